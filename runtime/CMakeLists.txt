@@ -1,0 +1,56 @@
+# The simulation, in layers. A layer is given the headers of those below it and no others, so an
+# include that points the wrong way does not compile.
+
+pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
+
+add_library(nadir_api INTERFACE)
+target_include_directories(nadir_api INTERFACE include)
+
+function(add_layer name)
+    cmake_parse_arguments(LAYER "" "" "SOURCES;USES" ${ARGN})
+    list(TRANSFORM LAYER_SOURCES PREPEND ${name}/)
+    add_library(nadir_${name} OBJECT ${LAYER_SOURCES})
+    target_include_directories(nadir_${name} PUBLIC ${name})
+    target_link_libraries(nadir_${name} PUBLIC ${LAYER_USES})
+endfunction()
+
+add_layer(base
+    SOURCES array.c bitset.c failure.c maths.c outbox.c platform.c pool.c
+    USES nadir_api Threads::Threads)
+add_layer(collision
+    SOURCES clip.c collide.c convex.c encounter.c hull.c mesh.c mesh_contact.c patch.c primitives.c
+            separation.c shape.c shape_ray.c tree.c
+    USES nadir_base PkgConfig::QHULL)
+add_layer(dynamics
+    SOURCES broad_phase.c contact_graph.c gyroscope.c integrate.c island.c narrow_phase.c
+            rigid_body.c scene.c solver.c workspace.c
+    USES nadir_collision)
+add_layer(world
+    SOURCES body.c forces.c layers.c raycast.c snapshot.c world.c
+    USES nadir_dynamics)
+
+# Builds the contact kernel as `symbol`, for a lane count, with any further compiler flags.
+function(add_contact_kernel symbol lanes)
+    add_library(${symbol} OBJECT ${PROJECT_SOURCE_DIR}/runtime/dynamics/contact_kernel.c)
+    target_compile_definitions(${symbol} PRIVATE ND_LANES=${lanes} ND_KERNEL_NAME=${symbol})
+    target_compile_options(${symbol} PRIVATE -Wno-psabi ${ARGN})
+    target_link_libraries(${symbol} PRIVATE nadir_dynamics)
+endfunction()
+
+# Only the two wide kernels use more than the baseline instruction set, and they are chosen at run
+# time, so one build runs on any x86-64 processor.
+set(kernels nd_contact_kernel_1 nd_contact_kernel_4)
+add_contact_kernel(nd_contact_kernel_1 1)
+add_contact_kernel(nd_contact_kernel_4 4)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+    add_contact_kernel(nd_contact_kernel_8 8 -mavx2)
+    add_contact_kernel(nd_contact_kernel_16 16 -mavx512f -mavx512dq)
+    list(APPEND kernels nd_contact_kernel_8 nd_contact_kernel_16)
+endif()
+
+add_library(libnadir STATIC)
+set_target_properties(libnadir PROPERTIES OUTPUT_NAME nadir)
+foreach(part nadir_base nadir_collision nadir_dynamics nadir_world ${kernels})
+    target_sources(libnadir PRIVATE $<TARGET_OBJECTS:${part}>)
+endforeach()
+target_link_libraries(libnadir PUBLIC nadir_api PRIVATE Threads::Threads PkgConfig::QHULL m)

@@ -1,0 +1,176 @@
+// SIMD lanes, ND_LANES wide (1, 4, 8 or 16; the including file or its build sets it).
+//
+// Every operation acts on each lane alone and rounds as scalar code would, so the width changes
+// only the speed. Arithmetic is the compiler's vector extension. Intrinsics stand in only where
+// the portable form below them compiles badly.
+#ifndef ND_LANES_H
+#define ND_LANES_H
+
+#include "maths.h"
+
+#include <string.h>
+
+#if ND_LANES == 16 && defined(__AVX512F__)
+#define ND_LANE_INTRINSIC(name) _mm512_##name##_ps
+#elif ND_LANES == 8 && defined(__AVX__)
+#define ND_LANE_INTRINSIC(name) _mm256_##name##_ps
+#elif ND_LANES == 4 && defined(__SSE2__)
+#define ND_LANE_INTRINSIC(name) _mm_##name##_ps
+#endif
+
+#ifdef ND_LANE_INTRINSIC
+#if ND_LANES == 4
+#include <xmmintrin.h>
+#else
+#include <immintrin.h>
+#endif
+#endif
+
+typedef float nd_lane __attribute__((vector_size(4 * ND_LANES), may_alias));
+// What a comparison gives: all ones in the lanes where it holds.
+typedef int32_t nd_mask __attribute__((vector_size(4 * ND_LANES), may_alias));
+
+typedef struct nd_lane3 {
+    nd_lane x, y, z;
+} nd_lane3;
+
+// Four floats of a record, from as many records as there are lanes.
+typedef struct nd_lane4 {
+    nd_lane3 xyz;
+    nd_lane w;
+} nd_lane4;
+
+typedef struct nd_lane_sym3 {
+    nd_lane xx, yy, zz, xy, xz, yz;
+} nd_lane_sym3;
+
+ND_INLINE nd_lane nd_lane_of(float value) { return value - (nd_lane){0}; }
+
+ND_INLINE nd_lane nd_select(nd_mask where, nd_lane then, nd_lane otherwise) {
+    return (nd_lane)((where & (nd_mask)then) | (~where & (nd_mask)otherwise));
+}
+
+ND_INLINE bool nd_any(nd_mask mask) {
+    int32_t any = 0;
+    for (int i = 0; i < ND_LANES; i++) {
+        any |= mask[i];
+    }
+    return any != 0;
+}
+
+#ifdef ND_LANE_INTRINSIC
+
+ND_INLINE nd_lane nd_lane_min(nd_lane a, nd_lane b) { return ND_LANE_INTRINSIC(min)(a, b); }
+ND_INLINE nd_lane nd_lane_max(nd_lane a, nd_lane b) { return ND_LANE_INTRINSIC(max)(a, b); }
+ND_INLINE nd_lane nd_lane_sqrt(nd_lane a) { return ND_LANE_INTRINSIC(sqrt)(a); }
+
+// Transposes each 4 by 4 square of the four vectors. Doing it twice undoes it.
+ND_INLINE nd_lane4 nd_transpose(nd_lane4 m) {
+    nd_lane low01 = ND_LANE_INTRINSIC(unpacklo)(m.xyz.x, m.xyz.y);
+    nd_lane high01 = ND_LANE_INTRINSIC(unpackhi)(m.xyz.x, m.xyz.y);
+    nd_lane low23 = ND_LANE_INTRINSIC(unpacklo)(m.xyz.z, m.w);
+    nd_lane high23 = ND_LANE_INTRINSIC(unpackhi)(m.xyz.z, m.w);
+    return (nd_lane4){{ND_LANE_INTRINSIC(shuffle)(low01, low23, 0x44), ND_LANE_INTRINSIC(shuffle)(low01, low23, 0xee),
+                       ND_LANE_INTRINSIC(shuffle)(high01, high23, 0x44)},
+                      ND_LANE_INTRINSIC(shuffle)(high01, high23, 0xee)};
+}
+
+// Four floats from every fourth row, side by side.
+ND_INLINE nd_lane nd_load_rows(float *const *rows, int at) {
+    __m128 first = _mm_loadu_ps(rows[0] + at);
+#if ND_LANES == 4
+    return first;
+#elif ND_LANES == 8
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(first), _mm_loadu_ps(rows[4] + at), 1);
+#else
+    __m512 all = _mm512_broadcast_f32x4(first);
+    all = _mm512_insertf32x4(all, _mm_loadu_ps(rows[4] + at), 1);
+    all = _mm512_insertf32x4(all, _mm_loadu_ps(rows[8] + at), 2);
+    return _mm512_insertf32x4(all, _mm_loadu_ps(rows[12] + at), 3);
+#endif
+}
+
+ND_INLINE void nd_store_rows(float *const *rows, int at, nd_lane all) {
+#if ND_LANES == 4
+    _mm_storeu_ps(rows[0] + at, all);
+#elif ND_LANES == 8
+    _mm_storeu_ps(rows[0] + at, _mm256_castps256_ps128(all));
+    _mm_storeu_ps(rows[4] + at, _mm256_extractf128_ps(all, 1));
+#else
+    _mm_storeu_ps(rows[0] + at, _mm512_castps512_ps128(all));
+    _mm_storeu_ps(rows[4] + at, _mm512_extractf32x4_ps(all, 1));
+    _mm_storeu_ps(rows[8] + at, _mm512_extractf32x4_ps(all, 2));
+    _mm_storeu_ps(rows[12] + at, _mm512_extractf32x4_ps(all, 3));
+#endif
+}
+
+// Lane i gets the four floats that start at rows[i][at].
+ND_INLINE nd_lane4 nd_gather(float *const rows[ND_LANES], int at) {
+    return nd_transpose((nd_lane4){{nd_load_rows(rows, at), nd_load_rows(rows + 1, at), nd_load_rows(rows + 2, at)},
+                                   nd_load_rows(rows + 3, at)});
+}
+
+ND_INLINE void nd_scatter(float *const rows[ND_LANES], int at, nd_lane4 value) {
+    nd_lane4 turned = nd_transpose(value);
+    nd_store_rows(rows, at, turned.xyz.x);
+    nd_store_rows(rows + 1, at, turned.xyz.y);
+    nd_store_rows(rows + 2, at, turned.xyz.z);
+    nd_store_rows(rows + 3, at, turned.w);
+}
+
+#else
+
+ND_INLINE nd_lane nd_lane_min(nd_lane a, nd_lane b) { return nd_select(a < b, a, b); }
+ND_INLINE nd_lane nd_lane_max(nd_lane a, nd_lane b) { return nd_select(a > b, a, b); }
+
+ND_INLINE nd_lane nd_lane_sqrt(nd_lane a) {
+    for (int i = 0; i < ND_LANES; i++) {
+        a[i] = sqrtf(a[i]);
+    }
+    return a;
+}
+
+ND_INLINE nd_lane4 nd_gather(float *const rows[ND_LANES], int at) {
+    nd_lane4 value = {0};
+    for (int i = 0; i < ND_LANES; i++) {
+        float row[4];
+        memcpy(row, rows[i] + at, sizeof row);
+        value.xyz.x[i] = row[0];
+        value.xyz.y[i] = row[1];
+        value.xyz.z[i] = row[2];
+        value.w[i] = row[3];
+    }
+    return value;
+}
+
+ND_INLINE void nd_scatter(float *const rows[ND_LANES], int at, nd_lane4 value) {
+    for (int i = 0; i < ND_LANES; i++) {
+        float row[4] = {value.xyz.x[i], value.xyz.y[i], value.xyz.z[i], value.w[i]};
+        memcpy(rows[i] + at, row, sizeof row);
+    }
+}
+
+#endif
+
+ND_INLINE nd_lane3 nd_add3(nd_lane3 a, nd_lane3 b) { return (nd_lane3){a.x + b.x, a.y + b.y, a.z + b.z}; }
+ND_INLINE nd_lane3 nd_sub3(nd_lane3 a, nd_lane3 b) { return (nd_lane3){a.x - b.x, a.y - b.y, a.z - b.z}; }
+ND_INLINE nd_lane3 nd_scale3(nd_lane3 a, nd_lane s) { return (nd_lane3){a.x * s, a.y * s, a.z * s}; }
+ND_INLINE nd_lane3 nd_add_scaled3(nd_lane3 a, nd_lane3 b, nd_lane s) { return nd_add3(a, nd_scale3(b, s)); }
+ND_INLINE nd_lane nd_dot3(nd_lane3 a, nd_lane3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+ND_INLINE nd_lane3 nd_cross3(nd_lane3 a, nd_lane3 b) {
+    return (nd_lane3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+ND_INLINE nd_lane3 nd_sym_apply3(const nd_lane_sym3 *m, nd_lane3 v) {
+    return (nd_lane3){m->xx * v.x + m->xy * v.y + m->xz * v.z, m->xy * v.x + m->yy * v.y + m->yz * v.z,
+                      m->xz * v.x + m->yz * v.y + m->zz * v.z};
+}
+
+// 1 / a where a is positive, else 0.
+ND_INLINE nd_lane nd_lane_inverse(nd_lane a) {
+    nd_mask positive = a > FLT_MIN;
+    return nd_select(positive, 1 / nd_select(positive, a, nd_lane_of(1)), nd_lane_of(0));
+}
+
+#endif

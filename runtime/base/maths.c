@@ -1,0 +1,101 @@
+// The parts of the exact maths that are too long to inline: series and inverses.
+#include "maths.h"
+
+void nd_sin_cos(double angle, double *sine, double *cosine) {
+    // Cody and Waite's reduction. The high part of pi/2 has 33 bits, so its multiples are exact
+    // for a million turns. Larger angles are first brought into one turn.
+    const double half_pi_high = 1.5707963267341256, half_pi_low = 6.077100506506192e-11;
+    if (fabs(angle) > 1e6) {
+        angle = fmod(angle, 2 * ND_PI);
+    }
+    double quarters = floor(angle * (2 / ND_PI) + 0.5);
+    double x = (angle - quarters * half_pi_high) - quarters * half_pi_low;
+
+    // Taylor series, nested from the last term. On |x| <= pi/4 the next term is under 1e-19.
+    double s = 1, c = 1;
+    for (int n = 18; n > 0; n -= 2) {
+        s = 1 - s * x * x / (n * (n + 1));
+        c = 1 - c * x * x / (n * (n - 1));
+    }
+    s *= x;
+
+    double quadrant = quarters - 4 * floor(quarters / 4);
+    *sine = quadrant == 0 ? s : quadrant == 1 ? c : quadrant == 2 ? -s : -c;
+    *cosine = quadrant == 0 ? c : quadrant == 1 ? -s : quadrant == 2 ? -c : s;
+}
+
+// For 0 <= x <= 1. Halving the angle twice brings x under 0.2, where the series is quick.
+static double arctangent(double x) {
+    x = x / (1 + sqrt(1 + x * x));
+    x = x / (1 + sqrt(1 + x * x));
+    double sum = 0;
+    for (int n = 25; n > 0; n -= 2) {
+        sum = 1.0 / n - sum * x * x;
+    }
+    return 4 * x * sum;
+}
+
+double nd_atan2(double y, double x) {
+    double rise = fabs(y), run = fabs(x);
+    if (rise == 0 && run == 0) {
+        return 0;
+    }
+    double angle = rise <= run ? arctangent(rise / run) : ND_PI / 2 - arctangent(run / rise);
+    angle = x < 0 ? ND_PI - angle : angle;
+    return y < 0 ? -angle : angle;
+}
+
+double nd_exp(double x) {
+    // e^x = 2^k e^r, with ln 2 split as pi/2 is above.
+    const double ln2_high = 0.6931471803691238, ln2_low = 1.9082149292705877e-10;
+    if (!(fabs(x) < 800)) {
+        return x < 0 ? 0 : x * HUGE_VAL;
+    }
+    double k = floor(x / ln2_high + 0.5);
+    double r = (x - k * ln2_high) - k * ln2_low;
+    double sum = 1;
+    for (int n = 14; n > 0; n--) {
+        sum = 1 + sum * r / n;
+    }
+    return ldexp(sum, (int)k);
+}
+
+nd_sym3 nd_sym_inverse(nd_sym3 m) {
+    double xx = m.xx, yy = m.yy, zz = m.zz, xy = m.xy, xz = m.xz, yz = m.yz;
+    double cxx = yy * zz - yz * yz, cxy = xz * yz - xy * zz, cxz = xy * yz - xz * yy;
+    double s = 1 / (xx * cxx + xy * cxy + xz * cxz);
+    return (nd_sym3){(float)(cxx * s), (float)((xx * zz - xz * xz) * s), (float)((xx * yy - xy * xy) * s),
+                     (float)(cxy * s), (float)(cxz * s), (float)((xy * xz - xx * yz) * s)};
+}
+
+nd_quat nd_quat_turn(nd_quat q, nd_vec3 turn) {
+    // The turn by angle a is (turn sin(a/2) / a, cos(a/2)). Up to half a radian, three terms of
+    // each series are good to a float.
+    float squared = nd_length_squared(turn);
+    float s = 0.5f - squared * (1.0f / 48 - squared * (1.0f / 3840));
+    float c = 1 - squared * (1.0f / 8 - squared * (1.0f / 384));
+    if (squared > 0.25f) {
+        double angle = sqrtf(squared), sine, cosine;
+        nd_sin_cos(angle / 2, &sine, &cosine);
+        s = (float)(sine / angle);
+        c = (float)cosine;
+    }
+    return nd_quat_normalize(nd_quat_multiply((nd_quat){turn.x * s, turn.y * s, turn.z * s, c}, q));
+}
+
+nd_vec3 nd_quat_difference(nd_quat from, nd_quat to) {
+    if (from.x == to.x && from.y == to.y && from.z == to.z && from.w == to.w) {
+        return ND_ZERO;
+    }
+    nd_quat turn = nd_quat_multiply(to, nd_quat_inverse(from));
+    nd_vec3 axis = nd_scale((nd_vec3){turn.x, turn.y, turn.z}, turn.w < 0 ? -1 : 1);
+    float angle = 2 * (float)nd_atan2(nd_length(axis), fabsf(turn.w));
+    return nd_scale(nd_normalize_or(axis, ND_ZERO), angle);
+}
+
+nd_point nd_to_local(const nd_pose *pose, nd_point point) {
+    nd_mat3 m = nd_matrix(pose->rotation);
+    double x = point.x - pose->position.x, y = point.y - pose->position.y, z = point.z - pose->position.z;
+    return (nd_point){m.x.x * x + m.x.y * y + m.x.z * z, m.y.x * x + m.y.y * y + m.y.z * z,
+                      m.z.x * x + m.z.y * y + m.z.z * z};
+}

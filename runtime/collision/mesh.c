@@ -1,0 +1,136 @@
+// Building a triangle mesh: welding, the fan of triangles at each vertex, and the tree.
+#include "digest.h"
+#include "failure.h"
+#include "shape_data.h"
+
+// Gives each input vertex its number in the mesh, where no two vertices are at the same place.
+static bool weld(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t count, uint32_t *numbers) {
+    size_t size = 2 * (size_t)count;
+    uint32_t *table = nd_allocate(size * sizeof *table); // Open addressing; holds numbers plus one.
+    if (!table || !nd_reserve(&mesh->vertices, count)) {
+        free(table);
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        size_t slot = nd_digest_vector(ND_DIGEST_START, vertices[i]) % size;
+        while (table[slot] != 0 && !nd_is_zero(nd_sub(mesh->vertices.items[table[slot] - 1], vertices[i]))) {
+            slot = (slot + 1) % size;
+        }
+        if (table[slot] == 0) {
+            nd_push(&mesh->vertices, vertices[i]);
+            table[slot] = mesh->vertices.count;
+        }
+        numbers[i] = table[slot] - 1;
+    }
+    free(table);
+    return true;
+}
+
+// In doubles, since a long thin triangle loses its normal in floats. False if it has no area.
+static bool find_normal(nd_vec3 a, nd_vec3 b, nd_vec3 c, nd_vec3 *normal) {
+    nd_point u = {(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z};
+    nd_point v = {(double)c.x - a.x, (double)c.y - a.y, (double)c.z - a.z};
+    nd_point n = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+    double area = sqrt(n.x * n.x + n.y * n.y + n.z * n.z);
+    double sides = u.x * u.x + u.y * u.y + u.z * u.z + v.x * v.x + v.y * v.y + v.z * v.z;
+    if (area <= FLT_EPSILON * sides || area < 1e-12) {
+        return false;
+    }
+    *normal = nd_round_point((nd_point){n.x / area, n.y / area, n.z / area});
+    return true;
+}
+
+static bool gather_triangles(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t vertex_count,
+                             const uint32_t *indices, uint32_t triangle_count) {
+    uint32_t *numbers = nd_allocate(vertex_count * sizeof *numbers);
+    bool ok = numbers && weld(mesh, vertices, vertex_count, numbers) && nd_reserve(&mesh->triangles, triangle_count);
+    for (uint32_t i = 0; ok && i < triangle_count; i++, indices += 3) {
+        nd_triangle triangle = {.corners = {numbers[indices[0]], numbers[indices[1]], numbers[indices[2]]}};
+        if (find_normal(vertices[indices[0]], vertices[indices[1]], vertices[indices[2]], &triangle.normal)) {
+            nd_push(&mesh->triangles, triangle);
+        }
+    }
+    free(numbers);
+    return ok;
+}
+
+// A counting sort of the triangles' corners by vertex.
+static bool build_fans(nd_mesh *mesh) {
+    if (!nd_refill(&mesh->fan_starts, mesh->vertices.count + 1) || !nd_refill(&mesh->fans, 3 * (size_t)mesh->triangles.count)) {
+        return false;
+    }
+    uint32_t *starts = memset(mesh->fan_starts.items, 0, mesh->fan_starts.count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < mesh->fans.count; i++) {
+        starts[mesh->triangles.items[i / 3].corners[i % 3]]++;
+    }
+    for (uint32_t vertex = 1; vertex < mesh->fan_starts.count; vertex++) {
+        starts[vertex] += starts[vertex - 1];
+    }
+    for (uint32_t i = 0; i < mesh->fans.count; i++) {
+        mesh->fans.items[--starts[mesh->triangles.items[i / 3].corners[i % 3]]] = i / 3;
+    }
+    return true;
+}
+
+static bool build_tree(nd_shape *shape) {
+    nd_mesh *mesh = &shape->mesh;
+    if (!nd_tree_reserve(&mesh->tree, mesh->triangles.count, mesh->triangles.count)) {
+        return false;
+    }
+    shape->bounds = ND_EMPTY_BOUNDS;
+    shape->digest = nd_digest_word(ND_DIGEST_START, shape->kind);
+    for (uint32_t i = 0; i < mesh->triangles.count; i++) {
+        nd_bounds bounds = ND_EMPTY_BOUNDS;
+        for (int k = 0; k < 3; k++) {
+            nd_vec3 corner = mesh->vertices.items[mesh->triangles.items[i].corners[k]];
+            bounds = nd_bounds_include(bounds, corner);
+            shape->digest = nd_digest_vector(shape->digest, corner);
+        }
+        nd_tree_stage(&mesh->tree, i, bounds);
+        shape->bounds = nd_bounds_union(shape->bounds, bounds);
+    }
+    nd_tree_finish(&mesh->tree);
+    nd_free(&mesh->tree.items); // The tree is never edited.
+    nd_free(&mesh->tree.places);
+    shape->turning_radius = nd_length(nd_upper(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
+    return true;
+}
+
+static bool check_mesh(const nd_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,
+                       uint32_t triangle_count, nd_error *error) {
+    if (triangle_count < 1 || triangle_count > ND_MAX_MESH_TRIANGLES) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "a mesh needs from 1 to %d triangles, got %u", ND_MAX_MESH_TRIANGLES, triangle_count);
+    }
+    for (uint32_t i = 0; i < 3 * triangle_count; i++) {
+        if (indices[i] >= vertex_count) {
+            return nd_fail(error, ND_ERROR_ARGUMENT, "triangle %u uses vertex %u, but there are only %u", i / 3, indices[i], vertex_count);
+        }
+    }
+    return nd_check_points("vertex", vertices, vertex_count, error);
+}
+
+static bool build(nd_shape *shape, nd_error *error) {
+    if (shape->mesh.triangles.count == 0) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "none of the triangles has any area");
+    }
+    return (build_fans(&shape->mesh) && build_tree(shape)) || nd_out_of_memory(error);
+}
+
+nd_shape *nd_mesh_create(const nd_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,
+                         uint32_t triangle_count, nd_error *error) {
+    if (!check_mesh(vertices, vertex_count, indices, triangle_count, error)) {
+        return NULL;
+    }
+    nd_shape *shape = nd_shape_allocate(ND_SHAPE_MESH, 0, error);
+    if (!shape) {
+        return NULL;
+    }
+    shape->mesh = (nd_mesh){.tree = ND_EMPTY_TREE};
+    if (!gather_triangles(&shape->mesh, vertices, vertex_count, indices, triangle_count)) {
+        nd_out_of_memory(error);
+    } else if (build(shape, error)) {
+        return shape;
+    }
+    nd_shape_release(shape);
+    return NULL;
+}

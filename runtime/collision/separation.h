@@ -1,0 +1,28 @@
+// The axis along which two convex shapes are farthest apart, or overlap least.
+#ifndef ND_SEPARATION_H
+#define ND_SEPARATION_H
+
+#include "convex.h"
+
+typedef enum nd_axis_kind {
+    ND_AXIS_FACE_A, // The normal of a face of the first shape.
+    ND_AXIS_FACE_B,
+    ND_AXIS_POINTS, // From a point on an edge or vertex of one core to such a point of the other.
+} nd_axis_kind;
+
+typedef struct nd_axis {
+    nd_vec3 normal; // From the first shape toward the second.
+    // The gap between the surfaces along the normal; negative when they overlap. Where a corner of
+    // one polyhedron faces a corner or edge of another, the true distance may be more.
+    float gap;
+    nd_axis_kind kind;
+    int face;           // For the face kinds.
+    nd_vec3 on_a, on_b; // For ND_AXIS_POINTS: on the cores.
+    int edge_a;         // For ND_AXIS_POINTS: the edge that `on_a` lies on, if A has edges.
+} nd_axis;
+
+// Both shapes are in one frame. Any axis whose gap is over `enough` may be returned at once.
+// If only one shape has faces, it must be `a`.
+nd_axis nd_find_axis(const nd_convex *a, const nd_convex *b, float enough);
+
+#endif

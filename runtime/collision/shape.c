@@ -1,0 +1,124 @@
+// The life of a shape, and what all kinds have in common.
+#include "digest.h"
+#include "failure.h"
+#include "shape_data.h"
+
+// No moment of inertia is let fall below this share of their sum. A needle's smallest would
+// otherwise be lost to rounding when the tensor is turned.
+#define LEAST_MOMENT 1e-5f
+
+nd_shape *nd_shape_allocate(nd_shape_kind kind, size_t extra, nd_error *error) {
+    nd_shape *shape = nd_allocate(sizeof *shape + extra);
+    if (!shape) {
+        nd_out_of_memory(error);
+        return NULL;
+    }
+    shape->kind = kind;
+    atomic_init(&shape->references, 1);
+    return shape;
+}
+
+nd_shape *nd_shape_retain(nd_shape *shape) {
+    atomic_fetch_add_explicit(&shape->references, 1, memory_order_relaxed);
+    return shape;
+}
+
+void nd_shape_release(nd_shape *shape) {
+    if (!shape || atomic_fetch_sub(&shape->references, 1) > 1) {
+        return;
+    }
+    if (shape->kind == ND_SHAPE_MESH) {
+        nd_free(&shape->mesh.vertices);
+        nd_free(&shape->mesh.triangles);
+        nd_free(&shape->mesh.fan_starts);
+        nd_free(&shape->mesh.fans);
+        nd_tree_free(&shape->mesh.tree);
+    }
+    free(shape);
+}
+
+static void finish_inertia(nd_shape *shape) {
+    nd_sym3 *m = &shape->inertia;
+    float least = LEAST_MOMENT * (m->xx + m->yy + m->zz);
+    shape->isotropic = fabsf(m->xx - m->yy) + fabsf(m->yy - m->zz) + fabsf(m->xy) + fabsf(m->xz) + fabsf(m->yz) < least;
+    nd_sym3 inverse = nd_sym_inverse(*m);
+    float looseness = inverse.xx + inverse.yy + inverse.zz;
+    if (!(looseness > 0 && looseness * least < 1)) {
+        m->xx += least;
+        m->yy += least;
+        m->zz += least;
+    }
+    shape->inverse_inertia = nd_sym_inverse(*m);
+}
+
+void nd_shape_finish_convex(nd_shape *shape) {
+    const nd_convex *convex = &shape->convex;
+    shape->digest = nd_digest_number(nd_digest_word(ND_DIGEST_START, shape->kind), convex->radius);
+    nd_bounds core = ND_EMPTY_BOUNDS;
+    for (int i = 0; i < convex->vertex_count; i++) {
+        nd_vec3 vertex = convex->vertices[i];
+        core = nd_bounds_include(core, vertex);
+        shape->turning_radius = nd_max(shape->turning_radius, nd_length(nd_sub(vertex, shape->center)));
+        shape->digest = nd_digest_vector(shape->digest, vertex);
+    }
+    shape->bounds = nd_bounds_grow(core, convex->radius);
+    shape->inner_radius = convex->face_count > 0 ? FLT_MAX : convex->radius;
+    for (int i = 0; i < convex->face_count; i++) {
+        shape->inner_radius = nd_min(shape->inner_radius, -nd_plane_distance(convex->planes[i], shape->center));
+    }
+    finish_inertia(shape);
+}
+
+nd_bounds nd_shape_bounds(const nd_shape *shape, nd_quat rotation) {
+    if (shape->kind == ND_SHAPE_SPHERE) {
+        return shape->bounds;
+    }
+    nd_mat3 m = nd_matrix(rotation);
+    if (shape->kind == ND_SHAPE_CAPSULE) {
+        nd_vec3 tip = nd_abs(nd_scale(m.y, shape->turning_radius));
+        return nd_bounds_grow((nd_bounds){nd_negate(tip), tip}, shape->convex.radius);
+    }
+    nd_vec3 middle = nd_apply(&m, nd_scale(nd_add(shape->bounds.low, shape->bounds.high), 0.5f));
+    nd_mat3 spread = {nd_abs(m.x), nd_abs(m.y), nd_abs(m.z)};
+    nd_vec3 half = nd_apply(&spread, nd_scale(nd_bounds_size(shape->bounds), 0.5f));
+    return (nd_bounds){nd_sub(middle, half), nd_add(middle, half)};
+}
+
+bool nd_check_points(const char *name, const nd_vec3 *points, uint32_t count, nd_error *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (!nd_is_within(points[i], ND_MAX_SIZE)) {
+            return nd_fail(error, ND_ERROR_ARGUMENT, "each %s must be within %g m of the origin, got (%g, %g, %g)",
+                           name, ND_MAX_SIZE, points[i].x, points[i].y, points[i].z);
+        }
+    }
+    return true;
+}
+
+nd_shape_info nd_shape_describe(const nd_shape *shape) {
+    return (nd_shape_info){shape->kind, shape->bounds.low, shape->bounds.high, shape->volume, shape->digest};
+}
+
+uint32_t nd_shape_triangles(const nd_shape *shape, nd_vec3 *corners, uint32_t capacity) {
+    if (shape->kind == ND_SHAPE_MESH) {
+        const nd_mesh *mesh = &shape->mesh;
+        for (uint32_t i = 0; i < mesh->triangles.count && i < capacity; i++) {
+            for (int k = 0; k < 3; k++) {
+                *corners++ = mesh->vertices.items[mesh->triangles.items[i].corners[k]];
+            }
+        }
+        return mesh->triangles.count;
+    }
+    const nd_convex *convex = &shape->convex;
+    uint32_t count = 0;
+    for (int face = 0; face < convex->face_count; face++) {
+        const uint8_t *loop = convex->corners + convex->faces[face].first;
+        for (int k = 2; k < convex->faces[face].count; k++) {
+            if (count++ < capacity) {
+                *corners++ = convex->vertices[loop[0]];
+                *corners++ = convex->vertices[loop[k - 1]];
+                *corners++ = convex->vertices[loop[k]];
+            }
+        }
+    }
+    return count;
+}

@@ -1,0 +1,59 @@
+// A four-way bounding-volume tree over numbered leaves: bodies in a world, or triangles in a mesh.
+//
+// Inserting and moving only grow boxes and mark the path to the root. nd_tree_rebuild then builds
+// the marked nodes afresh and keeps every other subtree whole, so its cost follows what changed.
+#ifndef ND_TREE_H
+#define ND_TREE_H
+
+#include "array.h"
+#include "maths.h"
+
+#define ND_TREE_LEAF 0x80000000u // Set in a child that is a leaf's number, not a node's.
+#define ND_TREE_MAX_HEIGHT 48    // Past this the tree is rebuilt, which bounds a search's stack.
+#define ND_TREE_STACK (3 * ND_TREE_MAX_HEIGHT + 16)
+
+typedef float nd_quad __attribute__((vector_size(16), may_alias));
+typedef int32_t nd_quad_mask __attribute__((vector_size(16)));
+
+// A place is a node's index times 4, plus a child's slot in it.
+typedef struct nd_tree_node {
+    _Alignas(ND_CACHE_LINE) nd_quad low[3]; // By axis, then by child. Unused slots hold empty boxes.
+    nd_quad high[3];
+    uint32_t child[4]; // ND_NONE where unused.
+    uint32_t parent;   // A place, or ND_NONE for the root. In a free node, the next free one.
+    uint32_t height;   // At least the number of nodes down to any leaf, unless marked.
+    bool marked;
+} nd_tree_node;
+
+typedef struct nd_tree_item {
+    nd_bounds bounds;
+    uint32_t child;
+} nd_tree_item;
+
+typedef struct nd_tree {
+    ND_ARRAY(nd_tree_node) nodes;
+    nd_indices places;            // Of each leaf, by its number.
+    ND_ARRAY(nd_tree_item) items; // Scratch for rebuilding.
+    uint32_t root, first_free, leaf_count;
+} nd_tree;
+
+#define ND_EMPTY_TREE ((nd_tree){.root = ND_NONE, .first_free = ND_NONE})
+
+void nd_tree_free(nd_tree *tree);
+
+// Makes room for `leaves` leaves in all, numbered below `limit`. Nothing else allocates.
+bool nd_tree_reserve(nd_tree *tree, uint32_t leaves, uint32_t limit);
+
+void nd_tree_insert(nd_tree *tree, uint32_t leaf, nd_bounds bounds);
+void nd_tree_remove(nd_tree *tree, uint32_t leaf);
+void nd_tree_move(nd_tree *tree, uint32_t leaf, nd_bounds bounds);
+void nd_tree_rebuild(nd_tree *tree);
+
+// Builds an empty tree in one go: stage every leaf, then finish.
+void nd_tree_stage(nd_tree *tree, uint32_t leaf, nd_bounds bounds);
+void nd_tree_finish(nd_tree *tree);
+
+// `to` must have been reserved for `from`'s nodes and places.
+void nd_tree_copy(nd_tree *to, const nd_tree *from);
+
+#endif

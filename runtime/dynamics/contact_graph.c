@@ -1,0 +1,124 @@
+// Linking pairs to bodies, and colouring manifolds as they come and go.
+#include "contact_graph.h"
+
+static void attach(nd_scene *scene, uint32_t body_index, uint32_t link) {
+    nd_rigid_body *body = &scene->bodies.items[body_index];
+    scene->links.items[link] = (nd_link){ND_NONE, body->first_link};
+    if (body->first_link != ND_NONE) {
+        scene->links.items[body->first_link].previous = link;
+    }
+    body->first_link = link;
+    body->pair_count++;
+}
+
+static void detach(nd_scene *scene, uint32_t body_index, uint32_t link) {
+    nd_rigid_body *body = &scene->bodies.items[body_index];
+    nd_link old = scene->links.items[link];
+    if (old.next != ND_NONE) {
+        scene->links.items[old.next].previous = old.previous;
+    }
+    if (old.previous != ND_NONE) {
+        scene->links.items[old.previous].next = old.next;
+    } else {
+        body->first_link = old.next;
+    }
+    body->pair_count--;
+}
+
+static bool belongs_second(const nd_rigid_body *body, const nd_rigid_body *other) {
+    return nd_is_dynamic(body) && (!nd_is_dynamic(other) || body->settings.shape->volume < other->settings.shape->volume);
+}
+
+void nd_add_pair(nd_scene *scene, uint32_t first, uint32_t second) {
+    uint32_t index = scene->totals.free_pair;
+    if (index == ND_NONE) {
+        index = scene->pairs.count++;
+        scene->links.count += 2;
+    } else {
+        scene->totals.free_pair = scene->pairs.items[index].first_manifold;
+    }
+    scene->totals.pairs++;
+    bool swap = belongs_second(&scene->bodies.items[first], &scene->bodies.items[second]);
+    nd_pair pair = {swap ? second : first, swap ? first : second, ND_NONE, 0};
+    scene->pairs.items[index] = pair;
+    attach(scene, pair.a, 2 * index);
+    attach(scene, pair.b, 2 * index + 1);
+    nd_bitset_add(&scene->awake_pairs, index);
+}
+
+void nd_remove_pair(nd_scene *scene, uint32_t pair) {
+    nd_resize_pair(scene, pair, 0);
+    nd_pair *record = &scene->pairs.items[pair];
+    detach(scene, record->a, 2 * pair);
+    detach(scene, record->b, 2 * pair + 1);
+    nd_bitset_remove(&scene->awake_pairs, pair);
+    record->first_manifold = scene->totals.free_pair;
+    scene->totals.free_pair = pair;
+    scene->totals.pairs--;
+}
+
+bool nd_has_pair(const nd_scene *scene, uint32_t first, uint32_t second) {
+    const nd_rigid_body *bodies = scene->bodies.items;
+    bool from_first = bodies[first].pair_count <= bodies[second].pair_count;
+    uint32_t link = bodies[from_first ? first : second].first_link;
+    while (link != ND_NONE && nd_link_other(scene, link) != (from_first ? second : first)) {
+        link = scene->links.items[link].next;
+    }
+    return link != ND_NONE;
+}
+
+// Contacts with the ground take the last colours. They are then solved last, so that whatever error
+// is left in a pile is not a body in the floor.
+static uint32_t take_color(nd_rigid_body *a, nd_rigid_body *b) {
+    uint32_t unused = ~(a->colors | b->colors);
+    if (unused == 0) {
+        return ND_OVERFLOW_COLOR;
+    }
+    uint32_t color = (uint32_t)(nd_is_dynamic(a) ? __builtin_ctz(unused) : ND_COLORS - 1 - __builtin_clz(unused));
+    a->colors |= nd_is_dynamic(a) ? 1u << color : 0;
+    b->colors |= 1u << color;
+    return color;
+}
+
+static uint32_t add_manifold(nd_scene *scene, const nd_pair *pair) {
+    uint32_t index = scene->totals.free_manifold;
+    if (index == ND_NONE) {
+        index = scene->manifolds.count++;
+        scene->groups.count++;
+    } else {
+        scene->totals.free_manifold = scene->manifolds.items[index].next;
+    }
+    scene->totals.manifolds++;
+    scene->manifolds.items[index].next = ND_NONE;
+    scene->groups.items[index] = nd_group(take_color(&scene->bodies.items[pair->a], &scene->bodies.items[pair->b]), 1);
+    nd_bitset_add(&scene->awake_manifolds, index);
+    return index;
+}
+
+static void remove_manifold(nd_scene *scene, const nd_pair *pair, uint32_t index) {
+    uint32_t color = nd_group_color(scene->groups.items[index]);
+    if (color != ND_OVERFLOW_COLOR) {
+        scene->bodies.items[pair->a].colors &= ~(1u << color);
+        scene->bodies.items[pair->b].colors &= ~(1u << color);
+    }
+    nd_bitset_remove(&scene->awake_manifolds, index);
+    scene->manifolds.items[index].next = scene->totals.free_manifold;
+    scene->totals.free_manifold = index;
+    scene->totals.manifolds--;
+}
+
+void nd_resize_pair(nd_scene *scene, uint32_t pair, int count) {
+    nd_pair *record = &scene->pairs.items[pair];
+    uint32_t *next = &record->first_manifold;
+    for (int i = 0; i < count; i++) {
+        if (*next == ND_NONE) {
+            *next = add_manifold(scene, record);
+        }
+        next = &scene->manifolds.items[*next].next;
+    }
+    while (*next != ND_NONE) {
+        uint32_t extra = *next;
+        *next = scene->manifolds.items[extra].next;
+        remove_manifold(scene, record, extra);
+    }
+}

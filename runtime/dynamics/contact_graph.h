@@ -1,0 +1,17 @@
+// The graph whose nodes are bodies and whose edges are pairs, and the colours of their manifolds.
+// Room must be reserved before anything is added.
+#ifndef ND_CONTACT_GRAPH_H
+#define ND_CONTACT_GRAPH_H
+
+#include "scene.h"
+
+// The bodies may be in either order. One of them must be awake.
+void nd_add_pair(nd_scene *scene, uint32_t first, uint32_t second);
+void nd_remove_pair(nd_scene *scene, uint32_t pair);
+bool nd_has_pair(const nd_scene *scene, uint32_t first, uint32_t second);
+
+// Gives the pair exactly `count` manifolds. New ones are coloured and awake, and are for the caller
+// to fill in.
+void nd_resize_pair(nd_scene *scene, uint32_t pair, int count);
+
+#endif

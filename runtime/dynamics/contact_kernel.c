@@ -1,0 +1,431 @@
+// Solves contacts, ND_LANES manifolds at a time, by Erin Catto's soft step (Solver2D, 2024).
+//
+// Each point has a constraint along the normal. Each patch has one friction constraint at its
+// middle, for sliding, and one for twisting. Lever arms and inertia are fixed through the tick, and
+// gaps follow from the bodies' displacements through the same Jacobians.
+#include "contact_kernel.h"
+
+#include "lanes.h"
+
+// Overlapping bodies are pushed apart no faster than this, in m/s.
+#define MAX_PUSH_SPEED 3.0f
+// Slower impacts than this, in m/s, do not bounce. It is above what gravity adds in a 30 Hz tick.
+#define BOUNCE_SPEED 0.5f
+// A point this much farther off than the patch's nearest, in metres, carries no friction.
+#define FRICTION_REACH 0.004f
+// The points of a patch share a bounce evenly only after several rounds.
+#define BOUNCE_ROUNDS 8
+
+#define FLOATS(type, field) ((int)(offsetof(type, field) / sizeof(float)))
+
+typedef struct point_constraint {
+    nd_lane3 turn_a, turn_b; // Lever arm cross normal.
+    nd_lane mass, impulse;
+    nd_lane first_gap, gap;
+    nd_lane lever;  // From the middle of the patch.
+    nd_lane bounce; // The speed at which to leave, negated until the point has been pressed.
+} point_constraint;
+
+typedef struct patch_constraint {
+    uint32_t slot_a[ND_LANES], slot_b[ND_LANES];
+    uint32_t fixed_a, fixed_b; // Bit i is set if lane i's body must not be written.
+    bool bounces;
+    nd_lane mass_a, mass_b; // Inverse, as are the inertias.
+    nd_lane_sym3 inertia_a, inertia_b;
+    nd_lane3 normal, tangent;
+    nd_lane3 arm_a, arm_b; // To the middle of the patch.
+    nd_lane slide_mass[3]; // A symmetric 2 by 2 matrix: uu, uv, vv.
+    nd_lane slide_impulse[2];
+    nd_lane friction, twist_mass, twist_impulse;
+    point_constraint points[];
+} patch_constraint;
+
+typedef struct lane_twist {
+    nd_lane3 linear, angular;
+} lane_twist;
+
+typedef struct twist_pair {
+    lane_twist a, b;
+} twist_pair;
+
+ND_INLINE void find_rows(float *rows[ND_LANES], void *records, size_t size, const uint32_t *indices) {
+#pragma GCC unroll 16
+    for (int i = 0; i < ND_LANES; i++) {
+        rows[i] = (float *)((char *)records + indices[i] * size);
+    }
+}
+
+ND_INLINE lane_twist gather_twist(void *records, size_t size, const uint32_t *slots) {
+    float *rows[ND_LANES];
+    find_rows(rows, records, size, slots);
+    return (lane_twist){nd_gather(rows, 0).xyz, nd_gather(rows, FLOATS(nd_twist, angular)).xyz};
+}
+
+ND_INLINE twist_pair gather_twists(nd_twist *records, const patch_constraint *c) {
+    return (twist_pair){gather_twist(records, sizeof *records, c->slot_a), gather_twist(records, sizeof *records, c->slot_b)};
+}
+
+// Other threads read the bodies that are not dynamic, so those lanes are written to a spare record.
+ND_INLINE void scatter_twist(nd_twist *records, const uint32_t *slots, uint32_t fixed, lane_twist twist) {
+    float *rows[ND_LANES];
+    nd_twist spare;
+#pragma GCC unroll 16
+    for (int i = 0; i < ND_LANES; i++) {
+        rows[i] = (float *)(fixed >> i & 1 ? &spare : &records[slots[i]]);
+    }
+    nd_scatter(rows, 0, (nd_lane4){twist.linear, twist.linear.z});
+    nd_scatter(rows, FLOATS(nd_twist, angular), (nd_lane4){twist.angular, twist.angular.z});
+}
+
+ND_INLINE void scatter_velocities(const nd_contact_job *job, const patch_constraint *c, const twist_pair *v) {
+    if (c->fixed_a != (1u << ND_LANES) - 1) {
+        scatter_twist(job->velocities, c->slot_a, c->fixed_a, v->a);
+    }
+    scatter_twist(job->velocities, c->slot_b, c->fixed_b, v->b);
+}
+
+// How fast a point's gap opens, given velocities; or how much it has opened, given displacements.
+ND_INLINE nd_lane opening(const patch_constraint *c, const point_constraint *p, const twist_pair *v) {
+    return nd_dot3(c->normal, nd_sub3(v->b.linear, v->a.linear)) +
+           (nd_dot3(p->turn_b, v->b.angular) - nd_dot3(p->turn_a, v->a.angular));
+}
+
+// B gets `linear` and `angular_b`, and A the opposite of `linear` and `angular_a`.
+ND_INLINE void apply(const patch_constraint *c, twist_pair *v, nd_lane3 linear, nd_lane3 angular_a, nd_lane3 angular_b) {
+    v->a.linear = nd_sub3(v->a.linear, nd_scale3(linear, c->mass_a));
+    v->a.angular = nd_sub3(v->a.angular, nd_sym_apply3(&c->inertia_a, angular_a));
+    v->b.linear = nd_add_scaled3(v->b.linear, linear, c->mass_b);
+    v->b.angular = nd_add3(v->b.angular, nd_sym_apply3(&c->inertia_b, angular_b));
+}
+
+ND_INLINE void push_point(const patch_constraint *c, const point_constraint *p, twist_pair *v, nd_lane impulse) {
+    apply(c, v, nd_scale3(c->normal, impulse), nd_scale3(p->turn_a, impulse), nd_scale3(p->turn_b, impulse));
+}
+
+ND_INLINE nd_lane3 along_surface(const patch_constraint *c, nd_lane u, nd_lane v) {
+    return nd_add_scaled3(nd_scale3(c->tangent, u), nd_cross3(c->normal, c->tangent), v);
+}
+
+// The change in relative speed along one Jacobian row that a unit impulse along another causes,
+// from turning alone.
+ND_INLINE nd_lane turning_response(const patch_constraint *c, nd_lane3 a1, nd_lane3 b1, nd_lane3 a2, nd_lane3 b2) {
+    return nd_dot3(a1, nd_sym_apply3(&c->inertia_a, a2)) + nd_dot3(b1, nd_sym_apply3(&c->inertia_b, b2));
+}
+
+// Unused lanes repeat the batch's last manifold, and are never written back.
+ND_INLINE void find_manifolds(const nd_contact_job *job, const nd_batch *batch, float *rows[ND_LANES]) {
+    for (int i = 0; i < ND_LANES; i++) {
+        rows[i] = (float *)&job->manifolds[job->sorted[batch->first + (i < batch->used ? i : batch->used - 1)]];
+    }
+}
+
+ND_INLINE void load_mass(const nd_contact_job *job, const uint32_t *slots, nd_lane *mass, nd_lane_sym3 *inertia) {
+    float *rows[ND_LANES];
+    find_rows(rows, job->masses, sizeof *job->masses, slots);
+    nd_lane4 diagonal = nd_gather(rows, 0);
+    nd_lane3 rest = nd_gather(rows, FLOATS(nd_inverse_mass, xy)).xyz;
+    *mass = diagonal.w;
+    *inertia = (nd_lane_sym3){diagonal.xyz.x, diagonal.xyz.y, diagonal.xyz.z, rest.x, rest.y, rest.z};
+}
+
+ND_INLINE void load_bodies(const nd_contact_job *job, const nd_batch *batch, float *const *manifolds, patch_constraint *c) {
+    uint32_t unused = ((1u << ND_LANES) - 1) & ~((1u << batch->used) - 1), fixed = unused;
+    for (int i = 0; i < ND_LANES; i++) {
+        const nd_manifold *manifold = (const nd_manifold *)manifolds[i];
+        c->slot_a[i] = job->slots[manifold->a];
+        c->slot_b[i] = job->slots[manifold->b];
+        fixed |= (uint32_t)(job->masses[c->slot_a[i]].mass == 0) << i;
+    }
+    c->fixed_a = fixed;
+    c->fixed_b = unused;
+    load_mass(job, c->slot_a, &c->mass_a, &c->inertia_a);
+    load_mass(job, c->slot_b, &c->mass_b, &c->inertia_b);
+}
+
+// The speed of an impact is the speed at the start of the tick plus what gravity and forces add
+// over the gap: v^2 = u^2 + 2 a s. Leaving that out would make a bounce depend on the tick rate.
+static void prepare_bounce(nd_contact_job *job, patch_constraint *c, int points, nd_lane restitution) {
+    float *rows_a[ND_LANES], *rows_b[ND_LANES];
+    find_rows(rows_a, job->drives, sizeof *job->drives, c->slot_a);
+    find_rows(rows_b, job->drives, sizeof *job->drives, c->slot_b);
+    twist_pair free = {gather_twist(job->drives, sizeof *job->drives, c->slot_a), gather_twist(job->drives, sizeof *job->drives, c->slot_b)};
+    nd_lane push = nd_dot3(c->normal, nd_sub3(nd_gather(rows_a, FLOATS(nd_drive, push)).xyz, nd_gather(rows_b, FLOATS(nd_drive, push)).xyz));
+    for (int i = 0; i < points; i++) {
+        point_constraint *p = &c->points[i];
+        nd_lane approach = -opening(c, p, &free) - push;
+        nd_lane squared = approach * approach + 2 * push * job->inverse_substep * p->gap;
+        nd_mask hard = (approach > BOUNCE_SPEED) & (squared > 0);
+        p->bounce = -restitution * nd_lane_sqrt(nd_select(hard, squared, nd_lane_of(0)));
+        c->bounces |= nd_any(p->bounce < 0);
+    }
+    if (c->bounces) {
+        atomic_store_explicit(&job->bounces, true, memory_order_relaxed);
+    }
+}
+
+ND_INLINE void prepare_friction(patch_constraint *c, int points, nd_lane4 last_impulse) {
+    nd_lane3 n = c->normal;
+    nd_lane zero = nd_lane_of(0);
+    nd_mask mostly_x = n.x * n.x > 0.25f;
+    nd_lane3 across = {nd_select(mostly_x, n.y, zero), nd_select(mostly_x, -n.x, n.z), nd_select(mostly_x, zero, -n.y)};
+    nd_lane3 u = nd_scale3(across, 1 / nd_lane_sqrt(nd_dot3(across, across))), v = nd_cross3(n, u);
+    c->tangent = u;
+
+    nd_lane3 ua = nd_cross3(c->arm_a, u), ub = nd_cross3(c->arm_b, u);
+    nd_lane3 va = nd_cross3(c->arm_a, v), vb = nd_cross3(c->arm_b, v);
+    nd_lane uu = c->mass_a + c->mass_b + turning_response(c, ua, ub, ua, ub);
+    nd_lane vv = c->mass_a + c->mass_b + turning_response(c, va, vb, va, vb);
+    nd_lane uv = turning_response(c, ua, ub, va, vb);
+    nd_lane inverse = nd_lane_inverse(uu * vv - uv * uv);
+    c->slide_mass[0] = vv * inverse;
+    c->slide_mass[1] = -uv * inverse;
+    c->slide_mass[2] = uu * inverse;
+    c->slide_impulse[0] = nd_dot3(last_impulse.xyz, u);
+    c->slide_impulse[1] = nd_dot3(last_impulse.xyz, v);
+    c->twist_mass = points > 1 ? nd_lane_inverse(turning_response(c, n, n, n, n)) : zero;
+    c->twist_impulse = points > 1 ? last_impulse.w : zero;
+}
+
+// The middle of the points that are touching, relative to B's centre.
+ND_INLINE nd_lane3 find_middle(const nd_lane4 *anchors, int points) {
+    if (points == 1) {
+        return anchors[0].xyz;
+    }
+    nd_lane nearest = anchors[0].w, total = nd_lane_of(0);
+    for (int i = 1; i < points; i++) {
+        nearest = nd_lane_min(nearest, anchors[i].w);
+    }
+    nearest = nd_lane_max(nearest, nd_lane_of(0));
+    nd_lane3 sum = {0};
+    for (int i = 0; i < points; i++) {
+        nd_lane farther = nd_lane_max(anchors[i].w - nearest, nd_lane_of(0));
+        nd_lane weight = nd_lane_max(1 - farther * (1 / FRICTION_REACH), nd_lane_of(0));
+        sum = nd_add_scaled3(sum, anchors[i].xyz, weight);
+        total += weight;
+    }
+    return nd_scale3(sum, 1 / total);
+}
+
+ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constraint *c, int points) {
+    float *rows[ND_LANES];
+    find_manifolds(job, batch, rows);
+    load_bodies(job, batch, rows, c);
+    nd_lane4 normal = nd_gather(rows, FLOATS(nd_manifold, normal));
+    nd_lane4 offset = nd_gather(rows, FLOATS(nd_manifold, offset));
+    nd_lane4 last = nd_gather(rows, FLOATS(nd_manifold, impulses));
+    nd_lane impulses[ND_PATCH_POINTS] = {last.xyz.x, last.xyz.y, last.xyz.z, last.w};
+    c->normal = normal.xyz;
+    c->friction = normal.w;
+
+    nd_lane4 anchors[ND_PATCH_POINTS];
+    for (int i = 0; i < points; i++) {
+        anchors[i] = nd_gather(rows, FLOATS(nd_manifold, points) + 4 * i);
+    }
+    c->arm_b = find_middle(anchors, points);
+    c->arm_a = nd_add3(c->arm_b, offset.xyz);
+    for (int i = 0; i < points; i++) {
+        point_constraint *p = &c->points[i];
+        p->turn_a = nd_cross3(nd_add3(anchors[i].xyz, offset.xyz), c->normal);
+        p->turn_b = nd_cross3(anchors[i].xyz, c->normal);
+        p->mass = nd_lane_inverse(c->mass_a + c->mass_b + turning_response(c, p->turn_a, p->turn_b, p->turn_a, p->turn_b));
+        p->impulse = impulses[i];
+        p->first_gap = p->gap = anchors[i].w;
+        if (points > 1) {
+            nd_lane3 outward = nd_sub3(anchors[i].xyz, c->arm_b);
+            p->lever = nd_lane_sqrt(nd_dot3(outward, outward));
+        }
+    }
+    prepare_friction(c, points, nd_gather(rows, FLOATS(nd_manifold, friction_impulse)));
+    c->bounces = false;
+    if (nd_any(offset.w > 0)) {
+        prepare_bounce(job, c, points, offset.w);
+    }
+}
+
+ND_INLINE void warm_start(const nd_contact_job *job, const patch_constraint *c, int points) {
+    nd_lane3 linear = along_surface(c, c->slide_impulse[0], c->slide_impulse[1]);
+    nd_lane3 twist = nd_scale3(c->normal, c->twist_impulse);
+    nd_lane3 angular_a = nd_add3(nd_cross3(c->arm_a, linear), twist);
+    nd_lane3 angular_b = nd_add3(nd_cross3(c->arm_b, linear), twist);
+    for (int i = 0; i < points; i++) {
+        const point_constraint *p = &c->points[i];
+        linear = nd_add_scaled3(linear, c->normal, p->impulse);
+        angular_a = nd_add_scaled3(angular_a, p->turn_a, p->impulse);
+        angular_b = nd_add_scaled3(angular_b, p->turn_b, p->impulse);
+    }
+    twist_pair v = gather_twists(job->velocities, c);
+    apply(c, &v, linear, angular_a, angular_b);
+    scatter_velocities(job, c, &v);
+}
+
+// Moves a point's total impulse toward `wanted`, as far as a contact can: it only pushes.
+ND_INLINE void press_point(const patch_constraint *c, point_constraint *p, twist_pair *v, nd_lane wanted) {
+    nd_lane total = nd_lane_max(wanted, nd_lane_of(0));
+    push_point(c, p, v, total - p->impulse);
+    p->impulse = total;
+    if (c->bounces) {
+        p->bounce = nd_select((total > 0) & (p->bounce < 0), -p->bounce, p->bounce);
+    }
+}
+
+ND_INLINE void solve_friction(patch_constraint *c, twist_pair *v, int points) {
+    nd_lane pressure = c->points[0].impulse;
+    if (points > 1) {
+        nd_lane torque = pressure * c->points[0].lever;
+        for (int i = 1; i < points; i++) {
+            pressure += c->points[i].impulse;
+            torque += c->points[i].impulse * c->points[i].lever;
+        }
+        nd_lane most = c->friction * torque;
+        nd_lane wanted = c->twist_impulse - c->twist_mass * nd_dot3(c->normal, nd_sub3(v->b.angular, v->a.angular));
+        nd_lane total = nd_lane_min(nd_lane_max(wanted, -most), most);
+        nd_lane3 twist = nd_scale3(c->normal, total - c->twist_impulse);
+        c->twist_impulse = total;
+        v->a.angular = nd_sub3(v->a.angular, nd_sym_apply3(&c->inertia_a, twist));
+        v->b.angular = nd_add3(v->b.angular, nd_sym_apply3(&c->inertia_b, twist));
+    }
+
+    nd_lane3 slip = nd_sub3(nd_add3(v->b.linear, nd_cross3(v->b.angular, c->arm_b)),
+                            nd_add3(v->a.linear, nd_cross3(v->a.angular, c->arm_a)));
+    nd_lane slip_u = nd_dot3(slip, c->tangent), slip_v = nd_dot3(slip, nd_cross3(c->normal, c->tangent));
+    nd_lane total_u = c->slide_impulse[0] - (c->slide_mass[0] * slip_u + c->slide_mass[1] * slip_v);
+    nd_lane total_v = c->slide_impulse[1] - (c->slide_mass[1] * slip_u + c->slide_mass[2] * slip_v);
+    // Coulomb's cone: the impulse is at most friction times the pressure, in any direction.
+    nd_lane size = nd_lane_sqrt(total_u * total_u + total_v * total_v);
+    nd_lane share = nd_lane_min(c->friction * pressure / nd_lane_max(size, nd_lane_of(1e-20f)), nd_lane_of(1));
+    total_u *= share;
+    total_v *= share;
+    nd_lane3 linear = along_surface(c, total_u - c->slide_impulse[0], total_v - c->slide_impulse[1]);
+    c->slide_impulse[0] = total_u;
+    c->slide_impulse[1] = total_v;
+    apply(c, v, linear, nd_cross3(c->arm_a, linear), nd_cross3(c->arm_b, linear));
+}
+
+// A point that is still apart may close its gap in this substep and no more. One that overlaps is a
+// stiff, heavily damped spring.
+ND_INLINE void solve(const nd_contact_job *job, patch_constraint *c, int points) {
+    nd_mask grounded = c->mass_a == 0;
+    nd_softness ground = job->against_ground, loose = job->between_bodies;
+    nd_lane bias_rate = nd_select(grounded, nd_lane_of(ground.bias_rate), nd_lane_of(loose.bias_rate));
+    nd_lane mass_scale = nd_select(grounded, nd_lane_of(ground.mass_scale), nd_lane_of(loose.mass_scale));
+    nd_lane impulse_scale = nd_select(grounded, nd_lane_of(ground.impulse_scale), nd_lane_of(loose.impulse_scale));
+    twist_pair v = gather_twists(job->velocities, c);
+    for (int i = 0; i < points; i++) {
+        point_constraint *p = &c->points[i];
+        nd_lane speed = opening(c, p, &v);
+        nd_lane rigid = p->mass * (speed + p->gap * job->inverse_substep);
+        nd_lane bias = nd_lane_max(p->gap * bias_rate, nd_lane_of(-MAX_PUSH_SPEED));
+        nd_lane soft = p->mass * mass_scale * (speed + bias) + impulse_scale * p->impulse;
+        press_point(c, p, &v, p->impulse - nd_select(p->gap > 0, rigid, soft));
+    }
+    solve_friction(c, &v, points);
+    scatter_velocities(job, c, &v);
+}
+
+ND_INLINE void relax(const nd_contact_job *job, patch_constraint *c, int points) {
+    twist_pair moved = gather_twists(job->displacements, c);
+    for (int i = 0; i < points; i++) {
+        c->points[i].gap = c->points[i].first_gap + opening(c, &c->points[i], &moved);
+    }
+    twist_pair v = gather_twists(job->velocities, c);
+    for (int i = 0; i < points; i++) {
+        point_constraint *p = &c->points[i];
+        nd_lane allowed = nd_lane_max(p->gap, nd_lane_of(0)) * job->inverse_substep;
+        press_point(c, p, &v, p->impulse - p->mass * (opening(c, p, &v) + allowed));
+    }
+    solve_friction(c, &v, points);
+    scatter_velocities(job, c, &v);
+}
+
+// Unused lanes have done the same sums as the lane they repeat, so they may store over it.
+ND_INLINE void save(const nd_contact_job *job, const nd_batch *batch, const patch_constraint *c, int points) {
+    float *rows[ND_LANES];
+    find_manifolds(job, batch, rows);
+    nd_lane impulses[ND_PATCH_POINTS] = {0};
+    for (int i = 0; i < points; i++) {
+        impulses[i] = c->points[i].impulse;
+        for (int lane = 0; lane < ND_LANES; lane++) {
+            ((nd_manifold *)rows[lane])->points[i].gap = c->points[i].gap[lane];
+        }
+    }
+    nd_scatter(rows, FLOATS(nd_manifold, impulses), (nd_lane4){{impulses[0], impulses[1], impulses[2]}, impulses[3]});
+    nd_scatter(rows, FLOATS(nd_manifold, friction_impulse),
+               (nd_lane4){along_surface(c, c->slide_impulse[0], c->slide_impulse[1]), c->twist_impulse});
+}
+
+// These impulses are not saved: the next tick must not start by bouncing again.
+static void bounce(const nd_contact_job *job, const patch_constraint *c, int points) {
+    twist_pair v = gather_twists(job->velocities, c);
+    nd_lane totals[ND_PATCH_POINTS] = {0};
+    for (int round = 0; round < (points > 1 ? BOUNCE_ROUNDS : 1); round++) {
+        for (int i = 0; i < points; i++) {
+            const point_constraint *p = &c->points[i];
+            nd_lane wanted = totals[i] + p->mass * (p->bounce - opening(c, p, &v));
+            nd_lane total = nd_select((p->bounce > 0) & (wanted > 0), wanted, nd_lane_of(0));
+            push_point(c, p, &v, total - totals[i]);
+            totals[i] = total;
+        }
+    }
+    scatter_velocities(job, c, &v);
+}
+
+// `points` is a constant at each call, so that the loops over points unroll.
+ND_INLINE void run_batch(nd_contact_job *job, const nd_batch *batch, int points) {
+    patch_constraint *c = (patch_constraint *)(job->constraints + batch->constraints);
+    switch (job->stage) {
+    case ND_STAGE_START:
+        prepare(job, batch, c, points);
+        warm_start(job, c, points);
+        break;
+    case ND_STAGE_SOLVE:
+        solve(job, c, points);
+        break;
+    case ND_STAGE_RELAX:
+    case ND_STAGE_FINISH:
+        relax(job, c, points);
+        if (job->stage == ND_STAGE_FINISH) {
+            save(job, batch, c, points);
+        }
+        break;
+    case ND_STAGE_BOUNCE:
+        if (c->bounces) {
+            bounce(job, c, points);
+        }
+        break;
+    }
+}
+
+static void prefetch_manifolds(const nd_contact_job *job, const nd_batch *batch) {
+    for (int i = 0; i < batch->used; i++) {
+        const nd_manifold *manifold = &job->manifolds[job->sorted[batch->first + i]];
+        __builtin_prefetch(manifold);
+        __builtin_prefetch(manifold->impulses);
+        __builtin_prefetch(&manifold->points[batch->points - 1].gap);
+    }
+}
+
+static void run(nd_contact_job *job, uint32_t first_batch, uint32_t end_batch) {
+    bool uses_manifolds = job->stage == ND_STAGE_START || job->stage == ND_STAGE_FINISH;
+    const nd_batch *end = job->batches + end_batch;
+    for (const nd_batch *batch = job->batches + first_batch; batch < end; batch++) {
+        if (uses_manifolds && batch + 1 < end) {
+            prefetch_manifolds(job, batch + 1);
+        }
+        switch (batch->points) {
+        case 1:
+            run_batch(job, batch, 1);
+            break;
+        case 2:
+            run_batch(job, batch, 2);
+            break;
+        case 3:
+            run_batch(job, batch, 3);
+            break;
+        default:
+            run_batch(job, batch, 4);
+            break;
+        }
+    }
+}
+
+const nd_contact_kernel ND_KERNEL_NAME = {ND_LANES, sizeof(patch_constraint) / sizeof(float), sizeof(point_constraint) / sizeof(float), run};

@@ -1,0 +1,74 @@
+// The contact solver's inner loops, and the records they read. One source is built for each width.
+#ifndef ND_CONTACT_KERNEL_H
+#define ND_CONTACT_KERNEL_H
+
+#include "scene.h"
+
+// The records of a body during a tick. The kernel loads them four floats at a time.
+
+// A velocity, or a displacement since the tick began with its turn as a rotation vector.
+typedef struct nd_twist {
+    _Alignas(16) nd_vec3 linear;
+    _Alignas(16) nd_vec3 angular;
+} nd_twist;
+
+// In world axes, held fixed through the tick.
+typedef struct nd_inverse_mass {
+    float xx, yy, zz, mass;
+    float xy, xz, yz, unused;
+} nd_inverse_mass;
+
+// What moves a body besides its contacts: in each substep, velocity = velocity * keep + push.
+typedef struct nd_drive {
+    nd_twist free; // Its velocity after that, before this substep's contacts acted.
+    nd_vec3 push;
+    float keep;
+    nd_vec3 angular_push;
+    float angular_keep;
+} nd_drive;
+
+// Manifolds of one group, one to a lane.
+typedef struct nd_batch {
+    uint32_t first;       // In the sorted list of manifolds.
+    uint32_t constraints; // Where its working data starts, in floats.
+    uint16_t used;        // Lanes.
+    uint16_t points;
+} nd_batch;
+
+// A spring and damper as a soft constraint, for one substep.
+typedef struct nd_softness {
+    float bias_rate, mass_scale, impulse_scale;
+} nd_softness;
+
+typedef enum nd_stage {
+    ND_STAGE_START,  // Build the constraints and apply last tick's impulses.
+    ND_STAGE_SOLVE,  // Soft contacts, which push overlapping bodies apart.
+    ND_STAGE_RELAX,  // Rigid contacts, which take back the speed that pushing added; and friction.
+    ND_STAGE_FINISH, // Relax, then save the impulses and gaps in the manifolds.
+    ND_STAGE_BOUNCE,
+} nd_stage;
+
+typedef struct nd_contact_job {
+    nd_stage stage;
+    const nd_batch *batches;
+    const uint32_t *sorted; // Manifold numbers.
+    nd_manifold *manifolds;
+    const uint32_t *slots;
+    nd_twist *velocities, *displacements;
+    nd_inverse_mass *masses;
+    nd_drive *drives;
+    float *constraints;
+    float inverse_substep;
+    nd_softness between_bodies, against_ground;
+    atomic_bool bounces; // Set by ND_STAGE_START if ND_STAGE_BOUNCE has anything to do.
+} nd_contact_job;
+
+typedef struct nd_contact_kernel {
+    uint32_t lanes;
+    uint32_t batch_floats, point_floats; // A batch needs the first, plus the second for each point.
+    void (*run)(nd_contact_job *job, uint32_t first_batch, uint32_t end_batch);
+} nd_contact_kernel;
+
+extern const nd_contact_kernel nd_contact_kernel_1, nd_contact_kernel_4, nd_contact_kernel_8, nd_contact_kernel_16;
+
+#endif

@@ -1,0 +1,10 @@
+// Gyroscopic torque: how the spin of a body with uneven inertia changes with no torque on it.
+#ifndef ND_GYROSCOPE_H
+#define ND_GYROSCOPE_H
+
+#include "shape_data.h"
+
+// The angular velocity, in world axes, after `time` seconds.
+nd_vec3 nd_precess(const nd_shape *shape, nd_quat rotation, nd_vec3 spin, float time);
+
+#endif

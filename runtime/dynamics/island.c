@@ -1,0 +1,107 @@
+// Islands are found when they are needed, not kept up to date. Waking floods the contact graph, which
+// it must walk anyway. Sleeping joins sets a few times a second, and only when some body has rested.
+#include "island.h"
+
+#define SLEEP_CHECKS_PER_SECOND 5
+
+// Flags of an island, beside those of ND_REPORT_.
+#define HELD_UP 16
+
+static void mark_awake(nd_scene *scene, uint32_t body, uint32_t *to_visit) {
+    nd_bitset_add(&scene->awake, body);
+    scene->bodies.items[body].rest_time = 0;
+    scene->bodies.items[body].next = *to_visit;
+    *to_visit = body;
+}
+
+void nd_wake(nd_scene *scene, uint32_t body) {
+    nd_rigid_body *bodies = scene->bodies.items;
+    if (nd_bitset_has(&scene->awake, body) || bodies[body].settings.type == ND_BODY_STATIC) {
+        return;
+    }
+    uint32_t to_visit = ND_NONE;
+    mark_awake(scene, body, &to_visit);
+    while (to_visit != ND_NONE) {
+        uint32_t link = bodies[to_visit].first_link;
+        to_visit = bodies[to_visit].next;
+        for (; link != ND_NONE; link = scene->links.items[link].next) {
+            nd_bitset_add(&scene->awake_pairs, link / 2);
+            uint32_t manifold = scene->pairs.items[link / 2].first_manifold, other = nd_link_other(scene, link);
+            if (manifold != ND_NONE && !nd_bitset_has(&scene->awake, other) && nd_is_dynamic(&bodies[other])) {
+                mark_awake(scene, other, &to_visit);
+            }
+            for (; manifold != ND_NONE; manifold = scene->manifolds.items[manifold].next) {
+                nd_bitset_add(&scene->awake_manifolds, manifold);
+            }
+        }
+    }
+}
+
+void nd_put_to_sleep(nd_scene *scene, uint32_t body) {
+    nd_rigid_body *record = &scene->bodies.items[body];
+    nd_bitset_remove(&scene->awake, body);
+    record->velocity = (nd_velocity){0};
+    record->previous_pose = record->pose;
+    scene->motions.items[body] = (nd_motions){0};
+    scene->slots.items[body] = 0;
+    for (uint32_t link = record->first_link; link != ND_NONE; link = scene->links.items[link].next) {
+        if (!nd_bitset_has(&scene->awake, nd_link_other(scene, link))) {
+            nd_bitset_remove(&scene->awake_pairs, link / 2);
+        }
+        uint32_t manifold = link % 2 ? scene->pairs.items[link / 2].first_manifold : ND_NONE;
+        for (; manifold != ND_NONE; manifold = scene->manifolds.items[manifold].next) {
+            nd_bitset_remove(&scene->awake_manifolds, manifold);
+        }
+    }
+}
+
+static uint32_t find_root(uint32_t *parents, uint32_t slot) {
+    while (parents[slot] != slot) {
+        parents[slot] = parents[parents[slot]];
+        slot = parents[slot];
+    }
+    return slot;
+}
+
+// Joins the slots of bodies that touch. A root's report becomes its island's. A moving kinematic
+// body never reports rest, so whatever it joins stays awake; one that has stopped has slot 0.
+static void join_islands(nd_tick tick) {
+    uint32_t *parents = tick.work->islands.items;
+    uint8_t *reports = tick.work->reports.items;
+    for (uint32_t slot = 0; slot < tick.work->islands.count; slot++) {
+        parents[slot] = slot;
+    }
+    for (uint32_t i = 0; i < tick.work->manifolds.count; i++) {
+        const nd_manifold *manifold = &tick.scene->manifolds.items[tick.work->manifolds.items[i]];
+        uint32_t a = find_root(parents, tick.scene->slots.items[manifold->a]);
+        uint32_t b = find_root(parents, tick.scene->slots.items[manifold->b]);
+        if (a == 0) {
+            reports[b] |= HELD_UP;
+        } else {
+            parents[b] = a;
+            reports[a] = (uint8_t)((reports[a] & reports[b]) | ((reports[a] | reports[b]) & HELD_UP));
+        }
+    }
+}
+
+void nd_sleep_islands(nd_tick tick) {
+    uint64_t interval = (uint64_t)(tick.scene->rate / SLEEP_CHECKS_PER_SECOND);
+    if (!tick.scene->sleep || (tick.scene->totals.tick + 1) % interval != 0) {
+        return;
+    }
+    const uint8_t *reports = tick.work->reports.items;
+    uint32_t slots = tick.work->reports.count, first_rested = 1;
+    while (first_rested < slots && !(reports[first_rested] & ND_REPORT_RESTED)) {
+        first_rested++;
+    }
+    if (first_rested == slots) {
+        return;
+    }
+    join_islands(tick);
+    for (uint32_t slot = first_rested; slot < slots; slot++) {
+        uint8_t island = reports[find_root(tick.work->islands.items, slot)];
+        if ((island & ND_REPORT_RESTED) && (island & (HELD_UP | ND_REPORT_STILL))) {
+            nd_put_to_sleep(tick.scene, tick.work->awake.items[slot - 1]);
+        }
+    }
+}

@@ -1,0 +1,9 @@
+// The narrow phase: brings the manifolds of every awake pair up to date.
+#ifndef ND_NARROW_PHASE_H
+#define ND_NARROW_PHASE_H
+
+#include "workspace.h"
+
+bool nd_update_contacts(nd_tick tick);
+
+#endif

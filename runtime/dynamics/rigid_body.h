@@ -1,0 +1,20 @@
+// Adding, removing and changing bodies between ticks. Arguments have been checked already.
+#ifndef ND_RIGID_BODY_H
+#define ND_RIGID_BODY_H
+
+#include "scene.h"
+
+// The mass that these settings give a dynamic body.
+double nd_settings_mass(const nd_body_settings *settings);
+
+// Room must have been reserved. Returns the new body's index.
+uint32_t nd_add_body(nd_scene *scene, const nd_body_def *def, uint32_t generation);
+void nd_remove_body(nd_scene *scene, uint32_t body);
+
+void nd_change_settings(nd_scene *scene, uint32_t body, const nd_body_settings *settings);
+void nd_teleport(nd_scene *scene, uint32_t body, nd_pose origin);
+
+// Wakes a body whose velocity or forces have changed.
+void nd_disturb(nd_scene *scene, uint32_t body);
+
+#endif

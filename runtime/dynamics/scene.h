@@ -1,0 +1,167 @@
+// Everything that the dynamics carries from one tick to the next.
+//
+// It is plain arrays whose records refer to each other by index, so a snapshot is a copy of each
+// array. The only pointers are to shapes, which never change.
+#ifndef ND_SCENE_H
+#define ND_SCENE_H
+
+#include "bitset.h"
+#include "nadir/body.h"
+#include "patch.h"
+#include "shape_data.h"
+
+// Manifolds of one colour share no dynamic body, so they can be solved at once. Those for which no
+// colour is free get the one after the last, and are solved one at a time.
+#define ND_COLORS 32
+#define ND_OVERFLOW_COLOR ND_COLORS
+
+// One substep of drag, solved exactly: velocity = velocity * keep + acceleration * gain.
+typedef struct nd_drag {
+    float keep, gain;
+} nd_drag;
+
+typedef enum nd_arrival {
+    ND_NO_TARGET,
+    ND_ARRIVING, // The next tick ends at `target`.
+    ND_ARRIVED,  // The last one did. The velocity is dropped when the next begins.
+} nd_arrival;
+
+typedef struct nd_rigid_body {
+    nd_body_settings settings; // `shape` is NULL in a free record.
+    uint32_t generation;
+    uint32_t next; // The next free record, or the next body to visit while an island wakes.
+    uint32_t first_link, pair_count;
+    uint32_t colors; // Bit n is set while one of its manifolds has colour n.
+    nd_arrival arrival;
+    float mass, inverse_mass; // Both zero unless dynamic.
+    float rest_time;          // How long it has been slow enough to sleep.
+    nd_vec3 local_center;
+    nd_drag drag, angular_drag;
+
+    // Poses of the centre of mass.
+    nd_pose pose, previous_pose, target;
+    nd_velocity velocity;
+    nd_velocity acceleration; // From the forces and torques added for the next tick.
+} nd_rigid_body;
+
+// How a body moves in a tick: all that a pair needs to tell whether its contacts still hold.
+typedef struct nd_motion {
+    nd_vec3 travel; // Of the centre.
+    float swing;    // The most that turning moves its surface, in metres.
+} nd_motion;
+
+typedef struct nd_motions {
+    nd_motion last, next;
+} nd_motions;
+
+// A body in the broad phase. Any two bodies whose `paired` boxes overlap have a pair, unless
+// neither is dynamic.
+typedef struct nd_proxy {
+    nd_bounds bounds; // As in its tree: roomy enough for the coming tick, and usually several.
+    nd_bounds paired; // What `bounds` was when pairs were last looked for.
+} nd_proxy;
+
+// Two bodies that are near each other. B is dynamic, and the smaller if both are.
+typedef struct nd_pair {
+    uint32_t a, b;
+    uint32_t first_manifold; // In a free record, the next free one.
+    // How far the bodies may move against each other before they are collided again, in metres.
+    float slack;
+} nd_pair;
+
+// A pair's place in one body's list. Link 2p is pair p's for body A, and link 2p + 1 for body B.
+typedef struct nd_link {
+    uint32_t previous, next;
+} nd_link;
+
+// A patch of contact, in world axes. The solver loads it four floats at a time.
+typedef struct nd_manifold {
+    uint32_t a, b;
+    uint32_t next; // The pair's next, or the next free record.
+    uint32_t unused;
+    nd_vec3 normal;
+    float friction;
+    nd_vec3 offset; // From A's centre to B's.
+    float restitution;
+    // Impulses are those of the last substep, and start the next tick's solution.
+    nd_vec3 friction_impulse;
+    float twist_impulse;
+    float impulses[ND_PATCH_POINTS];
+    nd_contact_point points[ND_PATCH_POINTS]; // Relative to B's centre.
+} nd_manifold;
+
+// Manifolds are solved side by side only with those of the same colour and point count.
+static inline uint8_t nd_group(uint32_t color, int point_count) {
+    return (uint8_t)(color * ND_PATCH_POINTS + (uint32_t)point_count - 1);
+}
+static inline uint32_t nd_group_color(uint32_t group) { return group / ND_PATCH_POINTS; }
+static inline int nd_group_points(uint32_t group) { return (int)(group % ND_PATCH_POINTS) + 1; }
+
+typedef struct nd_scene_totals {
+    uint64_t tick;
+    nd_vec3 gravity;
+    uint32_t bodies, pairs, manifolds; // In use.
+    uint32_t free_body, free_pair, free_manifold;
+} nd_scene_totals;
+
+typedef struct nd_scene {
+    // Fixed when the scene is made.
+    double rate;
+    float dt, substep;
+    int substeps;
+    float contact_margin; // Surfaces nearer than this, in metres, get a manifold.
+    bool sleep;
+
+    nd_scene_totals totals;
+
+    // By body.
+    ND_ARRAY(nd_rigid_body) bodies;
+    ND_ARRAY(nd_motions) motions;
+    ND_ARRAY(nd_proxy) proxies;
+    nd_indices slots;     // Its place in the solver's arrays during a tick. 0 if it is not awake.
+    nd_bitset awake;      // Dynamic bodies that do not sleep, and kinematic ones that move.
+    nd_bitset disturbed;  // Its velocity or forces were changed since the last tick.
+    nd_bitset unpaired;   // Its box has changed since pairs were last looked for.
+    nd_tree static_tree, moving_tree;
+
+    // By pair.
+    ND_ARRAY(nd_pair) pairs;
+    ND_ARRAY(nd_link) links;
+    nd_bitset awake_pairs; // Either body is awake.
+
+    // By manifold.
+    ND_ARRAY(nd_manifold) manifolds;
+    ND_ARRAY(uint8_t) groups;
+    nd_bitset awake_manifolds; // Body B is awake.
+} nd_scene;
+
+nd_scene nd_scene_empty(double rate, nd_vec3 gravity, bool sleep);
+void nd_scene_free(nd_scene *scene);
+
+// Each makes room for that many more, so that adding them cannot fail.
+bool nd_scene_reserve_bodies(nd_scene *scene, uint32_t more);
+bool nd_scene_reserve_pairs(nd_scene *scene, uint32_t more);
+bool nd_scene_reserve_manifolds(nd_scene *scene, uint32_t more);
+
+// Makes `to` the same as `from`, or leaves it as it was if memory runs out.
+bool nd_scene_copy(nd_scene *to, const nd_scene *from);
+
+static inline bool nd_is_dynamic(const nd_rigid_body *body) {
+    return body->settings.type == ND_BODY_DYNAMIC;
+}
+
+// The pose of the shape's origin, given a pose of the body's centre.
+static inline nd_pose nd_origin_pose(const nd_rigid_body *body, nd_pose center) {
+    if (!nd_is_zero(body->local_center)) {
+        center.position = nd_offset(center.position, nd_negate(nd_rotate(center.rotation, body->local_center)));
+    }
+    return center;
+}
+
+// The body at the far end of a link.
+static inline uint32_t nd_link_other(const nd_scene *scene, uint32_t link) {
+    const nd_pair *pair = &scene->pairs.items[link / 2];
+    return link % 2 ? pair->a : pair->b;
+}
+
+#endif

@@ -1,0 +1,183 @@
+// The solver's schedule: sorting manifolds into batches, and running the stages colour by colour.
+#include "solver.h"
+
+#include "broad_phase.h"
+#include "integrate.h"
+#include "island.h"
+
+// An overlap is a spring of this frequency, in Hz, and this damping ratio. A substep resolves up to
+// a quarter of its own rate. Contacts with the ground can be stiffer, as one side does not give.
+#define CONTACT_FREQUENCY 40.0f
+#define GROUND_FREQUENCY 60.0f
+#define CONTACT_DAMPING 10.0f
+
+#define GROUP_COUNT ((ND_COLORS + 1) * ND_PATCH_POINTS)
+
+// Sizes of a thread's share of a loop: each is a few microseconds of work.
+#define BODY_GRAIN 256
+#define MANIFOLD_GRAIN 128
+
+// The implicit Euler step of a spring and damper, as a constraint (Catto, Soft Constraints, 2011).
+static nd_softness soften(float frequency, float substep) {
+    float omega = 2 * (float)ND_PI * frequency;
+    float damping = 2 * CONTACT_DAMPING + substep * omega;
+    float stiffness = substep * omega * damping;
+    return (nd_softness){omega / damping, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
+}
+
+static bool reserve_slots(nd_workspace *work) {
+    uint32_t slots = work->awake.count + 1;
+    if (!nd_refill(&work->velocities, slots) || !nd_refill(&work->displacements, slots) ||
+        !nd_refill(&work->masses, slots) || !nd_refill(&work->drives, slots) || !nd_refill(&work->tumbles, slots) ||
+        !nd_refill(&work->reports, slots) || !nd_refill(&work->islands, slots)) {
+        return false;
+    }
+    work->velocities.items[0] = work->displacements.items[0] = (nd_twist){0};
+    work->masses.items[0] = (nd_inverse_mass){0};
+    work->drives.items[0] = (nd_drive){0};
+    return true;
+}
+
+// A counting sort of the awake manifolds by group. Leaves the end of each group in `ends`.
+static bool sort_manifolds(const nd_scene *scene, nd_workspace *work, uint32_t ends[GROUP_COUNT]) {
+    const nd_indices *awake = &work->list;
+    if (!nd_bitset_list(&scene->awake_manifolds, &work->list) || !nd_refill(&work->manifolds, awake->count)) {
+        return false;
+    }
+    const uint8_t *groups = scene->groups.items;
+    uint32_t count = awake->count;
+    for (uint32_t i = 0; i < count; i++) {
+        ends[groups[awake->items[i]]]++;
+    }
+    for (uint32_t group = 0, start = 0; group < GROUP_COUNT; group++) {
+        uint32_t size = ends[group];
+        ends[group] = start;
+        start += size;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        work->manifolds.items[ends[groups[awake->items[i]]]++] = awake->items[i];
+    }
+    return true;
+}
+
+static const nd_contact_kernel *kernel_of(const nd_workspace *work, uint32_t color) {
+    return color == ND_OVERFLOW_COLOR ? &nd_contact_kernel_1 : work->kernel;
+}
+
+static bool make_batches(const nd_scene *scene, nd_workspace *work) {
+    uint32_t ends[GROUP_COUNT] = {0};
+    work->batches.count = 0;
+    if (!sort_manifolds(scene, work, ends)) {
+        return false;
+    }
+    size_t floats = 0;
+    for (uint32_t group = 0, first = 0; group < GROUP_COUNT; first = ends[group++]) {
+        const nd_contact_kernel *kernel = kernel_of(work, nd_group_color(group));
+        uint16_t points = (uint16_t)nd_group_points(group);
+        if (first < ends[group] && !nd_reserve_more(&work->batches, nd_block_count(ends[group] - first, kernel->lanes))) {
+            return false;
+        }
+        for (; first < ends[group]; first += kernel->lanes) {
+            uint32_t used = ends[group] - first < kernel->lanes ? ends[group] - first : kernel->lanes;
+            nd_push(&work->batches, ((nd_batch){first, (uint32_t)floats, (uint16_t)used, points}));
+            floats += kernel->batch_floats + points * kernel->point_floats;
+        }
+        work->color_starts[nd_group_color(group) + 1] = work->batches.count;
+    }
+    return nd_refill(&work->constraints, floats);
+}
+
+typedef struct color_run {
+    nd_contact_job *job;
+    const nd_contact_kernel *kernel;
+    uint32_t first;
+} color_run;
+
+static void run_block(void *context, nd_block block) {
+    const color_run *run = context;
+    run->kernel->run(run->job, run->first + block.begin, run->first + block.end);
+}
+
+// The overflow goes first, on this thread, so that contacts with the ground still come last.
+static void run_stage(nd_workspace *work, nd_contact_job *job, nd_stage stage) {
+    const uint32_t *starts = work->color_starts;
+    job->stage = stage;
+    nd_contact_kernel_1.run(job, starts[ND_OVERFLOW_COLOR], starts[ND_OVERFLOW_COLOR + 1]);
+    for (uint32_t color = 0; color < ND_COLORS; color++) {
+        if (starts[color] < starts[color + 1]) {
+            color_run run = {job, work->kernel, starts[color]};
+            nd_pool_run(work->pool, starts[color + 1] - starts[color], MANIFOLD_GRAIN / work->kernel->lanes, run_block, &run);
+        }
+    }
+}
+
+static void run_on_bodies(nd_tick tick, nd_task *task) {
+    nd_pool_run(tick.work->pool, tick.work->awake.count, BODY_GRAIN, task, &tick);
+}
+
+static void take_substeps(nd_tick tick) {
+    nd_scene *scene = tick.scene;
+    nd_workspace *work = tick.work;
+    nd_contact_job job = {
+        .batches = work->batches.items,
+        .sorted = work->manifolds.items,
+        .manifolds = scene->manifolds.items,
+        .slots = scene->slots.items,
+        .velocities = work->velocities.items,
+        .displacements = work->displacements.items,
+        .masses = work->masses.items,
+        .drives = work->drives.items,
+        .constraints = work->constraints.items,
+        .inverse_substep = 1 / scene->substep,
+        .between_bodies = soften(CONTACT_FREQUENCY, scene->substep),
+        .against_ground = soften(GROUND_FREQUENCY, scene->substep),
+    };
+    run_on_bodies(tick, nd_load_bodies);
+    run_stage(work, &job, ND_STAGE_START);
+    for (int substep = 0; substep < scene->substeps; substep++) {
+        if (substep > 0) {
+            run_on_bodies(tick, nd_accelerate_bodies);
+        }
+        run_stage(work, &job, ND_STAGE_SOLVE);
+        run_on_bodies(tick, nd_displace_bodies);
+        run_stage(work, &job, substep + 1 < scene->substeps ? ND_STAGE_RELAX : ND_STAGE_FINISH);
+    }
+    if (atomic_load(&job.bounces)) {
+        run_stage(work, &job, ND_STAGE_BOUNCE);
+    }
+    run_on_bodies(tick, nd_store_bodies);
+}
+
+static void follow_kinematic(nd_scene *scene, uint32_t index) {
+    nd_rigid_body *body = &scene->bodies.items[index];
+    if (body->arrival == ND_ARRIVING) {
+        body->arrival = ND_ARRIVED;
+        nd_bitset_add(&scene->disturbed, index);
+    }
+    if (nd_is_zero(body->velocity.linear) && nd_is_zero(body->velocity.angular)) {
+        nd_put_to_sleep(scene, index);
+    }
+}
+
+// The part of storing the bodies that touches shared sets and trees.
+static void read_reports(nd_tick tick) {
+    for (uint32_t i = 0; i < tick.work->awake.count; i++) {
+        uint8_t report = tick.work->reports.items[i + 1];
+        if (report & ND_REPORT_NEW_BOUNDS) {
+            nd_publish_bounds(tick.scene, tick.work->awake.items[i]);
+        }
+        if (report & ND_REPORT_KINEMATIC) {
+            follow_kinematic(tick.scene, tick.work->awake.items[i]);
+        }
+    }
+}
+
+bool nd_solve(nd_tick tick) {
+    if (!nd_bitset_list(&tick.scene->awake, &tick.work->awake) || !reserve_slots(tick.work) ||
+        !make_batches(tick.scene, tick.work)) {
+        return false;
+    }
+    take_substeps(tick);
+    read_reports(tick);
+    return true;
+}

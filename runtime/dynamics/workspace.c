@@ -1,0 +1,46 @@
+// Setting up a workspace, and choosing its solver kernel by what the processor can run.
+#include "workspace.h"
+
+int nd_widest_lanes(void) {
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) {
+        return 16;
+    }
+    return __builtin_cpu_supports("avx2") ? 8 : 4;
+#else
+    return 4;
+#endif
+}
+
+static const nd_contact_kernel *kernel_for(int lanes) {
+#if defined(__x86_64__)
+    return lanes == 16 ? &nd_contact_kernel_16 : lanes == 8 ? &nd_contact_kernel_8 : &nd_contact_kernel_4;
+#else
+    (void)lanes;
+    return &nd_contact_kernel_4;
+#endif
+}
+
+bool nd_workspace_init(nd_workspace *workspace, int threads, int lanes) {
+    workspace->threads = (uint32_t)threads;
+    workspace->kernel = kernel_for(lanes);
+    workspace->pool = nd_pool_create(threads);
+    return workspace->pool != NULL;
+}
+
+void nd_workspace_free(nd_workspace *workspace) {
+    nd_pool_destroy(workspace->pool);
+    nd_outbox_free(&workspace->outbox);
+    nd_free(&workspace->list);
+    nd_free(&workspace->awake);
+    nd_free(&workspace->manifolds);
+    nd_free(&workspace->velocities);
+    nd_free(&workspace->displacements);
+    nd_free(&workspace->masses);
+    nd_free(&workspace->drives);
+    nd_free(&workspace->tumbles);
+    nd_free(&workspace->reports);
+    nd_free(&workspace->islands);
+    nd_free(&workspace->batches);
+    nd_free(&workspace->constraints);
+}

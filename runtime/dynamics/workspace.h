@@ -1,0 +1,56 @@
+// The threads and scratch memory of a tick. Nothing in here carries a result to the next tick; it
+// is kept only so that a warm tick allocates nothing.
+#ifndef ND_WORKSPACE_H
+#define ND_WORKSPACE_H
+
+#include "contact_kernel.h"
+#include "outbox.h"
+
+// What the end of a tick found out about a body.
+enum {
+    ND_REPORT_NEW_BOUNDS = 1,
+    ND_REPORT_RESTED = 2, // It has been slow for long enough to sleep, if it is held up.
+    ND_REPORT_STILL = 4,  // It is so slow that it may sleep with nothing holding it.
+    ND_REPORT_KINEMATIC = 8,
+};
+
+// A body that spins fast and unevenly enough to need its gyroscopic torque in every substep.
+typedef struct nd_tumble {
+    const nd_shape *shape; // NULL for any other body.
+    nd_quat rotation;
+} nd_tumble;
+
+typedef struct nd_workspace {
+    nd_outbox outbox;
+    nd_pool *pool;
+    uint32_t threads;
+    const nd_contact_kernel *kernel;
+
+    nd_indices list;      // The members of whichever set a phase is working through.
+    nd_indices awake;     // Bodies. The one at i has slot i + 1.
+    nd_indices manifolds; // The awake ones, sorted by group.
+
+    // By slot. Slot 0 stands for every body that is at rest.
+    ND_ARRAY(nd_twist) velocities, displacements;
+    ND_ARRAY(nd_inverse_mass) masses;
+    ND_ARRAY(nd_drive) drives;
+    ND_ARRAY(nd_tumble) tumbles;
+    ND_ARRAY(uint8_t) reports;
+    nd_indices islands;
+
+    ND_ARRAY(nd_batch) batches;
+    uint32_t color_starts[ND_COLORS + 2]; // Each colour's first batch, the overflow's, and the end.
+    ND_ARRAY(float) constraints;
+} nd_workspace;
+
+// `workspace` starts zeroed. `lanes` is 4, 8 or 16, and no more than nd_widest_lanes().
+bool nd_workspace_init(nd_workspace *workspace, int threads, int lanes);
+void nd_workspace_free(nd_workspace *workspace);
+
+// What the tasks of a tick's parallel loops are given.
+typedef struct nd_tick {
+    nd_scene *scene;
+    nd_workspace *work;
+} nd_tick;
+
+#endif

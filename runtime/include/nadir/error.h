@@ -1,0 +1,21 @@
+// How a call reports that it failed.
+//
+// A function that can fail returns false or NULL, fills in its last argument (which may be NULL)
+// and leaves its other arguments as they were. Checks are the same in every build type.
+#ifndef NADIR_ERROR_H
+#define NADIR_ERROR_H
+
+typedef enum nd_error_code {
+    ND_ERROR_NONE,
+    ND_ERROR_ARGUMENT,     // A value that is not finite, is out of range or has no meaning.
+    ND_ERROR_STALE_HANDLE, // The object was destroyed.
+    ND_ERROR_MEMORY,
+    ND_ERROR_PLATFORM, // The machine lacks something: a display, a file, an instruction set.
+} nd_error_code;
+
+typedef struct nd_error {
+    nd_error_code code;
+    char message[256]; // One line that names the cause.
+} nd_error;
+
+#endif

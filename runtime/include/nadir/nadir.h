@@ -1,0 +1,12 @@
+// The whole simulation API. The window and renderer are apart, in nadir/view.h.
+#ifndef NADIR_NADIR_H
+#define NADIR_NADIR_H
+
+#include "nadir/body.h"
+#include "nadir/error.h"
+#include "nadir/query.h"
+#include "nadir/shape.h"
+#include "nadir/values.h"
+#include "nadir/world.h"
+
+#endif

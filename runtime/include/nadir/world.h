@@ -1,0 +1,71 @@
+// A world: bodies that advance together, one fixed tick at a time.
+//
+// Worlds share nothing, so different threads may use different worlds. The same calls give the
+// same bits whatever `threads` and `lanes` are.
+#ifndef NADIR_WORLD_H
+#define NADIR_WORLD_H
+
+#include "nadir/error.h"
+#include "nadir/values.h"
+
+#define ND_MIN_RATE 10
+#define ND_MAX_RATE 1000
+#define ND_MAX_THREADS 64
+#define ND_MAX_LAYERS 32
+#define ND_MAX_LAYER_NAME 63
+
+// Every world starts with these two layers.
+#define ND_LAYER_DEFAULT 0
+#define ND_LAYER_GROUND 1
+
+typedef struct nd_world nd_world;
+typedef struct nd_snapshot nd_snapshot;
+
+typedef struct nd_world_def {
+    nd_vec3 gravity;
+    double rate; // Ticks per second.
+    bool sleep;  // Whether bodies at rest stop being simulated.
+    int threads; // Counting the caller's. 0 takes one per processor, up to 8.
+    int lanes;   // Contacts solved at once: 4, 8 or 16. 0 takes nd_widest_lanes().
+} nd_world_def;
+
+typedef struct nd_world_info {
+    nd_world_def settings; // With `threads` and `lanes` as they were resolved.
+    uint64_t tick;         // Ticks taken so far.
+    uint32_t bodies;
+    uint32_t pairs;     // Pairs of bodies near enough to be watched.
+    uint32_t manifolds; // Patches of contact among them.
+} nd_world_info;
+
+// The most lanes that this processor solves at once.
+int nd_widest_lanes(void);
+
+nd_world_def nd_world_defaults(void);
+nd_world *nd_world_create(const nd_world_def *def, nd_error *error);
+void nd_world_destroy(nd_world *world);
+
+// Takes one tick. It fails only when memory runs out, and then no body has moved.
+bool nd_world_step(nd_world *world, nd_error *error);
+
+nd_world_info nd_world_describe(const nd_world *world);
+uint32_t nd_world_count_awake(const nd_world *world);
+
+// A change of gravity wakes every body.
+bool nd_world_set_gravity(nd_world *world, nd_vec3 gravity, nd_error *error);
+
+// Layers are named groups of bodies, for filtering queries. Finding returns -1 for an unknown
+// name. Adding returns the layer of that name, old or new, or -1 on failure.
+int nd_world_find_layer(const nd_world *world, const char *name);
+int nd_world_add_layer(nd_world *world, const char *name, nd_error *error);
+const char *nd_world_layer_name(const nd_world *world, int layer);
+
+// A digest of the physical state: every body's shape, mass, pose, velocity and whether it sleeps.
+uint64_t nd_world_hash(const nd_world *world);
+
+// A snapshot holds everything that decides later ticks. Restoring it revives the bodies destroyed
+// since, under their old handles, and the handles of bodies created since go stale.
+nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error);
+bool nd_world_restore(nd_world *world, const nd_snapshot *snapshot, nd_error *error);
+void nd_snapshot_destroy(nd_snapshot *snapshot);
+
+#endif

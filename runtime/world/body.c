@@ -1,0 +1,199 @@
+// The public calls that make, read and set bodies: they check their arguments and pass them on.
+#include "rigid_body.h"
+#include "world_data.h"
+
+// Upper limits of settings that have no natural one. Each is far beyond use, and safe in a float.
+#define MAX_DENSITY 1e18
+#define MAX_FRICTION 1e3
+#define MAX_DRAG 1e6
+#define MAX_GRAVITY_SCALE 1e3
+
+nd_body_def nd_body_defaults(nd_body_type type) {
+    bool dynamic = type == ND_BODY_DYNAMIC;
+    return (nd_body_def){
+        .settings = {.type = type,
+                     .density = 1000,
+                     .friction = 0.6f,
+                     .angular_drag = 0.05f,
+                     .gravity_scale = 1,
+                     .layer = dynamic ? ND_LAYER_DEFAULT : ND_LAYER_GROUND,
+                     .color = dynamic ? (nd_color){0.9f, 0.6f, 0.3f} : (nd_color){0.62f, 0.64f, 0.67f}},
+        .pose.rotation = ND_IDENTITY,
+    };
+}
+
+static bool check_mass(const nd_body_settings *settings, nd_error *error) {
+    if (!(settings->density > 0 && settings->density <= MAX_DENSITY)) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "density must be above 0 and at most %g, got %g", MAX_DENSITY, settings->density);
+    }
+    if (settings->mass != 0) {
+        return nd_check_range("mass", settings->mass, ND_MIN_MASS, ND_MAX_MASS, error);
+    }
+    return settings->type != ND_BODY_DYNAMIC ||
+           nd_check_range("mass (density times volume)", nd_settings_mass(settings), ND_MIN_MASS, ND_MAX_MASS, error);
+}
+
+static bool check_settings(const nd_world *world, const nd_body_settings *settings, nd_error *error) {
+    if (!settings->shape) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "a body needs a shape");
+    }
+    if (settings->shape->kind == ND_SHAPE_MESH && settings->type == ND_BODY_DYNAMIC) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "a mesh has no volume, so its body cannot be dynamic: make it static, or use a hull");
+    }
+    return nd_check_range("type", settings->type, ND_BODY_STATIC, ND_BODY_DYNAMIC, error) && check_mass(settings, error) &&
+           nd_check_range("friction", settings->friction, 0, MAX_FRICTION, error) &&
+           nd_check_range("restitution", settings->restitution, 0, 1, error) &&
+           nd_check_range("drag", settings->drag, 0, MAX_DRAG, error) &&
+           nd_check_range("angular_drag", settings->angular_drag, 0, MAX_DRAG, error) &&
+           nd_check_range("gravity_scale", settings->gravity_scale, -MAX_GRAVITY_SCALE, MAX_GRAVITY_SCALE, error) &&
+           nd_check_range("layer", settings->layer, 0, world->layer_count - 1, error) &&
+           nd_check_range("color's red", settings->color.red, 0, 1, error) &&
+           nd_check_range("color's green", settings->color.green, 0, 1, error) &&
+           nd_check_range("color's blue", settings->color.blue, 0, 1, error);
+}
+
+// Also brings the rotation to length 1.
+static bool check_pose(nd_pose *pose, nd_error *error) {
+    float squared = nd_quat_dot(pose->rotation, pose->rotation);
+    if (!(squared > 1e-20f && squared < 1e20f)) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "rotation must be finite and not zero");
+    }
+    pose->rotation = nd_quat_normalize(pose->rotation);
+    return nd_check_point("position", pose->position, ND_MAX_POSITION, error);
+}
+
+static bool check_velocity(nd_body_type type, nd_velocity velocity, nd_error *error) {
+    if (type == ND_BODY_STATIC && !(nd_is_zero(velocity.linear) && nd_is_zero(velocity.angular))) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "a static body cannot have a velocity: make it kinematic");
+    }
+    return nd_check_vector("velocity", velocity.linear, ND_MAX_SPEED, error) &&
+           nd_check_vector("angular_velocity", velocity.angular, ND_MAX_SPIN, error);
+}
+
+bool nd_body_create(nd_world *world, const nd_body_def *def, nd_body *body, nd_error *error) {
+    nd_body_def checked = *def;
+    if (!check_settings(world, &def->settings, error) || !check_pose(&checked.pose, error) ||
+        !check_velocity(def->settings.type, def->velocity, error)) {
+        return false;
+    }
+    if (world->last_generation == UINT32_MAX) {
+        return nd_fail(error, ND_ERROR_MEMORY, "a world can make at most %u bodies in its life", UINT32_MAX);
+    }
+    if (!nd_scene_reserve_bodies(&world->scene, 1)) {
+        return nd_out_of_memory(error);
+    }
+    body->generation = ++world->last_generation;
+    body->index = nd_add_body(&world->scene, &checked, body->generation);
+    return true;
+}
+
+bool nd_body_destroy(nd_world *world, nd_body body, nd_error *error) {
+    if (!nd_find_body(world, body, error)) {
+        return false;
+    }
+    nd_remove_body(&world->scene, body.index);
+    return true;
+}
+
+bool nd_body_is_valid(const nd_world *world, nd_body body) {
+    return nd_find_body(world, body, NULL) != NULL;
+}
+
+bool nd_body_next(const nd_world *world, nd_body *body) {
+    for (uint32_t i = body->generation == 0 ? 0 : body->index + 1; i < world->scene.bodies.count; i++) {
+        if (world->scene.bodies.items[i].generation != 0) {
+            *body = (nd_body){i, world->scene.bodies.items[i].generation};
+            return true;
+        }
+    }
+    return false;
+}
+
+bool nd_body_get_settings(const nd_world *world, nd_body body, nd_body_settings *settings, nd_error *error) {
+    const nd_rigid_body *record = nd_find_body(world, body, error);
+    if (record) {
+        *settings = record->settings;
+    }
+    return record != NULL;
+}
+
+bool nd_body_set_settings(nd_world *world, nd_body body, const nd_body_settings *settings, nd_error *error) {
+    if (!nd_find_body(world, body, error) || !check_settings(world, settings, error)) {
+        return false;
+    }
+    nd_change_settings(&world->scene, body.index, settings);
+    return true;
+}
+
+bool nd_body_get_state(const nd_world *world, nd_body body, nd_body_state *state, nd_error *error) {
+    const nd_rigid_body *record = nd_find_body(world, body, error);
+    if (record) {
+        *state = (nd_body_state){nd_origin_pose(record, record->pose), record->velocity, record->pose.position,
+                                 record->mass, nd_bitset_has(&world->scene.awake, body.index)};
+    }
+    return record != NULL;
+}
+
+bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, nd_pose *pose, nd_error *error) {
+    const nd_rigid_body *record = nd_find_body(world, body, error);
+    if (!record || !nd_check_range("blend", blend, 0, 1, error)) {
+        return false;
+    }
+    nd_pose before = record->previous_pose, now = record->pose;
+    if (blend < 1) {
+        nd_quat a = before.rotation, b = now.rotation;
+        float old = nd_quat_dot(a, b) < 0 ? blend - 1 : 1 - blend;
+        now.rotation = nd_quat_normalize((nd_quat){a.x * old + b.x * blend, a.y * old + b.y * blend, a.z * old + b.z * blend, a.w * old + b.w * blend});
+        now.position = nd_offset(now.position, nd_scale(nd_between(now.position, before.position), 1 - blend));
+    }
+    *pose = nd_origin_pose(record, now);
+    return true;
+}
+
+bool nd_body_set_pose(nd_world *world, nd_body body, nd_pose pose, nd_error *error) {
+    if (!nd_find_body(world, body, error) || !check_pose(&pose, error)) {
+        return false;
+    }
+    nd_teleport(&world->scene, body.index, pose);
+    return true;
+}
+
+bool nd_body_set_velocity(nd_world *world, nd_body body, nd_velocity velocity, nd_error *error) {
+    nd_rigid_body *record = nd_find_body(world, body, error);
+    if (!record || !check_velocity(record->settings.type, velocity, error)) {
+        return false;
+    }
+    record->velocity = velocity;
+    record->arrival = ND_NO_TARGET;
+    nd_disturb(&world->scene, body.index);
+    return true;
+}
+
+bool nd_body_wake(nd_world *world, nd_body body, nd_error *error) {
+    if (!nd_find_body(world, body, error)) {
+        return false;
+    }
+    nd_disturb(&world->scene, body.index);
+    return true;
+}
+
+bool nd_body_move_to(nd_world *world, nd_body body, nd_pose pose, nd_error *error) {
+    nd_rigid_body *record = nd_find_body(world, body, error);
+    if (!record || !check_pose(&pose, error)) {
+        return false;
+    }
+    if (record->settings.type != ND_BODY_KINEMATIC) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "only a kinematic body can be moved to a pose; others are teleported by setting theirs");
+    }
+    float rate = (float)world->scene.rate;
+    nd_velocity velocity = {nd_scale(nd_between(record->pose.position, pose.position), rate),
+                            nd_scale(nd_quat_difference(record->pose.rotation, pose.rotation), rate)};
+    if (!nd_is_within(velocity.linear, ND_MAX_SPEED)) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "getting there in one tick needs more than %g m/s: set the position to teleport", ND_MAX_SPEED);
+    }
+    record->velocity = velocity;
+    record->target = pose;
+    record->arrival = ND_ARRIVING;
+    nd_disturb(&world->scene, body.index);
+    return true;
+}

@@ -1,0 +1,55 @@
+// A world's state as a whole: saving it, going back to it, and its hash.
+#include "digest.h"
+#include "world_data.h"
+
+struct nd_snapshot {
+    const nd_world *world; // Only compared.
+    nd_scene scene;
+};
+
+nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error) {
+    nd_snapshot *snapshot = nd_allocate(sizeof *snapshot);
+    if (snapshot) {
+        *snapshot = (nd_snapshot){world, nd_scene_empty(world->scene.rate, ND_ZERO, world->scene.sleep)};
+    }
+    if (!snapshot || !nd_scene_copy(&snapshot->scene, &world->scene)) {
+        nd_snapshot_destroy(snapshot);
+        nd_out_of_memory(error);
+        return NULL;
+    }
+    return snapshot;
+}
+
+bool nd_world_restore(nd_world *world, const nd_snapshot *snapshot, nd_error *error) {
+    if (snapshot->world != world) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "the snapshot was taken of another world");
+    }
+    return nd_scene_copy(&world->scene, &snapshot->scene) || nd_out_of_memory(error);
+}
+
+void nd_snapshot_destroy(nd_snapshot *snapshot) {
+    if (snapshot) {
+        nd_scene_free(&snapshot->scene);
+        free(snapshot);
+    }
+}
+
+uint64_t nd_world_hash(const nd_world *world) {
+    const nd_scene *scene = &world->scene;
+    uint64_t hash = ND_DIGEST_START;
+    for (uint32_t i = 0; i < scene->bodies.count; i++) {
+        const nd_rigid_body *body = &scene->bodies.items[i];
+        if (body->generation == 0) {
+            continue;
+        }
+        nd_point p = body->pose.position;
+        nd_quat q = body->pose.rotation;
+        const double numbers[] = {p.x, p.y, p.z, q.x, q.y, q.z, q.w, body->mass, body->settings.type, nd_bitset_has(&scene->awake, i)};
+        for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++) {
+            hash = nd_digest_number(hash, numbers[k]);
+        }
+        hash = nd_digest_vector(nd_digest_vector(hash, body->velocity.linear), body->velocity.angular);
+        hash = nd_digest_word(hash, body->settings.shape->digest);
+    }
+    return hash;
+}

@@ -1,0 +1,99 @@
+// A world's life, its settings and its tick.
+#include "world_data.h"
+
+#include "broad_phase.h"
+#include "island.h"
+#include "narrow_phase.h"
+#include "platform.h"
+#include "solver.h"
+
+// A tick is too short to share among more threads than this, unless the user knows better.
+#define DEFAULT_MAX_THREADS 8
+
+nd_world_def nd_world_defaults(void) {
+    return (nd_world_def){.gravity = {0, -9.81f, 0}, .rate = 60, .sleep = true};
+}
+
+static bool check_def(const nd_world_def *def, nd_error *error) {
+    if (def->lanes != 0 && def->lanes != 4 && def->lanes != 8 && def->lanes != 16) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "lanes must be 4, 8 or 16, got %d", def->lanes);
+    }
+    if (def->lanes > nd_widest_lanes()) {
+        return nd_fail(error, ND_ERROR_PLATFORM, "this processor has at most %d lanes, not %d", nd_widest_lanes(), def->lanes);
+    }
+    return nd_check_vector("gravity", def->gravity, ND_MAX_GRAVITY, error) &&
+           nd_check_range("rate", def->rate, ND_MIN_RATE, ND_MAX_RATE, error) &&
+           (def->threads == 0 || nd_check_range("threads", def->threads, 1, ND_MAX_THREADS, error));
+}
+
+nd_world *nd_world_create(const nd_world_def *def, nd_error *error) {
+    if (!check_def(def, error)) {
+        return NULL;
+    }
+    int threads = def->threads;
+    if (threads == 0) {
+        threads = nd_processor_count();
+        threads = threads < DEFAULT_MAX_THREADS ? threads : DEFAULT_MAX_THREADS;
+    }
+    nd_world *world = nd_allocate(sizeof *world);
+    if (!world || !nd_workspace_init(&world->work, threads, def->lanes ? def->lanes : nd_widest_lanes())) {
+        free(world);
+        nd_out_of_memory(error);
+        return NULL;
+    }
+    world->scene = nd_scene_empty(def->rate, def->gravity, def->sleep);
+    nd_world_add_layer(world, "default", NULL);
+    nd_world_add_layer(world, "ground", NULL);
+    return world;
+}
+
+void nd_world_destroy(nd_world *world) {
+    if (world) {
+        nd_workspace_free(&world->work);
+        nd_scene_free(&world->scene);
+        free(world);
+    }
+}
+
+bool nd_world_step(nd_world *world, nd_error *error) {
+    nd_tick tick = {&world->scene, &world->work};
+    if (!nd_find_pairs(tick) || !nd_update_contacts(tick) || !nd_solve(tick)) {
+        return nd_out_of_memory(error);
+    }
+    nd_sleep_islands(tick);
+    world->scene.totals.tick++;
+    return true;
+}
+
+nd_world_info nd_world_describe(const nd_world *world) {
+    const nd_scene *scene = &world->scene;
+    return (nd_world_info){
+        .settings = {scene->totals.gravity, scene->rate, scene->sleep, (int)world->work.threads, (int)world->work.kernel->lanes},
+        .tick = scene->totals.tick,
+        .bodies = scene->totals.bodies,
+        .pairs = scene->totals.pairs,
+        .manifolds = scene->totals.manifolds,
+    };
+}
+
+uint32_t nd_world_count_awake(const nd_world *world) {
+    return nd_bitset_size(&world->scene.awake);
+}
+
+bool nd_world_set_gravity(nd_world *world, nd_vec3 gravity, nd_error *error) {
+    if (!nd_check_vector("gravity", gravity, ND_MAX_GRAVITY, error)) {
+        return false;
+    }
+    nd_scene *scene = &world->scene;
+    if (nd_is_zero(nd_sub(gravity, scene->totals.gravity))) {
+        return true;
+    }
+    scene->totals.gravity = gravity;
+    for (uint32_t i = 0; i < scene->bodies.count; i++) {
+        if (nd_is_dynamic(&scene->bodies.items[i])) {
+            nd_wake(scene, i);
+            scene->bodies.items[i].rest_time = 0;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,20 @@
+# The benchmark links the same libnadir as the program, and Jolt as its peer.
+
+enable_language(CXX)
+find_package(Jolt CONFIG REQUIRED)
+
+# In a Release build, Jolt's package asks for a debug renderer and a profiler that conda-forge's
+# library does not have, and the link fails.
+get_target_property(jolt_definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+string(REGEX REPLACE "JPH_DEBUG_RENDERER|JPH_PROFILE_ENABLED" "" jolt_definitions "${jolt_definitions}")
+set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${jolt_definitions}")
+
+# A target of its own, so that Jolt's instruction set flags reach nothing else.
+add_library(bench_jolt STATIC jolt_engine.cpp)
+target_compile_features(bench_jolt PRIVATE cxx_std_17)
+target_compile_options(bench_jolt PRIVATE -fno-rtti)
+target_link_libraries(bench_jolt PRIVATE Jolt::Jolt)
+
+add_executable(nadir-bench main.c nadir_engine.c scene.c)
+target_compile_definitions(nadir-bench PRIVATE JOLT_BUILD="5.5.0 from conda-forge")
+target_link_libraries(nadir-bench PRIVATE libnadir bench_jolt m)

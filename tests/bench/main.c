@@ -1,0 +1,119 @@
+// Runs each scene in Nadir and in Jolt by turns, and prints the medians, their ratio and the quality
+// of the very runs that were timed. Exits with 1 if Nadir misses a target.
+#include "engine.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define MAX_ROUNDS 15
+
+static const char usage[] = "usage: nadir-bench [SCENE...] [--rounds N] [--threads N] [--simd 4|8|16] [--no-peer]\n"
+                            "Scenes: pyramid, pile, terrain. By default: all, 3 rounds, on 1 and 2 threads.\n";
+
+typedef struct options {
+    unsigned scenes; // A bit for each case.
+    int rounds, threads, lanes;
+    bool no_peer;
+} options;
+
+typedef struct result {
+    double milliseconds[MAX_ROUNDS];
+    char quality[128];
+    bool flawed;
+} result;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return 1e3 * (double)time.tv_sec + 1e-6 * (double)time.tv_nsec;
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *values, int count) {
+    qsort(values, (size_t)count, sizeof *values, by_value);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static bool compare(const bench_case *test, const bench_scene *scene, int threads, const options *chosen) {
+    static bench_outcome outcomes[BENCH_MAX_BODIES];
+    const bench_engine *engines[2] = {&bench_nadir, &bench_jolt};
+    result results[2] = {0};
+    int engine_count = chosen->no_peer ? 1 : 2;
+    for (int run = 0; run < chosen->rounds * engine_count; run++) {
+        const bench_engine *engine = engines[run % engine_count];
+        result *own = &results[run % engine_count];
+        void *simulation = engine->create(scene, threads, chosen->lanes);
+        double start = now();
+        for (int tick = 0; tick < BENCH_TICKS; tick++) {
+            engine->step(simulation);
+        }
+        own->milliseconds[run / engine_count] = (now() - start) / BENCH_TICKS;
+        engine->finish(simulation, outcomes);
+        own->flawed |= !test->judge(scene, outcomes, own->quality, sizeof own->quality);
+    }
+
+    double times[2] = {0};
+    printf("%s, %d thread%s\n", test->name, threads, threads == 1 ? "" : "s");
+    for (int i = 0; i < engine_count; i++) {
+        times[i] = median(results[i].milliseconds, chosen->rounds);
+        printf("  %-6s %7.2f ms a tick   %s%s\n", engines[i]->name, times[i], results[i].quality,
+               results[i].flawed ? " (below the required quality)" : "");
+    }
+    bool fast = chosen->no_peer || times[1] >= test->target * times[0];
+    if (!chosen->no_peer) {
+        printf("  ratio  %7.2f x           target %.1f x: %s\n", times[1] / times[0], test->target, fast ? "met" : "MISSED");
+    }
+    fflush(stdout);
+    return fast && !results[0].flawed;
+}
+
+static bool parse(char **words, options *chosen) {
+    for (; *words; words++) {
+        int *number = strcmp(*words, "--rounds") == 0    ? &chosen->rounds
+                      : strcmp(*words, "--threads") == 0 ? &chosen->threads
+                      : strcmp(*words, "--simd") == 0    ? &chosen->lanes
+                                                         : NULL;
+        int scene = 0;
+        while (scene < BENCH_CASES && strcmp(*words, bench_cases[scene].name) != 0) {
+            scene++;
+        }
+        if (number && words[1]) {
+            *number = (int)strtol(*++words, NULL, 10);
+        } else if (strcmp(*words, "--no-peer") == 0) {
+            chosen->no_peer = true;
+        } else if (scene < BENCH_CASES) {
+            chosen->scenes |= 1u << scene;
+        } else {
+            return false;
+        }
+    }
+    return chosen->rounds >= 1 && chosen->rounds <= MAX_ROUNDS && chosen->threads >= 0;
+}
+
+int main(int argc, char **argv) {
+    options chosen = {.rounds = 3};
+    if (argc < 1 || !parse(argv + 1, &chosen)) {
+        fputs(usage, stderr);
+        return 2;
+    }
+    printf("%d ticks of 1/%d s; medians of %d interleaved rounds; the peer is Jolt " JOLT_BUILD "\n", BENCH_TICKS, BENCH_RATE, chosen.rounds);
+    bool met = true;
+    for (int i = 0; i < BENCH_CASES; i++) {
+        if (chosen.scenes != 0 && !(chosen.scenes >> i & 1)) {
+            continue;
+        }
+        static bench_scene scene;
+        memset(&scene, 0, sizeof scene);
+        bench_cases[i].build(&scene);
+        met &= compare(&bench_cases[i], &scene, chosen.threads ? chosen.threads : 1, &chosen);
+        if (chosen.threads == 0) {
+            met &= compare(&bench_cases[i], &scene, 2, &chosen);
+        }
+    }
+    return met ? 0 : 1;
+}

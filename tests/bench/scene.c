@@ -1,0 +1,113 @@
+// What each scene holds, and the quality that a run of it must reach.
+#include "scene.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define BIN_SIZE 40.0f
+#define BIN_HEIGHT 30.0f
+
+// Up to 0.2 m either way, from a linear congruential generator (Knuth's MMIX constants).
+static float jitter(uint64_t *state) {
+    *state = *state * 6364136223846793005u + 1442695040888963407u;
+    return 0.4f * ((float)(*state >> 40) / (1 << 24) - 0.5f);
+}
+
+// A centred grid of spheres, cubes and capsules in turn, 1.5 m apart upward.
+static void add_mix(bench_scene *scene, int across, int layers, float spacing, float bottom) {
+    uint64_t state = 1;
+    float first = -spacing * (float)(across - 1) / 2;
+    for (int i = 0; i < across * across * layers; i++) {
+        int column = i % across, row = i / across % across, layer = i / (across * across);
+        float x = first + spacing * (float)column + jitter(&state);
+        float z = first + spacing * (float)row + jitter(&state);
+        scene->bodies[scene->body_count++] = (bench_body){(bench_shape)(i % 3), {x, bottom + 1.5f * (float)layer, z}};
+    }
+}
+
+static void add_floor(bench_scene *scene) {
+    scene->walls[scene->wall_count++] = (bench_wall){{100, 1, 100}, {0, -0.5f, 0}};
+}
+
+static void build_pyramid(bench_scene *scene) {
+    add_floor(scene);
+    for (int side = 15; side > 0; side--) {
+        float first = -1.02f * (float)(side - 1) / 2;
+        for (int i = 0; i < side * side; i++) {
+            int column = i % side, row = i / side;
+            scene->bodies[scene->body_count++] =
+                (bench_body){BENCH_CUBE, {first + 1.02f * (float)column, 15.5f - (float)side, first + 1.02f * (float)row}};
+        }
+    }
+}
+
+static bool judge_pyramid(const bench_scene *scene, const bench_outcome *outcomes, char *text, int size) {
+    const float *start = scene->bodies[scene->body_count - 1].position;
+    const double *end = outcomes[scene->body_count - 1].position;
+    double moved = hypot(hypot(end[0] - start[0], end[2] - start[2]), end[1] - start[1]);
+    snprintf(text, (size_t)size, "top cube moved %.1f mm", 1000 * moved);
+    return moved < 0.010;
+}
+
+static void build_pile(bench_scene *scene) {
+    add_floor(scene);
+    for (int side = -1; side <= 1; side += 2) {
+        float out = (float)side * (BIN_SIZE + 1) / 2;
+        scene->walls[scene->wall_count++] = (bench_wall){{1, BIN_HEIGHT, BIN_SIZE + 2}, {out, BIN_HEIGHT / 2, 0}};
+        scene->walls[scene->wall_count++] = (bench_wall){{BIN_SIZE + 2, BIN_HEIGHT, 1}, {0, BIN_HEIGHT / 2, out}};
+    }
+    add_mix(scene, 25, 16, 1.5f, 1.5f);
+}
+
+static bool judge_pile(const bench_scene *scene, const bench_outcome *outcomes, char *text, int size) {
+    int escaped = 0;
+    double speed = 0, height = 0;
+    for (int i = 0; i < scene->body_count; i++) {
+        const double *at = outcomes[i].position;
+        escaped += !(fabs(at[0]) < BIN_SIZE / 2 && fabs(at[2]) < BIN_SIZE / 2 && at[1] > 0);
+        speed += outcomes[i].speed / scene->body_count;
+        height += at[1] / scene->body_count;
+    }
+    snprintf(text, (size_t)size, "%d escaped, mean speed %.2f mm/s, mean height %.2f m", escaped, 1000 * speed, height);
+    return escaped == 0 && speed < 0.002 && height > 3.3;
+}
+
+static double terrain_height(double x, double z) {
+    return 2 * sin(0.2 * x) * cos(0.2 * z);
+}
+
+static void build_terrain(bench_scene *scene) {
+    const uint32_t cells = BENCH_TERRAIN_CELLS, stride = cells + 1;
+    for (uint32_t i = 0; i < stride * stride; i++) {
+        uint32_t column = i % stride, row = i / stride;
+        float *vertex = scene->vertices[scene->vertex_count++];
+        vertex[0] = (float)column - (float)cells / 2;
+        vertex[2] = (float)row - (float)cells / 2;
+        vertex[1] = (float)terrain_height(vertex[0], vertex[2]);
+        const uint32_t corners[6] = {i, i + stride, i + 1, i + 1, i + stride, i + stride + 1};
+        for (int k = 0; k < 6 && column < cells && row < cells; k++) {
+            scene->triangles[scene->triangle_count][k % 3] = corners[k];
+            scene->triangle_count += k % 3 == 2;
+        }
+    }
+    add_mix(scene, 20, 5, 4, 5);
+}
+
+// A body that has rolled off the edge has not fallen through.
+static bool judge_terrain(const bench_scene *scene, const bench_outcome *outcomes, char *text, int size) {
+    int through = 0, off_edge = 0;
+    for (int i = 0; i < scene->body_count; i++) {
+        const double *at = outcomes[i].position;
+        bool outside = fmax(fabs(at[0]), fabs(at[2])) > BENCH_TERRAIN_CELLS / 2.0;
+        off_edge += outside;
+        through += !outside && !(at[1] > terrain_height(at[0], at[2]));
+    }
+    snprintf(text, (size_t)size, "%d fell through, %d rolled off the edge", through, off_edge);
+    return through == 0;
+}
+
+const bench_case bench_cases[BENCH_CASES] = {
+    {"pyramid", 2.0, build_pyramid, judge_pyramid},
+    {"pile", 2.0, build_pile, judge_pile},
+    {"terrain", 1.3, build_terrain, judge_terrain},
+};
