@@ -13,15 +13,20 @@
 #define BOUNCE_SPEED 0.5f
 // A point this much farther off than the patch's nearest, in metres, carries no friction.
 #define FRICTION_REACH 0.004f
+// Passes over the points of a patch each time it is solved, forward and back by turns.
+#define SWEEPS 4
 // The points of a patch share a bounce evenly only after several rounds.
-#define BOUNCE_ROUNDS 8
+#define BOUNCE_ROUNDS 3
 
+#define UNROLL _Pragma("GCC unroll 16")
 #define FLOATS(type, field) ((int)(offsetof(type, field) / sizeof(float)))
 
 typedef struct point_constraint {
     nd_lane3 turn_a, turn_b; // Lever arm cross normal.
     nd_lane mass, impulse;
     nd_lane first_gap, gap;
+    // How the speeds of the next two points, going round, answer an impulse at this one.
+    nd_lane coupling[2];
     nd_lane lever;  // From the middle of the patch.
     nd_lane bounce; // The speed at which to leave, negated until the point has been pressed.
 } point_constraint;
@@ -49,8 +54,7 @@ typedef struct twist_pair {
 } twist_pair;
 
 ND_INLINE void find_rows(float *rows[ND_LANES], void *records, size_t size, const uint32_t *indices) {
-#pragma GCC unroll 16
-    for (int i = 0; i < ND_LANES; i++) {
+    UNROLL for (int i = 0; i < ND_LANES; i++) {
         rows[i] = (float *)((char *)records + indices[i] * size);
     }
 }
@@ -69,8 +73,7 @@ ND_INLINE twist_pair gather_twists(nd_twist *records, const patch_constraint *c)
 ND_INLINE void scatter_twist(nd_twist *records, const uint32_t *slots, uint32_t fixed, lane_twist twist) {
     float *rows[ND_LANES];
     nd_twist spare;
-#pragma GCC unroll 16
-    for (int i = 0; i < ND_LANES; i++) {
+    UNROLL for (int i = 0; i < ND_LANES; i++) {
         rows[i] = (float *)(fixed >> i & 1 ? &spare : &records[slots[i]]);
     }
     nd_scatter(rows, 0, (nd_lane4){twist.linear, twist.linear.z});
@@ -98,8 +101,52 @@ ND_INLINE void apply(const patch_constraint *c, twist_pair *v, nd_lane3 linear, 
     v->b.angular = nd_add3(v->b.angular, nd_sym_apply3(&c->inertia_b, angular_b));
 }
 
-ND_INLINE void push_point(const patch_constraint *c, const point_constraint *p, twist_pair *v, nd_lane impulse) {
-    apply(c, v, nd_scale3(c->normal, impulse), nd_scale3(p->turn_a, impulse), nd_scale3(p->turn_b, impulse));
+// Applies an impulse along the normal at each point.
+ND_INLINE void push_points(const patch_constraint *c, int points, const nd_lane *impulses, twist_pair *v) {
+    nd_lane total = impulses[0];
+    nd_lane3 angular_a = nd_scale3(c->points[0].turn_a, total), angular_b = nd_scale3(c->points[0].turn_b, total);
+    UNROLL for (int i = 1; i < points; i++) {
+        total += impulses[i];
+        angular_a = nd_add_scaled3(angular_a, c->points[i].turn_a, impulses[i]);
+        angular_b = nd_add_scaled3(angular_b, c->points[i].turn_b, impulses[i]);
+    }
+    apply(c, v, nd_scale3(c->normal, total), angular_a, angular_b);
+}
+
+ND_INLINE nd_lane coupling(const patch_constraint *c, int points, int i, int k) {
+    int first = i < k ? i : k, apart = i < k ? k - i : i - k;
+    return apart == 3 ? c->points[points - 1].coupling[0] : c->points[first].coupling[apart - 1];
+}
+
+// What one point asks of a pass. Its impulse should fall by mass * (speed + bias) + give * impulse.
+typedef struct point_demand {
+    nd_lane mass, bias, give;
+} point_demand;
+
+// Solves the points of a patch together, and leaves their new totals in `impulses`. The sweeps run
+// forward and back, on the small matrix of couplings and not on the bodies. One sweep alone would
+// favour the first point, and a stack would creep toward it.
+ND_INLINE void solve_points(const patch_constraint *c, int points, const point_demand *demands, nd_lane *impulses, twist_pair *v) {
+    nd_lane speeds[ND_PATCH_POINTS], changes[ND_PATCH_POINTS];
+    UNROLL for (int i = 0; i < points; i++) {
+        speeds[i] = opening(c, &c->points[i], v) + demands[i].bias;
+        changes[i] = nd_lane_of(0);
+    }
+    UNROLL for (int turn = 0; turn <= SWEEPS * (points - 1); turn++) {
+        int lap = points > 1 ? turn % (2 * points - 2) : 0, i = lap < points ? lap : 2 * points - 2 - lap;
+        // `speeds` leaves out a point's own change, so this is its whole change, not an increment.
+        nd_lane change = nd_lane_max(-(demands[i].mass * speeds[i] + demands[i].give * impulses[i]), -impulses[i]);
+        UNROLL for (int k = 0; k < points; k++) {
+            if (k != i) {
+                speeds[k] += coupling(c, points, i, k) * (change - changes[i]);
+            }
+        }
+        changes[i] = change;
+    }
+    push_points(c, points, changes, v);
+    UNROLL for (int i = 0; i < points; i++) {
+        impulses[i] += changes[i];
+    }
 }
 
 ND_INLINE nd_lane3 along_surface(const patch_constraint *c, nd_lane u, nd_lane v) {
@@ -235,6 +282,12 @@ ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constra
             p->lever = nd_lane_sqrt(nd_dot3(outward, outward));
         }
     }
+    UNROLL for (int i = 0; i < points; i++) {
+        UNROLL for (int k = i + 1; k < points; k++) {
+            const point_constraint *p = &c->points[i], *q = &c->points[k];
+            c->points[k - i == 3 ? k : i].coupling[(k - i - 1) % 2] = c->mass_a + c->mass_b + turning_response(c, q->turn_a, q->turn_b, p->turn_a, p->turn_b);
+        }
+    }
     prepare_friction(c, points, nd_gather(rows, FLOATS(nd_manifold, friction_impulse)));
     c->bounces = false;
     if (nd_any(offset.w > 0)) {
@@ -258,13 +311,18 @@ ND_INLINE void warm_start(const nd_contact_job *job, const patch_constraint *c, 
     scatter_velocities(job, c, &v);
 }
 
-// Moves a point's total impulse toward `wanted`, as far as a contact can: it only pushes.
-ND_INLINE void press_point(const patch_constraint *c, point_constraint *p, twist_pair *v, nd_lane wanted) {
-    nd_lane total = nd_lane_max(wanted, nd_lane_of(0));
-    push_point(c, p, v, total - p->impulse);
-    p->impulse = total;
-    if (c->bounces) {
-        p->bounce = nd_select((total > 0) & (p->bounce < 0), -p->bounce, p->bounce);
+ND_INLINE void press_points(patch_constraint *c, int points, const point_demand *demands, twist_pair *v) {
+    nd_lane impulses[ND_PATCH_POINTS];
+    UNROLL for (int i = 0; i < points; i++) {
+        impulses[i] = c->points[i].impulse;
+    }
+    solve_points(c, points, demands, impulses, v);
+    UNROLL for (int i = 0; i < points; i++) {
+        point_constraint *p = &c->points[i];
+        p->impulse = impulses[i];
+        if (c->bounces) {
+            p->bounce = nd_select((p->impulse > 0) & (p->bounce < 0), -p->bounce, p->bounce);
+        }
     }
 }
 
@@ -309,30 +367,30 @@ ND_INLINE void solve(const nd_contact_job *job, patch_constraint *c, int points)
     nd_lane bias_rate = nd_select(grounded, nd_lane_of(ground.bias_rate), nd_lane_of(loose.bias_rate));
     nd_lane mass_scale = nd_select(grounded, nd_lane_of(ground.mass_scale), nd_lane_of(loose.mass_scale));
     nd_lane impulse_scale = nd_select(grounded, nd_lane_of(ground.impulse_scale), nd_lane_of(loose.impulse_scale));
-    twist_pair v = gather_twists(job->velocities, c);
-    for (int i = 0; i < points; i++) {
-        point_constraint *p = &c->points[i];
-        nd_lane speed = opening(c, p, &v);
-        nd_lane rigid = p->mass * (speed + p->gap * job->inverse_substep);
-        nd_lane bias = nd_lane_max(p->gap * bias_rate, nd_lane_of(-MAX_PUSH_SPEED));
-        nd_lane soft = p->mass * mass_scale * (speed + bias) + impulse_scale * p->impulse;
-        press_point(c, p, &v, p->impulse - nd_select(p->gap > 0, rigid, soft));
+    point_demand demands[ND_PATCH_POINTS];
+    UNROLL for (int i = 0; i < points; i++) {
+        const point_constraint *p = &c->points[i];
+        nd_mask apart = p->gap > 0;
+        nd_lane push = nd_lane_max(p->gap * bias_rate, nd_lane_of(-MAX_PUSH_SPEED));
+        demands[i] = (point_demand){nd_select(apart, p->mass, p->mass * mass_scale), nd_select(apart, p->gap * job->inverse_substep, push),
+                                    nd_select(apart, nd_lane_of(0), impulse_scale)};
     }
-    solve_friction(c, &v, points);
+    twist_pair v = gather_twists(job->velocities, c);
+    press_points(c, points, demands, &v);
     scatter_velocities(job, c, &v);
 }
 
+// Friction is solved here alone. Solved against the springs too, it keeps tall piles trembling.
 ND_INLINE void relax(const nd_contact_job *job, patch_constraint *c, int points) {
     twist_pair moved = gather_twists(job->displacements, c);
-    for (int i = 0; i < points; i++) {
-        c->points[i].gap = c->points[i].first_gap + opening(c, &c->points[i], &moved);
+    point_demand demands[ND_PATCH_POINTS];
+    UNROLL for (int i = 0; i < points; i++) {
+        point_constraint *p = &c->points[i];
+        p->gap = p->first_gap + opening(c, p, &moved);
+        demands[i] = (point_demand){.mass = p->mass, .bias = nd_lane_max(p->gap, nd_lane_of(0)) * job->inverse_substep};
     }
     twist_pair v = gather_twists(job->velocities, c);
-    for (int i = 0; i < points; i++) {
-        point_constraint *p = &c->points[i];
-        nd_lane allowed = nd_lane_max(p->gap, nd_lane_of(0)) * job->inverse_substep;
-        press_point(c, p, &v, p->impulse - p->mass * (opening(c, p, &v) + allowed));
-    }
+    press_points(c, points, demands, &v);
     solve_friction(c, &v, points);
     scatter_velocities(job, c, &v);
 }
@@ -354,17 +412,16 @@ ND_INLINE void save(const nd_contact_job *job, const nd_batch *batch, const patc
 }
 
 // These impulses are not saved: the next tick must not start by bouncing again.
-static void bounce(const nd_contact_job *job, const patch_constraint *c, int points) {
+ND_INLINE void bounce(const nd_contact_job *job, const patch_constraint *c, int points) {
+    point_demand demands[ND_PATCH_POINTS];
+    UNROLL for (int i = 0; i < points; i++) {
+        const point_constraint *p = &c->points[i];
+        demands[i] = (point_demand){.mass = nd_select(p->bounce > 0, p->mass, nd_lane_of(0)), .bias = -p->bounce};
+    }
     twist_pair v = gather_twists(job->velocities, c);
-    nd_lane totals[ND_PATCH_POINTS] = {0};
+    nd_lane impulses[ND_PATCH_POINTS] = {0};
     for (int round = 0; round < (points > 1 ? BOUNCE_ROUNDS : 1); round++) {
-        for (int i = 0; i < points; i++) {
-            const point_constraint *p = &c->points[i];
-            nd_lane wanted = totals[i] + p->mass * (p->bounce - opening(c, p, &v));
-            nd_lane total = nd_select((p->bounce > 0) & (wanted > 0), wanted, nd_lane_of(0));
-            push_point(c, p, &v, total - totals[i]);
-            totals[i] = total;
-        }
+        solve_points(c, points, demands, impulses, &v);
     }
     scatter_velocities(job, c, &v);
 }

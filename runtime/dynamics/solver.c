@@ -7,9 +7,9 @@
 
 // An overlap is a spring of this frequency, in Hz, and this damping ratio. A substep resolves up to
 // a quarter of its own rate. Contacts with the ground can be stiffer, as one side does not give.
-#define CONTACT_FREQUENCY 40.0f
+#define CONTACT_FREQUENCY 50.0f
 #define GROUND_FREQUENCY 60.0f
-#define CONTACT_DAMPING 10.0f
+#define CONTACT_DAMPING 15.0f
 
 #define GROUP_COUNT ((ND_COLORS + 1) * ND_PATCH_POINTS)
 
