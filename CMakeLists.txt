@@ -31,6 +31,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(runtime)
+add_subdirectory(bindings)
 if(NADIR_BENCH)
     add_subdirectory(tests/bench)
 endif()

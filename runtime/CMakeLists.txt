@@ -54,3 +54,5 @@ foreach(part nadir_base nadir_collision nadir_dynamics nadir_world ${kernels})
     target_sources(libnadir PRIVATE $<TARGET_OBJECTS:${part}>)
 endforeach()
 target_link_libraries(libnadir PUBLIC nadir_api PRIVATE Threads::Threads PkgConfig::QHULL m)
+
+add_subdirectory(view)

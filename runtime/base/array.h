@@ -14,33 +14,37 @@
 #define ND_NONE UINT32_MAX // An index that refers to nothing.
 
 // Zeroed, it is an empty array.
-#define ND_ARRAY(type) \
-    struct { \
-        type *items; \
-        uint32_t count, capacity; \
+#define ND_ARRAY(type)                                                                             \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        uint32_t count, capacity;                                                                  \
     }
 
 typedef ND_ARRAY(uint32_t) nd_indices;
 
 // Makes room for `wanted` items in all. Returns false, with the array unchanged, if it cannot.
-#define nd_reserve(array, wanted) \
-    ((size_t)(wanted) <= (array)->capacity || \
-     nd_array_grow((void *)&(array)->items, &(array)->capacity, (array)->count, (wanted), sizeof *(array)->items))
+#define nd_reserve(array, wanted)                                                                  \
+    ((size_t)(wanted) <= (array)->capacity ||                                                      \
+     nd_array_grow((void *)&(array)->items, &(array)->capacity, (array)->count, (wanted),          \
+                   sizeof *(array)->items))
 
 #define nd_reserve_more(array, extra) nd_reserve(array, (size_t)(array)->count + (extra))
 
 // Empties the array and gives it `wanted` items of no particular value.
-#define nd_refill(array, wanted) \
+#define nd_refill(array, wanted)                                                                   \
     ((array)->count = 0, nd_reserve(array, wanted) && ((array)->count = (uint32_t)(wanted), true))
 
 // These two need the room to be reserved.
 #define nd_push(array, item) ((array)->items[(array)->count++] = (item))
-#define nd_copy(to, from) \
-    ((to)->count = (from)->count, nd_copy_bytes((to)->items, (from)->items, (from)->count * sizeof *(to)->items))
+#define nd_copy(to, from)                                                                          \
+    ((to)->count = (from)->count,                                                                  \
+     nd_copy_bytes((to)->items, (from)->items, (from)->count * sizeof *(to)->items))
 
-#define nd_free(array) (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
+#define nd_free(array)                                                                             \
+    (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
-bool nd_array_grow(void *items_field, uint32_t *capacity, uint32_t count, size_t wanted, size_t item_size);
+bool nd_array_grow(void *items_field, uint32_t *capacity, uint32_t count, size_t wanted,
+                   size_t item_size);
 
 // Zeroed memory on a cache line boundary, for free().
 void *nd_allocate(size_t size);

@@ -20,5 +20,6 @@ bool nd_check_range(const char *name, double value, double low, double high, nd_
     if ((value >= low && value <= high) || value == (float)low || value == (float)high) {
         return true;
     }
-    return nd_fail(error, ND_ERROR_ARGUMENT, "%s must be from %g to %g, got %g", name, low, high, value);
+    return nd_fail(error, ND_ERROR_ARGUMENT, "%s must be from %g to %g, got %g", name, low, high,
+                   value);
 }

@@ -44,7 +44,9 @@ typedef struct nd_lane_sym3 {
     nd_lane xx, yy, zz, xy, xz, yz;
 } nd_lane_sym3;
 
-ND_INLINE nd_lane nd_lane_of(float value) { return value - (nd_lane){0}; }
+ND_INLINE nd_lane nd_lane_of(float value) {
+    return value - (nd_lane){0};
+}
 
 ND_INLINE nd_lane nd_select(nd_mask where, nd_lane then, nd_lane otherwise) {
     return (nd_lane)((where & (nd_mask)then) | (~where & (nd_mask)otherwise));
@@ -60,9 +62,15 @@ ND_INLINE bool nd_any(nd_mask mask) {
 
 #ifdef ND_LANE_INTRINSIC
 
-ND_INLINE nd_lane nd_lane_min(nd_lane a, nd_lane b) { return ND_LANE_INTRINSIC(min)(a, b); }
-ND_INLINE nd_lane nd_lane_max(nd_lane a, nd_lane b) { return ND_LANE_INTRINSIC(max)(a, b); }
-ND_INLINE nd_lane nd_lane_sqrt(nd_lane a) { return ND_LANE_INTRINSIC(sqrt)(a); }
+ND_INLINE nd_lane nd_lane_min(nd_lane a, nd_lane b) {
+    return ND_LANE_INTRINSIC(min)(a, b);
+}
+ND_INLINE nd_lane nd_lane_max(nd_lane a, nd_lane b) {
+    return ND_LANE_INTRINSIC(max)(a, b);
+}
+ND_INLINE nd_lane nd_lane_sqrt(nd_lane a) {
+    return ND_LANE_INTRINSIC(sqrt)(a);
+}
 
 // Transposes each 4 by 4 square of the four vectors. Doing it twice undoes it.
 ND_INLINE nd_lane4 nd_transpose(nd_lane4 m) {
@@ -70,7 +78,8 @@ ND_INLINE nd_lane4 nd_transpose(nd_lane4 m) {
     nd_lane high01 = ND_LANE_INTRINSIC(unpackhi)(m.xyz.x, m.xyz.y);
     nd_lane low23 = ND_LANE_INTRINSIC(unpacklo)(m.xyz.z, m.w);
     nd_lane high23 = ND_LANE_INTRINSIC(unpackhi)(m.xyz.z, m.w);
-    return (nd_lane4){{ND_LANE_INTRINSIC(shuffle)(low01, low23, 0x44), ND_LANE_INTRINSIC(shuffle)(low01, low23, 0xee),
+    return (nd_lane4){{ND_LANE_INTRINSIC(shuffle)(low01, low23, 0x44),
+                       ND_LANE_INTRINSIC(shuffle)(low01, low23, 0xee),
                        ND_LANE_INTRINSIC(shuffle)(high01, high23, 0x44)},
                       ND_LANE_INTRINSIC(shuffle)(high01, high23, 0xee)};
 }
@@ -106,8 +115,9 @@ ND_INLINE void nd_store_rows(float *const *rows, int at, nd_lane all) {
 
 // Lane i gets the four floats that start at rows[i][at].
 ND_INLINE nd_lane4 nd_gather(float *const rows[ND_LANES], int at) {
-    return nd_transpose((nd_lane4){{nd_load_rows(rows, at), nd_load_rows(rows + 1, at), nd_load_rows(rows + 2, at)},
-                                   nd_load_rows(rows + 3, at)});
+    return nd_transpose(
+        (nd_lane4){{nd_load_rows(rows, at), nd_load_rows(rows + 1, at), nd_load_rows(rows + 2, at)},
+                   nd_load_rows(rows + 3, at)});
 }
 
 ND_INLINE void nd_scatter(float *const rows[ND_LANES], int at, nd_lane4 value) {
@@ -120,8 +130,12 @@ ND_INLINE void nd_scatter(float *const rows[ND_LANES], int at, nd_lane4 value) {
 
 #else
 
-ND_INLINE nd_lane nd_lane_min(nd_lane a, nd_lane b) { return nd_select(a < b, a, b); }
-ND_INLINE nd_lane nd_lane_max(nd_lane a, nd_lane b) { return nd_select(a > b, a, b); }
+ND_INLINE nd_lane nd_lane_min(nd_lane a, nd_lane b) {
+    return nd_select(a < b, a, b);
+}
+ND_INLINE nd_lane nd_lane_max(nd_lane a, nd_lane b) {
+    return nd_select(a > b, a, b);
+}
 
 ND_INLINE nd_lane nd_lane_sqrt(nd_lane a) {
     for (int i = 0; i < ND_LANES; i++) {
@@ -152,18 +166,29 @@ ND_INLINE void nd_scatter(float *const rows[ND_LANES], int at, nd_lane4 value) {
 
 #endif
 
-ND_INLINE nd_lane3 nd_add3(nd_lane3 a, nd_lane3 b) { return (nd_lane3){a.x + b.x, a.y + b.y, a.z + b.z}; }
-ND_INLINE nd_lane3 nd_sub3(nd_lane3 a, nd_lane3 b) { return (nd_lane3){a.x - b.x, a.y - b.y, a.z - b.z}; }
-ND_INLINE nd_lane3 nd_scale3(nd_lane3 a, nd_lane s) { return (nd_lane3){a.x * s, a.y * s, a.z * s}; }
-ND_INLINE nd_lane3 nd_add_scaled3(nd_lane3 a, nd_lane3 b, nd_lane s) { return nd_add3(a, nd_scale3(b, s)); }
-ND_INLINE nd_lane nd_dot3(nd_lane3 a, nd_lane3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+ND_INLINE nd_lane3 nd_add3(nd_lane3 a, nd_lane3 b) {
+    return (nd_lane3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+ND_INLINE nd_lane3 nd_sub3(nd_lane3 a, nd_lane3 b) {
+    return (nd_lane3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+ND_INLINE nd_lane3 nd_scale3(nd_lane3 a, nd_lane s) {
+    return (nd_lane3){a.x * s, a.y * s, a.z * s};
+}
+ND_INLINE nd_lane3 nd_add_scaled3(nd_lane3 a, nd_lane3 b, nd_lane s) {
+    return nd_add3(a, nd_scale3(b, s));
+}
+ND_INLINE nd_lane nd_dot3(nd_lane3 a, nd_lane3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
 
 ND_INLINE nd_lane3 nd_cross3(nd_lane3 a, nd_lane3 b) {
     return (nd_lane3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
 ND_INLINE nd_lane3 nd_sym_apply3(const nd_lane_sym3 *m, nd_lane3 v) {
-    return (nd_lane3){m->xx * v.x + m->xy * v.y + m->xz * v.z, m->xy * v.x + m->yy * v.y + m->yz * v.z,
+    return (nd_lane3){m->xx * v.x + m->xy * v.y + m->xz * v.z,
+                      m->xy * v.x + m->yy * v.y + m->yz * v.z,
                       m->xz * v.x + m->yz * v.y + m->zz * v.z};
 }
 

@@ -64,8 +64,12 @@ nd_sym3 nd_sym_inverse(nd_sym3 m) {
     double xx = m.xx, yy = m.yy, zz = m.zz, xy = m.xy, xz = m.xz, yz = m.yz;
     double cxx = yy * zz - yz * yz, cxy = xz * yz - xy * zz, cxz = xy * yz - xz * yy;
     double s = 1 / (xx * cxx + xy * cxy + xz * cxz);
-    return (nd_sym3){(float)(cxx * s), (float)((xx * zz - xz * xz) * s), (float)((xx * yy - xy * xy) * s),
-                     (float)(cxy * s), (float)(cxz * s), (float)((xy * xz - xx * yz) * s)};
+    return (nd_sym3){(float)(cxx * s),
+                     (float)((xx * zz - xz * xz) * s),
+                     (float)((xx * yy - xy * xy) * s),
+                     (float)(cxy * s),
+                     (float)(cxz * s),
+                     (float)((xy * xz - xx * yz) * s)};
 }
 
 nd_quat nd_quat_turn(nd_quat q, nd_vec3 turn) {
@@ -95,7 +99,8 @@ nd_vec3 nd_quat_difference(nd_quat from, nd_quat to) {
 
 nd_point nd_to_local(const nd_pose *pose, nd_point point) {
     nd_mat3 m = nd_matrix(pose->rotation);
-    double x = point.x - pose->position.x, y = point.y - pose->position.y, z = point.z - pose->position.z;
+    double x = point.x - pose->position.x, y = point.y - pose->position.y,
+           z = point.z - pose->position.z;
     return (nd_point){m.x.x * x + m.x.y * y + m.x.z * z, m.y.x * x + m.y.y * y + m.y.z * z,
                       m.z.x * x + m.z.y * y + m.z.z * z};
 }

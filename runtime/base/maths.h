@@ -29,25 +29,61 @@ typedef struct nd_bounds {
 #define ND_IDENTITY ((nd_quat){0, 0, 0, 1})
 #define ND_EMPTY_BOUNDS ((nd_bounds){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
 
-ND_INLINE float nd_min(float a, float b) { return a < b ? a : b; }
-ND_INLINE float nd_max(float a, float b) { return a > b ? a : b; }
-ND_INLINE float nd_clamp(float x, float low, float high) { return nd_min(nd_max(x, low), high); }
+ND_INLINE float nd_min(float a, float b) {
+    return a < b ? a : b;
+}
+ND_INLINE float nd_max(float a, float b) {
+    return a > b ? a : b;
+}
+ND_INLINE float nd_clamp(float x, float low, float high) {
+    return nd_min(nd_max(x, low), high);
+}
 
-ND_INLINE nd_vec3 nd_splat(float s) { return (nd_vec3){s, s, s}; }
-ND_INLINE nd_vec3 nd_add(nd_vec3 a, nd_vec3 b) { return (nd_vec3){a.x + b.x, a.y + b.y, a.z + b.z}; }
-ND_INLINE nd_vec3 nd_sub(nd_vec3 a, nd_vec3 b) { return (nd_vec3){a.x - b.x, a.y - b.y, a.z - b.z}; }
-ND_INLINE nd_vec3 nd_negate(nd_vec3 a) { return (nd_vec3){-a.x, -a.y, -a.z}; }
-ND_INLINE nd_vec3 nd_scale(nd_vec3 a, float s) { return (nd_vec3){a.x * s, a.y * s, a.z * s}; }
-ND_INLINE nd_vec3 nd_add_scaled(nd_vec3 a, nd_vec3 b, float s) { return nd_add(a, nd_scale(b, s)); }
-ND_INLINE nd_vec3 nd_lerp(nd_vec3 a, nd_vec3 b, float t) { return nd_add_scaled(a, nd_sub(b, a), t); }
-ND_INLINE nd_vec3 nd_abs(nd_vec3 a) { return (nd_vec3){fabsf(a.x), fabsf(a.y), fabsf(a.z)}; }
-ND_INLINE float nd_dot(nd_vec3 a, nd_vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-ND_INLINE float nd_length_squared(nd_vec3 a) { return nd_dot(a, a); }
-ND_INLINE float nd_length(nd_vec3 a) { return sqrtf(nd_dot(a, a)); }
-ND_INLINE float nd_distance_squared(nd_vec3 a, nd_vec3 b) { return nd_length_squared(nd_sub(a, b)); }
-ND_INLINE float nd_largest(nd_vec3 a) { return nd_max(a.x, nd_max(a.y, a.z)); }
-ND_INLINE float nd_smallest(nd_vec3 a) { return nd_min(a.x, nd_min(a.y, a.z)); }
-ND_INLINE bool nd_is_zero(nd_vec3 a) { return a.x == 0 && a.y == 0 && a.z == 0; }
+ND_INLINE nd_vec3 nd_splat(float s) {
+    return (nd_vec3){s, s, s};
+}
+ND_INLINE nd_vec3 nd_add(nd_vec3 a, nd_vec3 b) {
+    return (nd_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+ND_INLINE nd_vec3 nd_sub(nd_vec3 a, nd_vec3 b) {
+    return (nd_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+ND_INLINE nd_vec3 nd_negate(nd_vec3 a) {
+    return (nd_vec3){-a.x, -a.y, -a.z};
+}
+ND_INLINE nd_vec3 nd_scale(nd_vec3 a, float s) {
+    return (nd_vec3){a.x * s, a.y * s, a.z * s};
+}
+ND_INLINE nd_vec3 nd_add_scaled(nd_vec3 a, nd_vec3 b, float s) {
+    return nd_add(a, nd_scale(b, s));
+}
+ND_INLINE nd_vec3 nd_lerp(nd_vec3 a, nd_vec3 b, float t) {
+    return nd_add_scaled(a, nd_sub(b, a), t);
+}
+ND_INLINE nd_vec3 nd_abs(nd_vec3 a) {
+    return (nd_vec3){fabsf(a.x), fabsf(a.y), fabsf(a.z)};
+}
+ND_INLINE float nd_dot(nd_vec3 a, nd_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+ND_INLINE float nd_length_squared(nd_vec3 a) {
+    return nd_dot(a, a);
+}
+ND_INLINE float nd_length(nd_vec3 a) {
+    return sqrtf(nd_dot(a, a));
+}
+ND_INLINE float nd_distance_squared(nd_vec3 a, nd_vec3 b) {
+    return nd_length_squared(nd_sub(a, b));
+}
+ND_INLINE float nd_largest(nd_vec3 a) {
+    return nd_max(a.x, nd_max(a.y, a.z));
+}
+ND_INLINE float nd_smallest(nd_vec3 a) {
+    return nd_min(a.x, nd_min(a.y, a.z));
+}
+ND_INLINE bool nd_is_zero(nd_vec3 a) {
+    return a.x == 0 && a.y == 0 && a.z == 0;
+}
 
 ND_INLINE float nd_component(nd_vec3 a, int axis) {
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
@@ -104,7 +140,9 @@ ND_INLINE nd_vec3 nd_between(nd_point from, nd_point to) {
     return (nd_vec3){(float)(to.x - from.x), (float)(to.y - from.y), (float)(to.z - from.z)};
 }
 
-ND_INLINE nd_vec3 nd_round_point(nd_point p) { return (nd_vec3){(float)p.x, (float)p.y, (float)p.z}; }
+ND_INLINE nd_vec3 nd_round_point(nd_point p) {
+    return (nd_vec3){(float)p.x, (float)p.y, (float)p.z};
+}
 
 ND_INLINE nd_quat nd_quat_multiply(nd_quat a, nd_quat b) {
     return (nd_quat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
@@ -113,8 +151,12 @@ ND_INLINE nd_quat nd_quat_multiply(nd_quat a, nd_quat b) {
                      a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
-ND_INLINE nd_quat nd_quat_inverse(nd_quat q) { return (nd_quat){-q.x, -q.y, -q.z, q.w}; }
-ND_INLINE float nd_quat_dot(nd_quat a, nd_quat b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
+ND_INLINE nd_quat nd_quat_inverse(nd_quat q) {
+    return (nd_quat){-q.x, -q.y, -q.z, q.w};
+}
+ND_INLINE float nd_quat_dot(nd_quat a, nd_quat b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
 
 // Leaves a rotation that is already as near length 1 as floats get, so that it stays the same.
 ND_INLINE nd_quat nd_quat_normalize(nd_quat q) {
@@ -129,7 +171,9 @@ ND_INLINE nd_vec3 nd_rotate(nd_quat q, nd_vec3 v) {
     return nd_add(nd_add_scaled(v, twice, q.w), nd_cross(axis, twice));
 }
 
-ND_INLINE nd_vec3 nd_unrotate(nd_quat q, nd_vec3 v) { return nd_rotate(nd_quat_inverse(q), v); }
+ND_INLINE nd_vec3 nd_unrotate(nd_quat q, nd_vec3 v) {
+    return nd_rotate(nd_quat_inverse(q), v);
+}
 
 ND_INLINE nd_mat3 nd_matrix(nd_quat q) {
     float xx = q.x * q.x, yy = q.y * q.y, zz = q.z * q.z;
@@ -149,7 +193,8 @@ ND_INLINE nd_vec3 nd_apply_transposed(const nd_mat3 *m, nd_vec3 v) {
 }
 
 ND_INLINE nd_vec3 nd_sym_apply(const nd_sym3 *m, nd_vec3 v) {
-    return (nd_vec3){m->xx * v.x + m->xy * v.y + m->xz * v.z, m->xy * v.x + m->yy * v.y + m->yz * v.z,
+    return (nd_vec3){m->xx * v.x + m->xy * v.y + m->xz * v.z,
+                     m->xy * v.x + m->yy * v.y + m->yz * v.z,
                      m->xz * v.x + m->yz * v.y + m->zz * v.z};
 }
 
@@ -179,10 +224,13 @@ ND_INLINE nd_bounds nd_bounds_grow(nd_bounds a, float by) {
 
 // The box around `a` as it moves by `travel`.
 ND_INLINE nd_bounds nd_bounds_sweep(nd_bounds a, nd_vec3 travel) {
-    return (nd_bounds){nd_add(a.low, nd_lower(travel, ND_ZERO)), nd_add(a.high, nd_upper(travel, ND_ZERO))};
+    return (nd_bounds){nd_add(a.low, nd_lower(travel, ND_ZERO)),
+                       nd_add(a.high, nd_upper(travel, ND_ZERO))};
 }
 
-ND_INLINE nd_vec3 nd_bounds_size(nd_bounds a) { return nd_sub(a.high, a.low); }
+ND_INLINE nd_vec3 nd_bounds_size(nd_bounds a) {
+    return nd_sub(a.high, a.low);
+}
 
 ND_INLINE bool nd_bounds_overlap(nd_bounds a, nd_bounds b) {
     return nd_smallest(nd_lower(nd_sub(b.high, a.low), nd_sub(a.high, b.low))) >= 0;

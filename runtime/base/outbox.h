@@ -1,4 +1,5 @@
-// Collects records from a parallel loop, to be read in the loop's order whichever thread wrote them.
+// Collects records from a parallel loop, to be read in the loop's order whichever thread wrote
+// them.
 #ifndef ND_OUTBOX_H
 #define ND_OUTBOX_H
 

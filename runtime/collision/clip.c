@@ -15,7 +15,8 @@ typedef struct polygon {
     nd_vec3 corners[POLYGON_ROOM];
 } polygon;
 
-// The face most nearly facing `direction`, among those at the vertex that reaches farthest that way.
+// The face most nearly facing `direction`, among those at the vertex that reaches farthest that
+// way.
 static int leading_face(const nd_convex *convex, nd_vec3 direction) {
     int best = 0;
     float most = -FLT_MAX;
@@ -63,7 +64,8 @@ static void clip_polygon(const polygon *in, nd_vec3 point, nd_vec3 outward, poly
         float to_distance = nd_dot(outward, nd_sub(to, point));
         // A segment has one side, not two, so it is not crossed on the way back.
         if ((from_distance > 0) != (to_distance > 0) && (in->count > 2 || i > 0)) {
-            out->corners[count++] = nd_lerp(from, to, from_distance / (from_distance - to_distance));
+            out->corners[count++] =
+                nd_lerp(from, to, from_distance / (from_distance - to_distance));
         }
         if (!(to_distance > 0)) {
             out->corners[count++] = to;
@@ -75,8 +77,8 @@ static void clip_polygon(const polygon *in, nd_vec3 point, nd_vec3 outward, poly
 }
 
 // Adds the points of `other` that lie over a face of `owner`, as seen along the patch's normal.
-static void add_face_points(const nd_convex *owner, int face, const nd_convex *other, bool owner_is_a,
-                            float margin, nd_patch *patch) {
+static void add_face_points(const nd_convex *owner, int face, const nd_convex *other,
+                            bool owner_is_a, float margin, nd_patch *patch) {
     nd_vec3 outward = owner_is_a ? patch->normal : nd_negate(patch->normal);
     polygon buffers[2], *current = &buffers[0], *spare = &buffers[1];
     leading_polygon(other, nd_negate(outward), current);
@@ -99,35 +101,42 @@ static void add_face_points(const nd_convex *owner, int face, const nd_convex *o
         float gap = height - other->radius;
         if (gap <= margin) {
             float down_to_b = owner_is_a ? other->radius : height;
-            nd_patch_add(patch, (nd_contact_point){nd_add_scaled(current->corners[i], outward, -down_to_b), gap});
+            nd_patch_add(patch, (nd_contact_point){
+                                    nd_add_scaled(current->corners[i], outward, -down_to_b), gap});
         }
     }
 }
 
 // Adds the two ends of the stretch along which the segment `b` lies beside the line from `start`
 // to `end`, if the two are parallel.
-static void add_parallel_points(nd_vec3 start, nd_vec3 end, const nd_convex *b, float radii, float margin, nd_patch *patch) {
+static void add_parallel_points(nd_vec3 start, nd_vec3 end, const nd_convex *b, float radii,
+                                float margin, nd_patch *patch) {
     nd_vec3 along = nd_sub(end, start), along_b = nd_sub(b->vertices[1], b->vertices[0]);
     float length = nd_length_squared(along);
-    if (!(nd_length_squared(nd_cross(along, along_b)) < NEARLY_PARALLEL * length * nd_length_squared(along_b))) {
+    if (!(nd_length_squared(nd_cross(along, along_b)) <
+          NEARLY_PARALLEL * length * nd_length_squared(along_b))) {
         return;
     }
-    float at[2] = {nd_dot(nd_sub(b->vertices[0], start), along) / length, nd_dot(nd_sub(b->vertices[1], start), along) / length};
+    float at[2] = {nd_dot(nd_sub(b->vertices[0], start), along) / length,
+                   nd_dot(nd_sub(b->vertices[1], start), along) / length};
     float kept[2] = {nd_clamp(at[0], 0, 1), nd_clamp(at[1], 0, 1)};
     for (int i = 0; i < 2 && kept[0] != kept[1]; i++) {
         nd_vec3 on_b = nd_add_scaled(b->vertices[0], along_b, (kept[i] - at[0]) / (at[1] - at[0]));
         float gap = nd_length(nd_sub(on_b, nd_add_scaled(start, along, kept[i]))) - radii;
         if (gap <= margin) {
-            nd_patch_add(patch, (nd_contact_point){nd_add_scaled(on_b, patch->normal, -b->radius), gap});
+            nd_patch_add(patch,
+                         (nd_contact_point){nd_add_scaled(on_b, patch->normal, -b->radius), gap});
         }
     }
 }
 
 // The points that go with the nearest one when edges or round shapes touch.
-static void add_neighbouring_points(const nd_convex *a, const nd_convex *b, const nd_axis *axis, float margin, nd_patch *patch) {
+static void add_neighbouring_points(const nd_convex *a, const nd_convex *b, const nd_axis *axis,
+                                    float margin, nd_patch *patch) {
     if (a->face_count == 0) {
         if (a->vertex_count == 2) {
-            add_parallel_points(a->vertices[0], a->vertices[1], b, a->radius + b->radius, margin, patch);
+            add_parallel_points(a->vertices[0], a->vertices[1], b, a->radius + b->radius, margin,
+                                patch);
         }
         return;
     }
@@ -146,11 +155,13 @@ static void add_neighbouring_points(const nd_convex *a, const nd_convex *b, cons
     }
     if (b->face_count == 0 && patch->count < 2) {
         const uint8_t *ends = a->edges[axis->edge_a].ends;
-        add_parallel_points(a->vertices[ends[0]], a->vertices[ends[1]], b, b->radius, margin, patch);
+        add_parallel_points(a->vertices[ends[0]], a->vertices[ends[1]], b, b->radius, margin,
+                            patch);
     }
 }
 
-void nd_find_points(const nd_convex *a, const nd_convex *b, const nd_axis *axis, float margin, nd_patch *patch) {
+void nd_find_points(const nd_convex *a, const nd_convex *b, const nd_axis *axis, float margin,
+                    nd_patch *patch) {
     patch->normal = axis->normal;
     patch->count = 0;
     if (axis->kind == ND_AXIS_POINTS) {
@@ -158,7 +169,9 @@ void nd_find_points(const nd_convex *a, const nd_convex *b, const nd_axis *axis,
             add_neighbouring_points(a, b, axis, margin, patch);
         }
         if (axis->gap <= margin && nd_patch_least_gap(patch) > axis->gap + 1e-4f) {
-            nd_patch_add(patch, (nd_contact_point){nd_add_scaled(axis->on_b, axis->normal, -b->radius), axis->gap});
+            nd_patch_add(
+                patch,
+                (nd_contact_point){nd_add_scaled(axis->on_b, axis->normal, -b->radius), axis->gap});
         }
     } else if (axis->kind == ND_AXIS_FACE_A) {
         add_face_points(a, axis->face, b, true, margin, patch);

@@ -2,33 +2,40 @@
 #include "convex.h"
 
 // Bits 0, 1 and 2 of a box vertex's number say whether its x, y and z are positive.
-static const uint8_t box_corners[24] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3, 0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
+static const uint8_t box_corners[24] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3,
+                                        0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
 static const nd_face box_faces[6] = {{0, 4}, {4, 4}, {8, 4}, {12, 4}, {16, 4}, {20, 4}};
 static const nd_edge box_edges[12] = {
-    {{0, 1}, {4, 2}, {3, 5}}, {{2, 3}, {6, 0}, {2, 5}}, {{4, 5}, {0, 6}, {3, 4}}, {{6, 7}, {2, 4}, {2, 4}},
-    {{0, 2}, {4, 1}, {1, 5}}, {{1, 3}, {5, 0}, {0, 5}}, {{4, 6}, {0, 5}, {1, 4}}, {{5, 7}, {1, 4}, {0, 4}},
-    {{0, 4}, {2, 1}, {1, 3}}, {{1, 5}, {3, 0}, {0, 3}}, {{2, 6}, {0, 3}, {1, 2}}, {{3, 7}, {1, 2}, {0, 2}},
+    {{0, 1}, {4, 2}, {3, 5}}, {{2, 3}, {6, 0}, {2, 5}}, {{4, 5}, {0, 6}, {3, 4}},
+    {{6, 7}, {2, 4}, {2, 4}}, {{0, 2}, {4, 1}, {1, 5}}, {{1, 3}, {5, 0}, {0, 5}},
+    {{4, 6}, {0, 5}, {1, 4}}, {{5, 7}, {1, 4}, {0, 4}}, {{0, 4}, {2, 1}, {1, 3}},
+    {{1, 5}, {3, 0}, {0, 3}}, {{2, 6}, {0, 3}, {1, 2}}, {{3, 7}, {1, 2}, {0, 2}},
 };
 
 static const uint8_t triangle_corners[6] = {0, 1, 2, 2, 1, 0};
 static const nd_face triangle_faces[2] = {{0, 3}, {3, 3}};
-static const nd_edge triangle_edges[3] = {{{0, 1}, {2, 2}, {0, 1}}, {{1, 2}, {0, 0}, {0, 1}}, {{2, 0}, {1, 1}, {0, 1}}};
+static const nd_edge triangle_edges[3] = {
+    {{0, 1}, {2, 2}, {0, 1}}, {{1, 2}, {0, 0}, {0, 1}}, {{2, 0}, {1, 1}, {0, 1}}};
 
 nd_convex nd_convex_box(nd_vec3 half_size, nd_vec3 vertices[8], nd_plane planes[6]) {
     for (int i = 0; i < 8; i++) {
-        vertices[i] = (nd_vec3){i & 1 ? half_size.x : -half_size.x, i & 2 ? half_size.y : -half_size.y,
-                                i & 4 ? half_size.z : -half_size.z};
+        vertices[i] =
+            (nd_vec3){i & 1 ? half_size.x : -half_size.x, i & 2 ? half_size.y : -half_size.y,
+                      i & 4 ? half_size.z : -half_size.z};
     }
     for (int i = 0; i < 6; i++) {
         int axis = i / 2;
         float sign = i % 2 ? -1 : 1;
-        planes[i].normal = (nd_vec3){axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
+        planes[i].normal =
+            (nd_vec3){axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
         planes[i].offset = nd_component(half_size, axis);
     }
-    return (nd_convex){vertices, planes, box_faces, box_corners, box_edges, 8, 6, 12, .is_box = true, .half_size = half_size};
+    return (nd_convex){vertices, planes, box_faces, box_corners,    box_edges,
+                       8,        6,      12,        .is_box = true, .half_size = half_size};
 }
 
-void nd_place_convex(nd_placed_convex *placed, const nd_convex *source, const nd_mat3 *rotation, nd_vec3 position) {
+void nd_place_convex(nd_placed_convex *placed, const nd_convex *source, const nd_mat3 *rotation,
+                     nd_vec3 position) {
     placed->convex = *source;
     placed->convex.vertices = placed->vertices;
     placed->convex.planes = placed->planes;
@@ -43,7 +50,9 @@ void nd_place_convex(nd_placed_convex *placed, const nd_convex *source, const nd
 }
 
 void nd_place_triangle(nd_placed_convex *placed, const nd_vec3 corners[3], nd_vec3 normal) {
-    placed->convex = (nd_convex){placed->vertices, placed->planes, triangle_faces, triangle_corners, triangle_edges, 3, 2, 3, .is_box = false};
+    placed->convex = (nd_convex){
+        placed->vertices, placed->planes, triangle_faces, triangle_corners, triangle_edges, 3, 2, 3,
+        .is_box = false};
     for (int i = 0; i < 3; i++) {
         placed->vertices[i] = corners[i];
     }

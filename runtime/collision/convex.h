@@ -50,7 +50,8 @@ typedef struct nd_placed_convex {
 
 nd_convex nd_convex_box(nd_vec3 half_size, nd_vec3 vertices[8], nd_plane planes[6]);
 
-void nd_place_convex(nd_placed_convex *placed, const nd_convex *source, const nd_mat3 *rotation, nd_vec3 position);
+void nd_place_convex(nd_placed_convex *placed, const nd_convex *source, const nd_mat3 *rotation,
+                     nd_vec3 position);
 
 // Face 0 is the front and face 1 the back.
 void nd_place_triangle(nd_placed_convex *placed, const nd_vec3 corners[3], nd_vec3 normal);
@@ -67,7 +68,8 @@ ND_INLINE float nd_plane_distance(nd_plane plane, nd_vec3 point) {
 // How far the core reaches along `direction`: the largest dot product with one of its vertices.
 ND_INLINE float nd_convex_extent(const nd_convex *convex, nd_vec3 direction) {
     if (convex->is_box) {
-        nd_vec3 along = {nd_dot(direction, convex->planes[0].normal), nd_dot(direction, convex->planes[2].normal),
+        nd_vec3 along = {nd_dot(direction, convex->planes[0].normal),
+                         nd_dot(direction, convex->planes[2].normal),
                          nd_dot(direction, convex->planes[4].normal)};
         return nd_dot(direction, convex->center) + nd_dot(nd_abs(along), convex->half_size);
     }
@@ -92,13 +94,15 @@ ND_INLINE int nd_convex_support(const nd_convex *convex, nd_vec3 direction) {
 
 // The nearest points of two segments, either of which may be a point. The method is in Ericson,
 // Real-Time Collision Detection, 5.1.9.
-ND_INLINE void nd_nearest_on_segments(nd_vec3 a0, nd_vec3 a1, nd_vec3 b0, nd_vec3 b1, nd_vec3 *on_a, nd_vec3 *on_b) {
+ND_INLINE void nd_nearest_on_segments(nd_vec3 a0, nd_vec3 a1, nd_vec3 b0, nd_vec3 b1, nd_vec3 *on_a,
+                                      nd_vec3 *on_b) {
     nd_vec3 a = nd_sub(a1, a0), b = nd_sub(b1, b0), apart = nd_sub(b0, a0);
     float aa = nd_dot(a, a), bb = nd_dot(b, b), ab = nd_dot(a, b);
     float a_apart = nd_dot(a, apart), b_apart = nd_dot(b, apart);
     nd_vec3 across = nd_cross(a, b);
     float skew = nd_length_squared(across);
-    float s = skew > 1e-10f * aa * bb ? nd_clamp(nd_dot(nd_cross(apart, b), across) / skew, 0, 1) : 0;
+    float s =
+        skew > 1e-10f * aa * bb ? nd_clamp(nd_dot(nd_cross(apart, b), across) / skew, 0, 1) : 0;
     float t = bb > 0 ? nd_clamp((s * ab - b_apart) / bb, 0, 1) : 0;
     s = aa > 0 ? nd_clamp((t * ab + a_apart) / aa, 0, 1) : 0;
     *on_a = nd_add_scaled(a0, a, s);

@@ -13,7 +13,8 @@
 // tie goes to the mesh.
 static bool moving_comes_first(const nd_encounter *encounter) {
     const nd_convex *moving = &encounter->moving->convex;
-    return moving->vertex_count == 3 || (encounter->fixed->face_count == 0 && moving->face_count > 0);
+    return moving->vertex_count == 3 ||
+           (encounter->fixed->face_count == 0 && moving->face_count > 0);
 }
 
 static float closing_distance(const nd_encounter *encounter) {
@@ -23,8 +24,9 @@ static float closing_distance(const nd_encounter *encounter) {
 
 static void find_axis(nd_encounter *encounter, float enough) {
     const nd_convex *moving = &encounter->moving->convex;
-    encounter->axis = moving_comes_first(encounter) ? nd_find_axis(moving, encounter->fixed, enough)
-                                                    : nd_find_axis(encounter->fixed, moving, enough);
+    encounter->axis = moving_comes_first(encounter)
+                          ? nd_find_axis(moving, encounter->fixed, enough)
+                          : nd_find_axis(encounter->fixed, moving, enough);
 }
 
 // The gap is a convex function of time, so stepping along its tangent (Newton's method) never
@@ -42,7 +44,8 @@ bool nd_encounter_approach(nd_encounter *encounter) {
         if (last_gap > encounter->margin) {
             return false;
         }
-        bool sliding = encounter->axis.kind != ND_AXIS_POINTS && closing < SLIDING * distance && gap < encounter->graze;
+        bool sliding = encounter->axis.kind != ND_AXIS_POINTS && closing < SLIDING * distance &&
+                       gap < encounter->graze;
         if (last_gap > 0 || closing < RESTING_APPROACH || sliding || gap < -encounter->graze / 2 ||
             encounter->time >= latest || advances == MAX_ADVANCES) {
             return true;

@@ -26,8 +26,8 @@ typedef struct nd_encounter {
 // Finds the axis. Returns false if the shapes stay more than the margin apart.
 bool nd_encounter_approach(nd_encounter *encounter);
 
-// The points for `encounter->axis`, with their gaps taken back to the start of the tick. They lie on
-// the fixed shape, and the normal points into it.
+// The points for `encounter->axis`, with their gaps taken back to the start of the tick. They lie
+// on the fixed shape, and the normal points into it.
 void nd_encounter_points(const nd_encounter *encounter, nd_patch *patch);
 
 #endif

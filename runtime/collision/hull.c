@@ -33,12 +33,15 @@ static uint8_t add_vertex(hull_draft *draft, const double *coordinates) {
 static bool add_face(hull_draft *draft, facetT *facet) {
     setT *loop = qh_facet3vertex(&draft->qhull, facet);
     int count = qh_setsize(&draft->qhull, loop);
-    bool fits = draft->face_count < ND_MAX_HULL_FACES && draft->corner_count + count <= 2 * ND_MAX_HULL_EDGES;
+    bool fits = draft->face_count < ND_MAX_HULL_FACES &&
+                draft->corner_count + count <= 2 * ND_MAX_HULL_EDGES;
     if (fits) {
         nd_plane *plane = &draft->planes[draft->face_count];
-        plane->normal = nd_round_point((nd_point){facet->normal[0], facet->normal[1], facet->normal[2]});
+        plane->normal =
+            nd_round_point((nd_point){facet->normal[0], facet->normal[1], facet->normal[2]});
         plane->offset = -FLT_MAX;
-        draft->faces[draft->face_count++] = (nd_face){(uint16_t)draft->corner_count, (uint16_t)count};
+        draft->faces[draft->face_count++] =
+            (nd_face){(uint16_t)draft->corner_count, (uint16_t)count};
         // Qhull lists them clockwise.
         for (int i = count - 1; i >= 0; i--) {
             uint8_t index = add_vertex(draft, SETelemt_(loop, i, vertexT)->point);
@@ -50,11 +53,17 @@ static bool add_face(hull_draft *draft, facetT *facet) {
     return fits;
 }
 
-typedef enum outcome { FOUND, TOO_MANY, FLAT, NO_MEMORY } outcome;
+typedef enum outcome {
+    FOUND,
+    TOO_MANY,
+    FLAT,
+    NO_MEMORY
+} outcome;
 
 // With `thin_out`, Qhull stops at the vertex limit, having taken the farthest point each time, and
 // those vertices replace the points. Otherwise the hull goes into the draft.
-static outcome run_qhull(hull_draft *draft, double *points, uint32_t *count, double size, bool thin_out) {
+static outcome run_qhull(hull_draft *draft, double *points, uint32_t *count, double size,
+                         bool thin_out) {
     char options[64], unread[256];
     if (thin_out) {
         snprintf(options, sizeof options, "qhull Q9 TA%d", ND_MAX_HULL_VERTICES - 4);
@@ -132,7 +141,8 @@ static bool find_edges(hull_draft *draft) {
     for (int face = 0; face < draft->face_count; face++) {
         nd_face loop = draft->faces[face];
         for (int i = 0; i < loop.count; i++) {
-            uint8_t from = draft->corners[loop.first + i], to = draft->corners[loop.first + (i + 1) % loop.count];
+            uint8_t from = draft->corners[loop.first + i],
+                    to = draft->corners[loop.first + (i + 1) % loop.count];
             nd_edge *edge = draft->edges, *end = edge + draft->edge_count;
             while (edge < end && !(edge->ends[0] == to && edge->ends[1] == from)) {
                 edge++;
@@ -161,7 +171,8 @@ static void weigh(nd_shape *shape) {
     nd_vec3 apex = shape->convex.vertices[0];
     double volume = 0, first[3] = {0}, second[3][3] = {{0}};
     for (uint32_t t = 0; t < count && t < ND_MAX_HULL_FACES; t++) {
-        nd_vec3 p[4] = {nd_sub(triangles[t][0], apex), nd_sub(triangles[t][1], apex), nd_sub(triangles[t][2], apex)};
+        nd_vec3 p[4] = {nd_sub(triangles[t][0], apex), nd_sub(triangles[t][1], apex),
+                        nd_sub(triangles[t][2], apex)};
         p[3] = nd_add(nd_add(p[0], p[1]), p[2]);
         double part = nd_dot(p[0], nd_cross(p[1], p[2])) / 6.0;
         volume += part;
@@ -181,9 +192,14 @@ static void weigh(nd_shape *shape) {
         }
     }
     shape->volume = (float)volume;
-    shape->center = nd_add(apex, nd_round_point((nd_point){first[0] / volume, first[1] / volume, first[2] / volume}));
-    shape->inertia = (nd_sym3){spread[1][1] + spread[2][2], spread[0][0] + spread[2][2], spread[0][0] + spread[1][1],
-                               -spread[0][1], -spread[0][2], -spread[1][2]};
+    shape->center = nd_add(
+        apex, nd_round_point((nd_point){first[0] / volume, first[1] / volume, first[2] / volume}));
+    shape->inertia = (nd_sym3){spread[1][1] + spread[2][2],
+                               spread[0][0] + spread[2][2],
+                               spread[0][0] + spread[1][1],
+                               -spread[0][1],
+                               -spread[0][2],
+                               -spread[1][2]};
 }
 
 static const void *append(unsigned char **next, const void *items, size_t size) {
@@ -193,9 +209,11 @@ static const void *append(unsigned char **next, const void *items, size_t size) 
 }
 
 static nd_shape *shape_from_draft(const hull_draft *draft, nd_error *error) {
-    size_t vertices = draft->vertex_count * sizeof(nd_vec3), planes = draft->face_count * sizeof(nd_plane);
+    size_t vertices = draft->vertex_count * sizeof(nd_vec3),
+           planes = draft->face_count * sizeof(nd_plane);
     size_t edges = draft->edge_count * sizeof(nd_edge), faces = draft->face_count * sizeof(nd_face);
-    nd_shape *shape = nd_shape_allocate(ND_SHAPE_HULL, vertices + planes + edges + faces + draft->corner_count, error);
+    nd_shape *shape = nd_shape_allocate(
+        ND_SHAPE_HULL, vertices + planes + edges + faces + draft->corner_count, error);
     if (!shape) {
         return NULL;
     }
@@ -216,7 +234,8 @@ static nd_shape *shape_from_draft(const hull_draft *draft, nd_error *error) {
 
 nd_shape *nd_hull_create(const nd_vec3 *points, uint32_t count, nd_error *error) {
     if (count < 4 || count > ND_MAX_MESH_TRIANGLES) {
-        nd_set_error(error, ND_ERROR_ARGUMENT, "a hull needs from 4 to %d points, got %u", ND_MAX_MESH_TRIANGLES, count);
+        nd_set_error(error, ND_ERROR_ARGUMENT, "a hull needs from 4 to %d points, got %u",
+                     ND_MAX_MESH_TRIANGLES, count);
         return NULL;
     }
     if (!nd_check_points("point", points, count, error)) {
@@ -233,7 +252,9 @@ nd_shape *nd_hull_create(const nd_vec3 *points, uint32_t count, nd_error *error)
     if (result == NO_MEMORY) {
         nd_out_of_memory(error);
     } else if (!shape || !(shape->volume > 0 && shape->inner_radius >= ND_MIN_SIZE / 4)) {
-        nd_set_error(error, ND_ERROR_ARGUMENT, "the points are flat: a hull must be at least %g m thick in every direction", ND_MIN_SIZE);
+        nd_set_error(error, ND_ERROR_ARGUMENT,
+                     "the points are flat: a hull must be at least %g m thick in every direction",
+                     ND_MIN_SIZE);
         nd_shape_release(shape);
         return NULL;
     }

@@ -13,7 +13,8 @@ static bool weld(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t count, uint32_
     }
     for (uint32_t i = 0; i < count; i++) {
         size_t slot = nd_digest_vector(ND_DIGEST_START, vertices[i]) % size;
-        while (table[slot] != 0 && !nd_is_zero(nd_sub(mesh->vertices.items[table[slot] - 1], vertices[i]))) {
+        while (table[slot] != 0 &&
+               !nd_is_zero(nd_sub(mesh->vertices.items[table[slot] - 1], vertices[i]))) {
             slot = (slot + 1) % size;
         }
         if (table[slot] == 0) {
@@ -43,10 +44,13 @@ static bool find_normal(nd_vec3 a, nd_vec3 b, nd_vec3 c, nd_vec3 *normal) {
 static bool gather_triangles(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t vertex_count,
                              const uint32_t *indices, uint32_t triangle_count) {
     uint32_t *numbers = nd_allocate(vertex_count * sizeof *numbers);
-    bool ok = numbers && weld(mesh, vertices, vertex_count, numbers) && nd_reserve(&mesh->triangles, triangle_count);
+    bool ok = numbers && weld(mesh, vertices, vertex_count, numbers) &&
+              nd_reserve(&mesh->triangles, triangle_count);
     for (uint32_t i = 0; ok && i < triangle_count; i++, indices += 3) {
-        nd_triangle triangle = {.corners = {numbers[indices[0]], numbers[indices[1]], numbers[indices[2]]}};
-        if (find_normal(vertices[indices[0]], vertices[indices[1]], vertices[indices[2]], &triangle.normal)) {
+        nd_triangle triangle = {
+            .corners = {numbers[indices[0]], numbers[indices[1]], numbers[indices[2]]}};
+        if (find_normal(vertices[indices[0]], vertices[indices[1]], vertices[indices[2]],
+                        &triangle.normal)) {
             nd_push(&mesh->triangles, triangle);
         }
     }
@@ -56,7 +60,8 @@ static bool gather_triangles(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t ve
 
 // A counting sort of the triangles' corners by vertex.
 static bool build_fans(nd_mesh *mesh) {
-    if (!nd_refill(&mesh->fan_starts, mesh->vertices.count + 1) || !nd_refill(&mesh->fans, 3 * (size_t)mesh->triangles.count)) {
+    if (!nd_refill(&mesh->fan_starts, mesh->vertices.count + 1) ||
+        !nd_refill(&mesh->fans, 3 * (size_t)mesh->triangles.count)) {
         return false;
     }
     uint32_t *starts = memset(mesh->fan_starts.items, 0, mesh->fan_starts.count * sizeof(uint32_t));
@@ -92,18 +97,22 @@ static bool build_tree(nd_shape *shape) {
     nd_tree_finish(&mesh->tree);
     nd_free(&mesh->tree.items); // The tree is never edited.
     nd_free(&mesh->tree.places);
-    shape->turning_radius = nd_length(nd_upper(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
+    shape->turning_radius =
+        nd_length(nd_upper(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
     return true;
 }
 
 static bool check_mesh(const nd_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,
                        uint32_t triangle_count, nd_error *error) {
     if (triangle_count < 1 || triangle_count > ND_MAX_MESH_TRIANGLES) {
-        return nd_fail(error, ND_ERROR_ARGUMENT, "a mesh needs from 1 to %d triangles, got %u", ND_MAX_MESH_TRIANGLES, triangle_count);
+        return nd_fail(error, ND_ERROR_ARGUMENT, "a mesh needs from 1 to %d triangles, got %u",
+                       ND_MAX_MESH_TRIANGLES, triangle_count);
     }
     for (uint32_t i = 0; i < 3 * triangle_count; i++) {
         if (indices[i] >= vertex_count) {
-            return nd_fail(error, ND_ERROR_ARGUMENT, "triangle %u uses vertex %u, but there are only %u", i / 3, indices[i], vertex_count);
+            return nd_fail(error, ND_ERROR_ARGUMENT,
+                           "triangle %u uses vertex %u, but there are only %u", i / 3, indices[i],
+                           vertex_count);
         }
     }
     return nd_check_points("vertex", vertices, vertex_count, error);

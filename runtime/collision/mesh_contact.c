@@ -22,7 +22,9 @@ static bool is_outermost(const nd_mesh *mesh, const nd_triangle *triangle, nd_ve
     const nd_vec3 *vertices = mesh->vertices.items;
     uint32_t top = triangle->corners[0], partner = ND_NONE;
     for (int k = 1; k < 3; k++) {
-        top = nd_dot(nd_sub(vertices[triangle->corners[k]], vertices[top]), normal) > 0 ? triangle->corners[k] : top;
+        top = nd_dot(nd_sub(vertices[triangle->corners[k]], vertices[top]), normal) > 0
+                  ? triangle->corners[k]
+                  : top;
     }
     for (int k = 0; k < 3; k++) {
         uint32_t corner = triangle->corners[k];
@@ -32,7 +34,8 @@ static bool is_outermost(const nd_mesh *mesh, const nd_triangle *triangle, nd_ve
     }
     for (uint32_t i = mesh->fan_starts.items[top]; i < mesh->fan_starts.items[top + 1]; i++) {
         const uint32_t *corners = mesh->triangles.items[mesh->fans.items[i]].corners;
-        if (partner != ND_NONE && corners[0] != partner && corners[1] != partner && corners[2] != partner) {
+        if (partner != ND_NONE && corners[0] != partner && corners[1] != partner &&
+            corners[2] != partner) {
             continue;
         }
         for (int k = 0; k < 3; k++) {
@@ -50,7 +53,8 @@ static bool is_outermost(const nd_mesh *mesh, const nd_triangle *triangle, nd_ve
 // rests on, and would throw it off.
 static void find_face_points(nd_encounter *encounter, nd_patch *patch) {
     float deepest = 4 * nd_min(encounter->axis.gap, 0) - encounter->graze;
-    encounter->axis = (nd_axis){encounter->moving->planes[0].normal, .kind = ND_AXIS_FACE_A, .face = 0};
+    encounter->axis =
+        (nd_axis){encounter->moving->planes[0].normal, .kind = ND_AXIS_FACE_A, .face = 0};
     nd_encounter_points(encounter, patch);
     int kept = 0;
     for (int i = 0; i < patch->count; i++) {
@@ -85,27 +89,34 @@ static void merge(nd_collision *collision, const nd_patch *found) {
     }
 }
 
-void nd_collide_mesh(const nd_collision_query *query, nd_quat mesh_to_convex, nd_encounter *encounter, nd_collision *collision) {
+void nd_collide_mesh(const nd_collision_query *query, nd_quat mesh_to_convex,
+                     nd_encounter *encounter, nd_collision *collision) {
     const nd_mesh *mesh = &query->shape_a->mesh;
     const nd_shape *shape = query->shape_b;
     nd_mat3 rotation = nd_matrix(mesh_to_convex);
 
     // The shape's origin in the mesh's frame, as the sum of two floats so that none of it is lost.
     nd_point exact = nd_to_local(&query->pose_a, query->pose_b.position);
-    nd_vec3 origin = nd_round_point(exact), remainder = nd_between(nd_offset((nd_point){0, 0, 0}, origin), exact);
+    nd_vec3 origin = nd_round_point(exact),
+            remainder = nd_between(nd_offset((nd_point){0, 0, 0}, origin), exact);
 
     nd_bounds box = nd_shape_bounds(shape, nd_quat_inverse(mesh_to_convex));
-    box = nd_bounds_sweep(nd_bounds_grow(box, query->margin), nd_unrotate(query->pose_a.rotation, query->travel));
+    box = nd_bounds_sweep(nd_bounds_grow(box, query->margin),
+                          nd_unrotate(query->pose_a.rotation, query->travel));
     nd_box_search search;
-    nd_box_search_begin(&search, &mesh->tree, (nd_bounds){nd_add(box.low, origin), nd_add(box.high, origin)});
+    nd_box_search_begin(&search, &mesh->tree,
+                        (nd_bounds){nd_add(box.low, origin), nd_add(box.high, origin)});
     for (uint32_t index; nd_box_search_next(&search, &index);) {
         const nd_triangle *triangle = &mesh->triangles.items[index];
         nd_vec3 normal = nd_apply(&rotation, triangle->normal), corners[3];
         for (int k = 0; k < 3; k++) {
-            corners[k] = nd_apply(&rotation, nd_sub(nd_sub(mesh->vertices.items[triangle->corners[k]], origin), remainder));
+            corners[k] = nd_apply(
+                &rotation,
+                nd_sub(nd_sub(mesh->vertices.items[triangle->corners[k]], origin), remainder));
         }
         float level = nd_dot(normal, corners[0]);
-        float height = -nd_convex_extent(&shape->convex, nd_negate(normal)) - shape->convex.radius - level;
+        float height =
+            -nd_convex_extent(&shape->convex, nd_negate(normal)) - shape->convex.radius - level;
         bool behind = nd_dot(normal, shape->center) < level;
         if (behind || height - nd_max(nd_dot(normal, encounter->travel), 0) > query->margin) {
             continue;
@@ -117,7 +128,9 @@ void nd_collide_mesh(const nd_collision_query *query, nd_quat mesh_to_convex, nd
         nd_patch found;
         float facing = nd_dot(encounter->axis.normal, normal);
         if (facing > FACE_NORMAL ||
-            (facing > -LEVEL && is_outermost(mesh, triangle, nd_apply_transposed(&rotation, encounter->axis.normal)))) {
+            (facing > -LEVEL &&
+             is_outermost(mesh, triangle,
+                          nd_apply_transposed(&rotation, encounter->axis.normal)))) {
             nd_encounter_points(encounter, &found);
         } else {
             find_face_points(encounter, &found);

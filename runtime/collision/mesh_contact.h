@@ -6,6 +6,7 @@
 #include "encounter.h"
 
 // Adds patches in the frame of the convex shape, which is the encounter's fixed one.
-void nd_collide_mesh(const nd_collision_query *query, nd_quat mesh_to_convex, nd_encounter *encounter, nd_collision *collision);
+void nd_collide_mesh(const nd_collision_query *query, nd_quat mesh_to_convex,
+                     nd_encounter *encounter, nd_collision *collision);
 
 #endif

@@ -8,7 +8,8 @@
 
 void nd_patch_add(nd_patch *patch, nd_contact_point point) {
     for (int i = 0; i < patch->count; i++) {
-        if (nd_distance_squared(patch->points[i].position, point.position) < SAME_PLACE * SAME_PLACE) {
+        if (nd_distance_squared(patch->points[i].position, point.position) <
+            SAME_PLACE * SAME_PLACE) {
             patch->points[i] = point.gap < patch->points[i].gap ? point : patch->points[i];
             return;
         }
@@ -35,7 +36,8 @@ static float signed_area(nd_vec3 normal, nd_vec3 a, nd_vec3 b, nd_vec3 c) {
 // How much `candidate` would add to the first `kept` points: length for the first two, area after.
 static float worth(const nd_patch *patch, int kept, nd_vec3 middle, nd_vec3 candidate) {
     nd_vec3 normal = patch->normal;
-    nd_vec3 a = patch->points[0].position, b = patch->points[1].position, c = patch->points[2].position;
+    nd_vec3 a = patch->points[0].position, b = patch->points[1].position,
+            c = patch->points[2].position;
     if (kept < 2) {
         return nd_distance_squared(kept == 0 ? middle : a, candidate);
     }
@@ -43,7 +45,8 @@ static float worth(const nd_patch *patch, int kept, nd_vec3 middle, nd_vec3 cand
         return fabsf(signed_area(normal, a, b, candidate));
     }
     normal = signed_area(normal, a, b, c) > 0 ? nd_negate(normal) : normal;
-    return nd_largest((nd_vec3){signed_area(normal, a, b, candidate), signed_area(normal, b, c, candidate),
+    return nd_largest((nd_vec3){signed_area(normal, a, b, candidate),
+                                signed_area(normal, b, c, candidate),
                                 signed_area(normal, c, a, candidate)});
 }
 

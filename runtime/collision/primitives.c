@@ -15,14 +15,17 @@ static nd_shape *create_round(nd_shape_kind kind, float radius, float length, nd
     nd_vec3 *ends = (nd_vec3 *)(shape + 1);
     ends[0].y = -length / 2;
     ends[1].y = length / 2;
-    shape->convex = (nd_convex){.vertices = ends, .vertex_count = length > 0 ? 2 : 1, .radius = radius};
+    shape->convex =
+        (nd_convex){.vertices = ends, .vertex_count = length > 0 ? 2 : 1, .radius = radius};
 
     // A half ball's centre of mass is 3r/8 from its flat side. The parallel axis theorem then gives
     // the pair of them 2r^2/5 + l^2/4 + 3lr/8 per kilogram about a cross axis.
     double r = radius, l = length;
     double barrel = ND_PI * r * r * l, caps = 4 * ND_PI * r * r * r / 3, volume = barrel + caps;
     double along = (barrel * r * r / 2 + caps * 2 * r * r / 5) / volume;
-    double across = (barrel * (r * r / 4 + l * l / 12) + caps * (2 * r * r / 5 + l * l / 4 + 3 * l * r / 8)) / volume;
+    double across =
+        (barrel * (r * r / 4 + l * l / 12) + caps * (2 * r * r / 5 + l * l / 4 + 3 * l * r / 8)) /
+        volume;
     shape->volume = (float)volume;
     shape->inertia = (nd_sym3){.xx = (float)across, .yy = (float)along, .zz = (float)across};
     nd_shape_finish_convex(shape);
@@ -30,7 +33,8 @@ static nd_shape *create_round(nd_shape_kind kind, float radius, float length, nd
 }
 
 nd_shape *nd_sphere_create(float radius, nd_error *error) {
-    return check_size("radius", radius, error) ? create_round(ND_SHAPE_SPHERE, radius, 0, error) : NULL;
+    return check_size("radius", radius, error) ? create_round(ND_SHAPE_SPHERE, radius, 0, error)
+                                               : NULL;
 }
 
 nd_shape *nd_capsule_create(float radius, float height, nd_error *error) {
@@ -38,8 +42,10 @@ nd_shape *nd_capsule_create(float radius, float height, nd_error *error) {
         return NULL;
     }
     if (height < 2 * radius) {
-        nd_set_error(error, ND_ERROR_ARGUMENT,
-                     "height includes both caps, so it must be at least twice the radius (%g), got %g", 2 * radius, height);
+        nd_set_error(
+            error, ND_ERROR_ARGUMENT,
+            "height includes both caps, so it must be at least twice the radius (%g), got %g",
+            2 * radius, height);
         return NULL;
     }
     return create_round(ND_SHAPE_CAPSULE, radius, height - 2 * radius, error);
@@ -50,7 +56,8 @@ nd_shape *nd_box_create(nd_vec3 size, nd_error *error) {
         !check_size("size z", size.z, error)) {
         return NULL;
     }
-    nd_shape *shape = nd_shape_allocate(ND_SHAPE_BOX, 8 * sizeof(nd_vec3) + 6 * sizeof(nd_plane), error);
+    nd_shape *shape =
+        nd_shape_allocate(ND_SHAPE_BOX, 8 * sizeof(nd_vec3) + 6 * sizeof(nd_plane), error);
     if (!shape) {
         return NULL;
     }

@@ -15,7 +15,8 @@ static nd_vec3 last_vertex(const nd_convex *convex) {
 
 static nd_axis between_round_shapes(const nd_convex *a, const nd_convex *b) {
     nd_axis axis = {.kind = ND_AXIS_POINTS};
-    nd_nearest_on_segments(a->vertices[0], last_vertex(a), b->vertices[0], last_vertex(b), &axis.on_a, &axis.on_b);
+    nd_nearest_on_segments(a->vertices[0], last_vertex(a), b->vertices[0], last_vertex(b),
+                           &axis.on_a, &axis.on_b);
     nd_vec3 apart = nd_sub(axis.on_b, axis.on_a);
     axis.gap = nd_length(apart);
     if (axis.gap > COINCIDENT) {
@@ -23,7 +24,8 @@ static nd_axis between_round_shapes(const nd_convex *a, const nd_convex *b) {
         return axis;
     }
     // The cores meet. The way out is across both.
-    nd_vec3 along_a = nd_sub(last_vertex(a), a->vertices[0]), along_b = nd_sub(last_vertex(b), b->vertices[0]);
+    nd_vec3 along_a = nd_sub(last_vertex(a), a->vertices[0]),
+            along_b = nd_sub(last_vertex(b), b->vertices[0]);
     nd_vec3 either = nd_normalize_or(along_a, nd_normalize_or(along_b, (nd_vec3){1, 0, 0}));
     axis.normal = nd_normalize_or(nd_cross(along_a, along_b), nd_perpendicular(either));
     return axis;
@@ -58,7 +60,9 @@ static void list_edges_near(edge_list *list, const nd_convex *convex, nd_plane p
     for (int i = 0; i < convex->edge_count; i++) {
         const nd_edge *edge = &convex->edges[i];
         list->edges[list->count] = edge;
-        list->count += close[edge->ends[0]] | close[edge->ends[1]]; // NOLINT(clang-analyzer-core.UndefinedBinaryOperatorResult)
+        list->count +=
+            close[edge->ends[0]] |
+            close[edge->ends[1]]; // NOLINT(clang-analyzer-core.UndefinedBinaryOperatorResult)
     }
 }
 
@@ -71,10 +75,12 @@ typedef struct loose_edge {
 // are outermost along it. For the solid that means it lies between the edge's two face normals, so
 // it is built from those, which holds up even when the edges are nearly parallel.
 // The normal in `best` points out of the solid, and `on_a` is the solid's point.
-static void try_edge(const nd_convex *solid, const edge_list *list, const loose_edge *other, nd_axis *best) {
+static void try_edge(const nd_convex *solid, const edge_list *list, const loose_edge *other,
+                     nd_axis *best) {
     for (int i = 0; i < list->count; i++) {
         const nd_edge *edge = list->edges[i];
-        nd_vec3 left = solid->planes[edge->faces[0]].normal, right = solid->planes[edge->faces[1]].normal;
+        nd_vec3 left = solid->planes[edge->faces[0]].normal,
+                right = solid->planes[edge->faces[1]].normal;
         float tilt_left = nd_dot(left, other->along), tilt_right = nd_dot(right, other->along);
         if (tilt_left * tilt_right >= 0) {
             continue;
@@ -96,7 +102,8 @@ static void try_edge(const nd_convex *solid, const edge_list *list, const loose_
 }
 
 static nd_axis reversed(nd_axis axis) {
-    return (nd_axis){nd_negate(axis.normal), axis.gap, axis.kind, axis.face, axis.on_b, axis.on_a, 0};
+    return (nd_axis){
+        nd_negate(axis.normal), axis.gap, axis.kind, axis.face, axis.on_b, axis.on_a, 0};
 }
 
 // `solid` must not be a triangle: its two faces have no arc between them.
@@ -110,7 +117,8 @@ static nd_axis best_edge_pair(const nd_convex *solid, nd_plane solid_face, const
         const nd_edge *edge = other_edges.edges[i];
         const nd_vec3 *v = other->vertices;
         nd_vec3 start = v[edge->ends[0]];
-        loose_edge loose = {start, nd_sub(v[edge->ends[1]], start),
+        loose_edge loose = {start,
+                            nd_sub(v[edge->ends[1]], start),
                             {nd_sub(v[edge->wings[0]], start), nd_sub(v[edge->wings[1]], start)}};
         try_edge(solid, &solid_edges, &loose, &best);
     }
@@ -142,16 +150,19 @@ static nd_axis nearest_edge(const nd_convex *a, const nd_convex *b) {
     nd_vec3 start = b->vertices[0], end = last_vertex(b);
     bool facing[ND_MAX_HULL_FACES];
     for (int face = 0; face < a->face_count; face++) {
-        facing[face] = nd_max(nd_plane_distance(a->planes[face], start), nd_plane_distance(a->planes[face], end)) >= 0;
+        facing[face] = nd_max(nd_plane_distance(a->planes[face], start),
+                              nd_plane_distance(a->planes[face], end)) >= 0;
     }
     float least = FLT_MAX;
     for (int i = 0; i < a->edge_count; i++) {
         const nd_edge *edge = &a->edges[i];
-        if (!facing[edge->faces[0]] && !facing[edge->faces[1]]) { // NOLINT(clang-analyzer-core.uninitialized.Branch)
+        if (!facing[edge->faces[0]] &&
+            !facing[edge->faces[1]]) { // NOLINT(clang-analyzer-core.uninitialized.Branch)
             continue;
         }
         nd_vec3 on_a, on_b;
-        nd_nearest_on_segments(a->vertices[edge->ends[0]], a->vertices[edge->ends[1]], start, end, &on_a, &on_b);
+        nd_nearest_on_segments(a->vertices[edge->ends[0]], a->vertices[edge->ends[1]], start, end,
+                               &on_a, &on_b);
         float squared = nd_distance_squared(on_a, on_b);
         if (squared < least) {
             least = squared;
@@ -165,7 +176,8 @@ static nd_axis nearest_edge(const nd_convex *a, const nd_convex *b) {
         axis.normal = nd_scale(nd_sub(axis.on_b, axis.on_a), 1 / distance);
         // The distance counts only if the direction parts the cores. It does not when the segment
         // runs through `a`, or is nearer to the middle of a face.
-        float parting = -nd_convex_extent(b, nd_negate(axis.normal)) - nd_convex_extent(a, axis.normal);
+        float parting =
+            -nd_convex_extent(b, nd_negate(axis.normal)) - nd_convex_extent(a, axis.normal);
         axis.gap = parting > 0.9f * distance ? distance : parting;
     }
     return axis;
@@ -183,12 +195,15 @@ static nd_axis piercing_segment(const nd_convex *a, const nd_convex *b) {
     }
     for (int i = 0; i < 3; i++) {
         nd_vec3 start = a->vertices[i], end = a->vertices[(i + 1) % 3];
-        nd_vec3 normal = nd_normalize_or(nd_cross(nd_sub(end, start), segment.along), a->planes[0].normal);
-        normal = nd_dot(normal, nd_sub(a->vertices[(i + 2) % 3], start)) > 0 ? nd_negate(normal) : normal;
+        nd_vec3 normal =
+            nd_normalize_or(nd_cross(nd_sub(end, start), segment.along), a->planes[0].normal);
+        normal = nd_dot(normal, nd_sub(a->vertices[(i + 2) % 3], start)) > 0 ? nd_negate(normal)
+                                                                             : normal;
         float gap = -nd_convex_extent(b, nd_negate(normal)) - nd_convex_extent(a, normal);
         if (gap > best.gap) {
             best = (nd_axis){normal, gap, ND_AXIS_POINTS, .edge_a = i};
-            nd_nearest_on_segments(start, end, b->vertices[0], b->vertices[1], &best.on_a, &best.on_b);
+            nd_nearest_on_segments(start, end, b->vertices[0], b->vertices[1], &best.on_a,
+                                   &best.on_b);
         }
     }
     return best;

@@ -40,7 +40,9 @@ void nd_shape_release(nd_shape *shape) {
 static void finish_inertia(nd_shape *shape) {
     nd_sym3 *m = &shape->inertia;
     float least = LEAST_MOMENT * (m->xx + m->yy + m->zz);
-    shape->isotropic = fabsf(m->xx - m->yy) + fabsf(m->yy - m->zz) + fabsf(m->xy) + fabsf(m->xz) + fabsf(m->yz) < least;
+    shape->isotropic =
+        fabsf(m->xx - m->yy) + fabsf(m->yy - m->zz) + fabsf(m->xy) + fabsf(m->xz) + fabsf(m->yz) <
+        least;
     nd_sym3 inverse = nd_sym_inverse(*m);
     float looseness = inverse.xx + inverse.yy + inverse.zz;
     if (!(looseness > 0 && looseness * least < 1)) {
@@ -58,13 +60,15 @@ void nd_shape_finish_convex(nd_shape *shape) {
     for (int i = 0; i < convex->vertex_count; i++) {
         nd_vec3 vertex = convex->vertices[i];
         core = nd_bounds_include(core, vertex);
-        shape->turning_radius = nd_max(shape->turning_radius, nd_length(nd_sub(vertex, shape->center)));
+        shape->turning_radius =
+            nd_max(shape->turning_radius, nd_length(nd_sub(vertex, shape->center)));
         shape->digest = nd_digest_vector(shape->digest, vertex);
     }
     shape->bounds = nd_bounds_grow(core, convex->radius);
     shape->inner_radius = convex->face_count > 0 ? FLT_MAX : convex->radius;
     for (int i = 0; i < convex->face_count; i++) {
-        shape->inner_radius = nd_min(shape->inner_radius, -nd_plane_distance(convex->planes[i], shape->center));
+        shape->inner_radius =
+            nd_min(shape->inner_radius, -nd_plane_distance(convex->planes[i], shape->center));
     }
     finish_inertia(shape);
 }
@@ -87,15 +91,17 @@ nd_bounds nd_shape_bounds(const nd_shape *shape, nd_quat rotation) {
 bool nd_check_points(const char *name, const nd_vec3 *points, uint32_t count, nd_error *error) {
     for (uint32_t i = 0; i < count; i++) {
         if (!nd_is_within(points[i], ND_MAX_SIZE)) {
-            return nd_fail(error, ND_ERROR_ARGUMENT, "each %s must be within %g m of the origin, got (%g, %g, %g)",
-                           name, ND_MAX_SIZE, points[i].x, points[i].y, points[i].z);
+            return nd_fail(error, ND_ERROR_ARGUMENT,
+                           "each %s must be within %g m of the origin, got (%g, %g, %g)", name,
+                           ND_MAX_SIZE, points[i].x, points[i].y, points[i].z);
         }
     }
     return true;
 }
 
 nd_shape_info nd_shape_describe(const nd_shape *shape) {
-    return (nd_shape_info){shape->kind, shape->bounds.low, shape->bounds.high, shape->volume, shape->digest};
+    return (nd_shape_info){shape->kind, shape->bounds.low, shape->bounds.high, shape->volume,
+                           shape->digest};
 }
 
 uint32_t nd_shape_triangles(const nd_shape *shape, nd_vec3 *corners, uint32_t capacity) {

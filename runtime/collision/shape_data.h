@@ -32,7 +32,7 @@ struct nd_shape {
         nd_mesh mesh;
     };
 
-    nd_vec3 center; // Of mass.
+    nd_vec3 center;                   // Of mass.
     nd_sym3 inertia, inverse_inertia; // For 1 kg, about the centre.
     bool isotropic;                   // The inertia is the same about every axis.
     float volume;

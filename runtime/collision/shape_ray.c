@@ -38,14 +38,18 @@ static bool cast_at_round(const nd_convex *convex, local_ray *ray) {
         entry = cap >= 0 ? nd_min(entry, cap) : entry;
     }
     if (half_length > 0) {
-        float side = entry_to_round((nd_vec3){origin.x, 0, origin.z}, (nd_vec3){direction.x, 0, direction.z}, radius);
-        entry = side >= 0 && fabsf(origin.y + side * direction.y) <= half_length ? nd_min(entry, side) : entry;
+        float side = entry_to_round((nd_vec3){origin.x, 0, origin.z},
+                                    (nd_vec3){direction.x, 0, direction.z}, radius);
+        entry = side >= 0 && fabsf(origin.y + side * direction.y) <= half_length
+                    ? nd_min(entry, side)
+                    : entry;
     }
     if (entry > ray->distance) {
         return false;
     }
     ray->distance = entry;
-    ray->normal = nd_normalize_or(from_core(nd_add_scaled(origin, direction, entry), half_length), nd_negate(direction));
+    ray->normal = nd_normalize_or(from_core(nd_add_scaled(origin, direction, entry), half_length),
+                                  nd_negate(direction));
     return true;
 }
 
@@ -89,8 +93,10 @@ static bool cast_at_mesh(const nd_mesh *mesh, local_ray *ray) {
             y[k] = nd_dot(corner, up);
             depth[k] = nd_dot(corner, ray->direction);
         }
-        // Barycentric weights, unscaled. All are positive only within the triangle, seen from its front.
-        double u = x[1] * y[2] - y[1] * x[2], v = x[2] * y[0] - y[2] * x[0], w = x[0] * y[1] - y[0] * x[1];
+        // Barycentric weights, unscaled. All are positive only within the triangle, seen from its
+        // front.
+        double u = x[1] * y[2] - y[1] * x[2], v = x[2] * y[0] - y[2] * x[0],
+               w = x[0] * y[1] - y[0] * x[1];
         if (u < 0 || v < 0 || w < 0 || u + v + w == 0) {
             continue;
         }
@@ -106,17 +112,19 @@ static bool cast_at_mesh(const nd_mesh *mesh, local_ray *ray) {
     return nearest != ND_NONE;
 }
 
-bool nd_shape_raycast(const nd_shape *shape, const nd_pose *pose, nd_point origin, nd_vec3 direction,
-                      double *distance, nd_vec3 *normal) {
+bool nd_shape_raycast(const nd_shape *shape, const nd_pose *pose, nd_point origin,
+                      nd_vec3 direction, double *distance, nd_vec3 *normal) {
     // A ray from afar is brought close in doubles first, since the rest is in floats.
     double reach = 2 * nd_largest(nd_upper(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
     double skip = nd_dot(nd_between(origin, pose->position), direction) * (1 - 1e-6) - reach;
     skip = skip > 0 ? skip : 0;
-    nd_point start = {origin.x + skip * direction.x, origin.y + skip * direction.y, origin.z + skip * direction.z};
+    nd_point start = {origin.x + skip * direction.x, origin.y + skip * direction.y,
+                      origin.z + skip * direction.z};
     nd_mat3 rotation = nd_matrix(pose->rotation);
     local_ray ray = {nd_apply_transposed(&rotation, nd_between(pose->position, start)),
-                     nd_apply_transposed(&rotation, direction), .distance = (float)(*distance - skip)};
-    bool hit = shape->kind == ND_SHAPE_MESH     ? cast_at_mesh(&shape->mesh, &ray)
+                     nd_apply_transposed(&rotation, direction),
+                     .distance = (float)(*distance - skip)};
+    bool hit = shape->kind == ND_SHAPE_MESH   ? cast_at_mesh(&shape->mesh, &ray)
                : shape->convex.face_count > 0 ? cast_at_polyhedron(&shape->convex, &ray)
                                               : cast_at_round(&shape->convex, &ray);
     if (hit) {

@@ -189,7 +189,8 @@ static uint32_t split(nd_tree_item *items, uint32_t count) {
         nd_tree_item item = items[i];
         items[i] = items[front];
         items[front] = item;
-        front += nd_component(item.bounds.low, axis) + nd_component(item.bounds.high, axis) < middle;
+        front +=
+            nd_component(item.bounds.low, axis) + nd_component(item.bounds.high, axis) < middle;
     }
     return front == 0 || front == count ? count / 2 : front;
 }
@@ -225,7 +226,8 @@ static nd_tree_item build(nd_tree *tree, item_range range, uint32_t depth) {
     item_range groups[4];
     uint32_t group_count = divide(range, depth < SPATIAL_DEPTH, groups), height = 0;
     for (uint32_t slot = 0; slot < group_count; slot++) {
-        nd_tree_item item = groups[slot].count == 1 ? *groups[slot].first : build(tree, groups[slot], depth + 1);
+        nd_tree_item item =
+            groups[slot].count == 1 ? *groups[slot].first : build(tree, groups[slot], depth + 1);
         put(tree, built.child * 4 + slot, item);
         built.bounds = nd_bounds_union(built.bounds, item.bounds);
         if (!(item.child & ND_TREE_LEAF) && tree->nodes.items[item.child].height > height) {

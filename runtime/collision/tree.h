@@ -17,7 +17,8 @@ typedef int32_t nd_quad_mask __attribute__((vector_size(16)));
 
 // A place is a node's index times 4, plus a child's slot in it.
 typedef struct nd_tree_node {
-    _Alignas(ND_CACHE_LINE) nd_quad low[3]; // By axis, then by child. Unused slots hold empty boxes.
+    _Alignas(
+        ND_CACHE_LINE) nd_quad low[3]; // By axis, then by child. Unused slots hold empty boxes.
     nd_quad high[3];
     uint32_t child[4]; // ND_NONE where unused.
     uint32_t parent;   // A place, or ND_NONE for the root. In a free node, the next free one.

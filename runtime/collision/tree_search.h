@@ -54,7 +54,8 @@ typedef struct nd_ray_search {
     } stack[ND_TREE_STACK];
 } nd_ray_search;
 
-ND_INLINE void nd_ray_search_begin(nd_ray_search *search, const nd_tree *tree, nd_vec3 origin, nd_vec3 direction) {
+ND_INLINE void nd_ray_search_begin(nd_ray_search *search, const nd_tree *tree, nd_vec3 origin,
+                                   nd_vec3 direction) {
     for (int axis = 0; axis < 3; axis++) {
         float step = nd_component(direction, axis);
         search->origin[axis] = nd_component(origin, axis);

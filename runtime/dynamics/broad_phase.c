@@ -16,7 +16,8 @@
 #define SEARCH_GRAIN 64
 
 static nd_tree *tree_of(nd_scene *scene, uint32_t body) {
-    return scene->bodies.items[body].settings.type == ND_BODY_STATIC ? &scene->static_tree : &scene->moving_tree;
+    return scene->bodies.items[body].settings.type == ND_BODY_STATIC ? &scene->static_tree
+                                                                     : &scene->moving_tree;
 }
 
 static float girth(nd_bounds bounds) {
@@ -29,20 +30,25 @@ bool nd_fit_bounds(nd_scene *scene, uint32_t body) {
     const nd_shape *shape = record->settings.shape;
     float dt = scene->dt;
     nd_vec3 spin = nd_add_scaled(record->velocity.angular, record->acceleration.angular, dt);
-    nd_motion next = {nd_scale(nd_add_scaled(record->velocity.linear, record->acceleration.linear, dt), dt),
-                      nd_min(nd_length(spin) * dt, 1) * shape->turning_radius};
+    nd_motion next = {
+        nd_scale(nd_add_scaled(record->velocity.linear, record->acceleration.linear, dt), dt),
+        nd_min(nd_length(spin) * dt, 1) * shape->turning_radius};
     scene->motions.items[body].next = next;
 
     // The box is in floats. The last term covers their rounding far from the origin.
     nd_vec3 origin = nd_round_point(nd_origin_pose(record, record->pose).position);
     nd_bounds local = nd_shape_bounds(shape, record->pose.rotation);
-    float margin = scene->contact_margin / 2 + next.swing + 4 * FLT_EPSILON * nd_largest(nd_abs(origin));
-    nd_bounds now = nd_bounds_grow((nd_bounds){nd_add(origin, local.low), nd_add(origin, local.high)}, margin);
+    float margin =
+        scene->contact_margin / 2 + next.swing + 4 * FLT_EPSILON * nd_largest(nd_abs(origin));
+    nd_bounds now =
+        nd_bounds_grow((nd_bounds){nd_add(origin, local.low), nd_add(origin, local.high)}, margin);
     float spare = record->settings.type == ND_BODY_STATIC ? 0 : SPARE_ROOM;
-    nd_bounds roomy = nd_bounds_sweep(nd_bounds_grow(now, spare), nd_scale(next.travel, SPARE_TICKS));
+    nd_bounds roomy =
+        nd_bounds_sweep(nd_bounds_grow(now, spare), nd_scale(next.travel, SPARE_TICKS));
 
     nd_bounds *bounds = &scene->proxies.items[body].bounds;
-    if (nd_bounds_contain(*bounds, nd_bounds_sweep(now, next.travel)) && girth(*bounds) <= girth(roomy) + 4 * SPARE_ROOM) {
+    if (nd_bounds_contain(*bounds, nd_bounds_sweep(now, next.travel)) &&
+        girth(*bounds) <= girth(roomy) + 4 * SPARE_ROOM) {
         return false;
     }
     *bounds = roomy;
@@ -77,7 +83,8 @@ static void search_tree(const nd_tick *tick, const nd_tree *tree, uint32_t body,
             nd_bounds_overlap(proxy.paired, scene->proxies.items[other].paired)) {
             continue;
         }
-        if ((nd_is_dynamic(&scene->bodies.items[body]) || nd_is_dynamic(&scene->bodies.items[other])) &&
+        if ((nd_is_dynamic(&scene->bodies.items[body]) ||
+             nd_is_dynamic(&scene->bodies.items[other])) &&
             !nd_has_pair(scene, body, other)) {
             uint32_t found[2] = {body, other};
             nd_outbox_write(&tick->work->outbox, block, found, sizeof found);
@@ -129,7 +136,8 @@ bool nd_find_pairs(nd_tick tick) {
         nd_tree_rebuild(&scene->moving_tree);
     }
     nd_pool_run(tick.work->pool, list->count, SEARCH_GRAIN, search_block, &tick);
-    if (!nd_outbox_close(outbox) || !nd_scene_reserve_pairs(scene, outbox->size / (2 * sizeof(uint32_t)))) {
+    if (!nd_outbox_close(outbox) ||
+        !nd_scene_reserve_pairs(scene, outbox->size / (2 * sizeof(uint32_t)))) {
         return false;
     }
     for (const uint32_t *found; (found = nd_outbox_read(outbox, 2 * sizeof *found));) {

@@ -26,7 +26,8 @@ static void detach(nd_scene *scene, uint32_t body_index, uint32_t link) {
 }
 
 static bool belongs_second(const nd_rigid_body *body, const nd_rigid_body *other) {
-    return nd_is_dynamic(body) && (!nd_is_dynamic(other) || body->settings.shape->volume < other->settings.shape->volume);
+    return nd_is_dynamic(body) &&
+           (!nd_is_dynamic(other) || body->settings.shape->volume < other->settings.shape->volume);
 }
 
 void nd_add_pair(nd_scene *scene, uint32_t first, uint32_t second) {
@@ -74,7 +75,8 @@ static uint32_t take_color(nd_rigid_body *a, nd_rigid_body *b) {
     if (unused == 0) {
         return ND_OVERFLOW_COLOR;
     }
-    uint32_t color = (uint32_t)(nd_is_dynamic(a) ? __builtin_ctz(unused) : ND_COLORS - 1 - __builtin_clz(unused));
+    uint32_t color = (uint32_t)(nd_is_dynamic(a) ? __builtin_ctz(unused)
+                                                 : ND_COLORS - 1 - __builtin_clz(unused));
     a->colors |= nd_is_dynamic(a) ? 1u << color : 0;
     b->colors |= 1u << color;
     return color;
@@ -90,7 +92,8 @@ static uint32_t add_manifold(nd_scene *scene, const nd_pair *pair) {
     }
     scene->totals.manifolds++;
     scene->manifolds.items[index].next = ND_NONE;
-    scene->groups.items[index] = nd_group(take_color(&scene->bodies.items[pair->a], &scene->bodies.items[pair->b]), 1);
+    scene->groups.items[index] =
+        nd_group(take_color(&scene->bodies.items[pair->a], &scene->bodies.items[pair->b]), 1);
     nd_bitset_add(&scene->awake_manifolds, index);
     return index;
 }

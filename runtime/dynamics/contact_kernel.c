@@ -53,7 +53,8 @@ typedef struct twist_pair {
     lane_twist a, b;
 } twist_pair;
 
-ND_INLINE void find_rows(float *rows[ND_LANES], void *records, size_t size, const uint32_t *indices) {
+ND_INLINE void find_rows(float *rows[ND_LANES], void *records, size_t size,
+                         const uint32_t *indices) {
     UNROLL for (int i = 0; i < ND_LANES; i++) {
         rows[i] = (float *)((char *)records + indices[i] * size);
     }
@@ -66,11 +67,13 @@ ND_INLINE lane_twist gather_twist(void *records, size_t size, const uint32_t *sl
 }
 
 ND_INLINE twist_pair gather_twists(nd_twist *records, const patch_constraint *c) {
-    return (twist_pair){gather_twist(records, sizeof *records, c->slot_a), gather_twist(records, sizeof *records, c->slot_b)};
+    return (twist_pair){gather_twist(records, sizeof *records, c->slot_a),
+                        gather_twist(records, sizeof *records, c->slot_b)};
 }
 
 // Other threads read the bodies that are not dynamic, so those lanes are written to a spare record.
-ND_INLINE void scatter_twist(nd_twist *records, const uint32_t *slots, uint32_t fixed, lane_twist twist) {
+ND_INLINE void scatter_twist(nd_twist *records, const uint32_t *slots, uint32_t fixed,
+                             lane_twist twist) {
     float *rows[ND_LANES];
     nd_twist spare;
     UNROLL for (int i = 0; i < ND_LANES; i++) {
@@ -80,7 +83,8 @@ ND_INLINE void scatter_twist(nd_twist *records, const uint32_t *slots, uint32_t 
     nd_scatter(rows, FLOATS(nd_twist, angular), (nd_lane4){twist.angular, twist.angular.z});
 }
 
-ND_INLINE void scatter_velocities(const nd_contact_job *job, const patch_constraint *c, const twist_pair *v) {
+ND_INLINE void scatter_velocities(const nd_contact_job *job, const patch_constraint *c,
+                                  const twist_pair *v) {
     if (c->fixed_a != (1u << ND_LANES) - 1) {
         scatter_twist(job->velocities, c->slot_a, c->fixed_a, v->a);
     }
@@ -88,13 +92,15 @@ ND_INLINE void scatter_velocities(const nd_contact_job *job, const patch_constra
 }
 
 // How fast a point's gap opens, given velocities; or how much it has opened, given displacements.
-ND_INLINE nd_lane opening(const patch_constraint *c, const point_constraint *p, const twist_pair *v) {
+ND_INLINE nd_lane opening(const patch_constraint *c, const point_constraint *p,
+                          const twist_pair *v) {
     return nd_dot3(c->normal, nd_sub3(v->b.linear, v->a.linear)) +
            (nd_dot3(p->turn_b, v->b.angular) - nd_dot3(p->turn_a, v->a.angular));
 }
 
 // B gets `linear` and `angular_b`, and A the opposite of `linear` and `angular_a`.
-ND_INLINE void apply(const patch_constraint *c, twist_pair *v, nd_lane3 linear, nd_lane3 angular_a, nd_lane3 angular_b) {
+ND_INLINE void apply(const patch_constraint *c, twist_pair *v, nd_lane3 linear, nd_lane3 angular_a,
+                     nd_lane3 angular_b) {
     v->a.linear = nd_sub3(v->a.linear, nd_scale3(linear, c->mass_a));
     v->a.angular = nd_sub3(v->a.angular, nd_sym_apply3(&c->inertia_a, angular_a));
     v->b.linear = nd_add_scaled3(v->b.linear, linear, c->mass_b);
@@ -102,9 +108,11 @@ ND_INLINE void apply(const patch_constraint *c, twist_pair *v, nd_lane3 linear, 
 }
 
 // Applies an impulse along the normal at each point.
-ND_INLINE void push_points(const patch_constraint *c, int points, const nd_lane *impulses, twist_pair *v) {
+ND_INLINE void push_points(const patch_constraint *c, int points, const nd_lane *impulses,
+                           twist_pair *v) {
     nd_lane total = impulses[0];
-    nd_lane3 angular_a = nd_scale3(c->points[0].turn_a, total), angular_b = nd_scale3(c->points[0].turn_b, total);
+    nd_lane3 angular_a = nd_scale3(c->points[0].turn_a, total),
+             angular_b = nd_scale3(c->points[0].turn_b, total);
     UNROLL for (int i = 1; i < points; i++) {
         total += impulses[i];
         angular_a = nd_add_scaled3(angular_a, c->points[i].turn_a, impulses[i]);
@@ -126,16 +134,19 @@ typedef struct point_demand {
 // Solves the points of a patch together, and leaves their new totals in `impulses`. The sweeps run
 // forward and back, on the small matrix of couplings and not on the bodies. One sweep alone would
 // favour the first point, and a stack would creep toward it.
-ND_INLINE void solve_points(const patch_constraint *c, int points, const point_demand *demands, nd_lane *impulses, twist_pair *v) {
+ND_INLINE void solve_points(const patch_constraint *c, int points, const point_demand *demands,
+                            nd_lane *impulses, twist_pair *v) {
     nd_lane speeds[ND_PATCH_POINTS], changes[ND_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         speeds[i] = opening(c, &c->points[i], v) + demands[i].bias;
         changes[i] = nd_lane_of(0);
     }
     UNROLL for (int turn = 0; turn <= SWEEPS * (points - 1); turn++) {
-        int lap = points > 1 ? turn % (2 * points - 2) : 0, i = lap < points ? lap : 2 * points - 2 - lap;
+        int lap = points > 1 ? turn % (2 * points - 2) : 0,
+            i = lap < points ? lap : 2 * points - 2 - lap;
         // `speeds` leaves out a point's own change, so this is its whole change, not an increment.
-        nd_lane change = nd_lane_max(-(demands[i].mass * speeds[i] + demands[i].give * impulses[i]), -impulses[i]);
+        nd_lane change = nd_lane_max(-(demands[i].mass * speeds[i] + demands[i].give * impulses[i]),
+                                     -impulses[i]);
         UNROLL for (int k = 0; k < points; k++) {
             if (k != i) {
                 speeds[k] += coupling(c, points, i, k) * (change - changes[i]);
@@ -155,27 +166,35 @@ ND_INLINE nd_lane3 along_surface(const patch_constraint *c, nd_lane u, nd_lane v
 
 // The change in relative speed along one Jacobian row that a unit impulse along another causes,
 // from turning alone.
-ND_INLINE nd_lane turning_response(const patch_constraint *c, nd_lane3 a1, nd_lane3 b1, nd_lane3 a2, nd_lane3 b2) {
-    return nd_dot3(a1, nd_sym_apply3(&c->inertia_a, a2)) + nd_dot3(b1, nd_sym_apply3(&c->inertia_b, b2));
+ND_INLINE nd_lane turning_response(const patch_constraint *c, nd_lane3 a1, nd_lane3 b1, nd_lane3 a2,
+                                   nd_lane3 b2) {
+    return nd_dot3(a1, nd_sym_apply3(&c->inertia_a, a2)) +
+           nd_dot3(b1, nd_sym_apply3(&c->inertia_b, b2));
 }
 
 // Unused lanes repeat the batch's last manifold, and are never written back.
-ND_INLINE void find_manifolds(const nd_contact_job *job, const nd_batch *batch, float *rows[ND_LANES]) {
+ND_INLINE void find_manifolds(const nd_contact_job *job, const nd_batch *batch,
+                              float *rows[ND_LANES]) {
     for (int i = 0; i < ND_LANES; i++) {
-        rows[i] = (float *)&job->manifolds[job->sorted[batch->first + (i < batch->used ? i : batch->used - 1)]];
+        rows[i] =
+            (float *)&job
+                ->manifolds[job->sorted[batch->first + (i < batch->used ? i : batch->used - 1)]];
     }
 }
 
-ND_INLINE void load_mass(const nd_contact_job *job, const uint32_t *slots, nd_lane *mass, nd_lane_sym3 *inertia) {
+ND_INLINE void load_mass(const nd_contact_job *job, const uint32_t *slots, nd_lane *mass,
+                         nd_lane_sym3 *inertia) {
     float *rows[ND_LANES];
     find_rows(rows, job->masses, sizeof *job->masses, slots);
     nd_lane4 diagonal = nd_gather(rows, 0);
     nd_lane3 rest = nd_gather(rows, FLOATS(nd_inverse_mass, xy)).xyz;
     *mass = diagonal.w;
-    *inertia = (nd_lane_sym3){diagonal.xyz.x, diagonal.xyz.y, diagonal.xyz.z, rest.x, rest.y, rest.z};
+    *inertia =
+        (nd_lane_sym3){diagonal.xyz.x, diagonal.xyz.y, diagonal.xyz.z, rest.x, rest.y, rest.z};
 }
 
-ND_INLINE void load_bodies(const nd_contact_job *job, const nd_batch *batch, float *const *manifolds, patch_constraint *c) {
+ND_INLINE void load_bodies(const nd_contact_job *job, const nd_batch *batch,
+                           float *const *manifolds, patch_constraint *c) {
     uint32_t unused = ((1u << ND_LANES) - 1) & ~((1u << batch->used) - 1), fixed = unused;
     for (int i = 0; i < ND_LANES; i++) {
         const nd_manifold *manifold = (const nd_manifold *)manifolds[i];
@@ -191,12 +210,15 @@ ND_INLINE void load_bodies(const nd_contact_job *job, const nd_batch *batch, flo
 
 // The speed of an impact is the speed at the start of the tick plus what gravity and forces add
 // over the gap: v^2 = u^2 + 2 a s. Leaving that out would make a bounce depend on the tick rate.
-static void prepare_bounce(nd_contact_job *job, patch_constraint *c, int points, nd_lane restitution) {
+static void prepare_bounce(nd_contact_job *job, patch_constraint *c, int points,
+                           nd_lane restitution) {
     float *rows_a[ND_LANES], *rows_b[ND_LANES];
     find_rows(rows_a, job->drives, sizeof *job->drives, c->slot_a);
     find_rows(rows_b, job->drives, sizeof *job->drives, c->slot_b);
-    twist_pair free = {gather_twist(job->drives, sizeof *job->drives, c->slot_a), gather_twist(job->drives, sizeof *job->drives, c->slot_b)};
-    nd_lane push = nd_dot3(c->normal, nd_sub3(nd_gather(rows_a, FLOATS(nd_drive, push)).xyz, nd_gather(rows_b, FLOATS(nd_drive, push)).xyz));
+    twist_pair free = {gather_twist(job->drives, sizeof *job->drives, c->slot_a),
+                       gather_twist(job->drives, sizeof *job->drives, c->slot_b)};
+    nd_lane push = nd_dot3(c->normal, nd_sub3(nd_gather(rows_a, FLOATS(nd_drive, push)).xyz,
+                                              nd_gather(rows_b, FLOATS(nd_drive, push)).xyz));
     for (int i = 0; i < points; i++) {
         point_constraint *p = &c->points[i];
         nd_lane approach = -opening(c, p, &free) - push;
@@ -214,7 +236,8 @@ ND_INLINE void prepare_friction(patch_constraint *c, int points, nd_lane4 last_i
     nd_lane3 n = c->normal;
     nd_lane zero = nd_lane_of(0);
     nd_mask mostly_x = n.x * n.x > 0.25f;
-    nd_lane3 across = {nd_select(mostly_x, n.y, zero), nd_select(mostly_x, -n.x, n.z), nd_select(mostly_x, zero, -n.y)};
+    nd_lane3 across = {nd_select(mostly_x, n.y, zero), nd_select(mostly_x, -n.x, n.z),
+                       nd_select(mostly_x, zero, -n.y)};
     nd_lane3 u = nd_scale3(across, 1 / nd_lane_sqrt(nd_dot3(across, across))), v = nd_cross3(n, u);
     c->tangent = u;
 
@@ -253,7 +276,8 @@ ND_INLINE nd_lane3 find_middle(const nd_lane4 *anchors, int points) {
     return nd_scale3(sum, 1 / total);
 }
 
-ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constraint *c, int points) {
+ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constraint *c,
+                       int points) {
     float *rows[ND_LANES];
     find_manifolds(job, batch, rows);
     load_bodies(job, batch, rows, c);
@@ -274,7 +298,8 @@ ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constra
         point_constraint *p = &c->points[i];
         p->turn_a = nd_cross3(nd_add3(anchors[i].xyz, offset.xyz), c->normal);
         p->turn_b = nd_cross3(anchors[i].xyz, c->normal);
-        p->mass = nd_lane_inverse(c->mass_a + c->mass_b + turning_response(c, p->turn_a, p->turn_b, p->turn_a, p->turn_b));
+        p->mass = nd_lane_inverse(c->mass_a + c->mass_b +
+                                  turning_response(c, p->turn_a, p->turn_b, p->turn_a, p->turn_b));
         p->impulse = impulses[i];
         p->first_gap = p->gap = anchors[i].w;
         if (points > 1) {
@@ -285,7 +310,9 @@ ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constra
     UNROLL for (int i = 0; i < points; i++) {
         UNROLL for (int k = i + 1; k < points; k++) {
             const point_constraint *p = &c->points[i], *q = &c->points[k];
-            c->points[k - i == 3 ? k : i].coupling[(k - i - 1) % 2] = c->mass_a + c->mass_b + turning_response(c, q->turn_a, q->turn_b, p->turn_a, p->turn_b);
+            c->points[k - i == 3 ? k : i].coupling[(k - i - 1) % 2] =
+                c->mass_a + c->mass_b +
+                turning_response(c, q->turn_a, q->turn_b, p->turn_a, p->turn_b);
         }
     }
     prepare_friction(c, points, nd_gather(rows, FLOATS(nd_manifold, friction_impulse)));
@@ -311,7 +338,8 @@ ND_INLINE void warm_start(const nd_contact_job *job, const patch_constraint *c, 
     scatter_velocities(job, c, &v);
 }
 
-ND_INLINE void press_points(patch_constraint *c, int points, const point_demand *demands, twist_pair *v) {
+ND_INLINE void press_points(patch_constraint *c, int points, const point_demand *demands,
+                            twist_pair *v) {
     nd_lane impulses[ND_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         impulses[i] = c->points[i].impulse;
@@ -335,7 +363,8 @@ ND_INLINE void solve_friction(patch_constraint *c, twist_pair *v, int points) {
             torque += c->points[i].impulse * c->points[i].lever;
         }
         nd_lane most = c->friction * torque;
-        nd_lane wanted = c->twist_impulse - c->twist_mass * nd_dot3(c->normal, nd_sub3(v->b.angular, v->a.angular));
+        nd_lane wanted = c->twist_impulse -
+                         c->twist_mass * nd_dot3(c->normal, nd_sub3(v->b.angular, v->a.angular));
         nd_lane total = nd_lane_min(nd_lane_max(wanted, -most), most);
         nd_lane3 twist = nd_scale3(c->normal, total - c->twist_impulse);
         c->twist_impulse = total;
@@ -345,15 +374,18 @@ ND_INLINE void solve_friction(patch_constraint *c, twist_pair *v, int points) {
 
     nd_lane3 slip = nd_sub3(nd_add3(v->b.linear, nd_cross3(v->b.angular, c->arm_b)),
                             nd_add3(v->a.linear, nd_cross3(v->a.angular, c->arm_a)));
-    nd_lane slip_u = nd_dot3(slip, c->tangent), slip_v = nd_dot3(slip, nd_cross3(c->normal, c->tangent));
+    nd_lane slip_u = nd_dot3(slip, c->tangent),
+            slip_v = nd_dot3(slip, nd_cross3(c->normal, c->tangent));
     nd_lane total_u = c->slide_impulse[0] - (c->slide_mass[0] * slip_u + c->slide_mass[1] * slip_v);
     nd_lane total_v = c->slide_impulse[1] - (c->slide_mass[1] * slip_u + c->slide_mass[2] * slip_v);
     // Coulomb's cone: the impulse is at most friction times the pressure, in any direction.
     nd_lane size = nd_lane_sqrt(total_u * total_u + total_v * total_v);
-    nd_lane share = nd_lane_min(c->friction * pressure / nd_lane_max(size, nd_lane_of(1e-20f)), nd_lane_of(1));
+    nd_lane share =
+        nd_lane_min(c->friction * pressure / nd_lane_max(size, nd_lane_of(1e-20f)), nd_lane_of(1));
     total_u *= share;
     total_v *= share;
-    nd_lane3 linear = along_surface(c, total_u - c->slide_impulse[0], total_v - c->slide_impulse[1]);
+    nd_lane3 linear =
+        along_surface(c, total_u - c->slide_impulse[0], total_v - c->slide_impulse[1]);
     c->slide_impulse[0] = total_u;
     c->slide_impulse[1] = total_v;
     apply(c, v, linear, nd_cross3(c->arm_a, linear), nd_cross3(c->arm_b, linear));
@@ -364,15 +396,19 @@ ND_INLINE void solve_friction(patch_constraint *c, twist_pair *v, int points) {
 ND_INLINE void solve(const nd_contact_job *job, patch_constraint *c, int points) {
     nd_mask grounded = c->mass_a == 0;
     nd_softness ground = job->against_ground, loose = job->between_bodies;
-    nd_lane bias_rate = nd_select(grounded, nd_lane_of(ground.bias_rate), nd_lane_of(loose.bias_rate));
-    nd_lane mass_scale = nd_select(grounded, nd_lane_of(ground.mass_scale), nd_lane_of(loose.mass_scale));
-    nd_lane impulse_scale = nd_select(grounded, nd_lane_of(ground.impulse_scale), nd_lane_of(loose.impulse_scale));
+    nd_lane bias_rate =
+        nd_select(grounded, nd_lane_of(ground.bias_rate), nd_lane_of(loose.bias_rate));
+    nd_lane mass_scale =
+        nd_select(grounded, nd_lane_of(ground.mass_scale), nd_lane_of(loose.mass_scale));
+    nd_lane impulse_scale =
+        nd_select(grounded, nd_lane_of(ground.impulse_scale), nd_lane_of(loose.impulse_scale));
     point_demand demands[ND_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         const point_constraint *p = &c->points[i];
         nd_mask apart = p->gap > 0;
         nd_lane push = nd_lane_max(p->gap * bias_rate, nd_lane_of(-MAX_PUSH_SPEED));
-        demands[i] = (point_demand){nd_select(apart, p->mass, p->mass * mass_scale), nd_select(apart, p->gap * job->inverse_substep, push),
+        demands[i] = (point_demand){nd_select(apart, p->mass, p->mass * mass_scale),
+                                    nd_select(apart, p->gap * job->inverse_substep, push),
                                     nd_select(apart, nd_lane_of(0), impulse_scale)};
     }
     twist_pair v = gather_twists(job->velocities, c);
@@ -387,7 +423,8 @@ ND_INLINE void relax(const nd_contact_job *job, patch_constraint *c, int points)
     UNROLL for (int i = 0; i < points; i++) {
         point_constraint *p = &c->points[i];
         p->gap = p->first_gap + opening(c, p, &moved);
-        demands[i] = (point_demand){.mass = p->mass, .bias = nd_lane_max(p->gap, nd_lane_of(0)) * job->inverse_substep};
+        demands[i] = (point_demand){
+            .mass = p->mass, .bias = nd_lane_max(p->gap, nd_lane_of(0)) * job->inverse_substep};
     }
     twist_pair v = gather_twists(job->velocities, c);
     press_points(c, points, demands, &v);
@@ -396,7 +433,8 @@ ND_INLINE void relax(const nd_contact_job *job, patch_constraint *c, int points)
 }
 
 // Unused lanes have done the same sums as the lane they repeat, so they may store over it.
-ND_INLINE void save(const nd_contact_job *job, const nd_batch *batch, const patch_constraint *c, int points) {
+ND_INLINE void save(const nd_contact_job *job, const nd_batch *batch, const patch_constraint *c,
+                    int points) {
     float *rows[ND_LANES];
     find_manifolds(job, batch, rows);
     nd_lane impulses[ND_PATCH_POINTS] = {0};
@@ -406,9 +444,11 @@ ND_INLINE void save(const nd_contact_job *job, const nd_batch *batch, const patc
             ((nd_manifold *)rows[lane])->points[i].gap = c->points[i].gap[lane];
         }
     }
-    nd_scatter(rows, FLOATS(nd_manifold, impulses), (nd_lane4){{impulses[0], impulses[1], impulses[2]}, impulses[3]});
-    nd_scatter(rows, FLOATS(nd_manifold, friction_impulse),
-               (nd_lane4){along_surface(c, c->slide_impulse[0], c->slide_impulse[1]), c->twist_impulse});
+    nd_scatter(rows, FLOATS(nd_manifold, impulses),
+               (nd_lane4){{impulses[0], impulses[1], impulses[2]}, impulses[3]});
+    nd_scatter(
+        rows, FLOATS(nd_manifold, friction_impulse),
+        (nd_lane4){along_surface(c, c->slide_impulse[0], c->slide_impulse[1]), c->twist_impulse});
 }
 
 // These impulses are not saved: the next tick must not start by bouncing again.
@@ -416,7 +456,8 @@ ND_INLINE void bounce(const nd_contact_job *job, const patch_constraint *c, int 
     point_demand demands[ND_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         const point_constraint *p = &c->points[i];
-        demands[i] = (point_demand){.mass = nd_select(p->bounce > 0, p->mass, nd_lane_of(0)), .bias = -p->bounce};
+        demands[i] = (point_demand){.mass = nd_select(p->bounce > 0, p->mass, nd_lane_of(0)),
+                                    .bias = -p->bounce};
     }
     twist_pair v = gather_twists(job->velocities, c);
     nd_lane impulses[ND_PATCH_POINTS] = {0};
@@ -485,4 +526,5 @@ static void run(nd_contact_job *job, uint32_t first_batch, uint32_t end_batch) {
     }
 }
 
-const nd_contact_kernel ND_KERNEL_NAME = {ND_LANES, sizeof(patch_constraint) / sizeof(float), sizeof(point_constraint) / sizeof(float), run};
+const nd_contact_kernel ND_KERNEL_NAME = {ND_LANES, sizeof(patch_constraint) / sizeof(float),
+                                          sizeof(point_constraint) / sizeof(float), run};

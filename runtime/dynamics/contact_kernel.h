@@ -69,6 +69,7 @@ typedef struct nd_contact_kernel {
     void (*run)(nd_contact_job *job, uint32_t first_batch, uint32_t end_batch);
 } nd_contact_kernel;
 
-extern const nd_contact_kernel nd_contact_kernel_1, nd_contact_kernel_4, nd_contact_kernel_8, nd_contact_kernel_16;
+extern const nd_contact_kernel nd_contact_kernel_1, nd_contact_kernel_4, nd_contact_kernel_8,
+    nd_contact_kernel_16;
 
 #endif

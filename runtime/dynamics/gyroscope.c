@@ -24,6 +24,8 @@ nd_vec3 nd_precess(const nd_shape *shape, nd_quat rotation, nd_vec3 spin, float 
     // What the iteration left undone must not add energy.
     float before = nd_dot(first, nd_sym_apply(&shape->inertia, first));
     float after = nd_dot(local, nd_sym_apply(&shape->inertia, local));
-    local = before > 0 && after > before * (1 + 4 * FLT_EPSILON) ? nd_scale(local, sqrtf(before / after)) : local;
+    local = before > 0 && after > before * (1 + 4 * FLT_EPSILON)
+                ? nd_scale(local, sqrtf(before / after))
+                : local;
     return nd_add(spin, nd_rotate(rotation, nd_sub(local, first)));
 }

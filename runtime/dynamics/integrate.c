@@ -26,7 +26,8 @@ static nd_vec3 drive_angular(const nd_drive *drive, nd_vec3 spin) {
     return nd_add_scaled(drive->angular_push, spin, drive->angular_keep);
 }
 
-static void load_dynamic(const nd_scene *scene, const nd_rigid_body *body, nd_workspace *work, uint32_t slot) {
+static void load_dynamic(const nd_scene *scene, const nd_rigid_body *body, nd_workspace *work,
+                         uint32_t slot) {
     const nd_shape *shape = body->settings.shape;
     nd_sym3 inertia = nd_sym_scale(shape->inverse_inertia, body->inverse_mass);
     nd_vec3 spin = body->velocity.angular;
@@ -42,15 +43,18 @@ static void load_dynamic(const nd_scene *scene, const nd_rigid_body *body, nd_wo
             spin = nd_precess(shape, body->pose.rotation, spin, scene->dt);
         }
     }
-    work->masses.items[slot] = (nd_inverse_mass){inertia.xx, inertia.yy, inertia.zz, body->inverse_mass,
-                                                 inertia.xy, inertia.xz, inertia.yz, 0};
+    work->masses.items[slot] =
+        (nd_inverse_mass){inertia.xx, inertia.yy, inertia.zz, body->inverse_mass,
+                          inertia.xy, inertia.xz, inertia.yz, 0};
     nd_drive *drive = &work->drives.items[slot];
-    nd_vec3 acceleration = nd_add_scaled(body->acceleration.linear, scene->totals.gravity, body->settings.gravity_scale);
+    nd_vec3 acceleration = nd_add_scaled(body->acceleration.linear, scene->totals.gravity,
+                                         body->settings.gravity_scale);
     drive->push = nd_scale(acceleration, body->drag.gain);
     drive->keep = body->drag.keep;
     drive->angular_push = nd_scale(body->acceleration.angular, body->angular_drag.gain);
     drive->angular_keep = body->angular_drag.keep;
-    drive->free = (nd_twist){drive_linear(drive, body->velocity.linear), drive_angular(drive, spin)};
+    drive->free =
+        (nd_twist){drive_linear(drive, body->velocity.linear), drive_angular(drive, spin)};
 }
 
 void nd_load_bodies(void *tick, nd_block block) {
@@ -65,16 +69,17 @@ void nd_load_bodies(void *tick, nd_block block) {
             load_dynamic(scene, body, work, slot);
         } else {
             work->masses.items[slot] = (nd_inverse_mass){0};
-            work->drives.items[slot] = (nd_drive){{body->velocity.linear, body->velocity.angular}, .keep = 1, .angular_keep = 1};
+            work->drives.items[slot] = (nd_drive){
+                {body->velocity.linear, body->velocity.angular}, .keep = 1, .angular_keep = 1};
         }
         work->velocities.items[slot] = work->drives.items[slot].free;
         work->displacements.items[slot] = (nd_twist){0};
     }
 }
 
-// Lever arms and inertia are fixed through the tick, so what all of a body's contact impulses did in
-// the last substep is just its velocity less its free velocity. Adding that again warm-starts every
-// contact without visiting one.
+// Lever arms and inertia are fixed through the tick, so what all of a body's contact impulses did
+// in the last substep is just its velocity less its free velocity. Adding that again warm-starts
+// every contact without visiting one.
 void nd_accelerate_bodies(void *tick, nd_block block) {
     nd_workspace *work = ((nd_tick *)tick)->work;
     float substep = ((nd_tick *)tick)->scene->substep;
@@ -84,7 +89,9 @@ void nd_accelerate_bodies(void *tick, nd_block block) {
         const nd_tumble *tumble = &work->tumbles.items[slot];
         nd_vec3 linear = nd_sub(velocity->linear, drive->free.linear);
         nd_vec3 angular = nd_sub(velocity->angular, drive->free.angular);
-        nd_vec3 spin = tumble->shape ? nd_precess(tumble->shape, tumble->rotation, velocity->angular, substep) : velocity->angular;
+        nd_vec3 spin = tumble->shape
+                           ? nd_precess(tumble->shape, tumble->rotation, velocity->angular, substep)
+                           : velocity->angular;
         drive->free.linear = drive_linear(drive, velocity->linear);
         drive->free.angular = drive_angular(drive, spin);
         velocity->linear = nd_add(drive->free.linear, linear);
@@ -102,7 +109,9 @@ void nd_displace_bodies(void *tick, nd_block block) {
         moved->linear = nd_add_scaled(moved->linear, velocity->linear, substep);
         moved->angular = nd_add_scaled(moved->angular, velocity->angular, substep);
         if (tumble->shape) {
-            tumble->rotation = nd_quat_turn(tumble->rotation, nd_scale(nd_limit_length(velocity->angular, ND_MAX_SPIN), substep));
+            tumble->rotation =
+                nd_quat_turn(tumble->rotation,
+                             nd_scale(nd_limit_length(velocity->angular, ND_MAX_SPIN), substep));
         }
     }
 }
@@ -116,9 +125,12 @@ static uint8_t report_rest(const nd_scene *scene, nd_rigid_body *body) {
         return ND_REPORT_KINEMATIC;
     }
     const nd_shape *shape = body->settings.shape;
-    float speed = nd_length(body->velocity.linear) + nd_length(body->velocity.angular) * (shape->turning_radius + shape->convex.radius);
+    float speed =
+        nd_length(body->velocity.linear) +
+        nd_length(body->velocity.angular) * (shape->turning_radius + shape->convex.radius);
     body->rest_time = speed < REST_SPEED ? nd_min(body->rest_time + scene->dt, REST_SECONDS) : 0;
-    return (body->rest_time >= REST_SECONDS ? ND_REPORT_RESTED : 0) | (speed < STILL_SPEED ? ND_REPORT_STILL : 0);
+    return (body->rest_time >= REST_SECONDS ? ND_REPORT_RESTED : 0) |
+           (speed < STILL_SPEED ? ND_REPORT_STILL : 0);
 }
 
 void nd_store_bodies(void *tick, nd_block block) {
@@ -129,23 +141,29 @@ void nd_store_bodies(void *tick, nd_block block) {
         nd_rigid_body *body = &scene->bodies.items[index];
         const nd_tumble *tumble = &work->tumbles.items[slot];
         nd_twist velocity = work->velocities.items[slot];
-        nd_vec3 travel = nd_limit_length(work->displacements.items[slot].linear, (float)ND_MAX_SPEED * scene->dt);
-        nd_vec3 turn = nd_limit_length(work->displacements.items[slot].angular, (float)ND_MAX_SPIN * scene->dt);
+        nd_vec3 travel = nd_limit_length(work->displacements.items[slot].linear,
+                                         (float)ND_MAX_SPEED * scene->dt);
+        nd_vec3 turn = nd_limit_length(work->displacements.items[slot].angular,
+                                       (float)ND_MAX_SPIN * scene->dt);
 
         body->previous_pose = body->pose;
         body->pose.position = nd_offset(body->pose.position, travel);
         if (tumble->shape) {
             body->pose.rotation = tumble->rotation;
-            velocity.angular = nd_precess(tumble->shape, tumble->rotation, velocity.angular, scene->substep / 2);
+            velocity.angular =
+                nd_precess(tumble->shape, tumble->rotation, velocity.angular, scene->substep / 2);
         } else {
             body->pose.rotation = nd_quat_turn(body->pose.rotation, turn);
         }
         if (body->arrival == ND_ARRIVING) {
             body->pose = body->target;
         }
-        body->velocity = (nd_velocity){tidy_velocity(velocity.linear, ND_MAX_SPEED), tidy_velocity(velocity.angular, ND_MAX_SPIN)};
+        body->velocity = (nd_velocity){tidy_velocity(velocity.linear, ND_MAX_SPEED),
+                                       tidy_velocity(velocity.angular, ND_MAX_SPIN)};
         body->acceleration = (nd_velocity){0};
-        scene->motions.items[index].last = (nd_motion){travel, nd_length(turn) * body->settings.shape->turning_radius};
-        work->reports.items[slot] = report_rest(scene, body) | (nd_fit_bounds(scene, index) ? ND_REPORT_NEW_BOUNDS : 0);
+        scene->motions.items[index].last =
+            (nd_motion){travel, nd_length(turn) * body->settings.shape->turning_radius};
+        work->reports.items[slot] =
+            report_rest(scene, body) | (nd_fit_bounds(scene, index) ? ND_REPORT_NEW_BOUNDS : 0);
     }
 }

@@ -1,5 +1,6 @@
-// Islands are found when they are needed, not kept up to date. Waking floods the contact graph, which
-// it must walk anyway. Sleeping joins sets a few times a second, and only when some body has rested.
+// Islands are found when they are needed, not kept up to date. Waking floods the contact graph,
+// which it must walk anyway. Sleeping joins sets a few times a second, and only when some body has
+// rested.
 #include "island.h"
 
 #define SLEEP_CHECKS_PER_SECOND 5
@@ -26,8 +27,10 @@ void nd_wake(nd_scene *scene, uint32_t body) {
         to_visit = bodies[to_visit].next;
         for (; link != ND_NONE; link = scene->links.items[link].next) {
             nd_bitset_add(&scene->awake_pairs, link / 2);
-            uint32_t manifold = scene->pairs.items[link / 2].first_manifold, other = nd_link_other(scene, link);
-            if (manifold != ND_NONE && !nd_bitset_has(&scene->awake, other) && nd_is_dynamic(&bodies[other])) {
+            uint32_t manifold = scene->pairs.items[link / 2].first_manifold,
+                     other = nd_link_other(scene, link);
+            if (manifold != ND_NONE && !nd_bitset_has(&scene->awake, other) &&
+                nd_is_dynamic(&bodies[other])) {
                 mark_awake(scene, other, &to_visit);
             }
             for (; manifold != ND_NONE; manifold = scene->manifolds.items[manifold].next) {
@@ -44,7 +47,8 @@ void nd_put_to_sleep(nd_scene *scene, uint32_t body) {
     record->previous_pose = record->pose;
     scene->motions.items[body] = (nd_motions){0};
     scene->slots.items[body] = 0;
-    for (uint32_t link = record->first_link; link != ND_NONE; link = scene->links.items[link].next) {
+    for (uint32_t link = record->first_link; link != ND_NONE;
+         link = scene->links.items[link].next) {
         if (!nd_bitset_has(&scene->awake, nd_link_other(scene, link))) {
             nd_bitset_remove(&scene->awake_pairs, link / 2);
         }
@@ -79,7 +83,8 @@ static void join_islands(nd_tick tick) {
             reports[b] |= HELD_UP;
         } else {
             parents[b] = a;
-            reports[a] = (uint8_t)((reports[a] & reports[b]) | ((reports[a] | reports[b]) & HELD_UP));
+            reports[a] =
+                (uint8_t)((reports[a] & reports[b]) | ((reports[a] | reports[b]) & HELD_UP));
         }
     }
 }

@@ -38,7 +38,8 @@ static float relative_motion(nd_motion a, nd_motion b) {
 
 // Each old point gives its impulse to the nearest new one, so the total is kept however the points
 // have shifted, and nothing needs to name the features they came from.
-static void hand_on_impulses(const nd_manifold *old, int old_points, manifold_draft *drafts, int count) {
+static void hand_on_impulses(const nd_manifold *old, int old_points, manifold_draft *drafts,
+                             int count) {
     manifold_draft *heir = NULL;
     float best = SAME_CONTACT;
     for (int i = 0; i < count; i++) {
@@ -56,7 +57,8 @@ static void hand_on_impulses(const nd_manifold *old, int old_points, manifold_dr
         int nearest = 0;
         float least = FLT_MAX;
         for (int k = 0; k < heir->point_count; k++) {
-            float apart = nd_distance_squared(old->points[i].position, manifold->points[k].position);
+            float apart =
+                nd_distance_squared(old->points[i].position, manifold->points[k].position);
             nearest = apart < least ? k : nearest;
             least = nd_min(least, apart);
         }
@@ -65,9 +67,11 @@ static void hand_on_impulses(const nd_manifold *old, int old_points, manifold_dr
 }
 
 // Collides a pair afresh. Returns how many drafts it made.
-static int draft_manifolds(const nd_scene *scene, const nd_pair *pair, manifold_draft *drafts, float *slack) {
+static int draft_manifolds(const nd_scene *scene, const nd_pair *pair, manifold_draft *drafts,
+                           float *slack) {
     const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
-    nd_motion next_a = scene->motions.items[pair->a].next, next_b = scene->motions.items[pair->b].next;
+    nd_motion next_a = scene->motions.items[pair->a].next,
+              next_b = scene->motions.items[pair->b].next;
     nd_collision_query query = {a->settings.shape,
                                 b->settings.shape,
                                 nd_origin_pose(a, a->pose),
@@ -96,7 +100,8 @@ static int draft_manifolds(const nd_scene *scene, const nd_pair *pair, manifold_
             .restitution = nd_max(a->settings.restitution, b->settings.restitution),
         };
         for (int k = 0; k < patch->count; k++) {
-            drafts[i].manifold.points[k] = (nd_contact_point){nd_add(patch->points[k].position, to_origin), patch->points[k].gap};
+            drafts[i].manifold.points[k] = (nd_contact_point){
+                nd_add(patch->points[k].position, to_origin), patch->points[k].gap};
         }
         *slack = patch->time > 0 ? 0 : *slack; // Points from the future are good for one tick.
     }
@@ -110,7 +115,8 @@ static void install(nd_scene *scene, const nd_pair *pair, const manifold_draft *
         uint32_t next = manifold->next;
         *manifold = drafts->manifold;
         manifold->next = next;
-        scene->groups.items[index] = nd_group(nd_group_color(scene->groups.items[index]), drafts->point_count);
+        scene->groups.items[index] =
+            nd_group(nd_group_color(scene->groups.items[index]), drafts->point_count);
         index = next;
     }
 }
@@ -119,15 +125,18 @@ static void refresh_pair(const nd_tick *tick, uint32_t index, nd_block block) {
     nd_scene *scene = tick->scene;
     nd_pair *pair = &scene->pairs.items[index];
     pair_change change = {index, -1, 0};
-    if (!nd_bounds_overlap(scene->proxies.items[pair->a].bounds, scene->proxies.items[pair->b].bounds)) {
+    if (!nd_bounds_overlap(scene->proxies.items[pair->a].bounds,
+                           scene->proxies.items[pair->b].bounds)) {
         nd_outbox_write(&tick->work->outbox, block, &change, sizeof change);
         return;
     }
     manifold_draft drafts[ND_MAX_PATCHES];
     change.count = draft_manifolds(scene, pair, drafts, &change.slack);
     int old_count = 0;
-    for (uint32_t old = pair->first_manifold; old != ND_NONE; old = scene->manifolds.items[old].next) {
-        hand_on_impulses(&scene->manifolds.items[old], nd_group_points(scene->groups.items[old]), drafts, change.count);
+    for (uint32_t old = pair->first_manifold; old != ND_NONE;
+         old = scene->manifolds.items[old].next) {
+        hand_on_impulses(&scene->manifolds.items[old], nd_group_points(scene->groups.items[old]),
+                         drafts, change.count);
         old_count++;
     }
     if (change.count == old_count) {
@@ -181,7 +190,8 @@ static void apply_change(nd_scene *scene, const pair_change *change, nd_outbox *
     // A body that gains or loses a contact cannot sleep through it.
     if (change->count > 0 || pair->first_manifold != ND_NONE) {
         nd_wake(scene, pair->b);
-        if (!nd_bitset_has(&scene->awake, pair->a) && nd_is_dynamic(&scene->bodies.items[pair->a])) {
+        if (!nd_bitset_has(&scene->awake, pair->a) &&
+            nd_is_dynamic(&scene->bodies.items[pair->a])) {
             nd_wake(scene, pair->a);
         }
     }
@@ -191,7 +201,8 @@ static void apply_change(nd_scene *scene, const pair_change *change, nd_outbox *
     }
     nd_resize_pair(scene, change->pair, change->count);
     if (change->count > 0) {
-        install(scene, pair, nd_outbox_read(outbox, (size_t)change->count * sizeof(manifold_draft)));
+        install(scene, pair,
+                nd_outbox_read(outbox, (size_t)change->count * sizeof(manifold_draft)));
     }
     pair->slack = change->slack;
 }
@@ -204,7 +215,8 @@ bool nd_update_contacts(nd_tick tick) {
         return false;
     }
     nd_pool_run(tick.work->pool, list->count, PAIR_GRAIN, update_block, &tick);
-    if (!nd_outbox_close(outbox) || !nd_scene_reserve_manifolds(tick.scene, outbox->size / sizeof(manifold_draft))) {
+    if (!nd_outbox_close(outbox) ||
+        !nd_scene_reserve_manifolds(tick.scene, outbox->size / sizeof(manifold_draft))) {
         return false;
     }
     for (const pair_change *change; (change = nd_outbox_read(outbox, sizeof *change));) {

@@ -6,7 +6,8 @@
 #include "island.h"
 
 double nd_settings_mass(const nd_body_settings *settings) {
-    return settings->mass > 0 ? settings->mass : (double)settings->density * settings->shape->volume;
+    return settings->mass > 0 ? settings->mass
+                              : (double)settings->density * settings->shape->volume;
 }
 
 static nd_drag drag_over(float drag, float time) {
@@ -15,12 +16,14 @@ static nd_drag drag_over(float drag, float time) {
 }
 
 static void place(nd_rigid_body *body, nd_pose origin) {
-    body->pose.position = nd_offset(origin.position, nd_rotate(origin.rotation, body->local_center));
+    body->pose.position =
+        nd_offset(origin.position, nd_rotate(origin.rotation, body->local_center));
     body->pose.rotation = origin.rotation;
     body->previous_pose = body->pose;
 }
 
-static void adopt_settings(const nd_scene *scene, nd_rigid_body *body, const nd_body_settings *settings) {
+static void adopt_settings(const nd_scene *scene, nd_rigid_body *body,
+                           const nd_body_settings *settings) {
     nd_shape_retain(settings->shape);
     nd_shape_release(body->settings.shape);
     body->settings = *settings;
@@ -43,14 +46,16 @@ static void enter_scene(nd_scene *scene, uint32_t body) {
     scene->motions.items[body] = (nd_motions){0};
     scene->slots.items[body] = 0;
     nd_add_proxy(scene, body);
-    if (nd_is_dynamic(record) || !nd_is_zero(record->velocity.linear) || !nd_is_zero(record->velocity.angular)) {
+    if (nd_is_dynamic(record) || !nd_is_zero(record->velocity.linear) ||
+        !nd_is_zero(record->velocity.angular)) {
         nd_disturb(scene, body);
     }
 }
 
 // Wakes the dynamic bodies near this one, and has them collided with it afresh.
 static void stir_neighbours(nd_scene *scene, uint32_t body) {
-    for (uint32_t link = scene->bodies.items[body].first_link; link != ND_NONE; link = scene->links.items[link].next) {
+    for (uint32_t link = scene->bodies.items[body].first_link; link != ND_NONE;
+         link = scene->links.items[link].next) {
         uint32_t other = nd_link_other(scene, link);
         scene->pairs.items[link / 2].slack = 0;
         if (nd_is_dynamic(&scene->bodies.items[other])) {
@@ -79,7 +84,8 @@ uint32_t nd_add_body(nd_scene *scene, const nd_body_def *def, uint32_t generatio
     }
     scene->totals.bodies++;
     nd_rigid_body *body = &scene->bodies.items[index];
-    *body = (nd_rigid_body){.generation = generation, .first_link = ND_NONE, .velocity = def->velocity};
+    *body =
+        (nd_rigid_body){.generation = generation, .first_link = ND_NONE, .velocity = def->velocity};
     adopt_settings(scene, body, &def->settings);
     place(body, def->pose);
     enter_scene(scene, index);
@@ -95,20 +101,23 @@ void nd_remove_body(nd_scene *scene, uint32_t body) {
 }
 
 static bool same_physics(const nd_body_settings *a, const nd_body_settings *b) {
-    return nd_settings_mass(a) == nd_settings_mass(b) && a->friction == b->friction && a->restitution == b->restitution &&
-           a->drag == b->drag && a->angular_drag == b->angular_drag && a->gravity_scale == b->gravity_scale;
+    return nd_settings_mass(a) == nd_settings_mass(b) && a->friction == b->friction &&
+           a->restitution == b->restitution && a->drag == b->drag &&
+           a->angular_drag == b->angular_drag && a->gravity_scale == b->gravity_scale;
 }
 
 // The saved impulses were sized for the old mass, and would throw a body that is now much lighter.
 static void forget_impulses(nd_scene *scene, uint32_t body) {
-    for (uint32_t link = scene->bodies.items[body].first_link; link != ND_NONE; link = scene->links.items[link].next) {
+    for (uint32_t link = scene->bodies.items[body].first_link; link != ND_NONE;
+         link = scene->links.items[link].next) {
         nd_resize_pair(scene, link / 2, 0);
     }
 }
 
 void nd_change_settings(nd_scene *scene, uint32_t body, const nd_body_settings *settings) {
     nd_rigid_body *record = &scene->bodies.items[body];
-    if (settings->type == record->settings.type && settings->shape->digest == record->settings.shape->digest) {
+    if (settings->type == record->settings.type &&
+        settings->shape->digest == record->settings.shape->digest) {
         bool felt = !same_physics(settings, &record->settings);
         float old_mass = record->mass;
         adopt_settings(scene, record, settings);

@@ -9,9 +9,10 @@
 #define MARGIN_ACCELERATION 10.0f
 
 // Every array of a scene but the trees'.
-#define EACH_ARRAY(apply) \
-    apply(bodies) apply(motions) apply(proxies) apply(slots) apply(awake) apply(disturbed) apply(unpaired) \
-    apply(pairs) apply(links) apply(awake_pairs) apply(manifolds) apply(groups) apply(awake_manifolds)
+#define EACH_ARRAY(apply)                                                                          \
+    apply(bodies) apply(motions) apply(proxies) apply(slots) apply(awake) apply(disturbed)         \
+        apply(unpaired) apply(pairs) apply(links) apply(awake_pairs) apply(manifolds)              \
+            apply(groups) apply(awake_manifolds)
 
 nd_scene nd_scene_empty(double rate, nd_vec3 gravity, bool sleep) {
     int substeps = (int)ceil(SUBSTEP_RATE / rate);
@@ -23,7 +24,10 @@ nd_scene nd_scene_empty(double rate, nd_vec3 gravity, bool sleep) {
         .substeps = substeps,
         .contact_margin = nd_max(CONTACT_MARGIN, MARGIN_ACCELERATION * dt * dt),
         .sleep = sleep,
-        .totals = {.gravity = gravity, .free_body = ND_NONE, .free_pair = ND_NONE, .free_manifold = ND_NONE},
+        .totals = {.gravity = gravity,
+                   .free_body = ND_NONE,
+                   .free_pair = ND_NONE,
+                   .free_manifold = ND_NONE},
         .static_tree = ND_EMPTY_TREE,
         .moving_tree = ND_EMPTY_TREE,
     };
@@ -45,7 +49,8 @@ void nd_scene_free(nd_scene *scene) {
 
 // Either tree has room for every body, so that a change of type cannot fail.
 static bool reserve_trees(nd_scene *scene, uint32_t bodies) {
-    return nd_tree_reserve(&scene->static_tree, bodies, bodies) && nd_tree_reserve(&scene->moving_tree, bodies, bodies);
+    return nd_tree_reserve(&scene->static_tree, bodies, bodies) &&
+           nd_tree_reserve(&scene->moving_tree, bodies, bodies);
 }
 
 bool nd_scene_reserve_bodies(nd_scene *scene, uint32_t more) {
@@ -69,7 +74,8 @@ bool nd_scene_reserve_manifolds(nd_scene *scene, uint32_t more) {
 }
 
 bool nd_scene_copy(nd_scene *to, const nd_scene *from) {
-    bool room = reserve_trees(to, from->static_tree.places.count) && reserve_trees(to, from->moving_tree.places.count);
+    bool room = reserve_trees(to, from->static_tree.places.count) &&
+                reserve_trees(to, from->moving_tree.places.count);
 #define RESERVE(name) room = room && nd_reserve(&to->name, from->name.count);
     EACH_ARRAY(RESERVE)
     if (!room) {

@@ -94,8 +94,12 @@ typedef struct nd_manifold {
 static inline uint8_t nd_group(uint32_t color, int point_count) {
     return (uint8_t)(color * ND_PATCH_POINTS + (uint32_t)point_count - 1);
 }
-static inline uint32_t nd_group_color(uint32_t group) { return group / ND_PATCH_POINTS; }
-static inline int nd_group_points(uint32_t group) { return (int)(group % ND_PATCH_POINTS) + 1; }
+static inline uint32_t nd_group_color(uint32_t group) {
+    return group / ND_PATCH_POINTS;
+}
+static inline int nd_group_points(uint32_t group) {
+    return (int)(group % ND_PATCH_POINTS) + 1;
+}
 
 typedef struct nd_scene_totals {
     uint64_t tick;
@@ -118,10 +122,10 @@ typedef struct nd_scene {
     ND_ARRAY(nd_rigid_body) bodies;
     ND_ARRAY(nd_motions) motions;
     ND_ARRAY(nd_proxy) proxies;
-    nd_indices slots;     // Its place in the solver's arrays during a tick. 0 if it is not awake.
-    nd_bitset awake;      // Dynamic bodies that do not sleep, and kinematic ones that move.
-    nd_bitset disturbed;  // Its velocity or forces were changed since the last tick.
-    nd_bitset unpaired;   // Its box has changed since pairs were last looked for.
+    nd_indices slots;    // Its place in the solver's arrays during a tick. 0 if it is not awake.
+    nd_bitset awake;     // Dynamic bodies that do not sleep, and kinematic ones that move.
+    nd_bitset disturbed; // Its velocity or forces were changed since the last tick.
+    nd_bitset unpaired;  // Its box has changed since pairs were last looked for.
     nd_tree static_tree, moving_tree;
 
     // By pair.
@@ -153,7 +157,8 @@ static inline bool nd_is_dynamic(const nd_rigid_body *body) {
 // The pose of the shape's origin, given a pose of the body's centre.
 static inline nd_pose nd_origin_pose(const nd_rigid_body *body, nd_pose center) {
     if (!nd_is_zero(body->local_center)) {
-        center.position = nd_offset(center.position, nd_negate(nd_rotate(center.rotation, body->local_center)));
+        center.position =
+            nd_offset(center.position, nd_negate(nd_rotate(center.rotation, body->local_center)));
     }
     return center;
 }

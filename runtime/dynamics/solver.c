@@ -28,8 +28,9 @@ static nd_softness soften(float frequency, float substep) {
 static bool reserve_slots(nd_workspace *work) {
     uint32_t slots = work->awake.count + 1;
     if (!nd_refill(&work->velocities, slots) || !nd_refill(&work->displacements, slots) ||
-        !nd_refill(&work->masses, slots) || !nd_refill(&work->drives, slots) || !nd_refill(&work->tumbles, slots) ||
-        !nd_refill(&work->reports, slots) || !nd_refill(&work->islands, slots)) {
+        !nd_refill(&work->masses, slots) || !nd_refill(&work->drives, slots) ||
+        !nd_refill(&work->tumbles, slots) || !nd_refill(&work->reports, slots) ||
+        !nd_refill(&work->islands, slots)) {
         return false;
     }
     work->velocities.items[0] = work->displacements.items[0] = (nd_twist){0};
@@ -41,7 +42,8 @@ static bool reserve_slots(nd_workspace *work) {
 // A counting sort of the awake manifolds by group. Leaves the end of each group in `ends`.
 static bool sort_manifolds(const nd_scene *scene, nd_workspace *work, uint32_t ends[GROUP_COUNT]) {
     const nd_indices *awake = &work->list;
-    if (!nd_bitset_list(&scene->awake_manifolds, &work->list) || !nd_refill(&work->manifolds, awake->count)) {
+    if (!nd_bitset_list(&scene->awake_manifolds, &work->list) ||
+        !nd_refill(&work->manifolds, awake->count)) {
         return false;
     }
     const uint8_t *groups = scene->groups.items;
@@ -74,11 +76,13 @@ static bool make_batches(const nd_scene *scene, nd_workspace *work) {
     for (uint32_t group = 0, first = 0; group < GROUP_COUNT; first = ends[group++]) {
         const nd_contact_kernel *kernel = kernel_of(work, nd_group_color(group));
         uint16_t points = (uint16_t)nd_group_points(group);
-        if (first < ends[group] && !nd_reserve_more(&work->batches, nd_block_count(ends[group] - first, kernel->lanes))) {
+        if (first < ends[group] &&
+            !nd_reserve_more(&work->batches, nd_block_count(ends[group] - first, kernel->lanes))) {
             return false;
         }
         for (; first < ends[group]; first += kernel->lanes) {
-            uint32_t used = ends[group] - first < kernel->lanes ? ends[group] - first : kernel->lanes;
+            uint32_t used =
+                ends[group] - first < kernel->lanes ? ends[group] - first : kernel->lanes;
             nd_push(&work->batches, ((nd_batch){first, (uint32_t)floats, (uint16_t)used, points}));
             floats += kernel->batch_floats + points * kernel->point_floats;
         }
@@ -106,7 +110,8 @@ static void run_stage(nd_workspace *work, nd_contact_job *job, nd_stage stage) {
     for (uint32_t color = 0; color < ND_COLORS; color++) {
         if (starts[color] < starts[color + 1]) {
             color_run run = {job, work->kernel, starts[color]};
-            nd_pool_run(work->pool, starts[color + 1] - starts[color], MANIFOLD_GRAIN / work->kernel->lanes, run_block, &run);
+            nd_pool_run(work->pool, starts[color + 1] - starts[color],
+                        MANIFOLD_GRAIN / work->kernel->lanes, run_block, &run);
         }
     }
 }

@@ -14,7 +14,9 @@ int nd_widest_lanes(void) {
 
 static const nd_contact_kernel *kernel_for(int lanes) {
 #if defined(__x86_64__)
-    return lanes == 16 ? &nd_contact_kernel_16 : lanes == 8 ? &nd_contact_kernel_8 : &nd_contact_kernel_4;
+    return lanes == 16  ? &nd_contact_kernel_16
+           : lanes == 8 ? &nd_contact_kernel_8
+                        : &nd_contact_kernel_4;
 #else
     (void)lanes;
     return &nd_contact_kernel_4;

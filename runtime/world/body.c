@@ -17,35 +17,43 @@ nd_body_def nd_body_defaults(nd_body_type type) {
                      .angular_drag = 0.05f,
                      .gravity_scale = 1,
                      .layer = dynamic ? ND_LAYER_DEFAULT : ND_LAYER_GROUND,
-                     .color = dynamic ? (nd_color){0.9f, 0.6f, 0.3f} : (nd_color){0.62f, 0.64f, 0.67f}},
+                     .color =
+                         dynamic ? (nd_color){0.9f, 0.6f, 0.3f} : (nd_color){0.62f, 0.64f, 0.67f}},
         .pose.rotation = ND_IDENTITY,
     };
 }
 
 static bool check_mass(const nd_body_settings *settings, nd_error *error) {
     if (!(settings->density > 0 && settings->density <= MAX_DENSITY)) {
-        return nd_fail(error, ND_ERROR_ARGUMENT, "density must be above 0 and at most %g, got %g", MAX_DENSITY, settings->density);
+        return nd_fail(error, ND_ERROR_ARGUMENT, "density must be above 0 and at most %g, got %g",
+                       MAX_DENSITY, settings->density);
     }
     if (settings->mass != 0) {
         return nd_check_range("mass", settings->mass, ND_MIN_MASS, ND_MAX_MASS, error);
     }
     return settings->type != ND_BODY_DYNAMIC ||
-           nd_check_range("mass (density times volume)", nd_settings_mass(settings), ND_MIN_MASS, ND_MAX_MASS, error);
+           nd_check_range("mass (density times volume)", nd_settings_mass(settings), ND_MIN_MASS,
+                          ND_MAX_MASS, error);
 }
 
-static bool check_settings(const nd_world *world, const nd_body_settings *settings, nd_error *error) {
+static bool check_settings(const nd_world *world, const nd_body_settings *settings,
+                           nd_error *error) {
     if (!settings->shape) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "a body needs a shape");
     }
     if (settings->shape->kind == ND_SHAPE_MESH && settings->type == ND_BODY_DYNAMIC) {
-        return nd_fail(error, ND_ERROR_ARGUMENT, "a mesh has no volume, so its body cannot be dynamic: make it static, or use a hull");
+        return nd_fail(
+            error, ND_ERROR_ARGUMENT,
+            "a mesh has no volume, so its body cannot be dynamic: make it static, or use a hull");
     }
-    return nd_check_range("type", settings->type, ND_BODY_STATIC, ND_BODY_DYNAMIC, error) && check_mass(settings, error) &&
+    return nd_check_range("type", settings->type, ND_BODY_STATIC, ND_BODY_DYNAMIC, error) &&
+           check_mass(settings, error) &&
            nd_check_range("friction", settings->friction, 0, MAX_FRICTION, error) &&
            nd_check_range("restitution", settings->restitution, 0, 1, error) &&
            nd_check_range("drag", settings->drag, 0, MAX_DRAG, error) &&
            nd_check_range("angular_drag", settings->angular_drag, 0, MAX_DRAG, error) &&
-           nd_check_range("gravity_scale", settings->gravity_scale, -MAX_GRAVITY_SCALE, MAX_GRAVITY_SCALE, error) &&
+           nd_check_range("gravity_scale", settings->gravity_scale, -MAX_GRAVITY_SCALE,
+                          MAX_GRAVITY_SCALE, error) &&
            nd_check_range("layer", settings->layer, 0, world->layer_count - 1, error) &&
            nd_check_range("color's red", settings->color.red, 0, 1, error) &&
            nd_check_range("color's green", settings->color.green, 0, 1, error) &&
@@ -64,7 +72,8 @@ static bool check_pose(nd_pose *pose, nd_error *error) {
 
 static bool check_velocity(nd_body_type type, nd_velocity velocity, nd_error *error) {
     if (type == ND_BODY_STATIC && !(nd_is_zero(velocity.linear) && nd_is_zero(velocity.angular))) {
-        return nd_fail(error, ND_ERROR_ARGUMENT, "a static body cannot have a velocity: make it kinematic");
+        return nd_fail(error, ND_ERROR_ARGUMENT,
+                       "a static body cannot have a velocity: make it kinematic");
     }
     return nd_check_vector("velocity", velocity.linear, ND_MAX_SPEED, error) &&
            nd_check_vector("angular_velocity", velocity.angular, ND_MAX_SPIN, error);
@@ -77,7 +86,8 @@ bool nd_body_create(nd_world *world, const nd_body_def *def, nd_body *body, nd_e
         return false;
     }
     if (world->last_generation == UINT32_MAX) {
-        return nd_fail(error, ND_ERROR_MEMORY, "a world can make at most %u bodies in its life", UINT32_MAX);
+        return nd_fail(error, ND_ERROR_MEMORY, "a world can make at most %u bodies in its life",
+                       UINT32_MAX);
     }
     if (!nd_scene_reserve_bodies(&world->scene, 1)) {
         return nd_out_of_memory(error);
@@ -100,7 +110,8 @@ bool nd_body_is_valid(const nd_world *world, nd_body body) {
 }
 
 bool nd_body_next(const nd_world *world, nd_body *body) {
-    for (uint32_t i = body->generation == 0 ? 0 : body->index + 1; i < world->scene.bodies.count; i++) {
+    for (uint32_t i = body->generation == 0 ? 0 : body->index + 1; i < world->scene.bodies.count;
+         i++) {
         if (world->scene.bodies.items[i].generation != 0) {
             *body = (nd_body){i, world->scene.bodies.items[i].generation};
             return true;
@@ -109,7 +120,8 @@ bool nd_body_next(const nd_world *world, nd_body *body) {
     return false;
 }
 
-bool nd_body_get_settings(const nd_world *world, nd_body body, nd_body_settings *settings, nd_error *error) {
+bool nd_body_get_settings(const nd_world *world, nd_body body, nd_body_settings *settings,
+                          nd_error *error) {
     const nd_rigid_body *record = nd_find_body(world, body, error);
     if (record) {
         *settings = record->settings;
@@ -117,7 +129,8 @@ bool nd_body_get_settings(const nd_world *world, nd_body body, nd_body_settings 
     return record != NULL;
 }
 
-bool nd_body_set_settings(nd_world *world, nd_body body, const nd_body_settings *settings, nd_error *error) {
+bool nd_body_set_settings(nd_world *world, nd_body body, const nd_body_settings *settings,
+                          nd_error *error) {
     if (!nd_find_body(world, body, error) || !check_settings(world, settings, error)) {
         return false;
     }
@@ -128,13 +141,15 @@ bool nd_body_set_settings(nd_world *world, nd_body body, const nd_body_settings 
 bool nd_body_get_state(const nd_world *world, nd_body body, nd_body_state *state, nd_error *error) {
     const nd_rigid_body *record = nd_find_body(world, body, error);
     if (record) {
-        *state = (nd_body_state){nd_origin_pose(record, record->pose), record->velocity, record->pose.position,
-                                 record->mass, nd_bitset_has(&world->scene.awake, body.index)};
+        *state = (nd_body_state){nd_origin_pose(record, record->pose), record->velocity,
+                                 record->pose.position, record->mass,
+                                 nd_bitset_has(&world->scene.awake, body.index)};
     }
     return record != NULL;
 }
 
-bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, nd_pose *pose, nd_error *error) {
+bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, nd_pose *pose,
+                              nd_error *error) {
     const nd_rigid_body *record = nd_find_body(world, body, error);
     if (!record || !nd_check_range("blend", blend, 0, 1, error)) {
         return false;
@@ -143,8 +158,11 @@ bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, 
     if (blend < 1) {
         nd_quat a = before.rotation, b = now.rotation;
         float old = nd_quat_dot(a, b) < 0 ? blend - 1 : 1 - blend;
-        now.rotation = nd_quat_normalize((nd_quat){a.x * old + b.x * blend, a.y * old + b.y * blend, a.z * old + b.z * blend, a.w * old + b.w * blend});
-        now.position = nd_offset(now.position, nd_scale(nd_between(now.position, before.position), 1 - blend));
+        now.rotation =
+            nd_quat_normalize((nd_quat){a.x * old + b.x * blend, a.y * old + b.y * blend,
+                                        a.z * old + b.z * blend, a.w * old + b.w * blend});
+        now.position =
+            nd_offset(now.position, nd_scale(nd_between(now.position, before.position), 1 - blend));
     }
     *pose = nd_origin_pose(record, now);
     return true;
@@ -183,13 +201,19 @@ bool nd_body_move_to(nd_world *world, nd_body body, nd_pose pose, nd_error *erro
         return false;
     }
     if (record->settings.type != ND_BODY_KINEMATIC) {
-        return nd_fail(error, ND_ERROR_ARGUMENT, "only a kinematic body can be moved to a pose; others are teleported by setting theirs");
+        return nd_fail(error, ND_ERROR_ARGUMENT,
+                       "only a kinematic body can be moved to a pose; others are teleported by "
+                       "setting theirs");
     }
     float rate = (float)world->scene.rate;
-    nd_velocity velocity = {nd_scale(nd_between(record->pose.position, pose.position), rate),
-                            nd_scale(nd_quat_difference(record->pose.rotation, pose.rotation), rate)};
+    nd_velocity velocity = {
+        nd_scale(nd_between(record->pose.position, pose.position), rate),
+        nd_scale(nd_quat_difference(record->pose.rotation, pose.rotation), rate)};
     if (!nd_is_within(velocity.linear, ND_MAX_SPEED)) {
-        return nd_fail(error, ND_ERROR_ARGUMENT, "getting there in one tick needs more than %g m/s: set the position to teleport", ND_MAX_SPEED);
+        return nd_fail(
+            error, ND_ERROR_ARGUMENT,
+            "getting there in one tick needs more than %g m/s: set the position to teleport",
+            ND_MAX_SPEED);
     }
     record->velocity = velocity;
     record->target = pose;

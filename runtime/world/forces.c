@@ -6,24 +6,29 @@ static bool scales_with_mass(nd_force_mode mode) {
     return mode == ND_FORCE || mode == ND_IMPULSE;
 }
 
-static nd_rigid_body *find_pushed_body(nd_world *world, nd_body body, const char *name, nd_vec3 push, nd_force_mode mode, nd_error *error) {
-    bool valid = nd_check_vector(name, push, ND_MAX_FORCE, error) && nd_check_range("mode", mode, ND_FORCE, ND_VELOCITY_CHANGE, error);
+static nd_rigid_body *find_pushed_body(nd_world *world, nd_body body, const char *name,
+                                       nd_vec3 push, nd_force_mode mode, nd_error *error) {
+    bool valid = nd_check_vector(name, push, ND_MAX_FORCE, error) &&
+                 nd_check_range("mode", mode, ND_FORCE, ND_VELOCITY_CHANGE, error);
     return valid ? nd_find_body(world, body, error) : NULL;
 }
 
 // Per kilogram. Whatever is above the limit would break the speed limit many times over, and
 // leaving it out keeps the products that follow finite.
 static nd_vec3 specific(const nd_rigid_body *body, nd_vec3 push, nd_force_mode mode) {
-    return nd_limit_length(scales_with_mass(mode) ? nd_scale(push, body->inverse_mass) : push, 1e15f);
+    return nd_limit_length(scales_with_mass(mode) ? nd_scale(push, body->inverse_mass) : push,
+                           1e15f);
 }
 
 // The angular acceleration that a torque per kilogram gives.
 static nd_vec3 turning(const nd_rigid_body *body, nd_vec3 torque) {
     nd_quat rotation = body->pose.rotation;
-    return nd_rotate(rotation, nd_sym_apply(&body->settings.shape->inverse_inertia, nd_unrotate(rotation, torque)));
+    return nd_rotate(rotation, nd_sym_apply(&body->settings.shape->inverse_inertia,
+                                            nd_unrotate(rotation, torque)));
 }
 
-static void accelerate(nd_world *world, nd_body body, nd_vec3 linear, nd_vec3 angular, nd_force_mode mode) {
+static void accelerate(nd_world *world, nd_body body, nd_vec3 linear, nd_vec3 angular,
+                       nd_force_mode mode) {
     nd_rigid_body *record = &world->scene.bodies.items[body.index];
     if (!nd_is_dynamic(record) || (nd_is_zero(linear) && nd_is_zero(angular))) {
         return;
@@ -31,12 +36,15 @@ static void accelerate(nd_world *world, nd_body body, nd_vec3 linear, nd_vec3 an
     bool at_once = mode == ND_IMPULSE || mode == ND_VELOCITY_CHANGE;
     nd_velocity *total = at_once ? &record->velocity : &record->acceleration;
     float per_second = at_once ? 1 : (float)world->scene.rate;
-    total->linear = nd_limit_length(nd_add(total->linear, linear), (float)ND_MAX_SPEED * per_second);
-    total->angular = nd_limit_length(nd_add(total->angular, angular), (float)ND_MAX_SPIN * per_second);
+    total->linear =
+        nd_limit_length(nd_add(total->linear, linear), (float)ND_MAX_SPEED * per_second);
+    total->angular =
+        nd_limit_length(nd_add(total->angular, angular), (float)ND_MAX_SPIN * per_second);
     nd_disturb(&world->scene, body.index);
 }
 
-bool nd_body_add_force(nd_world *world, nd_body body, nd_vec3 force, nd_force_mode mode, nd_error *error) {
+bool nd_body_add_force(nd_world *world, nd_body body, nd_vec3 force, nd_force_mode mode,
+                       nd_error *error) {
     const nd_rigid_body *record = find_pushed_body(world, body, "force", force, mode, error);
     if (record) {
         accelerate(world, body, specific(record, force, mode), ND_ZERO, mode);
@@ -44,30 +52,36 @@ bool nd_body_add_force(nd_world *world, nd_body body, nd_vec3 force, nd_force_mo
     return record != NULL;
 }
 
-bool nd_body_add_force_at(nd_world *world, nd_body body, nd_vec3 force, nd_point point, nd_force_mode mode, nd_error *error) {
+bool nd_body_add_force_at(nd_world *world, nd_body body, nd_vec3 force, nd_point point,
+                          nd_force_mode mode, nd_error *error) {
     const nd_rigid_body *record = find_pushed_body(world, body, "force", force, mode, error);
     if (!record || !nd_check_point("point", point, ND_MAX_POSITION, error)) {
         return false;
     }
     nd_vec3 linear = specific(record, force, mode);
-    accelerate(world, body, linear, turning(record, nd_cross(nd_between(record->pose.position, point), linear)), mode);
+    accelerate(world, body, linear,
+               turning(record, nd_cross(nd_between(record->pose.position, point), linear)), mode);
     return true;
 }
 
-bool nd_body_add_torque(nd_world *world, nd_body body, nd_vec3 torque, nd_force_mode mode, nd_error *error) {
+bool nd_body_add_torque(nd_world *world, nd_body body, nd_vec3 torque, nd_force_mode mode,
+                        nd_error *error) {
     const nd_rigid_body *record = find_pushed_body(world, body, "torque", torque, mode, error);
     if (record) {
         nd_vec3 angular = specific(record, torque, mode);
-        accelerate(world, body, ND_ZERO, scales_with_mass(mode) ? turning(record, angular) : angular, mode);
+        accelerate(world, body, ND_ZERO,
+                   scales_with_mass(mode) ? turning(record, angular) : angular, mode);
     }
     return record != NULL;
 }
 
-bool nd_body_point_velocity(const nd_world *world, nd_body body, nd_point point, nd_vec3 *velocity, nd_error *error) {
+bool nd_body_point_velocity(const nd_world *world, nd_body body, nd_point point, nd_vec3 *velocity,
+                            nd_error *error) {
     const nd_rigid_body *record = nd_find_body(world, body, error);
     if (!record || !nd_check_point("point", point, ND_MAX_POSITION, error)) {
         return false;
     }
-    *velocity = nd_add(record->velocity.linear, nd_cross(record->velocity.angular, nd_between(record->pose.position, point)));
+    *velocity = nd_add(record->velocity.linear, nd_cross(record->velocity.angular,
+                                                         nd_between(record->pose.position, point)));
     return true;
 }

@@ -17,11 +17,14 @@ int nd_world_add_layer(nd_world *world, const char *name, nd_error *error) {
     }
     size_t length = strlen(name);
     if (length == 0 || length > ND_MAX_LAYER_NAME) {
-        nd_set_error(error, ND_ERROR_ARGUMENT, "a layer's name must have from 1 to %d bytes, got %zu", ND_MAX_LAYER_NAME, length);
+        nd_set_error(error, ND_ERROR_ARGUMENT,
+                     "a layer's name must have from 1 to %d bytes, got %zu", ND_MAX_LAYER_NAME,
+                     length);
         return -1;
     }
     if (world->layer_count == ND_MAX_LAYERS) {
-        nd_set_error(error, ND_ERROR_ARGUMENT, "no room for layer '%s': a world has at most %d", name, ND_MAX_LAYERS);
+        nd_set_error(error, ND_ERROR_ARGUMENT, "no room for layer '%s': a world has at most %d",
+                     name, ND_MAX_LAYERS);
         return -1;
     }
     memcpy(world->layers[world->layer_count], name, length + 1);

@@ -10,7 +10,8 @@ struct nd_snapshot {
 nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error) {
     nd_snapshot *snapshot = nd_allocate(sizeof *snapshot);
     if (snapshot) {
-        *snapshot = (nd_snapshot){world, nd_scene_empty(world->scene.rate, ND_ZERO, world->scene.sleep)};
+        *snapshot =
+            (nd_snapshot){world, nd_scene_empty(world->scene.rate, ND_ZERO, world->scene.sleep)};
     }
     if (!snapshot || !nd_scene_copy(&snapshot->scene, &world->scene)) {
         nd_snapshot_destroy(snapshot);
@@ -44,11 +45,21 @@ uint64_t nd_world_hash(const nd_world *world) {
         }
         nd_point p = body->pose.position;
         nd_quat q = body->pose.rotation;
-        const double numbers[] = {p.x, p.y, p.z, q.x, q.y, q.z, q.w, body->mass, body->settings.type, nd_bitset_has(&scene->awake, i)};
+        const double numbers[] = {p.x,
+                                  p.y,
+                                  p.z,
+                                  q.x,
+                                  q.y,
+                                  q.z,
+                                  q.w,
+                                  body->mass,
+                                  body->settings.type,
+                                  nd_bitset_has(&scene->awake, i)};
         for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++) {
             hash = nd_digest_number(hash, numbers[k]);
         }
-        hash = nd_digest_vector(nd_digest_vector(hash, body->velocity.linear), body->velocity.angular);
+        hash =
+            nd_digest_vector(nd_digest_vector(hash, body->velocity.linear), body->velocity.angular);
         hash = nd_digest_word(hash, body->settings.shape->digest);
     }
     return hash;

@@ -19,7 +19,8 @@ static bool check_def(const nd_world_def *def, nd_error *error) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "lanes must be 4, 8 or 16, got %d", def->lanes);
     }
     if (def->lanes > nd_widest_lanes()) {
-        return nd_fail(error, ND_ERROR_PLATFORM, "this processor has at most %d lanes, not %d", nd_widest_lanes(), def->lanes);
+        return nd_fail(error, ND_ERROR_PLATFORM, "this processor has at most %d lanes, not %d",
+                       nd_widest_lanes(), def->lanes);
     }
     return nd_check_vector("gravity", def->gravity, ND_MAX_GRAVITY, error) &&
            nd_check_range("rate", def->rate, ND_MIN_RATE, ND_MAX_RATE, error) &&
@@ -36,7 +37,8 @@ nd_world *nd_world_create(const nd_world_def *def, nd_error *error) {
         threads = threads < DEFAULT_MAX_THREADS ? threads : DEFAULT_MAX_THREADS;
     }
     nd_world *world = nd_allocate(sizeof *world);
-    if (!world || !nd_workspace_init(&world->work, threads, def->lanes ? def->lanes : nd_widest_lanes())) {
+    if (!world ||
+        !nd_workspace_init(&world->work, threads, def->lanes ? def->lanes : nd_widest_lanes())) {
         free(world);
         nd_out_of_memory(error);
         return NULL;
@@ -68,7 +70,8 @@ bool nd_world_step(nd_world *world, nd_error *error) {
 nd_world_info nd_world_describe(const nd_world *world) {
     const nd_scene *scene = &world->scene;
     return (nd_world_info){
-        .settings = {scene->totals.gravity, scene->rate, scene->sleep, (int)world->work.threads, (int)world->work.kernel->lanes},
+        .settings = {scene->totals.gravity, scene->rate, scene->sleep, (int)world->work.threads,
+                     (int)world->work.kernel->lanes},
         .tick = scene->totals.tick,
         .bodies = scene->totals.bodies,
         .pairs = scene->totals.pairs,

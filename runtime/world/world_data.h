@@ -8,7 +8,8 @@
 struct nd_world {
     nd_workspace work;
     nd_scene scene;
-    // These stay out of snapshots, so that a restore never makes a handle or a layer mean two things.
+    // These stay out of snapshots, so that a restore never makes a handle or a layer mean two
+    // things.
     uint32_t last_generation;
     int layer_count;
     char layers[ND_MAX_LAYERS][ND_MAX_LAYER_NAME + 1];
@@ -27,7 +28,8 @@ static inline nd_rigid_body *nd_find_body(const nd_world *world, nd_body body, n
 // True when each component is finite and within `limit`. Otherwise the error names the value.
 static inline bool nd_check_point(const char *name, nd_point p, double limit, nd_error *error) {
     return (fabs(p.x) <= limit && fabs(p.y) <= limit && fabs(p.z) <= limit) ||
-           nd_fail(error, ND_ERROR_ARGUMENT, "%s must be within %g on each axis, got (%g, %g, %g)", name, limit, p.x, p.y, p.z);
+           nd_fail(error, ND_ERROR_ARGUMENT, "%s must be within %g on each axis, got (%g, %g, %g)",
+                   name, limit, p.x, p.y, p.z);
 }
 
 static inline bool nd_check_vector(const char *name, nd_vec3 v, double limit, nd_error *error) {

@@ -1,5 +1,5 @@
-// Runs each scene in Nadir and in Jolt by turns, and prints the medians, their ratio and the quality
-// of the very runs that were timed. Exits with 1 if Nadir misses a target.
+// Runs each scene in Nadir and in Jolt by turns, and prints the medians, their ratio and the
+// quality of the very runs that were timed. Exits with 1 if Nadir misses a target.
 #include "engine.h"
 
 #include <stdio.h>
@@ -9,8 +9,9 @@
 
 #define MAX_ROUNDS 15
 
-static const char usage[] = "usage: nadir-bench [SCENE...] [--rounds N] [--threads N] [--simd 4|8|16] [--no-peer]\n"
-                            "Scenes: pyramid, pile, terrain. By default: all, 3 rounds, on 1 and 2 threads.\n";
+static const char usage[] =
+    "usage: nadir-bench [SCENE...] [--rounds N] [--threads N] [--simd 4|8|16] [--no-peer]\n"
+    "Scenes: pyramid, pile, terrain. By default: all, 3 rounds, on 1 and 2 threads.\n";
 
 typedef struct options {
     unsigned scenes; // A bit for each case.
@@ -39,7 +40,8 @@ static double median(double *values, int count) {
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-static bool compare(const bench_case *test, const bench_scene *scene, int threads, const options *chosen) {
+static bool compare(const bench_case *test, const bench_scene *scene, int threads,
+                    const options *chosen) {
     static bench_outcome outcomes[BENCH_MAX_BODIES];
     const bench_engine *engines[2] = {&bench_nadir, &bench_jolt};
     result results[2] = {0};
@@ -66,7 +68,8 @@ static bool compare(const bench_case *test, const bench_scene *scene, int thread
     }
     bool fast = chosen->no_peer || times[1] >= test->target * times[0];
     if (!chosen->no_peer) {
-        printf("  ratio  %7.2f x           target %.1f x: %s\n", times[1] / times[0], test->target, fast ? "met" : "MISSED");
+        printf("  ratio  %7.2f x           target %.1f x: %s\n", times[1] / times[0], test->target,
+               fast ? "met" : "MISSED");
     }
     fflush(stdout);
     return fast && !results[0].flawed;
@@ -101,7 +104,9 @@ int main(int argc, char **argv) {
         fputs(usage, stderr);
         return 2;
     }
-    printf("%d ticks of 1/%d s; medians of %d interleaved rounds; the peer is Jolt " JOLT_BUILD "\n", BENCH_TICKS, BENCH_RATE, chosen.rounds);
+    printf("%d ticks of 1/%d s; medians of %d interleaved rounds; the peer is Jolt " JOLT_BUILD
+           "\n",
+           BENCH_TICKS, BENCH_RATE, chosen.rounds);
     bool met = true;
     for (int i = 0; i < BENCH_CASES; i++) {
         if (chosen.scenes != 0 && !(chosen.scenes >> i & 1)) {

@@ -33,20 +33,26 @@ static void add_ground(nd_world *world, nd_shape *shape, const float position[3]
 }
 
 static void *create(const bench_scene *scene, int threads, int lanes) {
-    nd_world_def def = {{0, -BENCH_GRAVITY, 0}, BENCH_RATE, .sleep = false, .threads = threads, .lanes = lanes};
+    nd_world_def def = {
+        {0, -BENCH_GRAVITY, 0}, BENCH_RATE, .sleep = false, .threads = threads, .lanes = lanes};
     nd_world *world = nd_world_create(&def, &error);
     require(world);
     for (const bench_wall *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
-        add_ground(world, nd_box_create((nd_vec3){wall->size[0], wall->size[1], wall->size[2]}, &error), wall->position);
+        add_ground(world,
+                   nd_box_create((nd_vec3){wall->size[0], wall->size[1], wall->size[2]}, &error),
+                   wall->position);
     }
     if (scene->triangle_count > 0) {
         add_ground(world,
-                   nd_mesh_create((const nd_vec3 *)scene->vertices, scene->vertex_count, (const uint32_t *)scene->triangles, scene->triangle_count, &error),
+                   nd_mesh_create((const nd_vec3 *)scene->vertices, scene->vertex_count,
+                                  (const uint32_t *)scene->triangles, scene->triangle_count,
+                                  &error),
                    (float[3]){0});
     }
     nd_shape *shapes[3] = {
         [BENCH_SPHERE] = nd_sphere_create(BENCH_SPHERE_RADIUS, &error),
-        [BENCH_CUBE] = nd_box_create((nd_vec3){BENCH_CUBE_SIZE, BENCH_CUBE_SIZE, BENCH_CUBE_SIZE}, &error),
+        [BENCH_CUBE] =
+            nd_box_create((nd_vec3){BENCH_CUBE_SIZE, BENCH_CUBE_SIZE, BENCH_CUBE_SIZE}, &error),
         [BENCH_CAPSULE] = nd_capsule_create(BENCH_CAPSULE_RADIUS, BENCH_CAPSULE_HEIGHT, &error),
     };
     for (int i = 0; i < scene->body_count; i++) {
@@ -70,7 +76,8 @@ static void finish(void *world, bench_outcome *outcomes) {
         if (state.mass > 0) {
             nd_point at = state.pose.position;
             nd_vec3 v = state.velocity.linear;
-            *outcomes++ = (bench_outcome){{at.x, at.y, at.z}, sqrtf(v.x * v.x + v.y * v.y + v.z * v.z)};
+            *outcomes++ =
+                (bench_outcome){{at.x, at.y, at.z}, sqrtf(v.x * v.x + v.y * v.y + v.z * v.z)};
         }
     }
     nd_world_destroy(world);

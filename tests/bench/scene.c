@@ -21,7 +21,8 @@ static void add_mix(bench_scene *scene, int across, int layers, float spacing, f
         int column = i % across, row = i / across % across, layer = i / (across * across);
         float x = first + spacing * (float)column + jitter(&state);
         float z = first + spacing * (float)row + jitter(&state);
-        scene->bodies[scene->body_count++] = (bench_body){(bench_shape)(i % 3), {x, bottom + 1.5f * (float)layer, z}};
+        scene->bodies[scene->body_count++] =
+            (bench_body){(bench_shape)(i % 3), {x, bottom + 1.5f * (float)layer, z}};
     }
 }
 
@@ -35,13 +36,15 @@ static void build_pyramid(bench_scene *scene) {
         float first = -1.02f * (float)(side - 1) / 2;
         for (int i = 0; i < side * side; i++) {
             int column = i % side, row = i / side;
-            scene->bodies[scene->body_count++] =
-                (bench_body){BENCH_CUBE, {first + 1.02f * (float)column, 15.5f - (float)side, first + 1.02f * (float)row}};
+            scene->bodies[scene->body_count++] = (bench_body){
+                BENCH_CUBE,
+                {first + 1.02f * (float)column, 15.5f - (float)side, first + 1.02f * (float)row}};
         }
     }
 }
 
-static bool judge_pyramid(const bench_scene *scene, const bench_outcome *outcomes, char *text, int size) {
+static bool judge_pyramid(const bench_scene *scene, const bench_outcome *outcomes, char *text,
+                          int size) {
     const float *start = scene->bodies[scene->body_count - 1].position;
     const double *end = outcomes[scene->body_count - 1].position;
     double moved = hypot(hypot(end[0] - start[0], end[2] - start[2]), end[1] - start[1]);
@@ -53,13 +56,16 @@ static void build_pile(bench_scene *scene) {
     add_floor(scene);
     for (int side = -1; side <= 1; side += 2) {
         float out = (float)side * (BIN_SIZE + 1) / 2;
-        scene->walls[scene->wall_count++] = (bench_wall){{1, BIN_HEIGHT, BIN_SIZE + 2}, {out, BIN_HEIGHT / 2, 0}};
-        scene->walls[scene->wall_count++] = (bench_wall){{BIN_SIZE + 2, BIN_HEIGHT, 1}, {0, BIN_HEIGHT / 2, out}};
+        scene->walls[scene->wall_count++] =
+            (bench_wall){{1, BIN_HEIGHT, BIN_SIZE + 2}, {out, BIN_HEIGHT / 2, 0}};
+        scene->walls[scene->wall_count++] =
+            (bench_wall){{BIN_SIZE + 2, BIN_HEIGHT, 1}, {0, BIN_HEIGHT / 2, out}};
     }
     add_mix(scene, 25, 16, 1.5f, 1.5f);
 }
 
-static bool judge_pile(const bench_scene *scene, const bench_outcome *outcomes, char *text, int size) {
+static bool judge_pile(const bench_scene *scene, const bench_outcome *outcomes, char *text,
+                       int size) {
     int escaped = 0;
     double speed = 0, height = 0;
     for (int i = 0; i < scene->body_count; i++) {
@@ -68,7 +74,8 @@ static bool judge_pile(const bench_scene *scene, const bench_outcome *outcomes, 
         speed += outcomes[i].speed / scene->body_count;
         height += at[1] / scene->body_count;
     }
-    snprintf(text, (size_t)size, "%d escaped, mean speed %.2f mm/s, mean height %.2f m", escaped, 1000 * speed, height);
+    snprintf(text, (size_t)size, "%d escaped, mean speed %.2f mm/s, mean height %.2f m", escaped,
+             1000 * speed, height);
     return escaped == 0 && speed < 0.002 && height > 3.3;
 }
 
@@ -94,7 +101,8 @@ static void build_terrain(bench_scene *scene) {
 }
 
 // A body that has rolled off the edge has not fallen through.
-static bool judge_terrain(const bench_scene *scene, const bench_outcome *outcomes, char *text, int size) {
+static bool judge_terrain(const bench_scene *scene, const bench_outcome *outcomes, char *text,
+                          int size) {
     int through = 0, off_edge = 0;
     for (int i = 0; i < scene->body_count; i++) {
         const double *at = outcomes[i].position;

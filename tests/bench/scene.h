@@ -20,7 +20,11 @@
 #define BENCH_MAX_BODIES 10000
 #define BENCH_TERRAIN_CELLS 128
 
-typedef enum bench_shape { BENCH_SPHERE, BENCH_CUBE, BENCH_CAPSULE } bench_shape;
+typedef enum bench_shape {
+    BENCH_SPHERE,
+    BENCH_CUBE,
+    BENCH_CAPSULE
+} bench_shape;
 
 typedef struct bench_body {
     bench_shape shape;

@@ -29,10 +29,10 @@ typedef enum nd_force_mode {
 typedef struct nd_body_settings {
     nd_body_type type;
     nd_shape *shape;
-    float mass;        // kg. Zero takes it from `density` and the shape's volume.
-    float density;     // kg/m^3.
-    float friction;    // A contact uses the average of its two bodies'.
-    float restitution; // 0 to 1. A contact uses the larger.
+    float mass;               // kg. Zero takes it from `density` and the shape's volume.
+    float density;            // kg/m^3.
+    float friction;           // A contact uses the average of its two bodies'.
+    float restitution;        // 0 to 1. A contact uses the larger.
     float drag, angular_drag; // 1/s.
     float gravity_scale;
     int layer;

@@ -8,15 +8,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define ND_MIN_SIZE 1e-3     // m. The smallest radius or side of a shape.
-#define ND_MAX_SIZE 1e6      // m. The largest, and the reach of a vertex from its origin.
-#define ND_MAX_POSITION 1e9  // m, on each axis.
-#define ND_MIN_MASS 1e-9     // kg. With ND_MAX_MASS, keeps products of masses within a float.
-#define ND_MAX_MASS 1e15     // kg.
-#define ND_MAX_SPEED 1e4     // m/s. Faster bodies are slowed to this.
-#define ND_MAX_SPIN 1e3      // rad/s. Likewise.
-#define ND_MAX_GRAVITY 1e6   // m/s^2, on each axis.
-#define ND_MAX_FORCE 1e30    // On each axis, in the unit of its force mode.
+#define ND_MIN_SIZE 1e-3    // m. The smallest radius or side of a shape.
+#define ND_MAX_SIZE 1e6     // m. The largest, and the reach of a vertex from its origin.
+#define ND_MAX_POSITION 1e9 // m, on each axis.
+#define ND_MIN_MASS 1e-9    // kg. With ND_MAX_MASS, keeps products of masses within a float.
+#define ND_MAX_MASS 1e15    // kg.
+#define ND_MAX_SPEED 1e4    // m/s. Faster bodies are slowed to this.
+#define ND_MAX_SPIN 1e3     // rad/s. Likewise.
+#define ND_MAX_GRAVITY 1e6  // m/s^2, on each axis.
+#define ND_MAX_FORCE 1e30   // On each axis, in the unit of its force mode.
 
 typedef struct nd_vec3 {
     float x, y, z;

@@ -1,0 +1,214 @@
+// The body type's properties. What a body can be told to do is in body_actions.c.
+#include "arguments.h"
+#include "body_def.h"
+#include "quat.h"
+#include "types.h"
+
+enum {
+    POSITION,
+    ROTATION,
+    FORWARD,
+    UP,
+    RIGHT
+};
+enum {
+    VELOCITY,
+    ANGULAR_VELOCITY,
+    CENTER_OF_MASS,
+    MASS,
+    AWAKE
+};
+
+static const script_body *self(lua_State *L) {
+    return script_check_body(L, 1, "self");
+}
+
+static const script_body *writable_self(lua_State *L) {
+    script_require_writable(L);
+    return self(L);
+}
+
+static nd_body_state state_of(lua_State *L, const script_body *body) {
+    nd_body_state state;
+    nd_error error;
+    script_require(L, nd_body_get_state(body->owner->world, body->handle, &state, &error), &error);
+    return state;
+}
+
+static nd_body_settings settings_of(lua_State *L, const script_body *body) {
+    nd_body_settings settings;
+    nd_error error;
+    script_require(L, nd_body_get_settings(body->owner->world, body->handle, &settings, &error),
+                   &error);
+    return settings;
+}
+
+static void get_pose(lua_State *L, int tag) {
+    static const nd_point axes[] = {[FORWARD] = {0, 0, -1}, [UP] = {0, 1, 0}, [RIGHT] = {1, 0, 0}};
+    nd_pose pose = script_body_pose(L, self(L));
+    if (tag == ROTATION) {
+        script_push_quat(L, pose.rotation);
+    } else {
+        script_push_vec3(L, tag == POSITION ? pose.position
+                                            : script_rotate(pose.rotation, axes[tag], false));
+    }
+}
+
+static void set_pose(lua_State *L, int tag) {
+    const script_body *body = writable_self(L);
+    nd_pose pose = state_of(L, body).pose;
+    if (tag == POSITION) {
+        pose.position = script_check_vec3(L, 3, "position");
+    } else {
+        pose.rotation = script_check_quat(L, 3, "rotation");
+    }
+    nd_error error;
+    script_require(L, nd_body_set_pose(body->owner->world, body->handle, pose, &error), &error);
+}
+
+static void get_state(lua_State *L, int tag) {
+    nd_body_state state = state_of(L, self(L));
+    if (tag == MASS) {
+        lua_pushnumber(L, script_as_written(state.mass));
+    } else if (tag == AWAKE) {
+        lua_pushboolean(L, state.awake);
+    } else {
+        script_push_vec3(L, tag == CENTER_OF_MASS
+                                ? state.center
+                                : script_widen(tag == VELOCITY ? state.velocity.linear
+                                                               : state.velocity.angular));
+    }
+}
+
+static void set_velocity(lua_State *L, int tag) {
+    const script_body *body = writable_self(L);
+    nd_velocity velocity = state_of(L, body).velocity;
+    *(tag == VELOCITY ? &velocity.linear : &velocity.angular) =
+        script_narrow(script_check_vec3(L, 3, lua_tostring(L, 2)));
+    nd_error error;
+    script_require(L, nd_body_set_velocity(body->owner->world, body->handle, velocity, &error),
+                   &error);
+}
+
+static void set_awake(lua_State *L, int tag) {
+    (void)tag;
+    const script_body *body = writable_self(L);
+    if (!script_check_boolean(L, 3, "awake")) {
+        script_fail(L, "awake can only be set to true: a body falls asleep by itself, with all "
+                       "that it touches");
+    }
+    nd_error error;
+    script_require(L, nd_body_wake(body->owner->world, body->handle, &error), &error);
+}
+
+static void get_setting(lua_State *L, int which) {
+    const script_body *body = self(L);
+    nd_body_settings settings = settings_of(L, body);
+    float volume = nd_shape_describe(settings.shape).volume;
+    settings.density = settings.mass > 0 && volume > 0 ? settings.mass / volume : settings.density;
+    script_push_setting(L, body->owner->world, (script_setting)which, settings);
+}
+
+static void set_setting(lua_State *L, int which) {
+    const script_body *body = writable_self(L);
+    nd_body_settings settings = settings_of(L, body);
+    script_read_setting(L, 3, body->owner->world, (script_setting)which, &settings);
+    nd_error error;
+    script_require(L, nd_body_set_settings(body->owner->world, body->handle, &settings, &error),
+                   &error);
+}
+
+static void set_mass(lua_State *L, int tag) {
+    (void)tag;
+    set_setting(L, SETTING_MASS);
+}
+
+static void get_gravity(lua_State *L, int tag) {
+    (void)tag;
+    const script_body *body = self(L);
+    nd_point gravity = script_written_vec3(nd_world_describe(body->owner->world).settings.gravity);
+    script_push_vec3(L, script_add((nd_point){0, 0, 0}, gravity,
+                                   script_as_written(settings_of(L, body).gravity_scale)));
+}
+
+static void get_valid(lua_State *L, int tag) {
+    (void)tag;
+    lua_pushboolean(L, script_body_is_valid(script_check_self(L, SCRIPT_BODY)));
+}
+
+// The name and the world can be read after the body is gone.
+static void get_user_value(lua_State *L, int which) {
+    script_check_self(L, SCRIPT_BODY);
+    lua_getiuservalue(L, 1, which);
+}
+
+static void set_name(lua_State *L, int which) {
+    writable_self(L);
+    if (!lua_isnil(L, 3)) {
+        script_check_string(L, 3, "name");
+    }
+    lua_setiuservalue(L, 1, which);
+    lua_getiuservalue(L, 1, BODY_WORLD);
+    script_forget_found(L, -1);
+}
+
+static int body_position_xyz(lua_State *L) {
+    return script_push_xyz(L, script_body_pose(L, self(L)).position);
+}
+static int body_velocity_xyz(lua_State *L) {
+    return script_push_xyz(L, script_widen(state_of(L, self(L)).velocity.linear));
+}
+static int body_angular_velocity_xyz(lua_State *L) {
+    return script_push_xyz(L, script_widen(state_of(L, self(L)).velocity.angular));
+}
+
+static int body_tostring(lua_State *L) {
+    const script_body *body = script_check_self(L, SCRIPT_BODY);
+    const char *fate = script_body_is_valid(body) ? "" : " (destroyed)";
+    if (lua_getiuservalue(L, 1, BODY_NAME) == LUA_TSTRING) {
+        lua_pushfstring(L, "body '%s'%s", lua_tostring(L, -1), fate);
+    } else {
+        lua_pushfstring(L, "body %I%s", (lua_Integer)body->handle.generation, fate);
+    }
+    return 1;
+}
+
+void script_open_body(lua_State *L) {
+    static const script_property properties[] = {
+        {"valid", get_valid, NULL, 0},
+        {"name", get_user_value, set_name, BODY_NAME},
+        {"world", get_user_value, NULL, BODY_WORLD},
+        {"position", get_pose, set_pose, POSITION},
+        {"rotation", get_pose, set_pose, ROTATION},
+        {"forward", get_pose, NULL, FORWARD},
+        {"up", get_pose, NULL, UP},
+        {"right", get_pose, NULL, RIGHT},
+        {"velocity", get_state, set_velocity, VELOCITY},
+        {"angular_velocity", get_state, set_velocity, ANGULAR_VELOCITY},
+        {"center_of_mass", get_state, NULL, CENTER_OF_MASS},
+        {"mass", get_state, set_mass, MASS},
+        {"awake", get_state, set_awake, AWAKE},
+        {"type", get_setting, set_setting, SETTING_TYPE},
+        {"shape", get_setting, set_setting, SETTING_SHAPE},
+        {"density", get_setting, set_setting, SETTING_DENSITY},
+        {"friction", get_setting, set_setting, SETTING_FRICTION},
+        {"restitution", get_setting, set_setting, SETTING_RESTITUTION},
+        {"drag", get_setting, set_setting, SETTING_DRAG},
+        {"angular_drag", get_setting, set_setting, SETTING_ANGULAR_DRAG},
+        {"gravity_scale", get_setting, set_setting, SETTING_GRAVITY_SCALE},
+        {"layer", get_setting, set_setting, SETTING_LAYER},
+        {"color", get_setting, set_setting, SETTING_COLOR},
+        {"gravity", get_gravity, NULL, 0},
+        {0},
+    };
+    static const luaL_Reg methods[] = {
+        {"position_xyz", body_position_xyz},
+        {"velocity_xyz", body_velocity_xyz},
+        {"angular_velocity_xyz", body_angular_velocity_xyz},
+        {0},
+    };
+    script_define_class(L, SCRIPT_BODY,
+                        &(script_class){"body", methods,
+                                        (luaL_Reg[]){{"__tostring", body_tostring}, {0}},
+                                        properties});
+}

@@ -1,0 +1,257 @@
+// world:body, and the declarations through which a reload changes only what an edit changed.
+#include "body_def.h"
+
+#include "arguments.h"
+#include "fields.h"
+#include "quat.h"
+#include "shape.h"
+
+#include <string.h>
+
+static const char *const type_names[] = {"static", "kinematic", "dynamic", NULL};
+
+// The settings come first, in the order of script_setting.
+static const char *const field_names[] = {
+    "type",
+    "shape",
+    "mass",
+    "density",
+    "friction",
+    "restitution",
+    "drag",
+    "angular_drag",
+    "gravity_scale",
+    "layer",
+    "color",
+    "name",
+    "position",
+    "rotation",
+    "velocity",
+    "angular_velocity",
+    NULL,
+};
+
+// For the settings from SETTING_MASS to SETTING_GRAVITY_SCALE.
+static float *number_setting(nd_body_settings *s, script_setting which) {
+    float *numbers[] = {&s->mass, &s->density,      &s->friction,     &s->restitution,
+                        &s->drag, &s->angular_drag, &s->gravity_scale};
+    return numbers[which - SETTING_MASS];
+}
+
+void script_read_setting(lua_State *L, int index, nd_world *world, script_setting which,
+                         nd_body_settings *settings) {
+    const char *name = field_names[which];
+    nd_error error;
+    switch (which) {
+    case SETTING_TYPE:
+        settings->type = (nd_body_type)script_check_option(L, index, name, type_names);
+        break;
+    case SETTING_SHAPE:
+        settings->shape = script_check_shape(L, index, name);
+        break;
+    case SETTING_LAYER:
+        settings->layer = nd_world_add_layer(world, script_check_string(L, index, name), &error);
+        script_require(L, settings->layer >= 0, &error);
+        break;
+    case SETTING_COLOR:
+        settings->color = script_check_color(L, index, name);
+        break;
+    default:
+        *number_setting(settings, which) = script_check_float(L, index, name);
+    }
+    // To the C API, a mass of zero means that the density decides.
+    if (which == SETTING_MASS && settings->mass <= 0) {
+        script_fail(L, "mass must be above 0, got %g", lua_tonumber(L, index));
+    }
+    settings->mass = which == SETTING_DENSITY ? 0 : settings->mass;
+}
+
+void script_push_setting(lua_State *L, const nd_world *world, script_setting which,
+                         nd_body_settings settings) {
+    switch (which) {
+    case SETTING_TYPE:
+        lua_pushstring(L, type_names[settings.type]);
+        break;
+    case SETTING_SHAPE:
+        script_push_shape(L, settings.shape);
+        break;
+    case SETTING_LAYER:
+        lua_pushstring(L, nd_world_layer_name(world, settings.layer));
+        break;
+    case SETTING_COLOR:
+        script_push_vec3(L, script_written_vec3((nd_vec3){settings.color.red, settings.color.green,
+                                                          settings.color.blue}));
+        break;
+    default:
+        lua_pushnumber(L, script_as_written(*number_setting(&settings, which)));
+    }
+}
+
+// Reads the table at index 2. Leaves the fields on the stack, the name (or nil) on top.
+static nd_body_def read_def(lua_State *L, nd_world *world) {
+    script_check_fields(L, 2, field_names);
+    nd_body_def def = nd_body_defaults(ND_BODY_DYNAMIC);
+    bool given[SETTING_COUNT];
+    for (script_setting which = 0; which < SETTING_COUNT; which++) {
+        given[which] = script_get_field(L, 2, field_names[which]);
+        if (given[which]) {
+            script_read_setting(L, lua_gettop(L), world, which, &def.settings);
+        }
+        if (which == SETTING_TYPE) {
+            def = nd_body_defaults(def.settings.type);
+        }
+    }
+    if (!given[SETTING_SHAPE]) {
+        script_fail(L, "needs a shape, such as shape = nadir.box(1, 1, 1)");
+    }
+    if (given[SETTING_MASS] && given[SETTING_DENSITY]) {
+        script_fail(L, "takes mass or density, not both");
+    }
+    if (script_get_field(L, 2, "position")) {
+        def.pose.position = script_check_vec3(L, -1, "position");
+    }
+    if (script_get_field(L, 2, "rotation")) {
+        def.pose.rotation = script_check_quat(L, -1, "rotation");
+    }
+    if (script_get_field(L, 2, "velocity")) {
+        def.velocity.linear = script_narrow(script_check_vec3(L, -1, "velocity"));
+    }
+    if (script_get_field(L, 2, "angular_velocity")) {
+        def.velocity.angular = script_narrow(script_check_vec3(L, -1, "angular_velocity"));
+    }
+    if (lua_getfield(L, 2, "name") != LUA_TNIL) {
+        script_check_string(L, -1, "name");
+    }
+    return def;
+}
+
+// With the world at index 1 and the name on top, pushes the new body.
+static void create(lua_State *L, script_world *world, const nd_body_def *def) {
+    script_body *body = script_new_object(L, SCRIPT_BODY, sizeof *body, BODY_USER_VALUES);
+    *body = (script_body){.owner = world};
+    lua_pushvalue(L, 1);
+    lua_setiuservalue(L, -2, BODY_WORLD);
+    lua_pushvalue(L, -2);
+    lua_setiuservalue(L, -2, BODY_NAME);
+
+    nd_error error;
+    script_require(L, nd_body_create(world->world, def, &body->handle, &error), &error);
+    lua_getiuservalue(L, 1, WORLD_BODIES);
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, (lua_Integer)body->handle.index + 1);
+    lua_pop(L, 1);
+}
+
+static int world_body(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    script_require_writable(L);
+    script_limit_arguments(L, 2);
+    if (!world->stepping && lua_istable(L, 2) && script_get_hook(L, 1, "declare")) {
+        lua_pushvalue(L, 2);
+        lua_call(L, 1, 1);
+        return 1;
+    }
+    nd_body_def def = read_def(L, world->world);
+    create(L, world, &def);
+    return 1;
+}
+
+// What a table asked for. Its shape is known by digest, and is not kept.
+typedef struct declaration {
+    nd_body_def def;
+    uint64_t shape;
+} declaration;
+
+// Gives `live` the value from `now`, if that is not what was declared before.
+static bool carry(void *live, const void *before, const void *now, size_t size) {
+    bool changed = memcmp(before, now, size) != 0;
+    if (changed) {
+        memcpy(live, now, size);
+    }
+    return changed;
+}
+
+#define CARRY(field) carry(&live.field, &before->def.field, &now->def.field, sizeof live.field)
+
+static void redeclare(lua_State *L, const script_body *body, const declaration *before,
+                      const declaration *now, bool keep_motion) {
+    nd_world *world = body->owner->world;
+    nd_body_def live;
+    nd_body_state state;
+    nd_error error;
+    script_require(L,
+                   nd_body_get_settings(world, body->handle, &live.settings, &error) &&
+                       nd_body_get_state(world, body->handle, &state, &error),
+                   &error);
+    live.pose = state.pose;
+    live.velocity = state.velocity;
+
+    bool retyped = CARRY(settings.type);
+    live.settings.shape =
+        now->shape != before->shape ? now->def.settings.shape : live.settings.shape;
+    CARRY(settings.mass);
+    CARRY(settings.density);
+    CARRY(settings.friction);
+    CARRY(settings.restitution);
+    CARRY(settings.drag);
+    CARRY(settings.angular_drag);
+    CARRY(settings.gravity_scale);
+    CARRY(settings.layer);
+    CARRY(settings.color);
+    script_require(L, nd_body_set_settings(world, body->handle, &live.settings, &error), &error);
+    if (keep_motion) {
+        return;
+    }
+    // A body of another type is another thing, and starts where the script says.
+    bool moved = CARRY(pose.position), turned = CARRY(pose.rotation);
+    if (retyped || moved || turned) {
+        script_require(
+            L, nd_body_set_pose(world, body->handle, retyped ? now->def.pose : live.pose, &error),
+            &error);
+    }
+    bool pushed = CARRY(velocity.linear), spun = CARRY(velocity.angular);
+    if (retyped || pushed || spun) {
+        script_require(L,
+                       nd_body_set_velocity(world, body->handle,
+                                            retyped ? now->def.velocity : live.velocity, &error),
+                       &error);
+    }
+}
+
+// declare_body(world, fields [, body, declaration, keep_motion]) gives a body and a declaration.
+static int declare_body(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    script_require_writable(L);
+    lua_settop(L, 5);
+    declaration now = {.def = read_def(L, world->world)};
+    now.shape = nd_shape_describe(now.def.settings.shape).digest;
+    if (lua_isnil(L, 3)) {
+        create(L, world, &now.def);
+    } else {
+        const declaration *before = script_check_object(L, 4, SCRIPT_DECLARATION, "declaration");
+        redeclare(L, script_check_body(L, 3, "body"), before, &now, lua_toboolean(L, 5));
+        lua_pushvalue(L, 3);
+    }
+    now.def.settings.shape = NULL;
+    *(declaration *)script_new_object(L, SCRIPT_DECLARATION, sizeof now, 0) = now;
+    return 2;
+}
+
+static int check_body_fields(lua_State *L) {
+    script_check_fields(L, 1, field_names);
+    return 0;
+}
+
+// Errors call these "body", since they are about the script's table of body fields.
+static void set_helper(lua_State *L, const char *name, lua_CFunction function) {
+    lua_pushliteral(L, "body");
+    lua_pushcclosure(L, function, 1);
+    lua_setfield(L, -2, name);
+}
+
+void script_open_body_def(lua_State *L) {
+    script_define_class(L, SCRIPT_DECLARATION, &(script_class){.name = "declaration"});
+    script_extend_class(L, SCRIPT_WORLD, (luaL_Reg[]){{"body", world_body}, {0}});
+    set_helper(L, "declare_body", declare_body);
+    set_helper(L, "check_body_fields", check_body_fields);
+}

@@ -1,0 +1,32 @@
+// Making a body from a table of fields, and changing it to match a later table.
+#ifndef SCRIPT_BODY_DEF_H
+#define SCRIPT_BODY_DEF_H
+
+#include "handles.h"
+
+// The fields of nd_body_settings, which are both fields of the table and properties of the body.
+typedef enum script_setting {
+    SETTING_TYPE,
+    SETTING_SHAPE,
+    SETTING_MASS,
+    SETTING_DENSITY,
+    SETTING_FRICTION,
+    SETTING_RESTITUTION,
+    SETTING_DRAG,
+    SETTING_ANGULAR_DRAG,
+    SETTING_GRAVITY_SCALE,
+    SETTING_LAYER,
+    SETTING_COLOR,
+    SETTING_COUNT,
+} script_setting;
+
+void script_read_setting(lua_State *L, int index, nd_world *world, script_setting which,
+                         nd_body_settings *settings);
+void script_push_setting(lua_State *L, const nd_world *world, script_setting which,
+                         nd_body_settings settings);
+
+// Adds `body` to the world type, and sets the helpers for classes and reloads in the table on top
+// of the stack.
+void script_open_body_def(lua_State *L);
+
+#endif

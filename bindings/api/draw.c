@@ -1,0 +1,97 @@
+// The draw type.
+#include "draw.h"
+
+#include "arguments.h"
+#include "vec3.h"
+
+#include <math.h>
+
+// An arrow's head is this share of its length, up to this many metres.
+#define HEAD_SHARE 0.2
+#define LONGEST_HEAD 0.4
+
+static nd_overlay *self(lua_State *L) {
+    nd_overlay *overlay = *(nd_overlay **)script_check_self(L, SCRIPT_DRAW);
+    if (!overlay || !script_context_of(L)->observing) {
+        script_fail(L, "can only be called while a draw function runs");
+    }
+    return overlay;
+}
+
+// The last argument, which may be left out.
+static nd_color take_color(lua_State *L, int index) {
+    script_limit_arguments(L, index);
+    return lua_isnoneornil(L, index) ? (nd_color){1, 1, 1} : script_check_color(L, index, "color");
+}
+
+static void require_room(lua_State *L, bool ok) {
+    if (!ok) {
+        script_fail(L, "out of memory");
+    }
+}
+
+static int draw_line(lua_State *L) {
+    nd_overlay *overlay = self(L);
+    nd_point from = script_check_vec3(L, 2, "from"), to = script_check_vec3(L, 3, "to");
+    require_room(L, nd_overlay_line(overlay, from, to, take_color(L, 4)));
+    return 0;
+}
+
+static int draw_arrow(lua_State *L) {
+    draw_line(L);
+    nd_point to = script_check_vec3(L, 3, "to"),
+             back = script_add(script_check_vec3(L, 2, "from"), to, -1);
+    double head = fmin(HEAD_SHARE * sqrt(script_dot(back, back)), LONGEST_HEAD);
+    if (head == 0) {
+        return 0;
+    }
+    back = script_normalize(L, back, "the arrow");
+    nd_point side = script_normalize(
+        L, script_cross(back, fabs(back.y) < 0.9 ? (nd_point){0, 1, 0} : (nd_point){1, 0, 0}),
+        "the arrow");
+    for (int barb = 0; barb < 4; barb++, side = script_cross(back, side)) {
+        require_room(L, nd_overlay_line(self(L), to,
+                                        script_add(script_add(to, back, head), side, head / 3),
+                                        take_color(L, 4)));
+    }
+    return 0;
+}
+
+// text(text [, color]) or text(text, x, y [, color])
+static int draw_text(lua_State *L) {
+    nd_overlay *overlay = self(L);
+    const char *text =
+        lua_type(L, 2) == LUA_TNUMBER ? lua_tostring(L, 2) : script_check_string(L, 2, "text");
+    if (lua_type(L, 3) != LUA_TNUMBER) {
+        require_room(L, nd_overlay_print(overlay, text, take_color(L, 3)));
+        return 0;
+    }
+    double x = script_check_number(L, 3, "x"), y = script_check_number(L, 4, "y");
+    nd_color color = take_color(L, 5);
+    if (fabs(x) < 1e6 && fabs(y) < 1e6) { // Anything else is off every screen.
+        require_room(L, nd_overlay_text(overlay, text, (float)x, (float)y, color));
+    }
+    return 0;
+}
+
+static int draw_collect(lua_State *L) {
+    nd_overlay **holder = script_check_self(L, SCRIPT_DRAW);
+    nd_overlay_destroy(*holder);
+    *holder = NULL;
+    return 0;
+}
+
+nd_overlay *script_push_draw(lua_State *L) {
+    nd_overlay **holder = script_new_object(L, SCRIPT_DRAW, sizeof(nd_overlay *), 0);
+    *holder = nd_overlay_create();
+    require_room(L, *holder);
+    return *holder;
+}
+
+void script_open_draw(lua_State *L) {
+    static const luaL_Reg methods[] = {
+        {"line", draw_line}, {"arrow", draw_arrow}, {"text", draw_text}, {0}};
+    script_define_class(
+        L, SCRIPT_DRAW,
+        &(script_class){"draw", methods, (luaL_Reg[]){{"__gc", draw_collect}, {0}}, NULL});
+}

@@ -1,0 +1,13 @@
+// The draw type, which a level's `draw` function is given.
+#ifndef SCRIPT_DRAW_H
+#define SCRIPT_DRAW_H
+
+#include "nadir/view.h"
+#include "script.h"
+
+void script_open_draw(lua_State *L);
+
+// Pushes a new draw object, and returns the overlay that it fills. Lua owns both.
+nd_overlay *script_push_draw(lua_State *L);
+
+#endif

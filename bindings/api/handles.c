@@ -1,0 +1,71 @@
+// Checking worlds and bodies.
+#include "handles.h"
+
+#include "fields.h"
+
+script_world *script_check_world(lua_State *L, int index) {
+    script_world *world = index == 1 ? script_check_self(L, SCRIPT_WORLD)
+                                     : script_check_object(L, index, SCRIPT_WORLD, "world");
+    if (world->destroyed) {
+        script_fail(L, "the world has been destroyed");
+    }
+    return world;
+}
+
+script_world *script_check_idle_world(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    script_require_writable(L);
+    if (world->stepping) {
+        script_fail(L,
+                    "cannot be called from a step function, in the middle of the world's own tick");
+    }
+    return world;
+}
+
+bool script_body_is_valid(const script_body *body) {
+    return !body->owner->destroyed && nd_body_is_valid(body->owner->world, body->handle);
+}
+
+script_body *script_check_body(lua_State *L, int index, const char *name) {
+    script_body *body = index == 1 ? script_check_self(L, SCRIPT_BODY)
+                                   : script_check_object(L, index, SCRIPT_BODY, name);
+    if (!script_body_is_valid(body)) {
+        const char *how = body->owner->destroyed ? " with its world" : "";
+        if (lua_getiuservalue(L, index, BODY_NAME) == LUA_TSTRING) {
+            script_fail(L, "the body '%s' has been destroyed%s (check .valid first)",
+                        lua_tostring(L, -1), how);
+        }
+        script_fail(L, "the body has been destroyed%s (check .valid first)", how);
+    }
+    return body;
+}
+
+nd_pose script_body_pose(lua_State *L, const script_body *body) {
+    const script_context *context = script_context_of(L);
+    nd_pose pose;
+    nd_error error;
+    script_require(L,
+                   nd_body_get_blended_pose(body->owner->world, body->handle,
+                                            context->observing ? context->blend : 1, &pose, &error),
+                   &error);
+    return pose;
+}
+
+void script_push_body(lua_State *L, int world, nd_body handle) {
+    lua_getiuservalue(L, world, WORLD_BODIES);
+    lua_rawgeti(L, -1, (lua_Integer)handle.index + 1);
+    lua_remove(L, -2);
+}
+
+bool script_get_hook(lua_State *L, int world, const char *name) {
+    lua_getiuservalue(L, world, WORLD_HOOKS);
+    bool found = script_get_field(L, -1, name);
+    lua_remove(L, found ? -2 : -1);
+    return found;
+}
+
+void script_forget_found(lua_State *L, int world) {
+    world = lua_absindex(L, world);
+    lua_newtable(L);
+    lua_setiuservalue(L, world, WORLD_FOUND);
+}

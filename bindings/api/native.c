@@ -1,0 +1,145 @@
+// Helpers for the Lua half of the library. They are no part of the API: see
+// scripts/types/native.lua.
+#include "arguments.h"
+#include "fields.h"
+#include "handles.h"
+#include "nadir/view.h"
+#include "types.h"
+
+static int native_location(lua_State *L) {
+    script_push_location(L);
+    return 1;
+}
+
+static int native_type(lua_State *L) {
+    luaL_checkany(L, 1);
+    lua_pushstring(L, script_type_name(L, 1));
+    return 1;
+}
+
+// Pushes scratch memory with the strings of the list at `index`, then NULL.
+static const char **read_names(lua_State *L, int index) {
+    lua_Integer count = script_check_list(L, index, "names");
+    const char **names = lua_newuserdatauv(L, ((size_t)count + 1) * sizeof(char *), 0);
+    for (lua_Integer i = 0; i < count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, index, i + 1);
+        names[i] = script_check_string(L, -1, "each name");
+    }
+    names[count] = NULL;
+    return names;
+}
+
+static int native_unknown(lua_State *L) {
+    const char *kind = script_check_string(L, 1, "kind");
+    script_push_unknown(L, kind, 2, read_names(L, 3));
+    return 1;
+}
+
+static int native_nearest(lua_State *L) {
+    const char *word = script_check_string(L, 1, "word");
+    lua_pushstring(L, script_nearest_name(word, read_names(L, 2)));
+    return 1;
+}
+
+static int native_try(lua_State *L) {
+    script_check_function(L, 1, "the first argument");
+    bool ok = script_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    luaL_checkstack(L, 3, NULL);
+    lua_pushboolean(L, ok);
+    lua_insert(L, 1);
+    if (!ok) {
+        script_push_traceback(L);
+    }
+    return lua_gettop(L);
+}
+
+static int native_observe(lua_State *L) {
+    script_context *context = script_context_of(L);
+    float blend = script_check_float(L, 1, "blend"), outer_blend = context->blend;
+    script_check_function(L, 2, "the second argument");
+    bool outer = context->observing;
+    context->observing = true;
+    context->blend = blend;
+    bool ok = script_call(L, lua_gettop(L) - 2, 0);
+    context->observing = outer;
+    context->blend = outer_blend;
+    return ok ? 0 : lua_error(L);
+}
+
+static int native_is_observing(lua_State *L) {
+    lua_pushboolean(L, script_context_of(L)->observing);
+    return 1;
+}
+
+static int native_is_stepping(lua_State *L) {
+    lua_pushboolean(L, script_check_world(L, 1)->stepping);
+    return 1;
+}
+
+static int native_swap_random(lua_State *L) {
+    script_context *context = script_context_of(L);
+    uint64_t next = (uint64_t)luaL_checkinteger(L, 1);
+    lua_pushinteger(L, (lua_Integer)context->random);
+    context->random = next;
+    return 1;
+}
+
+static int give_user_value(lua_State *L, int which) {
+    script_check_world(L, 1);
+    lua_getiuservalue(L, 1, which);
+    return 1;
+}
+
+static int native_hooks(lua_State *L) {
+    return give_user_value(L, WORLD_HOOKS);
+}
+static int native_vehicles(lua_State *L) {
+    return give_user_value(L, WORLD_VEHICLES);
+}
+
+static int native_key_names(lua_State *L) {
+    lua_newtable(L);
+    for (int i = 0; nd_key_name(i); i++) {
+        lua_pushstring(L, nd_key_name(i));
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+// Calls the function in its upvalue. A Lua function that is tail-called loses its caller's line,
+// and a C function does not.
+static int call_keeping_caller(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+static int native_entry(lua_State *L) {
+    script_check_function(L, 1, "the argument");
+    lua_settop(L, 1);
+    lua_pushcclosure(L, call_keeping_caller, 1);
+    return 1;
+}
+
+void script_open_native(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"location", native_location},
+        {"type", native_type},
+        {"unknown", native_unknown},
+        {"nearest", native_nearest},
+        {"try", native_try},
+        {"observe", native_observe},
+        {"is_observing", native_is_observing},
+        {"is_stepping", native_is_stepping},
+        {"swap_random", native_swap_random},
+        {"hooks", native_hooks},
+        {"vehicles", native_vehicles},
+        {"key_names", native_key_names},
+        {"entry", native_entry},
+        {0},
+    };
+    script_set_functions(L, functions);
+    lua_pushinteger(L, script_context_of(L)->seed);
+    lua_setfield(L, -2, "seed");
+}

@@ -1,0 +1,46 @@
+// Userdata types with methods and properties. An unknown member is an error, to read or to write.
+#ifndef SCRIPT_OBJECT_H
+#define SCRIPT_OBJECT_H
+
+#include "script.h"
+
+// The object is at stack index 1, and the value to set at 3. `tag` lets properties share code.
+typedef struct script_property {
+    const char *name;
+    void (*get)(lua_State *L, int tag);
+    void (*set)(lua_State *L, int tag); // NULL if it is read-only.
+    int tag;
+} script_property;
+
+// Each list ends with a zeroed entry, and may be NULL.
+typedef struct script_class {
+    const char *name;
+    const luaL_Reg *methods, *metamethods;
+    const script_property *properties;
+} script_class;
+
+void script_define_class(lua_State *L, script_type type, const script_class *class);
+
+// Adds methods to a class that is already defined.
+void script_extend_class(lua_State *L, script_type type, const luaL_Reg *methods);
+
+// Pushes a new object, whose memory is for the caller to fill in.
+void *script_new_object(lua_State *L, script_type type, size_t size, int user_values);
+
+// The object at `index`, or NULL if the value there is anything else.
+static inline void *script_to_object(lua_State *L, int index, script_type type) {
+    if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index)) {
+        return NULL;
+    }
+    bool matches = lua_topointer(L, -1) == script_context_of(L)->types[type].metatable;
+    lua_pop(L, 1);
+    return matches ? lua_touserdata(L, index) : NULL;
+}
+
+// `name` is what the error calls the value.
+void *script_check_object(lua_State *L, int index, script_type type, const char *name);
+
+// The object that a method was called on.
+void *script_check_self(lua_State *L, script_type type);
+
+#endif

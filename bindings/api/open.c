@@ -1,0 +1,31 @@
+// Puts the bindings into a Lua state.
+#include "body_def.h"
+#include "draw.h"
+#include "quat.h"
+#include "shape.h"
+#include "types.h"
+
+void script_open(lua_State *L, script_context *context) {
+    *(script_context **)lua_getextraspace(L) = context;
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+
+    lua_newtable(L);
+    script_open_vec3(L);
+    script_open_quat(L);
+    script_open_shapes(L);
+    script_open_world(L);
+    lua_setfield(L, -2, "nadir.core");
+
+    script_open_queries(L);
+    script_open_snapshot(L);
+    script_open_body(L);
+    script_open_body_actions(L);
+    script_open_draw(L);
+    script_open_random(L);
+
+    lua_newtable(L);
+    script_open_body_def(L);
+    script_open_native(L);
+    lua_setfield(L, -2, "nadir.native");
+    lua_pop(L, 1);
+}

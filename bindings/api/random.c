@@ -1,0 +1,72 @@
+// A math.random that is the same in every run, and whose whole state is one integer.
+#include "types.h"
+
+#include <string.h>
+
+static uint64_t *stream(lua_State *L) {
+    script_context *context = script_context_of(L);
+    return context->observing ? &context->observer_random : &context->random;
+}
+
+// SplitMix64, by Steele, Lea and Flood.
+static uint64_t next_bits(uint64_t *state) {
+    uint64_t x = *state += 0x9e3779b97f4a7c15u;
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u;
+    x = (x ^ x >> 27) * 0x94d049bb133111ebu;
+    return x ^ x >> 31;
+}
+
+// From 0 to `most`, evenly: a draw from the uneven remainder of the range is thrown away.
+static uint64_t next_up_to(uint64_t *state, uint64_t most) {
+    uint64_t bits = next_bits(state);
+    if (most == UINT64_MAX) {
+        return bits;
+    }
+    while (bits < (0 - (most + 1)) % (most + 1)) {
+        bits = next_bits(state);
+    }
+    return bits % (most + 1);
+}
+
+// The same arguments as Lua's own.
+static int math_random(lua_State *L) {
+    int count = lua_gettop(L);
+    if (count == 0) {
+        lua_pushnumber(L, (double)(next_bits(stream(L)) >> 11) * 0x1p-53);
+        return 1;
+    }
+    luaL_argcheck(L, count <= 2, 3, "too many arguments");
+    lua_Integer low = count == 2 ? luaL_checkinteger(L, 1) : 1, high = luaL_checkinteger(L, count);
+    if (count == 1 && high == 0) {
+        low = LUA_MININTEGER;
+        high = LUA_MAXINTEGER;
+    }
+    luaL_argcheck(L, low <= high, count, "interval is empty");
+    lua_pushinteger(
+        L, (lua_Integer)((uint64_t)low + next_up_to(stream(L), (uint64_t)high - (uint64_t)low)));
+    return 1;
+}
+
+// With no argument it goes back to the run's seed, where Lua's own would pick one by chance.
+static int math_randomseed(lua_State *L) {
+    int whole = 1;
+    lua_Integer seed = lua_isnone(L, 1) ? script_context_of(L)->seed : lua_tointegerx(L, 1, &whole);
+    if (!whole) {
+        double number = luaL_checknumber(L, 1);
+        memcpy(&seed, &number, sizeof seed);
+    }
+    *stream(L) = (uint64_t)seed + 0xd1342543de82ef95u * (uint64_t)luaL_optinteger(L, 2, 0);
+    lua_pushinteger(L, (lua_Integer)*stream(L));
+    lua_pushinteger(L, 0);
+    return 2;
+}
+
+void script_open_random(lua_State *L) {
+    script_context *context = script_context_of(L);
+    context->random = (uint64_t)context->seed;
+    context->observer_random = ~context->random;
+    lua_getglobal(L, "math");
+    script_set_functions(
+        L, (luaL_Reg[]){{"random", math_random}, {"randomseed", math_randomseed}, {0}});
+    lua_pop(L, 1);
+}

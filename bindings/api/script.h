@@ -1,0 +1,82 @@
+// What the bindings keep for one Lua state, and how they raise errors and call back into scripts.
+#ifndef SCRIPT_H
+#define SCRIPT_H
+
+#include "nadir/nadir.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+// Chunks of the Lua library have names that start so. Errors point past them, at the user's line.
+#define SCRIPT_LIBRARY_SOURCE "=[nadir"
+
+typedef enum script_type {
+    SCRIPT_VEC3,
+    SCRIPT_QUAT,
+    SCRIPT_SHAPE,
+    SCRIPT_WORLD,
+    SCRIPT_BODY,
+    SCRIPT_SNAPSHOT,
+    SCRIPT_DECLARATION,
+    SCRIPT_DRAW,
+    SCRIPT_TYPE_COUNT,
+} script_type;
+
+typedef struct script_context {
+    // For fields that a script leaves out. The host sets these before script_open.
+    nd_world_def world_defaults;
+    lua_Integer seed;
+    // Called between the ticks of a long run, and raises if the script has had its time. May be
+    // NULL.
+    void (*check_time)(lua_State *L);
+
+    // While a camera or `draw` runs, nothing may change, and poses are read between ticks.
+    bool observing;
+    float blend;
+
+    uint64_t random, observer_random; // Apart, so that drawing never changes what play draws.
+
+    struct {
+        const char *name;
+        const void *metatable;
+        int reference; // To the metatable, in the registry.
+    } types[SCRIPT_TYPE_COUNT];
+} script_context;
+
+// Attaches `context`, which must outlive the state, and registers the modules "nadir.core" (what
+// users see through "nadir") and "nadir.native" (what only the Lua library uses).
+void script_open(lua_State *L, script_context *context);
+
+static inline script_context *script_context_of(lua_State *L) {
+    return *(script_context **)lua_getextraspace(L);
+}
+
+// Pushes "file:line: " for the innermost function of the user's, or "" if there is none.
+void script_push_location(lua_State *L);
+
+// Raises "file:line: name: message", where the name is that of the running binding.
+__attribute__((noreturn, format(printf, 2, 3))) void script_fail(lua_State *L, const char *format,
+                                                                 ...);
+
+// Raises the error from a call to the C API, unless it succeeded.
+static inline void script_require(lua_State *L, bool ok, const nd_error *error) {
+    if (!ok) {
+        script_fail(L, "%s", error->message);
+    }
+}
+
+// Raises unless scripts may change things now.
+void script_require_writable(lua_State *L);
+
+// Like lua_pcall, and true on success. An error's traceback is kept for script_push_traceback, also
+// when the error is raised again and caught further out.
+bool script_call(lua_State *L, int argument_count, int result_count);
+void script_push_traceback(lua_State *L);
+
+// Sets functions in the table on top of the stack, each knowing its name for script_fail.
+void script_set_functions(lua_State *L, const luaL_Reg *functions);
+
+// Tells the collector about memory that a userdata holds outside Lua.
+void script_report_memory(lua_State *L, size_t bytes);
+
+#endif

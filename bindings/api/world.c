@@ -1,0 +1,232 @@
+// The world type: making one, its properties, and stepping it.
+#include "arguments.h"
+#include "fields.h"
+#include "handles.h"
+#include "types.h"
+#include "vec3.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+// Roughly what the core keeps for a world, and for each body with its contacts.
+#define WORLD_BYTES 65536
+#define BODY_BYTES 1500
+
+// A year at the highest rate. It keeps a count of ticks within an integer.
+#define MOST_TICKS 32000000000
+
+static int world_new(lua_State *L) {
+    script_limit_arguments(L, 1);
+    script_context *context = script_context_of(L);
+    if (lua_isnoneornil(L, 1)) {
+        lua_settop(L, 0);
+        lua_newtable(L);
+    }
+    script_check_fields(
+        L, 1, (const char *[]){"gravity", "rate", "sleep", "seed", "threads", "name", NULL});
+    nd_world_def def = context->world_defaults;
+    if (script_get_field(L, 1, "gravity")) {
+        def.gravity = script_narrow(script_check_vec3(L, -1, "gravity"));
+    }
+    if (script_get_field(L, 1, "rate")) {
+        def.rate = script_check_number(L, -1, "rate");
+    }
+    if (script_get_field(L, 1, "sleep")) {
+        def.sleep = script_check_boolean(L, -1, "sleep");
+    }
+    if (script_get_field(L, 1, "threads")) {
+        def.threads = (int)script_check_integer(L, -1, "threads", 1, ND_MAX_THREADS);
+    }
+    bool seeded = script_get_field(L, 1, "seed");
+    lua_Integer seed = seeded ? script_check_integer(L, -1, "seed", LUA_MININTEGER, LUA_MAXINTEGER)
+                              : context->seed;
+    if (lua_getfield(L, 1, "name") != LUA_TNIL) {
+        script_check_string(L, -1, "name");
+    }
+
+    script_report_memory(L, WORLD_BYTES);
+    script_world *world = script_new_object(L, SCRIPT_WORLD, sizeof *world, WORLD_USER_VALUES);
+    *world = (script_world){.seed = seed, .destroyed = true};
+    lua_pushvalue(L, -2);
+    lua_setiuservalue(L, -2, WORLD_NAME);
+    for (int which = WORLD_BODIES; which <= WORLD_FOUND; which++) {
+        lua_newtable(L);
+        lua_setiuservalue(L, -2, which);
+    }
+    nd_error error;
+    world->world = nd_world_create(&def, &error);
+    script_require(L, world->world, &error);
+    world->destroyed = false;
+    if (seeded && !context->observing) {
+        context->random = (uint64_t)seed;
+    }
+    return 1;
+}
+
+static int world_collect(lua_State *L) {
+    script_world *world = script_check_self(L, SCRIPT_WORLD);
+    nd_world_destroy(world->world);
+    *world = (script_world){.destroyed = true};
+    return 0;
+}
+
+static int world_destroy(lua_State *L) {
+    script_world *world = script_check_idle_world(L);
+    world->destroyed = true;
+    script_report_memory(L, (size_t)nd_world_describe(world->world).bodies * BODY_BYTES);
+    return 0;
+}
+
+static void take_tick(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    if (script_get_hook(L, 1, "tick")) {
+        world->stepping = true;
+        bool ok = script_call(L, 0, 0);
+        world->stepping = false;
+        if (!ok) {
+            lua_error(L);
+        }
+    }
+    nd_error error;
+    script_require(L, nd_world_step(world->world, &error), &error);
+    if (script_context_of(L)->check_time) {
+        script_context_of(L)->check_time(L);
+    }
+}
+
+static int world_step(lua_State *L) {
+    script_check_idle_world(L);
+    script_limit_arguments(L, 2);
+    lua_Integer ticks = lua_isnoneornil(L, 2)
+                            ? 1
+                            : script_check_integer(L, 2, "the number of ticks", 0, MOST_TICKS);
+    for (; ticks > 0; ticks--) {
+        take_tick(L);
+    }
+    return 0;
+}
+
+static int world_run(lua_State *L) {
+    const script_world *world = script_check_idle_world(L);
+    script_limit_arguments(L, 3);
+    double seconds = script_check_number(L, 2, "seconds");
+    double ticks = round(seconds * nd_world_describe(world->world).settings.rate);
+    if (seconds < 0 || ticks > MOST_TICKS) {
+        script_fail(L, "seconds must be from 0 to a year, got %g", seconds);
+    }
+    bool each = !lua_isnoneornil(L, 3);
+    if (each) {
+        script_check_function(L, 3, "each");
+    }
+    for (lua_Integer left = (lua_Integer)ticks; left > 0; left--) {
+        if (each) {
+            lua_pushvalue(L, 3);
+            lua_call(L, 0, 0);
+        }
+        take_tick(L);
+    }
+    return 0;
+}
+
+static int world_hash(lua_State *L) {
+    char text[17];
+    snprintf(text, sizeof text, "%016" PRIx64, nd_world_hash(script_check_world(L, 1)->world));
+    lua_pushstring(L, text);
+    return 1;
+}
+
+// Vehicles are the Lua library's. This is in C so that a tail call keeps the caller's line.
+static int world_spawn(lua_State *L) {
+    script_check_world(L, 1);
+    script_require_writable(L);
+    script_limit_arguments(L, 3);
+    lua_settop(L, 3);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    lua_getfield(L, -1, "nadir.fleet");
+    lua_getfield(L, -1, "spawn");
+    lua_rotate(L, 1, 1);
+    lua_settop(L, 4);
+    lua_call(L, 3, 1);
+    return 1;
+}
+
+enum {
+    GRAVITY,
+    TIME,
+    TICK,
+    DT,
+    RATE,
+    SLEEP,
+    SEED,
+    THREADS
+};
+
+static void get_info(lua_State *L, int tag) {
+    const script_world *world = script_check_world(L, 1);
+    nd_world_info info = nd_world_describe(world->world);
+    switch (tag) {
+    case GRAVITY:
+        script_push_vec3(L, script_written_vec3(info.settings.gravity));
+        break;
+    case TIME:
+    case DT:
+        lua_pushnumber(L, (tag == TIME ? (double)info.tick : 1) / info.settings.rate);
+        break;
+    case RATE:
+        lua_pushnumber(L, info.settings.rate);
+        break;
+    case SLEEP:
+        lua_pushboolean(L, info.settings.sleep);
+        break;
+    default:
+        lua_pushinteger(L, tag == TICK   ? (lua_Integer)info.tick
+                           : tag == SEED ? world->seed
+                                         : info.settings.threads);
+    }
+}
+
+static void set_gravity(lua_State *L, int tag) {
+    (void)tag;
+    const script_world *world = script_check_world(L, 1);
+    script_require_writable(L);
+    nd_error error;
+    script_require(L,
+                   nd_world_set_gravity(world->world,
+                                        script_narrow(script_check_vec3(L, 3, "gravity")), &error),
+                   &error);
+}
+
+static void get_valid(lua_State *L, int tag) {
+    (void)tag;
+    lua_pushboolean(L, !((script_world *)script_check_self(L, SCRIPT_WORLD))->destroyed);
+}
+
+static void get_name(lua_State *L, int which) {
+    script_check_self(L, SCRIPT_WORLD);
+    lua_getiuservalue(L, 1, which);
+}
+
+void script_open_world(lua_State *L) {
+    static const luaL_Reg methods[] = {
+        {"step", world_step},   {"run", world_run},         {"hash", world_hash},
+        {"spawn", world_spawn}, {"destroy", world_destroy}, {0},
+    };
+    static const script_property properties[] = {
+        {"gravity", get_info, set_gravity, GRAVITY},
+        {"time", get_info, NULL, TIME},
+        {"tick", get_info, NULL, TICK},
+        {"dt", get_info, NULL, DT},
+        {"rate", get_info, NULL, RATE},
+        {"sleep", get_info, NULL, SLEEP},
+        {"seed", get_info, NULL, SEED},
+        {"threads", get_info, NULL, THREADS},
+        {"valid", get_valid, NULL, 0},
+        {"name", get_name, NULL, WORLD_NAME},
+        {0},
+    };
+    script_define_class(
+        L, SCRIPT_WORLD,
+        &(script_class){"world", methods, (luaL_Reg[]){{"__gc", world_collect}, {0}}, properties});
+    script_set_functions(L, (luaL_Reg[]){{"world", world_new}, {0}});
+}

@@ -1,0 +1,211 @@
+// nadir run: the main loop, in a window or headless. The level itself is
+// scripts/nadir/session.lua's.
+#include "commands.h"
+#include "draw.h"
+#include "handles.h"
+#include "interpreter.h"
+#include "quat.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+
+#define PICTURE_WIDTH 1280
+#define PICTURE_HEIGHT 720
+#define HEADLESS_SECONDS 10
+
+// After a stall, or when ticks take longer than they last, play slows down instead of falling ever
+// further behind: a frame never makes up more time than this, in seconds.
+#define LONGEST_FRAME 0.25
+// Where nothing waits for the display, frames are spaced at least this far apart.
+#define SHORTEST_FRAME (1.0 / 250)
+#define WATCH_INTERVAL 0.05
+
+// What stays on the Lua stack throughout.
+enum {
+    SESSION = 2,
+    WORLD,
+    DRAW
+};
+
+typedef struct level_run {
+    const host_options *options;
+    lua_State *L;
+    const nd_world *world;
+    nd_view *view;
+    nd_overlay *overlay;
+    double rate;
+    double ticks_left;
+    int status;
+} level_run;
+
+static double clock_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void push_method(lua_State *L, const char *name) {
+    lua_getfield(L, SESSION, name);
+    lua_pushvalue(L, SESSION);
+}
+
+// Calls a method of the session that answers yes or no.
+static bool ask(lua_State *L, const char *name) {
+    push_method(L, name);
+    lua_call(L, 1, 1);
+    bool answer = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return answer;
+}
+
+// Runs the camera and the level's `draw`.
+static nd_frame compose_frame(level_run *run, double dt, double blend) {
+    lua_State *L = run->L;
+    blend = ask(L, "has_failed") ? 1 : blend; // A paused world would otherwise shake.
+    nd_overlay_clear(run->overlay);
+    push_method(L, "frame");
+    lua_pushnumber(L, dt);
+    lua_pushnumber(L, blend);
+    lua_pushvalue(L, DRAW);
+    lua_call(L, 4, 4);
+    nd_frame frame = {run->world,
+                      (float)blend,
+                      {script_check_vec3(L, -4, "position"), script_check_quat(L, -3, "rotation")},
+                      (float)lua_tonumber(L, -2),
+                      run->overlay};
+    if (lua_isstring(L, -1)) {
+        nd_overlay_alert(run->overlay, lua_tostring(L, -1));
+    }
+    lua_pop(L, 4);
+    return frame;
+}
+
+// GLFW is on the C stack here, so no error may be thrown past it.
+static void on_key(void *context, const char *key, bool down) {
+    lua_State *L = context;
+    push_method(L, "key");
+    lua_pushstring(L, key);
+    lua_pushboolean(L, down);
+    if (lua_pcall(L, 3, 0, 0) != LUA_OK) {
+        lua_pop(L, 1);
+    }
+}
+
+static void check_view(level_run *run, bool ok, const nd_error *error) {
+    if (!ok) {
+        bool no_window = !run->view && !run->options->headless;
+        luaL_error(run->L, "%s%s", error->message,
+                   no_window ? "; --headless runs without one" : "");
+    }
+}
+
+static void open_view(level_run *run, const char *title) {
+    nd_error error;
+    run->view = nd_view_open(
+        &(nd_view_def){PICTURE_WIDTH, PICTURE_HEIGHT, title, NADIR_DATA_FOLDER "/shaders"}, &error);
+    check_view(run, run->view, &error);
+}
+
+// A camera that follows smoothly has to have followed, so a screenshot needs a frame for each tick.
+static void run_at_full_speed(level_run *run) {
+    for (; run->ticks_left > 0 && ask(run->L, "tick"); run->ticks_left--) {
+        if (run->options->screenshot) {
+            compose_frame(run, 1 / run->rate, 1);
+        }
+    }
+}
+
+static void run_in_real_time(level_run *run) {
+    bool windowed = !run->options->headless;
+    double last_frame = clock_seconds(), last_watch = last_frame, owed_ticks = 0;
+    while (run->ticks_left > 0 && (!windowed || nd_view_poll(run->view, on_key, run->L))) {
+        double now = clock_seconds(), dt = fmin(now - last_frame, LONGEST_FRAME);
+        last_frame = now;
+        if (now - last_watch >= WATCH_INTERVAL) {
+            last_watch = now;
+            ask(run->L, "watch");
+        }
+        // Time passes while an error holds play, so that --seconds still ends the run.
+        for (owed_ticks += dt * run->rate; owed_ticks >= 1 && run->ticks_left > 0;
+             run->ticks_left--) {
+            ask(run->L, "tick");
+            owed_ticks = clock_seconds() - now < LONGEST_FRAME ? owed_ticks - 1 : 0;
+        }
+        if (run->view) {
+            nd_frame frame = compose_frame(run, dt, fmin(owed_ticks, 1));
+            nd_error error;
+            check_view(run, !windowed || nd_view_draw(run->view, &frame, &error), &error);
+        }
+        double spare = SHORTEST_FRAME - (clock_seconds() - now);
+        if (spare > 0) {
+            nanosleep(&(struct timespec){0, (long)(spare * 1e9)}, NULL);
+        }
+    }
+}
+
+static void save_screenshot(level_run *run) {
+    nd_frame frame = compose_frame(run, 1 / run->rate, 1);
+    nd_error error;
+    check_view(run,
+               nd_view_draw(run->view, &frame, &error) &&
+                   nd_view_save(run->view, run->options->screenshot, &error),
+               &error);
+}
+
+// Leaves the session, its world and a draw object on the stack.
+static bool open_session(level_run *run) {
+    lua_State *L = run->L;
+    host_push_library_function(L, "nadir.session", "open");
+    lua_pushstring(L, run->options->paths[0]);
+    lua_call(L, 1, 2);
+    if (lua_isnil(L, SESSION)) {
+        run->status = (int)lua_tointeger(L, -1);
+        return false;
+    }
+    run->world = script_check_world(L, WORLD)->world;
+    run->rate = nd_world_describe(run->world).settings.rate;
+    run->overlay = script_push_draw(L);
+    return true;
+}
+
+static int play(lua_State *L) {
+    level_run *run = lua_touserdata(L, 1);
+    const host_options *options = run->options;
+    run->L = L;
+    if (!open_session(run)) {
+        return 0;
+    }
+    bool real_time = !options->headless || options->watch;
+    double seconds = options->seconds >= 0 ? options->seconds
+                     : real_time           ? HUGE_VAL
+                                           : HEADLESS_SECONDS;
+    run->ticks_left = round(seconds * run->rate);
+    if (options->screenshot || !options->headless) {
+        lua_getfield(L, SESSION, "title");
+        open_view(run, options->headless ? NULL : lua_tostring(L, -1));
+    }
+    if (real_time) {
+        run_in_real_time(run);
+    } else {
+        run_at_full_speed(run);
+    }
+    if (options->screenshot) {
+        save_screenshot(run);
+    }
+    run->status = ask(L, "has_failed") ? EXIT_FAILED : EXIT_OK;
+    if (options->hash && run->status == EXIT_OK) {
+        lua_getfield(L, WORLD, "hash");
+        lua_pushvalue(L, WORLD);
+        lua_call(L, 1, 1);
+        puts(lua_tostring(L, -1));
+    }
+    return 0;
+}
+
+int host_run_level(const host_options *options) {
+    level_run run = {.options = options};
+    bool ok = host_with_interpreter(options, play, &run);
+    nd_view_close(run.view);
+    return ok ? run.status : EXIT_FAILED;
+}

@@ -1,0 +1,59 @@
+// Showing a world: in a window, or off screen with no display. A view only reads the world.
+//
+// This is a library of its own, beside libnadir. Use one view at a time, from the main thread.
+#ifndef NADIR_VIEW_H
+#define NADIR_VIEW_H
+
+#include "nadir/world.h"
+
+typedef struct nd_view nd_view;
+
+// Lines and text to draw over one frame.
+typedef struct nd_overlay nd_overlay;
+
+typedef struct nd_view_def {
+    int width, height;
+    const char *title; // Of the window. NULL draws off screen instead.
+    const char *shader_folder;
+} nd_view_def;
+
+typedef struct nd_frame {
+    const nd_world *world;
+    float blend;    // Between the last two ticks, as for nd_body_get_blended_pose.
+    nd_pose camera; // It looks along its -Z.
+    float fov_deg;  // From the top of the picture to the bottom.
+    const nd_overlay *overlay;
+} nd_frame;
+
+// `key` is one of the names from nd_key_name.
+typedef void nd_key_handler(void *context, const char *key, bool down);
+
+nd_view *nd_view_open(const nd_view_def *def, nd_error *error);
+void nd_view_close(nd_view *view);
+
+// Reports each key that went down or up since the last call, in order, so that no tap is lost.
+// Returns false once the user has closed the window.
+bool nd_view_poll(nd_view *view, nd_key_handler *handler, void *context);
+
+// In a window, also shows the frame, which may wait for the display.
+bool nd_view_draw(nd_view *view, const nd_frame *frame, nd_error *error);
+
+// Writes the last frame as a PNG.
+bool nd_view_save(nd_view *view, const char *path, nd_error *error);
+
+// The keys, from 0 until NULL. A name is that of the key's place on a US keyboard.
+const char *nd_key_name(int index);
+
+// Those that return bool fail only for lack of memory.
+nd_overlay *nd_overlay_create(void);
+void nd_overlay_destroy(nd_overlay *overlay);
+void nd_overlay_clear(nd_overlay *overlay);
+bool nd_overlay_line(nd_overlay *overlay, nd_point from, nd_point to, nd_color color);
+// UTF-8, with its top left corner `x` and `y` pixels from the picture's.
+bool nd_overlay_text(nd_overlay *overlay, const char *text, float x, float y, nd_color color);
+// The same, in a column at the top left, under the text that is there already.
+bool nd_overlay_print(nd_overlay *overlay, const char *text, nd_color color);
+// A message that must not be missed, on a panel across the bottom.
+bool nd_overlay_alert(nd_overlay *overlay, const char *text);
+
+#endif

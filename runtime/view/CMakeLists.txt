@@ -1,0 +1,23 @@
+# The window and renderer. They stand beside the simulation and read it through its public API.
+
+pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET glfw3 egl cglm stb)
+find_program(GLAD_PROGRAM glad REQUIRED)
+find_file(NADIR_FONT DejaVuSans.ttf REQUIRED DOC "The TrueType font for text on screen"
+    PATHS /usr/share/fonts /usr/local/share/fonts
+    PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts truetype TTF)
+
+# Without --reproducible, glad fetches the OpenGL registry from the network.
+set(glad_folder ${CMAKE_CURRENT_BINARY_DIR}/glad)
+add_custom_command(
+    OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h
+    COMMAND ${GLAD_PROGRAM} --quiet --reproducible --api gl:core=3.3 --extensions=
+            --out-path ${glad_folder} c
+    COMMENT "Generating the OpenGL loader")
+add_library(nadir_glad STATIC ${glad_folder}/src/gl.c)
+target_include_directories(nadir_glad SYSTEM PUBLIC ${glad_folder}/include)
+target_compile_options(nadir_glad PRIVATE -w)
+
+add_library(nadir_view STATIC models.c offscreen.c overlay.c painter.c program.c renderer.c view.c window.c)
+target_include_directories(nadir_view PRIVATE ../base)
+target_compile_definitions(nadir_view PRIVATE ND_FONT_FILE="${NADIR_FONT}")
+target_link_libraries(nadir_view PUBLIC libnadir PRIVATE nadir_glad PkgConfig::VIEW m)

@@ -1,0 +1,185 @@
+// Turning shapes into triangles, and bodies into instances.
+#include "models.h"
+
+#include "program.h"
+
+#include <cglm/cglm.h>
+
+#define BOX_KEY 0
+#define BALL_KEY 1
+
+// A ball has this many bands from pole to pole, one more round its waist, and twice as many
+// sectors.
+#define BALL_BANDS 10
+
+typedef struct vertex {
+    vec3 position, normal;
+    float side; // 1 on a ball's upper half and -1 on its lower. 0 on other shapes.
+} vertex;
+
+typedef ND_ARRAY(vertex) vertex_list;
+
+static vertex ball_vertex(int ring, int sector) {
+    bool upper = ring <= BALL_BANDS / 2;
+    float down = GLM_PIf * (float)(upper ? ring : ring - 1) / BALL_BANDS,
+          round = GLM_PIf * (float)sector / BALL_BANDS;
+    float x = sinf(down) * cosf(round), y = cosf(down), z = sinf(down) * sinf(round);
+    return (vertex){{x, y, z}, {x, y, z}, upper ? 1 : -1};
+}
+
+static bool make_ball(vertex_list *vertices) {
+    static const int corners[6][2] = {{0, 0}, {0, 1}, {1, 0}, {0, 1}, {1, 1}, {1, 0}};
+    const int quads = (BALL_BANDS + 1) * 2 * BALL_BANDS;
+    if (!nd_reserve(vertices, 6 * (size_t)quads)) {
+        return false;
+    }
+    for (int i = 0; i < 6 * quads; i++) {
+        int ring = i / 6 / (2 * BALL_BANDS), sector = i / 6 % (2 * BALL_BANDS);
+        nd_push(vertices, ball_vertex(ring + corners[i % 6][0], sector + corners[i % 6][1]));
+    }
+    return true;
+}
+
+// Flat shaded: what is drawn is what collides.
+static bool make_faceted(const nd_shape *shape, nd_vec3 size, vertex_list *vertices) {
+    size_t count = nd_shape_triangles(shape, NULL, 0);
+    nd_vec3 *corners = nd_allocate(3 * count * sizeof *corners);
+    bool ok = corners && nd_refill(vertices, 3 * count);
+    if (ok) {
+        nd_shape_triangles(shape, corners, (uint32_t)count);
+    }
+    for (size_t first = 0; ok && first < 3 * count; first += 3) {
+        vertex *v = &vertices->items[first];
+        for (size_t k = 0; k < 3; k++) {
+            nd_vec3 corner = corners[first + k];
+            v[k] = (vertex){.position = {corner.x / size.x, corner.y / size.y, corner.z / size.z}};
+        }
+        vec3 along, across;
+        glm_vec3_sub(v[1].position, v[0].position, along);
+        glm_vec3_sub(v[2].position, v[0].position, across);
+        for (size_t k = 0; k < 3; k++) {
+            glm_vec3_crossn(along, across, v[k].normal);
+        }
+    }
+    free(corners);
+    return ok;
+}
+
+static bool create_model(nd_model *model, const nd_shape *shape, nd_vec3 scale) {
+    vertex_list vertices = {0};
+    bool ok = model->key == BALL_KEY ? make_ball(&vertices) : make_faceted(shape, scale, &vertices);
+    if (ok) {
+        model->vertex_count = (GLsizei)vertices.count;
+        glGenVertexArrays(1, &model->vertex_array);
+        glGenBuffers(2, model->buffers);
+        glBindVertexArray(model->vertex_array);
+        glBindBuffer(GL_ARRAY_BUFFER, model->buffers[0]);
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices.count * sizeof(vertex)), vertices.items,
+                     GL_STATIC_DRAW);
+        nd_describe_attributes(0, 3, (int[]){3, 3, 1}, 0);
+        glBindBuffer(GL_ARRAY_BUFFER, model->buffers[1]);
+        nd_describe_attributes(3, 4, (int[]){3, 4, 4, 3}, 1);
+    }
+    nd_free(&vertices);
+    return ok;
+}
+
+static void destroy_model(nd_model *model) {
+    glDeleteVertexArrays(1, &model->vertex_array);
+    glDeleteBuffers(2, model->buffers);
+    nd_free(&model->instances);
+}
+
+static nd_model *find_model(nd_models *models, uint64_t key, const nd_shape *shape, nd_vec3 scale) {
+    uint32_t low = 0, high = models->count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (models->items[middle].key == key) {
+            return &models->items[middle];
+        }
+        if (models->items[middle].key < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    nd_model model = {.key = key};
+    if (!nd_reserve_more(models, 1) || !create_model(&model, shape, scale)) {
+        return NULL;
+    }
+    memmove(models->items + low + 1, models->items + low, (models->count++ - low) * sizeof model);
+    models->items[low] = model;
+    return &models->items[low];
+}
+
+static bool add_instance(nd_models *models, const nd_frame *frame, nd_body body) {
+    nd_body_settings settings;
+    nd_pose pose;
+    if (!nd_body_get_settings(frame->world, body, &settings, NULL) ||
+        !nd_body_get_blended_pose(frame->world, body, frame->blend, &pose, NULL)) {
+        return false;
+    }
+    nd_point at = pose.position, eye = frame->camera.position;
+    nd_instance instance = {{(float)(at.x - eye.x), (float)(at.y - eye.y), (float)(at.z - eye.z)},
+                            pose.rotation,
+                            {1, 1, 1},
+                            0,
+                            settings.color};
+    nd_shape_info shape = nd_shape_describe(settings.shape);
+    uint64_t key = shape.digest;
+    if (shape.kind == ND_SHAPE_BOX) {
+        key = BOX_KEY;
+        instance.scale = shape.high;
+    } else if (shape.kind == ND_SHAPE_SPHERE || shape.kind == ND_SHAPE_CAPSULE) {
+        key = BALL_KEY;
+        instance.scale = (nd_vec3){shape.high.x, shape.high.x, shape.high.x};
+        instance.stretch = shape.high.y - shape.high.x;
+    }
+    nd_model *model = find_model(models, key, settings.shape, instance.scale);
+    if (!model || !nd_reserve_more(&model->instances, 1)) {
+        return false;
+    }
+    nd_push(&model->instances, instance);
+    return true;
+}
+
+bool nd_models_collect(nd_models *models, const nd_frame *frame) {
+    for (uint32_t i = 0; i < models->count; i++) {
+        models->items[i].instances.count = 0;
+    }
+    for (nd_body body = {0}; nd_body_next(frame->world, &body);) {
+        if (!add_instance(models, frame, body)) {
+            return false;
+        }
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < models->count; i++) {
+        nd_model model = models->items[i];
+        if (model.instances.count == 0) {
+            destroy_model(&model);
+            continue;
+        }
+        glBindBuffer(GL_ARRAY_BUFFER, model.buffers[1]);
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(model.instances.count * sizeof(nd_instance)),
+                     model.instances.items, GL_STREAM_DRAW);
+        models->items[kept++] = model;
+    }
+    models->count = kept;
+    return true;
+}
+
+void nd_models_draw(const nd_models *models) {
+    for (uint32_t i = 0; i < models->count; i++) {
+        const nd_model *model = &models->items[i];
+        glBindVertexArray(model->vertex_array);
+        glDrawArraysInstanced(GL_TRIANGLES, 0, model->vertex_count,
+                              (GLsizei)model->instances.count);
+    }
+}
+
+void nd_models_free(nd_models *models) {
+    for (uint32_t i = 0; i < models->count; i++) {
+        destroy_model(&models->items[i]);
+    }
+    nd_free(models);
+}

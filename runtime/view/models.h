@@ -1,0 +1,38 @@
+// The meshes that bodies are drawn with, and each frame's instances of them.
+//
+// All boxes share one mesh, and all spheres and capsules another. A hull or a triangle mesh has its
+// own for as long as some body wears it.
+#ifndef ND_MODELS_H
+#define ND_MODELS_H
+
+#include "array.h"
+#include "nadir/body.h"
+#include "nadir/view.h"
+
+#include <glad/gl.h>
+
+// As body.vert reads it.
+typedef struct nd_instance {
+    nd_vec3 position; // Relative to the camera, which keeps far places precise.
+    nd_quat rotation;
+    nd_vec3 scale;
+    float stretch; // How far each half of a ball is moved along Y, to make a capsule.
+    nd_color color;
+} nd_instance;
+
+typedef struct nd_model {
+    uint64_t key;
+    GLuint vertex_array, buffers[2]; // Vertices, then instances.
+    GLsizei vertex_count;
+    ND_ARRAY(nd_instance) instances;
+} nd_model;
+
+typedef ND_ARRAY(nd_model) nd_models; // Sorted by key.
+
+// Lists and uploads the frame's instances. Fails only for lack of memory.
+bool nd_models_collect(nd_models *models, const nd_frame *frame);
+// One draw call for each model, with the program that is in use.
+void nd_models_draw(const nd_models *models);
+void nd_models_free(nd_models *models);
+
+#endif

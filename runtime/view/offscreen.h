@@ -1,0 +1,13 @@
+// An OpenGL 3.3 context that needs no display, through EGL.
+#ifndef ND_OFFSCREEN_H
+#define ND_OFFSCREEN_H
+
+#include "nadir/error.h"
+
+typedef struct nd_offscreen nd_offscreen;
+
+// Makes the context current and loads OpenGL.
+nd_offscreen *nd_offscreen_open(nd_error *error);
+void nd_offscreen_close(nd_offscreen *offscreen);
+
+#endif

@@ -1,0 +1,118 @@
+// The passes of a frame, and their matrices. Every position is relative to the camera.
+#include "renderer.h"
+
+#include "program.h"
+
+#include <cglm/cglm.h>
+
+// In metres.
+#define NEAR_PLANE 0.1f
+#define FAR_PLANE 4000.0f
+#define SHADOW_RADIUS 48.0f // Shadows fall within this distance of a point ahead of the camera.
+#define SHADOW_AHEAD 32.0f
+#define SHADOW_DEPTH 300.0f
+
+#define SHADOW_TEXELS 2048
+
+#define TOWARD_SUN ((vec3){-0.55f, 0.72f, 0.423f})
+
+bool nd_renderer_init(nd_renderer *renderer, const char *shader_folder, nd_error *error) {
+    glGenTextures(1, &renderer->shadow_map);
+    glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, SHADOW_TEXELS, SHADOW_TEXELS, 0,
+                 GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glGenFramebuffers(1, &renderer->shadow_target);
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_target);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, renderer->shadow_map,
+                           0);
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
+    glGenVertexArrays(1, &renderer->no_vertices);
+
+    return (renderer->body_program =
+                nd_build_program(shader_folder, "body.vert", "body.frag", error)) &&
+           (renderer->shadow_program =
+                nd_build_program(shader_folder, "body.vert", "shadow.frag", error)) &&
+           (renderer->sky_program =
+                nd_build_program(shader_folder, "sky.vert", "sky.frag", error)) &&
+           (renderer->painter = nd_painter_create(shader_folder, error));
+}
+
+void nd_renderer_free(nd_renderer *renderer) {
+    nd_models_free(&renderer->models);
+    nd_painter_destroy(renderer->painter);
+}
+
+// The shadow map moves over the world in whole texels, so that the edges of shadows hold still.
+static void aim_sun(nd_point eye, vec3 forward, mat4 to_sun) {
+    mat4 view, projection;
+    vec3 middle;
+    glm_lookat(TOWARD_SUN, GLM_VEC3_ZERO, GLM_YUP, view);
+    glm_vec3_zero(view[3]);
+    glm_mat4_mulv3(view, forward, 0, middle);
+    glm_vec3_scale(middle, SHADOW_AHEAD, middle);
+    for (int axis = 0; axis < 2; axis++) {
+        double from_origin = view[0][axis] * eye.x + view[1][axis] * eye.y + view[2][axis] * eye.z;
+        middle[axis] -=
+            (float)remainder(from_origin + middle[axis], 2.0 * SHADOW_RADIUS / SHADOW_TEXELS);
+    }
+    glm_ortho(middle[0] - SHADOW_RADIUS, middle[0] + SHADOW_RADIUS, middle[1] - SHADOW_RADIUS,
+              middle[1] + SHADOW_RADIUS, -middle[2] - SHADOW_DEPTH, -middle[2] + SHADOW_DEPTH,
+              projection);
+    glm_mat4_mul(projection, view, to_sun);
+}
+
+static void set_matrix(GLuint program, const char *name, mat4 matrix) {
+    glUniformMatrix4fv(glGetUniformLocation(program, name), 1, GL_FALSE, matrix[0]);
+}
+
+static void use_program(GLuint program, const char *matrix_name, mat4 matrix) {
+    glUseProgram(program);
+    set_matrix(program, matrix_name, matrix);
+    glUniform3fv(glGetUniformLocation(program, "toward_sun"), 1, TOWARD_SUN);
+}
+
+static void begin_pass(GLuint target, int width, int height) {
+    glBindFramebuffer(GL_FRAMEBUFFER, target);
+    glViewport(0, 0, width, height);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, int width, int height) {
+    if (!nd_models_collect(&renderer->models, frame)) {
+        return false;
+    }
+    nd_quat q = frame->camera.rotation;
+    versor rotation = {q.x, q.y, q.z, q.w};
+    vec3 forward;
+    mat4 view, projection, to_clip, from_clip, to_sun;
+    glm_quat_rotatev(rotation, (vec3){0, 0, -1}, forward);
+    glm_quat_mat4t(rotation, view);
+    glm_perspective(glm_rad(frame->fov_deg), (float)width / (float)height, NEAR_PLANE, FAR_PLANE,
+                    projection);
+    glm_mat4_mul(projection, view, to_clip);
+    glm_mat4_inv(to_clip, from_clip);
+    aim_sun(frame->camera.position, forward, to_sun);
+
+    begin_pass(renderer->shadow_target, SHADOW_TEXELS, SHADOW_TEXELS);
+    use_program(renderer->shadow_program, "to_clip", to_sun);
+    nd_models_draw(&renderer->models);
+
+    begin_pass(target, width, height);
+    use_program(renderer->body_program, "to_clip", to_clip);
+    set_matrix(renderer->body_program, "to_sun", to_sun);
+    glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
+    glEnable(GL_CULL_FACE);
+    nd_models_draw(&renderer->models);
+    glDisable(GL_CULL_FACE);
+
+    use_program(renderer->sky_program, "from_clip", from_clip);
+    glBindVertexArray(renderer->no_vertices);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+
+    return !frame->overlay || nd_paint_overlay(renderer->painter, frame, to_clip, width, height);
+}

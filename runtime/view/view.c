@@ -1,0 +1,156 @@
+// A view: a context, the renderer, and the picture that frames are drawn into, shown and saved
+// from.
+#include "failure.h"
+#include "offscreen.h"
+#include "renderer.h"
+#include "window.h"
+
+#include <errno.h>
+#include <stb_image_write.h>
+#include <stdio.h>
+
+#define SAMPLES 4
+
+typedef struct picture {
+    GLuint target, color, depth;
+} picture;
+
+struct nd_view {
+    nd_window *window; // One of these two is set.
+    nd_offscreen *offscreen;
+    nd_renderer renderer;
+    picture drawn, resolved; // With several samples to a pixel, and with one.
+    int width, height, samples;
+};
+
+static void attach(GLuint *buffer, GLenum attachment, GLenum format, int samples,
+                   const nd_view *view) {
+    glDeleteRenderbuffers(1, buffer);
+    glGenRenderbuffers(1, buffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, *buffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, view->width, view->height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, *buffer);
+}
+
+static bool resize_picture(picture *resized, int samples, const nd_view *view) {
+    if (!resized->target) {
+        glGenFramebuffers(1, &resized->target);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, resized->target);
+    attach(&resized->color, GL_COLOR_ATTACHMENT0, GL_RGBA8, samples, view);
+    attach(&resized->depth, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples, view);
+    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
+static bool resize(nd_view *view, int width, int height, nd_error *error) {
+    view->width = width;
+    view->height = height;
+    return (resize_picture(&view->drawn, view->samples, view) &&
+            resize_picture(&view->resolved, 0, view)) ||
+           nd_fail(error, ND_ERROR_PLATFORM, "OpenGL cannot make a picture of %d by %d", width,
+                   height);
+}
+
+// A software renderer is too slow to smooth edges in play.
+static int choose_samples(const nd_view *view) {
+    const char *name = (const char *)glGetString(GL_RENDERER);
+    return view->window && name && strstr(name, "llvmpipe") ? 0 : SAMPLES;
+}
+
+nd_view *nd_view_open(const nd_view_def *def, nd_error *error) {
+    nd_view *view = nd_allocate(sizeof *view);
+    if (!view) {
+        nd_out_of_memory(error);
+        return NULL;
+    }
+    if (def->title) {
+        view->window = nd_window_open(def, error);
+    } else {
+        view->offscreen = nd_offscreen_open(error);
+    }
+    if (view->window || view->offscreen) {
+        view->samples = choose_samples(view);
+        if (nd_renderer_init(&view->renderer, def->shader_folder, error) &&
+            resize(view, def->width, def->height, error)) {
+            return view;
+        }
+    }
+    nd_view_close(view);
+    return NULL;
+}
+
+void nd_view_close(nd_view *view) {
+    if (view) {
+        nd_renderer_free(&view->renderer);
+        nd_window_close(view->window);
+        nd_offscreen_close(view->offscreen);
+        free(view);
+    }
+}
+
+bool nd_view_poll(nd_view *view, nd_key_handler *handler, void *context) {
+    return !view->window || nd_window_poll(view->window, handler, context);
+}
+
+static void copy_picture(const nd_view *view, GLuint from, GLuint to) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    glBlitFramebuffer(0, 0, view->width, view->height, 0, 0, view->width, view->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+bool nd_view_draw(nd_view *view, const nd_frame *frame, nd_error *error) {
+    int width = view->width, height = view->height;
+    if (view->window) {
+        nd_window_size(view->window, &width, &height);
+    }
+    if (width == 0 || height == 0) {
+        return true;
+    }
+    if (!nd_check_range("blend", frame->blend, 0, 1, error) ||
+        !nd_check_range("fov_deg", frame->fov_deg, 1, 179, error) ||
+        ((width != view->width || height != view->height) && !resize(view, width, height, error))) {
+        return false;
+    }
+    if (!nd_render(&view->renderer, frame,
+                   (view->samples > 0 ? view->drawn : view->resolved).target, width, height)) {
+        return nd_out_of_memory(error);
+    }
+    if (view->samples > 0) {
+        copy_picture(view, view->drawn.target, view->resolved.target);
+    }
+    if (view->window) {
+        copy_picture(view, view->resolved.target, 0);
+        nd_window_swap(view->window);
+    }
+    return true;
+}
+
+static void write_bytes(void *file, void *bytes, int size) {
+    fwrite(bytes, 1, (size_t)size, file);
+}
+
+bool nd_view_save(nd_view *view, const char *path, nd_error *error) {
+    int row = 3 * view->width;
+    unsigned char *pixels = nd_allocate((size_t)row * (size_t)view->height);
+    if (!pixels) {
+        return nd_out_of_memory(error);
+    }
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, view->resolved.target);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, view->width, view->height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+
+    // OpenGL's rows run upward, so they are written from the last.
+    FILE *file = fopen(path, "wb");
+    const unsigned char *top = pixels + (size_t)row * (size_t)(view->height - 1);
+    bool written =
+        file &&
+        stbi_write_png_to_func(write_bytes, file, view->width, view->height, 3, top, -row) &&
+        !ferror(file);
+    written = file && fclose(file) == 0 && written;
+    if (!written) {
+        nd_set_error(error, ND_ERROR_PLATFORM, "cannot write %s: %s", path, strerror(errno));
+    }
+    free(pixels);
+    return written;
+}

@@ -1,0 +1,17 @@
+// A window with an OpenGL 3.3 context and a keyboard, through GLFW.
+#ifndef ND_WINDOW_H
+#define ND_WINDOW_H
+
+#include "nadir/view.h"
+
+typedef struct nd_window nd_window;
+
+// Makes the context current and loads OpenGL.
+nd_window *nd_window_open(const nd_view_def *def, nd_error *error);
+void nd_window_close(nd_window *window);
+bool nd_window_poll(nd_window *window, nd_key_handler *handler, void *context);
+// In pixels. Zero while the window is minimised.
+void nd_window_size(nd_window *window, int *width, int *height);
+void nd_window_swap(nd_window *window);
+
+#endif

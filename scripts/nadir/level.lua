@@ -1,0 +1,69 @@
+-- Finding a level's file, and checking what it returns.
+
+local check = require "nadir.check"
+local class = require "nadir.class"
+local input = require "nadir.input"
+local native = require "nadir.native"
+
+---@class nadir.internal.LoadedLevel
+---@field script nadir.Level
+---@field camera table its mode
+---@field bindings table<string, nadir.internal.Binding>
+
+local level = {}
+
+local FIELDS = {
+  title = "string",
+  camera = "string or table",
+  world = "table",
+  actions = "table",
+  build = "function",
+  step = "function",
+  draw = "function",
+}
+
+---@param set nadir.internal.ModuleSet where to look
+---@param name string a path, a module's name, or the name of a file in a "levels" folder
+---@return string? path
+---@return string? complaint
+function level.find(set, name)
+  local stem = name:gsub("%.", "/")
+  local path = set:find(name:find "%.lua$" and { name } or { name .. ".lua", stem .. ".lua", "levels/" .. stem .. ".lua" })
+  path = path or set:find { name }
+  return path, not path and ("no level '%s': it is neither a file nor a shipped level's name"):format(name) or nil
+end
+
+---A level may keep fields of its own. Only one that looks like a slip for a missing field is refused.
+---@param where string
+---@param script table
+local function check_fields(where, script)
+  for _, name in ipairs(check.names(script)) do
+    local meant = not FIELDS[name] and native.nearest(name, check.names(FIELDS))
+    if FIELDS[name] then
+      check.type(where, name, script[name], FIELDS[name])
+    elseif meant and script[meant] == nil and FIELDS[meant]:find(type(script[name])) then
+      check.fail(where, "unknown field '%s' (did you mean '%s'?)", name, meant)
+    end
+  end
+  check.type(where, "build", script.build, "function")
+end
+
+---@param set nadir.internal.ModuleSet which must be the current one
+---@param source string|table a file's path, or the level itself
+---@return nadir.internal.LoadedLevel
+function level.load(set, source)
+  local is_file = type(source) == "string"
+  local where = is_file and source .. ": level" or "level"
+  local script = is_file and set:load(source --[[@as string]]) or source
+  if type(script) ~= "table" then
+    check.fail(where, "the file must return a table with a build function (is 'return level' missing?)")
+  end
+  check_fields(where, script --[[@as table]])
+  return {
+    script = script,
+    camera = class.resolve("camera", where, script.camera or "cameras.overview"),
+    bindings = input.bind(where, script.actions),
+  }
+end
+
+return level

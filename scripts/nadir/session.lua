@@ -1,0 +1,117 @@
+-- What `nadir run` drives: a play, the watch on its files, and the error that it is showing.
+
+local Watcher = require "nadir.watcher"
+local camera = require "nadir.camera"
+local host = require "nadir.host"
+local input = require "nadir.input"
+local level = require "nadir.level"
+local modules = require "nadir.modules"
+local native = require "nadir.native"
+local play = require "nadir.play"
+local report = require "nadir.report"
+
+---@class nadir.internal.Session
+---@field play nadir.internal.Play
+---@field title string
+---@field watcher nadir.internal.Watcher
+---@field view { position: nadir.Vec3, rotation: nadir.Quat, fov_deg: number } the last good camera
+---@field run_error string? stops play, the camera and `draw` until the next good save
+---@field reload_error string? leaves the old code running
+local Session = {}
+Session.__index = Session
+
+local session = {}
+
+local EXIT_FAILED, EXIT_USAGE = 1, 2
+
+---Calls a function, and if it fails, prints why and returns that.
+---@param fn function
+---@param ... any
+---@return string? failure
+---@return any result
+local function attempt(fn, ...)
+  local ok, result, traceback = native.try(fn, ...)
+  if ok then
+    return nil, result
+  end
+  local failure = report(result, traceback)
+  io.stderr:write(failure, "\n")
+  return failure, nil
+end
+
+---@param name string
+---@return nadir.internal.Session? session
+---@return nadir.World|integer world or, with no session, the status to exit with
+function session.open(name)
+  local path, complaint = name, nil ---@type string?, string?
+  if not host.is_file(name) then
+    path, complaint = level.find(modules.new(), name)
+  end
+  if not path then
+    io.stderr:write("nadir: ", complaint --[[@as string]], "\n")
+    return nil, EXIT_USAGE
+  end
+  local failure, started = attempt(play.start, path)
+  if failure then
+    return nil, EXIT_FAILED
+  end
+  local title = (started.level.script.title or path:match "[^/]*$") .. " - Nadir"
+  local self = { play = started, title = title, watcher = Watcher.new(), view = camera.new(started.world) }
+  return setmetatable(self, Session), started.world
+end
+
+---@return boolean stepped
+function Session:tick()
+  self.run_error = self.run_error or attempt(self.play.world.step, self.play.world)
+  return not self.run_error
+end
+
+---@param dt number
+---@param blend number
+---@param draw nadir.Draw
+---@return nadir.Vec3 position
+---@return nadir.Quat rotation
+---@return number fov_deg
+---@return string? alert
+function Session:frame(dt, blend, draw)
+  self.run_error = self.run_error or attempt(play.frame, self.play, dt, blend, draw)
+  local view, live = self.view, self.play.camera
+  if not self.run_error then
+    view.position, view.rotation, view.fov_deg = live.position, live.rotation, live.fov_deg
+  end
+  local alert = self.reload_error or self.run_error
+  if alert then
+    alert = alert .. (self.run_error and "\nPlay is paused until the next good save." or "\nThe old code is still running.")
+  end
+  return view.position, view.rotation, view.fov_deg, alert
+end
+
+---@param key string
+---@param down boolean
+function Session:key(key, down)
+  input.key(self.play.input, key, down)
+end
+
+---Reloads if a file has been saved.
+function Session:watch()
+  self.watcher:add(self.play.modules)
+  self.watcher:add(self.play.attempt)
+  local saved = self.watcher:poll()
+  if saved then
+    self.reload_error = attempt(self.play.reload, self.play)
+    if self.reload_error then
+      io.stderr:write "nadir: not reloaded; the old code is still in place\n"
+    else
+      self.run_error = nil
+      io.stderr:write("nadir: reloaded ", table.concat(saved, ", "), "\n")
+    end
+  end
+end
+
+---Whether an error has stopped play.
+---@return boolean
+function Session:has_failed()
+  return self.run_error ~= nil
+end
+
+return session

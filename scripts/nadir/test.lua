@@ -1,0 +1,130 @@
+-- Scenarios, and the checks that they make. `nadir test` runs them through runner.lua.
+
+local check = require "nadir.check"
+local core = require "nadir.core"
+local level = require "nadir.level"
+local modules = require "nadir.modules"
+local native = require "nadir.native"
+local play = require "nadir.play"
+local runner = require "nadir.runner"
+
+local t = {}
+
+---@param value any
+---@return string
+local function show(value)
+  if type(value) == "string" then
+    return (("%q"):format(value):gsub("\\\n", "\\n"))
+  elseif math.type(value) == "float" then
+    return tonumber(("%.14g"):format(value)) == value and ("%.14g"):format(value) or ("%.17g"):format(value)
+  elseif native.type(value) == "table" and value[1] and not getmetatable(value) then
+    local items = {}
+    for i = 1, math.min(#value, 8) do
+      items[i] = tostring(value[i])
+    end
+    return "{ " .. table.concat(items, ", ") .. (#value > 8 and ", ... }" or " }")
+  end
+  return tostring(value)
+end
+
+---@param passed any
+---@param label any
+---@param format string
+---@param ... any values to show
+local function expect(passed, label, format, ...)
+  if not passed then
+    local shown = table.pack(...)
+    for i = 1, shown.n do
+      shown[i] = show(shown[i])
+    end
+    error(native.location() .. (label ~= nil and tostring(label) .. ": " or "") .. format:format(table.unpack(shown)), 0)
+  end
+end
+
+t.scenario = native.entry(function(name, options, fn)
+  if fn == nil then
+    options, fn = {}, options
+  end
+  check.type("scenario", "the name", name, "string")
+  check.type("scenario", "the world's options", options, "table")
+  check.type("scenario", "the last argument", fn, "function")
+  runner.add { name = name, options = options, run = fn, location = native.location() }
+end)
+
+t.ok = native.entry(function(value, label)
+  expect(value, label, "expected a true value, got %s", value)
+end)
+
+---@param value any
+---@return nadir.Vec3?
+local function as_vector(value)
+  local is_vector, vector = pcall(core.vec3, value)
+  return is_vector and vector or nil
+end
+
+---Plain tables are equal if their contents are, and a vec3 equals the list of its components.
+---@param a any
+---@param b any
+---@param compared table<table, table> pairs already under comparison, which ends a cycle
+---@return boolean
+local function same(a, b, compared)
+  if a == b or (type(a) == "table" and b ~= nil and compared[a] == b) then
+    return true
+  elseif native.type(a) == "vec3" or native.type(b) == "vec3" then
+    return as_vector(a) == as_vector(b)
+  elseif type(a) ~= "table" or type(b) ~= "table" or getmetatable(a) or getmetatable(b) then
+    return false
+  end
+  compared[a] = b
+  for key in pairs(check.merge(a, b)) do
+    if not same(a[key], b[key], compared) then
+      return false
+    end
+  end
+  return true
+end
+
+t.equal = native.entry(function(actual, expected, label)
+  expect(same(actual, expected, {}), label, "expected %s, got %s", expected, actual)
+end)
+
+t.near = native.entry(function(actual, expected, tolerance, label)
+  check.type("near", "the tolerance", tolerance, "number")
+  local distance
+  if type(actual) == "number" and type(expected) == "number" then
+    distance = math.abs(actual - expected)
+  else
+    local a, b = as_vector(actual), as_vector(expected)
+    distance = a and b and a:distance(b)
+  end
+  expect(distance, label, "expected two numbers or two vectors, got %s and %s", actual, expected)
+  expect(distance <= tolerance, label, "expected %s within %s, got %s (off by %s)", expected, tolerance, actual, distance)
+end)
+
+t.less = native.entry(function(a, b, label)
+  expect(type(a) == "number" and type(b) == "number", label, "expected two numbers, got %s and %s", a, b)
+  expect(a < b, label, "expected %s to be less than %s", a, b)
+end)
+
+t.raises = native.entry(function(fn, pattern, label)
+  check.type("raises", "the first argument", fn, "function")
+  check.type("raises", "the pattern", pattern, "string or nil")
+  local ok, message = native.try(fn)
+  expect(not ok, label, "expected an error, but there was none")
+  expect(tostring(message):find(pattern or ""), label, "expected an error matching %s, got %s", pattern, message)
+  return message
+end)
+
+t.load = native.entry(function(source, options)
+  check.type("load", "the level", source, "string or table")
+  check.type("load", "the world's options", options, "table or nil")
+  if type(source) == "string" then
+    local path, complaint = level.find(modules.current or modules.new(), source)
+    source = path or check.fail("load", "%s", complaint)
+  end
+  local scenario = runner.options or {}
+  local inherited = { rate = scenario.rate, seed = scenario.seed, threads = scenario.threads }
+  return play.start(source, check.merge(inherited, options))
+end)
+
+return t

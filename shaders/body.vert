@@ -1,0 +1,30 @@
+// Places one instance of a model. Also used for the shadow map, with the sun's `to_clip`.
+
+layout(location = 0) in vec3 vertex_position;
+layout(location = 1) in vec3 vertex_normal;
+layout(location = 2) in float vertex_side;
+layout(location = 3) in vec3 body_position;
+layout(location = 4) in vec4 body_rotation;
+layout(location = 5) in vec4 body_scale; // w stretches a ball into a capsule.
+layout(location = 6) in vec3 body_color;
+
+uniform mat4 to_clip;
+
+out vec3 position;
+out vec3 normal;
+out vec3 local_position;
+out vec3 local_normal;
+flat out vec3 color;
+
+vec3 rotate(vec4 q, vec3 v) {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+void main() {
+    local_position = vertex_position * body_scale.xyz + vec3(0.0, vertex_side * body_scale.w, 0.0);
+    local_normal = vertex_normal;
+    position = body_position + rotate(body_rotation, local_position);
+    normal = rotate(body_rotation, vertex_normal);
+    color = from_srgb(body_color);
+    gl_Position = to_clip * vec4(position, 1.0);
+}

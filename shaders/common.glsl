@@ -1,0 +1,22 @@
+#version 330 core
+// Compiled ahead of every shader: the light, the sky and colour conversion.
+// Positions are relative to the camera, in world axes. Lighting is in linear colour.
+
+uniform vec3 toward_sun;
+
+const vec3 SUN = vec3(1.0, 0.93, 0.80);
+const vec3 ZENITH = vec3(0.10, 0.27, 0.62);
+const vec3 HORIZON = vec3(0.60, 0.72, 0.84);
+
+vec3 from_srgb(vec3 color) {
+    return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), step(0.04045, color));
+}
+
+vec3 to_srgb(vec3 color) {
+    return mix(color * 12.92, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color));
+}
+
+vec3 sky_color(vec3 direction) {
+    float height = max(direction.y, 0.0);
+    return mix(HORIZON, ZENITH, 1.35 * height / (0.35 + height));
+}
