@@ -175,6 +175,12 @@ void nd_find_points(const nd_convex *a, const nd_convex *b, const nd_axis *axis,
         }
     } else if (axis->kind == ND_AXIS_FACE_A) {
         add_face_points(a, axis->face, b, true, margin, patch);
+        if (patch->count == 0 && b->face_count == 0 && axis->gap < 0) {
+            // The core's end is just off the face, by too little for the edge to be preferred.
+            nd_vec3 end = b->vertices[nd_convex_support(b, nd_negate(axis->normal))];
+            nd_patch_add(
+                patch, (nd_contact_point){nd_add_scaled(end, axis->normal, -b->radius), axis->gap});
+        }
     } else {
         add_face_points(b, axis->face, a, false, margin, patch);
     }

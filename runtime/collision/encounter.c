@@ -23,10 +23,17 @@ static float closing_distance(const nd_encounter *encounter) {
 }
 
 static void find_axis(nd_encounter *encounter, float enough) {
-    const nd_convex *moving = &encounter->moving->convex;
-    encounter->axis = moving_comes_first(encounter)
-                          ? nd_find_axis(moving, encounter->fixed, enough)
-                          : nd_find_axis(encounter->fixed, moving, enough);
+    const nd_convex *moving = &encounter->moving->convex, *fixed = encounter->fixed;
+    encounter->axis = moving_comes_first(encounter) ? nd_find_axis(moving, fixed, enough)
+                                                    : nd_find_axis(fixed, moving, enough);
+
+    // A mesh knows which of its edges are seams. Separate solids do not.
+    float gap = encounter->axis.gap, closing = closing_distance(encounter);
+    if (moving->vertex_count > 3 && fixed->vertex_count > 3 && closing > 0 && gap < closing &&
+        gap > -encounter->graze / 2) {
+        nd_prefer_passing_face(fixed, moving, encounter->travel, encounter->graze / 2,
+                               &encounter->axis);
+    }
 }
 
 // The gap is a convex function of time, so stepping along its tangent (Newton's method) never

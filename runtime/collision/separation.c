@@ -236,3 +236,23 @@ nd_axis nd_find_axis(const nd_convex *a, const nd_convex *b, float enough) {
     axis.gap -= radii;
     return axis;
 }
+
+void nd_prefer_passing_face(const nd_convex *a, const nd_convex *b, nd_vec3 travel, float depth,
+                            nd_axis *axis) {
+    float least_closing = -nd_dot(axis->normal, travel) / 4;
+    nd_vec3 head_on = axis->normal;
+    for (int face = 0; face < a->face_count + b->face_count; face++) {
+        bool on_a = face < a->face_count;
+        int own = on_a ? face : face - a->face_count;
+        nd_plane plane = (on_a ? a : b)->planes[own];
+        nd_vec3 normal = on_a ? plane.normal : nd_negate(plane.normal);
+        float closing = -nd_dot(normal, travel);
+        if (closing < least_closing && fabsf(nd_dot(normal, head_on)) < 0.5f) {
+            float gap = -nd_convex_extent(on_a ? b : a, nd_negate(plane.normal)) - plane.offset;
+            if (gap - nd_max(closing, 0) > -depth) {
+                *axis = (nd_axis){normal, gap, on_a ? ND_AXIS_FACE_A : ND_AXIS_FACE_B, .face = own};
+                return;
+            }
+        }
+    }
+}

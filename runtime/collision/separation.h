@@ -25,4 +25,11 @@ typedef struct nd_axis {
 // If only one shape has faces, it must be `a`.
 nd_axis nd_find_axis(const nd_convex *a, const nd_convex *b, float enough);
 
+// For two polyhedra that `axis` says are closing as B moves by `travel`: if they overlap by less
+// than `depth` along a face normal across that axis, and will not come to overlap by more, they are
+// only brushing edges, and that face is the better axis. A box that slides onto the next floor tile
+// is held up by its top, and not stopped by its side.
+void nd_prefer_passing_face(const nd_convex *a, const nd_convex *b, nd_vec3 travel, float depth,
+                            nd_axis *axis);
+
 #endif

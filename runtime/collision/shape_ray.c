@@ -117,7 +117,7 @@ bool nd_shape_raycast(const nd_shape *shape, const nd_pose *pose, nd_point origi
     // A ray from afar is brought close in doubles first, since the rest is in floats.
     double reach = 2 * nd_largest(nd_upper(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
     double skip = nd_dot(nd_between(origin, pose->position), direction) * (1 - 1e-6) - reach;
-    skip = skip > 0 ? skip : 0;
+    skip = skip > 0 ? floor(skip) : 0;
     nd_point start = {origin.x + skip * direction.x, origin.y + skip * direction.y,
                       origin.z + skip * direction.z};
     nd_mat3 rotation = nd_matrix(pose->rotation);

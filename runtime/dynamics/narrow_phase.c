@@ -72,11 +72,13 @@ static int draft_manifolds(const nd_scene *scene, const nd_pair *pair, manifold_
     const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
     nd_motion next_a = scene->motions.items[pair->a].next,
               next_b = scene->motions.items[pair->b].next;
+    // The solver's last pass limits the velocity for a substep that lies beyond the tick.
+    float horizon = 1 + 1 / (float)scene->substeps;
     nd_collision_query query = {a->settings.shape,
                                 b->settings.shape,
                                 nd_origin_pose(a, a->pose),
                                 nd_origin_pose(b, b->pose),
-                                nd_sub(next_b.travel, next_a.travel),
+                                nd_scale(nd_sub(next_b.travel, next_a.travel), horizon),
                                 scene->contact_margin + next_a.swing + next_b.swing};
     nd_collision collision;
     nd_collide(&query, &collision);

@@ -34,7 +34,8 @@ local Chase = nadir.camera {
     local sight = pivot + self.heading * settings.look_ahead - self.position
     self.rotation = nadir.quat.look(sight:normalized(self.heading), up)
 
-    local fov = settings.fov_deg + math.min(target.velocity:length() * settings.fov_deg_per_speed, 30)
+    local fov = settings.fov_deg
+      + math.min(target.velocity:length() * settings.fov_deg_per_speed, 30)
     self.fov_deg = self.fov_deg + (fov - self.fov_deg) * follow
   end,
 }

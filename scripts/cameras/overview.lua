@@ -12,7 +12,10 @@ local function measure(world, test)
   for _, body in ipairs(world:bodies()) do
     local min, max = body.shape.min, body.shape.max
     for corner = 0, test(body) and 7 or -1 do
-      local x, y, z = (corner & 1 == 0 and min or max).x, (corner & 2 == 0 and min or max).y, (corner & 4 == 0 and min or max).z
+      local x, y, z =
+        (corner & 1 == 0 and min or max).x,
+        (corner & 2 == 0 and min or max).y,
+        (corner & 4 == 0 and min or max).z
       for axis, value in ipairs { body:to_world_xyz(x, y, z) } do
         low[axis], high[axis] = math.min(low[axis], value), math.max(high[axis], value)
       end
@@ -55,7 +58,8 @@ local Overview = nadir.camera {
     end
 
     if self.goal then
-      self.position = self.position:lerp(self.goal, self.placed and 1 - math.exp(-settings.stiffness * dt) or 1)
+      self.position =
+        self.position:lerp(self.goal, self.placed and 1 - math.exp(-settings.stiffness * dt) or 1)
       self.rotation = nadir.quat.look(-settings.from)
       self.fov_deg, self.placed = settings.fov_deg, true
     end

@@ -51,7 +51,13 @@ local function ramp(world, position, heading_deg, height)
     table.move({ { x, 0, 0 }, { x, 0, -12 }, { x, height, -12 } }, 1, 3, #points + 1, points)
   end
   local rotation = quat.axis_angle(UP, math.rad(heading_deg))
-  world:body { type = "static", shape = nadir.hull(points), position = position, rotation = rotation, color = "#f2c230" }
+  world:body {
+    type = "static",
+    shape = nadir.hull(points),
+    position = position,
+    rotation = rotation,
+    color = "#f2c230",
+  }
 end
 
 ---Layers of crates, each one crate narrower than the last, and no shallower than one.
@@ -67,7 +73,12 @@ local function stack(world, middle, width, depth, layers)
     for i = 0, across * deep - 1 do
       local offset = vec3(i % across - (across - 1) / 2, 0, i // across - (deep - 1) / 2) * 1.04
       local color = vec3(0.85, 0.6, 0.33) * (0.8 + 0.25 * math.random())
-      world:body { shape = crate, mass = 8, position = middle + offset + UP * (layer + 0.5), color = color }
+      world:body {
+        shape = crate,
+        mass = 8,
+        position = middle + offset + UP * (layer + 0.5),
+        color = color,
+      }
     end
   end
 end
@@ -80,7 +91,14 @@ end
 local function field(world, middle, shape, color)
   for i = 0, 49 do
     local position = middle + vec3((i % 5 - 2) * 1.8, -shape.min.y, (i // 5 - 4.5) * 1.8)
-    world:body { shape = shape, mass = 6, position = position, angular_drag = 0.8, restitution = 0.3, color = color }
+    world:body {
+      shape = shape,
+      mass = 6,
+      position = position,
+      angular_drag = 0.8,
+      restitution = 0.3,
+      color = color,
+    }
   end
 end
 
@@ -88,7 +106,8 @@ end
 local function rock()
   local points = {}
   for i = 1, 14 do
-    points[i] = vec3(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5):normalized() * 0.75
+    points[i] = vec3(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5):normalized()
+      * 0.75
   end
   return nadir.hull(points)
 end
@@ -110,7 +129,8 @@ function level.build(world, state)
   field(world, vec3(29, 0, -4), nadir.capsule(0.35, 1.8), "#f4f0e6")
   field(world, vec3(0, 0, -15), rock(), "#8d8794")
 
-  state.player = world:spawn("vehicles.hover_car", { name = "player", position = START, player = true })
+  state.player =
+    world:spawn("vehicles.hover_car", { name = "player", position = START, player = true })
 end
 
 ---@param state table

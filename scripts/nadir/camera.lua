@@ -21,7 +21,13 @@ local started = setmetatable({}, { __mode = "k" })
 ---@return nadir.Camera
 function camera.new(world)
   local position = core.vec3(0, 6, 14)
-  return { world = world, position = position, rotation = core.quat.look(-position), fov_deg = 60, settings = {} }
+  return {
+    world = world,
+    position = position,
+    rotation = core.quat.look(-position),
+    fov_deg = 60,
+    settings = {},
+  }
 end
 
 ---Runs one frame of a mode, and checks what it set.
@@ -44,11 +50,17 @@ function camera.update(instance, mode, target, dt, input)
   local has_position, position = pcall(core.vec3, instance.position)
   local fov = instance.fov_deg
   local fault = not has_position and "position must be a vec3 or {x, y, z} of finite numbers"
-    or native.type(instance.rotation) ~= "quat" and "rotation must be a quat, got " .. native.type(instance.rotation)
-    or not (type(fov) == "number" and fov >= 1 and fov <= 179) and "fov_deg must be from 1 to 179, got " .. tostring(fov)
+    or native.type(instance.rotation) ~= "quat" and "rotation must be a quat, got " .. native.type(
+      instance.rotation
+    )
+    or not (type(fov) == "number" and fov >= 1 and fov <= 179)
+      and "fov_deg must be from 1 to 179, got " .. tostring(fov)
   if fault then
     local source = debug.getinfo(mode.update, "S")
-    error(("%s:%d: camera: after update, self.%s"):format(source.short_src, source.linedefined, fault), 0)
+    error(
+      ("%s:%d: camera: after update, self.%s"):format(source.short_src, source.linedefined, fault),
+      0
+    )
   end
   instance.position = position
 end

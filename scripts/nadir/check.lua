@@ -18,7 +18,9 @@ end
 ---@param wanted string names as `native.type` gives them, joined by " or "; a number must be finite
 function check.type(where, name, value, wanted)
   local actual = native.type(value)
-  if actual ~= wanted and not (" or " .. wanted .. " or "):find(" or " .. actual .. " or ", 1, true) then
+  if
+    actual ~= wanted and not (" or " .. wanted .. " or "):find(" or " .. actual .. " or ", 1, true)
+  then
     check.fail(where, "%s must be a %s, got %s", name, wanted, actual)
   end
   if actual == "number" and value - value ~= 0 then
@@ -52,7 +54,12 @@ function check.fields(where, fields, types, advice)
     if not wanted then
       local names = check.names(types)
       local advise = advice and not native.nearest(tostring(name), names)
-      check.fail(where, "%s%s", native.unknown("field", name, names), advise and "; " .. advice or "")
+      check.fail(
+        where,
+        "%s%s",
+        native.unknown("field", name, names),
+        advise and "; " .. advice or ""
+      )
     elseif wanted ~= true then
       check.type(where, name, value, wanted --[[@as string]])
     end

@@ -17,8 +17,15 @@ local ADVICE = "put your own values in 'settings', and add methods to the class 
 function class.resolve(kind, where, reference)
   local found = type(reference) == "string" and require(reference) or reference
   if kinds[found] ~= kind then
-    local what = type(reference) == "string" and ("module '%s' must return"):format(reference) or "expected a module name or"
-    check.fail(where, "%s a class made by nadir.%s { ... }, got %s", what, kind, kinds[found] or native.type(found))
+    local what = type(reference) == "string" and ("module '%s' must return"):format(reference)
+      or "expected a module name or"
+    check.fail(
+      where,
+      "%s a class made by nadir.%s { ... }, got %s",
+      what,
+      kind,
+      kinds[found] or native.type(found)
+    )
   end
   return found
 end
@@ -30,7 +37,8 @@ end
 ---@param root table
 ---@return table
 function class.define(kind, definition, types, root)
-  local common = { extends = "string or table", name = "string", settings = "table", init = "function" }
+  local common =
+    { extends = "string or table", name = "string", settings = "table", init = "function" }
   check.fields(kind, definition, check.merge(common, types), ADVICE)
   local parent = definition.extends and class.resolve(kind, kind, definition.extends)
   local made = setmetatable(check.merge(definition), { __index = parent or root })

@@ -45,8 +45,10 @@ function declarations.run(world, previous, build)
   end
 
   local function declare_body(fields)
-    local key, live, was_destroyed = match(fields.name and "body" or tostring(fields.type or "dynamic"), fields.name)
-    local body, declaration = native.declare_body(world, fields, live and live.body, live and live.declaration)
+    local key, live, was_destroyed =
+      match(fields.name and "body" or tostring(fields.type or "dynamic"), fields.name)
+    local body, declaration =
+      native.declare_body(world, fields, live and live.body, live and live.declaration)
     keep({ key = key, body = body, declaration = declaration }, was_destroyed)
     return body
   end

@@ -43,7 +43,8 @@ function fleet.fit(world, record, of_class, options)
   local fields = vehicle.merge_body(of_class.body, options)
   fields.player, fields.settings = nil, nil
   local instance = record.instance
-  instance.body, record.declaration = native.declare_body(world, fields, rawget(instance, "body"), record.declaration, true)
+  instance.body, record.declaration =
+    native.declare_body(world, fields, rawget(instance, "body"), record.declaration, true)
   instance.settings = check.merge(of_class.settings, options.settings)
   instance.player = options.player or false
   vehicle.bind(instance, of_class)
@@ -130,7 +131,12 @@ end
 function fleet.refit(world, set)
   for _, record in ipairs(native.vehicles(world)) do
     if record.path and not set.paths[record.class] and record.instance.body.valid then
-      fleet.fit(world, record, class.resolve("vehicle", record.path, set:load(record.path)), record.options)
+      fleet.fit(
+        world,
+        record,
+        class.resolve("vehicle", record.path, set:load(record.path)),
+        record.options
+      )
     end
   end
 end

@@ -68,7 +68,10 @@ end
 
 ---@return nadir.internal.Input
 function input.new()
-  return setmetatable({ bindings = {}, keys = {}, given = {}, taps = { [true] = {}, [false] = {} } }, Input)
+  return setmetatable(
+    { bindings = {}, keys = {}, given = {}, taps = { [true] = {}, [false] = {} } },
+    Input
+  )
 end
 
 ---@param self nadir.internal.Input

@@ -28,9 +28,14 @@ local FIELDS = {
 ---@return string? complaint
 function level.find(set, name)
   local stem = name:gsub("%.", "/")
-  local path = set:find(name:find "%.lua$" and { name } or { name .. ".lua", stem .. ".lua", "levels/" .. stem .. ".lua" })
+  local path = set:find(
+    name:find "%.lua$" and { name }
+      or { name .. ".lua", stem .. ".lua", "levels/" .. stem .. ".lua" }
+  )
   path = path or set:find { name }
-  return path, not path and ("no level '%s': it is neither a file nor a shipped level's name"):format(name) or nil
+  return path,
+    not path and ("no level '%s': it is neither a file nor a shipped level's name"):format(name)
+      or nil
 end
 
 ---A level may keep fields of its own. Only one that looks like a slip for a missing field is refused.
@@ -56,7 +61,10 @@ function level.load(set, source)
   local where = is_file and source .. ": level" or "level"
   local script = is_file and set:load(source --[[@as string]]) or source
   if type(script) ~= "table" then
-    check.fail(where, "the file must return a table with a build function (is 'return level' missing?)")
+    check.fail(
+      where,
+      "the file must return a table with a build function (is 'return level' missing?)"
+    )
   end
   check_fields(where, script --[[@as table]])
   return {

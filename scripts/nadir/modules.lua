@@ -68,7 +68,10 @@ end
 ---@return string[] tried
 function Set:find(relatives)
   local tried, seen = {}, {}
-  for _, folder in ipairs { native.location() ~= "" and caller_folder() or self.folders[1], table.unpack(self.folders) } do
+  for _, folder in ipairs {
+    native.location() ~= "" and caller_folder() or self.folders[1],
+    table.unpack(self.folders),
+  } do
     for _, relative in ipairs(relatives) do
       local path = relative:sub(1, 1) == "/" and relative or folder .. relative
       if host.is_file(path) then
@@ -101,7 +104,11 @@ function Set:load(path, name)
   -- Lua's own loader skips a byte-order mark and a "#!" line too.
   local chunk, message = load(text:gsub("^\239\187\191", ""):gsub("^#[^\n]*", ""), "@" .. path, "t")
   if not chunk then
-    error(text:find "^[\254\255][\254\255]" and path .. ": the file is UTF-16; save it as UTF-8" or message, 0)
+    error(
+      text:find "^[\254\255][\254\255]" and path .. ": the file is UTF-16; save it as UTF-8"
+        or message,
+      0
+    )
   end
 
   self.values[key] = LOADING
@@ -130,7 +137,12 @@ function Set:require(name)
       for _, missing in ipairs(tried) do
         self.files[missing] = false -- So that making the file counts as a save.
       end
-      check.fail("require", "module '%s' not found; tried:\n  %s", name, table.concat(tried, "\n  "))
+      check.fail(
+        "require",
+        "module '%s' not found; tried:\n  %s",
+        name,
+        table.concat(tried, "\n  ")
+      )
     end
     self.found[key] = self:load(path --[[@as string]], name)
   end
@@ -142,7 +154,12 @@ function modules.install()
   local standard = require
   _G.require = native.entry(function(name)
     check.type("require", "the name", name, "string")
-    if not modules.current or package.loaded[name] or package.preload[name] or name:find "^nadir%." then
+    if
+      not modules.current
+      or package.loaded[name]
+      or package.preload[name]
+      or name:find "^nadir%."
+    then
       return (standard(name))
     end
     return modules.current:require(name)

@@ -76,7 +76,11 @@ local function update_world(self, options)
   local after = core.world(options)
   for _, name in ipairs { "rate", "sleep", "seed", "threads" } do
     if before[name] ~= after[name] then
-      check.fail("level", "world.%s is fixed once a level is playing: start it again to change that", name)
+      check.fail(
+        "level",
+        "world.%s is fixed once a level is playing: start it again to change that",
+        name
+      )
     end
   end
   if before.gravity ~= after.gravity then
@@ -107,7 +111,10 @@ end
 local function build(self)
   -- A level that is a table belongs to the script that made it, and finds modules as that does.
   self.modules = modules.new(type(self.source) == "string" and self.source --[[@as string]] or nil)
-  self.modules.folders = type(self.source) == "table" and modules.current and modules.current.folders or self.modules.folders
+  self.modules.folders = type(self.source) == "table"
+      and modules.current
+      and modules.current.folders
+    or self.modules.folders
   self.attempt, self.building = self.modules, true
   local ok, message = pcall(enter, self, load_and_build)
   self.building = false
@@ -121,7 +128,14 @@ end
 ---@param overrides table?
 ---@return nadir.internal.Play
 function play.start(source, overrides)
-  local fields = { source = source, overrides = overrides or {}, state = {}, input = input.new(), declared = {}, random = 0 }
+  local fields = {
+    source = source,
+    overrides = overrides or {},
+    state = {},
+    input = input.new(),
+    declared = {},
+    random = 0,
+  }
   local self = setmetatable(fields, Play) --[[@as nadir.internal.Play]]
   local ok, message = build(self)
   if not ok then
@@ -150,7 +164,8 @@ Play.reload = native.entry(function(self)
     check.fail("reload", "cannot be called while the level's own code is running")
   end
   local world = self.world
-  local snapshot, restore_tables = world:snapshot(), checkpoint { self.state, native.vehicles(world) }
+  local snapshot, restore_tables =
+    world:snapshot(), checkpoint { self.state, native.vehicles(world) }
   local old = { self.level, self.modules, self.declared, self.random }
 
   local ok, message = build(self)
@@ -168,7 +183,8 @@ end)
 ---@param dt number
 local function update_camera(self, dt)
   local target = self.state.player
-  local is_gone = (native.type(target) == "body" or native.type(target) == "vehicle") and not target.valid
+  local is_gone = (native.type(target) == "body" or native.type(target) == "vehicle")
+    and not target.valid
   camera.update(self.camera, self.level.camera, not is_gone and target or nil, dt, self.input)
 end
 

@@ -23,7 +23,10 @@ local collected = nil
 ---@param scenario nadir.internal.Scenario
 function runner.add(scenario)
   if not collected then
-    check.fail("scenario", "scenarios are declared at the top of a file, which is run with 'nadir test'")
+    check.fail(
+      "scenario",
+      "scenarios are declared at the top of a file, which is run with 'nadir test'"
+    )
   end
   table.insert(collected --[[@as table]], scenario)
 end

@@ -56,7 +56,8 @@ function session.open(name)
     return nil, EXIT_FAILED
   end
   local title = (started.level.script.title or path:match "[^/]*$") .. " - Nadir"
-  local self = { play = started, title = title, watcher = Watcher.new(), view = camera.new(started.world) }
+  local self =
+    { play = started, title = title, watcher = Watcher.new(), view = camera.new(started.world) }
   return setmetatable(self, Session), started.world
 end
 
@@ -81,7 +82,11 @@ function Session:frame(dt, blend, draw)
   end
   local alert = self.reload_error or self.run_error
   if alert then
-    alert = alert .. (self.run_error and "\nPlay is paused until the next good save." or "\nThe old code is still running.")
+    alert = alert
+      .. (
+        self.run_error and "\nPlay is paused until the next good save."
+        or "\nThe old code is still running."
+      )
   end
   return view.position, view.rotation, view.fov_deg, alert
 end

@@ -16,7 +16,8 @@ local function show(value)
   if type(value) == "string" then
     return (("%q"):format(value):gsub("\\\n", "\\n"))
   elseif math.type(value) == "float" then
-    return tonumber(("%.14g"):format(value)) == value and ("%.14g"):format(value) or ("%.17g"):format(value)
+    return tonumber(("%.14g"):format(value)) == value and ("%.14g"):format(value)
+      or ("%.17g"):format(value)
   elseif native.type(value) == "table" and value[1] and not getmetatable(value) then
     local items = {}
     for i = 1, math.min(#value, 8) do
@@ -37,7 +38,12 @@ local function expect(passed, label, format, ...)
     for i = 1, shown.n do
       shown[i] = show(shown[i])
     end
-    error(native.location() .. (label ~= nil and tostring(label) .. ": " or "") .. format:format(table.unpack(shown)), 0)
+    error(
+      native.location()
+        .. (label ~= nil and tostring(label) .. ": " or "")
+        .. format:format(table.unpack(shown)),
+      0
+    )
   end
 end
 
@@ -98,11 +104,25 @@ t.near = native.entry(function(actual, expected, tolerance, label)
     distance = a and b and a:distance(b)
   end
   expect(distance, label, "expected two numbers or two vectors, got %s and %s", actual, expected)
-  expect(distance <= tolerance, label, "expected %s within %s, got %s (off by %s)", expected, tolerance, actual, distance)
+  expect(
+    distance <= tolerance,
+    label,
+    "expected %s within %s, got %s (off by %s)",
+    expected,
+    tolerance,
+    actual,
+    distance
+  )
 end)
 
 t.less = native.entry(function(a, b, label)
-  expect(type(a) == "number" and type(b) == "number", label, "expected two numbers, got %s and %s", a, b)
+  expect(
+    type(a) == "number" and type(b) == "number",
+    label,
+    "expected two numbers, got %s and %s",
+    a,
+    b
+  )
   expect(a < b, label, "expected %s to be less than %s", a, b)
 end)
 
@@ -111,7 +131,13 @@ t.raises = native.entry(function(fn, pattern, label)
   check.type("raises", "the pattern", pattern, "string or nil")
   local ok, message = native.try(fn)
   expect(not ok, label, "expected an error, but there was none")
-  expect(tostring(message):find(pattern or ""), label, "expected an error matching %s, got %s", pattern, message)
+  expect(
+    tostring(message):find(pattern or ""),
+    label,
+    "expected an error matching %s, got %s",
+    pattern,
+    message
+  )
   return message
 end)
 

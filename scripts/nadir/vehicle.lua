@@ -19,7 +19,12 @@ local SHARED = {
   right = true,
 }
 
-local CONTROLS = { throttle = "number", steer = "number", brake = "number or boolean", boost = "number or boolean" }
+local CONTROLS = {
+  throttle = "number",
+  steer = "number",
+  brake = "number or boolean",
+  boost = "number or boolean",
+}
 
 ---@param value number|boolean|nil
 ---@param low number
@@ -36,7 +41,10 @@ local function check_usable(self, where)
   elseif not self.body.valid then
     check.fail(where, "the vehicle has been destroyed (check .valid first)")
   elseif native.is_observing() then
-    check.fail(where, "a camera or draw function cannot change the simulation: do this in a step function")
+    check.fail(
+      where,
+      "a camera or draw function cannot change the simulation: do this in a step function"
+    )
   end
 end
 
@@ -102,7 +110,10 @@ function vehicle.bind(instance, of_class)
     end
     return of_class[name]
   end
-  setmetatable(instance, { __name = "vehicle", __index = get_field, __newindex = set_field, __tostring = describe })
+  setmetatable(
+    instance,
+    { __name = "vehicle", __index = get_field, __newindex = set_field, __tostring = describe }
+  )
 end
 
 return vehicle

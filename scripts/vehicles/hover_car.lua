@@ -29,7 +29,12 @@ local HoverCar = nadir.vehicle {
 
   settings = {
     -- The pads that hold it up, around its centre of mass.
-    pads = { vec3(-0.75, -0.2, -1.3), vec3(0.75, -0.2, -1.3), vec3(-0.75, -0.2, 1.7), vec3(0.75, -0.2, 1.7) },
+    pads = {
+      vec3(-0.75, -0.2, -1.3),
+      vec3(0.75, -0.2, -1.3),
+      vec3(-0.75, -0.2, 1.7),
+      vec3(0.75, -0.2, 1.7),
+    },
     height = 0.55, -- m from the pads to the ground
     frequency = 1.8, -- Hz of their springs
     damping = 0.6, -- 1 is critical
@@ -64,7 +69,8 @@ function HoverCar.hover(self)
   local grounded = false
   for _, pad in ipairs(settings.pads) do
     local at = body:to_world(pad)
-    local hit = self.world:raycast(at, -up, 3 * settings.height, { ignore = body, layers = "ground" })
+    local hit =
+      self.world:raycast(at, -up, 3 * settings.height, { ignore = body, layers = "ground" })
     if hit then
       -- Measured against the ground, so that hills and moving platforms are ridden alike.
       local rising = (body:point_velocity(at) - hit.body:point_velocity(hit.point)):dot(hit.normal)
@@ -83,7 +89,10 @@ function HoverCar.turn(self, grounded)
   local body, settings = self.body, self.settings
   local up = body.up
   local wanted = -self.controls.steer * settings.turn_rate -- Turning right is clockwise from above.
-  body:add_torque(up * ((wanted - body.angular_velocity:dot(up)) * settings.turn_response), "acceleration")
+  body:add_torque(
+    up * ((wanted - body.angular_velocity:dot(up)) * settings.turn_response),
+    "acceleration"
+  )
   if not grounded then
     local sky = (-body.gravity):normalized(up)
     local tilt = up:dot(sky) > 0 and up:cross(sky) or up:cross(sky):normalized(body.forward) * 3

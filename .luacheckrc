@@ -1,0 +1,7 @@
+std = "lua54"
+max_line_length = 100
+max_string_line_length = false
+self = false
+
+-- Definitions declare functions with no bodies, and tables that nothing reads.
+files["scripts/types"] = { unused = false, unused_args = false, ignore = { "241" } }

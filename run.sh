@@ -1,0 +1,137 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and then plays, tests, lints or benchmarks.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+usage() {
+    cat <<'END'
+Usage: ./run.sh                 build, and play the first level
+       ./run.sh build           build build/nadir
+       ./run.sh test [ARGS]     run every test; ARGS go to ctest
+       ./run.sh lint            run the linters, the type checker, and tests under sanitizers
+       ./run.sh bench [ARGS]    measure Nadir against Jolt; ARGS go to nadir-bench
+END
+}
+
+BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config liblua5.4-dev libglfw3-dev python3-glad
+    libcglm-dev libegl-dev libegl-mesa0 libglx-mesa0 libgl1 libgl1-mesa-dri libqhull-dev libstb-dev
+    fonts-dejavu-core)
+TEST_PACKAGES=(libcmocka-dev xvfb xdotool imagemagick)
+LINT_PACKAGES=(clang-format clang-tidy lua-check shellcheck g++)
+JOBS=$(getconf _NPROCESSORS_ONLN)
+
+say() {
+    echo "run.sh: $*" >&2
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        say "this is not Debian or Ubuntu. If the build fails, install your system's packages for: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] || missing+=("$package")
+    done
+    [ ${#missing[@]} != 0 ] || return 0
+    if [ "$(id -u)" != 0 ]; then
+        as_root=(sudo)
+        command -v sudo >/dev/null || {
+            say "there is no sudo. As root, run: apt-get install ${missing[*]}"
+            exit 1
+        }
+    fi
+    say "installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq || say "apt-get update failed; trying the lists that are here"
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# conda_package NAME VERSION: installs what Debian lacks into .cache/NAME, from conda-forge.
+conda_package() {
+    [ ! -f ".cache/$1/installed-$2" ] || return 0
+    local installer
+    installer=$(command -v micromamba || command -v mamba || command -v conda) || {
+        say "$1 $2 comes from conda-forge. Install micromamba, mamba or conda, and run this again"
+        exit 1
+    }
+    say "installing from conda-forge into .cache/$1: $1 $2"
+    rm -rf ".cache/$1"
+    "$installer" create --yes --quiet --prefix "$PWD/.cache/$1" --override-channels --channel conda-forge "$1=$2"
+    touch ".cache/$1/installed-$2"
+}
+
+# build FOLDER TARGET [CMAKE OPTION...]
+build() {
+    cmake -B "$1" --log-level=WARNING "${@:3}"
+    cmake --build "$1" --target "$2" --parallel "$JOBS"
+}
+
+build_with_jolt() {
+    conda_package jolt-physics 5.5.0
+    build build-bench "$1" -DNADIR_BENCH=ON -DNADIR_WERROR=ON -DCMAKE_PREFIX_PATH="$PWD/.cache/jolt-physics"
+}
+
+play() {
+    if [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then
+        exec build/nadir run crates
+    fi
+    say "there is no display, so the level runs headless"
+    build/nadir run crates --seconds 3 --screenshot build/screenshot.png
+    say "wrote the screenshot build/screenshot.png"
+}
+
+lint() {
+    local sources
+    mapfile -t sources < <(find runtime bindings tests -name '*.[ch]' -o -name '*.cpp' | sort)
+    say "clang-format, luacheck and shellcheck"
+    clang-format --dry-run --Werror "${sources[@]}"
+    luacheck --quiet scripts tests
+    shellcheck --external-sources run.sh .ci/run tests/*/*.sh
+
+    say "lua-language-server"
+    conda_package lua-language-server 3.17.1
+    .cache/lua-language-server/bin/lua-language-server --check . --checklevel Warning \
+        --logpath .cache/lua-language-server/log
+
+    say "warnings as errors, and clang-tidy"
+    build_with_jolt all
+    printf '%s\n' "${sources[@]}" | grep -v '\.h$' |
+        xargs -P "$JOBS" -n 4 clang-tidy --quiet -p build-bench 2> >(grep -v 'warnings\? generated' >&2)
+
+    say "AddressSanitizer and UndefinedBehaviorSanitizer"
+    build build-sanitize all -DNADIR_SANITIZE=address,undefined,float-cast-overflow -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
+    (cd build-sanitize && ctest --output-on-failure --no-tests=error --parallel "$JOBS" --label-exclude graphics)
+}
+
+case ${1:-play} in
+play)
+    install_packages "${BUILD_PACKAGES[@]}"
+    build build nadir
+    play
+    ;;
+build)
+    install_packages "${BUILD_PACKAGES[@]}"
+    build build nadir
+    ;;
+test)
+    install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+    build build all
+    (cd build && ctest --output-on-failure --no-tests=error "${@:2}")
+    ;;
+lint)
+    install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${LINT_PACKAGES[@]}"
+    lint
+    ;;
+bench)
+    install_packages "${BUILD_PACKAGES[@]}" g++
+    build_with_jolt nadir-bench
+    build-bench/nadir-bench "${@:2}"
+    ;;
+-h | --help)
+    usage
+    ;;
+*)
+    usage >&2
+    exit 2
+    ;;
+esac

@@ -1,0 +1,44 @@
+---@meta nadir.native
+-- What the bindings give the Lua library. It is no part of the API.
+
+---@class nadir.internal.native
+---@field seed integer from the command line
+---@field location fun(): string "file:line: " of the innermost function of the user's, or ""
+---@field type fun(value: any): string like `type`, but "vec3", "body" and so on for ours
+---@field unknown fun(kind: string, word: any, names: string[]): string a complaint about a name
+---@field nearest fun(word: string, names: string[]): string? the name that was probably meant
+---@field key_names fun(): string[]
+---@field is_observing fun(): boolean whether a camera or `draw` is running
+---@field is_stepping fun(world: nadir.World): boolean
+---@field observe fun(blend: number, fn: function, ...: any) calls `fn` with every world read-only
+---@field swap_random fun(state: integer): integer sets `math.random`'s state, and gives the old
+---@field hooks fun(world: nadir.World): table what the bindings call back
+---@field vehicles fun(world: nadir.World): nadir.internal.VehicleRecord[] a restore replaces it
+---@field check_body_fields fun(fields: table)
+local native = {}
+
+---Like `pcall`, but an error's traceback follows its message.
+---@param fn function
+---@param ... any
+---@return boolean ok
+---@return any result
+---@return string traceback
+function native.try(fn, ...) end
+
+---Wraps a function that users call, so that its errors find their line even after a tail call.
+---@generic F: function
+---@param fn F
+---@return F
+function native.entry(fn) end
+
+---Makes a body or, given one and its last declaration, applies the fields that have changed since.
+---@param world nadir.World
+---@param fields table
+---@param body nadir.Body?
+---@param declaration userdata?
+---@param keep_motion boolean? leaves its pose and velocity, even if their fields have changed
+---@return nadir.Body
+---@return userdata declaration
+function native.declare_body(world, fields, body, declaration, keep_motion) end
+
+return native

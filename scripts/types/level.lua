@@ -1,0 +1,66 @@
+---@meta
+-- Levels, and what their functions are given.
+
+---A key's name, or a list of them.
+---@alias nadir.Keys string|string[]
+
+---@class (exact) nadir.Axis
+---@field positive nadir.Keys?
+---@field negative nadir.Keys?
+
+---What a level's file returns. It may hold fields of its own too.
+---@class nadir.Level
+---@field title string? shown on the window
+---@field camera (string|nadir.CameraMode)? a mode or its module's name; it follows `state.player`
+---@field world nadir.WorldOptions?
+---@field actions table<string, nadir.Keys|nadir.Axis>? added to the default ones, or replacing them
+---Runs at the start, and again after every save.
+---@field build fun(world: nadir.World, state: table)
+---Runs before each tick.
+---@field step fun(world: nadir.World, state: table, dt: number, input: nadir.Input)?
+---Runs for each frame, and cannot change the world.
+---@field draw fun(world: nadir.World, state: table, draw: nadir.Draw)?
+
+---Named actions. One that nothing has bound or set is 0.
+---@class nadir.Input
+local Input = {}
+
+---1 while a key of the action is down, -1 for a negative key, or what `set` gave.
+---@param action string
+---@return number
+function Input:value(action) end
+
+---Whether the value is not 0.
+---@param action string
+---@return boolean
+function Input:held(action) end
+
+---True in the one tick (or, for a camera, frame) after the value leaves 0, however brief the tap.
+---@param action string
+---@return boolean
+function Input:pressed(action) end
+
+---Holds an action at a value until it is set again, as a player would. For scenarios.
+---@param action string
+---@param value number|boolean
+function Input:set(action, value) end
+
+---@class nadir.Draw
+local Draw = {}
+
+---@param from nadir.Vector
+---@param to nadir.Vector
+---@param color nadir.Color? white by default
+function Draw:line(from, to, color) end
+
+---@param from nadir.Vector
+---@param to nadir.Vector
+---@param color nadir.Color?
+function Draw:arrow(from, to, color) end
+
+---Adds a line to the column at the top left or, with `x` and `y`, puts text that many pixels from
+---the top left corner.
+---@param text string|number
+---@param color nadir.Color?
+---@overload fun(self: nadir.Draw, text: string|number, x: number, y: number, color: nadir.Color?)
+function Draw:text(text, color) end

@@ -1,0 +1,65 @@
+---@meta nadir
+-- The module that `require "nadir"` gives.
+--
+-- Units are metres, kilograms and seconds. Axes are right-handed, with +Y up and -Z forward. Angles
+-- are in radians, unless a name ends in `_deg`.
+
+---@class nadir
+---@field quat nadir.QuatLibrary
+local nadir = {}
+
+---@param x number
+---@param y number
+---@param z number
+---@return nadir.Vec3
+---@overload fun(value: nadir.Vector): nadir.Vec3
+function nadir.vec3(x, y, z) end
+
+---A box with these full sizes, centred on its origin.
+---@param x number
+---@param y number
+---@param z number
+---@return nadir.Shape
+---@overload fun(size: nadir.Vector): nadir.Shape
+function nadir.box(x, y, z) end
+
+---@param radius number
+---@return nadir.Shape
+function nadir.sphere(radius) end
+
+---A capsule along Y.
+---@param radius number
+---@param height number including both caps
+---@return nadir.Shape
+function nadir.capsule(radius, height) end
+
+---The smallest convex shape around the points. One with over 256 corners is simplified to 256.
+---@param points nadir.Vector[] at least four, not all in a plane
+---@return nadir.Shape
+function nadir.hull(points) end
+
+---@class (exact) nadir.MeshFields
+---@field vertices nadir.Vector[]
+---Three indices, from 1, for each triangle: counter-clockwise seen from the side that collides.
+---@field triangles integer[]
+
+---A triangle mesh, for a static or kinematic body.
+---@param fields nadir.MeshFields
+---@return nadir.Shape
+function nadir.mesh(fields) end
+
+---@param options nadir.WorldOptions?
+---@return nadir.World
+function nadir.world(options) end
+
+---Defines a vehicle class. Methods of your own go on the class that it returns.
+---@param fields nadir.VehicleFields
+---@return nadir.VehicleClass
+function nadir.vehicle(fields) end
+
+---Defines a camera mode. Methods of your own go on the mode that it returns.
+---@param fields nadir.CameraFields
+---@return nadir.CameraMode
+function nadir.camera(fields) end
+
+return nadir

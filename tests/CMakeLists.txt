@@ -1,0 +1,34 @@
+# Tests of the core in C, scenarios in Lua, and tests of the whole program in the shell. Those that
+# need a graphics driver have the label "graphics".
+
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(NOT CMOCKA_FOUND)
+    message(STATUS "cmocka is not installed, so the tests are not built")
+    return()
+endif()
+
+add_library(test_support STATIC unit/reference.c unit/support.c)
+target_link_libraries(test_support PUBLIC libnadir PkgConfig::CMOCKA m)
+target_include_directories(test_support PUBLIC
+    $<TARGET_PROPERTY:nadir_world,INTERFACE_INCLUDE_DIRECTORIES>)
+
+foreach(name base collision determinism memory tree world)
+    add_executable(test_${name} unit/test_${name}.c)
+    set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(test_${name} PRIVATE test_support)
+    add_test(NAME unit.${name} COMMAND test_${name})
+endforeach()
+
+add_contact_kernel(portable_kernel_16 16)
+target_sources(test_determinism PRIVATE $<TARGET_OBJECTS:portable_kernel_16>)
+target_link_options(test_memory PRIVATE -Wl,--wrap=aligned_alloc)
+
+add_test(NAME scenarios.shipped COMMAND nadir test ${PROJECT_SOURCE_DIR}/scripts/scenarios)
+add_test(NAME scenarios.api COMMAND nadir test ${CMAKE_CURRENT_SOURCE_DIR}/api)
+
+foreach(script cli/commands cli/determinism cli/watch cli/screenshot window/play)
+    string(REPLACE "/" "." name ${script})
+    add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh $<TARGET_FILE:nadir>)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endforeach()
+set_tests_properties(cli.screenshot window.play PROPERTIES LABELS graphics)

@@ -1,0 +1,101 @@
+-- Scenery and files for the scenarios in this folder.
+
+local nadir = require "nadir"
+local t = require "nadir.test"
+
+local support = {}
+
+support.SPACE = { gravity = { 0, 0, 0 } }
+
+function support.floor(world, friction)
+  return world:body {
+    type = "static",
+    shape = nadir.box(200, 1, 200),
+    position = { 0, -0.5, 0 },
+    friction = friction,
+  }
+end
+
+-- A square mesh of `cells` cells of `cell` metres, centred on the origin.
+function support.terrain(cells, cell, height)
+  local vertices, triangles = {}, {}
+  for row = 0, cells do
+    for column = 0, cells do
+      local x, z = (column - cells / 2) * cell, (row - cells / 2) * cell
+      vertices[#vertices + 1] = { x, height and height(x, z) or 0, z }
+      if row < cells and column < cells then
+        local a, b = #vertices, #vertices + cells + 1
+        table.move({ a, b, a + 1, a + 1, b, b + 1 }, 1, 6, #triangles + 1, triangles)
+      end
+    end
+  end
+  return nadir.mesh { vertices = vertices, triangles = triangles }
+end
+
+function support.box_corners(x, y, z)
+  local corners = {}
+  for i = 0, 7 do
+    corners[i + 1] = nadir.vec3(((i & 1) - 0.5) * x, ((i >> 1 & 1) - 0.5) * y, ((i >> 2) - 0.5) * z)
+  end
+  return corners
+end
+
+-- A box as a closed mesh.
+function support.box_mesh(x, y, z)
+  local triangles = {}
+  for _, f in ipairs {
+    { 2, 4, 8, 6 },
+    { 1, 5, 7, 3 },
+    { 3, 7, 8, 4 },
+    { 1, 2, 6, 5 },
+    { 5, 6, 8, 7 },
+    { 1, 3, 4, 2 },
+  } do
+    table.move({ f[1], f[2], f[3], f[1], f[3], f[4] }, 1, 6, #triangles + 1, triangles)
+  end
+  return nadir.mesh { vertices = support.box_corners(x, y, z), triangles = triangles }
+end
+
+-- One of each convex kind, about `size` across.
+function support.shapes(size)
+  return {
+    nadir.sphere(size / 2),
+    nadir.capsule(size / 4, size),
+    nadir.box(size, size, size),
+    nadir.hull(support.box_corners(size, size * 0.7, size * 1.2)),
+  }
+end
+
+function support.random_rotation()
+  return nadir.quat.axis_angle(
+    { math.random() - 0.5, math.random() - 0.5, math.random() - 0.5 },
+    math.random() * 6.28
+  )
+end
+
+-- Checks that `fn` raises an error that holds `text` and starts with a line of `fn` itself.
+function support.refuses(text, fn)
+  local message = t.raises(fn, (text:gsub("%p", "%%%0")))
+  local source = debug.getinfo(fn, "S")
+  local file, line = message:match "^(.-):(%d+): "
+  t.equal(file, source.source:sub(2), message)
+  t.ok(tonumber(line) >= source.linedefined and tonumber(line) <= source.lastlinedefined, message)
+end
+
+-- A temporary folder that is removed when the variable holding it closes.
+function support.folder()
+  local pipe <close> = assert(io.popen "mktemp -d")
+  local folder = { path = pipe:read "l" }
+  function folder.write(name, text)
+    local file <close> = assert(io.open(folder.path .. "/" .. name, "wb"))
+    file:write(text)
+    return folder.path .. "/" .. name
+  end
+  return setmetatable(folder, {
+    __close = function()
+      os.execute(("rm -r '%s'"):format(folder.path))
+    end,
+  })
+end
+
+return support

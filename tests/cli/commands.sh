@@ -1,0 +1,121 @@
+#!/usr/bin/env bash
+# The command line: what each command prints, and its exit status.
+# shellcheck source=tests/cli/support.sh
+source "$(dirname "$0")/support.sh"
+
+test_help_and_version() {
+    nadir 0 --help
+    holds out '^Usage: nadir run'
+    nadir 0 --version
+    holds out '^nadir [0-9]+\.[0-9]+\.[0-9]+$'
+}
+
+test_wrong_usage_is_status_2_and_names_the_cause() {
+    local cause words
+    while IFS='|' read -r cause words; do
+        # shellcheck disable=SC2086 # They are several arguments.
+        nadir 2 $words
+        holds err "$cause"
+    done <<'END'
+unknown command 'fly'|fly
+unknown option '--fast'|run crates --fast
+--seconds needs a value|run crates --seconds --headless
+--seconds must be a number|run crates --seconds=nan
+--threads must be a whole number|run crates --threads 0
+--simd must be auto, 4, 8 or 16|run crates --simd 5
+--rate must be a number from 10|test . --rate 0
+--hash is not an option of 'nadir test'|test . --hash
+no level 'absent.lua'|run absent.lua --headless
+takes one level|run crates crates
+needs a scenario file|test
+cannot open absent|test absent
+END
+}
+
+test_a_level_runs_for_the_seconds_and_rate_given() {
+    cat >'my level.lua' <<'END'
+return { build = function() print(math.random(1000000)) end, step = function(world) print(world.tick) end }
+END
+    nadir 0 run 'my level.lua' --headless --seconds 0.5 --rate 30 --seed 1 --hash
+    [ "$(wc -l <out)" = 17 ] || fail "expected one line from build, 15 ticks and the hash"
+    last_line '/^[0-9a-f]+$/ && length == 16' || fail "the hash is not last"
+    local first
+    first=$(head -n 1 out)
+    nadir 0 run 'my level.lua' --headless --seconds 0 --seed 1
+    holds out "^$first$"
+    nadir 0 run 'my level.lua' --headless --seconds 0 --seed 2
+    [ "$(cat out)" != "$first" ] || fail "the seed changed nothing"
+}
+
+test_a_script_error_is_status_1_with_file_and_line() {
+    printf 'return { build = function() end,\nstep = function(world) world:body { mas = 1 } end }' >level.lua
+    nadir 1 run level.lua --headless --hash
+    holds err "^level.lua:2: body: unknown field 'mas'"
+    [ ! -s out ] || fail "a failed run printed a hash"
+    echo 'return { build = function() error {} end }' >level.lua
+    nadir 1 run level.lua --headless
+    holds err 'level.lua:1'
+    echo 'local function f() return 1 + f() end return { build = f }' >level.lua
+    nadir 1 run level.lua --headless
+    holds err 'level.lua:1: stack overflow'
+}
+
+test_an_endless_loop_is_stopped_wherever_it_hides() {
+    local code
+    while read -r code; do
+        printf 'local function spin() while true do end end\nreturn { build = function(world) %s end }' "$code" >level.lua
+        nadir 1 run level.lua --headless --time-limit 0.1
+        holds err 'level.lua:[12]: stopped after running for more than 0.1 s'
+    done <<'END'
+spin()
+while true do pcall(spin) end
+coroutine.wrap(spin)()
+while true do coroutine.resume(coroutine.create(spin)) end
+world:step(1e10)
+END
+}
+
+test_with_no_display_a_window_is_refused_in_one_line() {
+    nadir 1 run crates
+    holds err '^nadir: cannot open .*--headless'
+}
+
+test_scenarios_are_found_counted_and_kept_apart() {
+    mkdir -p suite/deeper
+    cat >suite/a.lua <<'END'
+local t = require "nadir.test"
+LEAK = true
+t.scenario("first passes", function(world) world:step() end)
+t.scenario("second fails", function() t.near(1, 2, 0.5, "height") end)
+t.scenario("third is fresh", function(world) t.equal(world.tick, 0) end)
+END
+    echo 'require("nadir.test").scenario("isolated", function() assert(not LEAK) end)' >suite/deeper/b.lua
+    nadir 1 test suite
+    holds out 'suite/a.lua:4: height: expected 2 within 0.5, got 1'
+    last_line '/^3 passed, 1 failed$/' || fail "wrong count"
+    nadir 0 test suite --filter fresh
+    last_line '/^1 passed, 0 failed$/' || fail "wrong count"
+    nadir 1 test suite --filter absent
+    echo 'if' >suite/a.lua
+    nadir 1 test suite
+    last_line '/^1 passed, 1 failed$/' || fail "a broken file must count as a failure"
+}
+
+test_finding_no_scenario_is_a_failure() {
+    nadir 1 test .
+    holds err 'found no scenarios'
+}
+
+# Each Lua block in the manual that starts with a comment naming a file is complete, and must work.
+test_the_manuals_examples_work() {
+    mkdir levels vehicles cameras scenarios
+    awk '/^```/ { file = "" } previous == "```lua" && /^-- [a-z_\/]+\.lua$/ { file = $2 }
+         file { print > file } { previous = $0 }' "$ROOT"/README.md "$ROOT"/docs/*.md
+    local level
+    for level in levels/*.lua; do
+        nadir 0 run "$level" --headless --seconds 2
+    done
+    nadir 0 test scenarios
+}
+
+run_tests

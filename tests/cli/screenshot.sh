@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Pictures drawn with no display.
+# shellcheck source=tests/cli/support.sh
+source "$(dirname "$0")/support.sh"
+
+# The camera looks straight down from 10 m with a view of 90 degrees, so on the ground a metre is 36
+# pixels. The sun is toward (-0.55, 0.72, 0.42): a shadow falls 0.76 m along x and -0.59 m along z
+# for each metre of height.
+test_bodies_are_lit_and_placed_and_cast_shadows() {
+    cat >level.lua <<'END'
+local nadir = require "nadir"
+local far = nadir.vec3(100000, 0, 0)
+return {
+  camera = nadir.camera { update = function(self)
+    self.position, self.fov_deg = far + { 0, 10, 0 }, 90
+    self.rotation = nadir.quat.look({ 0, -1, 0 }, { 0, 0, -1 })
+  end },
+  build = function(world)
+    local function add(shape, x, y, z, color)
+      world:body { type = "static", shape = shape, position = far + { x, y, z }, color = color }
+    end
+    add(nadir.box(24, 1, 24), 0, -0.5, 0, "#c0c0c0")
+    add(nadir.box(2, 0.1, 2), 0, 4, 0, "#ff0000")
+    add(nadir.sphere(1), -6, 0, -6, "#00ff00")
+    add(nadir.capsule(1, 2.2), -6, 0, 6, "#0000ff")
+    add(nadir.hull { { -2, 0, 2 }, { 2, 0, 2 }, { 0, 0, -2 }, { 0, 0.3, 0 } }, 6, 0, 6, "#ffff00")
+  end,
+  draw = function(_, _, draw)
+    draw:text("MMMM", 1100, 300, "#ff00ff")
+    draw:arrow(far + { 13, 0, 5 }, far + { 16, 0, 5 }, "#ff00ff")
+  end,
+}
+END
+    nadir 0 run level.lua --screenshot shot.png --seconds 0
+    [ "$(identify -format %wx%h shot.png)" = 1280x720 ] || fail "wrong size"
+    pixel shot.png 650 370 'r > 0.7 && g < 0.3' || fail "no red slab in the middle"
+    pixel shot.png 428 148 'g > 0.6 && r < 0.4' || fail "no green ball at the top left"
+    pixel shot.png 428 570 'b > 0.6 && r < 0.4' || fail "no blue capsule at the bottom left"
+    pixel shot.png 845 590 'r > 0.6 && g > 0.6 && b < 0.4' || fail "no yellow hull at the bottom right"
+    pixel shot.png 755 272 'r < 0.5' || fail "no shadow where the slab's should be"
+    pixel shot.png 520 448 'r > 0.65' || fail "the ground on the sunny side is dark"
+    pixel shot.png 20 700 'b > r + 0.05' || fail "no sky beyond the ground"
+    local region
+    for region in 70x24+1100+300 60x8+1120+536; do
+        [ "$(convert shot.png -crop "$region" -fx 'r - g > 0.25' -format '%[fx:mean > 0.05]' info:)" = 1 ] ||
+            fail "nothing was drawn in $region"
+    done
+}
+
+test_a_screenshot_shows_the_car_and_changes_nothing() {
+    nadir 0 run crates --headless --seconds 1 --hash
+    mv out expected
+    nadir 0 run crates --seconds 1 --hash --screenshot shot.png
+    cmp out expected || fail "drawing changed the simulation"
+    pixel shot.png 650 510 'r > 2 * g' || fail "the car is not in front of the camera"
+}
+
+test_a_picture_that_cannot_be_written_is_an_error() {
+    nadir 1 run crates --seconds 0 --screenshot absent/shot.png
+    holds err 'cannot write absent/shot.png: No such file'
+}
+
+run_tests

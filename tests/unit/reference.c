@@ -1,0 +1,112 @@
+// Brute-force geometry.
+#include "reference.h"
+
+reference reference_of(const nd_shape *shape, nd_pose pose) {
+    reference made = {.count = 0};
+    made.count = 3 * (int)nd_shape_triangles(shape, made.corners, REFERENCE_TRIANGLES);
+    assert_in_range(made.count, 0, 3 * REFERENCE_TRIANGLES);
+    if (made.count == 0) {
+        nd_vec3 high = nd_shape_describe(shape).high;
+        made.radius = high.x;
+        made.corners[0].y = made.corners[1].y = high.y - high.x;
+        made.corners[2].y = high.x - high.y;
+        made.count = 3;
+    }
+    for (int i = 0; i < made.count; i++) {
+        made.corners[i] =
+            nd_add(nd_rotate(pose.rotation, made.corners[i]), nd_round_point(pose.position));
+    }
+    return made;
+}
+
+static nd_vec3 next_corner(const reference *shape, int i) {
+    return shape->corners[i % 3 == 2 ? i - 2 : i + 1];
+}
+static nd_vec3 edge_from(const reference *shape, int i) {
+    return nd_sub(next_corner(shape, i), shape->corners[i]);
+}
+
+static nd_vec3 normal_of(const reference *shape, int first) {
+    return nd_normalize_or(nd_cross(edge_from(shape, first), edge_from(shape, first + 1)), ND_ZERO);
+}
+
+static nd_vec3 from_edge(const reference *shape, int i, nd_vec3 point) {
+    nd_vec3 along = edge_from(shape, i), offset = nd_sub(point, shape->corners[i]);
+    float t =
+        nd_is_zero(along) ? 0 : nd_clamp(nd_dot(offset, along) / nd_length_squared(along), 0, 1);
+    return nd_add_scaled(offset, along, -t);
+}
+
+static bool is_over(const reference *shape, int first, nd_vec3 point) {
+    nd_vec3 normal = normal_of(shape, first);
+    for (int i = first; i < first + 3; i++) {
+        if (nd_dot(nd_cross(edge_from(shape, i), nd_sub(point, shape->corners[i])), normal) < 0) {
+            return false;
+        }
+    }
+    return !nd_is_zero(normal);
+}
+
+float reference_distance(const reference *shape, nd_vec3 point) {
+    float nearest = FLT_MAX;
+    bool inside = shape->radius == 0;
+    for (int i = 0; i < shape->count; i++) {
+        nearest = nd_min(nearest, nd_length(from_edge(shape, i, point)));
+        if (i % 3 == 0 && shape->radius == 0) {
+            float height = nd_dot(normal_of(shape, i), nd_sub(point, shape->corners[i]));
+            inside &= height <= 0;
+            nearest = is_over(shape, i, point) ? nd_min(nearest, fabsf(height)) : nearest;
+        }
+    }
+    return (inside ? -nearest : nearest) - shape->radius;
+}
+
+static float extent(const reference *shape, nd_vec3 direction) {
+    float most = -FLT_MAX;
+    for (int i = 0; i < shape->count; i++) {
+        most = nd_max(most, nd_dot(direction, shape->corners[i]));
+    }
+    return most + shape->radius;
+}
+
+float reference_gap_along(const reference *a, const reference *b, nd_vec3 direction) {
+    return -extent(b, nd_negate(direction)) - extent(a, direction);
+}
+
+static float gap_either_way(const reference *a, const reference *b, nd_vec3 axis) {
+    if (nd_length_squared(axis) < 1e-12f) {
+        return -FLT_MAX;
+    }
+    axis = nd_normalize_or(axis, ND_ZERO);
+    return nd_max(reference_gap_along(a, b, axis), reference_gap_along(a, b, nd_negate(axis)));
+}
+
+float reference_gap(const reference *a, const reference *b) {
+    float gap = -FLT_MAX;
+    for (int i = 0; i < a->count; i++) {
+        gap = i % 3 == 0 ? nd_max(gap, gap_either_way(a, b, normal_of(a, i))) : gap;
+        for (int k = 0; k < b->count; k++) {
+            gap = i == 0 && k % 3 == 0 ? nd_max(gap, gap_either_way(a, b, normal_of(b, k))) : gap;
+            gap = nd_max(gap, gap_either_way(a, b, nd_cross(edge_from(a, i), edge_from(b, k))));
+            if (a->radius > 0 || b->radius > 0) {
+                gap = nd_max(gap, gap_either_way(a, b, from_edge(a, i, b->corners[k])));
+                gap = nd_max(gap, gap_either_way(a, b, from_edge(b, k, a->corners[i])));
+            }
+        }
+    }
+    return gap;
+}
+
+double reference_ray(const reference *shape, nd_vec3 origin, nd_vec3 direction) {
+    double nearest = -1;
+    for (int first = 0; first < shape->count; first += 3) {
+        nd_vec3 normal = normal_of(shape, first);
+        float descent = -nd_dot(normal, direction),
+              t = nd_dot(normal, nd_sub(origin, shape->corners[first])) / descent;
+        if (descent > 0 && t >= 0 && (nearest < 0 || t < nearest) &&
+            is_over(shape, first, nd_add_scaled(origin, direction, t))) {
+            nearest = t;
+        }
+    }
+    return nearest;
+}

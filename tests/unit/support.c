@@ -1,0 +1,116 @@
+// The unit tests' shared helpers.
+#include "support.h"
+
+#include "digest.h"
+
+#include <stdlib.h>
+
+static uint64_t draws;
+
+void check_near(double actual, double expected, double tolerance, const char *text,
+                const char *file, int line) {
+    if (!(fabs(actual - expected) <= tolerance)) {
+        print_error("%s is %.9g, expected %.9g within %g\n", text, actual, expected, tolerance);
+        _fail(file, line);
+    }
+}
+
+uint32_t random_below(uint32_t limit) {
+    return (uint32_t)(nd_digest_word(ND_DIGEST_START, draws++) % limit);
+}
+
+float random_between(float low, float high) {
+    return low + (high - low) * (float)random_below(1 << 24) / (1 << 24);
+}
+
+nd_vec3 random_vector(float reach) {
+    nd_vec3 v;
+    v.x = random_between(-reach, reach);
+    v.y = random_between(-reach, reach);
+    v.z = random_between(-reach, reach);
+    return v;
+}
+
+nd_quat random_rotation(void) {
+    return nd_quat_turn(ND_IDENTITY, random_vector(3));
+}
+
+nd_shape *random_convex(nd_shape_kind kind) {
+    nd_vec3 size = nd_add(random_vector(0.4f), nd_splat(0.8f)), points[20];
+    uint32_t count = 6 + random_below(15);
+    for (uint32_t i = 0; i < count; i++) {
+        points[i] =
+            nd_add(nd_scale(nd_normalize_or(random_vector(1), ND_ZERO), 0.6f), nd_splat(0.1f));
+    }
+    nd_shape *shape = kind == ND_SHAPE_SPHERE ? nd_sphere_create(size.x / 2, NULL)
+                      : kind == ND_SHAPE_CAPSULE
+                          ? nd_capsule_create(size.x / 4, size.x / 2 + size.y, NULL)
+                      : kind == ND_SHAPE_BOX ? nd_box_create(size, NULL)
+                                             : nd_hull_create(points, count, NULL);
+    assert_non_null(shape);
+    return shape;
+}
+
+nd_shape *make_hills(uint32_t cells) {
+    uint32_t stride = cells + 1, count = 0;
+    nd_vec3 *vertices = calloc((size_t)stride * stride, sizeof *vertices);
+    uint32_t *indices = calloc(6 * (size_t)stride * stride, sizeof *indices);
+    for (uint32_t i = 0; vertices && indices && i < stride * stride; i++) {
+        uint32_t column = i % stride, row = i / stride;
+        float x = (float)column - (float)cells / 2, z = (float)row - (float)cells / 2;
+        double sine, cosine;
+        nd_sin_cos(0.4 * x + 0.3 * z, &sine, &cosine);
+        vertices[i] = (nd_vec3){x, (float)(0.4 * sine) + (x * x + z * z) / 200, z};
+        const uint32_t corners[6] = {i, i + stride, i + 1, i + 1, i + stride, i + stride + 1};
+        for (int k = 0; k < 6 && column < cells && row < cells; k++) {
+            indices[count++] = corners[k];
+        }
+    }
+    nd_shape *shape = nd_mesh_create(vertices, stride * stride, indices, count / 3, NULL);
+    free(vertices);
+    free(indices);
+    return shape;
+}
+
+nd_body add_body(nd_world *world, nd_body_type type, nd_shape *shape, nd_point position) {
+    nd_body_def def = nd_body_defaults(type);
+    def.settings.shape = shape;
+    def.pose.position = position;
+    nd_body body;
+    assert_true(nd_body_create(world, &def, &body, NULL));
+    nd_shape_release(shape);
+    return body;
+}
+
+nd_world *make_mixed_world(int threads, int lanes, int count) {
+    draws = 0;
+    nd_world_def def = nd_world_defaults();
+    def.threads = threads;
+    def.lanes = lanes;
+    nd_world *world = nd_world_create(&def, NULL);
+    assert_non_null(world);
+    add_body(world, ND_BODY_STATIC, make_hills(48), (nd_point){0, 0, 0});
+    add_body(world, ND_BODY_DYNAMIC, nd_box_create((nd_vec3){12, 0.5f, 12}, NULL),
+             (nd_point){0, 1.2, 0});
+    nd_body paddle = add_body(world, ND_BODY_KINEMATIC, nd_box_create((nd_vec3){6, 2, 0.4f}, NULL),
+                              (nd_point){11, 1.5, 0});
+    assert_true(nd_body_set_velocity(world, paddle, (nd_velocity){.angular = {0, 1, 0}}, NULL));
+    for (int i = 0; i < count; i++) {
+        int column = i % 16, row = i / 16 % 16, layer = i / 256;
+        nd_point position = {1.5 * column - 11, 3.5 + 1.6 * layer, 1.5 * row - 11};
+        nd_body body =
+            add_body(world, ND_BODY_DYNAMIC, random_convex((nd_shape_kind)(i % 4)), position);
+        nd_body_settings settings;
+        assert_true(nd_body_get_settings(world, body, &settings, NULL));
+        settings.restitution = i % 7 == 0 ? 0.6f : 0;
+        assert_true(nd_body_set_settings(world, body, &settings, NULL));
+        assert_true(nd_body_add_torque(world, body, random_vector(4), ND_VELOCITY_CHANGE, NULL));
+    }
+    return world;
+}
+
+void step_world(nd_world *world, int ticks) {
+    for (int i = 0; i < ticks; i++) {
+        assert_true(nd_world_step(world, NULL));
+    }
+}

@@ -1,0 +1,92 @@
+// The exact maths against the C library's, and the pool, outbox and bit sets.
+#include "bitset.h"
+#include "outbox.h"
+#include "support.h"
+
+static void elementary_functions_match_the_c_library(void **state) {
+    (void)state;
+    for (int i = 0; i < 20000; i++) {
+        double x = random_between(-1, 1) * (i % 2 ? 7 : 700.0), y = random_between(-3, 3), sine,
+               cosine;
+        nd_sin_cos(x, &sine, &cosine);
+        assert_near(sine, sin(x), 1e-15);
+        assert_near(cosine, cos(x), 1e-15);
+        assert_near(nd_atan2(y, x), atan2(y, x), 2e-15);
+        assert_near(nd_exp(x) / exp(x), 1, 1e-15);
+    }
+    assert_near(nd_exp(-1e9), 0, 0);
+    assert_near(nd_atan2(0, -1), ND_PI, 0);
+}
+
+static void turning_a_rotation_follows_rodrigues(void **state) {
+    (void)state;
+    for (int i = 0; i < 2000; i++) {
+        nd_quat start = random_rotation();
+        nd_vec3 turn = random_vector(i % 2 ? 0.3f : 1.7f), v = random_vector(1);
+        float angle = nd_length(turn);
+        nd_vec3 axis = nd_scale(turn, 1 / angle), u = nd_rotate(start, v);
+        nd_vec3 expected =
+            nd_add_scaled(nd_add_scaled(nd_scale(u, cosf(angle)), nd_cross(axis, u), sinf(angle)),
+                          axis, nd_dot(axis, u) * (1 - cosf(angle)));
+        nd_quat end = nd_quat_turn(start, turn);
+        assert_near(nd_length(nd_sub(nd_rotate(end, v), expected)), 0, 5e-6);
+        assert_near(nd_length(nd_sub(nd_quat_difference(start, end), turn)), 0, 5e-6);
+    }
+}
+
+static void write_multiples_of_three(void *outbox, nd_block block) {
+    for (uint32_t i = block.begin; i < block.end; i++) {
+        if (i % 3 == 0) {
+            nd_outbox_write(outbox, block, &i, sizeof i);
+        }
+    }
+}
+
+static void a_parallel_loop_visits_each_item_once_and_reports_in_order(void **state) {
+    (void)state;
+    for (int threads = 1; threads <= 9; threads += 2) {
+        nd_pool *pool = nd_pool_create(threads);
+        nd_outbox outbox = {0};
+        for (int loop = 0; loop < 300; loop++) {
+            uint32_t count = random_below(20000), grain = 1 + random_below(200), expected = 0;
+            assert_true(nd_outbox_open(&outbox, (uint32_t)threads, nd_block_count(count, grain)));
+            nd_pool_run(pool, count, grain, write_multiples_of_three, &outbox);
+            assert_true(nd_outbox_close(&outbox));
+            for (const uint32_t *item; (item = nd_outbox_read(&outbox, sizeof *item));
+                 expected += 3) {
+                assert_int_equal(*item, expected);
+            }
+            assert_int_equal(expected, (count + 2) / 3 * 3);
+        }
+        nd_outbox_free(&outbox);
+        nd_pool_destroy(pool);
+    }
+}
+
+static void a_bit_set_lists_its_members_in_order(void **state) {
+    (void)state;
+    nd_bitset set = {0};
+    nd_indices members = {0};
+    assert_true(nd_bitset_cover(&set, 1000));
+    const uint32_t added[] = {999, 64, 0, 63, 500}, expected[] = {0, 63, 64, 999};
+    for (int i = 0; i < 5; i++) {
+        nd_bitset_add(&set, added[i]);
+    }
+    nd_bitset_remove(&set, 500);
+    assert_true(nd_bitset_list(&set, &members));
+    assert_int_equal(members.count, 4);
+    assert_int_equal(nd_bitset_size(&set), 4);
+    assert_memory_equal(members.items, expected, sizeof expected);
+    nd_free(&set);
+    nd_free(&members);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(elementary_functions_match_the_c_library),
+        cmocka_unit_test(turning_a_rotation_follows_rodrigues),
+        cmocka_unit_test(a_parallel_loop_visits_each_item_once_and_reports_in_order),
+        cmocka_unit_test(a_bit_set_lists_its_members_in_order),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,206 @@
+// Contacts and rays against brute force, on random shapes in random poses.
+#include "collide.h"
+#include "reference.h"
+#include "shape_ray.h"
+
+#define MARGIN 0.05f
+// The routines may pass over an axis that is better by 0.2 mm, twice.
+#define TOLERANCE 6e-4f
+
+static nd_pose random_pose(float reach) {
+    nd_pose pose = {.rotation = random_rotation()};
+    pose.position = nd_offset(pose.position, random_vector(reach));
+    return pose;
+}
+
+// Each point must lie on B. Moved back along the normal by its gap, it must lie on A.
+static void check_points(const nd_patch *patch, const nd_collision_query *query, const reference *a,
+                         const reference *b) {
+    assert_in_range(patch->count, 1, ND_PATCH_POINTS);
+    assert_near(nd_length(patch->normal), 1, 1e-5);
+    for (int i = 0; i < patch->count; i++) {
+        nd_vec3 on_b = nd_add(patch->points[i].position, nd_round_point(query->pose_b.position));
+        bool capsule =
+            query->shape_a->kind == ND_SHAPE_CAPSULE || query->shape_b->kind == ND_SHAPE_CAPSULE;
+        if (capsule && patch->points[i].gap > nd_patch_least_gap(patch)) {
+            continue; // A tilted capsule's second point is found from its core, and is only near
+                      // its surface.
+        }
+        assert_near(reference_distance(b, on_b), 0, TOLERANCE);
+        assert_near(
+            reference_distance(a, nd_add_scaled(on_b, patch->normal, -patch->points[i].gap)), 0,
+            TOLERANCE);
+    }
+}
+
+static void convex_contacts_have_the_least_overlap_and_lie_on_both_shapes(void **state) {
+    (void)state;
+    int touching = 0, apart = 0;
+    for (int trial = 0; trial < 12000; trial++) {
+        nd_shape *shape_a = random_convex((nd_shape_kind)(trial % 4));
+        nd_shape *shape_b = random_convex((nd_shape_kind)(trial / 4 % 4));
+        nd_collision_query query = {shape_a, shape_b, random_pose(0), .margin = MARGIN};
+        query.pose_b = random_pose(0.9f);
+        if (trial / 16 % 3 == 0) {
+            query.pose_b.rotation = query.pose_a.rotation; // Parallel faces and edges.
+        }
+        reference a = reference_of(shape_a, query.pose_a), b = reference_of(shape_b, query.pose_b);
+        float gap = reference_gap(&a, &b);
+        nd_collision collision;
+        nd_collide(&query, &collision);
+        if (gap < -TOLERANCE) {
+            assert_int_equal(collision.count, 1);
+            assert_near(reference_gap_along(&a, &b, collision.patches[0].normal), gap, TOLERANCE);
+        }
+        if (gap < -TOLERANCE && gap > -0.05f) {
+            assert_near(nd_patch_least_gap(&collision.patches[0]), gap, 2e-3);
+            check_points(&collision.patches[0], &query, &a, &b);
+            touching++;
+        }
+        if (gap > MARGIN + TOLERANCE) {
+            assert_int_equal(collision.count, 0);
+            assert_true(collision.clearance <= gap + TOLERANCE);
+            apart++;
+        }
+        nd_shape_release(shape_a);
+        nd_shape_release(shape_b);
+    }
+    assert_in_range(touching, 500, 12000);
+    assert_in_range(apart, 500, 12000);
+}
+
+// The least gap between a convex shape and any one triangle of a mesh.
+static float gap_to_mesh(const reference *mesh, const reference *shape) {
+    float least = FLT_MAX;
+    for (int first = 0; first < mesh->count; first += 3) {
+        reference triangle = {
+            {mesh->corners[first], mesh->corners[first + 1], mesh->corners[first + 2]}, 3, 0};
+        if (reference_distance(shape, triangle.corners[0]) < 1.6f) {
+            least = nd_min(least, reference_gap(&triangle, shape));
+        }
+    }
+    return least;
+}
+
+static void a_shape_lowered_onto_a_mesh_is_met_where_it_touches(void **state) {
+    (void)state;
+    nd_shape *hills = make_hills(6);
+    reference mesh = reference_of(hills, (nd_pose){.rotation = ND_IDENTITY});
+    for (int trial = 0; trial < 200; trial++) {
+        nd_shape *shape = random_convex((nd_shape_kind)(trial % 4));
+        nd_collision_query query = {
+            hills, shape, {.rotation = ND_IDENTITY}, random_pose(2), .margin = MARGIN};
+        query.pose_b.position.y = 1.5;
+        float gap = 0;
+        for (int step = 0; step < 40 && gap > -0.004f; step++) {
+            query.pose_b.position.y -= step == 0 ? 0 : nd_min(gap, 0.5f) + 0.006f;
+            reference placed = reference_of(shape, query.pose_b);
+            gap = gap_to_mesh(&mesh, &placed);
+        }
+        nd_collision collision;
+        nd_collide(&query, &collision);
+        float least = FLT_MAX;
+        for (int i = 0; i < collision.count; i++) {
+            least = nd_min(least, nd_patch_least_gap(&collision.patches[i]));
+            assert_true(collision.patches[i].normal.y > 0.85f); // The hills are never steeper.
+        }
+        assert_near(least, gap, 2e-3);
+        nd_shape_release(shape);
+    }
+    nd_shape_release(hills);
+}
+
+// Steps along the ray by the distance to the surface.
+static double march(const reference *shape, nd_vec3 origin, nd_vec3 direction) {
+    double t = 0;
+    for (int i = 0; i < 100000 && t < 20; i++) {
+        float distance = reference_distance(shape, nd_add_scaled(origin, direction, (float)t));
+        if (distance < 1e-6f) {
+            return i == 0 ? -1 : t;
+        }
+        t += distance;
+    }
+    return -1;
+}
+
+static void rays_hit_where_brute_force_does(void **state) {
+    (void)state;
+    int hits = 0;
+    for (int trial = 0; trial < 5000; trial++) {
+        nd_shape_kind kind = (nd_shape_kind)(trial % 5);
+        nd_shape *shape = kind == ND_SHAPE_MESH ? make_hills(4) : random_convex(kind);
+        nd_pose pose = random_pose(0.2f);
+        reference placed = reference_of(shape, pose);
+        nd_vec3 origin = random_vector(trial % 2 ? 5 : 0.8f), normal;
+        nd_vec3 direction = nd_normalize_or(nd_sub(random_vector(0.7f), origin), ND_ZERO);
+        double expected = placed.radius > 0 ? march(&placed, origin, direction)
+                                            : reference_ray(&placed, origin, direction);
+        double distance = 20;
+        bool hit = nd_shape_raycast(shape, &pose, nd_offset((nd_point){0, 0, 0}, origin), direction,
+                                    &distance, &normal);
+        assert_int_equal(hit, expected >= 0);
+        if (hit) {
+            hits++;
+            assert_near((distance - expected) * nd_dot(normal, direction), 0, 2e-5);
+            nd_vec3 above =
+                nd_add_scaled(nd_add_scaled(origin, direction, (float)distance), normal, 0.01f);
+            assert_near(kind == ND_SHAPE_MESH ? reference_ray(&placed, above, nd_negate(normal))
+                                              : reference_distance(&placed, above),
+                        0.01, 1e-4);
+        }
+        nd_shape_release(shape);
+    }
+    assert_in_range(hits, 1000, 4500);
+}
+
+static void no_ray_slips_between_triangles(void **state) {
+    (void)state;
+    nd_shape *hills = make_hills(16);
+    nd_pose pose = {.rotation = ND_IDENTITY};
+    const nd_mesh *mesh = &hills->mesh;
+    for (int trial = 0; trial < 50000; trial++) {
+        const uint32_t *corners =
+            mesh->triangles.items[random_below(mesh->triangles.count)].corners;
+        nd_vec3 target = nd_lerp(mesh->vertices.items[corners[1]], mesh->vertices.items[corners[2]],
+                                 trial % 2 ? 0 : random_between(0, 1));
+        nd_vec3 direction = nd_normalize_or(
+                    nd_add(random_vector(trial % 3 ? 0.3f : 0), (nd_vec3){0, -1, 0}), ND_ZERO),
+                normal;
+        double distance = 30;
+        if (nd_is_within(target, 7.9f)) {
+            nd_point origin = nd_offset(pose.position, nd_add_scaled(target, direction, -10));
+            assert_true(nd_shape_raycast(hills, &pose, origin, direction, &distance, &normal));
+            assert_near(distance, 10, 1e-4);
+        }
+    }
+    nd_shape_release(hills);
+}
+
+static void a_turned_cube_of_points_has_six_faces(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 100; trial++) {
+        nd_quat rotation = random_rotation();
+        nd_vec3 points[27];
+        for (int i = 0; i < 27; i++) {
+            int x = i % 3, y = i / 3 % 3, z = i / 9;
+            points[i] = nd_rotate(rotation, (nd_vec3){(float)x, (float)y, (float)z});
+        }
+        nd_shape *cube = nd_hull_create(points, 27, NULL);
+        assert_non_null(cube);
+        assert_int_equal(cube->convex.face_count, 6);
+        assert_near(cube->volume, 8, 1e-4);
+        assert_true(cube->isotropic);
+        nd_shape_release(cube);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(convex_contacts_have_the_least_overlap_and_lie_on_both_shapes),
+        cmocka_unit_test(a_shape_lowered_onto_a_mesh_is_met_where_it_touches),
+        cmocka_unit_test(rays_hit_where_brute_force_does),
+        cmocka_unit_test(no_ray_slips_between_triangles),
+        cmocka_unit_test(a_turned_cube_of_points_has_six_faces),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

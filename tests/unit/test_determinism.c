@@ -1,0 +1,77 @@
+// One hash, whatever the thread count, lane width, compiler or processor.
+#include "support.h"
+#include "world_data.h"
+
+#define BODIES 1024
+#define TICKS 120
+
+// It changes whenever the physics does. Then take the new value from the failure.
+#define GOLDEN_HASH 0xe8bf37524255efc4u
+
+// The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
+extern const nd_contact_kernel portable_kernel_16;
+
+static void check_hash(nd_world *world) {
+    step_world(world, TICKS);
+    assert_int_equal(nd_world_hash(world), GOLDEN_HASH);
+    nd_world_destroy(world);
+}
+
+static void every_thread_count_gives_the_golden_hash(void **state) {
+    (void)state;
+    check_hash(make_mixed_world(1, 0, BODIES));
+    check_hash(make_mixed_world(2, 0, BODIES));
+    check_hash(make_mixed_world(8, 0, BODIES));
+}
+
+static void every_lane_width_gives_the_golden_hash(void **state) {
+    (void)state;
+    for (int lanes = 4; lanes <= nd_widest_lanes(); lanes *= 2) {
+        nd_world *world = make_mixed_world(2, lanes, BODIES);
+        assert_int_equal(nd_world_describe(world).settings.lanes, lanes);
+        check_hash(world);
+    }
+    nd_world *world = make_mixed_world(2, 4, BODIES);
+    world->work.kernel = &portable_kernel_16;
+    check_hash(world);
+}
+
+// Otherwise the hashes above would agree without showing much.
+static void the_mixed_scene_uses_threads_every_point_count_and_the_overflow(void **state) {
+    (void)state;
+    nd_world *world = make_mixed_world(1, 4, BODIES);
+    step_world(world, TICKS);
+    const nd_workspace *work = &world->work;
+    unsigned point_counts = 0;
+    for (uint32_t i = 0; i < work->color_starts[ND_OVERFLOW_COLOR]; i++) {
+        point_counts |= 1u << work->batches.items[i].points;
+    }
+    assert_int_equal(point_counts, 0x1e);
+    assert_true(work->color_starts[1] * 4 > 256);
+    assert_true(work->batches.count > work->color_starts[ND_OVERFLOW_COLOR]);
+    nd_world_destroy(world);
+}
+
+static void a_snapshot_replays_exactly_and_disturbs_nothing(void **state) {
+    (void)state;
+    nd_world *world = make_mixed_world(2, 0, BODIES);
+    step_world(world, 50);
+    nd_snapshot *snapshot = nd_world_snapshot(world, NULL);
+    for (int pass = 0; pass < 2; pass++) {
+        step_world(world, TICKS - 50);
+        assert_int_equal(nd_world_hash(world), GOLDEN_HASH);
+        assert_true(nd_world_restore(world, snapshot, NULL));
+    }
+    nd_world_destroy(world);
+    nd_snapshot_destroy(snapshot);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_thread_count_gives_the_golden_hash),
+        cmocka_unit_test(every_lane_width_gives_the_golden_hash),
+        cmocka_unit_test(the_mixed_scene_uses_threads_every_point_count_and_the_overflow),
+        cmocka_unit_test(a_snapshot_replays_exactly_and_disturbs_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,113 @@
+// The bounding-volume tree against a linear scan.
+#include "support.h"
+#include "tree_search.h"
+
+#define LEAVES 600
+
+static nd_bounds random_bounds(float reach, float size) {
+    nd_vec3 low = random_vector(reach);
+    return (nd_bounds){low, nd_add(low, nd_abs(random_vector(size)))};
+}
+
+// Whether the segment passes through the box, by more than rounding.
+static bool ray_enters(nd_bounds box, nd_vec3 origin, nd_vec3 direction, double length) {
+    double entry = 0, exit = length;
+    for (int axis = 0; axis < 3; axis++) {
+        double a = (nd_component(box.low, axis) - nd_component(origin, axis)) /
+                   (double)nd_component(direction, axis);
+        double b = (nd_component(box.high, axis) - nd_component(origin, axis)) /
+                   (double)nd_component(direction, axis);
+        entry = fmax(entry, fmin(a, b));
+        exit = fmin(exit, fmax(a, b));
+    }
+    return entry <= exit;
+}
+
+static void check_searches(const nd_tree *tree, const nd_bounds *boxes, const bool *present) {
+    nd_bounds box = random_bounds(20, 12);
+    nd_vec3 origin = random_vector(20), direction = nd_normalize_or(random_vector(1), ND_ZERO);
+    int in_box[LEAVES] = {0}, on_ray[LEAVES] = {0};
+    nd_box_search search;
+    nd_box_search_begin(&search, tree, box);
+    for (uint32_t leaf; nd_box_search_next(&search, &leaf);) {
+        in_box[leaf]++;
+    }
+    nd_ray_search ray;
+    nd_ray_search_begin(&ray, tree, origin, direction);
+    for (uint32_t leaf; nd_ray_search_next(&ray, 25, &leaf);) {
+        on_ray[leaf]++;
+    }
+    for (int i = 0; i < LEAVES; i++) {
+        assert_int_equal(in_box[i], present[i] && nd_bounds_overlap(box, boxes[i]));
+        assert_in_range(on_ray[i], present[i] && ray_enters(boxes[i], origin, direction, 25),
+                        present[i] &&
+                            ray_enters(nd_bounds_grow(boxes[i], 1e-3f), origin, direction, 25));
+    }
+}
+
+static void searches_match_a_linear_scan_through_random_edits(void **state) {
+    (void)state;
+    nd_tree tree = ND_EMPTY_TREE;
+    nd_bounds boxes[LEAVES];
+    bool present[LEAVES] = {0};
+    assert_true(nd_tree_reserve(&tree, LEAVES, LEAVES));
+    for (int edit = 0; edit < 30000; edit++) {
+        uint32_t leaf = random_below(LEAVES);
+        bool emptying = edit / 5000 % 2;
+        boxes[leaf] = random_bounds(20, 5);
+        if (present[leaf] && (emptying || random_below(4) == 0)) {
+            nd_tree_remove(&tree, leaf);
+            present[leaf] = false;
+        } else if (present[leaf]) {
+            nd_tree_move(&tree, leaf, boxes[leaf]);
+        } else if (!emptying) {
+            nd_tree_insert(&tree, leaf, boxes[leaf]);
+            present[leaf] = true;
+        }
+        if (random_below(60) == 0) {
+            nd_tree_rebuild(&tree);
+        }
+        if (edit % 10 == 0) {
+            check_searches(&tree, boxes, present);
+        }
+    }
+    assert_true(tree.nodes.count <= LEAVES);
+    nd_tree_free(&tree);
+}
+
+static uint32_t depth_of(const nd_tree *tree, uint32_t leaf) {
+    uint32_t depth = 0;
+    for (uint32_t place = tree->places.items[leaf]; place != ND_NONE; depth++) {
+        place = tree->nodes.items[place / 4].parent;
+    }
+    return depth;
+}
+
+// In a row, all at one place, and ever farther apart.
+static void the_worst_orders_of_insertion_keep_it_shallow(void **state) {
+    (void)state;
+    const uint32_t count = 20000;
+    for (int order = 0; order < 3; order++) {
+        nd_tree tree = ND_EMPTY_TREE;
+        assert_true(nd_tree_reserve(&tree, count, count));
+        for (uint32_t i = 0; i < count; i++) {
+            nd_vec3 low = {order == 0   ? (float)i
+                           : order == 1 ? 0
+                                        : powf(1.3f, (float)(i % 150)),
+                           0, 0};
+            nd_tree_insert(&tree, i, (nd_bounds){low, nd_add(low, nd_splat(1))});
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            assert_in_range(depth_of(&tree, i), 1, ND_TREE_MAX_HEIGHT);
+        }
+        nd_tree_free(&tree);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(searches_match_a_linear_scan_through_random_edits),
+        cmocka_unit_test(the_worst_orders_of_insertion_keep_it_shallow),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,181 @@
+// The public API's checks, and the scene's invariants through random use.
+#include "contact_graph.h"
+#include "support.h"
+#include "world_data.h"
+
+static void a_stale_handle_is_an_error(void **state) {
+    (void)state;
+    nd_world *world = make_mixed_world(1, 0, 0);
+    nd_body old =
+        add_body(world, ND_BODY_DYNAMIC, random_convex(ND_SHAPE_BOX), (nd_point){0, 9, 0});
+    assert_true(nd_body_destroy(world, old, NULL));
+    nd_body successor =
+        add_body(world, ND_BODY_DYNAMIC, random_convex(ND_SHAPE_BOX), (nd_point){0, 9, 0});
+    assert_int_equal(successor.index, old.index);
+    const nd_body stale[] = {old, {0, 0}, {UINT32_MAX, 1}};
+    for (int i = 0; i < 3; i++) {
+        nd_error error;
+        assert_false(nd_body_add_force(world, stale[i], ND_ZERO, ND_FORCE, &error));
+        assert_int_equal(error.code, ND_ERROR_STALE_HANDLE);
+        assert_false(nd_body_destroy(world, stale[i], NULL));
+    }
+    assert_true(nd_body_is_valid(world, successor));
+    nd_world_destroy(world);
+}
+
+static void nan_is_refused_and_changes_nothing(void **state) {
+    (void)state;
+    nd_world *world = make_mixed_world(1, 0, 0);
+    nd_body body =
+        add_body(world, ND_BODY_DYNAMIC, random_convex(ND_SHAPE_BOX), (nd_point){0, 9, 0});
+    uint64_t hash = nd_world_hash(world);
+    nd_vec3 bad = {0, NAN, 0};
+    nd_error error;
+    nd_hit hit;
+    assert_false(nd_body_add_torque(world, body, bad, ND_IMPULSE, NULL));
+    assert_false(nd_body_set_velocity(world, body, (nd_velocity){.angular = bad}, NULL));
+    assert_false(nd_body_set_pose(world, body, (nd_pose){.rotation = {0, NAN, 0, 1}}, NULL));
+    assert_false(nd_world_set_gravity(world, bad, NULL));
+    assert_false(
+        nd_world_raycast(world, (nd_ray){.direction = bad, .distance = 1}, NULL, &hit, NULL));
+    assert_null(nd_box_create(bad, NULL));
+    assert_null(nd_sphere_create(NAN, &error));
+    assert_string_equal(error.message, "radius must be from 0.001 to 1e+06, got nan");
+    assert_null(nd_mesh_create((nd_vec3[3]){0}, 3, (uint32_t[]){0, 1, 3}, 1, &error));
+    assert_string_equal(error.message, "triangle 0 uses vertex 3, but there are only 3");
+    assert_int_equal(nd_world_hash(world), hash);
+    nd_world_destroy(world);
+}
+
+static void a_drawn_pose_lies_between_ticks_but_a_teleport_is_not_smeared(void **state) {
+    (void)state;
+    nd_world *world = make_mixed_world(1, 0, 0);
+    nd_body body =
+        add_body(world, ND_BODY_KINEMATIC, random_convex(ND_SHAPE_BOX), (nd_point){0, 9, 0});
+    assert_true(nd_body_set_velocity(world, body, (nd_velocity){{60, 0, 0}, {0, 6, 0}}, NULL));
+    step_world(world, 3);
+    nd_pose pose;
+    assert_true(nd_body_get_blended_pose(world, body, 0.25f, &pose, NULL));
+    assert_near(pose.position.x, 2.25, 1e-5);
+    assert_near(pose.rotation.y, sin(0.225 / 2), 1e-4);
+    assert_true(nd_body_set_pose(world, body, (nd_pose){{50, 9, 0}, ND_IDENTITY}, NULL));
+    assert_true(nd_body_get_blended_pose(world, body, 0.25f, &pose, NULL));
+    assert_near(pose.position.x, 50, 0);
+    nd_world_destroy(world);
+}
+
+static void check_body(const nd_scene *scene, uint32_t index) {
+    const nd_rigid_body *body = &scene->bodies.items[index];
+    bool awake = nd_bitset_has(&scene->awake, index);
+    assert_true(awake || scene->slots.items[index] == 0);
+    uint32_t colors = 0;
+    for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
+        uint32_t other = nd_link_other(scene, link);
+        bool other_awake = nd_bitset_has(&scene->awake, other);
+        assert_true(nd_bitset_has(&scene->awake_pairs, link / 2) || !(awake || other_awake));
+        uint32_t manifold = scene->pairs.items[link / 2].first_manifold;
+        for (; manifold != ND_NONE && nd_is_dynamic(body);
+             manifold = scene->manifolds.items[manifold].next) {
+            assert_int_equal(nd_bitset_has(&scene->awake_manifolds, manifold), awake);
+            assert_true(awake || !other_awake); // Nothing sleeps against something that moves.
+            uint32_t color = nd_group_color(scene->groups.items[manifold]);
+            uint32_t bit = color == ND_OVERFLOW_COLOR ? 0 : 1u << color;
+            assert_false(colors & bit);
+            colors |= bit;
+        }
+    }
+    assert_int_equal(body->colors, colors);
+}
+
+static void check_scene(const nd_scene *scene) {
+    const nd_rigid_body *bodies = scene->bodies.items;
+    uint32_t pairs = 0;
+    for (uint32_t i = 0; i < scene->bodies.count; i++) {
+        if (bodies[i].generation == 0) {
+            continue;
+        }
+        check_body(scene, i);
+        for (uint32_t k = 0; k < i; k++) {
+            bool paired = bodies[k].generation != 0 && nd_has_pair(scene, i, k);
+            bool near =
+                bodies[k].generation != 0 &&
+                nd_bounds_overlap(scene->proxies.items[i].paired, scene->proxies.items[k].paired);
+            assert_true(nd_is_dynamic(&bodies[i]) || nd_is_dynamic(&bodies[k]) ? paired || !near
+                                                                               : !paired);
+            pairs += paired;
+        }
+    }
+    assert_int_equal(scene->totals.pairs, pairs); // So none is there twice.
+}
+
+static void do_something_to(nd_world *world, nd_body *body) {
+    nd_pose pose = {nd_offset((nd_point){0, 2, 0}, random_vector(2)), random_rotation()};
+    nd_body_settings settings;
+    if (!nd_body_get_settings(world, *body, &settings, NULL)) {
+        *body = add_body(world, ND_BODY_DYNAMIC, random_convex((nd_shape_kind)random_below(4)),
+                         pose.position);
+        return;
+    }
+    switch (random_below(6)) {
+    case 0:
+        assert_true(nd_body_destroy(world, *body, NULL));
+        break;
+    case 1:
+        assert_true(nd_body_set_pose(world, *body, pose, NULL));
+        break;
+    case 2:
+        assert_int_equal(nd_body_move_to(world, *body, pose, NULL),
+                         settings.type == ND_BODY_KINEMATIC);
+        break;
+    case 3:
+        settings.type = (nd_body_type)random_below(3);
+        assert_true(nd_body_set_settings(world, *body, &settings, NULL));
+        break;
+    case 4:
+        settings.mass = random_between(10, 1000);
+        assert_true(nd_body_set_settings(world, *body, &settings, NULL));
+        break;
+    default:
+        assert_true(nd_body_add_force(world, *body, random_vector(3), ND_VELOCITY_CHANGE, NULL));
+    }
+}
+
+static void the_contact_graph_stays_sound_through_random_use(void **state) {
+    (void)state;
+    nd_world_def def = nd_world_defaults();
+    nd_world *world = nd_world_create(&def, NULL);
+    add_body(world, ND_BODY_STATIC, make_hills(30), (nd_point){0, 0, 0});
+    nd_body bodies[40] = {0};
+    nd_snapshot *snapshot = nd_world_snapshot(world, NULL);
+    uint32_t most_asleep = 0;
+    for (int tick = 0; tick < 6000; tick++) {
+        if (tick % 600 < 150 || random_below(80) == 0) {
+            do_something_to(world, &bodies[random_below(40)]);
+            check_scene(&world->scene);
+        }
+        if (tick % 1000 == 500) {
+            nd_snapshot_destroy(snapshot);
+            snapshot = nd_world_snapshot(world, NULL);
+        } else if (tick % 1000 == 700) {
+            assert_true(nd_world_restore(world, snapshot, NULL));
+        }
+        step_world(world, 1);
+        check_scene(&world->scene);
+        uint32_t asleep =
+            world->scene.totals.manifolds - nd_bitset_size(&world->scene.awake_manifolds);
+        most_asleep = asleep > most_asleep ? asleep : most_asleep;
+    }
+    assert_true(most_asleep > 10);
+    nd_snapshot_destroy(snapshot);
+    nd_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stale_handle_is_an_error),
+        cmocka_unit_test(nan_is_refused_and_changes_nothing),
+        cmocka_unit_test(a_drawn_pose_lies_between_ticks_but_a_teleport_is_not_smeared),
+        cmocka_unit_test(the_contact_graph_stays_sound_through_random_use),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

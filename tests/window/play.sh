@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# The first level in a real window, with real key presses and real saves.
+# shellcheck source=tests/cli/support.sh
+source "$(dirname "$0")/../cli/support.sh"
+
+Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>"$WORK/display" 2>"$WORK/xvfb.log" &
+eventually test -s "$WORK/display"
+DISPLAY=":$(cat "$WORK/display")"
+export DISPLAY
+
+screen() {
+    import -window root screen.png && pixel screen.png "$@"
+}
+
+test_drive_edit_and_mend() {
+    mkdir levels vehicles
+    cp "$ROOT/scripts/vehicles/hover_car.lua" vehicles
+    sed '$d' "$ROOT/scripts/levels/crates.lua" >levels/crates.lua
+    cat >>levels/crates.lua <<'END'
+local step = level.step
+function level.step(world, state, dt, input)
+  step(world, state, dt, input)
+  local car = state.player
+  state.resets = (state.resets or 0) + (input:pressed "reset" and 1 or 0)
+  print(("%.3f %.3f %.3f %d %d"):format(car.position.z, car.velocity:length(), car.forward.x, state.resets, world.tick))
+end
+return level
+END
+    # shellcheck disable=SC2016 # These are awk's fields.
+    local z='$1' speed='$2' heading='$3' resets='$4' tick='$5'
+    start run levels/crates.lua
+    eventually last_line "$z > 25 && $z < 27"
+    xdotool mousemove 600 300
+    eventually screen 650 510 'r > 2 * g'
+
+    xdotool keydown s
+    eventually last_line "$z > 28"
+    xdotool keyup s keydown space
+    eventually last_line "$speed < 0.02"
+    local parked
+    parked=$(tail -n 1 out | cut -d ' ' -f 1)
+
+    sed -i 's/#e5432e/#2040ff/' vehicles/hover_car.lua
+    eventually screen 650 510 'b > 2 * r'
+    sed -i 's/#7f9c68/#ff00ff/' levels/crates.lua
+    eventually screen 300 690 'r > 2 * g && b > 2 * g'
+    last_line "($z - $parked) ^ 2 < 0.04" || fail "a reload moved the car"
+
+    echo 'end' >>vehicles/hover_car.lua
+    eventually screen 1270 714 'r > 0.4 && g < 0.15 && b < 0.2'
+    holds err 'hover_car.lua:[0-9]+: .* expected'
+    xdotool keyup space keydown d
+    eventually last_line "$heading > 0.3"
+    xdotool keyup d
+    sed -i '$d' vehicles/hover_car.lua
+    eventually screen 1270 714 'b > 0.5'
+
+    xdotool key --delay 0 r
+    eventually last_line "$resets == 1 && $z < 26.1"
+    eventually last_line "$resets == 1 && $tick > $(wc -l <out) + 20"
+    xdotool keydown w
+    eventually last_line "$z < 20"
+    xdotool keyup w key Escape
+    wait "$PID" || fail "Escape did not end play with status 0"
+}
+
+test_a_window_gives_the_same_hash_as_a_headless_run() {
+    nadir 0 run crates --headless --seconds 1 --hash
+    mv out expected
+    nadir 0 run crates --seconds 1 --hash
+    cmp out expected
+}
+
+run_tests
