@@ -5,3 +5,6 @@ self = false
 
 -- Definitions declare functions with no bodies, and tables that nothing reads.
 files["scripts/types"] = { unused = false, unused_args = false, ignore = { "241" } }
+
+-- These hold whole scripts in strings.
+files["tests/api"] = { max_line_length = 150 }

@@ -85,7 +85,7 @@ lint() {
     mapfile -t sources < <(find runtime bindings tests -name '*.[ch]' -o -name '*.cpp' | sort)
     say "clang-format, luacheck and shellcheck"
     clang-format --dry-run --Werror "${sources[@]}"
-    luacheck --quiet scripts tests
+    luacheck --quiet --no-color scripts tests
     shellcheck --external-sources run.sh .ci/run tests/*/*.sh
 
     say "lua-language-server"
@@ -96,7 +96,7 @@ lint() {
     say "warnings as errors, and clang-tidy"
     build_with_jolt all
     printf '%s\n' "${sources[@]}" | grep -v '\.h$' |
-        xargs -P "$JOBS" -n 4 clang-tidy --quiet -p build-bench 2> >(grep -v 'warnings\? generated' >&2)
+        xargs -P "$JOBS" -n 1 clang-tidy --quiet -p build-bench 2> >(grep -v 'warnings\? generated' >&2)
 
     say "AddressSanitizer and UndefinedBehaviorSanitizer"
     build build-sanitize all -DNADIR_SANITIZE=address,undefined,float-cast-overflow -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1

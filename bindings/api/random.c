@@ -42,8 +42,8 @@ static int math_random(lua_State *L) {
         high = LUA_MAXINTEGER;
     }
     luaL_argcheck(L, low <= high, count, "interval is empty");
-    lua_pushinteger(
-        L, (lua_Integer)((uint64_t)low + next_up_to(stream(L), (uint64_t)high - (uint64_t)low)));
+    uint64_t drawn = (uint64_t)low + next_up_to(stream(L), (uint64_t)high - (uint64_t)low);
+    lua_pushinteger(L, (lua_Integer)drawn);
     return 1;
 }
 

@@ -200,7 +200,7 @@ bool host_parse_options(int count, char **arguments, host_options *options, int 
     *status = EXIT_USAGE;
     unsigned seen = 0;
     bool only_paths = false;
-    for (char **next = arguments + 1; next < arguments + count;) {
+    for (char **next = arguments + 1; next < arguments + count && *next;) {
         bool wants_help = strcmp(*next, "--help") == 0 || strcmp(*next, "-h") == 0;
         if (only_paths || **next != '-') {
             options->paths[options->path_count++] = *next++;

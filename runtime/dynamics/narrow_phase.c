@@ -170,7 +170,7 @@ static void prefetch_pair(const nd_scene *scene, const nd_pair *pair) {
 static void update_block(void *context, nd_block block) {
     const nd_tick *tick = context;
     const nd_scene *scene = tick->scene;
-    uint32_t stale[PAIR_GRAIN], stale_count = 0;
+    uint32_t stale[PAIR_GRAIN] = {0}, stale_count = 0;
     for (uint32_t i = block.begin; i < block.end; i++) {
         uint32_t index = tick->work->list.items[i];
         nd_pair *pair = &scene->pairs.items[index];

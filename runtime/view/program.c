@@ -83,8 +83,8 @@ void nd_describe_attributes(GLuint first, int count, const int *sizes, GLuint di
         GLuint location = first + (GLuint)i;
         glEnableVertexAttribArray(location);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-        glVertexAttribPointer(location, sizes[i], GL_FLOAT, GL_FALSE, (GLsizei)stride,
-                              (const void *)offset);
+        const void *start = (const void *)offset;
+        glVertexAttribPointer(location, sizes[i], GL_FLOAT, GL_FALSE, (GLsizei)stride, start);
         glVertexAttribDivisor(location, divisor);
         offset += (size_t)sizes[i] * sizeof(float);
     }

@@ -60,7 +60,7 @@ local Overview = nadir.camera {
     if self.goal then
       self.position =
         self.position:lerp(self.goal, self.placed and 1 - math.exp(-settings.stiffness * dt) or 1)
-      self.rotation = nadir.quat.look(-settings.from)
+      self.rotation = nadir.quat.look(-nadir.vec3(settings.from))
       self.fov_deg, self.placed = settings.fov_deg, true
     end
   end,

@@ -33,7 +33,7 @@ end
 ---Makes a class. What it leaves out comes from the class it extends, or else from `root`.
 ---@param kind string
 ---@param definition any
----@param types table<string, string|true> its fields besides `extends`, `name`, `settings` and `init`
+---@param types table<string, string|true> its fields, besides those that every class has
 ---@param root table
 ---@return table
 function class.define(kind, definition, types, root)

@@ -13,7 +13,7 @@ local vehicle = require "nadir.vehicle"
 ---@field class table
 ---@field path string? the file that returned the class, if one did
 ---@field options table as given to `spawn`
----@field declaration userdata what its body was last made from
+---@field declaration userdata? what its body was last made from
 ---@field steered boolean? whether the player's input drove it in the last tick
 
 local fleet = {}
@@ -58,7 +58,7 @@ end
 ---@return nadir.internal.VehicleRecord
 function fleet.add(world, of_class, options)
   local instance = { world = world, controls = { throttle = 0, steer = 0, brake = 0, boost = 0 } }
-  local record = { instance = instance } --[[@as nadir.internal.VehicleRecord]]
+  local record = { instance = instance, class = of_class, options = options }
   fleet.fit(world, record, of_class, options)
   table.insert(native.vehicles(world), record)
 

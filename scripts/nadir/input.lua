@@ -10,7 +10,7 @@ local native = require "nadir.native"
 ---@field bindings table<string, nadir.internal.Binding>
 ---@field keys table<string, boolean> those that are down
 ---@field given table<string, number> values from `set`
----@field taps table<boolean, table<string, number>> presses not yet seen: by a frame (true), by a tick
+---@field taps table<boolean, table<string, number>> presses unseen by a frame (true) or tick
 local Input = {}
 Input.__index = Input
 Input.__name = "input"

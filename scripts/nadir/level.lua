@@ -38,7 +38,7 @@ function level.find(set, name)
       or nil
 end
 
----A level may keep fields of its own. Only one that looks like a slip for a missing field is refused.
+---A level may keep fields of its own, unless one looks like a slip for a field that is missing.
 ---@param where string
 ---@param script table
 local function check_fields(where, script)

@@ -30,7 +30,10 @@ local CONTROLS = {
 ---@param low number
 ---@return number
 local function level_of(value, low)
-  return value == true and 1 or math.min(math.max(value or 0, low), 1)
+  if type(value) == "number" then
+    return math.min(math.max(value, low), 1)
+  end
+  return value and 1 or 0
 end
 
 ---@param self any

@@ -25,8 +25,8 @@ function Watcher:add(set)
   end
 end
 
----The files that have been saved, or nil. A save counts once the text has held still from one look to
----the next. A file that is missing or empty is taken to be in the middle of one.
+---The files that have been saved, or nil. A save counts once the text has held still for two looks.
+---A file that is missing or empty is taken to be in the middle of one.
 ---@return string[]?
 function Watcher:poll()
   local changed, paths, settled = {}, {}, true

@@ -136,7 +136,7 @@ t.scenario("the chase camera swings round behind the car and looks its way", fun
     car.position - car.forward * settings.distance + car.up * settings.height,
     0.1
   )
-  t.less(0.95, (camera.rotation * { 0, 0, -1 }):dot(car.forward))
+  t.less(0.95, (camera.rotation * nadir.vec3(0, 0, -1)):dot(car.forward))
 end)
 
 t.scenario("reloading the unchanged level in mid-crash changes nothing", function()

@@ -30,7 +30,7 @@
 ---@field layer string? "default" for a dynamic body, and "ground" for the others
 ---@field color nadir.Color?
 
----Each field that makes a body is also a property that can be set. Whatever changes how a body moves
+---Each field that makes a body is also a property that can be set. Changing how a body moves
 ---wakes it. In a camera or `draw`, the pose is the one that is drawn, between two ticks.
 ---@class nadir.Body
 ---@field valid boolean false once it is destroyed, when all but `name` and `world` are errors
@@ -38,10 +38,10 @@
 ---@field world nadir.World read-only
 ---@field type nadir.BodyType
 ---@field shape nadir.Shape
----@field position nadir.Vec3 of the shape's origin; setting it teleports the body
+---@field position nadir.Vector of the shape's origin; setting it teleports the body
 ---@field rotation nadir.Quat
----@field velocity nadir.Vec3 of the centre of mass
----@field angular_velocity nadir.Vec3 in world axes
+---@field velocity nadir.Vector of the centre of mass
+---@field angular_velocity nadir.Vector in world axes
 ---@field center_of_mass nadir.Vec3 in the world; read-only
 ---@field forward nadir.Vec3 its -Z in the world; read-only, as are `up` and `right`
 ---@field up nadir.Vec3
@@ -87,7 +87,7 @@ function Body:to_world(point) end
 ---@return nadir.Vec3
 function Body:to_local(point) end
 
----A kinematic body arrives in the next tick, at the velocity that implies, carrying what rests on it.
+---A kinematic body arrives in the next tick, at the velocity that implies, carrying its load.
 ---It reports that velocity until the tick after, and then stops.
 ---@param position nadir.Vector
 ---@param rotation nadir.Quat? unchanged by default

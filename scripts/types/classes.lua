@@ -47,10 +47,10 @@
 ---@field player boolean
 ---@field valid boolean this and the properties below are its body's
 ---@field name string?
----@field position nadir.Vec3
+---@field position nadir.Vector
 ---@field rotation nadir.Quat
----@field velocity nadir.Vec3
----@field angular_velocity nadir.Vec3
+---@field velocity nadir.Vector
+---@field angular_velocity nadir.Vector
 ---@field forward nadir.Vec3
 ---@field up nadir.Vec3
 ---@field right nadir.Vec3
@@ -83,7 +83,7 @@ function Vehicle:destroy() end
 ---@class nadir.Camera
 ---@field world nadir.World
 ---@field settings table
----@field position nadir.Vec3
+---@field position nadir.Vector
 ---@field rotation nadir.Quat it looks along its -Z
 ---@field fov_deg number from the top of the picture to the bottom
 ---@field [string] any

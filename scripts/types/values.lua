@@ -9,15 +9,17 @@
 
 ---Three finite numbers. Between two vectors, `*` and `/` work on each component.
 ---@class nadir.Vec3
----@field x number
----@field y number
----@field z number
 ---@operator add(nadir.Vector): nadir.Vec3
 ---@operator sub(nadir.Vector): nadir.Vec3
 ---@operator mul(nadir.Vector|number): nadir.Vec3
 ---@operator div(nadir.Vector|number): nadir.Vec3
 ---@operator unm: nadir.Vec3
-local Vec3 = {}
+local Vec3 = {
+  -- Declared with @field, these would make the checker refuse `body.position = { 1, 2, 3 }`.
+  x = 0.0,
+  y = 0.0,
+  z = 0.0,
+}
 
 ---@return number
 function Vec3:length() end

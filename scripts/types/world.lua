@@ -22,7 +22,7 @@
 ---@class nadir.Snapshot
 
 ---@class nadir.World
----@field gravity nadir.Vec3 can be set, which wakes every body
+---@field gravity nadir.Vector can be set, which wakes every body
 ---@field time number seconds simulated so far
 ---@field tick integer ticks taken so far
 ---@field dt number seconds in a tick

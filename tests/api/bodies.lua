@@ -102,7 +102,7 @@ for _, rate in ipairs { 30, 60, 240 } do
 
   for _, speed in ipairs { 1, 10, 60 } do
     t.scenario(
-      ("a block spun at %d rad/s about its middle axis flips, and keeps its momentum, at %d Hz"):format(
+      ("spun at %d rad/s about its middle axis, a block flips and keeps its momentum, at %d Hz"):format(
         speed,
         rate
       ),

@@ -52,14 +52,11 @@ t.scenario("a body's fields are checked, and a refused body is not made", functi
 end)
 
 t.scenario("shapes and values with no meaning are refused", function()
-  refuses_each(
-    nadir.box,
-    {
-      { "size y must be from 0.001", 1, 0, 1 },
-      { "got nothing", 1, 1 },
-      { "too many", 1, 1, 1, 1 },
-    }
-  )
+  refuses_each(nadir.box, {
+    { "size y must be from 0.001", 1, 0, 1 },
+    { "got nothing", 1, 1 },
+    { "too many", 1, 1, 1, 1 },
+  })
   refuses_each(nadir.sphere, { { "radius must be from 0.001", -1 }, { "got NaN", NAN } })
   refuses_each(nadir.capsule, { { "at least twice the radius", 1, 1 } })
   refuses_each(nadir.hull, {

@@ -11,7 +11,7 @@ set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${jol
 
 # A target of its own, so that Jolt's instruction set flags reach nothing else.
 add_library(bench_jolt STATIC jolt_engine.cpp)
-target_compile_features(bench_jolt PRIVATE cxx_std_17)
+set_target_properties(bench_jolt PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_compile_options(bench_jolt PRIVATE -fno-rtti)
 target_link_libraries(bench_jolt PRIVATE Jolt::Jolt)
 
