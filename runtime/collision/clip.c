@@ -80,7 +80,7 @@ static void clip_polygon(const polygon *in, nd_vec3 point, nd_vec3 outward, poly
 static void add_face_points(const nd_convex *owner, int face, const nd_convex *other,
                             bool owner_is_a, float margin, nd_patch *patch) {
     nd_vec3 outward = owner_is_a ? patch->normal : nd_negate(patch->normal);
-    polygon buffers[2], *current = &buffers[0], *spare = &buffers[1];
+    polygon first, second, *current = &first, *spare = &second;
     leading_polygon(other, nd_negate(outward), current);
 
     const uint8_t *corners = owner->corners + owner->faces[face].first;
