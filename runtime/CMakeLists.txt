@@ -18,15 +18,17 @@ add_layer(base
     SOURCES array.c bitset.c failure.c maths.c outbox.c platform.c pool.c
     USES nadir_api Threads::Threads)
 add_layer(collision
-    SOURCES clip.c collide.c convex.c encounter.c hull.c mesh.c mesh_contact.c patch.c primitives.c
-            separation.c shape.c shape_ray.c tree.c
+    SOURCES clip.c collide.c compound.c convex.c cylinder_feature.c encounter.c gjk.c heightfield.c
+            hull.c mesh.c part_pairs.c patch.c primitives.c separation.c shape.c shape_ray.c sweep.c
+            tree.c triangle_contact.c
     USES nadir_base PkgConfig::QHULL)
 add_layer(dynamics
-    SOURCES broad_phase.c contact_graph.c gyroscope.c integrate.c island.c narrow_phase.c
-            rigid_body.c scene.c solver.c workspace.c
+    SOURCES broad_phase.c contact_graph.c continuous.c events.c gyroscope.c integrate.c island.c
+            joint_graph.c joint_rows.c joint_solver.c morph.c narrow_phase.c rigid_body.c scene.c
+            solver.c workspace.c
     USES nadir_collision)
 add_layer(world
-    SOURCES body.c forces.c layers.c raycast.c snapshot.c world.c
+    SOURCES body.c explosion.c forces.c joint.c layers.c query.c snapshot.c world.c
     USES nadir_dynamics)
 
 # Builds the contact kernel as `symbol`, for a lane count, with any further compiler flags.

@@ -136,12 +136,6 @@ static void get_valid(lua_State *L, int tag) {
     lua_pushboolean(L, script_body_is_valid(script_check_self(L, SCRIPT_BODY)));
 }
 
-// The name and the world can be read after the body is gone.
-static void get_user_value(lua_State *L, int which) {
-    script_check_self(L, SCRIPT_BODY);
-    lua_getiuservalue(L, 1, which);
-}
-
 static void set_name(lua_State *L, int which) {
     writable_self(L);
     if (!lua_isnil(L, 3)) {
@@ -176,8 +170,8 @@ static int body_tostring(lua_State *L) {
 void script_open_body(lua_State *L) {
     static const script_property properties[] = {
         {"valid", get_valid, NULL, 0},
-        {"name", get_user_value, set_name, BODY_NAME},
-        {"world", get_user_value, NULL, BODY_WORLD},
+        {"name", script_get_user_value, set_name, BODY_NAME},
+        {"world", script_get_user_value, NULL, BODY_WORLD},
         {"position", get_pose, set_pose, POSITION},
         {"rotation", get_pose, set_pose, ROTATION},
         {"forward", get_pose, NULL, FORWARD},
@@ -185,7 +179,7 @@ void script_open_body(lua_State *L) {
         {"right", get_pose, NULL, RIGHT},
         {"velocity", get_state, set_velocity, VELOCITY},
         {"angular_velocity", get_state, set_velocity, ANGULAR_VELOCITY},
-        {"center_of_mass", get_state, NULL, CENTER_OF_MASS},
+        {"world_center_of_mass", get_state, NULL, CENTER_OF_MASS},
         {"mass", get_state, set_mass, MASS},
         {"awake", get_state, set_awake, AWAKE},
         {"type", get_setting, set_setting, SETTING_TYPE},
@@ -198,6 +192,13 @@ void script_open_body(lua_State *L) {
         {"gravity_scale", get_setting, set_setting, SETTING_GRAVITY_SCALE},
         {"layer", get_setting, set_setting, SETTING_LAYER},
         {"color", get_setting, set_setting, SETTING_COLOR},
+        {"friction_combine", get_setting, set_setting, SETTING_FRICTION_COMBINE},
+        {"restitution_combine", get_setting, set_setting, SETTING_RESTITUTION_COMBINE},
+        {"lock_position", get_setting, set_setting, SETTING_LOCK_POSITION},
+        {"lock_rotation", get_setting, set_setting, SETTING_LOCK_ROTATION},
+        {"sensor", get_setting, set_setting, SETTING_SENSOR},
+        {"bullet", get_setting, set_setting, SETTING_BULLET},
+        {"center_of_mass", get_setting, set_setting, SETTING_CENTER_OF_MASS},
         {"gravity", get_gravity, NULL, 0},
         {0},
     };

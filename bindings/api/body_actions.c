@@ -133,6 +133,11 @@ static int body_destroy(lua_State *L) {
     lua_getiuservalue(L, 2, WORLD_BODIES);
     lua_pushnil(L);
     lua_rawseti(L, -2, (lua_Integer)body->handle.index + 1);
+    if (body->owner->listening) {
+        lua_getiuservalue(L, 2, WORLD_DEPARTED);
+        lua_pushvalue(L, 1);
+        lua_rawseti(L, -2, body->handle.generation);
+    }
     lua_getiuservalue(L, 2, WORLD_FOUND);
     if (lua_getiuservalue(L, 1, BODY_NAME) == LUA_TSTRING) {
         lua_pushnil(L);

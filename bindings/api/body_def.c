@@ -10,6 +10,8 @@
 
 static const char *const type_names[] = {"static", "kinematic", "dynamic", NULL};
 
+static const char *const combine_names[] = {"average", "minimum", "multiply", "maximum", NULL};
+
 // The settings come first, in the order of script_setting.
 static const char *const field_names[] = {
     "type",
@@ -23,6 +25,13 @@ static const char *const field_names[] = {
     "gravity_scale",
     "layer",
     "color",
+    "friction_combine",
+    "restitution_combine",
+    "lock_position",
+    "lock_rotation",
+    "sensor",
+    "bullet",
+    "center_of_mass",
     "name",
     "position",
     "rotation",
@@ -36,6 +45,19 @@ static float *number_setting(nd_body_settings *s, script_setting which) {
     float *numbers[] = {&s->mass, &s->density,      &s->friction,     &s->restitution,
                         &s->drag, &s->angular_drag, &s->gravity_scale};
     return numbers[which - SETTING_MASS];
+}
+
+static uint8_t read_axes(lua_State *L, int index, const char *name) {
+    if (lua_isboolean(L, index)) {
+        return lua_toboolean(L, index) ? 7 : 0;
+    }
+    const char *text = lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : "?";
+    if (text[strspn(text, "xyz")] != '\0') {
+        script_fail(L, "%s must be true, false or some of the world's axes, such as \"xz\", got %s",
+                    name, luaL_tolstring(L, index, NULL));
+    }
+    return (uint8_t)((strchr(text, 'x') ? 1 : 0) | (strchr(text, 'y') ? 2 : 0) |
+                     (strchr(text, 'z') ? 4 : 0));
 }
 
 void script_read_setting(lua_State *L, int index, nd_world *world, script_setting which,
@@ -55,6 +77,30 @@ void script_read_setting(lua_State *L, int index, nd_world *world, script_settin
         break;
     case SETTING_COLOR:
         settings->color = script_check_color(L, index, name);
+        break;
+    case SETTING_FRICTION_COMBINE:
+    case SETTING_RESTITUTION_COMBINE:
+        *(which == SETTING_FRICTION_COMBINE ? &settings->friction_combine
+                                            : &settings->restitution_combine) =
+            lua_isnil(L, index) ? ND_COMBINE_DEFAULT
+                                : (nd_combine)(ND_COMBINE_AVERAGE +
+                                               script_check_option(L, index, name, combine_names));
+        break;
+    case SETTING_LOCK_POSITION:
+    case SETTING_LOCK_ROTATION:
+        *(which == SETTING_LOCK_POSITION ? &settings->lock_position : &settings->lock_rotation) =
+            read_axes(L, index, name);
+        break;
+    case SETTING_SENSOR:
+    case SETTING_BULLET:
+        *(which == SETTING_SENSOR ? &settings->sensor : &settings->bullet) =
+            script_check_boolean(L, index, name);
+        break;
+    case SETTING_CENTER_OF_MASS:
+        settings->custom_center = !lua_isnil(L, index);
+        settings->center_of_mass = settings->custom_center
+                                       ? script_narrow(script_check_vec3(L, index, name))
+                                       : (nd_vec3){0, 0, 0};
         break;
     default:
         *number_setting(settings, which) = script_check_float(L, index, name);
@@ -82,6 +128,30 @@ void script_push_setting(lua_State *L, const nd_world *world, script_setting whi
         script_push_vec3(L, script_written_vec3((nd_vec3){settings.color.red, settings.color.green,
                                                           settings.color.blue}));
         break;
+    case SETTING_FRICTION_COMBINE:
+    case SETTING_RESTITUTION_COMBINE: {
+        nd_combine way = which == SETTING_FRICTION_COMBINE ? settings.friction_combine
+                                                           : settings.restitution_combine;
+        lua_pushstring(L,
+                       way == ND_COMBINE_DEFAULT ? NULL : combine_names[way - ND_COMBINE_AVERAGE]);
+        break;
+    }
+    case SETTING_LOCK_POSITION:
+    case SETTING_LOCK_ROTATION:
+        lua_pushstring(
+            L, (const char *[]){"", "x", "y", "xy", "z", "xz", "yz",
+                                "xyz"}[which == SETTING_LOCK_POSITION ? settings.lock_position
+                                                                      : settings.lock_rotation]);
+        break;
+    case SETTING_SENSOR:
+    case SETTING_BULLET:
+        lua_pushboolean(L, which == SETTING_SENSOR ? settings.sensor : settings.bullet);
+        break;
+    case SETTING_CENTER_OF_MASS:
+        script_push_vec3(L, script_written_vec3(settings.custom_center
+                                                    ? settings.center_of_mass
+                                                    : nd_shape_describe(settings.shape).center));
+        break;
     default:
         lua_pushnumber(L, script_as_written(*number_setting(&settings, which)));
     }
@@ -92,11 +162,13 @@ static nd_body_def read_def(lua_State *L, nd_world *world) {
     script_check_fields(L, 2, field_names);
     nd_body_def def = nd_body_defaults(ND_BODY_DYNAMIC);
     bool given[SETTING_COUNT];
+    int shape_at = 0;
     for (script_setting which = 0; which < SETTING_COUNT; which++) {
         given[which] = script_get_field(L, 2, field_names[which]);
         if (given[which]) {
             script_read_setting(L, lua_gettop(L), world, which, &def.settings);
         }
+        shape_at = which == SETTING_SHAPE ? lua_gettop(L) : shape_at;
         if (which == SETTING_TYPE) {
             def = nd_body_defaults(def.settings.type);
         }
@@ -122,6 +194,8 @@ static nd_body_def read_def(lua_State *L, nd_world *world) {
     if (lua_getfield(L, 2, "name") != LUA_TNIL) {
         script_check_string(L, -1, "name");
     }
+    // Reading the fields may have run a script, which may have morphed the shape.
+    def.settings.shape = script_check_shape(L, shape_at, "shape");
     return def;
 }
 
@@ -129,17 +203,9 @@ static nd_body_def read_def(lua_State *L, nd_world *world) {
 static void create(lua_State *L, script_world *world, const nd_body_def *def) {
     script_body *body = script_new_object(L, SCRIPT_BODY, sizeof *body, BODY_USER_VALUES);
     *body = (script_body){.owner = world};
-    lua_pushvalue(L, 1);
-    lua_setiuservalue(L, -2, BODY_WORLD);
-    lua_pushvalue(L, -2);
-    lua_setiuservalue(L, -2, BODY_NAME);
-
     nd_error error;
     script_require(L, nd_body_create(world->world, def, &body->handle, &error), &error);
-    lua_getiuservalue(L, 1, WORLD_BODIES);
-    lua_pushvalue(L, -2);
-    lua_rawseti(L, -2, (lua_Integer)body->handle.index + 1);
-    lua_pop(L, 1);
+    script_enrol(L, WORLD_BODIES, body->handle.index);
 }
 
 static int world_body(lua_State *L) {
@@ -162,8 +228,15 @@ typedef struct declaration {
     uint64_t shape;
 } declaration;
 
-// Gives `live` the value from `now`, if that is not what was declared before.
-static bool carry(void *live, const void *before, const void *now, size_t size) {
+bool script_declared_pose(lua_State *L, int index, nd_pose *pose) {
+    const declaration *declared = script_to_object(L, index, SCRIPT_DECLARATION);
+    if (declared) {
+        *pose = declared->def.pose;
+    }
+    return declared != NULL;
+}
+
+bool script_carry(void *live, const void *before, const void *now, size_t size) {
     bool changed = memcmp(before, now, size) != 0;
     if (changed) {
         memcpy(live, now, size);
@@ -171,7 +244,8 @@ static bool carry(void *live, const void *before, const void *now, size_t size) 
     return changed;
 }
 
-#define CARRY(field) carry(&live.field, &before->def.field, &now->def.field, sizeof live.field)
+#define CARRY(field)                                                                               \
+    script_carry(&live.field, &before->def.field, &now->def.field, sizeof live.field)
 
 static void redeclare(lua_State *L, const script_body *body, const declaration *before,
                       const declaration *now, bool keep_motion) {
@@ -187,8 +261,14 @@ static void redeclare(lua_State *L, const script_body *body, const declaration *
     live.velocity = state.velocity;
 
     bool retyped = CARRY(settings.type);
-    live.settings.shape =
-        now->shape != before->shape ? now->def.settings.shape : live.settings.shape;
+    if (now->shape != before->shape) {
+        live.settings.shape = now->def.settings.shape;
+    } else if (nd_heightfield_grid(now->def.settings.shape).heights &&
+               nd_heightfield_grid(live.settings.shape).heights) {
+        // The script's new value must morph the ground that is there, in the form that it has
+        // reached.
+        script_rebind_shape(L, now->def.settings.shape, live.settings.shape);
+    }
     CARRY(settings.mass);
     CARRY(settings.density);
     CARRY(settings.friction);
@@ -198,6 +278,15 @@ static void redeclare(lua_State *L, const script_body *body, const declaration *
     CARRY(settings.gravity_scale);
     CARRY(settings.layer);
     CARRY(settings.color);
+    CARRY(settings.friction_combine);
+    CARRY(settings.restitution_combine);
+    CARRY(settings.lock_position);
+    CARRY(settings.lock_rotation);
+    CARRY(settings.sensor);
+    CARRY(settings.bullet);
+    CARRY(settings.custom_center);
+    CARRY(settings.center_of_mass);
+
     script_require(L, nd_body_set_settings(world, body->handle, &live.settings, &error), &error);
     if (keep_motion) {
         return;
@@ -224,7 +313,7 @@ static int declare_body(lua_State *L) {
     script_require_writable(L);
     lua_settop(L, 5);
     declaration now = {.def = read_def(L, world->world)};
-    now.shape = nd_shape_describe(now.def.settings.shape).digest;
+    now.shape = nd_shape_describe(nd_shape_describe(now.def.settings.shape).first_form).digest;
     if (lua_isnil(L, 3)) {
         create(L, world, &now.def);
     } else {

@@ -17,6 +17,13 @@ typedef enum script_setting {
     SETTING_GRAVITY_SCALE,
     SETTING_LAYER,
     SETTING_COLOR,
+    SETTING_FRICTION_COMBINE,
+    SETTING_RESTITUTION_COMBINE,
+    SETTING_LOCK_POSITION,
+    SETTING_LOCK_ROTATION,
+    SETTING_SENSOR,
+    SETTING_BULLET,
+    SETTING_CENTER_OF_MASS,
     SETTING_COUNT,
 } script_setting;
 
@@ -24,6 +31,12 @@ void script_read_setting(lua_State *L, int index, nd_world *world, script_settin
                          nd_body_settings *settings);
 void script_push_setting(lua_State *L, const nd_world *world, script_setting which,
                          nd_body_settings settings);
+
+// The pose that the declaration at `index` gave its body. False if the value is not a declaration.
+bool script_declared_pose(lua_State *L, int index, nd_pose *pose);
+
+// Gives `live` the value from `now`, if that is not what was declared before.
+bool script_carry(void *live, const void *before, const void *now, size_t size);
 
 // Adds `body` to the world type, and sets the helpers for classes and reloads in the table on top
 // of the stack.

@@ -16,8 +16,8 @@ script_world *script_check_idle_world(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     if (world->stepping) {
-        script_fail(L,
-                    "cannot be called from a step function, in the middle of the world's own tick");
+        script_fail(L, "cannot be called from a step function or event handler, in the middle of "
+                       "the world's own tick");
     }
     return world;
 }
@@ -68,4 +68,41 @@ void script_forget_found(lua_State *L, int world) {
     world = lua_absindex(L, world);
     lua_newtable(L);
     lua_setiuservalue(L, world, WORLD_FOUND);
+}
+
+bool script_joint_is_valid(const script_joint *joint) {
+    nd_joint_def def;
+    return !joint->owner->destroyed &&
+           nd_joint_get_def(joint->owner->world, joint->handle, &def, NULL);
+}
+
+nd_body script_check_member(lua_State *L, const script_world *world, const char *name) {
+    int top = lua_gettop(L);
+    if (lua_istable(L, top)) {
+        lua_getfield(L, top, "body");
+    }
+    const script_body *body = script_check_body(L, lua_gettop(L), name);
+    if (body->owner != world) {
+        script_fail(L, "%s must not belong to another world", name);
+    }
+    lua_settop(L, top);
+    return body->handle;
+}
+
+void script_enrol(lua_State *L, int table, uint32_t index) {
+    lua_pushvalue(L, 1);
+    lua_setiuservalue(L, -2, BODY_WORLD);
+    lua_pushvalue(L, -2);
+    lua_setiuservalue(L, -2, BODY_NAME);
+    lua_getiuservalue(L, 1, table);
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, (lua_Integer)index + 1);
+    lua_pop(L, 1);
+}
+
+void script_get_user_value(lua_State *L, int which) {
+    if (!script_to_object(L, 1, SCRIPT_JOINT)) {
+        script_check_self(L, SCRIPT_BODY);
+    }
+    lua_getiuservalue(L, 1, which);
 }

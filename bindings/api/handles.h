@@ -9,16 +9,24 @@
 typedef struct script_world {
     nd_world *world;
     lua_Integer seed;
+    uint64_t serial;
+    bool listening; // Some script has asked for its events.
     bool destroyed;
-    bool stepping; // Its step functions are running.
+    bool stepping; // Its step functions or event handlers are running.
 } script_world;
 
-// A world's user values.
+// In the registry: a weak table with every world as a key.
+#define SCRIPT_WORLDS "nadir.worlds"
+
+// A world's user values. Those up to WORLD_VEHICLES are part of a snapshot.
 enum {
     WORLD_BODIES = 1, // Each body's Lua value, by its index plus one.
-    WORLD_VEHICLES,   // The Lua library's list of them. It is part of a snapshot.
-    WORLD_HOOKS, // The Lua library's `tick` and `declare` functions, and its `owners` of bodies.
-    WORLD_FOUND, // What `find` has found, by name.
+    WORLD_JOINTS,     // Likewise. One that has broken stays until its index is used again.
+    WORLD_DEPARTED,   // Bodies destroyed since the last events, which the next may name, by
+                      // generation.
+    WORLD_VEHICLES,   // The Lua library's list of them.
+    WORLD_HOOKS,      // The Lua library's functions and tables for the bindings to use.
+    WORLD_FOUND,      // What `find` has found, by name.
     WORLD_NAME,
     WORLD_USER_VALUES = WORLD_NAME,
 };
@@ -34,6 +42,12 @@ enum {
     BODY_USER_VALUES = BODY_NAME
 };
 
+// A joint has a body's user values.
+typedef struct script_joint {
+    script_world *owner;
+    nd_joint handle;
+} script_joint;
+
 // These raise if the object has been destroyed. At index 1 it is the object of a method call.
 script_world *script_check_world(lua_State *L, int index);
 script_body *script_check_body(lua_State *L, int index, const char *name);
@@ -42,6 +56,17 @@ script_body *script_check_body(lua_State *L, int index, const char *name);
 script_world *script_check_idle_world(lua_State *L);
 
 bool script_body_is_valid(const script_body *body);
+bool script_joint_is_valid(const script_joint *joint);
+
+// The body on top of the stack, or the body of the vehicle there. It must be one of `world`'s.
+nd_body script_check_member(lua_State *L, const script_world *world, const char *name);
+
+// Files the new body or joint on top of the stack, with the name below it, under the world at
+// index 1.
+void script_enrol(lua_State *L, int table, uint32_t index);
+
+// Pushes the property `which` of a body or joint, which can be read after it is gone.
+void script_get_user_value(lua_State *L, int which);
 
 // Where the body is, or for a camera or `draw`, where it is drawn.
 nd_pose script_body_pose(lua_State *L, const script_body *body);

@@ -13,19 +13,28 @@ void script_open(lua_State *L, script_context *context) {
     script_open_vec3(L);
     script_open_quat(L);
     script_open_shapes(L);
+    script_open_heightfield(L);
     script_open_world(L);
     lua_setfield(L, -2, "nadir.core");
 
+    script_open_lookup(L);
     script_open_queries(L);
+    script_open_layers(L);
     script_open_snapshot(L);
+    script_open_joint(L);
     script_open_body(L);
     script_open_body_actions(L);
     script_open_draw(L);
     script_open_random(L);
+    script_open_stable_sort(L);
 
     lua_newtable(L);
     script_open_body_def(L);
+    script_open_joint_def(L);
     script_open_native(L);
+    lua_getglobal(L, "next");
+    lua_setfield(L, -2, "next");
+    script_open_ordered_keys(L);
     lua_setfield(L, -2, "nadir.native");
     lua_pop(L, 1);
 }

@@ -1,77 +1,27 @@
-// The world's methods that look for bodies: by name, all of them, and along a ray.
+// The world's methods that take a filter: rays, shape casts, overlaps and explosions.
 #include "arguments.h"
 #include "fields.h"
 #include "handles.h"
+#include "quat.h"
+#include "shape.h"
 #include "types.h"
-#include "vec3.h"
 
 #include <stdlib.h>
 
-// A filter that ignores no more bodies than this allocates nothing.
+// A query that ignores no more bodies than this, and finds no more than that, needs no scratch
+// memory.
 #define FEW_IGNORED 8
+#define FEW_HITS 32
 
-static int by_age(const void *a, const void *b) {
-    uint32_t first = ((const nd_body *)a)->generation, second = ((const nd_body *)b)->generation;
-    return (first > second) - (first < second);
-}
+static const char *const ray_fields[] = {"layers", "ignore", "sensors", NULL};
+static const char *const shape_fields[] = {"layers", "ignore", "sensors", "rotation", NULL};
 
-static int world_bodies(lua_State *L) {
-    const nd_world *world = script_check_world(L, 1)->world;
-    size_t room = nd_world_describe(world).bodies, count = 0;
-    nd_body *handles = lua_newuserdatauv(L, room * sizeof *handles, 0);
-    lua_createtable(L, (int)room, 0);
-    for (nd_body body = {0}; count < room && nd_body_next(world, &body);) {
-        handles[count++] = body;
-    }
-    qsort(handles, count, sizeof *handles, by_age);
-    for (size_t i = 0; i < count; i++) {
-        script_push_body(L, 1, handles[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
-    return 1;
-}
-
-// Pushes the oldest body with the name at index 2, or nil.
-static void search_by_name(lua_State *L, const nd_world *world) {
-    nd_body oldest = {0};
-    for (nd_body body = {0}; nd_body_next(world, &body);) {
-        script_push_body(L, 1, body);
-        if (lua_isuserdata(L, -1) && lua_getiuservalue(L, -1, BODY_NAME) &&
-            lua_rawequal(L, -1, 2) &&
-            (oldest.generation == 0 || body.generation < oldest.generation)) {
-            oldest = body;
-        }
-        lua_settop(L, 3);
-    }
-    if (oldest.generation == 0) {
-        lua_pushnil(L);
-    } else {
-        script_push_body(L, 1, oldest);
-    }
-}
-
-static int world_find(lua_State *L) {
-    const nd_world *world = script_check_world(L, 1)->world;
-    script_check_string(L, 2, "name");
-    lua_settop(L, 2);
-    lua_getiuservalue(L, 1, WORLD_FOUND);
-    lua_pushvalue(L, 2);
-    if (lua_rawget(L, 3) == LUA_TNIL) {
-        lua_settop(L, 3);
-        search_by_name(L, world);
-        lua_pushvalue(L, 2);
-        lua_pushvalue(L, 4);
-        lua_rawset(L, 3);
-    }
-    // A vehicle shares its name with its body, and it is the vehicle that was given it.
-    if (script_get_hook(L, 1, "owners")) {
-        lua_pushvalue(L, 4);
-        if (lua_gettable(L, -2) == LUA_TNIL) {
-            lua_settop(L, 4);
-        }
-    }
-    return 1;
-}
+typedef struct query {
+    const script_world *world;
+    nd_cast cast; // For an overlap, its shape, origin and rotation.
+    nd_filter filter;
+    nd_body few_ignored[FEW_IGNORED];
+} query;
 
 // A layer that no body has had yet matches nothing.
 static uint32_t read_layer(lua_State *L, const nd_world *world) {
@@ -79,110 +29,207 @@ static uint32_t read_layer(lua_State *L, const nd_world *world) {
     return layer < 0 ? 0 : 1u << layer;
 }
 
-// The body on top of the stack, or the body of the vehicle there.
-static nd_body read_ignored(lua_State *L, const script_world *world) {
-    int top = lua_gettop(L);
-    if (lua_istable(L, top)) {
-        lua_getfield(L, top, "body");
+// One thing or a list, on top of the stack. A long list goes in memory that is left there.
+static void read_ignored(lua_State *L, query *q) {
+    int list = lua_gettop(L);
+    if (!lua_istable(L, list) || script_get_field(L, list, "body")) {
+        q->few_ignored[q->filter.ignore_count++] =
+            script_check_member(L, q->world, "each thing to ignore");
+        return;
     }
-    const script_body *body = script_check_body(L, lua_gettop(L), "each thing to ignore");
-    if (body->owner != world) {
-        script_fail(L, "a body to ignore belongs to another world");
+    uint32_t count = q->filter.ignore_count = (uint32_t)script_check_list(L, list, "ignore");
+    nd_body *ignored =
+        count > FEW_IGNORED ? lua_newuserdatauv(L, count * sizeof *ignored, 0) : q->few_ignored;
+    for (uint32_t i = 0; i < count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, list, i + 1);
+        ignored[i] = script_check_member(L, q->world, "each thing to ignore");
     }
-    lua_settop(L, top);
-    return body->handle;
+    q->filter.ignore = ignored;
 }
 
-// `layers` and `ignore` each take one thing or a list. Longer lists go in memory left on the stack.
-static nd_filter read_filter(lua_State *L, int index, const script_world *world,
-                             nd_body few[FEW_IGNORED]) {
-    nd_filter filter = {UINT32_MAX, few, 0};
+// The last argument, which may be left out.
+static void read_filter(lua_State *L, int index, const char *const *fields, query *q) {
+    script_limit_arguments(L, index);
+    q->filter = (nd_filter){UINT32_MAX, q->few_ignored, 0, false};
+    q->cast.rotation = (nd_quat){0, 0, 0, 1};
     if (lua_isnoneornil(L, index)) {
-        return filter;
+        return;
     }
-    script_check_fields(L, index, (const char *[]){"layers", "ignore", NULL});
+    script_check_fields(L, index, fields);
     if (script_get_field(L, index, "layers")) {
         bool listed = lua_istable(L, -1);
-        filter.layers = listed ? 0 : read_layer(L, world->world);
+        q->filter.layers = listed ? 0 : read_layer(L, q->world->world);
         for (lua_Integer i = listed ? script_check_list(L, -1, "layers") : 0; i > 0;
              i--, lua_pop(L, 1)) {
             lua_rawgeti(L, -1, i);
-            filter.layers |= read_layer(L, world->world);
+            q->filter.layers |= read_layer(L, q->world->world);
         }
     }
-    if (!script_get_field(L, index, "ignore")) {
-        return filter;
+    if (script_get_field(L, index, "ignore")) {
+        read_ignored(L, q);
     }
-    int list = lua_gettop(L);
-    if (!lua_istable(L, list) || script_get_field(L, list, "body")) {
-        few[filter.ignore_count++] = read_ignored(L, world);
-        return filter;
+    q->filter.sensors =
+        script_get_field(L, index, "sensors") && script_check_boolean(L, -1, "sensors");
+    if (q->cast.shape && script_get_field(L, index, "rotation")) {
+        q->cast.rotation = script_check_quat(L, -1, "rotation");
     }
-    filter.ignore_count = (uint32_t)script_check_list(L, list, "ignore");
-    nd_body *ignored = filter.ignore_count > FEW_IGNORED
-                           ? lua_newuserdatauv(L, filter.ignore_count * sizeof *ignored, 0)
-                           : few;
-    for (uint32_t i = 0; i < filter.ignore_count; i++, lua_pop(L, 1)) {
-        lua_rawgeti(L, list, i + 1);
-        ignored[i] = read_ignored(L, world);
-    }
-    filter.ignore = ignored;
-    return filter;
 }
 
-// The distance is at `index`, and the filter after it. Pushes the body that is hit, or nil.
-static bool cast(lua_State *L, nd_point origin, nd_point direction, int index, nd_hit *hit) {
-    const script_world *world = script_check_world(L, 1);
-    script_limit_arguments(L, index + 1);
-    nd_ray ray = {origin, script_narrow(script_normalize(L, direction, "direction")),
-                  script_check_number(L, index, "distance")};
-    nd_body few[FEW_IGNORED];
-    nd_filter filter = read_filter(L, index + 1, world, few);
-    nd_error error;
-    script_require(L, nd_world_raycast(world->world, ray, &filter, hit, &error), &error);
-    if (hit->body.generation == 0) {
-        lua_pushnil(L);
-        return false;
+static nd_shape *read_solid(lua_State *L) {
+    nd_shape *shape = script_check_shape(L, 2, "the first argument");
+    if (nd_shape_describe(shape).volume == 0) {
+        script_fail(L, "the shape must be solid: not a mesh or a heightfield");
     }
+    return shape;
+}
+
+typedef enum cast_form {
+    RAY,
+    RAY_XYZ,
+    SHAPE
+} cast_form;
+
+static void read_cast(lua_State *L, cast_form form, query *q) {
+    q->world = script_check_world(L, 1);
+    q->cast.shape = form == SHAPE ? read_solid(L) : NULL;
+    int at = form == SHAPE ? 3 : 2, width = form == RAY_XYZ ? 3 : 1;
+    nd_point (*read)(lua_State *, int, const char *) =
+        form == RAY_XYZ ? script_check_xyz : script_check_vec3;
+    q->cast.origin = read(L, at, "origin");
+    q->cast.direction =
+        script_narrow(script_normalize(L, read(L, at + width, "direction"), "direction"));
+    q->cast.distance = script_check_number(L, at + 2 * width, "distance");
+    read_filter(L, at + 2 * width + 1, form == SHAPE ? shape_fields : ray_fields, q);
+}
+
+static void push_hit(lua_State *L, const nd_hit *hit) {
+    lua_createtable(L, 0, 4);
     script_push_body(L, 1, hit->body);
-    return true;
+    lua_setfield(L, -2, "body");
+    script_push_vec3(L, hit->point);
+    lua_setfield(L, -2, "point");
+    script_push_vec3(L, script_widen(hit->normal));
+    lua_setfield(L, -2, "normal");
+    lua_pushnumber(L, hit->distance);
+    lua_setfield(L, -2, "distance");
 }
 
-static int world_raycast(lua_State *L) {
-    script_check_world(L, 1);
-    nd_point origin = script_check_vec3(L, 2, "origin");
+static int cast_nearest(lua_State *L, cast_form form) {
+    query q;
+    read_cast(L, form, &q);
     nd_hit hit;
-    if (cast(L, origin, script_check_vec3(L, 3, "direction"), 4, &hit)) {
-        lua_createtable(L, 0, 4);
-        lua_insert(L, -2);
-        lua_setfield(L, -2, "body");
-        script_push_vec3(L, hit.point);
-        lua_setfield(L, -2, "point");
-        script_push_vec3(L, script_widen(hit.normal));
-        lua_setfield(L, -2, "normal");
+    nd_error error;
+    script_require(L, nd_world_cast(q.world->world, q.cast, &q.filter, &hit, &error), &error);
+    if (hit.body.generation == 0) {
+        lua_pushnil(L);
+    } else if (form == RAY_XYZ) {
+        script_push_body(L, 1, hit.body);
         lua_pushnumber(L, hit.distance);
-        lua_setfield(L, -2, "distance");
+        return 2 + script_push_xyz(L, script_widen(hit.normal));
+    } else {
+        push_hit(L, &hit);
     }
     return 1;
 }
 
-static int world_raycast_xyz(lua_State *L) {
-    script_check_world(L, 1);
-    nd_point origin = script_check_xyz(L, 2, "origin");
-    nd_hit hit;
-    if (!cast(L, origin, script_check_xyz(L, 5, "direction"), 8, &hit)) {
-        return 1;
+static int by_age(const void *a, const void *b) {
+    uint32_t first = ((const nd_hit *)a)->body.generation,
+             second = ((const nd_hit *)b)->body.generation;
+    return (first > second) - (first < second);
+}
+
+static int by_distance(const void *a, const void *b) {
+    double first = ((const nd_hit *)a)->distance, second = ((const nd_hit *)b)->distance;
+    return first == second ? by_age(a, b) : first > second ? 1 : -1;
+}
+
+// Pushes a list: of hits, nearest first, or for an overlap, of bodies, oldest first.
+static int list_all(lua_State *L, const query *q, bool overlap) {
+    nd_hit few[FEW_HITS], *hits = few;
+    uint32_t capacity = FEW_HITS, count;
+    for (nd_error error;; capacity = count, hits = lua_newuserdatauv(L, count * sizeof *hits, 0)) {
+        const nd_world *world = q->world->world;
+        script_require(
+            L,
+            overlap ? nd_world_overlap(world, q->cast.shape,
+                                       (nd_pose){q->cast.origin, q->cast.rotation}, &q->filter,
+                                       hits, capacity, &count, &error)
+                    : nd_world_cast_all(world, q->cast, &q->filter, hits, capacity, &count, &error),
+            &error);
+        if (count <= capacity) {
+            break;
+        }
     }
-    lua_pushnumber(L, hit.distance);
-    return 2 + script_push_xyz(L, script_widen(hit.normal));
+    qsort(hits, count, sizeof *hits, overlap ? by_age : by_distance);
+    lua_createtable(L, (int)count, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        if (overlap) {
+            script_push_body(L, 1, hits[i].body);
+        } else {
+            push_hit(L, &hits[i]);
+        }
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+static int cast_all(lua_State *L, cast_form form) {
+    query q;
+    read_cast(L, form, &q);
+    return list_all(L, &q, false);
+}
+
+static int world_raycast(lua_State *L) {
+    return cast_nearest(L, RAY);
+}
+static int world_raycast_xyz(lua_State *L) {
+    return cast_nearest(L, RAY_XYZ);
+}
+static int world_shapecast(lua_State *L) {
+    return cast_nearest(L, SHAPE);
+}
+static int world_raycast_all(lua_State *L) {
+    return cast_all(L, RAY);
+}
+static int world_shapecast_all(lua_State *L) {
+    return cast_all(L, SHAPE);
+}
+
+static int world_overlap(lua_State *L) {
+    query q = {.world = script_check_world(L, 1)};
+    q.cast.shape = read_solid(L);
+    q.cast.origin = script_check_vec3(L, 3, "position");
+    read_filter(L, 4, shape_fields, &q);
+    return list_all(L, &q, true);
+}
+
+static int world_explode(lua_State *L) {
+    query q = {.world = script_check_world(L, 1)};
+    script_require_writable(L);
+    static const char *const fields[] = {"position", "radius", "impulse", "layers", "ignore", NULL};
+    script_check_fields(L, 2, fields);
+    read_filter(L, 2, fields, &q);
+    nd_explosion explosion;
+    lua_getfield(L, 2, "position");
+    explosion.position = script_check_vec3(L, -1, "position");
+    lua_getfield(L, 2, "radius");
+    explosion.radius = script_check_float(L, -1, "radius");
+    lua_getfield(L, 2, "impulse");
+    explosion.impulse = script_check_float(L, -1, "impulse");
+    nd_error error;
+    script_require(L, nd_world_explode(q.world->world, explosion, &q.filter, &error), &error);
+    return 0;
 }
 
 void script_open_queries(lua_State *L) {
     static const luaL_Reg methods[] = {
-        {"bodies", world_bodies},
-        {"find", world_find},
         {"raycast", world_raycast},
         {"raycast_xyz", world_raycast_xyz},
+        {"raycast_all", world_raycast_all},
+        {"shapecast", world_shapecast},
+        {"shapecast_all", world_shapecast_all},
+        {"overlap", world_overlap},
+        {"explode", world_explode},
         {0},
     };
     script_extend_class(L, SCRIPT_WORLD, methods);

@@ -116,3 +116,23 @@ void script_report_memory(lua_State *L, size_t bytes) {
         lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024));
     }
 }
+
+void script_push_weak_table(lua_State *L, const char *name, const char *mode) {
+    if (!luaL_getsubtable(L, LUA_REGISTRYINDEX, name)) {
+        lua_newtable(L);
+        lua_pushstring(L, mode);
+        lua_setfield(L, -2, "__mode");
+        lua_setmetatable(L, -2);
+    }
+}
+
+int script_delegate(lua_State *L, const char *module, const char *function) {
+    int count = lua_gettop(L);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    lua_getfield(L, -1, module);
+    lua_getfield(L, -1, function);
+    lua_rotate(L, 1, 1);
+    lua_settop(L, count + 1);
+    lua_call(L, count, 1);
+    return 1;
+}

@@ -16,6 +16,8 @@ typedef enum script_type {
     SCRIPT_SHAPE,
     SCRIPT_WORLD,
     SCRIPT_BODY,
+    SCRIPT_JOINT,
+    SCRIPT_JOINT_DECLARATION,
     SCRIPT_SNAPSHOT,
     SCRIPT_DECLARATION,
     SCRIPT_DRAW,
@@ -33,6 +35,8 @@ typedef struct script_context {
     // While a camera or `draw` runs, nothing may change, and poses are read between ticks.
     bool observing;
     float blend;
+
+    uint64_t made; // Worlds and shapes so far. Their order as table keys is the order they came in.
 
     uint64_t random, observer_random; // Apart, so that drawing never changes what play draws.
 
@@ -75,6 +79,13 @@ void script_push_traceback(lua_State *L);
 
 // Sets functions in the table on top of the stack, each knowing its name for script_fail.
 void script_set_functions(lua_State *L, const luaL_Reg *functions);
+
+// Pushes a table of the registry whose keys ("k") or values ("v") are weak, making it if need be.
+void script_push_weak_table(lua_State *L, const char *name, const char *mode);
+
+// Calls a function of the Lua library with all the arguments of the running binding. Its errors
+// then have the user's line even after a tail call.
+int script_delegate(lua_State *L, const char *module, const char *function);
 
 // Tells the collector about memory that a userdata holds outside Lua.
 void script_report_memory(lua_State *L, size_t bytes);

@@ -3,7 +3,7 @@
 
 #include "arguments.h"
 #include "fields.h"
-#include "vec3.h"
+#include "quat.h"
 
 #include <stdio.h>
 
@@ -13,59 +13,104 @@
 // Roughly what the core keeps for each triangle of a mesh.
 #define TRIANGLE_BYTES 150
 
-static const char *const kind_names[] = {"sphere", "capsule", "box", "hull", "mesh"};
+static const char *const kind_names[] = {"sphere",   "capsule",  "box",  "hull",
+                                         "cylinder", "compound", "mesh", "heightfield"};
 
-// The Lua value is made first, so that if that fails there is no shape to leak.
-static nd_shape **new_holder(lua_State *L) {
-    nd_shape **holder = script_new_object(L, SCRIPT_SHAPE, sizeof(nd_shape *), 0);
-    *holder = NULL;
-    return holder;
+script_shape *script_new_shape(lua_State *L) {
+    script_shape *value = script_new_object(L, SCRIPT_SHAPE, sizeof *value, 0);
+    *value = (script_shape){.serial = ++script_context_of(L)->made};
+    return value;
 }
 
-// Finishes the holder on top of the stack.
-static int adopt(lua_State *L, nd_shape **holder, nd_shape *shape, const nd_error *error) {
+int script_adopt_shape(lua_State *L, nd_shape *shape, const nd_error *error) {
     script_require(L, shape, error);
-    *holder = shape;
-    lua_getfield(L, LUA_REGISTRYINDEX, KNOWN_SHAPES);
+    script_shape *value = lua_touserdata(L, -1);
+    nd_shape_release(value->shape);
+    value->shape = shape;
+    script_push_weak_table(L, KNOWN_SHAPES, "v");
     lua_pushvalue(L, -2);
-    lua_rawsetp(L, -2, shape);
+    lua_rawsetp(L, -2, nd_shape_describe(shape).first_form);
     lua_pop(L, 1);
     return 1;
 }
 
 void script_push_shape(lua_State *L, nd_shape *shape) {
-    lua_getfield(L, LUA_REGISTRYINDEX, KNOWN_SHAPES);
-    bool known = lua_rawgetp(L, -1, shape) == LUA_TUSERDATA;
+    const nd_shape *first = nd_shape_describe(shape).first_form;
+    script_push_weak_table(L, KNOWN_SHAPES, "v");
+    lua_rawgetp(L, -1, first);
     lua_remove(L, -2);
-    if (!known) {
+    // A value that has been rebound leaves its old entry behind.
+    const script_shape *known = lua_touserdata(L, -1);
+    if (!known || !known->shape || nd_shape_describe(known->shape).first_form != first) {
         lua_pop(L, 1);
-        nd_shape_retain(shape); // First, since making the holder may run finalizers.
-        adopt(L, new_holder(L), shape, &(nd_error){0});
+        nd_shape_retain(shape); // First, since making the value may run finalizers.
+        script_new_shape(L);
+        script_adopt_shape(L, shape, &(nd_error){0});
     }
 }
 
+void script_rebind_shape(lua_State *L, nd_shape *shape, nd_shape *form) {
+    script_push_shape(L, shape);
+    script_adopt_shape(L, nd_shape_retain(form), &(nd_error){0});
+    lua_pop(L, 1);
+}
+
 nd_shape *script_check_shape(lua_State *L, int index, const char *name) {
-    nd_shape **holder = script_to_object(L, index, SCRIPT_SHAPE);
-    if (!holder || !*holder) {
+    const script_shape *value = script_to_object(L, index, SCRIPT_SHAPE);
+    if (!value || !value->shape) {
         script_fail_type(L, index, name, "a shape, such as nadir.box(1, 1, 1)");
     }
-    return *holder;
+    return value->shape;
 }
 
 static int shape_sphere(lua_State *L) {
     script_limit_arguments(L, 1);
     float radius = script_check_float(L, 1, "radius");
     nd_error error;
-    nd_shape **holder = new_holder(L);
-    return adopt(L, holder, nd_sphere_create(radius, &error), &error);
+    script_new_shape(L);
+    return script_adopt_shape(L, nd_sphere_create(radius, &error), &error);
 }
 
-static int shape_capsule(lua_State *L) {
+static int create_upright(lua_State *L, nd_shape *(*create)(float, float, nd_error *)) {
     script_limit_arguments(L, 2);
     float radius = script_check_float(L, 1, "radius"), height = script_check_float(L, 2, "height");
     nd_error error;
-    nd_shape **holder = new_holder(L);
-    return adopt(L, holder, nd_capsule_create(radius, height, &error), &error);
+    script_new_shape(L);
+    return script_adopt_shape(L, create(radius, height, &error), &error);
+}
+
+static int shape_capsule(lua_State *L) {
+    return create_upright(L, nd_capsule_create);
+}
+static int shape_cylinder(lua_State *L) {
+    return create_upright(L, nd_cylinder_create);
+}
+
+static int shape_compound(lua_State *L) {
+    script_limit_arguments(L, 1);
+    uint32_t count = (uint32_t)script_check_list(L, 1, "the parts");
+    nd_part *parts = lua_newuserdatauv(L, count * sizeof *parts, 0);
+    lua_createtable(L, (int)count, 0); // Keeps each part's shape alive.
+    for (uint32_t i = 0; i < count; i++, lua_settop(L, 3)) {
+        lua_rawgeti(L, 1, i + 1);
+        script_check_fields(L, 4, (const char *[]){"shape", "position", "rotation", NULL});
+        parts[i] = (nd_part){.rotation.w = 1};
+        if (script_get_field(L, 4, "position")) {
+            parts[i].position = script_narrow(script_check_vec3(L, -1, "a part's position"));
+        }
+        if (script_get_field(L, 4, "rotation")) {
+            parts[i].rotation = script_check_quat(L, -1, "a part's rotation");
+        }
+        lua_getfield(L, 4, "shape");
+        parts[i].shape = script_check_shape(L, -1, "a part's shape");
+        if (nd_shape_describe(parts[i].shape).volume == 0) {
+            script_fail(L, "part %u must be solid: not a mesh or a heightfield", i + 1);
+        }
+        lua_rawseti(L, 3, i + 1);
+    }
+    nd_error error;
+    script_new_shape(L);
+    return script_adopt_shape(L, nd_compound_create(parts, count, &error), &error);
 }
 
 static int shape_box(lua_State *L) {
@@ -74,8 +119,8 @@ static int shape_box(lua_State *L) {
     nd_point size = vector ? script_check_vec3(L, 1, "size")
                            : script_check_xyz(L, 1, "each of the three sizes");
     nd_error error;
-    nd_shape **holder = new_holder(L);
-    return adopt(L, holder, nd_box_create(script_narrow(size), &error), &error);
+    script_new_shape(L);
+    return script_adopt_shape(L, nd_box_create(script_narrow(size), &error), &error);
 }
 
 // Pushes scratch memory with the points of the list at `index`.
@@ -97,8 +142,8 @@ static int shape_hull(lua_State *L) {
     uint32_t count;
     const nd_vec3 *points = read_points(L, 1, "points", &count);
     nd_error error;
-    nd_shape **holder = new_holder(L);
-    return adopt(L, holder, nd_hull_create(points, count, &error), &error);
+    script_new_shape(L);
+    return script_adopt_shape(L, nd_hull_create(points, count, &error), &error);
 }
 
 // Pushes scratch memory with the indices of the list at `index`, counted from 0.
@@ -133,15 +178,15 @@ static int shape_mesh(lua_State *L) {
     const uint32_t *indices = read_indices(L, 3, vertex_count, &index_count);
     script_report_memory(L, (size_t)index_count / 3 * TRIANGLE_BYTES);
     nd_error error;
-    nd_shape **holder = new_holder(L);
-    return adopt(L, holder,
-                 nd_mesh_create(vertices, vertex_count, indices, index_count / 3, &error), &error);
+    script_new_shape(L);
+    return script_adopt_shape(
+        L, nd_mesh_create(vertices, vertex_count, indices, index_count / 3, &error), &error);
 }
 
 static int shape_collect(lua_State *L) {
-    nd_shape **holder = script_check_self(L, SCRIPT_SHAPE);
-    nd_shape_release(*holder);
-    *holder = NULL;
+    script_shape *value = script_check_self(L, SCRIPT_SHAPE);
+    nd_shape_release(value->shape);
+    value->shape = NULL;
     return 0;
 }
 
@@ -165,8 +210,10 @@ static void get_info(lua_State *L, int tag) {
 
 void script_open_shapes(lua_State *L) {
     static const luaL_Reg constructors[] = {
-        {"sphere", shape_sphere}, {"capsule", shape_capsule}, {"box", shape_box},
-        {"hull", shape_hull},     {"mesh", shape_mesh},       {0},
+        {"sphere", shape_sphere},     {"capsule", shape_capsule},
+        {"box", shape_box},           {"hull", shape_hull},
+        {"mesh", shape_mesh},         {"cylinder", shape_cylinder},
+        {"compound", shape_compound}, {0},
     };
     static const script_property properties[] = {
         {"kind", get_info, NULL, KIND},
@@ -179,11 +226,4 @@ void script_open_shapes(lua_State *L) {
         L, SCRIPT_SHAPE,
         &(script_class){"shape", NULL, (luaL_Reg[]){{"__gc", shape_collect}, {0}}, properties});
     script_set_functions(L, constructors);
-
-    lua_newtable(L);
-    lua_newtable(L);
-    lua_pushliteral(L, "v");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
-    lua_setfield(L, LUA_REGISTRYINDEX, KNOWN_SHAPES);
 }

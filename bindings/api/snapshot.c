@@ -1,7 +1,8 @@
 // world:snapshot and world:restore. Beside the core's state, a snapshot keeps the Lua value of each
-// body and vehicle, so that one that is revived is the very value that scripts still hold.
+// body, joint and vehicle, so that one that is revived is the very value that scripts still hold.
 #include "arguments.h"
 #include "handles.h"
+#include "shape.h"
 #include "types.h"
 
 // Roughly what a snapshot keeps for each record.
@@ -57,6 +58,15 @@ static int world_restore(lua_State *L) {
     script_require(L, nd_world_restore(world, *holder, &error), &error);
     copy_tables(L, 2, 1);
     script_forget_found(L, 1);
+
+    // Each heightfield's Lua value goes back to the form that its bodies have.
+    nd_body_settings settings;
+    for (nd_body body = {0};
+         nd_body_next(world, &body) && nd_body_get_settings(world, body, &settings, NULL);) {
+        if (nd_heightfield_grid(settings.shape).heights) {
+            script_rebind_shape(L, settings.shape, settings.shape);
+        }
+    }
     return 0;
 }
 

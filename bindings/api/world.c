@@ -24,7 +24,8 @@ static int world_new(lua_State *L) {
         lua_newtable(L);
     }
     script_check_fields(
-        L, 1, (const char *[]){"gravity", "rate", "sleep", "seed", "threads", "name", NULL});
+        L, 1,
+        (const char *[]){"gravity", "rate", "sleep", "seed", "threads", "substeps", "name", NULL});
     nd_world_def def = context->world_defaults;
     if (script_get_field(L, 1, "gravity")) {
         def.gravity = script_narrow(script_check_vec3(L, -1, "gravity"));
@@ -38,6 +39,9 @@ static int world_new(lua_State *L) {
     if (script_get_field(L, 1, "threads")) {
         def.threads = (int)script_check_integer(L, -1, "threads", 1, ND_MAX_THREADS);
     }
+    if (script_get_field(L, 1, "substeps")) {
+        def.substeps = (int)script_check_integer(L, -1, "substeps", 1, ND_MAX_SUBSTEPS);
+    }
     bool seeded = script_get_field(L, 1, "seed");
     lua_Integer seed = seeded ? script_check_integer(L, -1, "seed", LUA_MININTEGER, LUA_MAXINTEGER)
                               : context->seed;
@@ -47,7 +51,7 @@ static int world_new(lua_State *L) {
 
     script_report_memory(L, WORLD_BYTES);
     script_world *world = script_new_object(L, SCRIPT_WORLD, sizeof *world, WORLD_USER_VALUES);
-    *world = (script_world){.seed = seed, .destroyed = true};
+    *world = (script_world){.seed = seed, .serial = ++context->made, .destroyed = true};
     lua_pushvalue(L, -2);
     lua_setiuservalue(L, -2, WORLD_NAME);
     for (int which = WORLD_BODIES; which <= WORLD_FOUND; which++) {
@@ -58,6 +62,11 @@ static int world_new(lua_State *L) {
     world->world = nd_world_create(&def, &error);
     script_require(L, world->world, &error);
     world->destroyed = false;
+    script_push_weak_table(L, SCRIPT_WORLDS, "k");
+    lua_pushvalue(L, -2);
+    lua_pushboolean(L, true);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
     if (seeded && !context->observing) {
         context->random = (uint64_t)seed;
     }
@@ -90,6 +99,14 @@ static void take_tick(lua_State *L) {
     }
     nd_error error;
     script_require(L, nd_world_step(world->world, &error), &error);
+    if (world->listening) {
+        world->stepping = true;
+        bool ok = script_deliver_events(L);
+        world->stepping = false;
+        if (!ok) {
+            lua_error(L);
+        }
+    }
     if (script_context_of(L)->check_time) {
         script_context_of(L)->check_time(L);
     }
@@ -136,18 +153,20 @@ static int world_hash(lua_State *L) {
     return 1;
 }
 
-// Vehicles are the Lua library's. This is in C so that a tail call keeps the caller's line.
 static int world_spawn(lua_State *L) {
     script_check_world(L, 1);
     script_require_writable(L);
     script_limit_arguments(L, 3);
-    lua_settop(L, 3);
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-    lua_getfield(L, -1, "nadir.fleet");
-    lua_getfield(L, -1, "spawn");
-    lua_rotate(L, 1, 1);
-    lua_settop(L, 4);
-    lua_call(L, 3, 1);
+    return script_delegate(L, "nadir.fleet", "spawn");
+}
+
+static int world_on(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    script_require_writable(L);
+    script_limit_arguments(L, 3);
+    script_delegate(L, "nadir.events", "subscribe");
+    world->listening = true;
+    nd_world_report_events(world->world, true);
     return 1;
 }
 
@@ -159,7 +178,8 @@ enum {
     RATE,
     SLEEP,
     SEED,
-    THREADS
+    THREADS,
+    SUBSTEPS
 };
 
 static void get_info(lua_State *L, int tag) {
@@ -175,6 +195,9 @@ static void get_info(lua_State *L, int tag) {
         break;
     case RATE:
         lua_pushnumber(L, info.settings.rate);
+        break;
+    case SUBSTEPS:
+        lua_pushinteger(L, info.settings.substeps);
         break;
     case SLEEP:
         lua_pushboolean(L, info.settings.sleep);
@@ -209,8 +232,13 @@ static void get_name(lua_State *L, int which) {
 
 void script_open_world(lua_State *L) {
     static const luaL_Reg methods[] = {
-        {"step", world_step},   {"run", world_run},         {"hash", world_hash},
-        {"spawn", world_spawn}, {"destroy", world_destroy}, {0},
+        {"step", world_step},
+        {"run", world_run},
+        {"hash", world_hash},
+        {"spawn", world_spawn},
+        {"on", world_on},
+        {"destroy", world_destroy},
+        {0},
     };
     static const script_property properties[] = {
         {"gravity", get_info, set_gravity, GRAVITY},
@@ -221,6 +249,7 @@ void script_open_world(lua_State *L) {
         {"sleep", get_info, NULL, SLEEP},
         {"seed", get_info, NULL, SEED},
         {"threads", get_info, NULL, THREADS},
+        {"substeps", get_info, NULL, SUBSTEPS},
         {"valid", get_valid, NULL, 0},
         {"name", get_name, NULL, WORLD_NAME},
         {0},

@@ -178,6 +178,9 @@ ND_INLINE nd_lane3 nd_scale3(nd_lane3 a, nd_lane s) {
 ND_INLINE nd_lane3 nd_add_scaled3(nd_lane3 a, nd_lane3 b, nd_lane s) {
     return nd_add3(a, nd_scale3(b, s));
 }
+ND_INLINE nd_lane3 nd_multiply3(nd_lane3 a, nd_lane3 b) {
+    return (nd_lane3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
 ND_INLINE nd_lane nd_dot3(nd_lane3 a, nd_lane3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

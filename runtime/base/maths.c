@@ -104,3 +104,15 @@ nd_point nd_to_local(const nd_pose *pose, nd_point point) {
     return (nd_point){m.x.x * x + m.x.y * y + m.x.z * z, m.y.x * x + m.y.y * y + m.y.z * z,
                       m.z.x * x + m.z.y * y + m.z.z * z};
 }
+
+void nd_bounds_clip_ray(nd_bounds box, nd_vec3 origin, nd_vec3 direction, float *entry,
+                        float *exit) {
+    for (int axis = 0; axis < 3; axis++) {
+        float step = nd_component(direction, axis),
+              inverse = fabsf(step) > 1e-20f ? 1 / step : 1e20f;
+        float low = nd_component(nd_sub(box.low, origin), axis) * inverse,
+              high = nd_component(nd_sub(box.high, origin), axis) * inverse;
+        *entry = nd_max(*entry, nd_min(low, high));
+        *exit = nd_min(*exit, nd_max(low, high));
+    }
+}

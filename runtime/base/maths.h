@@ -222,6 +222,10 @@ ND_INLINE nd_bounds nd_bounds_grow(nd_bounds a, float by) {
     return (nd_bounds){nd_sub(a.low, nd_splat(by)), nd_add(a.high, nd_splat(by))};
 }
 
+ND_INLINE nd_bounds nd_bounds_shift(nd_bounds a, nd_vec3 by) {
+    return (nd_bounds){nd_add(a.low, by), nd_add(a.high, by)};
+}
+
 // The box around `a` as it moves by `travel`.
 ND_INLINE nd_bounds nd_bounds_sweep(nd_bounds a, nd_vec3 travel) {
     return (nd_bounds){nd_add(a.low, nd_lower(travel, ND_ZERO)),
@@ -239,6 +243,11 @@ ND_INLINE bool nd_bounds_overlap(nd_bounds a, nd_bounds b) {
 ND_INLINE bool nd_bounds_contain(nd_bounds outer, nd_bounds inner) {
     return nd_smallest(nd_lower(nd_sub(inner.low, outer.low), nd_sub(outer.high, inner.high))) >= 0;
 }
+
+// Narrows the distances from `*entry` to `*exit` along a ray to those within the box. If it misses,
+// the entry ends up past the exit.
+void nd_bounds_clip_ray(nd_bounds box, nd_vec3 origin, nd_vec3 direction, float *entry,
+                        float *exit);
 
 nd_sym3 nd_sym_inverse(nd_sym3 m);
 

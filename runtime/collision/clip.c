@@ -1,6 +1,8 @@
 // Contact points, by clipping one shape's face or segment to the other's face (Sutherland-Hodgman).
 #include "clip.h"
 
+#include "cylinder_feature.h"
+
 // Where edges touch, the faces beside them count too if they are within about 11 degrees of lying
 // flat. A shape that is tipping onto its face then meets it in time.
 #define NEARLY_FLAT 0.98f
@@ -20,7 +22,7 @@ typedef struct polygon {
 static int leading_face(const nd_convex *convex, nd_vec3 direction) {
     int best = 0;
     float most = -FLT_MAX;
-    if (convex->is_box || convex->vertex_count == 3) {
+    if (convex->is_box || convex->face_count <= 2) {
         for (int face = 0; face < convex->face_count; face++) {
             float facing = nd_dot(convex->planes[face].normal, direction);
             best = facing > most ? face : best;
@@ -153,18 +155,57 @@ static void add_neighbouring_points(const nd_convex *a, const nd_convex *b, cons
     if (flatness_a > NEARLY_FLAT) {
         add_face_points(a, face_a, b, true, margin, patch);
     }
-    if (b->face_count == 0 && patch->count < 2) {
+    if (b->face_count == 0 && a->edge_count > 0 && patch->count < 2) {
         const uint8_t *ends = a->edges[axis->edge_a].ends;
         add_parallel_points(a->vertices[ends[0]], a->vertices[ends[1]], b, b->radius, margin,
                             patch);
     }
 }
 
+// The edge that lies flattest across `direction`, among those at the leading vertex.
+static int leading_edge(const nd_convex *convex, nd_vec3 direction) {
+    int tip = nd_convex_support(convex, direction), best = 0;
+    float least = FLT_MAX;
+    for (int i = 0; i < convex->edge_count; i++) {
+        const uint8_t *ends = convex->edges[i].ends;
+        nd_vec3 along = nd_normalize_or(
+            nd_sub(convex->vertices[ends[1]], convex->vertices[ends[0]]), direction);
+        float slope = ends[0] == tip || ends[1] == tip ? fabsf(nd_dot(along, direction)) : FLT_MAX;
+        best = slope < least ? i : best;
+        least = nd_min(least, slope);
+    }
+    return best;
+}
+
+// Each cylinder is replaced by the cap or the line of its side that leads.
+static void find_cylinder_points(const nd_convex *a, const nd_convex *b, nd_axis axis, float margin,
+                                 nd_patch *patch) {
+    nd_cylinder_feature features[2];
+    if (a->girth > 0) {
+        a = nd_leading_feature(a, axis.normal, &features[0]);
+        axis.on_a = nd_add_scaled(axis.on_a, axis.normal, -a->radius);
+    }
+    if (b->girth > 0) {
+        b = nd_leading_feature(b, nd_negate(axis.normal), &features[1]);
+        axis.on_b = nd_add_scaled(axis.on_b, axis.normal, b->radius);
+    }
+    axis.edge_a = leading_edge(a, axis.normal);
+    if (a->face_count > 0 || b->face_count == 0) {
+        nd_find_points(a, b, &axis, margin, patch);
+        return;
+    }
+    nd_axis reversed = nd_reverse_axis(axis);
+    nd_find_points(b, a, &reversed, margin, patch);
+    nd_patch_reverse(patch);
+}
+
 void nd_find_points(const nd_convex *a, const nd_convex *b, const nd_axis *axis, float margin,
                     nd_patch *patch) {
     patch->normal = axis->normal;
     patch->count = 0;
-    if (axis->kind == ND_AXIS_POINTS) {
+    if (a->girth > 0 || b->girth > 0) {
+        find_cylinder_points(a, b, *axis, margin, patch);
+    } else if (axis->kind == ND_AXIS_POINTS) {
         if (b->vertex_count > 1) {
             add_neighbouring_points(a, b, axis, margin, patch);
         }

@@ -1,50 +1,72 @@
-// Sends a pair of shapes to the routine for its kinds. All work is done in the frame of B.
+// Collides each pair of pieces, and gathers their contacts into patches by their normals.
 #include "collide.h"
 
-#include "mesh_contact.h"
+#include "triangle_contact.h"
 
-// A passing overlap up to this deep, in metres, is not a hit. It is well above the depth at which
-// bodies rest on each other. Small shapes get a tenth of their thickness instead.
-#define GRAZE 0.003f
+// Normals whose dot product is above this, about 1.8 degrees, share a patch.
+#define SAME_NORMAL 0.9995f
 
-static void collide_convex(const nd_collision_query *query, nd_quat a_to_b, nd_encounter *encounter,
-                           nd_collision *collision) {
-    nd_mat3 rotation = nd_matrix(a_to_b);
-    nd_vec3 position = nd_unrotate(query->pose_b.rotation,
-                                   nd_between(query->pose_b.position, query->pose_a.position));
-    nd_place_convex(encounter->moving, &query->shape_a->convex, &rotation, position);
-    if (nd_encounter_approach(encounter)) {
-        nd_encounter_points(encounter, &collision->patches[0]);
-        collision->count = collision->patches[0].count > 0;
+typedef struct gathering {
+    const nd_collision_query *query;
+    nd_collision *collision;
+} gathering;
+
+// `found` is just past the collision's patches, unless they are all in use.
+static void merge(nd_collision *collision, const nd_patch *found) {
+    nd_patch *end = collision->patches + collision->count, *shallowest = NULL;
+    float gap = nd_patch_least_gap(found), widest = gap;
+    for (nd_patch *patch = collision->patches; patch < end; patch++) {
+        float least = nd_patch_least_gap(patch);
+        if (nd_dot(patch->normal, found->normal) > SAME_NORMAL) {
+            if (gap < least) {
+                patch->normal = found->normal;
+                patch->time = found->time;
+            }
+            for (int i = 0; i < found->count; i++) {
+                nd_patch_add(patch, found->points[i]);
+            }
+            return;
+        }
+        shallowest = least > widest ? patch : shallowest;
+        widest = nd_max(widest, least);
     }
-    collision->clearance = encounter->first_gap;
+    if (collision->count < ND_MAX_PATCHES) {
+        collision->count++;
+    } else if (shallowest) {
+        *shallowest = *found;
+    }
+}
+
+static bool gather(void *context, nd_part_pair *pair) {
+    const nd_collision_query *query = ((gathering *)context)->query;
+    nd_collision *collision = ((gathering *)context)->collision;
+    nd_patch spare,
+        *found = collision->count < ND_MAX_PATCHES ? &collision->patches[collision->count] : &spare;
+    found->count = 0;
+    if (pair->surface) {
+        nd_collide_triangle(query, pair, found);
+    } else if (nd_encounter_approach(&pair->encounter)) {
+        nd_encounter_points(&pair->encounter, found);
+    }
+    if (nd_is_convex(query->shape_a) && nd_is_convex(query->shape_b)) {
+        collision->clearance = pair->encounter.first_gap;
+    }
+    if (found->count > 0) {
+        found->normal = nd_apply(&pair->to_world, found->normal);
+        for (int i = 0; i < found->count; i++) {
+            found->points[i].position =
+                nd_add(pair->offset, nd_apply(&pair->to_world, found->points[i].position));
+        }
+        merge(collision, found);
+    }
+    return true;
 }
 
 void nd_collide(const nd_collision_query *query, nd_collision *collision) {
-    nd_mat3 b_to_world = nd_matrix(query->pose_b.rotation);
-    nd_quat a_to_b =
-        nd_quat_multiply(nd_quat_inverse(query->pose_b.rotation), query->pose_a.rotation);
-    nd_placed_convex placed;
-    nd_encounter encounter = {
-        .fixed = &query->shape_b->convex,
-        .moving = &placed,
-        .travel = nd_apply_transposed(&b_to_world, nd_negate(query->travel)),
-        .margin = query->margin,
-        .graze = nd_min(GRAZE, query->shape_b->inner_radius / 5),
-    };
     collision->count = 0;
     collision->clearance = 0;
-    if (query->shape_a->kind == ND_SHAPE_MESH) {
-        nd_collide_mesh(query, a_to_b, &encounter, collision);
-    } else {
-        collide_convex(query, a_to_b, &encounter, collision);
-    }
-    for (nd_patch *patch = collision->patches; patch < collision->patches + collision->count;
-         patch++) {
-        nd_patch_reduce(patch);
-        patch->normal = nd_apply(&b_to_world, patch->normal);
-        for (int i = 0; i < patch->count; i++) {
-            patch->points[i].position = nd_apply(&b_to_world, patch->points[i].position);
-        }
+    nd_visit_part_pairs(query, gather, &(gathering){query, collision});
+    for (int i = 0; i < collision->count; i++) {
+        nd_patch_reduce(&collision->patches[i]);
     }
 }

@@ -2,18 +2,10 @@
 #ifndef ND_COLLIDE_H
 #define ND_COLLIDE_H
 
-#include "patch.h"
-#include "shape_data.h"
+#include "part_pairs.h"
 
-// A convex shape touches another in one patch, and a mesh in one for each way its surface faces.
+// Two convex shapes touch in one patch. Others have one for each way that their surfaces face.
 #define ND_MAX_PATCHES 12
-
-typedef struct nd_collision_query {
-    const nd_shape *shape_a, *shape_b; // Only the first may be a mesh.
-    nd_pose pose_a, pose_b;
-    nd_vec3 travel; // Of B relative to A, in this tick.
-    float margin;   // Points count if they come this near.
-} nd_collision_query;
 
 typedef struct nd_collision {
     int count;

@@ -1,6 +1,7 @@
 // One form for every convex shape: a core, grown by a radius.
 //
-// The core is a point (a sphere), a segment (a capsule), a triangle or a polyhedron. Collision
+// The core is a point (a sphere), a segment (a capsule), a cylinder, a triangle or a polyhedron.
+// Collision
 // works on the cores and takes the radii off at the end.
 #ifndef ND_CONVEX_H
 #define ND_CONVEX_H
@@ -36,6 +37,7 @@ typedef struct nd_convex {
     const nd_edge *edges;
     int vertex_count, face_count, edge_count; // Points and segments have no faces or edges.
     float radius;
+    float girth; // A cylinder is the segment between its caps, swept by a disc of this radius.
     // A box also gives its centre and half sides. Its faces run +x, -x, +y, -y, +z, -z.
     bool is_box;
     nd_vec3 center, half_size;
@@ -65,7 +67,13 @@ ND_INLINE float nd_plane_distance(nd_plane plane, nd_vec3 point) {
     return nd_dot(plane.normal, point) - plane.offset;
 }
 
-// How far the core reaches along `direction`: the largest dot product with one of its vertices.
+// The part of `direction` that is at right angles to a cylinder's axis.
+ND_INLINE nd_vec3 nd_across_cylinder(const nd_convex *cylinder, nd_vec3 direction) {
+    nd_vec3 axis = nd_sub(cylinder->vertices[1], cylinder->vertices[0]);
+    return nd_add_scaled(direction, axis, -nd_dot(direction, axis) / nd_length_squared(axis));
+}
+
+// How far the core reaches along `direction`: the largest dot product with one of its points.
 ND_INLINE float nd_convex_extent(const nd_convex *convex, nd_vec3 direction) {
     if (convex->is_box) {
         nd_vec3 along = {nd_dot(direction, convex->planes[0].normal),
@@ -77,7 +85,9 @@ ND_INLINE float nd_convex_extent(const nd_convex *convex, nd_vec3 direction) {
     for (int i = 1; i < convex->vertex_count; i++) {
         extent = nd_max(extent, nd_dot(direction, convex->vertices[i]));
     }
-    return extent;
+    return convex->girth > 0
+               ? extent + convex->girth * nd_length(nd_across_cylinder(convex, direction))
+               : extent;
 }
 
 // The vertex that reaches farthest along `direction`.
@@ -90,6 +100,22 @@ ND_INLINE int nd_convex_support(const nd_convex *convex, nd_vec3 direction) {
         extent = nd_max(extent, along);
     }
     return best;
+}
+
+// The point of the core that reaches farthest along `direction`.
+ND_INLINE nd_vec3 nd_convex_farthest(const nd_convex *convex, nd_vec3 direction) {
+    nd_vec3 vertex = convex->vertices[nd_convex_support(convex, direction)];
+    if (convex->girth == 0) {
+        return vertex;
+    }
+    // Twice, since along the axis what is left the first time is rounding, and points anywhere.
+    nd_vec3 outward = nd_normalize_or(nd_across_cylinder(convex, direction), ND_ZERO);
+    return nd_add_scaled(vertex, nd_across_cylinder(convex, outward), convex->girth);
+}
+
+// The gap between two cores along a unit vector from A toward B.
+ND_INLINE float nd_gap_along(const nd_convex *a, const nd_convex *b, nd_vec3 normal) {
+    return -nd_convex_extent(b, nd_negate(normal)) - nd_convex_extent(a, normal);
 }
 
 // The nearest points of two segments, either of which may be a point. The method is in Ericson,

@@ -9,6 +9,14 @@
 #define LOOK_AHEAD 0.02f
 #define MAX_ADVANCES 8
 
+// A strike is found to within this, in metres.
+#define STRIKE_PRECISION 2e-5f
+// Shapes that overlap by less than this, in metres, are touching: bodies rest on each other so.
+#define STRIKE_TOUCH 1e-3f
+// A touch is a strike only if the travel is into the surface by more than this slope.
+#define STRIKE_SLOPE 1e-3f
+#define MAX_STRIKE_ADVANCES 32
+
 // The geometry routines take the shape with faces first, and a triangle before a solid, so that a
 // tie goes to the mesh.
 static bool moving_comes_first(const nd_encounter *encounter) {
@@ -22,11 +30,15 @@ static float closing_distance(const nd_encounter *encounter) {
     return moving_comes_first(encounter) ? along : -along;
 }
 
-static void find_axis(nd_encounter *encounter, float enough) {
+static void find_widest_axis(nd_encounter *encounter, float enough) {
     const nd_convex *moving = &encounter->moving->convex, *fixed = encounter->fixed;
     encounter->axis = moving_comes_first(encounter) ? nd_find_axis(moving, fixed, enough)
                                                     : nd_find_axis(fixed, moving, enough);
+}
 
+static void find_axis(nd_encounter *encounter, float enough) {
+    const nd_convex *moving = &encounter->moving->convex, *fixed = encounter->fixed;
+    find_widest_axis(encounter, enough);
     // A mesh knows which of its edges are seams. Separate solids do not.
     float gap = encounter->axis.gap, closing = closing_distance(encounter);
     if (moving->vertex_count > 3 && fixed->vertex_count > 3 && closing > 0 && gap < closing &&
@@ -68,18 +80,57 @@ void nd_encounter_points(const nd_encounter *encounter, nd_patch *patch) {
     float closing = nd_max(closing_distance(encounter), 0);
     float margin = encounter->margin + closing * nd_max(1 - encounter->time, 0);
     const nd_convex *moving = &encounter->moving->convex;
-    bool on_fixed = moving_comes_first(encounter);
-    if (on_fixed) {
+    if (moving_comes_first(encounter)) {
         nd_find_points(moving, encounter->fixed, &encounter->axis, margin, patch);
     } else {
         nd_find_points(encounter->fixed, moving, &encounter->axis, margin, patch);
-        patch->normal = nd_negate(patch->normal);
+        nd_patch_reverse(patch);
     }
     patch->time = encounter->time;
-    for (nd_contact_point *point = patch->points; point < patch->points + patch->count; point++) {
-        if (!on_fixed) {
-            point->position = nd_add_scaled(point->position, patch->normal, point->gap);
-        }
-        point->gap += closing * encounter->time;
+    for (int i = 0; i < patch->count; i++) {
+        patch->points[i].gap += closing * encounter->time;
     }
+}
+
+// Newton's method again, but only to the given depth.
+bool nd_encounter_strike(nd_encounter *encounter, float depth, float latest) {
+    float distance = nd_length(encounter->travel);
+    encounter->time = 0;
+    for (int advances = 0; advances < MAX_STRIKE_ADVANCES; advances++) {
+        find_widest_axis(encounter, distance + STRIKE_PRECISION);
+        float room = encounter->axis.gap + depth, closing = closing_distance(encounter);
+        encounter->first_gap = advances == 0 ? encounter->axis.gap : encounter->first_gap;
+        if (room < STRIKE_PRECISION) {
+            // Shapes that only touch, and slide or part, have not struck.
+            return room < -STRIKE_TOUCH || closing > STRIKE_SLOPE * distance;
+        }
+        if (room >= closing * (latest - encounter->time)) {
+            return false;
+        }
+        nd_shift_convex(encounter->moving, nd_scale(encounter->travel, room / closing));
+        encounter->time += room / closing;
+    }
+    return true;
+}
+
+nd_vec3 nd_encounter_normal(const nd_encounter *encounter) {
+    return moving_comes_first(encounter) ? encounter->axis.normal
+                                         : nd_negate(encounter->axis.normal);
+}
+
+nd_vec3 nd_encounter_nearest(nd_encounter *encounter) {
+    nd_encounter still = *encounter;
+    still.travel = ND_ZERO;
+    still.margin = encounter->axis.gap + STRIKE_TOUCH;
+    nd_patch patch;
+    nd_encounter_points(&still, &patch);
+    nd_vec3 normal = nd_encounter_normal(encounter), sum = ND_ZERO;
+    for (int i = 0; i < patch.count; i++) {
+        sum = nd_add(sum, nd_add_scaled(patch.points[i].position, normal, -patch.points[i].gap));
+    }
+    if (patch.count > 0) {
+        return nd_scale(sum, 1 / (float)patch.count);
+    }
+    return nd_add_scaled(nd_convex_farthest(&encounter->moving->convex, normal), normal,
+                         encounter->moving->convex.radius);
 }

@@ -30,4 +30,14 @@ bool nd_encounter_approach(nd_encounter *encounter);
 // on the fixed shape, and the normal points into it.
 void nd_encounter_points(const nd_encounter *encounter, nd_patch *patch);
 
+// Brings the shapes to where they overlap by `depth`, and sets the axis there. Returns false if
+// that is not before the time `latest`. With no travel, it tells whether they overlap.
+bool nd_encounter_strike(nd_encounter *encounter, float depth, float latest);
+
+// The axis, pointing into the fixed shape.
+nd_vec3 nd_encounter_normal(const nd_encounter *encounter);
+
+// The middle of where the moving shape, as it is now, is nearest to the fixed one.
+nd_vec3 nd_encounter_nearest(nd_encounter *encounter);
+
 #endif

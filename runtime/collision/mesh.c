@@ -97,8 +97,7 @@ static bool build_tree(nd_shape *shape) {
     nd_tree_finish(&mesh->tree);
     nd_free(&mesh->tree.items); // The tree is never edited.
     nd_free(&mesh->tree.places);
-    shape->turning_radius =
-        nd_length(nd_upper(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
+    nd_shape_finish_surface(shape);
     return true;
 }
 

@@ -20,6 +20,14 @@ void nd_patch_add(nd_patch *patch, nd_contact_point point) {
     patch->points[patch->count++] = point;
 }
 
+void nd_patch_reverse(nd_patch *patch) {
+    patch->normal = nd_negate(patch->normal);
+    for (int i = 0; i < patch->count; i++) {
+        patch->points[i].position =
+            nd_add_scaled(patch->points[i].position, patch->normal, patch->points[i].gap);
+    }
+}
+
 float nd_patch_least_gap(const nd_patch *patch) {
     float least = FLT_MAX;
     for (int i = 0; i < patch->count; i++) {

@@ -26,6 +26,9 @@ void nd_patch_add(nd_patch *patch, nd_contact_point point);
 // Keeps the ND_PATCH_POINTS points that best hold up what the others did.
 void nd_patch_reduce(nd_patch *patch);
 
+// The same patch with the shapes in the other order.
+void nd_patch_reverse(nd_patch *patch);
+
 float nd_patch_least_gap(const nd_patch *patch);
 
 #endif

@@ -1,4 +1,4 @@
-// Spheres, capsules and boxes, with their closed-form volume and inertia.
+// Spheres, capsules, cylinders and boxes, with their closed-form volume and inertia.
 #include "failure.h"
 #include "shape_data.h"
 
@@ -6,17 +6,25 @@ static bool check_size(const char *name, float size, nd_error *error) {
     return nd_check_range(name, size, ND_MIN_SIZE, ND_MAX_SIZE, error);
 }
 
-// A cylinder of `length` between two half balls. With no length it is a sphere.
-static nd_shape *create_round(nd_shape_kind kind, float radius, float length, nd_error *error) {
+// A shape whose core runs along Y. With no length it is a point.
+static nd_shape *allocate_segment(nd_shape_kind kind, float length, nd_error *error) {
     nd_shape *shape = nd_shape_allocate(kind, 2 * sizeof(nd_vec3), error);
+    if (shape) {
+        nd_vec3 *ends = (nd_vec3 *)(shape + 1);
+        ends[0].y = -length / 2;
+        ends[1].y = length / 2;
+        shape->convex = (nd_convex){.vertices = ends, .vertex_count = length > 0 ? 2 : 1};
+    }
+    return shape;
+}
+
+// A barrel of `length` between two half balls.
+static nd_shape *create_round(nd_shape_kind kind, float radius, float length, nd_error *error) {
+    nd_shape *shape = allocate_segment(kind, length, error);
     if (!shape) {
         return NULL;
     }
-    nd_vec3 *ends = (nd_vec3 *)(shape + 1);
-    ends[0].y = -length / 2;
-    ends[1].y = length / 2;
-    shape->convex =
-        (nd_convex){.vertices = ends, .vertex_count = length > 0 ? 2 : 1, .radius = radius};
+    shape->convex.radius = radius;
 
     // A half ball's centre of mass is 3r/8 from its flat side. The parallel axis theorem then gives
     // the pair of them 2r^2/5 + l^2/4 + 3lr/8 per kilogram about a cross axis.
@@ -49,6 +57,21 @@ nd_shape *nd_capsule_create(float radius, float height, nd_error *error) {
         return NULL;
     }
     return create_round(ND_SHAPE_CAPSULE, radius, height - 2 * radius, error);
+}
+
+nd_shape *nd_cylinder_create(float radius, float height, nd_error *error) {
+    if (!check_size("radius", radius, error) || !check_size("height", height, error)) {
+        return NULL;
+    }
+    nd_shape *shape = allocate_segment(ND_SHAPE_CYLINDER, height, error);
+    if (shape) {
+        float across = radius * radius / 4 + height * height / 12;
+        shape->convex.girth = radius;
+        shape->volume = (float)ND_PI * radius * radius * height;
+        shape->inertia = (nd_sym3){.xx = across, .yy = radius * radius / 2, .zz = across};
+        nd_shape_finish_convex(shape);
+    }
+    return shape;
 }
 
 nd_shape *nd_box_create(nd_vec3 size, nd_error *error) {

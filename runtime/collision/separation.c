@@ -2,6 +2,8 @@
 // axis test, with edge pairs pruned by their arcs on the Gauss map (Gregorius, GDC 2013).
 #include "separation.h"
 
+#include "gjk.h"
+
 // An axis replaces an earlier kind only if its gap is wider by this much, in metres. Faces give
 // steadier manifolds than edges, and rounding must not flip the choice from tick to tick.
 #define AXIS_PREFERENCE 2e-4f
@@ -101,11 +103,6 @@ static void try_edge(const nd_convex *solid, const edge_list *list, const loose_
     }
 }
 
-static nd_axis reversed(nd_axis axis) {
-    return (nd_axis){
-        nd_negate(axis.normal), axis.gap, axis.kind, axis.face, axis.on_b, axis.on_a, 0};
-}
-
 // `solid` must not be a triangle: its two faces have no arc between them.
 static nd_axis best_edge_pair(const nd_convex *solid, nd_plane solid_face, const nd_convex *other,
                               nd_plane other_face, float reach) {
@@ -130,7 +127,7 @@ static nd_axis between_polyhedra(const nd_convex *a, const nd_convex *b, float e
     if (face_a.gap > enough) {
         return face_a;
     }
-    nd_axis face_b = reversed(best_face(b, a, enough));
+    nd_axis face_b = nd_reverse_axis(best_face(b, a, enough));
     face_b.kind = ND_AXIS_FACE_B;
     nd_axis best = face_b.gap > face_a.gap + AXIS_PREFERENCE ? face_b : face_a;
     if (best.gap > enough) {
@@ -139,8 +136,9 @@ static nd_axis between_polyhedra(const nd_convex *a, const nd_convex *b, float e
     // The edges that give a better axis pass within its gap of the other shape.
     float reach = nd_max(enough, -best.gap) + AXIS_PREFERENCE;
     nd_plane plane_a = a->planes[face_a.face], plane_b = b->planes[face_b.face];
-    nd_axis edges = a->vertex_count > 3 ? best_edge_pair(a, plane_a, b, plane_b, reach)
-                                        : reversed(best_edge_pair(b, plane_b, a, plane_a, reach));
+    nd_axis edges = a->vertex_count > 3
+                        ? best_edge_pair(a, plane_a, b, plane_b, reach)
+                        : nd_reverse_axis(best_edge_pair(b, plane_b, a, plane_a, reach));
     return edges.gap > best.gap + AXIS_PREFERENCE ? edges : best;
 }
 
@@ -176,8 +174,7 @@ static nd_axis nearest_edge(const nd_convex *a, const nd_convex *b) {
         axis.normal = nd_scale(nd_sub(axis.on_b, axis.on_a), 1 / distance);
         // The distance counts only if the direction parts the cores. It does not when the segment
         // runs through `a`, or is nearer to the middle of a face.
-        float parting =
-            -nd_convex_extent(b, nd_negate(axis.normal)) - nd_convex_extent(a, axis.normal);
+        float parting = nd_gap_along(a, b, axis.normal);
         axis.gap = parting > 0.9f * distance ? distance : parting;
     }
     return axis;
@@ -199,7 +196,7 @@ static nd_axis piercing_segment(const nd_convex *a, const nd_convex *b) {
             nd_normalize_or(nd_cross(nd_sub(end, start), segment.along), a->planes[0].normal);
         normal = nd_dot(normal, nd_sub(a->vertices[(i + 2) % 3], start)) > 0 ? nd_negate(normal)
                                                                              : normal;
-        float gap = -nd_convex_extent(b, nd_negate(normal)) - nd_convex_extent(a, normal);
+        float gap = nd_gap_along(a, b, normal);
         if (gap > best.gap) {
             best = (nd_axis){normal, gap, ND_AXIS_POINTS, .edge_a = i};
             nd_nearest_on_segments(start, end, b->vertices[0], b->vertices[1], &best.on_a,
@@ -228,11 +225,64 @@ static nd_axis polyhedron_and_round(const nd_convex *a, const nd_convex *b, floa
     return edge.gap > face.gap + preference ? edge : face;
 }
 
+// A cylinder's caps, and the line from its axis toward the other shape.
+static void try_cylinder_axes(const nd_convex *a, const nd_convex *b, const nd_convex *cylinder,
+                              nd_axis *best) {
+    nd_vec3 along = nd_normalize_or(nd_sub(cylinder->vertices[1], cylinder->vertices[0]), ND_ZERO);
+    nd_vec3 apart =
+        nd_sub(nd_add(b->vertices[0], last_vertex(b)), nd_add(a->vertices[0], last_vertex(a)));
+    nd_vec3 across = a->face_count > 0
+                         ? nd_across_cylinder(cylinder, best->normal)
+                         : nd_across_cylinder(cylinder, nd_length_squared(apart) > 0
+                                                            ? between_round_shapes(a, b).normal
+                                                            : apart);
+    const nd_vec3 normals[] = {along, nd_negate(along),
+                               nd_normalize_or(across, nd_perpendicular(along))};
+    for (int i = 0; i < 3; i++) {
+        float gap = nd_gap_along(a, b, normals[i]);
+        if (gap > best->gap + (best->kind == ND_AXIS_FACE_A ? AXIS_PREFERENCE : 0)) {
+            *best = (nd_axis){normals[i], gap, .kind = ND_AXIS_POINTS};
+        }
+    }
+}
+
+// A curved rim has no short list of axes to try. So the flat and straight ones go first, being
+// exact, and a search improves on them only if it finds something clearly better.
+static nd_axis with_a_cylinder(const nd_convex *a, const nd_convex *b, float enough) {
+    nd_axis best = {.gap = -FLT_MAX, .kind = ND_AXIS_POINTS};
+    if (a->face_count > 0) {
+        best = best_face(a, b, enough);
+        bool shallow = best.gap > -AXIS_PREFERENCE;
+        if (best.gap > enough ||
+            (shallow &&
+             nd_face_covers(a, best.face, nd_convex_farthest(b, nd_negate(best.normal))))) {
+            return best;
+        }
+    }
+    for (int side = 0; side < 2; side++) {
+        const nd_convex *shape = side ? b : a;
+        if (shape->girth > 0) {
+            try_cylinder_axes(a, b, shape, &best);
+        }
+    }
+    if (best.gap > enough) {
+        return best;
+    }
+    nd_witness found = nd_refine_axis(a, b, best.normal);
+    if (found.gap > best.gap + AXIS_PREFERENCE / 10) {
+        best = (nd_axis){found.normal, found.gap, .kind = ND_AXIS_POINTS};
+    }
+    best.on_a = found.on_a;
+    best.on_b = found.on_b;
+    return best;
+}
+
 nd_axis nd_find_axis(const nd_convex *a, const nd_convex *b, float enough) {
     float radii = a->radius + b->radius;
-    nd_axis axis = a->face_count == 0   ? between_round_shapes(a, b)
-                   : b->face_count == 0 ? polyhedron_and_round(a, b, enough + radii)
-                                        : between_polyhedra(a, b, enough);
+    nd_axis axis = a->girth > 0 || b->girth > 0 ? with_a_cylinder(a, b, enough + radii)
+                   : a->face_count == 0         ? between_round_shapes(a, b)
+                   : b->face_count == 0         ? polyhedron_and_round(a, b, enough + radii)
+                                                : between_polyhedra(a, b, enough);
     axis.gap -= radii;
     return axis;
 }

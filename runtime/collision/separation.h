@@ -21,6 +21,12 @@ typedef struct nd_axis {
     int edge_a;         // For ND_AXIS_POINTS: the edge that `on_a` lies on, if A has edges.
 } nd_axis;
 
+// The same axis with the shapes in the other order. It does not swap the face kinds.
+static inline nd_axis nd_reverse_axis(nd_axis axis) {
+    return (nd_axis){
+        nd_negate(axis.normal), axis.gap, axis.kind, axis.face, axis.on_b, axis.on_a, 0};
+}
+
 // Both shapes are in one frame. Any axis whose gap is over `enough` may be returned at once.
 // If only one shape has faces, it must be `a`.
 nd_axis nd_find_axis(const nd_convex *a, const nd_convex *b, float enough);

@@ -1,7 +1,7 @@
 // The life of a shape, and what all kinds have in common.
 #include "digest.h"
 #include "failure.h"
-#include "shape_data.h"
+#include "surface.h"
 
 // No moment of inertia is let fall below this share of their sum. A needle's smallest would
 // otherwise be lost to rounding when the tensor is turned.
@@ -19,7 +19,9 @@ nd_shape *nd_shape_allocate(nd_shape_kind kind, size_t extra, nd_error *error) {
 }
 
 nd_shape *nd_shape_retain(nd_shape *shape) {
-    atomic_fetch_add_explicit(&shape->references, 1, memory_order_relaxed);
+    if (shape) {
+        atomic_fetch_add_explicit(&shape->references, 1, memory_order_relaxed);
+    }
     return shape;
 }
 
@@ -33,11 +35,18 @@ void nd_shape_release(nd_shape *shape) {
         nd_free(&shape->mesh.fan_starts);
         nd_free(&shape->mesh.fans);
         nd_tree_free(&shape->mesh.tree);
+    } else if (shape->kind == ND_SHAPE_HEIGHTFIELD) {
+        nd_shape_release(shape->heightfield.first_form);
+    } else if (shape->kind == ND_SHAPE_COMPOUND) {
+        for (uint32_t i = 0; i < shape->compound.count; i++) {
+            nd_shape_release(shape->compound.parts[i].shape);
+        }
+        nd_tree_free(&shape->compound.tree);
     }
     free(shape);
 }
 
-static void finish_inertia(nd_shape *shape) {
+void nd_shape_finish_inertia(nd_shape *shape) {
     nd_sym3 *m = &shape->inertia;
     float least = LEAST_MOMENT * (m->xx + m->yy + m->zz);
     shape->isotropic =
@@ -70,7 +79,20 @@ void nd_shape_finish_convex(nd_shape *shape) {
         shape->inner_radius =
             nd_min(shape->inner_radius, -nd_plane_distance(convex->planes[i], shape->center));
     }
-    finish_inertia(shape);
+    if (convex->girth > 0) {
+        shape->digest = nd_digest_number(shape->digest, convex->girth);
+        shape->bounds.high.x = shape->bounds.high.z = convex->girth;
+        shape->bounds.low = nd_negate(shape->bounds.high);
+        shape->inner_radius = nd_smallest(shape->bounds.high);
+        shape->turning_radius = nd_length((nd_vec3){convex->girth, shape->bounds.high.y, 0});
+    }
+    shape->outer_radius = shape->turning_radius + convex->radius;
+    nd_shape_finish_inertia(shape);
+}
+
+void nd_shape_finish_surface(nd_shape *shape) {
+    shape->outer_radius = shape->turning_radius =
+        nd_length(nd_upper(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
 }
 
 nd_bounds nd_shape_bounds(const nd_shape *shape, nd_quat rotation) {
@@ -100,19 +122,28 @@ bool nd_check_points(const char *name, const nd_vec3 *points, uint32_t count, nd
 }
 
 nd_shape_info nd_shape_describe(const nd_shape *shape) {
-    return (nd_shape_info){shape->kind, shape->bounds.low, shape->bounds.high, shape->volume,
-                           shape->digest};
+    const nd_shape *first =
+        shape->kind == ND_SHAPE_HEIGHTFIELD ? shape->heightfield.first_form : NULL;
+    return (nd_shape_info){shape->kind,   shape->bounds.low, shape->bounds.high,   shape->volume,
+                           shape->digest, shape->center,     first ? first : shape};
+}
+
+uint32_t nd_shape_parts(const nd_shape *shape, const nd_part **parts) {
+    bool compound = shape->kind == ND_SHAPE_COMPOUND;
+    *parts = compound ? shape->compound.parts : NULL;
+    return compound ? shape->compound.count : 0;
 }
 
 uint32_t nd_shape_triangles(const nd_shape *shape, nd_vec3 *corners, uint32_t capacity) {
-    if (shape->kind == ND_SHAPE_MESH) {
-        const nd_mesh *mesh = &shape->mesh;
-        for (uint32_t i = 0; i < mesh->triangles.count && i < capacity; i++) {
+    if (!nd_is_convex(shape)) {
+        uint32_t count = nd_is_surface(shape) ? nd_surface_triangle_count(shape) : 0;
+        for (uint32_t i = 0; i < count && i < capacity; i++) {
+            nd_triangle triangle = nd_surface_triangle(shape, i);
             for (int k = 0; k < 3; k++) {
-                *corners++ = mesh->vertices.items[mesh->triangles.items[i].corners[k]];
+                *corners++ = nd_surface_vertex(shape, triangle.corners[k]);
             }
         }
-        return mesh->triangles.count;
+        return count;
     }
     const nd_convex *convex = &shape->convex;
     uint32_t count = 0;

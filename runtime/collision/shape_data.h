@@ -20,15 +20,34 @@ typedef struct nd_mesh {
     nd_tree tree;
 } nd_mesh;
 
+// Each cell is two triangles, which meet on the diagonal from +x to +z.
+typedef struct nd_heightfield {
+    uint32_t columns, rows;
+    float cell;
+    const float *heights;
+    nd_shape *first_form; // NULL in the first form itself.
+} nd_heightfield;
+
+typedef struct nd_compound {
+    const nd_part *parts; // Each is convex.
+    uint32_t count;
+    nd_tree tree;
+} nd_compound;
+
 struct nd_shape {
     nd_shape_kind kind;
-    float inner_radius; // Of a ball about the centre that fits inside.
+    float inner_radius; // Of a ball about the centre that fits inside it, or inside its thinnest
+                        // part.
     // No point of the surface moves more than this, across itself, per radian turned about the
     // centre. It leaves out the radius: a turning sphere fills the same space.
     float turning_radius;
+    float outer_radius; // Of a ball about the centre that holds it.
     nd_bounds bounds;
     union {
-        nd_convex convex; // Its arrays follow the shape in the same allocation.
+        nd_convex
+            convex; // Its arrays follow the shape in the same allocation, as do the next two's.
+        nd_compound compound;
+        nd_heightfield heightfield;
         nd_mesh mesh;
     };
 
@@ -40,11 +59,23 @@ struct nd_shape {
     atomic_uint references;
 };
 
+static inline bool nd_is_surface(const nd_shape *shape) {
+    return shape->kind >= ND_SHAPE_MESH;
+}
+static inline bool nd_is_convex(const nd_shape *shape) {
+    return shape->kind < ND_SHAPE_COMPOUND;
+}
+
 // A zeroed shape with one reference, followed by `extra` bytes.
 nd_shape *nd_shape_allocate(nd_shape_kind kind, size_t extra, nd_error *error);
 
 // Works out the rest of a convex shape from `convex`, `center` and `inertia`.
 void nd_shape_finish_convex(nd_shape *shape);
+
+// Works out `inverse_inertia` and `isotropic` from `inertia`.
+void nd_shape_finish_inertia(nd_shape *shape);
+// Works out the radii of a surface from its bounds.
+void nd_shape_finish_surface(nd_shape *shape);
 
 // The box around the turned shape, relative to its origin.
 nd_bounds nd_shape_bounds(const nd_shape *shape, nd_quat rotation);

@@ -1,7 +1,7 @@
-// Rays against spheres, capsules, polyhedra and meshes, each in the shape's own frame.
+// Rays against each kind of shape, in the shape's own frame.
 #include "shape_ray.h"
 
-#include "tree_search.h"
+#include "surface.h"
 
 typedef struct local_ray {
     nd_vec3 origin, direction;
@@ -77,39 +77,111 @@ static bool cast_at_polyhedron(const nd_convex *convex, local_ray *ray) {
     return true;
 }
 
+// It enters through the side, or through the cap that it comes toward.
+static bool cast_at_cylinder(const nd_convex *convex, local_ray *ray) {
+    float half = convex->vertices[1].y;
+    nd_vec3 origin = ray->origin, direction = ray->direction,
+            normal = {0, origin.y > 0 ? 1 : -1, 0};
+    float entry = direction.y * normal.y < 0 ? (normal.y * half - origin.y) / direction.y : -1;
+    nd_vec3 at = nd_add_scaled(origin, direction, entry);
+    if (entry < 0 || !(at.x * at.x + at.z * at.z <= convex->girth * convex->girth)) {
+        bool outside = origin.x * origin.x + origin.z * origin.z >= convex->girth * convex->girth;
+        entry = outside ? entry_to_round((nd_vec3){origin.x, 0, origin.z},
+                                         (nd_vec3){direction.x, 0, direction.z}, convex->girth)
+                        : -1;
+        at = nd_add_scaled(origin, direction, entry);
+        entry = fabsf(at.y) <= half ? entry : -1;
+        normal = nd_normalize_or((nd_vec3){at.x, 0, at.z}, normal);
+    }
+    if (entry < 0 || entry > ray->distance) {
+        return false;
+    }
+    ray->distance = entry;
+    ray->normal = normal;
+    return true;
+}
+
 // Each vertex is projected along the ray in the same way whichever triangle asks, so a ray cannot
 // slip between two triangles (Woop, Benthin and Wald, Watertight Ray/Triangle Intersection).
-static bool cast_at_mesh(const nd_mesh *mesh, local_ray *ray) {
-    nd_vec3 across = nd_perpendicular(ray->direction), up = nd_cross(across, ray->direction);
-    uint32_t nearest = ND_NONE;
+ND_INLINE bool cast_at_triangle(const nd_shape *surface, uint32_t index, const nd_vec3 across[2],
+                                local_ray *ray) {
+    nd_triangle triangle = nd_surface_triangle(surface, index);
+    double x[3], y[3], depth[3];
+    for (int k = 0; k < 3; k++) {
+        nd_vec3 corner = nd_sub(nd_surface_vertex(surface, triangle.corners[k]), ray->origin);
+        x[k] = nd_dot(corner, across[0]);
+        y[k] = nd_dot(corner, across[1]);
+        depth[k] = nd_dot(corner, ray->direction);
+    }
+    // Barycentric weights, unscaled. All are positive only within the triangle, seen from its
+    // front.
+    double u = x[1] * y[2] - y[1] * x[2], v = x[2] * y[0] - y[2] * x[0],
+           w = x[0] * y[1] - y[0] * x[1];
+    if (u < 0 || v < 0 || w < 0 || u + v + w == 0) {
+        return false;
+    }
+    float distance = (float)((u * depth[0] + v * depth[1] + w * depth[2]) / (u + v + w));
+    if (distance < 0 || distance > ray->distance) {
+        return false;
+    }
+    ray->distance = distance;
+    ray->normal = triangle.normal;
+    return true;
+}
+
+static bool cast_at_surface(const nd_shape *surface, local_ray *ray) {
+    nd_vec3 across[2] = {nd_perpendicular(ray->direction)};
+    across[1] = nd_cross(across[0], ray->direction);
+    bool hit = false;
+    if (surface->kind == ND_SHAPE_MESH) {
+        nd_ray_search search;
+        nd_ray_search_begin(&search, &surface->mesh.tree, ray->origin, ray->direction);
+        for (uint32_t index; nd_ray_search_next(&search, ray->distance, &index);) {
+            hit |= cast_at_triangle(surface, index, across, ray);
+        }
+        return hit;
+    }
+    // A heightfield is searched a cell's width of the ray at a time.
+    float entry = 0, exit = ray->distance, slack = 1e-4f + 1e-6f * surface->outer_radius;
+    nd_bounds_clip_ray(nd_bounds_grow(surface->bounds, slack), ray->origin, ray->direction, &entry,
+                       &exit);
+    float level = nd_max(fabsf(ray->direction.x), fabsf(ray->direction.z));
+    int steps = entry > exit ? 0 : 1 + (int)((exit - entry) * level / surface->heightfield.cell);
+    float stride = (exit - entry) / (float)nd_max((float)steps, 1);
+    for (int step = 0; step < steps && entry + stride * (float)step <= ray->distance; step++) {
+        nd_vec3 from = nd_add_scaled(ray->origin, ray->direction, entry + stride * (float)step);
+        nd_surface_search search;
+        nd_surface_search_begin(&search, surface,
+                                nd_bounds_sweep(nd_bounds_grow((nd_bounds){from, from}, slack),
+                                                nd_scale(ray->direction, stride)));
+        for (uint32_t index; nd_surface_search_next(&search, &index);) {
+            hit |= cast_at_triangle(surface, index, across, ray);
+        }
+    }
+    return hit;
+}
+
+static bool cast_at_convex(const nd_convex *convex, local_ray *ray) {
+    return convex->face_count > 0 ? cast_at_polyhedron(convex, ray)
+           : convex->girth > 0    ? cast_at_cylinder(convex, ray)
+                                  : cast_at_round(convex, ray);
+}
+
+static bool cast_at_compound(const nd_compound *compound, local_ray *ray) {
+    bool hit = false;
     nd_ray_search search;
-    nd_ray_search_begin(&search, &mesh->tree, ray->origin, ray->direction);
+    nd_ray_search_begin(&search, &compound->tree, ray->origin, ray->direction);
     for (uint32_t index; nd_ray_search_next(&search, ray->distance, &index);) {
-        const nd_triangle *triangle = &mesh->triangles.items[index];
-        double x[3], y[3], depth[3];
-        for (int k = 0; k < 3; k++) {
-            nd_vec3 corner = nd_sub(mesh->vertices.items[triangle->corners[k]], ray->origin);
-            x[k] = nd_dot(corner, across);
-            y[k] = nd_dot(corner, up);
-            depth[k] = nd_dot(corner, ray->direction);
-        }
-        // Barycentric weights, unscaled. All are positive only within the triangle, seen from its
-        // front.
-        double u = x[1] * y[2] - y[1] * x[2], v = x[2] * y[0] - y[2] * x[0],
-               w = x[0] * y[1] - y[0] * x[1];
-        if (u < 0 || v < 0 || w < 0 || u + v + w == 0) {
-            continue;
-        }
-        float distance = (float)((u * depth[0] + v * depth[1] + w * depth[2]) / (u + v + w));
-        if (distance >= 0 && distance <= ray->distance) {
-            ray->distance = distance;
-            nearest = index;
+        const nd_part *part = &compound->parts[index];
+        local_ray inner = {nd_unrotate(part->rotation, nd_sub(ray->origin, part->position)),
+                           nd_unrotate(part->rotation, ray->direction), .distance = ray->distance};
+        if (cast_at_convex(&part->shape->convex, &inner)) {
+            ray->distance = inner.distance;
+            ray->normal = nd_rotate(part->rotation, inner.normal);
+            hit = true;
         }
     }
-    if (nearest != ND_NONE) {
-        ray->normal = mesh->triangles.items[nearest].normal;
-    }
-    return nearest != ND_NONE;
+    return hit;
 }
 
 bool nd_shape_raycast(const nd_shape *shape, const nd_pose *pose, nd_point origin,
@@ -124,9 +196,9 @@ bool nd_shape_raycast(const nd_shape *shape, const nd_pose *pose, nd_point origi
     local_ray ray = {nd_apply_transposed(&rotation, nd_between(pose->position, start)),
                      nd_apply_transposed(&rotation, direction),
                      .distance = (float)(*distance - skip)};
-    bool hit = shape->kind == ND_SHAPE_MESH   ? cast_at_mesh(&shape->mesh, &ray)
-               : shape->convex.face_count > 0 ? cast_at_polyhedron(&shape->convex, &ray)
-                                              : cast_at_round(&shape->convex, &ray);
+    bool hit = nd_is_surface(shape)  ? cast_at_surface(shape, &ray)
+               : nd_is_convex(shape) ? cast_at_convex(&shape->convex, &ray)
+                                     : cast_at_compound(&shape->compound, &ray);
     if (hit) {
         *distance = skip + ray.distance;
         *normal = nd_apply(&rotation, ray.normal);

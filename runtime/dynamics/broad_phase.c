@@ -32,7 +32,7 @@ bool nd_fit_bounds(nd_scene *scene, uint32_t body) {
     nd_vec3 spin = nd_add_scaled(record->velocity.angular, record->acceleration.angular, dt);
     nd_motion next = {
         nd_scale(nd_add_scaled(record->velocity.linear, record->acceleration.linear, dt), dt),
-        nd_min(nd_length(spin) * dt, 1) * shape->turning_radius};
+        nd_min(nd_length(spin) * dt, 1) * record->turning_radius};
     scene->motions.items[body].next = next;
 
     // The box is in floats. The last term covers their rounding far from the origin.
@@ -40,8 +40,7 @@ bool nd_fit_bounds(nd_scene *scene, uint32_t body) {
     nd_bounds local = nd_shape_bounds(shape, record->pose.rotation);
     float margin =
         scene->contact_margin / 2 + next.swing + 4 * FLT_EPSILON * nd_largest(nd_abs(origin));
-    nd_bounds now =
-        nd_bounds_grow((nd_bounds){nd_add(origin, local.low), nd_add(origin, local.high)}, margin);
+    nd_bounds now = nd_bounds_grow(nd_bounds_shift(local, origin), margin);
     float spare = record->settings.type == ND_BODY_STATIC ? 0 : SPARE_ROOM;
     nd_bounds roomy =
         nd_bounds_sweep(nd_bounds_grow(now, spare), nd_scale(next.travel, SPARE_TICKS));
@@ -83,8 +82,7 @@ static void search_tree(const nd_tick *tick, const nd_tree *tree, uint32_t body,
             nd_bounds_overlap(proxy.paired, scene->proxies.items[other].paired)) {
             continue;
         }
-        if ((nd_is_dynamic(&scene->bodies.items[body]) ||
-             nd_is_dynamic(&scene->bodies.items[other])) &&
+        if (nd_can_pair(&scene->bodies.items[body], &scene->bodies.items[other]) &&
             !nd_has_pair(scene, body, other)) {
             uint32_t found[2] = {body, other};
             nd_outbox_write(&tick->work->outbox, block, found, sizeof found);
@@ -97,7 +95,7 @@ static void search_block(void *context, nd_block block) {
     for (uint32_t i = block.begin; i < block.end; i++) {
         uint32_t body = tick->work->list.items[i];
         search_tree(tick, &tick->scene->moving_tree, body, block);
-        if (nd_is_dynamic(&tick->scene->bodies.items[body])) {
+        if (tick->scene->bodies.items[body].settings.type != ND_BODY_STATIC) {
             search_tree(tick, &tick->scene->static_tree, body, block);
         }
     }
@@ -114,6 +112,10 @@ static bool refit_disturbed(nd_scene *scene, nd_indices *list) {
         if (record->arrival == ND_ARRIVED) {
             record->arrival = ND_NO_TARGET;
             record->velocity = (nd_velocity){0};
+        }
+        if (record->previous_shape && !record->morphing) {
+            nd_shape_release(record->previous_shape);
+            record->previous_shape = NULL;
         }
         if (nd_fit_bounds(scene, body)) {
             nd_publish_bounds(scene, body);
@@ -141,7 +143,8 @@ bool nd_find_pairs(nd_tick tick) {
         return false;
     }
     for (const uint32_t *found; (found = nd_outbox_read(outbox, 2 * sizeof *found));) {
-        if (!nd_bitset_has(&scene->awake, found[0]) && !nd_bitset_has(&scene->awake, found[1])) {
+        if (!nd_bitset_has(&scene->awake, found[0]) && !nd_bitset_has(&scene->awake, found[1]) &&
+            !nd_either_senses(&scene->bodies.items[found[0]], &scene->bodies.items[found[1]])) {
             // Something was put beside a sleeping body.
             nd_wake(scene, found[nd_is_dynamic(&scene->bodies.items[found[0]]) ? 0 : 1]);
         }

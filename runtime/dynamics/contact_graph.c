@@ -26,6 +26,9 @@ static void detach(nd_scene *scene, uint32_t body_index, uint32_t link) {
 }
 
 static bool belongs_second(const nd_rigid_body *body, const nd_rigid_body *other) {
+    if (!nd_is_dynamic(body) && !nd_is_dynamic(other)) {
+        return body->settings.sensor;
+    }
     return nd_is_dynamic(body) &&
            (!nd_is_dynamic(other) || body->settings.shape->volume < other->settings.shape->volume);
 }
@@ -34,6 +37,7 @@ void nd_add_pair(nd_scene *scene, uint32_t first, uint32_t second) {
     uint32_t index = scene->totals.free_pair;
     if (index == ND_NONE) {
         index = scene->pairs.count++;
+        scene->touches.count++;
         scene->links.count += 2;
     } else {
         scene->totals.free_pair = scene->pairs.items[index].first_manifold;
@@ -42,12 +46,41 @@ void nd_add_pair(nd_scene *scene, uint32_t first, uint32_t second) {
     bool swap = belongs_second(&scene->bodies.items[first], &scene->bodies.items[second]);
     nd_pair pair = {swap ? second : first, swap ? first : second, ND_NONE, 0};
     scene->pairs.items[index] = pair;
+    scene->touches.items[index] = (nd_touch){0};
     attach(scene, pair.a, 2 * index);
     attach(scene, pair.b, 2 * index + 1);
     nd_bitset_add(&scene->awake_pairs, index);
 }
 
+nd_event nd_touch_event(const nd_scene *scene, uint32_t pair, bool begins) {
+    uint32_t a = scene->pairs.items[pair].a, b = scene->pairs.items[pair].b;
+    bool swap = scene->bodies.items[b].settings.sensor,
+         sensed = swap || scene->bodies.items[a].settings.sensor;
+    nd_event_kind kind = sensed ? (begins ? ND_EVENT_ENTER : ND_EVENT_LEAVE)
+                                : (begins ? ND_EVENT_CONTACT : ND_EVENT_SEPARATE);
+    return (nd_event){kind, nd_handle_of(scene, swap ? b : a),
+                      .b = nd_handle_of(scene, swap ? a : b)};
+}
+
+bool nd_may_meet(const nd_scene *scene, uint32_t first, uint32_t second) {
+    const nd_rigid_body *a = &scene->bodies.items[first], *b = &scene->bodies.items[second];
+    if (scene->totals.blind[a->settings.layer] >> b->settings.layer & 1) {
+        return false;
+    }
+    for (uint32_t end = a->first_joint == ND_NONE ? ND_NONE : b->first_joint; end != ND_NONE;
+         end = nd_next_joint(scene, end)) {
+        if (nd_joint_other(scene, end) == first && !scene->joints.items[end / 2].settings.collide) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void nd_remove_pair(nd_scene *scene, uint32_t pair) {
+    if (scene->touches.items[pair].touching) {
+        scene->totals.touching--;
+        nd_push(&scene->events, nd_touch_event(scene, pair, false));
+    }
     nd_resize_pair(scene, pair, 0);
     nd_pair *record = &scene->pairs.items[pair];
     detach(scene, record->a, 2 * pair);

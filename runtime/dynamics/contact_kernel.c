@@ -13,6 +13,9 @@
 #define BOUNCE_SPEED 0.5f
 // A point this much farther off than the patch's nearest, in metres, carries no friction.
 #define FRICTION_REACH 0.004f
+// Axis locks can leave a body all but unable to give way along a normal. Under this share of what
+// it would give with no locks, the contact is dropped: the impulse would be enormous.
+#define LEAST_RESPONSE 1e-4f
 // Passes over the points of a patch each time it is solved, forward and back by turns.
 #define SWEEPS 4
 // The points of a patch share a bounce evenly only after several rounds.
@@ -35,7 +38,9 @@ typedef struct patch_constraint {
     uint32_t slot_a[ND_LANES], slot_b[ND_LANES];
     uint32_t fixed_a, fixed_b; // Bit i is set if lane i's body must not be written.
     bool bounces;
-    nd_lane mass_a, mass_b; // Inverse, as are the inertias.
+    nd_lane3 mass_a, mass_b; // Inverse, as are the inertias. Zero along a locked axis.
+    nd_mask grounded;        // A is not dynamic.
+    nd_lane pushed;          // The normal impulses of all substeps so far.
     nd_lane_sym3 inertia_a, inertia_b;
     nd_lane3 normal, tangent;
     nd_lane3 arm_a, arm_b; // To the middle of the patch.
@@ -101,9 +106,9 @@ ND_INLINE nd_lane opening(const patch_constraint *c, const point_constraint *p,
 // B gets `linear` and `angular_b`, and A the opposite of `linear` and `angular_a`.
 ND_INLINE void apply(const patch_constraint *c, twist_pair *v, nd_lane3 linear, nd_lane3 angular_a,
                      nd_lane3 angular_b) {
-    v->a.linear = nd_sub3(v->a.linear, nd_scale3(linear, c->mass_a));
+    v->a.linear = nd_sub3(v->a.linear, nd_multiply3(linear, c->mass_a));
     v->a.angular = nd_sub3(v->a.angular, nd_sym_apply3(&c->inertia_a, angular_a));
-    v->b.linear = nd_add_scaled3(v->b.linear, linear, c->mass_b);
+    v->b.linear = nd_add3(v->b.linear, nd_multiply3(linear, c->mass_b));
     v->b.angular = nd_add3(v->b.angular, nd_sym_apply3(&c->inertia_b, angular_b));
 }
 
@@ -172,6 +177,11 @@ ND_INLINE nd_lane turning_response(const patch_constraint *c, nd_lane3 a1, nd_la
            nd_dot3(b1, nd_sym_apply3(&c->inertia_b, b2));
 }
 
+// The same from moving alone, between two directions.
+ND_INLINE nd_lane moving_response(const patch_constraint *c, nd_lane3 first, nd_lane3 second) {
+    return nd_dot3(first, nd_multiply3(nd_add3(c->mass_a, c->mass_b), second));
+}
+
 // Unused lanes repeat the batch's last manifold, and are never written back.
 ND_INLINE void find_manifolds(const nd_contact_job *job, const nd_batch *batch,
                               float *rows[ND_LANES]) {
@@ -182,30 +192,37 @@ ND_INLINE void find_manifolds(const nd_contact_job *job, const nd_batch *batch,
     }
 }
 
-ND_INLINE void load_mass(const nd_contact_job *job, const uint32_t *slots, nd_lane *mass,
-                         nd_lane_sym3 *inertia) {
+// Returns the inverse mass without its locks.
+ND_INLINE nd_lane load_mass(const nd_contact_job *job, const uint32_t *slots, nd_lane3 *mass,
+                            nd_lane_sym3 *inertia) {
     float *rows[ND_LANES];
     find_rows(rows, job->masses, sizeof *job->masses, slots);
-    nd_lane4 diagonal = nd_gather(rows, 0);
-    nd_lane3 rest = nd_gather(rows, FLOATS(nd_inverse_mass, xy)).xyz;
-    *mass = diagonal.w;
-    *inertia =
-        (nd_lane_sym3){diagonal.xyz.x, diagonal.xyz.y, diagonal.xyz.z, rest.x, rest.y, rest.z};
+    nd_lane4 diagonal = nd_gather(rows, 0), rest = nd_gather(rows, FLOATS(nd_inverse_mass, xy));
+    nd_mask locked = (nd_mask)rest.w;
+    nd_lane zero = nd_lane_of(0);
+    *mass = (nd_lane3){nd_select((locked & 1) == 0, diagonal.w, zero),
+                       nd_select((locked & 2) == 0, diagonal.w, zero),
+                       nd_select((locked & 4) == 0, diagonal.w, zero)};
+    *inertia = (nd_lane_sym3){diagonal.xyz.x, diagonal.xyz.y, diagonal.xyz.z,
+                              rest.xyz.x,     rest.xyz.y,     rest.xyz.z};
+    return diagonal.w;
 }
 
-ND_INLINE void load_bodies(const nd_contact_job *job, const nd_batch *batch,
-                           float *const *manifolds, patch_constraint *c) {
+// Returns the least response that a constraint between these bodies counts as any.
+ND_INLINE nd_lane load_bodies(const nd_contact_job *job, const nd_batch *batch,
+                              float *const *manifolds, patch_constraint *c) {
     uint32_t unused = ((1u << ND_LANES) - 1) & ~((1u << batch->used) - 1), fixed = unused;
     for (int i = 0; i < ND_LANES; i++) {
         const nd_manifold *manifold = (const nd_manifold *)manifolds[i];
-        c->slot_a[i] = job->slots[manifold->a];
+        c->slot_a[i] = manifold->own_slot != 0 ? manifold->own_slot : job->slots[manifold->a];
         c->slot_b[i] = job->slots[manifold->b];
         fixed |= (uint32_t)(job->masses[c->slot_a[i]].mass == 0) << i;
     }
     c->fixed_a = fixed;
     c->fixed_b = unused;
-    load_mass(job, c->slot_a, &c->mass_a, &c->inertia_a);
-    load_mass(job, c->slot_b, &c->mass_b, &c->inertia_b);
+    nd_lane mass_a = load_mass(job, c->slot_a, &c->mass_a, &c->inertia_a);
+    c->grounded = mass_a == 0;
+    return LEAST_RESPONSE * (mass_a + load_mass(job, c->slot_b, &c->mass_b, &c->inertia_b));
 }
 
 // The speed of an impact is the speed at the start of the tick plus what gravity and forces add
@@ -232,7 +249,8 @@ static void prepare_bounce(nd_contact_job *job, patch_constraint *c, int points,
     }
 }
 
-ND_INLINE void prepare_friction(patch_constraint *c, int points, nd_lane4 last_impulse) {
+ND_INLINE void prepare_friction(patch_constraint *c, int points, nd_lane4 last_impulse,
+                                nd_lane least) {
     nd_lane3 n = c->normal;
     nd_lane zero = nd_lane_of(0);
     nd_mask mostly_x = n.x * n.x > 0.25f;
@@ -243,9 +261,9 @@ ND_INLINE void prepare_friction(patch_constraint *c, int points, nd_lane4 last_i
 
     nd_lane3 ua = nd_cross3(c->arm_a, u), ub = nd_cross3(c->arm_b, u);
     nd_lane3 va = nd_cross3(c->arm_a, v), vb = nd_cross3(c->arm_b, v);
-    nd_lane uu = c->mass_a + c->mass_b + turning_response(c, ua, ub, ua, ub);
-    nd_lane vv = c->mass_a + c->mass_b + turning_response(c, va, vb, va, vb);
-    nd_lane uv = turning_response(c, ua, ub, va, vb);
+    nd_lane uu = least + moving_response(c, u, u) + turning_response(c, ua, ub, ua, ub);
+    nd_lane vv = least + moving_response(c, v, v) + turning_response(c, va, vb, va, vb);
+    nd_lane uv = moving_response(c, u, v) + turning_response(c, ua, ub, va, vb);
     nd_lane inverse = nd_lane_inverse(uu * vv - uv * uv);
     c->slide_mass[0] = vv * inverse;
     c->slide_mass[1] = -uv * inverse;
@@ -280,13 +298,15 @@ ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constra
                        int points) {
     float *rows[ND_LANES];
     find_manifolds(job, batch, rows);
-    load_bodies(job, batch, rows, c);
+    nd_lane least = load_bodies(job, batch, rows, c);
     nd_lane4 normal = nd_gather(rows, FLOATS(nd_manifold, normal));
     nd_lane4 offset = nd_gather(rows, FLOATS(nd_manifold, offset));
     nd_lane4 last = nd_gather(rows, FLOATS(nd_manifold, impulses));
     nd_lane impulses[ND_PATCH_POINTS] = {last.xyz.x, last.xyz.y, last.xyz.z, last.w};
     c->normal = normal.xyz;
     c->friction = normal.w;
+    c->pushed = nd_lane_of(0);
+    nd_lane moving = moving_response(c, c->normal, c->normal);
 
     nd_lane4 anchors[ND_PATCH_POINTS];
     for (int i = 0; i < points; i++) {
@@ -298,8 +318,8 @@ ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constra
         point_constraint *p = &c->points[i];
         p->turn_a = nd_cross3(nd_add3(anchors[i].xyz, offset.xyz), c->normal);
         p->turn_b = nd_cross3(anchors[i].xyz, c->normal);
-        p->mass = nd_lane_inverse(c->mass_a + c->mass_b +
-                                  turning_response(c, p->turn_a, p->turn_b, p->turn_a, p->turn_b));
+        nd_lane response = moving + turning_response(c, p->turn_a, p->turn_b, p->turn_a, p->turn_b);
+        p->mass = nd_select(response > least, nd_lane_inverse(response), nd_lane_of(0));
         p->impulse = impulses[i];
         p->first_gap = p->gap = anchors[i].w;
         if (points > 1) {
@@ -311,11 +331,10 @@ ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constra
         UNROLL for (int k = i + 1; k < points; k++) {
             const point_constraint *p = &c->points[i], *q = &c->points[k];
             c->points[k - i == 3 ? k : i].coupling[(k - i - 1) % 2] =
-                c->mass_a + c->mass_b +
-                turning_response(c, q->turn_a, q->turn_b, p->turn_a, p->turn_b);
+                moving + turning_response(c, q->turn_a, q->turn_b, p->turn_a, p->turn_b);
         }
     }
-    prepare_friction(c, points, nd_gather(rows, FLOATS(nd_manifold, friction_impulse)));
+    prepare_friction(c, points, nd_gather(rows, FLOATS(nd_manifold, friction_impulse)), least);
     c->bounces = false;
     if (nd_any(offset.w > 0)) {
         prepare_bounce(job, c, points, offset.w);
@@ -372,6 +391,8 @@ ND_INLINE void solve_friction(patch_constraint *c, twist_pair *v, int points) {
         v->b.angular = nd_add3(v->b.angular, nd_sym_apply3(&c->inertia_b, twist));
     }
 
+    c->pushed += pressure;
+
     nd_lane3 slip = nd_sub3(nd_add3(v->b.linear, nd_cross3(v->b.angular, c->arm_b)),
                             nd_add3(v->a.linear, nd_cross3(v->a.angular, c->arm_a)));
     nd_lane slip_u = nd_dot3(slip, c->tangent),
@@ -394,7 +415,7 @@ ND_INLINE void solve_friction(patch_constraint *c, twist_pair *v, int points) {
 // A point that is still apart may close its gap in this substep and no more. One that overlaps is a
 // stiff, heavily damped spring.
 ND_INLINE void solve(const nd_contact_job *job, patch_constraint *c, int points) {
-    nd_mask grounded = c->mass_a == 0;
+    nd_mask grounded = c->grounded;
     nd_softness ground = job->against_ground, loose = job->between_bodies;
     nd_lane bias_rate =
         nd_select(grounded, nd_lane_of(ground.bias_rate), nd_lane_of(loose.bias_rate));
@@ -452,7 +473,7 @@ ND_INLINE void save(const nd_contact_job *job, const nd_batch *batch, const patc
 }
 
 // These impulses are not saved: the next tick must not start by bouncing again.
-ND_INLINE void bounce(const nd_contact_job *job, const patch_constraint *c, int points) {
+ND_INLINE void bounce(const nd_contact_job *job, patch_constraint *c, int points) {
     point_demand demands[ND_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         const point_constraint *p = &c->points[i];
@@ -464,6 +485,7 @@ ND_INLINE void bounce(const nd_contact_job *job, const patch_constraint *c, int 
     for (int round = 0; round < (points > 1 ? BOUNCE_ROUNDS : 1); round++) {
         solve_points(c, points, demands, impulses, &v);
     }
+    c->pushed += (impulses[0] + impulses[1]) + (impulses[2] + impulses[3]);
     scatter_velocities(job, c, &v);
 }
 
@@ -490,6 +512,9 @@ ND_INLINE void run_batch(nd_contact_job *job, const nd_batch *batch, int points)
             bounce(job, c, points);
         }
         break;
+    }
+    for (int i = 0; job->pushes && job->stage >= ND_STAGE_FINISH && i < batch->used; i++) {
+        job->pushes[job->sorted[batch->first + i]] = c->pushed[i];
     }
 }
 

@@ -15,7 +15,8 @@ typedef struct nd_twist {
 // In world axes, held fixed through the tick.
 typedef struct nd_inverse_mass {
     float xx, yy, zz, mass;
-    float xy, xz, yz, unused;
+    float xy, xz, yz;
+    int32_t locked; // Bits 0 to 2: the axes along which `mass` counts as 0.
 } nd_inverse_mass;
 
 // What moves a body besides its contacts: in each substep, velocity = velocity * keep + push.
@@ -26,6 +27,12 @@ typedef struct nd_drive {
     nd_vec3 angular_push;
     float angular_keep;
 } nd_drive;
+
+// A body that spins fast and unevenly enough to need its gyroscopic torque in every substep.
+typedef struct nd_tumble {
+    const nd_shape *shape; // NULL for any other body.
+    nd_quat rotation;
+} nd_tumble;
 
 // Manifolds of one group, one to a lane.
 typedef struct nd_batch {
@@ -39,6 +46,14 @@ typedef struct nd_batch {
 typedef struct nd_softness {
     float bias_rate, mass_scale, impulse_scale;
 } nd_softness;
+
+// The implicit Euler step of a spring and damper (Catto, Soft Constraints, 2011).
+static inline nd_softness nd_soften(float frequency, float damping_ratio, float substep) {
+    float omega = 2 * (float)ND_PI * frequency;
+    float damping = 2 * damping_ratio + substep * omega;
+    float stiffness = substep * omega * damping;
+    return (nd_softness){omega / damping, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
+}
 
 typedef enum nd_stage {
     ND_STAGE_START,  // Build the constraints and apply last tick's impulses.
@@ -58,6 +73,7 @@ typedef struct nd_contact_job {
     nd_inverse_mass *masses;
     nd_drive *drives;
     float *constraints;
+    float *pushes; // By manifold, or NULL.
     float inverse_substep;
     nd_softness between_bodies, against_ground;
     atomic_bool bounces; // Set by ND_STAGE_START if ND_STAGE_BOUNCE has anything to do.

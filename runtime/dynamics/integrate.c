@@ -3,6 +3,7 @@
 
 #include "broad_phase.h"
 #include "gyroscope.h"
+#include "rigid_body.h"
 
 // A body rests while no point of it is faster than this, in m/s, and may sleep after this long.
 #define REST_SPEED 0.02f
@@ -12,8 +13,14 @@
 
 // A body that turns more than this many radians in a tick precesses in every substep, not once.
 #define TUMBLE_TURN 0.03f
+// Inertia holds still if half a tick changes its inverse by less than this share of the least
+// moment.
+#define STEADY_INERTIA 0.1f
 // Slower than this, in rad/s, it does not precess enough to matter.
 #define PRECESSION_SPIN 2e-3f
+
+// A body is fast if a point of it moves more than this share of its inner radius in a tick.
+#define FAST_SHARE 0.75f
 
 // Smaller speeds become zero, before they decay into denormal numbers, which are slow.
 #define NEGLIGIBLE_SPEED 1e-12f
@@ -26,30 +33,53 @@ static nd_vec3 drive_angular(const nd_drive *drive, nd_vec3 spin) {
     return nd_add_scaled(drive->angular_push, spin, drive->angular_keep);
 }
 
+// Contacts and joints hold a body's inertia fixed through the tick. If it would really change by
+// much, an impulse that they reckon safe could add energy: a rod's easy spin about its length would
+// be given to it end over end. Such a body then takes the whole tick in one turn, and carries its
+// spin along.
+static bool inertia_holds_still(const nd_rigid_body *body, float dt) {
+    const nd_shape *shape = body->settings.shape;
+    nd_vec3 turn = nd_unrotate(body->pose.rotation, nd_scale(body->velocity.angular, dt / 2));
+    nd_sym3 now = shape->inverse_inertia,
+            later = nd_sym_rotate(&now, nd_quat_turn(ND_IDENTITY, nd_limit_length(turn, 0.7f)));
+    float change =
+        nd_largest(nd_abs((nd_vec3){later.xx - now.xx, later.yy - now.yy, later.zz - now.zz})) +
+        nd_largest(nd_abs((nd_vec3){later.xy - now.xy, later.xz - now.xz, later.yz - now.yz}));
+    return change < STEADY_INERTIA * nd_smallest((nd_vec3){now.xx, now.yy, now.zz});
+}
+
+// A tumbling body precesses for half a substep at each end of the tick and a whole one between its
+// turns. That order (Strang splitting) holds its angular momentum's direction.
+static nd_vec3 begin_precession(const nd_scene *scene, const nd_rigid_body *body,
+                                nd_tumble *tumble) {
+    const nd_shape *shape = body->settings.shape;
+    nd_vec3 spin = body->velocity.angular;
+    float speed = nd_length(spin);
+    bool constrained = body->colors != 0 || body->first_joint != ND_NONE;
+    if (speed * scene->dt > TUMBLE_TURN && (!constrained || inertia_holds_still(body, scene->dt))) {
+        *tumble = (nd_tumble){shape, body->pose.rotation};
+        return nd_precess(shape, body->pose.rotation, spin, scene->substep / 2);
+    }
+    return speed > PRECESSION_SPIN ? nd_precess(shape, body->pose.rotation, spin, scene->dt) : spin;
+}
+
+static bool precesses(const nd_rigid_body *body) {
+    return nd_is_dynamic(body) && !body->settings.shape->isotropic &&
+           body->settings.lock_rotation == 0;
+}
+
 static void load_dynamic(const nd_scene *scene, const nd_rigid_body *body, nd_workspace *work,
                          uint32_t slot) {
-    const nd_shape *shape = body->settings.shape;
-    nd_sym3 inertia = nd_sym_scale(shape->inverse_inertia, body->inverse_mass);
-    nd_vec3 spin = body->velocity.angular;
-    if (!shape->isotropic) {
-        inertia = nd_sym_rotate(&inertia, body->pose.rotation);
-        // A tumbling body precesses for half a substep at each end of the tick and a whole one
-        // between its turns. That order (Strang splitting) holds its angular momentum's direction.
-        float speed = nd_length(spin);
-        if (speed * scene->dt > TUMBLE_TURN) {
-            work->tumbles.items[slot] = (nd_tumble){shape, body->pose.rotation};
-            spin = nd_precess(shape, body->pose.rotation, spin, scene->substep / 2);
-        } else if (speed > PRECESSION_SPIN) {
-            spin = nd_precess(shape, body->pose.rotation, spin, scene->dt);
-        }
-    }
+    nd_sym3 inertia = nd_sym_scale(nd_specific_inverse_inertia(body), body->inverse_mass);
+    nd_vec3 spin = precesses(body) ? begin_precession(scene, body, &work->tumbles.items[slot])
+                                   : body->velocity.angular;
     work->masses.items[slot] =
         (nd_inverse_mass){inertia.xx, inertia.yy, inertia.zz, body->inverse_mass,
-                          inertia.xy, inertia.xz, inertia.yz, 0};
+                          inertia.xy, inertia.xz, inertia.yz, body->settings.lock_position};
     nd_drive *drive = &work->drives.items[slot];
     nd_vec3 acceleration = nd_add_scaled(body->acceleration.linear, scene->totals.gravity,
                                          body->settings.gravity_scale);
-    drive->push = nd_scale(acceleration, body->drag.gain);
+    drive->push = nd_lock(nd_scale(acceleration, body->drag.gain), body->settings.lock_position);
     drive->keep = body->drag.keep;
     drive->angular_push = nd_scale(body->acceleration.angular, body->angular_drag.gain);
     drive->angular_keep = body->angular_drag.keep;
@@ -125,9 +155,9 @@ static uint8_t report_rest(const nd_scene *scene, nd_rigid_body *body) {
         return ND_REPORT_KINEMATIC;
     }
     const nd_shape *shape = body->settings.shape;
-    float speed =
-        nd_length(body->velocity.linear) +
-        nd_length(body->velocity.angular) * (shape->turning_radius + shape->convex.radius);
+    float speed = nd_length(body->velocity.linear) +
+                  nd_length(body->velocity.angular) *
+                      (body->turning_radius + shape->outer_radius - shape->turning_radius);
     body->rest_time = speed < REST_SPEED ? nd_min(body->rest_time + scene->dt, REST_SECONDS) : 0;
     return (body->rest_time >= REST_SECONDS ? ND_REPORT_RESTED : 0) |
            (speed < STILL_SPEED ? ND_REPORT_STILL : 0);
@@ -154,6 +184,11 @@ void nd_store_bodies(void *tick, nd_block block) {
                 nd_precess(tumble->shape, tumble->rotation, velocity.angular, scene->substep / 2);
         } else {
             body->pose.rotation = nd_quat_turn(body->pose.rotation, turn);
+            if (precesses(body)) {
+                velocity.angular =
+                    nd_rotate(body->pose.rotation,
+                              nd_unrotate(body->previous_pose.rotation, velocity.angular));
+            }
         }
         if (body->arrival == ND_ARRIVING) {
             body->pose = body->target;
@@ -161,9 +196,11 @@ void nd_store_bodies(void *tick, nd_block block) {
         body->velocity = (nd_velocity){tidy_velocity(velocity.linear, ND_MAX_SPEED),
                                        tidy_velocity(velocity.angular, ND_MAX_SPIN)};
         body->acceleration = (nd_velocity){0};
-        scene->motions.items[index].last =
-            (nd_motion){travel, nd_length(turn) * body->settings.shape->turning_radius};
-        work->reports.items[slot] =
-            report_rest(scene, body) | (nd_fit_bounds(scene, index) ? ND_REPORT_NEW_BOUNDS : 0);
+        nd_motion last = scene->motions.items[index].last =
+            (nd_motion){travel, nd_length(turn) * body->turning_radius};
+        bool fast = nd_is_dynamic(body) && nd_length(travel) + last.swing >
+                                               FAST_SHARE * body->settings.shape->inner_radius;
+        work->reports.items[slot] = report_rest(scene, body) | (fast ? ND_REPORT_FAST : 0) |
+                                    (nd_fit_bounds(scene, index) ? ND_REPORT_NEW_BOUNDS : 0);
     }
 }

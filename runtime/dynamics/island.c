@@ -6,13 +6,20 @@
 #define SLEEP_CHECKS_PER_SECOND 5
 
 // Flags of an island, beside those of ND_REPORT_.
-#define HELD_UP 16
+#define HELD_UP 128
 
 static void mark_awake(nd_scene *scene, uint32_t body, uint32_t *to_visit) {
     nd_bitset_add(&scene->awake, body);
     scene->bodies.items[body].rest_time = 0;
     scene->bodies.items[body].next = *to_visit;
     *to_visit = body;
+}
+
+static void spread_to(nd_scene *scene, uint32_t body, uint32_t *to_visit) {
+    if (body != ND_NONE && !nd_bitset_has(&scene->awake, body) &&
+        nd_is_dynamic(&scene->bodies.items[body])) {
+        mark_awake(scene, body, to_visit);
+    }
 }
 
 void nd_wake(nd_scene *scene, uint32_t body) {
@@ -23,16 +30,16 @@ void nd_wake(nd_scene *scene, uint32_t body) {
     uint32_t to_visit = ND_NONE;
     mark_awake(scene, body, &to_visit);
     while (to_visit != ND_NONE) {
-        uint32_t link = bodies[to_visit].first_link;
+        uint32_t link = bodies[to_visit].first_link, end = bodies[to_visit].first_joint;
         to_visit = bodies[to_visit].next;
+        for (; end != ND_NONE; end = nd_next_joint(scene, end)) {
+            spread_to(scene, nd_joint_other(scene, end), &to_visit);
+        }
         for (; link != ND_NONE; link = scene->links.items[link].next) {
             nd_bitset_add(&scene->awake_pairs, link / 2);
             uint32_t manifold = scene->pairs.items[link / 2].first_manifold,
                      other = nd_link_other(scene, link);
-            if (manifold != ND_NONE && !nd_bitset_has(&scene->awake, other) &&
-                nd_is_dynamic(&bodies[other])) {
-                mark_awake(scene, other, &to_visit);
-            }
+            spread_to(scene, manifold != ND_NONE ? other : ND_NONE, &to_visit);
             for (; manifold != ND_NONE; manifold = scene->manifolds.items[manifold].next) {
                 nd_bitset_add(&scene->awake_manifolds, manifold);
             }
@@ -67,24 +74,36 @@ static uint32_t find_root(uint32_t *parents, uint32_t slot) {
     return slot;
 }
 
-// Joins the slots of bodies that touch. A root's report becomes its island's. A moving kinematic
-// body never reports rest, so whatever it joins stays awake; one that has stopped has slot 0.
-static void join_islands(nd_tick tick) {
+// A root's report becomes its island's. A moving kinematic body never reports rest, so whatever it
+// joins stays awake. One that has stopped has slot 0, as static ones do.
+static void join(nd_tick tick, uint32_t body_a, uint32_t body_b, bool restless) {
     uint32_t *parents = tick.work->islands.items;
     uint8_t *reports = tick.work->reports.items;
+    uint32_t a = find_root(parents, nd_slot_of(tick.scene, body_a)),
+             b = find_root(parents, nd_slot_of(tick.scene, body_b));
+    uint32_t root = a != 0 ? a : b;
+    if (a == 0 || b == 0) {
+        reports[root] |= HELD_UP;
+    } else {
+        parents[b] = a;
+        reports[a] = (uint8_t)((reports[a] & reports[b]) | ((reports[a] | reports[b]) & HELD_UP));
+    }
+    reports[root] = restless ? 0 : reports[root];
+}
+
+static void join_islands(nd_tick tick) {
     for (uint32_t slot = 0; slot < tick.work->islands.count; slot++) {
-        parents[slot] = slot;
+        tick.work->islands.items[slot] = slot;
     }
     for (uint32_t i = 0; i < tick.work->manifolds.count; i++) {
         const nd_manifold *manifold = &tick.scene->manifolds.items[tick.work->manifolds.items[i]];
-        uint32_t a = find_root(parents, tick.scene->slots.items[manifold->a]);
-        uint32_t b = find_root(parents, tick.scene->slots.items[manifold->b]);
-        if (a == 0) {
-            reports[b] |= HELD_UP;
-        } else {
-            parents[b] = a;
-            reports[a] =
-                (uint8_t)((reports[a] & reports[b]) | ((reports[a] | reports[b]) & HELD_UP));
+        join(tick, manifold->a, manifold->b, false);
+    }
+    for (uint32_t i = 0; i < tick.work->joints.count; i++) {
+        const nd_joint_record *joint = &tick.scene->joints.items[tick.work->joints.items[i].joint];
+        if (joint->generation != 0) {
+            join(tick, joint->bodies[0], joint->bodies[1],
+                 joint->settings.motor_force > 0 && joint->settings.motor_speed != 0);
         }
     }
 }

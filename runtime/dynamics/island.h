@@ -1,4 +1,5 @@
-// Sleeping and waking. An island is a set of dynamic bodies joined by manifolds, and it sleeps and
+// Sleeping and waking. An island is a set of dynamic bodies joined by manifolds or joints,
+// and it sleeps and
 // wakes as one.
 #ifndef ND_ISLAND_H
 #define ND_ISLAND_H

@@ -15,6 +15,9 @@
 #define REUSE_DISTANCE 0.004f
 #define REUSE_SHARE 0.02f
 
+// A pair that cannot touch is looked at again after this many metres, to see if it has parted.
+#define IDLE_DISTANCE 0.1f
+
 // An old manifold hands on its impulses only to one within about 25 degrees of it.
 #define SAME_CONTACT 0.9f
 
@@ -66,10 +69,37 @@ static void hand_on_impulses(const nd_manifold *old, int old_points, manifold_dr
     }
 }
 
+static float combine(float a, float b, nd_combine way_a, nd_combine way_b, nd_combine usual) {
+    nd_combine way = way_a > way_b ? way_a : way_b;
+    way = way == ND_COMBINE_DEFAULT ? usual : way;
+    return way == ND_COMBINE_AVERAGE    ? (a + b) / 2
+           : way == ND_COMBINE_MINIMUM  ? nd_min(a, b)
+           : way == ND_COMBINE_MULTIPLY ? a * b
+                                        : nd_max(a, b);
+}
+
+// Tells a query with a surface where the body was pressed into it, so that it is not let through.
+static void recall_hold(const nd_scene *scene, const nd_pair *pair, nd_collision_query *query) {
+    float deepest = FLT_MAX;
+    for (uint32_t old = pair->first_manifold; old != ND_NONE;
+         old = scene->manifolds.items[old].next) {
+        const nd_manifold *manifold = &scene->manifolds.items[old];
+        for (int i = 0; i < nd_group_points(scene->groups.items[old]); i++) {
+            query->held = manifold->points[i].gap < deepest ? manifold->normal : query->held;
+            deepest = nd_min(deepest, manifold->points[i].gap);
+        }
+    }
+    query->held_depth = nd_max(-deepest, 0) + scene->contact_margin;
+}
+
 // Collides a pair afresh. Returns how many drafts it made.
 static int draft_manifolds(const nd_scene *scene, const nd_pair *pair, manifold_draft *drafts,
                            float *slack) {
     const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
+    if (nd_either_senses(a, b) || !nd_may_meet(scene, pair->a, pair->b)) {
+        *slack = IDLE_DISTANCE;
+        return 0;
+    }
     nd_motion next_a = scene->motions.items[pair->a].next,
               next_b = scene->motions.items[pair->b].next;
     // The solver's last pass limits the velocity for a substep that lies beyond the tick.
@@ -79,7 +109,11 @@ static int draft_manifolds(const nd_scene *scene, const nd_pair *pair, manifold_
                                 nd_origin_pose(a, a->pose),
                                 nd_origin_pose(b, b->pose),
                                 nd_scale(nd_sub(next_b.travel, next_a.travel), horizon),
-                                scene->contact_margin + next_a.swing + next_b.swing};
+                                scene->contact_margin + next_a.swing + next_b.swing,
+                                .surge = a->surge};
+    if (nd_is_surface(query.shape_a)) {
+        recall_hold(scene, pair, &query);
+    }
     nd_collision collision;
     nd_collide(&query, &collision);
 
@@ -97,9 +131,13 @@ static int draft_manifolds(const nd_scene *scene, const nd_pair *pair, manifold_
             .a = pair->a,
             .b = pair->b,
             .normal = patch->normal,
-            .friction = (a->settings.friction + b->settings.friction) / 2,
+            .friction =
+                combine(a->settings.friction, b->settings.friction, a->settings.friction_combine,
+                        b->settings.friction_combine, ND_COMBINE_AVERAGE),
             .offset = nd_add_scaled(offset, query.travel, patch->time),
-            .restitution = nd_max(a->settings.restitution, b->settings.restitution),
+            .restitution = combine(a->settings.restitution, b->settings.restitution,
+                                   a->settings.restitution_combine, b->settings.restitution_combine,
+                                   ND_COMBINE_MAXIMUM),
         };
         for (int k = 0; k < patch->count; k++) {
             drafts[i].manifold.points[k] = (nd_contact_point){

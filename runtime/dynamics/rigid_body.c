@@ -4,10 +4,31 @@
 #include "broad_phase.h"
 #include "contact_graph.h"
 #include "island.h"
+#include "joint_graph.h"
 
 double nd_settings_mass(const nd_body_settings *settings) {
     return settings->mass > 0 ? settings->mass
                               : (double)settings->density * settings->shape->volume;
+}
+
+// Holding an axis still takes whatever torque about it is needed, which is one step of elimination.
+nd_sym3 nd_specific_inverse_inertia(const nd_rigid_body *body) {
+    const nd_shape *shape = body->settings.shape;
+    nd_sym3 m = shape->isotropic ? shape->inverse_inertia
+                                 : nd_sym_rotate(&shape->inverse_inertia, body->pose.rotation);
+    uint8_t locks = body->settings.lock_rotation;
+    if (locks == 0) {
+        return m;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        nd_vec3 c = nd_sym_apply(&m, nd_lock(nd_splat(1), (uint8_t)(7 ^ 1 << axis)));
+        float s = locks >> axis & 1 ? 1 / nd_component(c, axis) : 0;
+        m = (nd_sym3){m.xx - s * c.x * c.x, m.yy - s * c.y * c.y, m.zz - s * c.z * c.z,
+                      m.xy - s * c.x * c.y, m.xz - s * c.x * c.z, m.yz - s * c.y * c.z};
+    }
+    nd_vec3 f = nd_lock(nd_splat(1), locks); // What rounding left there must go.
+    return (nd_sym3){m.xx * f.x,       m.yy * f.y,       m.zz * f.z,
+                     m.xy * f.x * f.y, m.xz * f.x * f.z, m.yz * f.y * f.z};
 }
 
 static nd_drag drag_over(float drag, float time) {
@@ -30,14 +51,29 @@ static void adopt_settings(const nd_scene *scene, nd_rigid_body *body,
     bool dynamic = nd_is_dynamic(body);
     body->mass = dynamic ? (float)nd_settings_mass(settings) : 0;
     body->inverse_mass = dynamic ? 1 / body->mass : 0;
-    body->local_center = dynamic ? settings->shape->center : ND_ZERO;
+    body->local_center = !dynamic                  ? ND_ZERO
+                         : settings->custom_center ? settings->center_of_mass
+                                                   : settings->shape->center;
+    body->turning_radius = settings->shape->turning_radius +
+                           nd_length(nd_sub(body->local_center, settings->shape->center));
     body->drag = drag_over(settings->drag, scene->substep);
     body->angular_drag = drag_over(settings->angular_drag, scene->substep);
 }
 
+static nd_velocity locked(nd_velocity velocity, const nd_body_settings *settings) {
+    return (nd_velocity){nd_lock(velocity.linear, settings->lock_position),
+                         nd_lock(velocity.angular, settings->lock_rotation)};
+}
+
 void nd_disturb(nd_scene *scene, uint32_t body) {
+    nd_rigid_body *record = &scene->bodies.items[body];
+    if (nd_is_dynamic(record) &&
+        (record->settings.lock_position | record->settings.lock_rotation)) {
+        record->velocity = locked(record->velocity, &record->settings);
+        record->acceleration = locked(record->acceleration, &record->settings);
+    }
     nd_wake(scene, body);
-    scene->bodies.items[body].rest_time = 0;
+    record->rest_time = 0;
     nd_bitset_add(&scene->disturbed, body);
 }
 
@@ -46,30 +82,49 @@ static void enter_scene(nd_scene *scene, uint32_t body) {
     scene->motions.items[body] = (nd_motions){0};
     scene->slots.items[body] = 0;
     nd_add_proxy(scene, body);
+    if (record->settings.shape->kind == ND_SHAPE_HEIGHTFIELD) {
+        nd_bitset_add(&scene->terrains, body);
+        scene->totals.terrains++;
+    }
     if (nd_is_dynamic(record) || !nd_is_zero(record->velocity.linear) ||
         !nd_is_zero(record->velocity.angular)) {
         nd_disturb(scene, body);
     }
 }
 
-// Wakes the dynamic bodies near this one, and has them collided with it afresh.
-static void stir_neighbours(nd_scene *scene, uint32_t body) {
-    for (uint32_t link = scene->bodies.items[body].first_link; link != ND_NONE;
+void nd_stir_neighbours(nd_scene *scene, uint32_t body) {
+    const nd_rigid_body *bodies = scene->bodies.items;
+    for (uint32_t link = bodies[body].first_link; link != ND_NONE;
          link = scene->links.items[link].next) {
         uint32_t other = nd_link_other(scene, link);
         scene->pairs.items[link / 2].slack = 0;
-        if (nd_is_dynamic(&scene->bodies.items[other])) {
+        if (nd_either_senses(&bodies[body], &bodies[other])) {
+            nd_bitset_add(&scene->awake_pairs, link / 2);
+        } else if (nd_is_dynamic(&bodies[other])) {
+            nd_disturb(scene, other);
+        }
+    }
+    for (uint32_t end = bodies[body].first_joint; end != ND_NONE; end = nd_next_joint(scene, end)) {
+        uint32_t other = nd_joint_other(scene, end);
+        if (other != ND_NONE && nd_is_dynamic(&bodies[other])) {
             nd_disturb(scene, other);
         }
     }
 }
 
 static void leave_scene(nd_scene *scene, uint32_t body) {
-    stir_neighbours(scene, body);
+    nd_stir_neighbours(scene, body);
     while (scene->bodies.items[body].first_link != ND_NONE) {
         nd_remove_pair(scene, scene->bodies.items[body].first_link / 2);
     }
     nd_remove_proxy(scene, body);
+    nd_rigid_body *record = &scene->bodies.items[body];
+    nd_shape_release(record->previous_shape);
+    record->previous_shape = NULL;
+    record->morphing = false;
+    record->surge = 0;
+    scene->totals.terrains -= nd_bitset_has(&scene->terrains, body);
+    nd_bitset_remove(&scene->terrains, body);
     nd_bitset_remove(&scene->awake, body);
     nd_bitset_remove(&scene->disturbed, body);
 }
@@ -84,8 +139,10 @@ uint32_t nd_add_body(nd_scene *scene, const nd_body_def *def, uint32_t generatio
     }
     scene->totals.bodies++;
     nd_rigid_body *body = &scene->bodies.items[index];
-    *body =
-        (nd_rigid_body){.generation = generation, .first_link = ND_NONE, .velocity = def->velocity};
+    *body = (nd_rigid_body){.generation = generation,
+                            .first_link = ND_NONE,
+                            .first_joint = ND_NONE,
+                            .velocity = def->velocity};
     adopt_settings(scene, body, &def->settings);
     place(body, def->pose);
     enter_scene(scene, index);
@@ -93,6 +150,9 @@ uint32_t nd_add_body(nd_scene *scene, const nd_body_def *def, uint32_t generatio
 }
 
 void nd_remove_body(nd_scene *scene, uint32_t body) {
+    while (scene->bodies.items[body].first_joint != ND_NONE) {
+        nd_remove_joint(scene, scene->bodies.items[body].first_joint / 2);
+    }
     leave_scene(scene, body);
     nd_shape_release(scene->bodies.items[body].settings.shape);
     scene->bodies.items[body] = (nd_rigid_body){.next = scene->totals.free_body};
@@ -103,7 +163,18 @@ void nd_remove_body(nd_scene *scene, uint32_t body) {
 static bool same_physics(const nd_body_settings *a, const nd_body_settings *b) {
     return nd_settings_mass(a) == nd_settings_mass(b) && a->friction == b->friction &&
            a->restitution == b->restitution && a->drag == b->drag &&
-           a->angular_drag == b->angular_drag && a->gravity_scale == b->gravity_scale;
+           a->angular_drag == b->angular_drag && a->gravity_scale == b->gravity_scale &&
+           a->friction_combine == b->friction_combine &&
+           a->restitution_combine == b->restitution_combine &&
+           a->lock_position == b->lock_position && a->lock_rotation == b->lock_rotation &&
+           a->layer == b->layer;
+}
+
+// Whether the body's pairs and its centre still hold.
+static bool same_build(const nd_body_settings *a, const nd_body_settings *b) {
+    return a->type == b->type && a->shape->digest == b->shape->digest && a->sensor == b->sensor &&
+           a->custom_center == b->custom_center &&
+           nd_is_zero(nd_sub(a->center_of_mass, b->center_of_mass));
 }
 
 // The saved impulses were sized for the old mass, and would throw a body that is now much lighter.
@@ -112,17 +183,20 @@ static void forget_impulses(nd_scene *scene, uint32_t body) {
          link = scene->links.items[link].next) {
         nd_resize_pair(scene, link / 2, 0);
     }
+    for (uint32_t end = scene->bodies.items[body].first_joint; end != ND_NONE;
+         end = nd_next_joint(scene, end)) {
+        memset(scene->joints.items[end / 2].impulses, 0, sizeof scene->joints.items->impulses);
+    }
 }
 
 void nd_change_settings(nd_scene *scene, uint32_t body, const nd_body_settings *settings) {
     nd_rigid_body *record = &scene->bodies.items[body];
-    if (settings->type == record->settings.type &&
-        settings->shape->digest == record->settings.shape->digest) {
+    if (same_build(settings, &record->settings)) {
         bool felt = !same_physics(settings, &record->settings);
         float old_mass = record->mass;
         adopt_settings(scene, record, settings);
         if (felt) {
-            stir_neighbours(scene, body);
+            nd_stir_neighbours(scene, body);
             nd_disturb(scene, body);
         }
         if (record->mass < old_mass / 2) {
@@ -144,7 +218,7 @@ void nd_teleport(nd_scene *scene, uint32_t body, nd_pose origin) {
     nd_rigid_body *record = &scene->bodies.items[body];
     place(record, origin);
     record->arrival = record->arrival == ND_ARRIVING ? ND_ARRIVED : record->arrival;
-    stir_neighbours(scene, body);
+    nd_stir_neighbours(scene, body);
     nd_disturb(scene, body);
     if (nd_fit_bounds(scene, body)) {
         nd_publish_bounds(scene, body);

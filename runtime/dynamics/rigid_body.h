@@ -7,12 +7,18 @@
 // The mass that these settings give a dynamic body.
 double nd_settings_mass(const nd_body_settings *settings);
 
+// For one kilogram, in world axes, with nothing left about an axis that is locked.
+nd_sym3 nd_specific_inverse_inertia(const nd_rigid_body *body);
+
 // Room must have been reserved. Returns the new body's index.
 uint32_t nd_add_body(nd_scene *scene, const nd_body_def *def, uint32_t generation);
 void nd_remove_body(nd_scene *scene, uint32_t body);
 
 void nd_change_settings(nd_scene *scene, uint32_t body, const nd_body_settings *settings);
 void nd_teleport(nd_scene *scene, uint32_t body, nd_pose origin);
+
+// Wakes the dynamic bodies near this one or joined to it, and has them collided with it afresh.
+void nd_stir_neighbours(nd_scene *scene, uint32_t body);
 
 // Wakes a body whose velocity or forces have changed.
 void nd_disturb(nd_scene *scene, uint32_t body);

@@ -9,13 +9,18 @@
 #define MARGIN_ACCELERATION 10.0f
 
 // Every array of a scene but the trees'.
-#define EACH_ARRAY(apply)                                                                          \
-    apply(bodies) apply(motions) apply(proxies) apply(slots) apply(awake) apply(disturbed)         \
-        apply(unpaired) apply(pairs) apply(links) apply(awake_pairs) apply(manifolds)              \
-            apply(groups) apply(awake_manifolds)
+// clang-format off
+#define EACH_ARRAY(apply) \
+    apply(bodies) apply(motions) apply(proxies) apply(slots) \
+    apply(awake) apply(disturbed) apply(unpaired) apply(terrains) \
+    apply(pairs) apply(links) apply(touches) apply(awake_pairs) \
+    apply(manifolds) apply(groups) apply(awake_manifolds) \
+    apply(joints) apply(events)
+// clang-format on
 
-nd_scene nd_scene_empty(double rate, nd_vec3 gravity, bool sleep) {
-    int substeps = (int)ceil(SUBSTEP_RATE / rate);
+nd_scene nd_scene_empty(const nd_world_def *def) {
+    double rate = def->rate;
+    int substeps = def->substeps > 0 ? def->substeps : (int)ceil(SUBSTEP_RATE / rate);
     float dt = (float)(1 / rate);
     return (nd_scene){
         .rate = rate,
@@ -23,8 +28,9 @@ nd_scene nd_scene_empty(double rate, nd_vec3 gravity, bool sleep) {
         .substep = (float)(1 / (rate * substeps)),
         .substeps = substeps,
         .contact_margin = nd_max(CONTACT_MARGIN, MARGIN_ACCELERATION * dt * dt),
-        .sleep = sleep,
-        .totals = {.gravity = gravity,
+        .sleep = def->sleep,
+        .totals = {.gravity = def->gravity,
+                   .free_joint = ND_NONE,
                    .free_body = ND_NONE,
                    .free_pair = ND_NONE,
                    .free_manifold = ND_NONE},
@@ -36,6 +42,7 @@ nd_scene nd_scene_empty(double rate, nd_vec3 gravity, bool sleep) {
 static void release_shapes(nd_scene *scene) {
     for (uint32_t i = 0; i < scene->bodies.count; i++) {
         nd_shape_release(scene->bodies.items[i].settings.shape);
+        nd_shape_release(scene->bodies.items[i].previous_shape);
     }
 }
 
@@ -58,13 +65,14 @@ bool nd_scene_reserve_bodies(nd_scene *scene, uint32_t more) {
     return nd_reserve(&scene->bodies, wanted) && nd_reserve(&scene->motions, wanted) &&
            nd_reserve(&scene->proxies, wanted) && nd_reserve(&scene->slots, wanted) &&
            nd_bitset_cover(&scene->awake, wanted) && nd_bitset_cover(&scene->disturbed, wanted) &&
-           nd_bitset_cover(&scene->unpaired, wanted) && reserve_trees(scene, wanted);
+           nd_bitset_cover(&scene->unpaired, wanted) && nd_bitset_cover(&scene->terrains, wanted) &&
+           reserve_trees(scene, wanted);
 }
 
 bool nd_scene_reserve_pairs(nd_scene *scene, uint32_t more) {
     size_t wanted = (size_t)scene->totals.pairs + more;
-    return nd_reserve(&scene->pairs, wanted) && nd_reserve(&scene->links, 2 * wanted) &&
-           nd_bitset_cover(&scene->awake_pairs, wanted);
+    return nd_reserve(&scene->pairs, wanted) && nd_reserve(&scene->touches, wanted) &&
+           nd_reserve(&scene->links, 2 * wanted) && nd_bitset_cover(&scene->awake_pairs, wanted);
 }
 
 bool nd_scene_reserve_manifolds(nd_scene *scene, uint32_t more) {
@@ -73,8 +81,13 @@ bool nd_scene_reserve_manifolds(nd_scene *scene, uint32_t more) {
            nd_bitset_cover(&scene->awake_manifolds, wanted);
 }
 
+bool nd_scene_reserve_events(nd_scene *scene, uint32_t more) {
+    return nd_reserve_more(&scene->events, (size_t)scene->totals.touching + more);
+}
+
 bool nd_scene_copy(nd_scene *to, const nd_scene *from) {
-    bool room = reserve_trees(to, from->static_tree.places.count) &&
+    bool room = nd_reserve(&to->events, from->events.count + from->totals.touching) &&
+                reserve_trees(to, from->static_tree.places.count) &&
                 reserve_trees(to, from->moving_tree.places.count);
 #define RESERVE(name) room = room && nd_reserve(&to->name, from->name.count);
     EACH_ARRAY(RESERVE)
@@ -82,9 +95,8 @@ bool nd_scene_copy(nd_scene *to, const nd_scene *from) {
         return false;
     }
     for (uint32_t i = 0; i < from->bodies.count; i++) {
-        if (from->bodies.items[i].settings.shape) {
-            nd_shape_retain(from->bodies.items[i].settings.shape);
-        }
+        nd_shape_retain(from->bodies.items[i].settings.shape);
+        nd_shape_retain(from->bodies.items[i].previous_shape);
     }
     release_shapes(to);
 #define COPY(name) nd_copy(&to->name, &from->name);

@@ -4,11 +4,14 @@
 #include "broad_phase.h"
 #include "integrate.h"
 #include "island.h"
+#include "joint_graph.h"
+#include "morph.h"
 
-// An overlap is a spring of this frequency, in Hz, and this damping ratio. A substep resolves up to
-// a quarter of its own rate. Contacts with the ground can be stiffer, as one side does not give.
-#define CONTACT_FREQUENCY 50.0f
-#define GROUND_FREQUENCY 60.0f
+// An overlap is a spring with this damping ratio, and a frequency of this share of the substep
+// rate: 50 Hz at 240 substeps a second. A quarter is the most that is stable. Contacts with the
+// ground can have that, as one side does not give.
+#define CONTACT_STIFFNESS (5.0f / 24)
+#define GROUND_STIFFNESS 0.25f
 #define CONTACT_DAMPING 15.0f
 
 #define GROUP_COUNT ((ND_COLORS + 1) * ND_PATCH_POINTS)
@@ -17,22 +20,15 @@
 #define BODY_GRAIN 256
 #define MANIFOLD_GRAIN 128
 
-// The implicit Euler step of a spring and damper, as a constraint (Catto, Soft Constraints, 2011).
-static nd_softness soften(float frequency, float substep) {
-    float omega = 2 * (float)ND_PI * frequency;
-    float damping = 2 * CONTACT_DAMPING + substep * omega;
-    float stiffness = substep * omega * damping;
-    return (nd_softness){omega / damping, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
-}
-
-static bool reserve_slots(nd_workspace *work) {
-    uint32_t slots = work->awake.count + 1;
+static bool reserve_slots(nd_workspace *work, uint32_t patches) {
+    uint32_t bodies = work->awake.count + 1, slots = bodies + patches;
     if (!nd_refill(&work->velocities, slots) || !nd_refill(&work->displacements, slots) ||
         !nd_refill(&work->masses, slots) || !nd_refill(&work->drives, slots) ||
-        !nd_refill(&work->tumbles, slots) || !nd_refill(&work->reports, slots) ||
-        !nd_refill(&work->islands, slots)) {
+        !nd_refill(&work->tumbles, slots) || !nd_refill(&work->reports, bodies) ||
+        !nd_refill(&work->islands, bodies)) {
         return false;
     }
+    work->tumbles.items[0].shape = NULL;
     work->velocities.items[0] = work->displacements.items[0] = (nd_twist){0};
     work->masses.items[0] = (nd_inverse_mass){0};
     work->drives.items[0] = (nd_drive){0};
@@ -134,23 +130,35 @@ static void take_substeps(nd_tick tick) {
         .drives = work->drives.items,
         .constraints = work->constraints.items,
         .inverse_substep = 1 / scene->substep,
-        .between_bodies = soften(CONTACT_FREQUENCY, scene->substep),
-        .against_ground = soften(GROUND_FREQUENCY, scene->substep),
+        .between_bodies =
+            nd_soften(CONTACT_STIFFNESS / scene->substep, CONTACT_DAMPING, scene->substep),
+        .against_ground =
+            nd_soften(GROUND_STIFFNESS / scene->substep, CONTACT_DAMPING, scene->substep),
+        .pushes = work->reporting ? work->pushes.items : NULL,
     };
+    nd_joint_job joints = {scene, &job, work->tumbles.items, work->joints.items,
+                           work->joints.count};
+    nd_block patches = {.begin = work->awake.count, .end = work->velocities.count - 1};
     run_on_bodies(tick, nd_load_bodies);
+    nd_load_morphs(tick);
+    nd_start_joints(&joints);
     run_stage(work, &job, ND_STAGE_START);
     for (int substep = 0; substep < scene->substeps; substep++) {
         if (substep > 0) {
             run_on_bodies(tick, nd_accelerate_bodies);
         }
+        nd_solve_joints(&joints);
         run_stage(work, &job, ND_STAGE_SOLVE);
         run_on_bodies(tick, nd_displace_bodies);
+        nd_displace_bodies(&tick, patches);
+        nd_relax_joints(&joints);
         run_stage(work, &job, substep + 1 < scene->substeps ? ND_STAGE_RELAX : ND_STAGE_FINISH);
     }
     if (atomic_load(&job.bounces)) {
         run_stage(work, &job, ND_STAGE_BOUNCE);
     }
     run_on_bodies(tick, nd_store_bodies);
+    nd_finish_morphs(tick);
 }
 
 static void follow_kinematic(nd_scene *scene, uint32_t index) {
@@ -177,12 +185,49 @@ static void read_reports(nd_tick tick) {
     }
 }
 
+static bool list_joints(nd_tick tick) {
+    const nd_scene *scene = tick.scene;
+    tick.work->joints.count = 0;
+    if (!nd_reserve(&tick.work->joints, scene->totals.joints) ||
+        !nd_scene_reserve_events(tick.scene, scene->totals.joints)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < scene->joints.count; i++) {
+        const nd_joint_record *joint = &scene->joints.items[i];
+        if (joint->generation != 0 &&
+            (nd_bitset_has(&scene->awake, joint->bodies[1]) ||
+             (joint->bodies[0] != ND_NONE && nd_bitset_has(&scene->awake, joint->bodies[0])))) {
+            tick.work->joints.items[tick.work->joints.count++].joint = i;
+        }
+    }
+    return true;
+}
+
+static void remove_broken_joints(nd_tick tick) {
+    nd_scene *scene = tick.scene;
+    for (uint32_t i = 0; i < tick.work->joints.count; i++) {
+        const nd_joint_constraint *constraint = &tick.work->joints.items[i];
+        const nd_joint_record *joint = &scene->joints.items[constraint->joint];
+        if (constraint->broken) {
+            nd_push(&scene->events,
+                    ((nd_event){ND_EVENT_BREAK, nd_handle_of(scene, joint->bodies[0]),
+                                nd_handle_of(scene, joint->bodies[1]),
+                                .joint = {constraint->joint, joint->generation}}));
+            nd_remove_joint(scene, constraint->joint);
+        }
+    }
+}
+
 bool nd_solve(nd_tick tick) {
-    if (!nd_bitset_list(&tick.scene->awake, &tick.work->awake) || !reserve_slots(tick.work) ||
-        !make_batches(tick.scene, tick.work)) {
+    nd_workspace *work = tick.work;
+    uint32_t patches = 0;
+    if (!nd_bitset_list(&tick.scene->awake, &work->awake) || !make_batches(tick.scene, work) ||
+        !list_joints(tick) || !nd_list_morphs(tick, &patches) || !reserve_slots(work, patches) ||
+        !nd_refill(&work->pushes, work->reporting ? tick.scene->manifolds.count : 0)) {
         return false;
     }
     take_substeps(tick);
     read_reports(tick);
+    remove_broken_joints(tick);
     return true;
 }

@@ -4,6 +4,7 @@
 #define ND_WORKSPACE_H
 
 #include "contact_kernel.h"
+#include "joint_solver.h"
 #include "outbox.h"
 
 // What the end of a tick found out about a body.
@@ -12,13 +13,8 @@ enum {
     ND_REPORT_RESTED = 2, // It has been slow for long enough to sleep, if it is held up.
     ND_REPORT_STILL = 4,  // It is so slow that it may sleep with nothing holding it.
     ND_REPORT_KINEMATIC = 8,
+    ND_REPORT_FAST = 16, // It moved far enough to have passed through something.
 };
-
-// A body that spins fast and unevenly enough to need its gyroscopic torque in every substep.
-typedef struct nd_tumble {
-    const nd_shape *shape; // NULL for any other body.
-    nd_quat rotation;
-} nd_tumble;
 
 typedef struct nd_workspace {
     nd_outbox outbox;
@@ -30,7 +26,8 @@ typedef struct nd_workspace {
     nd_indices awake;     // Bodies. The one at i has slot i + 1.
     nd_indices manifolds; // The awake ones, sorted by group.
 
-    // By slot. Slot 0 stands for every body that is at rest.
+    // By slot. Slot 0 stands for every body that is at rest. After the awake bodies' come those of
+    // patches of morphing ground, which have no reports or islands.
     ND_ARRAY(nd_twist) velocities, displacements;
     ND_ARRAY(nd_inverse_mass) masses;
     ND_ARRAY(nd_drive) drives;
@@ -41,6 +38,10 @@ typedef struct nd_workspace {
     ND_ARRAY(nd_batch) batches;
     uint32_t color_starts[ND_COLORS + 2]; // Each colour's first batch, the overflow's, and the end.
     ND_ARRAY(float) constraints;
+    ND_ARRAY(nd_joint_constraint) joints; // The awake ones.
+
+    bool reporting;         // Whether events are wanted.
+    ND_ARRAY(float) pushes; // Then, by manifold: its whole impulse along the normal in this tick.
 } nd_workspace;
 
 // `workspace` starts zeroed. `lanes` is 4, 8 or 16, and no more than nd_widest_lanes().

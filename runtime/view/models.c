@@ -7,6 +7,9 @@
 
 #define BOX_KEY 0
 #define BALL_KEY 1
+#define CYLINDER_KEY 2
+
+#define CYLINDER_SECTORS 32
 
 // A ball has this many bands from pole to pole, one more round its waist, and twice as many
 // sectors.
@@ -40,6 +43,28 @@ static bool make_ball(vertex_list *vertices) {
     return true;
 }
 
+// Each sector is a slice of the top, two triangles of the side, and a slice of the bottom.
+static bool make_cylinder(vertex_list *vertices) {
+    static const int corners[12][3] = {{0, 1, 0},  {1, 1, 1},  {0, 1, 1},  {0, 1, 1},
+                                       {1, 1, 1},  {0, -1, 1}, {1, 1, 1},  {1, -1, 1},
+                                       {0, -1, 1}, {0, -1, 0}, {0, -1, 1}, {1, -1, 1}};
+    if (!nd_reserve(vertices, 12 * CYLINDER_SECTORS)) {
+        return false;
+    }
+    for (int i = 0; i < 12 * CYLINDER_SECTORS; i++) {
+        const int *corner =
+            corners[i % 12]; // Which edge of the sector, which end, and whether on the rim.
+        int edge = i / 12 + corner[0];
+        float angle = 2 * GLM_PIf * (float)edge / CYLINDER_SECTORS, x = cosf(angle),
+              y = (float)corner[1], z = sinf(angle);
+        bool side = i % 12 >= 3 && i % 12 < 9;
+        nd_push(vertices, ((vertex){{x * (float)corner[2], y, z * (float)corner[2]},
+                                    {side ? x : 0, side ? 0 : y, side ? z : 0},
+                                    0}));
+    }
+    return true;
+}
+
 // Flat shaded: what is drawn is what collides.
 static bool make_faceted(const nd_shape *shape, nd_vec3 size, vertex_list *vertices) {
     size_t count = nd_shape_triangles(shape, NULL, 0);
@@ -67,7 +92,9 @@ static bool make_faceted(const nd_shape *shape, nd_vec3 size, vertex_list *verti
 
 static bool create_model(nd_model *model, const nd_shape *shape, nd_vec3 scale) {
     vertex_list vertices = {0};
-    bool ok = model->key == BALL_KEY ? make_ball(&vertices) : make_faceted(shape, scale, &vertices);
+    bool ok = model->key == BALL_KEY       ? make_ball(&vertices)
+              : model->key == CYLINDER_KEY ? make_cylinder(&vertices)
+                                           : make_faceted(shape, scale, &vertices);
     if (ok) {
         model->vertex_count = (GLsizei)vertices.count;
         glGenVertexArrays(1, &model->vertex_array);
@@ -112,34 +139,53 @@ static nd_model *find_model(nd_models *models, uint64_t key, const nd_shape *sha
     return &models->items[low];
 }
 
-static bool add_instance(nd_models *models, const nd_frame *frame, nd_body body) {
-    nd_body_settings settings;
-    nd_pose pose;
-    if (!nd_body_get_settings(frame->world, body, &settings, NULL) ||
-        !nd_body_get_blended_pose(frame->world, body, frame->blend, &pose, NULL)) {
-        return false;
-    }
-    nd_point at = pose.position, eye = frame->camera.position;
-    nd_instance instance = {{(float)(at.x - eye.x), (float)(at.y - eye.y), (float)(at.z - eye.z)},
-                            pose.rotation,
-                            {1, 1, 1},
-                            0,
-                            settings.color};
-    nd_shape_info shape = nd_shape_describe(settings.shape);
+// `instance` has its place and colour already.
+static bool add_shape(nd_models *models, const nd_shape *drawn, nd_instance instance) {
+    nd_shape_info shape = nd_shape_describe(drawn);
     uint64_t key = shape.digest;
-    if (shape.kind == ND_SHAPE_BOX) {
-        key = BOX_KEY;
+    instance.scale = (nd_vec3){1, 1, 1};
+    if (shape.kind == ND_SHAPE_BOX || shape.kind == ND_SHAPE_CYLINDER) {
+        key = shape.kind == ND_SHAPE_BOX ? BOX_KEY : CYLINDER_KEY;
         instance.scale = shape.high;
     } else if (shape.kind == ND_SHAPE_SPHERE || shape.kind == ND_SHAPE_CAPSULE) {
         key = BALL_KEY;
         instance.scale = (nd_vec3){shape.high.x, shape.high.x, shape.high.x};
         instance.stretch = shape.high.y - shape.high.x;
     }
-    nd_model *model = find_model(models, key, settings.shape, instance.scale);
+    nd_model *model = find_model(models, key, drawn, instance.scale);
     if (!model || !nd_reserve_more(&model->instances, 1)) {
         return false;
     }
     nd_push(&model->instances, instance);
+    return true;
+}
+
+static bool add_body(nd_models *models, const nd_frame *frame, nd_body body) {
+    nd_body_settings settings;
+    nd_pose pose;
+    if (!nd_body_get_settings(frame->world, body, &settings, NULL) ||
+        !nd_body_get_blended_pose(frame->world, body, frame->blend, &pose, NULL)) {
+        return false;
+    }
+    const nd_part whole = {settings.shape, .rotation.w = 1}, *parts;
+    uint32_t count = nd_shape_parts(settings.shape, &parts);
+    nd_point at = pose.position, eye = frame->camera.position;
+    versor turn = {pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w};
+    for (uint32_t i = 0; !settings.sensor && (i < count || i == 0); i++) {
+        nd_part part = count > 0 ? parts[i] : whole;
+        vec3 offset;
+        versor q = {part.rotation.x, part.rotation.y, part.rotation.z, part.rotation.w}, both;
+        glm_quat_rotatev(turn, (vec3){part.position.x, part.position.y, part.position.z}, offset);
+        glm_quat_mul(turn, q, both);
+        nd_instance instance = {{(float)(at.x - eye.x) + offset[0],
+                                 (float)(at.y - eye.y) + offset[1],
+                                 (float)(at.z - eye.z) + offset[2]},
+                                {both[0], both[1], both[2], both[3]},
+                                .color = settings.color};
+        if (!add_shape(models, part.shape, instance)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -148,7 +194,7 @@ bool nd_models_collect(nd_models *models, const nd_frame *frame) {
         models->items[i].instances.count = 0;
     }
     for (nd_body body = {0}; nd_body_next(frame->world, &body);) {
-        if (!add_instance(models, frame, body)) {
+        if (!add_body(models, frame, body)) {
             return false;
         }
     }

@@ -1,7 +1,7 @@
 // The meshes that bodies are drawn with, and each frame's instances of them.
 //
-// All boxes share one mesh, and all spheres and capsules another. A hull or a triangle mesh has its
-// own for as long as some body wears it.
+// Boxes share one mesh, cylinders another, and spheres and capsules a third. A hull or a surface
+// has its own for as long as some body wears it. Sensors are not drawn.
 #ifndef ND_MODELS_H
 #define ND_MODELS_H
 

@@ -1,4 +1,5 @@
 // The public calls that make, read and set bodies: they check their arguments and pass them on.
+#include "morph.h"
 #include "rigid_body.h"
 #include "world_data.h"
 
@@ -41,10 +42,12 @@ static bool check_settings(const nd_world *world, const nd_body_settings *settin
     if (!settings->shape) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "a body needs a shape");
     }
-    if (settings->shape->kind == ND_SHAPE_MESH && settings->type == ND_BODY_DYNAMIC) {
-        return nd_fail(
-            error, ND_ERROR_ARGUMENT,
-            "a mesh has no volume, so its body cannot be dynamic: make it static, or use a hull");
+    if (nd_is_surface(settings->shape) && (settings->type == ND_BODY_DYNAMIC || settings->sensor)) {
+        return nd_fail(error, ND_ERROR_ARGUMENT,
+                       "a mesh or heightfield has no volume, so its body cannot be %s: use a hull "
+                       "or a compound%s",
+                       settings->sensor ? "a sensor" : "dynamic",
+                       settings->sensor ? "" : ", or make it static");
     }
     return nd_check_range("type", settings->type, ND_BODY_STATIC, ND_BODY_DYNAMIC, error) &&
            check_mass(settings, error) &&
@@ -54,20 +57,17 @@ static bool check_settings(const nd_world *world, const nd_body_settings *settin
            nd_check_range("angular_drag", settings->angular_drag, 0, MAX_DRAG, error) &&
            nd_check_range("gravity_scale", settings->gravity_scale, -MAX_GRAVITY_SCALE,
                           MAX_GRAVITY_SCALE, error) &&
+           nd_check_range("friction_combine", settings->friction_combine, ND_COMBINE_DEFAULT,
+                          ND_COMBINE_MAXIMUM, error) &&
+           nd_check_range("restitution_combine", settings->restitution_combine, ND_COMBINE_DEFAULT,
+                          ND_COMBINE_MAXIMUM, error) &&
+           nd_check_range("each lock", settings->lock_position | settings->lock_rotation, 0, 7,
+                          error) &&
+           nd_check_vector("center_of_mass", settings->center_of_mass, ND_MAX_SIZE, error) &&
            nd_check_range("layer", settings->layer, 0, world->layer_count - 1, error) &&
            nd_check_range("color's red", settings->color.red, 0, 1, error) &&
            nd_check_range("color's green", settings->color.green, 0, 1, error) &&
            nd_check_range("color's blue", settings->color.blue, 0, 1, error);
-}
-
-// Also brings the rotation to length 1.
-static bool check_pose(nd_pose *pose, nd_error *error) {
-    float squared = nd_quat_dot(pose->rotation, pose->rotation);
-    if (!(squared > 1e-20f && squared < 1e20f)) {
-        return nd_fail(error, ND_ERROR_ARGUMENT, "rotation must be finite and not zero");
-    }
-    pose->rotation = nd_quat_normalize(pose->rotation);
-    return nd_check_point("position", pose->position, ND_MAX_POSITION, error);
 }
 
 static bool check_velocity(nd_body_type type, nd_velocity velocity, nd_error *error) {
@@ -81,20 +81,18 @@ static bool check_velocity(nd_body_type type, nd_velocity velocity, nd_error *er
 
 bool nd_body_create(nd_world *world, const nd_body_def *def, nd_body *body, nd_error *error) {
     nd_body_def checked = *def;
-    if (!check_settings(world, &def->settings, error) || !check_pose(&checked.pose, error) ||
+    if (!check_settings(world, &def->settings, error) || !nd_check_pose(&checked.pose, error) ||
         !check_velocity(def->settings.type, def->velocity, error)) {
         return false;
-    }
-    if (world->last_generation == UINT32_MAX) {
-        return nd_fail(error, ND_ERROR_MEMORY, "a world can make at most %u bodies in its life",
-                       UINT32_MAX);
     }
     if (!nd_scene_reserve_bodies(&world->scene, 1)) {
         return nd_out_of_memory(error);
     }
-    body->generation = ++world->last_generation;
-    body->index = nd_add_body(&world->scene, &checked, body->generation);
-    return true;
+    uint32_t generation = nd_take_generation(world, error);
+    if (generation != 0) {
+        *body = (nd_body){nd_add_body(&world->scene, &checked, generation), generation};
+    }
+    return generation != 0;
 }
 
 bool nd_body_destroy(nd_world *world, nd_body body, nd_error *error) {
@@ -169,7 +167,7 @@ bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, 
 }
 
 bool nd_body_set_pose(nd_world *world, nd_body body, nd_pose pose, nd_error *error) {
-    if (!nd_find_body(world, body, error) || !check_pose(&pose, error)) {
+    if (!nd_find_body(world, body, error) || !nd_check_pose(&pose, error)) {
         return false;
     }
     nd_teleport(&world->scene, body.index, pose);
@@ -197,7 +195,7 @@ bool nd_body_wake(nd_world *world, nd_body body, nd_error *error) {
 
 bool nd_body_move_to(nd_world *world, nd_body body, nd_pose pose, nd_error *error) {
     nd_rigid_body *record = nd_find_body(world, body, error);
-    if (!record || !check_pose(&pose, error)) {
+    if (!record || !nd_check_pose(&pose, error)) {
         return false;
     }
     if (record->settings.type != ND_BODY_KINEMATIC) {
@@ -220,4 +218,11 @@ bool nd_body_move_to(nd_world *world, nd_body body, nd_pose pose, nd_error *erro
     record->arrival = ND_ARRIVING;
     nd_disturb(&world->scene, body.index);
     return true;
+}
+
+bool nd_world_morph(nd_world *world, nd_shape *form, nd_error *error) {
+    if (form->kind != ND_SHAPE_HEIGHTFIELD) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "only a heightfield can be morphed");
+    }
+    return nd_begin_morph((nd_tick){&world->scene, &world->work}, form) || nd_out_of_memory(error);
 }

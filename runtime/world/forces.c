@@ -1,4 +1,5 @@
 // The public calls that push bodies.
+#include "morph.h"
 #include "rigid_body.h"
 #include "world_data.h"
 
@@ -22,9 +23,8 @@ static nd_vec3 specific(const nd_rigid_body *body, nd_vec3 push, nd_force_mode m
 
 // The angular acceleration that a torque per kilogram gives.
 static nd_vec3 turning(const nd_rigid_body *body, nd_vec3 torque) {
-    nd_quat rotation = body->pose.rotation;
-    return nd_rotate(rotation, nd_sym_apply(&body->settings.shape->inverse_inertia,
-                                            nd_unrotate(rotation, torque)));
+    nd_sym3 inverse = nd_specific_inverse_inertia(body);
+    return nd_sym_apply(&inverse, torque);
 }
 
 static void accelerate(nd_world *world, nd_body body, nd_vec3 linear, nd_vec3 angular,
@@ -81,7 +81,7 @@ bool nd_body_point_velocity(const nd_world *world, nd_body body, nd_point point,
     if (!record || !nd_check_point("point", point, ND_MAX_POSITION, error)) {
         return false;
     }
-    *velocity = nd_add(record->velocity.linear, nd_cross(record->velocity.angular,
-                                                         nd_between(record->pose.position, point)));
+    *velocity =
+        nd_add(nd_rigid_velocity(record, point), nd_morph_velocity(&world->scene, record, point));
     return true;
 }

@@ -1,4 +1,5 @@
-// The names of a world's layers.
+// A world's layers: their names, and which of them collide.
+#include "rigid_body.h"
 #include "world_data.h"
 
 int nd_world_find_layer(const nd_world *world, const char *name) {
@@ -33,4 +34,30 @@ int nd_world_add_layer(nd_world *world, const char *name, nd_error *error) {
 
 const char *nd_world_layer_name(const nd_world *world, int layer) {
     return layer >= 0 && layer < world->layer_count ? world->layers[layer] : NULL;
+}
+
+bool nd_world_layers_collide(const nd_world *world, int layer_a, int layer_b) {
+    return !nd_world_layer_name(world, layer_a) || !nd_world_layer_name(world, layer_b) ||
+           !(world->scene.totals.blind[layer_a] >> layer_b & 1);
+}
+
+bool nd_world_set_collision(nd_world *world, int layer_a, int layer_b, bool collide,
+                            nd_error *error) {
+    if (!nd_check_range("layer", layer_a, 0, world->layer_count - 1, error) ||
+        !nd_check_range("layer", layer_b, 0, world->layer_count - 1, error)) {
+        return false;
+    }
+    if (nd_world_layers_collide(world, layer_a, layer_b) == collide) {
+        return true;
+    }
+    nd_scene *scene = &world->scene;
+    scene->totals.blind[layer_a] ^= 1u << layer_b;
+    scene->totals.blind[layer_b] ^= layer_a != layer_b ? 1u << layer_a : 0;
+    for (uint32_t i = 0; i < scene->bodies.count; i++) {
+        int layer = scene->bodies.items[i].settings.layer;
+        if (scene->bodies.items[i].generation != 0 && (layer == layer_a || layer == layer_b)) {
+            nd_stir_neighbours(scene, i);
+        }
+    }
+    return true;
 }

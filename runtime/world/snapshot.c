@@ -10,8 +10,8 @@ struct nd_snapshot {
 nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error) {
     nd_snapshot *snapshot = nd_allocate(sizeof *snapshot);
     if (snapshot) {
-        *snapshot =
-            (nd_snapshot){world, nd_scene_empty(world->scene.rate, ND_ZERO, world->scene.sleep)};
+        nd_world_def def = nd_world_describe(world).settings;
+        *snapshot = (nd_snapshot){world, nd_scene_empty(&def)};
     }
     if (!snapshot || !nd_scene_copy(&snapshot->scene, &world->scene)) {
         nd_snapshot_destroy(snapshot);
@@ -61,6 +61,14 @@ uint64_t nd_world_hash(const nd_world *world) {
         hash =
             nd_digest_vector(nd_digest_vector(hash, body->velocity.linear), body->velocity.angular);
         hash = nd_digest_word(hash, body->settings.shape->digest);
+    }
+    for (uint32_t i = 0; i < scene->joints.count; i++) {
+        const nd_joint_record *joint = &scene->joints.items[i];
+        if (joint->generation != 0) {
+            hash =
+                nd_digest_word(nd_digest_word(nd_digest_word(hash, joint->type), joint->bodies[0]),
+                               joint->bodies[1]);
+        }
     }
     return hash;
 }

@@ -2,6 +2,8 @@
 #include "world_data.h"
 
 #include "broad_phase.h"
+#include "continuous.h"
+#include "events.h"
 #include "island.h"
 #include "narrow_phase.h"
 #include "platform.h"
@@ -24,6 +26,8 @@ static bool check_def(const nd_world_def *def, nd_error *error) {
     }
     return nd_check_vector("gravity", def->gravity, ND_MAX_GRAVITY, error) &&
            nd_check_range("rate", def->rate, ND_MIN_RATE, ND_MAX_RATE, error) &&
+           (def->substeps == 0 ||
+            nd_check_range("substeps", def->substeps, 1, ND_MAX_SUBSTEPS, error)) &&
            (def->threads == 0 || nd_check_range("threads", def->threads, 1, ND_MAX_THREADS, error));
 }
 
@@ -43,7 +47,7 @@ nd_world *nd_world_create(const nd_world_def *def, nd_error *error) {
         nd_out_of_memory(error);
         return NULL;
     }
-    world->scene = nd_scene_empty(def->rate, def->gravity, def->sleep);
+    world->scene = nd_scene_empty(def);
     nd_world_add_layer(world, "default", NULL);
     nd_world_add_layer(world, "ground", NULL);
     return world;
@@ -59,9 +63,12 @@ void nd_world_destroy(nd_world *world) {
 
 bool nd_world_step(nd_world *world, nd_error *error) {
     nd_tick tick = {&world->scene, &world->work};
+    nd_drop_delivered_events(&world->scene);
     if (!nd_find_pairs(tick) || !nd_update_contacts(tick) || !nd_solve(tick)) {
         return nd_out_of_memory(error);
     }
+    nd_sweep_fast_bodies(tick);
+    nd_find_events(tick);
     nd_sleep_islands(tick);
     world->scene.totals.tick++;
     return true;
@@ -71,12 +78,21 @@ nd_world_info nd_world_describe(const nd_world *world) {
     const nd_scene *scene = &world->scene;
     return (nd_world_info){
         .settings = {scene->totals.gravity, scene->rate, scene->sleep, (int)world->work.threads,
-                     (int)world->work.kernel->lanes},
+                     (int)world->work.kernel->lanes, scene->substeps},
         .tick = scene->totals.tick,
         .bodies = scene->totals.bodies,
         .pairs = scene->totals.pairs,
         .manifolds = scene->totals.manifolds,
     };
+}
+
+void nd_world_report_events(nd_world *world, bool on) {
+    world->work.reporting = on;
+}
+
+uint32_t nd_world_events(const nd_world *world, const nd_event **events) {
+    *events = world->scene.events.items;
+    return world->scene.totals.delivered;
 }
 
 uint32_t nd_world_count_awake(const nd_world *world) {

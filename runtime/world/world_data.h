@@ -36,4 +36,23 @@ static inline bool nd_check_vector(const char *name, nd_vec3 v, double limit, nd
     return nd_check_point(name, (nd_point){v.x, v.y, v.z}, (float)limit, error);
 }
 
+// Also brings the rotation to length 1.
+static inline bool nd_check_pose(nd_pose *pose, nd_error *error) {
+    float squared = nd_quat_dot(pose->rotation, pose->rotation);
+    if (!(squared > 1e-20f && squared < 1e20f)) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "rotation must be finite and not zero");
+    }
+    pose->rotation = nd_quat_normalize(pose->rotation);
+    return nd_check_point("position", pose->position, ND_MAX_POSITION, error);
+}
+
+// A generation for a new body or joint, or 0 if the world has used them all.
+static inline uint32_t nd_take_generation(nd_world *world, nd_error *error) {
+    if (world->last_generation == UINT32_MAX) {
+        return nd_fail(error, ND_ERROR_MEMORY,
+                       "a world can make at most %u bodies and joints in its life", UINT32_MAX);
+    }
+    return ++world->last_generation;
+}
+
 #endif

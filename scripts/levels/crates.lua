@@ -46,14 +46,10 @@ end
 ---@param heading_deg number
 ---@param height number
 local function ramp(world, position, heading_deg, height)
-  local points = {}
-  for _, x in ipairs { -4, 4 } do
-    table.move({ { x, 0, 0 }, { x, 0, -12 }, { x, height, -12 } }, 1, 3, #points + 1, points)
-  end
   local rotation = quat.axis_angle(UP, math.rad(heading_deg))
   world:body {
     type = "static",
-    shape = nadir.hull(points),
+    shape = nadir.ramp { width = 8, length = 12, height = height },
     position = position,
     rotation = rotation,
     color = "#f2c230",
@@ -116,9 +112,9 @@ end
 ---@param state table
 function level.build(world, state)
   world:body { name = "ground", type = "static", shape = ground(), color = "#7f9c68" }
-  ramp(world, { -16, 0, 14 }, 0, 2.6)
-  ramp(world, { 16, 0, 14 }, 0, 1.6)
-  ramp(world, { 0, 0, -38 }, 180, 3.2)
+  ramp(world, { -14, 0, 14 }, 8, 2.6)
+  ramp(world, { 14, 0, 14 }, -8, 1.6)
+  ramp(world, { 0, 0, -28 }, 0, 3.2)
 
   stack(world, vec3(0, 0, 0), 7, 7, 7) -- 140 crates
   stack(world, vec3(-16, 0, -14), 5, 5, 5) -- 55

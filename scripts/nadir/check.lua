@@ -49,7 +49,7 @@ function check.fields(where, fields, types, advice)
   if type(fields) ~= "table" then
     check.fail(where, "expected a table of named fields, got %s", native.type(fields))
   end
-  for name, value in pairs(fields) do
+  for name, value in native.next, fields do
     local wanted = types[name]
     if not wanted then
       local names = check.names(types)

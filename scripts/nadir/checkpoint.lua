@@ -1,5 +1,7 @@
 -- Remembers the contents of tables, so that a reload that fails can be undone in place.
 
+local next = require("nadir.native").next
+
 ---Records every table that can be reached from `roots` through keys and values.
 ---@param roots table[]
 ---@return fun() restore

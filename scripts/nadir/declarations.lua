@@ -1,94 +1,182 @@
 -- Runs a level's `build` against a world that an earlier `build` has already filled.
 --
--- Each body or vehicle that `build` asks for is matched with the one it asked for last time: by
--- name, or if it has none, by its kind and its place among the unnamed ones of that kind.
+-- Each body, joint or vehicle that `build` asks for is matched with the one it asked for last time:
+-- by name, or if it has none, by its kind and its place among the unnamed ones of that kind.
 
+local events = require "nadir.events"
 local fleet = require "nadir.fleet"
 local native = require "nadir.native"
 
 ---@class nadir.internal.Declared
 ---@field key string
----@field body nadir.Body
----@field declaration userdata? for a plain body
+---@field object nadir.Body|nadir.Joint a vehicle's body stands for it
+---@field declaration userdata?
 ---@field record nadir.internal.VehicleRecord? for a vehicle
 
+---@class nadir.internal.Build
+---@field world nadir.World
+---@field unmatched table<string, nadir.internal.Declared> from the last build
+---@field reloading boolean
+---@field declared nadir.internal.Declared[]
+---@field counts table<string, integer> how many of each kind and name there have been
+---@field of_body table<nadir.Body, userdata> each declared body's declaration
+---@field stand_ins (nadir.Body|nadir.Joint)[]
+local Build = {}
+Build.__index = Build
+
 local declarations = {}
+
+---@param kind string
+---@param name any
+---@return string key
+---@return nadir.internal.Declared? old what had that key in the last build
+function Build:match(kind, name)
+  local label = kind .. "\0" .. (type(name) == "string" and name or "")
+  self.counts[label] = (self.counts[label] or 0) + 1
+  local key = label .. "\0" .. self.counts[label]
+  local old = self.unmatched[key]
+  self.unmatched[key] = nil
+  return key, old
+end
+
+---If play has destroyed a thing and made another of its name, as a respawn does, gives that one.
+---@param old nadir.internal.Declared?
+---@param name any
+---@param type_name string
+---@return any
+function Build:successor(old, name, type_name)
+  local found = old and not old.object.valid and type(name) == "string" and self.world:find(name)
+  local body = found and (type_name == "vehicle" and found.body or found)
+  return native.type(found) == type_name
+      and not self.of_body[body]
+      and self.counts[type_name .. "\0" .. name] == 1
+      and found
+    or nil
+end
+
+---What play has destroyed stays destroyed. `build` gets a stand-in for it, which goes afterwards.
+---@param entry nadir.internal.Declared
+---@param is_stand_in any
+function Build:keep(entry, is_stand_in)
+  self.declared[#self.declared + 1] = entry
+  self.of_body[entry.object] = entry.declaration
+  self.stand_ins[#self.stand_ins + 1] = is_stand_in and entry.object or nil
+end
+
+---@param fields table
+---@return nadir.Body
+function Build:body(fields)
+  local key, old =
+    self:match(fields.name and "body" or tostring(fields.type or "dynamic"), fields.name)
+  local live = old and old.object.valid and old.object or self:successor(old, fields.name, "body")
+  local body, declaration = native.declare_body(self.world, fields, live, old and old.declaration)
+  self:keep({ key = key, object = body, declaration = declaration }, old and not live)
+  return body
+end
+
+---@param fields table
+---@return nadir.Joint
+function Build:joint(fields)
+  local key, old = self:match("joint", fields.name)
+  local function declaration_of(member)
+    return self.of_body[type(member) == "table" and member.body or member or false]
+  end
+  local broken = old and not old.object.valid
+  local joint, declaration = native.declare_joint(
+    self.world,
+    fields,
+    declaration_of(fields.a),
+    declaration_of(fields.b),
+    self.reloading,
+    old and old.object,
+    old and old.declaration
+  )
+  self:keep({ key = key, object = joint, declaration = declaration }, broken)
+  return joint
+end
+
+---@param class table
+---@param options table
+---@return nadir.internal.VehicleRecord
+function Build:vehicle(class, options)
+  local key, old = self:match("vehicle", options.name)
+  local successor = self:successor(old, options.name, "vehicle")
+  local record = old and old.object.valid and old.record or successor and fleet.record_of(successor)
+  local is_stand_in = old and not record
+  if record then
+    fleet.fit(self.world, record, class, options)
+  else
+    -- Its `init` does not run again on a reload, so nothing that it makes or draws is the level's.
+    local existing = is_stand_in and #self.world:bodies()
+    local random = native.swap_random(self.world.seed + #self.declared + 1)
+    declarations.close(self.world)
+    record = fleet.add(self.world, class, options)
+    self:open()
+    native.swap_random(random)
+    if existing then
+      local bodies = self.world:bodies()
+      table.move(bodies, existing + 1, #bodies, #self.stand_ins + 1, self.stand_ins)
+    end
+  end
+  self:keep(
+    { key = key, object = record.instance.body, declaration = record.declaration, record = record },
+    is_stand_in
+  )
+  return record
+end
+
+function Build:open()
+  local hooks = native.hooks(self.world)
+  function hooks.declare(fields)
+    return self:body(fields)
+  end
+  function hooks.declare_joint(fields)
+    return self:joint(fields)
+  end
+  function hooks.declare_vehicle(_, class, options)
+    return self:vehicle(class, options)
+  end
+end
 
 ---@param world nadir.World
 ---@param previous nadir.internal.Declared[] what the last call returned
 ---@param build fun()
 ---@return nadir.internal.Declared[]
 function declarations.run(world, previous, build)
-  ---@type table<string, nadir.internal.Declared>
-  local unmatched = {}
+  local fields = {
+    world = world,
+    reloading = #previous > 0,
+    unmatched = {},
+    declared = {},
+    counts = {},
+    of_body = {},
+    stand_ins = {},
+  }
+  local self = setmetatable(fields, Build)
   for _, old in ipairs(previous) do
-    unmatched[old.key] = old
+    self.unmatched[old.key] = old
   end
-  local declared, counts, stand_ins = {}, {}, {}
-
-  ---@return string key
-  ---@return nadir.internal.Declared? live what has that key in the world now
-  ---@return boolean was_destroyed
-  local function match(kind, name)
-    local label = kind .. "\0" .. (type(name) == "string" and name or "")
-    counts[label] = (counts[label] or 0) + 1
-    local key = label .. "\0" .. counts[label]
-    local old = unmatched[key]
-    unmatched[key] = nil
-    return key, old and old.body.valid and old or nil, old ~= nil and not old.body.valid
-  end
-
-  -- What play has destroyed stays destroyed. `build` gets a stand-in for it, which goes afterwards.
-  local function keep(entry, was_destroyed)
-    declared[#declared + 1] = entry
-    stand_ins[#stand_ins + 1] = was_destroyed and entry or nil
-  end
-
-  local function declare_body(fields)
-    local key, live, was_destroyed =
-      match(fields.name and "body" or tostring(fields.type or "dynamic"), fields.name)
-    local body, declaration =
-      native.declare_body(world, fields, live and live.body, live and live.declaration)
-    keep({ key = key, body = body, declaration = declaration }, was_destroyed)
-    return body
-  end
-
-  local hooks = native.hooks(world)
-
-  local function declare_vehicle(_, class, options)
-    local key, live, was_destroyed = match("vehicle", options.name)
-    local record = live and live.record
-    if record then
-      fleet.fit(world, record, class, options)
-    else
-      -- Its `init` does not run again on a reload, so what that makes is not the level's.
-      hooks.declare, hooks.declare_vehicle = nil, nil
-      record = fleet.add(world, class, options)
-      hooks.declare, hooks.declare_vehicle = declare_body, declare_vehicle
-    end
-    keep({ key = key, body = record.instance.body, record = record }, was_destroyed)
-    return record
-  end
-
-  hooks.declare, hooks.declare_vehicle = declare_body, declare_vehicle
+  events.forget_declared(world)
+  self:open()
   build()
 
-  for _, list in ipairs { previous, stand_ins } do
-    for _, entry in ipairs(list) do
-      if (list == stand_ins or unmatched[entry.key]) and entry.body.valid then
-        entry.body:destroy()
-      end
+  for _, old in ipairs(previous) do
+    self.stand_ins[#self.stand_ins + 1] = self.unmatched[old.key] and old.object
+  end
+  for _, object in ipairs(self.stand_ins) do
+    if object.valid then
+      object:destroy()
     end
   end
-  return declared
+  return self.declared
 end
 
----Ends `run`, however it ended: from now on `world:body` and `world:spawn` only create.
+---Ends `run`, however it ended: from now on `world:body` and the like only create.
 ---@param world nadir.World
 function declarations.close(world)
   if world.valid then
     local hooks = native.hooks(world)
-    hooks.declare, hooks.declare_vehicle = nil, nil
+    hooks.declare, hooks.declare_joint, hooks.declare_vehicle = nil, nil, nil
   end
 end
 

@@ -13,6 +13,7 @@ local vehicle = require "nadir.vehicle"
 ---@field class table
 ---@field path string? the file that returned the class, if one did
 ---@field options table as given to `spawn`
+---@field settings table? as the scripts last gave them
 ---@field declaration userdata? what its body was last made from
 ---@field steered boolean? whether the player's input drove it in the last tick
 
@@ -35,9 +36,11 @@ local OPTIONS = {
 ---@param of_class table
 ---@param options table
 function fleet.fit(world, record, of_class, options)
-  for name in pairs(options.settings or {}) do
+  for name, value in pairs(options.settings or {}) do
     if of_class.settings[name] == nil then
       check.fail("spawn", "%s", native.unknown("setting", name, check.names(of_class.settings)))
+    elseif type(of_class.settings[name]) == "number" then
+      check.type("spawn", ("setting '%s'"):format(name), value, "number")
     end
   end
   local fields = vehicle.merge_body(of_class.body, options)
@@ -45,8 +48,19 @@ function fleet.fit(world, record, of_class, options)
   local instance = record.instance
   instance.body, record.declaration =
     native.declare_body(world, fields, rawget(instance, "body"), record.declaration, true)
-  instance.settings = check.merge(of_class.settings, options.settings)
-  instance.player = options.player or false
+
+  -- As with a body, only what the scripts now say differently replaces what play has set.
+  local settings, before = check.merge(of_class.settings, options.settings), record.settings or {}
+  instance.settings = rawget(instance, "settings") or {}
+  for name in pairs(check.merge(before, settings)) do
+    if settings[name] ~= before[name] then
+      instance.settings[name] = settings[name]
+    end
+  end
+  if not record.settings or options.player ~= record.options.player then
+    instance.player = options.player or false
+  end
+  record.settings = settings
   vehicle.bind(instance, of_class)
   record.class, record.options = of_class, options
   record.path = modules.current and modules.current.paths[of_class]
@@ -72,6 +86,16 @@ function fleet.add(world, of_class, options)
     of_class.init(instance)
   end
   return record
+end
+
+---@param instance table
+---@return nadir.internal.VehicleRecord?
+function fleet.record_of(instance)
+  for _, record in ipairs(native.vehicles(instance.world)) do
+    if record.instance == instance then
+      return record
+    end
+  end
 end
 
 ---The body of world:spawn.

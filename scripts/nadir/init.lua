@@ -5,6 +5,19 @@ local nadir = require "nadir.core"
 nadir.vehicle = require("nadir.vehicle").define
 nadir.camera = require("nadir.camera").define
 
+-- The level helpers load on first use, which keeps start-up quick.
+local HELPERS = { perlin = "nadir.noise", platform = "nadir.platform" }
+for _, name in ipairs { "ramp", "stairs", "quarter_pipe", "loop", "torus", "track" } do
+  HELPERS[name] = "nadir.geometry"
+end
+setmetatable(nadir, {
+  __index = function(_, name)
+    local module = HELPERS[name] and require(HELPERS[name])
+    return type(module) == "table" and module[name] or module
+  end,
+})
+
+require "nadir.events" -- world:on
 require "nadir.fleet" -- world:spawn
 require("nadir.modules").install()
 

@@ -79,7 +79,7 @@ end
 ---@return number
 local function live_value(self, action)
   local raised, lowered = 0, 0
-  for key, sign in pairs(self.bindings[action] or UNBOUND) do
+  for key, sign in native.next, self.bindings[action] or UNBOUND do
     if self.keys[key] then
       raised, lowered = math.max(raised, sign), math.min(lowered, sign)
     end
@@ -163,7 +163,7 @@ end
 ---@param frame boolean
 function input.finish(self, frame)
   local taps = self.taps[frame]
-  for action in pairs(taps) do
+  for action in native.next, taps do
     taps[action] = nil
   end
 end

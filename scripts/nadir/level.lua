@@ -67,6 +67,11 @@ function level.load(set, source)
     )
   end
   check_fields(where, script --[[@as table]])
+  if
+    type(script.camera) == "string" and not set:locate(script.camera --[[@as string]])
+  then
+    check.fail(where, "camera: there is no module '%s'", script.camera)
+  end
   return {
     script = script,
     camera = class.resolve("camera", where, script.camera or "cameras.overview"),

@@ -125,18 +125,26 @@ function Set:load(path, name)
   return value == nil or value
 end
 
+---@param name string a module's
+---@return string? path
+---@return string[] tried
+function Set:locate(name)
+  local relative = name:gsub("%.", "/")
+  local path, tried = self:find { relative .. ".lua", relative .. "/init.lua" }
+  path = path or package.searchpath(name, package.path)
+  for _, missing in ipairs(path and {} or tried) do
+    self.files[missing] = false -- So that making the file counts as a save.
+  end
+  return path, tried
+end
+
 ---@param name string
 ---@return any
 function Set:require(name)
   local key = caller_folder() .. "\0" .. name
   if self.found[key] == nil then
-    local relative = name:gsub("%.", "/")
-    local path, tried = self:find { relative .. ".lua", relative .. "/init.lua" }
-    path = path or package.searchpath(name, package.path)
+    local path, tried = self:locate(name)
     if not path then
-      for _, missing in ipairs(tried) do
-        self.files[missing] = false -- So that making the file counts as a save.
-      end
       check.fail(
         "require",
         "module '%s' not found; tried:\n  %s",

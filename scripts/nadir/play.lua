@@ -59,13 +59,23 @@ local function tick(self)
   input.finish(self.input, false)
 end
 
+---@param fn function
+---@param ... any
+local function call(_, fn, ...)
+  fn(...)
+end
+
 ---@param self nadir.internal.Play
 ---@param options table
 local function make_world(self, options)
   self.world = core.world(options)
   self.camera = camera.new(self.world)
-  native.hooks(self.world).tick = function()
+  local hooks = native.hooks(self.world)
+  function hooks.tick()
     enter(self, tick)
+  end
+  function hooks.enter(fn, ...)
+    enter(self, call, fn, ...)
   end
 end
 
@@ -74,7 +84,7 @@ end
 local function update_world(self, options)
   local before = core.world(check.merge(self.level.script.world, self.overrides))
   local after = core.world(options)
-  for _, name in ipairs { "rate", "sleep", "seed", "threads" } do
+  for _, name in ipairs { "rate", "sleep", "seed", "threads", "substeps" } do
     if before[name] ~= after[name] then
       check.fail(
         "level",
@@ -165,7 +175,11 @@ Play.reload = native.entry(function(self)
   end
   local world = self.world
   local snapshot, restore_tables =
-    world:snapshot(), checkpoint { self.state, native.vehicles(world) }
+    world:snapshot(), checkpoint { self.state, native.vehicles(world), native.hooks(world) }
+  local bodies, names = world:bodies(), {}
+  for i, body in ipairs(bodies) do
+    names[i] = body.name
+  end
   local old = { self.level, self.modules, self.declared, self.random }
 
   local ok, message = build(self)
@@ -175,6 +189,11 @@ Play.reload = native.entry(function(self)
     self.input.bindings = self.level.bindings
     world:restore(snapshot)
     restore_tables()
+    for i, body in ipairs(bodies) do
+      if body.name ~= names[i] then
+        body.name = names[i]
+      end
+    end
     error(message, 0)
   end
 end)

@@ -12,6 +12,12 @@
 ---| "impulse" # newton seconds, at once
 ---| "velocity_change" # the same, whatever the mass
 
+---Where two bodies ask for different ways, the later in this list wins.
+---@alias nadir.Combine "average"|"minimum"|"multiply"|"maximum"
+
+---Some of the world's axes, such as "xz", or true for all three.
+---@alias nadir.Axes string|boolean
+
 ---@class (exact) nadir.BodyFields
 ---@field shape nadir.Shape? required, unless a vehicle class inherits it
 ---@field type nadir.BodyType? "dynamic" by default
@@ -22,8 +28,15 @@
 ---@field angular_velocity nadir.Vector?
 ---@field mass number? give this or `density`
 ---@field density number? 1000 kg/m^3 by default
----@field friction number? 0.6 by default; a contact uses the average of its two bodies'
----@field restitution number? from 0, the default, to 1; a contact uses the larger
+---@field friction number? 0.6 by default
+---@field restitution number? from 0, the default, to 1
+---@field friction_combine nadir.Combine? if neither body of a contact says, the average
+---@field restitution_combine nadir.Combine? if neither says, the maximum
+---@field lock_position nadir.Axes? along which a dynamic body cannot move
+---@field lock_rotation nadir.Axes? about which it cannot turn
+---@field center_of_mass nadir.Vector? in its own frame; the shape's by default
+---@field sensor boolean? it raises "enter" and "leave", touches nothing, and is not drawn
+---@field bullet boolean? when fast, it is swept against dynamic bodies too
 ---@field drag number? 1/s, 0 by default: speed falls by a factor of e every 1/drag seconds
 ---@field angular_drag number? 1/s, 0.05 by default
 ---@field gravity_scale number? 1 by default
@@ -42,7 +55,8 @@
 ---@field rotation nadir.Quat
 ---@field velocity nadir.Vector of the centre of mass
 ---@field angular_velocity nadir.Vector in world axes
----@field center_of_mass nadir.Vec3 in the world; read-only
+---@field center_of_mass nadir.Vector in its own frame; setting nil gives the shape's back
+---@field world_center_of_mass nadir.Vec3 read-only
 ---@field forward nadir.Vec3 its -Z in the world; read-only, as are `up` and `right`
 ---@field up nadir.Vec3
 ---@field right nadir.Vec3
@@ -55,6 +69,12 @@
 ---@field drag number
 ---@field angular_drag number
 ---@field gravity_scale number
+---@field friction_combine nadir.Combine?
+---@field restitution_combine nadir.Combine?
+---@field lock_position nadir.Axes
+---@field lock_rotation nadir.Axes
+---@field sensor boolean
+---@field bullet boolean
 ---@field layer string
 ---@field color nadir.Color
 local Body = {}
@@ -74,7 +94,7 @@ function Body:add_force_at(force, point, mode) end
 ---@param mode nadir.ForceMode?
 function Body:add_torque(torque, mode) end
 
----How fast the body's material moves at a point in the world.
+---How fast the body's material moves at a point in the world, a morphing surface included.
 ---@param point nadir.Vector
 ---@return nadir.Vec3
 function Body:point_velocity(point) end

@@ -4,7 +4,7 @@
 -- Units are metres, kilograms and seconds. Axes are right-handed, with +Y up and -Z forward. Angles
 -- are in radians, unless a name ends in `_deg`.
 
----@class nadir
+---@class nadir: nadir.Helpers
 ---@field quat nadir.QuatLibrary
 local nadir = {}
 
@@ -32,6 +32,36 @@ function nadir.sphere(radius) end
 ---@param height number including both caps
 ---@return nadir.Shape
 function nadir.capsule(radius, height) end
+
+---A cylinder along Y.
+---@param radius number
+---@param height number
+---@return nadir.Shape
+function nadir.cylinder(radius, height) end
+
+---@class (exact) nadir.Part
+---@field shape nadir.Shape any but a mesh or a heightfield
+---@field position nadir.Vector?
+---@field rotation nadir.Quat?
+
+---One shape made of several, all of one density. Where parts overlap, the overlap is weighed twice.
+---@param parts nadir.Part[]
+---@return nadir.Shape
+function nadir.compound(parts) end
+
+---A list with x running fastest, or a function of x and z in metres from the middle.
+---@alias nadir.Heights number[]|fun(x: number, z: number): number
+
+---@class (exact) nadir.HeightfieldFields
+---@field columns integer samples along x
+---@field rows integer samples along z
+---@field cell number? metres between samples; 1 by default
+---@field heights nadir.Heights
+
+---Ground over a grid that is centred on its origin, for a static or kinematic body.
+---@param fields nadir.HeightfieldFields
+---@return nadir.Shape
+function nadir.heightfield(fields) end
 
 ---The smallest convex shape around the points. One with over 256 corners is simplified to 256.
 ---@param points nadir.Vector[] at least four, not all in a plane

@@ -1,5 +1,5 @@
 ---@meta
--- Values: they never change, belong to no world, and may be kept for ever.
+-- Values belong to no world, and may be kept for ever. Only a heightfield can change.
 
 ---A vec3, or a table of three numbers.
 ---@alias nadir.Vector nadir.Vec3|number[]|{ x: number, y: number, z: number }
@@ -103,7 +103,13 @@ function quat.new(x, y, z, w) end
 
 ---Any number of bodies may share a shape.
 ---@class nadir.Shape
----@field kind "sphere"|"capsule"|"box"|"hull"|"mesh"
----@field volume number 0 for a mesh
+---@field kind "sphere"|"capsule"|"box"|"hull"|"cylinder"|"compound"|"mesh"|"heightfield"
+---@field volume number 0 for a mesh or a heightfield
 ---@field min nadir.Vec3 the lowest corner of the box around it, in its own frame
 ---@field max nadir.Vec3 the highest
+local Shape = {}
+
+---Morphs a heightfield, on every body that has it. Queries see the new form at once. In the next
+---tick the surface moves there, at the velocity that implies, and lifts what rests on it.
+---@param heights nadir.Heights
+function Shape:set_heights(heights) end

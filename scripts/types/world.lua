@@ -7,10 +7,22 @@
 ---@field sleep boolean? whether bodies at rest stop being simulated; true by default
 ---@field seed integer? starts `math.random` from this; `--seed` by default
 ---@field threads integer? changes only the speed; `--threads` by default
+---@field substeps integer? in each tick; more are stiffer. By default, enough for 240 a second
 ---@field name string?
 
 ---@class (exact) nadir.Filter
 ---@field layers (string|string[])? only bodies on these layers; all by default
+---@field ignore (nadir.Body|nadir.Vehicle|(nadir.Body|nadir.Vehicle)[])?
+---@field sensors boolean? whether they count; false by default
+
+---@class (exact) nadir.ShapeFilter: nadir.Filter
+---@field rotation nadir.Quat? of the shape
+
+---@class (exact) nadir.Explosion
+---@field position nadir.Vector
+---@field radius number
+---@field impulse number newton seconds at the centre, falling evenly to nothing at the radius
+---@field layers (string|string[])?
 ---@field ignore (nadir.Body|nadir.Vehicle|(nadir.Body|nadir.Vehicle)[])?
 
 ---@class nadir.Hit
@@ -30,6 +42,7 @@
 ---@field sleep boolean
 ---@field seed integer
 ---@field threads integer
+---@field substeps integer
 ---@field name string?
 ---@field valid boolean false once it is destroyed
 local World = {}
@@ -51,9 +64,9 @@ function World:step(ticks) end
 ---@param each fun()? runs before every tick
 function World:run(seconds, each) end
 
----The oldest body or vehicle with this name.
+---The oldest body or vehicle with this name, or else joint.
 ---@param name string
----@return nadir.Body|nadir.Vehicle|nil
+---@return nadir.Body|nadir.Vehicle|nadir.Joint|nil
 function World:find(name) end
 
 ---Every body, oldest first.
@@ -84,11 +97,74 @@ function World:raycast(origin, direction, distance, filter) end
 ---@return number normal_z
 function World:raycast_xyz(x, y, z, dx, dy, dz, distance, filter) end
 
----Sixteen hex digits that sum up each body's shape, mass, pose, velocity and sleep.
+---The nearest hit on each body, nearest first.
+---@param origin nadir.Vector
+---@param direction nadir.Vector
+---@param distance number
+---@param filter nadir.Filter?
+---@return nadir.Hit[]
+function World:raycast_all(origin, direction, distance, filter) end
+
+---Where a solid shape, moved in a line, first hits. One that starts over 1 mm inside something hits
+---it at distance 0, with the normal along the way out. One that only touches must move inward.
+---@param shape nadir.Shape
+---@param origin nadir.Vector
+---@param direction nadir.Vector
+---@param distance number
+---@param filter nadir.ShapeFilter?
+---@return nadir.Hit?
+function World:shapecast(shape, origin, direction, distance, filter) end
+
+---@param shape nadir.Shape
+---@param origin nadir.Vector
+---@param direction nadir.Vector
+---@param distance number
+---@param filter nadir.ShapeFilter?
+---@return nadir.Hit[]
+function World:shapecast_all(shape, origin, direction, distance, filter) end
+
+---The bodies that a solid shape overlaps, oldest first. A mesh or heightfield has no inside.
+---@param shape nadir.Shape
+---@param position nadir.Vector
+---@param filter nadir.ShapeFilter?
+---@return nadir.Body[]
+function World:overlap(shape, position, filter) end
+
+---Pushes each dynamic body away, at its nearest point. Nothing gives shelter.
+---@param fields nadir.Explosion
+function World:explode(fields) end
+
+---@param fields nadir.JointFields
+---@return nadir.Joint
+function World:joint(fields) end
+
+---Every joint, oldest first.
+---@return nadir.Joint[]
+function World:joints() end
+
+---Says whether bodies on two layers touch and sense each other. At first all do.
+---@param layer string
+---@param other string
+---@param collide boolean
+function World:set_collision(layer, other, collide) end
+
+---@param layer string
+---@param other string
+---@return boolean
+function World:collides(layer, other) end
+
+---Calls `handler` after each tick, once for each such event.
+---@param event nadir.EventName
+---@param handler fun(event: nadir.Event)
+---@return nadir.Subscription
+function World:on(event, handler) end
+
+---Sixteen hex digits that sum up each body's shape, mass, pose, velocity and sleep, and the joints.
 ---@return string
 function World:hash() end
 
----Saves the physical state. It holds nothing of scripts' own tables, nor of `math.random`.
+---Saves the physical state, with joints, contacts and the form of each heightfield. It holds nothing
+---of scripts' own tables, their handlers, or `math.random`.
 ---@return nadir.Snapshot
 function World:snapshot() end
 

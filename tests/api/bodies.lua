@@ -40,7 +40,7 @@ t.scenario("an impulse at a point turns a body by its full inertia tensor", SPAC
   } do
     fields.mass = 12
     local body = world:body(fields)
-    t.near(body.center_of_mass, { 0, 0, 0 }, 1e-5)
+    t.near(body.world_center_of_mass, { 0, 0, 0 }, 1e-5)
     body:add_force_at(impulse, arm, "impulse")
     t.near(body.angular_velocity, spin, 1e-4)
     t.near(body:point_velocity(arm), impulse / 12 + spin:cross(arm), 1e-4)

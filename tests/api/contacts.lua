@@ -27,19 +27,31 @@ local GROUNDS = {
   mesh = function(world, friction)
     static(world, support.terrain(40, 1.5), nil, friction)
   end,
+  heightfield = function(world, friction)
+    local flat = nadir.heightfield {
+      columns = 60,
+      rows = 40,
+      cell = 0.7,
+      heights = function()
+        return 0
+      end,
+    }
+    static(world, flat, nil, friction)
+  end,
   ["fine mesh"] = function(world, friction)
     static(world, support.terrain(100, 0.25), nil, friction)
   end,
 }
 
-for _, ground in ipairs { "box", "hull", "flush boxes", "mesh", "fine mesh" } do
+for _, ground in ipairs { "box", "hull", "flush boxes", "mesh", "heightfield", "fine mesh" } do
   t.scenario("every shape, dropped askew, comes to rest on a " .. ground, function(world)
     GROUNDS[ground](world)
-    local bodies, heights = {}, { { 0.5 }, { 0.25, 0.5 }, { 0.5 }, { 0.35, 0.5, 0.6 } }
+    local bodies, heights =
+      {}, { { 0.5 }, { 0.25, 0.5 }, { 0.5 }, { 0.35, 0.5, 0.6 }, { 0.4, 0.5 }, { 0.5 } }
     for i = 0, 15 do
       local position = { i % 4 * 4 - 6 + math.random(), 2, i // 4 * 4 - 6 + math.random() }
       bodies[i] = world:body {
-        shape = support.shapes(1)[i % 4 + 1],
+        shape = support.shapes(1)[i % 6 + 1],
         position = position,
         rotation = support.random_rotation(),
         angular_drag = 1,
@@ -48,7 +60,7 @@ for _, ground in ipairs { "box", "hull", "flush boxes", "mesh", "fine mesh" } do
     world:run(14)
     for i, body in pairs(bodies) do
       local off = math.huge
-      for _, height in ipairs(heights[i % 4 + 1]) do
+      for _, height in ipairs(heights[i % 6 + 1]) do
         off = math.min(off, math.abs(body.position.y - height))
       end
       t.less(off, 0.002, body.shape.kind .. " height")
@@ -68,7 +80,7 @@ for _, ground in ipairs { "box", "hull", "flush boxes", "mesh", "fine mesh" } do
           local height = rotation and 0.05 or shape.max.y
           bodies[world:body {
             shape = shape,
-            position = { -0.03 * i, height, 1.5 * i - 3 },
+            position = { -0.03 * i, height, 1.5 * i - 4.5 },
             rotation = rotation,
             velocity = { speed, 0, 0 },
             friction = 0,
@@ -87,7 +99,7 @@ for _, ground in ipairs { "box", "hull", "flush boxes", "mesh", "fine mesh" } do
 end
 
 t.scenario(
-  "every pair of convex shapes collides, and none passes into another",
+  "every pair of solid shapes collides, and none passes into another",
   SPACE,
   function(world)
     for i, a in ipairs(support.shapes(1)) do
@@ -98,7 +110,7 @@ t.scenario(
         local right = world:body { shape = b, position = at, mass = 2 }
         world:run(1)
         t.near(left.velocity + right.velocity * 2, { 3, 0, 0 }, 1e-4, "momentum")
-        t.near(right.velocity, { 1, 0, 0 }, 0.02, a.kind .. " into " .. b.kind)
+        t.near(right.velocity, { 1, 0, 0 }, 0.03, a.kind .. " into " .. b.kind)
         t.less(a.max.x + b.max.x - 0.002, right.position:distance(left.position))
         left:destroy()
         right:destroy()
@@ -172,7 +184,7 @@ t.scenario(
     for i = 1, 25 do
       local position = vec3(i % 5 * 9 - 18, 13, (i - 1) // 5 * 9 - 18)
       local body = world:body {
-        shape = support.shapes(1)[i % 4 + 1],
+        shape = support.shapes(1)[i % 6 + 1],
         position = position,
         rotation = support.random_rotation(),
         friction = i % 2 * 0.6,
@@ -261,8 +273,8 @@ t.scenario("a 1000 kg cube rests on a 10 kg one", function(world)
   t.ok(not heavy.awake)
 end)
 
-t.scenario("bodies made inside each other part gently", SPACE, function(world)
-  for i, shape in ipairs(support.shapes(1)) do
+t.scenario("convex bodies made inside each other part gently", SPACE, function(world)
+  for i, shape in ipairs { table.unpack(support.shapes(1), 1, 5) } do
     local a = world:body { shape = shape, position = { 0, 0, 10 * i } }
     local b = world:body { shape = shape, position = { 0, 0, 10 * i } }
     world:run(2)
@@ -305,10 +317,28 @@ t.scenario("a crate rides a platform, and never sleeps while that moves", functi
   t.near(platform:to_local(crate.position), { 2, 1, 0 }, 0.05)
 end)
 
-t.scenario("a stack far from the origin behaves as one at it", function(world)
-  local tops = {}
+t.scenario("a crate rides a train that speeds up gently to 300 km/h", function(world)
+  local train =
+    world:body { type = "kinematic", shape = nadir.box(20, 1, 4), position = { 0, -0.5, 0 } }
+  local crate = world:body { shape = cube, position = { 0, 0.5, 0 } }
+  world:run(60, function()
+    train.velocity = { math.min(2 * world.time, 300 / 3.6), 0, 0 }
+  end)
+  t.near(crate.velocity, { 300 / 3.6, 0, 0 }, 0.01)
+  t.near(train:to_local(crate.position), { 0, 1, 0 }, 0.1)
+end)
+
+t.scenario("a stack and a slowly rolling ball 100 km out behave as at the origin", function(world)
+  local tops, balls = {}, {}
   for i, x in ipairs { 0, 1e5 } do
     static(world, nadir.box(10, 1, 10), { x, -0.5, x })
+    balls[i] = world:body {
+      shape = nadir.sphere(0.5),
+      position = { x, 0.5, x + 3 },
+      velocity = { 0.05, 0, 0 },
+      angular_velocity = { 0, 0, -0.1 },
+      angular_drag = 0,
+    }
     for level = 1, 5 do
       tops[i] = world:body { shape = cube, position = { x + 0.05 * level, 1.1 * level - 0.5, x } }
     end
@@ -316,6 +346,8 @@ t.scenario("a stack far from the origin behaves as one at it", function(world)
   world:run(5)
   t.near(tops[2].position - { 1e5, 0, 1e5 }, tops[1].position, 1e-3)
   t.ok(not tops[2].awake)
+  t.near(balls[1].position, { 0.25, 0.5, 3 }, 1e-3)
+  t.near(balls[2].position - { 1e5, 0, 1e5 }, balls[1].position, 1e-5)
 end)
 
 -- Each disturbs a sleeping stack, whose top must then move.

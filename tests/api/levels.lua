@@ -248,3 +248,83 @@ t.scenario("a project's own module hides a shipped one, and a cycle is named", f
     t.load(folder.write("levels/b.lua", 'require "loop"'))
   end, "loop.lua requires itself")
 end)
+
+t.scenario("ten reloads of a level with every kind of thing in it change nothing", function()
+  local level = { camera = "cameras.chase" }
+  local Scout = nadir.vehicle {
+    body = { shape = ball },
+    init = function(self)
+      self.flag = self.world:body { shape = ball, position = { 9 + math.random(), 9, 0 } }
+    end,
+  }
+  function level.build(world, state)
+    state.ground = nadir.heightfield { columns = 9, rows = 9, cell = 4, heights = nadir.perlin(3) }
+    world:body { type = "static", shape = state.ground }
+    nadir.platform(
+      world,
+      { shape = nadir.box(2, 0.2, 2), position = { -5, 2, 0 }, spin = { 0, 1, 0 } }
+    )
+    state.scout = world:spawn(Scout, { position = { 5, 2, 5 } })
+    local a = world:body { shape = ball, position = { 1, 5, math.random() } }
+    local b = world:body { shape = ball, position = { 3, 5, 0 } }
+    world:joint { type = "ball", a = a, anchor = { 0, 5, 0 } }
+    world:joint { type = "distance", a = a, b = b, anchor = a.position }
+    world:on("contact", function()
+      state.contacts = (state.contacts or 0) + 1
+    end)
+  end
+  function level.step(world, state)
+    state.ground:set_heights(function(x)
+      return math.sin(x + world.time)
+    end)
+  end
+  local results = {}
+  for i = 1, 2 do
+    local play = t.load(level)
+    play.state.scout.settings.own = 1
+    for _ = 1, 10 do
+      play:run(0.3)
+      if i == 2 then
+        play:reload()
+      end
+    end
+    t.less(0, play.state.contacts)
+    results[i] = {
+      play.world:hash(),
+      play.state.contacts,
+      #play.world:joints(),
+      play.state.scout.settings.own,
+    }
+  end
+  t.equal(results[2], results[1])
+end)
+
+t.scenario("an edited joint is made where the script says, though its bodies have moved", function()
+  local folder <close> = support.folder()
+  local build = [[
+    state.door = world:body { shape = ball, position = { 1, 0, 0 } }
+    state.hinge = world:joint { type = "hinge", a = state.door, anchor = { %g, 0, 0 }, axis = { 0, 1, 0 },
+      motor_speed = %g, motor_force = 1e5 }]]
+  local play = t.load(folder.write("level.lua", level_with(build:format(0, 1))))
+  local hinge = play.state.hinge
+  play:run(1)
+  folder.write("level.lua", level_with(build:format(0, 2)))
+  play:reload()
+  t.equal({ play.state.hinge, hinge.motor_speed }, { hinge, 2 })
+  folder.write("level.lua", level_with(build:format(0.5, 2)))
+  play:reload()
+  play:run(1)
+  t.near(play.state.door.position:distance { 0.5, 0, 0 }, 0.5, 0.01)
+end)
+
+t.scenario("a reload finds the vehicle that play has respawned", function()
+  local play = t.load {
+    build = function(world, state)
+      state.player = world:spawn("vehicles.hover_car", { name = "player" })
+    end,
+  }
+  play.state.player:destroy()
+  local reborn = play.world:spawn("vehicles.hover_car", { name = "player", position = { 5, 0, 0 } })
+  play:reload()
+  t.equal({ play.state.player, reborn.position.x, #play.world:bodies() }, { reborn, 5, 1 })
+end)

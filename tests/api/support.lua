@@ -56,13 +56,18 @@ function support.box_mesh(x, y, z)
   return nadir.mesh { vertices = support.box_corners(x, y, z), triangles = triangles }
 end
 
--- One of each convex kind, about `size` across.
+-- One of each solid kind, about `size` across.
 function support.shapes(size)
   return {
     nadir.sphere(size / 2),
     nadir.capsule(size / 4, size),
     nadir.box(size, size, size),
     nadir.hull(support.box_corners(size, size * 0.7, size * 1.2)),
+    nadir.cylinder(size / 2, size * 0.8),
+    nadir.compound {
+      { shape = nadir.box(size, size / 2, size), position = { 0, size / 4, 0 } },
+      { shape = nadir.box(size, size / 2, size), position = { 0, -size / 4, 0 } },
+    },
   }
 end
 

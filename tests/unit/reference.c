@@ -7,9 +7,10 @@ reference reference_of(const nd_shape *shape, nd_pose pose) {
     assert_in_range(made.count, 0, 3 * REFERENCE_TRIANGLES);
     if (made.count == 0) {
         nd_vec3 high = nd_shape_describe(shape).high;
-        made.radius = high.x;
-        made.corners[0].y = made.corners[1].y = high.y - high.x;
-        made.corners[2].y = high.x - high.y;
+        bool cylinder = nd_shape_describe(shape).kind == ND_SHAPE_CYLINDER;
+        *(cylinder ? &made.girth : &made.radius) = high.x;
+        made.corners[0].y = made.corners[1].y = high.y - made.radius;
+        made.corners[2].y = made.radius - high.y;
         made.count = 3;
     }
     for (int i = 0; i < made.count; i++) {
@@ -48,6 +49,14 @@ static bool is_over(const reference *shape, int first, nd_vec3 point) {
 }
 
 float reference_distance(const reference *shape, nd_vec3 point) {
+    if (shape->girth > 0) {
+        nd_vec3 axis = edge_from(shape, 2),
+                offset = nd_sub(point, nd_lerp(shape->corners[0], shape->corners[2], 0.5f));
+        float past_cap = fabsf(nd_dot(offset, axis)) / nd_length(axis) - nd_length(axis) / 2;
+        float past_side = nd_length(nd_cross(offset, axis)) / nd_length(axis) - shape->girth;
+        return past_cap > 0 && past_side > 0 ? hypotf(past_cap, past_side)
+                                             : nd_max(past_cap, past_side);
+    }
     float nearest = FLT_MAX;
     bool inside = shape->radius == 0;
     for (int i = 0; i < shape->count; i++) {
@@ -66,7 +75,11 @@ static float extent(const reference *shape, nd_vec3 direction) {
     for (int i = 0; i < shape->count; i++) {
         most = nd_max(most, nd_dot(direction, shape->corners[i]));
     }
-    return most + shape->radius;
+    return most + shape->radius +
+           (shape->girth > 0
+                ? shape->girth *
+                      nd_length(nd_cross(direction, nd_normalize_or(edge_from(shape, 2), ND_ZERO)))
+                : 0);
 }
 
 float reference_gap_along(const reference *a, const reference *b, nd_vec3 direction) {
@@ -81,8 +94,22 @@ static float gap_either_way(const reference *a, const reference *b, nd_vec3 axis
     return nd_max(reference_gap_along(a, b, axis), reference_gap_along(a, b, nd_negate(axis)));
 }
 
+// Random directions, then ever smaller random changes to the best.
+static float search_for_gap(const reference *a, const reference *b) {
+    nd_vec3 best = ND_ZERO;
+    float gap = -FLT_MAX, step = 0.5f;
+    for (int i = 0; i < 2500; i++) {
+        nd_vec3 tried = nd_normalize_or(
+            i < 500 ? random_vector(1) : nd_add(best, random_vector(step *= 0.996f)), best);
+        float found = reference_gap_along(a, b, tried);
+        best = found > gap ? tried : best;
+        gap = nd_max(gap, found);
+    }
+    return gap;
+}
+
 float reference_gap(const reference *a, const reference *b) {
-    float gap = -FLT_MAX;
+    float gap = a->girth > 0 || b->girth > 0 ? search_for_gap(a, b) : -FLT_MAX;
     for (int i = 0; i < a->count; i++) {
         gap = i % 3 == 0 ? nd_max(gap, gap_either_way(a, b, normal_of(a, i))) : gap;
         for (int k = 0; k < b->count; k++) {

@@ -12,6 +12,7 @@ typedef struct reference {
     nd_vec3 corners[3 * REFERENCE_TRIANGLES];
     int count; // Of corners.
     float radius;
+    float girth; // A cylinder is a capsule's core with this, and no radius.
 } reference;
 
 reference reference_of(const nd_shape *shape, nd_pose pose);
@@ -23,7 +24,7 @@ float reference_distance(const reference *shape, nd_vec3 point);
 float reference_gap_along(const reference *a, const reference *b, nd_vec3 direction);
 
 // The widest gap along any face normal, any cross product of edges and, where a shape is round, any
-// line between nearest points.
+// line between nearest points. For a cylinder, the best that a random search finds.
 float reference_gap(const reference *a, const reference *b);
 
 // The distance along a ray to the front of the nearest triangle, or -1.

@@ -45,10 +45,33 @@ nd_shape *random_convex(nd_shape_kind kind) {
     nd_shape *shape = kind == ND_SHAPE_SPHERE ? nd_sphere_create(size.x / 2, NULL)
                       : kind == ND_SHAPE_CAPSULE
                           ? nd_capsule_create(size.x / 4, size.x / 2 + size.y, NULL)
-                      : kind == ND_SHAPE_BOX ? nd_box_create(size, NULL)
-                                             : nd_hull_create(points, count, NULL);
+                      : kind == ND_SHAPE_CYLINDER ? nd_cylinder_create(size.x / 2, size.y, NULL)
+                      : kind == ND_SHAPE_BOX      ? nd_box_create(size, NULL)
+                                                  : nd_hull_create(points, count, NULL);
     assert_non_null(shape);
     return shape;
+}
+
+nd_shape *random_compound(void) {
+    nd_part parts[3];
+    for (int i = 0; i < 3; i++) {
+        parts[i].shape = random_convex((nd_shape_kind)random_below(5));
+        parts[i].position = random_vector(0.2f);
+        parts[i].rotation = random_rotation();
+    }
+    nd_shape *shape = nd_compound_create(parts, 3, NULL);
+    for (int i = 0; i < 3; i++) {
+        nd_shape_release(parts[i].shape);
+    }
+    return shape;
+}
+
+nd_shape *random_heightfield(void) {
+    float heights[5 * 6];
+    for (int i = 0; i < 5 * 6; i++) {
+        heights[i] = random_between(-0.15f, 0.15f);
+    }
+    return nd_heightfield_create(5, 6, 0.9f, heights, NULL);
 }
 
 nd_shape *make_hills(uint32_t cells) {
@@ -95,16 +118,27 @@ nd_world *make_mixed_world(int threads, int lanes, int count) {
     nd_body paddle = add_body(world, ND_BODY_KINEMATIC, nd_box_create((nd_vec3){6, 2, 0.4f}, NULL),
                               (nd_point){11, 1.5, 0});
     assert_true(nd_body_set_velocity(world, paddle, (nd_velocity){.angular = {0, 1, 0}}, NULL));
+    nd_body previous = {0};
     for (int i = 0; i < count; i++) {
         int column = i % 16, row = i / 16 % 16, layer = i / 256;
         nd_point position = {1.5 * column - 11, 3.5 + 1.6 * layer, 1.5 * row - 11};
-        nd_body body =
-            add_body(world, ND_BODY_DYNAMIC, random_convex((nd_shape_kind)(i % 4)), position);
+        nd_body body = add_body(
+            world, ND_BODY_DYNAMIC,
+            i % 16 == 15 ? random_compound() : random_convex((nd_shape_kind)(i % 5)), position);
         nd_body_settings settings;
         assert_true(nd_body_get_settings(world, body, &settings, NULL));
         settings.restitution = i % 7 == 0 ? 0.6f : 0;
+        settings.lock_position = settings.lock_rotation = i % 50 == 0 ? 4 : 0;
         assert_true(nd_body_set_settings(world, body, &settings, NULL));
         assert_true(nd_body_add_torque(world, body, random_vector(4), ND_VELOCITY_CHANGE, NULL));
+        if (i % 32 == 1) {
+            nd_joint_def joint = nd_joint_defaults((nd_joint_type)(i / 32 % 5));
+            joint.a = previous;
+            joint.b = body;
+            joint.frame_a.position.x = 1.5;
+            assert_true(nd_joint_create(world, &joint, &(nd_joint){0}, NULL));
+        }
+        previous = body;
     }
     return world;
 }

@@ -25,6 +25,11 @@ nd_quat random_rotation(void);
 // About a metre across.
 nd_shape *random_convex(nd_shape_kind kind);
 
+nd_shape *random_compound(void);
+
+// About four metres across, and rough.
+nd_shape *random_heightfield(void);
+
 // Rolling ground of `cells` by `cells` one-metre cells, centred on the origin.
 nd_shape *make_hills(uint32_t cells);
 
@@ -32,7 +37,7 @@ nd_shape *make_hills(uint32_t cells);
 nd_body add_body(nd_world *world, nd_body_type type, nd_shape *shape, nd_point position);
 
 // Hills, a raft with more contacts than there are colours, a kinematic paddle and `count` tumbling
-// bodies of every kind, some of them bouncy. It is the same each time.
+// bodies of every kind, some of them bouncy, locked or joined. It is the same each time.
 nd_world *make_mixed_world(int threads, int lanes, int count);
 
 void step_world(nd_world *world, int ticks);

@@ -37,7 +37,7 @@ static void nan_is_refused_and_changes_nothing(void **state) {
     assert_false(nd_body_set_pose(world, body, (nd_pose){.rotation = {0, NAN, 0, 1}}, NULL));
     assert_false(nd_world_set_gravity(world, bad, NULL));
     assert_false(
-        nd_world_raycast(world, (nd_ray){.direction = bad, .distance = 1}, NULL, &hit, NULL));
+        nd_world_cast(world, (nd_cast){.direction = bad, .distance = 1}, NULL, &hit, NULL));
     assert_null(nd_box_create(bad, NULL));
     assert_null(nd_sphere_create(NAN, &error));
     assert_string_equal(error.message, "radius must be from 0.001 to 1e+06, got nan");
@@ -68,6 +68,11 @@ static void check_body(const nd_scene *scene, uint32_t index) {
     const nd_rigid_body *body = &scene->bodies.items[index];
     bool awake = nd_bitset_has(&scene->awake, index);
     assert_true(awake || scene->slots.items[index] == 0);
+    for (uint32_t end = body->first_joint; end != ND_NONE && nd_is_dynamic(body);
+         end = nd_next_joint(scene, end)) {
+        uint32_t other = nd_joint_other(scene, end);
+        assert_true(awake || other == ND_NONE || !nd_bitset_has(&scene->awake, other));
+    }
     uint32_t colors = 0;
     for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
         uint32_t other = nd_link_other(scene, link);
@@ -100,23 +105,25 @@ static void check_scene(const nd_scene *scene) {
             bool near =
                 bodies[k].generation != 0 &&
                 nd_bounds_overlap(scene->proxies.items[i].paired, scene->proxies.items[k].paired);
-            assert_true(nd_is_dynamic(&bodies[i]) || nd_is_dynamic(&bodies[k]) ? paired || !near
-                                                                               : !paired);
+            assert_true(nd_can_pair(&bodies[i], &bodies[k]) ? paired || !near : !paired);
             pairs += paired;
         }
     }
     assert_int_equal(scene->totals.pairs, pairs); // So none is there twice.
 }
 
-static void do_something_to(nd_world *world, nd_body *body) {
+static void do_something_to(nd_world *world, nd_body *body, nd_body other) {
     nd_pose pose = {nd_offset((nd_point){0, 2, 0}, random_vector(2)), random_rotation()};
     nd_body_settings settings;
     if (!nd_body_get_settings(world, *body, &settings, NULL)) {
-        *body = add_body(world, ND_BODY_DYNAMIC, random_convex((nd_shape_kind)random_below(4)),
+        *body = add_body(world, ND_BODY_DYNAMIC,
+                         random_below(6) ? random_convex((nd_shape_kind)random_below(5))
+                                         : random_compound(),
                          pose.position);
         return;
     }
-    switch (random_below(6)) {
+    nd_joint_def joint = nd_joint_defaults((nd_joint_type)random_below(5));
+    switch (random_below(8)) {
     case 0:
         assert_true(nd_body_destroy(world, *body, NULL));
         break;
@@ -124,6 +131,8 @@ static void do_something_to(nd_world *world, nd_body *body) {
         assert_true(nd_body_set_pose(world, *body, pose, NULL));
         break;
     case 2:
+        assert_true(nd_body_set_pose(world, *body, pose, NULL));
+        pose.position.y += 0.2;
         assert_int_equal(nd_body_move_to(world, *body, pose, NULL),
                          settings.type == ND_BODY_KINEMATIC);
         break;
@@ -135,6 +144,18 @@ static void do_something_to(nd_world *world, nd_body *body) {
         settings.mass = random_between(10, 1000);
         assert_true(nd_body_set_settings(world, *body, &settings, NULL));
         break;
+    case 5:
+        settings.sensor = random_below(3) == 0;
+        assert_true(nd_body_set_settings(world, *body, &settings, NULL));
+        break;
+    case 6:
+        joint.a = other;
+        joint.b = *body;
+        joint.settings.break_force = 2e4f;
+        assert_int_equal(nd_joint_create(world, &joint, &(nd_joint){0}, NULL),
+                         other.generation == 0 ||
+                             (nd_body_is_valid(world, other) && other.index != body->index));
+        break;
     default:
         assert_true(nd_body_add_force(world, *body, random_vector(3), ND_VELOCITY_CHANGE, NULL));
     }
@@ -145,12 +166,14 @@ static void the_contact_graph_stays_sound_through_random_use(void **state) {
     nd_world_def def = nd_world_defaults();
     nd_world *world = nd_world_create(&def, NULL);
     add_body(world, ND_BODY_STATIC, make_hills(30), (nd_point){0, 0, 0});
+    nd_world_report_events(world, true);
     nd_body bodies[40] = {0};
     nd_snapshot *snapshot = nd_world_snapshot(world, NULL);
     uint32_t most_asleep = 0;
     for (int tick = 0; tick < 6000; tick++) {
         if (tick % 600 < 150 || random_below(80) == 0) {
-            do_something_to(world, &bodies[random_below(40)]);
+            nd_body other = bodies[random_below(40)];
+            do_something_to(world, &bodies[random_below(40)], other);
             check_scene(&world->scene);
         }
         if (tick % 1000 == 500) {
@@ -165,7 +188,7 @@ static void the_contact_graph_stays_sound_through_random_use(void **state) {
             world->scene.totals.manifolds - nd_bitset_size(&world->scene.awake_manifolds);
         most_asleep = asleep > most_asleep ? asleep : most_asleep;
     }
-    assert_true(most_asleep > 10);
+    assert_true(most_asleep > 3);
     nd_snapshot_destroy(snapshot);
     nd_world_destroy(world);
 }

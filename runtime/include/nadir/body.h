@@ -15,7 +15,7 @@ typedef struct nd_body {
 typedef enum nd_body_type {
     ND_BODY_STATIC,    // Never moves by itself.
     ND_BODY_KINEMATIC, // Moves at the velocity it is given, and nothing pushes it back.
-    ND_BODY_DYNAMIC,   // Moved by gravity, forces and contacts. Its shape cannot be a mesh.
+    ND_BODY_DYNAMIC,   // Moved by gravity, forces and contacts. Its shape cannot be a surface.
 } nd_body_type;
 
 typedef enum nd_force_mode {
@@ -25,18 +25,36 @@ typedef enum nd_force_mode {
     ND_VELOCITY_CHANGE, // m/s, at once, whatever the mass.
 } nd_force_mode;
 
+// How a contact gets one value from its two bodies'. Where they ask for different ways, the later
+// in this list wins.
+typedef enum nd_combine {
+    ND_COMBINE_DEFAULT, // The average for friction, and the maximum for restitution.
+    ND_COMBINE_AVERAGE,
+    ND_COMBINE_MINIMUM,
+    ND_COMBINE_MULTIPLY,
+    ND_COMBINE_MAXIMUM,
+} nd_combine;
+
 // What a body is, as against where it is.
 typedef struct nd_body_settings {
     nd_body_type type;
     nd_shape *shape;
-    float mass;               // kg. Zero takes it from `density` and the shape's volume.
-    float density;            // kg/m^3.
-    float friction;           // A contact uses the average of its two bodies'.
-    float restitution;        // 0 to 1. A contact uses the larger.
+    float mass;    // kg. Zero takes it from `density` and the shape's volume.
+    float density; // kg/m^3.
+    float friction;
+    float restitution;        // 0 to 1.
     float drag, angular_drag; // 1/s.
     float gravity_scale;
     int layer;
     nd_color color;
+    nd_combine friction_combine, restitution_combine;
+    // Bits 0, 1 and 2 stop a dynamic body moving along, or turning about, the world's X, Y and Z.
+    uint8_t lock_position, lock_rotation;
+    bool sensor; // It reports what overlaps it, and touches nothing. Its shape must be solid.
+    bool bullet; // When fast, it is swept against dynamic bodies too.
+    // With this set, a dynamic body has its shape's inertia about another centre.
+    bool custom_center;
+    nd_vec3 center_of_mass;
 } nd_body_settings;
 
 typedef struct nd_velocity {
@@ -93,7 +111,11 @@ bool nd_body_add_force_at(nd_world *world, nd_body body, nd_vec3 force, nd_point
 bool nd_body_add_torque(nd_world *world, nd_body body, nd_vec3 torque, nd_force_mode mode,
                         nd_error *error);
 
-// The velocity of the body's material at a point in the world.
+// Gives every body that has some form of this heightfield the new one. Queries see it at once. In
+// the next tick the surface moves from the old heights to the new, at the velocity that implies.
+bool nd_world_morph(nd_world *world, nd_shape *form, nd_error *error);
+
+// The velocity of the body's material at a point in the world, with that of a morphing surface.
 bool nd_body_point_velocity(const nd_world *world, nd_body body, nd_point point, nd_vec3 *velocity,
                             nd_error *error);
 

@@ -4,6 +4,8 @@
 
 #include "nadir/body.h"
 #include "nadir/error.h"
+#include "nadir/event.h"
+#include "nadir/joint.h"
 #include "nadir/query.h"
 #include "nadir/shape.h"
 #include "nadir/values.h"

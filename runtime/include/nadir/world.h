@@ -10,6 +10,7 @@
 
 #define ND_MIN_RATE 10
 #define ND_MAX_RATE 1000
+#define ND_MAX_SUBSTEPS 256
 #define ND_MAX_THREADS 64
 #define ND_MAX_LAYERS 32
 #define ND_MAX_LAYER_NAME 63
@@ -23,10 +24,12 @@ typedef struct nd_snapshot nd_snapshot;
 
 typedef struct nd_world_def {
     nd_vec3 gravity;
-    double rate; // Ticks per second.
-    bool sleep;  // Whether bodies at rest stop being simulated.
-    int threads; // Counting the caller's. 0 takes one per processor, up to 8.
-    int lanes;   // Contacts solved at once: 4, 8 or 16. 0 takes nd_widest_lanes().
+    double rate;  // Ticks per second.
+    bool sleep;   // Whether bodies at rest stop being simulated.
+    int threads;  // Counting the caller's. 0 takes one per processor, up to 8.
+    int lanes;    // Contacts solved at once: 4, 8 or 16. 0 takes nd_widest_lanes().
+    int substeps; // In each tick; more make contacts and joints stiffer. 0 takes 240 a second or
+                  // so.
 } nd_world_def;
 
 typedef struct nd_world_info {
@@ -53,13 +56,19 @@ uint32_t nd_world_count_awake(const nd_world *world);
 // A change of gravity wakes every body.
 bool nd_world_set_gravity(nd_world *world, nd_vec3 gravity, nd_error *error);
 
-// Layers are named groups of bodies, for filtering queries. Finding returns -1 for an unknown
+// Layers are named groups of bodies, for filtering. Finding returns -1 for an unknown
 // name. Adding returns the layer of that name, old or new, or -1 on failure.
 int nd_world_find_layer(const nd_world *world, const char *name);
 int nd_world_add_layer(nd_world *world, const char *name, nd_error *error);
 const char *nd_world_layer_name(const nd_world *world, int layer);
 
-// A digest of the physical state: every body's shape, mass, pose, velocity and whether it sleeps.
+// Whether bodies on two layers touch, or sense each other. At first all do.
+bool nd_world_set_collision(nd_world *world, int layer_a, int layer_b, bool collide,
+                            nd_error *error);
+bool nd_world_layers_collide(const nd_world *world, int layer_a, int layer_b);
+
+// A digest of the physical state: every body's shape, mass, pose, velocity and whether it sleeps,
+// and what each joint joins.
 uint64_t nd_world_hash(const nd_world *world);
 
 // A snapshot holds everything that decides later ticks. Restoring it revives the bodies destroyed

@@ -14,6 +14,7 @@
 ---@field swap_random fun(state: integer): integer sets `math.random`'s state, and gives the old
 ---@field hooks fun(world: nadir.World): table what the bindings call back
 ---@field vehicles fun(world: nadir.World): nadir.internal.VehicleRecord[] a restore replaces it
+---@field next fun(subject: table, key: any): any, any Lua's own, for where order does not matter
 ---@field check_body_fields fun(fields: table)
 local native = {}
 
@@ -40,5 +41,17 @@ function native.entry(fn) end
 ---@return nadir.Body
 ---@return userdata declaration
 function native.declare_body(world, fields, body, declaration, keep_motion) end
+
+---Makes a joint or, given one that the same fields made, applies the settings that have changed.
+---@param world nadir.World
+---@param fields table
+---@param of_a userdata? the declaration of the body `fields.a`
+---@param of_b userdata?
+---@param reloading boolean whether the bodies may have moved since they were declared
+---@param joint any
+---@param declaration userdata?
+---@return nadir.Joint
+---@return userdata declaration
+function native.declare_joint(world, fields, of_a, of_b, reloading, joint, declaration) end
 
 return native

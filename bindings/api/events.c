@@ -1,0 +1,85 @@
+// Copies a tick's events into Lua tables, for scripts/nadir/events.lua to deliver.
+#include "fields.h"
+#include "handles.h"
+#include "types.h"
+#include "vec3.h"
+
+static const struct {
+    const char *name, *first, *second;
+} kinds[] = {
+    [ND_EVENT_CONTACT] = {"contact", "a", "b"},     [ND_EVENT_SEPARATE] = {"separate", "a", "b"},
+    [ND_EVENT_ENTER] = {"enter", "sensor", "body"}, [ND_EVENT_LEAVE] = {"leave", "sensor", "body"},
+    [ND_EVENT_BREAK] = {"joint_broke", "a", "b"},
+};
+
+// Sets a field of the table on top of the stack to a body, which may have been destroyed.
+static void set_body(lua_State *L, const char *field, nd_body handle) {
+    script_push_body(L, 1, handle);
+    const script_body *body = lua_touserdata(L, -1);
+    if (!body || body->handle.generation != handle.generation) {
+        lua_getiuservalue(L, 1, WORLD_DEPARTED);
+        lua_rawgeti(L, -1, handle.generation);
+        lua_replace(L, -3);
+        lua_pop(L, 1);
+    }
+    lua_setfield(L, -2, field);
+}
+
+static void push_event(lua_State *L, nd_event event) {
+    lua_createtable(L, 0, 6);
+    lua_pushstring(L, kinds[event.kind].name);
+    lua_setfield(L, -2, "type");
+    set_body(L, kinds[event.kind].first, event.a);
+    set_body(L, kinds[event.kind].second, event.b);
+    if (event.kind == ND_EVENT_CONTACT) {
+        script_push_vec3(L, event.point);
+        lua_setfield(L, -2, "point");
+        script_push_vec3(L, script_widen(event.normal));
+        lua_setfield(L, -2, "normal");
+        lua_pushnumber(L, event.impulse);
+        lua_setfield(L, -2, "impulse");
+    } else if (event.kind == ND_EVENT_BREAK) {
+        lua_getiuservalue(L, 1, WORLD_JOINTS);
+        lua_rawgeti(L, -1, (lua_Integer)event.joint.index + 1);
+        lua_setfield(L, -3, "joint");
+        lua_pop(L, 1);
+    }
+}
+
+static int deliver(lua_State *L) {
+    const nd_world *world = script_check_world(L, 1)->world;
+    if (!script_get_hook(L, 1, "deliver") || !script_get_hook(L, 1, "handlers")) {
+        return 0;
+    }
+    lua_newtable(L);
+    const nd_event *events;
+    lua_Integer count = 0;
+    // The list is asked for each time, since making a table may run a finalizer that changes it.
+    for (uint32_t i = 0; i < nd_world_events(world, &events); i++, lua_settop(L, 4)) {
+        nd_event event = events[i];
+        if (script_get_field(L, 3, kinds[event.kind].name)) {
+            push_event(L, event);
+            lua_rawseti(L, 4, ++count);
+        }
+    }
+    lua_newtable(L);
+    lua_setiuservalue(L, 1, WORLD_DEPARTED);
+    lua_remove(L, 3);
+    lua_call(L, 1, 0);
+    return 0;
+}
+
+bool script_deliver_events(lua_State *L) {
+    const nd_event *events;
+    lua_getiuservalue(L, 1, WORLD_DEPARTED);
+    lua_pushnil(L);
+    bool departures = lua_next(L, -2);
+    lua_pop(L, departures ? 3 : 1);
+    if (!departures &&
+        nd_world_events(((script_world *)lua_touserdata(L, 1))->world, &events) == 0) {
+        return true;
+    }
+    lua_pushcfunction(L, deliver);
+    lua_pushvalue(L, 1);
+    return script_call(L, 1, 0);
+}

@@ -1,0 +1,119 @@
+// The world's methods that list its bodies and joints, and find them by name.
+#include "arguments.h"
+#include "handles.h"
+#include "types.h"
+
+#include <stdlib.h>
+
+static int by_age(const void *a, const void *b) {
+    uint32_t first = ((const nd_body *)a)->generation, second = ((const nd_body *)b)->generation;
+    return (first > second) - (first < second);
+}
+
+static int world_bodies(lua_State *L) {
+    const nd_world *world = script_check_world(L, 1)->world;
+    size_t room = nd_world_describe(world).bodies, count = 0;
+    nd_body *handles = lua_newuserdatauv(L, room * sizeof *handles, 0);
+    lua_createtable(L, (int)room, 0);
+    for (nd_body body = {0}; count < room && nd_body_next(world, &body);) {
+        handles[count++] = body;
+    }
+    qsort(handles, count, sizeof *handles, by_age);
+    for (size_t i = 0; i < count; i++) {
+        script_push_body(L, 1, handles[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+// Pushes a list of the joints of the world at index 1.
+static void list_joints(lua_State *L) {
+    lua_getiuservalue(L, 1, WORLD_JOINTS);
+    size_t room = lua_rawlen(L, -1), count = 0;
+    nd_body *handles = lua_newuserdatauv(L, room * sizeof *handles, 0);
+    for (size_t i = 0; i < room; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, -2, (lua_Integer)i + 1);
+        const script_joint *joint = lua_touserdata(L, -1);
+        if (joint && script_joint_is_valid(joint)) {
+            handles[count++] = (nd_body){joint->handle.index, joint->handle.generation};
+        }
+    }
+    qsort(handles, count, sizeof *handles, by_age);
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, -3, (lua_Integer)handles[i].index + 1);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
+static int world_joints(lua_State *L) {
+    script_check_world(L, 1);
+    list_joints(L);
+    return 1;
+}
+
+// Pushes the oldest joint with the name at index 2, or nil.
+static int find_joint(lua_State *L) {
+    list_joints(L);
+    for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
+        lua_getiuservalue(L, -1, BODY_NAME);
+        bool named = lua_rawequal(L, -1, 2);
+        lua_pop(L, 1);
+        if (named) {
+            break;
+        }
+    }
+    return 1;
+}
+
+// Pushes the oldest body with the name at index 2, or nil.
+static void search_by_name(lua_State *L, const nd_world *world) {
+    nd_body oldest = {0};
+    for (nd_body body = {0}; nd_body_next(world, &body);) {
+        script_push_body(L, 1, body);
+        if (lua_isuserdata(L, -1) && lua_getiuservalue(L, -1, BODY_NAME) &&
+            lua_rawequal(L, -1, 2) &&
+            (oldest.generation == 0 || body.generation < oldest.generation)) {
+            oldest = body;
+        }
+        lua_settop(L, 3);
+    }
+    if (oldest.generation == 0) {
+        lua_pushnil(L);
+    } else {
+        script_push_body(L, 1, oldest);
+    }
+}
+
+static int world_find(lua_State *L) {
+    const nd_world *world = script_check_world(L, 1)->world;
+    script_check_string(L, 2, "name");
+    lua_settop(L, 2);
+    lua_getiuservalue(L, 1, WORLD_FOUND);
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, 3) == LUA_TNIL) {
+        lua_settop(L, 3);
+        search_by_name(L, world);
+        lua_pushvalue(L, 2);
+        lua_pushvalue(L, 4);
+        lua_rawset(L, 3);
+    }
+    if (lua_isnil(L, 4)) {
+        return find_joint(L);
+    }
+    // A vehicle shares its name with its body, and it is the vehicle that was given it.
+    if (script_get_hook(L, 1, "owners")) {
+        lua_pushvalue(L, 4);
+        if (lua_gettable(L, -2) == LUA_TNIL) {
+            lua_settop(L, 4);
+        }
+    }
+    return 1;
+}
+
+void script_open_lookup(lua_State *L) {
+    script_extend_class(
+        L, SCRIPT_WORLD,
+        (luaL_Reg[]){
+            {"bodies", world_bodies}, {"joints", world_joints}, {"find", world_find}, {0}});
+}

@@ -1,0 +1,149 @@
+// Heightfields: only the heights are stored, and triangles are worked out when they are asked for.
+#include "digest.h"
+#include "failure.h"
+#include "surface.h"
+
+nd_shape *nd_heightfield_create(uint32_t columns, uint32_t rows, float cell, const float *heights,
+                                nd_error *error) {
+    if (!nd_check_range("columns", columns, 2, ND_MAX_HEIGHTFIELD_SIDE, error) ||
+        !nd_check_range("rows", rows, 2, ND_MAX_HEIGHTFIELD_SIDE, error) ||
+        !nd_check_range("cell", cell, ND_MIN_SIZE, ND_MAX_SIZE / (columns > rows ? columns : rows),
+                        error)) {
+        return NULL;
+    }
+    size_t count = (size_t)columns * rows;
+    float low = FLT_MAX, high = -FLT_MAX;
+    uint64_t digest = nd_digest_number(nd_digest_word(ND_DIGEST_START, columns), cell);
+    for (size_t i = 0; i < count; i++) {
+        if (!(fabsf(heights[i]) <= ND_MAX_SIZE)) {
+            nd_check_range("each height", heights[i], -ND_MAX_SIZE, ND_MAX_SIZE, error);
+            return NULL;
+        }
+        low = nd_min(low, heights[i]);
+        high = nd_max(high, heights[i]);
+        digest = nd_digest_number(digest, heights[i]);
+    }
+    nd_shape *shape = nd_shape_allocate(ND_SHAPE_HEIGHTFIELD, count * sizeof *heights, error);
+    if (shape) {
+        float x = (float)(columns - 1) / 2 * cell, z = (float)(rows - 1) / 2 * cell;
+        shape->heightfield = (nd_heightfield){
+            columns, rows, cell, memcpy(shape + 1, heights, count * sizeof *heights), NULL};
+        shape->bounds = (nd_bounds){{-x, low, -z}, {x, high, z}};
+        shape->digest = digest;
+        nd_shape_finish_surface(shape);
+    }
+    return shape;
+}
+
+nd_shape *nd_heightfield_morph(const nd_shape *heightfield, const float *heights, nd_error *error) {
+    if (heightfield->kind != ND_SHAPE_HEIGHTFIELD) {
+        nd_set_error(error, ND_ERROR_ARGUMENT, "only a heightfield can be morphed");
+        return NULL;
+    }
+    const nd_heightfield *field = &heightfield->heightfield;
+    nd_shape *form =
+        nd_heightfield_create(field->columns, field->rows, field->cell, heights, error);
+    if (form) {
+        form->heightfield.first_form =
+            nd_shape_retain((nd_shape *)nd_shape_describe(heightfield).first_form);
+    }
+    return form;
+}
+
+nd_grid nd_heightfield_grid(const nd_shape *heightfield) {
+    const nd_heightfield *field = &heightfield->heightfield;
+    return heightfield->kind == ND_SHAPE_HEIGHTFIELD
+               ? (nd_grid){field->columns, field->rows, field->cell, field->heights}
+               : (nd_grid){0};
+}
+
+static void find_corners(const nd_heightfield *field, uint32_t column, uint32_t row, uint32_t half,
+                         uint32_t corners[3]) {
+    uint32_t first = row * field->columns + column;
+    corners[0] = half ? first + field->columns + 1 : first;
+    corners[1] = half ? first + 1 : first + field->columns;
+    corners[2] = half ? first + field->columns : first + 1;
+}
+
+nd_triangle nd_heightfield_triangle(const nd_heightfield *field, uint32_t index) {
+    nd_triangle triangle;
+    find_corners(field, index / 2 % (field->columns - 1), index / 2 / (field->columns - 1),
+                 index % 2, triangle.corners);
+    float sign = index % 2 ? -1 : 1, corner = field->heights[triangle.corners[0]];
+    nd_vec3 normal = {sign * (corner - field->heights[triangle.corners[2]]), field->cell,
+                      sign * (corner - field->heights[triangle.corners[1]])};
+    triangle.normal = nd_scale(normal, 1 / nd_length(normal));
+    return triangle;
+}
+
+bool nd_heightfield_fan(const nd_heightfield *field, uint32_t vertex, uint32_t *cursor,
+                        uint32_t corners[3]) {
+    // Cells back along x, cells back along z, and which half.
+    static const uint8_t around[6][3] = {{0, 0, 0}, {1, 0, 0}, {1, 0, 1},
+                                         {0, 1, 0}, {0, 1, 1}, {1, 1, 1}};
+    while (*cursor < 6) {
+        const uint8_t *step = around[(*cursor)++];
+        uint32_t column = vertex % field->columns - step[0],
+                 row = vertex / field->columns - step[1];
+        if (column < field->columns - 1 && row < field->rows - 1) {
+            find_corners(field, column, row, step[2], corners);
+            return true;
+        }
+    }
+    return false;
+}
+
+// A coordinate as a number of cells from the low edge, kept within the grid.
+static float in_cells(float coordinate, float cell, uint32_t samples) {
+    return nd_clamp(coordinate / cell + (float)(samples - 1) / 2, 0, (float)(samples - 1));
+}
+
+static uint32_t cell_at(float cells, uint32_t samples) {
+    return (uint32_t)nd_clamp(cells, 0, (float)(samples - 2));
+}
+
+float nd_heightfield_height(const nd_heightfield *field, float x, float z) {
+    float u = in_cells(x, field->cell, field->columns), v = in_cells(z, field->cell, field->rows);
+    uint32_t column = cell_at(u, field->columns), row = cell_at(v, field->rows), corners[3];
+    u -= (float)column;
+    v -= (float)row;
+    bool half = u + v > 1;
+    find_corners(field, column, row, half, corners);
+    float corner = field->heights[corners[0]];
+    return corner + (half ? 1 - u : u) * (field->heights[corners[2]] - corner) +
+           (half ? 1 - v : v) * (field->heights[corners[1]] - corner);
+}
+
+void nd_grid_search_begin(nd_grid_search *search, const nd_shape *heightfield, nd_bounds box) {
+    const nd_heightfield *field = &heightfield->heightfield;
+    *search = (nd_grid_search){.field = field, .low = box.low.y, .high = box.high.y};
+    for (int i = 0; i < 2; i++) {
+        uint32_t samples = i ? field->rows : field->columns;
+        search->first[i] =
+            cell_at(in_cells(nd_component(box.low, 2 * i), field->cell, samples), samples);
+        search->last[i] =
+            cell_at(in_cells(nd_component(box.high, 2 * i), field->cell, samples), samples);
+    }
+    search->column = search->first[0];
+    search->row = nd_bounds_overlap(box, heightfield->bounds) ? search->first[1] : ND_NONE;
+}
+
+bool nd_grid_search_next(nd_grid_search *search, uint32_t *triangle) {
+    const nd_heightfield *field = search->field;
+    while (search->row <= search->last[1]) {
+        uint32_t corners[3];
+        find_corners(field, search->column, search->row, search->half, corners);
+        *triangle = 2 * (search->row * (field->columns - 1) + search->column) + search->half;
+        search->half ^= 1;
+        if (search->half == 0 && search->column++ == search->last[0]) {
+            search->column = search->first[0];
+            search->row++;
+        }
+        nd_vec3 heights = {field->heights[corners[0]], field->heights[corners[1]],
+                           field->heights[corners[2]]};
+        if (nd_largest(heights) >= search->low && nd_smallest(heights) <= search->high) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,137 @@
+// Morphing heightfields.
+#include "morph.h"
+
+#include "broad_phase.h"
+#include "rigid_body.h"
+#include "surface.h"
+
+static bool list_terrains(nd_tick tick) {
+    tick.work->list.count = 0;
+    return tick.scene->totals.terrains == 0 ||
+           nd_bitset_list(&tick.scene->terrains, &tick.work->list);
+}
+
+static float highest_rise(const nd_heightfield *from, const nd_heightfield *to) {
+    float rise = 0;
+    for (uint32_t i = 0; i < to->columns * to->rows; i++) {
+        rise = nd_max(rise, to->heights[i] - from->heights[i]);
+    }
+    return rise;
+}
+
+bool nd_begin_morph(nd_tick tick, nd_shape *form) {
+    nd_scene *scene = tick.scene;
+    if (!list_terrains(tick)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < tick.work->list.count; i++) {
+        uint32_t index = tick.work->list.items[i];
+        nd_rigid_body *body = &scene->bodies.items[index];
+        nd_shape *old = body->settings.shape;
+        if (nd_shape_describe(old).first_form != nd_shape_describe(form).first_form ||
+            old->digest == form->digest) {
+            continue;
+        }
+        // Of several forms between two ticks, only the last counts.
+        nd_shape_release(body->morphing ? old : body->previous_shape);
+        body->previous_shape = body->morphing ? body->previous_shape : old;
+        body->settings.shape = nd_shape_retain(form);
+        body->turning_radius = form->turning_radius;
+        body->morphing = true;
+        body->surge = highest_rise(&body->previous_shape->heightfield, &form->heightfield);
+        nd_stir_neighbours(scene, index);
+        if (nd_fit_bounds(scene, index)) {
+            nd_publish_bounds(scene, index);
+        }
+    }
+    return true;
+}
+
+nd_vec3 nd_morph_velocity(const nd_scene *scene, const nd_rigid_body *body, nd_point point) {
+    if (!body->previous_shape) {
+        return ND_ZERO;
+    }
+    nd_vec3 at = nd_round_point(nd_to_local(&body->pose, point));
+    float rise = nd_heightfield_height(&body->settings.shape->heightfield, at.x, at.z) -
+                 nd_heightfield_height(&body->previous_shape->heightfield, at.x, at.z);
+    return nd_rotate(body->pose.rotation,
+                     (nd_vec3){0, nd_clamp(rise / scene->dt, -ND_MAX_SPEED, ND_MAX_SPEED), 0});
+}
+
+typedef void patch_visitor(nd_tick tick, uint32_t manifold, uint32_t number);
+
+// Visits every manifold of the listed bodies, and returns how many there are.
+static uint32_t each_patch(nd_tick tick, patch_visitor *visit) {
+    const nd_scene *scene = tick.scene;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < tick.work->list.count; i++) {
+        for (uint32_t link = scene->bodies.items[tick.work->list.items[i]].first_link;
+             link != ND_NONE; link = scene->links.items[link].next) {
+            for (uint32_t m = scene->pairs.items[link / 2].first_manifold; m != ND_NONE;
+                 m = scene->manifolds.items[m].next, count++) {
+                if (visit) {
+                    visit(tick, m, count);
+                }
+            }
+        }
+    }
+    return count;
+}
+
+bool nd_list_morphs(nd_tick tick, uint32_t *patches) {
+    if (!list_terrains(tick)) {
+        return false;
+    }
+    nd_indices *list = &tick.work->list;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        list->items[kept] = list->items[i];
+        kept += tick.scene->bodies.items[list->items[i]].morphing;
+    }
+    list->count = kept;
+    *patches = each_patch(tick, NULL);
+    return true;
+}
+
+static void load_patch(nd_tick tick, uint32_t index, uint32_t number) {
+    const nd_scene *scene = tick.scene;
+    nd_workspace *work = tick.work;
+    nd_manifold *manifold = &scene->manifolds.items[index];
+    const nd_rigid_body *ground = &scene->bodies.items[manifold->a];
+    int points = nd_group_points(scene->groups.items[index]);
+    nd_vec3 velocity = ND_ZERO;
+    for (int i = 0; i < points; i++) {
+        nd_point at =
+            nd_offset(scene->bodies.items[manifold->b].pose.position, manifold->points[i].position);
+        velocity = nd_add_scaled(velocity, nd_morph_velocity(scene, ground, at), 1 / (float)points);
+    }
+    for (int i = 0; i < points; i++) {
+        manifold->points[i].gap += nd_dot(velocity, manifold->normal) * scene->dt;
+    }
+    uint32_t slot = manifold->own_slot = work->awake.count + 1 + number;
+    work->velocities.items[slot] =
+        (nd_twist){nd_add(ground->velocity.linear, velocity), ground->velocity.angular};
+    work->displacements.items[slot] = (nd_twist){0};
+    work->masses.items[slot] = (nd_inverse_mass){0};
+    work->drives.items[slot] = (nd_drive){.free = work->velocities.items[slot]};
+    work->tumbles.items[slot].shape = NULL;
+}
+
+void nd_load_morphs(nd_tick tick) {
+    each_patch(tick, load_patch);
+}
+
+static void release_patch(nd_tick tick, uint32_t index, uint32_t number) {
+    (void)number;
+    tick.scene->manifolds.items[index].own_slot = 0;
+}
+
+void nd_finish_morphs(nd_tick tick) {
+    each_patch(tick, release_patch);
+    for (uint32_t i = 0; i < tick.work->list.count; i++) {
+        uint32_t index = tick.work->list.items[i];
+        tick.scene->bodies.items[index].morphing = false;
+        tick.scene->bodies.items[index].surge = 0;
+        nd_bitset_add(&tick.scene->disturbed, index); // The next tick drops the old form.
+    }
+}

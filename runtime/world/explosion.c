@@ -1,0 +1,35 @@
+// Explosions: an overlap with a ball, and an impulse for each body in it.
+#include "nadir/query.h"
+#include "world_data.h"
+
+static void throw_body(nd_world *world, nd_explosion explosion, const nd_hit *hit) {
+    const nd_rigid_body *body = &world->scene.bodies.items[hit->body.index];
+    // Where the blast is inside the body, its nearest point says nothing about which way it goes.
+    bool inside = hit->distance >= explosion.radius * (1 - 1e-5);
+    nd_point at = inside ? body->pose.position : hit->point;
+    nd_vec3 up = nd_normalize_or(nd_negate(world->scene.totals.gravity), (nd_vec3){0, 1, 0});
+    nd_vec3 away = nd_normalize_or(nd_between(explosion.position, at), up);
+    float distance = inside ? 0 : nd_length(nd_between(explosion.position, at));
+    float impulse = explosion.impulse * nd_max(1 - distance / explosion.radius, 0);
+    nd_body_add_force_at(world, hit->body, nd_scale(away, impulse), at, ND_IMPULSE, NULL);
+}
+
+bool nd_world_explode(nd_world *world, nd_explosion explosion, const nd_filter *filter,
+                      nd_error *error) {
+    if (!nd_check_range("impulse", explosion.impulse, -ND_MAX_FORCE, ND_MAX_FORCE, error)) {
+        return false;
+    }
+    nd_shape *ball = nd_sphere_create(explosion.radius, error);
+    nd_pose pose = {explosion.position, ND_IDENTITY};
+    uint32_t count = 0;
+    bool ok = ball && nd_world_overlap(world, ball, pose, filter, NULL, 0, &count, error);
+    nd_hit *hits = ok ? nd_allocate(count * sizeof *hits) : NULL;
+    ok = ok && (hits || nd_out_of_memory(error)) &&
+         nd_world_overlap(world, ball, pose, filter, hits, count, &count, error);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        throw_body(world, explosion, &hits[i]);
+    }
+    free(hits);
+    nd_shape_release(ball);
+    return ok;
+}

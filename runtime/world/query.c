@@ -1,0 +1,171 @@
+// Rays, shape casts and overlaps through a world.
+#include "nadir/query.h"
+#include "shape_ray.h"
+#include "sweep.h"
+#include "tree_search.h"
+#include "world_data.h"
+
+// No two places in a world are farther apart than this.
+#define LONGEST_CAST (4 * ND_MAX_POSITION)
+
+// Where hits go. With no list, only the nearest is kept.
+typedef struct findings {
+    bool listing;
+    nd_hit *hits;
+    uint32_t capacity, count;
+} findings;
+
+static void add_hit(findings *found, nd_hit hit) {
+    uint32_t at = found->listing ? found->count++ : 0;
+    if (at < found->capacity) {
+        found->hits[at] = hit;
+    }
+}
+
+static bool admits(const nd_filter *filter, const nd_rigid_body *body) {
+    if (!filter) {
+        return !body->settings.sensor;
+    }
+    for (uint32_t i = 0; i < filter->ignore_count; i++) {
+        if (filter->ignore[i].generation == body->generation) {
+            return false;
+        }
+    }
+    return (filter->layers >> body->settings.layer & 1) &&
+           (filter->sensors || !body->settings.sensor);
+}
+
+static nd_point along(const nd_cast *cast, double distance) {
+    return (nd_point){cast->origin.x + distance * cast->direction.x,
+                      cast->origin.y + distance * cast->direction.y,
+                      cast->origin.z + distance * cast->direction.z};
+}
+
+static float reach_of(const nd_shape *shape) {
+    return nd_length(shape->center) + shape->outer_radius;
+}
+
+static bool cast_at(const nd_rigid_body *body, const nd_cast *cast, nd_hit *hit) {
+    nd_pose pose = nd_origin_pose(body, body->pose);
+    hit->distance = cast->distance;
+    if (!cast->shape) {
+        bool struck = nd_shape_raycast(body->settings.shape, &pose, cast->origin, cast->direction,
+                                       &hit->distance, &hit->normal);
+        hit->point = along(cast, hit->distance);
+        return struck;
+    }
+    // The sweep is in floats, so it covers only the stretch that passes the body.
+    double abreast = nd_dot(nd_between(cast->origin, pose.position), cast->direction);
+    double reach =
+        1.01 * (reach_of(body->settings.shape) + reach_of(cast->shape)) + 1e-6 * fabs(abreast);
+    double from = fmax(floor(abreast - reach), 0),
+           length = fmin(abreast + reach, cast->distance) - from;
+    nd_collision_query query = {body->settings.shape,
+                                cast->shape,
+                                pose,
+                                {along(cast, from), cast->rotation},
+                                .travel = nd_scale(cast->direction, (float)length)};
+    nd_strike strike;
+    if (length < 0 || !nd_sweep(query, 0, &strike)) {
+        return false;
+    }
+    *hit = (nd_hit){hit->body, strike.point, strike.normal, from + strike.time * length};
+    return true;
+}
+
+static bool check_solid(const nd_shape *shape, nd_pose *pose, nd_error *error) {
+    if (nd_is_surface(shape)) {
+        return nd_fail(error, ND_ERROR_ARGUMENT,
+                       "the shape must be solid: not a mesh or a heightfield");
+    }
+    return nd_check_pose(pose, error);
+}
+
+// Also brings the direction and rotation to length 1.
+static bool check_cast(nd_cast *cast, nd_error *error) {
+    nd_pose pose = {cast->origin, cast->rotation};
+    if (!nd_check_point("origin", cast->origin, ND_MAX_POSITION, error) ||
+        !nd_check_vector("direction", cast->direction, FLT_MAX, error) ||
+        (cast->shape && !check_solid(cast->shape, &pose, error))) {
+        return false;
+    }
+    nd_vec3 d = cast->direction;
+    float largest = nd_largest(nd_abs(d));
+    if (largest < FLT_MIN) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "direction must not be zero");
+    }
+    if (!(cast->distance >= 0)) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "distance must be 0 or more, got %g",
+                       cast->distance);
+    }
+    cast->direction =
+        nd_normalize_or((nd_vec3){d.x / largest, d.y / largest, d.z / largest}, ND_ZERO);
+    cast->distance = cast->distance < LONGEST_CAST ? cast->distance : LONGEST_CAST;
+    cast->rotation = pose.rotation;
+    return true;
+}
+
+static bool cast_through(const nd_scene *scene, nd_cast cast, const nd_filter *filter,
+                         findings *found, nd_error *error) {
+    if (!check_cast(&cast, error)) {
+        return false;
+    }
+    for (int moving = 0; moving < 2; moving++) {
+        nd_ray_search search;
+        nd_ray_search_begin(&search, moving ? &scene->moving_tree : &scene->static_tree,
+                            nd_round_point(cast.origin), cast.direction);
+        search.slack += cast.shape ? reach_of(cast.shape) : 0;
+        for (uint32_t index; nd_ray_search_next(&search, (float)cast.distance, &index);) {
+            nd_hit hit = {.body = nd_handle_of(scene, index)};
+            if (admits(filter, &scene->bodies.items[index]) &&
+                cast_at(&scene->bodies.items[index], &cast, &hit)) {
+                add_hit(found, hit);
+                cast.distance = found->listing ? cast.distance : hit.distance;
+            }
+        }
+    }
+    return true;
+}
+
+bool nd_world_cast(const nd_world *world, nd_cast cast, const nd_filter *filter, nd_hit *hit,
+                   nd_error *error) {
+    *hit = (nd_hit){0};
+    return cast_through(&world->scene, cast, filter, &(findings){.hits = hit, .capacity = 1},
+                        error);
+}
+
+bool nd_world_cast_all(const nd_world *world, nd_cast cast, const nd_filter *filter, nd_hit *hits,
+                       uint32_t capacity, uint32_t *count, nd_error *error) {
+    findings found = {true, hits, capacity, 0};
+    bool ok = cast_through(&world->scene, cast, filter, &found, error);
+    *count = found.count;
+    return ok;
+}
+
+bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose,
+                      const nd_filter *filter, nd_hit *hits, uint32_t capacity, uint32_t *count,
+                      nd_error *error) {
+    if (!check_solid(shape, &pose, error)) {
+        return false;
+    }
+    const nd_scene *scene = &world->scene;
+    findings found = {true, hits, capacity, 0};
+    nd_bounds box =
+        nd_bounds_shift(nd_shape_bounds(shape, pose.rotation), nd_round_point(pose.position));
+    for (int moving = 0; moving < 2; moving++) {
+        nd_box_search search;
+        nd_box_search_begin(&search, moving ? &scene->moving_tree : &scene->static_tree, box);
+        for (uint32_t index; nd_box_search_next(&search, &index);) {
+            const nd_rigid_body *body = &scene->bodies.items[index];
+            nd_collision_query query = {body->settings.shape, shape,
+                                        nd_origin_pose(body, body->pose), .pose_b = pose};
+            nd_strike nearest;
+            if (admits(filter, body) && nd_find_nearest(query, &nearest)) {
+                add_hit(&found, (nd_hit){nd_handle_of(scene, index), nearest.point, nearest.normal,
+                                         -nearest.gap});
+            }
+        }
+    }
+    *count = found.count;
+    return true;
+}

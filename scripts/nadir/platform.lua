@@ -1,0 +1,109 @@
+-- Platforms: kinematic bodies whose pose is a function of the world's time.
+--
+-- They keep no state, so a snapshot or a reload has nothing to put back. Each is a vehicle within, which
+-- is what has it stepped and matched on a reload.
+
+local check = require "nadir.check"
+local core = require "nadir.core"
+local native = require "nadir.native"
+local vehicle = require "nadir.vehicle"
+
+local vec3, quat = core.vec3, core.quat
+
+-- One that is farther than this from where it should be, in metres, has been edited, and is teleported.
+local ADRIFT = 1e-3
+
+---@param fields table
+---@return fun(time: number): nadir.Vec3 offset
+local function sine_motion(fields)
+  check.fields("platform: sine", fields, { amplitude = true, period = "number", phase = "number" })
+  local amplitude, period, phase = vec3(fields.amplitude), fields.period, fields.phase or 0
+  if not period or period <= 0 then
+    check.fail("platform: sine", "period must be above 0")
+  end
+  return function(time)
+    return amplitude
+      * (quat.axis_angle({ 0, 0, 1 }, 2 * math.pi * time / period + phase) * vec3(1, 0, 0)).y
+  end
+end
+
+---@param fields table
+---@return fun(time: number): nadir.Vec3 offset
+local function path_motion(fields)
+  check.fields(
+    "platform: path",
+    fields,
+    { points = "table", speed = "number", wait = "number", closed = "boolean", ease = "boolean" }
+  )
+  local stops, speed, wait = {}, fields.speed or 0, fields.wait or 0
+  for i, point in ipairs(fields.points or {}) do
+    stops[i] = vec3(point)
+  end
+  for i = fields.closed and 0 or #stops - 1, 2, -1 do
+    stops[#stops + 1] = stops[i]
+  end
+  local legs, lap = {}, 0
+  for i, from in ipairs(stops) do
+    local to = stops[i % #stops + 1]
+    legs[i] = { from = from, to = to, start = lap + wait, duration = from:distance(to) / speed }
+    lap = legs[i].start + legs[i].duration
+  end
+  if #stops < 2 or speed <= 0 or wait < 0 or lap == 0 then
+    check.fail(
+      "platform: path",
+      "needs two different points or more, a speed above 0, and no negative wait"
+    )
+  end
+  return function(time)
+    time = time % lap
+    local leg = legs[#legs]
+    for i = #legs - 1, 1, -1 do
+      leg = time < legs[i].start + legs[i].duration and legs[i] or leg
+    end
+    local share = leg.duration > 0 and math.min(math.max((time - leg.start) / leg.duration, 0), 1)
+      or 0
+    return leg.from:lerp(leg.to, fields.ease and share * share * (3 - 2 * share) or share)
+  end
+end
+
+return native.entry(function(world, fields)
+  check.type("platform", "the first argument", world, "world")
+  check.type("platform", "the second argument", fields, "table")
+  local body = check.merge(fields, { type = "kinematic" })
+  body.sine, body.path, body.spin, body.position, body.rotation = nil, nil, nil, nil, nil
+  local sine, path =
+    fields.sine and sine_motion(fields.sine), fields.path and path_motion(fields.path)
+  local spin, origin, rest =
+    vec3(fields.spin or { 0, 0, 0 }),
+    vec3(fields.position or { 0, 0, 0 }),
+    fields.rotation or quat.identity
+  check.type("platform", "rotation", rest, "quat")
+
+  ---@return nadir.Vec3, nadir.Quat
+  local function pose_at(time)
+    local position = origin
+      + (sine and sine(time) or { 0, 0, 0 })
+      + (path and path(time) or { 0, 0, 0 })
+    return position, quat.axis_angle(spin:normalized { 0, 1, 0 }, spin:length() * time) * rest
+  end
+
+  local class = vehicle.define {
+    body = body,
+    step = function(self)
+      local position, rotation = pose_at(world.time)
+      if
+        position:distance(self.position)
+          + (rotation * vec3(1, 1, 0)):distance(self.right + self.up)
+        > ADRIFT
+      then
+        self.position, self.rotation = position, rotation
+      end
+      self.body:move_to(pose_at((world.tick + 1) / world.rate))
+    end,
+  }
+  local position, rotation = pose_at(world.time)
+  local platform =
+    world:spawn(class, { name = body.name, position = position, rotation = rotation })
+  native.hooks(world).owners[platform.body] = nil -- To scripts it is only a body.
+  return platform.body
+end)
