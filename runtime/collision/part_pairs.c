@@ -24,6 +24,31 @@ static nd_bounds reach_in_a(const nd_collision_query *query, const nd_shape *pie
                            origin);
 }
 
+// How far the fixed shape's core stays beyond a plane of the moving one, times the normal's length.
+ND_INLINE float clearance_of(const nd_encounter *encounter, nd_vec3 normal, nd_vec3 point) {
+    return -nd_convex_extent(encounter->fixed, nd_negate(normal)) - nd_dot(normal, point) -
+           nd_max(nd_dot(normal, encounter->travel), 0);
+}
+
+// A quick way to pass over most triangles: the core is at least as far off as its height above the
+// triangle and its distance outside any one edge, taken together.
+ND_INLINE bool may_reach(const nd_encounter *encounter, const nd_vec3 corners[3], nd_vec3 normal) {
+    float reach = encounter->margin + encounter->fixed->radius,
+          height = nd_max(clearance_of(encounter, normal, corners[0]), 0);
+    float room = reach * reach - height * height;
+    for (int k = 0; k < 3 && room >= 0; k++) {
+        nd_vec3 outward = nd_cross(nd_sub(corners[(k + 1) % 3], corners[k]), normal);
+        float outside = clearance_of(encounter, outward, corners[k]);
+        // A shape that has sunk under a slope is lifted by the triangle above it, wherever that
+        // faces.
+        if (outside > 0 && outside * outside > room * nd_length_squared(outward) &&
+            nd_dot(normal, corners[0]) < 0) {
+            return false;
+        }
+    }
+    return room >= 0;
+}
+
 static bool visit_triangles(walk *w, const nd_shape *piece, nd_quat a_to_piece, nd_point exact) {
     const nd_shape *surface = w->query->shape_a;
     nd_part_pair *pair = &w->pair;
@@ -47,9 +72,7 @@ static bool visit_triangles(walk *w, const nd_shape *piece, nd_quat a_to_piece, 
                 nd_sub(nd_sub(nd_surface_vertex(surface, pair->triangle.corners[k]), origin),
                        remainder));
         }
-        float height = -nd_convex_extent(&piece->convex, nd_negate(normal)) - piece->convex.radius -
-                       nd_dot(normal, corners[0]);
-        if (height - nd_max(nd_dot(normal, pair->encounter.travel), 0) <= w->query->margin) {
+        if (may_reach(&pair->encounter, corners, normal)) {
             nd_place_triangle(&w->placed, corners, normal);
             if (!w->visit(w->context, pair)) {
                 return false;

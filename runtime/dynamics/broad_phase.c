@@ -38,8 +38,8 @@ bool nd_fit_bounds(nd_scene *scene, uint32_t body) {
     // The box is in floats. The last term covers their rounding far from the origin.
     nd_vec3 origin = nd_round_point(nd_origin_pose(record, record->pose).position);
     nd_bounds local = nd_shape_bounds(shape, record->pose.rotation);
-    float margin =
-        scene->contact_margin / 2 + next.swing + 4 * FLT_EPSILON * nd_largest(nd_abs(origin));
+    float margin = scene->contact_margin / 2 + next.swing + record->surge +
+                   4 * FLT_EPSILON * nd_largest(nd_abs(origin));
     nd_bounds now = nd_bounds_grow(nd_bounds_shift(local, origin), margin);
     float spare = record->settings.type == ND_BODY_STATIC ? 0 : SPARE_ROOM;
     nd_bounds roomy =

@@ -150,7 +150,9 @@ static nd_vec3 tidy_velocity(nd_vec3 velocity, float limit) {
     return nd_is_within(velocity, NEGLIGIBLE_SPEED) ? ND_ZERO : nd_limit_length(velocity, limit);
 }
 
-static uint8_t report_rest(const nd_scene *scene, nd_rigid_body *body) {
+// A body that a joint or an overlap is moving has no velocity to show for it, so its motion counts
+// too.
+static uint8_t report_rest(const nd_scene *scene, nd_rigid_body *body, nd_motion last) {
     if (!nd_is_dynamic(body)) {
         return ND_REPORT_KINEMATIC;
     }
@@ -158,6 +160,7 @@ static uint8_t report_rest(const nd_scene *scene, nd_rigid_body *body) {
     float speed = nd_length(body->velocity.linear) +
                   nd_length(body->velocity.angular) *
                       (body->turning_radius + shape->outer_radius - shape->turning_radius);
+    speed = nd_max(speed, (nd_length(last.travel) + last.swing) / scene->dt);
     body->rest_time = speed < REST_SPEED ? nd_min(body->rest_time + scene->dt, REST_SECONDS) : 0;
     return (body->rest_time >= REST_SECONDS ? ND_REPORT_RESTED : 0) |
            (speed < STILL_SPEED ? ND_REPORT_STILL : 0);
@@ -200,7 +203,7 @@ void nd_store_bodies(void *tick, nd_block block) {
             (nd_motion){travel, nd_length(turn) * body->turning_radius};
         bool fast = nd_is_dynamic(body) && nd_length(travel) + last.swing >
                                                FAST_SHARE * body->settings.shape->inner_radius;
-        work->reports.items[slot] = report_rest(scene, body) | (fast ? ND_REPORT_FAST : 0) |
+        work->reports.items[slot] = report_rest(scene, body, last) | (fast ? ND_REPORT_FAST : 0) |
                                     (nd_fit_bounds(scene, index) ? ND_REPORT_NEW_BOUNDS : 0);
     }
 }

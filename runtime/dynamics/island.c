@@ -47,7 +47,7 @@ void nd_wake(nd_scene *scene, uint32_t body) {
     }
 }
 
-void nd_put_to_sleep(nd_scene *scene, uint32_t body) {
+static void put_to_sleep(nd_scene *scene, uint32_t body) {
     nd_rigid_body *record = &scene->bodies.items[body];
     nd_bitset_remove(&scene->awake, body);
     record->velocity = (nd_velocity){0};
@@ -108,7 +108,19 @@ static void join_islands(nd_tick tick) {
     }
 }
 
+static void stop_kinematic_bodies(nd_tick tick) {
+    for (uint32_t i = 0; i < tick.work->awake.count; i++) {
+        uint32_t index = tick.work->awake.items[i];
+        const nd_velocity *velocity = &tick.scene->bodies.items[index].velocity;
+        if ((tick.work->reports.items[i + 1] & ND_REPORT_KINEMATIC) &&
+            nd_is_zero(velocity->linear) && nd_is_zero(velocity->angular)) {
+            put_to_sleep(tick.scene, index);
+        }
+    }
+}
+
 void nd_sleep_islands(nd_tick tick) {
+    stop_kinematic_bodies(tick);
     uint64_t interval = (uint64_t)(tick.scene->rate / SLEEP_CHECKS_PER_SECOND);
     if (!tick.scene->sleep || (tick.scene->totals.tick + 1) % interval != 0) {
         return;
@@ -125,7 +137,7 @@ void nd_sleep_islands(nd_tick tick) {
     for (uint32_t slot = first_rested; slot < slots; slot++) {
         uint8_t island = reports[find_root(tick.work->islands.items, slot)];
         if ((island & ND_REPORT_RESTED) && (island & (HELD_UP | ND_REPORT_STILL))) {
-            nd_put_to_sleep(tick.scene, tick.work->awake.items[slot - 1]);
+            put_to_sleep(tick.scene, tick.work->awake.items[slot - 1]);
         }
     }
 }

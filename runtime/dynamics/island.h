@@ -9,10 +9,7 @@
 // Wakes a body and its island. A kinematic body wakes every island that touches it.
 void nd_wake(nd_scene *scene, uint32_t body);
 
-// Takes a body out of the tick. For a dynamic body, the rest of its island must follow.
-void nd_put_to_sleep(nd_scene *scene, uint32_t body);
-
-// After the solver, puts to sleep the islands whose bodies have all rested.
+// Last in a tick: puts to sleep kinematic bodies that have stopped, and islands that have rested.
 void nd_sleep_islands(nd_tick tick);
 
 #endif

@@ -5,9 +5,14 @@
 // in one tick. Joints go in order, on one thread.
 #include "joint_solver.h"
 
-// A joint that has come apart is a spring, as an overlap is. It can be stiffer, having more passes.
-#define JOINT_STIFFNESS 1.0f // Its frequency, as a share of the substep rate.
-#define JOINT_DAMPING 20.0f
+// A joint that has come apart is a spring, as an overlap is. These are its frequency, as a share of
+// the substep rate, and its damping ratio. Bending travels along a chain far more slowly than
+// pulling does, so it must be softer: any stiffer, and chains of hinges or welds shake themselves
+// apart.
+#define PULL_STIFFNESS 0.65f
+#define PULL_DAMPING 20.0f
+#define BEND_STIFFNESS 0.3f
+#define BEND_DAMPING 10.0f
 // Passes over all joints in each stage, forward and back by turns. Load travels along a chain one
 // joint at a time.
 #define PASSES 6
@@ -18,6 +23,14 @@
 // A row that has under this share of its response left, once the rows before it hold, says nothing
 // new. Axis locks and bodies that cannot move make such rows.
 #define LEAST_PIVOT 1e-6
+
+typedef struct springs {
+    nd_softness pull, bend;
+} springs;
+
+static nd_softness softness_of(const springs *give, const nd_row *row) {
+    return nd_is_zero(row->linear) ? give->bend : give->pull;
+}
 
 static nd_twist response_to(const nd_inverse_mass *m, nd_vec3 linear, nd_vec3 angular) {
     nd_sym3 inertia = {m->xx, m->yy, m->zz, m->xy, m->xz, m->yz};
@@ -121,11 +134,12 @@ static float correction(float error, nd_softness softness) {
 }
 
 static void solve_locks(const nd_joint_job *job, nd_joint_constraint *c, float *impulses,
-                        nd_softness softness) {
+                        const springs *give) {
     int locks = c->rows.locks;
     float x[ND_JOINT_LOCKS] = {0};
     for (int i = 0; i < locks; i++) {
-        x[i] = speed_of(job, c, &c->rows.rows[i]) + correction(c->rows.rows[i].value, softness);
+        x[i] = speed_of(job, c, &c->rows.rows[i]) +
+               correction(c->rows.rows[i].value, softness_of(give, &c->rows.rows[i]));
         for (int k = 0; k < i; k++) {
             x[i] -= c->factors[i][k] * x[k];
         }
@@ -137,6 +151,7 @@ static void solve_locks(const nd_joint_job *job, nd_joint_constraint *c, float *
         }
     }
     for (int i = 0; i < locks; i++) {
+        nd_softness softness = softness_of(give, &c->rows.rows[i]);
         x[i] = -softness.mass_scale * x[i] - softness.impulse_scale * impulses[i];
         impulses[i] += x[i];
     }
@@ -162,12 +177,12 @@ static void solve_free(const nd_joint_job *job, nd_joint_constraint *c, int whic
     apply(job, c, add_rows((nd_joint_push){0}, c->rows.rows, changes, locks + 1));
 }
 
-static void solve_joint(const nd_joint_job *job, nd_joint_constraint *c, nd_softness softness) {
-    const nd_softness rigid = {0, 1, 0};
+static void solve_joint(const nd_joint_job *job, nd_joint_constraint *c, const springs *give) {
+    const nd_softness rigid = {0, 1, 0}, softness = softness_of(give, &c->rows.rows[c->rows.locks]);
     nd_joint_record *joint = &job->scene->joints.items[c->joint];
     const nd_joint_settings *settings = &joint->settings;
     float substep = job->scene->substep, position = c->rows.rows[c->rows.locks].value;
-    solve_locks(job, c, joint->impulses, softness);
+    solve_locks(job, c, joint->impulses, give);
     if (settings->spring_frequency > 0) {
         nd_softness spring =
             nd_soften(settings->spring_frequency, settings->spring_damping, substep);
@@ -189,12 +204,12 @@ static void solve_joint(const nd_joint_job *job, nd_joint_constraint *c, nd_soft
     }
 }
 
-static void solve_all(const nd_joint_job *job, nd_softness softness) {
+static void solve_all(const nd_joint_job *job, springs give) {
     for (int pass = 0; pass < PASSES; pass++) {
         for (uint32_t i = 0; i < job->count; i++) {
             nd_joint_constraint *c = &job->constraints[pass % 2 ? job->count - 1 - i : i];
             if (!c->broken) {
-                solve_joint(job, c, softness);
+                solve_joint(job, c, &give);
             }
         }
     }
@@ -267,7 +282,8 @@ void nd_solve_joints(const nd_joint_job *job) {
         c->sprung_from = c->rows.rows[c->rows.locks].value;
     }
     float substep = job->scene->substep;
-    solve_all(job, nd_soften(JOINT_STIFFNESS / substep, JOINT_DAMPING, substep));
+    solve_all(job, (springs){nd_soften(PULL_STIFFNESS / substep, PULL_DAMPING, substep),
+                             nd_soften(BEND_STIFFNESS / substep, BEND_DAMPING, substep)});
     for (uint32_t i = 0; i < job->count; i++) {
         if (!job->constraints[i].broken) {
             weigh_load(job, &job->constraints[i]);
@@ -281,5 +297,5 @@ void nd_relax_joints(const nd_joint_job *job) {
             refresh(job, &job->constraints[i]);
         }
     }
-    solve_all(job, (nd_softness){0, 1, 0});
+    solve_all(job, (springs){{0, 1, 0}, {0, 1, 0}});
 }

@@ -3,7 +3,6 @@
 
 #include "broad_phase.h"
 #include "integrate.h"
-#include "island.h"
 #include "joint_graph.h"
 #include "morph.h"
 
@@ -166,9 +165,6 @@ static void follow_kinematic(nd_scene *scene, uint32_t index) {
     if (body->arrival == ND_ARRIVING) {
         body->arrival = ND_ARRIVED;
         nd_bitset_add(&scene->disturbed, index);
-    }
-    if (nd_is_zero(body->velocity.linear) && nd_is_zero(body->velocity.angular)) {
-        nd_put_to_sleep(scene, index);
     }
 }
 

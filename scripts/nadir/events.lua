@@ -41,8 +41,8 @@ Subscription.destroy = native.entry(function(self)
   relist(self.handlers, self.event)
 end)
 
----One handler may destroy a body that a later event would introduce. That event is not delivered, and
----neither is the one that ends it.
+---One handler may destroy a body that a later event would introduce. That event is not delivered,
+---and neither is the one that ends it.
 ---@param hooks table
 ---@param list table[]
 local function deliver(hooks, list)

@@ -37,8 +37,8 @@ local function read(where, fields, defaults, others)
   return values
 end
 
----A mesh over rings of points, each joined to the next. Seen from the first ring looking at the second,
----the outside is where a ring runs clockwise.
+---A mesh over rings of points, each joined to the next. Seen from one ring looking at the next,
+---a ring runs clockwise round the inside.
 ---@param rings nadir.Vec3[][] closed outlines, all of one length
 ---@param closed boolean? whether the last ring joins the first; otherwise both ends get a cap
 ---@return nadir.Shape
@@ -126,7 +126,7 @@ end
 
 geometry.quarter_pipe = native.entry(function(fields)
   local size =
-    read("quarter_pipe", fields, { radius = false, width = false, thickness = 0.3, segments = 24 })
+    read("quarter_pipe", fields, { radius = false, width = false, thickness = 0.3, segments = 96 })
   return curl(size, math.pi / 2, 0)
 end)
 
@@ -134,7 +134,7 @@ geometry.loop = native.entry(function(fields)
   local size = read(
     "loop",
     fields,
-    { radius = false, width = false, thickness = 0.3, segments = 96 },
+    { radius = false, width = false, thickness = 0.3, segments = 384 },
     { shift = "number" }
   )
   return curl(size, 2 * math.pi, size.shift or size.width * 1.1)

@@ -37,7 +37,8 @@ return native.entry(function(seed)
   end
 
   return function(x, z)
-    if type(x) ~= "number" or type(z) ~= "number" or not (x * x + z * z < 1e30) then -- luacheck: ignore 581
+    local finite = type(x) == "number" and type(z) == "number" and x * x + z * z < 1e30
+    if not finite then
       check.fail(
         "perlin",
         "x and z must be finite numbers, got %s and %s",

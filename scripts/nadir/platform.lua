@@ -1,7 +1,7 @@
 -- Platforms: kinematic bodies whose pose is a function of the world's time.
 --
--- They keep no state, so a snapshot or a reload has nothing to put back. Each is a vehicle within, which
--- is what has it stepped and matched on a reload.
+-- They keep no state, so a snapshot or a reload has nothing to put back. Each is a vehicle within,
+-- which is what has it stepped and matched on a reload.
 
 local check = require "nadir.check"
 local core = require "nadir.core"
@@ -10,7 +10,7 @@ local vehicle = require "nadir.vehicle"
 
 local vec3, quat = core.vec3, core.quat
 
--- One that is farther than this from where it should be, in metres, has been edited, and is teleported.
+-- One that is this many metres from where it should be has been edited, and is teleported.
 local ADRIFT = 1e-3
 
 ---@param fields table
@@ -78,6 +78,13 @@ return native.entry(function(world, fields)
     vec3(fields.position or { 0, 0, 0 }),
     fields.rotation or quat.identity
   check.type("platform", "rotation", rest, "quat")
+  if spin:length() * world.dt >= math.pi then
+    check.fail(
+      "platform",
+      "spin must be under half a turn in a tick, which is %g rad/s",
+      math.pi / world.dt
+    )
+  end
 
   ---@return nadir.Vec3, nadir.Quat
   local function pose_at(time)

@@ -163,8 +163,8 @@ function World:on(event, handler) end
 ---@return string
 function World:hash() end
 
----Saves the physical state, with joints, contacts and the form of each heightfield. It holds nothing
----of scripts' own tables, their handlers, or `math.random`.
+---Saves the physical state, with joints, contacts and the form of each heightfield. It holds
+---nothing of scripts' own tables, their handlers, or `math.random`.
 ---@return nadir.Snapshot
 function World:snapshot() end
 

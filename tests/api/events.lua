@@ -147,3 +147,17 @@ t.scenario("handlers are checked, can be removed, and cannot step the world", fu
   world:run(2)
   t.ok(not subscription.valid)
 end)
+
+t.scenario("a kinematic sensor that is teleported senses a sleeping body", function(world)
+  support.floor(world).layer = "floor"
+  world:set_collision("floor", "ground", false)
+  local box = world:body { shape = cube, position = { 0, 0.5, 0 } }
+  local zone =
+    world:body { type = "kinematic", shape = ball, position = { 9, 1, 0 }, sensor = true }
+  local log = record(world, "enter", "leave")
+  for _, x in ipairs { 9, 0, 9 } do
+    zone.position = { x, 1, 0 }
+    world:run(2)
+  end
+  t.equal({ #log, log[1].body, log[1].tick, log[2].tick }, { 2, box, 121, 241 })
+end)

@@ -80,8 +80,7 @@ for _, rate in ipairs { 30, 60, 240 } do
                 previous and previous:to_local(along * (i - 1)),
                 link,
                 link:to_local(along * (i - 1)),
-              },
-              link
+              }, link
           end
           world:run(8, function()
             local stretch = 0
@@ -96,6 +95,46 @@ for _, rate in ipairs { 30, 60, 240 } do
     end
   end
 end
+
+for _, kind in ipairs { "hinge", "fixed" } do
+  t.scenario(("a long chain of %s joints, nudged, gains no energy"):format(kind), function(world)
+    local link
+    for i = 1, 20 do
+      local above = link
+      link =
+        world:body { shape = nadir.box(0.1, 0.4, 0.1), position = { 0, 0.25 - i / 2, 0 }, mass = 1 }
+      world:joint { type = kind, a = link, b = above, anchor = { 0, 0.5 - i / 2, 0 }, axis = Z }
+    end
+    link.velocity = { 0.3, 0, 0.4 }
+    world:run(30, function()
+      t.less(link.velocity:length(), 0.501)
+    end)
+  end)
+end
+
+t.scenario("a plank bridge carries a crate and falls asleep", function(world)
+  local plank
+  for i = 1, 20 do
+    local before = plank
+    plank =
+      world:body { shape = nadir.box(0.45, 0.08, 1.5), position = { i / 2 - 0.25, 0, 0 }, mass = 5 }
+    world:joint { type = "hinge", a = plank, b = before, anchor = { i / 2 - 0.5, 0, 0 }, axis = Z }
+  end
+  world:joint { type = "hinge", a = plank, anchor = { 10, 0, 0 }, axis = Z }
+  local crate = world:body { shape = cube, position = { 5, 0.55, 0 }, mass = 100 }
+  world:run(20)
+  t.near(crate.position, { 5, 0, 0 }, 0.54)
+  t.ok(not crate.awake)
+end)
+
+t.scenario("a body does not sleep while its joint is drawing it in", function(world)
+  local weight = world:body { shape = cube, position = { 0, -20, 0 } }
+  local rope = world:joint { type = "distance", a = weight, anchor = { 0, 0, 0 }, max = 20 }
+  world:run(2)
+  rope.max = 5
+  world:run(5)
+  t.near(weight.position, { 0, -5, 0 }, 0.01)
+end)
 
 t.scenario("welded bodies move as one, and a weld to the world bears their weight", function(world)
   local arm = world:body { shape = nadir.box(2, 0.2, 0.2), position = { 1, 0, 0 }, mass = 10 }

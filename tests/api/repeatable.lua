@@ -13,14 +13,11 @@ local function busy_level(world)
   local ground = nadir.heightfield { columns = 17, rows = 17, heights = waves }
   world:body { type = "static", shape = ground }
   world:body { type = "static", shape = nadir.box(20, 1, 20), position = { 0, 2, 0 }, sensor = true }
-  nadir.platform(
-    world,
-    {
-      shape = nadir.box(2, 0.2, 2),
-      position = { 3, 1, 0 },
-      sine = { amplitude = { 0, 0.5, 1 }, period = 2 },
-    }
-  )
+  nadir.platform(world, {
+    shape = nadir.box(2, 0.2, 2),
+    position = { 3, 1, 0 },
+    sine = { amplitude = { 0, 0.5, 1 }, period = 2 },
+  })
   local previous
   for i = 1, 36 do
     local body = world:body {

@@ -190,6 +190,21 @@ for _, rate in ipairs { 30, 60, 240 } do
   )
 end
 
+t.scenario("ground that leaps past a body in one tick throws it up", function(world)
+  local shape = field(level(0))
+  world:body { type = "static", shape = shape }
+  local bodies = {}
+  for i, solid in ipairs(support.shapes(0.5)) do
+    bodies[i] = world:body { shape = solid, position = { 2 * i - 7.2, 0.3, 0.1 } }
+  end
+  world:run(2)
+  shape:set_heights(level(2))
+  world:run(0.5)
+  for _, body in ipairs(bodies) do
+    t.less(2, body.position.y, body.shape.kind)
+  end
+end)
+
 t.scenario("waves throw everything about, and nothing falls through", function(world)
   local function waves(x, z)
     return math.sin(0.6 * x + 4 * world.time) * math.cos(0.5 * z) + (x * x + z * z) / 12
@@ -331,14 +346,11 @@ t.scenario("platforms follow a sine, a path or a turn, and carry their loads", f
     world,
     { name = "lift", shape = deck, sine = { amplitude = { 0, 1, 0 }, period = 4 } }
   )
-  local ferry = nadir.platform(
-    world,
-    {
-      shape = deck,
-      position = { 0, 0, 20 },
-      path = { points = { { 0, 0, 0 }, { 6, 0, 0 } }, speed = 2, wait = 1, ease = true },
-    }
-  )
+  local ferry = nadir.platform(world, {
+    shape = deck,
+    position = { 0, 0, 20 },
+    path = { points = { { 0, 0, 0 }, { 6, 0, 0 } }, speed = 2, wait = 1, ease = true },
+  })
   local turntable =
     nadir.platform(world, { shape = deck, position = { 0, 0, 40 }, spin = { 0, 0.3, 0 } })
   local loads = {}
