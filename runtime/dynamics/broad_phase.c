@@ -32,7 +32,7 @@ bool nd_fit_bounds(nd_scene *scene, uint32_t body) {
     nd_vec3 spin = nd_add_scaled(record->velocity.angular, record->acceleration.angular, dt);
     nd_motion next = {
         nd_scale(nd_add_scaled(record->velocity.linear, record->acceleration.linear, dt), dt),
-        nd_min(nd_length(spin) * dt, 1) * record->turning_radius};
+        nd_min(nd_swing(record, spin) * dt, record->turning_radius)};
     scene->motions.items[body].next = next;
 
     // The box is in floats. The last term covers their rounding far from the origin.

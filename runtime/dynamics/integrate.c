@@ -200,7 +200,7 @@ void nd_store_bodies(void *tick, nd_block block) {
                                        tidy_velocity(velocity.angular, ND_MAX_SPIN)};
         body->acceleration = (nd_velocity){0};
         nd_motion last = scene->motions.items[index].last =
-            (nd_motion){travel, nd_length(turn) * body->turning_radius};
+            (nd_motion){travel, nd_swing(body, turn)};
         bool fast = nd_is_dynamic(body) && nd_length(travel) + last.swing >
                                                FAST_SHARE * body->settings.shape->inner_radius;
         work->reports.items[slot] = report_rest(scene, body, last) | (fast ? ND_REPORT_FAST : 0) |

@@ -228,6 +228,16 @@ static inline nd_pose nd_origin_pose(const nd_rigid_body *body, nd_pose center) 
     return center;
 }
 
+// The most that a small turn moves the body's surface. A turn about the axis of a capsule or a
+// cylinder moves none of it.
+static inline float nd_swing(const nd_rigid_body *body, nd_vec3 turn) {
+    nd_shape_kind kind = body->settings.shape->kind;
+    if ((kind == ND_SHAPE_CAPSULE || kind == ND_SHAPE_CYLINDER) && !body->settings.custom_center) {
+        turn = nd_cross(turn, nd_rotate(body->pose.rotation, (nd_vec3){0, 1, 0}));
+    }
+    return nd_length(turn) * body->turning_radius;
+}
+
 static inline nd_vec3 nd_rigid_velocity(const nd_rigid_body *body, nd_point at) {
     return nd_add(body->velocity.linear,
                   nd_cross(body->velocity.angular, nd_between(body->pose.position, at)));
