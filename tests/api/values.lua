@@ -111,3 +111,10 @@ t.scenario("each check can fail", function()
     assert(not passed and message:find "values.lua:%d+: expected", message)
   end
 end)
+
+t.scenario("a failed check shows what is in the tables", function()
+  local message = t.raises(function()
+    t.equal({ 1, at = { 2, "x" } }, { 1 })
+  end)
+  t.ok(message:find('expected { 1 }, got { 1, at = { 2, "x" } }', 1, true), message)
+end)
