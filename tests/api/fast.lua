@@ -17,8 +17,9 @@ for _, rate in ipairs { 30, 60, 240 } do
       ),
       space,
       function(world)
-        world:body { type = math.random() < 0.5 and "static" or "kinematic", shape = wall }
-        for i = 1, 80 do
+        local barrier = world:body { type = "static", shape = wall }
+        for i = 1, 160 do
+          barrier.type = i <= 80 and "static" or "kinematic"
           local plank = i % 2 == 0
           local body = world:body {
             shape = plank and nadir.box(2, 0.05, 0.2) or nadir.sphere(0.025),
