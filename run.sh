@@ -100,7 +100,7 @@ lint() {
 
     say "AddressSanitizer and UndefinedBehaviorSanitizer"
     build build-sanitize all -DNADIR_SANITIZE=address,undefined,float-cast-overflow -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
-    (cd build-sanitize && ctest --output-on-failure --no-tests=error --parallel "$JOBS" --label-exclude graphics)
+    (cd build-sanitize && ctest --output-on-failure --no-tests=error --parallel "$JOBS" --label-exclude 'graphics|long')
 }
 
 case ${1:-play} in
@@ -116,7 +116,7 @@ build)
 test)
     install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
     build build all
-    (cd build && ctest --output-on-failure --no-tests=error "${@:2}")
+    (cd build && ctest --output-on-failure --no-tests=error --parallel "$JOBS" "${@:2}")
     ;;
 lint)
     install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${LINT_PACKAGES[@]}"

@@ -1,5 +1,5 @@
 # Tests of the core in C, scenarios in Lua, and tests of the whole program in the shell. Those that
-# need a graphics driver have the label "graphics".
+# need a graphics driver have the label "graphics", and those too slow for sanitizers have "long".
 
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
@@ -25,6 +25,12 @@ target_link_options(test_memory PRIVATE -Wl,--wrap=aligned_alloc)
 
 add_test(NAME scenarios.shipped COMMAND nadir test ${PROJECT_SOURCE_DIR}/scripts/scenarios)
 add_test(NAME scenarios.api COMMAND nadir test ${CMAKE_CURRENT_SOURCE_DIR}/api)
+file(GLOB long_files CONFIGURE_DEPENDS long/*.lua)
+foreach(path ${long_files})
+    get_filename_component(name ${path} NAME_WE)
+    add_test(NAME long.${name} COMMAND nadir test ${path})
+    set_tests_properties(long.${name} PROPERTIES LABELS long COST 100)
+endforeach()
 
 foreach(script cli/commands cli/determinism cli/watch cli/screenshot window/play)
     string(REPLACE "/" "." name ${script})

@@ -211,5 +211,5 @@ void script_open_body(lua_State *L) {
     script_define_class(L, SCRIPT_BODY,
                         &(script_class){"body", methods,
                                         (luaL_Reg[]){{"__tostring", body_tostring}, {0}},
-                                        properties});
+                                        .properties = properties});
 }

@@ -157,6 +157,15 @@ void script_push_setting(lua_State *L, const nd_world *world, script_setting whi
     }
 }
 
+void script_read_pose(lua_State *L, int table, nd_pose *pose) {
+    if (script_get_field(L, table, "position")) {
+        pose->position = script_check_vec3(L, -1, "position");
+    }
+    if (script_get_field(L, table, "rotation")) {
+        pose->rotation = script_check_quat(L, -1, "rotation");
+    }
+}
+
 // Reads the table at index 2. Leaves the fields on the stack, the name (or nil) on top.
 static nd_body_def read_def(lua_State *L, nd_world *world) {
     script_check_fields(L, 2, field_names);
@@ -179,21 +188,14 @@ static nd_body_def read_def(lua_State *L, nd_world *world) {
     if (given[SETTING_MASS] && given[SETTING_DENSITY]) {
         script_fail(L, "takes mass or density, not both");
     }
-    if (script_get_field(L, 2, "position")) {
-        def.pose.position = script_check_vec3(L, -1, "position");
-    }
-    if (script_get_field(L, 2, "rotation")) {
-        def.pose.rotation = script_check_quat(L, -1, "rotation");
-    }
+    script_read_pose(L, 2, &def.pose);
     if (script_get_field(L, 2, "velocity")) {
         def.velocity.linear = script_narrow(script_check_vec3(L, -1, "velocity"));
     }
     if (script_get_field(L, 2, "angular_velocity")) {
         def.velocity.angular = script_narrow(script_check_vec3(L, -1, "angular_velocity"));
     }
-    if (lua_getfield(L, 2, "name") != LUA_TNIL) {
-        script_check_string(L, -1, "name");
-    }
+    script_push_name(L, 2);
     // Reading the fields may have run a script, which may have morphed the shape.
     def.settings.shape = script_check_shape(L, shape_at, "shape");
     return def;
@@ -212,13 +214,10 @@ static int world_body(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     script_limit_arguments(L, 2);
-    if (!world->stepping && lua_istable(L, 2) && script_get_hook(L, 1, "declare")) {
-        lua_pushvalue(L, 2);
-        lua_call(L, 1, 1);
-        return 1;
+    if (!script_redirect_to_build(L, world, "body")) {
+        nd_body_def def = read_def(L, world->world);
+        create(L, world, &def);
     }
-    nd_body_def def = read_def(L, world->world);
-    create(L, world, &def);
     return 1;
 }
 
@@ -331,16 +330,9 @@ static int check_body_fields(lua_State *L) {
     return 0;
 }
 
-// Errors call these "body", since they are about the script's table of body fields.
-static void set_helper(lua_State *L, const char *name, lua_CFunction function) {
-    lua_pushliteral(L, "body");
-    lua_pushcclosure(L, function, 1);
-    lua_setfield(L, -2, name);
-}
-
 void script_open_body_def(lua_State *L) {
     script_define_class(L, SCRIPT_DECLARATION, &(script_class){.name = "declaration"});
     script_extend_class(L, SCRIPT_WORLD, (luaL_Reg[]){{"body", world_body}, {0}});
-    set_helper(L, "declare_body", declare_body);
-    set_helper(L, "check_body_fields", check_body_fields);
+    script_set_helper(L, "declare_body", "body", declare_body);
+    script_set_helper(L, "check_body_fields", "body", check_body_fields);
 }

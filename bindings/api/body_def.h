@@ -32,6 +32,9 @@ void script_read_setting(lua_State *L, int index, nd_world *world, script_settin
 void script_push_setting(lua_State *L, const nd_world *world, script_setting which,
                          nd_body_settings settings);
 
+// Sets whichever of `position` and `rotation` a table has.
+void script_read_pose(lua_State *L, int table, nd_pose *pose);
+
 // The pose that the declaration at `index` gave its body. False if the value is not a declaration.
 bool script_declared_pose(lua_State *L, int index, nd_pose *pose);
 

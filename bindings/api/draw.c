@@ -91,7 +91,7 @@ nd_overlay *script_push_draw(lua_State *L) {
 void script_open_draw(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"line", draw_line}, {"arrow", draw_arrow}, {"text", draw_text}, {0}};
-    script_define_class(
-        L, SCRIPT_DRAW,
-        &(script_class){"draw", methods, (luaL_Reg[]){{"__gc", draw_collect}, {0}}, NULL});
+    script_define_class(L, SCRIPT_DRAW,
+                        &(script_class){"draw", methods, (luaL_Reg[]){{"__gc", draw_collect}, {0}},
+                                        .properties = NULL});
 }

@@ -7,9 +7,14 @@
 static const struct {
     const char *name, *first, *second;
 } kinds[] = {
-    [ND_EVENT_CONTACT] = {"contact", "a", "b"},     [ND_EVENT_SEPARATE] = {"separate", "a", "b"},
-    [ND_EVENT_ENTER] = {"enter", "sensor", "body"}, [ND_EVENT_LEAVE] = {"leave", "sensor", "body"},
+    [ND_EVENT_CONTACT] = {"contact", "a", "b"},
+    [ND_EVENT_SEPARATE] = {"separate", "a", "b"},
+    [ND_EVENT_ENTER] = {"enter", "sensor", "body"},
+    [ND_EVENT_LEAVE] = {"leave", "sensor", "body"},
     [ND_EVENT_BREAK] = {"joint_broke", "a", "b"},
+    [ND_EVENT_JUMP] = {"jumped", "character", NULL},
+    [ND_EVENT_LAND] = {"landed", "character", "ground"},
+    [ND_EVENT_CRUSH] = {"crushed", "character", "by"},
 };
 
 // Sets a field of the table on top of the stack to a body, which may have been destroyed.
@@ -30,7 +35,13 @@ static void push_event(lua_State *L, nd_event event) {
     lua_pushstring(L, kinds[event.kind].name);
     lua_setfield(L, -2, "type");
     set_body(L, kinds[event.kind].first, event.a);
-    set_body(L, kinds[event.kind].second, event.b);
+    if (kinds[event.kind].second) {
+        set_body(L, kinds[event.kind].second, event.b);
+    }
+    if (event.kind == ND_EVENT_LAND) {
+        lua_pushnumber(L, event.speed);
+        lua_setfield(L, -2, "speed");
+    }
     if (event.kind == ND_EVENT_CONTACT) {
         script_push_vec3(L, event.point);
         lua_setfield(L, -2, "point");

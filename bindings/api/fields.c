@@ -104,3 +104,9 @@ bool script_get_field(lua_State *L, int table, const char *name) {
     }
     return true;
 }
+
+void script_push_name(lua_State *L, int table) {
+    if (lua_getfield(L, table, "name") != LUA_TNIL) {
+        script_check_string(L, -1, "name");
+    }
+}

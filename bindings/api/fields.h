@@ -10,6 +10,9 @@ void script_check_fields(lua_State *L, int index, const char *const *names);
 // Pushes a field and returns true, or pushes nothing if it is nil.
 bool script_get_field(lua_State *L, int table, const char *name);
 
+// Pushes the field `name`, which is a string or nil.
+void script_push_name(lua_State *L, int table);
+
 // The one of `names` that `word` is most likely a slip for, or NULL if none is close.
 const char *script_nearest_name(const char *word, const char *const *names);
 

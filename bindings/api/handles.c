@@ -64,6 +64,16 @@ bool script_get_hook(lua_State *L, int world, const char *name) {
     return found;
 }
 
+bool script_redirect_to_build(lua_State *L, const script_world *world, const char *kind) {
+    if (world->stepping || !lua_istable(L, 2) || !script_get_hook(L, 1, "declare")) {
+        return false;
+    }
+    lua_pushstring(L, kind);
+    lua_pushvalue(L, 2);
+    lua_call(L, 2, 1);
+    return true;
+}
+
 void script_forget_found(lua_State *L, int world) {
     world = lua_absindex(L, world);
     lua_newtable(L);
@@ -78,7 +88,7 @@ bool script_joint_is_valid(const script_joint *joint) {
 
 nd_body script_check_member(lua_State *L, const script_world *world, const char *name) {
     int top = lua_gettop(L);
-    if (lua_istable(L, top)) {
+    if (lua_istable(L, top) || script_to_object(L, top, SCRIPT_CHARACTER)) {
         lua_getfield(L, top, "body");
     }
     const script_body *body = script_check_body(L, lua_gettop(L), name);

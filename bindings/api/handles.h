@@ -42,6 +42,13 @@ enum {
     BODY_USER_VALUES = BODY_NAME
 };
 
+// A character's userdata is a script_body too.
+enum {
+    CHARACTER_BODY = 1,
+    CHARACTER_OWN, // A table of its script's fields, or nil if it has no script.
+    CHARACTER_USER_VALUES = CHARACTER_OWN
+};
+
 // A joint has a body's user values.
 typedef struct script_joint {
     script_world *owner;
@@ -58,7 +65,7 @@ script_world *script_check_idle_world(lua_State *L);
 bool script_body_is_valid(const script_body *body);
 bool script_joint_is_valid(const script_joint *joint);
 
-// The body on top of the stack, or the body of the vehicle there. It must be one of `world`'s.
+// The body on top of the stack, or that of the vehicle or character there. It must be `world`'s.
 nd_body script_check_member(lua_State *L, const script_world *world, const char *name);
 
 // Files the new body or joint on top of the stack, with the name below it, under the world at
@@ -76,6 +83,10 @@ void script_push_body(lua_State *L, int world, nd_body handle);
 
 // Pushes the hook of that name and returns true, or pushes nothing if the world has none.
 bool script_get_hook(lua_State *L, int world, const char *name);
+
+// While a level's `build` runs, has it make the `kind` of thing that the table at index 2 asks for,
+// so that it can be matched on a reload. Then it pushes that and returns true.
+bool script_redirect_to_build(lua_State *L, const script_world *world, const char *kind);
 
 // Empties the world's WORLD_FOUND, after a change that could make it wrong.
 void script_forget_found(lua_State *L, int world);

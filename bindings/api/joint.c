@@ -186,5 +186,5 @@ void script_open_joint(lua_State *L) {
     script_define_class(L, SCRIPT_JOINT,
                         &(script_class){"joint", (luaL_Reg[]){{"destroy", joint_destroy}, {0}},
                                         (luaL_Reg[]){{"__tostring", joint_tostring}, {0}},
-                                        properties});
+                                        .properties = properties});
 }

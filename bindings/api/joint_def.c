@@ -118,9 +118,7 @@ static int world_joint(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     script_limit_arguments(L, 2);
-    if (!world->stepping && lua_istable(L, 2) && script_get_hook(L, 1, "declare_joint")) {
-        lua_pushvalue(L, 2);
-        lua_call(L, 1, 1);
+    if (script_redirect_to_build(L, world, "joint")) {
         return 1;
     }
     request r;
@@ -226,7 +224,5 @@ static int declare_joint(lua_State *L) {
 void script_open_joint_def(lua_State *L) {
     script_define_class(L, SCRIPT_JOINT_DECLARATION, &(script_class){.name = "declaration"});
     script_extend_class(L, SCRIPT_WORLD, (luaL_Reg[]){{"joint", world_joint}, {0}});
-    lua_pushliteral(L, "joint"); // Its errors are about the script's own call to world:joint.
-    lua_pushcclosure(L, declare_joint, 1);
-    lua_setfield(L, -2, "declare_joint");
+    script_set_helper(L, "declare_joint", "joint", declare_joint);
 }

@@ -1,7 +1,45 @@
-// The world's methods for its table of which layers collide.
+// Sets of layers, and the world's methods for its table of which layers collide.
+#include "layers.h"
+
 #include "arguments.h"
 #include "handles.h"
-#include "types.h"
+
+static uint32_t check_layer(lua_State *L, int index, const char *name, nd_world *world) {
+    if (lua_type(L, index) != LUA_TSTRING) {
+        script_fail_type(L, index, name, "a layer's name or a list of them");
+    }
+    nd_error error;
+    int layer = nd_world_add_layer(world, script_check_string(L, index, name), &error);
+    script_require(L, layer >= 0, &error);
+    return 1u << layer;
+}
+
+uint32_t script_check_layers(lua_State *L, int index, const char *name, nd_world *world) {
+    if (!lua_istable(L, index)) {
+        return check_layer(L, index, name, world);
+    }
+    uint32_t layers = 0;
+    lua_Integer count = script_check_list(L, index, name);
+    for (lua_Integer i = 1; i <= count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, index, i);
+        layers |= check_layer(L, -1, name, world);
+    }
+    return layers;
+}
+
+void script_push_layers(lua_State *L, const nd_world *world, uint32_t layers) {
+    if (layers == UINT32_MAX) {
+        lua_pushnil(L);
+        return;
+    }
+    lua_newtable(L);
+    for (int layer = 0; nd_world_layer_name(world, layer); layer++) {
+        if (layers >> layer & 1) {
+            lua_pushstring(L, nd_world_layer_name(world, layer));
+            lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+        }
+    }
+}
 
 static int world_set_collision(lua_State *L) {
     nd_world *world = script_check_world(L, 1)->world;

@@ -101,7 +101,7 @@ static int world_find(lua_State *L) {
     if (lua_isnil(L, 4)) {
         return find_joint(L);
     }
-    // A vehicle shares its name with its body, and it is the vehicle that was given it.
+    // A vehicle or character shares its name with its body, and is the one that was given it.
     if (script_get_hook(L, 1, "owners")) {
         lua_pushvalue(L, 4);
         if (lua_gettable(L, -2) == LUA_TNIL) {

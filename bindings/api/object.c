@@ -7,6 +7,7 @@
 // The closures for __index and __newindex hold the type's name, then this table. It maps each name
 // to a method, or to its script_property.
 #define MEMBERS lua_upvalueindex(2)
+#define OWN_FIELDS lua_upvalueindex(3)
 
 __attribute__((noreturn)) static void fail_unknown_member(lua_State *L) {
     const char *names[64];
@@ -18,17 +19,27 @@ __attribute__((noreturn)) static void fail_unknown_member(lua_State *L) {
     script_fail_unknown(L, "field", 2, names);
 }
 
-// Pushes the member that the key at index 2 names. Returns it if it is a property.
-static const script_property *find_member(lua_State *L) {
+// Pushes the member that the key at index 2 names, and returns true. Or else pushes the object's
+// table of its own fields.
+static bool find_member(lua_State *L) {
     lua_pushvalue(L, 2);
-    if (lua_rawget(L, MEMBERS) == LUA_TNIL) {
+    if (lua_rawget(L, MEMBERS) != LUA_TNIL) {
+        return true;
+    }
+    if (lua_type(L, 1) != LUA_TUSERDATA ||
+        lua_getiuservalue(L, 1, (int)lua_tointeger(L, OWN_FIELDS)) != LUA_TTABLE) {
         fail_unknown_member(L);
     }
-    return lua_touserdata(L, -1);
+    return false;
 }
 
 static int get_member(lua_State *L) {
-    const script_property *property = find_member(L);
+    if (!find_member(L)) {
+        lua_pushvalue(L, 2);
+        lua_gettable(L, -2);
+        return 1;
+    }
+    const script_property *property = lua_touserdata(L, -1);
     if (property) {
         property->get(L, property->tag);
     }
@@ -36,7 +47,13 @@ static int get_member(lua_State *L) {
 }
 
 static int set_member(lua_State *L) {
-    const script_property *property = find_member(L);
+    if (!find_member(L)) {
+        lua_pushvalue(L, 2);
+        lua_pushvalue(L, 3);
+        lua_rawset(L, -3);
+        return 0;
+    }
+    const script_property *property = lua_touserdata(L, -1);
     if (!property || !property->set) {
         script_fail(L, "'%s' is %s and cannot be set", lua_tostring(L, 2),
                     property ? "read-only" : "a method");
@@ -50,7 +67,8 @@ static void set_metamethod(lua_State *L, const script_class *class, const char *
                            lua_CFunction function) {
     lua_pushstring(L, class->name);
     lua_pushvalue(L, -2);
-    lua_pushcclosure(L, function, 2);
+    lua_pushinteger(L, class->own_fields);
+    lua_pushcclosure(L, function, 3);
     lua_setfield(L, -3, name);
 }
 

@@ -17,6 +17,8 @@ typedef struct script_class {
     const char *name;
     const luaL_Reg *methods, *metamethods;
     const script_property *properties;
+    // Unless 0: a user value that may be a table. Then any other member is read and set there.
+    int own_fields;
 } script_class;
 
 void script_define_class(lua_State *L, script_type type, const script_class *class);

@@ -1,6 +1,8 @@
 // Puts the bindings into a Lua state.
 #include "body_def.h"
+#include "character.h"
 #include "draw.h"
+#include "layers.h"
 #include "quat.h"
 #include "shape.h"
 #include "types.h"
@@ -15,6 +17,7 @@ void script_open(lua_State *L, script_context *context) {
     script_open_shapes(L);
     script_open_heightfield(L);
     script_open_world(L);
+    script_open_metrics(L);
     lua_setfield(L, -2, "nadir.core");
 
     script_open_lookup(L);
@@ -24,6 +27,7 @@ void script_open(lua_State *L, script_context *context) {
     script_open_joint(L);
     script_open_body(L);
     script_open_body_actions(L);
+    script_open_character(L);
     script_open_draw(L);
     script_open_random(L);
     script_open_stable_sort(L);
@@ -31,6 +35,7 @@ void script_open(lua_State *L, script_context *context) {
     lua_newtable(L);
     script_open_body_def(L);
     script_open_joint_def(L);
+    script_open_character_def(L);
     script_open_native(L);
     lua_getglobal(L, "next");
     lua_setfield(L, -2, "next");

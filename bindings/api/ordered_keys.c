@@ -1,8 +1,8 @@
 // A `next` and `pairs` whose order comes from the keys themselves.
 //
 // Lua's own order follows addresses and a seed that changes with each run. Here the order is:
-// positive integers, other numbers, strings, booleans, vectors, then worlds, shapes, bodies, joints
-// and vehicles by age. Any other keys come last, in an order that is not repeatable.
+// positive integers, other numbers, strings, booleans, vectors, then worlds, shapes, bodies and all
+// else in a world by age. Any other keys come last, in an order that is not repeatable.
 #include "handles.h"
 #include "shape.h"
 #include "types.h"
@@ -35,7 +35,9 @@ typedef struct key {
 
 static void describe_object(lua_State *L, int index, key *k) {
     const nd_point *vector = script_to_object(L, index, SCRIPT_VEC3);
-    const script_body *body = script_to_object(L, index, SCRIPT_BODY);
+    const script_body *character = script_to_object(L, index, SCRIPT_CHARACTER),
+                      *body = character ? character : script_to_object(L, index, SCRIPT_BODY);
+    k->integer = character != NULL;
     const script_joint *joint = script_to_object(L, index, SCRIPT_JOINT);
     const script_world *world = body    ? body->owner
                                 : joint ? joint->owner

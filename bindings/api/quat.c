@@ -120,6 +120,18 @@ static int quat_look(lua_State *L) {
     return give(L, from_axes(right, script_cross(right, forward), script_add(zero, forward, -1)));
 }
 
+static int quat_between(lua_State *L) {
+    script_limit_arguments(L, 2);
+    nd_point from = script_normalize(L, script_check_vec3(L, 1, "from"), "from"),
+             to = script_normalize(L, script_check_vec3(L, 2, "to"), "to");
+    double w = 1 + script_dot(from, to);
+    // Between opposite directions, any axis across them is as good as another.
+    nd_point other = w > 1e-12            ? to
+                     : fabs(from.x) < 0.9 ? (nd_point){1, 0, 0}
+                                          : (nd_point){0, 1, 0};
+    return give(L, (quat){script_cross(from, other), w > 1e-12 ? w : 0});
+}
+
 static int quat_inverse(lua_State *L) {
     return give(L, inverse_of(self(L)));
 }
@@ -192,11 +204,14 @@ void script_open_quat(lua_State *L) {
         {"w", get_component, refuse_component, 3},
         {0},
     };
-    script_define_class(L, SCRIPT_QUAT, &(script_class){"quat", methods, metamethods, properties});
+    script_define_class(L, SCRIPT_QUAT,
+                        &(script_class){"quat", methods, metamethods, .properties = properties});
     lua_newtable(L);
-    script_set_functions(
-        L,
-        (luaL_Reg[]){{"new", quat_new}, {"axis_angle", quat_axis_angle}, {"look", quat_look}, {0}});
+    script_set_functions(L, (luaL_Reg[]){{"new", quat_new},
+                                         {"axis_angle", quat_axis_angle},
+                                         {"look", quat_look},
+                                         {"between", quat_between},
+                                         {0}});
     script_push_quat(L, (nd_quat){0, 0, 0, 1});
     lua_setfield(L, -2, "identity");
     lua_setfield(L, -2, "quat");

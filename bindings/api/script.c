@@ -111,18 +111,32 @@ void script_set_functions(lua_State *L, const luaL_Reg *functions) {
     }
 }
 
+void script_set_helper(lua_State *L, const char *name, const char *called, lua_CFunction function) {
+    lua_pushstring(L, called);
+    lua_pushcclosure(L, function, 1);
+    lua_setfield(L, -2, name);
+}
+
 void script_report_memory(lua_State *L, size_t bytes) {
     if (bytes >= 1024 && lua_gc(L, LUA_GCISRUNNING) == 1) {
         lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024));
     }
 }
 
+void script_new_weak_table(lua_State *L, const char *mode) {
+    lua_newtable(L);
+    lua_newtable(L);
+    lua_pushstring(L, mode);
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+}
+
 void script_push_weak_table(lua_State *L, const char *name, const char *mode) {
-    if (!luaL_getsubtable(L, LUA_REGISTRYINDEX, name)) {
-        lua_newtable(L);
-        lua_pushstring(L, mode);
-        lua_setfield(L, -2, "__mode");
-        lua_setmetatable(L, -2);
+    if (lua_getfield(L, LUA_REGISTRYINDEX, name) == LUA_TNIL) {
+        lua_pop(L, 1);
+        script_new_weak_table(L, mode);
+        lua_pushvalue(L, -1);
+        lua_setfield(L, LUA_REGISTRYINDEX, name);
     }
 }
 

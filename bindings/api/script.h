@@ -18,6 +18,9 @@ typedef enum script_type {
     SCRIPT_BODY,
     SCRIPT_JOINT,
     SCRIPT_JOINT_DECLARATION,
+    SCRIPT_CHARACTER,
+    SCRIPT_CHARACTER_DECLARATION,
+    SCRIPT_METRICS,
     SCRIPT_SNAPSHOT,
     SCRIPT_DECLARATION,
     SCRIPT_DRAW,
@@ -80,7 +83,12 @@ void script_push_traceback(lua_State *L);
 // Sets functions in the table on top of the stack, each knowing its name for script_fail.
 void script_set_functions(lua_State *L, const luaL_Reg *functions);
 
-// Pushes a table of the registry whose keys ("k") or values ("v") are weak, making it if need be.
+// Sets one function for the Lua library there. Its errors are about a script's call of `called`.
+void script_set_helper(lua_State *L, const char *name, const char *called, lua_CFunction function);
+
+// Pushes a new table whose keys ("k") or values ("v") are weak.
+void script_new_weak_table(lua_State *L, const char *mode);
+// The same, but kept in the registry and made only once.
 void script_push_weak_table(lua_State *L, const char *name, const char *mode);
 
 // Calls a function of the Lua library with all the arguments of the running binding. Its errors

@@ -222,8 +222,8 @@ void script_open_shapes(lua_State *L) {
         {"max", get_info, NULL, HIGH},
         {0},
     };
-    script_define_class(
-        L, SCRIPT_SHAPE,
-        &(script_class){"shape", NULL, (luaL_Reg[]){{"__gc", shape_collect}, {0}}, properties});
+    script_define_class(L, SCRIPT_SHAPE,
+                        &(script_class){"shape", NULL, (luaL_Reg[]){{"__gc", shape_collect}, {0}},
+                                        .properties = properties});
     script_set_functions(L, constructors);
 }

@@ -8,7 +8,7 @@
 void script_open_world(lua_State *L);
 void script_open_lookup(lua_State *L);
 void script_open_queries(lua_State *L);
-void script_open_layers(lua_State *L);
+
 void script_open_snapshot(lua_State *L);
 
 void script_open_body(lua_State *L);

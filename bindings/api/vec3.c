@@ -220,6 +220,7 @@ void script_open_vec3(lua_State *L) {
         {"z", get_component, refuse_component, 2},
         {0},
     };
-    script_define_class(L, SCRIPT_VEC3, &(script_class){"vec3", methods, metamethods, properties});
+    script_define_class(L, SCRIPT_VEC3,
+                        &(script_class){"vec3", methods, metamethods, .properties = properties});
     script_set_functions(L, (luaL_Reg[]){{"vec3", vec3_new}, {0}});
 }

@@ -45,9 +45,7 @@ static int world_new(lua_State *L) {
     bool seeded = script_get_field(L, 1, "seed");
     lua_Integer seed = seeded ? script_check_integer(L, -1, "seed", LUA_MININTEGER, LUA_MAXINTEGER)
                               : context->seed;
-    if (lua_getfield(L, 1, "name") != LUA_TNIL) {
-        script_check_string(L, -1, "name");
-    }
+    script_push_name(L, 1);
 
     script_report_memory(L, WORLD_BYTES);
     script_world *world = script_new_object(L, SCRIPT_WORLD, sizeof *world, WORLD_USER_VALUES);
@@ -58,6 +56,10 @@ static int world_new(lua_State *L) {
         lua_newtable(L);
         lua_setiuservalue(L, -2, which);
     }
+    lua_getiuservalue(L, -1, WORLD_HOOKS);
+    script_new_weak_table(L, "k");
+    lua_setfield(L, -2, "owners");
+    lua_pop(L, 1);
     nd_error error;
     world->world = nd_world_create(&def, &error);
     script_require(L, world->world, &error);
@@ -254,8 +256,9 @@ void script_open_world(lua_State *L) {
         {"name", get_name, NULL, WORLD_NAME},
         {0},
     };
-    script_define_class(
-        L, SCRIPT_WORLD,
-        &(script_class){"world", methods, (luaL_Reg[]){{"__gc", world_collect}, {0}}, properties});
+    script_define_class(L, SCRIPT_WORLD,
+                        &(script_class){"world", methods,
+                                        (luaL_Reg[]){{"__gc", world_collect}, {0}},
+                                        .properties = properties});
     script_set_functions(L, (luaL_Reg[]){{"world", world_new}, {0}});
 }

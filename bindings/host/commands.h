@@ -6,5 +6,6 @@
 
 int host_run_level(const host_options *options);
 int host_run_tests(const host_options *options);
+int host_run_gym(const host_options *options);
 
 #endif

@@ -12,5 +12,7 @@ int main(int argc, char **argv) {
     if (!host_parse_options(argc, argv, &options, &status)) {
         return status;
     }
-    return options.command == COMMAND_RUN ? host_run_level(&options) : host_run_tests(&options);
+    return options.command == COMMAND_RUN   ? host_run_level(&options)
+           : options.command == COMMAND_GYM ? host_run_gym(&options)
+                                            : host_run_tests(&options);
 }

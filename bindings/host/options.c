@@ -12,6 +12,7 @@
 static const char help[] =
     "Usage: nadir run [LEVEL] [options]    play a level: a path, or a shipped level's name\n"
     "       nadir test PATH... [options]   run the scenarios in files and folders\n"
+    "       nadir gym [SHEET] [options]    measure the three character models against a sheet\n"
     "\n"
     "For run:\n"
     "  --headless         no window; as fast as possible, for 10 s unless --seconds says\n"
@@ -19,9 +20,11 @@ static const char help[] =
     "  --watch            headless: run in real time and reload on save, as a window does\n"
     "  --screenshot F.png run headless, then write a 1280x720 picture; needs no display\n"
     "  --hash             print the world's hash as the last line\n"
-    "For test:\n"
-    "  --filter TEXT      only the scenarios whose names contain TEXT\n"
-    "For both:\n"
+    "For test and gym:\n"
+    "  --filter TEXT      only the scenarios or trials whose names contain TEXT\n"
+    "For gym:\n"
+    "  --json             print the results as JSON\n"
+    "For all:\n"
     "  --threads N        threads for the physics (default: one per processor, up to 8)\n"
     "  --simd WIDTH       solver lanes: auto, 4, 8 or 16 (default: auto)\n"
     "  --rate HZ          ticks per second (default: 60)\n"
@@ -38,6 +41,7 @@ typedef enum flag {
     SECONDS,
     SCREENSHOT,
     FILTER,
+    JSON,
     THREADS,
     SIMD,
     RATE,
@@ -56,12 +60,13 @@ static const struct {
     [HASH] = {"--hash", COMMAND_RUN, false},
     [SECONDS] = {"--seconds", COMMAND_RUN, true},
     [SCREENSHOT] = {"--screenshot", COMMAND_RUN, true},
-    [FILTER] = {"--filter", COMMAND_TEST, true},
-    [THREADS] = {"--threads", COMMAND_RUN | COMMAND_TEST, true},
-    [SIMD] = {"--simd", COMMAND_RUN | COMMAND_TEST, true},
-    [RATE] = {"--rate", COMMAND_RUN | COMMAND_TEST, true},
-    [SEED] = {"--seed", COMMAND_RUN | COMMAND_TEST, true},
-    [TIME_LIMIT] = {"--time-limit", COMMAND_RUN | COMMAND_TEST, true},
+    [FILTER] = {"--filter", COMMAND_TEST | COMMAND_GYM, true},
+    [JSON] = {"--json", COMMAND_GYM, false},
+    [THREADS] = {"--threads", ANY_COMMAND, true},
+    [SIMD] = {"--simd", ANY_COMMAND, true},
+    [RATE] = {"--rate", ANY_COMMAND, true},
+    [SEED] = {"--seed", ANY_COMMAND, true},
+    [TIME_LIMIT] = {"--time-limit", ANY_COMMAND, true},
 };
 
 int host_complain(int status, const char *format, ...) {
@@ -112,6 +117,8 @@ static bool apply(flag which, const char *value, host_options *options) {
         return options->watch = true;
     case HASH:
         return options->hash = true;
+    case JSON:
+        return options->json = true;
     case SECONDS:
         return read_number(which, value, 0, 3e7, &options->seconds);
     case SCREENSHOT:
@@ -169,10 +176,12 @@ static bool settle_command(host_options *options, unsigned seen) {
     const char *name = options->path_count > 0 ? options->paths[0] : "run";
     options->command = strcmp(name, "run") == 0    ? COMMAND_RUN
                        : strcmp(name, "test") == 0 ? COMMAND_TEST
+                       : strcmp(name, "gym") == 0  ? COMMAND_GYM
                                                    : 0;
     if (!options->command) {
         return host_complain(
-            false, "unknown command '%s': the commands are run and test (see nadir --help)", name);
+            false, "unknown command '%s': the commands are run, test and gym (see nadir --help)",
+            name);
     }
     options->paths++;
     options->path_count--;
@@ -185,6 +194,11 @@ static bool settle_command(host_options *options, unsigned seen) {
     if (options->command == COMMAND_TEST) {
         return options->path_count > 0 ||
                host_complain(false, "'nadir test' needs a scenario file or a folder of them");
+    }
+    if (options->command == COMMAND_GYM) {
+        return options->path_count <= 1 ||
+               host_complain(false, "'nadir gym' takes one sheet, got '%s' as well",
+                             options->paths[1]);
     }
     if (options->path_count < 1) {
         options->paths = default_level;

@@ -12,7 +12,9 @@ enum {
 
 typedef enum host_command {
     COMMAND_RUN = 1,
-    COMMAND_TEST = 2
+    COMMAND_TEST = 2,
+    COMMAND_GYM = 4,
+    ANY_COMMAND = 7
 } host_command;
 
 typedef struct host_options {
@@ -29,6 +31,7 @@ typedef struct host_options {
     const char *screenshot;
 
     const char *filter;
+    bool json;
 } host_options;
 
 // Returns true if there is a command to run. Otherwise it has printed help or an error, and sets

@@ -26,6 +26,7 @@ typedef struct nd_bounds {
 } nd_bounds;
 
 #define ND_ZERO ((nd_vec3){0, 0, 0})
+#define ND_UP ((nd_vec3){0, 1, 0}) // In a body's own frame.
 #define ND_IDENTITY ((nd_quat){0, 0, 0, 1})
 #define ND_EMPTY_BOUNDS ((nd_bounds){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
 
@@ -99,6 +100,11 @@ ND_INLINE nd_vec3 nd_upper(nd_vec3 a, nd_vec3 b) {
 
 ND_INLINE nd_vec3 nd_cross(nd_vec3 a, nd_vec3 b) {
     return (nd_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+// `a` without its part along the unit vector `normal`.
+ND_INLINE nd_vec3 nd_reject(nd_vec3 a, nd_vec3 normal) {
+    return nd_add_scaled(a, normal, -nd_dot(a, normal));
 }
 
 // False for NaN.

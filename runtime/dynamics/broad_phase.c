@@ -101,8 +101,9 @@ static void search_block(void *context, nd_block block) {
     }
 }
 
-// Takes in what was done to bodies since the last tick.
-static bool refit_disturbed(nd_scene *scene, nd_indices *list) {
+bool nd_refit_disturbed(nd_tick tick) {
+    nd_scene *scene = tick.scene;
+    nd_indices *list = &tick.work->list;
     if (!nd_bitset_list(&scene->disturbed, list)) {
         return false;
     }
@@ -129,7 +130,7 @@ bool nd_find_pairs(nd_tick tick) {
     nd_scene *scene = tick.scene;
     nd_indices *list = &tick.work->list;
     nd_outbox *outbox = &tick.work->outbox;
-    if (!refit_disturbed(scene, list) || !nd_bitset_list(&scene->unpaired, list) ||
+    if (!nd_refit_disturbed(tick) || !nd_bitset_list(&scene->unpaired, list) ||
         !nd_outbox_open(outbox, tick.work->threads, nd_block_count(list->count, SEARCH_GRAIN))) {
         return false;
     }

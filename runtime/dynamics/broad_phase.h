@@ -13,6 +13,9 @@ void nd_publish_bounds(nd_scene *scene, uint32_t body);
 void nd_add_proxy(nd_scene *scene, uint32_t body);
 void nd_remove_proxy(nd_scene *scene, uint32_t body);
 
+// Takes in what was done to bodies since the last tick. Fails only for lack of memory.
+bool nd_refit_disturbed(nd_tick tick);
+
 // Adds the pairs that new boxes call for. The narrow phase removes those that have parted.
 bool nd_find_pairs(nd_tick tick);
 

@@ -77,6 +77,28 @@ void nd_disturb(nd_scene *scene, uint32_t body) {
     nd_bitset_add(&scene->disturbed, body);
 }
 
+void nd_accelerate(nd_scene *scene, uint32_t body, nd_velocity change, bool at_once) {
+    nd_rigid_body *record = &scene->bodies.items[body];
+    if (!nd_is_dynamic(record) || (nd_is_zero(change.linear) && nd_is_zero(change.angular))) {
+        return;
+    }
+    nd_velocity *total = at_once ? &record->velocity : &record->acceleration;
+    float per_second = at_once ? 1 : (float)scene->rate;
+    total->linear =
+        nd_limit_length(nd_add(total->linear, change.linear), (float)ND_MAX_SPEED * per_second);
+    total->angular =
+        nd_limit_length(nd_add(total->angular, change.angular), (float)ND_MAX_SPIN * per_second);
+    nd_disturb(scene, body);
+}
+
+void nd_push_body(nd_scene *scene, uint32_t body, nd_vec3 push, nd_vec3 arm, bool at_once) {
+    const nd_rigid_body *record = &scene->bodies.items[body];
+    nd_sym3 inverse = nd_specific_inverse_inertia(record);
+    nd_vec3 linear = nd_scale(push, record->inverse_mass);
+    nd_accelerate(scene, body, (nd_velocity){linear, nd_sym_apply(&inverse, nd_cross(arm, linear))},
+                  at_once);
+}
+
 static void enter_scene(nd_scene *scene, uint32_t body) {
     const nd_rigid_body *record = &scene->bodies.items[body];
     scene->motions.items[body] = (nd_motions){0};
@@ -142,6 +164,7 @@ uint32_t nd_add_body(nd_scene *scene, const nd_body_def *def, uint32_t generatio
     *body = (nd_rigid_body){.generation = generation,
                             .first_link = ND_NONE,
                             .first_joint = ND_NONE,
+                            .character = ND_NONE,
                             .velocity = def->velocity};
     adopt_settings(scene, body, &def->settings);
     place(body, def->pose);
@@ -212,6 +235,13 @@ void nd_change_settings(nd_scene *scene, uint32_t body, const nd_body_settings *
     record->acceleration = nd_is_dynamic(record) ? record->acceleration : (nd_velocity){0};
     record->velocity = settings->type == ND_BODY_STATIC ? (nd_velocity){0} : record->velocity;
     enter_scene(scene, body);
+}
+
+void nd_swap_shape(nd_scene *scene, uint32_t body, nd_shape *shape) {
+    nd_rigid_body *record = &scene->bodies.items[body];
+    nd_body_settings settings = record->settings;
+    settings.shape = shape;
+    adopt_settings(scene, record, &settings);
 }
 
 void nd_teleport(nd_scene *scene, uint32_t body, nd_pose origin) {

@@ -15,6 +15,8 @@ uint32_t nd_add_body(nd_scene *scene, const nd_body_def *def, uint32_t generatio
 void nd_remove_body(nd_scene *scene, uint32_t body);
 
 void nd_change_settings(nd_scene *scene, uint32_t body, const nd_body_settings *settings);
+// For a shape with the same centre. The body keeps its pairs, and its box is the caller's to refit.
+void nd_swap_shape(nd_scene *scene, uint32_t body, nd_shape *shape);
 void nd_teleport(nd_scene *scene, uint32_t body, nd_pose origin);
 
 // Wakes the dynamic bodies near this one or joined to it, and has them collided with it afresh.
@@ -22,5 +24,10 @@ void nd_stir_neighbours(nd_scene *scene, uint32_t body);
 
 // Wakes a body whose velocity or forces have changed.
 void nd_disturb(nd_scene *scene, uint32_t body);
+
+// Adds to a dynamic body's velocity at once, or else to its acceleration in the next tick.
+void nd_accelerate(nd_scene *scene, uint32_t body, nd_velocity change, bool at_once);
+// The same from an impulse or a force, at `arm` from its centre.
+void nd_push_body(nd_scene *scene, uint32_t body, nd_vec3 push, nd_vec3 arm, bool at_once);
 
 #endif

@@ -33,6 +33,7 @@ typedef struct nd_rigid_body {
     uint32_t first_link, pair_count;
     uint32_t first_joint; // Twice the joint's index, plus 1 where this is its body B.
     uint32_t colors;      // Bit n is set while one of its manifolds has colour n.
+    uint32_t character;   // Its place in the crowd, or ND_NONE. The dynamics makes no use of it.
     nd_arrival arrival;
     float mass, inverse_mass; // Both zero unless dynamic.
     float rest_time;          // How long it has been slow enough to sleep.

@@ -214,16 +214,16 @@ static void remove_broken_joints(nd_tick tick) {
     }
 }
 
-bool nd_solve(nd_tick tick) {
+bool nd_prepare_solver(nd_tick tick) {
     nd_workspace *work = tick.work;
     uint32_t patches = 0;
-    if (!nd_bitset_list(&tick.scene->awake, &work->awake) || !make_batches(tick.scene, work) ||
-        !list_joints(tick) || !nd_list_morphs(tick, &patches) || !reserve_slots(work, patches) ||
-        !nd_refill(&work->pushes, work->reporting ? tick.scene->manifolds.count : 0)) {
-        return false;
-    }
+    return nd_bitset_list(&tick.scene->awake, &work->awake) && make_batches(tick.scene, work) &&
+           list_joints(tick) && nd_list_morphs(tick, &patches) && reserve_slots(work, patches) &&
+           nd_refill(&work->pushes, work->reporting ? tick.scene->manifolds.count : 0);
+}
+
+void nd_solve(nd_tick tick) {
     take_substeps(tick);
     read_reports(tick);
     remove_broken_joints(tick);
-    return true;
 }

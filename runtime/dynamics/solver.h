@@ -4,7 +4,8 @@
 
 #include "workspace.h"
 
-// Fails only for lack of memory, before any body has moved.
-bool nd_solve(nd_tick tick);
+// Makes room for the next. It fails only for lack of memory, and changes no body.
+bool nd_prepare_solver(nd_tick tick);
+void nd_solve(nd_tick tick);
 
 #endif

@@ -96,8 +96,12 @@ bool nd_body_create(nd_world *world, const nd_body_def *def, nd_body *body, nd_e
 }
 
 bool nd_body_destroy(nd_world *world, nd_body body, nd_error *error) {
-    if (!nd_find_body(world, body, error)) {
+    const nd_rigid_body *record = nd_find_body(world, body, error);
+    if (!record) {
         return false;
+    }
+    if (record->character != ND_NONE) {
+        nd_remove_character(&world->crowd, &world->scene, record->character);
     }
     nd_remove_body(&world->scene, body.index);
     return true;
@@ -127,10 +131,29 @@ bool nd_body_get_settings(const nd_world *world, nd_body body, nd_body_settings 
     return record != NULL;
 }
 
+// A character decides what its body is, and what that collides as.
+static bool suits_character(const nd_body_settings *old, const nd_body_settings *settings,
+                            nd_error *error) {
+    return (settings->type == old->type && settings->shape == old->shape && settings->mass > 0 &&
+            settings->friction == 0 && settings->drag == 0 && !settings->sensor &&
+            !settings->custom_center && settings->lock_position == 0 &&
+            settings->lock_rotation == old->lock_rotation) ||
+           nd_fail(error, ND_ERROR_ARGUMENT,
+                   "a character's body keeps its type, shape, density, friction, drag, locks and "
+                   "centre of mass, and is no sensor: change the character's model or metrics");
+}
+
 bool nd_body_set_settings(nd_world *world, nd_body body, const nd_body_settings *settings,
                           nd_error *error) {
-    if (!nd_find_body(world, body, error) || !check_settings(world, settings, error)) {
+    const nd_rigid_body *record = nd_find_body(world, body, error);
+    if (!record || !check_settings(world, settings, error)) {
         return false;
+    }
+    if (record->character != ND_NONE) {
+        if (!suits_character(&record->settings, settings, error)) {
+            return false;
+        }
+        world->crowd.items[record->character].settings.mass = settings->mass;
     }
     nd_change_settings(&world->scene, body.index, settings);
     return true;
@@ -167,8 +190,14 @@ bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, 
 }
 
 bool nd_body_set_pose(nd_world *world, nd_body body, nd_pose pose, nd_error *error) {
-    if (!nd_find_body(world, body, error) || !nd_check_pose(&pose, error)) {
+    const nd_rigid_body *record = nd_find_body(world, body, error);
+    if (!record || !nd_check_pose(&pose, error)) {
         return false;
+    }
+    // A character that is only turned keeps its ground.
+    if (record->character != ND_NONE &&
+        nd_length(nd_between(record->pose.position, pose.position)) > ND_SKIN) {
+        nd_place_character(&world->crowd.items[record->character]);
     }
     nd_teleport(&world->scene, body.index, pose);
     return true;
@@ -197,6 +226,11 @@ bool nd_body_move_to(nd_world *world, nd_body body, nd_pose pose, nd_error *erro
     nd_rigid_body *record = nd_find_body(world, body, error);
     if (!record || !nd_check_pose(&pose, error)) {
         return false;
+    }
+    if (record->character != ND_NONE) {
+        return nd_fail(
+            error, ND_ERROR_ARGUMENT,
+            "a character's body is moved by driving the character, or by setting its position");
     }
     if (record->settings.type != ND_BODY_KINEMATIC) {
         return nd_fail(error, ND_ERROR_ARGUMENT,

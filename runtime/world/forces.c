@@ -29,18 +29,8 @@ static nd_vec3 turning(const nd_rigid_body *body, nd_vec3 torque) {
 
 static void accelerate(nd_world *world, nd_body body, nd_vec3 linear, nd_vec3 angular,
                        nd_force_mode mode) {
-    nd_rigid_body *record = &world->scene.bodies.items[body.index];
-    if (!nd_is_dynamic(record) || (nd_is_zero(linear) && nd_is_zero(angular))) {
-        return;
-    }
-    bool at_once = mode == ND_IMPULSE || mode == ND_VELOCITY_CHANGE;
-    nd_velocity *total = at_once ? &record->velocity : &record->acceleration;
-    float per_second = at_once ? 1 : (float)world->scene.rate;
-    total->linear =
-        nd_limit_length(nd_add(total->linear, linear), (float)ND_MAX_SPEED * per_second);
-    total->angular =
-        nd_limit_length(nd_add(total->angular, angular), (float)ND_MAX_SPIN * per_second);
-    nd_disturb(&world->scene, body.index);
+    nd_accelerate(&world->scene, body.index, (nd_velocity){linear, angular},
+                  mode == ND_IMPULSE || mode == ND_VELOCITY_CHANGE);
 }
 
 bool nd_body_add_force(nd_world *world, nd_body body, nd_vec3 force, nd_force_mode mode,

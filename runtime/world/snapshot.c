@@ -5,19 +5,22 @@
 struct nd_snapshot {
     const nd_world *world; // Only compared.
     nd_scene scene;
+    nd_crowd crowd;
 };
 
 nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error) {
     nd_snapshot *snapshot = nd_allocate(sizeof *snapshot);
     if (snapshot) {
         nd_world_def def = nd_world_describe(world).settings;
-        *snapshot = (nd_snapshot){world, nd_scene_empty(&def)};
+        *snapshot = (nd_snapshot){world, .scene = nd_scene_empty(&def)};
     }
-    if (!snapshot || !nd_scene_copy(&snapshot->scene, &world->scene)) {
+    if (!snapshot || !nd_reserve(&snapshot->crowd, world->crowd.count) ||
+        !nd_scene_copy(&snapshot->scene, &world->scene)) {
         nd_snapshot_destroy(snapshot);
         nd_out_of_memory(error);
         return NULL;
     }
+    nd_crowd_copy(&snapshot->crowd, &world->crowd);
     return snapshot;
 }
 
@@ -25,12 +28,18 @@ bool nd_world_restore(nd_world *world, const nd_snapshot *snapshot, nd_error *er
     if (snapshot->world != world) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "the snapshot was taken of another world");
     }
-    return nd_scene_copy(&world->scene, &snapshot->scene) || nd_out_of_memory(error);
+    if (!nd_reserve(&world->crowd, snapshot->crowd.count) ||
+        !nd_scene_copy(&world->scene, &snapshot->scene)) {
+        return nd_out_of_memory(error);
+    }
+    nd_crowd_copy(&world->crowd, &snapshot->crowd);
+    return true;
 }
 
 void nd_snapshot_destroy(nd_snapshot *snapshot) {
     if (snapshot) {
         nd_scene_free(&snapshot->scene);
+        nd_crowd_free(&snapshot->crowd);
         free(snapshot);
     }
 }
@@ -69,6 +78,9 @@ uint64_t nd_world_hash(const nd_world *world) {
                 nd_digest_word(nd_digest_word(nd_digest_word(hash, joint->type), joint->bodies[0]),
                                joint->bodies[1]);
         }
+    }
+    for (uint32_t i = 0; i < world->crowd.count; i++) {
+        hash = nd_digest_character(hash, &world->crowd.items[i]);
     }
     return hash;
 }

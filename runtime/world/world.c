@@ -57,16 +57,26 @@ void nd_world_destroy(nd_world *world) {
     if (world) {
         nd_workspace_free(&world->work);
         nd_scene_free(&world->scene);
+        nd_crowd_free(&world->crowd);
+        nd_free(&world->plans);
         free(world);
     }
 }
 
 bool nd_world_step(nd_world *world, nd_error *error) {
     nd_tick tick = {&world->scene, &world->work};
+    nd_crowd_tick characters = {tick, &world->crowd, &world->plans};
     nd_drop_delivered_events(&world->scene);
-    if (!nd_find_pairs(tick) || !nd_update_contacts(tick) || !nd_solve(tick)) {
+    if (!nd_plan_characters(characters)) {
         return nd_out_of_memory(error);
     }
+    if (!nd_find_pairs(tick) || !nd_update_contacts(tick) || !nd_prepare_solver(tick)) {
+        nd_cancel_plans(characters);
+        return nd_out_of_memory(error);
+    }
+    nd_couple_characters(characters);
+    nd_solve(tick);
+    nd_finish_characters(characters);
     nd_sweep_fast_bodies(tick);
     nd_find_events(tick);
     nd_sleep_islands(tick);

@@ -2,12 +2,14 @@
 #ifndef ND_WORLD_DATA_H
 #define ND_WORLD_DATA_H
 
+#include "characters.h"
 #include "failure.h"
-#include "workspace.h"
 
 struct nd_world {
     nd_workspace work;
+    nd_plans plans;
     nd_scene scene;
+    nd_crowd crowd;
     // These stay out of snapshots, so that a restore never makes a handle or a layer mean two
     // things.
     uint32_t last_generation;

@@ -1,11 +1,11 @@
--- What vehicle classes and camera modes have in common: inheritance, and settings.
+-- What the classes of vehicles, characters and cameras have in common: inheritance, and settings.
 
 local check = require "nadir.check"
 local native = require "nadir.native"
 
 local class = {}
 
----@type table<table, string> whether each class is a "vehicle" or a "camera"
+---@type table<table, string> whether each class is a "vehicle", a "character" or a "camera"
 local kinds = setmetatable({}, { __mode = "k" })
 
 local ADVICE = "put your own values in 'settings', and add methods to the class that is returned"
@@ -13,21 +13,24 @@ local ADVICE = "put your own values in 'settings', and add methods to the class 
 ---@param kind string
 ---@param where string
 ---@param reference any a class, or the name of a module that returns one
----@return table
-function class.resolve(kind, where, reference)
+---@param other_kind string? that will do as well
+---@return table class
+---@return string kind
+function class.resolve(kind, where, reference, other_kind)
   local found = type(reference) == "string" and require(reference) or reference
-  if kinds[found] ~= kind then
+  if kinds[found] ~= kind and kinds[found] ~= (other_kind or kind) then
     local what = type(reference) == "string" and ("module '%s' must return"):format(reference)
       or "expected a module name or"
     check.fail(
       where,
-      "%s a class made by nadir.%s { ... }, got %s",
+      "%s a class made by nadir.%s { ... }%s, got %s",
       what,
       kind,
+      other_kind and (" or nadir.%s { ... }"):format(other_kind) or "",
       kinds[found] or native.type(found)
     )
   end
-  return found
+  return found, kinds[found]
 end
 
 ---Makes a class. What it leaves out comes from the class it extends, or else from `root`.

@@ -1,6 +1,6 @@
 -- Runs a level's `build` against a world that an earlier `build` has already filled.
 --
--- Each body, joint or vehicle that `build` asks for is matched with the one it asked for last time:
+-- Each thing that `build` asks for is matched with the one it asked for last time:
 -- by name, or if it has none, by its kind and its place among the unnamed ones of that kind.
 
 local events = require "nadir.events"
@@ -9,9 +9,9 @@ local native = require "nadir.native"
 
 ---@class nadir.internal.Declared
 ---@field key string
----@field object nadir.Body|nadir.Joint a vehicle's body stands for it
+---@field object nadir.Body|nadir.Joint an instance's body stands for it
 ---@field declaration userdata?
----@field record nadir.internal.VehicleRecord? for a vehicle
+---@field record nadir.internal.Spawned? for an instance of a class
 
 ---@class nadir.internal.Build
 ---@field world nadir.World
@@ -26,14 +26,17 @@ Build.__index = Build
 
 local declarations = {}
 
+local HAS_BODY = { vehicle = true, character = true }
+
 ---@param kind string
 ---@param name any
+---@param variety string? things of one kind match only if this is the same too
 ---@return string key
 ---@return nadir.internal.Declared? old what had that key in the last build
-function Build:match(kind, name)
+function Build:match(kind, name, variety)
   local label = kind .. "\0" .. (type(name) == "string" and name or "")
   self.counts[label] = (self.counts[label] or 0) + 1
-  local key = label .. "\0" .. self.counts[label]
+  local key = label .. "\0" .. self.counts[label] .. (variety or "")
   local old = self.unmatched[key]
   self.unmatched[key] = nil
   return key, old
@@ -46,7 +49,7 @@ end
 ---@return any
 function Build:successor(old, name, type_name)
   local found = old and not old.object.valid and type(name) == "string" and self.world:find(name)
-  local body = found and (type_name == "vehicle" and found.body or found)
+  local body = found and (HAS_BODY[native.type(found)] and found.body or found)
   return native.type(found) == type_name
       and not self.of_body[body]
       and self.counts[type_name .. "\0" .. name] == 1
@@ -79,7 +82,8 @@ end
 function Build:joint(fields)
   local key, old = self:match("joint", fields.name)
   local function declaration_of(member)
-    return self.of_body[type(member) == "table" and member.body or member or false]
+    local has_body = type(member) == "table" or HAS_BODY[native.type(member)]
+    return self.of_body[has_body and member.body or member or false]
   end
   local broken = old and not old.object.valid
   local joint, declaration = native.declare_joint(
@@ -95,12 +99,25 @@ function Build:joint(fields)
   return joint
 end
 
+---@param fields table
+---@return nadir.Character
+function Build:character(fields)
+  local key, old = self:match("character", fields.name)
+  local live = old and old.object.valid and native.hooks(self.world).owners[old.object]
+    or self:successor(old, fields.name, "character")
+  local character, declaration =
+    native.declare_character(self.world, fields, live, old and old.declaration)
+  self:keep({ key = key, object = character.body, declaration = declaration }, old and not live)
+  return character
+end
+
+---@param kind string
 ---@param class table
 ---@param options table
----@return nadir.internal.VehicleRecord
-function Build:vehicle(class, options)
-  local key, old = self:match("vehicle", options.name)
-  local successor = self:successor(old, options.name, "vehicle")
+---@return nadir.internal.Spawned
+function Build:spawn(kind, class, options)
+  local key, old = self:match(kind, options.name, "spawned")
+  local successor = self:successor(old, options.name, kind)
   local record = old and old.object.valid and old.record or successor and fleet.record_of(successor)
   local is_stand_in = old and not record
   if record then
@@ -110,7 +127,7 @@ function Build:vehicle(class, options)
     local existing = is_stand_in and #self.world:bodies()
     local random = native.swap_random(self.world.seed + #self.declared + 1)
     declarations.close(self.world)
-    record = fleet.add(self.world, class, options)
+    record = fleet.add(self.world, kind, class, options)
     self:open()
     native.swap_random(random)
     if existing then
@@ -126,15 +143,8 @@ function Build:vehicle(class, options)
 end
 
 function Build:open()
-  local hooks = native.hooks(self.world)
-  function hooks.declare(fields)
-    return self:body(fields)
-  end
-  function hooks.declare_joint(fields)
-    return self:joint(fields)
-  end
-  function hooks.declare_vehicle(_, class, options)
-    return self:vehicle(class, options)
+  native.hooks(self.world).declare = function(kind, ...)
+    return self[kind](self, ...)
   end
 end
 
@@ -175,8 +185,7 @@ end
 ---@param world nadir.World
 function declarations.close(world)
   if world.valid then
-    local hooks = native.hooks(world)
-    hooks.declare, hooks.declare_joint, hooks.declare_vehicle = nil, nil, nil
+    native.hooks(world).declare = nil
   end
 end
 

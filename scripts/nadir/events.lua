@@ -15,7 +15,8 @@ Subscription.__name = "subscription"
 
 local events = {}
 
-local NAMES = { "contact", "separate", "enter", "leave", "joint_broke" }
+local NAMES =
+  { "contact", "separate", "enter", "leave", "joint_broke", "jumped", "landed", "crushed" }
 
 -- The event that ends each one that begins something.
 local ENDINGS = { contact = "separate", enter = "leave" }
@@ -48,7 +49,7 @@ end)
 local function deliver(hooks, list)
   local unmet = hooks.unmet
   for _, event in ipairs(list) do
-    local first, second = event.a or event.sensor, event.b or event.body
+    local first, second = event.a or event.sensor or event.character, event.b or event.body
     local ending, muted = ENDINGS[event.type], unmet[first] and unmet[first][second]
     if ending and not (first.valid and second.valid) then
       unmet[first] = unmet[first] or setmetatable({}, getmetatable(unmet))
@@ -57,8 +58,11 @@ local function deliver(hooks, list)
       if event.joint and not first then
         event.a, event.b = second, nil -- As in the joint's own fields.
       end
+      event.character = event.character and hooks.owners[event.character]
       for _, subscription in ipairs(hooks.handlers[event.type] or {}) do
-        if subscription.valid and (not ending or first.valid and second.valid) then
+        local gone = ending and not (first.valid and second.valid)
+          or event.character and not first.valid
+        if subscription.valid and not gone then
           subscription.handle(event)
         end
       end

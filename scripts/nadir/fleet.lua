@@ -1,4 +1,5 @@
--- The vehicles of a world: spawning them, stepping them, and giving them new classes on a reload.
+-- The vehicles and scripted characters of a world: spawning them, stepping them, and giving them
+-- new classes on a reload.
 
 local check = require "nadir.check"
 local class = require "nadir.class"
@@ -6,10 +7,11 @@ local host = require "nadir.host"
 local idle_input = require("nadir.input").idle
 local modules = require "nadir.modules"
 local native = require "nadir.native"
-local vehicle = require "nadir.vehicle"
 
----@class nadir.internal.VehicleRecord
----@field instance table
+---@class nadir.internal.Spawned
+---@field kind string "vehicle" or "character"
+---@field instance any
+---@field own table that holds the instance's own fields
 ---@field class table
 ---@field path string? the file that returned the class, if one did
 ---@field options table as given to `spawn`
@@ -19,6 +21,9 @@ local vehicle = require "nadir.vehicle"
 
 local fleet = {}
 
+local KINDS = { vehicle = require "nadir.vehicle", character = require "nadir.character" }
+
+-- Each kind takes some more.
 local OPTIONS = {
   name = "string",
   player = "boolean",
@@ -26,13 +31,12 @@ local OPTIONS = {
   position = true,
   rotation = true,
   velocity = true,
-  angular_velocity = true,
   color = true,
 }
 
----Gives a vehicle its class, making its body if it has none. One that has a body stays where it is.
+---Gives an instance its class, making it if need be. One that has been made stays where it is.
 ---@param world nadir.World
----@param record nadir.internal.VehicleRecord
+---@param record nadir.internal.Spawned
 ---@param of_class table
 ---@param options table
 function fleet.fit(world, record, of_class, options)
@@ -43,53 +47,49 @@ function fleet.fit(world, record, of_class, options)
       check.type("spawn", ("setting '%s'"):format(name), value, "number")
     end
   end
-  local fields = vehicle.merge_body(of_class.body, options)
+  local fields = check.merge(options)
   fields.player, fields.settings = nil, nil
-  local instance = record.instance
-  instance.body, record.declaration =
-    native.declare_body(world, fields, rawget(instance, "body"), record.declaration, true)
+  KINDS[record.kind].fit(world, record, of_class, fields)
 
   -- As with a body, only what the scripts now say differently replaces what play has set.
+  local own = record.own
   local settings, before = check.merge(of_class.settings, options.settings), record.settings or {}
-  instance.settings = rawget(instance, "settings") or {}
+  own.settings = rawget(own, "settings") or {}
   for name in pairs(check.merge(before, settings)) do
     if settings[name] ~= before[name] then
-      instance.settings[name] = settings[name]
+      own.settings[name] = settings[name]
     end
   end
   if not record.settings or options.player ~= record.options.player then
-    instance.player = options.player or false
+    own.player = options.player or false
   end
   record.settings = settings
-  vehicle.bind(instance, of_class)
   record.class, record.options = of_class, options
   record.path = modules.current and modules.current.paths[of_class]
 end
 
 ---@param world nadir.World
+---@param kind string
 ---@param of_class table
 ---@param options table
----@return nadir.internal.VehicleRecord
-function fleet.add(world, of_class, options)
-  local instance = { world = world, controls = { throttle = 0, steer = 0, brake = 0, boost = 0 } }
-  local record = { instance = instance, class = of_class, options = options }
+---@return nadir.internal.Spawned
+function fleet.add(world, kind, of_class, options)
+  local record = { kind = kind, class = of_class, options = options }
   fleet.fit(world, record, of_class, options)
   table.insert(native.vehicles(world), record)
 
   local hooks = native.hooks(world)
-  hooks.owners = hooks.owners or setmetatable({}, { __mode = "k" })
-  hooks.owners[instance.body] = instance
   hooks.tick = hooks.tick or function()
     host.guard(fleet.step, world, idle_input)
   end
   if of_class.init then
-    of_class.init(instance)
+    of_class.init(record.instance)
   end
   return record
 end
 
 ---@param instance table
----@return nadir.internal.VehicleRecord?
+---@return nadir.internal.Spawned?
 function fleet.record_of(instance)
   for _, record in ipairs(native.vehicles(instance.world)) do
     if record.instance == instance then
@@ -104,11 +104,13 @@ end
 ---@param options any
 ---@return table instance
 function fleet.spawn(world, reference, options)
-  local of_class = class.resolve("vehicle", "spawn", reference)
+  local of_class, kind = class.resolve("vehicle", "spawn", reference, "character")
   options = options == nil and {} or options
-  check.fields("spawn", options, OPTIONS)
-  local declare = not native.is_stepping(world) and native.hooks(world).declare_vehicle
-  return (declare or fleet.add)(world, of_class, check.merge(options)).instance
+  check.fields("spawn", options, check.merge(OPTIONS, KINDS[kind].OPTIONS))
+  local declare = not native.is_stepping(world) and native.hooks(world).declare
+  local record = declare and declare("spawn", kind, of_class, check.merge(options))
+    or fleet.add(world, kind, of_class, check.merge(options))
+  return record.instance
 end
 
 ---Passes the player's input on. While the player does nothing, a script's `drive` is left alone.
@@ -117,7 +119,7 @@ end
 function fleet.steer(world, input)
   for _, record in ipairs(native.vehicles(world)) do
     local instance = record.instance
-    if instance.player and instance.body.valid then
+    if record.kind == "vehicle" and instance.player and instance.body.valid then
       local throttle, steer = input:value "throttle", input:value "steer"
       local brake, boost = input:value "brake", input:value "boost"
       local steered = throttle ~= 0 or steer ~= 0 or brake ~= 0 or boost ~= 0
@@ -129,7 +131,7 @@ function fleet.steer(world, input)
   end
 end
 
----Runs each vehicle's `step`, oldest first, and forgets those that have been destroyed.
+---Runs each one's `step`, oldest first, and forgets those that have been destroyed.
 ---@param world nadir.World
 ---@param input nadir.Input
 function fleet.step(world, input)
@@ -149,7 +151,7 @@ function fleet.step(world, input)
   end
 end
 
----After a reload, gives the new classes to the vehicles that `build` did not spawn.
+---After a reload, gives the new classes to those that `build` did not spawn.
 ---@param world nadir.World
 ---@param set nadir.internal.ModuleSet
 function fleet.refit(world, set)
@@ -158,7 +160,7 @@ function fleet.refit(world, set)
       fleet.fit(
         world,
         record,
-        class.resolve("vehicle", record.path, set:load(record.path)),
+        class.resolve(record.kind, record.path, set:load(record.path)),
         record.options
       )
     end

@@ -2,7 +2,9 @@
 
 local nadir = require "nadir.core"
 
+nadir.type = require("nadir.native").type
 nadir.vehicle = require("nadir.vehicle").define
+nadir.character = require("nadir.character").define
 nadir.camera = require("nadir.camera").define
 
 -- The level helpers load on first use, which keeps start-up quick.

@@ -9,6 +9,7 @@ local native = require "nadir.native"
 ---@class nadir.internal.Input: nadir.Input
 ---@field bindings table<string, nadir.internal.Binding>
 ---@field keys table<string, boolean> those that are down
+---@field last_view nadir.Quat? how the camera was turned in the last frame
 ---@field given table<string, number> values from `set`
 ---@field taps table<boolean, table<string, number>> presses unseen by a frame (true) or tick
 local Input = {}
@@ -22,6 +23,15 @@ local DEFAULT_ACTIONS = {
   steer = { positive = { "d", "right" }, negative = { "a", "left" } },
   brake = "space",
   boost = { "left_shift", "right_shift" },
+
+  move_x = { positive = "d", negative = "a" },
+  move_y = { positive = "w", negative = "s" },
+  look_x = { positive = "right", negative = "left" },
+  look_y = { positive = "up", negative = "down" },
+  jump = "space",
+  sprint = { "left_shift", "right_shift" },
+  crouch = { "c", "left_control" },
+  fly = "f",
 }
 
 local UNBOUND = {}
@@ -129,6 +139,11 @@ end)
 Input.pressed = native.entry(function(self, action)
   check_call(self, "pressed", action)
   return self.taps[native.is_observing()][action] ~= nil
+end)
+
+Input.view = native.entry(function(self)
+  check_call(self, "view", "")
+  return self.last_view
 end)
 
 Input.set = native.entry(function(self, action, value)

@@ -8,6 +8,7 @@ local host = require "nadir.host"
 local native = require "nadir.native"
 
 ---@class nadir.internal.ModuleSet
+---@field entry string? the level or scenario file, which never finds itself by a name
 ---@field folders string[] where to look, after the folder of the script that asks
 ---@field files table<string, string|false> the text of each file read, or false if it was missing
 ---@field values table<string, any> what each file returned, by its real path
@@ -24,7 +25,8 @@ local modules = {
 local LOADING = {}
 
 -- A script in one of these folders belongs to the project above it.
-local PROJECT_PARTS = { levels = true, scenarios = true, vehicles = true, cameras = true }
+local PROJECT_PARTS =
+  { levels = true, scenarios = true, vehicles = true, characters = true, cameras = true }
 
 ---@param path string
 ---@return string folder "" for the working folder; otherwise it ends with a slash
@@ -59,7 +61,10 @@ function modules.new(entry)
   end
   folders[#folders + 1] = ""
   folders[#folders + 1] = host.script_folder .. "/"
-  return setmetatable({ folders = folders, files = {}, values = {}, paths = {}, found = {} }, Set)
+  return setmetatable(
+    { entry = entry, folders = folders, files = {}, values = {}, paths = {}, found = {} },
+    Set
+  )
 end
 
 ---The first of the relative paths that is a file in one of the folders.
@@ -74,7 +79,7 @@ function Set:find(relatives)
   } do
     for _, relative in ipairs(relatives) do
       local path = relative:sub(1, 1) == "/" and relative or folder .. relative
-      if host.is_file(path) then
+      if path ~= self.entry and host.is_file(path) then
         return path, tried
       end
       tried[#tried + 1] = not seen[path] and path or nil

@@ -30,6 +30,8 @@ Play.__name = "play"
 
 local play = {}
 
+local PERISHABLE = { body = true, vehicle = true, character = true }
+
 ---Runs the play's scripts: under the time limit, with its modules and its random numbers.
 ---@param self nadir.internal.Play
 ---@param fn fun(self: nadir.internal.Play, ...: any)
@@ -202,9 +204,9 @@ end)
 ---@param dt number
 local function update_camera(self, dt)
   local target = self.state.player
-  local is_gone = (native.type(target) == "body" or native.type(target) == "vehicle")
-    and not target.valid
+  local is_gone = PERISHABLE[native.type(target)] and not target.valid
   camera.update(self.camera, self.level.camera, not is_gone and target or nil, dt, self.input)
+  self.input.last_view = self.camera.rotation
 end
 
 ---@param self nadir.internal.Play

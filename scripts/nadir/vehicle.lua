@@ -71,7 +71,7 @@ end)
 ---@param base table?
 ---@param changes table?
 ---@return table
-function vehicle.merge_body(base, changes)
+local function merge_body(base, changes)
   local merged = check.merge(base, changes)
   if changes and (changes.mass or changes.density) then
     merged.mass, merged.density = changes.mass, changes.density
@@ -82,7 +82,7 @@ end
 vehicle.define = native.entry(function(definition)
   local made = class.define("vehicle", definition, { body = "table", step = "function" }, root)
   native.check_body_fields(definition.body or {})
-  made.body = vehicle.merge_body(made.parent and made.parent.body, definition.body)
+  made.body = merge_body(made.parent and made.parent.body, definition.body)
   return made
 end)
 
@@ -103,10 +103,26 @@ local function describe(instance)
   return (tostring(instance.body):gsub("^body", "vehicle"))
 end
 
----Makes `instance` one of `of_class`, whatever it was before. Its own fields stay.
----@param instance table
+vehicle.OPTIONS = { angular_velocity = true }
+
+---Makes a record's vehicle one of `of_class`, whatever it was before. Its own fields stay.
+---@param world nadir.World
+---@param record nadir.internal.Spawned
 ---@param of_class table
-function vehicle.bind(instance, of_class)
+---@param fields table for its body
+function vehicle.fit(world, record, of_class, fields)
+  local instance = record.instance
+    or { world = world, controls = { throttle = 0, steer = 0, brake = 0, boost = 0 } }
+  instance.body, record.declaration = native.declare_body(
+    world,
+    merge_body(of_class.body, fields),
+    rawget(instance, "body"),
+    record.declaration,
+    true
+  )
+  record.instance, record.own = instance, instance
+  native.hooks(world).owners[instance.body] = instance
+
   local function get_field(_, name)
     if SHARED[name] then
       return instance.body[name]

@@ -64,7 +64,7 @@ function Vehicle:drive(controls) end
 function Vehicle:destroy() end
 
 ---What `state.player` holds, or nil if it holds nothing valid.
----@alias nadir.Target nadir.Body|nadir.Vehicle|nil
+---@alias nadir.Target nadir.Member|nil
 
 ---@class (exact) nadir.CameraFields
 ---@field extends (string|nadir.CameraMode)? a mode, or its module's name, to inherit from

@@ -26,8 +26,8 @@
 ---@class (exact) nadir.JointFields: nadir.JointSettings
 ---@field type nadir.JointType
 ---@field name string?
----@field a nadir.Body|nadir.Vehicle
----@field b (nadir.Body|nadir.Vehicle)? if it is left out, `a` is joined to the world
+---@field a nadir.Member
+---@field b nadir.Member? if it is left out, `a` is joined to the world
 ---@field anchor nadir.Vector? in the world; by default, the origin of the last body named
 ---@field anchor_b nadir.Vector? a distance joint's other end
 ---@field axis nadir.Vector? in the world; a hinge and a slider need one, and a ball's is +Y
@@ -53,6 +53,9 @@ function Joint:destroy() end
 ---| "enter" # `body` began to overlap `sensor`
 ---| "leave" # it stopped, or one was destroyed
 ---| "joint_broke" # with `joint`, `a` and `b`
+---| "jumped" # with `character`
+---| "landed" # `character` came down on `ground` at `speed`
+---| "crushed" # `by` began to squeeze `character`, which has no way out
 
 ---A plain table, which may be kept. Each kind has only its own fields.
 ---@class nadir.Event
@@ -65,6 +68,10 @@ function Joint:destroy() end
 ---@field sensor nadir.Body
 ---@field body nadir.Body
 ---@field joint nadir.Joint
+---@field character nadir.Character
+---@field ground nadir.Body
+---@field speed number
+---@field by nadir.Body
 
 ---@class nadir.Subscription
 ---@field valid boolean

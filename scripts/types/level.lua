@@ -40,6 +40,11 @@ function Input:held(action) end
 ---@return boolean
 function Input:pressed(action) end
 
+---How the camera was turned in the last frame, for controls that are relative to the screen. It
+---is nil until there has been a frame, and a headless run has none.
+---@return nadir.Quat?
+function Input:view() end
+
 ---Holds an action at a value until it is set again, as a player would. For scenarios.
 ---@param action string
 ---@param value number|boolean

@@ -92,4 +92,18 @@ function nadir.vehicle(fields) end
 ---@return nadir.CameraMode
 function nadir.camera(fields) end
 
+---@param fields nadir.CharacterClassFields
+---@return nadir.CharacterClass
+function nadir.character(fields) end
+
+---A whole sheet, as a plain table: the defaults, with these figures laid over them.
+---@param fields nadir.MetricsFields?
+---@return nadir.Metrics
+function nadir.metrics(fields) end
+
+---Like `type`, but "vec3", "body", "character", "vehicle" and so on for Nadir's own.
+---@param value any
+---@return string
+function nadir.type(value) end
+
 return nadir

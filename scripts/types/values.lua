@@ -93,6 +93,12 @@ function quat.axis_angle(axis, angle) end
 ---@return nadir.Quat
 function quat.look(forward, up) end
 
+---The shortest rotation that turns one direction into another.
+---@param from nadir.Vector
+---@param to nadir.Vector
+---@return nadir.Quat
+function quat.between(from, to) end
+
 ---From components, which are scaled to length 1.
 ---@param x number
 ---@param y number

@@ -10,9 +10,12 @@
 ---@field substeps integer? in each tick; more are stiffer. By default, enough for 240 a second
 ---@field name string?
 
+---A body, or something that has one and stands for it.
+---@alias nadir.Member nadir.Body|nadir.Vehicle|nadir.Character
+
 ---@class (exact) nadir.Filter
 ---@field layers (string|string[])? only bodies on these layers; all by default
----@field ignore (nadir.Body|nadir.Vehicle|(nadir.Body|nadir.Vehicle)[])?
+---@field ignore (nadir.Member|nadir.Member[])?
 ---@field sensors boolean? whether they count; false by default
 
 ---@class (exact) nadir.ShapeFilter: nadir.Filter
@@ -23,7 +26,7 @@
 ---@field radius number
 ---@field impulse number newton seconds at the centre, falling evenly to nothing at the radius
 ---@field layers (string|string[])?
----@field ignore (nadir.Body|nadir.Vehicle|(nadir.Body|nadir.Vehicle)[])?
+---@field ignore (nadir.Member|nadir.Member[])?
 
 ---@class nadir.Hit
 ---@field body nadir.Body
@@ -51,9 +54,13 @@ local World = {}
 ---@return nadir.Body
 function World:body(fields) end
 
----@param class string|nadir.VehicleClass a class, or the name of a module that returns one
----@param options nadir.SpawnOptions?
----@return nadir.Vehicle
+---@param fields nadir.CharacterFields
+---@return nadir.Character
+function World:character(fields) end
+
+---@param class string|nadir.VehicleClass|nadir.CharacterClass a class, or its module's name
+---@param options (nadir.SpawnOptions|nadir.CharacterSpawnOptions)?
+---@return nadir.Vehicle|nadir.Character
 function World:spawn(class, options) end
 
 ---@param ticks integer? 1 by default
@@ -64,9 +71,9 @@ function World:step(ticks) end
 ---@param each fun()? runs before every tick
 function World:run(seconds, each) end
 
----The oldest body or vehicle with this name, or else joint.
+---The oldest body, vehicle or character with this name, or else joint.
 ---@param name string
----@return nadir.Body|nadir.Vehicle|nadir.Joint|nil
+---@return nadir.Member|nadir.Joint|nil
 function World:find(name) end
 
 ---Every body, oldest first.

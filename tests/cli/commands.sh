@@ -29,6 +29,8 @@ no level 'absent.lua'|run absent.lua --headless
 takes one level|run crates crates
 needs a scenario file|test
 cannot open absent|test absent
+no sheet 'absent.lua'|gym absent.lua
+--json is not an option of 'nadir run'|run --json
 END
 }
 
@@ -101,9 +103,36 @@ END
     last_line '/^1 passed, 1 failed$/' || fail "a broken file must count as a failure"
 }
 
+test_a_scenario_may_have_the_name_of_the_level_that_it_loads() {
+    echo 'local t = require "nadir.test" t.scenario("loads", function() t.ok(t.load("gym").state.player) end)' >gym.lua
+    nadir 0 test gym.lua
+}
+
 test_finding_no_scenario_is_a_failure() {
     nadir 1 test .
     holds err 'found no scenarios'
+}
+
+test_the_gym_measures_a_users_sheet() {
+    echo 'return { jump_height = 2.25 }' >sheet.lua
+    nadir 0 gym sheet.lua --filter 'held jump' --rate 30
+    holds out '^Trial +Sheet +dynamic +force +kinematic$'
+    holds out '^held jump: height( +2.2[45] m){4}$'
+    last_line '/^3 passed, 0 failed, at 30 Hz$/' || fail "wrong count"
+    nadir 0 gym sheet.lua --json --filter ramp
+    python3 -c 'import json; r = json.load(open("out")); m = r["trials"][0]["models"]["force"]
+assert r["version"] == 1 and m["ok"] is True and abs(m["measured"] - 2.25) < 0.02' || fail "wrong JSON"
+
+    # Its feet never get a grip, so it cannot do as the sheet says.
+    echo 'return require("nadir").character { metrics = { ground_acceleration = 0 } }' >class.lua
+    nadir 1 gym class.lua --filter sprint
+    holds out '0.00 m/s MISSED'
+    echo 'return { jump_hieght = 2 }' >sheet.lua
+    nadir 1 gym sheet.lua
+    holds err "sheet.lua: .*did you mean 'jump_height'"
+    echo 'return 2' >sheet.lua
+    nadir 1 gym sheet.lua
+    holds err 'sheet.lua: a sheet must return a table'
 }
 
 # Each Lua block in the manual that starts with a comment naming a file is complete, and must work.

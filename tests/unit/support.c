@@ -105,6 +105,16 @@ nd_body add_body(nd_world *world, nd_body_type type, nd_shape *shape, nd_point p
     return body;
 }
 
+static void add_character(nd_world *world, int number, nd_point position) {
+    nd_character_def def = nd_character_defaults();
+    def.settings.model = (nd_character_model)(number % 3);
+    def.pose.position = position;
+    nd_body character;
+    assert_true(nd_character_create(world, &def, &character, NULL));
+    nd_character_controls controls = {random_vector(1), .crouch = number % 4 == 0};
+    assert_true(nd_character_drive(world, character, controls, NULL));
+}
+
 nd_world *make_mixed_world(int threads, int lanes, int count) {
     draws = 0;
     nd_world_def def = nd_world_defaults();
@@ -139,6 +149,10 @@ nd_world *make_mixed_world(int threads, int lanes, int count) {
             assert_true(nd_joint_create(world, &joint, &(nd_joint){0}, NULL));
         }
         previous = body;
+        if (i % 13 == 6) {
+            add_character(world, i / 13,
+                          (nd_point){position.x + 0.75, 1.5 + layer * 3, position.z + 0.75});
+        }
     }
     return world;
 }

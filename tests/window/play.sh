@@ -64,6 +64,35 @@ END
     wait "$PID" || fail "Escape did not end play with status 0"
 }
 
+test_walk_the_gym() {
+    cat >gym.lua <<'END'
+local level = require "gym.level" {}
+local step = level.step
+function level.step(world, state, dt, input)
+  step(world, state, dt, input)
+  local player = state.player
+  print(("%.3f %.3f %.3f %s"):format(player.position.y, player.position.z, player.forward.x, player.model))
+end
+return level
+END
+    # shellcheck disable=SC2016 # These are awk's fields.
+    local y='$1' z='$2' heading='$3' model='$4'
+    start run gym.lua
+    eventually last_line "$z == 8"
+    xdotool mousemove 600 300
+    eventually screen 640 400 'b > 2 * r'
+    xdotool key 3 keydown w
+    eventually last_line "$z == 0.35 && $model == \"kinematic\""
+    xdotool keydown space
+    eventually last_line "$y > 1.4 && $z < -0.5"
+    xdotool keyup space keyup w key v keydown Right
+    eventually last_line "$heading > 0.5"
+    xdotool keyup Right
+    screen 640 400 'b < 2 * r' || fail "the first-person camera sees its own body"
+    xdotool key Escape
+    wait "$PID"
+}
+
 test_a_window_gives_the_same_hash_as_a_headless_run() {
     nadir 0 run crates --headless --seconds 1 --hash
     mv out expected

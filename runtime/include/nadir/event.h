@@ -10,6 +10,9 @@ typedef enum nd_event_kind {
     ND_EVENT_ENTER,    // B began to overlap the sensor A.
     ND_EVENT_LEAVE,    // It stopped, or one was destroyed.
     ND_EVENT_BREAK,    // A joint broke.
+    ND_EVENT_JUMP,     // The character A jumped.
+    ND_EVENT_LAND,     // It landed on B.
+    ND_EVENT_CRUSH,    // B began to squeeze it with no way out.
 } nd_event_kind;
 
 typedef struct nd_event {
@@ -20,6 +23,8 @@ typedef struct nd_event {
     nd_point point;
     nd_vec3 normal; // From A toward B.
     float impulse;  // N s along the normal, for the whole impact.
+                    // For a landing.
+    float speed;    // Of its fall, against B.
 } nd_event;
 
 // Watching contacts and sensors takes time, so it is off until asked for. It changes no motion.

@@ -3,6 +3,7 @@
 #define NADIR_NADIR_H
 
 #include "nadir/body.h"
+#include "nadir/character.h"
 #include "nadir/error.h"
 #include "nadir/event.h"
 #include "nadir/joint.h"

@@ -13,8 +13,9 @@
 ---@field observe fun(blend: number, fn: function, ...: any) calls `fn` with every world read-only
 ---@field swap_random fun(state: integer): integer sets `math.random`'s state, and gives the old
 ---@field hooks fun(world: nadir.World): table what the bindings call back
----@field vehicles fun(world: nadir.World): nadir.internal.VehicleRecord[] a restore replaces it
+---@field vehicles fun(world: nadir.World): nadir.internal.Spawned[] a restore replaces it
 ---@field next fun(subject: table, key: any): any, any Lua's own, for where order does not matter
+---@field set_own_fields fun(character: nadir.Character, fields: table)
 ---@field check_body_fields fun(fields: table)
 local native = {}
 
@@ -53,5 +54,14 @@ function native.declare_body(world, fields, body, declaration, keep_motion) end
 ---@return nadir.Joint
 ---@return userdata declaration
 function native.declare_joint(world, fields, of_a, of_b, reloading, joint, declaration) end
+
+---Makes a character or, given one and its last declaration, applies the fields that have changed.
+---@param world nadir.World
+---@param fields table
+---@param character nadir.Character?
+---@param declaration userdata?
+---@return nadir.Character
+---@return userdata declaration
+function native.declare_character(world, fields, character, declaration) end
 
 return native

@@ -1,0 +1,315 @@
+// The character type's properties and methods.
+#include "character.h"
+
+#include "arguments.h"
+#include "fields.h"
+#include "quat.h"
+
+const script_body *script_check_character(lua_State *L, int index) {
+    const script_body *character = index == 1
+                                       ? script_check_self(L, SCRIPT_CHARACTER)
+                                       : script_check_object(L, index, SCRIPT_CHARACTER, "it");
+    if (!script_body_is_valid(character)) {
+        script_fail(L, "the character has been destroyed (check .valid first)");
+    }
+    return character;
+}
+
+nd_character_settings script_character_settings(lua_State *L, const script_body *character) {
+    nd_character_settings settings;
+    nd_error error;
+    script_require(
+        L, nd_character_get_settings(character->owner->world, character->handle, &settings, &error),
+        &error);
+    return settings;
+}
+
+void script_set_character_settings(lua_State *L, const script_body *character,
+                                   const nd_character_settings *settings) {
+    nd_error error;
+    script_require(
+        L, nd_character_set_settings(character->owner->world, character->handle, settings, &error),
+        &error);
+}
+
+static const script_body *writable_self(lua_State *L) {
+    script_require_writable(L);
+    return script_check_character(L, 1);
+}
+
+// For a camera or `draw`, as it is drawn.
+static nd_character_state state_of(lua_State *L) {
+    const script_body *character = script_check_character(L, 1);
+    const script_context *context = script_context_of(L);
+    nd_character_state state;
+    nd_error error;
+    script_require(L,
+                   nd_character_get_state(character->owner->world, character->handle,
+                                          context->observing ? context->blend : 1, &state, &error),
+                   &error);
+    return state;
+}
+
+// Pushes nil for a handle of all zeros.
+static void push_body(lua_State *L, nd_body handle) {
+    if (handle.generation == 0) {
+        lua_pushnil(L);
+        return;
+    }
+    lua_getiuservalue(L, 1, CHARACTER_BODY);
+    lua_getiuservalue(L, -1, BODY_WORLD);
+    script_push_body(L, lua_gettop(L), handle);
+    lua_replace(L, -3);
+    lua_pop(L, 1);
+}
+
+enum {
+    POSITION,
+    ROTATION,
+    FORWARD,
+    GROUNDED,
+    GROUND,
+    GROUND_NORMAL,
+    GROUND_POINT,
+    GROUND_VELOCITY,
+    CROUCHING,
+    FLYING,
+    CAN_JUMP,
+    JUMP_SPEED,
+    HEIGHT,
+    STEP_OFFSET
+};
+
+static void get_state(lua_State *L, int tag) {
+    nd_character_state state = state_of(L);
+    bool grounded = state.ground.body.generation != 0;
+    switch (tag) {
+    case GROUNDED:
+    case CAN_JUMP:
+        lua_pushboolean(L, tag == GROUNDED ? grounded : state.can_jump);
+        break;
+    case CROUCHING:
+    case FLYING:
+        lua_pushboolean(L, tag == FLYING ? state.controls.fly : state.crouching);
+        break;
+    case ROTATION:
+        script_push_quat(L, state.pose.rotation);
+        break;
+    case FORWARD:
+        script_push_vec3(L, script_rotate(state.pose.rotation, (nd_point){0, 0, -1}, false));
+        break;
+    case GROUND:
+        push_body(L, state.ground.body);
+        break;
+    case GROUND_POINT:
+        if (grounded) {
+            script_push_vec3(L, state.ground.point);
+        } else {
+            lua_pushnil(L);
+        }
+        break;
+    case HEIGHT:
+    case JUMP_SPEED:
+        lua_pushnumber(L, script_as_written(tag == HEIGHT ? state.height : state.jump_speed));
+        break;
+    case STEP_OFFSET:
+        lua_pushnumber(L, state.step_offset);
+        break;
+    default:
+        script_push_vec3(L, tag == POSITION        ? state.pose.position
+                            : tag == GROUND_NORMAL ? script_widen(state.ground.normal)
+                                                   : script_widen(state.ground_velocity));
+    }
+}
+
+static void get_walls(lua_State *L, int tag) {
+    (void)tag;
+    nd_character_state state = state_of(L);
+    lua_createtable(L, state.wall_count, 0);
+    for (int i = 0; i < state.wall_count; i++) {
+        lua_createtable(L, 0, 3);
+        push_body(L, state.walls[i].body);
+        lua_setfield(L, -2, "body");
+        script_push_vec3(L, state.walls[i].point);
+        lua_setfield(L, -2, "point");
+        script_push_vec3(L, script_widen(state.walls[i].normal));
+        lua_setfield(L, -2, "normal");
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
+// The turn about its own up that brings its forward toward the direction at index 3.
+static nd_quat facing(lua_State *L, nd_quat rotation) {
+    nd_point wanted = script_rotate(rotation, script_check_vec3(L, 3, "forward"), true);
+    if (wanted.x == 0 && wanted.z == 0) {
+        script_fail(L, "forward must not be zero, or along the character's up");
+    }
+    double sine, cosine;
+    nd_sin_cos(nd_atan2(-wanted.x, -wanted.z) / 2, &sine, &cosine);
+    float s = (float)sine, c = (float)cosine;
+    nd_quat q = rotation;
+    return (nd_quat){q.x * c - q.z * s, q.y * c + q.w * s, q.z * c + q.x * s, q.w * c - q.y * s};
+}
+
+static void set_pose(lua_State *L, int tag) {
+    const script_body *character = writable_self(L);
+    nd_pose pose = state_of(L).pose;
+    if (tag == POSITION) {
+        pose.position = script_check_vec3(L, 3, "position");
+    } else {
+        pose.rotation =
+            tag == FORWARD ? facing(L, pose.rotation) : script_check_quat(L, 3, "rotation");
+    }
+    nd_error error;
+    script_require(
+        L, nd_character_set_pose(character->owner->world, character->handle, pose, &error), &error);
+}
+
+static void get_trait(lua_State *L, int which) {
+    const script_body *character = script_check_character(L, 1);
+    nd_character_settings settings = script_character_settings(L, character);
+    if (which == TRAIT_METRICS) {
+        script_push_metrics(L, 1);
+    } else {
+        script_push_trait(L, character->owner->world, (script_trait)which, &settings);
+    }
+}
+
+static void set_trait(lua_State *L, int which) {
+    const script_body *character = writable_self(L);
+    nd_character_settings settings = script_character_settings(L, character);
+    script_read_trait(L, 3, character->owner->world, (script_trait)which, &settings);
+    script_set_character_settings(L, character, &settings);
+}
+
+static void get_body(lua_State *L, int tag) {
+    (void)tag;
+    script_check_self(L, SCRIPT_CHARACTER);
+    lua_getiuservalue(L, 1, CHARACTER_BODY);
+}
+
+// Its body's property of the same name. With `lasting`, that can be read after it is gone.
+static void get_shared(lua_State *L, int lasting) {
+    if (!lasting) {
+        script_check_character(L, 1);
+    }
+    get_body(L, 0);
+    lua_pushvalue(L, 2);
+    lua_gettable(L, -2);
+}
+
+static void set_shared(lua_State *L, int tag) {
+    writable_self(L);
+    get_body(L, tag);
+    lua_insert(L, 2);
+    lua_settable(L, 2);
+}
+
+static bool read_button(lua_State *L, const char *name) {
+    return script_get_field(L, 2, name) && script_check_boolean(L, -1, name);
+}
+
+static nd_vec3 read_direction(lua_State *L, const char *name) {
+    return script_get_field(L, 2, name) ? script_narrow(script_check_vec3(L, -1, name))
+                                        : (nd_vec3){0, 0, 0};
+}
+
+static int character_drive(lua_State *L) {
+    const script_body *character = writable_self(L);
+    script_limit_arguments(L, 2);
+    script_check_fields(L, 2,
+                        (const char *[]){"move", "jump", "sprint", "crouch", "fly", "face", NULL});
+    nd_character_controls controls = {.move = read_direction(L, "move")};
+    controls.face = read_direction(L, "face");
+    controls.jump = read_button(L, "jump");
+    controls.sprint = read_button(L, "sprint");
+    controls.crouch = read_button(L, "crouch");
+    controls.fly = read_button(L, "fly");
+    nd_error error;
+    script_require(L,
+                   nd_character_drive(character->owner->world, character->handle, controls, &error),
+                   &error);
+    return 0;
+}
+
+static int character_knockback(lua_State *L) {
+    const script_body *character = writable_self(L);
+    script_limit_arguments(L, 2);
+    nd_vec3 change = script_narrow(script_check_vec3(L, 2, "the change of velocity"));
+    nd_error error;
+    script_require(
+        L, nd_character_knockback(character->owner->world, character->handle, change, &error),
+        &error);
+    return 0;
+}
+
+static int character_position_xyz(lua_State *L) {
+    return script_push_xyz(L, state_of(L).pose.position);
+}
+static int character_velocity_xyz(lua_State *L) {
+    return script_push_xyz(L, script_widen(state_of(L).velocity));
+}
+
+static int character_destroy(lua_State *L) {
+    writable_self(L);
+    get_body(L, 0);
+    lua_getfield(L, -1, "destroy");
+    lua_insert(L, -2);
+    lua_call(L, 1, 0);
+    return 0;
+}
+
+static int character_tostring(lua_State *L) {
+    get_body(L, 0);
+    lua_pushfstring(L, "character%s", luaL_tolstring(L, -1, NULL) + sizeof "body" - 1);
+    return 1;
+}
+
+void script_open_character(lua_State *L) {
+    static const script_property properties[] = {
+        {"body", get_body, NULL, 0},
+        {"valid", get_shared, NULL, true},
+        {"name", get_shared, set_shared, true},
+        {"world", get_shared, NULL, true},
+        {"velocity", get_shared, set_shared, false},
+        {"rotation", get_state, set_pose, ROTATION},
+        {"forward", get_state, set_pose, FORWARD},
+        {"up", get_shared, NULL, false},
+        {"right", get_shared, NULL, false},
+        {"gravity", get_shared, NULL, false},
+        {"layer", get_shared, set_shared, false},
+        {"color", get_shared, set_shared, false},
+        {"position", get_state, set_pose, POSITION},
+        {"grounded", get_state, NULL, GROUNDED},
+        {"ground", get_state, NULL, GROUND},
+        {"ground_normal", get_state, NULL, GROUND_NORMAL},
+        {"ground_point", get_state, NULL, GROUND_POINT},
+        {"ground_velocity", get_state, NULL, GROUND_VELOCITY},
+        {"crouching", get_state, NULL, CROUCHING},
+        {"flying", get_state, NULL, FLYING},
+        {"can_jump", get_state, NULL, CAN_JUMP},
+        {"jump_speed", get_state, NULL, JUMP_SPEED},
+        {"height", get_state, NULL, HEIGHT},
+        {"step_offset", get_state, NULL, STEP_OFFSET},
+        {"walls", get_walls, NULL, 0},
+        {"model", get_trait, set_trait, TRAIT_MODEL},
+        {"metrics", get_trait, set_trait, TRAIT_METRICS},
+        {"mass", get_trait, set_trait, TRAIT_MASS},
+        {"speed_multiplier", get_trait, set_trait, TRAIT_SPEED_MULTIPLIER},
+        {"ground_layers", get_trait, set_trait, TRAIT_GROUND_LAYERS},
+        {"stick_to_surface", get_trait, set_trait, TRAIT_STICK_TO_SURFACE},
+        {0},
+    };
+    static const luaL_Reg methods[] = {
+        {"drive", character_drive},
+        {"knockback", character_knockback},
+        {"position_xyz", character_position_xyz},
+        {"velocity_xyz", character_velocity_xyz},
+        {"destroy", character_destroy},
+        {0},
+    };
+    script_define_class(L, SCRIPT_CHARACTER,
+                        &(script_class){"character", methods,
+                                        (luaL_Reg[]){{"__tostring", character_tostring}, {0}},
+                                        properties, CHARACTER_OWN});
+}

@@ -1,0 +1,240 @@
+// The plan has dealt with the ground and with all that is solid, steps and steep slopes included.
+// Those contacts are opened just enough to let it through, and so answer only to other pushes.
+#include "coupling.h"
+
+// Keeps a contact that is to bear weight on the rigid side of touching, in metres.
+#define BEARING_GAP 1e-6f
+// No contact this far off, in metres, does anything.
+#define OUT_OF_REACH 1e6f
+// A joint that draws it off the ground faster than this, in m/s, lifts it. Anything else needs
+// more.
+#define JOINT_LIFT_SPEED 0.03f
+#define CONTACT_LIFT_SPEED 0.5f
+// A dynamic body that has come this share of the radius down into a standing character is crushing
+// it.
+#define CRUSH_SHARE 0.25f
+// A kinematic character weighs on its ground as no more than this many times the ground's own mass,
+// and its load follows the ground's give at this rate, in 1/s.
+#define MOST_LOAD 20.0f
+#define LOAD_RATE 10.0f
+
+static bool stays_grounded(const nd_plan *plan) {
+    const nd_character *c = &plan->mover.self;
+    return nd_is_grounded(c) && c->footing.body.generation == plan->first_ground.generation;
+}
+
+// The part of gravity that the solver presses it to the ground with.
+static nd_vec3 pressure(const nd_plan *plan) {
+    const nd_mover *m = &plan->mover;
+    nd_vec3 normal = m->self.footing.normal;
+    return stays_grounded(plan)
+               ? nd_scale(normal, -nd_length(m->gravity) * nd_dot(normal, m->self.vertical))
+               : ND_ZERO;
+}
+
+// Substeps of h under an acceleration a add a t (t + h) / 2 to the distance.
+void nd_submit_plan(nd_scene *scene, const nd_character *before, nd_plan *plan) {
+    nd_rigid_body *body = &scene->bodies.items[before->body];
+    float dt = scene->dt;
+    nd_vec3 travel =
+        nd_between(body->pose.position, nd_mover_center(&plan->mover, nd_half_spine(before)));
+    plan->saved_velocity = body->velocity;
+    plan->saved_acceleration = body->acceleration;
+    plan->intent = nd_is_simulated(before) ? plan->intent : ND_ZERO;
+    plan->start_velocity = nd_limit_length(
+        nd_add_scaled(nd_scale(travel, 1 / dt), plan->intent, -(dt + scene->substep) / (2 * dt)),
+        ND_MAX_SPEED);
+    body->velocity = (nd_velocity){.linear = plan->start_velocity};
+    if (nd_is_simulated(before)) {
+        nd_vec3 wanted = nd_add_scaled(pressure(plan), plan->intent, 1 / dt);
+        body->acceleration.linear =
+            nd_add_scaled(wanted, scene->totals.gravity, -body->settings.gravity_scale);
+    }
+}
+
+// A manifold as the character sees it.
+typedef struct meeting {
+    nd_manifold *manifold;
+    int points;
+    uint32_t other;
+    float sign; // Its normal times this points at the character.
+} meeting;
+
+static nd_vec3 normal_of(const meeting *e) {
+    return nd_scale(e->manifold->normal, e->sign);
+}
+
+// The most that the plan closes a point's gap in `time`.
+static float approach(const nd_scene *scene, const nd_plan *plan, const meeting *e, int point,
+                      float time) {
+    nd_point at = nd_offset(scene->bodies.items[e->manifold->b].pose.position,
+                            e->manifold->points[point].position);
+    nd_vec3 normal = normal_of(e), theirs = nd_rigid_velocity(&scene->bodies.items[e->other], at);
+    float speed = nd_dot(nd_sub(theirs, plan->start_velocity), normal),
+          gain = -nd_dot(plan->intent, normal) / scene->dt;
+    return (nd_max(speed, 0) + nd_max(gain, 0) * (time + scene->substep) / 2) * time;
+}
+
+static void open_for_plan(const nd_scene *scene, const nd_plan *plan, const meeting *e) {
+    for (int i = 0; i < e->points; i++) {
+        float *gap = &e->manifold->points[i].gap;
+        *gap = nd_max(*gap, approach(scene, plan, e, i, scene->dt + scene->substep) + BEARING_GAP);
+    }
+}
+
+static void bear_weight(const nd_scene *scene, const nd_plan *plan, const meeting *e) {
+    e->manifold->normal = nd_scale(plan->mover.self.footing.normal, e->sign);
+    for (int i = 0; i < e->points; i++) {
+        e->manifold->points[i].gap = approach(scene, plan, e, i, scene->dt) + BEARING_GAP;
+    }
+}
+
+static void switch_off(const meeting *e) {
+    for (int i = 0; i < e->points; i++) {
+        e->manifold->points[i].gap = OUT_OF_REACH;
+        e->manifold->impulses[i] = 0;
+    }
+}
+
+// A kinematic body is infinitely strong, so its own move must press on nothing: it pushes by
+// shoves.
+static void spare_loose_body(const nd_scene *scene, const nd_plan *plan, const meeting *e) {
+    float speed = nd_dot(nd_sub(plan->mover.self.frame, plan->start_velocity), normal_of(e));
+    for (int i = 0; i < e->points; i++) {
+        e->manifold->points[i].gap += nd_max(speed, 0) * (scene->dt + scene->substep) + ND_SKIN;
+    }
+}
+
+// From the ground, what is too steep to climb is pushed as a wall is.
+static void meet_loose_body(nd_plan *plan, const meeting *e) {
+    nd_mover *m = &plan->mover;
+    const nd_character *c = &m->self;
+    if (!nd_is_grounded(c)) {
+        return;
+    }
+    nd_vec3 normal = normal_of(e), along = nd_reject(normal, c->footing.normal);
+    float tilt = nd_length(along), upness = nd_dot(normal, c->footing.normal);
+    for (int i = 0; i < e->points; i++) {
+        float *gap = &e->manifold->points[i].gap;
+        if (-upness > tilt && *gap < -CRUSH_SHARE * c->settings.metrics.radius) {
+            m->crusher = e->other;
+        }
+        *gap /= upness > 0 && tilt > 0.1f ? tilt : 1;
+    }
+    if (upness > 0 && tilt > 0.1f) {
+        e->manifold->normal = nd_scale(along, e->sign / tilt);
+    }
+}
+
+static bool is_underfoot(const nd_plan *plan, const nd_rigid_body *body) {
+    return body->generation == plan->first_ground.generation ||
+           body->generation == plan->mover.self.footing.body.generation;
+}
+
+void nd_couple_plan(nd_scene *scene, nd_plan *plan) {
+    const nd_character *c = &plan->mover.self;
+    const nd_rigid_body *body = &scene->bodies.items[c->body];
+    meeting bearer = {0};
+    plan->coupled = nd_is_simulated(c) && body->first_joint != ND_NONE;
+    for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
+        nd_pair *pair = &scene->pairs.items[link / 2];
+        uint32_t other = nd_link_other(scene, link);
+        const nd_rigid_body *record = &scene->bodies.items[other];
+        bool loose = nd_is_dynamic(record) || record->character != ND_NONE,
+             underfoot = is_underfoot(plan, record);
+        pair->slack = 0; // Its manifolds are no longer the true ones.
+        for (uint32_t i = pair->first_manifold; i != ND_NONE; i = scene->manifolds.items[i].next) {
+            meeting e = {&scene->manifolds.items[i], nd_group_points(scene->groups.items[i]), other,
+                         link % 2 ? 1.0f : -1.0f};
+            e.manifold->friction = 0;
+            plan->coupled = plan->coupled || (loose && nd_is_simulated(c));
+            if (loose && !underfoot) {
+                meet_loose_body(plan, &e);
+                if (!nd_is_simulated(c)) {
+                    spare_loose_body(scene, plan, &e);
+                }
+                continue;
+            }
+            e.manifold->restitution = 0;
+            if (!nd_is_simulated(c)) {
+                switch_off(&e);
+                continue;
+            }
+            open_for_plan(scene, plan, &e);
+            float upness = nd_dot(normal_of(&e), c->vertical);
+            if (underfoot &&
+                upness > (bearer.manifold ? nd_dot(normal_of(&bearer), c->vertical) : 0)) {
+                bearer = e;
+            }
+        }
+    }
+    if (bearer.manifold && stays_grounded(plan)) {
+        bear_weight(scene, plan, &bearer);
+    }
+}
+
+// How far dynamic ground has ended from where the plan foresaw it, at the character's foot.
+static nd_vec3 ground_error(const nd_plan *plan) {
+    const nd_mover *m = &plan->mover;
+    const nd_rigid_body *ground = &m->scene->bodies.items[m->self.footing.body.index];
+    nd_vec3 arm = nd_between(plan->foreseen_ground.position, m->foot),
+            turn = nd_quat_difference(plan->foreseen_ground.rotation, ground->pose.rotation);
+    return nd_add(nd_between(plan->foreseen_ground.position, ground->pose.position),
+                  nd_cross(turn, arm));
+}
+
+void nd_reconcile_plan(const nd_character *before, nd_plan *plan) {
+    nd_mover *m = &plan->mover;
+    const nd_character *c = &m->self;
+    const nd_rigid_body *body = &m->scene->bodies.items[c->body],
+                        *ground = &m->scene->bodies.items[c->footing.body.index];
+    bool grounded = nd_is_grounded(c), afloat = grounded && nd_is_dynamic(ground), lifted = false;
+    if (!plan->coupled && !afloat) {
+        return;
+    }
+    nd_vec3 travel = ND_ZERO, change = ND_ZERO, normal = c->footing.normal;
+    if (plan->coupled) {
+        travel = nd_between(nd_mover_center(m, nd_half_spine(before)), body->pose.position);
+        change = nd_sub(body->velocity.linear, nd_add(plan->start_velocity, plan->intent));
+    }
+    if (grounded && plan->coupled && (!afloat || body->first_joint != ND_NONE)) {
+        float theirs =
+            afloat ? nd_dot(nd_sub(nd_rigid_velocity(ground, m->foot), c->frame), normal) : 0;
+        float rise =
+            nd_min(nd_dot(change, normal), nd_dot(nd_sub(body->velocity.linear, c->frame), normal));
+        lifted =
+            rise - theirs > (body->first_joint != ND_NONE ? JOINT_LIFT_SPEED : CONTACT_LIFT_SPEED);
+    }
+    if (grounded && !lifted) {
+        travel = nd_reject(travel, normal);
+        change = nd_reject(change, normal);
+    }
+    if (afloat && !lifted && !nd_is_flimsy(m, c->footing.body.index)) {
+        m->foot = nd_offset(m->foot, ground_error(plan));
+    }
+    nd_displace_plan(plan, travel, change, lifted);
+}
+
+// A kinematic character has no contact to weigh through. Its load eases off while the ground gives
+// way under it, or the two would drive each other down ever faster.
+nd_vec3 nd_weigh_on_ground(nd_plan *plan) {
+    nd_mover *m = &plan->mover;
+    nd_character *c = &m->self;
+    const nd_rigid_body *ground = &m->scene->bodies.items[c->footing.body.index];
+    float gravity = nd_length(m->gravity), dt = m->scene->dt;
+    if (!stays_grounded(plan) || !nd_is_dynamic(ground) || gravity == 0) {
+        c->load = 0;
+        return ND_ZERO;
+    }
+    nd_vec3 weight =
+        nd_scale(c->vertical, -gravity * nd_min(c->settings.mass, MOST_LOAD * ground->mass));
+    if (nd_is_simulated(c)) {
+        return nd_reject(weight, c->footing.normal);
+    }
+    float sinking =
+        nd_dot(nd_sub(plan->foreseen_ground_velocity, nd_rigid_velocity(ground, m->foot)),
+               c->vertical) /
+        dt;
+    c->load += (nd_clamp(1 - sinking / gravity, 0, 1) - c->load) * nd_min(LOAD_RATE * dt, 1);
+    return nd_scale(weight, c->load);
+}

@@ -1,0 +1,99 @@
+// The characters of a world: all that they carry from one tick to the next.
+#ifndef ND_CROWD_H
+#define ND_CROWD_H
+
+#include "nadir/character.h"
+#include "scene.h"
+
+// The gravity, in m/s^2, under which a sheet holds as it is written.
+#define ND_SHEET_GRAVITY 9.81f
+
+// A place where a character touches a body.
+typedef struct nd_contact {
+    nd_body body;   // All zeros for none.
+    nd_vec3 normal; // Out of the body.
+    nd_vec3 offset; // From the middle of the capsule's lower cap, which is called its foot.
+} nd_contact;
+
+// What follows from the settings.
+typedef struct nd_build {
+    nd_shape *shapes[2]; // Standing and crouching. A character holds a reference to each.
+    float launch_speed;
+    float rise_gravity; // Under ND_SHEET_GRAVITY.
+    float least_upness; // The cosine of the steepest slope that is walkable.
+} nd_build;
+
+typedef struct nd_character {
+    uint32_t body;
+    nd_character_settings settings;
+    nd_build build;
+
+    nd_character_controls controls;
+    bool jump_pressed; // Since the last tick.
+    nd_vec3 knockback;
+
+    nd_vec3 vertical;      // What it takes for up. Its body may be turning to that.
+    nd_vec3 frame;         // The velocity of the ground that it is on, or last left.
+    nd_vec3 last_velocity; // As the last tick left its body, so that a change can be told.
+    nd_contact footing;    // On an edge, this has the normal of the flattest face there.
+    nd_contact walls[ND_MAX_WALLS];
+    int wall_count;
+
+    // Seconds that are left of each.
+    float coyote, jump_buffer, jump_cooldown, stagger;
+    float reach; // In the air: how far it has sunk from its highest. No higher edge is footing.
+    float load;  // The share of a kinematic character's weight that its ground bears.
+    float step_offset, previous_step_offset;
+
+    bool placed;  // It has been put somewhere, and has yet to look for the ground there.
+    bool wedged;  // Its footing is several steep surfaces.
+    bool jumping; // It is rising from a jump of its own, which can be cut short.
+    bool crouching, crushed;
+} nd_character;
+
+typedef ND_ARRAY(nd_character) nd_crowd;
+
+// Works out a build, with new shapes. The settings have been checked.
+bool nd_make_build(const nd_character_settings *settings, nd_build *build, nd_error *error);
+void nd_release_build(const nd_build *build);
+
+// Room must have been reserved. The character takes over the build's references.
+void nd_add_character(nd_crowd *crowd, nd_scene *scene, uint32_t body,
+                      const nd_character_settings *settings, nd_build build);
+void nd_remove_character(nd_crowd *crowd, nd_scene *scene, uint32_t index);
+
+// After a teleport: it has no ground, and no ground that it left.
+void nd_place_character(nd_character *character);
+
+// Takes away control for a time that suits a change of velocity of this size.
+void nd_stagger(nd_character *character, float speed);
+
+// Adds what it remembers of its past, which its body does not show.
+uint64_t nd_digest_character(uint64_t digest, const nd_character *c);
+
+// `to` must have room.
+void nd_crowd_copy(nd_crowd *to, const nd_crowd *from);
+void nd_crowd_free(nd_crowd *crowd);
+
+static inline bool nd_is_grounded(const nd_character *c) {
+    return c->footing.body.generation != 0;
+}
+
+static inline bool nd_is_simulated(const nd_character *c) {
+    return c->settings.model != ND_CHARACTER_KINEMATIC;
+}
+
+static inline float nd_character_height(const nd_character *c) {
+    return c->crouching ? c->settings.metrics.crouch_height : c->settings.metrics.height;
+}
+
+// From its foot to the middle of its capsule.
+static inline float nd_half_spine(const nd_character *c) {
+    return nd_character_height(c) / 2 - c->settings.metrics.radius;
+}
+
+static inline bool nd_is_walkable(const nd_character *c, nd_vec3 normal) {
+    return nd_dot(normal, c->vertical) >= c->build.least_upness;
+}
+
+#endif

@@ -1,0 +1,150 @@
+// Finding the bodies around a mover, and foreseeing them.
+#include "mover.h"
+
+#include "contact_graph.h"
+#include "morph.h"
+#include "rigid_body.h"
+#include "tree_search.h"
+
+// A dynamic body is light if it has less than this share of the character's mass.
+#define LIGHT_SHARE 0.5f
+
+bool nd_is_flimsy(const nd_mover *m, uint32_t body) {
+    const nd_rigid_body *record = &m->scene->bodies.items[body];
+    return record->character != ND_NONE ||
+           (nd_is_dynamic(record) && record->mass < LIGHT_SHARE * m->self.settings.mass);
+}
+
+nd_heft nd_heft_of(const nd_mover *m, uint32_t body) {
+    const nd_rigid_body *record = &m->scene->bodies.items[body];
+    if (nd_is_flimsy(m, body)) {
+        return ND_LIGHT;
+    }
+    bool underfoot = m->self.footing.body.generation == record->generation;
+    return nd_is_dynamic(record) && !underfoot ? ND_HEAVY : ND_SOLID;
+}
+
+// A kinematic character cannot be stopped later, so it does not count on a body getting out of its
+// way: it takes such a body to keep still in its own frame.
+nd_pose nd_foreseen_pose(const nd_mover *m, uint32_t body) {
+    const nd_rigid_body *record = &m->scene->bodies.items[body];
+    nd_pose pose = record->pose;
+    if (record->settings.type == ND_BODY_STATIC || m->time == 0) {
+        return pose;
+    }
+    if (!nd_is_simulated(&m->self) && nd_heft_of(m, body) != ND_SOLID &&
+        m->self.footing.body.generation != record->generation) {
+        return (nd_pose){nd_offset(pose.position, m->carried), pose.rotation};
+    }
+    return (nd_pose){nd_offset(pose.position, nd_scale(record->velocity.linear, m->time)),
+                     nd_quat_turn(pose.rotation, nd_scale(record->velocity.angular, m->time))};
+}
+
+nd_vec3 nd_foreseen_velocity(const nd_mover *m, uint32_t body, nd_vec3 offset) {
+    const nd_rigid_body *record = &m->scene->bodies.items[body];
+    nd_point now = nd_offset(m->foot, nd_add_scaled(offset, record->velocity.linear, -m->time));
+    return nd_add(nd_rigid_velocity(record, now), nd_morph_velocity(m->scene, record, now));
+}
+
+static bool can_touch(const nd_mover *m, uint32_t body) {
+    return body != m->self.body && !m->scene->bodies.items[body].settings.sensor &&
+           nd_may_meet(m->scene, body, m->self.body);
+}
+
+static nd_bounds bounds_of(const nd_mover *m, nd_round round) {
+    nd_vec3 foot = nd_round_point(m->foot), first = nd_add(foot, round.ends[0]);
+    return nd_bounds_grow(nd_bounds_include((nd_bounds){first, first}, nd_add(foot, round.ends[1])),
+                          round.radius + 4 * FLT_EPSILON * nd_largest(nd_abs(foot)));
+}
+
+typedef struct visit {
+    nd_neighbour_visitor *visitor;
+    void *context;
+    uint32_t body;
+} visit;
+
+static void pass_on(void *context, const nd_piece *piece) {
+    const visit *v = context;
+    v->visitor(v->context, v->body, piece);
+}
+
+void nd_visit_neighbours(const nd_mover *m, nd_round round, nd_neighbour_visitor *visitor,
+                         void *context) {
+    nd_bounds box = bounds_of(m, round);
+    for (int moving = 0; moving < 2; moving++) {
+        nd_box_search search;
+        nd_box_search_begin(&search, moving ? &m->scene->moving_tree : &m->scene->static_tree, box);
+        for (visit v = {visitor, context, 0}; nd_box_search_next(&search, &v.body);) {
+            if (can_touch(m, v.body)) {
+                const nd_rigid_body *body = &m->scene->bodies.items[v.body];
+                nd_pose pose = nd_origin_pose(body, nd_foreseen_pose(m, v.body));
+                nd_visit_pieces(body->settings.shape, &pose, m->foot, round, pass_on, &v);
+            }
+        }
+    }
+}
+
+typedef struct room {
+    const nd_mover *mover;
+    nd_round round;
+    bool free;
+} room;
+
+static void check_room(void *context, uint32_t body, const nd_piece *piece) {
+    room *r = context;
+    nd_nearness near;
+    r->free = r->free && (nd_heft_of(r->mover, body) == ND_LIGHT ||
+                          !nd_piece_near(piece, r->round, -ND_SKIN, &near));
+}
+
+bool nd_has_room(const nd_mover *m, nd_round round) {
+    room r = {m, round, true};
+    nd_visit_neighbours(m, round, check_room, &r);
+    return r.free;
+}
+
+float nd_closing_speed(const nd_mover *m, float duration) {
+    nd_vec3 velocity = nd_add(m->self.frame, m->velocity);
+    nd_round round = nd_mover_capsule(m);
+    round.radius *= 2;
+    nd_bounds box = nd_bounds_sweep(bounds_of(m, round), nd_scale(velocity, duration));
+    float most = 0;
+    for (int moving = 0; moving < 2; moving++) {
+        nd_box_search search;
+        nd_box_search_begin(&search, moving ? &m->scene->moving_tree : &m->scene->static_tree, box);
+        for (uint32_t body; nd_box_search_next(&search, &body);) {
+            if (can_touch(m, body)) {
+                nd_vec3 theirs = nd_heft_of(m, body) == ND_SOLID
+                                     ? nd_foreseen_velocity(m, body, ND_ZERO)
+                                     : m->self.frame;
+                most = nd_max(most, nd_max(nd_length(nd_sub(velocity, theirs)), FLT_MIN));
+            }
+        }
+    }
+    return most;
+}
+
+float nd_run_into(nd_mover *m, nd_contact contact, float speed) {
+    const nd_rigid_body *body = &m->scene->bodies.items[contact.body.index];
+    int place = 0;
+    while (place < m->shove_count && m->shoves[place].body != contact.body.index) {
+        place++;
+    }
+    if (!nd_is_dynamic(body) || place == ND_MAX_SHOVES) {
+        return speed;
+    }
+    nd_vec3 arm = nd_between(nd_foreseen_pose(m, contact.body.index).position,
+                             nd_offset(m->foot, contact.offset)),
+            turn = nd_cross(arm, contact.normal);
+    nd_sym3 inertia = nd_specific_inverse_inertia(body);
+    float theirs = body->inverse_mass * (1 + nd_dot(turn, nd_sym_apply(&inertia, turn))),
+          ours = 1 / m->self.settings.mass;
+    nd_shove *shove = &m->shoves[place];
+    if (place == m->shove_count) {
+        *shove = m->shoves[m->shove_count++] = (nd_shove){contact.body.index, ND_ZERO, .arm = arm};
+    }
+    // The body does not yet show what this tick has already given it.
+    float closing = nd_max(speed + theirs * nd_dot(shove->impulse, contact.normal), 0);
+    shove->impulse = nd_add_scaled(shove->impulse, contact.normal, -closing / (theirs + ours));
+    return closing * ours / (theirs + ours);
+}

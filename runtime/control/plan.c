@@ -1,0 +1,150 @@
+// A character's tick: what was done to it since the last, its jump, and then its strides.
+#include "plan.h"
+
+#include "gait.h"
+#include "posture.h"
+#include "stride.h"
+
+// Thrown upward faster than this, in m/s, a character leaves the ground.
+#define LIFT_OFF_SPEED 0.25f
+// At 10,000 m/s and 30 Hz, a character of the usual size needs this many.
+#define MOST_STRIDES 2048
+// A step's jolt dies away at this rate, in 1/s.
+#define STEP_SMOOTHING 14.0
+
+// Scripts, explosions and knockback change its velocity between ticks.
+static void take_in_pushes(nd_mover *m, const nd_rigid_body *body) {
+    nd_character *c = &m->self;
+    nd_vec3 change = nd_add(nd_sub(body->velocity.linear, c->last_velocity), c->knockback);
+    m->velocity = nd_limit_length(nd_add(m->velocity, c->knockback), ND_MAX_SPEED);
+    nd_stagger(c, nd_length(c->knockback));
+    c->knockback = ND_ZERO;
+    if (nd_dot(change, c->vertical) > LIFT_OFF_SPEED) {
+        c->jumping = false;
+        c->coyote = 0;
+    }
+    if (!nd_is_grounded(c)) {
+        return;
+    }
+    nd_vec3 normal = c->footing.normal;
+    if (c->controls.fly ||
+        nd_min(nd_dot(m->velocity, normal), nd_dot(m->velocity, c->vertical)) > LIFT_OFF_SPEED ||
+        nd_dot(body->acceleration.linear, c->vertical) > nd_rise_gravity(m)) {
+        nd_leave_ground(m, 0);
+    } else if (!nd_is_zero(change)) {
+        m->velocity = nd_flatten(m->velocity, normal, c->vertical);
+    }
+}
+
+// A press or a ledge fell somewhere within the last tick, so both are given half a tick's grace.
+static void consider_jump(nd_mover *m) {
+    nd_character *c = &m->self;
+    bool pressed = c->jump_pressed;
+    c->jump_pressed = false;
+    if (pressed) {
+        c->jump_buffer = c->settings.metrics.jump_buffer_time + m->scene->dt / 2;
+    }
+    if (c->controls.fly) {
+        c->jump_buffer = c->coyote = 0;
+    } else if (c->jump_buffer > 0 && c->build.launch_speed > 0 &&
+               (nd_is_grounded(c) || c->coyote > 0)) {
+        nd_launch(m);
+        nd_leave_ground(m, 0);
+        c->jump_buffer = 0;
+        m->jumped = true;
+    }
+}
+
+static void count_down(nd_character *c, float duration) {
+    float *timers[] = {&c->coyote, &c->jump_buffer, &c->jump_cooldown, &c->stagger};
+    for (size_t i = 0; i < sizeof timers / sizeof *timers; i++) {
+        *timers[i] = nd_max(*timers[i] - duration, 0);
+    }
+}
+
+static int count_strides(const nd_mover *m, float distance) {
+    float longest = ND_STRIDE_SHARE * m->self.settings.metrics.radius;
+    return 1 + (int)nd_min(distance / longest, MOST_STRIDES - 1);
+}
+
+// Its velocity is tried forward first, since a tick can change that a great deal.
+static int strides_for_tick(const nd_mover *m, nd_vec3 acceleration) {
+    float dt = m->scene->dt;
+    nd_mover ahead = *m;
+    nd_vec3 travel = nd_advance_velocity(&ahead, acceleration, dt);
+    ahead.velocity = nd_scale(travel, 1 / dt);
+    return count_strides(m, nd_closing_speed(&ahead, dt) * dt);
+}
+
+static nd_mover begin(const nd_scene *scene, const nd_character *c) {
+    const nd_rigid_body *body = &scene->bodies.items[c->body];
+    nd_vec3 spine = nd_rotate(body->pose.rotation, (nd_vec3){0, nd_half_spine(c), 0});
+    nd_mover m = {scene,
+                  *c,
+                  nd_offset(body->pose.position, nd_negate(spine)),
+                  body->pose.rotation,
+                  nd_sub(body->velocity.linear, c->frame),
+                  .crusher = ND_NONE};
+    nd_find_vertical(&m);
+    if (c->placed) {
+        nd_find_first_ground(&m);
+    }
+    take_in_pushes(&m, body);
+    nd_follow_ground(&m, scene->dt);
+    if (c->controls.fly) {
+        m.velocity = nd_add(m.velocity, m.self.frame);
+        m.self.frame = ND_ZERO;
+    }
+    return m;
+}
+
+static void smooth_steps(nd_character *c, float dt) {
+    float most = 2 * c->settings.metrics.step_height;
+    c->step_offset =
+        fabsf(c->step_offset) < ND_SKIN / 10
+            ? 0
+            : nd_clamp(c->step_offset * (float)nd_exp(-STEP_SMOOTHING * dt), -most, most);
+}
+
+void nd_plan_tick(const nd_scene *scene, const nd_character *character, nd_plan *plan) {
+    *plan = (nd_plan){.mover = begin(scene, character)};
+    nd_mover *m = &plan->mover;
+    nd_character *c = &m->self;
+    nd_vec3 acceleration = scene->bodies.items[c->body].acceleration.linear;
+    c->previous_step_offset = c->step_offset;
+    nd_crouch_or_stand(m);
+    consider_jump(m);
+    plan->first_ground = c->footing.body;
+
+    int strides = strides_for_tick(m, acceleration);
+    float duration = scene->dt / (float)strides;
+    for (int i = 0; i < strides; i++) {
+        nd_vec3 earlier = m->velocity, travel = nd_advance_velocity(m, acceleration, duration);
+        plan->intent = nd_add(plan->intent, nd_sub(m->velocity, earlier));
+        count_down(c, duration);
+        nd_stride(m, travel, earlier, duration);
+        nd_find_vertical(m);
+        nd_turn_body(m, duration);
+    }
+    smooth_steps(c, scene->dt);
+    if (nd_is_grounded(c)) {
+        plan->foreseen_ground = nd_foreseen_pose(m, c->footing.body.index);
+        plan->foreseen_ground_velocity = nd_foreseen_velocity(m, c->footing.body.index, ND_ZERO);
+    }
+}
+
+void nd_displace_plan(nd_plan *plan, nd_vec3 travel, nd_vec3 velocity_change, bool lifted) {
+    nd_mover *m = &plan->mover;
+    nd_character *c = &m->self;
+    m->time = 0;
+    m->velocity = nd_add(m->velocity, velocity_change);
+    if (lifted) {
+        nd_leave_ground(m, 0);
+    } else if (nd_is_grounded(c)) {
+        m->velocity = nd_reject(m->velocity, c->footing.normal);
+    }
+    int strides = count_strides(m, nd_length(travel));
+    for (int i = 0; i < strides; i++) {
+        nd_stride(m, nd_scale(travel, 1 / (float)strides), m->velocity, 0);
+    }
+}

@@ -1,0 +1,33 @@
+// Planning a character's tick before the solver runs, and mending the plan afterwards.
+#ifndef ND_PLAN_H
+#define ND_PLAN_H
+
+#include "mover.h"
+
+typedef struct nd_plan {
+    nd_mover mover;       // As the tick leaves it.
+    nd_vec3 intent;       // The change in velocity that its controls, gravity and forces asked for.
+    nd_body first_ground; // What it stood on as it set out.
+
+    nd_pose foreseen_ground; // Where it expects its ground to end the tick, and how fast.
+    nd_vec3 foreseen_ground_velocity;
+    nd_vec3 weight; // The force that it puts on dynamic ground, apart from the solver's.
+
+    // How the plan was put to the solver.
+    nd_velocity saved_velocity, saved_acceleration;
+    nd_vec3 start_velocity;
+    bool coupled; // The solver may have something to add: a joint, or a dynamic body.
+} nd_plan;
+
+// Both only read the scene, so threads may call them for different characters at once.
+void nd_plan_tick(const nd_scene *scene, const nd_character *character, nd_plan *plan);
+
+// With every body where the tick has left it, moves the character as the solver found it pushed.
+void nd_displace_plan(nd_plan *plan, nd_vec3 travel, nd_vec3 velocity_change, bool lifted);
+
+// Of the middle of its capsule.
+static inline nd_point nd_mover_center(const nd_mover *m, float half_spine) {
+    return nd_offset(m->foot, nd_scale(nd_mover_up(m), half_spine));
+}
+
+#endif
