@@ -18,21 +18,26 @@ add_layer(base
     SOURCES array.c bitset.c failure.c maths.c outbox.c platform.c pool.c
     USES nadir_api Threads::Threads)
 add_layer(collision
-    SOURCES clip.c collide.c compound.c convex.c cylinder_feature.c encounter.c gjk.c heightfield.c
+    SOURCES clip.c collide.c compound.c containment.c convex.c cylinder_feature.c encounter.c gjk.c
+            heightfield.c
             half_space.c hull.c mesh.c part_pairs.c patch.c piece.c primitives.c separation.c shape.c
             shape_ray.c sweep.c tree.c triangle_contact.c
     USES nadir_base PkgConfig::QHULL)
 add_layer(dynamics
     SOURCES broad_phase.c contact_graph.c continuous.c events.c gyroscope.c integrate.c island.c
-            joint_graph.c joint_rows.c joint_solver.c morph.c narrow_phase.c rigid_body.c scene.c
-            solver.c workspace.c
+            joint_graph.c joint_rows.c joint_solver.c morph.c narrow_phase.c rays.c rigid_body.c
+            scene.c solver.c workspace.c
     USES nadir_collision)
+add_layer(gravity
+    SOURCES field_choice.c gravity.c sky.c
+    USES nadir_dynamics)
 add_layer(control
     SOURCES characters.c coupling.c crowd.c gait.c ground_probe.c metrics.c mover.c obstacles.c
             plan.c posture.c stride.c
-    USES nadir_dynamics)
+    USES nadir_gravity)
 add_layer(world
-    SOURCES body.c character.c explosion.c forces.c joint.c layers.c query.c snapshot.c world.c
+    SOURCES body.c character.c explosion.c field.c forces.c joint.c layers.c query.c snapshot.c
+            world.c
     USES nadir_control)
 
 # Builds the contact kernel as `symbol`, for a lane count, with any further compiler flags.
@@ -56,7 +61,8 @@ endif()
 
 add_library(libnadir STATIC)
 set_target_properties(libnadir PROPERTIES OUTPUT_NAME nadir)
-foreach(part nadir_base nadir_collision nadir_dynamics nadir_control nadir_world ${kernels})
+foreach(part nadir_base nadir_collision nadir_dynamics nadir_gravity nadir_control nadir_world
+        ${kernels})
     target_sources(libnadir PRIVATE $<TARGET_OBJECTS:${part}>)
 endforeach()
 target_link_libraries(libnadir PUBLIC nadir_api PRIVATE Threads::Threads PkgConfig::QHULL m)

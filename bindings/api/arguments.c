@@ -1,7 +1,7 @@
 // Checked reads of numbers, strings, lists and colours.
 #include "arguments.h"
 
-#include "fields.h"
+#include "names.h"
 #include "vec3.h"
 
 #include <math.h>

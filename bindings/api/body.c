@@ -1,6 +1,7 @@
 // The body type's properties. What a body can be told to do is in body_actions.c.
 #include "arguments.h"
 #include "body_def.h"
+#include "part.h"
 #include "quat.h"
 #include "types.h"
 
@@ -112,7 +113,7 @@ static void get_setting(lua_State *L, int which) {
 static void set_setting(lua_State *L, int which) {
     const script_body *body = writable_self(L);
     nd_body_settings settings = settings_of(L, body);
-    script_read_setting(L, 3, body->owner->world, (script_setting)which, &settings);
+    script_read_setting(L, 3, body->owner, (script_setting)which, &settings);
     nd_error error;
     script_require(L, nd_body_set_settings(body->owner->world, body->handle, &settings, &error),
                    &error);
@@ -123,12 +124,11 @@ static void set_mass(lua_State *L, int tag) {
     set_setting(L, SETTING_MASS);
 }
 
-static void get_gravity(lua_State *L, int tag) {
-    (void)tag;
-    const script_body *body = self(L);
-    nd_point gravity = script_written_vec3(nd_world_describe(body->owner->world).settings.gravity);
-    script_push_vec3(L, script_add((nd_point){0, 0, 0}, gravity,
-                                   script_as_written(settings_of(L, body).gravity_scale)));
+static void get_planet(lua_State *L, int which) {
+    (void)which;
+    nd_planet planet = settings_of(L, self(L)).planet;
+    lua_getiuservalue(L, 1, BODY_WORLD);
+    script_push_part(L, lua_gettop(L), planet.generation);
 }
 
 static void get_valid(lua_State *L, int tag) {
@@ -158,12 +158,7 @@ static int body_angular_velocity_xyz(lua_State *L) {
 
 static int body_tostring(lua_State *L) {
     const script_body *body = script_check_self(L, SCRIPT_BODY);
-    const char *fate = script_body_is_valid(body) ? "" : " (destroyed)";
-    if (lua_getiuservalue(L, 1, BODY_NAME) == LUA_TSTRING) {
-        lua_pushfstring(L, "body '%s'%s", lua_tostring(L, -1), fate);
-    } else {
-        lua_pushfstring(L, "body %I%s", (lua_Integer)body->handle.generation, fate);
-    }
+    script_push_label(L, "body", body->handle.generation, script_body_is_valid(body));
     return 1;
 }
 
@@ -199,7 +194,7 @@ void script_open_body(lua_State *L) {
         {"sensor", get_setting, set_setting, SETTING_SENSOR},
         {"bullet", get_setting, set_setting, SETTING_BULLET},
         {"center_of_mass", get_setting, set_setting, SETTING_CENTER_OF_MASS},
-        {"gravity", get_gravity, NULL, 0},
+        {"planet", get_planet, set_setting, SETTING_PLANET},
         {0},
     };
     static const luaL_Reg methods[] = {

@@ -2,7 +2,8 @@
 #include "body_def.h"
 
 #include "arguments.h"
-#include "fields.h"
+#include "field.h"
+#include "names.h"
 #include "quat.h"
 #include "shape.h"
 
@@ -32,6 +33,7 @@ static const char *const field_names[] = {
     "sensor",
     "bullet",
     "center_of_mass",
+    "planet",
     "name",
     "position",
     "rotation",
@@ -60,7 +62,7 @@ static uint8_t read_axes(lua_State *L, int index, const char *name) {
                      (strchr(text, 'z') ? 4 : 0));
 }
 
-void script_read_setting(lua_State *L, int index, nd_world *world, script_setting which,
+void script_read_setting(lua_State *L, int index, const script_world *world, script_setting which,
                          nd_body_settings *settings) {
     const char *name = field_names[which];
     nd_error error;
@@ -72,8 +74,12 @@ void script_read_setting(lua_State *L, int index, nd_world *world, script_settin
         settings->shape = script_check_shape(L, index, name);
         break;
     case SETTING_LAYER:
-        settings->layer = nd_world_add_layer(world, script_check_string(L, index, name), &error);
+        settings->layer =
+            nd_world_add_layer(world->world, script_check_string(L, index, name), &error);
         script_require(L, settings->layer >= 0, &error);
+        break;
+    case SETTING_PLANET:
+        settings->planet = script_check_planet(L, index, world);
         break;
     case SETTING_COLOR:
         settings->color = script_check_color(L, index, name);
@@ -167,7 +173,7 @@ void script_read_pose(lua_State *L, int table, nd_pose *pose) {
 }
 
 // Reads the table at index 2. Leaves the fields on the stack, the name (or nil) on top.
-static nd_body_def read_def(lua_State *L, nd_world *world) {
+static nd_body_def read_def(lua_State *L, const script_world *world) {
     script_check_fields(L, 2, field_names);
     nd_body_def def = nd_body_defaults(ND_BODY_DYNAMIC);
     bool given[SETTING_COUNT];
@@ -215,7 +221,7 @@ static int world_body(lua_State *L) {
     script_require_writable(L);
     script_limit_arguments(L, 2);
     if (!script_redirect_to_build(L, world, "body")) {
-        nd_body_def def = read_def(L, world->world);
+        nd_body_def def = read_def(L, world);
         create(L, world, &def);
     }
     return 1;
@@ -277,6 +283,7 @@ static void redeclare(lua_State *L, const script_body *body, const declaration *
     CARRY(settings.gravity_scale);
     CARRY(settings.layer);
     CARRY(settings.color);
+    CARRY(settings.planet);
     CARRY(settings.friction_combine);
     CARRY(settings.restitution_combine);
     CARRY(settings.lock_position);
@@ -311,7 +318,7 @@ static int declare_body(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     lua_settop(L, 5);
-    declaration now = {.def = read_def(L, world->world)};
+    declaration now = {.def = read_def(L, world)};
     now.shape = nd_shape_describe(nd_shape_describe(now.def.settings.shape).first_form).digest;
     if (lua_isnil(L, 3)) {
         create(L, world, &now.def);

@@ -24,11 +24,13 @@ typedef enum script_setting {
     SETTING_SENSOR,
     SETTING_BULLET,
     SETTING_CENTER_OF_MASS,
+    SETTING_PLANET,
     SETTING_COUNT,
 } script_setting;
 
-void script_read_setting(lua_State *L, int index, nd_world *world, script_setting which,
+void script_read_setting(lua_State *L, int index, const script_world *world, script_setting which,
                          nd_body_settings *settings);
+// For all but SETTING_PLANET.
 void script_push_setting(lua_State *L, const nd_world *world, script_setting which,
                          nd_body_settings settings);
 

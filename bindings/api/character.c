@@ -2,7 +2,7 @@
 #include "character.h"
 
 #include "arguments.h"
-#include "fields.h"
+#include "names.h"
 #include "quat.h"
 
 const script_body *script_check_character(lua_State *L, int index) {
@@ -50,12 +50,7 @@ static nd_character_state state_of(lua_State *L) {
     return state;
 }
 
-// Pushes nil for a handle of all zeros.
 static void push_body(lua_State *L, nd_body handle) {
-    if (handle.generation == 0) {
-        lua_pushnil(L);
-        return;
-    }
     lua_getiuservalue(L, 1, CHARACTER_BODY);
     lua_getiuservalue(L, -1, BODY_WORLD);
     script_push_body(L, lua_gettop(L), handle);
@@ -276,7 +271,7 @@ void script_open_character(lua_State *L) {
         {"forward", get_state, set_pose, FORWARD},
         {"up", get_shared, NULL, false},
         {"right", get_shared, NULL, false},
-        {"gravity", get_shared, NULL, false},
+
         {"layer", get_shared, set_shared, false},
         {"color", get_shared, set_shared, false},
         {"position", get_state, set_pose, POSITION},

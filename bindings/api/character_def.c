@@ -2,8 +2,8 @@
 #include "arguments.h"
 #include "body_def.h"
 #include "character.h"
-#include "fields.h"
 #include "layers.h"
+#include "names.h"
 #include "quat.h"
 
 static const char *const model_names[] = {"dynamic", "force", "kinematic", NULL};
@@ -57,12 +57,12 @@ void script_push_trait(lua_State *L, const nd_world *world, script_trait which,
 }
 
 // Reads the table at index 2. Leaves the fields on the stack, the name (or nil) on top.
-static nd_character_def read_def(lua_State *L, nd_world *world) {
+static nd_character_def read_def(lua_State *L, const script_world *world) {
     script_check_fields(L, 2, field_names);
     nd_character_def def = nd_character_defaults();
     for (script_trait which = 0; which < TRAIT_COUNT; which++) {
         if (script_get_field(L, 2, field_names[which])) {
-            script_read_trait(L, lua_gettop(L), world, which, &def.settings);
+            script_read_trait(L, lua_gettop(L), world->world, which, &def.settings);
         }
     }
     nd_body_settings body = {.layer = def.layer, .color = def.color};
@@ -109,7 +109,7 @@ static int world_character(lua_State *L) {
     script_require_writable(L);
     script_limit_arguments(L, 2);
     if (!script_redirect_to_build(L, world, "character")) {
-        nd_character_def def = read_def(L, world->world);
+        nd_character_def def = read_def(L, world);
         create(L, world, &def);
     }
     return 1;
@@ -146,7 +146,7 @@ static int declare_character(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     lua_settop(L, 4);
-    nd_character_def now = read_def(L, world->world);
+    nd_character_def now = read_def(L, world);
     if (lua_isnil(L, 3)) {
         create(L, world, &now);
     } else {

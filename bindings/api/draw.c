@@ -2,6 +2,10 @@
 #include "draw.h"
 
 #include "arguments.h"
+#include "body_def.h"
+#include "names.h"
+#include "outline.h"
+#include "shape.h"
 #include "vec3.h"
 
 #include <math.h>
@@ -74,6 +78,20 @@ static int draw_text(lua_State *L) {
     return 0;
 }
 
+static int draw_shape(lua_State *L) {
+    self(L);
+    script_limit_arguments(L, 3);
+    script_check_fields(L, 3, (const char *[]){"position", "rotation", "scale", "color", NULL});
+    nd_pose pose = {.rotation.w = 1};
+    script_read_pose(L, 3, &pose);
+    double scale = script_get_field(L, 3, "scale") ? script_check_number(L, -1, "scale") : 1;
+    nd_color color =
+        script_get_field(L, 3, "color") ? script_check_color(L, -1, "color") : (nd_color){1, 1, 1};
+    script_draw_outline(L, self(L), script_check_shape(L, 2, "the first argument"), pose, scale,
+                        color);
+    return 0;
+}
+
 static int draw_collect(lua_State *L) {
     nd_overlay **holder = script_check_self(L, SCRIPT_DRAW);
     nd_overlay_destroy(*holder);
@@ -89,8 +107,11 @@ nd_overlay *script_push_draw(lua_State *L) {
 }
 
 void script_open_draw(lua_State *L) {
-    static const luaL_Reg methods[] = {
-        {"line", draw_line}, {"arrow", draw_arrow}, {"text", draw_text}, {0}};
+    static const luaL_Reg methods[] = {{"line", draw_line},
+                                       {"arrow", draw_arrow},
+                                       {"shape", draw_shape},
+                                       {"text", draw_text},
+                                       {0}};
     script_define_class(L, SCRIPT_DRAW,
                         &(script_class){"draw", methods, (luaL_Reg[]){{"__gc", draw_collect}, {0}},
                                         .properties = NULL});

@@ -1,6 +1,6 @@
 // Copies a tick's events into Lua tables, for scripts/nadir/events.lua to deliver.
-#include "fields.h"
-#include "handles.h"
+#include "names.h"
+#include "part.h"
 #include "types.h"
 #include "vec3.h"
 
@@ -15,6 +15,9 @@ static const struct {
     [ND_EVENT_JUMP] = {"jumped", "character", NULL},
     [ND_EVENT_LAND] = {"landed", "character", "ground"},
     [ND_EVENT_CRUSH] = {"crushed", "character", "by"},
+    [ND_EVENT_FIELD_CHANGE] = {"field_changed", "body", NULL},
+    [ND_EVENT_PLANET_CHANGE] = {"planet_changed", "body", NULL},
+    [ND_EVENT_LOST] = {"lost_in_space", "body", NULL},
 };
 
 // Sets a field of the table on top of the stack to a body, which may have been destroyed.
@@ -49,6 +52,11 @@ static void push_event(lua_State *L, nd_event event) {
         lua_setfield(L, -2, "normal");
         lua_pushnumber(L, event.impulse);
         lua_setfield(L, -2, "impulse");
+    } else if (event.kind == ND_EVENT_FIELD_CHANGE || event.kind == ND_EVENT_PLANET_CHANGE) {
+        script_push_part(L, 1, event.from);
+        lua_setfield(L, -2, "previous");
+        script_push_part(L, 1, event.to);
+        lua_setfield(L, -2, event.kind == ND_EVENT_FIELD_CHANGE ? "field" : "planet");
     } else if (event.kind == ND_EVENT_BREAK) {
         lua_getiuservalue(L, 1, WORLD_JOINTS);
         lua_rawgeti(L, -1, (lua_Integer)event.joint.index + 1);

@@ -1,7 +1,7 @@
 // Checking worlds and bodies.
 #include "handles.h"
 
-#include "fields.h"
+#include "names.h"
 
 script_world *script_check_world(lua_State *L, int index) {
     script_world *world = index == 1 ? script_check_self(L, SCRIPT_WORLD)
@@ -53,7 +53,7 @@ nd_pose script_body_pose(lua_State *L, const script_body *body) {
 
 void script_push_body(lua_State *L, int world, nd_body handle) {
     lua_getiuservalue(L, world, WORLD_BODIES);
-    lua_rawgeti(L, -1, (lua_Integer)handle.index + 1);
+    lua_rawgeti(L, -1, handle.generation == 0 ? 0 : (lua_Integer)handle.index + 1);
     lua_remove(L, -2);
 }
 
@@ -115,4 +115,13 @@ void script_get_user_value(lua_State *L, int which) {
         script_check_self(L, SCRIPT_BODY);
     }
     lua_getiuservalue(L, 1, which);
+}
+
+void script_push_label(lua_State *L, const char *kind, uint32_t generation, bool valid) {
+    const char *fate = valid ? "" : " (destroyed)";
+    if (lua_getiuservalue(L, 1, BODY_NAME) == LUA_TSTRING) {
+        lua_pushfstring(L, "%s '%s'%s", kind, lua_tostring(L, -1), fate);
+    } else {
+        lua_pushfstring(L, "%s %I%s", kind, (lua_Integer)generation, fate);
+    }
 }

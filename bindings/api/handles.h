@@ -10,7 +10,8 @@ typedef struct script_world {
     nd_world *world;
     lua_Integer seed;
     uint64_t serial;
-    bool listening; // Some script has asked for its events.
+    uint32_t parts_until_clearing; // See part.c.
+    bool listening;                // Some script has asked for its events.
     bool destroyed;
     bool stepping; // Its step functions or event handlers are running.
 } script_world;
@@ -22,6 +23,7 @@ typedef struct script_world {
 enum {
     WORLD_BODIES = 1, // Each body's Lua value, by its index plus one.
     WORLD_JOINTS,     // Likewise. One that has broken stays until its index is used again.
+    WORLD_PARTS,      // Each field, planet and the like, by its generation.
     WORLD_DEPARTED,   // Bodies destroyed since the last events, which the next may name, by
                       // generation.
     WORLD_VEHICLES,   // The Lua library's list of them.
@@ -75,10 +77,13 @@ void script_enrol(lua_State *L, int table, uint32_t index);
 // Pushes the property `which` of a body or joint, which can be read after it is gone.
 void script_get_user_value(lua_State *L, int which);
 
+// Pushes what `tostring` gives for the object at index 1, which has a body's user values.
+void script_push_label(lua_State *L, const char *kind, uint32_t generation, bool valid);
+
 // Where the body is, or for a camera or `draw`, where it is drawn.
 nd_pose script_body_pose(lua_State *L, const script_body *body);
 
-// Pushes the Lua value of a body of the world at `world`.
+// Pushes the Lua value of a body of the world at `world`, or nil for a handle of all zeros.
 void script_push_body(lua_State *L, int world, nd_body handle);
 
 // Pushes the hook of that name and returns true, or pushes nothing if the world has none.

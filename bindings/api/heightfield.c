@@ -1,7 +1,7 @@
 // nadir.heightfield, and shape:set_heights.
 #include "arguments.h"
-#include "fields.h"
 #include "handles.h"
+#include "names.h"
 #include "shape.h"
 
 #include <math.h>

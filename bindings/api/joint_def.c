@@ -1,8 +1,8 @@
 // world:joint, and the declarations through which a reload keeps a joint or makes it again.
 #include "arguments.h"
 #include "body_def.h"
-#include "fields.h"
 #include "joint.h"
+#include "names.h"
 #include "types.h"
 #include "vec3.h"
 

@@ -1,6 +1,6 @@
-// The world's methods that list its bodies and joints, and find them by name.
+// The world's methods that list its bodies and joints, and find things by name.
 #include "arguments.h"
-#include "handles.h"
+#include "part.h"
 #include "types.h"
 
 #include <stdlib.h>
@@ -53,7 +53,7 @@ static int world_joints(lua_State *L) {
 }
 
 // Pushes the oldest joint with the name at index 2, or nil.
-static int find_joint(lua_State *L) {
+static void find_joint(lua_State *L) {
     list_joints(L);
     for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
         lua_getiuservalue(L, -1, BODY_NAME);
@@ -63,7 +63,6 @@ static int find_joint(lua_State *L) {
             break;
         }
     }
-    return 1;
 }
 
 // Pushes the oldest body with the name at index 2, or nil.
@@ -99,7 +98,11 @@ static int world_find(lua_State *L) {
         lua_rawset(L, 3);
     }
     if (lua_isnil(L, 4)) {
-        return find_joint(L);
+        find_joint(L);
+        if (lua_isnil(L, -1)) {
+            script_find_part(L);
+        }
+        return 1;
     }
     // A vehicle or character shares its name with its body, and is the one that was given it.
     if (script_get_hook(L, 1, "owners")) {

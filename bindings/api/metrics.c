@@ -1,7 +1,7 @@
 // A character's sheet: reading one from a table, and the view that `character.metrics` gives.
 #include "arguments.h"
 #include "character.h"
-#include "fields.h"
+#include "names.h"
 
 #include <math.h>
 #include <string.h>

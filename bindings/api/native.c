@@ -1,9 +1,9 @@
 // Helpers for the Lua half of the library. They are no part of the API: see
 // scripts/types/native.lua.
 #include "arguments.h"
-#include "fields.h"
 #include "handles.h"
 #include "nadir/view.h"
+#include "names.h"
 #include "types.h"
 
 static int native_location(lua_State *L) {

@@ -2,7 +2,7 @@
 #include "object.h"
 
 #include "arguments.h"
-#include "fields.h"
+#include "names.h"
 
 // The closures for __index and __newindex hold the type's name, then this table. It maps each name
 // to a method, or to its script_property.
@@ -72,6 +72,13 @@ static void set_metamethod(lua_State *L, const script_class *class, const char *
     lua_setfield(L, -3, name);
 }
 
+static void set_properties(lua_State *L, const script_property *properties) {
+    for (const script_property *property = properties; property && property->name; property++) {
+        lua_pushlightuserdata(L, (void *)property);
+        lua_setfield(L, -2, property->name);
+    }
+}
+
 void script_define_class(lua_State *L, script_type type, const script_class *class) {
     lua_newtable(L);
     lua_pushstring(L, class->name);
@@ -81,11 +88,7 @@ void script_define_class(lua_State *L, script_type type, const script_class *cla
 
     lua_newtable(L);
     script_set_functions(L, class->methods);
-    for (const script_property *property = class->properties; property && property->name;
-         property++) {
-        lua_pushlightuserdata(L, (void *)property);
-        lua_setfield(L, -2, property->name);
-    }
+    set_properties(L, class->properties);
     set_metamethod(L, class, "__index", get_member);
     set_metamethod(L, class, "__newindex", set_member);
     for (const luaL_Reg *metamethod = class->metamethods; metamethod && metamethod->name;
@@ -104,6 +107,13 @@ void script_extend_class(lua_State *L, script_type type, const luaL_Reg *methods
     lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].reference);
     lua_getfield(L, -1, "members");
     script_set_functions(L, methods);
+    lua_pop(L, 2);
+}
+
+void script_add_properties(lua_State *L, script_type type, const script_property *properties) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].reference);
+    lua_getfield(L, -1, "members");
+    set_properties(L, properties);
     lua_pop(L, 2);
 }
 

@@ -23,8 +23,9 @@ typedef struct script_class {
 
 void script_define_class(lua_State *L, script_type type, const script_class *class);
 
-// Adds methods to a class that is already defined.
+// These add to a class that is already defined.
 void script_extend_class(lua_State *L, script_type type, const luaL_Reg *methods);
+void script_add_properties(lua_State *L, script_type type, const script_property *properties);
 
 // Pushes a new object, whose memory is for the caller to fill in.
 void *script_new_object(lua_State *L, script_type type, size_t size, int user_values);

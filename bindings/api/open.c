@@ -2,6 +2,7 @@
 #include "body_def.h"
 #include "character.h"
 #include "draw.h"
+#include "field.h"
 #include "layers.h"
 #include "quat.h"
 #include "shape.h"
@@ -28,6 +29,7 @@ void script_open(lua_State *L, script_context *context) {
     script_open_body(L);
     script_open_body_actions(L);
     script_open_character(L);
+    script_open_gravity(L);
     script_open_draw(L);
     script_open_random(L);
     script_open_stable_sort(L);
@@ -36,6 +38,8 @@ void script_open(lua_State *L, script_context *context) {
     script_open_body_def(L);
     script_open_joint_def(L);
     script_open_character_def(L);
+    script_open_field(L);
+    script_open_planet(L);
     script_open_native(L);
     lua_getglobal(L, "next");
     lua_setfield(L, -2, "next");

@@ -3,7 +3,7 @@
 // Lua's own order follows addresses and a seed that changes with each run. Here the order is:
 // positive integers, other numbers, strings, booleans, vectors, then worlds, shapes, bodies and all
 // else in a world by age. Any other keys come last, in an order that is not repeatable.
-#include "handles.h"
+#include "part.h"
 #include "shape.h"
 #include "types.h"
 
@@ -39,7 +39,9 @@ static void describe_object(lua_State *L, int index, key *k) {
                       *body = character ? character : script_to_object(L, index, SCRIPT_BODY);
     k->integer = character != NULL;
     const script_joint *joint = script_to_object(L, index, SCRIPT_JOINT);
-    const script_world *world = body    ? body->owner
+    const script_part *part = script_to_part(L, index);
+    const script_world *world = part    ? part->owner
+                                : body  ? body->owner
                                 : joint ? joint->owner
                                         : script_to_object(L, index, SCRIPT_WORLD);
     const script_shape *shape = script_to_object(L, index, SCRIPT_SHAPE);
@@ -49,7 +51,10 @@ static void describe_object(lua_State *L, int index, key *k) {
     } else if (world || shape) {
         k->rank = MADE;
         k->numbers[0] = (double)(world ? world->serial : shape->serial);
-        k->numbers[1] = body ? body->handle.generation : joint ? joint->handle.generation : 0;
+        k->numbers[1] = part    ? part->handle.generation
+                        : body  ? body->handle.generation
+                        : joint ? joint->handle.generation
+                                : 0;
     }
 }
 

@@ -47,6 +47,22 @@ nd_point script_rotate(nd_quat rotation, nd_point v, bool inverse) {
     return rotate(inverse ? inverse_of(widen(rotation)) : widen(rotation), v);
 }
 
+static nd_quat narrow(quat q) {
+    return (nd_quat){(float)q.v.x, (float)q.v.y, (float)q.v.z, (float)q.w};
+}
+
+nd_pose script_compose(nd_pose frame, nd_pose local) {
+    quat turn = widen(frame.rotation);
+    return (nd_pose){script_add(frame.position, rotate(turn, local.position), 1),
+                     narrow(product(turn, widen(local.rotation)))};
+}
+
+nd_pose script_relative(nd_pose frame, nd_pose pose) {
+    quat back = inverse_of(widen(frame.rotation));
+    return (nd_pose){rotate(back, script_add(pose.position, frame.position, -1)),
+                     narrow(product(back, widen(pose.rotation)))};
+}
+
 static int give(lua_State *L, quat q) {
     double squared = quat_dot(q, q);
     if (!(squared > 1e-300 && squared < 1e300)) {
@@ -70,8 +86,7 @@ static quat check(lua_State *L, int index, const char *name) {
 }
 
 nd_quat script_check_quat(lua_State *L, int index, const char *name) {
-    quat q = check(L, index, name);
-    return (nd_quat){(float)q.v.x, (float)q.v.y, (float)q.v.z, (float)q.w};
+    return narrow(check(L, index, name));
 }
 
 static quat self(lua_State *L) {

@@ -13,4 +13,8 @@ nd_quat script_check_quat(lua_State *L, int index, const char *name);
 // `v` turned by `rotation`, or by its inverse.
 nd_point script_rotate(nd_quat rotation, nd_point v, bool inverse);
 
+// The pose in the world of one that is given in `frame`, and the reverse.
+nd_pose script_compose(nd_pose frame, nd_pose local);
+nd_pose script_relative(nd_pose frame, nd_pose pose);
+
 #endif

@@ -1,7 +1,7 @@
 // The world's methods that take a filter: rays, shape casts, overlaps and explosions.
 #include "arguments.h"
-#include "fields.h"
 #include "handles.h"
+#include "names.h"
 #include "quat.h"
 #include "shape.h"
 #include "types.h"

@@ -21,10 +21,16 @@ typedef enum script_type {
     SCRIPT_CHARACTER,
     SCRIPT_CHARACTER_DECLARATION,
     SCRIPT_METRICS,
+    SCRIPT_FIELD,
+    SCRIPT_PLANET,
+    SCRIPT_FIELD_DECLARATION,
     SCRIPT_SNAPSHOT,
     SCRIPT_DECLARATION,
     SCRIPT_DRAW,
     SCRIPT_TYPE_COUNT,
+    // The types of part.h.
+    SCRIPT_FIRST_PART = SCRIPT_FIELD,
+    SCRIPT_LAST_PART = SCRIPT_PLANET,
 } script_type;
 
 typedef struct script_context {
@@ -90,6 +96,9 @@ void script_set_helper(lua_State *L, const char *name, const char *called, lua_C
 void script_new_weak_table(lua_State *L, const char *mode);
 // The same, but kept in the registry and made only once.
 void script_push_weak_table(lua_State *L, const char *name, const char *mode);
+
+// Of a module of the Lua library that has been loaded.
+void script_push_library_function(lua_State *L, const char *module, const char *function);
 
 // Calls a function of the Lua library with all the arguments of the running binding. Its errors
 // then have the user's line even after a tail call.

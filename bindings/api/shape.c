@@ -2,7 +2,7 @@
 #include "shape.h"
 
 #include "arguments.h"
-#include "fields.h"
+#include "names.h"
 #include "quat.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // The world type: making one, its properties, and stepping it.
 #include "arguments.h"
-#include "fields.h"
 #include "handles.h"
+#include "names.h"
 #include "types.h"
 #include "vec3.h"
 
@@ -23,9 +23,9 @@ static int world_new(lua_State *L) {
         lua_settop(L, 0);
         lua_newtable(L);
     }
-    script_check_fields(
-        L, 1,
-        (const char *[]){"gravity", "rate", "sleep", "seed", "threads", "substeps", "name", NULL});
+    script_check_fields(L, 1,
+                        (const char *[]){"gravity", "rate", "sleep", "seed", "threads", "substeps",
+                                         "lost_in_space_time", "name", NULL});
     nd_world_def def = context->world_defaults;
     if (script_get_field(L, 1, "gravity")) {
         def.gravity = script_narrow(script_check_vec3(L, -1, "gravity"));
@@ -41,6 +41,9 @@ static int world_new(lua_State *L) {
     }
     if (script_get_field(L, 1, "substeps")) {
         def.substeps = (int)script_check_integer(L, -1, "substeps", 1, ND_MAX_SUBSTEPS);
+    }
+    if (script_get_field(L, 1, "lost_in_space_time")) {
+        def.lost_in_space_time = script_check_number(L, -1, "lost_in_space_time");
     }
     bool seeded = script_get_field(L, 1, "seed");
     lua_Integer seed = seeded ? script_check_integer(L, -1, "seed", LUA_MININTEGER, LUA_MAXINTEGER)
@@ -59,6 +62,8 @@ static int world_new(lua_State *L) {
     lua_getiuservalue(L, -1, WORLD_HOOKS);
     script_new_weak_table(L, "k");
     lua_setfield(L, -2, "owners");
+    script_new_weak_table(L, "k");
+    lua_setfield(L, -2, "shots");
     lua_pop(L, 1);
     nd_error error;
     world->world = nd_world_create(&def, &error);
@@ -181,7 +186,8 @@ enum {
     SLEEP,
     SEED,
     THREADS,
-    SUBSTEPS
+    SUBSTEPS,
+    LOST_IN_SPACE_TIME
 };
 
 static void get_info(lua_State *L, int tag) {
@@ -196,7 +202,8 @@ static void get_info(lua_State *L, int tag) {
         lua_pushnumber(L, (tag == TIME ? (double)info.tick : 1) / info.settings.rate);
         break;
     case RATE:
-        lua_pushnumber(L, info.settings.rate);
+    case LOST_IN_SPACE_TIME:
+        lua_pushnumber(L, tag == RATE ? info.settings.rate : info.settings.lost_in_space_time);
         break;
     case SUBSTEPS:
         lua_pushinteger(L, info.settings.substeps);
@@ -252,6 +259,7 @@ void script_open_world(lua_State *L) {
         {"seed", get_info, NULL, SEED},
         {"threads", get_info, NULL, THREADS},
         {"substeps", get_info, NULL, SUBSTEPS},
+        {"lost_in_space_time", get_info, NULL, LOST_IN_SPACE_TIME},
         {"valid", get_valid, NULL, 0},
         {"name", get_name, NULL, WORLD_NAME},
         {0},

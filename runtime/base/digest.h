@@ -23,6 +23,13 @@ static inline uint64_t nd_digest_number(uint64_t digest, double number) {
     return nd_digest_word(digest, bits);
 }
 
+static inline uint64_t nd_digest_numbers(uint64_t digest, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        digest = nd_digest_number(digest, numbers[i]);
+    }
+    return digest;
+}
+
 static inline uint64_t nd_digest_vector(uint64_t digest, nd_vec3 v) {
     return nd_digest_number(nd_digest_number(nd_digest_number(digest, v.x), v.y), v.z);
 }

@@ -12,7 +12,7 @@
 static void plan_block(void *context, nd_block block) {
     const nd_crowd_tick *t = context;
     for (uint32_t i = block.begin; i < block.end; i++) {
-        nd_plan_tick(t->tick.scene, &t->crowd->items[i], &t->plans->items[i]);
+        nd_plan_tick(t->tick.scene, t->sky, &t->crowd->items[i], &t->plans->items[i]);
     }
 }
 
@@ -71,22 +71,14 @@ static void reconcile_block(void *context, nd_block block) {
     }
 }
 
-static bool touches(const nd_character *c, uint32_t generation) {
-    for (int i = 0; i < c->wall_count; i++) {
-        if (c->walls[i].body.generation == generation) {
-            return true;
-        }
-    }
-    return c->footing.body.generation == generation;
-}
-
 // Contact events go by the gaps in the manifolds, which were opened for the plan.
 static void close_contacts(nd_scene *scene, const nd_character *c) {
     for (uint32_t link = scene->bodies.items[c->body].first_link; link != ND_NONE;
          link = scene->links.items[link].next) {
         uint32_t first = scene->pairs.items[link / 2].first_manifold;
+        nd_body other = nd_handle_of(scene, nd_link_other(scene, link));
         if (first != ND_NONE &&
-            touches(c, scene->bodies.items[nd_link_other(scene, link)].generation)) {
+            (c->footing.body.generation == other.generation || nd_leans_on(c, other))) {
             scene->manifolds.items[first].points[0].gap = 0;
         }
     }
@@ -136,7 +128,7 @@ static void add_events(nd_scene *scene, const nd_mover *m) {
         nd_push(&scene->events,
                 ((nd_event){ND_EVENT_LAND, self, m->landed_on, .speed = m->landing_speed}));
     }
-    if (m->crusher != ND_NONE && !m->self.crushed) {
+    if (m->crusher != ND_NONE && m->self.crusher.generation == 0) {
         nd_push(&scene->events,
                 ((nd_event){ND_EVENT_CRUSH, self, .b = nd_handle_of(scene, m->crusher)}));
     }
@@ -150,7 +142,7 @@ void nd_finish_characters(nd_crowd_tick t) {
         if (t.tick.work->reporting) {
             add_events(t.tick.scene, m);
         }
-        m->self.crushed = m->crusher != ND_NONE;
+        m->self.crusher = nd_handle_of(t.tick.scene, m->crusher);
         t.crowd->items[i] = m->self;
     }
     for (uint32_t i = 0; i < t.crowd->count; i++) {

@@ -13,6 +13,7 @@ typedef ND_ARRAY(nd_plan) nd_plans;
 
 typedef struct nd_crowd_tick {
     nd_tick tick;
+    const nd_sky *sky;
     nd_crowd *crowd;
     nd_plans *plans;
 } nd_crowd_tick;

@@ -10,9 +10,15 @@
 // more.
 #define JOINT_LIFT_SPEED 0.03f
 #define CONTACT_LIFT_SPEED 0.5f
-// A dynamic body that has come this share of the radius down into a standing character is crushing
-// it.
-#define CRUSH_SHARE 0.25f
+// A dynamic body of this many times its mass crushes a character that cannot give way, if it comes
+// at this many m/s or presses with this many times the character's weight.
+#define CRUSHING_MASSES 10.0f
+#define CRUSHING_SPEED 0.25f
+#define CRUSHING_WEIGHTS 5.0f
+// The cosine of an angle, about 25 degrees, within which two normals leave no way out between them.
+#define OPPOSED 0.9f
+// A contact that leans less than this from the ground's normal is left as it is.
+#define LEAST_SIDEWAYS 0.1f
 // A kinematic character weighs on its ground as no more than this many times the ground's own mass,
 // and its load follows the ground's give at this rate, in 1/s.
 #define MOST_LOAD 20.0f
@@ -48,7 +54,7 @@ void nd_submit_plan(nd_scene *scene, const nd_character *before, nd_plan *plan) 
     if (nd_is_simulated(before)) {
         nd_vec3 wanted = nd_add_scaled(pressure(plan), plan->intent, 1 / dt);
         body->acceleration.linear =
-            nd_add_scaled(wanted, scene->totals.gravity, -body->settings.gravity_scale);
+            nd_add_scaled(wanted, body->gravity, -body->settings.gravity_scale);
     }
 }
 
@@ -106,23 +112,56 @@ static void spare_loose_body(const nd_scene *scene, const nd_plan *plan, const m
 }
 
 // From the ground, what is too steep to climb is pushed as a wall is.
+static void stand_contact_up(const nd_character *c, const meeting *e) {
+    nd_vec3 normal = normal_of(e), along = nd_reject(normal, c->footing.normal);
+    float tilt = nd_length(along);
+    if (nd_is_grounded(c) && nd_dot(normal, c->footing.normal) > 0 && tilt > LEAST_SIDEWAYS) {
+        e->manifold->normal = nd_scale(along, e->sign / tilt);
+        for (int i = 0; i < e->points; i++) {
+            e->manifold->points[i].gap /= tilt;
+        }
+    }
+}
+
+// Whether the ground or a wall keeps it from moving along `way`.
+static bool is_backed(const nd_mover *m, nd_vec3 way) {
+    const nd_character *c = &m->self;
+    bool backed = nd_is_grounded(c) && nd_dot(way, c->footing.normal) < -OPPOSED;
+    for (int i = 0; i < c->wall_count; i++) {
+        backed = backed || (nd_heft_of(m, c->walls[i].body.index) == ND_SOLID &&
+                            nd_dot(way, c->walls[i].normal) < -OPPOSED);
+    }
+    return backed;
+}
+
+// No solver holds such a weight on so light a body, so it is let through, as a kinematic one is.
+static bool crushes(const nd_mover *m, const meeting *e) {
+    const nd_rigid_body *other = &m->scene->bodies.items[e->other];
+    const nd_character *c = &m->self;
+    float gap = FLT_MAX, impulse = 0;
+    for (int i = 0; i < e->points; i++) {
+        gap = nd_min(gap, e->manifold->points[i].gap);
+        impulse += e->manifold->impulses[i];
+    }
+    if (c->crusher.generation == other->generation && gap < 0) {
+        return true;
+    }
+    float closing = nd_dot(nd_sub(nd_rigid_velocity(other, m->foot), c->frame), normal_of(e));
+    return other->mass >= CRUSHING_MASSES * c->settings.mass && is_backed(m, normal_of(e)) &&
+           ((closing > CRUSHING_SPEED && gap < closing * m->scene->dt) ||
+            impulse > CRUSHING_WEIGHTS * c->settings.mass * ND_SHEET_GRAVITY * m->scene->substep);
+}
+
 static void meet_loose_body(nd_plan *plan, const meeting *e) {
     nd_mover *m = &plan->mover;
-    const nd_character *c = &m->self;
-    if (!nd_is_grounded(c)) {
+    if (crushes(m, e)) {
+        m->crusher = e->other;
+        switch_off(e);
         return;
     }
-    nd_vec3 normal = normal_of(e), along = nd_reject(normal, c->footing.normal);
-    float tilt = nd_length(along), upness = nd_dot(normal, c->footing.normal);
-    for (int i = 0; i < e->points; i++) {
-        float *gap = &e->manifold->points[i].gap;
-        if (-upness > tilt && *gap < -CRUSH_SHARE * c->settings.metrics.radius) {
-            m->crusher = e->other;
-        }
-        *gap /= upness > 0 && tilt > 0.1f ? tilt : 1;
-    }
-    if (upness > 0 && tilt > 0.1f) {
-        e->manifold->normal = nd_scale(along, e->sign / tilt);
+    stand_contact_up(&m->self, e);
+    if (!nd_is_simulated(&m->self) && !nd_is_litter(m, e->other)) {
+        spare_loose_body(m->scene, plan, e);
     }
 }
 
@@ -148,11 +187,9 @@ void nd_couple_plan(nd_scene *scene, nd_plan *plan) {
                          link % 2 ? 1.0f : -1.0f};
             e.manifold->friction = 0;
             plan->coupled = plan->coupled || (loose && nd_is_simulated(c));
-            if (loose && !underfoot) {
+            if (loose && (!underfoot || record->generation == c->crusher.generation)) {
                 meet_loose_body(plan, &e);
-                if (!nd_is_simulated(c)) {
-                    spare_loose_body(scene, plan, &e);
-                }
+
                 continue;
             }
             e.manifold->restitution = 0;
@@ -209,8 +246,11 @@ void nd_reconcile_plan(const nd_character *before, nd_plan *plan) {
         travel = nd_reject(travel, normal);
         change = nd_reject(change, normal);
     }
-    if (afloat && !lifted && !nd_is_flimsy(m, c->footing.body.index)) {
-        m->foot = nd_offset(m->foot, ground_error(plan));
+    if (afloat && !lifted) {
+        float dt = m->scene->dt, most = nd_is_flimsy(m, c->footing.body.index)
+                                            ? ND_FLIMSY_GRIP * dt * dt
+                                            : ND_MAX_SIZE;
+        m->foot = nd_offset(m->foot, nd_limit_length(ground_error(plan), most));
     }
     nd_displace_plan(plan, travel, change, lifted);
 }

@@ -84,9 +84,7 @@ void nd_stagger(nd_character *character, float speed) {
 uint64_t nd_digest_character(uint64_t digest, const nd_character *c) {
     const double numbers[] = {c->body,        c->settings.model, nd_is_grounded(c), c->coyote,
                               c->jump_buffer, c->jump_cooldown,  c->stagger,        c->jumping};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        digest = nd_digest_number(digest, numbers[i]);
-    }
+    digest = nd_digest_numbers(digest, numbers, sizeof numbers / sizeof *numbers);
     return nd_digest_vector(nd_digest_vector(digest, c->frame), c->knockback);
 }
 

@@ -13,6 +13,7 @@ typedef struct nd_contact {
     nd_body body;   // All zeros for none.
     nd_vec3 normal; // Out of the body.
     nd_vec3 offset; // From the middle of the capsule's lower cap, which is called its foot.
+    bool on_edge;
 } nd_contact;
 
 // What follows from the settings.
@@ -34,10 +35,13 @@ typedef struct nd_character {
 
     nd_vec3 vertical;      // What it takes for up. Its body may be turning to that.
     nd_vec3 frame;         // The velocity of the ground that it is on, or last left.
+    uint32_t planet;       // The last that it was under, as from nd_planet_of.
     nd_vec3 last_velocity; // As the last tick left its body, so that a change can be told.
     nd_contact footing;    // On an edge, this has the normal of the flattest face there.
     nd_contact walls[ND_MAX_WALLS];
     int wall_count;
+
+    nd_body crusher; // What is passing into it, if anything.
 
     // Seconds that are left of each.
     float coyote, jump_buffer, jump_cooldown, stagger;
@@ -48,7 +52,7 @@ typedef struct nd_character {
     bool placed;  // It has been put somewhere, and has yet to look for the ground there.
     bool wedged;  // Its footing is several steep surfaces.
     bool jumping; // It is rising from a jump of its own, which can be cut short.
-    bool crouching, crushed;
+    bool crouching;
 } nd_character;
 
 typedef ND_ARRAY(nd_character) nd_crowd;
@@ -77,6 +81,15 @@ void nd_crowd_free(nd_crowd *crowd);
 
 static inline bool nd_is_grounded(const nd_character *c) {
     return c->footing.body.generation != 0;
+}
+
+static inline bool nd_leans_on(const nd_character *c, nd_body body) {
+    for (int i = 0; i < c->wall_count; i++) {
+        if (c->walls[i].body.generation == body.generation) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static inline bool nd_is_simulated(const nd_character *c) {

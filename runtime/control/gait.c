@@ -56,10 +56,23 @@ static nd_vec3 ramp(const nd_mover *m, nd_vec3 *velocity, nd_vec3 change, float 
                          -nd_max(time - m->scene->substep, 0) / 2);
 }
 
+// A quick start must not make it strong, so against a dynamic body its acceleration has a limit.
+static float leaning_limit(const nd_mover *m, nd_vec3 change) {
+    const nd_character *c = &m->self;
+    for (int i = 0; i < c->wall_count; i++) {
+        if (nd_is_dynamic(&m->scene->bodies.items[c->walls[i].body.index]) &&
+            nd_dot(change, c->walls[i].normal) < 0) {
+            return c->settings.metrics.push_acceleration;
+        }
+    }
+    return FLT_MAX;
+}
+
 static nd_vec3 walk(nd_mover *m, nd_vec3 acceleration, float duration) {
     const nd_character *c = &m->self;
     nd_vec3 target = nd_scale(wish_on(c, c->footing.normal), top_speed(c));
-    float rate = grip(c, m->velocity, target, c->settings.metrics.run_speed);
+    float rate = nd_min(grip(c, m->velocity, target, c->settings.metrics.run_speed),
+                        leaning_limit(m, nd_sub(target, m->velocity)));
     m->velocity = nd_add_scaled(m->velocity, nd_reject(acceleration, c->footing.normal), duration);
     return ramp(m, &m->velocity, nd_sub(target, m->velocity), rate * authority(c, duration),
                 duration);
@@ -105,7 +118,8 @@ static nd_vec3 fall_by_sheet(nd_mover *m, float duration) {
     const nd_metrics *metrics = &c->settings.metrics;
     nd_vec3 level = nd_reject(m->velocity, c->vertical),
             target = nd_scale(wish_on(c, c->vertical), top_speed(c));
-    float rate = grip(c, level, target, metrics->run_speed) * metrics->air_control;
+    float rate = nd_min(grip(c, level, target, metrics->run_speed) * metrics->air_control,
+                        leaning_limit(m, nd_sub(target, level)));
     nd_vec3 travel = ramp(m, &level, spare_slopes(c, nd_sub(target, level)),
                           rate * authority(c, duration), duration);
 
@@ -120,9 +134,9 @@ static nd_vec3 fall_by_sheet(nd_mover *m, float duration) {
 }
 
 // Under gravity g and drag k, v(t) = v e^-kt + g (1 - e^-kt) / k.
-static nd_vec3 fall_with_drag(nd_mover *m, float duration) {
+static nd_vec3 fall_with_drag(nd_mover *m, double drag, float steering, float duration) {
     const nd_character *c = &m->self;
-    double drag = c->settings.metrics.drag, decay = drag * duration, keep = nd_exp(-decay);
+    double decay = drag * duration, keep = nd_exp(-decay);
     double gain = decay > LEAST_DECAY ? (1 - keep) / drag : duration,
            sag = decay > 100 * LEAST_DECAY ? (duration - gain) / drag : duration * duration / 2;
     nd_vec3 gravity = nd_scale(c->vertical, -nd_rise_gravity(m)),
@@ -130,13 +144,28 @@ static nd_vec3 fall_with_drag(nd_mover *m, float duration) {
     m->velocity = nd_add_scaled(nd_scale(m->velocity, (float)keep), gravity, (float)gain);
 
     // Steering adds no speed beyond the top speed, and takes none that is over it.
-    float rate = c->settings.metrics.air_acceleration * authority(c, duration);
+    float rate = steering * authority(c, duration);
     nd_vec3 level = nd_reject(m->velocity, c->vertical), wish = wish_on(c, c->vertical),
             steered = nd_limit_length(nd_add_scaled(level, wish, rate * duration),
                                       nd_max(top_speed(c) * nd_length(wish), nd_length(level))),
             change = spare_slopes(c, nd_sub(steered, level));
     m->velocity = nd_add(m->velocity, change);
     return nd_add_scaled(travel, change, nd_min((duration + m->scene->substep) / 2, duration));
+}
+
+// On a joint, braking would stop a swing, and a heavier fall would pump one.
+static nd_vec3 fall(nd_mover *m, float duration) {
+    const nd_character *c = &m->self;
+    const nd_metrics *metrics = &c->settings.metrics;
+    if (c->settings.model == ND_CHARACTER_FORCE) {
+        return fall_with_drag(m, metrics->drag, metrics->air_acceleration, duration);
+    }
+    if (nd_is_simulated(c) && m->scene->bodies.items[c->body].first_joint != ND_NONE) {
+        float steering = grip(c, ND_ZERO, ND_ZERO, metrics->run_speed) * metrics->air_control;
+        return fall_with_drag(m, c->build.rise_gravity / metrics->terminal_fall_speed, steering,
+                              duration);
+    }
+    return fall_by_sheet(m, duration);
 }
 
 nd_vec3 nd_advance_velocity(nd_mover *m, nd_vec3 acceleration, float duration) {
@@ -149,9 +178,7 @@ nd_vec3 nd_advance_velocity(nd_mover *m, nd_vec3 acceleration, float duration) {
     }
     // In space there is no air to steer by, or to be slowed by.
     m->velocity = nd_add_scaled(m->velocity, acceleration, duration / 2);
-    nd_vec3 travel = nd_rise_gravity(m) == 0                   ? nd_scale(m->velocity, duration)
-                     : c->settings.model == ND_CHARACTER_FORCE ? fall_with_drag(m, duration)
-                                                               : fall_by_sheet(m, duration);
+    nd_vec3 travel = nd_rise_gravity(m) == 0 ? nd_scale(m->velocity, duration) : fall(m, duration);
     m->velocity = nd_add_scaled(m->velocity, acceleration, duration / 2);
     return travel;
 }

@@ -3,8 +3,7 @@
 
 // Supports within this many metres of the highest are touching too.
 #define TOUCHING 1e-3f
-// A contact more than about 10 degrees from its face's normal is on an edge.
-#define SAME_FACE 0.985f
+
 // A light body is trodden on only where it is lower than this share of the radius. Otherwise the
 // character would climb what it should kick.
 #define LIGHT_STEP_SHARE 0.3f
@@ -49,7 +48,7 @@ static nd_drop drop_on(const search *s, uint32_t body, const nd_piece *piece, hi
                    near.normal,
                    near.point,
                    nd_dot(face, up) >= nd_dot(near.normal, up) ? face : near.normal,
-                   nd_dot(face, near.normal) < SAME_FACE,
+                   nd_dot(face, near.normal) < ND_SAME_FACE,
                    nd_dot(s->start, up) - distance};
     }
     return drop;
@@ -175,8 +174,9 @@ bool nd_probe_ground(const nd_mover *m, const nd_probe *probe, nd_support *suppo
     run(&s, probe_piece);
     try_steps(&s);
     if (s.found) {
-        *support = (nd_support){{nd_handle_of(m->scene, s.best.body), s.best.surface, s.best.point},
-                                s.best.rise};
+        *support = (nd_support){
+            {nd_handle_of(m->scene, s.best.body), s.best.surface, s.best.point, s.best.on_edge},
+            s.best.rise};
     }
     return s.found;
 }

@@ -23,6 +23,7 @@ const nd_metric nd_metric_table[ND_METRIC_COUNT] = {
     METRIC(coyote_time, 0.1f, 0, 100),
     METRIC(jump_buffer_time, 0.12f, 0, 100),
     METRIC(knockback_time, 0.5f, 0, 100),
+    METRIC(push_acceleration, 50, 0, 1e6f),
     METRIC(accel_time, 0.12f, 0, 1000),
     METRIC(decel_time, 0.08f, 0, 1000),
     METRIC(air_control, 0.5f, 0, 100),

@@ -8,6 +8,9 @@
 
 // A dynamic body is light if it has less than this share of the character's mass.
 #define LIGHT_SHARE 0.5f
+// Litter has less than this share, and is no wider than this many of its radii.
+#define LITTER_SHARE 0.05f
+#define LITTER_RADII 1.5f
 
 bool nd_is_flimsy(const nd_mover *m, uint32_t body) {
     const nd_rigid_body *record = &m->scene->bodies.items[body];
@@ -15,9 +18,16 @@ bool nd_is_flimsy(const nd_mover *m, uint32_t body) {
            (nd_is_dynamic(record) && record->mass < LIGHT_SHARE * m->self.settings.mass);
 }
 
+bool nd_is_litter(const nd_mover *m, uint32_t body) {
+    const nd_rigid_body *record = &m->scene->bodies.items[body];
+    return nd_heft_of(m, body) == ND_LIGHT && record->character == ND_NONE &&
+           record->mass < LITTER_SHARE * m->self.settings.mass &&
+           record->settings.shape->outer_radius < LITTER_RADII * m->self.settings.metrics.radius;
+}
+
 nd_heft nd_heft_of(const nd_mover *m, uint32_t body) {
     const nd_rigid_body *record = &m->scene->bodies.items[body];
-    if (nd_is_flimsy(m, body)) {
+    if (nd_is_flimsy(m, body) && (record->first_joint == ND_NONE || record->character != ND_NONE)) {
         return ND_LIGHT;
     }
     bool underfoot = m->self.footing.body.generation == record->generation;
@@ -25,19 +35,24 @@ nd_heft nd_heft_of(const nd_mover *m, uint32_t body) {
 }
 
 // A kinematic character cannot be stopped later, so it does not count on a body getting out of its
-// way: it takes such a body to keep still in its own frame.
+// way: it takes such a body to keep still in its own frame, or if it is a character that is coming,
+// to come on.
 nd_pose nd_foreseen_pose(const nd_mover *m, uint32_t body) {
     const nd_rigid_body *record = &m->scene->bodies.items[body];
-    nd_pose pose = record->pose;
-    if (record->settings.type == ND_BODY_STATIC || m->time == 0) {
-        return pose;
-    }
-    if (!nd_is_simulated(&m->self) && nd_heft_of(m, body) != ND_SOLID &&
+    if (!nd_is_simulated(&m->self) && nd_heft_of(m, body) != ND_SOLID && m->time > 0 &&
         m->self.footing.body.generation != record->generation) {
-        return (nd_pose){nd_offset(pose.position, m->carried), pose.rotation};
+        nd_vec3 toward = nd_normalize_or(
+            nd_between(record->pose.position, m->scene->bodies.items[m->self.body].pose.position),
+            ND_ZERO);
+        float coming =
+            record->character == ND_NONE
+                ? 0
+                : nd_max(nd_dot(nd_sub(record->velocity.linear, m->self.frame), toward), 0);
+        return (nd_pose){
+            nd_offset(record->pose.position, nd_add_scaled(m->carried, toward, coming * m->time)),
+            record->pose.rotation};
     }
-    return (nd_pose){nd_offset(pose.position, nd_scale(record->velocity.linear, m->time)),
-                     nd_quat_turn(pose.rotation, nd_scale(record->velocity.angular, m->time))};
+    return nd_pose_after(record, m->time);
 }
 
 nd_vec3 nd_foreseen_velocity(const nd_mover *m, uint32_t body, nd_vec3 offset) {

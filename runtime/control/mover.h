@@ -6,11 +6,18 @@
 #define ND_MOVER_H
 
 #include "crowd.h"
+#include "gravity.h"
 #include "piece.h"
 
 // The probe is narrower than the capsule by this much, in metres, so that it never catches a wall
 // that the capsule rests against. Overlaps up to this deep are left alone.
 #define ND_SKIN 5e-4f
+
+// A contact more than about 10 degrees from its face's normal is on an edge.
+#define ND_SAME_FACE 0.985f
+
+// Flimsy ground speeds a character up by no more than this, in m/s^2.
+#define ND_FLIMSY_GRIP 15.0f
 
 // An impulse for a dynamic body, to be applied before the solver runs.
 typedef struct nd_shove {
@@ -24,13 +31,15 @@ typedef struct nd_shove {
 
 typedef struct nd_mover {
     const nd_scene *scene;
+    const nd_sky *sky;
     nd_character self;
     nd_point foot;
     nd_quat rotation;
     nd_vec3 velocity; // Relative to `self.frame`.
-    nd_vec3 gravity;  // As a body here would feel it.
-    float time;       // Since the poses in the scene held.
-    nd_vec3 carried;  // How far the frame has moved in that time.
+    nd_pull pull;
+    nd_vec3 gravity; // The same, with its `gravity_scale`.
+    float time;      // Since the poses in the scene held.
+    nd_vec3 carried; // How far the frame has moved in that time.
 
     // What has happened so far.
     bool jumped, landed;
@@ -45,7 +54,7 @@ typedef struct nd_mover {
 typedef enum nd_heft {
     ND_SOLID, // Static or kinematic, or dynamic and underfoot: the character gives way to it.
     ND_HEAVY, // Dynamic. It can be climbed, and pushed.
-    ND_LIGHT, // Dynamic and light, or another character. It is pushed and not climbed.
+    ND_LIGHT, // Dynamic, light and not jointed; or another character. It is pushed and not climbed.
 } nd_heft;
 
 nd_heft nd_heft_of(const nd_mover *m, uint32_t body);
@@ -53,12 +62,20 @@ nd_heft nd_heft_of(const nd_mover *m, uint32_t body);
 // Whether a body is too light to carry this character, as its ground.
 bool nd_is_flimsy(const nd_mover *m, uint32_t body);
 
+// Whether a body is too small and light to hold up even a kinematic character.
+bool nd_is_litter(const nd_mover *m, uint32_t body);
+
 static inline bool nd_can_stand_on(const nd_mover *m, uint32_t body) {
     return m->self.settings.ground_layers >> m->scene->bodies.items[body].settings.layer & 1;
 }
 
 static inline nd_vec3 nd_mover_up(const nd_mover *m) {
     return nd_rotate(m->rotation, ND_UP);
+}
+
+// Of the middle of its capsule.
+static inline nd_point nd_mover_center(const nd_mover *m, float half_spine) {
+    return nd_offset(m->foot, nd_scale(nd_mover_up(m), half_spine));
 }
 
 // Relative to the foot.

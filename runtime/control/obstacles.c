@@ -10,7 +10,12 @@
 // An obstacle whose normal leans down by more than this is a ceiling, not a wall.
 #define CEILING 0.7f
 // On the ground, an obstacle this near to parallel with it cannot be walked out of.
-#define LEAST_TILT 0.05f
+#define LEAST_TILT 0.01f
+// Nor can one that closes so fast, at so small an angle, that it would spit the character out at
+// more than this many m/s and more than twice its own speed.
+#define SQUEEZE_SPEED 10.0f
+// A contact within this of square to the capsule's axis is on its side.
+#define ON_SIDE 0.05f
 // One escape clears at most this share of the radius, so that it cannot go through a thin wall.
 #define MOST_PUSH_SHARE 0.5f
 // A kinematic character edges out of a loose body by this many m/s, once it is MARGIN inside.
@@ -57,12 +62,23 @@ static void add_obstacle(const nd_mover *m, nd_obstacles *list, nd_obstacle adde
 static void gather(void *context, uint32_t body, const nd_piece *piece) {
     const gathering *g = context;
     nd_nearness near;
-    if (nd_piece_near(piece, g->capsule, MARGIN, &near)) {
-        add_obstacle(g->mover, g->found,
-                     (nd_obstacle){{nd_handle_of(g->mover->scene, body), near.normal, near.point},
-                                   near.gap,
-                                   nd_heft_of(g->mover, body)});
+    const nd_mover *m = g->mover;
+    if (!nd_piece_near(piece, g->capsule, MARGIN, &near)) {
+        return;
     }
+    // Two characters at one place would find the same way out, and take it together.
+    const nd_rigid_body *other = &m->scene->bodies.items[body];
+    if (other->character != ND_NONE && body < m->self.body &&
+        near.gap + g->capsule.radius + other->settings.shape->convex.radius < ND_SKIN / 100) {
+        near.normal = nd_negate(near.normal);
+    }
+    bool on_edge =
+        nd_is_walkable(&m->self, near.normal) &&
+        nd_dot(nd_piece_flattest(piece, &near, m->self.vertical), near.normal) < ND_SAME_FACE;
+    add_obstacle(m, g->found,
+                 (nd_obstacle){{nd_handle_of(m->scene, body), near.normal, near.point, on_edge},
+                               near.gap,
+                               nd_heft_of(m, body)});
 }
 
 void nd_find_obstacles(const nd_mover *m, nd_obstacles *found) {
@@ -73,11 +89,11 @@ void nd_find_obstacles(const nd_mover *m, nd_obstacles *found) {
     nd_visit_neighbours(m, reach, gather, &g);
 }
 
-// A surface that could be landed on, and has not been, is an edge that is out of reach.
+// An edge that is out of reach is a wall, however flat the contact with it.
 bool nd_is_wall(const nd_mover *m, nd_contact contact) {
     const nd_character *c = &m->self;
     if (nd_is_walkable(c, contact.normal)) {
-        return !nd_is_grounded(c) && !c->controls.fly && c->jump_cooldown == 0 &&
+        return contact.on_edge && !nd_is_grounded(c) && !c->controls.fly &&
                nd_can_stand_on(m, contact.body.index) &&
                nd_dot(contact.offset, c->vertical) + c->settings.metrics.radius > c->reach;
     }
@@ -90,7 +106,7 @@ static float needed_push(const nd_mover *m, const nd_obstacle *o, nd_vec3 travel
     if (o->heft == ND_SOLID) {
         return depth;
     }
-    if (nd_is_simulated(&m->self)) {
+    if (nd_is_simulated(&m->self) || nd_is_litter(m, o->contact.body.index)) {
         return -FLT_MAX; // The solver sees to these.
     }
     float edging = depth > MARGIN ? EDGING_SPEED * m->scene->dt : 0;
@@ -119,6 +135,20 @@ static bool only_walls_lift(const nd_mover *m, const nd_obstacles *obstacles) {
     return !nd_is_grounded(&m->self) && !m->self.controls.fly;
 }
 
+static bool squeezes(const nd_mover *m, const nd_obstacle *o) {
+    const nd_character *c = &m->self;
+    nd_contact contact = o->contact;
+    if (!nd_is_grounded(c) || o->heft != ND_SOLID || o->gap >= 0) {
+        return false;
+    }
+    float tilt = nd_length(nd_reject(contact.normal, c->footing.normal)),
+          closing =
+              nd_dot(nd_sub(nd_foreseen_velocity(m, contact.body.index, contact.offset), c->frame),
+                     contact.normal);
+    return closing > tilt * nd_max(SQUEEZE_SPEED, 2 * closing) &&
+           nd_dot(contact.normal, c->footing.normal) < 0;
+}
+
 nd_escape nd_find_escape(const nd_mover *m, const nd_obstacles *obstacles, nd_vec3 travel,
                          float lift, nd_obstacles *pressed) {
     const nd_character *c = &m->self;
@@ -130,6 +160,10 @@ nd_escape nd_find_escape(const nd_mover *m, const nd_obstacles *obstacles, nd_ve
         const nd_obstacle *o = &obstacles->items[i];
         float need = needed_push(m, o, travel);
         dropped |= (uint32_t)!make_bound(c, o->contact.normal, need, &bounds[i]) << i;
+        if (squeezes(m, o)) {
+            dropped |= 1u << i;
+            bounds[i].least = -FLT_MAX;
+        }
         escape.depth = need > 0 && o->gap < -ND_SKIN ? nd_max(escape.depth, need) : escape.depth;
     }
     if (escape.depth == 0) {
@@ -156,7 +190,7 @@ nd_escape nd_find_escape(const nd_mover *m, const nd_obstacles *obstacles, nd_ve
 // tripped; and never into the ground.
 static nd_contact shoving_contact(const nd_mover *m, nd_contact contact) {
     nd_vec3 up = nd_mover_up(m);
-    if (fabsf(nd_dot(contact.normal, up)) < LEAST_TILT) {
+    if (fabsf(nd_dot(contact.normal, up)) < ON_SIDE) {
         float center =
             nd_dot(nd_between(m->foot, nd_foreseen_pose(m, contact.body.index).position), up);
         contact.offset = nd_add_scaled(nd_reject(contact.offset, up), up,
@@ -180,7 +214,9 @@ void nd_stop_against(nd_mover *m, const nd_obstacles *pressed) {
         float own = -nd_dot(m->velocity, contact.normal),
               closing = own + nd_dot(nd_sub(theirs, c->frame), contact.normal);
         if (loose && closing > 0) {
-            closing = nd_min(nd_run_into(m, contact, closing), nd_max(own, 0));
+            // One that it was leaning on already may be pinned, so it goes no faster than that.
+            float lost = nd_run_into(m, contact, closing);
+            closing = nd_min(nd_leans_on(c, contact.body) ? closing : lost, nd_max(own, 0));
         }
         make_bound(c, contact.normal, closing, &bounds[i]);
     }

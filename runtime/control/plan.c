@@ -51,6 +51,7 @@ static void consider_jump(nd_mover *m) {
         nd_launch(m);
         nd_leave_ground(m, 0);
         c->jump_buffer = 0;
+        nd_find_vertical(m);
         m->jumped = true;
     }
 }
@@ -76,14 +77,16 @@ static int strides_for_tick(const nd_mover *m, nd_vec3 acceleration) {
     return count_strides(m, nd_closing_speed(&ahead, dt) * dt);
 }
 
-static nd_mover begin(const nd_scene *scene, const nd_character *c) {
+static nd_mover begin(const nd_scene *scene, const nd_sky *sky, const nd_character *c) {
     const nd_rigid_body *body = &scene->bodies.items[c->body];
     nd_vec3 spine = nd_rotate(body->pose.rotation, (nd_vec3){0, nd_half_spine(c), 0});
     nd_mover m = {scene,
+                  sky,
                   *c,
                   nd_offset(body->pose.position, nd_negate(spine)),
                   body->pose.rotation,
                   nd_sub(body->velocity.linear, c->frame),
+                  .pull = nd_pull_on(sky, scene, c->body),
                   .crusher = ND_NONE};
     nd_find_vertical(&m);
     if (c->placed) {
@@ -106,8 +109,9 @@ static void smooth_steps(nd_character *c, float dt) {
             : nd_clamp(c->step_offset * (float)nd_exp(-STEP_SMOOTHING * dt), -most, most);
 }
 
-void nd_plan_tick(const nd_scene *scene, const nd_character *character, nd_plan *plan) {
-    *plan = (nd_plan){.mover = begin(scene, character)};
+void nd_plan_tick(const nd_scene *scene, const nd_sky *sky, const nd_character *character,
+                  nd_plan *plan) {
+    *plan = (nd_plan){.mover = begin(scene, sky, character)};
     nd_mover *m = &plan->mover;
     nd_character *c = &m->self;
     nd_vec3 acceleration = scene->bodies.items[c->body].acceleration.linear;

@@ -20,14 +20,10 @@ typedef struct nd_plan {
 } nd_plan;
 
 // Both only read the scene, so threads may call them for different characters at once.
-void nd_plan_tick(const nd_scene *scene, const nd_character *character, nd_plan *plan);
+void nd_plan_tick(const nd_scene *scene, const nd_sky *sky, const nd_character *character,
+                  nd_plan *plan);
 
 // With every body where the tick has left it, moves the character as the solver found it pushed.
 void nd_displace_plan(nd_plan *plan, nd_vec3 travel, nd_vec3 velocity_change, bool lifted);
-
-// Of the middle of its capsule.
-static inline nd_point nd_mover_center(const nd_mover *m, float half_spine) {
-    return nd_offset(m->foot, nd_scale(nd_mover_up(m), half_spine));
-}
 
 #endif

@@ -1,6 +1,7 @@
 // Up is turned by the shortest way, which carries the heading along. So no direction is special.
 #include "posture.h"
 
+#include "rays.h"
 #include "stride.h"
 
 #define RADIANS_PER_DEGREE ((float)ND_PI / 180)
@@ -8,6 +9,14 @@
 #define ALIGNED 1e-6f
 // The body keeps up with its ground this many times faster than it turns in the air.
 #define GROUND_HASTE 4.0f
+// Gravity goes round an edge if it is within about 30 degrees of the contact there, and nearer to
+// that than the face is by more than rounding. Both are cosines.
+#define ROUND_EDGE 0.87f
+#define SAME_WAY 1e-4f
+// How far it looks for the ground under it, in metres.
+#define LOOK_DOWN 100.0
+// The cosine of a tilt, about 20 degrees, that it should not land with.
+#define TIPPED 0.94f
 
 // The rotation vector from one unit vector toward another, by `most` radians or less. Opposite ones
 // turn about `axis`.
@@ -21,25 +30,105 @@ static nd_vec3 turn_toward(nd_vec3 from, nd_vec3 to, nd_vec3 axis, float most) {
                     nd_min((float)nd_atan2(sine, cosine), most));
 }
 
+static nd_place place_of(const nd_mover *m, nd_point point) {
+    return (nd_place){point, m->time, m->self.body};
+}
+
+// In the air between planets, its frame becomes that of the one that it is bound for.
+static void follow_planet(nd_mover *m) {
+    nd_character *c = &m->self;
+    uint32_t planet = nd_planet_of(m->sky, m->pull.field);
+    if (planet != 0 && planet != c->planet && !nd_is_grounded(c) && !c->placed &&
+        !c->controls.fly) {
+        nd_body carrier = m->sky->fields.items[m->pull.field.index].def.carrier;
+        if (carrier.generation != 0 || c->planet != 0) {
+            nd_vec3 frame = carrier.generation == 0
+                                ? ND_ZERO
+                                : m->scene->bodies.items[carrier.index].velocity.linear;
+            m->velocity = nd_add(m->velocity, nd_sub(c->frame, frame));
+            c->frame = frame;
+        }
+    }
+    c->planet = planet != 0 ? planet : c->planet;
+}
+
+// Its centre chooses the field. On the ground the direction is taken at its foot, which is what
+// goes round an edge: the centre follows only as the body turns.
+static void feel_gravity(nd_mover *m) {
+    const nd_character *c = &m->self;
+    if (m->sky->totals.fields > 0) {
+        nd_place center = place_of(m, nd_mover_center(m, nd_half_spine(c)));
+        m->pull = nd_choose_pull(m->sky, m->scene, center, m->pull);
+        if (nd_is_grounded(c)) {
+            m->pull.direction =
+                nd_same_field_pull(m->sky, m->scene, place_of(m, m->foot), m->pull).direction;
+        }
+        follow_planet(m);
+    }
+    m->gravity = nd_scale(nd_pull_acceleration(m->scene, m->pull),
+                          m->scene->bodies.items[c->body].settings.gravity_scale);
+}
+
+// On an edge it keeps to the face that it came from, so that the edge is a ledge; unless gravity
+// is turning round the edge with it.
+static nd_vec3 surface_up(const nd_character *c, nd_vec3 against_gravity) {
+    nd_vec3 contact = nd_normalize_or(nd_negate(c->footing.offset), c->footing.normal);
+    float with_gravity = nd_dot(contact, against_gravity);
+    return !c->wedged &&
+                   with_gravity > nd_max(nd_dot(contact, c->footing.normal) + SAME_WAY, ROUND_EDGE)
+               ? against_gravity
+               : c->footing.normal;
+}
+
 void nd_find_vertical(nd_mover *m) {
     nd_character *c = &m->self;
-    const nd_rigid_body *body = &m->scene->bodies.items[c->body];
-    m->gravity = nd_scale(m->scene->totals.gravity, body->settings.gravity_scale);
-    bool sticking = c->settings.stick_to_surface && nd_is_grounded(c);
-    c->vertical =
-        sticking ? c->footing.normal : nd_normalize_or(nd_negate(m->gravity), c->vertical);
+    feel_gravity(m);
+    nd_vec3 before = c->vertical;
+    c->vertical = nd_normalize_or(nd_negate(m->gravity), c->vertical);
+    if (c->settings.stick_to_surface && nd_is_grounded(c)) {
+        c->vertical = surface_up(c, c->vertical);
+    }
     if (nd_is_grounded(c) && !nd_is_walkable(c, c->footing.normal)) {
-        nd_leave_ground(m, c->settings.metrics.coyote_time);
+        nd_leave_ground(m, 0);
+    }
+    if (nd_dot(before, c->vertical) < 0) {
+        c->jumping = false;
+        c->reach = c->settings.metrics.radius;
     }
 }
 
-// On the ground it turns about its foot, and in the air about its middle.
+// In the air it turns to meet the ground that it is falling toward. While it is far from that, its
+// fall is held back enough for it to land on its feet.
+static nd_vec3 prepare_landing(nd_mover *m, nd_vec3 up) {
+    const nd_character *c = &m->self;
+    nd_ray_hit hit =
+        nd_cast_ray(m->scene, (nd_ray){nd_mover_center(m, nd_half_spine(c)), nd_negate(c->vertical),
+                                       LOOK_DOWN, c->settings.ground_layers, c->body});
+    if (hit.body == ND_NONE) {
+        return c->vertical;
+    }
+    float rate = c->settings.metrics.align_speed_deg * RADIANS_PER_DEGREE;
+    if (nd_dot(up, c->vertical) < TIPPED && rate > 0) {
+        float turning =
+                  (float)nd_atan2(nd_length(nd_cross(up, c->vertical)), nd_dot(up, c->vertical)) /
+                  rate,
+              most = nd_max((float)hit.distance - nd_character_height(c) / 2, 0) / turning;
+        m->velocity = nd_add_scaled(m->velocity, c->vertical,
+                                    nd_max(-nd_dot(m->velocity, c->vertical) - most, 0));
+    }
+    return nd_is_walkable(c, hit.normal) ? hit.normal : c->vertical;
+}
+
+// On the ground it turns about its foot, and in the air about its middle. Under the world's own
+// gravity, one that does not stick to surfaces simply stays upright.
 static void align(nd_mover *m, float duration) {
     const nd_character *c = &m->self;
-    bool grounded = nd_is_grounded(c);
-    nd_vec3 up = nd_mover_up(m);
+    bool grounded = nd_is_grounded(c),
+         falling = !grounded && !c->controls.fly && !nd_is_zero(m->gravity) &&
+                   (m->pull.field.generation != 0 || c->settings.stick_to_surface);
+    nd_vec3 up = nd_mover_up(m), wanted = falling ? prepare_landing(m, up) : c->vertical;
     float most = c->settings.metrics.align_speed_deg * RADIANS_PER_DEGREE * duration;
-    nd_vec3 turn = turn_toward(up, c->vertical, nd_rotate(m->rotation, (nd_vec3){1, 0, 0}),
+    nd_vec3 turn = turn_toward(up, wanted, nd_rotate(m->rotation, (nd_vec3){1, 0, 0}),
                                grounded ? GROUND_HASTE * most : most);
     if (!nd_is_zero(turn)) {
         m->rotation = nd_quat_turn(m->rotation, turn);

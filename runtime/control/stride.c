@@ -22,8 +22,6 @@
 #define PARTING_SPEED 0.01f
 // A new character this near the ground, in metres, is standing on it.
 #define PLACING_GAP 0.01f
-// Flimsy ground changes the character's frame by no more than this, in m/s^2.
-#define FLIMSY_GRIP 15.0f
 
 void nd_leave_ground(nd_mover *m, float coyote_time) {
     nd_character *c = &m->self;
@@ -54,9 +52,10 @@ void nd_follow_ground(nd_mover *m, float duration) {
     nd_vec3 change = nd_sub(ground_velocity(m, c->footing), c->frame);
     if (nd_is_flimsy(m, ground.index)) {
         // What is no bigger than its foot has most likely just been kicked by it.
-        bool litter = m->scene->bodies.items[ground.index].settings.shape->outer_radius <
-                      c->settings.metrics.radius;
-        change = nd_limit_length(change, litter ? 0 : FLIMSY_GRIP * duration);
+        bool kicked = !nd_is_zero(c->controls.move) &&
+                      m->scene->bodies.items[ground.index].settings.shape->outer_radius <
+                          c->settings.metrics.radius;
+        change = nd_limit_length(change, kicked ? 0 : ND_FLIMSY_GRIP * duration);
     } else if (c->settings.model == ND_CHARACTER_FORCE) {
         // What its legs cannot match is a slide.
         nd_vec3 along = nd_reject(change, c->footing.normal),
@@ -173,7 +172,11 @@ static bool settle_on_ground(nd_mover *m, attempt *a, nd_point level) {
     }
     c->wedged = false;
     c->step_offset -= risen;
-    return a->jammed_by == ND_NONE || !a->from_below;
+    // Ground that would lift it into the scenery is let go of.
+    const nd_rigid_body *bodies = m->scene->bodies.items;
+    return a->jammed_by == ND_NONE ||
+           !(a->from_below || (bodies[a->jammed_by].settings.type == ND_BODY_STATIC &&
+                               bodies[c->footing.body.index].settings.type != ND_BODY_STATIC));
 }
 
 static void land(nd_mover *m, const attempt *a, nd_support support) {
@@ -211,9 +214,8 @@ static nd_probe air_probe(const nd_character *c, float drop) {
 }
 
 // Returns true if it has landed on something that the probe finds.
-static bool settle_in_air(nd_mover *m, attempt *a, bool was_wedged) {
+static bool settle_in_air(nd_mover *m, attempt *a, bool seeking, bool was_wedged) {
     nd_character *c = &m->self;
-    bool seeking = !c->controls.fly && c->jump_cooldown == 0;
     float press = was_wedged ? WEDGE_PRESS : 0, climb = nd_dot(a->travel, c->vertical),
           lift = press + nd_max(-climb, 0), reach = c->reach;
     nd_point start = nd_offset(m->foot, nd_negate(a->travel));
@@ -265,13 +267,12 @@ static void settle(nd_mover *m, attempt *a) {
         nd_leave_ground(m, c->settings.metrics.coyote_time);
     }
     float no_lift = 0;
-    if (settle_in_air(m, a, was_wedged) && get_clear(m, a, &no_lift) &&
+    nd_mover falling = *m;
+    if (settle_in_air(m, a, !c->controls.fly && c->jump_cooldown == 0, was_wedged) &&
+        (get_clear(m, a, &no_lift) || !a->clear) &&
         !settle_on_ground(m, a, nd_offset(m->foot, c->footing.offset))) {
-        // It was pushed off again as it landed.
-        nd_leave_ground(m, 0);
-        m->landed = moved.landed;
-        for (int round = 0; round < MOST_ROUNDS && get_clear(m, a, &no_lift); round++) {
-        }
+        *m = falling; // There is no room to stand where it would land.
+        settle_in_air(m, a, false, false);
     }
     if (grounded && nd_is_grounded(c)) { // It was never off the ground.
         m->landed = moved.landed;
@@ -348,10 +349,8 @@ void nd_find_first_ground(nd_mover *m) {
     if (c->controls.fly || !nd_probe_ground(m, &probe, &support)) {
         return;
     }
-    if (!nd_is_flimsy(m, support.contact.body.index)) {
-        c->frame = ground_velocity(m, support.contact);
-        m->velocity = nd_is_zero(m->velocity) ? ND_ZERO : nd_sub(m->velocity, c->frame);
-    }
+    c->frame = ground_velocity(m, support.contact);
+    m->velocity = nd_is_zero(m->velocity) ? ND_ZERO : nd_sub(m->velocity, c->frame);
     if (support.rise > -PLACING_GAP &&
         (may_land(m, support.contact) || nd_dot(m->velocity, c->vertical) <= 0)) {
         rise_to(m, support);

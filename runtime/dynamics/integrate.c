@@ -77,8 +77,8 @@ static void load_dynamic(const nd_scene *scene, const nd_rigid_body *body, nd_wo
         (nd_inverse_mass){inertia.xx, inertia.yy, inertia.zz, body->inverse_mass,
                           inertia.xy, inertia.xz, inertia.yz, body->settings.lock_position};
     nd_drive *drive = &work->drives.items[slot];
-    nd_vec3 acceleration = nd_add_scaled(body->acceleration.linear, scene->totals.gravity,
-                                         body->settings.gravity_scale);
+    nd_vec3 acceleration =
+        nd_add_scaled(body->acceleration.linear, body->gravity, body->settings.gravity_scale);
     drive->push = nd_lock(nd_scale(acceleration, body->drag.gain), body->settings.lock_position);
     drive->keep = body->drag.keep;
     drive->angular_push = nd_scale(body->acceleration.angular, body->angular_drag.gain);

@@ -165,6 +165,7 @@ uint32_t nd_add_body(nd_scene *scene, const nd_body_def *def, uint32_t generatio
                             .first_link = ND_NONE,
                             .first_joint = ND_NONE,
                             .character = ND_NONE,
+                            .gravity = scene->totals.gravity,
                             .velocity = def->velocity};
     adopt_settings(scene, body, &def->settings);
     place(body, def->pose);

@@ -33,7 +33,9 @@ typedef struct nd_rigid_body {
     uint32_t first_link, pair_count;
     uint32_t first_joint; // Twice the joint's index, plus 1 where this is its body B.
     uint32_t colors;      // Bit n is set while one of its manifolds has colour n.
-    uint32_t character;   // Its place in the crowd, or ND_NONE. The dynamics makes no use of it.
+    // For the layers above: its place among the characters, or ND_NONE; and how many things ride on
+    // it.
+    uint32_t character, attachments;
     nd_arrival arrival;
     float mass, inverse_mass; // Both zero unless dynamic.
     float rest_time;          // How long it has been slow enough to sleep.
@@ -45,6 +47,7 @@ typedef struct nd_rigid_body {
     // Poses of the centre of mass.
     nd_pose pose, previous_pose, target;
     nd_velocity velocity;
+    nd_vec3 gravity;          // Where it is, before its `gravity_scale`.
     nd_velocity acceleration; // From the forces and torques added for the next tick.
 
     // The form that a morphing heightfield had a tick ago, or NULL. It stays for one tick after the
@@ -227,6 +230,15 @@ static inline nd_pose nd_origin_pose(const nd_rigid_body *body, nd_pose center) 
             nd_offset(center.position, nd_negate(nd_rotate(center.rotation, body->local_center)));
     }
     return center;
+}
+
+// Where its centre will be after `time`, if its velocity holds.
+static inline nd_pose nd_pose_after(const nd_rigid_body *body, float time) {
+    if (body->settings.type == ND_BODY_STATIC || time == 0) {
+        return body->pose;
+    }
+    return (nd_pose){nd_offset(body->pose.position, nd_scale(body->velocity.linear, time)),
+                     nd_quat_turn(body->pose.rotation, nd_scale(body->velocity.angular, time))};
 }
 
 // The most that a small turn moves the body's surface. A turn about the axis of a capsule or a

@@ -50,7 +50,7 @@ static bool check_settings(const nd_world *world, const nd_body_settings *settin
                        settings->sensor ? "" : ", or make it static");
     }
     return nd_check_range("type", settings->type, ND_BODY_STATIC, ND_BODY_DYNAMIC, error) &&
-           check_mass(settings, error) &&
+           check_mass(settings, error) && nd_check_planet(world, settings->planet, error) &&
            nd_check_range("friction", settings->friction, 0, MAX_FRICTION, error) &&
            nd_check_range("restitution", settings->restitution, 0, 1, error) &&
            nd_check_range("drag", settings->drag, 0, MAX_DRAG, error) &&
@@ -103,6 +103,7 @@ bool nd_body_destroy(nd_world *world, nd_body body, nd_error *error) {
     if (record->character != ND_NONE) {
         nd_remove_character(&world->crowd, &world->scene, record->character);
     }
+    nd_remove_carried_fields(&world->sky, &world->scene, body.index);
     nd_remove_body(&world->scene, body.index);
     return true;
 }
@@ -200,6 +201,10 @@ bool nd_body_set_pose(nd_world *world, nd_body body, nd_pose pose, nd_error *err
         nd_place_character(&world->crowd.items[record->character]);
     }
     nd_teleport(&world->scene, body.index, pose);
+    nd_feeling *feeling = nd_feeling_of(&world->sky, body);
+    if (feeling) {
+        feeling->moved = true;
+    }
     return true;
 }
 

@@ -7,7 +7,7 @@ static void throw_body(nd_world *world, nd_explosion explosion, const nd_hit *hi
     // Where the blast is inside the body, its nearest point says nothing about which way it goes.
     bool inside = hit->distance >= explosion.radius * (1 - 1e-5);
     nd_point at = inside ? body->pose.position : hit->point;
-    nd_vec3 up = nd_normalize_or(nd_negate(world->scene.totals.gravity), (nd_vec3){0, 1, 0});
+    nd_vec3 up = nd_normalize_or(nd_negate(body->gravity), (nd_vec3){0, 1, 0});
     nd_vec3 away = nd_normalize_or(nd_between(explosion.position, at), up);
     float distance = inside ? 0 : nd_length(nd_between(explosion.position, at));
     float impulse = explosion.impulse * nd_max(1 - distance / explosion.radius, 0);

@@ -5,22 +5,28 @@
 struct nd_snapshot {
     const nd_world *world; // Only compared.
     nd_scene scene;
+    nd_sky sky;
     nd_crowd crowd;
 };
+
+// Either all of it is copied, or none. The two sides are a world and a snapshot, in either order.
+#define COPY_STATE(to, from)                                                                       \
+    (nd_sky_reserve_copy(&(to)->sky, &(from)->sky) &&                                              \
+     nd_reserve(&(to)->crowd, (from)->crowd.count) &&                                              \
+     nd_scene_copy(&(to)->scene, &(from)->scene) &&                                                \
+     (nd_sky_copy(&(to)->sky, &(from)->sky), nd_crowd_copy(&(to)->crowd, &(from)->crowd), true))
 
 nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error) {
     nd_snapshot *snapshot = nd_allocate(sizeof *snapshot);
     if (snapshot) {
         nd_world_def def = nd_world_describe(world).settings;
-        *snapshot = (nd_snapshot){world, .scene = nd_scene_empty(&def)};
+        *snapshot = (nd_snapshot){world, nd_scene_empty(&def), .sky = nd_sky_empty(&def)};
     }
-    if (!snapshot || !nd_reserve(&snapshot->crowd, world->crowd.count) ||
-        !nd_scene_copy(&snapshot->scene, &world->scene)) {
+    if (!snapshot || !COPY_STATE(snapshot, world)) {
         nd_snapshot_destroy(snapshot);
         nd_out_of_memory(error);
         return NULL;
     }
-    nd_crowd_copy(&snapshot->crowd, &world->crowd);
     return snapshot;
 }
 
@@ -28,17 +34,13 @@ bool nd_world_restore(nd_world *world, const nd_snapshot *snapshot, nd_error *er
     if (snapshot->world != world) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "the snapshot was taken of another world");
     }
-    if (!nd_reserve(&world->crowd, snapshot->crowd.count) ||
-        !nd_scene_copy(&world->scene, &snapshot->scene)) {
-        return nd_out_of_memory(error);
-    }
-    nd_crowd_copy(&world->crowd, &snapshot->crowd);
-    return true;
+    return COPY_STATE(world, snapshot) || nd_out_of_memory(error);
 }
 
 void nd_snapshot_destroy(nd_snapshot *snapshot) {
     if (snapshot) {
         nd_scene_free(&snapshot->scene);
+        nd_sky_free(&snapshot->sky);
         nd_crowd_free(&snapshot->crowd);
         free(snapshot);
     }
@@ -64,9 +66,7 @@ uint64_t nd_world_hash(const nd_world *world) {
                                   body->mass,
                                   body->settings.type,
                                   nd_bitset_has(&scene->awake, i)};
-        for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++) {
-            hash = nd_digest_number(hash, numbers[k]);
-        }
+        hash = nd_digest_numbers(hash, numbers, sizeof numbers / sizeof *numbers);
         hash =
             nd_digest_vector(nd_digest_vector(hash, body->velocity.linear), body->velocity.angular);
         hash = nd_digest_word(hash, body->settings.shape->digest);
@@ -82,5 +82,5 @@ uint64_t nd_world_hash(const nd_world *world) {
     for (uint32_t i = 0; i < world->crowd.count; i++) {
         hash = nd_digest_character(hash, &world->crowd.items[i]);
     }
-    return hash;
+    return nd_digest_sky(hash, &world->sky);
 }

@@ -11,9 +11,11 @@
 
 // A tick is too short to share among more threads than this, unless the user knows better.
 #define DEFAULT_MAX_THREADS 8
+#define LONGEST_DRIFT 1e9 // Seconds.
 
 nd_world_def nd_world_defaults(void) {
-    return (nd_world_def){.gravity = {0, -9.81f, 0}, .rate = 60, .sleep = true};
+    return (nd_world_def){
+        .gravity = {0, -9.81f, 0}, .rate = 60, .sleep = true, .lost_in_space_time = 3};
 }
 
 static bool check_def(const nd_world_def *def, nd_error *error) {
@@ -26,6 +28,7 @@ static bool check_def(const nd_world_def *def, nd_error *error) {
     }
     return nd_check_vector("gravity", def->gravity, ND_MAX_GRAVITY, error) &&
            nd_check_range("rate", def->rate, ND_MIN_RATE, ND_MAX_RATE, error) &&
+           nd_check_range("lost_in_space_time", def->lost_in_space_time, 0, LONGEST_DRIFT, error) &&
            (def->substeps == 0 ||
             nd_check_range("substeps", def->substeps, 1, ND_MAX_SUBSTEPS, error)) &&
            (def->threads == 0 || nd_check_range("threads", def->threads, 1, ND_MAX_THREADS, error));
@@ -48,6 +51,8 @@ nd_world *nd_world_create(const nd_world_def *def, nd_error *error) {
         return NULL;
     }
     world->scene = nd_scene_empty(def);
+    world->sky = nd_sky_empty(def);
+    world->lost_in_space_time = def->lost_in_space_time;
     nd_world_add_layer(world, "default", NULL);
     nd_world_add_layer(world, "ground", NULL);
     return world;
@@ -58,6 +63,8 @@ void nd_world_destroy(nd_world *world) {
         nd_workspace_free(&world->work);
         nd_scene_free(&world->scene);
         nd_crowd_free(&world->crowd);
+        nd_sky_free(&world->sky);
+        nd_free(&world->pulls);
         nd_free(&world->plans);
         free(world);
     }
@@ -65,9 +72,9 @@ void nd_world_destroy(nd_world *world) {
 
 bool nd_world_step(nd_world *world, nd_error *error) {
     nd_tick tick = {&world->scene, &world->work};
-    nd_crowd_tick characters = {tick, &world->crowd, &world->plans};
+    nd_crowd_tick characters = {tick, &world->sky, &world->crowd, &world->plans};
     nd_drop_delivered_events(&world->scene);
-    if (!nd_plan_characters(characters)) {
+    if (!nd_apply_gravity(tick, &world->sky, &world->pulls) || !nd_plan_characters(characters)) {
         return nd_out_of_memory(error);
     }
     if (!nd_find_pairs(tick) || !nd_update_contacts(tick) || !nd_prepare_solver(tick)) {
@@ -88,7 +95,7 @@ nd_world_info nd_world_describe(const nd_world *world) {
     const nd_scene *scene = &world->scene;
     return (nd_world_info){
         .settings = {scene->totals.gravity, scene->rate, scene->sleep, (int)world->work.threads,
-                     (int)world->work.kernel->lanes, scene->substeps},
+                     (int)world->work.kernel->lanes, scene->substeps, world->lost_in_space_time},
         .tick = scene->totals.tick,
         .bodies = scene->totals.bodies,
         .pairs = scene->totals.pairs,
@@ -118,7 +125,9 @@ bool nd_world_set_gravity(nd_world *world, nd_vec3 gravity, nd_error *error) {
         return true;
     }
     scene->totals.gravity = gravity;
+    world->sky.totals.changed = true;
     for (uint32_t i = 0; i < scene->bodies.count; i++) {
+        scene->bodies.items[i].gravity = gravity;
         if (nd_is_dynamic(&scene->bodies.items[i])) {
             nd_wake(scene, i);
             scene->bodies.items[i].rest_time = 0;

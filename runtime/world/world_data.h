@@ -4,11 +4,15 @@
 
 #include "characters.h"
 #include "failure.h"
+#include "gravity.h"
 
 struct nd_world {
     nd_workspace work;
+    nd_pulls pulls;
     nd_plans plans;
+    double lost_in_space_time;
     nd_scene scene;
+    nd_sky sky;
     nd_crowd crowd;
     // These stay out of snapshots, so that a restore never makes a handle or a layer mean two
     // things.
@@ -48,11 +52,17 @@ static inline bool nd_check_pose(nd_pose *pose, nd_error *error) {
     return nd_check_point("position", pose->position, ND_MAX_POSITION, error);
 }
 
-// A generation for a new body or joint, or 0 if the world has used them all.
+// No planet will do too.
+static inline bool nd_check_planet(const nd_world *world, nd_planet planet, nd_error *error) {
+    return planet.generation == 0 || nd_planet_is_valid(world, planet) ||
+           nd_fail(error, ND_ERROR_STALE_HANDLE, "the planet has been destroyed");
+}
+
+// A generation for anything new, or 0 if the world has used them all.
 static inline uint32_t nd_take_generation(nd_world *world, nd_error *error) {
     if (world->last_generation == UINT32_MAX) {
-        return nd_fail(error, ND_ERROR_MEMORY,
-                       "a world can make at most %u bodies and joints in its life", UINT32_MAX);
+        return nd_fail(error, ND_ERROR_MEMORY, "a world can make at most %u things in its life",
+                       UINT32_MAX);
     }
     return ++world->last_generation;
 }

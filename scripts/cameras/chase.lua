@@ -18,7 +18,7 @@ local Chase = nadir.camera {
       return
     end
     local settings = self.settings
-    local up = (-self.world.gravity):normalized(target.up)
+    local up = (-target.gravity):normalized(target.up)
     local follow = 1 - math.exp(-settings.stiffness * dt) -- The same at any frame rate.
 
     -- The target's heading on the level. While it points straight up or down, the old one holds.

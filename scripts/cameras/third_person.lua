@@ -35,7 +35,8 @@ local ThirdPerson = nadir.camera {
 ---@return number
 function ThirdPerson.room_behind(self, target, pivot, back)
   local distance = self.settings.distance
-  for _, hit in ipairs(self.world:shapecast_all(BALL, pivot, back, distance, { ignore = target })) do
+  local hits = self.world:shapecast_all(BALL, pivot, back, distance, { ignore = target })
+  for _, hit in ipairs(hits) do
     if hit.body.type ~= "dynamic" or hit.body.shape.volume > 2 then
       return hit.distance
     end

@@ -1,4 +1,4 @@
--- What a sheet implies, worked out on paper. The gym is built from these, and measured against them.
+-- What a sheet implies, worked out on paper. The gym is built from this, and measured against it.
 
 local nadir = require "nadir"
 
@@ -11,6 +11,8 @@ local nadir = require "nadir"
 ---@field jump_distance number of a running one
 ---@field top_fall_speed number
 ---@field acceleration number on the ground
+---@field air_steering number m/s^2
+---@field slope_margin number degrees from its slope limit to level or to upright, less 5
 ---@field run_up number the seconds that it takes to reach any of its speeds, with some to spare
 ---@field fall_time fun(height: number): number from rest
 
@@ -77,6 +79,8 @@ return function(sheet, model)
   end
   f.acceleration = model == "force" and f.ground_acceleration
     or f.run_speed / math.max(f.accel_time, 1e-3)
+  f.air_steering = model == "force" and f.air_acceleration or f.acceleration * f.air_control
+  f.slope_margin = math.min(f.max_slope_deg, 90 - f.max_slope_deg) - 5
   f.run_up = math.min(math.max(f.run_speed, f.sprint_speed) / math.max(f.acceleration, 0.1), 20)
     + 0.2
   return f

@@ -26,6 +26,7 @@ local function step_trial(name, lane_name, sheet)
   return {
     name = name,
     station = "steps",
+    needs = { "run_speed", "step_height" },
     run = function(rig, f)
       local lane, speed = rig.lanes[lane_name], math.min(0.5, f.run_speed)
       local goal = lane.top or lane.origin
@@ -38,9 +39,7 @@ local function step_trial(name, lane_name, sheet)
           return rig.character.position.z < goal.z
         end
       )
-      -- With next to no step height there is nothing to build the lanes of.
-      return f.step_height < 0.02 and { measured = climbed }
-        or { measured = climbed, sheet = sheet }
+      return { measured = climbed, sheet = sheet }
     end,
   }
 end
@@ -51,6 +50,7 @@ end
 local function cliff_trial(name, lane_name)
   return {
     name = name,
+    needs = { "slope_margin" },
     station = "ramps",
     run = function(rig, f)
       local climbed = false
@@ -87,6 +87,7 @@ return {
   },
   {
     name = "run up the steep ramp",
+    needs = { "slope_margin" },
     unit = "m/s",
     station = "ramps",
     run = function(rig, f)
@@ -97,6 +98,7 @@ return {
   },
   {
     name = "stand on the steep ramp for 10 s: drift",
+    needs = { "slope_margin" },
     unit = "mm",
     station = "ramps",
     run = function(rig)
@@ -107,6 +109,7 @@ return {
   },
   {
     name = "grounded all the way up and down the steep ramp",
+    needs = { "slope_margin", "sprint_speed" },
     station = "ramps",
     run = function(rig, f)
       local lane, grounded = rig.lanes["steep ramp"], true
@@ -117,7 +120,8 @@ return {
           return sign * (rig.character.position.z - z) > 0
         end
       end
-      local up = rig:hold({ move = AHEAD, sprint = true }, 60, passed(lane.top.z - f.radius, -1))
+      local top = lane.top.z - f.radius
+      local up = rig:hold({ move = AHEAD, sprint = true }, 60, passed(top, -1))
       local down = rig:hold({ move = -AHEAD, sprint = true }, 60, passed(lane.start.z, 1))
       return { measured = up and down and grounded, sheet = true }
     end,

@@ -83,6 +83,7 @@ return {
   },
   {
     name = "tapped jump: height",
+    needs = { "jump_height" },
     unit = "m",
     run = function(rig, f)
       -- The button is down for one tick. What is left of the rise is under heavier gravity.
@@ -95,6 +96,7 @@ return {
   },
   {
     name = "running jump: distance",
+    needs = { "jump_height" },
     unit = "m",
     run = function(rig, f)
       rig:hold({ move = AHEAD }, f.run_up)
@@ -105,6 +107,7 @@ return {
   },
   {
     name = "a full jump clears the full gap",
+    needs = { "jump_height", "run_speed" },
     station = "gaps",
     run = function(rig)
       return { measured = try_gap(rig, "full gap"), sheet = true }
@@ -112,6 +115,7 @@ return {
   },
   {
     name = "clears a gap just wider",
+    needs = { "jump_height", "run_speed" },
     station = "gaps",
     run = function(rig)
       return { measured = try_gap(rig, "wide gap"), sheet = false }
@@ -119,6 +123,7 @@ return {
   },
   {
     name = "reaches a ledge just under its jump",
+    needs = { "jump_height", "run_speed", "air_steering" },
     station = "ledges",
     run = function(rig)
       return { measured = try_ledge(rig, rig.lanes["low ledge"]), sheet = true }
@@ -133,6 +138,7 @@ return {
   },
   {
     name = "jumps half its coyote time off a ledge",
+    needs = { "jump_height", "run_speed" },
     station = "ledges",
     run = function(rig, f)
       local sheet = f.coyote_time >= 2 * rig.world.dt or nil
@@ -141,6 +147,7 @@ return {
   },
   {
     name = "jumps 0.1 s after its coyote time",
+    needs = { "run_speed" },
     station = "ledges",
     run = function(rig, f)
       return { measured = jump_late(rig, f.coyote_time + 0.1), sheet = false }
@@ -148,6 +155,7 @@ return {
   },
   {
     name = "jumps if pressed within its buffer of landing",
+    needs = { "jump_height" },
     run = function(rig, f)
       local sheet = f.jump_buffer_time >= 2.4 * rig.world.dt or nil
       return { measured = jump_early(rig, f.jump_buffer_time * 7 / 12), sheet = sheet }

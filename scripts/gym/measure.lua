@@ -15,6 +15,7 @@ local Rig = require "gym.rig"
 ---@field name string
 ---@field unit string? none for a yes or no
 ---@field station string?
+---@field needs string[]? metrics without which the sheet does not decide it
 ---@field run fun(rig: gym.Rig, f: gym.Figures): gym.Result
 
 ---@class gym.Row
@@ -35,6 +36,18 @@ local function passes(result)
   return result.sheet == nil or result.measured == result.sheet
 end
 
+---@param trial gym.Trial
+---@param f gym.Figures
+---@return boolean
+local function applies(trial, f)
+  for _, metric in ipairs(trial.needs or {}) do
+    if f[metric] <= 0 then
+      return false
+    end
+  end
+  return true
+end
+
 ---@param sheet nadir.MetricsFields?
 ---@param options { rate: number?, filter: string? }
 ---@return gym.Row[]
@@ -46,7 +59,7 @@ function measure.run(sheet, options)
         local row = { name = trial.name, unit = trial.unit or "", models = {} }
         for _, model in ipairs(measure.MODELS) do
           local rig = Rig.new(sheet, model, trial.station, options.rate)
-          local result = trial.run(rig, rig.f)
+          local result = applies(trial, rig.f) and trial.run(rig, rig.f) or {}
           result.ok = passes(result)
           row.models[model] = result
           rig.world:destroy()

@@ -18,7 +18,8 @@ local function lift_trial(lane_name)
       rig:hold({}, 2.2)
       rig:jump { on = lane.body }
       local tolerance = 0.05 * f.jump_height + f.gravity * rig.world.dt ^ 2
-      return { measured = rig:jump { on = lane.body }, sheet = f.jump_height, tolerance = tolerance }
+      local apex = rig:jump { on = lane.body }
+      return { measured = apex, sheet = f.jump_height, tolerance = tolerance }
     end,
   }
 end
@@ -51,6 +52,7 @@ local function crate_trial(lane_name)
   return {
     name = "pushes the " .. lane_name,
     station = "crates",
+    needs = { "run_speed" },
     run = function(rig, f)
       local lane = rig.lanes[lane_name]
       local start = lane.body.position
@@ -58,7 +60,9 @@ local function crate_trial(lane_name)
       rig:hold({ move = AHEAD }, 2 + f.run_up)
       local result = { measured = lane.body.position:distance(start) > 0.25 }
       -- It pushes with its mass times its acceleration. Near a draw, the sheet says nothing.
-      local advantage = MASS * f.acceleration / (lane.size * CRATE_FRICTION)
+      local advantage = MASS
+        * math.min(f.acceleration, f.push_acceleration)
+        / (lane.size * CRATE_FRICTION)
       if advantage > 2 or advantage < 0.8 then
         result.sheet = advantage > 1
       end

@@ -143,7 +143,8 @@ end
 ---@param site gym.Site
 local function ramps(site)
   local f = site.f
-  local limit, slope = f.max_slope_deg, math.max(f.run_speed * (f.run_up + 0.6) + 4 * f.radius, 8)
+  local run_up = math.max(f.run_up, figures_of(site.sheet, "force").run_up)
+  local limit, slope = f.max_slope_deg, math.max(f.run_speed * (run_up + 0.6) + 4 * f.radius, 8)
   for _, ramp in ipairs {
     { "gentle ramp", math.min(20, limit / 2), WITHIN },
     { "steep ramp", limit * 8 / 9, WITHIN },

@@ -33,6 +33,12 @@ function class.resolve(kind, where, reference, other_kind)
   return found, kinds[found]
 end
 
+---@param value any
+---@return boolean
+function class.is_class(value)
+  return kinds[value] ~= nil
+end
+
 ---Makes a class. What it leaves out comes from the class it extends, or else from `root`.
 ---@param kind string
 ---@param definition any

@@ -99,6 +99,23 @@ function Build:joint(fields)
   return joint
 end
 
+---@param kind string
+---@param fields table
+---@return any part
+function Build:part(kind, fields)
+  local key, old = self:match(kind, fields.name)
+  local live = old and old.object.valid and old.object or nil
+  local part, declaration = native["declare_" .. kind](
+    self.world,
+    fields,
+    live,
+    old and old.declaration,
+    self.of_body[fields.body or false]
+  )
+  self:keep({ key = key, object = part, declaration = declaration }, old and not live)
+  return part
+end
+
 ---@param fields table
 ---@return nadir.Character
 function Build:character(fields)
@@ -144,7 +161,10 @@ end
 
 function Build:open()
   native.hooks(self.world).declare = function(kind, ...)
-    return self[kind](self, ...)
+    if self[kind] then
+      return self[kind](self, ...)
+    end
+    return self:part(kind, ...)
   end
 end
 

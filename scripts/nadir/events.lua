@@ -15,8 +15,19 @@ Subscription.__name = "subscription"
 
 local events = {}
 
-local NAMES =
-  { "contact", "separate", "enter", "leave", "joint_broke", "jumped", "landed", "crushed" }
+local NAMES = {
+  "contact",
+  "separate",
+  "enter",
+  "leave",
+  "joint_broke",
+  "jumped",
+  "landed",
+  "crushed",
+  "field_changed",
+  "planet_changed",
+  "lost_in_space",
+}
 
 -- The event that ends each one that begins something.
 local ENDINGS = { contact = "separate", enter = "leave" }
@@ -49,8 +60,9 @@ end)
 local function deliver(hooks, list)
   local unmet = hooks.unmet
   for _, event in ipairs(list) do
-    local first, second = event.a or event.sensor or event.character, event.b or event.body
-    local ending, muted = ENDINGS[event.type], unmet[first] and unmet[first][second]
+    local first, second = event.a or event.sensor, event.b or event.body
+    local ending, muted = ENDINGS[event.type], first and unmet[first] and unmet[first][second]
+    local subject = not first and (event.character or event.body)
     if ending and not (first.valid and second.valid) then
       unmet[first] = unmet[first] or setmetatable({}, getmetatable(unmet))
       unmet[first][second] = ending
@@ -58,10 +70,10 @@ local function deliver(hooks, list)
       if event.joint and not first then
         event.a, event.b = second, nil -- As in the joint's own fields.
       end
-      event.character = event.character and hooks.owners[event.character]
+      local owner = subject and hooks.owners[subject]
+      event.character = native.type(owner) == "character" and owner or nil
       for _, subscription in ipairs(hooks.handlers[event.type] or {}) do
-        local gone = ending and not (first.valid and second.valid)
-          or event.character and not first.valid
+        local gone = ending and not (first.valid and second.valid) or subject and not subject.valid
         if subscription.valid and not gone then
           subscription.handle(event)
         end

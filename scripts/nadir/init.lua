@@ -19,6 +19,7 @@ setmetatable(nadir, {
   end,
 })
 
+require "nadir.director" -- world:planet
 require "nadir.events" -- world:on
 require "nadir.fleet" -- world:spawn
 require("nadir.modules").install()

@@ -1,13 +1,13 @@
 -- Finding a level's file, and checking what it returns.
 
 local check = require "nadir.check"
-local class = require "nadir.class"
+local director = require "nadir.director"
 local input = require "nadir.input"
 local native = require "nadir.native"
 
 ---@class nadir.internal.LoadedLevel
 ---@field script nadir.Level
----@field camera table its mode
+---@field camera nadir.internal.Shot
 ---@field bindings table<string, nadir.internal.Binding>
 
 local level = {}
@@ -67,14 +67,9 @@ function level.load(set, source)
     )
   end
   check_fields(where, script --[[@as table]])
-  if
-    type(script.camera) == "string" and not set:locate(script.camera --[[@as string]])
-  then
-    check.fail(where, "camera: there is no module '%s'", script.camera)
-  end
   return {
     script = script,
-    camera = class.resolve("camera", where, script.camera or "cameras.overview"),
+    camera = director.read_settings(script.camera or "cameras.overview", where),
     bindings = input.bind(where, script.actions),
   }
 end

@@ -6,6 +6,7 @@ local check = require "nadir.check"
 local checkpoint = require "nadir.checkpoint"
 local core = require "nadir.core"
 local declarations = require "nadir.declarations"
+local director = require "nadir.director"
 local fleet = require "nadir.fleet"
 local host = require "nadir.host"
 local input = require "nadir.input"
@@ -15,6 +16,7 @@ local native = require "nadir.native"
 
 ---@class nadir.internal.Play: nadir.Play
 ---@field input nadir.internal.Input
+---@field director nadir.internal.Director
 ---@field source string|table
 ---@field overrides table world options that win over the level's
 ---@field level nadir.internal.LoadedLevel
@@ -72,6 +74,7 @@ end
 local function make_world(self, options)
   self.world = core.world(options)
   self.camera = camera.new(self.world)
+  self.director = director.new(self.camera)
   local hooks = native.hooks(self.world)
   function hooks.tick()
     enter(self, tick)
@@ -86,7 +89,7 @@ end
 local function update_world(self, options)
   local before = core.world(check.merge(self.level.script.world, self.overrides))
   local after = core.world(options)
-  for _, name in ipairs { "rate", "sleep", "seed", "threads", "substeps" } do
+  for _, name in ipairs { "rate", "sleep", "seed", "threads", "substeps", "lost_in_space_time" } do
     if before[name] ~= after[name] then
       check.fail(
         "level",
@@ -205,7 +208,7 @@ end)
 local function update_camera(self, dt)
   local target = self.state.player
   local is_gone = PERISHABLE[native.type(target)] and not target.valid
-  camera.update(self.camera, self.level.camera, not is_gone and target or nil, dt, self.input)
+  self.director:update(self.level.camera, not is_gone and target or nil, dt, self.input)
   self.input.last_view = self.camera.rotation
 end
 

@@ -17,6 +17,8 @@ local SHARED = {
   forward = true,
   up = true,
   right = true,
+  gravity = true,
+  field = true,
 }
 
 local CONTROLS = {

@@ -42,6 +42,7 @@
 ---@field gravity_scale number? 1 by default
 ---@field layer string? "default" for a dynamic body, and "ground" for the others
 ---@field color nadir.Color?
+---@field planet nadir.Planet? that it is ground of
 
 ---Each field that makes a body is also a property that can be set. Changing how a body moves
 ---wakes it. In a camera or `draw`, the pose is the one that is drawn, between two ticks.
@@ -60,7 +61,9 @@
 ---@field forward nadir.Vec3 its -Z in the world; read-only, as are `up` and `right`
 ---@field up nadir.Vec3
 ---@field right nadir.Vec3
----@field gravity nadir.Vec3 the world's, times `gravity_scale`; read-only
+---@field gravity nadir.Vec3 that acts on it, with its `gravity_scale`
+---@field field nadir.Field? that gives that
+---@field planet nadir.Planet? that it is ground of; can be set
 ---@field awake boolean can be set to true
 ---@field mass number 0 unless the body is dynamic
 ---@field density number

@@ -18,6 +18,7 @@
 ---@field coyote_time number 0.1: it can jump for this long after it runs off the ground
 ---@field jump_buffer_time number 0.12: a jump that is pressed this long before landing is made
 ---@field knockback_time number 0.5: how long control takes to come back
+---@field push_acceleration number 50 m/s²: it pushes a body with its mass times this, at most
 ---@field accel_time number 0.12, from rest to `run_speed`. Not for "force", nor are the next six
 ---@field decel_time number 0.08, from `run_speed` to rest
 ---@field air_control number 0.5: the share of those rates that it has in the air
@@ -82,6 +83,8 @@
 ---@field up nadir.Vec3
 ---@field right nadir.Vec3
 ---@field gravity nadir.Vec3 where it is, before its sheet scales that
+---@field field nadir.Field? that acts on it
+---@field planet nadir.Planet|nadir.Field|nil of that field, or the field itself if it has none
 ---@field grounded boolean
 ---@field ground nadir.Body?
 ---@field ground_normal nadir.Vec3 in the air, against gravity

@@ -54,6 +54,8 @@
 ---@field forward nadir.Vec3
 ---@field up nadir.Vec3
 ---@field right nadir.Vec3
+---@field gravity nadir.Vec3
+---@field field nadir.Field?
 ---@field [string] any
 local Vehicle = {}
 
@@ -85,5 +87,6 @@ function Vehicle:destroy() end
 ---@field settings table
 ---@field position nadir.Vector
 ---@field rotation nadir.Quat it looks along its -Z
+---@field planet nadir.Planet? in a play: whose camera has taken over
 ---@field fov_deg number from the top of the picture to the bottom
 ---@field [string] any

@@ -56,6 +56,9 @@ function Joint:destroy() end
 ---| "jumped" # with `character`
 ---| "landed" # `character` came down on `ground` at `speed`
 ---| "crushed" # `by` began to squeeze `character`, which has no way out
+---| "field_changed" # `field`, which may be nil, has come to act on `body` in place of `previous`
+---| "planet_changed" # `body` has come under `planet` from `previous`
+---| "lost_in_space" # `body` has had no gravity for the world's `lost_in_space_time`
 
 ---A plain table, which may be kept. Each kind has only its own fields.
 ---@class nadir.Event
@@ -72,6 +75,9 @@ function Joint:destroy() end
 ---@field ground nadir.Body
 ---@field speed number
 ---@field by nadir.Body
+---@field field nadir.Field?
+---@field planet nadir.Planet|nadir.Field
+---@field previous nadir.Planet|nadir.Field|nil
 
 ---@class nadir.Subscription
 ---@field valid boolean

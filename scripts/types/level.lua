@@ -11,7 +11,7 @@
 ---What a level's file returns. It may hold fields of its own too.
 ---@class nadir.Level
 ---@field title string? shown on the window
----@field camera (string|nadir.CameraMode)? a mode or its module's name; it follows `state.player`
+---@field camera nadir.CameraSettings? it follows `state.player`
 ---@field world nadir.WorldOptions?
 ---@field actions table<string, nadir.Keys|nadir.Axis>? added to the default ones, or replacing them
 ---Runs at the start, and again after every save.
@@ -50,6 +50,12 @@ function Input:view() end
 ---@param value number|boolean
 function Input:set(action, value) end
 
+---@class (exact) nadir.OutlineFields
+---@field position nadir.Vector?
+---@field rotation nadir.Quat?
+---@field scale number?
+---@field color nadir.Color?
+
 ---@class nadir.Draw
 local Draw = {}
 
@@ -62,6 +68,11 @@ function Draw:line(from, to, color) end
 ---@param to nadir.Vector
 ---@param color nadir.Color?
 function Draw:arrow(from, to, color) end
+
+---Draws a shape's edges.
+---@param shape nadir.Shape
+---@param fields nadir.OutlineFields
+function Draw:shape(shape, fields) end
 
 ---Adds a line to the column at the top left or, with `x` and `y`, puts text that many pixels from
 ---the top left corner.

@@ -8,6 +8,7 @@
 ---@field seed integer? starts `math.random` from this; `--seed` by default
 ---@field threads integer? changes only the speed; `--threads` by default
 ---@field substeps integer? in each tick; more are stiffer. By default, enough for 240 a second
+---@field lost_in_space_time number? seconds without gravity before "lost_in_space"; 3 by default
 ---@field name string?
 
 ---A body, or something that has one and stands for it.
@@ -37,7 +38,7 @@
 ---@class nadir.Snapshot
 
 ---@class nadir.World
----@field gravity nadir.Vector can be set, which wakes every body
+---@field gravity nadir.Vector outside every field. It can be set, which wakes every body
 ---@field time number seconds simulated so far
 ---@field tick integer ticks taken so far
 ---@field dt number seconds in a tick
@@ -46,6 +47,7 @@
 ---@field seed integer
 ---@field threads integer
 ---@field substeps integer
+---@field lost_in_space_time number
 ---@field name string?
 ---@field valid boolean false once it is destroyed
 local World = {}
@@ -71,9 +73,9 @@ function World:step(ticks) end
 ---@param each fun()? runs before every tick
 function World:run(seconds, each) end
 
----The oldest body, vehicle or character with this name, or else joint.
+---The oldest body, vehicle or character with this name, or else joint, or else anything.
 ---@param name string
----@return nadir.Member|nadir.Joint|nil
+---@return any
 function World:find(name) end
 
 ---Every body, oldest first.
@@ -149,6 +151,28 @@ function World:joint(fields) end
 ---@return nadir.Joint[]
 function World:joints() end
 
+---@param fields nadir.FieldFields
+---@return nadir.Field
+function World:field(fields) end
+
+---Every field, oldest first.
+---@return nadir.Field[]
+function World:fields() end
+
+---@param fields nadir.PlanetFields?
+---@return nadir.Planet
+function World:planet(fields) end
+
+---Every planet, oldest first.
+---@return nadir.Planet[]
+function World:planets() end
+
+---What a new body would feel there, and from which field.
+---@param point nadir.Vector
+---@return nadir.Vec3 gravity
+---@return nadir.Field? field
+function World:gravity_at(point) end
+
 ---Says whether bodies on two layers touch and sense each other. At first all do.
 ---@param layer string
 ---@param other string
@@ -166,12 +190,12 @@ function World:collides(layer, other) end
 ---@return nadir.Subscription
 function World:on(event, handler) end
 
----Sixteen hex digits that sum up each body's shape, mass, pose, velocity and sleep, and the joints.
+---Sixteen hex digits that sum up the physical state.
 ---@return string
 function World:hash() end
 
----Saves the physical state, with joints, contacts and the form of each heightfield. It holds
----nothing of scripts' own tables, their handlers, or `math.random`.
+---Saves the physical state, with joints, fields, contacts and the form of each heightfield. It
+---holds nothing of scripts' own tables, their handlers, or `math.random`.
 ---@return nadir.Snapshot
 function World:snapshot() end
 

@@ -1,44 +1,28 @@
 // Runs each scene in Nadir and in Jolt by turns, and prints the medians, their ratio and the
 // quality of the very runs that were timed. Exits with 1 if Nadir misses a target.
 #include "engine.h"
+#include "fields.h"
+#include "timing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-
-#define MAX_ROUNDS 15
 
 static const char usage[] =
     "usage: nadir-bench [SCENE...] [--rounds N] [--threads N] [--simd 4|8|16] [--no-peer]\n"
-    "Scenes: pyramid, pile, terrain. By default: all, 3 rounds, on 1 and 2 threads.\n";
+    "Scenes: pyramid, pile, terrain, fields. By default: all, 3 rounds, on 1 and 2 threads.\n";
 
 typedef struct options {
-    unsigned scenes; // A bit for each case.
+    unsigned scenes; // A bit for each case, and then one for the fields.
     int rounds, threads, lanes;
     bool no_peer;
 } options;
 
 typedef struct result {
-    double milliseconds[MAX_ROUNDS];
+    double milliseconds[BENCH_MAX_ROUNDS];
     char quality[128];
     bool flawed;
 } result;
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return 1e3 * (double)time.tv_sec + 1e-6 * (double)time.tv_nsec;
-}
-
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *values, int count) {
-    qsort(values, (size_t)count, sizeof *values, by_value);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
 
 static bool compare(const bench_case *test, const bench_scene *scene, int threads,
                     const options *chosen) {
@@ -50,11 +34,11 @@ static bool compare(const bench_case *test, const bench_scene *scene, int thread
         const bench_engine *engine = engines[run % engine_count];
         result *own = &results[run % engine_count];
         void *simulation = engine->create(scene, threads, chosen->lanes);
-        double start = now();
+        double start = bench_milliseconds();
         for (int tick = 0; tick < BENCH_TICKS; tick++) {
             engine->step(simulation);
         }
-        own->milliseconds[run / engine_count] = (now() - start) / BENCH_TICKS;
+        own->milliseconds[run / engine_count] = (bench_milliseconds() - start) / BENCH_TICKS;
         engine->finish(simulation, outcomes);
         own->flawed |= !test->judge(scene, outcomes, own->quality, sizeof own->quality);
     }
@@ -62,7 +46,7 @@ static bool compare(const bench_case *test, const bench_scene *scene, int thread
     double times[2] = {0};
     printf("%s, %d thread%s\n", test->name, threads, threads == 1 ? "" : "s");
     for (int i = 0; i < engine_count; i++) {
-        times[i] = median(results[i].milliseconds, chosen->rounds);
+        times[i] = bench_median(results[i].milliseconds, chosen->rounds);
         printf("  %-6s %7.2f ms a tick   %s%s\n", engines[i]->name, times[i], results[i].quality,
                results[i].flawed ? " (below the required quality)" : "");
     }
@@ -89,13 +73,13 @@ static bool parse(char **words, options *chosen) {
             *number = (int)strtol(*++words, NULL, 10);
         } else if (strcmp(*words, "--no-peer") == 0) {
             chosen->no_peer = true;
-        } else if (scene < BENCH_CASES) {
+        } else if (scene < BENCH_CASES || strcmp(*words, "fields") == 0) {
             chosen->scenes |= 1u << scene;
         } else {
             return false;
         }
     }
-    return chosen->rounds >= 1 && chosen->rounds <= MAX_ROUNDS && chosen->threads >= 0;
+    return chosen->rounds >= 1 && chosen->rounds <= BENCH_MAX_ROUNDS && chosen->threads >= 0;
 }
 
 int main(int argc, char **argv) {
@@ -119,6 +103,9 @@ int main(int argc, char **argv) {
         if (chosen.threads == 0) {
             met &= compare(&bench_cases[i], &scene, 2, &chosen);
         }
+    }
+    if (chosen.scenes == 0 || chosen.scenes >> BENCH_CASES & 1) {
+        met &= bench_fields(chosen.rounds, chosen.threads ? chosen.threads : 1, chosen.lanes);
     }
     return met ? 0 : 1;
 }

@@ -115,6 +115,19 @@ static void add_character(nd_world *world, int number, nd_point position) {
     assert_true(nd_character_drive(world, character, controls, NULL));
 }
 
+// Three that overlap with one priority, over a corner of the bodies. One is carried.
+static void add_fields(nd_world *world, nd_body carrier) {
+    for (int kind = 0; kind < 3; kind++) {
+        nd_field_def def = nd_field_defaults();
+        def.kind = (nd_field_kind)kind;
+        def.volume = nd_capsule_create(5, 16, NULL);
+        def.carrier = kind == 1 ? carrier : (nd_body){0};
+        def.pose.position = kind == 1 ? (nd_point){2, 0, 0} : (nd_point){9, -1, -4.0 * kind - 3};
+        assert_true(nd_field_create(world, &def, &(nd_field){0}, NULL));
+        nd_shape_release(def.volume);
+    }
+}
+
 nd_world *make_mixed_world(int threads, int lanes, int count) {
     draws = 0;
     nd_world_def def = nd_world_defaults();
@@ -128,6 +141,7 @@ nd_world *make_mixed_world(int threads, int lanes, int count) {
     nd_body paddle = add_body(world, ND_BODY_KINEMATIC, nd_box_create((nd_vec3){6, 2, 0.4f}, NULL),
                               (nd_point){11, 1.5, 0});
     assert_true(nd_body_set_velocity(world, paddle, (nd_velocity){.angular = {0, 1, 0}}, NULL));
+    add_fields(world, paddle);
     nd_body previous = {0};
     for (int i = 0; i < count; i++) {
         int column = i % 16, row = i / 16 % 16, layer = i / 256;

@@ -12,6 +12,11 @@ typedef struct nd_body {
     uint32_t generation;
 } nd_body;
 
+// A group of bodies and fields: see nadir/field.h. Zero is none.
+typedef struct nd_planet {
+    uint32_t generation;
+} nd_planet;
+
 typedef enum nd_body_type {
     ND_BODY_STATIC,    // Never moves by itself.
     ND_BODY_KINEMATIC, // Moves at the velocity it is given, and nothing pushes it back.
@@ -47,6 +52,7 @@ typedef struct nd_body_settings {
     float gravity_scale;
     int layer;
     nd_color color;
+    nd_planet planet; // That it is ground of.
     nd_combine friction_combine, restitution_combine;
     // Bits 0, 1 and 2 stop a dynamic body moving along, or turning about, the world's X, Y and Z.
     uint8_t lock_position, lock_rotation;

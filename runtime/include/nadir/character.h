@@ -22,8 +22,9 @@ typedef struct nd_metrics {
     float step_height, max_slope_deg;
     float turn_speed_deg, align_speed_deg; // Of its heading, and of its up in the air.
     float jump_height, coyote_time, jump_buffer_time;
-    float knockback_time; // How long control takes to come back.
-    // Not for ND_CHARACTER_FORCE.
+    float knockback_time;    // How long control takes to come back.
+    float push_acceleration; // It pushes a dynamic body with its mass times this, at most.
+                             // Not for ND_CHARACTER_FORCE.
     float accel_time, decel_time, air_control;
     float time_to_apex, fall_gravity_multiplier, jump_cut_gravity_multiplier, terminal_fall_speed;
     // Only for ND_CHARACTER_FORCE.

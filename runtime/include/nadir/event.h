@@ -5,14 +5,17 @@
 #include "nadir/joint.h"
 
 typedef enum nd_event_kind {
-    ND_EVENT_CONTACT,  // Two bodies began to press on each other.
-    ND_EVENT_SEPARATE, // They parted, or one was destroyed.
-    ND_EVENT_ENTER,    // B began to overlap the sensor A.
-    ND_EVENT_LEAVE,    // It stopped, or one was destroyed.
-    ND_EVENT_BREAK,    // A joint broke.
-    ND_EVENT_JUMP,     // The character A jumped.
-    ND_EVENT_LAND,     // It landed on B.
-    ND_EVENT_CRUSH,    // B began to squeeze it with no way out.
+    ND_EVENT_CONTACT,       // Two bodies began to press on each other.
+    ND_EVENT_SEPARATE,      // They parted, or one was destroyed.
+    ND_EVENT_ENTER,         // B began to overlap the sensor A.
+    ND_EVENT_LEAVE,         // It stopped, or one was destroyed.
+    ND_EVENT_BREAK,         // A joint broke.
+    ND_EVENT_JUMP,          // The character A jumped.
+    ND_EVENT_LAND,          // It landed on B.
+    ND_EVENT_CRUSH,         // B began to squeeze it with no way out.
+    ND_EVENT_FIELD_CHANGE,  // Another field, or none, has come to act on A.
+    ND_EVENT_PLANET_CHANGE, // A field of another planet has.
+    ND_EVENT_LOST,          // A has had no gravity for the world's `lost_in_space_time`.
 } nd_event_kind;
 
 typedef struct nd_event {
@@ -25,6 +28,8 @@ typedef struct nd_event {
     float impulse;  // N s along the normal, for the whole impact.
                     // For a landing.
     float speed;    // Of its fall, against B.
+    // For a change: the generations of the fields or planets, or 0. A field may be its own planet.
+    uint32_t from, to;
 } nd_event;
 
 // Watching contacts and sensors takes time, so it is off until asked for. It changes no motion.

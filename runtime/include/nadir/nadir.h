@@ -6,6 +6,7 @@
 #include "nadir/character.h"
 #include "nadir/error.h"
 #include "nadir/event.h"
+#include "nadir/field.h"
 #include "nadir/joint.h"
 #include "nadir/query.h"
 #include "nadir/shape.h"

@@ -30,6 +30,7 @@ typedef struct nd_world_def {
     int lanes;    // Contacts solved at once: 4, 8 or 16. 0 takes nd_widest_lanes().
     int substeps; // In each tick; more make contacts and joints stiffer. 0 takes 240 a second or
                   // so.
+    double lost_in_space_time; // Seconds without gravity, after which a body raises ND_EVENT_LOST.
 } nd_world_def;
 
 typedef struct nd_world_info {
@@ -53,7 +54,7 @@ bool nd_world_step(nd_world *world, nd_error *error);
 nd_world_info nd_world_describe(const nd_world *world);
 uint32_t nd_world_count_awake(const nd_world *world);
 
-// A change of gravity wakes every body.
+// What acts outside every field. A change wakes every body.
 bool nd_world_set_gravity(nd_world *world, nd_vec3 gravity, nd_error *error);
 
 // Layers are named groups of bodies, for filtering. Finding returns -1 for an unknown
@@ -68,7 +69,7 @@ bool nd_world_set_collision(nd_world *world, int layer_a, int layer_b, bool coll
 bool nd_world_layers_collide(const nd_world *world, int layer_a, int layer_b);
 
 // A digest of the physical state: every body's shape, mass, pose, velocity and whether it sleeps,
-// and what each joint joins.
+// what each joint joins, each field, and what each character remembers.
 uint64_t nd_world_hash(const nd_world *world);
 
 // A snapshot holds everything that decides later ticks. Restoring it revives the bodies destroyed

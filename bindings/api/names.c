@@ -1,5 +1,5 @@
 // Checking field names, and suggesting the right one by edit distance.
-#include "fields.h"
+#include "names.h"
 
 #include "arguments.h"
 

@@ -1,6 +1,6 @@
 // Tables of named fields, and errors that say which name was probably meant.
-#ifndef SCRIPT_FIELDS_H
-#define SCRIPT_FIELDS_H
+#ifndef SCRIPT_NAMES_H
+#define SCRIPT_NAMES_H
 
 #include "script.h"
 

@@ -1,0 +1,312 @@
+// The field type: making one, its properties, and changing it to match a later table on a reload.
+#include "field.h"
+
+#include "arguments.h"
+#include "body_def.h"
+#include "names.h"
+#include "quat.h"
+#include "shape.h"
+
+static const char *const kind_names[] = {"spherical", "uniform", "capsule", NULL};
+
+// These are both fields of the table and properties. The pose is read last, after the body.
+typedef enum setting {
+    KIND,
+    VOLUME,
+    SCALE,
+    STRENGTH,
+    FALLOFF_RADIUS,
+    OUTWARD,
+    PRIORITY,
+    PLANET,
+    BODY,
+    POSITION,
+    ROTATION,
+    LOCAL_POSITION,
+    LOCAL_ROTATION,
+    SETTING_END
+} setting;
+
+static const char *const field_names[] = {
+    "kind",     "volume",         "scale",          "strength", "falloff_radius",
+    "outward",  "priority",       "planet",         "body",     "position",
+    "rotation", "local_position", "local_rotation", "name",     NULL,
+};
+
+static nd_field handle_of(nd_body handle) {
+    return (nd_field){handle.index, handle.generation};
+}
+
+static bool is_valid(const nd_world *world, nd_body handle) {
+    nd_field_def def;
+    return nd_field_get_def(world, handle_of(handle), &def, NULL);
+}
+
+static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
+    return nd_field_destroy(world, handle_of(handle), error);
+}
+
+const script_part_kind script_field_kind = {SCRIPT_FIELD, "field", is_valid, destroy};
+
+static nd_pose frame_of(lua_State *L, script_world *world, nd_body carrier) {
+    return carrier.generation == 0 ? (nd_pose){.rotation.w = 1}
+                                   : script_body_pose(L, &(script_body){world, carrier});
+}
+
+// `frame` is the pose of its body, against which a place in the world is taken.
+static void read_setting(lua_State *L, int index, script_world *world, setting which,
+                         const nd_pose *frame, nd_field_def *def) {
+    const char *name = field_names[which];
+    nd_pose pose = script_compose(*frame, def->pose);
+    switch (which) {
+    case KIND:
+        def->kind = (nd_field_kind)script_check_option(L, index, name, kind_names);
+        break;
+    case VOLUME:
+        def->volume = script_check_shape(L, index, name);
+        break;
+    case OUTWARD:
+        def->outward = script_check_boolean(L, index, name);
+        break;
+    case PRIORITY:
+        def->priority = script_check_number(L, index, name);
+        break;
+    case PLANET:
+        def->planet = script_check_planet(L, index, world);
+        break;
+    case BODY:
+        lua_pushvalue(L, index);
+        def->carrier = lua_isnil(L, index) ? (nd_body){0} : script_check_member(L, world, name);
+        break;
+    case POSITION:
+        pose.position = script_check_vec3(L, index, name);
+        def->pose.position = script_relative(*frame, pose).position;
+        break;
+    case ROTATION:
+        pose.rotation = script_check_quat(L, index, name);
+        def->pose.rotation = script_relative(*frame, pose).rotation;
+        break;
+    case LOCAL_POSITION:
+        def->pose.position = script_check_vec3(L, index, name);
+        break;
+    case LOCAL_ROTATION:
+        def->pose.rotation = script_check_quat(L, index, name);
+        break;
+    case FALLOFF_RADIUS:
+        def->falloff_radius = lua_isnil(L, index) ? 0 : script_check_float(L, index, name);
+        if (!lua_isnil(L, index) && def->falloff_radius <= 0) {
+            script_fail(L, "falloff_radius must be above 0, or nil for no falloff");
+        }
+        break;
+    default:
+        *(which == SCALE ? &def->scale : &def->strength) = script_check_float(L, index, name);
+    }
+}
+
+static nd_field_def def_of(lua_State *L, const script_part *field) {
+    nd_field_def def;
+    nd_error error;
+    script_require(L, nd_field_get_def(field->owner->world, handle_of(field->handle), &def, &error),
+                   &error);
+    return def;
+}
+
+static void set_def(lua_State *L, const script_part *field, const nd_field_def *def) {
+    nd_error error;
+    script_require(L, nd_field_set_def(field->owner->world, handle_of(field->handle), def, &error),
+                   &error);
+}
+
+static const script_part *self(lua_State *L) {
+    return script_check_part(L, 1, &script_field_kind, NULL, "self");
+}
+
+static void get_pose(lua_State *L, int which) {
+    const script_part *field = self(L);
+    nd_field_def def = def_of(L, field);
+    nd_pose pose = which >= LOCAL_POSITION
+                       ? def.pose
+                       : script_compose(frame_of(L, field->owner, def.carrier), def.pose);
+    if (which == POSITION || which == LOCAL_POSITION) {
+        script_push_vec3(L, pose.position);
+    } else {
+        script_push_quat(L, pose.rotation);
+    }
+}
+
+static void get_setting(lua_State *L, int which) {
+    nd_field_def def = def_of(L, self(L));
+    lua_getiuservalue(L, 1, BODY_WORLD);
+    int world = lua_gettop(L);
+    if (which == KIND) {
+        lua_pushstring(L, kind_names[def.kind]);
+    } else if (which == VOLUME) {
+        script_push_shape(L, def.volume);
+    } else if (which == OUTWARD) {
+        lua_pushboolean(L, def.outward);
+    } else if (which == PLANET) {
+        script_push_part(L, world, def.planet.generation);
+    } else if (which == BODY) {
+        script_push_body(L, world, def.carrier);
+    } else if (which == FALLOFF_RADIUS && def.falloff_radius == 0) {
+        lua_pushnil(L);
+    } else {
+        lua_pushnumber(L, which == PRIORITY
+                              ? def.priority
+                              : script_as_written(which == SCALE      ? def.scale
+                                                  : which == STRENGTH ? def.strength
+                                                                      : def.falloff_radius));
+    }
+}
+
+// One that is given another body stays where it is in the world.
+static void set_setting(lua_State *L, int which) {
+    script_require_writable(L);
+    const script_part *field = self(L);
+    nd_field_def def = def_of(L, field);
+    nd_pose frame = frame_of(L, field->owner, def.carrier);
+    script_push_shape(L, def.volume); // Reading the value may run a script, which may release it.
+    read_setting(L, 3, field->owner, (setting)which, &frame, &def);
+    if (which == BODY) {
+        def.pose = script_relative(frame_of(L, field->owner, def.carrier),
+                                   script_compose(frame, def.pose));
+    }
+    set_def(L, field, &def);
+}
+
+static int field_gravity_at(lua_State *L) {
+    const script_part *field = self(L);
+    script_limit_arguments(L, 2);
+    nd_vec3 gravity;
+    bool inside;
+    nd_error error;
+    script_require(L,
+                   nd_field_sample(field->owner->world, handle_of(field->handle),
+                                   script_check_vec3(L, 2, "point"), &gravity, &inside, &error),
+                   &error);
+    if (inside) {
+        script_push_vec3(L, script_widen(gravity));
+    }
+    lua_settop(L, 3);
+    return 1;
+}
+
+// Reads the table at index 2, and leaves its fields on the stack, the name (or nil) on top. Places
+// are taken against the pose that the body was declared with at `declaration`, if it was.
+static nd_field_def read_def(lua_State *L, script_world *world, int declaration) {
+    script_check_fields(L, 2, field_names);
+    nd_field_def def = nd_field_defaults();
+    nd_pose frame = frame_of(L, world, def.carrier);
+    bool given[SETTING_END];
+    for (setting which = 0; which < SETTING_END; which++) {
+        if (which == POSITION && !script_declared_pose(L, declaration, &frame)) {
+            frame = frame_of(L, world, def.carrier);
+        }
+        given[which] = script_get_field(L, 2, field_names[which]);
+        if (given[which]) {
+            read_setting(L, lua_gettop(L), world, which, &frame, &def);
+        }
+    }
+    if (!given[KIND] || !given[VOLUME]) {
+        script_fail(L, "needs a kind and a volume, such as kind = \"spherical\", volume = "
+                       "nadir.sphere(20)");
+    }
+    if ((given[POSITION] && given[LOCAL_POSITION]) || (given[ROTATION] && given[LOCAL_ROTATION])) {
+        script_fail(L, "takes position and rotation either in the world or local, not both");
+    }
+    script_push_name(L, 2);
+    return def;
+}
+
+static void create(lua_State *L, const nd_field_def *def) {
+    script_part *part = script_new_part(L, 1, &script_field_kind);
+    nd_field field;
+    nd_error error;
+    script_require(L, nd_field_create(part->owner->world, def, &field, &error), &error);
+    part->handle = (nd_body){field.index, field.generation};
+    script_enrol_part(L, 1);
+}
+
+static int world_field(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    script_require_writable(L);
+    script_limit_arguments(L, 2);
+    if (!script_redirect_to_build(L, world, "field")) {
+        nd_field_def def = read_def(L, world, 1);
+        create(L, &def);
+    }
+    return 1;
+}
+
+static int world_fields(lua_State *L) {
+    script_check_world(L, 1);
+    script_list_parts(L, 1, &script_field_kind);
+    return 1;
+}
+
+// What a table asked for. Its volume is known by digest, and is not kept.
+typedef struct declaration {
+    nd_field_def def;
+    uint64_t volume;
+} declaration;
+
+#define CARRY(field)                                                                               \
+    script_carry(&live.field, &before->def.field, &now.def.field, sizeof live.field)
+
+// declare_field(world, fields [, field, declaration, body_declaration]) gives a field and a
+// declaration.
+static int declare_field(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    lua_settop(L, 5);
+    declaration now = {.def = read_def(L, world, 5)};
+    now.volume = nd_shape_describe(now.def.volume).digest;
+    if (lua_isnil(L, 3)) {
+        create(L, &now.def);
+    } else {
+        const declaration *before =
+            script_check_object(L, 4, SCRIPT_FIELD_DECLARATION, "declaration");
+        const script_part *field = script_check_part(L, 3, &script_field_kind, world, "field");
+        nd_field_def live = def_of(L, field);
+        live.volume = now.volume != before->volume ? now.def.volume : live.volume;
+        live.pose = CARRY(carrier) ? now.def.pose : live.pose;
+        CARRY(kind);
+        CARRY(pose.position);
+        CARRY(pose.rotation);
+        CARRY(scale);
+        CARRY(strength);
+        CARRY(falloff_radius);
+        CARRY(outward);
+        CARRY(priority);
+        CARRY(planet);
+        set_def(L, field, &live);
+        lua_pushvalue(L, 3);
+    }
+    now.def.volume = NULL;
+    *(declaration *)script_new_object(L, SCRIPT_FIELD_DECLARATION, sizeof now, 0) = now;
+    return 2;
+}
+
+void script_open_field(lua_State *L) {
+    static const script_property properties[] = {
+        {"kind", get_setting, set_setting, KIND},
+        {"volume", get_setting, set_setting, VOLUME},
+        {"scale", get_setting, set_setting, SCALE},
+        {"strength", get_setting, set_setting, STRENGTH},
+        {"falloff_radius", get_setting, set_setting, FALLOFF_RADIUS},
+        {"outward", get_setting, set_setting, OUTWARD},
+        {"priority", get_setting, set_setting, PRIORITY},
+        {"planet", get_setting, set_setting, PLANET},
+        {"body", get_setting, set_setting, BODY},
+        {"position", get_pose, set_setting, POSITION},
+        {"rotation", get_pose, set_setting, ROTATION},
+        {"local_position", get_pose, set_setting, LOCAL_POSITION},
+        {"local_rotation", get_pose, set_setting, LOCAL_ROTATION},
+        {0},
+    };
+    script_define_part(L, &script_field_kind, (luaL_Reg[]){{"gravity_at", field_gravity_at}, {0}},
+                       properties);
+    script_define_class(L, SCRIPT_FIELD_DECLARATION, &(script_class){.name = "declaration"});
+    script_extend_class(L, SCRIPT_WORLD,
+                        (luaL_Reg[]){{"field", world_field}, {"fields", world_fields}, {0}});
+    script_set_helper(L, "declare_field", "field", declare_field);
+}

@@ -1,0 +1,75 @@
+// What gravity a body, a character or a place has, and from which field and planet.
+#include "arguments.h"
+#include "character.h"
+#include "field.h"
+#include "vec3.h"
+
+enum {
+    GRAVITY,
+    FIELD,
+    PLANET
+};
+
+// The world's own gravity is given as it was written.
+static nd_point acceleration_of(nd_gravity gravity) {
+    return gravity.field.generation == 0 ? script_written_vec3(gravity.acceleration)
+                                         : script_widen(gravity.acceleration);
+}
+
+// Of the body at `index`.
+static void push_gravity(lua_State *L, int index, int tag) {
+    const script_body *body = script_check_body(L, index, "self");
+    const nd_world *world = body->owner->world;
+    nd_gravity gravity;
+    nd_body_settings settings;
+    nd_error error;
+    script_require(L,
+                   nd_body_get_gravity(world, body->handle, &gravity, &error) &&
+                       nd_body_get_settings(world, body->handle, &settings, &error),
+                   &error);
+    if (tag == GRAVITY) {
+        script_push_vec3(L, script_add((nd_point){0, 0, 0}, acceleration_of(gravity),
+                                       script_as_written(settings.gravity_scale)));
+        return;
+    }
+    nd_field_def def;
+    bool grouped = tag == PLANET && nd_field_get_def(world, gravity.field, &def, NULL) &&
+                   def.planet.generation != 0;
+    lua_getiuservalue(L, index, BODY_WORLD);
+    script_push_part(L, lua_gettop(L), grouped ? def.planet.generation : gravity.field.generation);
+}
+
+static void get_of_body(lua_State *L, int tag) {
+    push_gravity(L, 1, tag);
+}
+
+static void get_of_character(lua_State *L, int tag) {
+    script_check_character(L, 1);
+    lua_getiuservalue(L, 1, CHARACTER_BODY);
+    push_gravity(L, lua_gettop(L), tag);
+}
+
+static int world_gravity_at(lua_State *L) {
+    const script_world *world = script_check_world(L, 1);
+    script_limit_arguments(L, 2);
+    nd_gravity gravity;
+    nd_error error;
+    script_require(
+        L, nd_world_gravity_at(world->world, script_check_vec3(L, 2, "point"), &gravity, &error),
+        &error);
+    script_push_vec3(L, acceleration_of(gravity));
+    script_push_part(L, 1, gravity.field.generation);
+    return 2;
+}
+
+void script_open_gravity(lua_State *L) {
+    static const script_property of_body[] = {
+        {"gravity", get_of_body, NULL, GRAVITY}, {"field", get_of_body, NULL, FIELD}, {0}};
+    static const script_property of_character[] = {{"gravity", get_of_character, NULL, GRAVITY},
+                                                   {"field", get_of_character, NULL, FIELD},
+                                                   {"planet", get_of_character, NULL, PLANET},
+                                                   {0}};
+    script_add_properties(L, SCRIPT_BODY, of_body);
+    script_add_properties(L, SCRIPT_CHARACTER, of_character);
+    script_extend_class(L, SCRIPT_WORLD, (luaL_Reg[]){{"gravity_at", world_gravity_at}, {0}});
+}

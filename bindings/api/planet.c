@@ -1,0 +1,109 @@
+// The planet type. Its camera settings are the Lua library's to check and to use.
+#include "arguments.h"
+#include "field.h"
+#include "names.h"
+
+static bool is_valid(const nd_world *world, nd_body handle) {
+    return nd_planet_is_valid(world, (nd_planet){handle.generation});
+}
+
+static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
+    return nd_planet_destroy(world, (nd_planet){handle.generation}, error);
+}
+
+const script_part_kind script_planet_kind = {SCRIPT_PLANET, "planet", is_valid, destroy};
+
+nd_planet script_check_planet(lua_State *L, int index, const script_world *world) {
+    return (nd_planet){
+        lua_isnil(L, index)
+            ? 0
+            : script_check_part(L, index, &script_planet_kind, world, "planet")->handle.generation};
+}
+
+// Pushes what the library makes of the camera settings at `index`. It raises if they are wrong.
+static void push_shot(lua_State *L, int index) {
+    script_push_library_function(L, "nadir.director", "read_settings");
+    lua_pushvalue(L, index);
+    lua_call(L, 1, 1);
+}
+
+// Pushes the world's table of each planet's shot. A reload that fails puts that back.
+static void push_shots(lua_State *L, int planet) {
+    lua_getiuservalue(L, planet, BODY_WORLD);
+    script_get_hook(L, lua_gettop(L), "shots");
+    lua_remove(L, -2);
+}
+
+static void set_shot(lua_State *L, int planet, int shot) {
+    push_shots(L, planet);
+    lua_pushvalue(L, planet);
+    lua_pushvalue(L, shot);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+}
+
+static void get_camera(lua_State *L, int tag) {
+    (void)tag;
+    script_check_part(L, 1, &script_planet_kind, NULL, "self");
+    push_shots(L, 1);
+    lua_pushvalue(L, 1);
+    if (lua_rawget(L, -2) == LUA_TTABLE) {
+        lua_getfield(L, -1, "written");
+    }
+}
+
+static void set_camera(lua_State *L, int tag) {
+    (void)tag;
+    script_require_writable(L);
+    script_check_part(L, 1, &script_planet_kind, NULL, "self");
+    push_shot(L, 3);
+    set_shot(L, 1, 4);
+}
+
+// declare_planet(world, fields [, planet]) gives a planet.
+static int declare_planet(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    lua_settop(L, 3);
+    script_check_fields(L, 2, (const char *[]){"name", "camera", NULL});
+    lua_getfield(L, 2, "camera");
+    push_shot(L, 4);
+    script_push_name(L, 2);
+    if (lua_isnil(L, 3)) {
+        script_part *part = script_new_part(L, 1, &script_planet_kind);
+        nd_planet planet;
+        nd_error error;
+        script_require(L, nd_planet_create(world->world, &planet, &error), &error);
+        part->handle.generation = planet.generation;
+        script_enrol_part(L, 1);
+    } else {
+        script_check_part(L, 3, &script_planet_kind, world, "planet");
+        lua_pushvalue(L, 3);
+    }
+    set_shot(L, lua_gettop(L), 5);
+    return 1;
+}
+
+static int world_planet(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    script_require_writable(L);
+    script_limit_arguments(L, 2);
+    if (lua_isnoneornil(L, 2)) {
+        lua_settop(L, 1);
+        lua_newtable(L);
+    }
+    return script_redirect_to_build(L, world, "planet") ? 1 : declare_planet(L);
+}
+
+static int world_planets(lua_State *L) {
+    script_check_world(L, 1);
+    script_list_parts(L, 1, &script_planet_kind);
+    return 1;
+}
+
+void script_open_planet(lua_State *L) {
+    static const script_property properties[] = {{"camera", get_camera, set_camera, 0}, {0}};
+    script_define_part(L, &script_planet_kind, NULL, properties);
+    script_extend_class(L, SCRIPT_WORLD,
+                        (luaL_Reg[]){{"planet", world_planet}, {"planets", world_planets}, {0}});
+    script_set_helper(L, "declare_planet", "planet", declare_planet);
+}

@@ -1,0 +1,11 @@
+// Whether a solid shape holds a point.
+#ifndef ND_CONTAINMENT_H
+#define ND_CONTAINMENT_H
+
+#include "shape_data.h"
+
+// `point` is in the shape's frame. Its surface counts as inside, whatever rounding does, so shapes
+// that are laid side by side leave no crack.
+bool nd_shape_contains(const nd_shape *shape, nd_vec3 point);
+
+#endif

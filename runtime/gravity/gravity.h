@@ -1,0 +1,17 @@
+// Gravity's phase of a tick: each body that may have a new field or a new pull gets it.
+#ifndef ND_GRAVITY_H
+#define ND_GRAVITY_H
+
+#include "field_choice.h"
+#include "workspace.h"
+
+// Scratch memory.
+typedef ND_ARRAY(nd_pull) nd_pulls;
+
+// Fails only for lack of memory, and then has changed nothing that matters.
+bool nd_apply_gravity(nd_tick tick, nd_sky *sky, nd_pulls *pulls);
+
+// What a body feels, between ticks: what it felt in the last, unless something has been changed.
+nd_pull nd_pull_on(const nd_sky *sky, const nd_scene *scene, uint32_t body);
+
+#endif

@@ -1,0 +1,158 @@
+// The public calls for fields and planets: they check their arguments and pass them on.
+#include "world_data.h"
+
+#define MIN_SCALE 1e-3
+#define MAX_SCALE 1e3
+
+nd_field_def nd_field_defaults(void) {
+    return (nd_field_def){.pose.rotation = ND_IDENTITY, .scale = 1, .strength = 9.81f};
+}
+
+static const nd_field_record *find_field(const nd_world *world, nd_field field, nd_error *error) {
+    if (field.generation != 0 && field.index < world->sky.fields.count &&
+        world->sky.fields.items[field.index].generation == field.generation) {
+        return &world->sky.fields.items[field.index];
+    }
+    nd_set_error(error, ND_ERROR_STALE_HANDLE, "the field has been destroyed");
+    return NULL;
+}
+
+// Also brings the rotation to length 1, and makes room.
+static bool check_def(nd_world *world, nd_field_def *def, nd_error *error) {
+    if (!def->volume || nd_is_surface(def->volume)) {
+        return nd_fail(error, ND_ERROR_ARGUMENT,
+                       "a field needs a volume that is solid: not a mesh or a heightfield");
+    }
+    if (def->kind == ND_FIELD_UNIFORM && (def->outward || def->falloff_radius != 0)) {
+        return nd_fail(error, ND_ERROR_ARGUMENT,
+                       "a uniform field has no centre, so it takes neither outward nor "
+                       "falloff_radius");
+    }
+    return nd_check_range("kind", def->kind, ND_FIELD_SPHERICAL, ND_FIELD_CAPSULE, error) &&
+           nd_check_pose(&def->pose, error) &&
+           nd_check_range("scale", def->scale, MIN_SCALE, MAX_SCALE, error) &&
+           nd_check_range("strength", def->strength, 0, ND_MAX_GRAVITY, error) &&
+           nd_check_range("falloff_radius", def->falloff_radius, 0, ND_MAX_SIZE, error) &&
+           nd_check_range("priority", def->priority, -DBL_MAX, DBL_MAX, error) &&
+           (def->carrier.generation == 0 || nd_find_body(world, def->carrier, error)) &&
+           nd_check_planet(world, def->planet, error) &&
+           (nd_sky_reserve(&world->sky, &world->scene) || nd_out_of_memory(error));
+}
+
+bool nd_field_create(nd_world *world, const nd_field_def *def, nd_field *field, nd_error *error) {
+    nd_field_def checked = *def;
+    uint32_t generation = check_def(world, &checked, error) ? nd_take_generation(world, error) : 0;
+    if (generation != 0) {
+        *field =
+            (nd_field){nd_add_field(&world->sky, &world->scene, &checked, generation), generation};
+    }
+    return generation != 0;
+}
+
+bool nd_field_destroy(nd_world *world, nd_field field, nd_error *error) {
+    if (!find_field(world, field, error)) {
+        return false;
+    }
+    nd_remove_field(&world->sky, &world->scene, field.index);
+    return true;
+}
+
+bool nd_field_get_def(const nd_world *world, nd_field field, nd_field_def *def, nd_error *error) {
+    const nd_field_record *record = find_field(world, field, error);
+    if (record) {
+        *def = record->def;
+    }
+    return record != NULL;
+}
+
+bool nd_field_set_def(nd_world *world, nd_field field, const nd_field_def *def, nd_error *error) {
+    nd_field_def checked = *def;
+    if (!find_field(world, field, error) || !check_def(world, &checked, error)) {
+        return false;
+    }
+    nd_change_field(&world->sky, &world->scene, field.index, &checked);
+    return true;
+}
+
+bool nd_field_sample(const nd_world *world, nd_field field, nd_point point, nd_vec3 *gravity,
+                     bool *inside, nd_error *error) {
+    const nd_field_record *record = find_field(world, field, error);
+    if (!record || !nd_check_point("point", point, ND_MAX_POSITION, error)) {
+        return false;
+    }
+    nd_place place = {point, 0, ND_NONE};
+    *inside = nd_field_contains(&world->scene, &record->def, place);
+    *gravity =
+        nd_pull_acceleration(&world->scene, nd_same_field_pull(&world->sky, &world->scene, place,
+                                                               (nd_pull){.field = field}));
+    return true;
+}
+
+bool nd_body_get_gravity(const nd_world *world, nd_body body, nd_gravity *gravity,
+                         nd_error *error) {
+    if (!nd_find_body(world, body, error)) {
+        return false;
+    }
+    nd_pull pull = nd_pull_on(&world->sky, &world->scene, body.index);
+    *gravity = (nd_gravity){nd_pull_acceleration(&world->scene, pull), pull.field};
+    return true;
+}
+
+bool nd_world_gravity_at(const nd_world *world, nd_point point, nd_gravity *gravity,
+                         nd_error *error) {
+    if (!nd_check_point("point", point, ND_MAX_POSITION, error)) {
+        return false;
+    }
+    nd_pull pull =
+        nd_choose_pull(&world->sky, &world->scene, (nd_place){point, 0, ND_NONE}, (nd_pull){0});
+    *gravity = (nd_gravity){nd_pull_acceleration(&world->scene, pull), pull.field};
+    return true;
+}
+
+bool nd_planet_create(nd_world *world, nd_planet *planet, nd_error *error) {
+    if (!nd_reserve_more(&world->sky.planets, 1)) {
+        return nd_out_of_memory(error);
+    }
+    planet->generation = nd_take_generation(world, error);
+    if (planet->generation != 0) {
+        nd_push(&world->sky.planets, planet->generation);
+    }
+    return planet->generation != 0;
+}
+
+// Where the planet is in the list, or the list's length.
+static uint32_t find_planet(const nd_indices *planets, nd_planet planet) {
+    uint32_t low = 0, high = planets->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (planets->items[middle] < planet.generation) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < planets->count && planets->items[low] == planet.generation ? low : planets->count;
+}
+
+bool nd_planet_is_valid(const nd_world *world, nd_planet planet) {
+    return find_planet(&world->sky.planets, planet) < world->sky.planets.count;
+}
+
+bool nd_planet_destroy(nd_world *world, nd_planet planet, nd_error *error) {
+    nd_sky *sky = &world->sky;
+    uint32_t at = find_planet(&sky->planets, planet);
+    if (at == sky->planets.count) {
+        return nd_fail(error, ND_ERROR_STALE_HANDLE, "the planet has been destroyed");
+    }
+    memmove(&sky->planets.items[at], &sky->planets.items[at + 1],
+            (--sky->planets.count - at) * sizeof *sky->planets.items);
+    for (uint32_t i = 0; i < sky->fields.count; i++) {
+        nd_planet *of = &sky->fields.items[i].def.planet;
+        *of = of->generation == planet.generation ? (nd_planet){0} : *of;
+    }
+    for (uint32_t i = 0; i < world->scene.bodies.count; i++) {
+        nd_planet *of = &world->scene.bodies.items[i].settings.planet;
+        *of = of->generation == planet.generation ? (nd_planet){0} : *of;
+    }
+    return true;
+}

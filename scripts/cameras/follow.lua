@@ -1,0 +1,19 @@
+-- Keeps the same offset from its target, and does not turn.
+
+local nadir = require "nadir"
+
+return nadir.camera {
+  settings = {
+    offset = nadir.vec3(0, 8, 16),
+    rotation = false, -- a quat; without one, it looks back along the offset
+    fov_deg = 50,
+  },
+
+  update = function(self, target)
+    local settings = self.settings
+    local offset = nadir.vec3(settings.offset)
+    self.position = target and target.position + offset or self.position
+    self.rotation = settings.rotation or nadir.quat.look((-offset):normalized { 0, 0, -1 })
+    self.fov_deg = settings.fov_deg
+  end,
+}

@@ -1,0 +1,236 @@
+-- The planets' cameras, the stick, and the galaxy level, played through the input.
+
+local nadir = require "nadir"
+local sphere = require "planets.sphere"
+local t = require "nadir.test"
+
+local vec3, quat = nadir.vec3, nadir.quat
+local CENTER = vec3(50, -20, 10)
+
+---A player on top of a 10 m planet with this camera, and another planet a jump above.
+---@param camera nadir.CameraSettings
+---@param model string?
+---@param rate number?
+---@return nadir.Play
+---@return nadir.Character
+local function start(camera, model, rate)
+  local play = t.load({
+    world = { gravity = { 0, 0, 0 } },
+    build = function(world, state)
+      sphere(world, { position = CENTER, camera = camera })
+      local far = { mode = "static", position = { 0, 0, 90 } }
+      sphere(world, { name = "far", position = CENTER + { 19, 0, 0 }, radius = 5, camera = far })
+      local options = { model = model, position = CENTER + { 0, 10, 0 }, player = true }
+      state.player = world:spawn("characters.player", options)
+    end,
+  }, { rate = rate })
+  play.world:step()
+  play:update_camera(play.world.dt)
+  return play, play.state.player
+end
+
+---Takes ticks with a frame after each.
+---@param play nadir.Play
+---@param seconds number
+---@param each fun()?
+local function watch(play, seconds, each)
+  for _ = 1, math.floor(seconds * play.world.rate + 0.5) do
+    play.world:step()
+    play:update_camera(play.world.dt)
+    if each then
+      each()
+    end
+  end
+end
+
+---@param a nadir.Quat
+---@param b nadir.Quat
+---@return number radians
+local function angle_between(a, b)
+  local turn = a:inverse() * b
+  return 2 * math.atan(vec3(turn.x, turn.y, turn.z):length(), math.abs(turn.w))
+end
+
+local FIXED = quat.axis_angle({ 1, 2, 0 }, 0.7)
+
+-- Each mode's settings, and where it should be and look for feet at `feet` with this up and axis.
+---@type table<string, { [1]: table, [2]: fun(feet: nadir.Vec3, up: nadir.Vec3, axis: nadir.Vec3): nadir.Vec3, nadir.Vec3 }>
+local DEFINITIONS = {
+  static = {
+    { position = { 1, 2, 3 }, rotation = FIXED },
+    function()
+      return vec3(1, 2, 3), FIXED * { 0, 0, -1 }
+    end,
+  },
+  static_look_at = {
+    { position = { 1, 2, 3 } },
+    function(feet)
+      return vec3(1, 2, 3), feet - { 1, 2, 3 }
+    end,
+  },
+  follow = {
+    { offset = { 0, 3, 20 }, rotation = FIXED },
+    function(feet)
+      return feet + { 0, 3, 20 }, FIXED * { 0, 0, -1 }
+    end,
+  },
+  top_down = {
+    { height = 7 },
+    function(feet, up)
+      return feet + up * 7, -up
+    end,
+  },
+  nearest_axis = {
+    { pivot = CENTER, distance = 25 },
+    function(_, _, axis)
+      return CENTER + axis * 25, -axis
+    end,
+  },
+  nearest_axis_look_at = {
+    { pivot = CENTER, distance = 25 },
+    function(feet, _, axis)
+      return CENTER + axis * 25, feet - CENTER - axis * 25
+    end,
+  },
+}
+
+for mode, definition in pairs(DEFINITIONS) do
+  definition[1].mode = mode
+  t.scenario(mode .. " has the pose that defines it, all over a planet", function()
+    local play, player = start(definition[1])
+    for _, place in ipairs {
+      { vec3(0, 1, 0), vec3(0, 1, 0) },
+      { vec3(-0.8, 0.6, 0), vec3(-1, 0, 0) },
+      { vec3(0.36, -0.48, 0.8), vec3(0, 0, 1) },
+      { vec3(0, 0.28, -0.96), vec3(0, 0, -1) },
+      { vec3(0, -1, 0), vec3(0, -1, 0) },
+    } do
+      player.rotation = quat.between({ 0, 1, 0 }, place[1])
+      player.position = CENTER + place[1] * 10
+      watch(play, 0.5)
+      local position, sight = definition[2](CENTER + place[1] * 10, place[1], place[2])
+      t.near(play.camera.position, position, 1e-3, place[1])
+      t.near(play.camera.rotation * { 0, 0, -1 }, sight:normalized(), 1e-4, place[1])
+    end
+  end)
+end
+
+t.scenario("orbit looks at the character from its distance, with the local up", function()
+  local play, player = start { mode = "orbit", distance = 8 }
+  for _, actions in ipairs { "move_x", "look_x", "move_y" } do
+    play.input:set(actions, -1)
+    watch(play, 1.7)
+    play.input:set(actions, 0)
+    watch(play, 2)
+    local sight = player.position + player.up * 1.45 - play.camera.position
+    t.near(play.camera.rotation * { 0, 0, -8 }, sight, 1e-3)
+    t.near(sight:dot(player.up), -8 * math.sin(math.rad(30)), 1e-3)
+    t.near((play.camera.rotation * { 1, 0, 0 }):dot(player.up), 0, 1e-4)
+  end
+end)
+
+for _, mode in ipairs { "top_down", "orbit" } do
+  t.scenario(mode .. " never turns much faster than a character that laps both poles", function()
+    for _, model in ipairs { "dynamic", "force", "kinematic" } do
+      for _, rate in ipairs { 30, 60, 120, 240 } do
+        local play, player = start({ mode = mode }, model, rate)
+        local rotation, lowest = play.camera.rotation, 0
+        play.input:set("move_y", 1)
+        watch(play, 11, function()
+          t.less(angle_between(rotation, play.camera.rotation) * rate, 1.05 * 6 / 10.35)
+          rotation, lowest = play.camera.rotation, math.min(lowest, player.up.y)
+        end)
+        t.less(lowest, -0.999)
+        t.less(0.99, player.up.y)
+      end
+    end
+  end)
+end
+
+for mode, definition in pairs(DEFINITIONS) do
+  t.scenario("under " .. mode .. " a held stick leads steadily round the planet", function()
+    local from = { mode = mode, position = CENTER + { 0, 10, 40 } }
+    from.pivot = mode == "static" and CENTER or nil
+    local play, player =
+      start(mode:find "static" and from or mode == "follow" and mode or definition[1])
+
+    play.input:set("move_y", 1)
+    watch(play, 0.3)
+    t.less(0, player.velocity:dot(play.camera.rotation * { 0, 1, -1 }), "up the screen")
+    local heading, lowest = player.velocity:normalized(), 0
+    watch(play, 11, function()
+      t.near(player.velocity:normalized(), heading, 0.03)
+      heading, lowest = player.velocity:normalized(), math.min(lowest, player.up.y)
+    end)
+    t.less(lowest, -0.99)
+  end)
+end
+
+t.scenario("the camera changes planet on landing, not before, and blends", function()
+  for _, model in ipairs { "dynamic", "force", "kinematic" } do
+    for _, rate in ipairs { 30, 60, 120, 240 } do
+      local play, player = start({ mode = "static", position = { 0, 0, 50 } }, model, rate)
+      local far = play.world:find "far"
+      player.rotation = quat.between({ 0, 1, 0 }, { 1, 0, 0 })
+      player.position = CENTER + { 10, 0, 0 }
+      play.input:set("jump", true)
+      local landed, last = nil, play.camera.position
+      watch(play, 3, function()
+        landed = landed or player.grounded and play.world.time or nil
+        t.equal(play.camera.planet == far, landed ~= nil)
+        t.less(play.camera.position:distance(last), landed and 1.51 * 40 / 0.8 / rate or 1e-9)
+        last = play.camera.position
+      end)
+      t.equal({ player.planet, play.camera.position }, { far, vec3(0, 0, 90) })
+    end
+  end
+end)
+
+t.scenario("galaxy: each stop is a place to stand, with its own camera", function()
+  local play = t.load "galaxy"
+  local player, seen = play.state.player, {}
+  for _ = 1, #play.state.stops do
+    play.input:set("travel", 1)
+    watch(play, 1.5)
+    play.input:set("travel", 0)
+    local planet = play.state.stops[play.state.stop].body.planet
+    t.equal({ player.grounded, player.planet }, { true, planet }, planet)
+    t.equal(play.camera.planet, planet.camera and planet)
+    seen[planet.camera and planet.camera.mode or "orbit"] = true
+  end
+  for mode in pairs(DEFINITIONS) do
+    t.ok(seen[mode], mode)
+  end
+end)
+
+t.scenario("galaxy: a player that is lost in space comes back to where it last landed", function()
+  local play = t.load "galaxy"
+  local player = play.state.player
+  play.input:set("move_x", -1)
+  play:run(1)
+  play.input:set("move_x", 0)
+  play.input:set("jump", true)
+  play:run(1.5)
+  local haven = player.position
+  player:knockback(player.up * 40)
+  play:run(2)
+  t.equal(player.planet, nil)
+  play:run(2)
+  t.near(player.position, haven, 0.3)
+  t.ok(player.grounded)
+end)
+
+t.scenario("ten reloads of the gym or the galaxy change nothing", function()
+  for _, name in ipairs { "gym", "galaxy" } do
+    local plain, reloaded = t.load(name), t.load(name)
+    for i = 1, 10 do
+      for _, play in ipairs { plain, reloaded } do
+        play.input:set("move_y", 1)
+        play.input:set("jump", i % 2 == 0)
+        play:run(0.3)
+      end
+      reloaded:reload()
+    end
+    t.equal(reloaded.world:hash(), plain.world:hash(), name)
+  end
+end)
