@@ -8,12 +8,16 @@
 #define BOX_KEY 0
 #define BALL_KEY 1
 #define CYLINDER_KEY 2
+#define GLOBE_KEY 3
 
 #define CYLINDER_SECTORS 32
 
 // A ball has this many bands from pole to pole, one more round its waist, and twice as many
 // sectors.
 #define BALL_BANDS 10
+// One that is big enough to walk on needs more, or feet would be seen to float. In metres.
+#define GLOBE_RADIUS 1.5f
+#define GLOBE_BANDS 48
 
 typedef struct vertex {
     vec3 position, normal;
@@ -22,23 +26,23 @@ typedef struct vertex {
 
 typedef ND_ARRAY(vertex) vertex_list;
 
-static vertex ball_vertex(int ring, int sector) {
-    bool upper = ring <= BALL_BANDS / 2;
-    float down = GLM_PIf * (float)(upper ? ring : ring - 1) / BALL_BANDS,
-          round = GLM_PIf * (float)sector / BALL_BANDS;
+static vertex ball_vertex(int ring, int sector, int bands) {
+    bool upper = ring <= bands / 2;
+    float down = GLM_PIf * (float)(upper ? ring : ring - 1) / (float)bands,
+          round = GLM_PIf * (float)sector / (float)bands;
     float x = sinf(down) * cosf(round), y = cosf(down), z = sinf(down) * sinf(round);
     return (vertex){{x, y, z}, {x, y, z}, upper ? 1 : -1};
 }
 
-static bool make_ball(vertex_list *vertices) {
+static bool make_ball(vertex_list *vertices, int bands) {
     static const int corners[6][2] = {{0, 0}, {0, 1}, {1, 0}, {0, 1}, {1, 1}, {1, 0}};
-    const int quads = (BALL_BANDS + 1) * 2 * BALL_BANDS;
+    const int quads = (bands + 1) * 2 * bands;
     if (!nd_reserve(vertices, 6 * (size_t)quads)) {
         return false;
     }
     for (int i = 0; i < 6 * quads; i++) {
-        int ring = i / 6 / (2 * BALL_BANDS), sector = i / 6 % (2 * BALL_BANDS);
-        nd_push(vertices, ball_vertex(ring + corners[i % 6][0], sector + corners[i % 6][1]));
+        int ring = i / 6 / (2 * bands), sector = i / 6 % (2 * bands);
+        nd_push(vertices, ball_vertex(ring + corners[i % 6][0], sector + corners[i % 6][1], bands));
     }
     return true;
 }
@@ -92,7 +96,8 @@ static bool make_faceted(const nd_shape *shape, nd_vec3 size, vertex_list *verti
 
 static bool create_model(nd_model *model, const nd_shape *shape, nd_vec3 scale) {
     vertex_list vertices = {0};
-    bool ok = model->key == BALL_KEY       ? make_ball(&vertices)
+    bool ok = model->key == BALL_KEY       ? make_ball(&vertices, BALL_BANDS)
+              : model->key == GLOBE_KEY    ? make_ball(&vertices, GLOBE_BANDS)
               : model->key == CYLINDER_KEY ? make_cylinder(&vertices)
                                            : make_faceted(shape, scale, &vertices);
     if (ok) {
@@ -148,7 +153,7 @@ static bool add_shape(nd_models *models, const nd_shape *drawn, nd_instance inst
         key = shape.kind == ND_SHAPE_BOX ? BOX_KEY : CYLINDER_KEY;
         instance.scale = shape.high;
     } else if (shape.kind == ND_SHAPE_SPHERE || shape.kind == ND_SHAPE_CAPSULE) {
-        key = BALL_KEY;
+        key = shape.high.x < GLOBE_RADIUS ? BALL_KEY : GLOBE_KEY;
         instance.scale = (nd_vec3){shape.high.x, shape.high.x, shape.high.x};
         instance.stretch = shape.high.y - shape.high.x;
     }

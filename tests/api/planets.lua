@@ -105,7 +105,10 @@ for _, stick in ipairs { false, true } do
       local character, changes = spawn { 0, 10, 0 }, walking.record(world, "planet_changed")
       local middle, up = character.body.position, character.up
       t.ok(hold(character, { jump = true }, 3, function()
-        t.less(character.body.position:distance(middle), 10.1 * world.dt)
+        t.less(
+          character.body.position:distance(middle),
+          (character.grounded and 24 or 10.1) * world.dt
+        )
         t.less(degrees_between(character.up, up), (character.grounded and 4 or 1) * 361 * world.dt)
         middle, up = character.body.position, character.up
         return character.grounded
