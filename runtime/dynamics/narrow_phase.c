@@ -208,12 +208,13 @@ static void prefetch_pair(const nd_scene *scene, const nd_pair *pair) {
 static void update_block(void *context, nd_block block) {
     const nd_tick *tick = context;
     const nd_scene *scene = tick->scene;
+    bool retaken = scene->totals.slack_tick > scene->totals.tick; // After running out of memory.
     uint32_t stale[PAIR_GRAIN] = {0}, stale_count = 0;
     for (uint32_t i = block.begin; i < block.end; i++) {
         uint32_t index = tick->work->list.items[i];
         nd_pair *pair = &scene->pairs.items[index];
         const nd_motions *a = &scene->motions.items[pair->a], *b = &scene->motions.items[pair->b];
-        pair->slack -= relative_motion(a->last, b->last);
+        pair->slack -= retaken ? 0 : relative_motion(a->last, b->last);
         stale[stale_count] = index;
         stale_count += !(pair->slack > relative_motion(a->next, b->next));
     }
@@ -255,6 +256,7 @@ bool nd_update_contacts(nd_tick tick) {
         return false;
     }
     nd_pool_run(tick.work->pool, list->count, PAIR_GRAIN, update_block, &tick);
+    tick.scene->totals.slack_tick = tick.scene->totals.tick + 1;
     if (!nd_outbox_close(outbox) ||
         !nd_scene_reserve_manifolds(tick.scene, outbox->size / sizeof(manifold_draft))) {
         return false;

@@ -144,6 +144,7 @@ typedef struct nd_joint_record {
 
 typedef struct nd_scene_totals {
     uint64_t tick;
+    uint64_t slack_tick; // The first that has yet to take its share of the pairs' slack.
     nd_vec3 gravity;
     uint32_t bodies, pairs, manifolds; // In use.
     uint32_t free_body, free_pair, free_manifold, free_joint;

@@ -30,20 +30,9 @@ static void a_warm_tick_allocates_nothing(void **state) {
     nd_world_destroy(world);
 }
 
-static nd_world *make_small_world(bool with_characters) {
+static void a_tick_that_runs_out_of_memory_moves_nothing_and_can_be_taken_again(void **state) {
+    (void)state;
     nd_world *world = make_mixed_world(1, 0, 40);
-    for (nd_body body = {0}; !with_characters && nd_body_next(world, &body);) {
-        if (nd_character_get_settings(world, body, &(nd_character_settings){0}, NULL)) {
-            assert_true(nd_body_destroy(world, body, NULL));
-        }
-    }
-    return world;
-}
-
-// A character's strides follow the boxes around it, which a failed tick may have refitted. So only
-// without characters must the tick come out the same to the bit.
-static void fail_each_allocation_of_a_run(bool with_characters) {
-    nd_world *world = make_small_world(with_characters);
     allocations = 0;
     step_world(world, 70);
     long needed = allocations;
@@ -51,7 +40,7 @@ static void fail_each_allocation_of_a_run(bool with_characters) {
     nd_world_destroy(world);
 
     for (long doomed = 0; doomed < needed; doomed++) {
-        world = make_small_world(with_characters);
+        world = make_mixed_world(1, 0, 40);
         allocations = 0;
         failing = doomed;
         int failures = 0;
@@ -66,15 +55,9 @@ static void fail_each_allocation_of_a_run(bool with_characters) {
         }
         failing = -1;
         assert_int_equal(failures, 1);
-        assert_true(with_characters || nd_world_hash(world) == expected);
+        assert_int_equal(nd_world_hash(world), expected);
         nd_world_destroy(world);
     }
-}
-
-static void a_tick_that_runs_out_of_memory_moves_nothing_and_can_be_taken_again(void **state) {
-    (void)state;
-    fail_each_allocation_of_a_run(false);
-    fail_each_allocation_of_a_run(true);
 }
 
 // Returns whether everything could be made.
