@@ -19,9 +19,8 @@ add_layer(base
     USES nadir_api Threads::Threads)
 add_layer(collision
     SOURCES clip.c collide.c compound.c containment.c convex.c cylinder_feature.c encounter.c gjk.c
-            heightfield.c
-            half_space.c hull.c mesh.c part_pairs.c patch.c piece.c primitives.c separation.c shape.c
-            shape_ray.c sweep.c tree.c triangle_contact.c
+            half_space.c heightfield.c hull.c mesh.c part_pairs.c patch.c piece.c primitives.c
+            separation.c shape.c shape_ray.c sweep.c tree.c triangle_contact.c
     USES nadir_base PkgConfig::QHULL)
 add_layer(dynamics
     SOURCES broad_phase.c contact_graph.c continuous.c events.c gyroscope.c integrate.c island.c
@@ -32,12 +31,12 @@ add_layer(gravity
     SOURCES field_choice.c gravity.c sky.c
     USES nadir_dynamics)
 add_layer(control
-    SOURCES characters.c coupling.c crowd.c gait.c ground_probe.c metrics.c mover.c obstacles.c
-            plan.c posture.c stride.c
+    SOURCES allocation.c characters.c coupling.c crowd.c gait.c ground_plane.c ground_probe.c
+            hangar.c hover.c metrics.c mover.c obstacles.c pid.c plan.c posture.c stride.c thrust.c
     USES nadir_gravity)
 add_layer(world
     SOURCES body.c character.c explosion.c field.c forces.c joint.c layers.c query.c snapshot.c
-            world.c
+            thruster.c world.c
     USES nadir_control)
 
 # Builds the contact kernel as `symbol`, for a lane count, with any further compiler flags.

@@ -12,7 +12,7 @@ target_link_libraries(test_support PUBLIC libnadir PkgConfig::CMOCKA m)
 target_include_directories(test_support PUBLIC
     $<TARGET_PROPERTY:nadir_world,INTERFACE_INCLUDE_DIRECTORIES>)
 
-foreach(name base collision determinism memory tree world)
+foreach(name base collision control determinism memory tree world)
     add_executable(test_${name} unit/test_${name}.c)
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(test_${name} PRIVATE test_support)

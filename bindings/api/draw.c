@@ -92,6 +92,25 @@ static int draw_shape(lua_State *L) {
     return 0;
 }
 
+static int draw_plot(lua_State *L) {
+    self(L);
+    script_limit_arguments(L, 4);
+    return script_delegate(L, "nadir.plots", "add");
+}
+
+// stroke(draw, x1, y1, x2, y2, width, color, alpha)
+static int stroke(lua_State *L) {
+    nd_overlay *overlay = self(L);
+    float ends[4];
+    for (int i = 0; i < 4; i++) {
+        ends[i] = script_check_float(L, 2 + i, "each coordinate");
+    }
+    require_room(L, nd_overlay_stroke(overlay, ends, script_check_float(L, 6, "width"),
+                                      script_check_color(L, 7, "color"),
+                                      script_check_float(L, 8, "alpha")));
+    return 0;
+}
+
 static int draw_collect(lua_State *L) {
     nd_overlay **holder = script_check_self(L, SCRIPT_DRAW);
     nd_overlay_destroy(*holder);
@@ -107,12 +126,11 @@ nd_overlay *script_push_draw(lua_State *L) {
 }
 
 void script_open_draw(lua_State *L) {
-    static const luaL_Reg methods[] = {{"line", draw_line},
-                                       {"arrow", draw_arrow},
-                                       {"shape", draw_shape},
-                                       {"text", draw_text},
-                                       {0}};
+    static const luaL_Reg methods[] = {{"line", draw_line},   {"arrow", draw_arrow},
+                                       {"shape", draw_shape}, {"plot", draw_plot},
+                                       {"text", draw_text},   {0}};
     script_define_class(L, SCRIPT_DRAW,
                         &(script_class){"draw", methods, (luaL_Reg[]){{"__gc", draw_collect}, {0}},
                                         .properties = NULL});
+    script_set_helper(L, "stroke", "plot", stroke);
 }

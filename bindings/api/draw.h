@@ -5,6 +5,7 @@
 #include "nadir/view.h"
 #include "script.h"
 
+// Also sets its helper for plots in the table on top of the stack.
 void script_open_draw(lua_State *L);
 
 // Pushes a new draw object, and returns the overlay that it fills. Lua owns both.

@@ -70,7 +70,11 @@ bool script_redirect_to_build(lua_State *L, const script_world *world, const cha
     }
     lua_pushstring(L, kind);
     lua_pushvalue(L, 2);
-    lua_call(L, 2, 1);
+    bool mounted = script_to_object(L, 5, SCRIPT_BODY);
+    if (mounted) {
+        lua_pushvalue(L, 5);
+    }
+    lua_call(L, 2 + mounted, 1);
     return true;
 }
 

@@ -90,7 +90,8 @@ void script_push_body(lua_State *L, int world, nd_body handle);
 bool script_get_hook(lua_State *L, int world, const char *name);
 
 // While a level's `build` runs, has it make the `kind` of thing that the table at index 2 asks for,
-// so that it can be matched on a reload. Then it pushes that and returns true.
+// so that it can be matched on a reload. Then it pushes that and returns true. A body at index 5 is
+// the one to mount it on.
 bool script_redirect_to_build(lua_State *L, const script_world *world, const char *kind);
 
 // Empties the world's WORLD_FOUND, after a change that could make it wrong.

@@ -6,6 +6,7 @@
 #include "layers.h"
 #include "quat.h"
 #include "shape.h"
+#include "thruster.h"
 #include "types.h"
 
 void script_open(lua_State *L, script_context *context) {
@@ -19,6 +20,7 @@ void script_open(lua_State *L, script_context *context) {
     script_open_heightfield(L);
     script_open_world(L);
     script_open_metrics(L);
+    script_open_pid(L);
     lua_setfield(L, -2, "nadir.core");
 
     script_open_lookup(L);
@@ -30,7 +32,7 @@ void script_open(lua_State *L, script_context *context) {
     script_open_body_actions(L);
     script_open_character(L);
     script_open_gravity(L);
-    script_open_draw(L);
+
     script_open_random(L);
     script_open_stable_sort(L);
 
@@ -40,6 +42,9 @@ void script_open(lua_State *L, script_context *context) {
     script_open_character_def(L);
     script_open_field(L);
     script_open_planet(L);
+    script_open_thruster(L);
+    script_open_hover(L);
+    script_open_draw(L);
     script_open_native(L);
     lua_getglobal(L, "next");
     lua_setfield(L, -2, "next");

@@ -11,6 +11,9 @@ void script_open_queries(lua_State *L);
 
 void script_open_snapshot(lua_State *L);
 
+// Sets `pid` in the table on top of the stack.
+void script_open_pid(lua_State *L);
+
 void script_open_body(lua_State *L);
 void script_open_body_actions(lua_State *L);
 

@@ -1,10 +1,17 @@
 // Collides each pair of pieces, and gathers their contacts into patches by their normals.
 #include "collide.h"
 
+#include "containment.h"
 #include "triangle_contact.h"
 
 // Normals whose dot product is above this, about 1.8 degrees, share a patch.
 #define SAME_NORMAL 0.9995f
+
+// Round ground of this radius in metres, or more, is taken as flat for as far as it falls away by
+// less than this many. A point is on a body's flat if it is within this many of the body.
+#define GLOBE_RADIUS 1.0f
+#define GLOBE_SAG 2e-3f
+#define ON_FLAT 1e-4f
 
 typedef struct gathering {
     const nd_collision_query *query;
@@ -37,6 +44,31 @@ static void merge(nd_collision *collision, const nd_patch *found) {
     }
 }
 
+// A flat side touches a globe at one point, which races about as the body tilts. Held fixed through
+// a tick, that point lags, and rocks the body ever harder. So it is widened into a small flat.
+static void widen_on_globe(const nd_encounter *encounter, float reach, nd_patch *patch) {
+    const nd_convex *globe = &encounter->moving->convex, *body = encounter->fixed;
+    float radius = globe->radius + globe->girth;
+    if (patch->count == 0 || patch->count > 2 || globe->face_count > 0 || body->vertex_count == 1 ||
+        radius < nd_max(GLOBE_RADIUS, reach)) {
+        return;
+    }
+    nd_vec3 along = nd_reject(ND_UP, patch->normal); // A round body is flat along its axis.
+    along = nd_length_squared(along) > 0.01f ? nd_normalize_or(along, ND_UP)
+                                             : nd_perpendicular(patch->normal);
+    for (int i = 4 * patch->count; i-- > 0; along = nd_cross(patch->normal, along)) {
+        nd_contact_point point = patch->points[i / 4];
+        float width = sqrtf(2 * GLOBE_SAG * radius);
+        for (int halvings = 0; halvings < 4; halvings++, width /= 2) {
+            nd_vec3 beside = nd_add_scaled(point.position, along, width);
+            if (nd_convex_contains(body, beside, ON_FLAT)) {
+                nd_patch_add(patch, (nd_contact_point){beside, point.gap});
+                break;
+            }
+        }
+    }
+}
+
 static bool gather(void *context, nd_part_pair *pair) {
     const nd_collision_query *query = ((gathering *)context)->query;
     nd_collision *collision = ((gathering *)context)->collision;
@@ -47,6 +79,7 @@ static bool gather(void *context, nd_part_pair *pair) {
         nd_collide_triangle(query, pair, found);
     } else if (nd_encounter_approach(&pair->encounter)) {
         nd_encounter_points(&pair->encounter, found);
+        widen_on_globe(&pair->encounter, query->shape_b->outer_radius, found);
     }
     if (nd_is_convex(query->shape_a) && nd_is_convex(query->shape_b)) {
         collision->clearance = pair->encounter.first_gap;

@@ -6,7 +6,7 @@
 // A shape counts as larger by this share of its size.
 #define TOLERANCE 1e-5f
 
-static bool convex_contains(const nd_convex *convex, nd_vec3 point, float tolerance) {
+bool nd_convex_contains(const nd_convex *convex, nd_vec3 point, float tolerance) {
     for (int face = 0; face < convex->face_count; face++) {
         if (nd_plane_distance(convex->planes[face], point) > tolerance) {
             return false;
@@ -26,16 +26,16 @@ static bool convex_contains(const nd_convex *convex, nd_vec3 point, float tolera
 bool nd_shape_contains(const nd_shape *shape, nd_vec3 point) {
     float tolerance = TOLERANCE * shape->outer_radius;
     if (nd_is_convex(shape)) {
-        return convex_contains(&shape->convex, point, tolerance);
+        return nd_convex_contains(&shape->convex, point, tolerance);
     }
     nd_box_search search;
     nd_box_search_begin(&search, &shape->compound.tree,
                         nd_bounds_grow((nd_bounds){point, point}, tolerance));
     for (uint32_t index; nd_box_search_next(&search, &index);) {
         const nd_part *part = &shape->compound.parts[index];
-        if (convex_contains(&part->shape->convex,
-                            nd_unrotate(part->rotation, nd_sub(point, part->position)),
-                            tolerance)) {
+        if (nd_convex_contains(&part->shape->convex,
+                               nd_unrotate(part->rotation, nd_sub(point, part->position)),
+                               tolerance)) {
             return true;
         }
     }

@@ -8,4 +8,7 @@
 // that are laid side by side leave no crack.
 bool nd_shape_contains(const nd_shape *shape, nd_vec3 point);
 
+// The same for one piece in its own frame, counted as larger by `tolerance`.
+bool nd_convex_contains(const nd_convex *convex, nd_vec3 point, float tolerance);
+
 #endif

@@ -119,12 +119,14 @@ static void add_weight(nd_scene *scene, const nd_plan *plan) {
     }
 }
 
-static void add_events(nd_scene *scene, const nd_mover *m) {
+// Ground that it lost and found again within the tick was never left.
+static void add_events(nd_scene *scene, const nd_plan *plan) {
+    const nd_mover *m = &plan->mover;
     nd_body self = nd_handle_of(scene, m->self.body);
     if (m->jumped) {
         nd_push(&scene->events, ((nd_event){ND_EVENT_JUMP, .a = self}));
     }
-    if (m->landed) {
+    if (m->landed && plan->first_ground.generation == 0 && nd_is_grounded(&m->self)) {
         nd_push(&scene->events,
                 ((nd_event){ND_EVENT_LAND, self, m->landed_on, .speed = m->landing_speed}));
     }
@@ -140,7 +142,7 @@ void nd_finish_characters(nd_crowd_tick t) {
         nd_mover *m = &t.plans->items[i].mover;
         move_body(t.tick, &t.crowd->items[i], m);
         if (t.tick.work->reporting) {
-            add_events(t.tick.scene, m);
+            add_events(t.tick.scene, &t.plans->items[i]);
         }
         m->self.crusher = nd_handle_of(t.tick.scene, m->crusher);
         t.crowd->items[i] = m->self;

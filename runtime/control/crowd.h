@@ -49,9 +49,10 @@ typedef struct nd_character {
     float load;  // The share of a kinematic character's weight that its ground bears.
     float step_offset, previous_step_offset;
 
-    bool placed;  // It has been put somewhere, and has yet to look for the ground there.
-    bool wedged;  // Its footing is several steep surfaces.
-    bool jumping; // It is rising from a jump of its own, which can be cut short.
+    bool placed;   // It has been put somewhere, and has yet to look for the ground there.
+    bool wedged;   // Its footing is several steep surfaces.
+    bool jumping;  // It is rising from a jump of its own, which can be cut short.
+    bool orbiting; // It falls toward a centre that has no ground.
     bool crouching;
 } nd_character;
 

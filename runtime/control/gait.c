@@ -153,14 +153,16 @@ static nd_vec3 fall_with_drag(nd_mover *m, double drag, float steering, float du
     return nd_add_scaled(travel, change, nd_min((duration + m->scene->substep) / 2, duration));
 }
 
-// On a joint, braking would stop a swing, and a heavier fall would pump one.
+// On a joint or round an empty centre, braking would stop a swing, and a heavier fall would pump
+// one.
 static nd_vec3 fall(nd_mover *m, float duration) {
     const nd_character *c = &m->self;
     const nd_metrics *metrics = &c->settings.metrics;
     if (c->settings.model == ND_CHARACTER_FORCE) {
         return fall_with_drag(m, metrics->drag, metrics->air_acceleration, duration);
     }
-    if (nd_is_simulated(c) && m->scene->bodies.items[c->body].first_joint != ND_NONE) {
+    if (c->orbiting ||
+        (nd_is_simulated(c) && m->scene->bodies.items[c->body].first_joint != ND_NONE)) {
         float steering = grip(c, ND_ZERO, ND_ZERO, metrics->run_speed) * metrics->air_control;
         return fall_with_drag(m, c->build.rise_gravity / metrics->terminal_fall_speed, steering,
                               duration);

@@ -186,6 +186,12 @@ nd_escape nd_find_escape(const nd_mover *m, const nd_obstacles *obstacles, nd_ve
     return escape;
 }
 
+bool nd_is_jammed(const nd_mover *m) {
+    nd_obstacles obstacles, pressed = {0};
+    nd_find_obstacles(m, &obstacles);
+    return nd_find_escape(m, &obstacles, ND_ZERO, FLT_MAX, &pressed).jammed_by != ND_NONE;
+}
+
 // A body is pushed level with its centre where the capsule's side reaches that, so as not to be
 // tripped; and never into the ground.
 static nd_contact shoving_contact(const nd_mover *m, nd_contact contact) {

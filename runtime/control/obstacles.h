@@ -37,6 +37,9 @@ typedef struct nd_escape {
 nd_escape nd_find_escape(const nd_mover *m, const nd_obstacles *obstacles, nd_vec3 travel,
                          float lift, nd_obstacles *pressed);
 
+// Whether it is inside things that leave it no way out.
+bool nd_is_jammed(const nd_mover *m);
+
 // Takes from the mover's velocity whatever leads into these, and shoves those that are dynamic.
 void nd_stop_against(nd_mover *m, const nd_obstacles *pressed);
 

@@ -90,6 +90,7 @@ static nd_mover begin(const nd_scene *scene, const nd_sky *sky, const nd_charact
                   .crusher = ND_NONE};
     nd_find_vertical(&m);
     if (c->placed) {
+        nd_stand_up_in_place(&m);
         nd_find_first_ground(&m);
     }
     take_in_pushes(&m, body);

@@ -1,6 +1,7 @@
 // Up is turned by the shortest way, which carries the heading along. So no direction is special.
 #include "posture.h"
 
+#include "obstacles.h"
 #include "rays.h"
 #include "stride.h"
 
@@ -52,17 +53,15 @@ static void follow_planet(nd_mover *m) {
     c->planet = planet != 0 ? planet : c->planet;
 }
 
-// Its centre chooses the field. On the ground the direction is taken at its foot, which is what
-// goes round an edge: the centre follows only as the body turns.
+// Its centre chooses the field. The direction is taken at its foot, which is what goes round an
+// edge: the centre follows only as the body turns.
 static void feel_gravity(nd_mover *m) {
     const nd_character *c = &m->self;
     if (m->sky->totals.fields > 0) {
         nd_place center = place_of(m, nd_mover_center(m, nd_half_spine(c)));
         m->pull = nd_choose_pull(m->sky, m->scene, center, m->pull);
-        if (nd_is_grounded(c)) {
-            m->pull.direction =
-                nd_same_field_pull(m->sky, m->scene, place_of(m, m->foot), m->pull).direction;
-        }
+        m->pull.direction =
+            nd_same_field_pull(m->sky, m->scene, place_of(m, m->foot), m->pull).direction;
         follow_planet(m);
     }
     m->gravity = nd_scale(nd_pull_acceleration(m->scene, m->pull),
@@ -100,11 +99,13 @@ void nd_find_vertical(nd_mover *m) {
 // In the air it turns to meet the ground that it is falling toward. While it is far from that, its
 // fall is held back enough for it to land on its feet.
 static nd_vec3 prepare_landing(nd_mover *m, nd_vec3 up) {
-    const nd_character *c = &m->self;
+    nd_character *c = &m->self;
     nd_ray_hit hit =
         nd_cast_ray(m->scene, (nd_ray){nd_mover_center(m, nd_half_spine(c)), nd_negate(c->vertical),
                                        LOOK_DOWN, c->settings.ground_layers, c->body});
     if (hit.body == ND_NONE) {
+        c->orbiting = m->pull.field.generation != 0 &&
+                      m->sky->fields.items[m->pull.field.index].def.kind != ND_FIELD_UNIFORM;
         return c->vertical;
     }
     float rate = c->settings.metrics.align_speed_deg * RADIANS_PER_DEGREE;
@@ -119,10 +120,18 @@ static nd_vec3 prepare_landing(nd_mover *m, nd_vec3 up) {
     return nd_is_walkable(c, hit.normal) ? hit.normal : c->vertical;
 }
 
+// The pivot is this far along its up from its foot.
+static void turn_about(nd_mover *m, nd_vec3 turn, float pivot) {
+    nd_vec3 up = nd_mover_up(m);
+    m->rotation = nd_quat_turn(m->rotation, turn);
+    m->foot = nd_offset(m->foot, nd_scale(nd_sub(up, nd_mover_up(m)), pivot));
+}
+
 // On the ground it turns about its foot, and in the air about its middle. Under the world's own
 // gravity, one that does not stick to surfaces simply stays upright.
 static void align(nd_mover *m, float duration) {
-    const nd_character *c = &m->self;
+    nd_character *c = &m->self;
+    c->orbiting = false;
     bool grounded = nd_is_grounded(c),
          falling = !grounded && !c->controls.fly && !nd_is_zero(m->gravity) &&
                    (m->pull.field.generation != 0 || c->settings.stick_to_surface);
@@ -130,10 +139,29 @@ static void align(nd_mover *m, float duration) {
     float most = c->settings.metrics.align_speed_deg * RADIANS_PER_DEGREE * duration;
     nd_vec3 turn = turn_toward(up, wanted, nd_rotate(m->rotation, (nd_vec3){1, 0, 0}),
                                grounded ? GROUND_HASTE * most : most);
-    if (!nd_is_zero(turn)) {
-        m->rotation = nd_quat_turn(m->rotation, turn);
-        m->foot = nd_offset(m->foot,
-                            nd_scale(nd_sub(up, nd_mover_up(m)), grounded ? 0 : nd_half_spine(c)));
+    if (nd_is_zero(turn)) {
+        return;
+    }
+    nd_pose before = {m->foot, m->rotation};
+    turn_about(m, turn, grounded ? 0 : nd_half_spine(c));
+    if (nd_dot(up, wanted) < TIPPED && nd_is_jammed(m)) {
+        // With no room to turn over, it changes ends: that fills the same space.
+        m->foot = before.position;
+        m->rotation = before.rotation;
+        if (nd_dot(up, wanted) < 0) {
+            turn_about(m, nd_rotate(m->rotation, (nd_vec3){0, 0, (float)ND_PI}), nd_half_spine(c));
+        }
+    }
+}
+
+void nd_stand_up_in_place(nd_mover *m) {
+    nd_vec3 up = nd_mover_up(m);
+    if (nd_dot(up, m->self.vertical) < 1 - ALIGNED && !nd_has_room(m, nd_mover_capsule(m))) {
+        turn_about(
+            m,
+            turn_toward(up, m->self.vertical, nd_rotate(m->rotation, (nd_vec3){1, 0, 0}), FLT_MAX),
+            -m->self.settings.metrics.radius);
+        nd_find_vertical(m);
     }
 }
 

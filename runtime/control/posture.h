@@ -10,6 +10,9 @@ void nd_find_vertical(nd_mover *m);
 // Turns the body toward its vertical, and its heading toward where it is going.
 void nd_turn_body(nd_mover *m, float duration);
 
+// For one that has just been put in the ground at a slant: stands it upright on the same feet.
+void nd_stand_up_in_place(nd_mover *m);
+
 // It stands up only where there is room.
 void nd_crouch_or_stand(nd_mover *m);
 

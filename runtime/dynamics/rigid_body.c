@@ -94,7 +94,7 @@ void nd_accelerate(nd_scene *scene, uint32_t body, nd_velocity change, bool at_o
 void nd_push_body(nd_scene *scene, uint32_t body, nd_vec3 push, nd_vec3 arm, bool at_once) {
     const nd_rigid_body *record = &scene->bodies.items[body];
     nd_sym3 inverse = nd_specific_inverse_inertia(record);
-    nd_vec3 linear = nd_scale(push, record->inverse_mass);
+    nd_vec3 linear = nd_limit_length(nd_scale(push, record->inverse_mass), ND_MOST_PUSH);
     nd_accelerate(scene, body, (nd_velocity){linear, nd_sym_apply(&inverse, nd_cross(arm, linear))},
                   at_once);
 }

@@ -4,6 +4,10 @@
 
 #include "scene.h"
 
+// Per kilogram. A push above this would break the speed limit many times over, and leaving that out
+// keeps the products that follow finite.
+#define ND_MOST_PUSH 1e15f
+
 // The mass that these settings give a dynamic body.
 double nd_settings_mass(const nd_body_settings *settings);
 

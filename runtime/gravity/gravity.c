@@ -69,7 +69,9 @@ static void note_changes(nd_tick tick, nd_sky *sky, uint32_t body, nd_pull pull)
     uint32_t generation = tick.scene->bodies.items[body].generation,
              planet = nd_planet_of(sky, pull.field);
     if (feeling->generation != generation) {
-        *feeling = (nd_feeling){generation, planet, .pull = pull};
+        // A new body's first field is no change. An older one has had the world's gravity.
+        *feeling = generation > sky->totals.newest ? (nd_feeling){generation, planet, .pull = pull}
+                                                   : (nd_feeling){.generation = generation};
     }
     if (pull.field.generation != feeling->pull.field.generation) {
         report(tick, ND_EVENT_FIELD_CHANGE, body, feeling->pull.field.generation,
@@ -120,10 +122,11 @@ static bool list_bodies(nd_tick tick, nd_sky *sky) {
     return nd_bitset_list(&sky->due, &tick.work->list);
 }
 
-bool nd_apply_gravity(nd_tick tick, nd_sky *sky, nd_pulls *pulls) {
+bool nd_apply_gravity(nd_tick tick, nd_sky *sky, nd_pulls *pulls, uint32_t newest) {
     nd_scene *scene = tick.scene;
     nd_indices *list = &tick.work->list;
     if (sky->totals.fields == 0 && !sky->totals.changed && !nd_is_zero(scene->totals.gravity)) {
+        sky->totals.newest = newest;
         return true;
     }
     if (!nd_sky_reserve(sky, scene) || !nd_refit_disturbed(tick) ||
@@ -146,5 +149,6 @@ bool nd_apply_gravity(nd_tick tick, nd_sky *sky, nd_pulls *pulls) {
         }
     }
     sky->totals.changed = false;
+    sky->totals.newest = newest;
     return true;
 }

@@ -8,8 +8,9 @@
 // Scratch memory.
 typedef ND_ARRAY(nd_pull) nd_pulls;
 
+// `newest` is the last generation that has been given out.
 // Fails only for lack of memory, and then has changed nothing that matters.
-bool nd_apply_gravity(nd_tick tick, nd_sky *sky, nd_pulls *pulls);
+bool nd_apply_gravity(nd_tick tick, nd_sky *sky, nd_pulls *pulls, uint32_t newest);
 
 // What a body feels, between ticks: what it felt in the last, unless something has been changed.
 nd_pull nd_pull_on(const nd_sky *sky, const nd_scene *scene, uint32_t body);

@@ -34,6 +34,7 @@ typedef struct nd_feeling {
 typedef struct nd_sky_totals {
     uint32_t fields;
     uint32_t free_field;
+    uint32_t newest;     // The last generation that had been given out when the last tick began.
     uint64_t lost_ticks; // How long a body is adrift before it is lost.
     bool changed;        // A field, or the world's gravity, has been since the last tick.
 } nd_sky_totals;

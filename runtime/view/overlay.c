@@ -8,6 +8,7 @@ nd_overlay *nd_overlay_create(void) {
 void nd_overlay_destroy(nd_overlay *overlay) {
     if (overlay) {
         nd_free(&overlay->lines);
+        nd_free(&overlay->strokes);
         nd_free(&overlay->labels);
         nd_free(&overlay->characters);
         free(overlay);
@@ -15,7 +16,8 @@ void nd_overlay_destroy(nd_overlay *overlay) {
 }
 
 void nd_overlay_clear(nd_overlay *overlay) {
-    overlay->lines.count = overlay->labels.count = overlay->characters.count = 0;
+    overlay->lines.count = overlay->strokes.count = overlay->labels.count =
+        overlay->characters.count = 0;
 }
 
 bool nd_overlay_line(nd_overlay *overlay, nd_point from, nd_point to, nd_color color) {
@@ -23,6 +25,16 @@ bool nd_overlay_line(nd_overlay *overlay, nd_point from, nd_point to, nd_color c
         return false;
     }
     nd_push(&overlay->lines, ((nd_line){{from, to}, color}));
+    return true;
+}
+
+bool nd_overlay_stroke(nd_overlay *overlay, const float ends[4], float width, nd_color color,
+                       float alpha) {
+    if (!nd_reserve_more(&overlay->strokes, 1)) {
+        return false;
+    }
+    nd_push(&overlay->strokes,
+            ((nd_stroke){{ends[0], ends[1], ends[2], ends[3]}, width, alpha, color}));
     return true;
 }
 

@@ -10,6 +10,12 @@ typedef struct nd_line {
     nd_color color;
 } nd_line;
 
+typedef struct nd_stroke {
+    float ends[4]; // x and y, twice.
+    float width, alpha;
+    nd_color color;
+} nd_stroke;
+
 typedef enum nd_label_kind {
     ND_LABEL_PLACED,
     ND_LABEL_STACKED,
@@ -25,6 +31,7 @@ typedef struct nd_label {
 
 struct nd_overlay {
     ND_ARRAY(nd_line) lines;
+    ND_ARRAY(nd_stroke) strokes;
     ND_ARRAY(nd_label) labels;
     ND_ARRAY(char) characters;
 };

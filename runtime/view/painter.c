@@ -93,6 +93,20 @@ static void add_quad(nd_painter *painter, stbtt_aligned_quad q, nd_color color, 
     }
 }
 
+static void add_stroke(nd_painter *painter, const nd_stroke *stroke) {
+    static const int end[6] = {0, 0, 2, 2, 0, 2};
+    static const float side[6] = {-1, 1, -1, -1, 1, 1};
+    vec2 across = {stroke->ends[1] - stroke->ends[3], stroke->ends[2] - stroke->ends[0]};
+    glm_vec2_scale_as(across, stroke->width / 2, across);
+    for (int i = 0; i < 6; i++) {
+        const float *at = &stroke->ends[end[i]];
+        add_vertex(painter, (vertex){{at[0] + side[i] * across[0], at[1] + side[i] * across[1], 0},
+                                     {-1, -1},
+                                     stroke->color,
+                                     stroke->alpha});
+    }
+}
+
 // Reads one character of UTF-8, and returns its glyph.
 static int next_glyph(const char **text) {
     unsigned code = (unsigned char)*(*text)++, extra = 0;
@@ -197,6 +211,9 @@ bool nd_paint_overlay(nd_painter *painter, const nd_frame *frame, mat4 world_to_
     mat4 pixels_to_clip;
     glm_ortho(0, (float)width, (float)height, 0, -1, 1, pixels_to_clip);
     glDisable(GL_DEPTH_TEST);
+    for (uint32_t i = 0; i < overlay->strokes.count; i++) {
+        add_stroke(painter, &overlay->strokes.items[i]);
+    }
     add_labels(painter, overlay, (float)width, (float)height);
     flush(painter, GL_TRIANGLES, pixels_to_clip);
     glDisable(GL_BLEND);

@@ -103,6 +103,7 @@ bool nd_body_destroy(nd_world *world, nd_body body, nd_error *error) {
     if (record->character != ND_NONE) {
         nd_remove_character(&world->crowd, &world->scene, record->character);
     }
+    nd_remove_mounted(&world->hangar, &world->scene, body.index);
     nd_remove_carried_fields(&world->sky, &world->scene, body.index);
     nd_remove_body(&world->scene, body.index);
     return true;

@@ -14,11 +14,10 @@ static nd_rigid_body *find_pushed_body(nd_world *world, nd_body body, const char
     return valid ? nd_find_body(world, body, error) : NULL;
 }
 
-// Per kilogram. Whatever is above the limit would break the speed limit many times over, and
-// leaving it out keeps the products that follow finite.
+// Per kilogram.
 static nd_vec3 specific(const nd_rigid_body *body, nd_vec3 push, nd_force_mode mode) {
     return nd_limit_length(scales_with_mass(mode) ? nd_scale(push, body->inverse_mass) : push,
-                           1e15f);
+                           ND_MOST_PUSH);
 }
 
 // The angular acceleration that a torque per kilogram gives.

@@ -7,14 +7,32 @@ struct nd_snapshot {
     nd_scene scene;
     nd_sky sky;
     nd_crowd crowd;
+    nd_hangar hangar;
 };
 
-// Either all of it is copied, or none. The two sides are a world and a snapshot, in either order.
-#define COPY_STATE(to, from)                                                                       \
-    (nd_sky_reserve_copy(&(to)->sky, &(from)->sky) &&                                              \
-     nd_reserve(&(to)->crowd, (from)->crowd.count) &&                                              \
-     nd_scene_copy(&(to)->scene, &(from)->scene) &&                                                \
-     (nd_sky_copy(&(to)->sky, &(from)->sky), nd_crowd_copy(&(to)->crowd, &(from)->crowd), true))
+// The parts of a world or a snapshot that make up its state.
+typedef struct parts {
+    nd_scene *scene;
+    nd_sky *sky;
+    nd_crowd *crowd;
+    nd_hangar *hangar;
+} parts;
+
+#define PARTS_OF(whole)                                                                            \
+    ((parts){(nd_scene *)&(whole)->scene, (nd_sky *)&(whole)->sky, (nd_crowd *)&(whole)->crowd,    \
+             (nd_hangar *)&(whole)->hangar})
+
+// Either all of it is copied, or none.
+static bool copy_state(parts to, parts from) {
+    if (!nd_sky_reserve_copy(to.sky, from.sky) || !nd_reserve(to.crowd, from.crowd->count) ||
+        !nd_hangar_reserve_copy(to.hangar, from.hangar) || !nd_scene_copy(to.scene, from.scene)) {
+        return false;
+    }
+    nd_sky_copy(to.sky, from.sky);
+    nd_crowd_copy(to.crowd, from.crowd);
+    nd_hangar_copy(to.hangar, from.hangar);
+    return true;
+}
 
 nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error) {
     nd_snapshot *snapshot = nd_allocate(sizeof *snapshot);
@@ -22,7 +40,7 @@ nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error) {
         nd_world_def def = nd_world_describe(world).settings;
         *snapshot = (nd_snapshot){world, nd_scene_empty(&def), .sky = nd_sky_empty(&def)};
     }
-    if (!snapshot || !COPY_STATE(snapshot, world)) {
+    if (!snapshot || !copy_state(PARTS_OF(snapshot), PARTS_OF(world))) {
         nd_snapshot_destroy(snapshot);
         nd_out_of_memory(error);
         return NULL;
@@ -34,7 +52,7 @@ bool nd_world_restore(nd_world *world, const nd_snapshot *snapshot, nd_error *er
     if (snapshot->world != world) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "the snapshot was taken of another world");
     }
-    return COPY_STATE(world, snapshot) || nd_out_of_memory(error);
+    return copy_state(PARTS_OF(world), PARTS_OF(snapshot)) || nd_out_of_memory(error);
 }
 
 void nd_snapshot_destroy(nd_snapshot *snapshot) {
@@ -42,6 +60,7 @@ void nd_snapshot_destroy(nd_snapshot *snapshot) {
         nd_scene_free(&snapshot->scene);
         nd_sky_free(&snapshot->sky);
         nd_crowd_free(&snapshot->crowd);
+        nd_hangar_free(&snapshot->hangar);
         free(snapshot);
     }
 }
@@ -82,5 +101,5 @@ uint64_t nd_world_hash(const nd_world *world) {
     for (uint32_t i = 0; i < world->crowd.count; i++) {
         hash = nd_digest_character(hash, &world->crowd.items[i]);
     }
-    return nd_digest_sky(hash, &world->sky);
+    return nd_digest_hangar(nd_digest_sky(hash, &world->sky), &world->hangar);
 }

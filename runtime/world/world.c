@@ -52,6 +52,7 @@ nd_world *nd_world_create(const nd_world_def *def, nd_error *error) {
     }
     world->scene = nd_scene_empty(def);
     world->sky = nd_sky_empty(def);
+    world->hangar = ND_EMPTY_HANGAR;
     world->lost_in_space_time = def->lost_in_space_time;
     nd_world_add_layer(world, "default", NULL);
     nd_world_add_layer(world, "ground", NULL);
@@ -64,6 +65,8 @@ void nd_world_destroy(nd_world *world) {
         nd_scene_free(&world->scene);
         nd_crowd_free(&world->crowd);
         nd_sky_free(&world->sky);
+        nd_hangar_free(&world->hangar);
+        nd_thrust_work_free(&world->thrust);
         nd_free(&world->pulls);
         nd_free(&world->plans);
         free(world);
@@ -74,7 +77,8 @@ bool nd_world_step(nd_world *world, nd_error *error) {
     nd_tick tick = {&world->scene, &world->work};
     nd_crowd_tick characters = {tick, &world->sky, &world->crowd, &world->plans};
     nd_drop_delivered_events(&world->scene);
-    if (!nd_apply_gravity(tick, &world->sky, &world->pulls) || !nd_plan_characters(characters)) {
+    if (!nd_apply_gravity(tick, &world->sky, &world->pulls, world->last_generation) ||
+        !nd_apply_thrust(tick, &world->hangar, &world->thrust) || !nd_plan_characters(characters)) {
         return nd_out_of_memory(error);
     }
     if (!nd_find_pairs(tick) || !nd_update_contacts(tick) || !nd_prepare_solver(tick)) {

@@ -5,15 +5,18 @@
 #include "characters.h"
 #include "failure.h"
 #include "gravity.h"
+#include "thrust.h"
 
 struct nd_world {
     nd_workspace work;
     nd_pulls pulls;
     nd_plans plans;
+    nd_thrust_work thrust;
     double lost_in_space_time;
     nd_scene scene;
     nd_sky sky;
     nd_crowd crowd;
+    nd_hangar hangar;
     // These stay out of snapshots, so that a restore never makes a handle or a layer mean two
     // things.
     uint32_t last_generation;

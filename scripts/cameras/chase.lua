@@ -18,8 +18,14 @@ local Chase = nadir.camera {
       return
     end
     local settings = self.settings
-    local up = (-target.gravity):normalized(target.up)
     local follow = 1 - math.exp(-settings.stiffness * dt) -- The same at any frame rate.
+
+    -- Behind a hovering vehicle, up is the ground's, so that it goes round a loop with it.
+    local hover = nadir.type(target) == "vehicle" and target.hover
+    local sky = hover and hover.valid and hover.ground_normal or -target.gravity
+    sky = sky:normalized(target.up)
+    local up = (self.up or sky):lerp(sky, follow):normalized(sky)
+    self.up = up
 
     -- The target's heading on the level. While it points straight up or down, the old one holds.
     local old_heading = self.heading or target.forward

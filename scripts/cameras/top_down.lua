@@ -1,13 +1,14 @@
--- Hangs over its target's head, and looks down on it.
+-- Hangs over its target's head, under whatever is there, and looks down on it.
 
 local nadir = require "nadir"
 
-local quat = nadir.quat
+local vec3, quat = nadir.vec3, nadir.quat
 
-return nadir.camera {
+local TopDown = nadir.camera {
   settings = {
     height = 18,
-    stiffness = 0, -- 1/s: how quickly it follows the target's up. With 0, at once
+    stiffness = 8, -- 1/s: how quickly it takes up a change in how the target's up turns
+    clearance = 0.4, -- m kept from another planet
     fov_deg = 50,
   },
 
@@ -16,12 +17,41 @@ return nadir.camera {
       return
     end
     local settings = self.settings
-    -- It turns by the shortest way from where it was, so a pole is like any other place.
-    local rotation = self.placed and self.rotation or quat.look(-target.up, target.forward)
-    local turn = quat.between(rotation * { 0, 0, 1 }, target.up)
-    local share = settings.stiffness > 0 and 1 - math.exp(-settings.stiffness * dt) or 1
-    self.rotation, self.placed = quat.identity:slerp(turn, share) * rotation, true
-    self.position = target.position + self.rotation * { 0, 0, settings.height }
-    self.fov_deg = settings.fov_deg
+    self:turn_to(target, dt)
+    local up = self.rotation * { 0, 0, 1 }
+    local filter = { layers = "ground", ignore = target }
+    local roof = self.world:raycast(target.position + up, up, settings.height, filter)
+    local room =
+      math.min(roof and roof.distance + 1 - settings.clearance or math.huge, settings.height)
+    local ease = math.exp(-settings.stiffness / 2 * dt)
+    self.reach = math.min(room, room + ((self.reach or room) - room) * ease)
+    self.position, self.fov_deg = target.position + up * self.reach, settings.fov_deg
   end,
 }
+
+---@param turn nadir.Vec3 an axis times an angle
+---@return nadir.Quat
+local function rotation_of(turn)
+  return quat.axis_angle(turn:normalized { 0, 1, 0 }, turn:length())
+end
+
+---It turns by the shortest way, so a pole is like any other place. It keeps a spin of its own, to
+---smooth out the edges of facets without lagging behind a steady run.
+---@param self nadir.Camera
+---@param target nadir.Member
+---@param dt number
+function TopDown.turn_to(self, target, dt)
+  local up = target.up
+  local rotation = self.spin and rotation_of(self.spin * dt) * self.rotation
+    or quat.look(-up, target.forward)
+  local own_up = rotation * { 0, 0, 1 }
+  if not self.spin or own_up:dot(up) < 0.7 or dt <= 0 then -- It has been teleported.
+    self.rotation, self.spin = quat.between(own_up, up) * rotation, vec3(0, 0, 0)
+    return
+  end
+  local miss, keep = own_up:cross(up), math.exp(-self.settings.stiffness * dt)
+  self.rotation = rotation_of(miss * (1 - keep * keep)) * rotation
+  self.spin = self.spin - own_up * self.spin:dot(own_up) + miss * ((1 - keep) ^ 2 / dt)
+end
+
+return TopDown

@@ -60,7 +60,7 @@ local PLANETS = {
     top = 11.5,
     position = vec3(-23.5, 0, 0),
     color = "#b98d66",
-    camera = { mode = "top_down", height = 22, stiffness = 5 },
+    camera = { mode = "top_down", height = 22, stiffness = 4 },
   },
 }
 
@@ -89,7 +89,7 @@ end
 ---@param world nadir.World
 ---@param stops table[]
 local function wall_run(world, stops)
-  local planet, at = world:planet { name = "wall run" }, vec3(-24, -14.5, 0)
+  local planet, at = world:planet { name = "wall run" }, vec3(-24, -13.2, 0)
   local function piece(shape, offset, color)
     return world:body {
       type = "static",

@@ -101,17 +101,17 @@ end
 
 ---@param kind string
 ---@param fields table
+---@param mount nadir.Body? for a thruster or a hover rig
 ---@return any part
-function Build:part(kind, fields)
+function Build:part(kind, fields, mount)
   local key, old = self:match(kind, fields.name)
   local live = old and old.object.valid and old.object or nil
-  local part, declaration = native["declare_" .. kind](
-    self.world,
-    fields,
-    live,
-    old and old.declaration,
-    self.of_body[fields.body or false]
-  )
+  local body = mount or self.of_body[fields.body or false]
+  local part, declaration =
+    native["declare_" .. kind](self.world, fields, live, old and old.declaration, body)
+  if live and live ~= part then
+    live:destroy() -- It was on another body.
+  end
   self:keep({ key = key, object = part, declaration = declaration }, old and not live)
   return part
 end

@@ -1,9 +1,10 @@
--- Chooses a play's camera: the level's, or that of the planet that its target last landed on, with a
--- blend from one to the next.
+-- Chooses a play's camera: the level's, or that of the planet that its target last landed on, with
+-- a blend from one to the next.
 
 local camera = require "nadir.camera"
 local check = require "nadir.check"
 local class = require "nadir.class"
+local core = require "nadir.core"
 local modules = require "nadir.modules"
 local native = require "nadir.native"
 
@@ -18,6 +19,7 @@ local native = require "nadir.native"
 ---@field planet nadir.Planet? whose it is; with none, the level's
 ---@field camera nadir.Camera
 ---@field shot nadir.internal.Shot?
+---@field turn nadir.Quat? from the takes before it, in the last frame
 ---@field blend number from 0 to 1, over the takes before it
 
 ---@class nadir.internal.Director
@@ -48,6 +50,22 @@ local function find_mode(where, reference)
   return (class.resolve("camera", where, reference))
 end
 
+---What a setting should have been, going by its name and its default, if it is not.
+---@param name string
+---@param value any
+---@param usual any
+---@return string|false
+local function fault_of(name, value, usual)
+  if native.type(usual) == "vec3" then
+    local is_vector, vector = pcall(core.vec3, value)
+    return not is_vector and "a vec3 or {x, y, z}"
+      or name == "up" and vector:length() == 0 and "a direction"
+  end
+  return name == "rotation" and value and native.type(value) ~= "quat" and "a quat"
+    or name == "fov_deg" and type(value) == "number" and (value < 1 or value > 179) and "from 1 to 179"
+    or type(usual) == "number" and usual > 0 and value < 0 and "0 or more"
+end
+
 ---@param written any a mode, its name, or a table of `mode`, `blend_time` and settings of that mode
 ---@param where string?
 ---@return nadir.internal.Shot?
@@ -66,8 +84,11 @@ function director.read_settings(written, where)
     types[name] = kind == "vec3" and "vec3 or table" or kind == "number" and kind or true
   end
   check.fields(where .. ": camera", written, types)
-  if (written.blend_time or 0) < 0 then
-    check.fail(where, "camera: blend_time must be 0 or more")
+  for name, value in pairs(written) do
+    local fault = fault_of(name, value, name == "blend_time" and BLEND_TIME or base.settings[name])
+    if fault then
+      check.fail(where, "camera: %s must be %s", name, fault)
+    end
   end
 
   -- The settings are read from the script's table each time, so that it can be changed in play.
@@ -91,7 +112,9 @@ end
 ---@return boolean landed
 ---@return nadir.Planet? planet
 local function planet_under(target)
-  local ground = native.type(target) == "character" and target.ground
+  local walker = native.type(target) == "vehicle" and target.hover
+    or native.type(target) == "character" and target
+  local ground = walker and walker.valid and walker.ground
   if not ground then
     return false
   end
@@ -111,7 +134,7 @@ function Director:cut_to(planet)
   if planet then
     take.camera.position, take.camera.rotation = output.position, output.rotation
   end
-  take.blend = self.started and 0 or 1
+  take.blend, take.turn = self.started and 0 or 1, nil
   takes[#takes + 1] = take
 end
 
@@ -145,11 +168,29 @@ function Director:update(level_shot, target, dt, input)
       break
     end
   end
-  self:mix()
+  self:mix(target and target.position or nil)
   output.planet = planet
 end
 
-function Director:mix()
+---Part of the way from one rotation to a take's. As the two move, it keeps to the way round that
+---it began on, even once that has become the longer.
+---@param from nadir.Quat
+---@param take nadir.internal.Take
+---@param share number
+---@return nadir.Quat
+local function turn_toward(from, take, share)
+  local x, y, z, w = (from:inverse() * take.camera.rotation):unpack()
+  local last = take.turn or core.quat.identity
+  local sign = x * last.x + y * last.y + z * last.z + w * last.w < 0 and -1 or 1
+  take.turn = core.quat.new(sign * x, sign * y, sign * z, sign * w)
+  local axis = core.vec3(x, y, z) * sign
+  local angle = 2 * math.atan(axis:length(), sign * w)
+  return from * core.quat.axis_angle(axis:normalized { 0, 1, 0 }, angle * share)
+end
+
+---The camera swings round its target, and so keeps that in view all the way.
+---@param center nadir.Vec3?
+function Director:mix(center)
   local takes, output = self.takes, self.output
   if #takes == 1 and takes[1] == self.main then
     self.own_pose = nil
@@ -159,12 +200,16 @@ function Director:mix()
     { position = output.position, rotation = output.rotation, fov_deg = output.fov_deg }
   local first = takes[1].camera
   local position, rotation, fov = first.position, first.rotation, first.fov_deg
+  center = center or position
   for i = 2, #takes do
-    local next_camera, blend = takes[i].camera, takes[i].blend
+    local to, blend = takes[i].camera, takes[i].blend
     local share = blend * blend * (3 - 2 * blend)
-    position = position + (next_camera.position - position) * share
-    rotation = rotation:slerp(next_camera.rotation, share)
-    fov = fov + (next_camera.fov_deg - fov) * share
+    local offset = (rotation:inverse() * (position - center)):lerp(
+      to.rotation:inverse() * (to.position - center),
+      share
+    )
+    rotation = turn_toward(rotation, takes[i], share)
+    position, fov = center + rotation * offset, fov + (to.fov_deg - fov) * share
   end
   output.position, output.rotation, output.fov_deg = position, rotation, fov
 end

@@ -17,6 +17,7 @@ local native = require "nadir.native"
 ---@field options table as given to `spawn`
 ---@field settings table? as the scripts last gave them
 ---@field declaration userdata? what its body was last made from
+---@field rigging table<any, { part: any, declaration: userdata }>? its thrusters and hover rig
 ---@field steered boolean? whether the player's input drove it in the last tick
 
 local fleet = {}
@@ -34,6 +35,25 @@ local OPTIONS = {
   color = true,
 }
 
+---Tells each vehicle in a contact, if its class asks to be told.
+---@param world nadir.World
+local function report_impacts(world)
+  local hooks = native.hooks(world)
+  local function tell(body, other, normal, event)
+    local owner = body.valid and hooks.owners[body]
+    if native.type(owner) == "vehicle" and owner.impact then
+      owner:impact { other = other, point = event.point, normal = normal, impulse = event.impulse }
+    end
+  end
+  local declare = hooks.declare -- The handler is the world's for good, not one build's.
+  hooks.declare = nil
+  hooks.impacts = world:on("contact", function(event)
+    tell(event.a, event.b, -event.normal, event)
+    tell(event.b, event.a, event.normal, event)
+  end)
+  hooks.declare = declare
+end
+
 ---Gives an instance its class, making it if need be. One that has been made stays where it is.
 ---@param world nadir.World
 ---@param record nadir.internal.Spawned
@@ -50,6 +70,10 @@ function fleet.fit(world, record, of_class, options)
   local fields = check.merge(options)
   fields.player, fields.settings = nil, nil
   KINDS[record.kind].fit(world, record, of_class, fields)
+
+  if of_class.impact and not native.hooks(world).impacts then
+    report_impacts(world)
+  end
 
   -- As with a body, only what the scripts now say differently replaces what play has set.
   local own = record.own

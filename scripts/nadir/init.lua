@@ -22,6 +22,7 @@ setmetatable(nadir, {
 require "nadir.director" -- world:planet
 require "nadir.events" -- world:on
 require "nadir.fleet" -- world:spawn
+require "nadir.plots" -- draw:plot
 require("nadir.modules").install()
 
 return nadir

@@ -13,6 +13,7 @@ local input = require "nadir.input"
 local level = require "nadir.level"
 local modules = require "nadir.modules"
 local native = require "nadir.native"
+local plots = require "nadir.plots"
 
 ---@class nadir.internal.Play: nadir.Play
 ---@field input nadir.internal.Input
@@ -218,7 +219,9 @@ end
 local function frame(self, dt, draw)
   update_camera(self, dt)
   if draw and self.level.script.draw then
+    plots.begin(draw, self.world.time)
     self.level.script.draw(self.world, self.state, draw)
+    plots.finish(draw)
   end
   input.finish(self.input, true)
 end

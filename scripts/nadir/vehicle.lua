@@ -3,6 +3,7 @@
 local check = require "nadir.check"
 local class = require "nadir.class"
 local native = require "nadir.native"
+local rigging = require "nadir.rigging"
 
 local vehicle = {}
 
@@ -19,6 +20,14 @@ local SHARED = {
   right = true,
   gravity = true,
   field = true,
+}
+
+local FIELDS = {
+  body = "table",
+  thrusters = "table",
+  hover = "table or boolean",
+  step = "function",
+  impact = "function",
 }
 
 local CONTROLS = {
@@ -82,9 +91,10 @@ local function merge_body(base, changes)
 end
 
 vehicle.define = native.entry(function(definition)
-  local made = class.define("vehicle", definition, { body = "table", step = "function" }, root)
+  local made = class.define("vehicle", definition, FIELDS, root)
   native.check_body_fields(definition.body or {})
   made.body = merge_body(made.parent and made.parent.body, definition.body)
+  rigging.inherit(made, definition)
   return made
 end)
 
@@ -122,8 +132,16 @@ function vehicle.fit(world, record, of_class, fields)
     record.declaration,
     true
   )
+  local is_new = not record.instance
   record.instance, record.own = instance, instance
   native.hooks(world).owners[instance.body] = instance
+  local fitted, message = pcall(rigging.fit, world, record, of_class)
+  if not fitted then
+    if is_new then
+      instance.body:destroy()
+    end
+    error(message, 0)
+  end
 
   local function get_field(_, name)
     if SHARED[name] then

@@ -54,6 +54,8 @@ function Builder.new(world, options, sizes)
       error(("planet: unknown option '%s'"):format(name), 3)
     elseif type(all[name]) == "number" and type(value) ~= "number" then
       error(("planet: %s must be a number, got %s"):format(name, nadir.type(value)), 3)
+    elseif type(all[name]) == "number" and all[name] > 0 and name ~= "seed" and value < 0 then
+      error(("planet: %s must not be negative, got %g"):format(name, value), 3)
     end
     all[name] = value
   end

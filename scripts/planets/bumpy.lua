@@ -17,8 +17,8 @@ return function(world, options)
   local function surface(point)
     local way = point:normalized()
     local x, y, z = (way * 2):unpack()
-    return way
-      * (size.radius + size.height * (noise(x, y) + noise(y + 7, z) + noise(z, x + 7)) / 1.5)
+    local hill = (noise(x, y) + noise(y + 7, z) + noise(z, x + 7)) / 1.5
+    return way * (size.radius + size.height * hill)
   end
   for face = 0, 5 do
     local turn = quat.axis_angle({ 1, 1, 1 }, face * 2 * math.pi / 3)

@@ -21,6 +21,9 @@ end
 return function(world, options)
   local build, size = Builder.new(world, options, { size = 14, rounding = 1.5 })
   local core, round = size.size / 2 - size.rounding, size.rounding
+  if core <= 0 then
+    error("planet: size must be more than twice the rounding", 2)
+  end
   local out = round + size.reach
   local face = box_between({ -core, 0, -core }, { core, out, core })
   local edge = box_between({ 0, -core, 0 }, { out, core, out })

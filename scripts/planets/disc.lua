@@ -1,4 +1,4 @@
--- A flat disc with a round rim. Each side has a uniform field, and a ring of fields goes round the rim.
+-- A flat disc with a round rim. Each side has a uniform field, and a ring of fields goes round it.
 
 local Builder = require "planets.builder"
 local nadir = require "nadir"
@@ -15,6 +15,9 @@ return function(world, options)
   local build, size = Builder.new(world, options, { radius = 10, thickness = 3 })
   local rim = size.thickness / 2
   local flat, out = size.radius - rim, rim + size.reach
+  if flat <= 0 then
+    error("planet: radius must be more than half the thickness", 2)
+  end
   local points, prism = {}, {}
   for side = 1, SIDES do
     local turn = quat.axis_angle({ 0, 1, 0 }, 2 * math.pi * side / SIDES)

@@ -5,20 +5,30 @@
 ---@field position nadir.Vec3
 ---@field rotation nadir.Quat
 
+---@param character nadir.Character
+---@param ground nadir.Body?
+---@return planets.Haven
+local function haven_of(character, ground)
+  return {
+    ground = ground,
+    position = ground and ground:to_local(character.position) or character.position,
+    rotation = ground and ground.rotation:inverse() * character.rotation or character.rotation,
+  }
+end
+
 ---@param world nadir.World
 ---@param character nadir.Character
 ---@param memory { start: planets.Haven?, last: planets.Haven? } a table that a reload keeps
 return function(world, character, memory)
-  memory.start = memory.start or { position = character.position, rotation = character.rotation }
+  if not memory.start then
+    local down = character.gravity:normalized(-character.up)
+    local below = world:raycast(character.position - down, down, 20, { layers = "ground" })
+    memory.start, memory.last = haven_of(character), below and haven_of(character, below.body)
+  end
 
   world:on("landed", function(event)
-    local ground = event.ground
-    if event.character == character and ground.valid and ground.type ~= "dynamic" then
-      memory.last = {
-        ground = ground,
-        position = ground:to_local(character.position),
-        rotation = ground.rotation:inverse() * character.rotation,
-      }
+    if event.character == character and event.ground.valid and event.ground.layer == "ground" then
+      memory.last = haven_of(character, event.ground)
     end
   end)
 

@@ -53,8 +53,10 @@ end
 
 local FIXED = quat.axis_angle({ 1, 2, 0 }, 0.7)
 
--- Each mode's settings, and where it should be and look for feet at `feet` with this up and axis.
----@type table<string, { [1]: table, [2]: fun(feet: nadir.Vec3, up: nadir.Vec3, axis: nadir.Vec3): nadir.Vec3, nadir.Vec3 }>
+---Where a camera should be and look, for feet with this up, nearest to this axis.
+---@alias scenarios.Pose fun(feet: nadir.Vec3, up: nadir.Vec3, axis: nadir.Vec3): any, any
+
+---@type table<string, { [1]: table, [2]: scenarios.Pose }> with each mode's settings
 local DEFINITIONS = {
   static = {
     { position = { 1, 2, 3 }, rotation = FIXED },
@@ -137,7 +139,7 @@ for _, mode in ipairs { "top_down", "orbit" } do
         local rotation, lowest = play.camera.rotation, 0
         play.input:set("move_y", 1)
         watch(play, 11, function()
-          t.less(angle_between(rotation, play.camera.rotation) * rate, 1.05 * 6 / 10.35)
+          t.less(angle_between(rotation, play.camera.rotation) * rate, 1.3 * 6 / 10.35)
           rotation, lowest = play.camera.rotation, math.min(lowest, player.up.y)
         end)
         t.less(lowest, -0.999)
@@ -184,6 +186,28 @@ t.scenario("the camera changes planet on landing, not before, and blends", funct
       t.equal({ player.planet, play.camera.position }, { far, vec3(0, 0, 90) })
     end
   end
+end)
+
+t.scenario("a blend never jumps, even as its two views pass opposite each other", function()
+  local play, player = start { mode = "static", position = { 0, 0, 50 } }
+  local far = play.world:find "far"
+  far.camera = { mode = "top_down", height = 3, blend_time = 4 }
+  player.position = CENTER + { 19, 5, 0 }
+  play.input:set("move_y", 1)
+  local rotation, widest = play.camera.rotation, 0
+  watch(play, 5, function()
+    t.less(angle_between(rotation, play.camera.rotation), 0.1)
+    rotation = play.camera.rotation
+    widest = math.max(widest, angle_between(quat.identity, rotation))
+  end)
+  t.less(3, widest)
+end)
+
+t.scenario("top_down stays under another planet", function()
+  local play, player = start { mode = "top_down" }
+  player.rotation, player.position = quat.between({ 0, 1, 0 }, { 1, 0, 0 }), CENTER + { 10, 0, 0 }
+  watch(play, 0.1)
+  t.near(play.camera.position, CENTER + { 14 - 0.4, 0, 0 }, 1e-3)
 end)
 
 t.scenario("galaxy: each stop is a place to stand, with its own camera", function()

@@ -116,6 +116,14 @@ function Body:to_local(point) end
 ---@param rotation nadir.Quat? unchanged by default
 function Body:move_to(position, rotation) end
 
+---@param fields nadir.ThrusterFields
+---@return nadir.Thruster
+function Body:thruster(fields) end
+
+---@param fields nadir.HoverFields
+---@return nadir.Hover
+function Body:hover(fields) end
+
 function Body:destroy() end
 
 ---`position` in plain numbers. It allocates nothing.

@@ -5,10 +5,21 @@
 ---@field extends (string|nadir.VehicleClass)? a class, or its module's name, to inherit from
 ---@field name string?
 ---@field body nadir.BodyFields? laid over those of the class it extends
----@field settings table? your own values, likewise
+---A list, which replaces that of the class it extends; and any others by name, laid over its own.
+---@field thrusters table<integer|string, nadir.ThrusterFields|false>?
+---A rig for the thrusters that push upward, or for those whose keys its `thrusters` lists.
+---@field hover (nadir.HoverFields|boolean)?
+---@field settings table? your own values, laid over those of the class it extends
+---@field impact fun(self: nadir.Vehicle, impact: nadir.Impact)? runs when it begins to touch a body
 ---@field init fun(self: nadir.Vehicle)? runs once, when an instance is spawned
 ---Runs before each tick, after the level's `step`.
 ---@field step fun(self: nadir.Vehicle, dt: number, input: nadir.Input)?
+
+---@class nadir.Impact
+---@field other nadir.Body
+---@field point nadir.Vec3
+---@field normal nadir.Vec3 toward the vehicle
+---@field impulse number
 
 ---@class nadir.VehicleClass
 ---@field parent nadir.VehicleClass? the class it extends
@@ -42,6 +53,8 @@
 ---@class nadir.Vehicle
 ---@field body nadir.Body
 ---@field world nadir.World
+---@field thrusters table<integer|string, nadir.Thruster> with the keys that its class gives them
+---@field hover nadir.Hover if its class has one
 ---@field controls nadir.Controls as `drive` last set them
 ---@field settings table its own copy of its class's
 ---@field player boolean

@@ -56,6 +56,12 @@ function Input:set(action, value) end
 ---@field scale number?
 ---@field color nadir.Color?
 
+---@class (exact) nadir.PlotOptions
+---@field chart string? plots with the same one share it
+---@field color nadir.Color?
+---@field min number? of the chart; by default it fits the values
+---@field max number?
+
 ---@class nadir.Draw
 local Draw = {}
 
@@ -73,6 +79,12 @@ function Draw:arrow(from, to, color) end
 ---@param shape nadir.Shape
 ---@param fields nadir.OutlineFields
 function Draw:shape(shape, fields) end
+
+---Adds a value to a plot of the last 8 simulated seconds, which lasts while each frame does so.
+---@param name string
+---@param value number
+---@param options nadir.PlotOptions?
+function Draw:plot(name, value, options) end
 
 ---Adds a line to the column at the top left or, with `x` and `y`, puts text that many pixels from
 ---the top left corner.

@@ -101,6 +101,10 @@ function nadir.character(fields) end
 ---@return nadir.Metrics
 function nadir.metrics(fields) end
 
+---@param fields nadir.PidFields
+---@return nadir.Pid
+function nadir.pid(fields) end
+
 ---Like `type`, but "vec3", "body", "character", "vehicle" and so on for Nadir's own.
 ---@param value any
 ---@return string

@@ -1,31 +1,23 @@
 -- A hover car made of rays and forces. Save this file during play and the car changes under you.
 
+local hull = require "vehicles.hull"
 local nadir = require "nadir"
 
 local vec3 = nadir.vec3
 
----The outline of one half of the hull, mirrored to make the other.
----@return nadir.Shape
-local function hull()
-  local points = {}
-  for _, point in ipairs {
-    { 0.65, -0.25, -2.0 },
-    { 0.55, 0.0, -2.0 },
-    { 1.0, -0.25, 0.6 },
-    { 1.0, 0.05, 0.6 },
-    { 0.9, -0.25, 1.8 },
-    { 0.85, 0.2, 1.8 },
-    { 0.35, 0.5, 0.1 },
-    { 0.4, 0.55, 1.1 },
-  } do
-    table.insert(points, point)
-    table.insert(points, { -point[1], point[2], point[3] })
-  end
-  return nadir.hull(points)
-end
+local SHAPE = hull {
+  { 0.65, -0.25, -2.0 },
+  { 0.55, 0.0, -2.0 },
+  { 1.0, -0.25, 0.6 },
+  { 1.0, 0.05, 0.6 },
+  { 0.9, -0.25, 1.8 },
+  { 0.85, 0.2, 1.8 },
+  { 0.35, 0.5, 0.1 },
+  { 0.4, 0.55, 1.1 },
+}
 
 local HoverCar = nadir.vehicle {
-  body = { shape = hull(), mass = 600, friction = 0.05, angular_drag = 1.5, color = "#e5432e" },
+  body = { shape = SHAPE, mass = 600, friction = 0.05, angular_drag = 1.5, color = "#e5432e" },
 
   settings = {
     -- The pads that hold it up, around its centre of mass.
@@ -50,7 +42,7 @@ local HoverCar = nadir.vehicle {
   },
 
   step = function(self, dt)
-    local grounded = self:hover()
+    local grounded = self:float()
     self:turn(grounded)
     if grounded then
       self:propel(dt)
@@ -61,7 +53,7 @@ local HoverCar = nadir.vehicle {
 ---Each pad carries its share of the weight on a damped spring.
 ---@param self nadir.Vehicle
 ---@return boolean grounded
-function HoverCar.hover(self)
+function HoverCar.float(self)
   local body, settings = self.body, self.settings
   local up, share = body.up, body.mass / #settings.pads
   local omega = 2 * math.pi * settings.frequency

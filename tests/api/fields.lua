@@ -345,6 +345,9 @@ t.scenario("bad fields and planets are refused by name", function(world)
     ["there is no module 'top_dwn'"] = function() world:planet { camera = { mode = "top_dwn" } } end,
     ["did you mean 'height'"] = function() world:planet { camera = { mode = "top_down", hieght = 3 } } end,
     ["height must be a number"] = function() world:planet { camera = { mode = "top_down", height = "3" } } end,
+    ["position must be a vec3"] = function() world:planet { camera = { mode = "static", position = { 1, 2 } } } end,
+    ["rotation must be a quat"] = function() world:planet { camera = { mode = "static", rotation = 5 } } end,
+    ["fov_deg must be from 1 to 179"] = function() world:planet { camera = { mode = "follow", fov_deg = 500 } } end,
     ["needs a mode"] = function() world:planet { camera = {} } end,
     ["lost_in_space_time must be from 0"] = function() nadir.world { lost_in_space_time = -1 } end,
     ["unknown option 'radus'"] = function() require "planets.sphere"(world, { radus = 1 }) end,
@@ -399,3 +402,12 @@ t.scenario(
     t.near(field.position, { 13, 3, 0 }, 1e-4)
   end
 )
+
+t.scenario("the world's first field is a change for a body that was there before", function(world)
+  local body, changes = ball(world, { 0, 0, 0 }), walking.record(world, "field_changed")
+  world:step()
+  local field = spherical(world, { 9, 0, 0 })
+  ball(world, { 0, 5, 0 })
+  world:step()
+  t.equal(changes, { { type = "field_changed", body = body, field = field } })
+end)

@@ -310,3 +310,71 @@ walking.scenario(
     )
   end
 )
+
+walking.scenario(
+  "put on a planet with no thought for its rotation, it stands up on the same feet",
+  SPACE,
+  function(world, spawn)
+    require "planets.sphere"(world)
+    for _, place in ipairs { vec3(0, -10, 0), vec3(10, 0, 0), vec3(0, -6, 8) } do
+      local character = spawn(place)
+      world:step()
+      t.ok(character.grounded)
+      t.near(character.position, place, 0.02)
+    end
+  end
+)
+
+walking.scenario("gravity that flips in a narrow shaft does not crush it", function(world, spawn)
+  support.floor(world)
+  for quarter = 0, 3 do
+    local turn = quat.axis_angle({ 0, 1, 0 }, quarter * math.pi / 2)
+    world:body {
+      type = "static",
+      shape = nadir.box(1, 9, 3),
+      position = turn * { 0.95, 4, 0 },
+      rotation = turn,
+    }
+  end
+  walking.block(world, { -1, 6, -1 }, { 1, 7, 1 })
+  local character, crushes = spawn { 0, 0, 0 }, walking.record(world, "crushed")
+  world:run(0.2)
+  world.gravity = { 0, 9.81, 0 }
+  world:run(3)
+  t.equal({ #crushes, character.grounded }, { 0, true })
+  t.near(character.position.y, 6, 1e-3)
+end)
+
+walking.scenario(
+  "falling through the middle of a field with no ground, it gains no energy",
+  SPACE,
+  function(world, spawn)
+    world:field { kind = "spherical", volume = nadir.sphere(50) }
+    local character = spawn { 0, 5, 0 }
+    hold(character, {}, 30, function()
+      t.less(character.body.position:length(), 7)
+    end)
+  end
+)
+
+t.scenario("crates and barrels come to rest on round planets, and sleep", function()
+  for _, rate in ipairs { 30, 60, 240 } do
+    for _, radius in ipairs { 10, 100 } do
+      local world, bodies = nadir.world { gravity = { 0, 0, 0 }, rate = rate }, {}
+      require "planets.sphere"(world, { radius = radius })
+      for i, shape in ipairs { nadir.box(1, 1, 1), nadir.cylinder(0.5, 1), nadir.box(2, 1, 0.7) } do
+        local turn = quat.axis_angle({ 1, 0, 1 }, i * 2)
+        local tilt = quat.axis_angle({ 1, 0, 0 }, 0.01 * i * i)
+        bodies[i] = world:body {
+          shape = shape,
+          position = turn * { 0, radius + 0.6, 0 },
+          rotation = turn * tilt,
+        }
+      end
+      world:run(10)
+      for i, body in ipairs(bodies) do
+        t.equal(body.awake, false, ("%d on %d m at %d Hz"):format(i, radius, rate))
+      end
+    end
+  end
+end)

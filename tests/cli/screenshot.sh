@@ -55,6 +55,34 @@ test_a_screenshot_shows_the_car_and_changes_nothing() {
     pixel shot.png 650 510 'r > 2 * g' || fail "the car is not in front of the camera"
 }
 
+test_a_plot_shows_its_values_and_an_outline_its_shape() {
+    cat >level.lua <<'END'
+local nadir = require "nadir"
+return {
+  camera = { mode = "static", position = { 0, 0, 10 }, fov_deg = 90 },
+  build = function() end,
+  draw = function(world, _, draw)
+    draw:plot("step", world.time < 4 and 0 or 1, { color = "#ff0000" })
+    draw:shape(nadir.box(2, 2, 2), { position = { 0, 0, -1 }, color = "#ff0000" })
+  end,
+}
+END
+    nadir 0 run level.lua --seconds 8 --screenshot shot.png
+    # The chart's lines are at y = 258 and y = 157. The box's near face is 36 pixels from the middle.
+    local region wanted
+    while read -r region wanted; do
+        [ "$(convert shot.png -crop "$region" -fx 'r - g > 0.25' -format '%[fx:mean > 0.02]' info:)" = "$wanted" ] ||
+            fail "expected $wanted for red in $region"
+    done <<'END'
+100x10+40+253 1
+100x10+190+152 1
+100x10+40+152 0
+100x10+190+253 0
+4x40+674+340 1
+40x40+620+340 0
+END
+}
+
 test_a_picture_that_cannot_be_written_is_an_error() {
     nadir 1 run crates --seconds 0 --screenshot absent/shot.png
     holds err 'cannot write absent/shot.png: No such file'

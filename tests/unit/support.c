@@ -128,6 +128,22 @@ static void add_fields(nd_world *world, nd_body carrier) {
     }
 }
 
+static void add_hover(nd_world *world, nd_body body, int number) {
+    nd_thruster thrusters[3];
+    for (int i = 0; i < 3; i++) {
+        nd_thruster_settings settings = nd_thruster_defaults();
+        settings.at = random_vector(0.4f);
+        assert_true(nd_thruster_create(world, body, &settings, &thrusters[i], NULL));
+    }
+    nd_hover_settings settings = nd_hover_defaults();
+    settings.mode = (nd_hover_mode)(number % 2);
+    settings.ground_layers = UINT32_MAX;
+    settings.integrator = number % 3 == 0;
+    nd_hover hover;
+    assert_true(nd_hover_create(world, body, &settings, &hover, NULL));
+    assert_true(nd_hover_set_thrusters(world, hover, thrusters, 3, NULL));
+}
+
 nd_world *make_mixed_world(int threads, int lanes, int count) {
     draws = 0;
     nd_world_def def = nd_world_defaults();
@@ -163,6 +179,9 @@ nd_world *make_mixed_world(int threads, int lanes, int count) {
             assert_true(nd_joint_create(world, &joint, &(nd_joint){0}, NULL));
         }
         previous = body;
+        if (i % 23 == 4) {
+            add_hover(world, body, i / 23);
+        }
         if (i % 13 == 6) {
             add_character(world, i / 13,
                           (nd_point){position.x + 0.75, 1.5 + layer * 3, position.z + 0.75});

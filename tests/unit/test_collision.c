@@ -1,6 +1,5 @@
 // Contacts and rays against brute force, on random shapes in random poses.
 #include "collide.h"
-#include "half_space.h"
 #include "reference.h"
 #include "shape_ray.h"
 #include "sweep.h"
@@ -286,38 +285,6 @@ static void a_turned_cube_of_points_has_six_faces(void **state) {
     }
 }
 
-// The reference is Hildreth's method: projecting on each bound in turn, very many times.
-static void the_shortest_vector_within_half_spaces_is_found_or_shown_not_to_exist(void **state) {
-    (void)state;
-    int possible = 0;
-    for (int trial = 0; trial < 300; trial++) {
-        nd_half_space spaces[6];
-        float weights[6] = {0};
-        int count = 2 + trial % 5;
-        for (int i = 0; i < count; i++) {
-            spaces[i] =
-                (nd_half_space){nd_rotate(random_rotation(), ND_UP), random_between(-0.5f, 0.5f)};
-        }
-        nd_vec3 expected = ND_ZERO, found;
-        for (int turn = 0; turn < 20000 * count; turn++) {
-            nd_half_space space = spaces[turn % count];
-            float change =
-                nd_max(space.least - nd_dot(space.normal, expected), -weights[turn % count]);
-            weights[turn % count] += change;
-            expected = nd_add_scaled(expected, space.normal, change);
-        }
-        float broken = 0;
-        for (int i = 0; i < count; i++) {
-            broken = nd_max(broken, spaces[i].least - nd_dot(spaces[i].normal, expected));
-        }
-        bool exists = broken < 1e-4f && nd_length(expected) < 3;
-        assert_int_equal(nd_shortest_within(spaces, count, 3, &found) == 0, exists);
-        assert_true(!exists || nd_length(nd_sub(found, expected)) < 2e-3f);
-        possible += exists;
-    }
-    assert_in_range(possible, 100, 280);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(convex_contacts_have_the_least_overlap_and_lie_on_both_shapes),
@@ -326,7 +293,6 @@ int main(void) {
         cmocka_unit_test(a_ray_hits_a_compound_where_it_hits_the_nearest_part),
         cmocka_unit_test(no_ray_slips_between_triangles),
         cmocka_unit_test(a_turned_cube_of_points_has_six_faces),
-        cmocka_unit_test(the_shortest_vector_within_half_spaces_is_found_or_shown_not_to_exist),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

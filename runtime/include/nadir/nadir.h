@@ -8,8 +8,10 @@
 #include "nadir/event.h"
 #include "nadir/field.h"
 #include "nadir/joint.h"
+#include "nadir/pid.h"
 #include "nadir/query.h"
 #include "nadir/shape.h"
+#include "nadir/thruster.h"
 #include "nadir/values.h"
 #include "nadir/world.h"
 

@@ -49,6 +49,9 @@ nd_overlay *nd_overlay_create(void);
 void nd_overlay_destroy(nd_overlay *overlay);
 void nd_overlay_clear(nd_overlay *overlay);
 bool nd_overlay_line(nd_overlay *overlay, nd_point from, nd_point to, nd_color color);
+// A strip of colour `width` pixels wide, between two places in pixels from the top left corner.
+bool nd_overlay_stroke(nd_overlay *overlay, const float ends[4], float width, nd_color color,
+                       float alpha);
 // UTF-8, with its top left corner `x` and `y` pixels from the picture's.
 bool nd_overlay_text(nd_overlay *overlay, const char *text, float x, float y, nd_color color);
 // The same, in a column at the top left, under the text that is there already.

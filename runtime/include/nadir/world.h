@@ -69,7 +69,7 @@ bool nd_world_set_collision(nd_world *world, int layer_a, int layer_b, bool coll
 bool nd_world_layers_collide(const nd_world *world, int layer_a, int layer_b);
 
 // A digest of the physical state: every body's shape, mass, pose, velocity and whether it sleeps,
-// what each joint joins, each field, and what each character remembers.
+// what each joint joins, each field and thruster, and what each character remembers.
 uint64_t nd_world_hash(const nd_world *world);
 
 // A snapshot holds everything that decides later ticks. Restoring it revives the bodies destroyed

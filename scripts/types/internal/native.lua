@@ -16,6 +16,13 @@
 ---@field vehicles fun(world: nadir.World): nadir.internal.Spawned[] a restore replaces it
 ---@field next fun(subject: table, key: any): any, any Lua's own, for where order does not matter
 ---@field set_own_fields fun(character: nadir.Character, fields: table)
+---@field stroke fun(draw: nadir.Draw, ...: any) x1, y1, x2, y2, width, color and alpha, in pixels
+---@field declare_thruster function see bindings/api/thruster.h
+---@field declare_hover function
+---@field declare_field function
+---@field declare_planet function
+---@field check_thruster_fields fun(fields: table)
+---@field check_hover_fields fun(fields: table)
 ---@field check_body_fields fun(fields: table)
 local native = {}
 

@@ -1,0 +1,311 @@
+// The hover type.
+#include "arguments.h"
+#include "body_def.h"
+#include "layers.h"
+#include "names.h"
+#include "thruster.h"
+#include "vec3.h"
+
+// What `true` stands for, in m/s^2: enough to hang from a ceiling and still have a spring.
+#define USUAL_MAGNET 40.0f
+// With no range given, it sees this many times its height, if that is more than the default.
+#define RANGE_HEIGHTS 3.0f
+
+static const char *const mode_names[] = {"coordinated", "independent", NULL};
+
+// These are both fields of the table and properties.
+enum {
+    HEIGHT,
+    RANGE,
+    FREQUENCY,
+    DAMPING,
+    BANK,
+    PITCH,
+    STABILISER,
+    MAGNETIC,
+    ENABLED,
+    INTEGRATOR,
+    PUSH_GROUND,
+    MODE,
+    GROUND_LAYERS,
+    SETTING_END
+};
+
+static const char *const field_names[] = {
+    "height",        "range",     "frequency", "damping",    "bank",        "pitch",
+    "stabiliser",    "magnetic",  "enabled",   "integrator", "push_ground", "mode",
+    "ground_layers", "thrusters", "name",      NULL,
+};
+
+static nd_hover handle_of(nd_body handle) {
+    return (nd_hover){handle.index, handle.generation};
+}
+
+static bool is_valid(const nd_world *world, nd_body handle) {
+    return nd_hover_get(world, handle_of(handle), NULL, NULL, NULL);
+}
+
+static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
+    return nd_hover_destroy(world, handle_of(handle), error);
+}
+
+static const script_part_kind hover_kind = {SCRIPT_HOVER, "hover", is_valid, destroy};
+
+static float *number_in(nd_hover_settings *s, int which) {
+    return (float *[]){&s->height, &s->range, &s->frequency,  &s->damping,
+                       &s->bank,   &s->pitch, &s->stabiliser, &s->magnet}[which];
+}
+
+static bool *flag_in(nd_hover_settings *s, int which) {
+    return (bool *[]){&s->enabled, &s->integrator, &s->push_ground}[which - ENABLED];
+}
+
+static void read_setting(lua_State *L, int index, nd_world *world, int which,
+                         nd_hover_settings *settings) {
+    const char *name = field_names[which];
+    if (which == MODE) {
+        settings->mode = (nd_hover_mode)script_check_option(L, index, name, mode_names);
+    } else if (which == GROUND_LAYERS) {
+        settings->ground_layers = script_check_layers(L, index, name, world);
+    } else if (which >= ENABLED) {
+        *flag_in(settings, which) = script_check_boolean(L, index, name);
+    } else if (which >= STABILISER && lua_isboolean(L, index)) {
+        float usual = which == MAGNETIC ? USUAL_MAGNET : nd_hover_defaults().stabiliser;
+        *number_in(settings, which) = lua_toboolean(L, index) ? usual : 0;
+    } else {
+        *number_in(settings, which) = script_check_float(L, index, name);
+    }
+}
+
+static const script_part *self(lua_State *L) {
+    return script_check_part(L, 1, &hover_kind, NULL, "self");
+}
+
+static nd_hover_settings settings_of(lua_State *L, const script_part *hover,
+                                     nd_hover_state *state) {
+    nd_hover_settings settings;
+    nd_error error;
+    script_require(
+        L, nd_hover_get(hover->owner->world, handle_of(hover->handle), &settings, state, &error),
+        &error);
+    return settings;
+}
+
+static void apply(lua_State *L, const script_part *hover, const nd_hover_settings *settings) {
+    nd_error error;
+    script_require(L, nd_hover_set(hover->owner->world, handle_of(hover->handle), settings, &error),
+                   &error);
+}
+
+static void get_setting(lua_State *L, int which) {
+    const script_part *hover = self(L);
+    nd_hover_settings settings = settings_of(L, hover, NULL);
+    if (which == MODE) {
+        lua_pushstring(L, mode_names[settings.mode]);
+    } else if (which == GROUND_LAYERS) {
+        script_push_layers(L, hover->owner->world, settings.ground_layers);
+    } else if (which >= ENABLED) {
+        lua_pushboolean(L, *flag_in(&settings, which));
+    } else if (which >= STABILISER && *number_in(&settings, which) == 0) {
+        lua_pushboolean(L, false);
+    } else {
+        lua_pushnumber(L, script_as_written(*number_in(&settings, which)));
+    }
+}
+
+static void set_setting(lua_State *L, int which) {
+    script_require_writable(L);
+    const script_part *hover = self(L);
+    nd_hover_settings settings = settings_of(L, hover, NULL);
+    read_setting(L, 3, hover->owner->world, which, &settings);
+    apply(L, hover, &settings);
+}
+
+enum {
+    GAP,
+    GROUNDED,
+    GROUND,
+    GROUND_NORMAL,
+    GROUND_VELOCITY,
+    BODY
+};
+
+static void get_state(lua_State *L, int which) {
+    nd_hover_state state;
+    settings_of(L, self(L), &state);
+    if (which == GAP) {
+        lua_pushnumber(L, state.gap);
+    } else if (which == GROUNDED) {
+        lua_pushboolean(L, state.ground.generation != 0);
+    } else if (which == GROUND || which == BODY) {
+        lua_getiuservalue(L, 1, BODY_WORLD);
+        script_push_body(L, lua_gettop(L), which == GROUND ? state.ground : state.body);
+    } else {
+        script_push_vec3(
+            L, script_widen(which == GROUND_NORMAL ? state.ground_normal : state.ground_velocity));
+    }
+}
+
+static void get_thrusters(lua_State *L, int tag) {
+    (void)tag;
+    const script_part *hover = self(L);
+    lua_getiuservalue(L, 1, BODY_WORLD);
+    int world = lua_gettop(L);
+    lua_newtable(L);
+    nd_thruster thruster = {0};
+    for (lua_Integer i = 1;
+         nd_hover_next_thruster(hover->owner->world, handle_of(hover->handle), &thruster); i++) {
+        script_push_part(L, world, thruster.generation);
+        lua_rawseti(L, -2, i);
+    }
+}
+
+typedef struct thruster_list {
+    nd_thruster *items;
+    uint32_t count;
+} thruster_list;
+
+// The list at `index` holds thrusters, or tables to make them of on the body at `body`. Its handles
+// are left on the stack.
+static thruster_list read_thrusters(lua_State *L, int index, int body, const script_world *world) {
+    thruster_list list = {.count = (uint32_t)script_check_list(L, index, "thrusters")};
+    if (list.count == 0) {
+        script_fail(L, "thrusters must list at least one");
+    }
+    list.items = lua_newuserdatauv(L, list.count * sizeof *list.items, 0);
+    for (uint32_t i = 0; i < list.count; i++, lua_pop(L, 1)) {
+        if (lua_rawgeti(L, index, i + 1) == LUA_TTABLE) {
+            lua_getfield(L, body, "thruster");
+            lua_pushvalue(L, body);
+            lua_rotate(L, -3, -1);
+            lua_call(L, 2, 1);
+        }
+        nd_body handle =
+            script_check_part(L, lua_gettop(L), &script_thruster_kind, world, "each of thrusters")
+                ->handle;
+        list.items[i] = (nd_thruster){handle.index, handle.generation};
+    }
+    return list;
+}
+
+static void set_thrusters(lua_State *L, int tag) {
+    (void)tag;
+    script_require_writable(L);
+    const script_part *hover = self(L);
+    get_state(L, BODY);
+    thruster_list list = read_thrusters(L, 3, lua_gettop(L), hover->owner);
+    nd_error error;
+    script_require(L,
+                   nd_hover_set_thrusters(hover->owner->world, handle_of(hover->handle), list.items,
+                                          list.count, &error),
+                   &error);
+}
+
+static nd_hover_settings read_settings(lua_State *L, nd_world *world) {
+    script_check_fields(L, 2, field_names);
+    nd_hover_settings settings = nd_hover_defaults();
+    for (int which = 0; which < SETTING_END; which++) {
+        if (script_get_field(L, 2, field_names[which])) {
+            read_setting(L, lua_gettop(L), world, which, &settings);
+        } else if (which == RANGE && RANGE_HEIGHTS * settings.height > settings.range) {
+            settings.range = RANGE_HEIGHTS * settings.height;
+        }
+    }
+    return settings;
+}
+
+static nd_hover_settings carry(nd_hover_settings live, nd_hover_settings before,
+                               nd_hover_settings now) {
+    for (int which = 0; which < ENABLED; which++) {
+        script_carry(number_in(&live, which), number_in(&before, which), number_in(&now, which),
+                     sizeof(float));
+    }
+    for (int which = ENABLED; which < MODE; which++) {
+        script_carry(flag_in(&live, which), flag_in(&before, which), flag_in(&now, which),
+                     sizeof(bool));
+    }
+    live.mode = now.mode != before.mode ? now.mode : live.mode;
+    live.ground_layers =
+        now.ground_layers != before.ground_layers ? now.ground_layers : live.ground_layers;
+    return live;
+}
+
+static int declare_hover(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    lua_settop(L, 5);
+    nd_body body = script_check_member(L, world, "body");
+    nd_hover_settings now = read_settings(L, world->world);
+    if (!script_get_field(L, 2, "thrusters")) {
+        script_fail(L,
+                    "needs thrusters, such as thrusters = { body:thruster { at = { 0, 0, 0 } } }");
+    }
+    thruster_list list = read_thrusters(L, lua_gettop(L), 5, world);
+    script_push_name(L, 2);
+    const script_part *part = script_to_object(L, 3, SCRIPT_HOVER);
+    const nd_hover_settings *before = script_to_object(L, 4, SCRIPT_HOVER_DECLARATION);
+    nd_hover_state state = {0};
+    nd_hover_settings live =
+        part && before ? carry(settings_of(L, part, &state), *before, now) : now;
+    nd_error error;
+    bool kept = part && state.body.generation == body.generation;
+    if (kept) {
+        apply(L, part, &live);
+        lua_pushvalue(L, 3);
+    } else {
+        script_part *made = script_new_part(L, 1, &hover_kind);
+        nd_hover hover;
+        script_require(L, nd_hover_create(world->world, body, &now, &hover, &error), &error);
+        made->handle = (nd_body){hover.index, hover.generation};
+        script_enrol_part(L, 1);
+        part = made;
+    }
+    if (!nd_hover_set_thrusters(world->world, handle_of(part->handle), list.items, list.count,
+                                &error)) {
+        if (!kept) {
+            destroy(world->world, part->handle, NULL);
+        }
+        script_fail(L, "%s", error.message);
+    }
+    *(nd_hover_settings *)script_new_object(L, SCRIPT_HOVER_DECLARATION, sizeof now, 0) = now;
+    return 2;
+}
+
+static int body_hover(lua_State *L) {
+    return script_mount(L, "hover", declare_hover);
+}
+
+static int check_hover_fields(lua_State *L) {
+    script_check_fields(L, 1, field_names);
+    return 0;
+}
+
+void script_open_hover(lua_State *L) {
+    static const script_property properties[] = {
+        {"height", get_setting, set_setting, HEIGHT},
+        {"range", get_setting, set_setting, RANGE},
+        {"frequency", get_setting, set_setting, FREQUENCY},
+        {"damping", get_setting, set_setting, DAMPING},
+        {"bank", get_setting, set_setting, BANK},
+        {"pitch", get_setting, set_setting, PITCH},
+        {"stabiliser", get_setting, set_setting, STABILISER},
+        {"magnetic", get_setting, set_setting, MAGNETIC},
+        {"enabled", get_setting, set_setting, ENABLED},
+        {"integrator", get_setting, set_setting, INTEGRATOR},
+        {"push_ground", get_setting, set_setting, PUSH_GROUND},
+        {"mode", get_setting, set_setting, MODE},
+        {"ground_layers", get_setting, set_setting, GROUND_LAYERS},
+        {"thrusters", get_thrusters, set_thrusters, 0},
+        {"gap", get_state, NULL, GAP},
+        {"grounded", get_state, NULL, GROUNDED},
+        {"ground", get_state, NULL, GROUND},
+        {"ground_normal", get_state, NULL, GROUND_NORMAL},
+        {"ground_velocity", get_state, NULL, GROUND_VELOCITY},
+        {"body", get_state, NULL, BODY},
+        {0},
+    };
+    script_define_part(L, &hover_kind, NULL, properties);
+    script_define_class(L, SCRIPT_HOVER_DECLARATION, &(script_class){.name = "declaration"});
+    script_extend_class(L, SCRIPT_BODY, (luaL_Reg[]){{"hover", body_hover}, {0}});
+    script_set_helper(L, "declare_hover", "hover", declare_hover);
+    script_set_helper(L, "check_hover_fields", "hover", check_hover_fields);
+}

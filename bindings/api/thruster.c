@@ -1,0 +1,188 @@
+// The thruster type.
+#include "thruster.h"
+
+#include "arguments.h"
+#include "body_def.h"
+#include "names.h"
+#include "vec3.h"
+
+// Up to HEALTH, these are both fields of the table and properties.
+enum {
+    AT,
+    DIRECTION,
+    MAX_FORCE,
+    THROTTLE,
+    HEALTH,
+    FORCE,
+    GAP,
+    BODY,
+    HOVER
+};
+
+static const char *const field_names[] = {"at",     "direction", "max_force", "throttle",
+                                          "health", "name",      NULL};
+
+static nd_thruster handle_of(nd_body handle) {
+    return (nd_thruster){handle.index, handle.generation};
+}
+
+static bool is_valid(const nd_world *world, nd_body handle) {
+    return nd_thruster_get(world, handle_of(handle), NULL, NULL, NULL);
+}
+
+static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
+    return nd_thruster_destroy(world, handle_of(handle), error);
+}
+
+const script_part_kind script_thruster_kind = {SCRIPT_THRUSTER, "thruster", is_valid, destroy};
+
+static void read_setting(lua_State *L, int index, int which, nd_thruster_settings *settings) {
+    const char *name = field_names[which];
+    if (which == AT) {
+        settings->at = script_narrow(script_check_vec3(L, index, name));
+    } else if (which == DIRECTION) {
+        settings->direction =
+            script_narrow(script_normalize(L, script_check_vec3(L, index, name), name));
+    } else if (which != MAX_FORCE) {
+        *(which == THROTTLE ? &settings->throttle : &settings->health) =
+            script_check_float(L, index, name);
+    } else {
+        // To the C API, no force at all means the default.
+        settings->max_force = lua_isnil(L, index) ? 0 : script_check_float(L, index, name);
+        if (!lua_isnil(L, index) && settings->max_force <= 0) {
+            script_fail(L, "max_force must be above 0, got %g", lua_tonumber(L, index));
+        }
+    }
+}
+
+static nd_thruster_settings settings_of(lua_State *L, const script_part *thruster,
+                                        nd_thruster_state *state) {
+    nd_thruster_settings settings;
+    nd_error error;
+    script_require(L,
+                   nd_thruster_get(thruster->owner->world, handle_of(thruster->handle), &settings,
+                                   state, &error),
+                   &error);
+    return settings;
+}
+
+static void apply(lua_State *L, const script_part *thruster, const nd_thruster_settings *settings) {
+    nd_error error;
+    script_require(
+        L, nd_thruster_set(thruster->owner->world, handle_of(thruster->handle), settings, &error),
+        &error);
+}
+
+static void get_value(lua_State *L, int which) {
+    nd_thruster_state state;
+    nd_thruster_settings settings =
+        settings_of(L, script_check_part(L, 1, &script_thruster_kind, NULL, "self"), &state);
+    if (which <= DIRECTION) {
+        script_push_vec3(L, script_written_vec3(which == AT ? settings.at : settings.direction));
+    } else if (which >= BODY) {
+        lua_getiuservalue(L, 1, BODY_WORLD);
+        if (which == BODY) {
+            script_push_body(L, lua_gettop(L), state.body);
+        } else {
+            script_push_part(L, lua_gettop(L), state.hover.generation);
+        }
+    } else if (which >= FORCE) {
+        lua_pushnumber(L, which == FORCE ? state.force : state.gap);
+    } else {
+        lua_pushnumber(L, script_as_written(which == MAX_FORCE  ? state.max_force
+                                            : which == THROTTLE ? settings.throttle
+                                                                : settings.health));
+    }
+}
+
+static void set_value(lua_State *L, int which) {
+    script_require_writable(L);
+    const script_part *thruster = script_check_part(L, 1, &script_thruster_kind, NULL, "self");
+    nd_thruster_settings settings = settings_of(L, thruster, NULL);
+    read_setting(L, 3, which, &settings);
+    apply(L, thruster, &settings);
+}
+
+#define CARRY(field) script_carry(&live.field, &before->field, &now.field, sizeof live.field)
+
+static int declare_thruster(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    lua_settop(L, 5);
+    nd_body body = script_check_member(L, world, "body");
+    script_check_fields(L, 2, field_names);
+    nd_thruster_settings now = nd_thruster_defaults();
+    for (int which = AT; which <= HEALTH; which++) {
+        if (script_get_field(L, 2, field_names[which])) {
+            read_setting(L, lua_gettop(L), which, &now);
+        } else if (which == AT) {
+            script_fail(L, "needs the place that it is mounted, such as at = { 0, -0.25, 0 }");
+        }
+    }
+    script_push_name(L, 2);
+    const script_part *old = script_to_object(L, 3, SCRIPT_THRUSTER);
+    const nd_thruster_settings *before = script_to_object(L, 4, SCRIPT_THRUSTER_DECLARATION);
+    nd_thruster_state state = {0};
+    nd_thruster_settings live = old && before ? settings_of(L, old, &state) : now;
+    if (old && before && state.body.generation == body.generation) {
+        CARRY(at);
+        CARRY(direction);
+        CARRY(max_force);
+        CARRY(throttle);
+        CARRY(health);
+        apply(L, old, &live);
+        lua_pushvalue(L, 3);
+    } else {
+        script_part *part = script_new_part(L, 1, &script_thruster_kind);
+        nd_thruster thruster;
+        nd_error error;
+        script_require(L, nd_thruster_create(world->world, body, &now, &thruster, &error), &error);
+        part->handle = (nd_body){thruster.index, thruster.generation};
+        script_enrol_part(L, 1);
+    }
+    *(nd_thruster_settings *)script_new_object(L, SCRIPT_THRUSTER_DECLARATION, sizeof now, 0) = now;
+    return 2;
+}
+
+int script_mount(lua_State *L, const char *kind, lua_CFunction declare) {
+    const script_body *body = script_check_body(L, 1, "self");
+    script_require_writable(L);
+    script_limit_arguments(L, 2);
+    lua_settop(L, 4);
+    lua_pushvalue(L, 1);
+    lua_getiuservalue(L, 1, BODY_WORLD);
+    lua_replace(L, 1);
+    if (!script_redirect_to_build(L, body->owner, kind)) {
+        declare(L);
+        lua_pop(L, 1);
+    }
+    return 1;
+}
+
+static int body_thruster(lua_State *L) {
+    return script_mount(L, "thruster", declare_thruster);
+}
+
+static int check_thruster_fields(lua_State *L) {
+    script_check_fields(L, 1, field_names);
+    return 0;
+}
+
+void script_open_thruster(lua_State *L) {
+    static const script_property properties[] = {
+        {"at", get_value, set_value, AT},
+        {"direction", get_value, set_value, DIRECTION},
+        {"max_force", get_value, set_value, MAX_FORCE},
+        {"throttle", get_value, set_value, THROTTLE},
+        {"health", get_value, set_value, HEALTH},
+        {"force", get_value, NULL, FORCE},
+        {"gap", get_value, NULL, GAP},
+        {"body", get_value, NULL, BODY},
+        {"hover", get_value, NULL, HOVER},
+        {0},
+    };
+    script_define_part(L, &script_thruster_kind, NULL, properties);
+    script_define_class(L, SCRIPT_THRUSTER_DECLARATION, &(script_class){.name = "declaration"});
+    script_extend_class(L, SCRIPT_BODY, (luaL_Reg[]){{"thruster", body_thruster}, {0}});
+    script_set_helper(L, "declare_thruster", "thruster", declare_thruster);
+    script_set_helper(L, "check_thruster_fields", "thruster", check_thruster_fields);
+}

@@ -1,0 +1,74 @@
+// The thrusters and hover rigs of a world: all that they carry from one tick to the next.
+#ifndef ND_HANGAR_H
+#define ND_HANGAR_H
+
+#include "nadir/pid.h"
+#include "nadir/thruster.h"
+#include "scene.h"
+
+typedef struct nd_thruster_record {
+    uint32_t generation; // 0 in a free record.
+    uint32_t body;
+    uint32_t rig;                  // Or ND_NONE.
+    uint32_t next;                 // The rig's next, or the next free record.
+    nd_thruster_settings settings; // Its direction has length 1.
+    nd_pid pid;                    // For an independent rig.
+    float force, gap;
+    // What its ray hit in the tick that is being taken, or ND_NONE.
+    uint32_t ground;
+} nd_thruster_record;
+
+// For an error e and a rate v, they ask for an acceleration of p e - d v, and i e more each second.
+typedef struct nd_gains {
+    float p, i, d;
+} nd_gains;
+
+typedef struct nd_rig {
+    uint32_t generation; // 0 in a free record.
+    uint32_t body;
+    uint32_t first; // Thruster, or the next free record.
+    uint32_t count;
+    nd_hover_settings settings;
+    nd_gains gains;
+    nd_pid lift;
+    nd_hover_state state;
+} nd_rig;
+
+typedef struct nd_hangar_totals {
+    uint32_t thrusters, rigs;
+    uint32_t free_thruster, free_rig;
+    uint64_t next_tick; // The first that they have yet to push in.
+} nd_hangar_totals;
+
+typedef struct nd_hangar {
+    nd_hangar_totals totals;
+    ND_ARRAY(nd_thruster_record) thrusters;
+    ND_ARRAY(nd_rig) rigs;
+} nd_hangar;
+
+#define ND_EMPTY_HANGAR ((nd_hangar){.totals = {.free_thruster = ND_NONE, .free_rig = ND_NONE}})
+
+void nd_hangar_free(nd_hangar *hangar);
+// The first makes room for the second.
+bool nd_hangar_reserve_copy(nd_hangar *to, const nd_hangar *from);
+void nd_hangar_copy(nd_hangar *to, const nd_hangar *from);
+
+// Room for one more must have been reserved. Each returns the index of a record for the caller to
+// give its settings.
+uint32_t nd_add_thruster(nd_hangar *hangar, nd_scene *scene, uint32_t body, uint32_t generation);
+uint32_t nd_add_rig(nd_hangar *hangar, nd_scene *scene, uint32_t body, uint32_t generation);
+void nd_remove_thruster(nd_hangar *hangar, nd_scene *scene, uint32_t index);
+void nd_remove_rig(nd_hangar *hangar, nd_scene *scene, uint32_t index);
+void nd_remove_mounted(nd_hangar *hangar, nd_scene *scene, uint32_t body);
+
+// The thrusters have been checked. Those that it no longer drives are shut.
+void nd_set_rig_thrusters(nd_hangar *hangar, uint32_t rig, const nd_thruster *thrusters,
+                          uint32_t count);
+
+// In newtons, at full health.
+float nd_full_thrust(const nd_hangar *hangar, const nd_scene *scene,
+                     const nd_thruster_record *thruster);
+
+uint64_t nd_digest_hangar(uint64_t digest, const nd_hangar *hangar);
+
+#endif

@@ -1,0 +1,85 @@
+-- A race against a computer driver of each hover class, on a banked circuit with a loop and a jump.
+
+local circuit = require "race.circuit"
+local drive = require "race.driver"
+local marshal = require "race.marshal"
+local nadir = require "nadir"
+
+local Chase, Cockpit = require "cameras.chase", require "cameras.cockpit"
+
+local PLAYER_CLASS = "racer"
+local RIVALS = { "bike", "trike", "hauler", "racer", "pod" }
+
+local level = { title = "Race", actions = { view = "v", reset = "r" } }
+
+level.camera = nadir.camera {
+  extends = Chase,
+  update = function(self, target, dt, input)
+    local mode = target and target.in_cockpit and Cockpit or Chase
+    self.settings = mode.settings
+    mode.update(self, target, dt, input)
+  end,
+}
+
+---@param world nadir.World
+---@param state table
+function level.build(world, state)
+  state.line, state.entries = circuit.build(world), state.entries or {}
+  state.vehicles = {}
+  marshal.build(world, state.line, state.entries)
+  for i = 1, #RIVALS + 1 do
+    local class, is_player = RIVALS[i] or PLAYER_CLASS, not RIVALS[i]
+    local lane, index = (i - 3.5) * 4, marshal.mark_of(state.line, 1) - 4
+    local mark = state.line[index]
+    local vehicle = world:spawn("vehicles." .. class, {
+      name = is_player and "you" or class,
+      position = mark.position + mark.rotation * { lane, 1.5, 0 },
+      rotation = mark.rotation,
+      color = is_player and "#ffffff" or nil,
+      player = is_player,
+    })
+    local entry = state.entries[i]
+      or { mark = index, checkpoint = 1, laps = {}, astray = 0, rescues = 0 }
+    entry.vehicle, entry.lane = vehicle, lane
+    entry.magnetic = require("vehicles." .. class).hover.magnetic or false
+    state.entries[i], state.vehicles[i], state.player = entry, vehicle, vehicle
+  end
+  table.move({}, 1, #state.entries, #RIVALS + 2, state.entries)
+end
+
+---@param state table
+---@param dt number
+---@param input nadir.Input
+function level.step(_, state, dt, input)
+  for _, entry in ipairs(state.entries) do
+    marshal.watch(state.line, entry, dt)
+    if not entry.vehicle.player then
+      drive(entry.vehicle, state.line, entry.mark, entry.lane, state.vehicles)
+    elseif input:pressed "reset" then
+      marshal.rescue(state.line, entry)
+    end
+  end
+  state.player.in_cockpit = input:pressed "view" ~= (state.player.in_cockpit or false)
+end
+
+---@param world nadir.World
+---@param state table
+---@param draw nadir.Draw
+function level.draw(world, state, draw)
+  local health = {}
+  for i, thruster in ipairs(state.player.thrusters) do
+    health[i] = ("%.0f%%"):format(100 * thruster.health)
+  end
+  local speed = state.player.velocity:length() * 3.6
+  draw:text(("%.0f km/h    Thrusters: %s"):format(speed, table.concat(health, "  ")))
+  draw:text "W A S D: drive    Space: brake    Shift: boost    V: cockpit    R: last checkpoint"
+  for _, entry in ipairs(state.entries) do
+    local best = entry.laps[1] and ("    best %.2f"):format(math.min(table.unpack(entry.laps)))
+      or ""
+    local running = entry.lap_start and world.time - entry.lap_start or 0
+    local text = ("%s: lap %d, %.1f s%s"):format(entry.vehicle.name, #entry.laps + 1, running, best)
+    draw:text(text, entry.vehicle.body.color)
+  end
+end
+
+return level

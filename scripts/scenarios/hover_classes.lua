@@ -1,0 +1,184 @@
+-- The five hover classes, driven.
+
+local nadir = require "nadir"
+local t = require "nadir.test"
+
+local vec3, quat = nadir.vec3, nadir.quat
+local THRUSTERS = { racer = 4, bike = 2, trike = 3, hauler = 6, pod = 1 }
+
+---@param world nadir.World
+---@param name string
+---@param position nadir.Vector?
+---@return nadir.Vehicle
+local function spawn(world, name, position)
+  if not world:find "floor" then
+    local shape = nadir.box(6000, 1, 6000)
+    world:body { name = "floor", type = "static", shape = shape, position = { 0, -0.5, 0 } }
+  end
+  local vehicle = world:spawn("vehicles." .. name, { position = position or { 0, 1.6, 0 } })
+  return vehicle --[[@as nadir.Vehicle]]
+end
+
+for name, count in pairs(THRUSTERS) do
+  t.scenario(name .. " hovers, reaches its top speed, boosts, turns right and stops", function()
+    for _, rate in ipairs { 30, 240 } do
+      local world = nadir.world { rate = rate }
+      local vehicle = spawn(world, name)
+      local settings = vehicle.settings
+      world:run(3)
+      t.equal({ #vehicle.thrusters, #vehicle.hover.thrusters }, { count, count })
+      t.near(vehicle.hover.gap, vehicle.hover.height, 0.005)
+      t.near(vehicle.velocity, { 0, 0, 0 }, 0.02)
+
+      vehicle:drive { throttle = 1 }
+      world:run(15)
+      t.near(vehicle.velocity, { 0, 0, -settings.top_speed }, 0.1)
+      vehicle:drive { throttle = 1, boost = true }
+      world:run(10)
+      t.near(-vehicle.velocity.z, settings.top_speed * math.sqrt(settings.boost), 0.1)
+
+      vehicle:drive { throttle = 1, steer = 1 }
+      world:run(0.7)
+      t.less(1, vehicle.velocity.x)
+      t.less(vehicle.right.y, -0.02, "it leans into the turn")
+      vehicle:drive { brake = true }
+      world:run(8)
+      t.near(vehicle.velocity, { 0, 0, 0 }, 0.05)
+    end
+  end)
+end
+
+t.scenario("no two classes handle alike", function(world)
+  local traits, x = {}, 0
+  for name in pairs(THRUSTERS) do
+    x = x + 500
+    local vehicle = spawn(world, name, { x, 1.6, 0 })
+    vehicle:drive { throttle = 1 }
+    world:run(1)
+    local start = vehicle.velocity:length()
+    vehicle:drive { throttle = 0.4, steer = 0.6 }
+    world:run(8)
+    local speed = vehicle.velocity:length()
+    local slide = math.abs(vehicle.velocity:dot(vehicle.right)) / speed
+    traits[name] = { start, speed / vehicle.angular_velocity:length(), slide }
+  end
+  for name, own in pairs(traits) do
+    for other, theirs in pairs(traits) do
+      local differences = 0
+      for i = 1, 3 do
+        differences = differences + (math.abs(math.log(own[i] / theirs[i])) > 0.15 and 1 or 0)
+      end
+      t.ok(name == other or differences >= 2, name .. " and " .. other)
+    end
+  end
+end)
+
+t.scenario("a hard knock damages the nearest thruster, and a gentle one does not", function(world)
+  for speed, hurts in pairs { [3] = false, [30] = true } do
+    local racer = spawn(world, "racer", { speed * 10, 1.25, 0 })
+    world:body {
+      type = "static",
+      shape = nadir.box(1, 9, 1),
+      position = { speed * 10 + 0.9, 0, -3.5 },
+    }
+    racer.velocity = { 0, 0, -speed }
+    world:run(0.5)
+    t.less(-speed * 0.9, racer.velocity.z)
+    for i, thruster in ipairs(racer.thrusters) do
+      t.equal(thruster.health < 1, hurts and i == 2, i)
+    end
+  end
+end)
+
+for _, rate in ipairs { 30, 60, 120, 240 } do
+  local in_space = { rate = rate, gravity = { 0, 0, 0 } }
+  t.scenario(("each class laps a 30 m planet, at %d Hz"):format(rate), in_space, function(world)
+    require "planets.sphere"(world, { radius = 30 })
+    for name in pairs(THRUSTERS) do
+      local vehicle, turned = world:spawn("vehicles." .. name, { position = { 0, 31.6, 0 } }), 0
+      world:run(1)
+      vehicle:drive { throttle = (13 / vehicle.settings.top_speed) ^ 2 }
+      while turned < 2 * math.pi do
+        local before = vehicle.position:normalized()
+        world:step()
+        turned = turned + before:distance(vehicle.position:normalized())
+        t.near(vehicle.hover.gap, vehicle.hover.height, 0.15, name)
+        t.less(world.time, 200, name)
+      end
+      vehicle:destroy()
+    end
+  end)
+
+  for _, speed in ipairs { 18, 60 } do
+    local title = ("a magnetic racer takes a 10 m loop at %d m/s, at %d Hz"):format(speed, rate)
+    t.scenario(title, { rate = rate }, function(world)
+      local racer, touches, highest = spawn(world, "racer", { 0, 1.25, 8 }), 0, 0
+      local loop = nadir.loop { radius = 10, width = 8, thickness = 0.05, shift = 0 }
+      local body = world:body { type = "static", shape = loop, position = { 0, 0, 0 } }
+      world:on("contact", function()
+        touches = touches + 1
+      end)
+      -- With no shift the way in is shut, so the racer starts inside, at the bottom.
+      racer.position, racer.velocity = { 0, 1.35, 0 }, { 0, 0, -speed }
+      racer.rotation = quat.identity
+      local turned, way = 0, vec3(0, -1, 0)
+      while turned < 2 * math.pi do
+        racer:drive { throttle = racer.velocity:length() < speed and 1 or 0, boost = true }
+        world:step()
+        local outward = (racer.position - body.position - { 0, 10, 0 }) * { 0, 1, 1 }
+        turned, way = turned + way:distance(outward:normalized()), outward:normalized()
+        highest = math.max(highest, racer.position.y)
+        t.less(outward:length(), 10, "through it")
+        t.less(world.time, 6)
+      end
+      t.less(18, highest)
+      t.ok(speed > 18 or touches == 0, "touched")
+    end)
+  end
+end
+
+t.scenario("the cockpit camera rides in the hull, and the chase camera behind it", function()
+  local play = t.load "race"
+  local player = play.state.player
+  play.input:set("throttle", 1)
+  for _ = 1, 60 do
+    play.world:step()
+    play:update_camera(1 / 60)
+  end
+  t.less(5, (player.position - play.camera.position):dot(player.forward))
+  play.input:set("view", true)
+  play.world:step()
+  play:update_camera(1 / 60)
+  t.near(player.body:to_local(play.camera.position), { 0, 0.75, 0 }, 1e-4)
+  t.near(play.camera.rotation * { 0, 0, -1 }, player.forward, 1e-4)
+end)
+
+t.scenario("the test lab's controls change its ground", function()
+  local play = t.load "testlab"
+  local function press(action, value)
+    play.input:set(action, value or 1)
+    play.world:step()
+    play.input:set(action, 0)
+    play.world:step()
+  end
+  local function ground()
+    local over = play.state.pads[5].position + { 1.3, 9, 1.2 }
+    return play.world:raycast(over, { 0, -1, 0 }, 20, { layers = "ground" }).distance
+  end
+  press "pause_platform"
+  press "pause_terrain"
+  t.equal(play.state.platform.velocity, { 0, 0, 0 })
+  for _, action in ipairs { "axis", "depth", "scale", "resolution", "pause_terrain" } do
+    local before = ground()
+    press(action)
+    t.equal(ground() ~= before, action ~= "axis", action)
+  end
+  for _ = 1, 3 do
+    press("speed", -1)
+  end
+  local stopped = ground()
+  press "pause_platform"
+  press "platform_speed"
+  t.equal(ground(), stopped)
+  t.near(play.state.platform.velocity.y, 1.5, 0.05)
+end)

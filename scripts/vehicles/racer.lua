@@ -1,0 +1,31 @@
+-- Four strong thrusters and a magnet: the fastest, with the most grip, and it holds to walls.
+
+local hull = require "vehicles.hull"
+local nadir = require "nadir"
+
+local LIFT = 12000 -- N each: 12 g in all
+
+return nadir.vehicle {
+  extends = "vehicles.hovercraft",
+  body = {
+    shape = hull {
+      { 0.6, -0.25, -2 },
+      { 0.4, -0.05, -2 },
+      { 1, -0.25, 1.9 },
+      { 1, 0.1, 1.9 },
+      { 0.3, 0.45, 0.2 },
+      { 0.35, 0.5, 1.2 },
+    },
+    mass = 400,
+    color = "#e5432e",
+  },
+  thrusters = {
+    { at = { -0.55, -0.25, -1.6 }, max_force = LIFT },
+    { at = { 0.55, -0.25, -1.6 }, max_force = LIFT },
+    { at = { -0.9, -0.25, 1.6 }, max_force = LIFT },
+    { at = { 0.9, -0.25, 1.6 }, max_force = LIFT },
+    engine = { max_force = 12000 },
+  },
+  hover = { frequency = 2.6, magnetic = true },
+  settings = { top_speed = 48, braking = 32, grip = 8, most_grip = 36, turn_rate = 1.6 },
+}

@@ -1,0 +1,37 @@
+-- One thruster ahead and two behind. Its tail is loose, and a touch of brake lets it drift.
+
+local hull = require "vehicles.hull"
+local nadir = require "nadir"
+
+local Trike = nadir.vehicle {
+  extends = "vehicles.hovercraft",
+  body = {
+    shape = hull {
+      { 0.15, -0.25, -1.9 },
+      { 0.1, 0, -1.9 },
+      { 1.2, -0.25, 1.4 },
+      { 1.1, 0.05, 1.4 },
+      { 0.25, 0.55, 0.8 },
+    },
+    mass = 280,
+    color = "#3fb56a",
+  },
+  thrusters = {
+    { at = { 0, -0.25, -1.6 } },
+    { at = { -1, -0.25, 1.2 } },
+    { at = { 1, -0.25, 1.2 } },
+    engine = { max_force = 6700 },
+  },
+  settings = { top_speed = 36, braking = 18, grip = 3, most_grip = 20, turn_rate = 2, drift = 0.6 },
+}
+
+---@param self nadir.Vehicle
+---@return number rate
+---@return number most
+function Trike.grip(self)
+  local settings = self.settings
+  local left = 1 - settings.drift * self.controls.brake
+  return settings.grip * left, settings.most_grip * left
+end
+
+return Trike

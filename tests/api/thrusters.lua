@@ -1,0 +1,368 @@
+-- Thrusters, the PID, and what the hover rig does beside its figures.
+
+local hovering = require "hovering"
+local nadir = require "nadir"
+local support = require "support"
+local t = require "nadir.test"
+
+local vec3, quat, refuses, craft, CORNERS =
+  nadir.vec3, nadir.quat, support.refuses, hovering.craft, hovering.CORNERS
+
+local function at_each_rate(name, fn)
+  t.scenario(name, function()
+    for _, rate in ipairs(hovering.RATES) do
+      local ok, message = pcall(fn, nadir.world { rate = rate })
+      t.ok(ok, ("%s [%d Hz]"):format(message, rate))
+    end
+  end)
+end
+
+local function run_held(world, seconds, body, each)
+  world:run(seconds, function()
+    hovering.hold(body)
+    if each then
+      each()
+    end
+  end)
+end
+
+t.scenario(
+  "a thruster pushes with throttle times health times its force, and turns with its body",
+  support.SPACE,
+  function(world)
+    local body = world:body {
+      shape = nadir.sphere(1),
+      mass = 10,
+      rotation = quat.axis_angle({ 0, 1, 0 }, math.pi / 2),
+      angular_drag = 0,
+    }
+    local engine =
+      body:thruster { name = "engine", at = { 0, 0, 1 }, direction = { 0, 0, -3 }, max_force = 200 }
+    world:run(1)
+    t.equal(
+      { body.velocity, engine.force, engine.throttle, engine.health, world:find "engine" },
+      { vec3(0, 0, 0), 0, 0, 1, engine }
+    )
+    engine.throttle, engine.health = 0.5, 0.4
+    world:run(1)
+    t.near(engine.force, 40, 1e-4)
+    t.near(body.velocity, { -4, 0, 0 }, 1e-3)
+    engine.at = { 0.5, 0, 0 }
+    world:step()
+    t.near(body.angular_velocity, { 0, 40 * 0.5 / (0.4 * 10) / 60, 0 }, 1e-5)
+    body:destroy()
+    t.equal({ engine.valid, world:find "engine" }, { false })
+  end
+)
+
+t.scenario("a PID has no first kick, no kick from a new target, and no windup", function()
+  local pid = nadir.pid { p = 2, d = 5 }
+  t.equal(
+    { pid:update(3, 1, 0.01), pid:update(10, 1, 0.01), pid:update(10, 1.5, 0.25) },
+    { 4, 18, 7 }
+  )
+  pid:reset()
+  t.equal(pid:update(0, -1, 0.01), 2)
+
+  pid = nadir.pid { p = 1, i = 4, min = -2, max = 2 }
+  for _ = 1, 1000 do
+    t.less(pid:update(1, 0, 0.1), 2 + 1e-12)
+  end
+  t.equal(pid.integral, 1)
+  t.less(pid:update(1, 2.5, 0.001), 0, "it comes off its limit at once")
+end)
+
+t.scenario("a PID gives the same at any time step", function()
+  for _, rate in ipairs(hovering.RATES) do
+    local pid, output = nadir.pid { p = 1, i = 2, d = 3 }, nil
+    for step = 0, 2 * rate do
+      output = pid:update(0, -step / rate, 1 / rate) -- The error is t.
+    end
+    t.near(output, 2 + 2 * (2 * 2 / 2) + 3, 1e-9, rate)
+  end
+end)
+
+at_each_rate(
+  "a small step of height is followed as a critically damped spring of 2 Hz",
+  function(world)
+    support.floor(world)
+    local rig = craft(world, CORNERS, { 0, 1, 0 })
+    rig.hover.height = 1.1
+    world:run(0.5, function()
+      local phase = 4 * math.pi * world.time
+      t.near(rig.body.position.y - 0.25, 1.1 - 0.1 * (1 + phase) * math.exp(-phase), 0.004)
+    end)
+    world:run(2)
+    for _, thruster in ipairs(rig.thrusters) do
+      t.near(thruster.force, 400 * 9.81 / 4, 0.5)
+      t.near(thruster.max_force, 6 * 400 * 9.81 / 4, 0.01)
+      t.near(thruster.throttle, 1 / 6, 1e-4)
+    end
+    t.near(rig.hover.gap, 1.1, 1e-4)
+  end
+)
+
+at_each_rate("independent thrusters hold any layout level, and follow a slope", function(world)
+  local turn = quat.axis_angle({ 1, 0, 0 }, 0.2)
+  world:body {
+    type = "static",
+    shape = nadir.box(200, 1, 200),
+    rotation = turn,
+    position = turn * { 0, -0.5, 0 },
+  }
+  for i = 3, 5 do
+    local rig = craft(world, hovering.LAYOUTS[i], { 10 * i, 2, 0 }, { mode = "independent" })
+    run_held(world, 3, rig.body)
+    t.near(rig.body.up, turn * { 0, 1, 0 }, 1e-3)
+    t.near(rig.hover.ground_normal, turn * { 0, 1, 0 }, 1e-3)
+    for _, thruster in ipairs(rig.thrusters) do
+      t.near(thruster.gap, 1, 0.005)
+    end
+    rig.body:destroy()
+  end
+end)
+
+at_each_rate(
+  "with the stabiliser off, a lost thruster's corner sags; with it on, it does not",
+  function(world)
+    local noise = nadir.perlin(3)
+    local function heights(x, z)
+      return 2.1 * noise((x + 3 * world.time) / 10, (z + 3 * world.time) / 10)
+    end
+    local shape = nadir.heightfield { columns = 9, rows = 9, cell = 1, heights = heights }
+    world:body { type = "static", shape = shape }
+    world:set_collision("default", "default", false)
+    local rigs = {
+      craft(world, CORNERS, { 0, 1.3, 0 }, { stabiliser = false }),
+      craft(world, CORNERS, { 0, 1.3, 0 }),
+    }
+    local sags, ticks = { 0, 0 }, 0
+    world:run(12, function()
+      shape:set_heights(heights)
+      ticks = ticks + (world.time > 4 and 1 or 0)
+      for i, rig in ipairs(rigs) do
+        hovering.hold(rig.body)
+        rig.thrusters[1].health = world.time > 2 and 0 or 1
+        sags[i] = sags[i]
+          + (world.time > 4 and math.min(rig.thrusters[4].gap, 3) - rig.thrusters[1].gap or 0)
+      end
+    end)
+    t.less(0.3, sags[1] / ticks)
+    t.near(sags[2] / ticks, 0, 0.02)
+    t.equal(rigs[1].thrusters[1].force, 0)
+  end
+)
+
+at_each_rate("the integrator carries cargo that would otherwise press it down", function(world)
+  support.floor(world)
+  local rigs = {}
+  for i, fields in ipairs { {}, { integrator = true }, { integrator = true, mode = "independent" } } do
+    rigs[i] = craft(world, CORNERS, { 10 * i, 1, 0 }, fields)
+    world:body { shape = nadir.box(1, 0.5, 1), mass = 400, position = { 10 * i, 1.76, 0 } }
+  end
+  world:run(8)
+  t.less(rigs[1].hover.gap, 0.95)
+  t.near(rigs[2].hover.gap, 1, 0.002)
+  t.near(rigs[3].hover.gap, 1, 0.002)
+end)
+
+at_each_rate(
+  "in the air it levels itself, even from upside down, and lands upright",
+  function(world)
+    support.floor(world)
+    local rig = craft(world, hovering.LAYOUTS[1], { 0, 20, 0 })
+    rig.body.rotation = quat.axis_angle({ 0, 0, 1 }, math.pi)
+    world:run(1.2)
+    t.equal({ rig.hover.grounded, rig.hover.gap, rig.thrusters[1].force }, { false, math.huge, 0 })
+    t.near(rig.body.up, { 0, 1, 0 }, 0.01)
+    t.near(rig.body.velocity.y, -9.81 * 1.2, 1e-3)
+  end
+)
+
+at_each_rate(
+  "a magnetic rig parks on a wall and hangs from a ceiling, and a plain one falls",
+  function(world)
+    world:body { type = "static", shape = nadir.box(100, 100, 100), position = { 50, 50, 0 } }
+    for i, up in ipairs { vec3(-1, 0, 0), vec3(0, -1, 0) } do
+      local place = (i == 1 and vec3(0, 50, 0) or vec3(50, 0, 0)) + up * 1.25
+      for z, magnetic in ipairs { true, false } do
+        local rig = craft(world, CORNERS, { 0, 0, 0 }, { magnetic = magnetic })
+        rig.body.position, rig.body.rotation =
+          place + { 0, 0, 10 * z }, quat.between({ 0, 1, 0 }, up)
+        world:run(2)
+        t.equal(rig.body.position:distance(place + { 0, 0, 10 * z }) < 0.01, magnetic, up)
+      end
+    end
+  end
+)
+
+at_each_rate("it weighs on dynamic ground, light or heavy, unless told not to", function(world)
+  for i, case in ipairs { { 2000, true }, { 40, true }, { 2000, false } } do
+    local raft = world:body {
+      shape = nadir.box(6, 0.5, 8),
+      mass = case[1],
+      position = { 20 * i, -0.25, 0 },
+      layer = "ground",
+      gravity_scale = 0,
+      lock_rotation = true,
+      drag = 4000 / case[1],
+    }
+    local rig = craft(world, CORNERS, { 20 * i, 1, 0 }, { push_ground = case[2] })
+    world:run(12, function()
+      raft:add_force { 0, -10000 * (raft.position.y + 0.25), 0 }
+    end)
+    t.near(raft.position.y + 0.25, case[2] and -400 * 9.81 / 10000 or 0, 0.005, i)
+    t.near(rig.hover.gap, 1, 0.005, i)
+    t.equal(rig.hover.ground, raft)
+  end
+end)
+
+t.scenario(
+  "it sees only its ground layers, rises off the ground, and banks as asked",
+  function(world)
+    support.floor(world)
+    world:body {
+      type = "static",
+      shape = nadir.box(9, 0.5, 9),
+      position = { 20, 0.25, 0 },
+      layer = "weed",
+    }
+    local blind, seeing =
+      craft(world, CORNERS, { 20, 2, -2.2 }),
+      craft(world, CORNERS, { 20, 2, 2.2 }, { ground_layers = { "weed" } })
+    local parked = craft(world, CORNERS, { 0, 0, 0 }, { enabled = false, height = 4 })
+    world:run(2)
+    t.near(blind.body.position.y, 1.25, 1e-3)
+    t.near(seeing.body.position.y, 1.75, 1e-3)
+    t.near(parked.body.position.y, 0.25, 1e-3)
+    parked.hover.enabled, parked.hover.bank, parked.hover.pitch = true, 0.2, 0.1
+    run_held(world, 4, parked.body)
+    t.near(parked.hover.gap, 4, 0.01)
+    t.near(parked.body.right.y, -math.sin(0.2), 0.01)
+    t.near(parked.body.forward.y, math.sin(0.1), 0.01)
+  end
+)
+
+t.scenario("sixty thrusters, off centre and at several heights, hold it as four do", function(world)
+  support.floor(world)
+  local body, list =
+    world:body {
+      shape = nadir.box(2, 0.5, 4),
+      position = { 0, 3, 0 },
+      center_of_mass = { 0.3, 0, -0.5 },
+    }, {}
+  for i = 1, 60 do
+    list[i] =
+      { at = { 2 * math.random() - 1, i % 2 == 0 and -0.35 or -0.15, 3 * math.random() - 1 } }
+  end
+  local hover = body:hover { thrusters = list }
+  run_held(world, 2, body)
+  t.near(body.position.y, 1.25, 1e-3)
+  t.near(body.up, { 0, 1, 0 }, 1e-3)
+  for i, thruster in ipairs(hover.thrusters) do
+    if i % 3 == 0 then
+      thruster:destroy()
+    end
+  end
+  run_held(world, 2, body)
+  t.equal(#hover.thrusters, 40)
+  t.near(hover.gap, 1, 1e-3)
+  local first = hover.thrusters[1]
+  hover:destroy()
+  world:step()
+  t.equal({ first.force, first.hover }, { 0 })
+end)
+
+t.scenario("a snapshot holds thrusters, rigs and what the integrator has learnt", function(world)
+  support.floor(world)
+  local rig = craft(world, CORNERS, { 0, 1, 0 }, { integrator = true })
+  world:body { shape = nadir.box(1, 0.5, 1), mass = 300, position = { 0.2, 1.8, 0 } }
+  world:run(0.7)
+  local start = world:snapshot()
+  world:run(1)
+  local hash = world:hash()
+  rig.thrusters[2].health = 0.2
+  rig.body:destroy()
+  world:restore(start)
+  t.equal({ rig.hover.thrusters, rig.thrusters[2].health }, { rig.thrusters, 1 })
+  world:run(1)
+  t.equal(world:hash(), hash)
+end)
+
+t.scenario("bad thrusters, rigs and PIDs are refused by name", function(world)
+  local floor, rig, other =
+    support.floor(world), craft(world, CORNERS, { 0, 1, 0 }), craft(world, CORNERS, { 9, 1, 0 })
+  local body, spare = rig.body, rig.body:thruster { at = { 0, 0, 0 } }
+  -- stylua: ignore
+  for text, fn in pairs {
+    ["needs the place that it is mounted"] = function() body:thruster {} end,
+    ["direction"] = function() body:thruster { at = { 0, 0, 0 }, direction = { 0, 0, 0 } } end,
+    ["max_force must be above 0"] = function() spare.max_force = -1 end,
+    ["throttle must be from 0 to 1"] = function() spare.throttle = 1.5 end,
+    ["health must be finite"] = function() spare.health = 0 / 0 end,
+    ["'force' is read-only"] = function() spare.force = 1 end,
+    ["only a dynamic body"] = function() floor:thruster { at = { 0, 0, 0 } } end,
+    ["needs thrusters"] = function() body:hover {} end,
+    ["at least one"] = function() body:hover { thrusters = {} } end,
+    ["thruster 1 is on another body"] = function() body:hover { thrusters = other.thrusters } end,
+    ["thruster 2 is driven by another rig"] = function() body:hover { thrusters = { spare, rig.thrusters[1] } } end,
+    ["thruster 2 is listed twice"] = function() body:hover { thrusters = { spare, spare } } end,
+    ["must be a thruster, got number"] = function() body:hover { thrusters = { 1 } } end,
+    ["did you mean 'stabiliser'"] = function() body:hover { thrusters = { spare }, stabilizer = 0 } end,
+    ["range (3) must be more than height (5)"] = function() rig.hover.height = 5 end,
+    ["unknown mode"] = function() rig.hover.mode = "solo" end,
+    ["min (2) must not be above max (1)"] = function() nadir.pid { min = 2, max = 1 } end,
+    ["dt must be above 0"] = function() nadir.pid({}):update(1, 0, 0) end,
+    ["did you mean 'height'"] = function() nadir.vehicle { hover = { hieght = 1 } } end,
+    ["thrusters must be a list"] = function() nadir.vehicle { thrusters = { [2] = { at = { 0, 0, 0 } } } } end,
+    ["to push upward"] = function() world:spawn(nadir.vehicle { body = { shape = nadir.box(1, 1, 1) }, hover = {} }) end,
+  } do
+    refuses(text, fn)
+  end
+  t.equal({ spare.hover, #world:bodies() }, { nil, 3 })
+end)
+
+t.scenario(
+  "a reload adds, moves and removes a class's thrusters, and they keep their health",
+  function()
+    local places, height = { -1, 1 }, 1
+    local play = t.load {
+      build = function(world, state)
+        support.floor(world)
+        local list = { engine = { at = { 0, 0, 2 }, direction = { 0, 0, -1 } } }
+        for i, z in ipairs(places) do
+          list[i] = { at = { 0, -0.25, z } }
+        end
+        local base = nadir.vehicle {
+          body = { shape = nadir.box(2, 0.5, 4) },
+          thrusters = list,
+          hover = { frequency = 3 },
+        }
+        state.car = world:spawn(
+          nadir.vehicle { extends = base, hover = { height = height } },
+          { position = { 0, 1, 0 } }
+        )
+        state.rig = craft(world, { { 0, places[1] }, { 0, 1 } }, { 9, 1, 0 }, { height = height })
+      end,
+    }
+    local car, rig = play.state.car, play.state.rig
+    local first, second, hover = car.thrusters[1], car.thrusters[2], car.hover
+    first.health, rig.thrusters[1].health = 0.5, 0.5
+    play:run(1)
+    places, height = { -1.5, 1, 0 }, 2
+    play:reload()
+    play:run(2)
+    t.equal(
+      { car.hover, car.thrusters[1], first.health, first.at.z, #hover.thrusters, hover.frequency },
+      { hover, first, 0.5, -1.5, 3, 3 }
+    )
+    t.equal(
+      { play.state.rig.hover, rig.thrusters[1].health, rig.thrusters[1].at.z },
+      { rig.hover, 0.5, -1.5 }
+    )
+    t.near(hover.gap + rig.hover.gap, 4, 1e-3)
+    places = { 0 }
+    play:reload()
+    t.equal({ second.valid, hover.thrusters, car.thrusters.engine.hover }, { false, { first } })
+  end
+)

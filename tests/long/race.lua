@@ -1,0 +1,60 @@
+-- The race, from start to finish.
+
+local t = require "nadir.test"
+
+for _, rate in ipairs { 30, 60, 120, 240 } do
+  t.scenario(
+    ("every computer driver finishes three laps unaided, at %d Hz"):format(rate),
+    { rate = rate, threads = 1 },
+    function()
+      local play, upside_down, airborne = t.load "race", {}, {}
+      local entries = play.state.entries
+      play:run(120, function()
+        for i, entry in ipairs(play.world.tick % 4 == 0 and entries or {}) do
+          upside_down[i] = upside_down[i] or entry.vehicle.up.y < -0.9
+          airborne[i] = airborne[i] or not entry.vehicle.hover.grounded and play.world.time > 1
+        end
+      end)
+      t.equal(#entries, 6)
+      for i = 1, 5 do
+        local entry = entries[i]
+        t.equal(
+          { #entry.laps >= 3, entry.rescues, upside_down[i], airborne[i] },
+          { true, 0, true, true },
+          entry.vehicle.name
+        )
+        t.near(entry.laps[2], entry.laps[3], 3, entry.vehicle.name)
+      end
+      t.equal(entries[6].laps, {}, "the player has not moved")
+    end
+  )
+end
+
+t.scenario("a lap that misses a checkpoint does not count, and the lost are put back", function()
+  local play = t.load "race"
+  local entry = play.state.entries[6]
+  local start, finish = entry.vehicle.position, play.world:find "checkpoint 1"
+  for _ = 1, 2 do
+    entry.vehicle.position = start
+    play.input:set("throttle", 1)
+    play:run(1.5)
+  end
+  t.equal({ entry.checkpoint, entry.laps }, { 2, {} })
+  play.input:set("throttle", 0)
+  entry.vehicle.position = start + { 60, 0, 0 }
+  play:run(2)
+  t.near(entry.vehicle.position, finish.position, 12)
+  t.equal(entry.rescues, 1)
+end)
+
+t.scenario("ten reloads of the race or the test lab change nothing", function()
+  for _, name in ipairs { "race", "testlab" } do
+    local plain, reloaded = t.load(name), t.load(name)
+    for _ = 1, 10 do
+      plain:run(0.7)
+      reloaded:run(0.7)
+      reloaded:reload()
+    end
+    t.equal(reloaded.world:hash(), plain.world:hash(), name)
+  end
+end)
