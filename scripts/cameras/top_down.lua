@@ -44,7 +44,7 @@ function TopDown.turn_to(self, target, dt)
   local up = target.up
   local rotation = self.spin and rotation_of(self.spin * dt) * self.rotation
     or quat.look(-up, target.forward)
-  local own_up = rotation * { 0, 0, 1 }
+  local own_up = rotation * vec3(0, 0, 1)
   if not self.spin or own_up:dot(up) < 0.7 or dt <= 0 then -- It has been teleported.
     self.rotation, self.spin = quat.between(own_up, up) * rotation, vec3(0, 0, 0)
     return

@@ -139,7 +139,8 @@ return {
       rig:hold({ crouch = true }, 0)
       rig:place(rig.lanes.tunnel.top)
       rig:hold({}, 0.5)
-      return { measured = rig.character.crouching, sheet = f.height > f.crouch_height + 0.01 or nil }
+      local sheet = f.height > f.crouch_height + 0.01 or nil
+      return { measured = rig.character.crouching, sheet = sheet }
     end,
   },
 }

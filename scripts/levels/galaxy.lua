@@ -153,7 +153,7 @@ function level.build(world, state)
   )
   state.stop, state.havens, state.gizmos =
     state.stop or 1, state.havens or {}, state.gizmos or false
-  respawn(world, state.player, state.havens)
+  respawn(world, state.player --[[@as nadir.Character]], state.havens)
 end
 
 ---@param state table
@@ -164,8 +164,9 @@ function level.step(_, state, _, input)
     state.stop = (state.stop - 1 + input:value "travel") % #state.stops + 1
     local player, stop = state.player, state.stops[state.stop]
     local place = stop.body:to_world(stop.offset)
-    local up = -player.world:gravity_at(place + (place - stop.body.position):normalized() * 0.5)
-    player.rotation = quat.between(UP, up:normalized(UP))
+    local outward = vec3(place - stop.body.position):normalized()
+    local gravity = player.world:gravity_at(place + outward / 2)
+player.rotation = quat.between(UP, -gravity:normalized(-UP))
     player.position, player.velocity = place + player.up * 0.3, { 0, 0, 0 }
   end
 end

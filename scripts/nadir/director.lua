@@ -61,8 +61,9 @@ local function fault_of(name, value, usual)
     return not is_vector and "a vec3 or {x, y, z}"
       or name == "up" and vector:length() == 0 and "a direction"
   end
+  local is_bad_fov = name == "fov_deg" and type(value) == "number" and (value < 1 or value > 179)
   return name == "rotation" and value and native.type(value) ~= "quat" and "a quat"
-    or name == "fov_deg" and type(value) == "number" and (value < 1 or value > 179) and "from 1 to 179"
+    or is_bad_fov and "from 1 to 179"
     or type(usual) == "number" and usual > 0 and value < 0 and "0 or more"
 end
 

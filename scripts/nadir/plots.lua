@@ -71,9 +71,9 @@ function plots.add(draw, name, value, options)
   chart.min, chart.max = options.min or chart.min, options.max or chart.max
   local series = chart.series[name]
   if not series then
-    series = { name = name, times = {}, values = {}, count = 0 }
+    local color = COLORS[#chart.series % #COLORS + 1]
+    series = { name = name, color = color, times = {}, values = {}, count = 0, frame = 0 }
     chart.series[name], chart.series[#chart.series + 1] = series, series
-    series.color = COLORS[(#chart.series - 1) % #COLORS + 1]
   end
   series.color, series.frame = options.color or series.color, board.frame
   local last = series.times[(series.count - 1) % SAMPLES + 1]

@@ -26,7 +26,8 @@ return function(world, options)
     for i = 0, (CELLS + 1) * (CELLS + 1) - 1 do
       local column, row = i % (CELLS + 1), i // (CELLS + 1)
       -- Whole numbers, so that two faces agree exactly on the points that they share.
-      local x, y, z = (turn * vec3(2 * column - CELLS, CELLS, 2 * row - CELLS) + { 0.5, 0.5, 0.5 }):unpack()
+      local on_cube = turn * vec3(2 * column - CELLS, CELLS, 2 * row - CELLS)
+      local x, y, z = (on_cube + { 0.5, 0.5, 0.5 }):unpack()
       table.insert(vertices, surface(vec3(x // 1, y // 1, z // 1)))
       if column < CELLS and row < CELLS then
         local a, b = #vertices, #vertices + CELLS + 1

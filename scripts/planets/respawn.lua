@@ -35,6 +35,7 @@ return function(world, character, memory)
   world:on("lost_in_space", function(event)
     if event.character == character then
       local haven = memory.last and memory.last.ground.valid and memory.last or memory.start
+      ---@cast haven planets.Haven
       local ground = haven.ground
       character.rotation = ground and ground.rotation * haven.rotation or haven.rotation
       character.position = ground and ground:to_world(haven.position) or haven.position

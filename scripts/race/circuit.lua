@@ -42,8 +42,13 @@ local FROM_JUMP = {
 ---@param section string
 local function extend(line, frames, section)
   for i = 1, #frames - 1 do
-    line[#line + 1] =
-      { position = frames[i].position, rotation = frames[i].rotation, section = section }
+    line[#line + 1] = {
+      position = frames[i].position,
+      rotation = frames[i].rotation,
+      section = section,
+      length = 0,
+      bend = vec3(0, 0, 0),
+    }
   end
 end
 

@@ -127,7 +127,7 @@ t.scenario("orbit looks at the character from its distance, with the local up", 
     local sight = player.position + player.up * 1.45 - play.camera.position
     t.near(play.camera.rotation * { 0, 0, -8 }, sight, 1e-3)
     t.near(sight:dot(player.up), -8 * math.sin(math.rad(30)), 1e-3)
-    t.near((play.camera.rotation * { 1, 0, 0 }):dot(player.up), 0, 1e-4)
+    t.near(player.up:dot(play.camera.rotation * vec3(1, 0, 0)), 0, 1e-4)
   end
 end)
 

@@ -12,30 +12,30 @@ function t.scenario(name, fn) end
 
 ---Passes for anything but `false` and `nil`.
 ---@param value any
----@param label string?
+---@param label any
 function t.ok(value, label) end
 
 ---Plain tables are compared by their contents, and a vec3 equals the list of its components.
 ---@param actual any
 ---@param expected any
----@param label string?
+---@param label any
 function t.equal(actual, expected, label) end
 
 ---For vectors, the tolerance is a distance. NaN is near nothing.
 ---@param actual number|nadir.Vector
 ---@param expected number|nadir.Vector
 ---@param tolerance number
----@param label string?
+---@param label any
 function t.near(actual, expected, tolerance, label) end
 
 ---@param a number
 ---@param b number
----@param label string?
+---@param label any
 function t.less(a, b, label) end
 
 ---@param fn function
 ---@param pattern string? a Lua pattern that the message must hold
----@param label string?
+---@param label any
 ---@return any message
 function t.raises(fn, pattern, label) end
 
