@@ -166,7 +166,7 @@ function level.step(_, state, _, input)
     local place = stop.body:to_world(stop.offset)
     local outward = vec3(place - stop.body.position):normalized()
     local gravity = player.world:gravity_at(place + outward / 2)
-player.rotation = quat.between(UP, -gravity:normalized(-UP))
+    player.rotation = quat.between(UP, gravity:normalized { 0, -1, 0 } * -1)
     player.position, player.velocity = place + player.up * 0.3, { 0, 0, 0 }
   end
 end
