@@ -21,6 +21,8 @@ enum {
     DAMPING,
     BANK,
     PITCH,
+    STRENGTH,
+    DOWNFORCE,
     STABILISER,
     MAGNETIC,
     ENABLED,
@@ -32,9 +34,9 @@ enum {
 };
 
 static const char *const field_names[] = {
-    "height",        "range",     "frequency", "damping",    "bank",        "pitch",
-    "stabiliser",    "magnetic",  "enabled",   "integrator", "push_ground", "mode",
-    "ground_layers", "thrusters", "name",      NULL,
+    "height",      "range",     "frequency",     "damping",   "bank",    "pitch",
+    "strength",    "downforce", "stabiliser",    "magnetic",  "enabled", "integrator",
+    "push_ground", "mode",      "ground_layers", "thrusters", "name",    NULL,
 };
 
 static nd_hover handle_of(nd_body handle) {
@@ -52,8 +54,8 @@ static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
 static const script_part_kind hover_kind = {SCRIPT_HOVER, "hover", is_valid, destroy};
 
 static float *number_in(nd_hover_settings *s, int which) {
-    return (float *[]){&s->height, &s->range, &s->frequency,  &s->damping,
-                       &s->bank,   &s->pitch, &s->stabiliser, &s->magnet}[which];
+    return (float *[]){&s->height, &s->range,    &s->frequency, &s->damping,    &s->bank,
+                       &s->pitch,  &s->strength, &s->downforce, &s->stabiliser, &s->magnet}[which];
 }
 
 static bool *flag_in(nd_hover_settings *s, int which) {
@@ -287,6 +289,8 @@ void script_open_hover(lua_State *L) {
         {"damping", get_setting, set_setting, DAMPING},
         {"bank", get_setting, set_setting, BANK},
         {"pitch", get_setting, set_setting, PITCH},
+        {"strength", get_setting, set_setting, STRENGTH},
+        {"downforce", get_setting, set_setting, DOWNFORCE},
         {"stabiliser", get_setting, set_setting, STABILISER},
         {"magnetic", get_setting, set_setting, MAGNETIC},
         {"enabled", get_setting, set_setting, ENABLED},

@@ -16,10 +16,17 @@
 // A direction in which the hits spread by less than this share of the hull's size has no slope.
 #define LEAST_SPREAD 1e-2f
 
+// Rays on either side of a ledge look like a steep slope. So the fitted slope may differ from those
+// of the surfaces that were hit by no more than this.
+#define SLOPE_MARGIN 0.1f
+// And the plane is never more than this share of the rig's height under the nearest of them.
+#define MOST_DIP 0.3f
+
 typedef struct reading {
     uint32_t body; // Or ND_NONE.
     float gap, rate;
     nd_vec3 velocity; // Of the ground.
+    nd_vec3 slope;    // Of the gap, along X and Z, going by the normal.
 } reading;
 
 // The sums of a least-squares fit of two values, over x and z.
@@ -27,6 +34,7 @@ typedef struct sums {
     float count, x, z, xx, xz, zz;
     nd_vec3 gap, rate; // Each value times 1, x and z.
     nd_vec3 velocity;
+    nd_bounds slopes;
     reading nearest;
 } sums;
 
@@ -48,7 +56,7 @@ static reading read_ground(const nd_scene *scene, const nd_rig *rig, nd_vec3 at,
             theirs = nd_add(nd_rigid_velocity(ground, point), morph);
     return (reading){hit.body, gap + nd_dot(morph, hit.normal) / facing * scene->dt,
                      nd_dot(nd_sub(nd_rigid_velocity(body, point), theirs), hit.normal) / facing,
-                     theirs};
+                     theirs, nd_scale(nd_unrotate(body->pose.rotation, hit.normal), 1 / facing)};
 }
 
 // `offset` is from the middle of the mounts. A mount that is higher than that has more gap to show.
@@ -65,11 +73,12 @@ static void add_reading(sums *s, nd_vec3 offset, reading r) {
     s->zz += offset.z * offset.z;
     s->gap = nd_add_scaled(s->gap, terms, r.gap - offset.y);
     s->rate = nd_add_scaled(s->rate, terms, r.rate);
+    s->slopes = nd_bounds_include(s->slopes, r.slope);
     s->velocity = nd_add(s->velocity, r.velocity);
     s->nearest = r.gap < s->nearest.gap ? r : s->nearest;
 }
 
-static nd_fit fit(const sums *s, nd_vec3 value, nd_vec3 size) {
+static nd_fit fit(const sums *s, nd_vec3 value, nd_vec3 size, nd_bounds slopes) {
     float x = s->x / s->count, z = s->z / s->count;
     float xx = s->xx - x * s->x + LEAST_SPREAD * LEAST_SPREAD * size.x * size.x,
           zz = s->zz - z * s->z + LEAST_SPREAD * LEAST_SPREAD * size.z * size.z,
@@ -79,8 +88,21 @@ static nd_fit fit(const sums *s, nd_vec3 value, nd_vec3 size) {
     if (determinant > 0) {
         result = (nd_fit){0, (vx * zz - vz * xz) / determinant, (vz * xx - vx * xz) / determinant};
     }
+    result.along_x = nd_clamp(result.along_x, slopes.low.x, slopes.high.x);
+    result.along_z = nd_clamp(result.along_z, slopes.low.z, slopes.high.z);
     result.middle = value.x / s->count - result.along_x * x - result.along_z * z;
     return result;
+}
+
+// The gap that one reading would give at the middle, on a plane with these slopes.
+static float carried_to_middle(nd_fit plane, nd_vec3 offset, float gap) {
+    return gap - offset.y - plane.along_x * offset.x - plane.along_z * offset.z;
+}
+
+static nd_vec3 corner_of(nd_bounds hull, int corner, float y) {
+    nd_vec3 size = nd_bounds_size(hull), center = nd_lerp(hull.low, hull.high, 0.5f);
+    return (nd_vec3){center.x + size.x * CORNER_SHARE * (corner & 1 ? 0.5f : -0.5f), y,
+                     center.z + size.z * CORNER_SHARE * (corner & 2 ? 0.5f : -0.5f)};
 }
 
 nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_hangar *hangar, nd_rig *rig,
@@ -92,7 +114,7 @@ nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_hangar *hangar, nd_rig
     for (uint32_t i = rig->first; i != ND_NONE; i = thrusters[i].next) {
         plane.middle = nd_add_scaled(plane.middle, thrusters[i].settings.at, 1 / (float)rig->count);
     }
-    sums s = {.nearest = {ND_NONE, .gap = INFINITY}};
+    sums s = {.slopes = ND_EMPTY_BOUNDS, .nearest = {ND_NONE, .gap = INFINITY}};
     for (uint32_t i = rig->first; i != ND_NONE; i = thrusters[i].next) {
         reading r = read_ground(scene, rig, thrusters[i].settings.at, up);
         add_reading(&s, nd_sub(thrusters[i].settings.at, plane.middle), r);
@@ -101,12 +123,12 @@ nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_hangar *hangar, nd_rig
         *rates++ = r.rate;
     }
     nd_bounds hull = body->settings.shape->bounds;
-    nd_vec3 size = nd_bounds_size(hull), center = nd_lerp(hull.low, hull.high, 0.5f);
+    float corner_gaps[4];
     for (int corner = 0; corner < 4; corner++) {
-        nd_vec3 at = {center.x + size.x * CORNER_SHARE * (corner & 1 ? 0.5f : -0.5f),
-                      plane.middle.y,
-                      center.z + size.z * CORNER_SHARE * (corner & 2 ? 0.5f : -0.5f)};
-        add_reading(&s, nd_sub(at, plane.middle), read_ground(scene, rig, at, up));
+        nd_vec3 at = corner_of(hull, corner, plane.middle.y);
+        reading r = read_ground(scene, rig, at, up);
+        add_reading(&s, nd_sub(at, plane.middle), r);
+        corner_gaps[corner] = r.gap;
     }
 
     nd_hover_state *state = &rig->state;
@@ -118,8 +140,19 @@ nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_hangar *hangar, nd_rig
             nd_normalize_or(nd_scale(body->gravity, -body->settings.gravity_scale), up);
         return plane;
     }
-    plane.gap = fit(&s, s.gap, size);
-    plane.rate = fit(&s, s.rate, size);
+    plane.gap = fit(&s, s.gap, nd_bounds_size(hull), nd_bounds_grow(s.slopes, SLOPE_MARGIN));
+    plane.rate =
+        fit(&s, s.rate, nd_bounds_size(hull), (nd_bounds){nd_splat(-FLT_MAX), nd_splat(FLT_MAX)});
+    float least = FLT_MAX;
+    for (int corner = 0; corner < 4; corner++) {
+        nd_vec3 offset = nd_sub(corner_of(hull, corner, plane.middle.y), plane.middle);
+        least = nd_min(least, carried_to_middle(plane.gap, offset, corner_gaps[corner]));
+    }
+    for (uint32_t i = rig->first; i != ND_NONE; i = thrusters[i].next) {
+        nd_vec3 offset = nd_sub(thrusters[i].settings.at, plane.middle);
+        least = nd_min(least, carried_to_middle(plane.gap, offset, thrusters[i].gap));
+    }
+    plane.gap.middle = nd_min(plane.gap.middle, least + MOST_DIP * rig->settings.height);
     state->gap = plane.gap.middle;
     state->ground_normal =
         nd_rotate(body->pose.rotation,

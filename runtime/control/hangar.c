@@ -3,8 +3,7 @@
 
 #include "digest.h"
 
-// By default a rig can lift this many times its weight, under no less gravity than this.
-#define LIFT_WEIGHTS 6.0f
+// A default force goes by a weight under no less gravity than this.
 #define LEAST_GRAVITY 9.81f
 
 void nd_hangar_free(nd_hangar *hangar) {
@@ -126,9 +125,11 @@ float nd_full_thrust(const nd_hangar *hangar, const nd_scene *scene,
     float weight =
         body->mass *
         nd_max(nd_length(body->gravity) * fabsf(body->settings.gravity_scale), LEAST_GRAVITY);
-    return thruster->rig == ND_NONE
-               ? weight
-               : LIFT_WEIGHTS * weight / (float)hangar->rigs.items[thruster->rig].count;
+    if (thruster->rig == ND_NONE) {
+        return weight;
+    }
+    const nd_rig *rig = &hangar->rigs.items[thruster->rig];
+    return rig->settings.strength * weight / (float)rig->count;
 }
 
 // What a rig sets for itself follows from the rest.

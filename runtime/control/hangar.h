@@ -31,6 +31,11 @@ typedef struct nd_rig {
     nd_hover_settings settings;
     nd_gains gains;
     nd_pid lift;
+    nd_vec3 trim; // What the integrator has learnt of pitch and roll, in rad/s^2.
+    // How the ground has been curving or speeding up toward it, in m/s^2, and what that comes from.
+    float swell, last_rate;
+    nd_vec3 last_velocity;
+    bool tracking; // Those hold, since it coordinated in the last tick too.
     nd_hover_state state;
 } nd_rig;
 

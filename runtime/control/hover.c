@@ -14,6 +14,16 @@
 #define LEAST_BRAKING 2.0f
 #define FREE_RISE 0.5f
 #define BRAKING_SHARE 0.7f // The rest is to spare.
+// It learns a tilt by no more than this slope at a time, and up to this many rad/s^2.
+#define TRIM_ERROR 0.05f
+#define MOST_TRIM 20.0f
+// This share of the ground's acceleration, up to this many m/s^2, is given in advance.
+#define SWELL_SHARE 0.6f
+#define MOST_SWELL 15.0f
+// Independent springs cannot turn the hull about an axis with less leverage than this. A damper
+// that takes out more than this share of a speed in one tick is on the way to shaking.
+#define LEAST_LEVERAGE 0.1f
+#define MOST_LOOP_GAIN 1.2f
 // Up to the first cosine of tilt, 30 degrees, lift carries the whole weight. By the second, 60
 // degrees, it carries only the part that presses on the ground.
 #define LEVEL_TILT 0.866f
@@ -42,6 +52,12 @@ typedef struct hull {
 
 static nd_vec3 weigh(const hull *h, float lift, nd_vec3 turn) {
     return (nd_vec3){lift, turn.x * h->gyration, turn.z * h->gyration};
+}
+
+// For each m/s^2 that it gives.
+static nd_vec3 turning_of(const hull *h, const nd_thruster_record *t) {
+    nd_vec3 torque = nd_cross(nd_sub(t->settings.at, h->body->local_center), t->settings.direction);
+    return nd_sym_apply(&h->body->settings.shape->inverse_inertia, torque);
 }
 
 // The lift that keeps the gap as it is. A magnet holds the hull against the rest of gravity.
@@ -89,12 +105,9 @@ static float list_thrusters(const nd_scene *scene, const nd_hangar *hangar, cons
     float most = 0, total = 0;
     for (uint32_t i = job->rig->first; i != ND_NONE; i = hangar->thrusters.items[i].next, a++) {
         const nd_thruster_record *t = &hangar->thrusters.items[i];
-        nd_vec3 torque =
-            nd_cross(nd_sub(t->settings.at, body->local_center), t->settings.direction);
         float strength =
             nd_min(nd_full_thrust(hangar, scene, t) * body->inverse_mass, ND_MAX_GRAVITY);
-        *a = (nd_actuator){weigh(h, t->settings.direction.y,
-                                 nd_sym_apply(&body->settings.shape->inverse_inertia, torque)),
+        *a = (nd_actuator){weigh(h, t->settings.direction.y, turning_of(h, t)),
                            .high = strength * (as_new ? 1 : t->settings.health)};
         most += a->high * nd_max(t->settings.direction.y, 0);
         total += a->high;
@@ -105,12 +118,16 @@ static float list_thrusters(const nd_scene *scene, const nd_hangar *hangar, cons
     return most;
 }
 
-static void set_throttles(nd_hangar *hangar, const nd_rig_job *job) {
+// Returns the yaw that they cause by the way, in rad/s^2.
+static float set_throttles(nd_hangar *hangar, const hull *h, const nd_rig_job *job) {
     const nd_actuator *a = job->actuators;
+    float yaw = 0;
     for (uint32_t i = job->rig->first; i != ND_NONE; i = hangar->thrusters.items[i].next, a++) {
-        hangar->thrusters.items[i].settings.throttle =
-            a->high > 0 ? nd_clamp(a->setting / a->high, 0, 1) : 0;
+        nd_thruster_record *t = &hangar->thrusters.items[i];
+        t->settings.throttle = a->high > 0 ? nd_clamp(a->setting / a->high, 0, 1) : 0;
+        yaw += a->setting * turning_of(h, t).y;
     }
+    return yaw;
 }
 
 // The tangent of a tilt is the slope that the gaps should have.
@@ -122,57 +139,111 @@ static float slope_of(float angle) {
     return (float)(sine / cosine);
 }
 
+// Turning about X lowers the tail, at +Z. Turning about Z raises the right side, at +X.
+static nd_vec3 turn_to_plane(const nd_scene *scene, nd_rig *rig, const nd_ground_plane *ground) {
+    const nd_hover_settings *settings = &rig->settings;
+    nd_vec3 error = {ground->gap.along_z + slope_of(settings->pitch), 0,
+                     -ground->gap.along_x - slope_of(settings->bank)},
+            rate = {-ground->rate.along_z, 0, ground->rate.along_x};
+    rig->trim = nd_limit_length(
+        nd_add_scaled(rig->trim, nd_limit_length(error, TRIM_ERROR), rig->gains.i * scene->dt),
+        settings->integrator ? MOST_TRIM : 0);
+    return nd_add(rig->trim, nd_add_scaled(nd_scale(error, rig->gains.p), rate, -rig->gains.d));
+}
+
+// Whatever of the hull's acceleration did not go into the gap was needed to follow the ground. A
+// spring alone would have to be in error to give that, so some of it is given in advance.
+static float foresee_swell(const nd_scene *scene, const hull *h, nd_rig *rig,
+                           const nd_ground_plane *ground) {
+    const nd_rigid_body *body = h->body;
+    nd_vec3 arm = nd_rotate(body->pose.rotation, nd_sub(ground->middle, body->local_center)),
+            velocity = nd_add(body->velocity.linear, nd_cross(body->velocity.angular, arm));
+    float change =
+              nd_dot(nd_sub(velocity, rig->last_velocity), nd_rotate(body->pose.rotation, ND_UP)) -
+              (ground->rate.middle - rig->last_rate),
+          seen = nd_clamp(change / scene->dt, -MOST_SWELL, MOST_SWELL);
+    rig->swell =
+        rig->tracking ? rig->swell + (seen - rig->swell) * nd_min(rig->gains.d * scene->dt, 1) : 0;
+    rig->last_velocity = velocity;
+    rig->last_rate = ground->rate.middle;
+    return SWELL_SHARE * rig->swell;
+}
+
 static void coordinate(const nd_scene *scene, nd_hangar *hangar, const hull *h,
                        const nd_ground_plane *ground, nd_rig_job *job) {
     nd_rig *rig = job->rig;
     const nd_hover_settings *settings = &rig->settings;
-    nd_gains gains = rig->gains;
-    float most = list_thrusters(scene, hangar, h, job, false), weight = weight_to_carry(h, rig);
-    // Turning about X lowers the tail, at +Z. Turning about Z raises the right side, at +X.
-    nd_vec3 turn = {gains.p * (ground->gap.along_z + slope_of(settings->pitch)) +
-                        gains.d * ground->rate.along_z,
-                    0,
-                    -gains.p * (ground->gap.along_x + slope_of(settings->bank)) -
-                        gains.d * ground->rate.along_x};
+    float most = list_thrusters(scene, hangar, h, job, false), weight = weight_to_carry(h, rig),
+          pull = settings->magnet + settings->downforce, cap = settings->stabiliser;
+    nd_vec3 turn = turn_to_plane(scene, rig, ground);
     // The gap is that of the mounts, which turning moves if they are not about the centre of mass.
-    float ahead = weight - nd_cross(turn, nd_sub(ground->middle, h->body->local_center)).y;
+    float ahead = weight + foresee_swell(scene, h, rig, ground) -
+                  nd_cross(turn, nd_sub(ground->middle, h->body->local_center)).y;
     float lift = ahead + run_pid(scene, rig, &rig->lift, settings->height - ground->gap.middle,
-                                 ground->rate.middle, ahead, -settings->magnet, most);
+                                 ground->rate.middle, ahead, -pull, most);
 
     nd_actuator *extras = job->actuators + rig->count;
-    float cap = settings->stabiliser;
     extras[0] = (nd_actuator){{0, h->gyration, 0}, -cap, cap, .readiness = LAST_RESORT};
     extras[1] = (nd_actuator){{0, 0, h->gyration}, -cap, cap, .readiness = LAST_RESORT};
-    extras[2] = (nd_actuator){{1, 0, 0}, -settings->magnet, 0, .readiness = LAST_RESORT};
+    extras[2] = (nd_actuator){{1, 0, 0}, -pull, 0, .readiness = LAST_RESORT};
     nd_allocate_demand(job->actuators, rig->count + ND_RIG_EXTRAS, weigh(h, lift, turn));
-    set_throttles(hangar, job);
+    float yaw = set_throttles(hangar, h, job);
     job->carried = weight + (float)rig->lift.integral;
     job->acceleration.angular =
-        nd_limit_length((nd_vec3){extras[0].setting, 0, extras[1].setting}, cap);
+        nd_limit_length((nd_vec3){extras[0].setting, -yaw, extras[1].setting}, cap);
     job->acceleration.linear.y = extras[2].setting;
 }
 
-// Each one's share is what it would carry, as new, to hold the hull level.
-static void suspend(const nd_scene *scene, nd_hangar *hangar, const hull *h, nd_rig_job *job) {
+// How many times more strongly the thrusters' springs turn the hull, in pitch (X) and roll (Z),
+// than they lift it. Each actuator's setting is its share.
+static nd_vec3 leverage_of(const nd_hangar *hangar, const hull *h, const nd_rig_job *job) {
+    nd_vec3 leverage = ND_ZERO;
+    const nd_actuator *a = job->actuators;
+    for (uint32_t i = job->rig->first; i != ND_NONE; i = hangar->thrusters.items[i].next, a++) {
+        nd_vec3 arm = nd_sub(hangar->thrusters.items[i].settings.at, h->body->local_center);
+        leverage = nd_add_scaled(leverage, (nd_vec3){-a->effect.y * arm.z, 0, a->effect.z * arm.x},
+                                 a->setting / h->gyration);
+    }
+    return leverage;
+}
+
+// Each one's share is what it would carry, as new, to hold the hull level. Their springs are
+// softened if they would turn the hull faster than a tick can follow.
+static void suspend(const nd_scene *scene, nd_hangar *hangar, const hull *h,
+                    const nd_ground_plane *ground, nd_rig_job *job) {
     nd_rig *rig = job->rig;
-    float most = list_thrusters(scene, hangar, h, job, true), weight = weight_to_carry(h, rig),
-          trial = most / 100;
+    float trial = list_thrusters(scene, hangar, h, job, true) / 100,
+          weight = weight_to_carry(h, rig), pull = rig->settings.magnet + rig->settings.downforce;
     nd_allocate_demand(job->actuators, rig->count, (nd_vec3){trial, 0, 0});
+    float total = FLT_MIN;
+    for (uint32_t i = 0; i < rig->count; i++) {
+        total += job->actuators[i].setting * job->actuators[i].effect.x;
+    }
+    for (uint32_t i = 0; i < rig->count; i++) {
+        job->actuators[i].setting /= total;
+    }
+    nd_vec3 leverage = leverage_of(hangar, h, job);
+    float softness =
+        1 / nd_max(nd_largest(leverage) * rig->gains.d * scene->dt / MOST_LOOP_GAIN, 1);
     nd_actuator *a = job->actuators;
     const float *rate = job->rates;
     for (uint32_t i = rig->first; i != ND_NONE; i = hangar->thrusters.items[i].next, a++, rate++) {
         nd_thruster_record *t = &hangar->thrusters.items[i];
-        float share = trial > 0 ? a->setting / trial : 0;
+        float share = a->setting;
         a->high *= t->settings.health;
         a->setting = 0;
         if (t->ground != ND_NONE && share > 0) {
-            float lift = weight + run_pid(scene, rig, &t->pid, rig->settings.height - t->gap, *rate,
-                                          weight, -rig->settings.magnet, a->high / share);
+            float lift =
+                weight + run_pid(scene, rig, &t->pid, softness * (rig->settings.height - t->gap),
+                                 softness * *rate, weight, -pull, a->high / share);
             a->setting = share * nd_max(lift, 0);
             job->acceleration.linear.y += share * nd_min(lift, 0);
         }
     }
-    set_throttles(hangar, job);
+    nd_vec3 turn = turn_to_plane(scene, rig, ground),
+            help = {leverage.x < LEAST_LEVERAGE ? turn.x : 0, -set_throttles(hangar, h, job),
+                    leverage.z < LEAST_LEVERAGE ? turn.z : 0};
+    job->acceleration.angular = nd_limit_length(help, rig->settings.stabiliser);
     job->carried = weight;
 }
 
@@ -203,8 +274,9 @@ void nd_run_rig(const nd_scene *scene, nd_hangar *hangar, nd_rig_job *job) {
     } else if (rig->settings.mode == ND_HOVER_COORDINATED) {
         coordinate(scene, hangar, &h, &ground, job);
     } else {
-        suspend(scene, hangar, &h, job);
+        suspend(scene, hangar, &h, &ground, job);
     }
+    rig->tracking = working && ground.found && rig->settings.mode == ND_HOVER_COORDINATED;
     if (working && ground.found) {
         nd_vec3 slide = nd_limit_length(nd_reject(h.gravity, ND_UP), rig->settings.magnet);
         job->acceleration.linear = nd_sub(job->acceleration.linear, slide);

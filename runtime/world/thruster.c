@@ -5,6 +5,7 @@
 #define MIN_FREQUENCY 0.01
 #define MAX_FREQUENCY 1e3
 #define MAX_DAMPING 1e2
+#define MAX_STRENGTH 1e4
 #define MAX_TILT 1.0 // Radians. Much beyond this, its rays would take the ground for a wall.
 
 static nd_thruster_record *find_thruster(const nd_world *world, nd_thruster thruster,
@@ -115,6 +116,7 @@ nd_hover_settings nd_hover_defaults(void) {
                                .frequency = 2,
                                .damping = 1,
                                .stabiliser = 20,
+                               .strength = 6,
                                .ground_layers = 1u << ND_LAYER_GROUND,
                                .enabled = true,
                                .push_ground = true};
@@ -132,6 +134,8 @@ static bool check_hover(const nd_hover_settings *s, nd_error *error) {
            nd_check_range("damping", s->damping, 0, MAX_DAMPING, error) &&
            nd_check_range("stabiliser", s->stabiliser, 0, ND_MAX_GRAVITY, error) &&
            nd_check_range("magnetic", s->magnet, 0, ND_MAX_GRAVITY, error) &&
+           nd_check_range("downforce", s->downforce, 0, ND_MAX_GRAVITY, error) &&
+           nd_check_range("strength", s->strength, 0, MAX_STRENGTH, error) &&
            nd_check_range("bank", s->bank, -MAX_TILT, MAX_TILT, error) &&
            nd_check_range("pitch", s->pitch, -MAX_TILT, MAX_TILT, error);
 }

@@ -68,7 +68,7 @@ end
 function level.draw(world, state, draw)
   local health = {}
   for i, thruster in ipairs(state.player.thrusters) do
-    health[i] = ("%.0f%%"):format(100 * thruster.health)
+    health[i] = ("%.0f%%"):format(thruster.valid and 100 * thruster.health or 0)
   end
   local speed = state.player.velocity:length() * 3.6
   draw:text(("%.0f km/h    Thrusters: %s"):format(speed, table.concat(health, "  ")))

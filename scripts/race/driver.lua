@@ -12,7 +12,7 @@ local JUMP_SPEED = 32 -- m/s: any faster and it lands in the next turn.
 local function spare_lift(vehicle)
   local force, hover = 0, vehicle.hover
   for _, thruster in ipairs(vehicle.thrusters) do
-    force = force + thruster.max_force * thruster.health
+    force = force + (thruster.valid and thruster.max_force * thruster.health or 0)
   end
   local omega = 2 * math.pi * hover.frequency
   return math.max(math.min(force / vehicle.body.mass - 9.81, hover.height * omega * omega / 3), 10)

@@ -92,22 +92,26 @@ end)
 
 for _, rate in ipairs { 30, 60, 120, 240 } do
   local in_space = { rate = rate, gravity = { 0, 0, 0 } }
-  t.scenario(("each class laps a 30 m planet, at %d Hz"):format(rate), in_space, function(world)
-    require "planets.sphere"(world, { radius = 30 })
-    for name in pairs(THRUSTERS) do
-      local vehicle, turned = world:spawn("vehicles." .. name, { position = { 0, 31.6, 0 } }), 0
-      world:run(1)
-      vehicle:drive { throttle = (13 / vehicle.settings.top_speed) ^ 2 }
-      while turned < 2 * math.pi do
-        local before = vehicle.position:normalized()
-        world:step()
-        turned = turned + before:distance(vehicle.position:normalized())
-        t.near(vehicle.hover.gap, vehicle.hover.height, 0.15, name)
-        t.less(world.time, 200, name)
+  t.scenario(
+    ("each class laps a 30 m planet flat out, at %d Hz"):format(rate),
+    in_space,
+    function(world)
+      require "planets.sphere"(world, { radius = 30 })
+      for name in pairs(THRUSTERS) do
+        local vehicle, turned = world:spawn("vehicles." .. name, { position = { 0, 31.6, 0 } }), 0
+        world:run(1)
+        vehicle:drive { throttle = 1, boost = true }
+        while turned < 6 * math.pi do
+          local before = vehicle.position:normalized()
+          world:step()
+          turned = turned + before:distance(vehicle.position:normalized())
+          t.near(vehicle.hover.gap, vehicle.hover.height, 0.7, name)
+          t.less(world.time, 200, name)
+        end
+        vehicle:destroy()
       end
-      vehicle:destroy()
     end
-  end)
+  )
 
   for _, speed in ipairs { 18, 60 } do
     local title = ("a magnetic racer takes a 10 m loop at %d m/s, at %d Hz"):format(speed, rate)
@@ -136,6 +140,71 @@ for _, rate in ipairs { 30, 60, 120, 240 } do
     end)
   end
 end
+
+t.scenario("a class carries on without any of its parts", function(world)
+  local racer = spawn(world, "racer")
+  for _, part in ipairs { racer.thrusters[2], racer.thrusters.engine, racer.hover } do
+    part:destroy()
+    racer:drive { throttle = 1, steer = 1 }
+    racer.velocity = { 0, -20, 0 }
+    world:run(1)
+    racer:repair()
+  end
+  t.near(racer.position.y, 0.25, 0.01)
+  local bare = nadir.vehicle {
+    extends = "vehicles.racer",
+    thrusters = { reverse = false },
+    hover = false,
+    settings = { top_speed = 0 },
+  }
+  local sled = world:spawn(bare, { position = { 50, 0.25, 0 } })
+  sled:drive { throttle = -1 }
+  world:run(2)
+  t.near(sled.position, { 50, 0.25, 0 }, 0.01)
+end)
+
+t.scenario(
+  "each class drives off a ledge without tipping, and its brake holds on a slope",
+  function(world)
+    local shape, x = nadir.box(900, 1.5, 40), 0
+    world:body { type = "static", shape = shape, position = { 0, 0.75, 20 } }
+    local turn = nadir.quat.axis_angle({ 1, 0, 1 }, math.rad(15))
+    world:body {
+      type = "static",
+      shape = nadir.box(300, 1, 300),
+      position = { 0, 200, 0 },
+      rotation = turn,
+    }
+    for name in pairs(THRUSTERS) do
+      for _, speed in ipairs { 2, 15 } do
+        x = x + 20
+        local vehicle = spawn(world, name, { x, 3, 5 })
+        world:run(1)
+        vehicle:drive { throttle = (speed / vehicle.settings.top_speed) ^ 2 }
+        vehicle.velocity = { 0, 0, -speed }
+        world:run(6, function()
+          t.less(0.95, vehicle.up.y, name)
+        end)
+        t.less(vehicle.position.z, -3, name)
+        vehicle.position, vehicle.rotation = turn * vec3(x / 2, 2, 0) + { 0, 200, 0 }, turn
+        vehicle:drive { brake = true }
+        world:run(6)
+        t.less(vehicle.velocity:length(), 0.01, name)
+      end
+    end
+  end
+)
+
+t.scenario("a hauler stays level and parked under cargo at one end", function(world)
+  local hauler = spawn(world, "hauler")
+  world:body { shape = nadir.box(1, 1, 1), mass = 500, position = { 0, 2.45, 2 } }
+  world:run(10)
+  local speed = hauler.velocity:length()
+  world:run(10)
+  t.near(hauler.up, { 0, 1, 0 }, 1e-4)
+  t.less(hauler.velocity:length(), speed + 1e-3)
+  t.less(speed, 0.15)
+end)
 
 t.scenario("the cockpit camera rides in the hull, and the chase camera behind it", function()
   local play = t.load "race"

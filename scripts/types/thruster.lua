@@ -5,8 +5,8 @@
 ---@field name string?
 ---@field at nadir.Vector? in the body's frame. Required, unless a class inherits it
 ---@field direction nadir.Vector? of the push, in the body's frame; {0, 1, 0} by default
----Newtons. By default a rig's thrusters share six times the body's weight, and any other has its
----weight; under 9.81 m/s², or the gravity there if that is more.
+---Newtons. By default a rig's thrusters share its `strength`, and any other has the body's weight.
+---A weight is under 9.81 m/s², or the gravity there if that is more.
 ---@field max_force number?
 ---@field throttle number? 0 by default
 ---@field health number? 1 by default
@@ -43,6 +43,8 @@ function Thruster:destroy() end
 ---@field damping number? 1, which is critical, by default
 ---@field stabiliser (number|boolean)? the most that it turns the hull by; 20 rad/s² by default
 ---@field magnetic (number|boolean)? the most that it pulls with; `true` is 40 m/s². Off by default
+---@field downforce number? a further pull that it may use, which leaves gravity alone; 0 by default
+---@field strength number? how many times its weight its thrusters can lift; 6 by default
 ---@field integrator boolean? learns to carry cargo of up to twice the body's mass; off by default
 ---@field bank number? the tilt to hold against the ground, right side down; from -1 to 1
 ---@field pitch number? likewise, nose up
@@ -69,6 +71,8 @@ function Thruster:destroy() end
 ---@field damping number
 ---@field stabiliser number|boolean
 ---@field magnetic number|boolean
+---@field downforce number
+---@field strength number
 ---@field integrator boolean
 ---@field bank number
 ---@field pitch number

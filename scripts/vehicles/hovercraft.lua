@@ -3,6 +3,24 @@
 
 local nadir = require "nadir"
 
+local LEAST = 0.01 -- Stands in for a setting of 0 that is divided by.
+
+---@param value number
+---@param low number
+---@param high number
+---@return number
+local function clamp(value, low, high)
+  return math.min(math.max(value, low), high)
+end
+
+---A class may leave a part out, and play may destroy one.
+---@generic Part
+---@param part Part?
+---@return Part?
+local function working(part)
+  return part and part.valid and part or nil
+end
+
 local Hovercraft = nadir.vehicle {
   body = { center_of_mass = { 0, 0, 0 }, friction = 0.1 },
   thrusters = {
@@ -21,51 +39,64 @@ local Hovercraft = nadir.vehicle {
     turn_rate = 1.5, -- rad/s
     turn_response = 8, -- 1/s
     bank_deg = 12, -- at full lock and top speed
+    crest = 25, -- m: the radius of the tightest hill or planet that its downforce holds it to
     harmless_impact = 5, -- m/s
     toughness = 25, -- m/s more than that destroys a thruster
   },
 
   step = function(self, dt)
-    local settings, controls, hover = self.settings, self.controls, self.hover
-    local power = (1 + (settings.boost - 1) * controls.boost) / settings.boost
-    self.thrusters.engine.throttle = math.max(controls.throttle, 0) * power
-    self.thrusters.reverse.throttle = math.max(-controls.throttle, 0)
+    local settings, controls, hover = self.settings, self.controls, working(self.hover)
+    local engine, reverse = working(self.thrusters.engine), working(self.thrusters.reverse)
+    if engine then
+      local boost = math.max(settings.boost, 1)
+      engine.throttle = math.max(controls.throttle, 0) * (1 + (boost - 1) * controls.boost) / boost
+    end
+    if reverse then
+      reverse.throttle = math.max(-controls.throttle, 0)
+    end
 
-    -- All is measured against the ground, so that a moving deck is like any other.
-    local velocity = self.velocity - hover.ground_velocity
+    -- All is measured against the ground, so that a moving deck is like any other. A second after
+    -- it has left that, the deck's air begins to give way to the world's.
+    local grounded = hover and hover.grounded
+    self.air_time = grounded and 0 or (self.air_time or 0) + dt
+    local wind = hover and hover.ground_velocity * clamp(2 - self.air_time, 0, 1) or { 0, 0, 0 }
+    local velocity = self.velocity - wind
     self.speed = velocity:dot(self.forward)
     self:turn(dt)
     local push = self:drag(velocity, dt)
-    if hover.grounded then
-      push = push + self:traction(velocity, dt)
-    end
-    self.body:add_force(push, "acceleration")
+    self.body:add_force(grounded and push + self:traction(velocity, dt) or push, "acceleration")
   end,
 
-  -- The thruster nearest to a hard knock takes the damage.
+  -- The lift thruster nearest to a hard knock takes the damage.
   impact = function(self, impact)
-    local damage = (impact.impulse / self.body.mass - self.settings.harmless_impact)
-      / self.settings.toughness
-    if damage > 0 then
-      local at, nearest = self.body:to_local(impact.point), self.thrusters[1]
-      for _, thruster in ipairs(self.thrusters) do
-        nearest = thruster.at:distance(at) < nearest.at:distance(at) and thruster or nearest
+    local excess = impact.impulse / self.body.mass - self.settings.harmless_impact
+    local at, nearest, least = self.body:to_local(impact.point), nil, math.huge
+    for _, thruster in ipairs(excess > 0 and self.thrusters or {}) do
+      if thruster.valid and thruster.at:distance(at) < least then
+        nearest, least = thruster, thruster.at:distance(at)
       end
-      nearest.health = math.max(nearest.health - damage, 0)
+    end
+    if nearest then
+      nearest.health = math.max(nearest.health - excess / self.settings.toughness, 0)
     end
   end,
 }
 
+---Turns it, leans it into the turn, and holds it down for the speed that it has.
 ---@param self nadir.Vehicle
 ---@param dt number
 function Hovercraft.turn(self, dt)
-  local settings, steer, up = self.settings, self.controls.steer, self.up
+  local settings, steer, up, hover =
+    self.settings, self.controls.steer, self.up, working(self.hover)
   local wanted = -steer * settings.turn_rate -- Turning right is clockwise from above.
   local response = math.min(settings.turn_response, 1 / dt)
   self.body:add_torque(up * ((wanted - self.angular_velocity:dot(up)) * response), "acceleration")
-  local pace = math.min(math.abs(self.speed) / settings.top_speed, 1)
-  local bank = self.hover.bank
-  self.hover.bank = bank + (math.rad(settings.bank_deg) * steer * pace - bank) * response * dt / 2
+  if hover then
+    local pace = math.min(math.abs(self.speed) / math.max(settings.top_speed, LEAST), 1)
+    local bank = math.rad(settings.bank_deg) * steer * pace
+    hover.bank = hover.bank + (bank - hover.bank) * response * dt / 2
+    hover.downforce = math.min(self.speed * self.speed / math.max(settings.crest, LEAST), 1000)
+  end
 end
 
 ---It grows with the square of the speed.
@@ -74,13 +105,14 @@ end
 ---@param dt number
 ---@return nadir.Vec3 acceleration
 function Hovercraft.drag(self, velocity, dt)
-  local settings = self.settings
-  local engine = self.thrusters.engine.max_force / settings.boost / self.body.mass
-  local rate = engine * velocity:length() / (settings.top_speed * settings.top_speed)
-  return velocity * -math.min(rate, 1 / dt)
+  local settings, engine = self.settings, working(self.thrusters.engine)
+  self.thrust = engine and engine.max_force / math.max(settings.boost, 1) or self.thrust or 0
+  local top = math.max(settings.top_speed, LEAST)
+  return velocity
+    * -math.min(self.thrust / self.body.mass * velocity:length() / (top * top), 1 / dt)
 end
 
----Braking and sideways grip. Neither does more than stop it.
+---Braking and sideways grip. Each does no more than stop it and hold it on a slope.
 ---@param self nadir.Vehicle
 ---@param velocity nadir.Vec3
 ---@param dt number
@@ -89,8 +121,10 @@ function Hovercraft.traction(self, velocity, dt)
   local normal, brake = self.hover.ground_normal, self.controls.brake * self.settings.braking
   local right = self.forward:cross(normal):normalized(self.right)
   local ahead, grip, most = normal:cross(right), self:grip()
-  local slide = math.min(math.max(velocity:dot(right) * math.min(grip, 1 / dt), -most), most)
-  return ahead * -math.min(math.max(velocity:dot(ahead) / dt, -brake), brake) - right * slide
+  local gravity = self.gravity * (self.hover.magnetic and 0 or 1) -- A magnet has seen to it.
+  local slide = velocity:dot(right) * math.min(grip, 1 / dt) + gravity:dot(right)
+  local roll = velocity:dot(ahead) / dt + gravity:dot(ahead)
+  return ahead * -clamp(roll, -brake, brake) - right * clamp(slide, -most, most)
 end
 
 ---@param self nadir.Vehicle
@@ -103,7 +137,9 @@ end
 ---@param self nadir.Vehicle
 function Hovercraft.repair(self)
   for _, thruster in pairs(self.thrusters) do
-    thruster.health = 1
+    if thruster.valid then
+      thruster.health = 1
+    end
   end
 end
 

@@ -3,8 +3,6 @@
 local hull = require "vehicles.hull"
 local nadir = require "nadir"
 
-local LIFT = 12000 -- N each: 12 g in all
-
 return nadir.vehicle {
   extends = "vehicles.hovercraft",
   body = {
@@ -20,12 +18,12 @@ return nadir.vehicle {
     color = "#e5432e",
   },
   thrusters = {
-    { at = { -0.55, -0.25, -1.6 }, max_force = LIFT },
-    { at = { 0.55, -0.25, -1.6 }, max_force = LIFT },
-    { at = { -0.9, -0.25, 1.6 }, max_force = LIFT },
-    { at = { 0.9, -0.25, 1.6 }, max_force = LIFT },
+    { at = { -0.55, -0.25, -1.6 } },
+    { at = { 0.55, -0.25, -1.6 } },
+    { at = { -0.9, -0.25, 1.6 } },
+    { at = { 0.9, -0.25, 1.6 } },
     engine = { max_force = 12000 },
   },
-  hover = { frequency = 2.6, magnetic = true },
+  hover = { frequency = 2.6, strength = 12, magnetic = true },
   settings = { top_speed = 48, braking = 32, grip = 8, most_grip = 36, turn_rate = 1.6 },
 }

@@ -110,7 +110,7 @@ at_each_rate("independent thrusters hold any layout level, and follow a slope", 
     rotation = turn,
     position = turn * { 0, -0.5, 0 },
   }
-  for i = 3, 5 do
+  for i = 1, 5 do
     local rig = craft(world, hovering.LAYOUTS[i], { 10 * i, 2, 0 }, { mode = "independent" })
     run_held(world, 3, rig.body)
     t.near(rig.body.up, turn * { 0, 1, 0 }, 1e-3)
@@ -271,6 +271,34 @@ t.scenario("sixty thrusters, off centre and at several heights, hold it as four 
   hover:destroy()
   world:step()
   t.equal({ first.force, first.hover }, { 0 })
+end)
+
+at_each_rate("independent thrusters far outside a small hull do not shake it", function(world)
+  support.floor(world)
+  local body, list =
+    world:body {
+      shape = nadir.box(1, 0.5, 1),
+      position = { 0, 1.5, 0 },
+      rotation = quat.axis_angle({ 1, 0, 1 }, 0.1),
+    }, {}
+  for i, place in ipairs(CORNERS) do
+    list[i] = { at = { place[1], -0.25, place[2] } }
+  end
+  body:hover { thrusters = list, mode = "independent" }
+  run_held(world, 15, body)
+  t.near(body.position.y, 1.25, 1e-3)
+  t.near(body.angular_velocity, { 0, 0, 0 }, 1e-3)
+end)
+
+t.scenario("canted thrusters of unequal health do not spin the hull", function(world)
+  support.floor(world)
+  local rig = craft(world, CORNERS, { 0, 1, 0 })
+  for _, thruster in ipairs(rig.thrusters) do
+    thruster.direction = { -0.4 * thruster.at.x, 1, 0 }
+  end
+  rig.thrusters[1].health = 0.3
+  run_held(world, 5, rig.body)
+  t.near(rig.body.angular_velocity, { 0, 0, 0 }, 1e-3)
 end)
 
 t.scenario("a snapshot holds thrusters, rigs and what the integrator has learnt", function(world)

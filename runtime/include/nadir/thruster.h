@@ -18,8 +18,8 @@ typedef struct nd_hover {
 // It pushes with throttle * health * max_force, in every tick.
 typedef struct nd_thruster_settings {
     nd_vec3 at, direction; // In the body's frame. The direction is of the push, and not zero.
-    // Newtons. With 0, a rig's thrusters share six times the body's weight, and any other has its
-    // weight. That is under the gravity there, or 9.81 m/s^2 if that is more.
+    // Newtons. With 0, a rig's thrusters share its `strength`, and any other has the body's weight.
+    // A weight is under the gravity there, or 9.81 m/s^2 if that is more.
     float max_force;
     float throttle, health; // 0 to 1. A rig sets its thrusters' throttles.
 } nd_thruster_settings;
@@ -58,6 +58,8 @@ typedef struct nd_hover_settings {
     // The most that it pulls toward the ground with, in m/s^2. It also cancels gravity along the
     // ground. 0 is off.
     float magnet;
+    float downforce;   // The same, and added to that, but it leaves gravity alone.
+    float strength;    // Thrusters with no `max_force` share this many times the body's weight.
     float bank, pitch; // The tilt to hold against the ground: right side down, and nose up.
     uint32_t ground_layers;
     bool enabled;
