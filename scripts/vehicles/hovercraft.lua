@@ -14,7 +14,7 @@ local function clamp(value, low, high)
 end
 
 ---A class may leave a part out, and play may destroy one.
----@generic Part
+---@generic Part: { valid: boolean }
 ---@param part Part?
 ---@return Part?
 local function working(part)
