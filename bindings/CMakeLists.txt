@@ -13,8 +13,8 @@ target_include_directories(nadir_bindings PUBLIC api)
 target_link_libraries(nadir_bindings PUBLIC libnadir nadir_view PkgConfig::LUA m)
 
 add_executable(nadir
-    host/gym_command.c host/interpreter.c host/main.c host/options.c host/run_command.c
-    host/test_command.c host/watchdog.c)
+    host/capture.c host/gym_command.c host/interpreter.c host/main.c host/options.c
+    host/run_command.c host/test_command.c host/watchdog.c)
 target_compile_definitions(nadir PRIVATE
     NADIR_VERSION="${PROJECT_VERSION}" NADIR_DATA_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(nadir PRIVATE nadir_bindings Threads::Threads)

@@ -12,7 +12,7 @@ target_link_libraries(test_support PUBLIC libnadir PkgConfig::CMOCKA m)
 target_include_directories(test_support PUBLIC
     $<TARGET_PROPERTY:nadir_world,INTERFACE_INCLUDE_DIRECTORIES>)
 
-foreach(name base collision control determinism memory tree world)
+foreach(name base collision control determinism gamepad memory tree world)
     add_executable(test_${name} unit/test_${name}.c)
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(test_${name} PRIVATE test_support)
@@ -21,6 +21,8 @@ endforeach()
 
 add_contact_kernel(portable_kernel_16 16)
 target_sources(test_determinism PRIVATE $<TARGET_OBJECTS:portable_kernel_16>)
+target_link_libraries(test_gamepad PRIVATE nadir_view)
+target_include_directories(test_gamepad PRIVATE ../runtime/view)
 target_link_options(test_memory PRIVATE -Wl,--wrap=aligned_alloc)
 
 add_test(NAME scenarios.shipped COMMAND nadir test ${PROJECT_SOURCE_DIR}/scripts/scenarios)
@@ -32,9 +34,10 @@ foreach(path ${long_files})
     set_tests_properties(long.${name} PROPERTIES LABELS long COST 100)
 endforeach()
 
-foreach(script cli/commands cli/determinism cli/watch cli/screenshot window/play)
+foreach(script cli/commands cli/determinism cli/watch cli/screenshot window/controls
+        window/play)
     string(REPLACE "/" "." name ${script})
     add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh $<TARGET_FILE:nadir>)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
-set_tests_properties(cli.screenshot window.play PROPERTIES LABELS graphics)
+set_tests_properties(cli.screenshot window.controls window.play PROPERTIES LABELS graphics)

@@ -97,10 +97,10 @@ static int native_vehicles(lua_State *L) {
     return give_user_value(L, WORLD_VEHICLES);
 }
 
-static int native_key_names(lua_State *L) {
+static int native_control_names(lua_State *L) {
     lua_newtable(L);
-    for (int i = 0; nd_key_name(i); i++) {
-        lua_pushstring(L, nd_key_name(i));
+    for (int i = 0; nd_control_name(i); i++) {
+        lua_pushstring(L, nd_control_name(i));
         lua_rawseti(L, -2, i + 1);
     }
     return 1;
@@ -135,7 +135,7 @@ void script_open_native(lua_State *L) {
         {"swap_random", native_swap_random},
         {"hooks", native_hooks},
         {"vehicles", native_vehicles},
-        {"key_names", native_key_names},
+        {"control_names", native_control_names},
         {"entry", native_entry},
         {0},
     };

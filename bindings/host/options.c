@@ -8,6 +8,8 @@
 #include <string.h>
 
 #define DEFAULT_LEVEL "crates"
+#define LEAST_SIDE 16 // Of a picture, in pixels.
+#define MOST_SIDE 8192
 
 static const char help[] =
     "Usage: nadir run [LEVEL] [options]    play a level: a path, or a shipped level's name\n"
@@ -18,7 +20,9 @@ static const char help[] =
     "  --headless         no window; as fast as possible, for 10 s unless --seconds says\n"
     "  --seconds S        stop after S simulated seconds\n"
     "  --watch            headless: run in real time and reload on save, as a window does\n"
-    "  --screenshot F.png run headless, then write a 1280x720 picture; needs no display\n"
+    "  --screenshot F.png run headless, then write a picture; needs no display\n"
+    "  --frames FOLDER    run headless, and write a picture after each tick\n"
+    "  --size WxH         of the window or the pictures (default: 1280x720)\n"
     "  --hash             print the world's hash as the last line\n"
     "For test and gym:\n"
     "  --filter TEXT      only the scenarios or trials whose names contain TEXT\n"
@@ -40,6 +44,8 @@ typedef enum flag {
     HASH,
     SECONDS,
     SCREENSHOT,
+    FRAMES,
+    SIZE,
     FILTER,
     JSON,
     THREADS,
@@ -60,6 +66,8 @@ static const struct {
     [HASH] = {"--hash", COMMAND_RUN, false},
     [SECONDS] = {"--seconds", COMMAND_RUN, true},
     [SCREENSHOT] = {"--screenshot", COMMAND_RUN, true},
+    [FRAMES] = {"--frames", COMMAND_RUN, true},
+    [SIZE] = {"--size", COMMAND_RUN, true},
     [FILTER] = {"--filter", COMMAND_TEST | COMMAND_GYM, true},
     [JSON] = {"--json", COMMAND_GYM, false},
     [THREADS] = {"--threads", ANY_COMMAND, true},
@@ -108,6 +116,19 @@ static bool read_lanes(const char *text, int *lanes) {
                          width, nd_widest_lanes());
 }
 
+static bool read_size(const char *text, host_options *options) {
+    char *end;
+    long long width = strtoll(text, &end, 10), height;
+    if (*end != 'x' || !read_integer(end + 1, &height) || width < LEAST_SIDE || width > MOST_SIDE ||
+        height < LEAST_SIDE || height > MOST_SIDE) {
+        return host_complain(false, "--size must be like 1920x1080, each from %d to %d, got '%s'",
+                             LEAST_SIDE, MOST_SIDE, text);
+    }
+    options->width = (int)width;
+    options->height = (int)height;
+    return true;
+}
+
 static bool apply(flag which, const char *value, host_options *options) {
     long long threads;
     switch (which) {
@@ -124,6 +145,11 @@ static bool apply(flag which, const char *value, host_options *options) {
     case SCREENSHOT:
         options->screenshot = value;
         return options->headless = true;
+    case FRAMES:
+        options->frames = value;
+        return options->headless = true;
+    case SIZE:
+        return read_size(value, options);
     case FILTER:
         options->filter = value;
         return true;
@@ -200,6 +226,9 @@ static bool settle_command(host_options *options, unsigned seen) {
                host_complain(false, "'nadir gym' takes one sheet, got '%s' as well",
                              options->paths[1]);
     }
+    if (options->frames && options->watch) {
+        return host_complain(false, "--frames cannot keep up with real time: leave out --watch");
+    }
     if (options->path_count < 1) {
         options->paths = default_level;
         options->path_count = 1;
@@ -209,8 +238,12 @@ static bool settle_command(host_options *options, unsigned seen) {
 }
 
 bool host_parse_options(int count, char **arguments, host_options *options, int *status) {
-    *options = (host_options){
-        .paths = arguments + 1, .world = nd_world_defaults(), .time_limit = 5, .seconds = -1};
+    *options = (host_options){.paths = arguments + 1,
+                              .world = nd_world_defaults(),
+                              .time_limit = 5,
+                              .seconds = -1,
+                              .width = 1280,
+                              .height = 720};
     *status = EXIT_USAGE;
     unsigned seen = 0;
     bool only_paths = false;

@@ -28,7 +28,8 @@ typedef struct host_options {
 
     bool headless, watch, hash;
     double seconds; // Negative when not given.
-    const char *screenshot;
+    const char *screenshot, *frames;
+    int width, height;
 
     const char *filter;
     bool json;

@@ -1,5 +1,6 @@
 // nadir run: the main loop, in a window or headless. The level itself is
 // scripts/nadir/session.lua's.
+#include "capture.h"
 #include "commands.h"
 #include "draw.h"
 #include "handles.h"
@@ -10,9 +11,8 @@
 #include <stdio.h>
 #include <time.h>
 
-#define PICTURE_WIDTH 1280
-#define PICTURE_HEIGHT 720
 #define HEADLESS_SECONDS 10
+#define NOTICE_COLOR ((nd_color){1, 0.85f, 0.3f})
 
 // After a stall, or when ticks take longer than they last, play slows down instead of falling ever
 // further behind: a frame never makes up more time than this, in seconds.
@@ -20,6 +20,8 @@
 // Where nothing waits for the display, frames are spaced at least this far apart.
 #define SHORTEST_FRAME (1.0 / 250)
 #define WATCH_INTERVAL 0.05
+// In ticks. A tick's time, times the rate, may fall just short of 1.
+#define ROUNDING 1e-6
 
 // What stays on the Lua stack throughout.
 enum {
@@ -62,34 +64,47 @@ static bool ask(lua_State *L, const char *name) {
 // Runs the camera and the level's `draw`.
 static nd_frame compose_frame(level_run *run, double dt, double blend) {
     lua_State *L = run->L;
-    blend = ask(L, "has_failed") ? 1 : blend; // A paused world would otherwise shake.
+    blend = ask(L, "is_still") ? 1 : blend; // A paused world would otherwise shake.
     nd_overlay_clear(run->overlay);
     push_method(L, "frame");
     lua_pushnumber(L, dt);
     lua_pushnumber(L, blend);
     lua_pushvalue(L, DRAW);
-    lua_call(L, 4, 4);
+    lua_call(L, 4, 5);
     nd_frame frame = {run->world,
                       (float)blend,
-                      {script_check_vec3(L, -4, "position"), script_check_quat(L, -3, "rotation")},
-                      (float)lua_tonumber(L, -2),
+                      {script_check_vec3(L, -5, "position"), script_check_quat(L, -4, "rotation")},
+                      (float)lua_tonumber(L, -3),
                       run->overlay};
-    if (lua_isstring(L, -1)) {
-        nd_overlay_alert(run->overlay, lua_tostring(L, -1));
+    if (lua_isstring(L, -2)) {
+        nd_overlay_alert(run->overlay, lua_tostring(L, -2));
     }
-    lua_pop(L, 4);
+    if (lua_isstring(L, -1)) {
+        nd_overlay_print(run->overlay, lua_tostring(L, -1), NOTICE_COLOR);
+    }
+    lua_pop(L, 5);
     return frame;
 }
 
 // GLFW is on the C stack here, so no error may be thrown past it.
-static void on_key(void *context, const char *key, bool down) {
+static void on_control(void *context, const char *control, float value) {
     lua_State *L = context;
-    push_method(L, "key");
-    lua_pushstring(L, key);
-    lua_pushboolean(L, down);
+    push_method(L, "control");
+    lua_pushstring(L, control);
+    lua_pushnumber(L, value);
     if (lua_pcall(L, 3, 0, 0) != LUA_OK) {
         lua_pop(L, 1);
     }
+}
+
+// The simulated time that goes with this much real time.
+static double pace(lua_State *L, double seconds) {
+    push_method(L, "pace");
+    lua_pushnumber(L, seconds);
+    lua_call(L, 2, 1);
+    seconds = lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    return seconds;
 }
 
 static void check_view(level_run *run, bool ok, const nd_error *error) {
@@ -102,40 +117,60 @@ static void check_view(level_run *run, bool ok, const nd_error *error) {
 
 static void open_view(level_run *run, const char *title) {
     nd_error error;
-    run->view = nd_view_open(
-        &(nd_view_def){PICTURE_WIDTH, PICTURE_HEIGHT, title, NADIR_DATA_FOLDER "/shaders"}, &error);
+    run->view = nd_view_open(&(nd_view_def){run->options->width, run->options->height, title,
+                                            NADIR_DATA_FOLDER "/shaders"},
+                             &error);
     check_view(run, run->view, &error);
 }
 
 // A camera that follows smoothly has to have followed, so a screenshot needs a frame for each tick.
 static void run_at_full_speed(level_run *run) {
-    for (; run->ticks_left > 0 && ask(run->L, "tick"); run->ticks_left--) {
-        if (run->options->screenshot) {
-            compose_frame(run, 1 / run->rate, 1);
+    const char *folder = run->options->frames;
+    for (long number = 1; run->ticks_left > 0 && ask(run->L, "tick"); run->ticks_left--, number++) {
+        if (run->view) {
+            nd_frame frame = compose_frame(run, 1 / run->rate, 1);
+            nd_error error;
+            check_view(run,
+                       !folder || (nd_view_draw(run->view, &frame, &error) &&
+                                   host_save_frame(run->view, folder, number, &error)),
+                       &error);
         }
+    }
+}
+
+static void serve_window(level_run *run) {
+    nd_view_want_mouse(run->view, ask(run->L, "wants_mouse"));
+    if (ask(run->L, "wants_screenshot")) {
+        host_take_screenshot(run->view);
+    }
+    if (ask(run->L, "wants_full_screen_toggled")) {
+        nd_view_toggle_full_screen(run->view);
     }
 }
 
 static void run_in_real_time(level_run *run) {
     bool windowed = !run->options->headless;
     double last_frame = clock_seconds(), last_watch = last_frame, owed_ticks = 0;
-    while (run->ticks_left > 0 && (!windowed || nd_view_poll(run->view, on_key, run->L))) {
-        double now = clock_seconds(), dt = fmin(now - last_frame, LONGEST_FRAME);
+    while (run->ticks_left > 0 && (!windowed || nd_view_poll(run->view, on_control, run->L))) {
+        double now = clock_seconds(), dt = pace(run->L, fmin(now - last_frame, LONGEST_FRAME));
         last_frame = now;
         if (now - last_watch >= WATCH_INTERVAL) {
             last_watch = now;
             ask(run->L, "watch");
         }
         // Time passes while an error holds play, so that --seconds still ends the run.
-        for (owed_ticks += dt * run->rate; owed_ticks >= 1 && run->ticks_left > 0;
+        for (owed_ticks += dt * run->rate; owed_ticks >= 1 - ROUNDING && run->ticks_left > 0;
              run->ticks_left--) {
             ask(run->L, "tick");
             owed_ticks = clock_seconds() - now < LONGEST_FRAME ? owed_ticks - 1 : 0;
         }
         if (run->view) {
-            nd_frame frame = compose_frame(run, dt, fmin(owed_ticks, 1));
+            nd_frame frame = compose_frame(run, dt, fmin(fmax(owed_ticks, 0), 1));
             nd_error error;
             check_view(run, !windowed || nd_view_draw(run->view, &frame, &error), &error);
+        }
+        if (windowed) {
+            serve_window(run);
         }
         double spare = SHORTEST_FRAME - (clock_seconds() - now);
         if (spare > 0) {
@@ -181,7 +216,7 @@ static int play(lua_State *L) {
                      : real_time           ? HUGE_VAL
                                            : HEADLESS_SECONDS;
     run->ticks_left = round(seconds * run->rate);
-    if (options->screenshot || !options->headless) {
+    if (options->screenshot || options->frames || !options->headless) {
         lua_getfield(L, SESSION, "title");
         open_view(run, options->headless ? NULL : lua_tostring(L, -1));
     }

@@ -88,8 +88,20 @@ void nd_view_close(nd_view *view) {
     }
 }
 
-bool nd_view_poll(nd_view *view, nd_key_handler *handler, void *context) {
+bool nd_view_poll(nd_view *view, nd_control_handler *handler, void *context) {
     return !view->window || nd_window_poll(view->window, handler, context);
+}
+
+void nd_view_want_mouse(nd_view *view, bool wanted) {
+    if (view->window) {
+        nd_window_want_mouse(view->window, wanted);
+    }
+}
+
+void nd_view_toggle_full_screen(nd_view *view) {
+    if (view->window) {
+        nd_window_toggle_full_screen(view->window);
+    }
 }
 
 static void copy_picture(const nd_view *view, GLuint from, GLuint to) {

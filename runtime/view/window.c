@@ -1,123 +1,94 @@
-// The window, and the names of its keys.
+// The window, and the events of its keyboard, mouse and gamepads.
 #include "window.h"
 
 #include "array.h"
+#include "controls.h"
 #include "failure.h"
 
 #include <glad/gl.h>
 
-#include <GLFW/glfw3.h>
-
-// Escape is missing because it closes the window.
-static const struct {
-    const char *name;
-    int code;
-} keys[] = {
-    {"a", GLFW_KEY_A},
-    {"b", GLFW_KEY_B},
-    {"c", GLFW_KEY_C},
-    {"d", GLFW_KEY_D},
-    {"e", GLFW_KEY_E},
-    {"f", GLFW_KEY_F},
-    {"g", GLFW_KEY_G},
-    {"h", GLFW_KEY_H},
-    {"i", GLFW_KEY_I},
-    {"j", GLFW_KEY_J},
-    {"k", GLFW_KEY_K},
-    {"l", GLFW_KEY_L},
-    {"m", GLFW_KEY_M},
-    {"n", GLFW_KEY_N},
-    {"o", GLFW_KEY_O},
-    {"p", GLFW_KEY_P},
-    {"q", GLFW_KEY_Q},
-    {"r", GLFW_KEY_R},
-    {"s", GLFW_KEY_S},
-    {"t", GLFW_KEY_T},
-    {"u", GLFW_KEY_U},
-    {"v", GLFW_KEY_V},
-    {"w", GLFW_KEY_W},
-    {"x", GLFW_KEY_X},
-    {"y", GLFW_KEY_Y},
-    {"z", GLFW_KEY_Z},
-    {"0", GLFW_KEY_0},
-    {"1", GLFW_KEY_1},
-    {"2", GLFW_KEY_2},
-    {"3", GLFW_KEY_3},
-    {"4", GLFW_KEY_4},
-    {"5", GLFW_KEY_5},
-    {"6", GLFW_KEY_6},
-    {"7", GLFW_KEY_7},
-    {"8", GLFW_KEY_8},
-    {"9", GLFW_KEY_9},
-    {"f1", GLFW_KEY_F1},
-    {"f2", GLFW_KEY_F2},
-    {"f3", GLFW_KEY_F3},
-    {"f4", GLFW_KEY_F4},
-    {"f5", GLFW_KEY_F5},
-    {"f6", GLFW_KEY_F6},
-    {"f7", GLFW_KEY_F7},
-    {"f8", GLFW_KEY_F8},
-    {"f9", GLFW_KEY_F9},
-    {"f10", GLFW_KEY_F10},
-    {"f11", GLFW_KEY_F11},
-    {"f12", GLFW_KEY_F12},
-    {"space", GLFW_KEY_SPACE},
-    {"enter", GLFW_KEY_ENTER},
-    {"tab", GLFW_KEY_TAB},
-    {"backspace", GLFW_KEY_BACKSPACE},
-    {"up", GLFW_KEY_UP},
-    {"down", GLFW_KEY_DOWN},
-    {"left", GLFW_KEY_LEFT},
-    {"right", GLFW_KEY_RIGHT},
-    {"left_shift", GLFW_KEY_LEFT_SHIFT},
-    {"right_shift", GLFW_KEY_RIGHT_SHIFT},
-    {"left_control", GLFW_KEY_LEFT_CONTROL},
-    {"right_control", GLFW_KEY_RIGHT_CONTROL},
-    {"left_alt", GLFW_KEY_LEFT_ALT},
-    {"right_alt", GLFW_KEY_RIGHT_ALT},
-    {"insert", GLFW_KEY_INSERT},
-    {"delete", GLFW_KEY_DELETE},
-    {"home", GLFW_KEY_HOME},
-    {"end", GLFW_KEY_END},
-    {"page_up", GLFW_KEY_PAGE_UP},
-    {"page_down", GLFW_KEY_PAGE_DOWN},
-    {"minus", GLFW_KEY_MINUS},
-    {"equal", GLFW_KEY_EQUAL},
-    {"comma", GLFW_KEY_COMMA},
-    {"period", GLFW_KEY_PERIOD},
-    {"slash", GLFW_KEY_SLASH},
-    {"backslash", GLFW_KEY_BACKSLASH},
-    {"semicolon", GLFW_KEY_SEMICOLON},
-    {"apostrophe", GLFW_KEY_APOSTROPHE},
-    {"left_bracket", GLFW_KEY_LEFT_BRACKET},
-    {"right_bracket", GLFW_KEY_RIGHT_BRACKET},
-    {"grave", GLFW_KEY_GRAVE_ACCENT},
-};
-
-#define KEY_COUNT ((int)(sizeof keys / sizeof *keys))
-
 struct nd_window {
     GLFWwindow *glfw;
-    nd_key_handler *handler; // Set while polling.
+    nd_control_handler *handler; // Set while polling.
     void *context;
+    nd_pad pad;
+    bool unfocused, wants_mouse, has_mouse;
+    double cursor_x, cursor_y;
+    int x, y, width, height; // Where it goes back to from full screen.
 };
 
-const char *nd_key_name(int index) {
-    return index >= 0 && index < KEY_COUNT ? keys[index].name : NULL;
+static void report(const nd_window *window, const char *name, double value) {
+    if (name && window->handler) {
+        window->handler(window->context, name, (float)value);
+    }
+}
+
+static void hold_mouse(nd_window *window, bool hold) {
+    window->has_mouse = hold;
+    glfwSetInputMode(window->glfw, GLFW_CURSOR, hold ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+    glfwGetCursorPos(window->glfw, &window->cursor_x, &window->cursor_y);
 }
 
 static void on_key(GLFWwindow *glfw, int code, int scancode, int action, int modifiers) {
     (void)scancode;
     (void)modifiers;
-    const nd_window *window = glfwGetWindowUserPointer(glfw);
-    if (code == GLFW_KEY_ESCAPE) {
-        glfwSetWindowShouldClose(glfw, GLFW_TRUE);
+    nd_window *window = glfwGetWindowUserPointer(glfw);
+    if (code == GLFW_KEY_ESCAPE && action == GLFW_PRESS) {
+        if (!window->has_mouse) {
+            glfwSetWindowShouldClose(glfw, GLFW_TRUE);
+        }
+        hold_mouse(window, false);
+    } else if (action != GLFW_REPEAT) {
+        report(window, nd_key_name(code), action == GLFW_PRESS);
     }
-    for (int i = 0; i < KEY_COUNT && window->handler && action != GLFW_REPEAT; i++) {
-        if (keys[i].code == code) {
-            window->handler(window->context, keys[i].name, action == GLFW_PRESS);
+}
+
+// The click that takes the mouse does nothing else.
+static void on_button(GLFWwindow *glfw, int code, int action, int modifiers) {
+    (void)modifiers;
+    nd_window *window = glfwGetWindowUserPointer(glfw);
+    if (action == GLFW_PRESS && window->wants_mouse && !window->has_mouse) {
+        hold_mouse(window, true);
+    } else {
+        report(window, nd_mouse_button_name(code), action == GLFW_PRESS);
+    }
+}
+
+static void on_cursor(GLFWwindow *glfw, double x, double y) {
+    nd_window *window = glfwGetWindowUserPointer(glfw);
+    if (window->has_mouse) {
+        report(window, "mouse_x", x - window->cursor_x);
+        report(window, "mouse_y", window->cursor_y - y);
+    }
+    window->cursor_x = x;
+    window->cursor_y = y;
+}
+
+static void on_wheel(GLFWwindow *glfw, double across, double along) {
+    (void)across;
+    report(glfwGetWindowUserPointer(glfw), "mouse_wheel", along);
+}
+
+// GLFW itself lets go of the keys and mouse buttons.
+static void on_focus(GLFWwindow *glfw, int focused) {
+    nd_window *window = glfwGetWindowUserPointer(glfw);
+    window->unfocused = !focused;
+    if (!focused) {
+        hold_mouse(window, false);
+    }
+}
+
+// Every slot is asked each time, so a pad may come and go.
+static void poll_pads(nd_window *window) {
+    nd_pad now = {0};
+    for (int slot = 0; slot <= GLFW_JOYSTICK_LAST && !window->unfocused; slot++) {
+        GLFWgamepadstate state;
+        if (glfwGetGamepadState(slot, &state)) {
+            nd_pad_merge(&now, &state);
         }
     }
+    nd_pad_report(&window->pad, &now, window->handler, window->context);
+    window->pad = now;
 }
 
 static GLFWwindow *create(const nd_view_def *def) {
@@ -155,6 +126,13 @@ nd_window *nd_window_open(const nd_view_def *def, nd_error *error) {
     glfwSwapInterval(1);
     glfwSetWindowUserPointer(window->glfw, window);
     glfwSetKeyCallback(window->glfw, on_key);
+    glfwSetMouseButtonCallback(window->glfw, on_button);
+    glfwSetCursorPosCallback(window->glfw, on_cursor);
+    glfwSetScrollCallback(window->glfw, on_wheel);
+    glfwSetWindowFocusCallback(window->glfw, on_focus);
+    if (glfwRawMouseMotionSupported()) {
+        glfwSetInputMode(window->glfw, GLFW_RAW_MOUSE_MOTION, GLFW_TRUE);
+    }
     return window;
 }
 
@@ -165,12 +143,34 @@ void nd_window_close(nd_window *window) {
     }
 }
 
-bool nd_window_poll(nd_window *window, nd_key_handler *handler, void *context) {
+bool nd_window_poll(nd_window *window, nd_control_handler *handler, void *context) {
     window->handler = handler;
     window->context = context;
     glfwPollEvents();
+    poll_pads(window);
     window->handler = NULL;
     return !glfwWindowShouldClose(window->glfw);
+}
+
+void nd_window_want_mouse(nd_window *window, bool wanted) {
+    window->wants_mouse = wanted;
+    if (!wanted && window->has_mouse) {
+        hold_mouse(window, false);
+    }
+}
+
+void nd_window_toggle_full_screen(nd_window *window) {
+    GLFWmonitor *monitor = glfwGetPrimaryMonitor();
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    if (glfwGetWindowMonitor(window->glfw)) {
+        glfwSetWindowMonitor(window->glfw, NULL, window->x, window->y, window->width,
+                             window->height, 0);
+    } else if (mode) {
+        glfwGetWindowPos(window->glfw, &window->x, &window->y);
+        glfwGetWindowSize(window->glfw, &window->width, &window->height);
+        glfwSetWindowMonitor(window->glfw, monitor, 0, 0, mode->width, mode->height,
+                             mode->refreshRate);
+    }
 }
 
 void nd_window_size(nd_window *window, int *width, int *height) {

@@ -1,4 +1,4 @@
-// A window with an OpenGL 3.3 context and a keyboard, through GLFW.
+// A window with an OpenGL 3.3 context and input devices, through GLFW.
 #ifndef ND_WINDOW_H
 #define ND_WINDOW_H
 
@@ -9,7 +9,9 @@ typedef struct nd_window nd_window;
 // Makes the context current and loads OpenGL.
 nd_window *nd_window_open(const nd_view_def *def, nd_error *error);
 void nd_window_close(nd_window *window);
-bool nd_window_poll(nd_window *window, nd_key_handler *handler, void *context);
+bool nd_window_poll(nd_window *window, nd_control_handler *handler, void *context);
+void nd_window_want_mouse(nd_window *window, bool wanted);
+void nd_window_toggle_full_screen(nd_window *window);
 // In pixels. Zero while the window is minimised.
 void nd_window_size(nd_window *window, int *width, int *height);
 void nd_window_swap(nd_window *window);

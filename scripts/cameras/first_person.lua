@@ -9,6 +9,7 @@ local FirstPerson = nadir.camera {
     fov_deg = 75,
     eye_depth = 0.5, -- radii under the top of the capsule, so never inside a roof
     look_speed_deg = 150, -- each second
+    mouse_speed_deg = 0.12, -- each pixel
     start_pitch_deg = 0,
     pitch_limit_deg = 85,
     up_stiffness = 12, -- 1/s: how quickly its up follows the target's
@@ -36,13 +37,15 @@ function FirstPerson.look(self, target, dt, input)
   local tilt = quat.between(old_up, target.up)
   self.frame = quat.identity:slerp(tilt, 1 - math.exp(-settings.up_stiffness * dt)) * self.frame
 
-  local turn = math.rad(settings.look_speed_deg) * dt
+  local turn, mouse = math.rad(settings.look_speed_deg) * dt, math.rad(settings.mouse_speed_deg)
+  local right = input:value "look_x" * turn + input:motion "look_x" * mouse
+  local raise = input:value "look_y" * turn + input:motion "look_y" * mouse
   local ground = nadir.type(target) == "character" and target.ground
   local spin = ground and ground.type == "kinematic" and ground.angular_velocity:dot(old_up) or 0
-  self.frame = self.frame * quat.axis_angle({ 0, 1, 0 }, spin * dt - input:value "look_x" * turn)
+  self.frame = self.frame * quat.axis_angle({ 0, 1, 0 }, spin * dt - right)
 
   local limit = math.rad(settings.pitch_limit_deg)
-  local pitch = (self.pitch or math.rad(settings.start_pitch_deg)) + input:value "look_y" * turn
+  local pitch = (self.pitch or math.rad(settings.start_pitch_deg)) + raise
   self.pitch = math.min(math.max(pitch, -limit), limit)
   self.rotation = self.frame * quat.axis_angle({ 1, 0, 0 }, self.pitch)
   self.fov_deg = settings.fov_deg

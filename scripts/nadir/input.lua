@@ -1,87 +1,66 @@
--- Named actions, moved by keys in a window and by `set` in a scenario.
+-- Named actions, moved by a window's controls, and by `set` and `send` in a scenario.
 
+local actions = require "nadir.actions"
 local check = require "nadir.check"
 local native = require "nadir.native"
 
----The keys of one action: 1 for each that raises it, and -1 for each that lowers it.
----@alias nadir.internal.Binding table<string, integer>
+---What a frame (true) or a tick (false) has yet to see.
+---@alias nadir.internal.Unseen table<boolean, table<string, number>>
 
 ---@class nadir.internal.Input: nadir.Input
 ---@field bindings table<string, nadir.internal.Binding>
----@field keys table<string, boolean> those that are down
+---@field controls table<string, number> as the devices last gave them
+---@field dead_zone number
 ---@field last_view nadir.Quat? how the camera was turned in the last frame
 ---@field given table<string, number> values from `set`
----@field taps table<boolean, table<string, number>> presses unseen by a frame (true) or tick
+---@field taps nadir.internal.Unseen presses, by action
+---@field moved nadir.internal.Unseen the mouse's movement, by control
+---@field reads_mouse boolean? whether a script has asked for that
 local Input = {}
 Input.__index = Input
 Input.__name = "input"
 
 local input = {}
 
-local DEFAULT_ACTIONS = {
-  throttle = { positive = { "w", "up" }, negative = { "s", "down" } },
-  steer = { positive = { "d", "right" }, negative = { "a", "left" } },
-  brake = "space",
-  boost = { "left_shift", "right_shift" },
-
-  move_x = { positive = "d", negative = "a" },
-  move_y = { positive = "w", negative = "s" },
-  look_x = { positive = "right", negative = "left" },
-  look_y = { positive = "up", negative = "down" },
-  jump = "space",
-  sprint = { "left_shift", "right_shift" },
-  crouch = { "c", "left_control" },
-  fly = "f",
-}
+input.DEAD_ZONE = 0.2
 
 local UNBOUND = {}
-
-local KEY_NAMES = native.key_names()
-local IS_KEY = {}
-for _, name in ipairs(KEY_NAMES) do
-  IS_KEY[name] = true
-end
-
----@param where string
----@param binding nadir.internal.Binding
----@param keys any one key's name, or a list
----@param sign integer
-local function add_keys(where, binding, keys, sign)
-  for _, key in pairs(type(keys) == "table" and keys or { keys }) do
-    if not IS_KEY[key] then
-      check.fail(where, "%s", native.unknown("key", key, KEY_NAMES))
-    end
-    binding[key] = sign
-  end
-end
-
----Checks a level's `actions`, and lays them over the default ones.
----@param where string
----@param actions table?
----@return table<string, nadir.internal.Binding>
-function input.bind(where, actions)
-  local bindings = {}
-  for name, keys in pairs(check.merge(DEFAULT_ACTIONS, actions)) do
-    check.type(where, "an action's name", name, "string")
-    local place = ("%s: action '%s'"):format(where, name)
-    bindings[name] = {}
-    if type(keys) == "table" and not keys[1] then
-      check.fields(place, keys, { positive = true, negative = true })
-      add_keys(place, bindings[name], keys.positive, 1)
-      add_keys(place, bindings[name], keys.negative, -1)
-    else
-      add_keys(place, bindings[name], keys, 1)
-    end
-  end
-  return bindings
-end
+local IS_MOTION = { mouse_x = true, mouse_y = true, mouse_wheel = true }
+local IS_TRIGGER = { pad_left_trigger = true, pad_right_trigger = true }
+local OTHER_AXIS = {
+  pad_left_x = "pad_left_y",
+  pad_left_y = "pad_left_x",
+  pad_right_x = "pad_right_y",
+  pad_right_y = "pad_right_x",
+}
 
 ---@return nadir.internal.Input
 function input.new()
-  return setmetatable(
-    { bindings = {}, keys = {}, given = {}, taps = { [true] = {}, [false] = {} } },
-    Input
-  )
+  return setmetatable({
+    bindings = {},
+    controls = {},
+    dead_zone = input.DEAD_ZONE,
+    given = {},
+    taps = { [true] = {}, [false] = {} },
+    moved = { [true] = {}, [false] = {} },
+  }, Input)
+end
+
+---The dead zone is round, so a stick keeps its direction, and its value grows from 0 at the edge.
+---@param self nadir.internal.Input
+---@param control string
+---@return number
+local function control_value(self, control)
+  local value = self.controls[control] or 0
+  if value == 0 or not (OTHER_AXIS[control] or IS_TRIGGER[control]) then
+    return value
+  end
+  local other = self.controls[OTHER_AXIS[control]] or 0
+  local length = math.sqrt(value * value + other * other)
+  if length <= self.dead_zone then
+    return 0
+  end
+  return value / length * math.min((length - self.dead_zone) / (1 - self.dead_zone), 1)
 end
 
 ---@param self nadir.internal.Input
@@ -89,10 +68,9 @@ end
 ---@return number
 local function live_value(self, action)
   local raised, lowered = 0, 0
-  for key, sign in native.next, self.bindings[action] or UNBOUND do
-    if self.keys[key] then
-      raised, lowered = math.max(raised, sign), math.min(lowered, sign)
-    end
+  for control, sign in native.next, self.bindings[action] or UNBOUND do
+    local value = sign * control_value(self, control)
+    raised, lowered = math.max(raised, value), math.min(lowered, value)
   end
   return raised + lowered ~= 0 and raised + lowered or self.given[action] or 0
 end
@@ -146,41 +124,89 @@ Input.view = native.entry(function(self)
   return self.last_view
 end)
 
-Input.set = native.entry(function(self, action, value)
-  check_call(self, "set", action)
-  check.type("set", "the value", value, "number or boolean")
-  if native.is_observing() then
-    check.fail("set", "a camera or draw function cannot change the input")
-  elseif self == input.idle then
-    check.fail("set", "this world has no level, so it has no input: use t.load, or vehicle:drive")
-  end
-  local before = live_value(self, action)
-  self.given[action] = value == true and 1 or value or 0
-  note_press(self, action, before)
+Input.motion = native.entry(function(self, action)
+  check_call(self, "motion", action)
+  local binding, moved = self.bindings[action] or UNBOUND, self.moved[native.is_observing()]
+  self.reads_mouse = self.reads_mouse or (binding.mouse_x or binding.mouse_y) ~= nil
+  return (binding.mouse_x or 0) * (moved.mouse_x or 0)
+    + (binding.mouse_y or 0) * (moved.mouse_y or 0)
+    + (binding.mouse_wheel or 0) * (moved.mouse_wheel or 0)
 end)
 
 ---@param self nadir.internal.Input
----@param key string
----@param down boolean
-function input.key(self, key, down)
+---@param where string
+---@param value any
+---@return number
+local function check_change(self, where, value)
+  check.type(where, "the value", value, "number or boolean")
+  if native.is_observing() then
+    check.fail(where, "a camera or draw function cannot change the input")
+  elseif self == input.idle then
+    check.fail(where, "this world has no level, so it has no input: use t.load, or vehicle:drive")
+  end
+  return value == true and 1 or value or 0
+end
+
+Input.set = native.entry(function(self, action, value)
+  check_call(self, "set", action)
+  local before = live_value(self, action)
+  self.given[action] = check_change(self, "set", value)
+  note_press(self, action, before)
+end)
+
+Input.send = native.entry(function(self, control, value)
+  check_call(self, "send", "")
+  actions.check_control("send", control)
+  value = check_change(self, "send", value)
+  local least = OTHER_AXIS[control] and -1 or 0
+  if not IS_MOTION[control] and (value < least or value > 1) then
+    check.fail("send", "%s runs from %d to 1, got %s", control, least, value)
+  end
+  input.receive(self, control, value)
+end)
+
+---@param self nadir.internal.Input
+---@param control string
+---@param value number
+function input.receive(self, control, value)
+  if IS_MOTION[control] then
+    for _, moved in native.next, self.moved do
+      moved[control] = (moved[control] or 0) + value
+    end
+    return
+  end
   local before = {}
   for action in pairs(self.bindings) do
     before[action] = live_value(self, action)
   end
-  self.keys[key] = down
-  for action, value in pairs(before) do
-    note_press(self, action, value)
+  self.controls[control] = math.tointeger(value) or value
+  for action, old in pairs(before) do
+    note_press(self, action, old)
   end
 end
 
----Ends a frame or a tick, which has now seen the presses.
+---Whether any action has this control.
+---@param self nadir.internal.Input
+---@param control string
+---@return boolean
+function input.binds(self, control)
+  for _, binding in native.next, self.bindings do
+    if binding[control] then
+      return true
+    end
+  end
+  return false
+end
+
+---Ends a frame or a tick, which has now seen the presses and the mouse's movement.
 ---@param self nadir.internal.Input
 ---@param frame boolean
 function input.finish(self, frame)
-  local taps = self.taps[frame]
+  local taps, moved = self.taps[frame], self.moved[frame]
   for action in native.next, taps do
     taps[action] = nil
   end
+  moved.mouse_x, moved.mouse_y, moved.mouse_wheel = 0, 0, 0
 end
 
 -- For a world with no level: nothing is ever pressed.

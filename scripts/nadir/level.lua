@@ -1,5 +1,6 @@
 -- Finding a level's file, and checking what it returns.
 
+local actions = require "nadir.actions"
 local check = require "nadir.check"
 local director = require "nadir.director"
 local input = require "nadir.input"
@@ -9,6 +10,7 @@ local native = require "nadir.native"
 ---@field script nadir.Level
 ---@field camera nadir.internal.Shot
 ---@field bindings table<string, nadir.internal.Binding>
+---@field dead_zone number
 
 local level = {}
 
@@ -17,6 +19,7 @@ local FIELDS = {
   camera = "string or table",
   world = "table",
   actions = "table",
+  dead_zone = "number",
   build = "function",
   step = "function",
   draw = "function",
@@ -67,10 +70,15 @@ function level.load(set, source)
     )
   end
   check_fields(where, script --[[@as table]])
+  local dead_zone = script.dead_zone or input.DEAD_ZONE
+  if dead_zone < 0 or dead_zone >= 1 then
+    check.fail(where, "dead_zone must be from 0 to under 1, got %s", dead_zone)
+  end
   return {
     script = script,
     camera = director.read_settings(script.camera or "cameras.overview", where),
-    bindings = input.bind(where, script.actions),
+    bindings = actions.bind(where, script.actions),
+    dead_zone = dead_zone,
   }
 end
 

@@ -112,7 +112,7 @@ local function load_and_build(self)
   local loaded = level.load(self.modules, self.source)
   local apply_options = self.world and update_world or make_world
   apply_options(self, check.merge(loaded.script.world, self.overrides))
-  self.level, self.input.bindings = loaded, loaded.bindings
+  self.level, self.input.bindings, self.input.dead_zone = loaded, loaded.bindings, loaded.dead_zone
 
   native.swap_random(self.world.seed)
   self.declared = declarations.run(self.world, self.declared, function()
@@ -192,7 +192,7 @@ Play.reload = native.entry(function(self)
   self.random = old[4]
   if not ok then
     self.level, self.modules, self.declared = table.unpack(old)
-    self.input.bindings = self.level.bindings
+    self.input.bindings, self.input.dead_zone = self.level.bindings, self.level.dead_zone
     world:restore(snapshot)
     restore_tables()
     for i, body in ipairs(bodies) do

@@ -1,5 +1,6 @@
 -- What `nadir run` drives: a play, the watch on its files, and the error that it is showing.
 
+local Pacer = require "nadir.pacer"
 local Watcher = require "nadir.watcher"
 local camera = require "nadir.camera"
 local host = require "nadir.host"
@@ -14,6 +15,8 @@ local report = require "nadir.report"
 ---@field play nadir.internal.Play
 ---@field title string
 ---@field watcher nadir.internal.Watcher
+---@field pacer nadir.internal.Pacer
+---@field requests table<string, boolean> keys that the window has yet to act on
 ---@field view { position: nadir.Vec3, rotation: nadir.Quat, fov_deg: number } the last good camera
 ---@field run_error string? stops play, the camera and `draw` until the next good save
 ---@field reload_error string? leaves the old code running
@@ -23,6 +26,8 @@ Session.__index = Session
 local session = {}
 
 local EXIT_FAILED, EXIT_USAGE = 1, 2
+local LEAST_FRAME = 1e-6 -- s: a camera may divide by its dt, even in a pause.
+local PACER_KEYS = { f6 = Pacer.toggle_pause, f7 = Pacer.step, f8 = Pacer.slow_down }
 
 ---Calls a function, and if it fails, prints why and returns that.
 ---@param fn function
@@ -56,8 +61,14 @@ function session.open(name)
     return nil, EXIT_FAILED
   end
   local title = (started.level.script.title or path:match "[^/]*$") .. " - Nadir"
-  local self =
-    { play = started, title = title, watcher = Watcher.new(), view = camera.new(started.world) }
+  local self = {
+    play = started,
+    title = title,
+    watcher = Watcher.new(),
+    pacer = Pacer.new(),
+    requests = {},
+    view = camera.new(started.world),
+  }
   return setmetatable(self, Session), started.world
 end
 
@@ -74,7 +85,9 @@ end
 ---@return nadir.Quat rotation
 ---@return number fov_deg
 ---@return string? alert
+---@return string? notice
 function Session:frame(dt, blend, draw)
+  dt = math.max(dt, LEAST_FRAME)
   self.run_error = self.run_error or attempt(play.frame, self.play, dt, blend, draw)
   local view, live = self.view, self.play.camera
   if not self.run_error then
@@ -88,13 +101,55 @@ function Session:frame(dt, blend, draw)
         or "\nThe old code is still running."
       )
   end
-  return view.position, view.rotation, view.fov_deg, alert
+  return view.position, view.rotation, view.fov_deg, alert, self.pacer:describe()
+end
+
+---A key that the level has bound is the level's alone.
+---@param control string
+---@param value number
+function Session:control(control, value)
+  input.receive(self.play.input, control, value)
+  if value == 1 and not input.binds(self.play.input, control) then
+    self.requests[control] = true
+    if PACER_KEYS[control] then
+      PACER_KEYS[control](self.pacer)
+    end
+  end
 end
 
 ---@param key string
----@param down boolean
-function Session:key(key, down)
-  input.key(self.play.input, key, down)
+---@return boolean pressed since this was last asked
+function Session:take_request(key)
+  local pressed = self.requests[key]
+  self.requests[key] = false
+  return pressed or false
+end
+
+---@return boolean
+function Session:wants_full_screen_toggled()
+  return self:take_request "f11"
+end
+
+---@return boolean
+function Session:wants_screenshot()
+  return self:take_request "f12"
+end
+
+---An error lets the mouse go, so that the user can reach the editor.
+---@return boolean
+function Session:wants_mouse()
+  return self.play.input.reads_mouse == true and not self.run_error
+end
+
+---@param seconds number of real time
+---@return number seconds of simulated time
+function Session:pace(seconds)
+  return self.pacer:advance(seconds, self.play.world.dt)
+end
+
+---@return boolean
+function Session:is_still()
+  return self.pacer.paused or self:has_failed()
 end
 
 ---Reloads if a file has been saved.

@@ -1,19 +1,20 @@
 ---@meta
 -- Levels, and what their functions are given.
 
----A key's name, or a list of them.
----@alias nadir.Keys string|string[]
+---The name of a key, or of a control on the mouse or a gamepad, or a list of them.
+---@alias nadir.ControlNames string|string[]
 
 ---@class (exact) nadir.Axis
----@field positive nadir.Keys?
----@field negative nadir.Keys?
+---@field positive nadir.ControlNames?
+---@field negative nadir.ControlNames?
 
 ---What a level's file returns. It may hold fields of its own too.
 ---@class nadir.Level
 ---@field title string? shown on the window
 ---@field camera nadir.CameraSettings? it follows `state.player`
 ---@field world nadir.WorldOptions?
----@field actions table<string, nadir.Keys|nadir.Axis>? added to the default ones, or replacing them
+---@field actions table<string, nadir.ControlNames|nadir.Axis>? added to the default ones, or replacing them
+---@field dead_zone number? the share of a stick's or trigger's travel that does nothing; 0.2
 ---Runs at the start, and again after every save.
 ---@field build fun(world: nadir.World, state: table)
 ---Runs before each tick.
@@ -25,7 +26,8 @@
 ---@class nadir.Input
 local Input = {}
 
----1 while a key of the action is down, -1 for a negative key, or what `set` gave.
+---1 while a key of the action is down, -1 for a negative key, between those for a stick or a
+---trigger, or what `set` gave.
 ---@param action string
 ---@return number
 function Input:value(action) end
@@ -40,6 +42,12 @@ function Input:held(action) end
 ---@return boolean
 function Input:pressed(action) end
 
+---How far the action's mouse axes (in pixels) and wheel (in notches) have moved since the last
+---tick or, for a camera, frame. Once a script asks for an axis, a click takes the mouse.
+---@param action string
+---@return number
+function Input:motion(action) end
+
 ---How the camera was turned in the last frame, for controls that are relative to the screen. It
 ---is nil until there has been a frame, and a headless run has none.
 ---@return nadir.Quat?
@@ -49,6 +57,11 @@ function Input:view() end
 ---@param action string
 ---@param value number|boolean
 function Input:set(action, value) end
+
+---Moves a key, button or axis as its device would, to try out bindings. For scenarios.
+---@param control string
+---@param value number|boolean
+function Input:send(control, value) end
 
 ---@class (exact) nadir.OutlineFields
 ---@field position nadir.Vector?

@@ -88,4 +88,24 @@ test_a_picture_that_cannot_be_written_is_an_error() {
     holds err 'cannot write absent/shot.png: No such file'
 }
 
+test_a_sequence_has_a_picture_of_the_size_asked_for_each_tick() {
+    local options=(run crates --size 161x90 --rate 30)
+    nadir 0 "${options[@]}" --seconds 0.1 --frames film --hash
+    [ "$(echo film/*)" = "film/000001.png film/000002.png film/000003.png" ] || fail "wrong files"
+    [ "$(identify -format %wx%h film/000003.png)" = 161x90 ] || fail "wrong size"
+    ! cmp -s film/000001.png film/000003.png || fail "nothing moves"
+    mv out filmed
+    nadir 0 "${options[@]}" --seconds 0.1 --headless --hash
+    cmp out filmed || fail "filming changed the run"
+
+    nadir 1 "${options[@]}" --frames nowhere/film
+    holds err 'cannot make the folder nowhere/film: No such file'
+    nadir 2 run crates --frames film --watch
+    holds err 'leave out --watch'
+    for size in 640 640x x480 0x0 640x480x2 99999999999x480; do
+        nadir 2 run crates --size "$size"
+        holds err "size must be like 1920x1080.*'$size'"
+    done
+}
+
 run_tests

@@ -1,16 +1,7 @@
 #!/usr/bin/env bash
 # The first level in a real window, with real key presses and real saves.
-# shellcheck source=tests/cli/support.sh
-source "$(dirname "$0")/../cli/support.sh"
-
-Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>"$WORK/display" 2>"$WORK/xvfb.log" &
-eventually test -s "$WORK/display"
-DISPLAY=":$(cat "$WORK/display")"
-export DISPLAY
-
-screen() {
-    import -window root screen.png && pixel screen.png "$@"
-}
+# shellcheck source=tests/window/support.sh
+source "$(dirname "$0")/support.sh"
 
 test_drive_edit_and_mend() {
     mkdir levels vehicles

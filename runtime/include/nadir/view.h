@@ -25,15 +25,22 @@ typedef struct nd_frame {
     const nd_overlay *overlay;
 } nd_frame;
 
-// `key` is one of the names from nd_key_name.
-typedef void nd_key_handler(void *context, const char *key, bool down);
+// `control` is one of the names from nd_control_name. Keys, buttons and triggers run from 0 to 1,
+// and sticks from -1 to 1. The mouse gives pixels moved, and its wheel notches. Right and up are
+// positive.
+typedef void nd_control_handler(void *context, const char *control, float value);
 
 nd_view *nd_view_open(const nd_view_def *def, nd_error *error);
 void nd_view_close(nd_view *view);
 
-// Reports each key that went down or up since the last call, in order, so that no tap is lost.
+// Reports each change of a control since the last call, in order, so that no tap is lost.
 // Returns false once the user has closed the window.
-bool nd_view_poll(nd_view *view, nd_key_handler *handler, void *context);
+bool nd_view_poll(nd_view *view, nd_control_handler *handler, void *context);
+
+// While the mouse is wanted, a click takes it and hides the cursor, until Escape or a loss of
+// focus. Its movement is reported only then.
+void nd_view_want_mouse(nd_view *view, bool wanted);
+void nd_view_toggle_full_screen(nd_view *view);
 
 // In a window, also shows the frame, which may wait for the display.
 bool nd_view_draw(nd_view *view, const nd_frame *frame, nd_error *error);
@@ -41,8 +48,9 @@ bool nd_view_draw(nd_view *view, const nd_frame *frame, nd_error *error);
 // Writes the last frame as a PNG.
 bool nd_view_save(nd_view *view, const char *path, nd_error *error);
 
-// The keys, from 0 until NULL. A name is that of the key's place on a US keyboard.
-const char *nd_key_name(int index);
+// The controls, from 0 until NULL. A key is named by its place on a US keyboard, and a gamepad's
+// button by its place on an Xbox pad.
+const char *nd_control_name(int index);
 
 // Those that return bool fail only for lack of memory.
 nd_overlay *nd_overlay_create(void);

@@ -7,7 +7,7 @@
 ---@field type fun(value: any): string like `type`, but "vec3", "body" and so on for ours
 ---@field unknown fun(kind: string, word: any, names: string[]): string a complaint about a name
 ---@field nearest fun(word: string, names: string[]): string? the name that was probably meant
----@field key_names fun(): string[]
+---@field control_names fun(): string[]
 ---@field is_observing fun(): boolean whether a camera or `draw` is running
 ---@field is_stepping fun(world: nadir.World): boolean
 ---@field observe fun(blend: number, fn: function, ...: any) calls `fn` with every world read-only

@@ -1,0 +1,131 @@
+#!/usr/bin/env bash
+# The mouse, focus, the window's size and its own keys.
+# shellcheck source=tests/window/support.sh
+source "$(dirname "$0")/support.sh"
+
+# shellcheck disable=SC2016 # These are awk's fields.
+frame='$1' tick='$2' x='$3' y='$4' wheel='$5' shots='$6' throttle='$7' pace='$8'
+
+# Starts a level that prints those after each frame, and finds its window.
+probe() {
+    cat >probe.lua <<'END'
+local nadir = require "nadir"
+local frames, x, y, wheel = 0, 0, 0, 0
+return {
+  title = "Probe",
+  actions = { fire = "mouse_left", zoom = "mouse_wheel", own = os.getenv "OWN_KEY" },
+  camera = nadir.camera { update = function(self, _, dt, input)
+    frames, wheel = frames + 1, wheel + input:motion "zoom"
+    x, y = x + input:motion "look_x", y + input:motion "look_y"
+    print(frames, self.world.tick, x, y, wheel, SHOTS or 0, input:value "throttle", dt)
+  end },
+  build = function() end,
+  step = function(_, _, _, input)
+    SHOTS = (SHOTS or 0) + ((input:pressed "fire" or input:pressed "own") and 1 or 0)
+  end,
+}
+END
+    start run probe.lua --size 320x200
+    eventually last_line "$frame > 2"
+    WINDOW=$(xdotool search --name '^Probe')
+    xdotool windowfocus --sync "$WINDOW" mousemove --window "$WINDOW" 100 100
+}
+
+field() {
+    tail -n 1 out | cut -f "$1"
+}
+
+# Waits until the window has seen all that was sent, and then some more frames.
+settle() {
+    local notches
+    notches=$(field 5)
+    xdotool click 4
+    eventually last_line "$wheel == $notches + 1"
+    eventually last_line "$frame > $(field 1) + 20"
+}
+
+test_a_click_takes_the_mouse_and_escape_gives_it_back() {
+    probe
+    xdotool mousemove_relative 9 9
+    settle
+    last_line "$x == 0 && $y == 0" || fail "a free mouse turned the view"
+    xdotool click 1
+    settle
+    xdotool mousemove_relative -- 40 -30
+    eventually last_line "$x == 40 && $y == 30 && $shots == 0"
+    xdotool click --delay 0 1
+    eventually last_line "$shots == 1"
+    xdotool key Escape
+    settle
+    xdotool mousemove_relative 9 9
+    settle
+    last_line "$x == 40 && $shots == 1" || fail "Escape did not free the mouse"
+    xdotool key Escape
+    wait "$PID"
+}
+
+test_losing_focus_lets_go_of_keys_and_the_mouse() {
+    probe
+    xdotool click 1 keydown w
+    eventually last_line "$throttle == 1"
+    xdotool windowfocus "$(xdotool search --maxdepth 0 --name '')"
+    eventually last_line "$throttle == 0"
+    xdotool keyup w mousemove_relative 9 9
+    settle
+    last_line "$x == 0" || fail "the mouse is still taken"
+}
+
+test_pause_holds_the_world_and_a_step_is_one_tick() {
+    probe
+    xdotool key F6
+    settle
+    local held
+    held=$(field 2)
+    settle
+    last_line "$tick == $held" || fail "the world moved in a pause"
+    xdotool key F7 F7 F7
+    settle
+    last_line "$tick == $held + 3" || fail "three steps were not three ticks"
+    xdotool key F6
+    eventually last_line "$tick > $held + 20"
+}
+
+# No frame is shorter than 4 ms of real time.
+test_slow_motion_slows_the_clock_of_ticks_and_cameras() {
+    probe
+    xdotool key F8 F8
+    eventually last_line "$pace < 0.002"
+    xdotool key F8
+    settle
+    last_line "$pace >= 0.002" || fail "it did not come back to real time"
+}
+
+test_a_key_that_the_level_binds_is_its_own() {
+    OWN_KEY=f6 probe
+    xdotool key F6
+    eventually last_line "$shots == 1"
+    eventually last_line "$tick > $(field 2) + 20"
+}
+
+# shot NUMBER SIZE: F12 saves a picture of that number and size.
+shot() {
+    settle
+    xdotool key F12
+    eventually grep -q "saved screenshot-$1.png" err
+    [ "$(identify -format %wx%h "screenshot-$1.png")" = "$2" ] || fail "picture $1 is not $2"
+}
+
+test_screenshots_follow_the_size_of_the_window_and_overwrite_nothing() {
+    echo mine >screenshot-002.png
+    probe
+    shot 001 320x200
+    xdotool windowsize --sync "$WINDOW" 501 333
+    shot 003 501x333
+    holds screenshot-002.png mine
+    xdotool key F11
+    shot 004 1280x720
+    xdotool windowfocus --sync "$WINDOW" key F11 mousemove --window "$WINDOW" 100 100
+    shot 005 501x333
+}
+
+run_tests
