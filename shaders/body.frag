@@ -8,6 +8,8 @@ flat in vec3 color;
 
 uniform mat4 to_sun;
 uniform sampler2DShadow shadow_map;
+uniform vec4 drop; // The middle of the drop shadow, and its radius.
+uniform vec3 drop_up;
 
 out vec4 pixel;
 
@@ -36,6 +38,18 @@ float sunlight(vec3 n) {
     return mix(lit / 4.0, 1.0, edge);
 }
 
+// It lies on what faces its caster, near the height of its middle.
+float drop_shadow(vec3 n) {
+    if (drop.w <= 0.0) {
+        return 0.0;
+    }
+    vec3 up = normalize(drop_up), offset = position - drop.xyz;
+    float above = dot(offset, up), across = length(offset - above * up);
+    return (1.0 - smoothstep(0.45 * drop.w, drop.w, across)) *
+           (1.0 - smoothstep(drop.w, 2.0 * drop.w, abs(above))) * step(above, length(drop_up)) *
+           smoothstep(0.0, 0.3, dot(n, up));
+}
+
 void main() {
     vec3 n = normalize(normal);
     float range = length(position);
@@ -43,9 +57,11 @@ void main() {
 
     vec3 sun = SUN * max(dot(n, toward_sun), 0.0) * sunlight(n);
     vec3 ambient = mix(vec3(0.20, 0.18, 0.16), vec3(0.28, 0.34, 0.44), n.y * 0.5 + 0.5);
+    ambient = stars ? vec3(0.20, 0.23, 0.34) * (0.7 - 0.4 * dot(n, sight)) : ambient;
     float gloss = 0.12 * pow(max(dot(n, normalize(toward_sun - sight)), 0.0), 48.0);
     vec3 lit = color * (1.0 - 0.28 * grid()) * (ambient + sun) + gloss * sun;
+    lit *= 1.0 - 0.65 * drop_shadow(n);
 
-    float fog = 1.0 - exp(-range * range / (FOG_DISTANCE * (FOG_DISTANCE / 4.0 + range)));
+    float fog = stars ? 0.0 : 1.0 - exp(-range * range / (FOG_DISTANCE * (FOG_DISTANCE / 4.0 + range)));
     pixel = vec4(to_srgb(mix(lit, sky_color(sight), fog)), 1.0);
 }

@@ -3,6 +3,7 @@
 // Positions are relative to the camera, in world axes. Lighting is in linear colour.
 
 uniform vec3 toward_sun;
+uniform bool stars;
 
 const vec3 SUN = vec3(1.0, 0.93, 0.80);
 const vec3 ZENITH = vec3(0.10, 0.27, 0.62);
@@ -17,6 +18,10 @@ vec3 to_srgb(vec3 color) {
 }
 
 vec3 sky_color(vec3 direction) {
+    if (stars) { // A faint band, as of a galaxy seen from inside.
+        float band = dot(direction, vec3(0.42, 0.8, 0.43));
+        return vec3(0.002, 0.003, 0.010) + vec3(0.016, 0.011, 0.036) * exp(-9.0 * band * band);
+    }
     float height = max(direction.y, 0.0);
     return mix(HORIZON, ZENITH, 1.35 * height / (0.35 + height));
 }

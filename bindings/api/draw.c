@@ -14,6 +14,8 @@
 #define HEAD_SHARE 0.2
 #define LONGEST_HEAD 0.4
 
+#define BAR_COLOR ((nd_color){0.2f, 0.55f, 0.85f})
+
 static nd_overlay *self(lua_State *L) {
     nd_overlay *overlay = *(nd_overlay **)script_check_self(L, SCRIPT_DRAW);
     if (!overlay || !script_context_of(L)->observing) {
@@ -61,11 +63,32 @@ static int draw_arrow(lua_State *L) {
     return 0;
 }
 
+static const char *check_text(lua_State *L) {
+    return lua_type(L, 2) == LUA_TNUMBER ? lua_tostring(L, 2) : script_check_string(L, 2, "text");
+}
+
+static int draw_label(lua_State *L) {
+    nd_overlay *overlay = self(L);
+    const char *text = check_text(L);
+    nd_point place = script_check_vec3(L, 3, "position");
+    require_room(L, nd_overlay_tag(overlay, text, place, take_color(L, 4)));
+    return 0;
+}
+
+static int draw_bar(lua_State *L) {
+    nd_overlay *overlay = self(L);
+    const char *text = check_text(L);
+    float share = (float)fmin(fmax(script_check_number(L, 3, "share"), 0), 1);
+    nd_color color = take_color(L, 4);
+    require_room(L,
+                 nd_overlay_bar(overlay, text, share, lua_isnoneornil(L, 4) ? BAR_COLOR : color));
+    return 0;
+}
+
 // text(text [, color]) or text(text, x, y [, color])
 static int draw_text(lua_State *L) {
     nd_overlay *overlay = self(L);
-    const char *text =
-        lua_type(L, 2) == LUA_TNUMBER ? lua_tostring(L, 2) : script_check_string(L, 2, "text");
+    const char *text = check_text(L);
     if (lua_type(L, 3) != LUA_TNUMBER) {
         require_room(L, nd_overlay_print(overlay, text, take_color(L, 3)));
         return 0;
@@ -126,9 +149,9 @@ nd_overlay *script_push_draw(lua_State *L) {
 }
 
 void script_open_draw(lua_State *L) {
-    static const luaL_Reg methods[] = {{"line", draw_line},   {"arrow", draw_arrow},
-                                       {"shape", draw_shape}, {"plot", draw_plot},
-                                       {"text", draw_text},   {0}};
+    static const luaL_Reg methods[] = {
+        {"line", draw_line}, {"arrow", draw_arrow}, {"shape", draw_shape}, {"plot", draw_plot},
+        {"text", draw_text}, {"label", draw_label}, {"bar", draw_bar},     {0}};
     script_define_class(L, SCRIPT_DRAW,
                         &(script_class){"draw", methods, (luaL_Reg[]){{"__gc", draw_collect}, {0}},
                                         .properties = NULL});

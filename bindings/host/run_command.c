@@ -61,6 +61,45 @@ static bool ask(lua_State *L, const char *name) {
     return answer;
 }
 
+// These read a field of the table on top of the stack.
+static nd_point vector_field(lua_State *L, const char *name) {
+    lua_getfield(L, -1, name);
+    nd_point vector = script_check_vec3(L, -1, name);
+    lua_pop(L, 1);
+    return vector;
+}
+
+static float number_field(lua_State *L, const char *name) {
+    lua_getfield(L, -1, name);
+    float number = (float)lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    return number;
+}
+
+// From the session's `Shown`, on top of the stack.
+static void read_shown(lua_State *L, nd_frame *frame, nd_overlay *overlay) {
+    int shown = lua_gettop(L);
+    frame->camera.position = vector_field(L, "position");
+    frame->fov_deg = number_field(L, "fov_deg");
+    lua_getfield(L, shown, "rotation");
+    frame->camera.rotation = script_check_quat(L, -1, "rotation");
+    lua_getfield(L, shown, "stars");
+    frame->stars = lua_toboolean(L, -1);
+    if (lua_getfield(L, shown, "shadow") == LUA_TTABLE) {
+        nd_point up = vector_field(L, "up");
+        frame->shadow.spot = vector_field(L, "spot");
+        frame->shadow.up = (nd_vec3){(float)up.x, (float)up.y, (float)up.z};
+        frame->shadow.radius = number_field(L, "radius");
+    }
+    if (lua_getfield(L, shown, "alert") == LUA_TSTRING) {
+        nd_overlay_alert(overlay, lua_tostring(L, -1));
+    }
+    if (lua_getfield(L, shown, "notice") == LUA_TSTRING) {
+        nd_overlay_print(overlay, lua_tostring(L, -1), NOTICE_COLOR);
+    }
+    lua_settop(L, shown);
+}
+
 // Runs the camera and the level's `draw`.
 static nd_frame compose_frame(level_run *run, double dt, double blend) {
     lua_State *L = run->L;
@@ -70,19 +109,10 @@ static nd_frame compose_frame(level_run *run, double dt, double blend) {
     lua_pushnumber(L, dt);
     lua_pushnumber(L, blend);
     lua_pushvalue(L, DRAW);
-    lua_call(L, 4, 5);
-    nd_frame frame = {run->world,
-                      (float)blend,
-                      {script_check_vec3(L, -5, "position"), script_check_quat(L, -4, "rotation")},
-                      (float)lua_tonumber(L, -3),
-                      run->overlay};
-    if (lua_isstring(L, -2)) {
-        nd_overlay_alert(run->overlay, lua_tostring(L, -2));
-    }
-    if (lua_isstring(L, -1)) {
-        nd_overlay_print(run->overlay, lua_tostring(L, -1), NOTICE_COLOR);
-    }
-    lua_pop(L, 5);
+    lua_call(L, 4, 1);
+    nd_frame frame = {run->world, (float)blend, .overlay = run->overlay};
+    read_shown(L, &frame, run->overlay);
+    lua_pop(L, 1);
     return frame;
 }
 

@@ -1,4 +1,4 @@
-// Turning shapes into triangles, and bodies into instances.
+// Turning shapes into triangles, and keeping lists of their instances.
 #include "models.h"
 
 #include "program.h"
@@ -144,8 +144,25 @@ static nd_model *find_model(nd_models *models, uint64_t key, const nd_shape *sha
     return &models->items[low];
 }
 
-// `instance` has its place and colour already.
-static bool add_shape(nd_models *models, const nd_shape *drawn, nd_instance instance) {
+static bool add_instance(nd_models *models, uint64_t key, const nd_shape *shape,
+                         const nd_instance *instance, bool seen) {
+    nd_model *model = find_model(models, key, shape, instance->scale);
+    if (!model || !nd_reserve_more(&model->instances, 1)) {
+        return false;
+    }
+    model->worn = true;
+    if (seen) {
+        nd_push(&model->instances, *instance);
+    }
+    return true;
+}
+
+bool nd_models_add_ball(nd_models *models, nd_instance instance) {
+    return add_instance(models, BALL_KEY, NULL, &instance, true);
+}
+
+bool nd_models_add_shape(nd_models *models, const nd_shape *drawn, nd_instance instance,
+                         bool seen) {
     nd_shape_info shape = nd_shape_describe(drawn);
     uint64_t key = shape.digest;
     instance.scale = (nd_vec3){1, 1, 1};
@@ -157,56 +174,21 @@ static bool add_shape(nd_models *models, const nd_shape *drawn, nd_instance inst
         instance.scale = (nd_vec3){shape.high.x, shape.high.x, shape.high.x};
         instance.stretch = shape.high.y - shape.high.x;
     }
-    nd_model *model = find_model(models, key, drawn, instance.scale);
-    if (!model || !nd_reserve_more(&model->instances, 1)) {
-        return false;
-    }
-    nd_push(&model->instances, instance);
-    return true;
+    return add_instance(models, key, drawn, &instance, seen);
 }
 
-static bool add_body(nd_models *models, const nd_frame *frame, nd_body body) {
-    nd_body_settings settings;
-    nd_pose pose;
-    if (!nd_body_get_settings(frame->world, body, &settings, NULL) ||
-        !nd_body_get_blended_pose(frame->world, body, frame->blend, &pose, NULL)) {
-        return false;
-    }
-    const nd_part whole = {settings.shape, .rotation.w = 1}, *parts;
-    uint32_t count = nd_shape_parts(settings.shape, &parts);
-    nd_point at = pose.position, eye = frame->camera.position;
-    versor turn = {pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w};
-    for (uint32_t i = 0; !settings.sensor && (i < count || i == 0); i++) {
-        nd_part part = count > 0 ? parts[i] : whole;
-        vec3 offset;
-        versor q = {part.rotation.x, part.rotation.y, part.rotation.z, part.rotation.w}, both;
-        glm_quat_rotatev(turn, (vec3){part.position.x, part.position.y, part.position.z}, offset);
-        glm_quat_mul(turn, q, both);
-        nd_instance instance = {{(float)(at.x - eye.x) + offset[0],
-                                 (float)(at.y - eye.y) + offset[1],
-                                 (float)(at.z - eye.z) + offset[2]},
-                                {both[0], both[1], both[2], both[3]},
-                                .color = settings.color};
-        if (!add_shape(models, part.shape, instance)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool nd_models_collect(nd_models *models, const nd_frame *frame) {
+void nd_models_clear(nd_models *models) {
     for (uint32_t i = 0; i < models->count; i++) {
         models->items[i].instances.count = 0;
+        models->items[i].worn = false;
     }
-    for (nd_body body = {0}; nd_body_next(frame->world, &body);) {
-        if (!add_body(models, frame, body)) {
-            return false;
-        }
-    }
+}
+
+void nd_models_upload(nd_models *models) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < models->count; i++) {
         nd_model model = models->items[i];
-        if (model.instances.count == 0) {
+        if (!model.worn) {
             destroy_model(&model);
             continue;
         }
@@ -216,15 +198,16 @@ bool nd_models_collect(nd_models *models, const nd_frame *frame) {
         models->items[kept++] = model;
     }
     models->count = kept;
-    return true;
 }
 
 void nd_models_draw(const nd_models *models) {
     for (uint32_t i = 0; i < models->count; i++) {
         const nd_model *model = &models->items[i];
-        glBindVertexArray(model->vertex_array);
-        glDrawArraysInstanced(GL_TRIANGLES, 0, model->vertex_count,
-                              (GLsizei)model->instances.count);
+        if (model->instances.count > 0) {
+            glBindVertexArray(model->vertex_array);
+            glDrawArraysInstanced(GL_TRIANGLES, 0, model->vertex_count,
+                                  (GLsizei)model->instances.count);
+        }
     }
 }
 

@@ -58,6 +58,14 @@ bool nd_overlay_print(nd_overlay *overlay, const char *text, nd_color color) {
     return add_label(overlay, (nd_label){ND_LABEL_STACKED, .color = color}, text);
 }
 
+bool nd_overlay_bar(nd_overlay *overlay, const char *text, float share, nd_color color) {
+    return add_label(overlay, (nd_label){ND_LABEL_BAR, .share = share, .color = color}, text);
+}
+
+bool nd_overlay_tag(nd_overlay *overlay, const char *text, nd_point place, nd_color color) {
+    return add_label(overlay, (nd_label){ND_LABEL_TAG, .place = place, .color = color}, text);
+}
+
 bool nd_overlay_alert(nd_overlay *overlay, const char *text) {
     return add_label(overlay, (nd_label){ND_LABEL_ALERT, .color = {1, 1, 1}}, text);
 }

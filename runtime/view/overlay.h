@@ -19,6 +19,8 @@ typedef struct nd_stroke {
 typedef enum nd_label_kind {
     ND_LABEL_PLACED,
     ND_LABEL_STACKED,
+    ND_LABEL_BAR,
+    ND_LABEL_TAG,
     ND_LABEL_ALERT
 } nd_label_kind;
 
@@ -26,6 +28,8 @@ typedef struct nd_label {
     nd_label_kind kind;
     uint32_t start; // In `characters`. A zero ends it.
     float x, y;
+    float share;    // Of a bar.
+    nd_point place; // Of a tag.
     nd_color color;
 } nd_label;
 

@@ -16,6 +16,8 @@
 #define FONT_SIZE 19
 #define LINE_HEIGHT 23
 #define MARGIN 14
+#define BAR_WIDTH 180
+#define BAR_INSET 5
 
 typedef struct vertex {
     vec3 position;
@@ -152,29 +154,76 @@ static float set_text(nd_painter *painter, const char *text, float left, float r
     return top + LINE_HEIGHT;
 }
 
-static void add_labels(nd_painter *painter, const nd_overlay *overlay, float width, float height) {
-    float stack_top = MARGIN, alert_bottom = height;
+static void add_panel(nd_painter *painter, const float corners[4], nd_color color, float alpha) {
+    add_quad(painter,
+             (stbtt_aligned_quad){corners[0], corners[1], -1, -1, corners[2], corners[3], -1, -1},
+             color, alpha);
+}
+
+static float text_width(const nd_painter *painter, const char *text) {
+    float widest = 0;
+    for (float width = 0; *text; widest = glm_max(widest, width)) {
+        bool newline = *text == '\n';
+        int glyph = next_glyph(&text);
+        width = newline ? 0 : width + painter->glyphs[glyph].xadvance;
+    }
+    return widest;
+}
+
+// Gives a tag its place on the picture. Returns false if it is out of sight.
+static bool place_tag(nd_painter *painter, const nd_frame *frame, mat4 to_clip, const vec2 size,
+                      nd_label *tag) {
+    const char *text = frame->overlay->characters.items + tag->start;
+    nd_point at = tag->place, eye = frame->camera.position;
+    vec4 clip = {(float)(at.x - eye.x), (float)(at.y - eye.y), (float)(at.z - eye.z), 1};
+    glm_mat4_mulv(to_clip, clip, clip);
+    if (!(fabsf(clip[0]) < clip[3] && fabsf(clip[1]) < clip[3])) {
+        return false;
+    }
+    tag->x = (size[0] * (1 + clip[0] / clip[3]) - text_width(painter, text)) / 2;
+    tag->y = size[1] * (1 - clip[1] / clip[3]) / 2 -
+             set_text(painter, text, 0, FLT_MAX, 0, tag->color, 0);
+    return true;
+}
+
+static void add_bar(nd_painter *painter, nd_label *bar) {
+    float corners[4] = {bar->x, bar->y, bar->x + BAR_WIDTH, bar->y + LINE_HEIGHT - 2};
+    add_panel(painter, corners, (nd_color){0, 0, 0}, 0.45f);
+    corners[2] = bar->x + BAR_WIDTH * glm_clamp_zo(bar->share);
+    add_panel(painter, corners, bar->color, 1);
+    bar->x += BAR_INSET;
+    bar->color = (nd_color){1, 1, 1};
+}
+
+static void add_labels(nd_painter *painter, const nd_frame *frame, mat4 to_clip, const vec2 size) {
+    const nd_overlay *overlay = frame->overlay;
+    float stack_top = MARGIN, alert_bottom = size[1];
     for (uint32_t i = 0; i < overlay->labels.count; i++) {
         nd_label label = overlay->labels.items[i];
         const char *text = overlay->characters.items + label.start;
-        float right = label.kind == ND_LABEL_PLACED ? FLT_MAX : width - MARGIN;
-        if (label.kind == ND_LABEL_STACKED) {
+        bool stacked = label.kind == ND_LABEL_STACKED || label.kind == ND_LABEL_BAR;
+        float right = stacked || label.kind == ND_LABEL_ALERT ? size[0] - MARGIN : FLT_MAX;
+        if (stacked) {
             label.x = MARGIN;
             label.y = stack_top;
+        }
+        if (label.kind == ND_LABEL_BAR) {
+            add_bar(painter, &label);
         } else if (label.kind == ND_LABEL_ALERT) {
-            float top =
-                glm_max(alert_bottom - set_text(painter, text, MARGIN, right, 0, label.color, 0) -
-                            2 * MARGIN,
-                        0);
-            add_quad(painter, (stbtt_aligned_quad){0, top, -1, -1, width, alert_bottom, -1, -1},
-                     (nd_color){0.55f, 0.07f, 0.07f}, 0.92f);
+            float height = set_text(painter, text, MARGIN, right, 0, label.color, 0) + 2 * MARGIN,
+                  top = glm_max(alert_bottom - height, 0);
+            add_panel(painter, (float[]){0, top, size[0], alert_bottom},
+                      (nd_color){0.55f, 0.07f, 0.07f}, 0.92f);
             alert_bottom = top;
             label.x = MARGIN;
             label.y = top + MARGIN;
+        } else if (label.kind == ND_LABEL_TAG &&
+                   !place_tag(painter, frame, to_clip, size, &label)) {
+            continue;
         }
         set_text(painter, text, label.x + 1, right + 1, label.y + 1, (nd_color){0, 0, 0}, 0.7f);
         float bottom = set_text(painter, text, label.x, right, label.y, label.color, 1);
-        stack_top = label.kind == ND_LABEL_STACKED ? bottom : stack_top;
+        stack_top = stacked ? bottom : stack_top;
     }
 }
 
@@ -214,7 +263,7 @@ bool nd_paint_overlay(nd_painter *painter, const nd_frame *frame, mat4 world_to_
     for (uint32_t i = 0; i < overlay->strokes.count; i++) {
         add_stroke(painter, &overlay->strokes.items[i]);
     }
-    add_labels(painter, overlay, (float)width, (float)height);
+    add_labels(painter, frame, world_to_clip, (vec2){(float)width, (float)height});
     flush(painter, GL_TRIANGLES, pixels_to_clip);
     glDisable(GL_BLEND);
     return !painter->out_of_memory;

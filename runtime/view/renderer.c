@@ -2,6 +2,7 @@
 #include "renderer.h"
 
 #include "program.h"
+#include "staging.h"
 
 #include <cglm/cglm.h>
 
@@ -37,11 +38,14 @@ bool nd_renderer_init(nd_renderer *renderer, const char *shader_folder, nd_error
                 nd_build_program(shader_folder, "body.vert", "shadow.frag", error)) &&
            (renderer->sky_program =
                 nd_build_program(shader_folder, "sky.vert", "sky.frag", error)) &&
+           (renderer->flame_program =
+                nd_build_program(shader_folder, "body.vert", "flame.frag", error)) &&
            (renderer->painter = nd_painter_create(shader_folder, error));
 }
 
 void nd_renderer_free(nd_renderer *renderer) {
-    nd_models_free(&renderer->models);
+    nd_models_free(&renderer->bodies);
+    nd_models_free(&renderer->flames);
     nd_painter_destroy(renderer->painter);
 }
 
@@ -68,10 +72,31 @@ static void set_matrix(GLuint program, const char *name, mat4 matrix) {
     glUniformMatrix4fv(glGetUniformLocation(program, name), 1, GL_FALSE, matrix[0]);
 }
 
-static void use_program(GLuint program, const char *matrix_name, mat4 matrix) {
+static void use_program(const nd_frame *frame, GLuint program, const char *matrix_name,
+                        mat4 matrix) {
     glUseProgram(program);
     set_matrix(program, matrix_name, matrix);
     glUniform3fv(glGetUniformLocation(program, "toward_sun"), 1, TOWARD_SUN);
+    glUniform1i(glGetUniformLocation(program, "stars"), frame->stars);
+}
+
+static void set_drop_shadow(GLuint program, const nd_frame *frame) {
+    nd_point at = frame->shadow.spot, eye = frame->camera.position;
+    nd_vec3 up = frame->shadow.up;
+    glUniform4f(glGetUniformLocation(program, "drop"), (float)(at.x - eye.x), (float)(at.y - eye.y),
+                (float)(at.z - eye.z), frame->shadow.radius);
+    glUniform3f(glGetUniformLocation(program, "drop_up"), up.x, up.y, up.z);
+}
+
+// They are seen through, and hide nothing.
+static void draw_flames(nd_renderer *renderer, const nd_frame *frame, mat4 to_clip) {
+    use_program(frame, renderer->flame_program, "to_clip", to_clip);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    glDepthMask(GL_FALSE);
+    nd_models_draw(&renderer->flames);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
 }
 
 static void begin_pass(GLuint target, int width, int height) {
@@ -83,9 +108,6 @@ static void begin_pass(GLuint target, int width, int height) {
 }
 
 bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, int width, int height) {
-    if (!nd_models_collect(&renderer->models, frame)) {
-        return false;
-    }
     nd_quat q = frame->camera.rotation;
     versor rotation = {q.x, q.y, q.z, q.w};
     vec3 forward;
@@ -97,22 +119,28 @@ bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, int 
     glm_mat4_mul(projection, view, to_clip);
     glm_mat4_inv(to_clip, from_clip);
     aim_sun(frame->camera.position, forward, to_sun);
+    if (!nd_stage_bodies(&renderer->bodies, frame, to_clip, to_sun) ||
+        !nd_stage_flames(&renderer->flames, frame)) {
+        return false;
+    }
 
     begin_pass(renderer->shadow_target, SHADOW_TEXELS, SHADOW_TEXELS);
-    use_program(renderer->shadow_program, "to_clip", to_sun);
-    nd_models_draw(&renderer->models);
+    use_program(frame, renderer->shadow_program, "to_clip", to_sun);
+    nd_models_draw(&renderer->bodies);
 
     begin_pass(target, width, height);
-    use_program(renderer->body_program, "to_clip", to_clip);
+    use_program(frame, renderer->body_program, "to_clip", to_clip);
     set_matrix(renderer->body_program, "to_sun", to_sun);
+    set_drop_shadow(renderer->body_program, frame);
     glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
     glEnable(GL_CULL_FACE);
-    nd_models_draw(&renderer->models);
-    glDisable(GL_CULL_FACE);
+    nd_models_draw(&renderer->bodies);
 
-    use_program(renderer->sky_program, "from_clip", from_clip);
+    use_program(frame, renderer->sky_program, "from_clip", from_clip);
     glBindVertexArray(renderer->no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+    draw_flames(renderer, frame, to_clip);
+    glDisable(GL_CULL_FACE);
 
     return !frame->overlay || nd_paint_overlay(renderer->painter, frame, to_clip, width, height);
 }

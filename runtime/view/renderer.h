@@ -1,4 +1,4 @@
-// Draws a frame into the bound framebuffer: sun shadows, lit bodies, the sky, then the overlay.
+// Draws a frame into the bound framebuffer: sun shadows, lit bodies, the sky, flames, the overlay.
 #ifndef ND_RENDERER_H
 #define ND_RENDERER_H
 
@@ -7,9 +7,9 @@
 
 // Its OpenGL objects go with the context.
 typedef struct nd_renderer {
-    GLuint body_program, shadow_program, sky_program;
+    GLuint body_program, shadow_program, sky_program, flame_program;
     GLuint shadow_map, shadow_target, no_vertices;
-    nd_models models;
+    nd_models bodies, flames;
     nd_painter *painter;
 } nd_renderer;
 

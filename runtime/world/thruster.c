@@ -83,6 +83,19 @@ bool nd_thruster_destroy(nd_world *world, nd_thruster thruster, nd_error *error)
     return true;
 }
 
+bool nd_thruster_next(const nd_world *world, nd_thruster *thruster) {
+    const nd_thruster_record *records = world->hangar.thrusters.items;
+    uint32_t i = thruster->generation == 0 ? 0 : thruster->index + 1;
+    while (i < world->hangar.thrusters.count && records[i].generation == 0) {
+        i++;
+    }
+    if (i >= world->hangar.thrusters.count) {
+        return false;
+    }
+    *thruster = (nd_thruster){i, records[i].generation};
+    return true;
+}
+
 bool nd_thruster_get(const nd_world *world, nd_thruster thruster, nd_thruster_settings *settings,
                      nd_thruster_state *state, nd_error *error) {
     const nd_thruster_record *t = find_thruster(world, thruster, error);

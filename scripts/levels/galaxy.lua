@@ -10,6 +10,7 @@ local UP = vec3(0, 1, 0)
 local level = {
   title = "Galaxy",
   camera = "orbit",
+  sky = "stars",
   world = { gravity = { 0, 0, 0 } },
   actions = { gizmos = "g", travel = { positive = "e", negative = "q" } },
 }

@@ -66,12 +66,6 @@ end
 ---@param state table
 ---@param draw nadir.Draw
 function level.draw(world, state, draw)
-  local health = {}
-  for i, thruster in ipairs(state.player.thrusters) do
-    health[i] = ("%.0f%%"):format(thruster.valid and 100 * thruster.health or 0)
-  end
-  local speed = state.player.velocity:length() * 3.6
-  draw:text(("%.0f km/h    Thrusters: %s"):format(speed, table.concat(health, "  ")))
   draw:text "W A S D: drive    Space: brake    Shift: boost    V: cockpit    R: last checkpoint"
   for _, entry in ipairs(state.entries) do
     local best = entry.laps[1] and ("    best %.2f"):format(math.min(table.unpack(entry.laps)))
@@ -79,6 +73,16 @@ function level.draw(world, state, draw)
     local running = entry.lap_start and world.time - entry.lap_start or 0
     local text = ("%s: lap %d, %.1f s%s"):format(entry.vehicle.name, #entry.laps + 1, running, best)
     draw:text(text, entry.vehicle.body.color)
+    if entry.vehicle ~= state.player then
+      local over = entry.vehicle.position + entry.vehicle.up * 1.5
+      draw:label(entry.vehicle.name, over, entry.vehicle.body.color)
+    end
+  end
+  local speed = state.player.velocity:length()
+  draw:bar(("%.0f km/h"):format(speed * 3.6), speed / 60)
+  for i, thruster in ipairs(state.player.thrusters) do
+    local health = thruster.valid and thruster.health or 0
+    draw:bar("Thruster " .. i, health, health > 0.5 and "#3a9a52" or "#d9532c")
   end
 end
 

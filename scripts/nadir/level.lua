@@ -17,6 +17,7 @@ local level = {}
 local FIELDS = {
   title = "string",
   camera = "string or table",
+  sky = "string",
   world = "table",
   actions = "table",
   dead_zone = "number",
@@ -70,6 +71,9 @@ function level.load(set, source)
     )
   end
   check_fields(where, script --[[@as table]])
+  if script.sky and script.sky ~= "day" and script.sky ~= "stars" then
+    check.fail(where, "%s", native.unknown("sky", script.sky, { "day", "stars" }))
+  end
   local dead_zone = script.dead_zone or input.DEAD_ZONE
   if dead_zone < 0 or dead_zone >= 1 then
     check.fail(where, "dead_zone must be from 0 to under 1, got %s", dead_zone)

@@ -7,6 +7,7 @@ local checkpoint = require "nadir.checkpoint"
 local core = require "nadir.core"
 local declarations = require "nadir.declarations"
 local director = require "nadir.director"
+local drop_shadow = require "nadir.drop_shadow"
 local fleet = require "nadir.fleet"
 local host = require "nadir.host"
 local input = require "nadir.input"
@@ -27,6 +28,7 @@ local plots = require "nadir.plots"
 ---@field random integer the state of its own math.random, while other code runs
 ---@field entered boolean whether its scripts are running
 ---@field building boolean
+---@field shadow nadir.internal.DropShadow? in the last frame that was drawn
 local Play = {}
 Play.__index = Play
 Play.__name = "play"
@@ -218,6 +220,7 @@ end
 ---@param draw nadir.Draw?
 local function frame(self, dt, draw)
   update_camera(self, dt)
+  self.shadow = draw and drop_shadow(self.world, self.state.player)
   if draw and self.level.script.draw then
     plots.begin(draw, self.world.time)
     self.level.script.draw(self.world, self.state, draw)

@@ -11,13 +11,23 @@ local native = require "nadir.native"
 local play = require "nadir.play"
 local report = require "nadir.report"
 
+---What a frame shows, beside the world and the drawing. Its camera is the last good one.
+---@class nadir.internal.Shown
+---@field position nadir.Vec3
+---@field rotation nadir.Quat
+---@field fov_deg number
+---@field stars boolean?
+---@field shadow nadir.internal.DropShadow?
+---@field alert string?
+---@field notice string?
+
 ---@class nadir.internal.Session
 ---@field play nadir.internal.Play
 ---@field title string
 ---@field watcher nadir.internal.Watcher
 ---@field pacer nadir.internal.Pacer
 ---@field requests table<string, boolean> keys that the window has yet to act on
----@field view { position: nadir.Vec3, rotation: nadir.Quat, fov_deg: number } the last good camera
+---@field view nadir.internal.Shown
 ---@field run_error string? stops play, the camera and `draw` until the next good save
 ---@field reload_error string? leaves the old code running
 local Session = {}
@@ -61,13 +71,14 @@ function session.open(name)
     return nil, EXIT_FAILED
   end
   local title = (started.level.script.title or path:match "[^/]*$") .. " - Nadir"
+  local first = camera.new(started.world)
   local self = {
     play = started,
     title = title,
     watcher = Watcher.new(),
     pacer = Pacer.new(),
     requests = {},
-    view = camera.new(started.world),
+    view = { position = first.position, rotation = first.rotation, fov_deg = first.fov_deg },
   }
   return setmetatable(self, Session), started.world
 end
@@ -81,11 +92,7 @@ end
 ---@param dt number
 ---@param blend number
 ---@param draw nadir.Draw
----@return nadir.Vec3 position
----@return nadir.Quat rotation
----@return number fov_deg
----@return string? alert
----@return string? notice
+---@return nadir.internal.Shown
 function Session:frame(dt, blend, draw)
   dt = math.max(dt, LEAST_FRAME)
   self.run_error = self.run_error or attempt(play.frame, self.play, dt, blend, draw)
@@ -101,7 +108,9 @@ function Session:frame(dt, blend, draw)
         or "\nThe old code is still running."
       )
   end
-  return view.position, view.rotation, view.fov_deg, alert, self.pacer:describe()
+  view.stars, view.shadow = self.play.level.script.sky == "stars", self.play.shadow
+  view.alert, view.notice = alert, self.pacer:describe()
+  return view
 end
 
 ---A key that the level has bound is the level's alone.

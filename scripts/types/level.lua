@@ -12,6 +12,7 @@
 ---@class nadir.Level
 ---@field title string? shown on the window
 ---@field camera nadir.CameraSettings? it follows `state.player`
+---@field sky "day"|"stars"? "day" by default
 ---@field world nadir.WorldOptions?
 ---@field actions table<string, nadir.ControlNames|nadir.Axis>? added to the default ones, or replacing them
 ---@field dead_zone number? the share of a stick's or trigger's travel that does nothing; 0.2
@@ -105,3 +106,15 @@ function Draw:plot(name, value, options) end
 ---@param color nadir.Color?
 ---@overload fun(self: nadir.Draw, text: string|number, x: number, y: number, color: nadir.Color?)
 function Draw:text(text, color) end
+
+---Puts text over a place in the world. Nothing hides it.
+---@param text string|number
+---@param position nadir.Vector
+---@param color nadir.Color?
+function Draw:label(text, position, color) end
+
+---Adds a bar with text on it to the column at the top left.
+---@param text string|number
+---@param share number how full it is, from 0 to 1
+---@param color nadir.Color?
+function Draw:bar(text, share, color) end

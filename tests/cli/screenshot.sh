@@ -88,6 +88,79 @@ test_a_picture_that_cannot_be_written_is_an_error() {
     holds err 'cannot write absent/shot.png: No such file'
 }
 
+# from_above FIELDS: takes shot.png of a level with these fields, a floor and the first test's camera.
+from_above() {
+    cat >level.lua <<END
+local nadir = require "nadir"
+local level = { $1 }
+level.camera = nadir.camera { update = function(self)
+  self.position, self.fov_deg = nadir.vec3(0, 10, 0), 90
+  self.rotation = nadir.quat.look({ 0, -1, 0 }, { 0, 0, -1 })
+end }
+function level.build(world, state)
+  world:body { type = "static", shape = nadir.box(24, 1, 24), position = { 0, -0.5, 0 }, color = "#c0c0c0" }
+  if level.add then level.add(world, state) end
+end
+return level
+END
+    nadir 0 run level.lua --screenshot shot.png --seconds 0.017
+}
+
+# share REGION CONDITION TEST: whether the share of pixels there that meet the condition passes.
+share() {
+    [ "$(convert shot.png -crop "$1" -fx "$2" -format "%[fx:mean $3]" info:)" = 1 ]
+}
+
+test_the_player_has_a_soft_shadow_along_its_gravity() {
+    local add='add = function(world, state)
+      state.player = world:body { shape = nadir.sphere(1), position = { 0.5, 4, 0.5 } }
+    end'
+    from_above "$add, world = { gravity = { -1, -1, 0 } }"
+    pixel shot.png 514 378 'r < 0.6' || fail "no shadow 4 m along -x"
+    pixel shot.png 442 378 'r > 0.65' || fail "the shadow is too wide"
+    from_above "$add, world = { gravity = { 0, 0, 0 } }"
+    pixel shot.png 514 378 'r > 0.65' || fail "a shadow with no gravity"
+}
+
+# The slab is above and behind the camera. Its shadow falls 15.3 m along x and -11.8 m along z.
+test_a_body_out_of_sight_still_casts_its_shadow() {
+    from_above 'add = function(world)
+      world:body { type = "static", shape = nadir.box(3, 0.1, 3), position = { -15.3, 20, 11.8 } }
+    end'
+    pixel shot.png 658 378 'r < 0.5' || fail "no shadow in the middle"
+}
+
+# Each box has a thruster to its right, at x = 1.5 m, where a metre is 40 pixels.
+test_a_flame_shows_force_and_damage() {
+    from_above 'world = { gravity = { 0, 0, 0 } }, add = function(world)
+      for z, fields in pairs { [-5] = { 1, 1 }, [0] = { 0, 1 }, [5] = { 1, 0.1 } } do
+        world:body { shape = nadir.box(1.8, 1.8, 3), position = { 0, 1, z } }:thruster {
+          at = { 1.5, 0, 0 }, direction = { -1, 0, 0 }, throttle = fields[1], health = fields[2] }
+      end
+    end'
+    share 70x20+690+150 'b > r + 0.1' '> 0.2' || fail "no blue flame at full force"
+    share 70x20+690+350 'b > r + 0.1 && r > 0.5' '== 0' || fail "a flame with no force"
+    share 70x20+690+550 'r > b + 0.2' '> 0.05' || fail "no red flame on a damaged thruster"
+}
+
+test_stars_labels_and_bars_appear() {
+    from_above 'sky = "stars", draw = function(_, _, draw)
+      draw:bar("", 0.5, "#ff0000")
+      draw:label("MMMM", { 5, 0, 5 }, "#ff0000")
+      draw:label("MMMM", { 0, 20, 0 }, "#ff0000")
+    end'
+    share 190x600+0+100 'b < 0.3' '> 0.95' || fail "the sky is not dark"
+    share 190x600+0+100 'g > 0.3' '> 0' || fail "no stars"
+    pixel shot.png 100 24 'r > 0.9' || fail "the first half of the bar is empty"
+    pixel shot.png 108 24 'r < 0.5' || fail "the second half of the bar is full"
+    share 28x22+792+517 'r - g > 0.25' '> 0.1' || fail "no label left of its place"
+    share 28x22+820+517 'r - g > 0.25' '> 0.1' || fail "no label right of its place"
+    share 200x200+540+260 'r - g > 0.25' '== 0' || fail "a label from behind the camera"
+    sed -i 's/"stars"/"star"/' level.lua
+    nadir 1 run level.lua --headless
+    holds err "did you mean 'stars'"
+}
+
 test_a_sequence_has_a_picture_of_the_size_asked_for_each_tick() {
     local options=(run crates --size 161x90 --rate 30)
     nadir 0 "${options[@]}" --seconds 0.1 --frames film --hash

@@ -42,6 +42,9 @@ bool nd_thruster_get(const nd_world *world, nd_thruster thruster, nd_thruster_se
 bool nd_thruster_set(nd_world *world, nd_thruster thruster, const nd_thruster_settings *settings,
                      nd_error *error);
 
+// Steps through the world's thrusters. Start with a zeroed handle.
+bool nd_thruster_next(const nd_world *world, nd_thruster *thruster);
+
 typedef enum nd_hover_mode {
     ND_HOVER_COORDINATED, // One demand for lift, pitch and roll, shared among the thrusters.
     ND_HOVER_INDEPENDENT, // Each has its own ray and PID, and a fixed share of the weight.

@@ -17,12 +17,21 @@ typedef struct nd_view_def {
     const char *shader_folder;
 } nd_view_def;
 
+// A soft round shadow, apart from the sun's, that shows where something would land.
+typedef struct nd_drop_shadow {
+    nd_point spot; // On the ground.
+    nd_vec3 up;    // From there to what casts it. Nothing higher is darkened.
+    float radius;  // 0 for no shadow.
+} nd_drop_shadow;
+
 typedef struct nd_frame {
     const nd_world *world;
     float blend;    // Between the last two ticks, as for nd_body_get_blended_pose.
     nd_pose camera; // It looks along its -Z.
     float fov_deg;  // From the top of the picture to the bottom.
     const nd_overlay *overlay;
+    bool stars; // In place of the day sky and its haze.
+    nd_drop_shadow shadow;
 } nd_frame;
 
 // `control` is one of the names from nd_control_name. Keys, buttons and triggers run from 0 to 1,
@@ -64,6 +73,10 @@ bool nd_overlay_stroke(nd_overlay *overlay, const float ends[4], float width, nd
 bool nd_overlay_text(nd_overlay *overlay, const char *text, float x, float y, nd_color color);
 // The same, in a column at the top left, under the text that is there already.
 bool nd_overlay_print(nd_overlay *overlay, const char *text, nd_color color);
+// The same, on a bar that is filled by `share`, from 0 to 1.
+bool nd_overlay_bar(nd_overlay *overlay, const char *text, float share, nd_color color);
+// Text that is centred over a place in the world. Nothing hides it.
+bool nd_overlay_tag(nd_overlay *overlay, const char *text, nd_point place, nd_color color);
 // A message that must not be missed, on a panel across the bottom.
 bool nd_overlay_alert(nd_overlay *overlay, const char *text);
 

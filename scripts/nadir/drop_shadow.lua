@@ -1,0 +1,34 @@
+-- Where the player's drop shadow falls: along its gravity, on the first thing there.
+
+local native = require "nadir.native"
+
+---@class nadir.internal.DropShadow
+---@field spot nadir.Vec3
+---@field up nadir.Vec3 from there to the player
+---@field radius number
+
+local RANGE = 200 -- m
+local SPREAD = 0.7 -- Its radius, as a share of the player's width.
+
+---@param world nadir.World
+---@param player any
+---@return nadir.internal.DropShadow?
+return function(world, player)
+  local kind = native.type(player)
+  local body = (kind == "vehicle" or kind == "character") and player.body or player
+  if native.type(body) ~= "body" or not body.valid or body.world ~= world then
+    return nil
+  end
+  local gravity = player.gravity or body.gravity
+  local hit = gravity:length() > 0
+    and world:raycast(body.position, gravity, RANGE, { ignore = body })
+  local size = body.shape.max - body.shape.min
+  return hit
+      and hit.distance > 1e-3
+      and {
+        spot = hit.point,
+        up = body.position - hit.point,
+        radius = SPREAD * math.min(size.x, size.z),
+      }
+    or nil
+end
