@@ -12,7 +12,8 @@
 #define MOST_SIDE 8192
 
 static const char help[] =
-    "Usage: nadir run [LEVEL] [options]    play a level: a path, or a shipped level's name\n"
+    "Usage: nadir                          pick a shipped level in a window\n"
+    "       nadir run [LEVEL] [options]    play a level: a path, or a shipped level's name\n"
     "       nadir test PATH... [options]   run the scenarios in files and folders\n"
     "       nadir gym [SHEET] [options]    measure the three character models against a sheet\n"
     "\n"
@@ -199,6 +200,7 @@ static bool read_flag(char ***next, host_options *options, unsigned *seen) {
 // The first of `options->paths` is still the command.
 static bool settle_command(host_options *options, unsigned seen) {
     static char *default_level[] = {DEFAULT_LEVEL};
+    options->picker = options->path_count == 0 && !options->headless;
     const char *name = options->path_count > 0 ? options->paths[0] : "run";
     options->command = strcmp(name, "run") == 0    ? COMMAND_RUN
                        : strcmp(name, "test") == 0 ? COMMAND_TEST

@@ -27,6 +27,7 @@ typedef struct host_options {
     double time_limit; // For one call into a level, in seconds. 0 is none.
 
     bool headless, watch, hash;
+    bool picker;    // It opens in place of a level.
     double seconds; // Negative when not given.
     const char *screenshot, *frames;
     int width, height;

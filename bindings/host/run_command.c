@@ -168,7 +168,30 @@ static void run_at_full_speed(level_run *run) {
     }
 }
 
+static void adopt_world(level_run *run) {
+    run->world = script_check_world(run->L, WORLD)->world;
+    run->rate = nd_world_describe(run->world).settings.rate;
+}
+
+static void change_level(level_run *run) {
+    lua_State *L = run->L;
+    push_method(L, "change_level");
+    lua_call(L, 1, 1);
+    if (!lua_isnil(L, -1)) {
+        double seconds_left = run->ticks_left / run->rate;
+        lua_copy(L, -1, WORLD);
+        adopt_world(run);
+        run->ticks_left = round(seconds_left * run->rate);
+        lua_getfield(L, SESSION, "title");
+        nd_view_set_title(run->view, lua_tostring(L, -1));
+        lua_pop(L, 1);
+        lua_gc(L, LUA_GCCOLLECT); // The old world has memory and threads that Lua does not count.
+    }
+    lua_pop(L, 1);
+}
+
 static void serve_window(level_run *run) {
+    change_level(run);
     nd_view_want_mouse(run->view, ask(run->L, "wants_mouse"));
     if (ask(run->L, "wants_screenshot")) {
         host_take_screenshot(run->view);
@@ -222,14 +245,13 @@ static void save_screenshot(level_run *run) {
 static bool open_session(level_run *run) {
     lua_State *L = run->L;
     host_push_library_function(L, "nadir.session", "open");
-    lua_pushstring(L, run->options->paths[0]);
+    lua_pushstring(L, run->options->picker ? NULL : run->options->paths[0]);
     lua_call(L, 1, 2);
     if (lua_isnil(L, SESSION)) {
         run->status = (int)lua_tointeger(L, -1);
         return false;
     }
-    run->world = script_check_world(L, WORLD)->world;
-    run->rate = nd_world_describe(run->world).settings.rate;
+    adopt_world(run);
     run->overlay = script_push_draw(L);
     return true;
 }

@@ -104,6 +104,12 @@ void nd_view_toggle_full_screen(nd_view *view) {
     }
 }
 
+void nd_view_set_title(nd_view *view, const char *title) {
+    if (view->window) {
+        nd_window_set_title(view->window, title);
+    }
+}
+
 static void copy_picture(const nd_view *view, GLuint from, GLuint to) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);

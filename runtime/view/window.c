@@ -173,6 +173,10 @@ void nd_window_toggle_full_screen(nd_window *window) {
     }
 }
 
+void nd_window_set_title(nd_window *window, const char *title) {
+    glfwSetWindowTitle(window->glfw, title);
+}
+
 void nd_window_size(nd_window *window, int *width, int *height) {
     glfwGetFramebufferSize(window->glfw, width, height);
 }

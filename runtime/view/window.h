@@ -12,6 +12,7 @@ void nd_window_close(nd_window *window);
 bool nd_window_poll(nd_window *window, nd_control_handler *handler, void *context);
 void nd_window_want_mouse(nd_window *window, bool wanted);
 void nd_window_toggle_full_screen(nd_window *window);
+void nd_window_set_title(nd_window *window, const char *title);
 // In pixels. Zero while the window is minimised.
 void nd_window_size(nd_window *window, int *width, int *height);
 void nd_window_swap(nd_window *window);

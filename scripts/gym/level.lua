@@ -58,7 +58,7 @@ local function show(world, state, draw)
     nearest = math.abs(lane.origin.x - x) < math.abs(nearest.origin.x - x) and lane or nearest
   end
   draw:text(("%s model.  Ahead: %s"):format(player.model, nearest.label))
-  draw:text "W A S D: move    Arrows, or click: look    Space: jump    Shift: sprint    C: crouch    F: fly"
+  draw:text "W A S D: move    Click: look    Space: jump    Shift: sprint    C: crouch    F: fly"
   draw:text "1 2 3: model    V: first person    P: probe    Q E: previous, next lane    R: reset"
   if state.probe then
     probe_view(draw, player)

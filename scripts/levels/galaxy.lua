@@ -178,7 +178,7 @@ end
 function level.draw(world, state, draw)
   local planet = state.player.planet
   draw:text(planet and (planet.name or "the sun") or "lost in space")
-  draw:text "W A S D: move    Arrows, or click: look    Space: jump    Shift: sprint    F: fly"
+  draw:text "W A S D: move    Click: look    Space: jump    Shift: sprint    F: fly"
   draw:text "G: show this planet's fields    Q E: previous, next planet"
   for _, field in ipairs(state.gizmos and world:fields() or {}) do
     if (field.planet or field) == planet then

@@ -12,7 +12,7 @@ local AXES = { { "x and z", 1, 1 }, { "x", 1, 0 }, { "z", 0, 1 } }
 
 local level = {
   title = "Test lab",
-  camera = { mode = "static", position = { -8.5, 21, 32 }, pivot = { -8.5, 0, 1 }, fov_deg = 50 },
+  camera = { mode = "static", position = { -7, 33, 47 }, pivot = { -7, 0, 1 }, fov_deg = 42 },
   actions = {
     row = "tab",
     reset = "r",

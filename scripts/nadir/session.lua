@@ -8,6 +8,7 @@ local input = require "nadir.input"
 local level = require "nadir.level"
 local modules = require "nadir.modules"
 local native = require "nadir.native"
+local picker = require "nadir.picker"
 local play = require "nadir.play"
 local report = require "nadir.report"
 
@@ -55,32 +56,68 @@ local function attempt(fn, ...)
 end
 
 ---@param name string
+---@return string? path
+local function find(name)
+  if host.is_file(name) then
+    return name
+  end
+  local path, complaint = level.find(modules.new(), name)
+  if not path then
+    io.stderr:write("nadir: ", complaint --[[@as string]], "\n")
+  end
+  return path
+end
+
+---Plays a level from its start. If that fails, what was playing carries on.
+---@param source string|table
+---@return boolean started
+function Session:start(source)
+  local failure, started = attempt(play.start, source)
+  self.reload_error = failure
+  if failure then
+    return false
+  end
+  if self.play then -- What is held stays held.
+    started.input.controls = self.play.input.controls
+  end
+  local first = camera.new(started.world)
+  self.play, self.watcher, self.run_error = started, Watcher.new(), nil
+  self.view = { position = first.position, rotation = first.rotation, fov_deg = first.fov_deg }
+  self.title = (started.level.script.title or tostring(source):match "[^/]*$") .. " - Nadir"
+  return true
+end
+
+---@param name string? with none, the picker
 ---@return nadir.internal.Session? session
 ---@return nadir.World|integer world or, with no session, the status to exit with
 function session.open(name)
-  local path, complaint = name, nil ---@type string?, string?
-  if not host.is_file(name) then
-    path, complaint = level.find(modules.new(), name)
-  end
-  if not path then
-    io.stderr:write("nadir: ", complaint --[[@as string]], "\n")
+  local source = not name and picker or find(name --[[@as string]])
+  if not source then
     return nil, EXIT_USAGE
   end
-  local failure, started = attempt(play.start, path)
-  if failure then
+  local self = setmetatable({ pacer = Pacer.new(), requests = {} }, Session)
+  if not self:start(source) then
     return nil, EXIT_FAILED
   end
-  local title = (started.level.script.title or path:match "[^/]*$") .. " - Nadir"
-  local first = camera.new(started.world)
-  local self = {
-    play = started,
-    title = title,
-    watcher = Watcher.new(),
-    pacer = Pacer.new(),
-    requests = {},
-    view = { position = first.position, rotation = first.rotation, fov_deg = first.fov_deg },
-  }
-  return setmetatable(self, Session), started.world
+  return self, self.play.world
+end
+
+---Starts whichever level the user has asked for.
+---@return nadir.World? world its world, if one has started
+function Session:change_level()
+  local old, source = self.play, nil ---@type nadir.internal.Play, string|table|nil
+  if self:take_request "f4" then
+    source = picker
+  elseif self:take_request "f5" then
+    source = old.source
+  elseif old.source == picker and old.state.chosen then
+    source, old.state.chosen = find(old.state.chosen), nil
+  end
+  if not (source and self:start(source)) then
+    return nil
+  end
+  self.pacer = source == picker and Pacer.new() or self.pacer
+  return self.play.world
 end
 
 ---@return boolean stepped

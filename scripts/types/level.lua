@@ -14,8 +14,8 @@
 ---@field camera nadir.CameraSettings? it follows `state.player`
 ---@field sky "day"|"stars"? "day" by default
 ---@field world nadir.WorldOptions?
----@field actions table<string, nadir.ControlNames|nadir.Axis>? added to the default ones, or replacing them
----@field dead_zone number? the share of a stick's or trigger's travel that does nothing; 0.2
+---@field actions table<string, nadir.ControlNames|nadir.Axis>? laid over the default ones
+---@field dead_zone number? the share of a stick's or trigger's travel to ignore; 0.2
 ---Runs at the start, and again after every save.
 ---@field build fun(world: nadir.World, state: table)
 ---Runs before each tick.

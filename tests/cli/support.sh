@@ -27,7 +27,7 @@ nadir() {
 start() {
     "$NADIR" "$@" >out 2>err &
     PID=$!
-    trap 'kill "$PID" 2>/dev/null' EXIT
+    trap 'kill "$PID" 2>/dev/null; wait "$PID" 2>/dev/null' EXIT
 }
 
 holds() {

@@ -107,6 +107,47 @@ test_a_key_that_the_level_binds_is_its_own() {
     eventually last_line "$tick > $(field 2) + 20"
 }
 
+test_a_restart_begins_again_and_a_failed_one_loses_nothing() {
+    probe
+    xdotool keydown w key F6 F7 F7
+    settle
+    xdotool key F5
+    eventually last_line "$tick == 0 && $wheel == 0 && $throttle == 1"
+    xdotool keyup w key F7
+    eventually last_line "$tick == 1"
+    rm probe.lua
+    xdotool key F5
+    eventually grep -q probe.lua err
+    xdotool key F7
+    eventually last_line "$tick == 2"
+}
+
+titled() {
+    [ "$(xdotool getwindowname "$WINDOW")" = "$1 - Nadir" ]
+}
+
+test_the_picker_opens_a_level_and_can_be_gone_back_to() {
+    start --size 640x400
+    eventually xdotool search --name '^Levels' >/dev/null
+    WINDOW=$(xdotool search --name '^Levels')
+    eventually highlights 1
+    xdotool windowfocus --sync "$WINDOW" key Up
+    eventually highlights 5
+    xdotool key Return
+    eventually titled Race
+    xdotool key F4
+    eventually titled Levels
+    xdotool key Return
+    eventually titled Crates
+    xdotool key Escape
+    wait "$PID" || fail "it did not end with status 0"
+}
+
+highlights() {
+    import -window "$WINDOW" row.png &&
+        [ "$(convert row.png -crop "40x22+60+$((92 + 32 * $1))" -fx 'r - b > 0.3' -format '%[fx:mean > 0.03]' info:)" = 1 ]
+}
+
 # shot NUMBER SIZE: F12 saves a picture of that number and size.
 shot() {
     settle

@@ -50,6 +50,7 @@ bool nd_view_poll(nd_view *view, nd_control_handler *handler, void *context);
 // focus. Its movement is reported only then.
 void nd_view_want_mouse(nd_view *view, bool wanted);
 void nd_view_toggle_full_screen(nd_view *view);
+void nd_view_set_title(nd_view *view, const char *title);
 
 // In a window, also shows the frame, which may wait for the display.
 bool nd_view_draw(nd_view *view, const nd_frame *frame, nd_error *error);
