@@ -14,11 +14,12 @@ local function clamp(value, low, high)
 end
 
 ---A class may leave a part out, and play may destroy one.
----@generic Part: { valid: boolean }
+---@generic Part
 ---@param part Part?
 ---@return Part?
 local function working(part)
-  return part and part.valid and part or nil
+  local handle = part --[[@as { valid: boolean }?]]
+  return handle and handle.valid and part or nil
 end
 
 local Hovercraft = nadir.vehicle {
