@@ -12,10 +12,10 @@
 #define MOST_SIDE 8192
 
 static const char help[] =
-    "Usage: nadir                          pick a shipped level in a window\n"
-    "       nadir run [LEVEL] [options]    play a level: a path, or a shipped level's name\n"
+    "Usage: nadir run [LEVEL] [options]    play a level: a path, or a shipped level's name\n"
     "       nadir test PATH... [options]   run the scenarios in files and folders\n"
     "       nadir gym [SHEET] [options]    measure the three character models against a sheet\n"
+    "       nadir                          pick a shipped level in a window\n"
     "\n"
     "For run:\n"
     "  --headless         no window; as fast as possible, for 10 s unless --seconds says\n"

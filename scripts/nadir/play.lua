@@ -210,6 +210,9 @@ end)
 ---@param dt number
 local function update_camera(self, dt)
   local target = self.state.player
+  if target and type(target) ~= "table" and type(target) ~= "userdata" then
+    check.fail("state.player", "must be a body, a vehicle or a character, got a %s", type(target))
+  end
   local is_gone = PERISHABLE[native.type(target)] and not target.valid
   self.director:update(self.level.camera, not is_gone and target or nil, dt, self.input)
   self.input.last_view = self.camera.rotation

@@ -258,5 +258,10 @@ t.scenario("a level's slips are caught, and its own fields are left alone", func
     { "did you mean 'space'", { build = print, actions = { jump = "spcae" } } },
     { "no level 'nowhere'", "nowhere" },
   })
+  local play = t.load { build = type }
+  play.state.player = 5
+  t.raises(function()
+    play:update_camera(0.01)
+  end, "state.player: must be a body, a vehicle or a character, got a number")
   t.equal(t.load({ build = type, steps = 3, helper = print }).world.tick, 0)
 end)
