@@ -51,6 +51,19 @@ local function angle_between(a, b)
   return 2 * math.atan(vec3(turn.x, turn.y, turn.z):length(), math.abs(turn.w))
 end
 
+---A scenario for each character model at each tick rate.
+---@param name string
+---@param fn fun(model: string, rate: number)
+local function for_each_walker(name, fn)
+  for _, model in ipairs { "dynamic", "force", "kinematic" } do
+    for _, rate in ipairs { 30, 60, 120, 240 } do
+      t.scenario(("%s at %d Hz: %s"):format(model, rate, name), function()
+        fn(model, rate)
+      end)
+    end
+  end
+end
+
 local FIXED = quat.axis_angle({ 1, 2, 0 }, 0.7)
 
 ---Where a camera should be and look, for feet with this up, nearest to this axis.
@@ -98,8 +111,8 @@ local DEFINITIONS = {
 
 for mode, definition in pairs(DEFINITIONS) do
   definition[1].mode = mode
-  t.scenario(mode .. " has the pose that defines it, all over a planet", function()
-    local play, player = start(definition[1])
+  for_each_walker(mode .. " has the pose that defines it, all over a planet", function(model, rate)
+    local play, player = start(definition[1], model, rate)
     for _, place in ipairs {
       { vec3(0, 1, 0), vec3(0, 1, 0) },
       { vec3(-0.8, 0.6, 0), vec3(-1, 0, 0) },
@@ -117,36 +130,38 @@ for mode, definition in pairs(DEFINITIONS) do
   end)
 end
 
-t.scenario("orbit looks at the character from its distance, with the local up", function()
-  local play, player = start { mode = "orbit", distance = 8 }
-  for _, actions in ipairs { "move_x", "look_x", "move_y" } do
-    play.input:set(actions, -1)
-    watch(play, 1.7)
-    play.input:set(actions, 0)
-    watch(play, 2)
-    local sight = player.position + player.up * 1.45 - play.camera.position
-    t.near(play.camera.rotation * { 0, 0, -8 }, sight, 1e-3)
-    t.near(sight:dot(player.up), -8 * math.sin(math.rad(30)), 1e-3)
-    t.near(player.up:dot(play.camera.rotation * vec3(1, 0, 0)), 0, 1e-4)
+for_each_walker(
+  "orbit looks at the character from its distance, with the local up",
+  function(model, rate)
+    local play, player = start({ mode = "orbit", distance = 8 }, model, rate)
+    for _, actions in ipairs { "move_x", "look_x", "move_y" } do
+      play.input:set(actions, -1)
+      watch(play, 1.7)
+      play.input:set(actions, 0)
+      watch(play, 2)
+      local sight = player.position + player.up * 1.45 - play.camera.position
+      t.near(play.camera.rotation * { 0, 0, -8 }, sight, 1e-3)
+      t.near(sight:dot(player.up), -8 * math.sin(math.rad(30)), 1e-3)
+      t.near(player.up:dot(play.camera.rotation * vec3(1, 0, 0)), 0, 1e-4)
+    end
   end
-end)
+)
 
 for _, mode in ipairs { "top_down", "orbit" } do
-  t.scenario(mode .. " never turns much faster than a character that laps both poles", function()
-    for _, model in ipairs { "dynamic", "force", "kinematic" } do
-      for _, rate in ipairs { 30, 60, 120, 240 } do
-        local play, player = start({ mode = mode }, model, rate)
-        local rotation, lowest = play.camera.rotation, 0
-        play.input:set("move_y", 1)
-        watch(play, 11, function()
-          t.less(angle_between(rotation, play.camera.rotation) * rate, 1.3 * 6 / 10.35)
-          rotation, lowest = play.camera.rotation, math.min(lowest, player.up.y)
-        end)
-        t.less(lowest, -0.999)
-        t.less(0.99, player.up.y)
-      end
+  for_each_walker(
+    mode .. " never turns much faster than a character that laps both poles",
+    function(model, rate)
+      local play, player = start({ mode = mode }, model, rate)
+      local rotation, lowest = play.camera.rotation, 0
+      play.input:set("move_y", 1)
+      watch(play, 11, function()
+        t.less(angle_between(rotation, play.camera.rotation) * rate, 1.3 * 6 / 10.35)
+        rotation, lowest = play.camera.rotation, math.min(lowest, player.up.y)
+      end)
+      t.less(lowest, -0.999)
+      t.less(0.99, player.up.y)
     end
-  end)
+  )
 end
 
 for mode, definition in pairs(DEFINITIONS) do
@@ -168,25 +183,24 @@ for mode, definition in pairs(DEFINITIONS) do
   end)
 end
 
-t.scenario("the camera changes planet on landing, not before, and blends", function()
-  for _, model in ipairs { "dynamic", "force", "kinematic" } do
-    for _, rate in ipairs { 30, 60, 120, 240 } do
-      local play, player = start({ mode = "static", position = { 0, 0, 50 } }, model, rate)
-      local far = play.world:find "far"
-      player.rotation = quat.between({ 0, 1, 0 }, { 1, 0, 0 })
-      player.position = CENTER + { 10, 0, 0 }
-      play.input:set("jump", true)
-      local landed, last = nil, play.camera.position
-      watch(play, 3, function()
-        landed = landed or player.grounded and play.world.time or nil
-        t.equal(play.camera.planet == far, landed ~= nil)
-        t.less(play.camera.position:distance(last), landed and 1.51 * 40 / 0.8 / rate or 1e-9)
-        last = play.camera.position
-      end)
-      t.equal({ player.planet, play.camera.position }, { far, vec3(0, 0, 90) })
-    end
+for_each_walker(
+  "the camera changes planet on landing, not before, and blends",
+  function(model, rate)
+    local play, player = start({ mode = "static", position = { 0, 0, 50 } }, model, rate)
+    local far = play.world:find "far"
+    player.rotation = quat.between({ 0, 1, 0 }, { 1, 0, 0 })
+    player.position = CENTER + { 10, 0, 0 }
+    play.input:set("jump", true)
+    local landed, last = nil, play.camera.position
+    watch(play, 3, function()
+      landed = landed or player.grounded and play.world.time or nil
+      t.equal(play.camera.planet == far, landed ~= nil)
+      t.less(play.camera.position:distance(last), landed and 1.51 * 40 / 0.8 / rate or 1e-9)
+      last = play.camera.position
+    end)
+    t.equal({ player.planet, play.camera.position }, { far, vec3(0, 0, 90) })
   end
-end)
+)
 
 t.scenario("a blend never jumps, even as its two views pass opposite each other", function()
   local play, player = start { mode = "static", position = { 0, 0, 50 } }

@@ -106,10 +106,10 @@ t.scenario(
   end
 )
 
-t.scenario(
+walking.scenario(
   "a weak field of high priority beats a strong one with nearer ground",
   SPACE,
-  function(world)
+  function(world, spawn)
     globe(world, { 3, 0, 0 }, 2)
     spherical(world, { 3, 0, 0 }, { strength = 100 })
     local weak = spherical(world, { -30, 0, 0 }, { strength = 0.1, priority = 0.5 })
@@ -117,13 +117,16 @@ t.scenario(
     world:run(1)
     t.equal(body.field, weak)
     t.near(body.velocity, { -0.1, 0, 0 }, 1e-5)
+    local character = spawn { 0, 5, 0 }
+    world:step()
+    t.equal(character.body.field, weak)
   end
 )
 
-t.scenario(
+walking.scenario(
   "in a tie the nearest ground wins; other layers, sensors and strength never count",
   SPACE,
-  function(world)
+  function(world, spawn)
     local groundless = spherical(world, { 0, 2, 0 }, { strength = 500 })
     local far, near =
       spherical(world, { -20, 0, 0 }, { strength = 100 }),
@@ -136,6 +139,10 @@ t.scenario(
     world:body { type = "static", shape = nadir.sphere(0.5), position = { 0, 1, 0 }, sensor = true }
     t.equal(select(2, world:gravity_at { 0, 0, 0 }), near)
     t.equal(select(2, world:gravity_at { -1.5, 0, 0 }), far)
+    globe(world, { -4, -4, 0 }, 2, "props")
+    local character = spawn { 0, -5, 0 }
+    world:run(0.1)
+    t.equal(character.body.field, near)
   end
 )
 
