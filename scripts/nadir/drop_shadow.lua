@@ -22,13 +22,10 @@ return function(world, player)
   local gravity = player.gravity or body.gravity
   local hit = gravity:length() > 0
     and world:raycast(body.position, gravity, RANGE, { ignore = body })
+  if not hit or hit.distance <= 1e-3 then
+    return nil
+  end
   local size = body.shape.max - body.shape.min
-  return hit
-      and hit.distance > 1e-3
-      and {
-        spot = hit.point,
-        up = body.position - hit.point,
-        radius = SPREAD * math.min(size.x, size.z),
-      }
-    or nil
+  local radius = SPREAD * math.min(size.x, size.z)
+  return { spot = hit.point, up = body.position - hit.point, radius = radius }
 end

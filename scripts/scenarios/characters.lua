@@ -2,6 +2,7 @@
 
 local nadir = require "nadir"
 local t = require "nadir.test"
+local play_frames = require "scenarios.play_frames"
 
 ---A floor, with a wall 4 m ahead and a step 4 m to the left.
 ---@param class string
@@ -32,13 +33,7 @@ local function hold(play, actions, seconds, each)
   for action, value in pairs(actions) do
     play.input:set(action, value)
   end
-  for _ = 1, math.floor(seconds * play.world.rate + 0.5) do
-    play.world:step()
-    play:update_camera(play.world.dt)
-    if each then
-      each()
-    end
-  end
+  play_frames(play, seconds, each)
   for action in pairs(actions) do
     play.input:set(action, 0)
   end

@@ -3,6 +3,7 @@
 local nadir = require "nadir"
 local sphere = require "planets.sphere"
 local t = require "nadir.test"
+local play_frames = require "scenarios.play_frames"
 
 local vec3, quat = nadir.vec3, nadir.quat
 local CENTER = vec3(50, -20, 10)
@@ -27,20 +28,6 @@ local function start(camera, model, rate)
   play.world:step()
   play:update_camera(play.world.dt)
   return play, play.state.player
-end
-
----Takes ticks with a frame after each.
----@param play nadir.Play
----@param seconds number
----@param each fun()?
-local function watch(play, seconds, each)
-  for _ = 1, math.floor(seconds * play.world.rate + 0.5) do
-    play.world:step()
-    play:update_camera(play.world.dt)
-    if each then
-      each()
-    end
-  end
 end
 
 ---@param a nadir.Quat
@@ -122,7 +109,7 @@ for mode, definition in pairs(DEFINITIONS) do
     } do
       player.rotation = quat.between({ 0, 1, 0 }, place[1])
       player.position = CENTER + place[1] * 10
-      watch(play, 0.5)
+      play_frames(play, 0.5)
       local position, sight = definition[2](CENTER + place[1] * 10, place[1], place[2])
       t.near(play.camera.position, position, 1e-3, place[1])
       t.near(play.camera.rotation * { 0, 0, -1 }, sight:normalized(), 1e-4, place[1])
@@ -136,9 +123,9 @@ for_each_walker(
     local play, player = start({ mode = "orbit", distance = 8 }, model, rate)
     for _, actions in ipairs { "move_x", "look_x", "move_y" } do
       play.input:set(actions, -1)
-      watch(play, 1.7)
+      play_frames(play, 1.7)
       play.input:set(actions, 0)
-      watch(play, 2)
+      play_frames(play, 2)
       local sight = player.position + player.up * 1.45 - play.camera.position
       t.near(play.camera.rotation * { 0, 0, -8 }, sight, 1e-3)
       t.near(sight:dot(player.up), -8 * math.sin(math.rad(30)), 1e-3)
@@ -154,7 +141,7 @@ for _, mode in ipairs { "top_down", "orbit" } do
       local play, player = start({ mode = mode }, model, rate)
       local rotation, lowest = play.camera.rotation, 0
       play.input:set("move_y", 1)
-      watch(play, 11, function()
+      play_frames(play, 11, function()
         t.less(angle_between(rotation, play.camera.rotation) * rate, 1.3 * 6 / 10.35)
         rotation, lowest = play.camera.rotation, math.min(lowest, player.up.y)
       end)
@@ -172,10 +159,10 @@ for mode, definition in pairs(DEFINITIONS) do
       start(mode:find "static" and from or mode == "follow" and mode or definition[1])
 
     play.input:set("move_y", 1)
-    watch(play, 0.3)
+    play_frames(play, 0.3)
     t.less(0, player.velocity:dot(play.camera.rotation * { 0, 1, -1 }), "up the screen")
     local heading, lowest = player.velocity:normalized(), 0
-    watch(play, 11, function()
+    play_frames(play, 11, function()
       t.near(player.velocity:normalized(), heading, 0.03)
       heading, lowest = player.velocity:normalized(), math.min(lowest, player.up.y)
     end)
@@ -192,7 +179,7 @@ for_each_walker(
     player.position = CENTER + { 10, 0, 0 }
     play.input:set("jump", true)
     local landed, last = nil, play.camera.position
-    watch(play, 3, function()
+    play_frames(play, 3, function()
       landed = landed or player.grounded and play.world.time or nil
       t.equal(play.camera.planet == far, landed ~= nil)
       t.less(play.camera.position:distance(last), landed and 1.51 * 40 / 0.8 / rate or 1e-9)
@@ -209,7 +196,7 @@ t.scenario("a blend never jumps, even as its two views pass opposite each other"
   player.position = CENTER + { 19, 5, 0 }
   play.input:set("move_y", 1)
   local rotation, widest = play.camera.rotation, 0
-  watch(play, 5, function()
+  play_frames(play, 5, function()
     t.less(angle_between(rotation, play.camera.rotation), 0.1)
     rotation = play.camera.rotation
     widest = math.max(widest, angle_between(quat.identity, rotation))
@@ -220,7 +207,7 @@ end)
 t.scenario("top_down stays under another planet", function()
   local play, player = start { mode = "top_down" }
   player.rotation, player.position = quat.between({ 0, 1, 0 }, { 1, 0, 0 }), CENTER + { 10, 0, 0 }
-  watch(play, 0.1)
+  play_frames(play, 0.1)
   t.near(play.camera.position, CENTER + { 14 - 0.4, 0, 0 }, 1e-3)
 end)
 
@@ -229,7 +216,7 @@ t.scenario("galaxy: each stop is a place to stand, with its own camera", functio
   local player, seen = play.state.player, {}
   for _ = 1, #play.state.stops do
     play.input:set("travel", 1)
-    watch(play, 1.5)
+    play_frames(play, 1.5)
     play.input:set("travel", 0)
     local planet = play.state.stops[play.state.stop].body.planet
     t.equal({ player.grounded, player.planet }, { true, planet }, planet)
