@@ -156,6 +156,30 @@ static int body_angular_velocity_xyz(lua_State *L) {
     return script_push_xyz(L, script_widen(state_of(L, self(L)).velocity.angular));
 }
 
+static int body_contacts(lua_State *L) {
+    const script_body *body = self(L);
+    script_limit_arguments(L, 1);
+    uint32_t room = 0, count = 0;
+    nd_body_contacts(body->owner->world, body->handle, NULL, 0, &room, NULL);
+    nd_body_contact *contacts = lua_newuserdatauv(L, room * sizeof *contacts, 0);
+    nd_body_contacts(body->owner->world, body->handle, contacts, room, &count, NULL);
+    lua_getiuservalue(L, 1, BODY_WORLD);
+    lua_createtable(L, (int)room, 0);
+    for (uint32_t i = 0; i < count && i < room; i++) {
+        lua_createtable(L, 0, 4);
+        script_push_body(L, 3, contacts[i].other);
+        lua_setfield(L, -2, "other");
+        script_push_vec3(L, contacts[i].point);
+        lua_setfield(L, -2, "point");
+        script_push_vec3(L, script_widen(contacts[i].normal));
+        lua_setfield(L, -2, "normal");
+        lua_pushnumber(L, contacts[i].force);
+        lua_setfield(L, -2, "force");
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 static int body_tostring(lua_State *L) {
     const script_body *body = script_check_self(L, SCRIPT_BODY);
     script_push_label(L, "body", body->handle.generation, script_body_is_valid(body));
@@ -194,10 +218,13 @@ void script_open_body(lua_State *L) {
         {"sensor", get_setting, set_setting, SETTING_SENSOR},
         {"bullet", get_setting, set_setting, SETTING_BULLET},
         {"center_of_mass", get_setting, set_setting, SETTING_CENTER_OF_MASS},
+        {"visual", get_setting, set_setting, SETTING_VISUAL},
+        {"visible", get_setting, set_setting, SETTING_VISIBLE},
         {"planet", get_planet, set_setting, SETTING_PLANET},
         {0},
     };
     static const luaL_Reg methods[] = {
+        {"contacts", body_contacts},
         {"position_xyz", body_position_xyz},
         {"velocity_xyz", body_velocity_xyz},
         {"angular_velocity_xyz", body_angular_velocity_xyz},

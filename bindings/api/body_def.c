@@ -33,6 +33,8 @@ static const char *const field_names[] = {
     "sensor",
     "bullet",
     "center_of_mass",
+    "visual",
+    "visible",
     "planet",
     "name",
     "position",
@@ -72,6 +74,12 @@ void script_read_setting(lua_State *L, int index, const script_world *world, scr
         break;
     case SETTING_SHAPE:
         settings->shape = script_check_shape(L, index, name);
+        break;
+    case SETTING_VISUAL:
+        settings->visual = lua_isnil(L, index) ? NULL : script_check_shape(L, index, name);
+        break;
+    case SETTING_VISIBLE:
+        settings->hidden = !script_check_boolean(L, index, name);
         break;
     case SETTING_LAYER:
         settings->layer =
@@ -127,6 +135,12 @@ void script_push_setting(lua_State *L, const nd_world *world, script_setting whi
     case SETTING_SHAPE:
         script_push_shape(L, settings.shape);
         break;
+    case SETTING_VISUAL:
+        settings.visual ? script_push_shape(L, settings.visual) : lua_pushnil(L);
+        break;
+    case SETTING_VISIBLE:
+        lua_pushboolean(L, !settings.hidden);
+        break;
     case SETTING_LAYER:
         lua_pushstring(L, nd_world_layer_name(world, settings.layer));
         break;
@@ -177,13 +191,14 @@ static nd_body_def read_def(lua_State *L, const script_world *world) {
     script_check_fields(L, 2, field_names);
     nd_body_def def = nd_body_defaults(ND_BODY_DYNAMIC);
     bool given[SETTING_COUNT];
-    int shape_at = 0;
+    int shape_at = 0, visual_at = 0;
     for (script_setting which = 0; which < SETTING_COUNT; which++) {
         given[which] = script_get_field(L, 2, field_names[which]);
         if (given[which]) {
             script_read_setting(L, lua_gettop(L), world, which, &def.settings);
         }
         shape_at = which == SETTING_SHAPE ? lua_gettop(L) : shape_at;
+        visual_at = which == SETTING_VISUAL && given[which] ? lua_gettop(L) : visual_at;
         if (which == SETTING_TYPE) {
             def = nd_body_defaults(def.settings.type);
         }
@@ -204,6 +219,7 @@ static nd_body_def read_def(lua_State *L, const script_world *world) {
     script_push_name(L, 2);
     // Reading the fields may have run a script, which may have morphed the shape.
     def.settings.shape = script_check_shape(L, shape_at, "shape");
+    def.settings.visual = visual_at ? script_check_shape(L, visual_at, "visual") : NULL;
     return def;
 }
 
@@ -227,10 +243,10 @@ static int world_body(lua_State *L) {
     return 1;
 }
 
-// What a table asked for. Its shape is known by digest, and is not kept.
+// What a table asked for. Its shapes are known by digest, and are not kept.
 typedef struct declaration {
     nd_body_def def;
-    uint64_t shape;
+    uint64_t shape, visual;
 } declaration;
 
 bool script_declared_pose(lua_State *L, int index, nd_pose *pose) {
@@ -274,6 +290,10 @@ static void redeclare(lua_State *L, const script_body *body, const declaration *
         // reached.
         script_rebind_shape(L, now->def.settings.shape, live.settings.shape);
     }
+    if (now->visual != before->visual) {
+        live.settings.visual = now->def.settings.visual;
+    }
+    CARRY(settings.hidden);
     CARRY(settings.mass);
     CARRY(settings.density);
     CARRY(settings.friction);
@@ -320,6 +340,7 @@ static int declare_body(lua_State *L) {
     lua_settop(L, 5);
     declaration now = {.def = read_def(L, world)};
     now.shape = nd_shape_describe(nd_shape_describe(now.def.settings.shape).first_form).digest;
+    now.visual = now.def.settings.visual ? nd_shape_describe(now.def.settings.visual).digest : 0;
     if (lua_isnil(L, 3)) {
         create(L, world, &now.def);
     } else {
@@ -327,7 +348,7 @@ static int declare_body(lua_State *L) {
         redeclare(L, script_check_body(L, 3, "body"), before, &now, lua_toboolean(L, 5));
         lua_pushvalue(L, 3);
     }
-    now.def.settings.shape = NULL;
+    now.def.settings.shape = now.def.settings.visual = NULL;
     *(declaration *)script_new_object(L, SCRIPT_DECLARATION, sizeof now, 0) = now;
     return 2;
 }

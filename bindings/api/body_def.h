@@ -24,6 +24,8 @@ typedef enum script_setting {
     SETTING_SENSOR,
     SETTING_BULLET,
     SETTING_CENTER_OF_MASS,
+    SETTING_VISUAL,
+    SETTING_VISIBLE,
     SETTING_PLANET,
     SETTING_COUNT,
 } script_setting;

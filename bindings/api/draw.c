@@ -121,6 +121,22 @@ static int draw_plot(lua_State *L) {
     return script_delegate(L, "nadir.plots", "add");
 }
 
+static int draw_trail(lua_State *L) {
+    self(L);
+    script_limit_arguments(L, 4);
+    return script_delegate(L, "nadir.trails", "add");
+}
+
+static int see_through(lua_State *L) {
+    nd_overlay_see_through(self(L), lua_toboolean(L, 2));
+    return 0;
+}
+
+static int alert(lua_State *L) {
+    require_room(L, nd_overlay_alert(self(L), check_text(L)));
+    return 0;
+}
+
 // stroke(draw, x1, y1, x2, y2, width, color, alpha)
 static int stroke(lua_State *L) {
     nd_overlay *overlay = self(L);
@@ -141,19 +157,36 @@ static int draw_collect(lua_State *L) {
     return 0;
 }
 
-nd_overlay *script_push_draw(lua_State *L) {
+nd_overlay *script_check_draw(lua_State *L, int index) {
+    nd_overlay *overlay = *(nd_overlay **)script_check_object(L, index, SCRIPT_DRAW, "draw");
+    require_room(L, overlay);
+    return overlay;
+}
+
+static int clear_draw(lua_State *L) {
+    nd_overlay_clear(script_check_draw(L, 1));
+    return 0;
+}
+
+static int new_draw(lua_State *L) {
     nd_overlay **holder = script_new_object(L, SCRIPT_DRAW, sizeof(nd_overlay *), 0);
     *holder = nd_overlay_create();
     require_room(L, *holder);
-    return *holder;
+    return 1;
 }
 
 void script_open_draw(lua_State *L) {
     static const luaL_Reg methods[] = {
-        {"line", draw_line}, {"arrow", draw_arrow}, {"shape", draw_shape}, {"plot", draw_plot},
-        {"text", draw_text}, {"label", draw_label}, {"bar", draw_bar},     {0}};
+        {"line", draw_line}, {"arrow", draw_arrow}, {"shape", draw_shape},
+        {"plot", draw_plot}, {"text", draw_text},   {"label", draw_label},
+        {"bar", draw_bar},   {"trail", draw_trail}, {0}};
     script_define_class(L, SCRIPT_DRAW,
                         &(script_class){"draw", methods, (luaL_Reg[]){{"__gc", draw_collect}, {0}},
                                         .properties = NULL});
     script_set_helper(L, "stroke", "plot", stroke);
+    script_set_functions(L, (luaL_Reg[]){{"see_through", see_through},
+                                         {"alert", alert},
+                                         {"new_draw", new_draw},
+                                         {"clear_draw", clear_draw},
+                                         {0}});
 }

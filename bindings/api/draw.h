@@ -5,10 +5,10 @@
 #include "nadir/view.h"
 #include "script.h"
 
-// Also sets its helper for plots in the table on top of the stack.
+// Also sets the Lua library's helpers for drawing in the table on top of the stack.
 void script_open_draw(lua_State *L);
 
-// Pushes a new draw object, and returns the overlay that it fills. Lua owns both.
-nd_overlay *script_push_draw(lua_State *L);
+// The overlay that the draw object at `index` fills.
+nd_overlay *script_check_draw(lua_State *L, int index);
 
 #endif

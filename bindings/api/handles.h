@@ -10,8 +10,9 @@ typedef struct script_world {
     nd_world *world;
     lua_Integer seed;
     uint64_t serial;
-    uint32_t parts_until_clearing; // See part.c.
-    bool listening;                // Some script has asked for its events.
+    uint32_t parts_until_clearing;  // See part.c.
+    double profile[ND_PHASE_COUNT]; // Seconds, since they were last asked for.
+    bool listening;                 // Some script has asked for its events.
     bool destroyed;
     bool stepping; // Its step functions or event handlers are running.
 } script_world;

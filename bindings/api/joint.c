@@ -2,6 +2,7 @@
 #include "joint.h"
 
 #include "arguments.h"
+#include "quat.h"
 #include "types.h"
 
 #include <math.h>
@@ -137,6 +138,18 @@ static void get_state(lua_State *L, int tag) {
     }
 }
 
+// As for `a` and `b`, the one body of a joint to the world comes first.
+static void get_anchor(lua_State *L, int tag) {
+    nd_joint_def def;
+    const script_joint *joint = self(L, &def);
+    bool first = (tag == A) == (def.a.generation != 0);
+    script_body body = {joint->owner, first ? def.a : def.b};
+    nd_pose frame = first ? def.frame_a : def.frame_b;
+    script_push_vec3(
+        L, (body.handle.generation != 0 ? script_compose(script_body_pose(L, &body), frame) : frame)
+               .position);
+}
+
 static void get_valid(lua_State *L, int tag) {
     (void)tag;
     lua_pushboolean(L, script_joint_is_valid(script_check_self(L, SCRIPT_JOINT)));
@@ -166,6 +179,8 @@ void script_open_joint(lua_State *L) {
         {"type", get_state, NULL, TYPE},
         {"a", get_state, NULL, A},
         {"b", get_state, NULL, B},
+        {"point_a", get_anchor, NULL, A},
+        {"point_b", get_anchor, NULL, B},
         {"position", get_state, NULL, POSITION},
         {"speed", get_state, NULL, SPEED},
         {"force", get_state, NULL, FORCE},

@@ -1,5 +1,5 @@
 // Helpers for the Lua half of the library. They are no part of the API: see
-// scripts/types/native.lua.
+// scripts/types/internal/native.lua.
 #include "arguments.h"
 #include "handles.h"
 #include "nadir/view.h"
@@ -97,6 +97,47 @@ static int native_vehicles(lua_State *L) {
     return give_user_value(L, WORLD_VEHICLES);
 }
 
+// profile(world, on) gives the seconds of each phase since the last call, and the world's counts.
+static int native_profile(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    nd_world_profile(world->world, lua_toboolean(L, 2) ? world->profile : NULL);
+    lua_createtable(L, ND_PHASE_COUNT, 0);
+    for (int phase = 0; phase < ND_PHASE_COUNT; phase++) {
+        lua_pushnumber(L, world->profile[phase]);
+        lua_rawseti(L, -2, phase + 1);
+        world->profile[phase] = 0;
+    }
+    nd_world_info info = nd_world_describe(world->world);
+    lua_pushinteger(L, info.bodies);
+    lua_pushinteger(L, nd_world_count_awake(world->world));
+    lua_pushinteger(L, info.manifolds);
+    return 4;
+}
+
+// configure(rate, seed, threads, lanes) sets what a world has unless its script says otherwise.
+static int native_configure(lua_State *L) {
+    script_context *context = script_context_of(L);
+    context->world_defaults.rate = script_check_number(L, 1, "rate");
+    context->seed = script_check_integer(L, 2, "seed", LUA_MININTEGER, LUA_MAXINTEGER);
+    context->random = (uint64_t)context->seed;
+    context->world_defaults.threads = (int)script_check_integer(L, 3, "threads", 0, ND_MAX_THREADS);
+    context->world_defaults.lanes = (int)script_check_integer(L, 4, "lanes", 0, nd_widest_lanes());
+    return 0;
+}
+
+static int native_defaults(lua_State *L) {
+    lua_pushinteger(L, script_context_of(L)->seed);
+    lua_pushnumber(L, script_context_of(L)->world_defaults.rate);
+    return 2;
+}
+
+static int native_listen(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    world->listening = lua_toboolean(L, 2);
+    nd_world_report_events(world->world, world->listening);
+    return 0;
+}
+
 static int native_control_names(lua_State *L) {
     lua_newtable(L);
     for (int i = 0; nd_control_name(i); i++) {
@@ -137,9 +178,13 @@ void script_open_native(lua_State *L) {
         {"vehicles", native_vehicles},
         {"control_names", native_control_names},
         {"entry", native_entry},
+        {"configure", native_configure},
+        {"defaults", native_defaults},
+        {"listen", native_listen},
+        {"profile", native_profile},
         {0},
     };
     script_set_functions(L, functions);
-    lua_pushinteger(L, script_context_of(L)->seed);
-    lua_setfield(L, -2, "seed");
+    lua_pushinteger(L, nd_widest_lanes());
+    lua_setfield(L, -2, "widest_lanes");
 }

@@ -26,7 +26,7 @@ void script_open(lua_State *L, script_context *context) {
     script_open_lookup(L);
     script_open_queries(L);
     script_open_layers(L);
-    script_open_snapshot(L);
+
     script_open_joint(L);
     script_open_body(L);
     script_open_body_actions(L);
@@ -45,6 +45,10 @@ void script_open(lua_State *L, script_context *context) {
     script_open_thruster(L);
     script_open_hover(L);
     script_open_draw(L);
+    script_open_view(L);
+    script_open_snapshot(L);
+    script_open_heap(L);
+    script_open_noise(L);
     script_open_native(L);
     lua_getglobal(L, "next");
     lua_setfield(L, -2, "next");

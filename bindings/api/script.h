@@ -32,6 +32,7 @@ typedef enum script_type {
     SCRIPT_SNAPSHOT,
     SCRIPT_DECLARATION,
     SCRIPT_DRAW,
+    SCRIPT_VIEW,
     SCRIPT_TYPE_COUNT,
     // The types of part.h.
     SCRIPT_FIRST_PART = SCRIPT_FIELD,
@@ -39,7 +40,7 @@ typedef enum script_type {
 } script_type;
 
 typedef struct script_context {
-    // For fields that a script leaves out. The host sets these before script_open.
+    // For fields that a script leaves out. `native.configure` changes them.
     nd_world_def world_defaults;
     lua_Integer seed;
     // Called between the ticks of a long run, and raises if the script has had its time. May be

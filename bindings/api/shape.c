@@ -128,9 +128,11 @@ static nd_vec3 *read_points(lua_State *L, int index, const char *name, uint32_t 
     *count = (uint32_t)script_check_list(L, index, name);
     nd_vec3 *points = lua_newuserdatauv(L, *count * sizeof *points, 0);
     for (uint32_t i = 0; i < *count; i++) {
-        char label[48];
-        snprintf(label, sizeof label, "%s[%u]", name, i + 1);
-        lua_rawgeti(L, index, i + 1);
+        char label[48] = "";
+        if (lua_rawgeti(L, index, i + 1) != LUA_TUSERDATA ||
+            !script_to_object(L, -1, SCRIPT_VEC3)) {
+            snprintf(label, sizeof label, "%s[%u]", name, i + 1);
+        }
         points[i] = script_narrow(script_check_vec3(L, -1, label));
         lua_pop(L, 1);
     }

@@ -5,14 +5,13 @@
 #include "shape.h"
 #include "types.h"
 
-// Roughly what a snapshot keeps for each record.
-#define BODY_BYTES 500
-#define PAIR_BYTES 32
-#define MANIFOLD_BYTES 150
+// Roughly what Lua keeps for each body in a snapshot.
+#define BODY_BYTES 16
 
 // Its other user values have the numbers of the world's that they copy.
 enum {
-    SNAPSHOT_WORLD = WORLD_VEHICLES + 1
+    SNAPSHOT_NAMES = WORLD_VEHICLES + 1, // Of the bodies and parts that have one.
+    SNAPSHOT_WORLD
 };
 
 static void copy_tables(lua_State *L, int from, int to) {
@@ -29,21 +28,54 @@ static void copy_tables(lua_State *L, int from, int to) {
     }
 }
 
+// With the world at index 1 and the snapshot at 2.
+static void copy_names(lua_State *L, bool saving) {
+    static const int tables[] = {WORLD_BODIES, WORLD_PARTS};
+    lua_getiuservalue(L, 2, SNAPSHOT_NAMES);
+    int names = lua_gettop(L), object = names + 3;
+    for (int i = 0; i < 2; i++, lua_settop(L, names)) {
+        lua_getiuservalue(L, 1, tables[i]);
+        for (lua_pushnil(L); lua_next(L, names + 1); lua_settop(L, object - 1)) {
+            if (!lua_isuserdata(L, object)) {
+                continue;
+            }
+            if (!saving) {
+                lua_pushvalue(L, object);
+                lua_rawget(L, names);
+                lua_setiuservalue(L, object, BODY_NAME);
+            } else if (lua_getiuservalue(L, object, BODY_NAME) == LUA_TSTRING) {
+                lua_rawset(L, names);
+            }
+        }
+    }
+    lua_pop(L, 1);
+}
+
 static int world_snapshot(lua_State *L) {
     const nd_world *world = script_check_world(L, 1)->world;
     script_limit_arguments(L, 1);
-    nd_world_info info = nd_world_describe(world);
-    script_report_memory(L, (size_t)info.bodies * BODY_BYTES + (size_t)info.pairs * PAIR_BYTES +
-                                (size_t)info.manifolds * MANIFOLD_BYTES);
+
     nd_snapshot **holder =
         script_new_object(L, SCRIPT_SNAPSHOT, sizeof(nd_snapshot *), SNAPSHOT_WORLD);
     *holder = NULL;
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, 2, SNAPSHOT_WORLD);
     copy_tables(L, 1, 2);
+    lua_newtable(L);
+    lua_setiuservalue(L, 2, SNAPSHOT_NAMES);
+    copy_names(L, true);
     nd_error error;
     *holder = nd_world_snapshot(world, &error);
     script_require(L, *holder, &error);
+    script_report_memory(L, nd_snapshot_size(*holder));
+    return 1;
+}
+
+static int snapshot_size(lua_State *L) {
+    nd_snapshot **holder = script_check_self(L, SCRIPT_SNAPSHOT);
+    lua_getiuservalue(L, 1, WORLD_BODIES);
+    lua_pushinteger(
+        L, *holder ? (lua_Integer)(nd_snapshot_size(*holder) + lua_rawlen(L, -1) * BODY_BYTES) : 0);
     return 1;
 }
 
@@ -57,6 +89,7 @@ static int world_restore(lua_State *L) {
     nd_error error;
     script_require(L, nd_world_restore(world, *holder, &error), &error);
     copy_tables(L, 2, 1);
+    copy_names(L, false);
     script_forget_found(L, 1);
 
     // Each heightfield's Lua value goes back to the form that its bodies have.
@@ -84,4 +117,7 @@ void script_open_snapshot(lua_State *L) {
     script_extend_class(
         L, SCRIPT_WORLD,
         (luaL_Reg[]){{"snapshot", world_snapshot}, {"restore", world_restore}, {0}});
+    script_set_functions(
+        L,
+        (luaL_Reg[]){{"snapshot_size", snapshot_size}, {"free_snapshot", snapshot_collect}, {0}});
 }

@@ -162,6 +162,12 @@ static int body_thruster(lua_State *L) {
     return script_mount(L, "thruster", declare_thruster);
 }
 
+static int world_thrusters(lua_State *L) {
+    script_check_world(L, 1);
+    script_list_parts(L, 1, &script_thruster_kind);
+    return 1;
+}
+
 static int check_thruster_fields(lua_State *L) {
     script_check_fields(L, 1, field_names);
     return 0;
@@ -183,6 +189,7 @@ void script_open_thruster(lua_State *L) {
     script_define_part(L, &script_thruster_kind, NULL, properties);
     script_define_class(L, SCRIPT_THRUSTER_DECLARATION, &(script_class){.name = "declaration"});
     script_extend_class(L, SCRIPT_BODY, (luaL_Reg[]){{"thruster", body_thruster}, {0}});
+    script_extend_class(L, SCRIPT_WORLD, (luaL_Reg[]){{"thrusters", world_thrusters}, {0}});
     script_set_helper(L, "declare_thruster", "thruster", declare_thruster);
     script_set_helper(L, "check_thruster_fields", "thruster", check_thruster_fields);
 }

@@ -9,8 +9,6 @@ void script_open_world(lua_State *L);
 void script_open_lookup(lua_State *L);
 void script_open_queries(lua_State *L);
 
-void script_open_snapshot(lua_State *L);
-
 // Sets `pid` in the table on top of the stack.
 void script_open_pid(lua_State *L);
 
@@ -34,7 +32,11 @@ void script_open_joint_def(lua_State *L);
 // false, with the error on the stack, if a handler raised one.
 bool script_deliver_events(lua_State *L);
 
-// Sets the Lua library's helpers in the table on top of the stack.
+// These set the Lua library's helpers in the table on top of the stack.
 void script_open_native(lua_State *L);
+void script_open_snapshot(lua_State *L);
+void script_open_heap(lua_State *L);
+void script_open_noise(lua_State *L);
+void script_open_view(lua_State *L);
 
 #endif

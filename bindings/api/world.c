@@ -114,6 +114,9 @@ static void take_tick(lua_State *L) {
             lua_error(L);
         }
     }
+    if (script_get_hook(L, 1, "stepped")) {
+        lua_call(L, 0, 0);
+    }
     if (script_context_of(L)->check_time) {
         script_context_of(L)->check_time(L);
     }

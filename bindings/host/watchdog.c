@@ -1,6 +1,8 @@
+// The time limit on a call into a script.
+//
 // A count hook would slow every script by half or more. So a timer counts instead, and sets the
 // hook only once a call has overrun. (Lua allows lua_sethook in a signal handler for this purpose.)
-#include "watchdog.h"
+#include "host.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -114,10 +116,21 @@ static void replace(lua_State *L, const char *name, lua_CFunction wrapper) {
     lua_setfield(L, -2, name);
 }
 
-void host_open_watchdog(lua_State *L, double limit_seconds) {
-    watch.limit = limit_seconds;
-    watch.limit_beats = (int)(limit_seconds * BEATS_PER_SECOND) + 1;
-    script_set_functions(L, (luaL_Reg[]){{"guard", guard}, {0}});
+static int set_time_limit(lua_State *L) {
+    double seconds = luaL_checknumber(L, 1);
+    luaL_argcheck(L, seconds >= 0 && seconds <= 1e8, 1, "out of range");
+    watch.limit = seconds;
+    watch.limit_beats = (int)(seconds * BEATS_PER_SECOND) + 1;
+    return 0;
+}
+
+void host_forget_timer(void) {
+    watch.started = false;
+}
+
+void host_open_watchdog(lua_State *L) {
+    script_set_functions(L,
+                         (luaL_Reg[]){{"guard", guard}, {"set_time_limit", set_time_limit}, {0}});
     lua_getglobal(L, "coroutine");
     replace(L, "resume", enter_coroutine);
     replace(L, "close", enter_coroutine);

@@ -40,6 +40,8 @@ typedef ND_ARRAY(uint32_t) nd_indices;
     ((to)->count = (from)->count,                                                                  \
      nd_copy_bytes((to)->items, (from)->items, (from)->count * sizeof *(to)->items))
 
+#define nd_bytes(array) ((uint64_t)(array)->count * sizeof *(array)->items)
+
 #define nd_free(array)                                                                             \
     (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 

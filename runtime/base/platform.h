@@ -5,7 +5,7 @@
 // How many processors this process may run on.
 int nd_processor_count(void);
 
-// A clock for waiting. No result of the simulation depends on it.
+// A clock for waiting and profiling. No result of the simulation depends on it.
 double nd_clock_seconds(void);
 
 void nd_yield_core(void);

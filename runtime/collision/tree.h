@@ -42,6 +42,10 @@ typedef struct nd_tree {
 
 void nd_tree_free(nd_tree *tree);
 
+static inline uint64_t nd_tree_size(const nd_tree *tree) {
+    return nd_bytes(&tree->nodes) + nd_bytes(&tree->places);
+}
+
 // Makes room for `leaves` leaves in all, numbered below `limit`. Nothing else allocates.
 bool nd_tree_reserve(nd_tree *tree, uint32_t leaves, uint32_t limit);
 

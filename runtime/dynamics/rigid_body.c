@@ -46,7 +46,9 @@ static void place(nd_rigid_body *body, nd_pose origin) {
 static void adopt_settings(const nd_scene *scene, nd_rigid_body *body,
                            const nd_body_settings *settings) {
     nd_shape_retain(settings->shape);
+    nd_shape_retain(settings->visual);
     nd_shape_release(body->settings.shape);
+    nd_shape_release(body->settings.visual);
     body->settings = *settings;
     bool dynamic = nd_is_dynamic(body);
     body->mass = dynamic ? (float)nd_settings_mass(settings) : 0;
@@ -179,6 +181,7 @@ void nd_remove_body(nd_scene *scene, uint32_t body) {
     }
     leave_scene(scene, body);
     nd_shape_release(scene->bodies.items[body].settings.shape);
+    nd_shape_release(scene->bodies.items[body].settings.visual);
     scene->bodies.items[body] = (nd_rigid_body){.next = scene->totals.free_body};
     scene->totals.free_body = body;
     scene->totals.bodies--;

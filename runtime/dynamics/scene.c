@@ -42,6 +42,7 @@ nd_scene nd_scene_empty(const nd_world_def *def) {
 static void release_shapes(nd_scene *scene) {
     for (uint32_t i = 0; i < scene->bodies.count; i++) {
         nd_shape_release(scene->bodies.items[i].settings.shape);
+        nd_shape_release(scene->bodies.items[i].settings.visual);
         nd_shape_release(scene->bodies.items[i].previous_shape);
     }
 }
@@ -85,6 +86,21 @@ bool nd_scene_reserve_events(nd_scene *scene, uint32_t more) {
     return nd_reserve_more(&scene->events, (size_t)scene->totals.touching + more);
 }
 
+uint64_t nd_scene_size(const nd_scene *scene) {
+    uint64_t size = nd_tree_size(&scene->static_tree) + nd_tree_size(&scene->moving_tree);
+#define MEASURE(name) size += nd_bytes(&scene->name);
+    EACH_ARRAY(MEASURE)
+    for (uint32_t i = 0; scene->totals.terrains > 0 && i < scene->bodies.count; i++) {
+        const nd_rigid_body *body = &scene->bodies.items[i];
+        const nd_heightfield *field =
+            nd_bitset_has(&scene->terrains, i) ? &body->settings.shape->heightfield : NULL;
+        if (field && field->first_form) {
+            size += (body->previous_shape ? 2 : 1) * sizeof(float) * field->columns * field->rows;
+        }
+    }
+    return size;
+}
+
 bool nd_scene_copy(nd_scene *to, const nd_scene *from) {
     bool room = nd_reserve(&to->events, from->events.count + from->totals.touching) &&
                 reserve_trees(to, from->static_tree.places.count) &&
@@ -96,6 +112,7 @@ bool nd_scene_copy(nd_scene *to, const nd_scene *from) {
     }
     for (uint32_t i = 0; i < from->bodies.count; i++) {
         nd_shape_retain(from->bodies.items[i].settings.shape);
+        nd_shape_retain(from->bodies.items[i].settings.visual);
         nd_shape_retain(from->bodies.items[i].previous_shape);
     }
     release_shapes(to);

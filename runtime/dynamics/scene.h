@@ -200,6 +200,8 @@ bool nd_scene_reserve_pairs(nd_scene *scene, uint32_t more);
 bool nd_scene_reserve_manifolds(nd_scene *scene, uint32_t more);
 bool nd_scene_reserve_events(nd_scene *scene, uint32_t more);
 
+uint64_t nd_scene_size(const nd_scene *scene);
+
 // Makes `to` the same as `from`, or leaves it as it was if memory runs out.
 bool nd_scene_copy(nd_scene *to, const nd_scene *from);
 

@@ -18,8 +18,8 @@ target_include_directories(nadir_glad SYSTEM PUBLIC ${glad_folder}/include)
 target_compile_options(nadir_glad PRIVATE -w)
 
 add_library(nadir_view STATIC
-    controls.c models.c offscreen.c overlay.c painter.c program.c renderer.c staging.c view.c
-    window.c)
+    controls.c font.c models.c offscreen.c overlay.c painter.c program.c renderer.c staging.c
+    view.c window.c)
 target_include_directories(nadir_view PRIVATE ../base)
 target_compile_definitions(nadir_view PRIVATE ND_FONT_FILE="${NADIR_FONT}")
 target_link_libraries(nadir_view PUBLIC libnadir PRIVATE nadir_glad PkgConfig::VIEW m)

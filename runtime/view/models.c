@@ -200,15 +200,18 @@ void nd_models_upload(nd_models *models) {
     models->count = kept;
 }
 
-void nd_models_draw(const nd_models *models) {
+int nd_models_draw(const nd_models *models) {
+    int calls = 0;
     for (uint32_t i = 0; i < models->count; i++) {
         const nd_model *model = &models->items[i];
         if (model->instances.count > 0) {
             glBindVertexArray(model->vertex_array);
             glDrawArraysInstanced(GL_TRIANGLES, 0, model->vertex_count,
                                   (GLsizei)model->instances.count);
+            calls++;
         }
     }
+    return calls;
 }
 
 void nd_models_free(nd_models *models) {

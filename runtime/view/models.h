@@ -36,8 +36,8 @@ void nd_models_clear(nd_models *models);
 bool nd_models_add_shape(nd_models *models, const nd_shape *drawn, nd_instance instance, bool seen);
 bool nd_models_add_ball(nd_models *models, nd_instance instance);
 void nd_models_upload(nd_models *models);
-// One draw call for each model, with the program that is in use.
-void nd_models_draw(const nd_models *models);
+// One draw call for each model, with the program that is in use. Returns how many.
+int nd_models_draw(const nd_models *models);
 void nd_models_free(nd_models *models);
 
 #endif

@@ -18,13 +18,18 @@ void nd_overlay_destroy(nd_overlay *overlay) {
 void nd_overlay_clear(nd_overlay *overlay) {
     overlay->lines.count = overlay->strokes.count = overlay->labels.count =
         overlay->characters.count = 0;
+    overlay->see_through = false;
+}
+
+void nd_overlay_see_through(nd_overlay *overlay, bool on) {
+    overlay->see_through = on;
 }
 
 bool nd_overlay_line(nd_overlay *overlay, nd_point from, nd_point to, nd_color color) {
     if (!nd_reserve_more(&overlay->lines, 1)) {
         return false;
     }
-    nd_push(&overlay->lines, ((nd_line){{from, to}, color}));
+    nd_push(&overlay->lines, ((nd_line){{from, to}, color, overlay->see_through}));
     return true;
 }
 
@@ -34,7 +39,8 @@ bool nd_overlay_stroke(nd_overlay *overlay, const float ends[4], float width, nd
         return false;
     }
     nd_push(&overlay->strokes,
-            ((nd_stroke){{ends[0], ends[1], ends[2], ends[3]}, width, alpha, color}));
+            ((nd_stroke){
+                {ends[0], ends[1], ends[2], ends[3]}, width, alpha, color, overlay->labels.count}));
     return true;
 }
 

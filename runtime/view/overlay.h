@@ -8,12 +8,14 @@
 typedef struct nd_line {
     nd_point ends[2];
     nd_color color;
+    bool see_through;
 } nd_line;
 
 typedef struct nd_stroke {
     float ends[4]; // x and y, twice.
     float width, alpha;
     nd_color color;
+    uint32_t labels_before; // It is painted over those.
 } nd_stroke;
 
 typedef enum nd_label_kind {
@@ -38,6 +40,7 @@ struct nd_overlay {
     ND_ARRAY(nd_stroke) strokes;
     ND_ARRAY(nd_label) labels;
     ND_ARRAY(char) characters;
+    bool see_through;
 };
 
 #endif

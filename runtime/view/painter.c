@@ -2,22 +2,20 @@
 #include "painter.h"
 
 #include "failure.h"
+#include "font.h"
 #include "program.h"
 
 #include <cglm/cglm.h>
-#include <stb_truetype.h>
 
-// The atlas holds the Latin letters of Unicode. Other characters are drawn as a question mark.
-#define FIRST_GLYPH 32
-#define GLYPH_COUNT (0x250 - FIRST_GLYPH)
-#define ATLAS_SIZE 512
+// A line that lies on a surface is brought this share of the way to the camera, to be seen.
+#define LINE_LIFT 0.002f
 
-// In pixels.
-#define FONT_SIZE 19
+// In units of the overlay.
 #define LINE_HEIGHT 23
 #define MARGIN 14
 #define BAR_WIDTH 180
 #define BAR_INSET 5
+#define SEE_THROUGH_WIDTH 2.2f
 
 typedef struct vertex {
     vec3 position;
@@ -26,39 +24,30 @@ typedef struct vertex {
     float alpha;
 } vertex;
 
+// The vertices are in this order.
+enum {
+    LINES,
+    TRIANGLES,
+    BATCHES
+};
+
 struct nd_painter {
-    GLuint program, atlas, vertex_array, buffer;
-    stbtt_bakedchar glyphs[GLYPH_COUNT];
+    GLuint vertex_array, buffer;
+    nd_font *font;
+    float scale;
     ND_ARRAY(vertex) vertices;
+    uint32_t starts[BATCHES + 1];
     bool out_of_memory;
 };
 
-static bool load_font(nd_painter *painter, nd_error *error) {
-    char *font = nd_read_file(ND_FONT_FILE, error);
-    unsigned char *pixels = font ? nd_allocate((size_t)ATLAS_SIZE * ATLAS_SIZE) : NULL;
-    bool ok = pixels != NULL || (font && nd_out_of_memory(error));
-    if (ok) {
-        stbtt_BakeFontBitmap((unsigned char *)font, 0, FONT_SIZE, pixels, ATLAS_SIZE, ATLAS_SIZE,
-                             FIRST_GLYPH, GLYPH_COUNT, painter->glyphs);
-        glGenTextures(1, &painter->atlas);
-        glBindTexture(GL_TEXTURE_2D, painter->atlas);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, ATLAS_SIZE, ATLAS_SIZE, 0, GL_RED, GL_UNSIGNED_BYTE,
-                     pixels);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    }
-    free(pixels);
-    free(font);
-    return ok;
-}
-
-nd_painter *nd_painter_create(const char *shader_folder, nd_error *error) {
+nd_painter *nd_painter_create(nd_error *error) {
     nd_painter *painter = nd_allocate(sizeof *painter);
     if (!painter) {
         nd_out_of_memory(error);
         return NULL;
     }
-    painter->program = nd_build_program(shader_folder, "overlay.vert", "overlay.frag", error);
-    if (!painter->program || !load_font(painter, error)) {
+    painter->font = nd_font_open(error);
+    if (!painter->font) {
         nd_painter_destroy(painter);
         return NULL;
     }
@@ -72,6 +61,7 @@ nd_painter *nd_painter_create(const char *shader_folder, nd_error *error) {
 
 void nd_painter_destroy(nd_painter *painter) {
     if (painter) {
+        nd_font_close(painter->font);
         nd_free(&painter->vertices);
         free(painter);
     }
@@ -85,14 +75,25 @@ static void add_vertex(nd_painter *painter, vertex added) {
     }
 }
 
-static void add_quad(nd_painter *painter, stbtt_aligned_quad q, nd_color color, float alpha) {
-    static const bool right[6] = {0, 0, 1, 1, 0, 1}, bottom[6] = {0, 1, 0, 0, 1, 1};
+// Both boxes are left, top, right and bottom.
+static void add_quad(nd_painter *painter, const float box[4], const float atlas[4], nd_color color,
+                     float alpha) {
+    static const int xs[6] = {0, 0, 2, 2, 0, 2}, ys[6] = {1, 3, 1, 1, 3, 3};
     for (int i = 0; i < 6; i++) {
-        add_vertex(painter, (vertex){{right[i] ? q.x1 : q.x0, bottom[i] ? q.y1 : q.y0, 0},
-                                     {right[i] ? q.s1 : q.s0, bottom[i] ? q.t1 : q.t0},
-                                     color,
-                                     alpha});
+        add_vertex(
+            painter,
+            (vertex){{box[xs[i]], box[ys[i]], 0}, {atlas[xs[i]], atlas[ys[i]]}, color, alpha});
     }
+}
+
+// It starts on a whole pixel, which keeps it sharp.
+static void add_glyph(nd_painter *painter, const nd_glyph *glyph, float x, float baseline,
+                      nd_color color, float alpha) {
+    float box[4], scale = painter->scale;
+    for (int i = 0; i < 4; i++) {
+        box[i] = (roundf((i % 2 ? baseline : x) * scale) + glyph->box[i]) / scale;
+    }
+    add_quad(painter, box, glyph->atlas, color, alpha);
 }
 
 static void add_stroke(nd_painter *painter, const nd_stroke *stroke) {
@@ -109,20 +110,10 @@ static void add_stroke(nd_painter *painter, const nd_stroke *stroke) {
     }
 }
 
-// Reads one character of UTF-8, and returns its glyph.
-static int next_glyph(const char **text) {
-    unsigned code = (unsigned char)*(*text)++, extra = 0;
-    for (unsigned first = code; first >= 0xc0 && (**text & 0xc0) == 0x80; extra++) {
-        code = (code & 0x1f) << 6 | (*(*text)++ & 0x3f);
-    }
-    code = code < FIRST_GLYPH ? ' ' : code;
-    return (int)(extra > 1 || code >= FIRST_GLYPH + GLYPH_COUNT ? '?' : code) - FIRST_GLYPH;
-}
-
 static float word_width(const nd_painter *painter, const char *text) {
     float width = 0;
     while ((unsigned char)*text > ' ') {
-        width += painter->glyphs[next_glyph(&text)].xadvance;
+        width += nd_next_glyph(painter->font, &text).advance;
     }
     return width;
 }
@@ -135,37 +126,33 @@ static float set_text(nd_painter *painter, const char *text, float left, float r
     for (bool new_word = false; *text;) {
         bool newline = *text == '\n';
         if (newline ||
-            (x > left && x + (new_word ? word_width(painter, text) : FONT_SIZE) > right)) {
+            (x > left && x + (new_word ? word_width(painter, text) : ND_FONT_SIZE) > right)) {
             x = left;
             top += LINE_HEIGHT;
             text += newline;
         }
         new_word = *text == ' ';
         if (!newline) {
-            stbtt_aligned_quad quad;
-            float baseline = top + 0.8f * FONT_SIZE;
-            stbtt_GetBakedQuad(painter->glyphs, ATLAS_SIZE, ATLAS_SIZE, next_glyph(&text), &x,
-                               &baseline, &quad, 1);
+            nd_glyph glyph = nd_next_glyph(painter->font, &text);
             if (alpha > 0) {
-                add_quad(painter, quad, color, alpha);
+                add_glyph(painter, &glyph, x, top + 0.8f * ND_FONT_SIZE, color, alpha);
             }
+            x += glyph.advance;
         }
     }
     return top + LINE_HEIGHT;
 }
 
 static void add_panel(nd_painter *painter, const float corners[4], nd_color color, float alpha) {
-    add_quad(painter,
-             (stbtt_aligned_quad){corners[0], corners[1], -1, -1, corners[2], corners[3], -1, -1},
-             color, alpha);
+    add_quad(painter, corners, (float[]){-1, -1, -1, -1}, color, alpha);
 }
 
 static float text_width(const nd_painter *painter, const char *text) {
     float widest = 0;
     for (float width = 0; *text; widest = glm_max(widest, width)) {
         bool newline = *text == '\n';
-        int glyph = next_glyph(&text);
-        width = newline ? 0 : width + painter->glyphs[glyph].xadvance;
+        float advance = nd_next_glyph(painter->font, &text).advance;
+        width = newline ? 0 : width + advance;
     }
     return widest;
 }
@@ -195,10 +182,21 @@ static void add_bar(nd_painter *painter, nd_label *bar) {
     bar->color = (nd_color){1, 1, 1};
 }
 
+// Adds those from `next` that go under a label, and returns the one after.
+static uint32_t add_strokes(nd_painter *painter, const nd_overlay *overlay, uint32_t next,
+                            uint32_t label) {
+    while (next < overlay->strokes.count && overlay->strokes.items[next].labels_before <= label) {
+        add_stroke(painter, &overlay->strokes.items[next++]);
+    }
+    return next;
+}
+
 static void add_labels(nd_painter *painter, const nd_frame *frame, mat4 to_clip, const vec2 size) {
     const nd_overlay *overlay = frame->overlay;
     float stack_top = MARGIN, alert_bottom = size[1];
+    uint32_t strokes = 0;
     for (uint32_t i = 0; i < overlay->labels.count; i++) {
+        strokes = add_strokes(painter, overlay, strokes, i);
         nd_label label = overlay->labels.items[i];
         const char *text = overlay->characters.items + label.start;
         bool stacked = label.kind == ND_LABEL_STACKED || label.kind == ND_LABEL_BAR;
@@ -225,46 +223,100 @@ static void add_labels(nd_painter *painter, const nd_frame *frame, mat4 to_clip,
         float bottom = set_text(painter, text, label.x, right, label.y, label.color, 1);
         stack_top = stacked ? bottom : stack_top;
     }
+    add_strokes(painter, overlay, strokes, overlay->labels.count);
 }
 
-static void flush(nd_painter *painter, GLenum primitive, mat4 to_clip) {
-    glUniformMatrix4fv(glGetUniformLocation(painter->program, "to_clip"), 1, GL_FALSE, to_clip[0]);
+// It is drawn on the picture, once what lies beyond the picture's four sides has been cut off.
+static void add_see_through_line(nd_painter *painter, vec4 ends[2], nd_color color,
+                                 const vec2 size) {
+    float shares[2] = {0, 1};
+    for (int side = 0; side < 4; side++) {
+        float sign = side < 2 ? 1 : -1, first = ends[0][3] - sign * ends[0][side % 2],
+              second = ends[1][3] - sign * ends[1][side % 2], crossing = first / (first - second);
+        shares[0] = first > 0 ? shares[0] : second > 0 ? glm_max(shares[0], crossing) : 1;
+        shares[1] = second > 0 ? shares[1] : first > 0 ? glm_min(shares[1], crossing) : 0;
+    }
+    nd_stroke stroke = {.width = SEE_THROUGH_WIDTH, .alpha = 1, .color = color};
+    for (size_t i = 0; i < 2; i++) {
+        vec4 at;
+        glm_vec4_lerp(ends[0], ends[1], shares[i], at);
+        stroke.ends[2 * i] = size[0] * (1 + at[0] / at[3]) / 2;
+        stroke.ends[2 * i + 1] = size[1] * (1 - at[1] / at[3]) / 2;
+    }
+    if (shares[0] < shares[1]) {
+        add_stroke(painter, &stroke);
+    }
+}
+
+static void add_lines(nd_painter *painter, const nd_frame *frame, bool see_through, mat4 to_clip,
+                      const vec2 size) {
+    for (uint32_t i = 0; i < frame->overlay->lines.count; i++) {
+        const nd_line *line = &frame->overlay->lines.items[i];
+        vec4 ends[2];
+        for (int k = 0; k < 2 && line->see_through == see_through; k++) {
+            nd_point at = line->ends[k], eye = frame->camera.position;
+            vertex end = {{(float)(at.x - eye.x), (float)(at.y - eye.y), (float)(at.z - eye.z)},
+                          {-1, -1},
+                          line->color,
+                          1};
+            glm_vec3_scale(end.position, 1 - LINE_LIFT, end.position);
+            glm_vec4(end.position, 1, ends[k]);
+            if (see_through) {
+                glm_mat4_mulv(to_clip, ends[k], ends[k]);
+            } else {
+                add_vertex(painter, end);
+            }
+        }
+        if (see_through && line->see_through) {
+            add_see_through_line(painter, ends, line->color, size);
+        }
+    }
+}
+
+bool nd_stage_overlay(nd_painter *painter, const nd_frame *frame, mat4 world_to_clip,
+                      nd_canvas canvas) {
+    painter->out_of_memory = false;
+    painter->vertices.count = 0;
+    painter->scale = canvas.scale;
+    nd_font_begin_frame(painter->font, canvas.scale);
+    const vec2 size = {(float)canvas.width / canvas.scale, (float)canvas.height / canvas.scale};
+    for (int batch = 0; batch < BATCHES; batch++) {
+        if (frame->overlay) {
+            add_lines(painter, frame, batch == TRIANGLES, world_to_clip, size);
+        }
+        if (frame->overlay && batch == TRIANGLES) {
+            add_labels(painter, frame, world_to_clip, size);
+        }
+        painter->starts[batch + 1] = painter->vertices.count;
+    }
+    glBindBuffer(GL_ARRAY_BUFFER, painter->buffer);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(painter->vertices.count * sizeof(vertex)),
                  painter->vertices.items, GL_STREAM_DRAW);
-    glDrawArrays(primitive, 0, (GLsizei)painter->vertices.count);
-    painter->vertices.count = 0;
+    return !painter->out_of_memory;
 }
 
-bool nd_paint_overlay(nd_painter *painter, const nd_frame *frame, mat4 world_to_clip, int width,
-                      int height) {
-    const nd_overlay *overlay = frame->overlay;
-    painter->out_of_memory = false;
-    glUseProgram(painter->program);
-    glBindTexture(GL_TEXTURE_2D, painter->atlas);
+int nd_paint_overlay(const nd_painter *painter, GLuint program, mat4 world_to_clip,
+                     nd_canvas canvas) {
+    mat4 units_to_clip;
+    glm_ortho(0, (float)canvas.width / canvas.scale, (float)canvas.height / canvas.scale, 0, -1, 1,
+              units_to_clip);
+    glUseProgram(program);
+    nd_font_bind(painter->font);
     glBindVertexArray(painter->vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, painter->buffer);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-
-    for (uint32_t i = 0; i < 2 * overlay->lines.count; i++) {
-        const nd_line *line = &overlay->lines.items[i / 2];
-        nd_point at = line->ends[i % 2], eye = frame->camera.position;
-        add_vertex(painter,
-                   (vertex){{(float)(at.x - eye.x), (float)(at.y - eye.y), (float)(at.z - eye.z)},
-                            {-1, -1},
-                            line->color,
-                            1});
+    int calls = 0;
+    for (int batch = 0; batch < BATCHES; batch++) {
+        uint32_t first = painter->starts[batch], count = painter->starts[batch + 1] - first;
+        if (count > 0) {
+            glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE,
+                               (batch == TRIANGLES ? units_to_clip : world_to_clip)[0]);
+            glDrawArrays(batch == TRIANGLES ? GL_TRIANGLES : GL_LINES, (GLint)first,
+                         (GLsizei)count);
+            calls++;
+        }
+        glDisable(GL_DEPTH_TEST);
     }
-    flush(painter, GL_LINES, world_to_clip);
-
-    mat4 pixels_to_clip;
-    glm_ortho(0, (float)width, (float)height, 0, -1, 1, pixels_to_clip);
-    glDisable(GL_DEPTH_TEST);
-    for (uint32_t i = 0; i < overlay->strokes.count; i++) {
-        add_stroke(painter, &overlay->strokes.items[i]);
-    }
-    add_labels(painter, frame, world_to_clip, (vec2){(float)width, (float)height});
-    flush(painter, GL_TRIANGLES, pixels_to_clip);
     glDisable(GL_BLEND);
-    return !painter->out_of_memory;
+    return calls;
 }

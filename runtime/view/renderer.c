@@ -1,6 +1,7 @@
 // The passes of a frame, and their matrices. Every position is relative to the camera.
 #include "renderer.h"
 
+#include "platform.h"
 #include "program.h"
 #include "staging.h"
 
@@ -17,7 +18,7 @@
 
 #define TOWARD_SUN ((vec3){-0.55f, 0.72f, 0.423f})
 
-bool nd_renderer_init(nd_renderer *renderer, const char *shader_folder, nd_error *error) {
+bool nd_renderer_init(nd_renderer *renderer, nd_error *error) {
     glGenTextures(1, &renderer->shadow_map);
     glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, SHADOW_TEXELS, SHADOW_TEXELS, 0,
@@ -32,15 +33,29 @@ bool nd_renderer_init(nd_renderer *renderer, const char *shader_folder, nd_error
     glReadBuffer(GL_NONE);
     glGenVertexArrays(1, &renderer->no_vertices);
 
-    return (renderer->body_program =
-                nd_build_program(shader_folder, "body.vert", "body.frag", error)) &&
-           (renderer->shadow_program =
-                nd_build_program(shader_folder, "body.vert", "shadow.frag", error)) &&
-           (renderer->sky_program =
-                nd_build_program(shader_folder, "sky.vert", "sky.frag", error)) &&
-           (renderer->flame_program =
-                nd_build_program(shader_folder, "body.vert", "flame.frag", error)) &&
-           (renderer->painter = nd_painter_create(shader_folder, error));
+    renderer->painter = nd_painter_create(error);
+    return renderer->painter != NULL;
+}
+
+bool nd_renderer_load_shaders(nd_renderer *renderer, const char *folder, nd_error *error) {
+    static const char *const files[ND_PROGRAM_COUNT][2] = {
+        [ND_BODY_PROGRAM] = {"body.vert", "body.frag"},
+        [ND_SHADOW_PROGRAM] = {"body.vert", "shadow.frag"},
+        [ND_SKY_PROGRAM] = {"sky.vert", "sky.frag"},
+        [ND_FLAME_PROGRAM] = {"body.vert", "flame.frag"},
+        [ND_OVERLAY_PROGRAM] = {"overlay.vert", "overlay.frag"},
+    };
+    GLuint built[ND_PROGRAM_COUNT] = {0};
+    bool ok = true;
+    for (int i = 0; ok && i < ND_PROGRAM_COUNT; i++) {
+        built[i] = nd_build_program(folder, files[i][0], files[i][1], error);
+        ok = built[i] != 0;
+    }
+    for (int i = 0; i < ND_PROGRAM_COUNT; i++) {
+        glDeleteProgram(ok ? renderer->programs[i] : built[i]);
+        renderer->programs[i] = ok ? built[i] : renderer->programs[i];
+    }
+    return ok;
 }
 
 void nd_renderer_free(nd_renderer *renderer) {
@@ -90,11 +105,11 @@ static void set_drop_shadow(GLuint program, const nd_frame *frame) {
 
 // They are seen through, and hide nothing.
 static void draw_flames(nd_renderer *renderer, const nd_frame *frame, mat4 to_clip) {
-    use_program(frame, renderer->flame_program, "to_clip", to_clip);
+    use_program(frame, renderer->programs[ND_FLAME_PROGRAM], "to_clip", to_clip);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     glDepthMask(GL_FALSE);
-    nd_models_draw(&renderer->flames);
+    renderer->draw_calls += nd_models_draw(&renderer->flames);
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
 }
@@ -107,7 +122,9 @@ static void begin_pass(GLuint target, int width, int height) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, int width, int height) {
+bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, nd_canvas canvas) {
+    double start = nd_clock_seconds();
+    int width = canvas.width, height = canvas.height;
     nd_quat q = frame->camera.rotation;
     versor rotation = {q.x, q.y, q.z, q.w};
     vec3 forward;
@@ -120,27 +137,32 @@ bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, int 
     glm_mat4_inv(to_clip, from_clip);
     aim_sun(frame->camera.position, forward, to_sun);
     if (!nd_stage_bodies(&renderer->bodies, frame, to_clip, to_sun) ||
-        !nd_stage_flames(&renderer->flames, frame)) {
+        !nd_stage_flames(&renderer->flames, frame) ||
+        !nd_stage_overlay(renderer->painter, frame, to_clip, canvas)) {
         return false;
     }
+    renderer->own_seconds = nd_clock_seconds() - start;
+    renderer->draw_calls = 1; // The sky's.
 
     begin_pass(renderer->shadow_target, SHADOW_TEXELS, SHADOW_TEXELS);
-    use_program(frame, renderer->shadow_program, "to_clip", to_sun);
-    nd_models_draw(&renderer->bodies);
+    use_program(frame, renderer->programs[ND_SHADOW_PROGRAM], "to_clip", to_sun);
+    renderer->draw_calls += nd_models_draw(&renderer->bodies);
 
     begin_pass(target, width, height);
-    use_program(frame, renderer->body_program, "to_clip", to_clip);
-    set_matrix(renderer->body_program, "to_sun", to_sun);
-    set_drop_shadow(renderer->body_program, frame);
+    use_program(frame, renderer->programs[ND_BODY_PROGRAM], "to_clip", to_clip);
+    set_matrix(renderer->programs[ND_BODY_PROGRAM], "to_sun", to_sun);
+    set_drop_shadow(renderer->programs[ND_BODY_PROGRAM], frame);
     glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
     glEnable(GL_CULL_FACE);
-    nd_models_draw(&renderer->bodies);
+    renderer->draw_calls += nd_models_draw(&renderer->bodies);
 
-    use_program(frame, renderer->sky_program, "from_clip", from_clip);
+    use_program(frame, renderer->programs[ND_SKY_PROGRAM], "from_clip", from_clip);
     glBindVertexArray(renderer->no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     draw_flames(renderer, frame, to_clip);
     glDisable(GL_CULL_FACE);
 
-    return !frame->overlay || nd_paint_overlay(renderer->painter, frame, to_clip, width, height);
+    renderer->draw_calls += nd_paint_overlay(
+        renderer->painter, renderer->programs[ND_OVERLAY_PROGRAM], to_clip, canvas);
+    return true;
 }

@@ -13,6 +13,7 @@
 
 typedef struct placed_body {
     nd_body_settings settings;
+    nd_shape *drawn;
     vec3 position; // Relative to the camera.
     versor rotation;
     float reach; // No part of it is further from its position.
@@ -29,7 +30,8 @@ static bool place_body(const nd_frame *frame, nd_body body, placed_body *placed)
     glm_vec3_copy((vec3){(float)(at.x - eye.x), (float)(at.y - eye.y), (float)(at.z - eye.z)},
                   placed->position);
     glm_quat_init(placed->rotation, q.x, q.y, q.z, q.w);
-    nd_shape_info shape = nd_shape_describe(placed->settings.shape);
+    placed->drawn = placed->settings.visual ? placed->settings.visual : placed->settings.shape;
+    nd_shape_info shape = nd_shape_describe(placed->drawn);
     placed->reach = glm_vec3_norm((vec3){glm_max(-shape.low.x, shape.high.x),
                                          glm_max(-shape.low.y, shape.high.y),
                                          glm_max(-shape.low.z, shape.high.z)});
@@ -56,8 +58,8 @@ static bool is_within(vec4 planes[6], placed_body *body) {
 }
 
 static bool add_body(nd_models *models, placed_body *body, bool seen) {
-    const nd_part whole = {body->settings.shape, .rotation.w = 1}, *parts;
-    uint32_t count = nd_shape_parts(body->settings.shape, &parts);
+    const nd_part whole = {body->drawn, .rotation.w = 1}, *parts;
+    uint32_t count = nd_shape_parts(body->drawn, &parts);
     bool ok = true;
     for (uint32_t i = 0; ok && (i < count || i == 0); i++) {
         nd_part part = count > 0 ? parts[i] : whole;
@@ -79,7 +81,7 @@ bool nd_stage_bodies(nd_models *models, const nd_frame *frame, mat4 to_clip, mat
     for (nd_body handle = {0}; nd_body_next(frame->world, &handle);) {
         placed_body body;
         if (!place_body(frame, handle, &body) ||
-            (!body.settings.sensor &&
+            (!body.settings.hidden && (!body.settings.sensor || body.settings.visual) &&
              !add_body(models, &body, is_within(view, &body) || is_within(sun, &body)))) {
             return false;
         }
@@ -102,7 +104,7 @@ static bool add_flame(nd_models *models, placed_body *body, const nd_thruster_se
     nd_color color = {1 - 0.75f * health, 0.15f + 0.6f * health, health * health};
     nd_instance flame = instance_on(body, at, turn, color);
     flame.scale = (nd_vec3){radius, length, radius};
-    return radius <= 0 || nd_models_add_ball(models, flame);
+    return radius <= 0 || body->settings.hidden || nd_models_add_ball(models, flame);
 }
 
 bool nd_stage_flames(nd_models *models, const nd_frame *frame) {

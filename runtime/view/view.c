@@ -21,6 +21,8 @@ struct nd_view {
     nd_renderer renderer;
     picture drawn, resolved; // With several samples to a pixel, and with one.
     int width, height, samples;
+    float ui_scale;
+    char *shader_folder;
 };
 
 static void attach(GLuint *buffer, GLenum attachment, GLenum format, int samples,
@@ -70,7 +72,10 @@ nd_view *nd_view_open(const nd_view_def *def, nd_error *error) {
     }
     if (view->window || view->offscreen) {
         view->samples = choose_samples(view);
-        if (nd_renderer_init(&view->renderer, def->shader_folder, error) &&
+        view->ui_scale = def->ui_scale > 0 ? def->ui_scale : 1;
+        view->shader_folder = strdup(def->shader_folder);
+        if ((view->shader_folder || nd_out_of_memory(error)) &&
+            nd_renderer_init(&view->renderer, error) && nd_view_reload_shaders(view, error) &&
             resize(view, def->width, def->height, error)) {
             return view;
         }
@@ -84,8 +89,30 @@ void nd_view_close(nd_view *view) {
         nd_renderer_free(&view->renderer);
         nd_window_close(view->window);
         nd_offscreen_close(view->offscreen);
+        free(view->shader_folder);
         free(view);
     }
+}
+
+bool nd_view_reload_shaders(nd_view *view, nd_error *error) {
+    return nd_renderer_load_shaders(&view->renderer, view->shader_folder, error);
+}
+
+// Its size is 0 while the window is minimised.
+static nd_canvas measure(const nd_view *view) {
+    nd_canvas canvas = {view->width, view->height, view->ui_scale};
+    if (view->window) {
+        nd_window_size(view->window, &canvas.width, &canvas.height);
+        canvas.scale = nd_window_scale(view->window);
+    }
+    return canvas;
+}
+
+nd_view_info nd_view_describe(const nd_view *view) {
+    nd_canvas canvas = measure(view);
+    return (nd_view_info){(float)canvas.width / canvas.scale, (float)canvas.height / canvas.scale,
+                          view->window ? nd_window_refresh_rate(view->window) : 0,
+                          view->renderer.draw_calls, view->renderer.own_seconds};
 }
 
 bool nd_view_poll(nd_view *view, nd_control_handler *handler, void *context) {
@@ -118,10 +145,8 @@ static void copy_picture(const nd_view *view, GLuint from, GLuint to) {
 }
 
 bool nd_view_draw(nd_view *view, const nd_frame *frame, nd_error *error) {
-    int width = view->width, height = view->height;
-    if (view->window) {
-        nd_window_size(view->window, &width, &height);
-    }
+    nd_canvas canvas = measure(view);
+    int width = canvas.width, height = canvas.height;
     if (width == 0 || height == 0) {
         return true;
     }
@@ -131,7 +156,7 @@ bool nd_view_draw(nd_view *view, const nd_frame *frame, nd_error *error) {
         return false;
     }
     if (!nd_render(&view->renderer, frame,
-                   (view->samples > 0 ? view->drawn : view->resolved).target, width, height)) {
+                   (view->samples > 0 ? view->drawn : view->resolved).target, canvas)) {
         return nd_out_of_memory(error);
     }
     if (view->samples > 0) {

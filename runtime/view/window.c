@@ -13,6 +13,9 @@ struct nd_window {
     void *context;
     nd_pad pad;
     bool unfocused, wants_mouse, has_mouse;
+    float ui_scale; // 0 for the display's.
+    double density; // Pixels to each of GLFW's units of the cursor's place.
+    int refresh_rate;
     double cursor_x, cursor_y;
     int x, y, width, height; // Where it goes back to from full screen.
 };
@@ -33,14 +36,25 @@ static void on_key(GLFWwindow *glfw, int code, int scancode, int action, int mod
     (void)scancode;
     (void)modifiers;
     nd_window *window = glfwGetWindowUserPointer(glfw);
+    if (code == GLFW_KEY_BACKSPACE && action != GLFW_RELEASE) {
+        report(window, "typed", '\b');
+    }
     if (code == GLFW_KEY_ESCAPE && action == GLFW_PRESS) {
-        if (!window->has_mouse) {
-            glfwSetWindowShouldClose(glfw, GLFW_TRUE);
-        }
+        report(window, window->has_mouse ? NULL : "escape", 1);
         hold_mouse(window, false);
     } else if (action != GLFW_REPEAT) {
         report(window, nd_key_name(code), action == GLFW_PRESS);
     }
+}
+
+static void on_character(GLFWwindow *glfw, unsigned code) {
+    report(glfwGetWindowUserPointer(glfw), "typed", code);
+}
+
+static void report_pointer(nd_window *window) {
+    double units = window->density / nd_window_scale(window);
+    report(window, "pointer_x", window->cursor_x * units);
+    report(window, "pointer_y", window->cursor_y * units);
 }
 
 // The click that takes the mouse does nothing else.
@@ -62,6 +76,9 @@ static void on_cursor(GLFWwindow *glfw, double x, double y) {
     }
     window->cursor_x = x;
     window->cursor_y = y;
+    if (!window->has_mouse) {
+        report_pointer(window);
+    }
 }
 
 static void on_wheel(GLFWwindow *glfw, double across, double along) {
@@ -91,6 +108,16 @@ static void poll_pads(nd_window *window) {
     window->pad = now;
 }
 
+static int fastest_refresh_rate(void) {
+    int count, fastest = 0;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; i++) {
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+        fastest = mode && mode->refreshRate > fastest ? mode->refreshRate : fastest;
+    }
+    return fastest;
+}
+
 static GLFWwindow *create(const nd_view_def *def) {
     if (!glfwInit()) {
         return NULL;
@@ -100,6 +127,7 @@ static GLFWwindow *create(const nd_view_def *def) {
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0); // Frames are drawn elsewhere and copied in.
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, def->ui_scale == 0);
     GLFWwindow *glfw = glfwCreateWindow(def->width, def->height, def->title, NULL, NULL);
     if (!glfw) {
         return NULL;
@@ -123,9 +151,12 @@ nd_window *nd_window_open(const nd_view_def *def, nd_error *error) {
         nd_window_close(window);
         return NULL;
     }
+    window->ui_scale = def->ui_scale;
+    window->refresh_rate = fastest_refresh_rate();
     glfwSwapInterval(1);
     glfwSetWindowUserPointer(window->glfw, window);
     glfwSetKeyCallback(window->glfw, on_key);
+    glfwSetCharCallback(window->glfw, on_character);
     glfwSetMouseButtonCallback(window->glfw, on_button);
     glfwSetCursorPosCallback(window->glfw, on_cursor);
     glfwSetScrollCallback(window->glfw, on_wheel);
@@ -146,6 +177,10 @@ void nd_window_close(nd_window *window) {
 bool nd_window_poll(nd_window *window, nd_control_handler *handler, void *context) {
     window->handler = handler;
     window->context = context;
+    int units, pixels;
+    glfwGetWindowSize(window->glfw, &units, NULL);
+    glfwGetFramebufferSize(window->glfw, &pixels, NULL);
+    window->density = units > 0 ? (double)pixels / units : 1;
     glfwPollEvents();
     poll_pads(window);
     window->handler = NULL;
@@ -179,6 +214,19 @@ void nd_window_set_title(nd_window *window, const char *title) {
 
 void nd_window_size(nd_window *window, int *width, int *height) {
     glfwGetFramebufferSize(window->glfw, width, height);
+    if (glfwGetWindowAttrib(window->glfw, GLFW_ICONIFIED)) {
+        *width = *height = 0;
+    }
+}
+
+float nd_window_scale(nd_window *window) {
+    float scale = 0;
+    glfwGetWindowContentScale(window->glfw, &scale, NULL);
+    return window->ui_scale > 0 ? window->ui_scale : scale > 0 ? scale : 1;
+}
+
+double nd_window_refresh_rate(const nd_window *window) {
+    return window->refresh_rate;
 }
 
 void nd_window_swap(nd_window *window) {

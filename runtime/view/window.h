@@ -15,6 +15,9 @@ void nd_window_toggle_full_screen(nd_window *window);
 void nd_window_set_title(nd_window *window, const char *title);
 // In pixels. Zero while the window is minimised.
 void nd_window_size(nd_window *window, int *width, int *height);
+// Pixels to a unit of an overlay.
+float nd_window_scale(nd_window *window);
+double nd_window_refresh_rate(const nd_window *window);
 void nd_window_swap(nd_window *window);
 
 #endif

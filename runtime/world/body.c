@@ -42,6 +42,9 @@ static bool check_settings(const nd_world *world, const nd_body_settings *settin
     if (!settings->shape) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "a body needs a shape");
     }
+    if (settings->visual && settings->visual->kind == ND_SHAPE_HEIGHTFIELD) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "visual cannot be a heightfield: use a mesh");
+    }
     if (nd_is_surface(settings->shape) && (settings->type == ND_BODY_DYNAMIC || settings->sensor)) {
         return nd_fail(error, ND_ERROR_ARGUMENT,
                        "a mesh or heightfield has no volume, so its body cannot be %s: use a hull "

@@ -65,6 +65,13 @@ void nd_snapshot_destroy(nd_snapshot *snapshot) {
     }
 }
 
+uint64_t nd_snapshot_size(const nd_snapshot *snapshot) {
+    return sizeof *snapshot + nd_scene_size(&snapshot->scene) + nd_bytes(&snapshot->sky.fields) +
+           nd_bytes(&snapshot->sky.feelings) + nd_tree_size(&snapshot->sky.tree) +
+           nd_bytes(&snapshot->crowd) + nd_bytes(&snapshot->hangar.thrusters) +
+           nd_bytes(&snapshot->hangar.rigs);
+}
+
 uint64_t nd_world_hash(const nd_world *world) {
     const nd_scene *scene = &world->scene;
     uint64_t hash = ND_DIGEST_START;

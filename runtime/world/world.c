@@ -73,26 +73,48 @@ void nd_world_destroy(nd_world *world) {
     }
 }
 
+// Ends a phase, and passes on whether it succeeded.
+static bool lap(nd_world *world, nd_phase phase, bool ok) {
+    if (world->profile) {
+        double now = nd_clock_seconds();
+        world->profile[phase] += now - world->phase_start;
+        world->phase_start = now;
+    }
+    return ok;
+}
+
 bool nd_world_step(nd_world *world, nd_error *error) {
     nd_tick tick = {&world->scene, &world->work};
     nd_crowd_tick characters = {tick, &world->sky, &world->crowd, &world->plans};
+    world->phase_start = world->profile ? nd_clock_seconds() : 0;
     nd_drop_delivered_events(&world->scene);
-    if (!nd_apply_gravity(tick, &world->sky, &world->pulls, world->last_generation) ||
-        !nd_apply_thrust(tick, &world->hangar, &world->thrust) || !nd_plan_characters(characters)) {
+    if (!lap(world, ND_PHASE_GRAVITY,
+             nd_apply_gravity(tick, &world->sky, &world->pulls, world->last_generation)) ||
+        !lap(world, ND_PHASE_THRUSTERS, nd_apply_thrust(tick, &world->hangar, &world->thrust)) ||
+        !lap(world, ND_PHASE_CHARACTERS, nd_plan_characters(characters))) {
         return nd_out_of_memory(error);
     }
-    if (!nd_find_pairs(tick) || !nd_update_contacts(tick) || !nd_prepare_solver(tick)) {
+    if (!lap(world, ND_PHASE_PAIRS, nd_find_pairs(tick)) ||
+        !lap(world, ND_PHASE_CONTACTS, nd_update_contacts(tick)) || !nd_prepare_solver(tick)) {
         nd_cancel_plans(characters);
         return nd_out_of_memory(error);
     }
     nd_couple_characters(characters);
     nd_solve(tick);
+    lap(world, ND_PHASE_SOLVER, true);
     nd_finish_characters(characters);
+    lap(world, ND_PHASE_CHARACTERS, true);
     nd_sweep_fast_bodies(tick);
+    lap(world, ND_PHASE_SWEEPS, true);
     nd_find_events(tick);
+    lap(world, ND_PHASE_EVENTS, true);
     nd_sleep_islands(tick);
     world->scene.totals.tick++;
-    return true;
+    return lap(world, ND_PHASE_SLEEP, true);
+}
+
+void nd_world_profile(nd_world *world, double *seconds) {
+    world->profile = seconds;
 }
 
 nd_world_info nd_world_describe(const nd_world *world) {

@@ -12,6 +12,7 @@ struct nd_world {
     nd_pulls pulls;
     nd_plans plans;
     nd_thrust_work thrust;
+    double *profile, phase_start; // See nd_world_profile.
     double lost_in_space_time;
     nd_scene scene;
     nd_sky sky;

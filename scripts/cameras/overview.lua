@@ -2,6 +2,8 @@
 
 local nadir = require "nadir"
 
+local SAMPLE = 150 -- Of a crowd, it measures this many of the oldest, and as many of the rest.
+
 ---The middle and radius of the box around the bodies that pass a test.
 ---@param world nadir.World
 ---@param test fun(body: nadir.Body): boolean
@@ -9,9 +11,11 @@ local nadir = require "nadir"
 ---@return number radius
 local function measure(world, test)
   local low, high = { math.huge, math.huge, math.huge }, { -math.huge, -math.huge, -math.huge }
-  for _, body in ipairs(world:bodies()) do
-    local min, max = body.shape.min, body.shape.max
-    for corner = 0, test(body) and 7 or -1 do
+  local bodies = world:bodies()
+  for i, body in ipairs(bodies) do
+    local counts = (i <= SAMPLE or i % (#bodies // SAMPLE) == 0) and test(body)
+    for corner = 0, counts and 7 or -1 do
+      local min, max = body.shape.min, body.shape.max
       local x, y, z =
         (corner & 1 == 0 and min or max).x,
         (corner & 2 == 0 and min or max).y,
@@ -38,7 +42,7 @@ local Overview = nadir.camera {
   update = function(self, _, dt)
     local settings = self.settings
 
-    -- Measuring visits every body, so it is done a few times a second.
+    -- Measuring is slow, so it is done a few times a second.
     self.wait = (self.wait or 0) - dt
     if self.wait <= 0 then
       self.wait = 0.25

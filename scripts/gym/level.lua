@@ -1,5 +1,6 @@
 -- Makes a level of the gym, for any sheet: return require "gym.level" { jump_height = 2 }
 
+local add_commands = require "console.player"
 local nadir = require "nadir"
 local probe_view = require "characters.probe_view"
 local stations = require "gym.stations"
@@ -93,6 +94,7 @@ return function(sheet)
         "characters.player",
         { name = "player", position = start, metrics = sheet, player = true }
       )
+      add_commands(state.player, start)
     end,
     step = step,
     draw = show,

@@ -1,6 +1,7 @@
 -- The first level: a hover car, hills, ramps and 500 things to drive through.
 -- Change anything here and save. The level is rebuilt around the car while you play.
 
+local add_commands = require "console.player"
 local nadir = require "nadir"
 
 local vec3, quat = nadir.vec3, nadir.quat
@@ -10,7 +11,7 @@ local level = { title = "Crates", camera = "cameras.chase", actions = { reset = 
 
 local START = vec3(0, 1, 26)
 local SIZE, CELL = 300, 3 -- of the ground, in metres
-local HILLS = 3.5 -- their height
+local HILLS = nadir.tune("hills", 3.5, { min = 0, max = 10 }) -- their height
 
 ---Flat in the middle, rolling further out, and rising to a rim that keeps the car in.
 ---@param x number
@@ -127,6 +128,7 @@ function level.build(world, state)
 
   state.player =
     world:spawn("vehicles.hover_car", { name = "player", position = START, player = true })
+  add_commands(state.player, START)
 end
 
 ---@param state table

@@ -1,11 +1,12 @@
 -- A chain of small planets, a jump apart, with every kind of field and camera.
 
+local add_commands = require "console.player"
 local gizmo = require "planets.gizmo"
 local nadir = require "nadir"
 local respawn = require "planets.respawn"
 
 local vec3, quat = nadir.vec3, nadir.quat
-local UP = vec3(0, 1, 0)
+local UP, START = vec3(0, 1, 0), vec3(0, 10, 0)
 
 local level = {
   title = "Galaxy",
@@ -148,10 +149,14 @@ function level.build(world, state)
   wall_run(world, state.stops)
   sun(world)
 
-  state.player = world:spawn(
-    "characters.player",
-    { name = "player", position = { 0, 10, 0 }, stick_to_surface = true, player = true }
-  )
+  state.player = world:spawn("characters.player", {
+    name = "player",
+    position = START,
+    stick_to_surface = true,
+    player = true,
+    metrics = { jump_height = nadir.tune("jump_height", 1.5, { min = 0.5, max = 4 }) },
+  })
+  add_commands(state.player, START)
   state.stop, state.havens, state.gizmos =
     state.stop or 1, state.havens or {}, state.gizmos or false
   respawn(world, state.player --[[@as nadir.Character]], state.havens)

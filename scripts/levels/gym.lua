@@ -1,9 +1,12 @@
 -- The gym: every limit of a character's sheet, built just within it and just beyond it.
--- Change a figure here and save. The gym is rebuilt to suit it while you play.
+-- Change a figure here and save, or press F2 and drag it. The gym is rebuilt to suit it.
+
+local tune = require("nadir").tune
 
 return require "gym.level" {
-  jump_height = 1.5,
-  run_speed = 6,
-  step_height = 0.35,
-  max_slope_deg = 45,
+  jump_height = tune("jump_height", 1.5, { min = 0.5, max = 4 }),
+  time_to_apex = tune("time_to_apex", 0.4, { min = 0.2, max = 0.8 }),
+  run_speed = tune("run_speed", 6, { min = 3, max = 9 }),
+  step_height = tune("step_height", 0.35, { min = 0.1, max = 0.6 }),
+  max_slope_deg = tune("max_slope_deg", 45, { min = 20, max = 70 }),
 }

@@ -1,5 +1,6 @@
 -- A race against a computer driver of each hover class, on a banked circuit with a loop and a jump.
 
+local add_commands = require "console.player"
 local circuit = require "race.circuit"
 local drive = require "race.driver"
 local marshal = require "race.marshal"
@@ -31,9 +32,10 @@ function level.build(world, state)
     local class, is_player = RIVALS[i] or PLAYER_CLASS, not RIVALS[i]
     local lane, index = (i - 3.5) * 4, marshal.mark_of(state.line, 1) - 4
     local mark = state.line[index]
+    local start = mark.position + mark.rotation * { lane, 1.5, 0 }
     local vehicle = world:spawn("vehicles." .. class, {
       name = is_player and "you" or class,
-      position = mark.position + mark.rotation * { lane, 1.5, 0 },
+      position = start,
       rotation = mark.rotation,
       color = is_player and "#ffffff" or nil,
       player = is_player,
@@ -43,6 +45,9 @@ function level.build(world, state)
     entry.vehicle, entry.lane = vehicle, lane
     entry.magnetic = require("vehicles." .. class).hover.magnetic or false
     state.entries[i], state.vehicles[i], state.player = entry, vehicle, vehicle
+    if is_player then
+      add_commands(vehicle, start, mark.rotation)
+    end
   end
   table.move({}, 1, #state.entries, #RIVALS + 2, state.entries)
 end

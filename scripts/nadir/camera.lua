@@ -30,6 +30,12 @@ function camera.new(world)
   }
 end
 
+---@param mode table
+---@return string
+local function file_of(mode)
+  return debug.getinfo(mode.init or mode.update, "S").source
+end
+
 ---Runs one frame of a mode, and checks what it set.
 ---@param instance nadir.Camera
 ---@param mode table
@@ -40,8 +46,14 @@ function camera.update(instance, mode, target, dt, input)
   if started[instance] ~= mode then
     setmetatable(instance, { __index = mode })
     instance.settings = mode.settings
+    -- After a reload, `init` only adds the fields that are new.
+    local old = started[instance]
+    local kept = old and file_of(old) == file_of(mode) and check.merge(instance) or {}
     if mode.init then
       mode.init(instance)
+    end
+    for name, value in native.next, kept do
+      instance[name] = value
     end
     started[instance] = mode
   end

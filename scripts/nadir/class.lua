@@ -1,6 +1,7 @@
 -- What the classes of vehicles, characters and cameras have in common: inheritance, and settings.
 
 local check = require "nadir.check"
+local modules = require "nadir.modules"
 local native = require "nadir.native"
 
 local class = {}
@@ -54,6 +55,9 @@ function class.define(kind, definition, types, root)
   made.parent = parent
   made.settings = check.merge(parent and parent.settings, definition.settings)
   kinds[made] = kind
+  if modules.current then
+    modules.current:note_class(made)
+  end
   return made
 end
 

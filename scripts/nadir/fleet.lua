@@ -5,7 +5,7 @@ local check = require "nadir.check"
 local class = require "nadir.class"
 local host = require "nadir.host"
 local idle_input = require("nadir.input").idle
-local modules = require "nadir.modules"
+
 local native = require "nadir.native"
 
 ---@class nadir.internal.Spawned
@@ -13,7 +13,7 @@ local native = require "nadir.native"
 ---@field instance any
 ---@field own table that holds the instance's own fields
 ---@field class table
----@field path string? the file that returned the class, if one did
+
 ---@field options table as given to `spawn`
 ---@field settings table? as the scripts last gave them
 ---@field declaration userdata? what its body was last made from
@@ -89,7 +89,6 @@ function fleet.fit(world, record, of_class, options)
   end
   record.settings = settings
   record.class, record.options = of_class, options
-  record.path = modules.current and modules.current.paths[of_class]
 end
 
 ---@param world nadir.World
@@ -175,18 +174,15 @@ function fleet.step(world, input)
   end
 end
 
----After a reload, gives the new classes to those that `build` did not spawn.
+---After a reload, makes those that `build` did not spawn match their new classes.
 ---@param world nadir.World
----@param set nadir.internal.ModuleSet
-function fleet.refit(world, set)
+---@param before table<nadir.internal.Spawned, table> the class that each had
+---@param declared table<nadir.internal.Spawned, true>
+function fleet.refit(world, before, declared)
   for _, record in ipairs(native.vehicles(world)) do
-    if record.path and not set.paths[record.class] and record.instance.body.valid then
-      fleet.fit(
-        world,
-        record,
-        class.resolve(record.kind, record.path, set:load(record.path)),
-        record.options
-      )
+    local changed = before[record] and before[record] ~= record.class
+    if changed and not declared[record] and record.instance.body.valid then
+      fleet.fit(world, record, record.class, record.options)
     end
   end
 end

@@ -44,19 +44,22 @@ end
 ---@return nadir.Shape
 local function skin(rings, closed)
   local vertices, triangles, size = {}, {}, #rings[1]
-  local function add(...)
-    table.move({ ... }, 1, select("#", ...), #triangles + 1, triangles)
+  local count = 0
+  local function add(a, b, c)
+    triangles[count + 1], triangles[count + 2], triangles[count + 3], count = a, b, c, count + 3
   end
   for i, ring in ipairs(rings) do
     table.move(ring, 1, size, #vertices + 1, vertices)
     local here, there = (i - 1) * size, i % #rings * size
     for k = 1, (closed or i < #rings) and size or 0 do
       local after = k % size + 1
-      add(here + k, here + after, there + k, here + after, there + after, there + k)
+      add(here + k, here + after, there + k)
+      add(here + after, there + after, there + k)
     end
   end
   for k = 2, closed and 0 or size - 1 do
-    add(1, k + 1, k, #vertices - size + 1, #vertices - size + k, #vertices - size + k + 1)
+    add(1, k + 1, k)
+    add(#vertices - size + 1, #vertices - size + k, #vertices - size + k + 1)
   end
   return core.mesh { vertices = vertices, triangles = triangles }
 end
@@ -145,13 +148,16 @@ geometry.torus = native.entry(function(fields)
   if size.tube >= size.radius or math.min(size.segments, size.sides) < 3 then
     check.fail("torus", "tube must be less than radius, and segments and sides at least 3")
   end
-  local rings = {}
+  local rings, section = {}, {}
+  for k = 1, size.sides do
+    section[k] = turned({ 0, 0, -1 }, 2 * math.pi * k / size.sides, vec3(size.tube, 0, 0))
+      + { size.radius, 0, 0 }
+  end
   for i = 1, size.segments do
+    local turn = core.quat.axis_angle({ 0, 1, 0 }, 2 * math.pi * i / size.segments)
     rings[i] = {}
-    for k = 1, size.sides do
-      local point = turned({ 0, 0, -1 }, 2 * math.pi * k / size.sides, vec3(size.tube, 0, 0))
-        + { size.radius, 0, 0 }
-      rings[i][k] = turned({ 0, 1, 0 }, 2 * math.pi * i / size.segments, point)
+    for k, point in ipairs(section) do
+      rings[i][k] = turn * point
     end
   end
   return skin(rings, true)

@@ -7,6 +7,9 @@ nadir.vehicle = require("nadir.vehicle").define
 nadir.character = require("nadir.character").define
 nadir.camera = require("nadir.camera").define
 
+nadir.tune = require("nadir.tuning").tune
+nadir.command = require("nadir.commands").register
+
 -- The level helpers load on first use, which keeps start-up quick.
 local HELPERS = { perlin = "nadir.noise", platform = "nadir.platform" }
 for _, name in ipairs { "ramp", "stairs", "quarter_pipe", "loop", "torus", "track" } do
@@ -22,7 +25,8 @@ setmetatable(nadir, {
 require "nadir.director" -- world:planet
 require "nadir.events" -- world:on
 require "nadir.fleet" -- world:spawn
-require "nadir.plots" -- draw:plot
+
 require("nadir.modules").install()
+require("nadir.output").install()
 
 return nadir

@@ -2,17 +2,32 @@
 
 local actions = require "nadir.actions"
 local check = require "nadir.check"
+local core = require "nadir.core"
 local native = require "nadir.native"
 
 ---What a frame (true) or a tick (false) has yet to see.
 ---@alias nadir.internal.Unseen table<boolean, table<string, number>>
+
+---All that one tick sees of the player. It is never changed.
+---@class nadir.internal.Sample
+---@field values table<string, number> of the actions that are not 0
+---@field presses table<string, number>?
+---@field motion table<string, number>? by control
+---@field view number[]? the camera's rotation
 
 ---@class nadir.internal.Input: nadir.Input
 ---@field bindings table<string, nadir.internal.Binding>
 ---@field controls table<string, number> as the devices last gave them
 ---@field dead_zone number
 ---@field last_view nadir.Quat? how the camera was turned in the last frame
----@field given table<string, number> values from `set`
+---@field view_numbers number[]? that it was made from
+---@field holds table<string, number> values that a scenario has `set`
+---@field given table<string, number> values that the level's own scripts have `set`
+---@field inside boolean? whether those are running
+---@field recorded table<string, number>? stands in for the controls and holds
+---@field sampled table<string, number>? their values, unless one may have changed since
+---@field asked table<string, true> the actions that scripts have read
+---@field tick_reads table<string, true> "view" and "motion", once a tick has asked for them
 ---@field taps nadir.internal.Unseen presses, by action
 ---@field moved nadir.internal.Unseen the mouse's movement, by control
 ---@field reads_mouse boolean? whether a script has asked for that
@@ -24,6 +39,7 @@ local input = {}
 
 input.DEAD_ZONE = 0.2
 
+local VIEW_STEPS = 1e6
 local UNBOUND = {}
 local IS_MOTION = { mouse_x = true, mouse_y = true, mouse_wheel = true }
 local IS_TRIGGER = { pad_left_trigger = true, pad_right_trigger = true }
@@ -40,7 +56,10 @@ function input.new()
     bindings = {},
     controls = {},
     dead_zone = input.DEAD_ZONE,
+    holds = {},
     given = {},
+    asked = {},
+    tick_reads = {},
     taps = { [true] = {}, [false] = {} },
     moved = { [true] = {}, [false] = {} },
   }, Input)
@@ -66,13 +85,24 @@ end
 ---@param self nadir.internal.Input
 ---@param action string
 ---@return number
-local function live_value(self, action)
+local function outside_value(self, action)
+  if self.recorded then
+    return self.recorded[action] or 0
+  end
   local raised, lowered = 0, 0
   for control, sign in native.next, self.bindings[action] or UNBOUND do
     local value = sign * control_value(self, control)
     raised, lowered = math.max(raised, value), math.min(lowered, value)
   end
-  return raised + lowered ~= 0 and raised + lowered or self.given[action] or 0
+  return raised + lowered ~= 0 and raised + lowered or self.holds[action] or 0
+end
+
+---@param self nadir.internal.Input
+---@param action string
+---@return number
+local function live_value(self, action)
+  local value = outside_value(self, action)
+  return value ~= 0 and value or self.given[action] or 0
 end
 
 ---A press is kept until a tick and a frame have each seen it, however soon it is let go.
@@ -94,6 +124,7 @@ local function check_call(self, where, action)
     check.fail(where, "must be called on the input, with a colon (input:%s(...))", where)
   end
   check.type(where, "the action", action, "string")
+  self.asked[action] = true
 end
 
 ---@param self nadir.internal.Input
@@ -121,12 +152,14 @@ end)
 
 Input.view = native.entry(function(self)
   check_call(self, "view", "")
+  self.tick_reads.view = self.tick_reads.view or not native.is_observing() or nil
   return self.last_view
 end)
 
 Input.motion = native.entry(function(self, action)
   check_call(self, "motion", action)
   local binding, moved = self.bindings[action] or UNBOUND, self.moved[native.is_observing()]
+  self.tick_reads.motion = self.tick_reads.motion or not native.is_observing() or nil
   self.reads_mouse = self.reads_mouse or (binding.mouse_x or binding.mouse_y) ~= nil
   return (binding.mouse_x or 0) * (moved.mouse_x or 0)
     + (binding.mouse_y or 0) * (moved.mouse_y or 0)
@@ -150,7 +183,8 @@ end
 Input.set = native.entry(function(self, action, value)
   check_call(self, "set", action)
   local before = live_value(self, action)
-  self.given[action] = check_change(self, "set", value)
+  local values = self.inside and self.given or self.holds
+  values[action], self.sampled = check_change(self, "set", value), nil
   note_press(self, action, before)
 end)
 
@@ -158,6 +192,9 @@ Input.send = native.entry(function(self, control, value)
   check_call(self, "send", "")
   actions.check_control("send", control)
   value = check_change(self, "send", value)
+  if self.inside then
+    check.fail("send", "is for scenarios: a level can use input:set")
+  end
   local least = OTHER_AXIS[control] and -1 or 0
   if not IS_MOTION[control] and (value < least or value > 1) then
     check.fail("send", "%s runs from %d to 1, got %s", control, least, value)
@@ -179,7 +216,7 @@ function input.receive(self, control, value)
   for action in pairs(self.bindings) do
     before[action] = live_value(self, action)
   end
-  self.controls[control] = math.tointeger(value) or value
+  self.controls[control], self.sampled = math.tointeger(value) or value, nil
   for action, old in pairs(before) do
     note_press(self, action, old)
   end
@@ -207,6 +244,83 @@ function input.finish(self, frame)
     taps[action] = nil
   end
   moved.mouse_x, moved.mouse_y, moved.mouse_wheel = 0, 0, 0
+end
+
+---@param self nadir.internal.Input
+---@param bindings table<string, nadir.internal.Binding>
+---@param dead_zone number
+function input.bind(self, bindings, dead_zone)
+  self.bindings, self.dead_zone, self.sampled = bindings, dead_zone, nil
+end
+
+---@param self nadir.internal.Input
+---@param numbers number[]?
+local function adopt_view(self, numbers)
+  if numbers ~= self.view_numbers then
+    self.view_numbers, self.last_view = numbers, numbers and core.quat.new(table.unpack(numbers))
+  end
+end
+
+---It is rounded, so that a recording of it is short and a camera at rest adds nothing to one.
+---@param self nadir.internal.Input
+---@param ... number a rotation's x, y, z and w
+function input.set_view(self, ...)
+  local numbers, old, same = { ... }, self.view_numbers or UNBOUND, true
+  for i = 1, 4 do
+    numbers[i] = math.floor(numbers[i] * VIEW_STEPS + 0.5) / VIEW_STEPS
+    same = same and numbers[i] == old[i]
+  end
+  adopt_view(self, same and old or numbers)
+end
+
+---@param values table<string, number>
+---@return table<string, number>? copy of those that are not 0, if there are any
+local function without_zeros(values)
+  local copy = nil
+  for name, value in native.next, values do
+    if value ~= 0 then
+      copy = copy or {}
+      copy[name] = value
+    end
+  end
+  return copy
+end
+
+---What the coming tick will see.
+---@param self nadir.internal.Input
+---@return nadir.internal.Sample
+function input.sample(self)
+  if not self.sampled then
+    local values = check.merge(self.bindings, self.holds)
+    for action in native.next, values do
+      values[action] = outside_value(self, action)
+    end
+    self.sampled = without_zeros(values) or {}
+  end
+  local presses, motion = without_zeros(self.taps[false]), without_zeros(self.moved[false])
+  return { values = self.sampled, presses = presses, motion = motion, view = self.view_numbers }
+end
+
+---Has the coming tick see a sample in place of the player or, with none, the player again.
+---@param self nadir.internal.Input
+---@param sample nadir.internal.Sample?
+---@param shown boolean? whether the camera is to see it too
+function input.play_back(self, sample, shown)
+  self.recorded, self.sampled = sample and sample.values, nil
+  if not sample then
+    return
+  end
+  input.finish(self, false)
+  for frame = 0, shown and 1 or 0 do
+    local taps, moved = self.taps[frame == 1], self.moved[frame == 1]
+    for action, value in native.next, sample.presses or UNBOUND do
+      taps[action] = value
+    end
+    for control, amount in native.next, sample.motion or UNBOUND do
+      moved[control] = (moved[control] or 0) + amount
+    end
+  end
+  adopt_view(self, sample.view)
 end
 
 -- For a world with no level: nothing is ever pressed.

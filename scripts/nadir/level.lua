@@ -3,7 +3,9 @@
 local actions = require "nadir.actions"
 local check = require "nadir.check"
 local director = require "nadir.director"
+local host = require "nadir.host"
 local input = require "nadir.input"
+local modules = require "nadir.modules"
 local native = require "nadir.native"
 
 ---@class nadir.internal.LoadedLevel
@@ -40,6 +42,17 @@ function level.find(set, name)
   return path,
     not path and ("no level '%s': it is neither a file nor a shipped level's name"):format(name)
       or nil
+end
+
+---As a command line names one.
+---@param name string
+---@return string? path
+---@return string? complaint
+function level.find_named(name)
+  if host.is_file(name) then
+    return name
+  end
+  return level.find(modules.new(), name)
 end
 
 ---A level may keep fields of its own, unless one looks like a slip for a field that is missing.

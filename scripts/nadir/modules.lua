@@ -4,15 +4,29 @@
 -- wrong the old one is still whole.
 
 local check = require "nadir.check"
+local files = require "nadir.files"
 local host = require "nadir.host"
 local native = require "nadir.native"
 
 ---@class nadir.internal.ModuleSet
 ---@field entry string? the level or scenario file, which never finds itself by a name
 ---@field folders string[] where to look, after the folder of the script that asks
----@field files table<string, string|false> the text of each file read, or false if it was missing
+---@field files table<string|false, string|false> the text of each file read, or false if it was missing
 ---@field values table<string, any> what each file returned, by its real path
----@field paths table<table, string> the file that returned each table
+---@field order string[] those real paths, as each finished loading
+---@field names table<string, [string, string?]> the path and module name that each was asked for by
+---@field late table<string, true> those that were first needed in play, not by `build`
+---@field exports table<string, any> what a reload gives holders the new form of, by where it is
+---@field exported table<any, true>
+---@field depth integer how many files are loading
+---@field building boolean
+---@field globals table
+---@field originals table<string, string> each file's first text in this play, by its real path
+---@field edits table<string, string|false> those whose text now differs. It is never changed
+---@field overrides nadir.internal.Overrides
+---@field tunables table<string|false, nadir.internal.Tunable>
+---@field tunable_names string[] in the order they were declared
+---@field commands table<string|false, nadir.internal.Command>
 ---@field found table<string, any> what each folder and name has resolved to
 local Set = {}
 Set.__index = Set
@@ -20,6 +34,8 @@ Set.__index = Set
 local modules = {
   ---@type nadir.internal.ModuleSet? the set that `require` loads into
   current = nil,
+  ---@type nadir.internal.Overrides from the command line
+  overrides = {},
 }
 
 local LOADING = {}
@@ -28,23 +44,11 @@ local LOADING = {}
 local PROJECT_PARTS =
   { levels = true, scenarios = true, vehicles = true, characters = true, cameras = true }
 
----@param path string
----@return string folder "" for the working folder; otherwise it ends with a slash
-local function folder_of(path)
-  return path:match "^.*/" or ""
-end
+local EXPORT_DEPTH = 3
 
 ---@return string
 local function caller_folder()
-  return folder_of(native.location())
-end
-
----@param path string
----@return string|false text
----@return string? cause
-function modules.read(path)
-  local file <close>, cause = io.open(path, "rb")
-  return file and file:read "a" or false, cause
+  return files.folder_of(native.location())
 end
 
 ---@param entry string? the level or scenario file that the set is for
@@ -52,7 +56,7 @@ end
 function modules.new(entry)
   local folders = {}
   if entry then
-    local folder = folder_of(entry)
+    local folder = files.folder_of(entry)
     folders[1] = folder
     if PROJECT_PARTS[(host.real_path(folder .. ".") or ""):match "[^/]*$"] then
       local parent, own = folder:match "^(.-)([^/]*)/$"
@@ -61,10 +65,92 @@ function modules.new(entry)
   end
   folders[#folders + 1] = ""
   folders[#folders + 1] = host.script_folder .. "/"
-  return setmetatable(
-    { entry = entry, folders = folders, files = {}, values = {}, paths = {}, found = {} },
-    Set
-  )
+  local set = { entry = entry, folders = folders, depth = 0, building = false, globals = _G }
+  for name in ("files values order names late exports exported found originals edits"):gmatch "%a+" do
+    set[name] = {}
+  end
+  set.overrides, set.tunables, set.tunable_names, set.commands = modules.overrides, {}, {}, {}
+  return setmetatable(set, Set)
+end
+
+---An empty set for the same play, which has the same files and tuning unless they are given.
+---@param edits table<string, string|false>?
+---@param overrides nadir.internal.Overrides?
+---@return nadir.internal.ModuleSet
+function Set:successor(edits, overrides)
+  local set = modules.new(self.entry)
+  set.folders, set.globals, set.originals = self.folders, self.globals, self.originals
+  set.edits, set.overrides = edits or self.edits, overrides or self.overrides
+  return set
+end
+
+---A file's text does not change under a set, so that ticks which are run again see the same.
+---@param path string
+---@return string
+function Set:read(path)
+  local key, cause = host.real_path(path) or path, nil
+  local text = self.edits[key] or self.edits[key] == nil and self.originals[key]
+  if not text then
+    text, cause = files.read(path)
+    self.originals[key] = self.originals[key] or text or nil
+  end
+  self.files[path] = text
+  return text or error(native.location() .. "cannot read " .. (cause or path), 0)
+end
+
+---Notes a value as the one at a place in the scripts, or the next one there.
+---@param place string
+---@param value any
+function Set:export(place, value)
+  local number = 1
+  while self.exports[place .. "\0" .. number] do
+    number = number + 1
+  end
+  self.exports[place .. "\0" .. number], self.exported[value] = value, true
+end
+
+---What a file returned, with the functions and classes in it. Its other tables are plain data.
+---@param place string
+---@param value any
+---@param depth integer
+function Set:export_all(place, value, depth)
+  local is_table = type(value) == "table" and not modules.is_library(value)
+  if self.exported[value] or not is_table and type(value) ~= "function" then
+    return
+  elseif is_table and (depth == 0 or rawget(value, "__index") == value) then
+    self:export(place, value)
+  elseif not is_table and debug.getinfo(value, "S").source:find "^@" then
+    self:export(place, value)
+  end
+  for _, name in ipairs(is_table and depth < EXPORT_DEPTH and check.names(value) or {}) do
+    local member = rawget(value, name)
+    if type(member) == "table" or type(member) == "function" then
+      self:export_all(place .. "\0" .. name, member, depth + 1)
+    end
+  end
+end
+
+---@param value any
+---@return boolean
+function modules.is_library(value)
+  for _, module in native.next, package.loaded do
+    if rawequal(module, value) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param text string
+---@param path string
+---@param globals table
+---@return function
+function modules.compile(text, path, globals)
+  -- Lua's own loader skips a byte-order mark and a "#!" line too.
+  local source = text:gsub("^\239\187\191", ""):gsub("^#[^\n]*", "")
+  local chunk, message = load(source, "@" .. path, "t", globals)
+  local is_wide = text:find "^[\254\255][\254\255]"
+  return chunk or error(is_wide and path .. ": the file is UTF-16; save it as UTF-8" or message, 0)
 end
 
 ---The first of the relative paths that is a file in one of the folders.
@@ -101,33 +187,39 @@ function Set:load(path, name)
     return self.values[key]
   end
 
-  local text, cause = modules.read(path)
-  self.files[path] = text
-  if not text then
-    error(native.location() .. "cannot read " .. (cause or path), 0)
-  end
-  -- Lua's own loader skips a byte-order mark and a "#!" line too.
-  local chunk, message = load(text:gsub("^\239\187\191", ""):gsub("^#[^\n]*", ""), "@" .. path, "t")
-  if not chunk then
-    error(
-      text:find "^[\254\255][\254\255]" and path .. ": the file is UTF-16; save it as UTF-8"
-        or message,
-      0
-    )
-  end
-
-  self.values[key] = LOADING
+  local chunk = modules.compile(self:read(path), path, self.globals)
+  self.values[key], self.depth = LOADING, self.depth + 1
   local _ <close> = setmetatable({}, {
     __close = function()
       self.values[key] = self.values[key] ~= LOADING and self.values[key] or nil
+      self.depth = self.depth - 1
     end,
   })
   local value = chunk(name or path, path)
-  self.values[key] = value == nil or value
-  if type(value) == "table" then
-    self.paths[value] = path
+  self.values[key], self.names[key] = value == nil or value, { path, name }
+  self.order[#self.order + 1], self.late[key] = key, not self.building or nil
+  if type(value) == "table" or type(value) == "function" then
+    self:export_all(key, value, 0)
   end
   return value == nil or value
+end
+
+---Notes a class by its name, or else by the variable that it is given to.
+---@param class table
+function Set:note_class(class)
+  local path, number = native.location():match "^(.*):(%d+): $"
+  local text, line = self.files[path or false], nil
+  if text and (self.building or self.depth > 0) then
+    local lines = text:gmatch "[^\n]*"
+    for _ = 1, tonumber(number) do
+      line = lines()
+    end
+  end
+  local label = line and (rawget(class, "name") or line:match "([%w_.]+)%s*=[^=]")
+  if label then
+    self:export((host.real_path(path) or path) .. "\0class " .. label, class)
+    self.exported[class] = nil -- Its file may return it too.
+  end
 end
 
 ---@param name string a module's

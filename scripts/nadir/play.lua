@@ -1,20 +1,25 @@
 -- A level being played: its world, state, input and camera. A window, a headless run and a
 -- scenario's `t.load` all go through this, so they behave alike.
 
+local build = require "nadir.build"
 local camera = require "nadir.camera"
 local check = require "nadir.check"
-local checkpoint = require "nadir.checkpoint"
 local core = require "nadir.core"
-local declarations = require "nadir.declarations"
 local director = require "nadir.director"
 local drop_shadow = require "nadir.drop_shadow"
+local enter = require "nadir.enter"
 local fleet = require "nadir.fleet"
-local host = require "nadir.host"
 local input = require "nadir.input"
-local level = require "nadir.level"
 local modules = require "nadir.modules"
 local native = require "nadir.native"
 local plots = require "nadir.plots"
+local trails = require "nadir.trails"
+
+---@class nadir.internal.PlayOptions
+---@field world table? options that win over the level's
+---@field tuning nadir.internal.Overrides? by default, the command line's
+---@field originals table<string, string>? texts to use in place of those on disk
+---@field own_globals boolean? so that a restart finds none that the last play set
 
 ---@class nadir.internal.Play: nadir.Play
 ---@field input nadir.internal.Input
@@ -28,6 +33,9 @@ local plots = require "nadir.plots"
 ---@field random integer the state of its own math.random, while other code runs
 ---@field entered boolean whether its scripts are running
 ---@field building boolean
+---@field history nadir.internal.History?
+---@field cues nadir.internal.Cues?
+---@field newest { edits: table, overrides: table }? which a rewind leaves as they are
 ---@field shadow nadir.internal.DropShadow? in the last frame that was drawn
 local Play = {}
 Play.__index = Play
@@ -37,27 +45,12 @@ local play = {}
 
 local PERISHABLE = { body = true, vehicle = true, character = true }
 
----Runs the play's scripts: under the time limit, with its modules and its random numbers.
----@param self nadir.internal.Play
----@param fn fun(self: nadir.internal.Play, ...: any)
----@param ... any
-local function enter(self, fn, ...)
-  if self.entered then
-    return fn(self, ...)
-  end
-  local outer_modules, outer_random = modules.current, native.swap_random(self.random)
-  modules.current, self.entered = self.modules, true
-  local ok, message = pcall(host.guard, fn, self, ...)
-  modules.current, self.entered = outer_modules, false
-  self.random = native.swap_random(outer_random)
-  if not ok then
-    error(message, 0)
-  end
-end
-
 ---@param self nadir.internal.Play
 local function tick(self)
   local world, step = self.world, self.level.script.step
+  if self.history and not self.building then
+    self.history:begin_tick()
+  end
   fleet.steer(world, self.input)
   if step and not self.building then
     step(world, self.state, world.dt, self.input)
@@ -87,79 +80,64 @@ local function make_world(self, options)
   end
 end
 
----@param self nadir.internal.Play
----@param options table
-local function update_world(self, options)
-  local before = core.world(check.merge(self.level.script.world, self.overrides))
-  local after = core.world(options)
-  for _, name in ipairs { "rate", "sleep", "seed", "threads", "substeps", "lost_in_space_time" } do
-    if before[name] ~= after[name] then
-      check.fail(
-        "level",
-        "world.%s is fixed once a level is playing: start it again to change that",
-        name
-      )
-    end
-  end
-  if before.gravity ~= after.gravity then
-    self.world.gravity = after.gravity
-  end
-end
-
----Loads the scripts afresh and runs `build`. Random numbers start from the seed each time, so an
----unchanged script asks for the same things.
----@param self nadir.internal.Play
-local function load_and_build(self)
-  native.swap_random(self.overrides.seed or native.seed)
-  local loaded = level.load(self.modules, self.source)
-  local apply_options = self.world and update_world or make_world
-  apply_options(self, check.merge(loaded.script.world, self.overrides))
-  self.level, self.input.bindings, self.input.dead_zone = loaded, loaded.bindings, loaded.dead_zone
-
-  native.swap_random(self.world.seed)
-  self.declared = declarations.run(self.world, self.declared, function()
-    loaded.script.build(self.world, self.state)
-  end)
-  fleet.refit(self.world, self.modules)
-end
-
----@param self nadir.internal.Play
----@return boolean ok
----@return any message
-local function build(self)
+---@param source string|table a level's path, or the level itself
+---@param options nadir.internal.PlayOptions
+---@return nadir.internal.ModuleSet
+local function first_modules(source, options)
+  local set = modules.new(type(source) == "string" and source or nil)
   -- A level that is a table belongs to the script that made it, and finds modules as that does.
-  self.modules = modules.new(type(self.source) == "string" and self.source --[[@as string]] or nil)
-  self.modules.folders = type(self.source) == "table"
-      and modules.current
-      and modules.current.folders
-    or self.modules.folders
-  self.attempt, self.building = self.modules, true
-  local ok, message = pcall(enter, self, load_and_build)
-  self.building = false
-  if self.world then
-    declarations.close(self.world)
+  if type(source) == "table" and modules.current then
+    set.folders = modules.current.folders
   end
-  return ok, message
+  set.overrides, set.originals = options.tuning or set.overrides, options.originals or {}
+  if options.own_globals then
+    set.globals = setmetatable({}, { __index = _G })
+    set.globals._G = set.globals
+  end
+  return set
 end
 
 ---@param source string|table a level's path, or the level itself
----@param overrides table?
+---@param options nadir.internal.PlayOptions
 ---@return nadir.internal.Play
-function play.start(source, overrides)
+function play.start(source, options)
   local fields = {
     source = source,
-    overrides = overrides or {},
+    overrides = options.world or {},
     state = {},
     input = input.new(),
     declared = {},
     random = 0,
   }
   local self = setmetatable(fields, Play) --[[@as nadir.internal.Play]]
-  local ok, message = build(self)
+  local ok, message = build(self, first_modules(source, options), { loaded = make_world })
   if not ok then
     error(message, 0)
   end
   return self
+end
+
+---From now on its history and its cues, if it has them, are told of each tick's end.
+---@param self nadir.internal.Play
+local function follow_ticks(self)
+  native.hooks(self.world).stepped = function()
+    if self.history and not self.building then
+      self.history:end_tick()
+    end
+    if self.cues and not self.building and not (self.history and self.history.rerunning) then
+      self.cues:advance(self)
+    end
+  end
+end
+
+---@param self nadir.internal.Play
+---@param seconds number
+---@param budget number? in bytes
+---@return nadir.internal.History
+function play.keep_history(self, seconds, budget)
+  self.history = require("nadir.live.history").new(self, seconds, budget)
+  follow_ticks(self)
+  return self.history
 end
 
 ---@param self any
@@ -170,40 +148,88 @@ local function check_call(self, where)
   end
 end
 
+---Defines a method that may not be called from the play's own scripts.
+---@param name string
+---@param method fun(self: nadir.internal.Play, ...: any): any
+local function define(name, method)
+  Play[name] = native.entry(function(self, ...)
+    check_call(self, name)
+    if self.entered or native.is_observing() then
+      check.fail(name, "cannot be called while the level's own code is running")
+    end
+    return method(self, ...)
+  end)
+end
+
+---@param self nadir.internal.Play
+---@param where string
+---@return nadir.internal.History
+local function history_of(self, where)
+  if not self.history then
+    check.fail(where, "this play keeps no history: load it with t.load(level, { rewind = 30 })")
+  end
+  return self.history
+end
+
+---@param self nadir.internal.Play
+---@param where string
+---@param seconds any
+---@return integer
+local function ticks_in(self, where, seconds)
+  check.type(where, "seconds", seconds, "number")
+  if seconds < 0 then
+    check.fail(where, "seconds must be 0 or more, got %g", seconds)
+  end
+  return math.floor(math.min(seconds, 1e9) * self.world.rate + 0.5)
+end
+
 Play.run = native.entry(function(self, ...)
   check_call(self, "run")
   self.world:run(...)
 end)
 
--- All or nothing: on an error the world, `state` and the code go back to what they were.
-Play.reload = native.entry(function(self)
-  check_call(self, "reload")
-  if self.entered or native.is_observing() then
-    check.fail("reload", "cannot be called while the level's own code is running")
-  end
-  local world = self.world
-  local snapshot, restore_tables =
-    world:snapshot(), checkpoint { self.state, native.vehicles(world), native.hooks(world) }
-  local bodies, names = world:bodies(), {}
-  for i, body in ipairs(bodies) do
-    names[i] = body.name
-  end
-  local old = { self.level, self.modules, self.declared, self.random }
+define("reload", function(self)
+  require("nadir.live.acts").reload(self)
+end)
 
-  local ok, message = build(self)
-  self.random = old[4]
-  if not ok then
-    self.level, self.modules, self.declared = table.unpack(old)
-    self.input.bindings, self.input.dead_zone = self.level.bindings, self.level.dead_zone
-    world:restore(snapshot)
-    restore_tables()
-    for i, body in ipairs(bodies) do
-      if body.name ~= names[i] then
-        body.name = names[i]
-      end
-    end
-    error(message, 0)
+define("tune", function(self, name, value)
+  check.type("tune", "the name", name, "string")
+  check.type("tune", "the value", value, "number or boolean or string or nil")
+  require("nadir.live.acts").tune(self, name, value)
+end)
+
+define("console", function(self, line)
+  check.type("console", "the line", line, "string")
+  local ok, result = require("nadir.live.acts").perform(self, { "console", line })
+  return ok and result or error(result, 0)
+end)
+
+define("perform", function(self, cues)
+  self.cues = require("nadir.live.cues").new(self.world, cues)
+  follow_ticks(self)
+  self.cues:advance(self)
+end)
+
+define("rewind", function(self, seconds)
+  local history = history_of(self, "rewind")
+  local from = history.now
+  history:seek(from - ticks_in(self, "rewind", seconds))
+  require("nadir.live.acts").catch_up(self)
+  return (from - history.now) / self.world.rate
+end)
+
+define("replay", function(self, seconds)
+  local history = history_of(self, "replay")
+  local last = seconds ~= nil and history.now + ticks_in(self, "replay", seconds) or history.last
+  while history.now < math.min(last, history.last) do
+    history:follow(history.entries[history.now], false)
   end
+end)
+
+define("ghost", function(self)
+  local ghost = require("nadir.live.ghost").new(history_of(self, "ghost"))
+  ghost:grow(math.huge)
+  return { old = ghost.old[1] or {}, new = ghost.new[1] or {} }
 end)
 
 ---@param self nadir.internal.Play
@@ -215,7 +241,7 @@ local function update_camera(self, dt)
   end
   local is_gone = PERISHABLE[native.type(target)] and not target.valid
   self.director:update(self.level.camera, not is_gone and target or nil, dt, self.input)
-  self.input.last_view = self.camera.rotation
+  input.set_view(self.input, self.camera.rotation:unpack())
 end
 
 ---@param self nadir.internal.Play
@@ -226,6 +252,7 @@ local function frame(self, dt, draw)
   self.shadow = draw and drop_shadow(self.world, self.state.player)
   if draw and self.level.script.draw then
     plots.begin(draw, self.world.time)
+    trails.begin(draw, self.world.time)
     self.level.script.draw(self.world, self.state, draw)
     plots.finish(draw)
   end

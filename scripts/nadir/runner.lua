@@ -33,7 +33,7 @@ end
 
 ---@param scenario nadir.internal.Scenario
 local function run_scenario(scenario)
-  native.swap_random(native.seed)
+  native.swap_random((native.defaults()))
   local made, world = pcall(core.world, scenario.options)
   if not made then
     error(scenario.location .. tostring(world), 0)

@@ -7,31 +7,10 @@ local modules = require "nadir.modules"
 local native = require "nadir.native"
 local play = require "nadir.play"
 local runner = require "nadir.runner"
+local show = require "nadir.show"
+local tuning = require "nadir.tuning"
 
 local t = {}
-
----@param value any
----@param depth integer? how many tables it is within
----@return string
-local function show(value, depth)
-  if type(value) == "string" then
-    return (("%q"):format(value):gsub("\\\n", "\\n"))
-  elseif math.type(value) == "float" then
-    return tonumber(("%.14g"):format(value)) == value and ("%.14g"):format(value)
-      or ("%.17g"):format(value)
-  elseif type(value) == "table" and not getmetatable(value) and (depth or 0) < 2 then
-    local items = {}
-    for key, item in pairs(value) do
-      local prefix = key == #items + 1 and "" or tostring(key) .. " = "
-      items[#items + 1] = #items < 8 and prefix .. show(item, (depth or 0) + 1) or "..."
-      if #items > 8 then
-        break
-      end
-    end
-    return "{ " .. table.concat(items, ", ") .. " }"
-  end
-  return tostring(value)
-end
 
 ---@param passed any
 ---@param label any
@@ -155,7 +134,17 @@ t.load = native.entry(function(source, options)
   end
   local scenario = runner.options or {}
   local inherited = { rate = scenario.rate, seed = scenario.seed, threads = scenario.threads }
-  return play.start(source, check.merge(inherited, options))
+  local world = check.merge(inherited, options)
+  local values, rewind = world.tuning, world.rewind
+  world.tuning, world.rewind = nil, nil
+  check.type("load", "tuning", values, "table or nil")
+  check.type("load", "rewind", rewind, "number or nil")
+  local overrides = tuning.extend(modules.overrides, values or {}, "load")
+  local started = play.start(source, { world = world, tuning = overrides })
+  if rewind and rewind > 0 then
+    play.keep_history(started, rewind)
+  end
+  return started
 end)
 
 return t

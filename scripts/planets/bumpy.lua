@@ -5,6 +5,7 @@ local nadir = require "nadir"
 
 local vec3, quat = nadir.vec3, nadir.quat
 
+local HALF = vec3(0.5, 0.5, 0.5)
 local CELLS = 24 -- Along each side of the cube that is blown up to make it.
 
 ---@param world nadir.World
@@ -27,7 +28,7 @@ return function(world, options)
       local column, row = i % (CELLS + 1), i // (CELLS + 1)
       -- Whole numbers, so that two faces agree exactly on the points that they share.
       local on_cube = turn * vec3(2 * column - CELLS, CELLS, 2 * row - CELLS)
-      local x, y, z = (on_cube + { 0.5, 0.5, 0.5 }):unpack()
+      local x, y, z = (on_cube + HALF):unpack()
       table.insert(vertices, surface(vec3(x // 1, y // 1, z // 1)))
       if column < CELLS and row < CELLS then
         local a, b = #vertices, #vertices + CELLS + 1

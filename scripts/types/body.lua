@@ -35,13 +35,15 @@
 ---@field lock_position nadir.Axes? along which a dynamic body cannot move
 ---@field lock_rotation nadir.Axes? about which it cannot turn
 ---@field center_of_mass nadir.Vector? in its own frame; the shape's by default
----@field sensor boolean? it raises "enter" and "leave", touches nothing, and is not drawn
+---@field sensor boolean? it raises "enter" and "leave", touches nothing, and shows no shape
 ---@field bullet boolean? when fast, it is swept against dynamic bodies too
 ---@field drag number? 1/s, 0 by default: speed falls by a factor of e every 1/drag seconds
 ---@field angular_drag number? 1/s, 0.05 by default
 ---@field gravity_scale number? 1 by default
 ---@field layer string? "default" for a dynamic body, and "ground" for the others
 ---@field color nadir.Color?
+---@field visual nadir.Shape? drawn in place of `shape`, even on a sensor; any but a heightfield
+---@field visible boolean? true by default
 ---@field planet nadir.Planet? that it is ground of
 
 ---Each field that makes a body is also a property that can be set. Changing how a body moves
@@ -80,7 +82,19 @@
 ---@field bullet boolean
 ---@field layer string
 ---@field color nadir.Color
+---@field visual nadir.Shape?
+---@field visible boolean
 local Body = {}
+
+---@class nadir.Contact
+---@field other nadir.Body
+---@field point nadir.Vec3
+---@field normal nadir.Vec3 out of the other body
+---@field force number newtons along that, at the end of the last tick that the two were awake
+
+---The points at which other bodies press on it.
+---@return nadir.Contact[]
+function Body:contacts() end
 
 ---Pushes at the centre of mass. Static and kinematic bodies ignore every push.
 ---@param force nadir.Vector in world axes

@@ -39,6 +39,8 @@
 ---@field type nadir.JointType
 ---@field a nadir.Body
 ---@field b nadir.Body?
+---@field point_a nadir.Vec3 where it is fastened to `a` now, in the world
+---@field point_b nadir.Vec3 and to `b`, or to the world
 ---@field position number of `b` against `a`, or of `a` against the world
 ---@field speed number
 ---@field force number the most that it bore in its last tick awake

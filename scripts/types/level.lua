@@ -76,6 +76,10 @@ function Input:send(control, value) end
 ---@field min number? of the chart; by default it fits the values
 ---@field max number?
 
+---@class (exact) nadir.TrailOptions
+---@field seconds number? of simulated time that it reaches back; 5 by default
+---@field color nadir.Color?
+
 ---@class nadir.Draw
 local Draw = {}
 
@@ -100,8 +104,15 @@ function Draw:shape(shape, fields) end
 ---@param options nadir.PlotOptions?
 function Draw:plot(name, value, options) end
 
+---Draws the path that something has taken, for as long as each frame does so. A subject's
+---trail has a gap where it was teleported.
+---@param subject nadir.Member
+---@param options nadir.TrailOptions?
+---@overload fun(self: nadir.Draw, name: string, position: nadir.Vector, options: nadir.TrailOptions?)
+function Draw:trail(subject, options) end
+
 ---Adds a line to the column at the top left or, with `x` and `y`, puts text that many pixels from
----the top left corner.
+---the top left corner. Those pixels grow with the display's scale, as the text does.
 ---@param text string|number
 ---@param color nadir.Color?
 ---@overload fun(self: nadir.Draw, text: string|number, x: number, y: number, color: nadir.Color?)

@@ -105,6 +105,29 @@ function nadir.metrics(fields) end
 ---@return nadir.Pid
 function nadir.pid(fields) end
 
+---@class (exact) nadir.TuneOptions
+---@field min number?
+---@field max number?
+---@field step number? of its slider; a whole one, with a whole `min`, gives integers
+---@field choices (number|string)[]? the only values that it may have
+
+---Gives a value that a slider, `--set` and a saved tuning can change. If it was asked for while the
+---scripts loaded or `build` ran, a change reloads them.
+---@generic Value: number|boolean|string
+---@param name string
+---@param default Value
+---@param options nadir.TuneOptions?
+---@return Value
+function nadir.tune(name, default, options) end
+
+---Adds a console command. Each word after its name is an argument: a number, a boolean or a string.
+---What it returns is shown.
+---@param name string
+---@param help string
+---@param run fun(world: nadir.World, state: table, ...: any): any
+---@overload fun(name: string, run: fun(world: nadir.World, state: table, ...: any): any)
+function nadir.command(name, help, run) end
+
 ---Like `type`, but "vec3", "body", "character", "vehicle" and so on for Nadir's own.
 ---@param value any
 ---@return string

@@ -39,9 +39,13 @@ function t.less(a, b, label) end
 ---@return any message
 function t.raises(fn, pattern, label) end
 
+---@class (exact) nadir.LoadOptions: nadir.WorldOptions
+---@field tuning table<string, number|boolean|string>? values for its tunables
+---@field rewind number? seconds of history to keep, for `play:rewind`; none by default
+
 ---Starts a level in a world of its own, with the scenario's `rate`, `seed` and `threads`.
 ---@param level string|nadir.Level a path, a level's name, or the level itself
----@param options nadir.WorldOptions? these win over the level's and the scenario's
+---@param options nadir.LoadOptions? these win over the level's and the scenario's
 ---@return nadir.Play
 function t.load(level, options) end
 
@@ -58,6 +62,47 @@ function Play:run(seconds, each) end
 
 ---Does what a save does. If that fails, it raises the error, and everything is as it was.
 function Play:reload() end
+
+---What the player does just before one tick.
+---@class (exact) nadir.Cue
+---@field tick integer? from the call of `perform`; give this or `time`
+---@field time number?
+---@field set table<string, number|boolean>? actions to hold, as by `input:set`
+---@field press table<string, number>? actions to tap, with their values
+---@field motion table<string, number>? how far `mouse_x`, `mouse_y` or `mouse_wheel` moves
+---@field view number[]? the x, y, z and w of the rotation that `input:view` gives from now on
+---@field tune table<string, number|boolean|string>?
+---@field console string?
+---@field may_fail boolean? whether an error in that line is ignored
+---@field drag number[]? a place in `world:bodies()`, and the x, y and z to pull that body toward
+---@field place number[]? the same, to put it there
+
+---Gives the cues as their ticks come, in place of any that are still waiting.
+---@param cues nadir.Cue[]
+function Play:perform(cues) end
+
+---Does what a slider does.
+---@param name string
+---@param value number|boolean|string|nil with nil, the default
+function Play:tune(name, value) end
+
+---Does what the console does with a line, and raises its error.
+---@param line string
+---@return string shown
+function Play:console(line) end
+
+---Goes back, with the code and tuning that it has now.
+---@param seconds number
+---@return number seconds that it went, which is less at the end of the history
+function Play:rewind(seconds) end
+
+---After a rewind, plays on with the input that was recorded. `run` takes over from that instead.
+---@param seconds number? all that is left, by default
+function Play:replay(seconds) end
+
+---After a rewind, the player's place after each tick: as it was, and as `replay` would make it.
+---@return { old: nadir.Vec3[], new: nadir.Vec3[] }
+function Play:ghost() end
 
 ---Runs the level's camera for one frame.
 ---@param dt number

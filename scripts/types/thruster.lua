@@ -92,7 +92,7 @@ function Hover:destroy() end
 ---@field min number? of the output
 ---@field max number?
 
----It belongs to no world, so a snapshot does not hold it.
+---It belongs to no world, so a snapshot does not hold it. A rewind puts it back.
 ---@class nadir.Pid: nadir.PidFields
 ---@field integral number its share of the output; read-only
 local Pid = {}

@@ -151,6 +151,10 @@ function World:joint(fields) end
 ---@return nadir.Joint[]
 function World:joints() end
 
+---Every thruster, oldest first.
+---@return nadir.Thruster[]
+function World:thrusters() end
+
 ---@param fields nadir.FieldFields
 ---@return nadir.Field
 function World:field(fields) end
@@ -194,7 +198,7 @@ function World:on(event, handler) end
 ---@return string
 function World:hash() end
 
----Saves the physical state, with joints, fields, contacts and the form of each heightfield. It
+---Saves the physical state, with names, joints, fields, contacts and the form of each heightfield. It
 ---holds nothing of scripts' own tables, their handlers, or `math.random`.
 ---@return nadir.Snapshot
 function World:snapshot() end

@@ -25,5 +25,12 @@ return nadir.vehicle {
     engine = { max_force = 12000 },
   },
   hover = { frequency = 2.6, strength = 12, magnetic = true },
-  settings = { top_speed = 48, braking = 32, grip = 8, most_grip = 36, turn_rate = 1.6 },
+  settings = {
+    top_speed = 48,
+    braking = 32,
+    grip = nadir.tune("racer.grip", 8, { min = 1, max = 16 }),
+    most_grip = 36,
+    turn_rate = nadir.tune("racer.turn_rate", 1.6, { min = 0.5, max = 3 }),
+    boost = nadir.tune("racer.boost", 1.5, { min = 1, max = 3 }),
+  },
 }

@@ -1,19 +1,33 @@
 // Runs each scene in Nadir and in Jolt by turns, and prints the medians, their ratio and the
 // quality of the very runs that were timed. Exits with 1 if Nadir misses a target.
+#include "drawing.h"
 #include "engine.h"
 #include "fields.h"
 #include "timing.h"
 
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static const char usage[] =
     "usage: nadir-bench [SCENE...] [--rounds N] [--threads N] [--simd 4|8|16] [--no-peer]\n"
-    "Scenes: pyramid, pile, terrain, fields. By default: all, 3 rounds, on 1 and 2 threads.\n";
+    "Scenes: pyramid, pile, terrain, fields, draw, live.\n"
+    "By default: all, 3 rounds, on 1 and 2 threads.\n";
+
+// The scenes that have no peer.
+enum {
+    FIELDS = BENCH_CASES,
+    DRAW,
+    LIVE,
+    SCENES
+};
+static const char *const other_names[] = {"fields", "draw", "live"};
 
 typedef struct options {
-    unsigned scenes; // A bit for each case, and then one for the fields.
+    unsigned scenes; // A bit for each case, and then for each of the others.
     int rounds, threads, lanes;
     bool no_peer;
 } options;
@@ -59,6 +73,17 @@ static bool compare(const bench_case *test, const bench_scene *scene, int thread
     return fast && !results[0].flawed;
 }
 
+// Has the program run a benchmark that is a level.
+static bool run_script(char *path) {
+    char *arguments[] = {NADIR_PROGRAM,    "run", path, "--headless", "--seconds=0",
+                         "--time-limit=0", NULL};
+    pid_t child;
+    int status;
+    fflush(stdout);
+    return posix_spawn(&child, NADIR_PROGRAM, NULL, NULL, arguments, environ) == 0 &&
+           waitpid(child, &status, 0) == child && status == 0;
+}
+
 static bool parse(char **words, options *chosen) {
     for (; *words; words++) {
         int *number = strcmp(*words, "--rounds") == 0    ? &chosen->rounds
@@ -66,14 +91,16 @@ static bool parse(char **words, options *chosen) {
                       : strcmp(*words, "--simd") == 0    ? &chosen->lanes
                                                          : NULL;
         int scene = 0;
-        while (scene < BENCH_CASES && strcmp(*words, bench_cases[scene].name) != 0) {
+        while (scene < SCENES &&
+               strcmp(*words, scene < BENCH_CASES ? bench_cases[scene].name
+                                                  : other_names[scene - BENCH_CASES]) != 0) {
             scene++;
         }
         if (number && words[1]) {
             *number = (int)strtol(*++words, NULL, 10);
         } else if (strcmp(*words, "--no-peer") == 0) {
             chosen->no_peer = true;
-        } else if (scene < BENCH_CASES || strcmp(*words, "fields") == 0) {
+        } else if (scene < SCENES) {
             chosen->scenes |= 1u << scene;
         } else {
             return false;
@@ -91,9 +118,10 @@ int main(int argc, char **argv) {
     printf("%d ticks of 1/%d s; medians of %d interleaved rounds; the peer is Jolt " JOLT_BUILD
            "\n",
            BENCH_TICKS, BENCH_RATE, chosen.rounds);
+    chosen.scenes = chosen.scenes ? chosen.scenes : ~0u;
     bool met = true;
     for (int i = 0; i < BENCH_CASES; i++) {
-        if (chosen.scenes != 0 && !(chosen.scenes >> i & 1)) {
+        if (!(chosen.scenes >> i & 1)) {
             continue;
         }
         static bench_scene scene;
@@ -104,8 +132,10 @@ int main(int argc, char **argv) {
             met &= compare(&bench_cases[i], &scene, 2, &chosen);
         }
     }
-    if (chosen.scenes == 0 || chosen.scenes >> BENCH_CASES & 1) {
+    if (chosen.scenes >> FIELDS & 1) {
         met &= bench_fields(chosen.rounds, chosen.threads ? chosen.threads : 1, chosen.lanes);
     }
+    met &= !(chosen.scenes >> DRAW & 1) || bench_drawing();
+    met &= !(chosen.scenes >> LIVE & 1) || run_script(BENCH_FOLDER "/live.lua");
     return met ? 0 : 1;
 }

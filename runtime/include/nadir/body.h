@@ -44,8 +44,9 @@ typedef enum nd_combine {
 typedef struct nd_body_settings {
     nd_body_type type;
     nd_shape *shape;
-    float mass;    // kg. Zero takes it from `density` and the shape's volume.
-    float density; // kg/m^3.
+    nd_shape *visual; // Unless NULL, it is drawn in place of `shape`. Any kind but a heightfield.
+    float mass;       // kg. Zero takes it from `density` and the shape's volume.
+    float density;    // kg/m^3.
     float friction;
     float restitution;        // 0 to 1.
     float drag, angular_drag; // 1/s.
@@ -58,6 +59,7 @@ typedef struct nd_body_settings {
     uint8_t lock_position, lock_rotation;
     bool sensor; // It reports what overlaps it, and touches nothing. Its shape must be solid.
     bool bullet; // When fast, it is swept against dynamic bodies too.
+    bool hidden; // It is not drawn. Neither is a sensor that has no `visual`.
     // With this set, a dynamic body has its shape's inertia about another centre.
     bool custom_center;
     nd_vec3 center_of_mass;

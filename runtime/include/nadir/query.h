@@ -48,6 +48,17 @@ bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose
                       const nd_filter *filter, nd_hit *hits, uint32_t capacity, uint32_t *count,
                       nd_error *error);
 
+typedef struct nd_body_contact {
+    nd_body other;
+    nd_point point;
+    nd_vec3 normal; // Out of the other body.
+    float force;    // N along the normal, at the end of the last tick that the two were awake.
+} nd_body_contact;
+
+// The points at which other bodies press on a body.
+bool nd_body_contacts(const nd_world *world, nd_body body, nd_body_contact *contacts,
+                      uint32_t capacity, uint32_t *count, nd_error *error);
+
 typedef struct nd_explosion {
     nd_point position;
     float radius;

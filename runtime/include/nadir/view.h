@@ -15,6 +15,7 @@ typedef struct nd_view_def {
     int width, height;
     const char *title; // Of the window. NULL draws off screen instead.
     const char *shader_folder;
+    float ui_scale; // Pixels to a unit of an overlay. 0 takes the display's, or 1 off screen.
 } nd_view_def;
 
 // A soft round shadow, apart from the sun's, that shows where something would land.
@@ -34,9 +35,19 @@ typedef struct nd_frame {
     nd_drop_shadow shadow;
 } nd_frame;
 
+typedef struct nd_view_info {
+    float width, height; // In units of an overlay. 0 while the window is minimised.
+    double refresh_rate; // Of the fastest display, in Hz. 0 if that is not known.
+    int draw_calls;      // In the last frame.
+    double own_seconds;  // That the last frame took, apart from OpenGL's drawing and waiting.
+} nd_view_info;
+
 // `control` is one of the names from nd_control_name. Keys, buttons and triggers run from 0 to 1,
 // and sticks from -1 to 1. The mouse gives pixels moved, and its wheel notches. Right and up are
 // positive.
+//
+// There are four more, for a program's own use: "escape"; "pointer_x" and "pointer_y", the place of
+// a free mouse in units of an overlay; and "typed", a Unicode character, or 8 for a backspace.
 typedef void nd_control_handler(void *context, const char *control, float value);
 
 nd_view *nd_view_open(const nd_view_def *def, nd_error *error);
@@ -52,6 +63,11 @@ void nd_view_want_mouse(nd_view *view, bool wanted);
 void nd_view_toggle_full_screen(nd_view *view);
 void nd_view_set_title(nd_view *view, const char *title);
 
+nd_view_info nd_view_describe(const nd_view *view);
+
+// Builds the shaders afresh from their files. If any fails, all stay as they were.
+bool nd_view_reload_shaders(nd_view *view, nd_error *error);
+
 // In a window, also shows the frame, which may wait for the display.
 bool nd_view_draw(nd_view *view, const nd_frame *frame, nd_error *error);
 
@@ -62,15 +78,18 @@ bool nd_view_save(nd_view *view, const char *path, nd_error *error);
 // button by its place on an Xbox pad.
 const char *nd_control_name(int index);
 
-// Those that return bool fail only for lack of memory.
+// Places on the picture are in units of `ui_scale` pixels, from its top left corner. Those that
+// return bool fail only for lack of memory.
 nd_overlay *nd_overlay_create(void);
 void nd_overlay_destroy(nd_overlay *overlay);
 void nd_overlay_clear(nd_overlay *overlay);
 bool nd_overlay_line(nd_overlay *overlay, nd_point from, nd_point to, nd_color color);
-// A strip of colour `width` pixels wide, between two places in pixels from the top left corner.
+// Whether the lines that follow are seen through bodies. Clearing turns that off.
+void nd_overlay_see_through(nd_overlay *overlay, bool on);
+// A strip of colour, over the text that is there already.
 bool nd_overlay_stroke(nd_overlay *overlay, const float ends[4], float width, nd_color color,
                        float alpha);
-// UTF-8, with its top left corner `x` and `y` pixels from the picture's.
+// UTF-8, by its top left corner.
 bool nd_overlay_text(nd_overlay *overlay, const char *text, float x, float y, nd_color color);
 // The same, in a column at the top left, under the text that is there already.
 bool nd_overlay_print(nd_overlay *overlay, const char *text, nd_color color);

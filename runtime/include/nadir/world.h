@@ -41,6 +41,20 @@ typedef struct nd_world_info {
     uint32_t manifolds; // Patches of contact among them.
 } nd_world_info;
 
+// The parts of a tick.
+typedef enum nd_phase {
+    ND_PHASE_GRAVITY,
+    ND_PHASE_THRUSTERS,
+    ND_PHASE_CHARACTERS,
+    ND_PHASE_PAIRS,
+    ND_PHASE_CONTACTS,
+    ND_PHASE_SOLVER,
+    ND_PHASE_SWEEPS,
+    ND_PHASE_EVENTS,
+    ND_PHASE_SLEEP,
+    ND_PHASE_COUNT
+} nd_phase;
+
 // The most lanes that this processor solves at once.
 int nd_widest_lanes(void);
 
@@ -53,6 +67,9 @@ bool nd_world_step(nd_world *world, nd_error *error);
 
 nd_world_info nd_world_describe(const nd_world *world);
 uint32_t nd_world_count_awake(const nd_world *world);
+
+// Each tick adds its phases' seconds to these ND_PHASE_COUNT numbers, until they are set to NULL.
+void nd_world_profile(nd_world *world, double *seconds);
 
 // What acts outside every field. A change wakes every body.
 bool nd_world_set_gravity(nd_world *world, nd_vec3 gravity, nd_error *error);
@@ -77,5 +94,7 @@ uint64_t nd_world_hash(const nd_world *world);
 nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error);
 bool nd_world_restore(nd_world *world, const nd_snapshot *snapshot, nd_error *error);
 void nd_snapshot_destroy(nd_snapshot *snapshot);
+// About how many bytes it holds, with the forms of morphed heightfields that it keeps alive.
+uint64_t nd_snapshot_size(const nd_snapshot *snapshot);
 
 #endif

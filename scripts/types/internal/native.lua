@@ -2,7 +2,20 @@
 -- What the bindings give the Lua library. It is no part of the API.
 
 ---@class nadir.internal.native
----@field seed integer from the command line
+---@field widest_lanes integer
+---@field configure fun(rate: number, seed: integer, threads: integer, lanes: integer) for new worlds
+---@field defaults fun(): integer, number the seed and the rate of those
+---@field profile fun(world: nadir.World, on: boolean): number[], integer, integer, integer
+---@field listen fun(world: nadir.World, on: boolean) whether it finds events
+---@field capture fun(roots: table, foreign: table, earlier: table): table, integer, boolean
+---@field reinstate fun(heap: table) these two are in bindings/api/heap.c
+---@field snapshot_size fun(snapshot: nadir.Snapshot): integer
+---@field free_snapshot fun(snapshot: nadir.Snapshot)
+---@field noise fun(seed: number, directions: nadir.Vec3[]): fun(x: number, z: number): number
+---@field new_draw fun(): nadir.Draw
+---@field clear_draw fun(draw: nadir.Draw)
+---@field see_through fun(draw: nadir.Draw, on: boolean?) for the lines that follow
+---@field alert fun(draw: nadir.Draw, text: string)
 ---@field location fun(): string "file:line: " of the innermost function of the user's, or ""
 ---@field type fun(value: any): string like `type`, but "vec3", "body" and so on for ours
 ---@field unknown fun(kind: string, word: any, names: string[]): string a complaint about a name
@@ -33,6 +46,15 @@ local native = {}
 ---@return any result
 ---@return string traceback
 function native.try(fn, ...) end
+
+---@param width integer
+---@param height integer
+---@param title string? with none, it is off screen
+---@param shaders string their folder
+---@param scale number of the overlay; 0 for the display's
+---@return nadir.internal.View?
+---@return string? failure
+function native.open_view(width, height, title, shaders, scale) end
 
 ---Wraps a function that users call, so that its errors find their line even after a tail call.
 ---@generic F: function

@@ -1,0 +1,59 @@
+// Where the shipped scripts and shaders are, and loading the Lua half of the library from there.
+#include "host.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct script_file {
+    FILE *file;
+    char piece[4096];
+} script_file;
+
+static const char *read_piece(lua_State *L, void *data, size_t *size) {
+    (void)L;
+    script_file *source = data;
+    *size = fread(source->piece, 1, sizeof source->piece, source->file);
+    return source->piece;
+}
+
+// A searcher for "nadir" and "nadir.*". Its upvalue is the folder of the shipped scripts.
+static int find_library_module(lua_State *L) {
+    const char *name = luaL_checkstring(L, 1);
+    if (strcmp(name, "nadir") != 0 && strncmp(name, "nadir.", 6) != 0) {
+        return 0;
+    }
+    const char *path = lua_pushfstring(L, "%s/nadir/%s.lua", lua_tostring(L, lua_upvalueindex(1)),
+                                       luaL_gsub(L, name[5] ? name + 6 : "init", ".", "/"));
+    script_file source = {.file = fopen(path, "rb")};
+    if (!source.file) {
+        lua_pushfstring(L, "no file '%s'", path);
+        return 1;
+    }
+    char chunk_name[128];
+    snprintf(chunk_name, sizeof chunk_name, SCRIPT_LIBRARY_SOURCE "%s]", name + 5);
+    int status = lua_load(L, read_piece, &source, chunk_name, "t");
+    fclose(source.file);
+    return status == LUA_OK ? 1 : lua_error(L);
+}
+
+void host_open_library(lua_State *L) {
+    int host = lua_gettop(L);
+    lua_pushliteral(L, NADIR_VERSION);
+    lua_setfield(L, host, "version");
+    lua_pushliteral(L, NADIR_DATA_FOLDER "/shaders");
+    lua_setfield(L, host, "shader_folder");
+    lua_pushliteral(L, NADIR_DATA_FOLDER "/scripts");
+    lua_setfield(L, host, "script_folder");
+
+    // The searcher goes first, so that no file of the user's hides the library.
+    lua_getglobal(L, "table");
+    lua_getfield(L, -1, "insert");
+    lua_getglobal(L, "package");
+    lua_getfield(L, -1, "searchers");
+    lua_remove(L, -2);
+    lua_pushinteger(L, 1);
+    lua_getfield(L, host, "script_folder");
+    lua_pushcclosure(L, find_library_module, 1);
+    lua_call(L, 3, 0);
+    lua_settop(L, host);
+}

@@ -1,0 +1,31 @@
+// Reading a body's contacts out of the contact graph.
+#include "nadir/query.h"
+#include "world_data.h"
+
+bool nd_body_contacts(const nd_world *world, nd_body body, nd_body_contact *contacts,
+                      uint32_t capacity, uint32_t *count, nd_error *error) {
+    const nd_scene *scene = &world->scene;
+    const nd_rigid_body *record = nd_find_body(world, body, error);
+    if (!record) {
+        return false;
+    }
+    *count = 0;
+    for (uint32_t link = record->first_link; link != ND_NONE;
+         link = scene->links.items[link].next) {
+        for (uint32_t i = scene->pairs.items[link / 2].first_manifold; i != ND_NONE;
+             i = scene->manifolds.items[i].next) {
+            const nd_manifold *patch = &scene->manifolds.items[i];
+            for (int k = 0; k < nd_group_points(scene->groups.items[i]); k++) {
+                if (patch->impulses[k] > 0 && (*count)++ < capacity) {
+                    contacts[*count - 1] = (nd_body_contact){
+                        nd_handle_of(scene, nd_link_other(scene, link)),
+                        nd_offset(scene->bodies.items[patch->b].pose.position,
+                                  patch->points[k].position),
+                        patch->b == body.index ? patch->normal : nd_negate(patch->normal),
+                        patch->impulses[k] / scene->substep};
+                }
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,32 @@
+-- Console commands for `state.player`: teleport, respawn and, for a character, fly. Call it from
+-- `build`, with where the player starts.
+
+local nadir = require "nadir"
+
+---@param player any
+---@param position nadir.Vector
+local function place(player, position)
+  player.position, player.velocity = position, { 0, 0, 0 }
+  player.body.angular_velocity = { 0, 0, 0 }
+end
+
+---@param player any
+---@param start nadir.Vector
+---@param rotation nadir.Quat?
+return function(player, start, rotation)
+  nadir.command("teleport", "X Y Z: moves the player there", function(_, state, x, y, z)
+    place(state.player, nadir.vec3(x, y, z))
+  end)
+
+  nadir.command("respawn", "puts the player back at the start", function(_, state)
+    state.player.rotation = rotation or nadir.quat.identity
+    place(state.player, start)
+  end)
+
+  if nadir.type(player) == "character" then
+    nadir.command("fly", "turns flying on or off", function(_, state)
+      state.player.wants_to_fly = not state.player.wants_to_fly
+      return state.player.wants_to_fly and "flying" or "walking"
+    end)
+  end
+end

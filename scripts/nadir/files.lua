@@ -1,0 +1,78 @@
+-- Paths, and reading and writing whole files.
+
+local host = require "nadir.host"
+
+local files = {}
+
+---@param path string
+---@return string folder "" for the working folder; otherwise it ends with a slash
+function files.folder_of(path)
+  return path:match "^.*/" or ""
+end
+
+---@param path string
+---@return string|false text
+---@return string? cause
+function files.read(path)
+  local file <close>, cause = io.open(path, "rb")
+  local text, reading
+  if file then
+    text, reading = file:read "a"
+  end
+  return text or false, cause or reading and path .. ": " .. reading
+end
+
+---Replaces a file in one step, so that it is never found half written.
+---@param path string
+---@param text string
+---@return string? failure
+function files.write(path, text)
+  local partial = (host.real_path(path) or path) .. ".partial"
+  local file, cause = io.open(partial, "wb")
+  local ok = false ---@type any
+  if file then
+    ok, cause = file:write(text)
+    local closed, closing = file:close()
+    ok, cause = ok and closed, cause or closing
+  end
+  if ok then
+    ok, cause = os.rename(partial, partial:sub(1, -#".partial" - 1))
+  end
+  if not ok then
+    os.remove(partial)
+    return ("cannot write %s: %s"):format(path, (tostring(cause):gsub("^.*: ", "")))
+  end
+end
+
+---@param stem string
+---@param extension string
+---@return string path the first of "stem-001.extension" and so on that is not taken
+function files.numbered(stem, extension)
+  local number, path = 0, nil
+  repeat
+    number = number + 1
+    path = ("%s-%03d%s"):format(stem, number, extension)
+  until not host.real_path(path)
+  return path
+end
+
+---@param folder string as from `folder_of`
+---@param path string of a file that exists, or a real path
+---@return string way from the one to the other
+function files.relative(folder, path)
+  local from = ((host.real_path(folder .. ".") or "") .. "/"):gsub("^//", "/")
+  local to, up = host.real_path(path) or path, ""
+  while to:sub(1, #from) ~= from and from ~= "/" do
+    from, up = from:gsub("[^/]*/$", ""), up .. "../"
+  end
+  return up .. to:sub(#from + 1)
+end
+
+---@param path string
+---@return string? name within the shipped scripts, if it is one
+function files.shipped(path)
+  local way = files.relative(host.script_folder .. "/", path)
+  return not way:find "^%.%./" and way or nil
+end
+
+return files
