@@ -34,10 +34,12 @@ foreach(path ${long_files})
     set_tests_properties(long.${name} PROPERTIES LABELS long COST 100)
 endforeach()
 
-foreach(script cli/commands cli/determinism cli/watch cli/screenshot window/controls
-        window/play)
+foreach(script cli/commands cli/determinism cli/recording cli/watch cli/screenshot
+        window/controls window/editing window/frames window/play window/tools)
     string(REPLACE "/" "." name ${script})
     add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh $<TARGET_FILE:nadir>)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+    if(script MATCHES "window|screenshot")
+        set_tests_properties(${name} PROPERTIES LABELS graphics)
+    endif()
 endforeach()
-set_tests_properties(cli.screenshot window.controls window.play PROPERTIES LABELS graphics)

@@ -103,12 +103,7 @@ function level.build(world, state)
 end
 return level
 END
-    nadir 0 run level.lua --screenshot shot.png --seconds 0.017
-}
-
-# share REGION CONDITION TEST: whether the share of pixels there that meet the condition passes.
-share() {
-    [ "$(convert shot.png -crop "$1" -fx "$2" -format "%[fx:mean $3]" info:)" = 1 ]
+    nadir 0 run level.lua --screenshot shot.png --seconds "${SECONDS_TO_RUN:-0.017}"
 }
 
 test_the_player_has_a_soft_shadow_along_its_gravity() {
@@ -159,6 +154,43 @@ test_stars_labels_and_bars_appear() {
     sed -i 's/"stars"/"star"/' level.lua
     nadir 1 run level.lua --headless
     holds err "did you mean 'stars'"
+}
+
+test_a_body_is_drawn_as_its_visual_or_not_at_all() {
+    from_above 'add = function(world)
+      local function add(x, fields)
+        fields.type, fields.shape, fields.position, fields.color = "static", nadir.sphere(0.5), { x, 0, 0 }, "#ff0000"
+        world:body(fields)
+      end
+      add(-6, { visual = nadir.box(1, 0.1, 8) })
+      add(0, { visible = false })
+      add(3, { sensor = true })
+      add(6, { sensor = true, visual = nadir.sphere(1) })
+    end'
+    pixel shot.png 424 480 'r > 2 * g' || fail "the visual is not drawn"
+    share 200x200+590+260 'r > 2 * g || r < 0.45' '== 0' || fail "a hidden body, or its shadow, is drawn"
+    pixel shot.png 856 360 'r > 2 * g' || fail "the sensor's visual is not drawn"
+}
+
+# It moves along x at 4 m/s, and after 1 s is teleported 4 m along z.
+test_a_trail_follows_its_subject_and_skips_a_teleport() {
+    SECONDS_TO_RUN=2 from_above 'add = function(world, state)
+      state.ball = world:body { type = "kinematic", shape = nadir.sphere(0.1), position = { -4, 0.1, 0 }, velocity = { 4, 0, 0 } }
+    end, step = function(world, state)
+      if world.tick == 60 then state.ball.position = { 0, 0.1, 4 } end
+    end, draw = function(_, state, draw) draw:trail(state.ball, { seconds = 1.5, color = "#ff0000" }) end'
+    share 50x4+580+358 'r - g > 0.2' '> 0.2' || fail "no trail before the teleport"
+    share 100x4+660+503 'r - g > 0.2' '> 0.2' || fail "no trail after it"
+    share 20x100+630+380 'r - g > 0.2' '== 0' || fail "the teleport is drawn"
+    share 50x4+500+358 'r - g > 0.2' '== 0' || fail "the trail is too long"
+}
+
+# A full block is about 12 pixels wide, and a box, which stands for a missing glyph, is hollow.
+test_text_has_any_glyph_of_the_font_at_any_scale() {
+    from_above 'draw = function(_, _, draw) draw:text("████", 100, 100, "#ff0000") draw:text("\xff\xf4\x90 漢", 100, 200) end'
+    share 40x12+102+103 'r - g > 0.5' '> 0.85' || fail "no blocks"
+    nadir 0 run level.lua --screenshot shot.png --seconds 0 --ui-scale 2
+    share 80x24+204+206 'r - g > 0.5' '> 0.85' || fail "the blocks are not twice the size"
 }
 
 test_a_sequence_has_a_picture_of_the_size_asked_for_each_tick() {

@@ -53,6 +53,11 @@ pixel() {
     [ "$(convert "$1" -crop "1x1+$2+$3" -format "%[fx:$4]" info:)" = 1 ]
 }
 
+# share REGION CONDITION TEST: whether the share of pixels of shot.png there that meet the condition passes.
+share() {
+    [ "$(convert shot.png -crop "$1" -fx "$2" -format "%[fx:mean $3]" info:)" = 1 ]
+}
+
 run_tests() {
     local name passed=0 failed=0
     for name in $(compgen -A function test_); do

@@ -21,10 +21,16 @@ test_every_way_of_saving_reloads() {
     eventually last_line '/^two/'
     echo 'return "renamed"' >new && mv new word.lua
     eventually last_line '/^renamed/'
-    rm word.lua && sleep 0.3 && echo 'return "recreated"' >word.lua
+    rm word.lua && sleep 1 && echo 'return "recreated"' >word.lua
     eventually last_line '/^recreated/'
     : >word.lua && sleep 0.3 && echo 'return "truncated"' >>word.lua
     eventually last_line '/^truncated/'
+    cp -p word.lua stamp && echo 'return "same_size"' >word.lua && touch -r stamp word.lua
+    eventually last_line '/^same_size/'
+    echo 'return "first"' >word.lua && sleep 0.02 && echo 'return "again"' >word.lua
+    eventually last_line '/^again/'
+    printf '\357\273\277return\r\n"windows"\r\n' >word.lua
+    eventually last_line '/^windows/'
     [ "$(grep -cv '^nadir: reloaded word.lua$' err)" = 0 ] || fail "a save in progress was loaded"
     awk '$2 != NR - 1 { exit 1 }' out || fail "a reload lost or repeated a tick"
 }
@@ -48,6 +54,39 @@ test_an_error_in_step_pauses_until_a_good_save() {
     [ "$(wc -l <out)" = "$ticks" ] || fail "play went on"
     echo 'return 1' >later.lua
     eventually last_line "\$2 > $ticks"
+}
+
+test_files_that_are_saved_together_load_together() {
+    begin
+    rm word.lua
+    level "assert(require 'word' == 'both')" >level.lua
+    sleep 0.5
+    echo 'return "both"' >word.lua
+    eventually last_line '/^both/'
+    [ "$(cat err)" = "nadir: reloaded level.lua, word.lua" ] || fail "one was loaded without the other"
+}
+
+# The ball's height is printed, and each bad save moves it before it fails.
+test_no_failure_leaves_a_trace_in_the_world() {
+    local good='local nadir = require "nadir"
+return { build = function(world, state) state.ball = world:body { shape = nadir.sphere(1), gravity_scale = 0 } --[[build]] end,
+  step = function(world, state) --[[step]] print(state.ball.position.y, state.mark, world.tick) end }'
+    local harm='state.ball.position, state.mark = { 0, 5, 0 }, 1' place code message
+    echo "$good" >level.lua
+    start run level.lua --headless --watch --time-limit 0.5
+    while IFS='|' read -r place code message; do
+        eventually last_line "\$3 > $(wc -l <out) + 3"
+        echo "${good/--\[\[$place\]\]/$harm $code}" >level.lua
+        eventually grep -q "$message" err
+        echo "$good" >level.lua
+    done <<'END'
+build|error "half-way"|^level.lua:2: half-way
+build|while true do end|^level.lua:2: stopped after
+step|local function deep() error "in step" end deep()|at level.lua:3, in deep
+step|while true do end|^level.lua:3: stopped after
+END
+    eventually last_line "\$3 > $(wc -l <out) + 3"
+    awk '$1 != 0 || $2 != "nil" || $3 != NR - 1 { exit 1 }' out || fail "a failure left a trace"
 }
 
 run_tests

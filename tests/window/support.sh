@@ -11,3 +11,20 @@ export DISPLAY
 screen() {
     import -window root screen.png && pixel screen.png "$@"
 }
+
+# Finds the program's window, as $WINDOW, and gives it the keyboard and the pointer.
+focus() {
+    eventually xdotool search --name 'Nadir$' >/dev/null
+    WINDOW=$(xdotool search --name 'Nadir$')
+    eventually xdotool windowfocus --sync "$WINDOW" mousemove --window "$WINDOW" 5 5 2>/dev/null
+}
+
+# shows REGION CONDITION TEST: as `share`, of the window as it is now.
+shows() {
+    import -window "$WINDOW" shot.png && share "$@"
+}
+
+# say LINE: has the console run it.
+say() {
+    xdotool key grave && xdotool type "$1" && xdotool key Return grave
+}

@@ -1,0 +1,7 @@
+return {
+  version = 1,
+  values = {
+    power = 2.5,
+    ["racer.grip"] = 9,
+  },
+}

@@ -1,0 +1,163 @@
+#!/usr/bin/env bash
+# Rewinding, the ghost, sliders, the console and recordings, with real keys.
+# shellcheck source=tests/window/support.sh
+source "$(dirname "$0")/support.sh"
+
+# shellcheck disable=SC2016 # These are awk's fields.
+y='$1' tick='$2' height='$3' note='$4'
+
+# The gym, with a line for each frame. 
+gym() {
+    cat >level.lua <<'END'
+local nadir = require "nadir"
+local level = require "gym.level" { jump_height = nadir.tune("jump_height", 1.5, { min = 1, max = 3 }) }
+function level.draw(world, state)
+  print(state.player.position.y, world.tick, state.player.metrics.jump_height, state.note)
+end
+return level
+END
+    start run level.lua --size 480x360 "$@"
+    focus
+    eventually last_line "$tick > 20"
+}
+
+field() {
+    tail -n 1 out | cut -f "$1"
+}
+
+frames_pass() {
+    local lines
+    lines=$(wc -l <out)
+    eventually has_lines $((lines + 12))
+}
+
+has_lines() {
+    [ "$(wc -l <out)" -gt "$1" ]
+}
+
+jump() {
+    xdotool keydown space
+    eventually last_line "$y > 0.5"
+    eventually last_line "$y < 0.01"
+    xdotool keyup space
+}
+
+rewind_to() {
+    xdotool keydown BackSpace
+    eventually last_line "$tick <= $1"
+    xdotool keyup BackSpace
+    frames_pass
+}
+
+test_rewind_tune_see_the_ghost_and_replay_it_all_headless() {
+    gym --record a.rec --hash --threads 2
+    xdotool click 1 mousemove_relative 5 0
+    local before last
+    before=$(field 2)
+    jump
+    xdotool key F6
+    frames_pass
+    last=$(field 2)
+    xdotool key --delay 0 BackSpace
+    eventually last_line "$tick < $last"
+    rewind_to "$before"
+
+    # The slider runs from x = 126 to 466. A jump of 1 m peaks at y = 203, 1.5 m at 176 and 2 m at 147.
+    local old='r > 0.9 && g < 0.45' new='g > 0.9 && r < 0.3'
+    shows 40x14+220+150 "$new" '== 0' || fail "the ghost is too high"
+    xdotool key F2 mousemove --window "$WINDOW" 296 55 click 1
+    eventually last_line "$height == 2"
+    xdotool mousemove --window "$WINDOW" 296 82 click 1 key F2
+    eventually grep -q 'saved tuning-001.lua' err
+    eventually shows 40x14+220+150 "$new" '> 0'
+    sed -i 's/1\.5,/1,/' level.lua
+    eventually last_line "$height == 1"
+    eventually shows 40x16+220+181 "$old" '> 0'
+    say 'tune jump_height 2'
+    eventually last_line "$height == 2"
+
+    local seen
+    seen=$(wc -l <out)
+    xdotool key Return
+    eventually last_line "$tick > $last + 30"
+    tail -n "+$seen" out | awk "$y > top { top = $y } END { exit !(top > 1.6 && top < 2.01) }" ||
+        fail "the same input did not give the new jump"
+    xdotool key Escape
+    wait "$PID" || fail "it did not end well"
+    tail -n 1 out >expected
+    nadir 0 replay a.rec --headless --hash --threads 1
+    cmp out expected || fail "headless, the replay ends elsewhere"
+    nadir 0 replay a.rec --size 64x64 --hash
+    tail -n 1 out | cmp - expected || fail "in a window, the replay ends elsewhere"
+    nadir 0 run level.lua --screenshot shot.png --size 16x16 --seconds 0 --tuning tuning-001.lua
+    last_line "$height == 2" || fail "the tuning was not saved"
+}
+
+test_taking_over_after_a_rewind_drops_what_came_after() {
+    gym
+    local before last seen
+    before=$(field 2)
+    jump
+    last=$(field 2)
+    rewind_to "$before"
+    before=$(field 2)
+    xdotool keydown shift keydown BackSpace
+    eventually last_line "$tick >= $last"
+    xdotool keyup BackSpace keyup shift
+    rewind_to "$before"
+    seen=$(wc -l <out)
+    xdotool key F6
+    eventually last_line "$tick > $last"
+    tail -n "+$seen" out | awk "$y > 0.01 { exit 1 }" || fail "it jumped again"
+}
+
+test_the_console_has_the_keys_and_remembers_its_lines() {
+    gym
+    xdotool key grave
+    xdotool type 'state.note = (state.note or 0) + 22'
+    xdotool key BackSpace Left
+    xdotool type 1
+    xdotool key Return
+    eventually last_line "$note == 12"
+    xdotool key Up Return
+    eventually last_line "$note == 24"
+    awk "$y > 0.01 { exit 1 }" out || fail "a space in the console was a jump"
+    xdotool type 'tele'
+    xdotool key Tab
+    xdotool type '0 50 0'
+    xdotool key Return Escape
+    eventually last_line "$y > 10"
+}
+
+test_f10_saves_a_scenario_that_passes_and_notices_a_change() {
+    mkdir scenarios
+    gym
+    xdotool keydown d
+    jump
+    say 'oops('
+    sed -i 's/1\.5,/2,/' level.lua
+    eventually last_line "$height == 2"
+    xdotool keydown space
+    eventually last_line "$y > 0.5"
+    xdotool key F10 keyup space keyup d
+    eventually grep -q 'saved scenarios/played-001.lua' err
+    kill "$PID"
+    holds scenarios/played-001.lua 'set = .*move_x = 1'
+    nadir 0 test scenarios
+    sed -i 's/{ jump_height/{ run_speed = 5, jump_height/' level.lua
+    nadir 1 test scenarios
+    holds out 'position: expected'
+}
+
+test_an_error_in_step_is_on_the_screen_until_a_good_save() {
+    gym
+    sed -i 's/^return level/level.step = function() error "oops" end &/' level.lua
+    eventually shows 8x8+470+350 'r > 0.4 && g < 0.2' '== 1'
+    local stopped
+    stopped=$(field 2)
+    sed -i 's/error "oops"//' level.lua
+    eventually last_line "$tick > $stopped + 5"
+    shows 8x8+470+350 'r > 0.4 && g < 0.2' '== 0' || fail "the message stays"
+}
+
+run_tests
