@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.18)
-project(nadir VERSION 0.1.0 LANGUAGES C)
+project(nadir VERSION 0.1.0 LANGUAGES C
+    DESCRIPTION "A Lua-scriptable 3D physics runtime for building how a game moves")
 
+option(NADIR_VIEW "Build the window and the renderer, which need GLFW and OpenGL" ON)
 option(NADIR_TESTS "Build the tests, if cmocka is installed" ON)
 option(NADIR_WERROR "Treat warnings as errors" OFF)
 option(NADIR_BENCH "Build the benchmark, which needs Jolt" OFF)
@@ -27,11 +29,13 @@ if(NADIR_SANITIZE)
     add_link_options(-fsanitize=${NADIR_SANITIZE})
 endif()
 
+include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(runtime)
 add_subdirectory(bindings)
+add_subdirectory(packaging)
 if(NADIR_TESTS)
     enable_testing()
     add_subdirectory(tests)

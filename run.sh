@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and then plays, tests, lints or benchmarks.
+# Installs what is missing, builds, and then plays, tests, lints, benchmarks or packages.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -10,13 +10,16 @@ Usage: ./run.sh                 build, and play the first level
        ./run.sh test [ARGS]     run every test; ARGS go to ctest
        ./run.sh lint            run the linters, the type checker, and tests under sanitizers
        ./run.sh bench [ARGS]    measure Nadir against Jolt; ARGS go to nadir-bench
+       ./run.sh package         write a .deb and a .tar.gz into build/
 END
 }
 
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config liblua5.4-dev libglfw3-dev python3-glad
     libcglm-dev libegl-dev libegl-mesa0 libglx-mesa0 libgl1 libgl1-mesa-dri libqhull-dev libstb-dev
-    fonts-dejavu-core)
-TEST_PACKAGES=(libcmocka-dev xvfb xdotool imagemagick)
+    libassimp-dev fonts-dejavu-core)
+PACKAGING_PACKAGES=(dpkg-dev file)
+TEST_PACKAGES=(libcmocka-dev xvfb xdotool x11-utils imagemagick git parallel python3
+    "${PACKAGING_PACKAGES[@]}")
 LINT_PACKAGES=(clang-format clang-tidy lua-check shellcheck g++)
 JOBS=$(getconf _NPROCESSORS_ONLN)
 
@@ -126,6 +129,11 @@ bench)
     install_packages "${BUILD_PACKAGES[@]}" g++
     build_with_jolt nadir-bench
     build-bench/nadir-bench "${@:2}"
+    ;;
+package)
+    install_packages "${BUILD_PACKAGES[@]}" "${PACKAGING_PACKAGES[@]}"
+    build build nadir
+    (cd build && cpack)
     ;;
 -h | --help)
     usage

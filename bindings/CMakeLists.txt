@@ -5,16 +5,30 @@ pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 add_library(nadir_bindings STATIC
     api/arguments.c api/body.c api/body_actions.c api/body_def.c api/character.c
     api/character_def.c api/draw.c api/events.c api/field.c api/gravity.c api/handles.c api/heap.c
-    api/heightfield.c api/hover.c api/joint.c api/joint_def.c api/layers.c api/lookup.c
-    api/metrics.c api/names.c api/native.c api/noise.c api/object.c api/open.c api/ordered_keys.c
-    api/outline.c api/part.c api/pid.c api/planet.c api/quat.c api/queries.c api/random.c
-    api/script.c api/shape.c api/snapshot.c api/stable_sort.c api/thruster.c api/vec3.c api/view.c
-    api/world.c)
+    api/heightfield.c api/hover.c api/import.c api/joint.c api/joint_def.c api/layers.c
+    api/lookup.c api/metrics.c api/names.c api/native.c api/noise.c api/object.c api/open.c
+    api/ordered_keys.c api/outline.c api/part.c api/pid.c api/planet.c api/quat.c api/queries.c
+    api/random.c api/rebuilding.c api/script.c api/shape.c api/snapshot.c api/stable_sort.c
+    api/thruster.c api/vec3.c api/world.c)
 target_include_directories(nadir_bindings PUBLIC api)
-target_link_libraries(nadir_bindings PUBLIC libnadir nadir_view PkgConfig::LUA m)
+target_link_libraries(nadir_bindings PUBLIC libnadir nadir_assets nadir_overlay PkgConfig::LUA m)
+if(NADIR_VIEW)
+    target_sources(nadir_bindings PRIVATE api/view.c)
+    target_link_libraries(nadir_bindings PUBLIC nadir_view)
+else()
+    target_sources(nadir_bindings PRIVATE api/no_view.c)
+endif()
 
 add_executable(nadir
     host/library.c host/main.c host/process.c host/system.c host/watchdog.c)
-target_compile_definitions(nadir PRIVATE
-    NADIR_VERSION="${PROJECT_VERSION}" NADIR_DATA_FOLDER="${PROJECT_SOURCE_DIR}")
+file(RELATIVE_PATH data_from_program
+    ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/nadir)
+target_compile_definitions(nadir PRIVATE NADIR_VERSION="${PROJECT_VERSION}"
+    NADIR_DATA_FROM_PROGRAM="${data_from_program}")
+
+# In a build folder, the program finds its data through links beside it.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/nadir-data)
+foreach(part scripts shaders)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part} ${PROJECT_BINARY_DIR}/nadir-data/${part} SYMBOLIC)
+endforeach()
 target_link_libraries(nadir PRIVATE nadir_bindings Threads::Threads)

@@ -66,4 +66,5 @@ foreach(part nadir_base nadir_collision nadir_dynamics nadir_gravity nadir_contr
 endforeach()
 target_link_libraries(libnadir PUBLIC nadir_api PRIVATE Threads::Threads PkgConfig::QHULL m)
 
+add_subdirectory(assets)
 add_subdirectory(view)

@@ -3,6 +3,7 @@
 #include "body_def.h"
 #include "part.h"
 #include "quat.h"
+#include "rebuilding.h"
 #include "types.h"
 
 enum {
@@ -65,6 +66,7 @@ static void set_pose(lua_State *L, int tag) {
     }
     nd_error error;
     script_require(L, nd_body_set_pose(body->owner->world, body->handle, pose, &error), &error);
+    script_note_declared(L, body, false, NULL);
 }
 
 static void get_state(lua_State *L, int tag) {

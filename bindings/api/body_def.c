@@ -5,6 +5,7 @@
 #include "field.h"
 #include "names.h"
 #include "quat.h"
+#include "rebuilding.h"
 #include "shape.h"
 
 #include <string.h>
@@ -346,6 +347,7 @@ static int declare_body(lua_State *L) {
     } else {
         const declaration *before = script_check_object(L, 4, SCRIPT_DECLARATION, "declaration");
         redeclare(L, script_check_body(L, 3, "body"), before, &now, lua_toboolean(L, 5));
+        script_note_declared(L, lua_touserdata(L, 3), false, &now.def.pose);
         lua_pushvalue(L, 3);
     }
     now.def.settings.shape = now.def.settings.visual = NULL;

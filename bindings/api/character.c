@@ -4,6 +4,7 @@
 #include "arguments.h"
 #include "names.h"
 #include "quat.h"
+#include "rebuilding.h"
 
 const script_body *script_check_character(lua_State *L, int index) {
     const script_body *character = index == 1
@@ -47,6 +48,7 @@ static nd_character_state state_of(lua_State *L) {
                    nd_character_get_state(character->owner->world, character->handle,
                                           context->observing ? context->blend : 1, &state, &error),
                    &error);
+    script_use_declared(L, character, true, &state.pose);
     return state;
 }
 

@@ -5,6 +5,7 @@
 #include "layers.h"
 #include "names.h"
 #include "quat.h"
+#include "rebuilding.h"
 
 static const char *const model_names[] = {"dynamic", "force", "kinematic", NULL};
 
@@ -153,6 +154,7 @@ static int declare_character(lua_State *L) {
         const nd_character_def *before =
             script_check_object(L, 4, SCRIPT_CHARACTER_DECLARATION, "declaration");
         redeclare(L, script_check_character(L, 3), *before, now);
+        script_note_declared(L, lua_touserdata(L, 3), true, &now.pose);
         lua_pushvalue(L, 3);
     }
     *(nd_character_def *)script_new_object(L, SCRIPT_CHARACTER_DECLARATION, sizeof now, 0) = now;

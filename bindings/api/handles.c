@@ -2,6 +2,7 @@
 #include "handles.h"
 
 #include "names.h"
+#include "rebuilding.h"
 
 script_world *script_check_world(lua_State *L, int index) {
     script_world *world = index == 1 ? script_check_self(L, SCRIPT_WORLD)
@@ -48,6 +49,7 @@ nd_pose script_body_pose(lua_State *L, const script_body *body) {
                    nd_body_get_blended_pose(body->owner->world, body->handle,
                                             context->observing ? context->blend : 1, &pose, &error),
                    &error);
+    script_use_declared(L, body, false, &pose);
     return pose;
 }
 

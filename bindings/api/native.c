@@ -138,6 +138,13 @@ static int native_listen(lua_State *L) {
     return 0;
 }
 
+static int native_on_tick(lua_State *L) {
+    lua_settop(L, 1);
+    script_context_of(L)->has_tick_listener = lua_isfunction(L, 1);
+    lua_setfield(L, LUA_REGISTRYINDEX, SCRIPT_TICK_LISTENER);
+    return 0;
+}
+
 static int native_control_names(lua_State *L) {
     lua_newtable(L);
     for (int i = 0; nd_control_name(i); i++) {
@@ -178,6 +185,7 @@ void script_open_native(lua_State *L) {
         {"vehicles", native_vehicles},
         {"control_names", native_control_names},
         {"entry", native_entry},
+        {"on_tick", native_on_tick},
         {"configure", native_configure},
         {"defaults", native_defaults},
         {"listen", native_listen},

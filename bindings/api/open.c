@@ -5,6 +5,7 @@
 #include "field.h"
 #include "layers.h"
 #include "quat.h"
+#include "rebuilding.h"
 #include "shape.h"
 #include "thruster.h"
 #include "types.h"
@@ -49,6 +50,8 @@ void script_open(lua_State *L, script_context *context) {
     script_open_snapshot(L);
     script_open_heap(L);
     script_open_noise(L);
+    script_open_import(L);
+    script_open_rebuilding(L);
     script_open_native(L);
     lua_getglobal(L, "next");
     lua_setfield(L, -2, "next");

@@ -3,6 +3,7 @@
 #include "handles.h"
 #include "names.h"
 #include "quat.h"
+#include "rebuilding.h"
 #include "shape.h"
 #include "types.h"
 
@@ -53,6 +54,7 @@ static void read_filter(lua_State *L, int index, const char *const *fields, quer
     q->filter = (nd_filter){UINT32_MAX, q->few_ignored, 0, false};
     q->cast.rotation = (nd_quat){0, 0, 0, 1};
     if (lua_isnoneornil(L, index)) {
+        script_hide_undeclared(L, q->world, &q->filter);
         return;
     }
     script_check_fields(L, index, fields);
@@ -73,6 +75,7 @@ static void read_filter(lua_State *L, int index, const char *const *fields, quer
     if (q->cast.shape && script_get_field(L, index, "rotation")) {
         q->cast.rotation = script_check_quat(L, -1, "rotation");
     }
+    script_hide_undeclared(L, q->world, &q->filter);
 }
 
 static nd_shape *read_solid(lua_State *L) {

@@ -10,6 +10,8 @@
 // Chunks of the Lua library have names that start so. Errors point past them, at the user's line.
 #define SCRIPT_LIBRARY_SOURCE "=[nadir"
 
+#define SCRIPT_TICK_LISTENER "nadir.tick_listener"
+
 typedef enum script_type {
     SCRIPT_VEC3,
     SCRIPT_QUAT,
@@ -46,6 +48,9 @@ typedef struct script_context {
     // Called between the ticks of a long run, and raises if the script has had its time. May be
     // NULL.
     void (*check_time)(lua_State *L);
+
+    const void *rebuilt;    // The script_world whose `build` is running again, if any.
+    bool has_tick_listener; // In the registry, as SCRIPT_TICK_LISTENER.
 
     // While a camera or `draw` runs, nothing may change, and poses are read between ticks.
     bool observing;

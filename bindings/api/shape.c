@@ -10,9 +10,6 @@
 // In the registry: a weak table from each nd_shape to its Lua value.
 #define KNOWN_SHAPES "nadir.shapes"
 
-// Roughly what the core keeps for each triangle of a mesh.
-#define TRIANGLE_BYTES 150
-
 static const char *const kind_names[] = {"sphere",   "capsule",  "box",  "hull",
                                          "cylinder", "compound", "mesh", "heightfield"};
 

@@ -4,6 +4,9 @@
 
 #include "object.h"
 
+// Roughly what the core keeps for each triangle of a mesh.
+#define TRIANGLE_BYTES 150
+
 // A heightfield's Lua value stands for all its forms, and holds the latest.
 typedef struct script_shape {
     nd_shape *shape;

@@ -37,6 +37,7 @@ void script_open_native(lua_State *L);
 void script_open_snapshot(lua_State *L);
 void script_open_heap(lua_State *L);
 void script_open_noise(lua_State *L);
+void script_open_import(lua_State *L);
 void script_open_view(lua_State *L);
 
 #endif

@@ -96,6 +96,9 @@ static int world_destroy(lua_State *L) {
 
 static void take_tick(lua_State *L) {
     script_world *world = script_check_world(L, 1);
+    if (script_context_of(L)->rebuilt == world) {
+        script_context_of(L)->rebuilt = NULL; // Nothing is where it was declared any more.
+    }
     if (script_get_hook(L, 1, "tick")) {
         world->stepping = true;
         bool ok = script_call(L, 0, 0);
@@ -116,6 +119,11 @@ static void take_tick(lua_State *L) {
     }
     if (script_get_hook(L, 1, "stepped")) {
         lua_call(L, 0, 0);
+    }
+    if (script_context_of(L)->has_tick_listener) {
+        lua_getfield(L, LUA_REGISTRYINDEX, SCRIPT_TICK_LISTENER);
+        lua_pushvalue(L, 1);
+        lua_call(L, 1, 0);
     }
     if (script_context_of(L)->check_time) {
         script_context_of(L)->check_time(L);

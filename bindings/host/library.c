@@ -1,7 +1,10 @@
 // Where the shipped scripts and shaders are, and loading the Lua half of the library from there.
 #include "host.h"
 
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct script_file {
@@ -36,13 +39,30 @@ static int find_library_module(lua_State *L) {
     return status == LUA_OK ? 1 : lua_error(L);
 }
 
+// It is found from the program's own place, so an installed Nadir can be moved.
+static void push_data_folder(lua_State *L, const char *name) {
+    char program[PATH_MAX], folder[PATH_MAX];
+    if (!realpath("/proc/self/exe", program)) {
+        luaL_error(L, "cannot find the program's own folder: is /proc mounted?");
+    }
+    const char *home = dirname(program);
+    const char *built = lua_pushfstring(L, "%s/nadir-data/%s", home, name),
+               *installed = lua_pushfstring(L, "%s/" NADIR_DATA_FROM_PROGRAM "/%s", home, name);
+    if (!realpath(built, folder) && !realpath(installed, folder)) {
+        luaL_error(L, "cannot find %s: the program must stay with the rest of what was installed",
+                   installed);
+    }
+    lua_pop(L, 2);
+    lua_pushstring(L, folder);
+}
+
 void host_open_library(lua_State *L) {
     int host = lua_gettop(L);
     lua_pushliteral(L, NADIR_VERSION);
     lua_setfield(L, host, "version");
-    lua_pushliteral(L, NADIR_DATA_FOLDER "/shaders");
+    push_data_folder(L, "shaders");
     lua_setfield(L, host, "shader_folder");
-    lua_pushliteral(L, NADIR_DATA_FOLDER "/scripts");
+    push_data_folder(L, "scripts");
     lua_setfield(L, host, "script_folder");
 
     // The searcher goes first, so that no file of the user's hides the library.

@@ -28,6 +28,12 @@ static int is_folder(lua_State *L) {
     return 1;
 }
 
+static int is_taken(lua_State *L) {
+    struct stat status;
+    lua_pushboolean(L, lstat(luaL_checkstring(L, 1), &status) == 0);
+    return 1;
+}
+
 static int real_path(lua_State *L) {
     char path[PATH_MAX];
     lua_pushstring(L, realpath(luaL_checkstring(L, 1), path));
@@ -133,6 +139,7 @@ void host_open_system(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"is_file", is_file},
         {"is_folder", is_folder},
+        {"is_taken", is_taken},
         {"real_path", real_path},
         {"stamp", stamp},
         {"make_folder", make_folder},

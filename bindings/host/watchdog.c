@@ -1,4 +1,4 @@
-// The time limit on a call into a script.
+// The time limits on a call into a level, and on a scenario.
 //
 // A count hook would slow every script by half or more. So a timer counts instead, and sets the
 // hook only once a call has overrun. (Lua allows lua_sethook in a signal handler for this purpose.)
@@ -11,24 +11,41 @@
 #include <sys/time.h>
 
 #define BEATS_PER_SECOND 20
+#define LONGEST_LIMIT 1e8 // Seconds, whose beats fit in an int.
+
+// A limit on the outermost of some nested calls.
+typedef struct time_limit {
+    double seconds;
+    atomic_int allowed; // In beats. 0 while no such call is running, or there is no limit.
+    atomic_int beats;   // Since it began.
+    int depth;
+} time_limit;
 
 // A signal handler has no context but globals.
 static struct {
     pthread_t thread;
-    double limit;
-    int limit_beats;
     bool started;
-    atomic_int beats;             // Since the outermost guarded call began.
-    _Atomic(lua_State *) running; // The coroutine that runs under the guard, or NULL.
+    time_limit call, scenario;
+    _Atomic(lua_State *) running; // The coroutine that runs under a limit, or NULL.
 } watch;
 
+static bool is_overrun(const time_limit *limit) {
+    return limit->allowed > 0 && limit->beats > limit->allowed;
+}
+
+static bool is_overdue(void) {
+    return is_overrun(&watch.call) || is_overrun(&watch.scenario);
+}
+
 void host_check_time(lua_State *L) {
-    if (watch.running && watch.beats > watch.limit_beats) {
+    if (is_overdue()) {
+        bool call = is_overrun(&watch.call);
         char message[128];
         snprintf(message, sizeof message,
-                 "stopped after running for more than %g s: is there an endless loop? "
-                 "(--time-limit sets the limit)",
-                 watch.limit);
+                 "stopped after running for more than %g s: is there an endless loop? (%s sets the "
+                 "limit)",
+                 call ? watch.call.seconds : watch.scenario.seconds,
+                 call ? "--time-limit" : "--timeout");
         script_push_location(L);
         lua_pushstring(L, message);
         lua_concat(L, 2);
@@ -49,7 +66,9 @@ static void on_beat(int signal_number) {
         return;
     }
     lua_State *L = watch.running;
-    if (L && (watch.beats > watch.limit_beats || ++watch.beats > watch.limit_beats)) {
+    watch.call.beats += watch.call.beats <= watch.call.allowed;
+    watch.scenario.beats += watch.scenario.beats <= watch.scenario.allowed;
+    if (L && is_overdue()) {
         lua_sethook(L, on_instruction, LUA_MASKCOUNT, 1);
     }
 }
@@ -65,26 +84,43 @@ static void start_timer(void) {
 }
 
 // Calls the function at index 1 with the rest of the stack, while `thread` is the one to stop.
-static int call_watching(lua_State *L, lua_State *thread) {
+static int call_watching(lua_State *L, lua_State *thread, time_limit *limit) {
     lua_State *outer = watch.running;
+    if (limit && limit->depth++ == 0 && limit->seconds > 0) {
+        if (!watch.started) {
+            start_timer();
+        }
+        limit->beats = 0;
+        limit->allowed = (int)(limit->seconds * BEATS_PER_SECOND) + 1;
+    }
     watch.running = thread;
     bool ok = script_call(L, lua_gettop(L) - 1, LUA_MULTRET);
     watch.running = outer;
-    if (outer && watch.beats > watch.limit_beats) {
+    if (limit && --limit->depth == 0) {
+        limit->allowed = 0;
+    }
+    if (outer && is_overdue()) {
         lua_sethook(outer, on_instruction, LUA_MASKCOUNT, 1);
     }
     return ok ? lua_gettop(L) : lua_error(L);
 }
 
+static double check_seconds(lua_State *L) {
+    double seconds = luaL_checknumber(L, 1);
+    luaL_argcheck(L, seconds >= 0 && seconds <= LONGEST_LIMIT, 1, "out of range");
+    return seconds;
+}
+
 static int guard(lua_State *L) {
     luaL_checktype(L, 1, LUA_TFUNCTION);
-    if (watch.limit > 0 && !watch.started) {
-        start_timer();
-    }
-    if (!watch.running) {
-        watch.beats = 0;
-    }
-    return call_watching(L, L);
+    return call_watching(L, L, &watch.call);
+}
+
+static int limit_scenario(lua_State *L) {
+    watch.scenario.seconds = check_seconds(L);
+    lua_remove(L, 1);
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    return call_watching(L, L, &watch.scenario);
 }
 
 // A hook belongs to one coroutine, so the functions that enter one must say which is running.
@@ -97,7 +133,7 @@ static int enter_coroutine(lua_State *L) {
     }
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_insert(L, 1);
-    return call_watching(L, watch.running ? thread : NULL);
+    return call_watching(L, watch.running ? thread : NULL, NULL);
 }
 
 static int wrap_coroutine(lua_State *L) {
@@ -117,10 +153,7 @@ static void replace(lua_State *L, const char *name, lua_CFunction wrapper) {
 }
 
 static int set_time_limit(lua_State *L) {
-    double seconds = luaL_checknumber(L, 1);
-    luaL_argcheck(L, seconds >= 0 && seconds <= 1e8, 1, "out of range");
-    watch.limit = seconds;
-    watch.limit_beats = (int)(seconds * BEATS_PER_SECOND) + 1;
+    watch.call.seconds = check_seconds(L);
     return 0;
 }
 
@@ -129,8 +162,10 @@ void host_forget_timer(void) {
 }
 
 void host_open_watchdog(lua_State *L) {
-    script_set_functions(L,
-                         (luaL_Reg[]){{"guard", guard}, {"set_time_limit", set_time_limit}, {0}});
+    script_set_functions(L, (luaL_Reg[]){{"guard", guard},
+                                         {"limit", limit_scenario},
+                                         {"set_time_limit", set_time_limit},
+                                         {0}});
     lua_getglobal(L, "coroutine");
     replace(L, "resume", enter_coroutine);
     replace(L, "close", enter_coroutine);

@@ -1,5 +1,13 @@
 # The window and renderer. They stand beside the simulation and read it through its public API.
 
+# What scripts need of them even where nothing is drawn.
+add_library(nadir_overlay STATIC control_names.c overlay.c)
+target_include_directories(nadir_overlay PRIVATE ../base)
+target_link_libraries(nadir_overlay PUBLIC libnadir)
+if(NOT NADIR_VIEW)
+    return()
+endif()
+
 pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET glfw3 egl cglm stb)
 find_program(GLAD_PROGRAM glad REQUIRED)
 find_file(NADIR_FONT DejaVuSans.ttf REQUIRED DOC "The TrueType font for text on screen"
@@ -18,8 +26,7 @@ target_include_directories(nadir_glad SYSTEM PUBLIC ${glad_folder}/include)
 target_compile_options(nadir_glad PRIVATE -w)
 
 add_library(nadir_view STATIC
-    controls.c font.c models.c offscreen.c overlay.c painter.c program.c renderer.c staging.c
-    view.c window.c)
+    controls.c font.c models.c offscreen.c painter.c program.c renderer.c staging.c view.c window.c)
 target_include_directories(nadir_view PRIVATE ../base)
 target_compile_definitions(nadir_view PRIVATE ND_FONT_FILE="${NADIR_FONT}")
-target_link_libraries(nadir_view PUBLIC libnadir PRIVATE nadir_glad PkgConfig::VIEW m)
+target_link_libraries(nadir_view PUBLIC nadir_overlay PRIVATE nadir_glad PkgConfig::VIEW m)

@@ -15,6 +15,9 @@ end
 ---@param rotation nadir.Quat?
 return function(player, start, rotation)
   nadir.command("teleport", "X Y Z: moves the player there", function(_, state, x, y, z)
+    if not (tonumber(x) and tonumber(y) and tonumber(z)) then
+      error("teleport takes three numbers, as in: teleport 0 10 0", 0)
+    end
     place(state.player, nadir.vec3(x, y, z))
   end)
 

@@ -40,6 +40,7 @@ return function(play, set, steps)
   play.modules, play.attempt, play.building, set.building = set, set, true, true
   local ok, message = pcall(enter, play, load_and_build, steps)
   play.building, set.building = false, false
+  native.rebuilding(nil)
   if play.world then
     declarations.close(play.world)
   end

@@ -9,6 +9,7 @@ local tuning = require "nadir.tuning"
 ---@class nadir.internal.Command
 ---@field help string
 ---@field run function
+---@field at_load boolean?
 
 local commands = {}
 
@@ -22,8 +23,18 @@ commands.register = native.entry(function(name, help, run)
   if not name:find "^[%a_][%w_]*$" then
     check.fail("command", "the name must be one word, got '%s'", name)
   end
-  (modules.current or modules.new()).commands[name] = { help = help, run = run }
+  local set = modules.current or modules.new()
+  set.commands[name] = { help = help, run = run, at_load = set:is_loading() }
 end)
+
+---Keeps those that were added in play or by an `init`, which a reload does not run again.
+---@param set nadir.internal.ModuleSet
+---@param old nadir.internal.ModuleSet
+function commands.inherit(set, old)
+  for name, command in pairs(old.commands) do
+    set.commands[name] = set.commands[name] or not command.at_load and command or nil
+  end
+end
 
 ---Names that are not the console's own are the level's globals.
 ---@param play nadir.internal.Play

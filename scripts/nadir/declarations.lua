@@ -3,6 +3,8 @@
 -- Each thing that `build` asks for is matched with the one it asked for last time:
 -- by name, or if it has none, by its kind and its place among the unnamed ones of that kind.
 
+local check = require "nadir.check"
+local core = require "nadir.core"
 local events = require "nadir.events"
 local fleet = require "nadir.fleet"
 local native = require "nadir.native"
@@ -26,6 +28,7 @@ Build.__index = Build
 
 local declarations = {}
 
+local FAR_AWAY = { 0, -5e8, 0 }
 local HAS_BODY = { vehicle = true, character = true }
 
 ---@param kind string
@@ -86,6 +89,18 @@ function Build:joint(fields)
     return self.of_body[has_body and member.body or member or false]
   end
   local broken = old and not old.object.valid
+  if broken then -- Its stand-in joins bodies of its own, so that it wakes nothing.
+    fields = check.merge(fields)
+    for _, side in ipairs { "a", "b" } do
+      if fields[side] then
+        fields[side] = native.declare_body(
+          self.world,
+          { shape = core.sphere(1), position = fields[side].position }
+        )
+        table.insert(self.stand_ins, fields[side])
+      end
+    end
+  end
   local joint, declaration = native.declare_joint(
     self.world,
     fields,
@@ -105,7 +120,11 @@ end
 ---@return any part
 function Build:part(kind, fields, mount)
   local key, old = self:match(kind, fields.name)
-  local live = old and old.object.valid and old.object or nil
+  local live = old and old.object.valid and old.object or self:successor(old, fields.name, kind)
+  if old and not live and kind == "field" and not fields.body then -- Its stand-in wakes nothing.
+    fields = check.merge(fields, { position = FAR_AWAY })
+    fields.local_position = nil
+  end
   local body = mount or self.of_body[fields.body or false]
   local part, declaration =
     native["declare_" .. kind](self.world, fields, live, old and old.declaration, body)
@@ -128,6 +147,22 @@ function Build:character(fields)
   return character
 end
 
+---@return table things all that a class's `init` can make, as a list and as keys
+function Build:inventory()
+  local world, things, hooks = self.world, {}, native.hooks(self.world)
+  local lists =
+    { world:bodies(), world:joints(), world:planets(), world:fields(), world:thrusters() }
+  for _, handlers in pairs(hooks.handlers or {}) do
+    lists[#lists + 1] = handlers
+  end
+  for _, list in ipairs(lists) do
+    for _, thing in ipairs(list) do
+      things[#things + 1], things[thing] = thing ~= hooks.impacts and thing or nil, true
+    end
+  end
+  return things
+end
+
 ---@param kind string
 ---@param class table
 ---@param options table
@@ -141,15 +176,14 @@ function Build:spawn(kind, class, options)
     fleet.fit(self.world, record, class, options)
   else
     -- Its `init` does not run again on a reload, so nothing that it makes or draws is the level's.
-    local existing = is_stand_in and #self.world:bodies()
+    local existing = is_stand_in and self:inventory()
     local random = native.swap_random(self.world.seed + #self.declared + 1)
     declarations.close(self.world)
     record = fleet.add(self.world, kind, class, options)
     self:open()
     native.swap_random(random)
-    if existing then
-      local bodies = self.world:bodies()
-      table.move(bodies, existing + 1, #bodies, #self.stand_ins + 1, self.stand_ins)
+    for _, thing in ipairs(existing and self:inventory() or {}) do
+      self.stand_ins[#self.stand_ins + 1] = not (existing or {})[thing] and thing or nil
     end
   end
   self:keep(
@@ -188,15 +222,20 @@ function declarations.run(world, previous, build)
   end
   events.forget_declared(world)
   self:open()
+  native.rebuilding(self.reloading and world or nil)
   build()
+  native.rebuilding(nil)
 
-  for _, old in ipairs(previous) do
-    self.stand_ins[#self.stand_ins + 1] = self.unmatched[old.key] and old.object
-  end
+  -- Last first, which leaves the world's free places in the order that they were in.
+  local seen, stand_ins = {}, {}
   for _, object in ipairs(self.stand_ins) do
-    if object.valid then
-      object:destroy()
-    end
+    stand_ins[#stand_ins + 1], seen[object] = not seen[object] and object or nil, true
+  end
+  for i = #stand_ins, 1, -1 do
+    local _ = stand_ins[i].valid and stand_ins[i]:destroy()
+  end
+  for _, old in ipairs(previous) do
+    local _ = self.unmatched[old.key] and old.object.valid and old.object:destroy()
   end
   return self.declared
 end

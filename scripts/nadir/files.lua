@@ -10,6 +10,14 @@ function files.folder_of(path)
   return path:match "^.*/" or ""
 end
 
+---@param path string of a file that need not exist
+---@return string path that is the same however the file was reached
+function files.canonical(path)
+  local real = host.real_path(path)
+  local folder = not real and host.real_path(files.folder_of(path) .. ".")
+  return real or folder and folder .. "/" .. path:match "[^/]*$" or path
+end
+
 ---@param path string
 ---@return string|false text
 ---@return string? cause
@@ -27,7 +35,9 @@ end
 ---@param text string
 ---@return string? failure
 function files.write(path, text)
-  local partial = (host.real_path(path) or path) .. ".partial"
+  local target = host.real_path(path) or path
+  local partial = path:find "^/dev/" and not path:find "^/dev/shm/" and target
+    or files.numbered(target, ".partial")
   local file, cause = io.open(partial, "wb")
   local ok = false ---@type any
   if file then
@@ -35,12 +45,24 @@ function files.write(path, text)
     local closed, closing = file:close()
     ok, cause = ok and closed, cause or closing
   end
-  if ok then
-    ok, cause = os.rename(partial, partial:sub(1, -#".partial" - 1))
+  if ok and partial ~= target then
+    ok, cause = os.rename(partial, target)
   end
   if not ok then
-    os.remove(partial)
+    local _ = partial ~= target and os.remove(partial)
     return ("cannot write %s: %s"):format(path, (tostring(cause):gsub("^.*: ", "")))
+  end
+end
+
+---@param folder string
+---@return string? failure
+function files.make_folders(folder)
+  for ending in (folder .. "/"):gmatch "[^/]()/" do
+    local path = folder:sub(1, ending - 1)
+    local _, cause = host.make_folder(path)
+    if not host.is_folder(path) then
+      return ("cannot make the folder %s: %s"):format(path, cause or "a file has that name")
+    end
   end
 end
 
@@ -52,7 +74,7 @@ function files.numbered(stem, extension)
   repeat
     number = number + 1
     path = ("%s-%03d%s"):format(stem, number, extension)
-  until not host.real_path(path)
+  until not host.is_taken(path)
   return path
 end
 

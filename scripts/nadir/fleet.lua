@@ -6,6 +6,7 @@ local class = require "nadir.class"
 local host = require "nadir.host"
 local idle_input = require("nadir.input").idle
 
+local modules = require "nadir.modules"
 local native = require "nadir.native"
 
 ---@class nadir.internal.Spawned
@@ -106,6 +107,14 @@ function fleet.add(world, kind, of_class, options)
     host.guard(fleet.step, world, idle_input)
   end
   if of_class.init then
+    local set = modules.current or {}
+    local outer = set.initialising
+    set.initialising = true
+    local _ <close> = setmetatable({}, {
+      __close = function()
+        set.initialising = outer
+      end,
+    })
     of_class.init(record.instance)
   end
   return record

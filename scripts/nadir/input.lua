@@ -255,7 +255,7 @@ end
 
 ---@param self nadir.internal.Input
 ---@param numbers number[]?
-local function adopt_view(self, numbers)
+function input.adopt_view(self, numbers)
   if numbers ~= self.view_numbers then
     self.view_numbers, self.last_view = numbers, numbers and core.quat.new(table.unpack(numbers))
   end
@@ -270,7 +270,7 @@ function input.set_view(self, ...)
     numbers[i] = math.floor(numbers[i] * VIEW_STEPS + 0.5) / VIEW_STEPS
     same = same and numbers[i] == old[i]
   end
-  adopt_view(self, same and old or numbers)
+  input.adopt_view(self, same and old or numbers)
 end
 
 ---@param values table<string, number>
@@ -320,7 +320,7 @@ function input.play_back(self, sample, shown)
       moved[control] = (moved[control] or 0) + amount
     end
   end
-  adopt_view(self, sample.view)
+  input.adopt_view(self, sample.view)
 end
 
 -- For a world with no level: nothing is ever pressed.

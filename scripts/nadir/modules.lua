@@ -20,6 +20,7 @@ local native = require "nadir.native"
 ---@field exported table<any, true>
 ---@field depth integer how many files are loading
 ---@field building boolean
+---@field initialising boolean? whether a class's `init` is running
 ---@field globals table
 ---@field originals table<string, string> each file's first text in this play, by its real path
 ---@field edits table<string, string|false> those whose text now differs. It is never changed
@@ -36,6 +37,8 @@ local modules = {
   current = nil,
   ---@type nadir.internal.Overrides from the command line
   overrides = {},
+  ---@type fun(path: string)? is told of each file that is read, or is looked for in vain
+  on_use = nil,
 }
 
 local LOADING = {}
@@ -84,17 +87,43 @@ function Set:successor(edits, overrides)
   return set
 end
 
+---@return boolean whether the code that is running will run again in a reload
+function Set:is_loading()
+  return self.depth > 0 or self.building and not self.initialising
+end
+
+---A replay has the text of files that were there when it was recorded.
+---@param path string
+---@return boolean
+function Set:has(path)
+  if host.is_file(path) or not native.next(self.originals) then
+    return host.is_file(path)
+  end
+  local key = files.canonical(path)
+  return (self.edits[key] or self.edits[key] == nil and self.originals[key]) and true or false
+end
+
+---A file that is missing is noted too, so that making it counts as a save.
+---@param path string
+---@param text string|false
+function Set:note(path, text)
+  self.files[path] = text
+  if modules.on_use then
+    modules.on_use(path)
+  end
+end
+
 ---A file's text does not change under a set, so that ticks which are run again see the same.
 ---@param path string
 ---@return string
 function Set:read(path)
-  local key, cause = host.real_path(path) or path, nil
+  local key, cause = files.canonical(path), nil
   local text = self.edits[key] or self.edits[key] == nil and self.originals[key]
   if not text then
     text, cause = files.read(path)
     self.originals[key] = self.originals[key] or text or nil
   end
-  self.files[path] = text
+  self:note(path, text)
   return text or error(native.location() .. "cannot read " .. (cause or path), 0)
 end
 
@@ -165,7 +194,7 @@ function Set:find(relatives)
   } do
     for _, relative in ipairs(relatives) do
       local path = relative:sub(1, 1) == "/" and relative or folder .. relative
-      if path ~= self.entry and host.is_file(path) then
+      if path ~= self.entry and self:has(path) then
         return path, tried
       end
       tried[#tried + 1] = not seen[path] and path or nil
@@ -180,7 +209,7 @@ end
 ---@param name string? the module's name, which the file gets as `...`
 ---@return any
 function Set:load(path, name)
-  local key = host.real_path(path) or path
+  local key = files.canonical(path)
   if self.values[key] == LOADING then
     check.fail("require", "%s requires itself, through the modules that it loads", path)
   elseif self.values[key] ~= nil then
@@ -217,7 +246,7 @@ function Set:note_class(class)
   end
   local label = line and (rawget(class, "name") or line:match "([%w_.]+)%s*=[^=]")
   if label then
-    self:export((host.real_path(path) or path) .. "\0class " .. label, class)
+    self:export(files.canonical(path) .. "\0class " .. label, class)
     self.exported[class] = nil -- Its file may return it too.
   end
 end
@@ -230,7 +259,7 @@ function Set:locate(name)
   local path, tried = self:find { relative .. ".lua", relative .. "/init.lua" }
   path = path or package.searchpath(name, package.path)
   for _, missing in ipairs(path and {} or tried) do
-    self.files[missing] = false -- So that making the file counts as a save.
+    self:note(missing, false)
   end
   return path, tried
 end

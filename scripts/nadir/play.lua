@@ -33,6 +33,7 @@ local trails = require "nadir.trails"
 ---@field random integer the state of its own math.random, while other code runs
 ---@field entered boolean whether its scripts are running
 ---@field building boolean
+---@field in_console boolean?
 ---@field history nadir.internal.History?
 ---@field cues nadir.internal.Cues?
 ---@field newest { edits: table, overrides: table }? which a rewind leaves as they are
@@ -48,7 +49,9 @@ local PERISHABLE = { body = true, vehicle = true, character = true }
 ---@param self nadir.internal.Play
 local function tick(self)
   local world, step = self.world, self.level.script.step
-  if self.history and not self.building then
+  if self.in_console then
+    check.fail("step", "the console cannot take ticks: pause, and press F7")
+  elseif self.history and not self.building then
     self.history:begin_tick()
   end
   fleet.steer(world, self.input)
@@ -114,6 +117,15 @@ function play.start(source, options)
   if not ok then
     error(message, 0)
   end
+  return self
+end
+
+---Stands in for a play where a scenario has only a world, so that a window can show that.
+---@param world nadir.World
+---@return nadir.internal.Play
+function play.onlooker(world)
+  local self = play.start({ build = type }, {})
+  self.world, self.camera.world = world, world
   return self
 end
 

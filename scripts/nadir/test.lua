@@ -1,12 +1,13 @@
--- Scenarios, and the checks that they make. `nadir test` runs them through runner.lua.
+-- Scenarios, and the checks that they make. `nadir test` runs them through testing/runner.lua.
 
 local check = require "nadir.check"
 local core = require "nadir.core"
 local level = require "nadir.level"
 local modules = require "nadir.modules"
+local monitors = require "nadir.testing.monitors"
 local native = require "nadir.native"
 local play = require "nadir.play"
-local runner = require "nadir.runner"
+local runner = require "nadir.testing.runner"
 local show = require "nadir.show"
 local tuning = require "nadir.tuning"
 
@@ -31,15 +32,66 @@ local function expect(passed, label, format, ...)
   end
 end
 
+---@param where string
+---@param name any
+---@param options any
+---@param fn any
+local function add_scenario(where, name, options, fn)
+  check.type(where, "the name", name, "string")
+  check.type(where, "the options", options, "table")
+  check.type(where, "the last argument", fn, "function")
+  for option, value in pairs(options) do
+    local meant = type(option) == "string"
+      and option ~= "rate"
+      and option ~= "sleep"
+      and option ~= "seed"
+      and native.nearest(option, check.names(runner.OPTIONS))
+    if meant == option then
+      check.type(where, option, value, runner.OPTIONS[option])
+    elseif meant and not pcall(core.world, { [option] = value }) then
+      check.fail(where, "unknown field '%s' (did you mean '%s'?)", option, meant)
+    end
+  end
+  for i = 1, options.rates and math.max(#options.rates, 1) or 0 do
+    check.type(where, "each of the rates", options.rates[i], "number")
+  end
+  if options.best and options.best ~= "highest" and options.best ~= "lowest" then
+    check.fail(where, 'best must be "highest" or "lowest", got "%s"', options.best)
+  elseif (options.timeout or 0) < 0 or (options.timeout or 0) > 3e7 then
+    check.fail(where, "timeout must be from 0, which is none, to a year, got %g", options.timeout)
+  end
+  runner.add { name = name, options = options, run = fn, location = native.location() }
+end
+
 t.scenario = native.entry(function(name, options, fn)
   if fn == nil then
     options, fn = {}, options
   end
-  check.type("scenario", "the name", name, "string")
-  check.type("scenario", "the world's options", options, "table")
-  check.type("scenario", "the last argument", fn, "function")
-  runner.add { name = name, options = options, run = fn, location = native.location() }
+  add_scenario("scenario", name, options, fn)
 end)
+
+t.cases = native.entry(function(name, cases, options, fn)
+  if fn == nil then
+    options, fn = {}, options
+  end
+  check.type("cases", "the name", name, "string")
+  check.type("cases", "the cases", cases, "table")
+  check.type("cases", "the last argument", fn, "function")
+  if next(cases) == nil then
+    check.fail("cases", "there are none")
+  end
+  for key, case in pairs(cases) do
+    local label = type(key) == "string" and key or type(case) == "table" and case.name or case
+    label = type(label) == "string" and label or show(label):gsub("%a+: 0x%x+", "...")
+    add_scenario("cases", name .. ": " .. label, options, function(world)
+      return fn(world, case)
+    end)
+  end
+end)
+
+for name, monitor in pairs(monitors) do
+  t[name] = native.entry(monitor)
+end
 
 t.ok = native.entry(function(value, label)
   expect(value, label, "expected a true value, got %s", value)
@@ -132,7 +184,7 @@ t.load = native.entry(function(source, options)
     local path, complaint = level.find(modules.current or modules.new(), source)
     source = path or check.fail("load", "%s", complaint)
   end
-  local scenario = runner.options or {}
+  local scenario = runner.trial and runner.trial.scenario.options or {}
   local inherited = { rate = scenario.rate, seed = scenario.seed, threads = scenario.threads }
   local world = check.merge(inherited, options)
   local values, rewind = world.tuning, world.rewind
@@ -143,6 +195,9 @@ t.load = native.entry(function(source, options)
   local started = play.start(source, { world = world, tuning = overrides })
   if rewind and rewind > 0 then
     play.keep_history(started, rewind)
+  end
+  if runner.trial then
+    runner.trial.plays[started.world] = started
   end
   return started
 end)

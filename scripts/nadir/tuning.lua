@@ -14,6 +14,7 @@ local native = require "nadir.native"
 ---@field step number?
 ---@field choices nadir.internal.TuningValue[]?
 ---@field at_load boolean whether it takes a reload for a new value to be seen
+---@field is_felt boolean? whether anything but a camera or `draw` has read it
 ---@field inherited boolean? from the code before a reload, and not yet asked for since
 
 ---One that a slider made has the `default` that it replaced, and gives way to an edit of that.
@@ -119,7 +120,8 @@ tuning.tune = native.entry(function(name, default, options)
     end
     tunable, set.tunables[name], tuning.seen[name] = fresh, fresh, true
   end
-  tunable.at_load = tunable.at_load or set.building or set.depth > 0
+  tunable.at_load = tunable.at_load or set:is_loading()
+  tunable.is_felt = tunable.is_felt or not native.is_observing()
   return tuning.value(set, tunable)
 end)
 

@@ -78,6 +78,56 @@ function nadir.hull(points) end
 ---@return nadir.Shape
 function nadir.mesh(fields) end
 
+---@class (exact) nadir.ImportOptions
+---@field scale (number|nadir.Vector)? which may mirror
+---@field node string? only the node or OBJ object of this name, about its own origin
+
+---A mesh from a glTF, GLB, OBJ or STL file, for a static or kinematic body or as a `visual`.
+---@param path string
+---@param options nadir.ImportOptions?
+---@return nadir.Shape
+function nadir.load_mesh(path, options) end
+
+---The convex hull of such a file, for any body.
+---@param path string
+---@param options nadir.ImportOptions?
+---@return nadir.Shape
+function nadir.load_hull(path, options) end
+
+---@class (exact) nadir.SceneOptions
+---@field scale (number|nadir.Vector)?
+---@field position nadir.Vector?
+---@field rotation nadir.Quat?
+---@field body nadir.BodyFields? further fields for each body
+
+---@class nadir.Spawn
+---@field name string
+---@field position nadir.Vec3
+---@field rotation nadir.Quat
+
+---Each is a list, and also has the first of each name under that name.
+---@class nadir.Scene
+---@field bodies table<integer|string, nadir.Body>
+---@field spawns table<integer|string, nadir.Spawn> the named empties
+
+---Makes a static body of each node that has triangles, with the node's name and base colour.
+---@param world nadir.World
+---@param path string
+---@param options nadir.SceneOptions?
+---@return nadir.Scene
+function nadir.load_scene(world, path, options) end
+
+---@class (exact) nadir.HeightImageOptions
+---@field cell number? metres between pixels; 1 by default
+---@field low number? the height of black; 0 by default
+---@field high number? the height of white; 1 by default
+
+---A heightfield from an 8- or 16-bit PNG. The top of the picture is toward -Z.
+---@param path string
+---@param options nadir.HeightImageOptions?
+---@return nadir.Shape
+function nadir.load_heightfield(path, options) end
+
 ---@param options nadir.WorldOptions?
 ---@return nadir.World
 function nadir.world(options) end

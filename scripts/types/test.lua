@@ -4,11 +4,51 @@
 ---@class nadir.test
 local t = {}
 
+---A list of values, or a range.
+---@alias nadir.SweepAxis (number|boolean|string)[]|{ min: number, max: number, count: integer? }
+
+---@class (exact) nadir.ScenarioOptions: nadir.WorldOptions
+---@field rates number[]? it runs once at each
+---@field skip (string|boolean)? the reason
+---@field timeout number? seconds of real time; 60 by default, and 0 for none
+---@field sweep table<string, nadir.SweepAxis>? the tunables that `nadir sweep` varies
+---@field best "highest"|"lowest"? of the scores that it returns
+
 ---Declares a scenario. It is given a fresh world, and `math.random` starts from the seed.
 ---@param name string
----@param fn fun(world: nadir.World)
----@overload fun(name: string, options: nadir.WorldOptions, fn: fun(world: nadir.World))
-function t.scenario(name, fn) end
+---@param options nadir.ScenarioOptions
+---@param fn fun(world: nadir.World): number? which may return a score, for `nadir sweep`
+---@overload fun(name: string, fn: fun(world: nadir.World): number?)
+function t.scenario(name, options, fn) end
+
+---Declares a scenario for each case, named by its key, or its `name`, or else its value.
+---@param name string
+---@param cases table
+---@param options nadir.ScenarioOptions
+---@param fn fun(world: nadir.World, case: any): number?
+---@overload fun(name: string, cases: table, fn: fun(world: nadir.World, case: any): number?)
+function t.cases(name, cases, options, fn) end
+
+---Ends the scenario, which neither passes nor fails.
+---@param reason string?
+function t.skip(reason) end
+
+---Must hold now, after every tick, and at the end. It returns a value, or makes checks of its own.
+---@param condition fun(): any
+---@param label any
+function t.always(condition, label) end
+
+---Must hold now or after some tick, within that many simulated seconds or else by the end.
+---@param condition fun(): any
+---@param seconds number?
+---@param label any
+---@overload fun(condition: (fun(): any), label: string)
+function t.eventually(condition, seconds, label) end
+
+---Keeps a value for `--plots`: a function's after every tick, or any other now.
+---@param name string
+---@param value number|boolean|nadir.Vec3|fun(): number|boolean|nadir.Vec3
+function t.trace(name, value) end
 
 ---Passes for anything but `false` and `nil`.
 ---@param value any
@@ -74,8 +114,8 @@ function Play:reload() end
 ---@field tune table<string, number|boolean|string>?
 ---@field console string?
 ---@field may_fail boolean? whether an error in that line is ignored
----@field drag number[]? a place in `world:bodies()`, and the x, y and z to pull that body toward
----@field place number[]? the same, to put it there
+---@field drag any[]? a body's name or place in `world:bodies()`, and an x, y, z to pull it to
+---@field place any[]? the same, to put it there
 
 ---Gives the cues as their ticks come, in place of any that are still waiting.
 ---@param cues nadir.Cue[]

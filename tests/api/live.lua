@@ -471,10 +471,106 @@ t.scenario("the console evaluates Lua and commands, and a rewind does them again
   for line, message in pairs {
     ["teleprt 1 2 3"] = "did you mean 'teleport'",
     ["1 +"] = "console:1:",
-    teleport = "vec3",
+    teleport = "three numbers",
+    ["state.note = 1 world:step()"] = "cannot take ticks",
   } do
     t.raises(function()
       play:console(line)
     end, message)
   end
+  t.equal(play.state.note, { 7 }, "a line that fails is undone")
+end)
+
+t.scenario("a second build sees things where the first did", function()
+  local play = t.load {
+    build = function(world, state)
+      support.floor(world)
+      local ball = nadir.sphere(0.5)
+      state.a = world:body { shape = ball, position = { 0, 9, 0 } }
+      state.b = world:body { shape = ball, position = state.a:to_world { 0, 0, 5 } }
+      state.walker = world:character { position = { 5, 4, 0 } }
+      state.flag =
+        world:body { type = "static", shape = ball, position = state.walker.position + { 2, 0, 0 } }
+      local ground = world:raycast({ 9, 50, 0 }, { 0, -1, 0 }, 99).point
+      state.tree =
+        world:body { type = "static", shape = nadir.box(1, 2, 1), position = ground + { 0, 1, 0 } }
+    end,
+  }
+  play:run(0.7)
+  local hash = play.world:hash()
+  play:reload()
+  t.equal({ play.state.tree.position, play.state.flag.position }, { { 9, 1, 0 }, { 7, 4, 0 } })
+  t.equal(play.world:hash(), hash)
+  t.near(play.state.a.position.y, 9 - 9.81 * 0.7 ^ 2 / 2, 0.02)
+end)
+
+t.scenario("reloads leave no trace of what play has destroyed or made again", function()
+  local ball = nadir.sphere(0.5)
+  local Noisy = nadir.vehicle {
+    body = { shape = ball },
+    init = function(self)
+      self.world:field { kind = "uniform", volume = ball, position = { 0, 90, 0 } }
+      self.world:on("contact", type)
+    end,
+  }
+  local function build(world, state)
+    support.floor(world)
+    state.coins = {}
+    for i = 1, 4 do
+      state.coins[i] = world:body { shape = ball, position = { 2 * i, 0.5, 0 } }
+    end
+    state.rope = world:joint { type = "distance", a = state.coins[1], b = state.coins[4] }
+    state.pull = world:field { kind = "spherical", volume = nadir.sphere(20) }
+    state.player = world:spawn(Noisy, { position = { 0, 0.5, 5 } })
+  end
+  local results = {}
+  for reloads = 0, 1 do
+    local play = t.load { build = build }
+    local world, state = play.world, play.state
+    for _, thing in ipairs {
+      table.remove(state.coins, 3),
+      table.remove(state.coins, 2),
+      state.rope,
+      state.pull,
+      state.player,
+    } do
+      thing:destroy()
+    end
+    local reborn = world:body { shape = ball, position = { 0, 0.5, 9 } }
+    state.player, state.rope = reborn, nil
+    play:run(2)
+    for _ = 1, 3 * reloads do
+      play:reload()
+    end
+    for i = 1, 3 do
+      world:body { shape = ball, position = { 2 * i, 3, -5 } }
+    end
+    play:run(0.1)
+    t.equal({ state.player, #state.coins, state.coins[2].position.x, state.rope }, { reborn, 2, 8 })
+    local handlers = require("nadir.native").hooks(world).handlers.contact
+    results[reloads] = { world:hash(), #world:fields(), #handlers }
+  end
+  t.equal(results[1], results[0])
+end)
+
+t.scenario("tunables and commands from a class's init outlast a reload", function()
+  local Car = nadir.vehicle {
+    body = { shape = nadir.sphere(1) },
+    init = function(self)
+      self.power = nadir.tune("power", 1)
+      nadir.command("honk", function()
+        return "beep"
+      end)
+    end,
+  }
+  local play = t.load {
+    build = function(world)
+      world:spawn(Car)
+    end,
+  }
+  play:reload()
+  play:tune("power", 3)
+  t.equal(play:console "honk", "beep")
+  play.state.Car = Car
+  t.equal(play:console "world:spawn(state.Car).power", "3")
 end)

@@ -109,6 +109,22 @@ test_edits_and_errors_on_the_way_are_replayed() {
     cmp out expected || fail "the replay is another run"
 }
 
+test_a_module_that_was_renamed_on_the_way_is_replayed() {
+    echo 'return { build = type, step = function(world) print((require "first"), world.tick) end }' >level.lua
+    echo 'return "one"' >first.lua
+    start run level.lua --headless --watch --record a.rec
+    eventually last_line '/^one/'
+    rm first.lua && echo 'return "two"' >second.lua && sed -i s/first/second/ level.lua
+    eventually last_line '/^two/'
+    kill -INT "$PID" && wait "$PID"
+    mv out expected
+    nadir 0 replay a.rec --headless
+    cmp out expected || fail "the replay is another run"
+    nadir 1 run level.lua --headless --record second.lua
+    holds err 'second.lua is not a recording'
+    holds second.lua two
+}
+
 test_a_wrong_setting_or_tuning_is_named() {
     write_level 1
     nadir 2 run level.lua --headless --set powr=2

@@ -30,6 +30,11 @@ start() {
     trap 'kill "$PID" 2>/dev/null; wait "$PID" 2>/dev/null' EXIT
 }
 
+# on_terminal [NAME=VALUE...] COMMAND...: runs it on one, whose output goes to out.
+on_terminal() {
+    python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' env -u NO_COLOR "$@" >out </dev/null
+}
+
 holds() {
     grep -qE -- "$2" "$1" || fail "$1 lacks /$2/"
 }

@@ -149,6 +149,15 @@ test_f10_saves_a_scenario_that_passes_and_notices_a_change() {
     holds out 'position: expected'
 }
 
+test_a_draw_that_needs_the_new_step_does_not_lock_a_paused_play() {
+    gym
+    xdotool key F6
+    sed -i 's/^return level/function level.step(_, state) state.note = 7 end &/; s/state.note)/state.note + 0)/' level.lua
+    eventually grep -q 'level.lua:4' err
+    xdotool key F7
+    eventually last_line "$note == 7"
+}
+
 test_an_error_in_step_is_on_the_screen_until_a_good_save() {
     gym
     sed -i 's/^return level/level.step = function() error "oops" end &/' level.lua

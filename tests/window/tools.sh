@@ -52,6 +52,28 @@ test_each_debug_view_comes_and_goes_with_its_key() {
 END
 }
 
+test_the_command_of_a_failure_shows_its_scenario() {
+    cat >a.lua <<'END'
+local t, nadir = require "nadir.test", require "nadir"
+t.scenario("it's red", function(world)
+  world:body { shape = nadir.sphere(5), gravity_scale = 0, color = "#ff0000" }
+  world:run(0.5)
+  t.equal(world.tick, 0)
+end)
+END
+    nadir 1 test a.lua
+    local command
+    command=$(sed -n 's/.*watch it: nadir //p' out)
+    eval "start $command --size 320x240"
+    focus
+    eventually grep -q 'a.lua:5: expected 0, got 30' out
+    eventually shows 10x10+155+100 'r > 2 * g' '== 1'
+    eventually shows 4x4+314+234 'r > 0.4 && g < 0.2' '== 1'
+    xdotool key Escape
+    wait "$PID"
+    [ $? = 1 ] || fail "it did not end with status 1"
+}
+
 test_the_profile_and_the_keys_have_panels() {
     stage
     xdotool key F3

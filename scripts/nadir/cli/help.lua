@@ -4,6 +4,8 @@ return [[
 Usage: nadir run [LEVEL] [options]    play a level: a path, or a shipped level's name
        nadir replay FILE [options]    play a recording, and check each tick against it
        nadir test PATH... [options]   run the scenarios in files and folders
+       nadir sweep FILE [CSV...]      rank values of tunables by a scenario's score
+       nadir new FOLDER               start a project
        nadir gym [SHEET] [options]    measure the three character models against a sheet
        nadir                          pick a shipped level in a window
 
@@ -19,8 +21,24 @@ For run and replay:
 For run:
   --watch            headless: run in real time and reload on save, as a window does
   --record FILE      write a recording
-For test and gym:
+For test, sweep and gym:
   --filter TEXT      only the scenarios or trials whose names contain TEXT
+For test and sweep:
+  --jobs N           processes at once (default: one per processor)
+  --shard I/N        only the Ith of N parts, from 1
+  --timeout S        the longest that a scenario may take (default: 60; 0: none)
+For test:
+  --rates HZ,HZ...   run each scenario at these rates, unless it states its own
+  --watch            run again what each save affects
+  --junit FILE       write the results as JUnit XML
+  --plots FOLDER     write what was traced as CSV, and a page of plots
+  --show NAME        watch one scenario in a window
+For sweep:
+  --vary NAME=A,B,C  the values of a tunable, or NAME=LOW:HIGH:COUNT; may be repeated
+  --samples N        take N at random, in place of the whole grid
+  --best WHICH       highest or lowest (default: highest)
+  --top N            how many to list (default: 10)
+  --out FILE         the results, from which it resumes (default: sweep-NAME.csv)
 For gym:
   --json             print the results as JSON
 For all:

@@ -1,6 +1,7 @@
 -- Reads the command line. What is wrong with one is raised.
 
 local check = require "nadir.check"
+local host = require "nadir.host"
 local native = require "nadir.native"
 local tuning = require "nadir.tuning"
 
@@ -8,7 +9,7 @@ local tuning = require "nadir.tuning"
 ---@class nadir.internal.Options
 ---@field command string
 ---@field paths string[]
----@field given table<string, true> the flags that were
+---@field given table<string, string> the text of each flag that was
 ---@field picker boolean? it opens in place of a level
 ---@field [string] any
 
@@ -86,19 +87,80 @@ local function setting(text, _, options)
   return options.set
 end
 
+---@param text string
+---@param options nadir.internal.Options
+---@return table
+local function variation(text, _, options)
+  local name, values = text:match "^([^=]+)=(.+)$"
+  local low, high, count = (values or ""):match "^([^:]+):([^:]+):?(%d*)$"
+  local axis = low and { min = tonumber(low), max = tonumber(high), count = tonumber(count) } or {}
+  for value in (not low and values or ""):gmatch "[^,]+" do
+    axis[#axis + 1] = tuning.parse(value)
+  end
+  local is_range = axis.min and axis.max and axis.min < axis.max and (axis.count or 2) >= 2
+  if not is_range and (axis[1] == nil or values:find ":") then
+    refuse("--vary must be like grip=2,4,8 or grip=LOW:HIGH:COUNT, got '%s'", text)
+  end
+  options.vary[name] = axis
+  return options.vary
+end
+
+---@param text string
+---@return integer[]
+local function shard(text)
+  local part, parts = text:match "^(%d+)/(%d+)$"
+  part, parts = tonumber(part), tonumber(parts)
+  if not (part and parts and part >= 1 and part <= parts and parts <= 1e6) then
+    refuse("--shard must be like 2/4, from 1/N to N/N, got '%s'", text)
+  end
+  return { part, parts }
+end
+
+---@param text string
+---@param flag string
+---@return number[]
+local function rates(text, flag)
+  local list = {}
+  for rate in (text .. ","):gmatch "([^,]*)," do
+    list[#list + 1] = number(10, 1000)(rate, "each of " .. flag)
+  end
+  return list
+end
+
+---@param text string
+---@return string
+local function best(text)
+  if text ~= "highest" and text ~= "lowest" then
+    refuse("--best must be highest or lowest, got '%s'", text)
+  end
+  return text
+end
+
 -- The commands that each flag is for, or false for all; and what reads its value, if it has one.
 local FLAGS = {
   headless = { "run replay" },
   seconds = { "run replay", number(0, 3e7) },
   screenshot = { "run replay", tostring },
   frames = { "run replay", tostring },
-  size = { "run replay", size },
-  ["ui-scale"] = { "run replay", number(0.5, 8) },
+  size = { "run replay test", size },
+  ["ui-scale"] = { "run replay test", number(0.5, 8) },
   shaders = { "run replay", tostring },
   hash = { "run replay" },
-  watch = { "run" },
+  watch = { "run test" },
   record = { "run", tostring },
-  filter = { "test gym", tostring },
+  filter = { "test gym sweep", tostring },
+  jobs = { "test sweep", whole(1, 1024) },
+  shard = { "test sweep", shard },
+  timeout = { "test sweep", number(0, 3e7) },
+  junit = { "test", tostring },
+  plots = { "test", tostring },
+  rates = { "test", rates },
+  show = { "test", tostring },
+  vary = { "sweep", variation },
+  samples = { "sweep", whole(1, 10000000) },
+  best = { "sweep", best },
+  top = { "sweep", whole(1, 10000000) },
+  out = { "sweep", tostring },
   json = { "gym" },
   set = { false, setting },
   tuning = { false, tostring },
@@ -115,6 +177,8 @@ local COMMANDS = {
   replay = { "recording", needs = "a recording" },
   test = { needs = "a scenario file or a folder of them" },
   gym = { "sheet" },
+  sweep = { needs = "a scenario file" },
+  new = { "folder", needs = "a folder" },
 }
 
 ---Takes "--name", "--name value" or "--name=value" from the front of the list.
@@ -130,7 +194,7 @@ local function read_flag(words, options)
   elseif not flag[2] and equals ~= "" then
     refuse("--%s takes no value", name)
   end
-  options.given[name] = true
+  options.given[name] = value
   options[name:gsub("%-", "_")] = not flag[2] or flag[2](value, "--" .. name, options)
 end
 
@@ -148,7 +212,9 @@ local function settle_command(options)
       refuse("--%s is not an option of 'nadir %s' (see nadir --help)", flag, name)
     end
   end
-  if command.needs and not options.paths[1] then
+  if name == "test" and not options.paths[1] and host.is_folder "scenarios" then
+    options.paths[1] = "scenarios"
+  elseif command.needs and (options.paths[1] or "") == "" then
     refuse("'nadir %s' needs %s", name, command.needs)
   elseif command[1] and options.paths[2] then
     refuse("'nadir %s' takes one %s, got '%s' as well", name, command[1], options.paths[2])
@@ -161,7 +227,15 @@ end
 ---@param words string[]
 ---@return nadir.internal.Options
 return function(words)
-  local options = { paths = {}, given = {}, set = {}, size = { 1280, 720 }, ui_scale = 0 } ---@type any
+  local options = {
+    paths = {},
+    given = {},
+    set = {},
+    vary = {},
+    timeout = 60,
+    size = { 1280, 720 },
+    ui_scale = 0,
+  } ---@type any
   options.rate, options.seed, options.threads, options.simd, options.time_limit = 60, 0, 0, 0, 5
   local only_paths = false
   while words[1] do

@@ -37,7 +37,8 @@ local function locate_files(read, level)
   end
   for _, entry in ipairs(read.entries) do
     for _, act in ipairs(entry.acts or {}) do
-      act[2] = act[1] == "file" and recording.path_of(level, act[2]) or act[2]
+      act[2] = (act[1] == "file" or act[1] == "remove") and recording.path_of(level, act[2])
+        or act[2]
     end
   end
   return originals
@@ -104,7 +105,7 @@ return function(options)
   then
     return STATUS.FAILED
   end
-  local status = loop(session, options, options.seconds or math.huge)
+  local status = loop.run(session, options, options.seconds or math.huge)
   if status ~= STATUS.OK then
     return status
   elseif not replay.difference then

@@ -4,6 +4,7 @@ local STATUS = require "nadir.cli.status"
 local Session = require "nadir.live.session"
 local level = require "nadir.level"
 local loop = require "nadir.window.loop"
+local native = require "nadir.native"
 local output = require "nadir.output"
 local tuning = require "nadir.tuning"
 
@@ -27,9 +28,16 @@ return function(options)
   if not session:start(source) then
     return STATUS.FAILED
   end
-  local status = loop(session, options, options.seconds or live and math.huge or HEADLESS_SECONDS)
+  local status =
+    loop.run(session, options, options.seconds or live and math.huge or HEADLESS_SECONDS)
 
-  -- Only now is it sure that no script will ask for one.
+  -- Only now, and after a frame, is it sure that no script will ask for one.
+  for name in pairs(status == STATUS.OK and options.set or {}) do
+    if tuning.unknown(name) then
+      local _ <close> = output.mute()
+      session:frame(0, 1, native.new_draw())
+    end
+  end
   for name in pairs(status == STATUS.OK and options.set or {}) do
     if tuning.unknown(name) then
       output.say("--set: %s", tuning.unknown(name))

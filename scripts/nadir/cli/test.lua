@@ -1,53 +1,183 @@
--- nadir test: finds scenario files, and runs each in a process of its own.
+-- nadir test: finds scenario files, runs each in a process of its own, and reports.
 
 local STATUS = require "nadir.cli.status"
+local Suite = require "nadir.testing.suite"
+local files = require "nadir.files"
 local host = require "nadir.host"
+local native = require "nadir.native"
 local output = require "nadir.output"
-local runner = require "nadir.runner"
+local pool = require "nadir.testing.pool"
+local terminal = require "nadir.testing.terminal"
+local tuning = require "nadir.tuning"
 
----Links to folders are not followed, since they can form a loop.
----@param folder string
----@param found string[]
-local function search(folder, found)
-  local names = assert(host.list_folder(folder))
-  table.sort(names)
-  for _, name in ipairs(names) do
-    local path = folder:gsub("/*$", "/", 1) .. name
-    if host.is_folder(path, true) then
-      search(path, found)
-    elseif name:find "%.lua$" then
-      found[#found + 1] = path
+require "nadir.test" -- Once, for every child.
+
+local WATCH_INTERVAL = 0.1
+
+---Links to folders are not followed, since they can form a loop. A file is listed once.
+---@param paths string[]
+---@param found table
+---@return string[] found
+local function search(paths, found)
+  for _, path in ipairs(paths) do
+    local key, inner = host.real_path(path) or path, {}
+    if host.is_folder(path) then
+      local names, cause = host.list_folder(path)
+      table.sort(names or error(("cannot read %s: %s"):format(path, cause), 0))
+      for _, name in ipairs(names or {}) do
+        local full = path:gsub("/*$", "/", 1) .. name
+        local is_script = name:find "%.lua$" and not host.is_folder(full)
+        inner[#inner + 1] = (is_script or host.is_folder(full, true)) and full or nil
+      end
+      search(inner, found)
+    elseif not found[key] then
+      found[#found + 1], found[key] = path, true
     end
   end
+  return found
+end
+
+---Output keeps to the order of the files, however many run at once.
+---@param suites nadir.internal.Suite[]
+---@param jobs integer
+local function run(suites, jobs)
+  local printed = 1
+  local function show()
+    while suites[printed] do
+      local suite = suites[printed]
+      for _, line in ipairs(suite.lines) do
+        terminal.print(line)
+      end
+      suite.lines = {}
+      if not suite.is_done and not host.is_interrupted() then
+        break
+      end
+      printed = printed + 1
+    end
+    local share, count = 0, 0
+    for _, suite in ipairs(suites) do
+      share = share
+        + (suite.is_done and 1 or #suite.results / math.max(suite.count or 1, #suite.results, 1))
+      count = count + #suite.results
+    end
+    terminal.progress(share / math.max(#suites, 1), ("%d done"):format(count))
+  end
+  pool.run(jobs, function()
+    for i = printed, #suites do
+      if suites[i].is_waiting then
+        return suites[i]:task()
+      end
+    end
+  end, show)
+  show()
+  terminal.clear()
+end
+
+---@param suites nadir.internal.Suite[]
+---@param options nadir.internal.Options
+---@return integer status
+local function report(suites, options)
+  local counts, found, failures = { passed = 0, failed = 0, skipped = 0 }, 0, {}
+  for _, suite in ipairs(suites) do
+    found = found + suite.found
+    for _, result in ipairs(suite.results) do
+      counts[result.status] = counts[result.status] + 1
+    end
+  end
+  local summary = ("%d passed, %d failed"):format(counts.passed, counts.failed)
+  if options.junit then
+    failures[1] = files.make_folders(files.folder_of(options.junit))
+      or files.write(options.junit, require "nadir.testing.junit"(suites))
+  end
+  if options.plots then
+    local page = options.shard and ("report-%d-of-%d.html"):format(table.unpack(options.shard))
+    failures[#failures + 1] =
+      require "nadir.testing.html_report"(options.plots, page or "report.html", suites, summary)
+  end
+  if found == 0 and not host.is_interrupted() then
+    failures[#failures + 1] = options.filter and "no scenario's name contains the filter"
+      or "found no scenarios"
+  end
+  for name in pairs(not options.shard and not host.is_interrupted() and options.set or {}) do
+    failures[#failures + 1] = tuning.unknown(name) and "--set: " .. tuning.unknown(name)
+  end
+  for _, failure in ipairs(failures) do
+    output.say("%s", failure)
+  end
+  if counts.skipped > 0 then
+    print(("%d skipped"):format(counts.skipped))
+  end
+  local ok = counts.failed == 0 and not failures[1]
+  print(terminal.paint(ok and "green" or "red", summary))
+  return host.is_interrupted() and STATUS.INTERRUPTED or ok and STATUS.OK or STATUS.FAILED
+end
+
+---Waits for a save, or for a scenario file to come or go.
+---@param watcher nadir.internal.Watcher
+---@param suites nadir.internal.Suite[]
+---@param paths string[] as they were given
+---@return table<string, nadir.internal.Suite> unchanged by their paths
+local function await_change(watcher, suites, paths)
+  local listed, saved = table.concat(search(paths, {}), "\0"), nil
+  output.say "watching for saves; Ctrl-C ends"
+  while
+    not saved
+    and listed == table.concat(search(paths, {}), "\0")
+    and not host.is_interrupted()
+  do
+    host.sleep(WATCH_INTERVAL)
+    saved = watcher:poll()
+  end
+  local unchanged = {}
+  for _, suite in ipairs(suites) do
+    unchanged[suite.path] = suite
+    for _, path in ipairs(saved or {}) do
+      unchanged[suite.path] = not suite.files[path] and unchanged[suite.path] or nil
+    end
+  end
+  return unchanged
 end
 
 ---@param options nadir.internal.Options
 ---@return integer status
 return function(options)
-  local found, passed, failed = {}, 0, 0
   for _, path in ipairs(options.paths) do
-    if host.is_folder(path) then
-      search(path, found)
-    elseif host.is_file(path) then
-      found[#found + 1] = path
-    else
+    if not host.real_path(path) then
       output.say("cannot open %s: there is no such file or folder", path)
       return STATUS.USAGE
     end
   end
-  for _, path in ipairs(found) do
-    local child, pipe = host.start_child()
-    if child == 0 then
-      host.send(pipe, ("%d %d"):format(runner.run_file(path, options.filter)))
-      os.exit(STATUS.OK, true)
+  if options.show then
+    if options.paths[2] or host.is_folder(options.paths[1]) then
+      output.say "--show takes one scenario file"
+      return STATUS.USAGE
     end
-    local good, bad = host.receive({ pipe }, -1)[pipe]:match "(%d+) (%d+)"
-    local _, clean = host.end_child(child, pipe)
-    passed, failed = passed + (good or 0), failed + (bad or 0) + (good and clean and 0 or 1)
+    return require "nadir.testing.show"(options.paths[1], options)
   end
-  if passed + failed == 0 then
-    output.say(options.filter and "no scenario's name contains the filter" or "found no scenarios")
+  local jobs, unchanged = options.jobs or host.count_processors(), {}
+  local watcher = options.watch and require("nadir.live.watcher").new()
+  host.catch_interrupt()
+  while true do
+    local suites = {}
+    for i, path in ipairs(search(options.paths, {})) do
+      suites[i] = unchanged[path] or Suite.new(path, i - 1, options)
+    end
+    if jobs > 1 and suites[2] and not options.given.threads then -- The cores are the jobs'.
+      native.configure(options.rate, options.seed, 1, options.simd)
+    end
+    run(suites, jobs)
+    local status = report(suites, options)
+    if not watcher or host.is_interrupted() then
+      return status
+    end
+    for _, suite in ipairs(suites) do
+      for path in pairs(suite.files) do
+        watcher:add { [path] = files.read(path) }
+      end
+    end
+    unchanged = await_change(watcher, suites, options.paths)
+    if host.is_interrupted() then
+      return STATUS.INTERRUPTED
+    end
   end
-  print(("%d passed, %d failed"):format(passed, failed))
-  return passed > 0 and failed == 0 and STATUS.OK or STATUS.FAILED
 end

@@ -6,6 +6,7 @@ local commands = require "nadir.commands"
 local core = require "nadir.core"
 local enter = require "nadir.enter"
 local files = require "nadir.files"
+local moment = require "nadir.live.moment"
 local native = require "nadir.native"
 local rebuild = require "nadir.live.rebuild"
 local tuning = require "nadir.tuning"
@@ -17,15 +18,16 @@ local acts = {}
 -- The types of each kind's arguments: string, number, or any plain value.
 acts.ARGUMENTS = {
   file = "ss",
+  remove = "s",
   tune = "svv",
   untune = "s",
   reload = "",
   console = "s",
-  drag = "nnnn",
-  place = "nnnn",
+  drag = "vnnn",
+  place = "vnnn",
 }
 -- A ghost leaves these out, since it is there to show the newest code.
-acts.IS_EDIT = { file = true, tune = true, untune = true, reload = true }
+acts.IS_EDIT = { file = true, remove = true, tune = true, untune = true, reload = true }
 
 local DRAG_STIFFNESS, DRAG_SPEED = 12, 40 -- 1/s, and m/s at most
 
@@ -33,6 +35,10 @@ local apply = {}
 
 function apply.file(play, key, text)
   play.modules.edits = check.merge(play.modules.edits, { [key] = text })
+end
+
+function apply.remove(play, key)
+  apply.file(play, key, false)
 end
 
 function apply.tune(play, name, value, default)
@@ -49,21 +55,74 @@ function apply.reload(play)
   rebuild(play)
 end
 
--- What a line does before an error stays done, so the error is part of its result.
+---@return boolean ok if not, it has been undone
+---@return any result
 function apply.console(play, line)
-  return pcall(enter, play, commands.evaluate, line)
+  local saved = moment.save(play)
+  play.in_console = true
+  local ok, result = pcall(enter, play, commands.evaluate, line)
+  play.in_console = false
+  if not ok and play.world.valid then
+    moment.restore(play, saved)
+  end
+  moment.free(saved)
+  return ok, result
 end
 
----Bodies are known by their place in `world:bodies()`, which is the same in every run.
-function apply.place(play, number, ...)
-  local body = play.world:bodies()[number]
+---@param entry nadir.internal.Declared
+---@return string
+local function label_of(entry)
+  return (entry.key:gsub("\0", " "))
+end
+
+---A body is known by its name, or else by its declaration, or else by its place in `world:bodies()`.
+---The first two still hold after most edits.
+---@param play nadir.internal.Play
+---@param body nadir.Body
+---@return string|integer|nil
+function acts.identify(play, body)
+  local found = body.name and play.world:find(body.name)
+  if found and (found == body or native.type(found) ~= "body" and found.body == body) then
+    return body.name
+  end
+  for _, entry in ipairs(play.declared) do
+    if entry.object == body then
+      return label_of(entry)
+    end
+  end
+  for number, other in ipairs(play.world:bodies()) do
+    if other == body then
+      return number
+    end
+  end
+end
+
+---@param play nadir.internal.Play
+---@param identity any
+---@return nadir.Body?
+local function find_body(play, identity)
+  if type(identity) ~= "string" then
+    return play.world:bodies()[identity]
+  end
+  local found = play.world:find(identity)
+  for _, entry in ipairs(not found and play.declared or {}) do
+    found = found or label_of(entry) == identity and entry.object.valid and entry.object
+  end
+  local kind = native.type(found)
+  return kind == "body" and found
+    or (kind == "vehicle" or kind == "character") and found.body
+    or nil
+end
+
+function apply.place(play, identity, ...)
+  local body = find_body(play, identity)
   if body and body.type ~= "static" then
     body.position, body.velocity = core.vec3(...), { 0, 0, 0 }
   end
 end
 
-function apply.drag(play, number, ...)
-  local body = play.world:bodies()[number]
+function apply.drag(play, identity, ...)
+  local body = find_body(play, identity)
   if not body then
     return
   end
@@ -97,9 +156,11 @@ end
 ---@param act nadir.internal.Act
 ---@return any ...
 function acts.perform(play, act)
-  local first, second = acts.apply(play, act)
-  note(play, act)
-  return first, second
+  local ok, result = acts.apply(play, act)
+  if ok ~= false then
+    note(play, act)
+  end
+  return ok, result
 end
 
 ---Gives a play these files and this tuning, with a reload if it takes one.
@@ -111,8 +172,8 @@ local function change(play, edits, overrides, reload)
   local set, done = play.modules, {}
   for key in pairs(check.merge(set.edits, edits)) do
     local text = edits[key] == nil and set.originals[key] or edits[key]
-    if text and text ~= (set.edits[key] or set.originals[key]) then
-      done[#done + 1], reload = { "file", key, text }, true
+    if text ~= (set.edits[key] == nil and set.originals[key] or set.edits[key]) then
+      done[#done + 1], reload = { text and "file" or "remove", key, text or nil }, true
     end
   end
   for name in pairs(check.merge(set.overrides, overrides)) do

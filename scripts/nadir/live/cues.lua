@@ -41,7 +41,12 @@ local function check_cue(where, cue)
   end
   for _, name in ipairs { "view", "drag", "place" } do
     for i = 1, cue[name] and 4 or 0 do
-      check.type(where, ("%s[%d]"):format(name, i), cue[name][i], "number")
+      check.type(
+        where,
+        ("%s[%d]"):format(name, i),
+        cue[name][i],
+        i == 1 and name ~= "view" and "number or string" or "number"
+      )
     end
   end
 end

@@ -45,7 +45,11 @@ local NOTHING = {}
 ---@param tunables table<string|false, nadir.internal.Tunable> as they are now
 local function add_act(cues, tick, act, tunables)
   local kind, tunable = act[1], tunables[act[2] or false]
-  if tunable and (kind == "untune" or kind == "tune" and act[4] == tunable.default) then
+  if
+    tunable
+    and tunable.is_felt
+    and (kind == "untune" or kind == "tune" and act[4] == tunable.default)
+  then
     local value = act[3] == nil and tunable.default or act[3]
     cues[#cues + 1] = not tuning.fault(tunable, value)
         and { tick = tick, tune = { [act[2]] = value } }

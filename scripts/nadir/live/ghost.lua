@@ -75,8 +75,7 @@ function Ghost:grow(seconds)
   self.progress = not self.done and moment.save(play, present) or nil
   moment.restore(play, present)
   moment.free(present)
-  input.play_back(play.input, { values = {}, view = view })
-  input.play_back(play.input, nil)
+  input.adopt_view(play.input, view)
   if not ok then
     error(message, 0)
   end

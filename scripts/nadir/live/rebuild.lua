@@ -3,8 +3,10 @@
 local Renewal = require "nadir.live.renewal"
 local build = require "nadir.build"
 local check = require "nadir.check"
+local commands = require "nadir.commands"
 local core = require "nadir.core"
 local fleet = require "nadir.fleet"
+local mend = require "nadir.live.mending"
 local moment = require "nadir.live.moment"
 local native = require "nadir.native"
 local tuning = require "nadir.tuning"
@@ -45,6 +47,7 @@ return function(play, edits, overrides)
     renewal:apply()
   end
   function steps.built()
+    mend(play.state, saved.heap)
     renewal:finish()
     local declared = {}
     for _, entry in ipairs(play.declared) do
@@ -58,6 +61,7 @@ return function(play, edits, overrides)
   if ok then
     play.random = random
     tuning.inherit(play.modules, old)
+    commands.inherit(play.modules, old)
   else
     moment.restore(play, saved)
   end

@@ -24,13 +24,23 @@ local FLUSH_TIME, FLUSH_LINES = 0.25, 60
 
 local NOTHING = {}
 
+---@param path string
+---@return boolean
+local function holds_something_else(path)
+  local file <close> = not path:find "^/dev/[^/]*$" and io.open(path, "rb") or nil
+  local start = file and file:read(#recording.SIGNATURE + 3)
+  return start ~= nil and not start:find(recording.SIGNATURE, 1, true)
+end
+
 ---@param play nadir.internal.Play which has yet to take a tick
 ---@param path string?
 ---@return nadir.internal.Recorder?
 ---@return string? failure
 function Recorder.open(play, path)
   local file, cause
-  if path then
+  if path and holds_something_else(path) then
+    return nil, path .. " is not a recording, so it is left as it is"
+  elseif path then
     file, cause = io.open(path, "w+b")
   else
     file, cause = io.tmpfile()
@@ -96,7 +106,7 @@ end
 
 ---@param act nadir.internal.Act
 function Recorder:write_act(act)
-  if act[1] ~= "file" then
+  if act[1] ~= "file" and act[1] ~= "remove" then
     return self:write(table.unpack(act))
   end
   local key = recording.key_of(self.play.source --[[@as string]], act[2])
@@ -104,7 +114,7 @@ function Recorder:write_act(act)
     self.edited[key] = true
     self:write("original", key, self.play.modules.originals[act[2]])
   end
-  self:write("file", key, act[3])
+  self:write(act[1], key, table.unpack(act, 3))
 end
 
 ---@param sample nadir.internal.Sample

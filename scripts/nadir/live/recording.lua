@@ -74,7 +74,7 @@ function recording.path_of(level, key)
   local path = key:sub(1, #SHIPPED) == SHIPPED
       and host.script_folder .. "/" .. key:sub(#SHIPPED + 1)
     or files.folder_of(level) .. key
-  return host.real_path(path) or path
+  return files.canonical(path)
 end
 
 ---@param text string

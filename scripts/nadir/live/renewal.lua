@@ -1,6 +1,5 @@
 -- After a reload, gives whatever holds a module, or a function or class of one, the new one.
 
-local host = require "nadir.host"
 local moment = require "nadir.live.moment"
 local native = require "nadir.native"
 
@@ -87,7 +86,7 @@ function Renewal:finish()
   end
   for _, key in ipairs(old.order) do
     local path, name = table.unpack(old.names[key])
-    if set.values[key] == nil and (old.late[key] or wanted[key]) and host.is_file(path) then
+    if set.values[key] == nil and (old.late[key] or wanted[key]) and set:has(path) then
       set:load(path, name)
       set.late[key] = old.late[key]
     end

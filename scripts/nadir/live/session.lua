@@ -2,6 +2,7 @@
 -- error that it is showing.
 
 local camera = require "nadir.camera"
+local input = require "nadir.input"
 local native = require "nadir.native"
 local output = require "nadir.output"
 local play = require "nadir.play"
@@ -21,6 +22,7 @@ local report = require "nadir.report"
 ---@field record string? a path
 ---@field originals table<string, string>?
 ---@field replay nadir.internal.Replay?
+---@field spectator boolean? a scenario takes the ticks, and it only shows them
 
 ---@class nadir.internal.Session
 ---@field options nadir.internal.SessionOptions
@@ -31,9 +33,14 @@ local report = require "nadir.report"
 ---@field following boolean? whether, after a rewind, the recorded input is being played
 ---@field changes integer counts what has been done to the play from outside
 ---@field recordings integer that have been begun
+---@field verdict string? on the scenario, once that has ended
+---@field has_failed boolean? whether it has
 ---@field lost boolean? whether a recording could not be written
 ---@field run_error string? stops play, the camera and `draw` until the next good save
+---@field frame_error string? before the first tick since a change, which may yet mend it
+---@field has_ticked boolean? since the last change
 ---@field reload_error string? leaves the old code running
+---@field tuning_error string? likewise
 local Session = {}
 Session.__index = Session
 
@@ -84,14 +91,29 @@ end
 function Session:begin(source)
   local options = self.options
   local started = play.start(source, { own_globals = true, originals = options.originals })
-  if options.live or options.record or options.replay then
+  if type(source) == "string" and (options.live or options.record or options.replay) then
     local seconds = options.live and require("nadir.live.history").SECONDS or 0
     local history = play.keep_history(started, seconds)
-    if type(source) == "string" and (options.live or options.record) then
+    if options.live or options.record then
       history.recorder = self:open_recorder(started)
     end
   end
   return started
+end
+
+---After a change, whatever failed is tried again.
+function Session:give_another_chance()
+  self.run_error, self.frame_error, self.has_ticked = nil, nil, self.options.spectator
+end
+
+---@param shown nadir.internal.Play
+---@param title string
+function Session:adopt(shown, title)
+  local first = camera.new(shown.world)
+  self.play, self.title, self.following = shown, title .. " - Nadir", nil
+  self:give_another_chance()
+  self.shown =
+    { position = first.position, rotation = first.rotation, fov_deg = first.fov_deg, blend = 1 }
 end
 
 ---Plays a level from its start. If that fails, what was playing carries on.
@@ -107,11 +129,7 @@ function Session:start(source)
     started.input.controls = self.play.input.controls
     self:close()
   end
-  local first = camera.new(started.world)
-  self.play, self.run_error, self.following = started, nil, nil
-  self.shown =
-    { position = first.position, rotation = first.rotation, fov_deg = first.fov_deg, blend = 1 }
-  self.title = (started.level.script.title or tostring(source):match "[^/]*$") .. " - Nadir"
+  self:adopt(started, started.level.script.title or tostring(source):match "[^/]*$")
   if self.options.live and not self.options.replay then
     self.watcher = require("nadir.live.watcher").new()
   end
@@ -143,11 +161,11 @@ end
 ---@return boolean stepped
 function Session:tick()
   local history = self.play.history
-  if self.run_error or self:is_over() then
+  if self.run_error or self:is_over() or self.options.spectator then
     return false
   end
   local was_short = history and history.is_short
-  self.run_error = attempt(self.step, self, history)
+  self.run_error, self.frame_error, self.has_ticked = attempt(self.step, self, history), nil, true
   if history and self.run_error then
     self:note_files() -- It may have failed for want of one.
     attempt(history.undo_failed_tick, history)
@@ -173,9 +191,15 @@ function Session:frame(dt, blend, draw)
   local shown, live = self.shown, self.play.camera
   shown.blend = self.run_error and 1 or blend
   native.clear_draw(draw)
-  self.run_error = self.run_error
-    or attempt(play.frame, self.play, math.max(dt, LEAST_FRAME), blend, draw)
-  if not self.run_error then
+  local view = self.play.input.view_numbers
+  if not (self.run_error or self.frame_error) then
+    local failure = attempt(play.frame, self.play, math.max(dt, LEAST_FRAME), blend, draw)
+    self[self.has_ticked and "run_error" or "frame_error"] = failure
+  end
+  if self.options.spectator then -- Being watched must not change how a scenario goes.
+    input.adopt_view(self.play.input, view)
+  end
+  if not (self.run_error or self.frame_error) then
     shown.position, shown.rotation, shown.fov_deg = live.position, live.rotation, live.fov_deg
   end
   shown.stars, shown.shadow = self.play.level.script.sky == "stars", self.play.shadow
@@ -184,10 +208,13 @@ end
 
 ---@return string? message that must be on the screen
 function Session:alert()
-  local consequence = self.run_error and "\nPlay is paused until the next good save."
-    or "\nThe old code is still running."
-  local alert = self.reload_error or self.run_error
-  return alert and alert .. consequence
+  local refusal = self.reload_error or self.tuning_error
+  if self.run_error then
+    return (refusal or self.run_error) .. "\nPlay is paused until the next good save."
+  end
+  return self.has_failed and self.verdict
+    or refusal and refusal .. "\nThe old code is still running."
+    or self.frame_error
 end
 
 ---Calls one of the functions of live/acts.lua that change the scripts or their tuning.
@@ -195,12 +222,15 @@ end
 ---@param ... any
 ---@return boolean done
 function Session:edit(name, ...)
-  self.reload_error = attempt(require("nadir.live.acts")[name], self.play, ...)
-  self.changes = self.changes + 1
-  if not self.reload_error then
-    self.run_error = nil
+  local failure = attempt(require("nadir.live.acts")[name], self.play, ...)
+  self.changes, self.tuning_error = self.changes + 1, name ~= "reload" and failure or nil
+  if name == "reload" then
+    self.reload_error = failure
   end
-  return not self.reload_error
+  if not failure then
+    self:give_another_chance()
+  end
+  return not failure
 end
 
 function Session:note_files()

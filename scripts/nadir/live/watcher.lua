@@ -43,7 +43,11 @@ function Watcher:look()
     self.stamps[path] = text == old and stamp or nil
     self.absent[path] = is_absent and (self.absent[path] or host.clock()) or nil
     changed[path] = text ~= old and not is_absent and text or nil
-    waiting = waiting or is_absent and host.clock() - self.absent[path] < PATIENCE
+    if is_absent and host.clock() - self.absent[path] < PATIENCE then
+      waiting = true
+    elseif is_absent then -- It has really gone, so its return will be a save.
+      self.known[path] = text
+    end
   end
   return changed, waiting
 end

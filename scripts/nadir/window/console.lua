@@ -72,7 +72,7 @@ function Console:evaluate(line)
   elseif own == "save_tuning" then
     return true, self.desk.sliders:save(rest ~= "" and rest or nil)
   elseif not self.desk:may_act() then
-    return false, "a replay cannot be changed"
+    return false, "a replay or a scenario cannot be changed"
   end
   session.changes = session.changes + 1
   if own == "tune" then
@@ -146,9 +146,10 @@ end
 ---@param draw nadir.Draw
 function Console:draw(draw)
   local width = self.desk.screen.width
-  panel.box(draw, 0, 0, width, (ROWS + 1) * panel.ROW + 2 * panel.PADDING, nil, 0.94)
-  for row = 1, ROWS do
-    local line = self.log[#self.log - ROWS + row]
+  local rows = math.min(ROWS, math.max(math.floor(self.desk.screen.height / panel.ROW) - 2, 0))
+  panel.box(draw, 0, 0, width, (rows + 1) * panel.ROW + 2 * panel.PADDING, nil, 0.94)
+  for row = 1, rows do
+    local line = self.log[#self.log - rows + row]
     if line then
       draw:text(line[1], panel.MARGIN, panel.PADDING + (row - 1) * panel.ROW, line[2])
     end
@@ -157,7 +158,7 @@ function Console:draw(draw)
   draw:text(
     "> " .. self.before:sub(start) .. "¦" .. self.after,
     panel.MARGIN,
-    panel.PADDING + ROWS * panel.ROW
+    panel.PADDING + rows * panel.ROW
   )
 end
 

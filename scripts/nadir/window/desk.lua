@@ -69,7 +69,7 @@ end
 
 ---@return boolean
 function Desk:may_act()
-  return not self.session.options.replay
+  return not (self.session.options.replay or self.session.options.spectator)
 end
 
 ---@param control string
@@ -192,6 +192,7 @@ function Desk:update_tools(seconds)
   local down, typing = self.down, self.shows.console
   local rewinding = (down.backspace and not typing or self.tapped.backspace)
     and self:is_free "backspace"
+    and self.session.play.history
   self.scrubber:update(
     rewinding and ((down.left_shift or down.right_shift) and 1 or -1) or nil,
     seconds
@@ -254,6 +255,7 @@ function Desk:draw(draw, shown)
   end
   for _, notice in pairs {
     self.pacer:describe(),
+    not self.session.has_failed and self.session.verdict or nil,
     free and FreeCamera.KEYS,
     self.export and ("Making a scenario: %.0f%%"):format(
       100 * self.export.done / math.max(self.export.ticks, 1)

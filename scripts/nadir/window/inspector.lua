@@ -65,12 +65,8 @@ function Inspector:pull(kind)
   if kind == "place" and target:distance(body.position) < 1e-4 then
     return
   end
-  for number, other in ipairs(session.play.world:bodies()) do
-    if other == body then
-      pcall(acts.perform, session.play, { kind, number, target:unpack() })
-      session.changes = session.changes + 1
-    end
-  end
+  pcall(acts.perform, session.play, { kind, acts.identify(session.play, body), target:unpack() })
+  session.changes = session.changes + 1
 end
 
 ---@param vector nadir.Vec3

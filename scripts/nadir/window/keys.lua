@@ -70,7 +70,7 @@ end
 
 function keys.f10(desk)
   local session = desk.session
-  if not session.play.history.recorder then
+  if not (session.play.history and session.play.history.recorder) then
     desk:tell "only a level that is being played can be saved as a scenario"
   elseif not desk.export then
     local failure, export = session.attempt(Export.new, session.play)

@@ -12,6 +12,11 @@ local output = require "nadir.output"
 ---@field desk nadir.internal.Desk? in a window
 ---@field draw nadir.Draw
 ---@field left number seconds of play
+---@field began number when this frame did
+---@field real number seconds since the one before, and the simulated time that goes with those
+---@field dt number
+---@field owed number ticks
+---@field is_closed boolean?
 local Loop = {}
 Loop.__index = Loop
 
@@ -75,65 +80,62 @@ function Loop:run_at_full_speed()
   end
 end
 
----Time passes while an error holds play, so that --seconds still ends the run.
----@param owed number ticks
----@param deadline number
----@return number owed what is left of one
-function Loop:take_ticks(owed, deadline)
-  while owed >= 1 - ROUNDING and self:goes_on() do
-    if self.desk then
-      self.desk:tick()
-    else
-      self.session:tick()
-    end
-    self.left = self.left - self.session.play.world.dt
-    owed = host.clock() < deadline and owed - 1 or 0
-  end
-  return owed
+---Starts a frame: takes in saves and controls, and finds how many ticks it owes.
+---@return boolean open
+function Loop:begin_frame()
+  local session, desk, now = self.session, self.desk, host.clock()
+  self.real, self.began = math.min(now - self.began, LONGEST_FRAME), now
+  session:watch()
+  self.is_closed = desk and not desk:poll(self.real)
+  self.dt = desk and desk.pacer:advance(self.real, session.play.world.dt) or self.real
+  self.owed = self.owed + self.dt * session.play.world.rate
+  return not self.is_closed
 end
 
+function Loop:end_frame()
+  local desk = self.desk
+  local screen = desk and desk.screen or { refresh_rate = 0 }
+  local minimised, still = screen.width == 0, desk and desk.pacer.paused or self.session.verdict
+  if self.view and not minimised then
+    local blend = still and 1 or math.min(math.max(self.owed, 0), 1) -- A paused world would shake.
+    self:frame(desk and desk.scrubber.is_moving and self.real or self.dt, blend, desk)
+  end
+  if desk then
+    desk:end_frame()
+  end
+  local refresh = screen.refresh_rate > 0 and screen.refresh_rate or USUAL_REFRESH
+  host.sleep(
+    self.began + 1 / (minimised and MINIMISED_RATE or refresh * REFRESH_MARGIN) - host.clock()
+  )
+end
+
+---Shows frames until it is time for the next tick.
+---@return boolean due false if the window has been closed, or at Ctrl-C
+function Loop:await_tick()
+  self.owed = host.clock() < self.began + LONGEST_FRAME and self.owed or 0
+  while self.owed < 1 - ROUNDING do
+    self:end_frame()
+    if not self:begin_frame() or host.is_interrupted() then
+      self.is_closed = true
+      return false
+    end
+  end
+  self.owed = self.owed - 1
+  return true
+end
+
+-- Time passes while an error holds play, so that --seconds still ends the run.
 function Loop:run_in_real_time()
-  local session, desk, last, owed = self.session, self.desk, host.clock(), 0
-  while self:goes_on() do
-    local now = host.clock()
-    local real = math.min(now - last, LONGEST_FRAME)
-    last = now
-    session:watch()
-    if desk and not desk:poll(real) then
-      break
-    end
-    local dt = desk and desk.pacer:advance(real, session.play.world.dt) or real
-    owed = self:take_ticks(owed + dt * session.play.world.rate, now + LONGEST_FRAME)
-
-    local screen = desk and desk.screen or { refresh_rate = 0 }
-    local minimised, still = screen.width == 0, desk and desk.pacer.paused
-    if self.view and not minimised then
-      local blend = still and 1 or math.min(math.max(owed, 0), 1) -- A paused world would shake.
-      self:frame(desk and desk.scrubber.is_moving and real or dt, blend, desk)
-    end
-    if desk then
-      desk:end_frame()
-    end
-    local refresh = screen.refresh_rate > 0 and screen.refresh_rate or USUAL_REFRESH
-    host.sleep(now + 1 / (minimised and MINIMISED_RATE or refresh * REFRESH_MARGIN) - host.clock())
+  while self:goes_on() and self:await_tick() do
+    (self.desk or self.session):tick()
+    self.left = self.left - self.session.play.world.dt
   end
 end
 
-function Loop:run()
-  local session, options = self.session, self.options
-  local shaders, view = options.shaders or host.shader_folder, nil
-  if options.screenshot or options.frames or not options.headless then
-    local title, failure = not options.headless and session.title or nil, nil
-    view, failure =
-      native.open_view(options.size[1], options.size[2], title, shaders, options.ui_scale)
-    local advice = title and failure and failure:find "OpenGL" and "; --headless runs without one"
-    require_ok(view, failure and failure .. (advice or ""))
-  end
-  local _ <close> = view
-  self.view = view
-  if view and not options.headless then
-    self.desk = require("nadir.window.desk").new(session, view, options, shaders)
-  end
+---@param seconds number
+function Loop:run(seconds)
+  local session, view, options = self.session, self.view, self.options
+  self.left = seconds
   if session.options.live then
     self:run_in_real_time()
   else
@@ -145,20 +147,55 @@ function Loop:run()
   end
 end
 
+function Loop:__close()
+  local _ <close> = self.view
+end
+
+local loop = {}
+
+---With a view, if the options call for one.
+---@param session nadir.internal.Session
+---@param options nadir.internal.Options
+---@return nadir.internal.Loop? which is to be closed
+---@return string? failure
+function loop.open(session, options)
+  local fields =
+    { session = session, options = options, draw = native.new_draw(), owed = 0, dt = 0, real = 0 }
+  local self, shaders = setmetatable(fields, Loop), options.shaders or host.shader_folder
+  if options.screenshot or options.frames or not options.headless then
+    local title, width, height =
+      not options.headless and session.title or nil, table.unpack(options.size)
+    local view, failure = native.open_view(width, height, title, shaders, options.ui_scale)
+    if not view then
+      local advice = title and options.command ~= "test" and tostring(failure):find "OpenGL"
+      return nil, failure .. (advice and "; --headless runs without one" or "")
+    end
+    self.view, self.desk =
+      view, title and require("nadir.window.desk").new(session, view, options, shaders)
+  end
+  self.began = host.clock()
+  return self
+end
+
 ---Runs a session to its end, and closes it.
 ---@param session nadir.internal.Session
 ---@param options nadir.internal.Options
 ---@param seconds number
 ---@return integer status
-return function(session, options, seconds)
+function loop.run(session, options, seconds)
   host.catch_interrupt()
-  local fields = { session = session, options = options, draw = native.new_draw(), left = seconds }
-  local ok, failure = pcall(Loop.run, setmetatable(fields, Loop))
+  local opened <close>, failure = loop.open(session, options)
+  local ok = opened ~= nil
+  if opened then
+    ok, failure = pcall(Loop.run, opened, seconds)
+  end
   session:close()
   if not ok then
     output.say("%s", failure)
   end
-  return (not ok or session.run_error or session.lost) and STATUS.FAILED
+  return (not ok or session.run_error or session.frame_error or session.lost) and STATUS.FAILED
     or host.is_interrupted() and STATUS.INTERRUPTED
     or STATUS.OK
 end
+
+return loop

@@ -36,7 +36,8 @@ end
 
 ---@return boolean
 function Scrubber:is_rewound()
-  return self:history().now < self:history().last
+  local history = self.desk.session.play.history
+  return history ~= nil and history.now < history.last
 end
 
 function Scrubber:drop_ghost()
@@ -62,6 +63,7 @@ function Scrubber:scrub(direction, seconds)
   local tick, start = math.floor(self.target + 0.5), host.clock()
   tick = self.is_coarse and tick < history.reached and history:keyframe_for(tick).at or tick
   if tick ~= history.now then
+    session:give_another_chance()
     session.run_error = session.attempt(history.seek, history, tick)
     self.is_coarse = self.is_coarse or host.clock() - start > SLOW_SEEK
   end

@@ -7,6 +7,7 @@
 ---@field shader_folder string
 ---@field is_file fun(path: string): boolean
 ---@field is_folder fun(path: string, not_by_link: boolean?): boolean
+---@field is_taken fun(path: string): boolean by anything, even a link that leads nowhere
 ---@field real_path fun(path: string): string?
 ---@field stamp fun(path: string): string? differs after any change; nil if too fresh to be sure
 ---@field make_folder fun(path: string): true?, string?
@@ -18,6 +19,7 @@
 ---@field catch_interrupt fun() the first Ctrl-C then only sets a flag
 ---@field is_interrupted fun(): boolean
 ---@field guard fun(fn: function, ...: any): ... calls `fn` under the time limit
+---@field limit fun(seconds: number, fn: function, ...: any): ... the same for a scenario
 ---@field set_time_limit fun(seconds: number)
 ---@field count_processors fun(): integer
 ---@field start_child fun(): integer, integer its id, or 0 in the child; and that side's end of a pipe

@@ -12,6 +12,11 @@
 ---@field snapshot_size fun(snapshot: nadir.Snapshot): integer
 ---@field free_snapshot fun(snapshot: nadir.Snapshot)
 ---@field noise fun(seed: number, directions: nadir.Vec3[]): fun(x: number, z: number): number
+---@field import fun(path: string, text: string, read: function): nadir.internal.Node[]?, string?
+---@field weld function these three are in bindings/api/import.c
+---@field import_heights function
+---@field on_tick fun(listener: fun(world: nadir.World)?) is called after every tick of any world
+---@field rebuilding fun(world: nadir.World?) see bindings/api/rebuilding.h
 ---@field new_draw fun(): nadir.Draw
 ---@field clear_draw fun(draw: nadir.Draw)
 ---@field see_through fun(draw: nadir.Draw, on: boolean?) for the lines that follow

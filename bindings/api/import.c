@@ -1,0 +1,165 @@
+// Turning files into nodes and shapes, for scripts/nadir/import.lua. A failure gives nil and why.
+#include "arguments.h"
+#include "nadir/assets.h"
+#include "shape.h"
+#include "types.h"
+#include "vec3.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int give_failure(lua_State *L, const nd_error *error) {
+    lua_pushnil(L);
+    lua_pushstring(L, error->message);
+    return 2;
+}
+
+static nd_file_bytes check_bytes(lua_State *L, int index) {
+    nd_file_bytes bytes;
+    bytes.start = luaL_checklstring(L, index, &bytes.size);
+    return bytes;
+}
+
+static int call_reader(lua_State *L) {
+    lua_pushstring(L, lua_touserdata(L, 2));
+    lua_replace(L, 2);
+    lua_call(L, 1, 1);
+    return 1;
+}
+
+// assimp is on the C stack here, so no error may be thrown past it. The reader keeps the text.
+static nd_file_bytes read_file(void *context, const char *path) {
+    lua_State *L = context;
+    nd_file_bytes bytes = {0};
+    lua_pushcfunction(L, call_reader);
+    lua_pushvalue(L, 3);
+    lua_pushlightuserdata(L, (void *)path);
+    if (lua_pcall(L, 2, 1, 0) == LUA_OK && lua_type(L, -1) == LUA_TSTRING) {
+        bytes.start = lua_tolstring(L, -1, &bytes.size);
+    }
+    lua_pop(L, 1);
+    return bytes;
+}
+
+static void set_vector(lua_State *L, const char *name, nd_point value) {
+    script_push_vec3(L, value);
+    lua_setfield(L, -2, name);
+}
+
+static int list_nodes(lua_State *L) {
+    const nd_asset *asset = lua_touserdata(L, 1);
+    lua_newtable(L);
+    for (uint32_t i = 0; i < asset->count; i++) {
+        const nd_asset_node *node = &asset->nodes[i];
+        lua_newtable(L);
+        lua_pushstring(L, node->name[0] ? node->name : NULL);
+        lua_setfield(L, -2, "name");
+        set_vector(L, "position", node->position);
+        set_vector(L, "up", script_widen(node->up));
+        set_vector(L, "back", script_widen(node->back));
+        if (node->has_color) {
+            set_vector(L, "color",
+                       (nd_point){node->color.red, node->color.green, node->color.blue});
+        }
+        if (node->corners) {
+            lua_pushlstring(L, (const char *)node->corners,
+                            3 * sizeof(nd_vec3) * node->triangle_count);
+            lua_setfield(L, -2, "corners");
+        }
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+// import(path, text, read) gives a list of nodes.
+static int import_nodes(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    nd_asset asset;
+    nd_error error;
+    luaL_checktype(L, 3, LUA_TFUNCTION);
+    if (!nd_import_asset(path, check_bytes(L, 2), read_file, L, &asset, &error)) {
+        return give_failure(L, &error);
+    }
+    lua_pushcfunction(L, list_nodes);
+    lua_pushlightuserdata(L, &asset);
+    bool ok = lua_pcall(L, 1, 1, 0) == LUA_OK;
+    nd_asset_free(&asset);
+    return ok ? 1 : lua_error(L);
+}
+
+// Writes up to `room` corners of the nodes at index 1, and returns how many they have.
+static size_t gather(lua_State *L, nd_point origin, nd_point scale, nd_vec3 *corners, size_t room) {
+    size_t count = 0;
+    int top = lua_gettop(L);
+    for (lua_Integer i = 1; lua_rawgeti(L, 1, i) == LUA_TTABLE; i++, lua_settop(L, top)) {
+        lua_getfield(L, -1, "position");
+        lua_getfield(L, -2, "corners");
+        nd_point offset = script_add(script_check_vec3(L, -2, "position"), origin, -1);
+        nd_file_bytes bytes = check_bytes(L, -1);
+        for (size_t k = 0; k < bytes.size / sizeof(nd_vec3); k++, count++) {
+            nd_vec3 v;
+            memcpy(&v, bytes.start + k * sizeof v, sizeof v);
+            if (count < room) {
+                corners[count] =
+                    script_narrow((nd_point){scale.x * (offset.x + v.x), scale.y * (offset.y + v.y),
+                                             scale.z * (offset.z + v.z)});
+            }
+        }
+    }
+    lua_settop(L, top);
+    return count;
+}
+
+// weld(nodes, origin, scale, convex) gives a shape, and how many triangles had no area.
+static int weld(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    nd_point origin = script_check_vec3(L, 2, "origin"), scale = script_check_vec3(L, 3, "scale");
+    bool convex = lua_toboolean(L, 4), mirrored = scale.x * scale.y * scale.z < 0;
+    uint32_t count = (uint32_t)gather(L, origin, scale, NULL, 0);
+    nd_vec3 *corners = lua_newuserdatauv(L, count * sizeof *corners, 0);
+    uint32_t *indices = lua_newuserdatauv(L, count * sizeof *indices, 0);
+    gather(L, origin, scale, corners, count);
+    for (uint32_t i = 0; i < count; i++) {
+        indices[i] = mirrored ? i - i % 3 + 2 - i % 3 : i;
+    }
+    script_report_memory(L, (size_t)count / 3 * TRIANGLE_BYTES);
+    script_new_shape(L);
+    nd_error error;
+    nd_shape *shape = convex ? nd_hull_create(corners, count, &error)
+                             : nd_mesh_create(corners, count, indices, count / 3, &error);
+    if (!shape) {
+        return give_failure(L, &error);
+    }
+    script_adopt_shape(L, shape, &error);
+    lua_pushinteger(L, convex ? 0 : count / 3 - nd_shape_triangles(shape, NULL, 0));
+    return 2;
+}
+
+// import_heights(text, cell, low, high) gives a heightfield.
+static int import_heights(lua_State *L) {
+    float cell = script_check_float(L, 2, "cell");
+    double low = script_check_float(L, 3, "low"), high = script_check_float(L, 4, "high");
+    nd_file_bytes file = check_bytes(L, 1);
+    script_new_shape(L);
+    nd_image image;
+    nd_error error = {ND_ERROR_MEMORY, "out of memory"};
+    if (!nd_import_image(file, &image, &error)) {
+        return give_failure(L, &error);
+    }
+    size_t count = (size_t)image.columns * image.rows;
+    float *heights = malloc(count * sizeof *heights);
+    for (size_t i = 0; heights && i < count; i++) {
+        heights[i] = (float)(low + (high - low) * image.samples[i] / UINT16_MAX);
+    }
+    nd_shape *shape =
+        heights ? nd_heightfield_create(image.columns, image.rows, cell, heights, &error) : NULL;
+    free(heights);
+    free(image.samples);
+    return shape ? script_adopt_shape(L, shape, &error) : give_failure(L, &error);
+}
+
+void script_open_import(lua_State *L) {
+    script_set_functions(L, (luaL_Reg[]){{"import", import_nodes}, {"weld", weld}, {0}});
+    script_set_helper(L, "import_heights", "load_heightfield", import_heights);
+}

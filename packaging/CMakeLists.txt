@@ -1,0 +1,36 @@
+# What `cmake --install` and `cpack` deliver. Nothing in it depends on the prefix.
+
+install(TARGETS nadir libnadir)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/include/nadir TYPE INCLUDE
+    REGEX "/(assets|view)\\.h$" EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts ${PROJECT_SOURCE_DIR}/shaders
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/nadir)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+
+file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+include(CMakePackageConfigHelpers)
+configure_file(nadir-config.cmake.in nadir-config.cmake @ONLY)
+configure_file(nadir.pc.in nadir.pc @ONLY)
+write_basic_package_version_file(nadir-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nadir-config.cmake
+    ${CMAKE_CURRENT_BINARY_DIR}/nadir-config-version.cmake
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/nadir)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nadir.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The Nadir project")
+set(CPACK_PACKAGE_FILE_NAME nadir-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "Vehicles, cameras, levels and tests are Lua, and take effect as they are saved.")
+# It finds the libraries that are linked. These are loaded later, or are for C programs.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libassimp${NADIR_ASSIMP_MAJOR})
+if(NADIR_VIEW)
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", fonts-dejavu-core, libgl1, libgl1-mesa-dri")
+endif()
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libqhull-dev)
+include(CPack)

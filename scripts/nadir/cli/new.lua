@@ -1,0 +1,45 @@
+-- nadir new: copies the template project into a folder, and overwrites nothing.
+
+local STATUS = require "nadir.cli.status"
+local files = require "nadir.files"
+local host = require "nadir.host"
+local json = require "nadir.json"
+local output = require "nadir.output"
+local terminal = require "nadir.testing.terminal"
+
+local TEMPLATE = {
+  "README.md",
+  "cameras/follow_ship.lua",
+  "levels/main.lua",
+  "scenarios/ship.lua",
+  "vehicles/ship.lua",
+}
+
+---@param options nadir.internal.Options
+---@return integer status
+return function(options)
+  local folder, texts = options.paths[1]:gsub("/*$", "/", 1), {}
+  for _, name in ipairs(TEMPLATE) do
+    texts[name] = assert(files.read(host.script_folder .. "/template/" .. name))
+  end
+  texts[".luarc.json"] = json {
+    ["runtime.version"] = "Lua 5.4",
+    ["workspace.library"] = { host.script_folder },
+    ["workspace.checkThirdParty"] = false,
+  } .. "\n"
+  texts[".vscode/extensions.json"] = json { recommendations = { "sumneko.lua" } } .. "\n"
+
+  for name, text in pairs(texts) do
+    local path = folder .. name
+    local is_taken = host.is_taken(path)
+    local failure = not is_taken
+      and (files.make_folders(files.folder_of(path)) or files.write(path, text))
+    if failure then
+      output.say("%s", failure)
+      return STATUS.FAILED
+    end
+    print((is_taken and "kept the existing " or "wrote ") .. path)
+  end
+  print(("\nNext:\n  cd %s\n  nadir run main\n  nadir test"):format(terminal.quote(folder)))
+  return STATUS.OK
+end

@@ -1,0 +1,56 @@
+-- Keeps a name or a message plain text within XML, HTML and CSV.
+
+local escape = {}
+
+local REPLACEMENT = "\u{fffd}"
+local ENTITIES =
+  { ["<"] = "&lt;", [">"] = "&gt;", ["&"] = "&amp;", ['"'] = "&quot;", ["'"] = "&#39;" }
+
+---@param text string
+---@return string text without bytes that are not UTF-8, or characters that XML forbids
+local function printable(text)
+  local pieces, start = {}, 1
+  repeat
+    local _, bad = utf8.len(text, start)
+    pieces[#pieces + 1] = text:sub(start, bad and bad - 1)
+    start = bad and bad + 1
+  until not start
+  return (
+    table
+      .concat(pieces, REPLACEMENT)
+      :gsub("[\0-\8\11\12\14-\31]", REPLACEMENT)
+      :gsub("\239\191[\190\191]", REPLACEMENT)
+  )
+end
+
+---For an element or a quoted attribute.
+---@param text string
+---@return string
+function escape.markup(text)
+  return (
+    printable(text):gsub("[<>&\"']", ENTITIES):gsub("[\t\r\n]", function(space)
+      return ("&#%d;"):format(space:byte())
+    end)
+  )
+end
+
+---A string that a spreadsheet would take for a formula gets an apostrophe. A row stays one line.
+---@param values any[] false leaves a cell empty
+---@return string row
+function escape.csv(values)
+  local cells = {}
+  for i, value in ipairs(values) do
+    if type(value) == "string" then
+      value = printable(value):gsub("%s*[\r\n]%s*", " "):gsub("^%s*[=+@-]", "'%0")
+      value = value:find '[",;]' and '"' .. value:gsub('"', '""') .. '"' or value
+    elseif math.type(value) == "float" then
+      value = tonumber(("%.15g"):format(value)) == value and ("%.15g"):format(value)
+        or value ~= value and "nan"
+        or ("%.17g"):format(value)
+    end
+    cells[i] = value and tostring(value) or ""
+  end
+  return table.concat(cells, ",") .. "\n"
+end
+
+return escape

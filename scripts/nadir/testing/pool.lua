@@ -1,0 +1,97 @@
+-- Runs tasks in processes of their own, a few at a time, and passes on what they send.
+
+local host = require "nadir.host"
+local literal = require "nadir.literal"
+
+---@class nadir.internal.Task
+---@field work fun(send: fun(message: table)) runs in the child. A message is of plain values
+---@field hear fun(message: table) this and the rest are in the parent
+---@field finish fun(fate: string?) is told what became of a child that did not end well
+---@field deadline number? by the clock, after which it is killed
+
+local pool = {}
+
+local POLL = 100 -- ms
+-- A script that is stuck within one call of C cannot be stopped from inside. It is killed this many
+-- seconds after its time is up.
+local GRACE = 2
+
+---@param seconds number 0 for none
+---@return number? deadline
+function pool.deadline(seconds)
+  return seconds > 0 and host.clock() + seconds + GRACE or nil
+end
+
+---@param task nadir.internal.Task
+---@return table child
+local function start(task)
+  local id, pipe = host.start_child()
+  if id == 0 then
+    local ok, failure = pcall(task.work, function(message)
+      host.send(pipe, literal(message) .. "\n")
+    end)
+    if not ok then
+      io.stderr:write(tostring(failure), "\n")
+    end
+    host.send(pipe, ok and "\n" or "")
+    os.exit(ok, true)
+  end
+  return { task = task, id = id, pipe = pipe, pieces = {} }
+end
+
+---@param child table
+---@param text string
+local function receive(child, text)
+  for piece, ending in text:gmatch "([^\n]*)(\n?)" do
+    table.insert(child.pieces, piece)
+    if ending ~= "" then
+      local line = table.concat(child.pieces)
+      child.pieces, child.complete = {}, line == ""
+      if line ~= "" then
+        child.task.hear(assert(load("return " .. line, "=message", "t", {}))())
+      end
+    end
+  end
+end
+
+---Returns once there is no task left, or at Ctrl-C.
+---@param jobs integer
+---@param next_task fun(): nadir.internal.Task?
+---@param each fun()? is called whenever something may have happened
+function pool.run(jobs, next_task, each)
+  local children = {}
+  while not host.is_interrupted() do
+    local task = #children < jobs and next_task()
+    if task then
+      children[#children + 1] = start(task)
+    elseif not children[1] then
+      return
+    else
+      local pipes = {}
+      for i, child in ipairs(children) do
+        pipes[i] = child.pipe
+      end
+      local texts = host.receive(pipes, POLL)
+      for i = #children, 1, -1 do
+        local child, text = children[i], texts[children[i].pipe]
+        receive(child, text or "")
+        local is_late = not text and host.clock() > (child.task.deadline or math.huge)
+        if text == "" or is_late then
+          local fate, clean = host.end_child(child.id, child.pipe, is_late)
+          table.remove(children, i)
+          child.task.finish(
+            is_late and "ran past its time limit, and was killed"
+              or not (clean and child.complete) and fate
+              or nil
+          )
+        end
+      end
+      local _ = each and each()
+    end
+  end
+  for _, child in ipairs(children) do
+    host.end_child(child.id, child.pipe, true)
+  end
+end
+
+return pool

@@ -1,0 +1,30 @@
+-- Run these with `nadir test`. Add `--plots report` for a page of what they trace.
+
+local t = require "nadir.test"
+
+t.scenario("the ship hovers at its height", { rates = { 30, 60, 120 } }, function()
+  local play = t.load "main"
+  play:run(2)
+  t.near(play.state.player.hover.gap, 0.8, 0.02, "gap")
+end)
+
+local SWEEP = { thrust = { min = 10, max = 40, count = 4 }, grip = { 1, 4, 8 } }
+
+t.scenario("the ship reaches the gate", { sweep = SWEEP, best = "lowest" }, function()
+  local play = t.load "main"
+  local ship, state = play.state.player, play.state
+  t.trace("speed", function()
+    return ship.velocity:length()
+  end)
+  t.always(function()
+    return ship.up.y > 0.8
+  end, "upright")
+
+  play.input:set("throttle", 1)
+  play:run(8, function()
+    local toward = (state.gate.position - ship.position):normalized()
+    play.input:set("steer", 3 * toward:dot(ship.right))
+  end)
+  t.ok(state.finish, "through the gate")
+  return state.finish -- The score, for `nadir sweep`.
+end)

@@ -1,0 +1,85 @@
+-- The LuaLS definitions and the real bindings list the same names.
+
+local files = require "nadir.files"
+local host = require "nadir.host"
+local nadir = require "nadir"
+local native = require "nadir.native"
+local t = require "nadir.test"
+
+-- Each class's fields and methods, with those that it inherits.
+local function read_definitions()
+  local classes, parents, folder = {}, {}, host.script_folder .. "/types/"
+  for _, name in ipairs(host.list_folder(folder)) do
+    local class, variables = nil, {}
+    for line in (files.read(folder .. name) or ""):gmatch "[^\n]+" do
+      local declared, parent =
+        line:gsub("%(exact%) ", ""):match "^%-%-%-@class ([%w_.]+):? ?([%w_.]*)"
+      if declared then
+        class, parents[declared] = classes[declared] or {}, parent
+        classes[declared] = class
+      end
+      variables[line:match "^local ([%w_]+) = {}" or ""] = class
+      local owner, method = line:match "^function ([%w_]+)[.:]([%w_]+)"
+      local field = line:match "^%-%-%-@field ([%w_]+)"
+      if owner or field then
+        (owner and variables[owner] or class)[method or field] = true
+      end
+    end
+  end
+  for name, class in pairs(classes) do
+    for member in pairs(classes[parents[name]] or {}) do
+      class[member] = true
+    end
+  end
+  return classes
+end
+
+local function names_of(value)
+  local names, metatable = {}, debug.getmetatable(value)
+  for name in pairs(type(value) == "userdata" and metatable.members or value) do
+    names[name] = not name:find "^__" or nil
+  end
+  return names
+end
+
+t.scenario("each type has the members that its definition lists, and no others", function(world)
+  local ball, play = nadir.sphere(1), t.load { build = type }
+  local body, character = world:body { shape = ball }, world:character {}
+  local hover = body:hover { thrusters = { { at = { 0, 0, 0 } } } }
+  local real = {
+    nadir = names_of(nadir),
+    ["nadir.test"] = names_of(t),
+    ["nadir.QuatLibrary"] = names_of(nadir.quat),
+    ["nadir.Vec3"] = names_of(nadir.vec3(0, 0, 0)),
+    ["nadir.Quat"] = names_of(nadir.quat.identity),
+    ["nadir.Shape"] = names_of(ball),
+    ["nadir.World"] = names_of(world),
+    ["nadir.Body"] = names_of(body),
+    ["nadir.Character"] = names_of(character),
+    ["nadir.Joint"] = names_of(world:joint { type = "ball", a = body }),
+    ["nadir.Field"] = names_of(world:field { kind = "uniform", volume = ball }),
+    ["nadir.Planet"] = names_of(world:planet()),
+    ["nadir.Thruster"] = names_of(hover.thrusters[1]),
+    ["nadir.Hover"] = names_of(hover),
+    ["nadir.Pid"] = names_of(nadir.pid {}),
+    ["nadir.Draw"] = names_of(native.new_draw()),
+    ["nadir.Metrics"] = names_of(nadir.metrics()),
+    ["nadir.Input"] = names_of(getmetatable(play.input)),
+    ["nadir.Play"] = names_of(getmetatable(play)),
+  }
+  for _, name in ipairs { "world", "state", "input", "camera" } do
+    real["nadir.Play"][name] = play[name] ~= nil
+  end
+  local definitions, faults = read_definitions(), {}
+  for class, names in pairs(real) do
+    for name in pairs(names) do
+      faults[#faults + 1] = not definitions[class][name]
+          and class .. "." .. name .. " has no definition"
+        or nil
+    end
+    for name in pairs(definitions[class]) do
+      faults[#faults + 1] = not names[name] and class .. "." .. name .. " does not exist" or nil
+    end
+  end
+  t.equal(table.concat(faults, "\n"), "")
+end)

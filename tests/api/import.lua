@@ -1,0 +1,196 @@
+-- Meshes, hulls and scenes from files, whole and damaged.
+
+local mesh_files = require "mesh_files"
+local nadir = require "nadir"
+local support = require "support"
+local t = require "nadir.test"
+
+local OBJ, STL, BINARY_STL = mesh_files.obj(2), mesh_files.stl(2), mesh_files.stl(2, true)
+local GLTF, BUFFER = mesh_files.gltf(2, nil, "caf%C3%A9%20cube.bin")
+local GLB = mesh_files.glb(mesh_files.gltf(2))
+local MARK = "\239\187\191"
+
+local function write(folder, name, text, buffer)
+  folder.write("café cube.bin", buffer or BUFFER)
+  return folder.write(name, text)
+end
+
+-- Each side faces outward, and is where it should be.
+local function check_box(shape, low, high)
+  local world, middle = nadir.world(), (nadir.vec3(low) + high) / 2
+  world:body { type = "static", shape = shape }
+  t.near(shape.min, low, 1e-5)
+  t.near(shape.max, high, 1e-5)
+  for _, way in ipairs {
+    { 1, 0, 0 },
+    { -1, 0, 0 },
+    { 0, 1, 0 },
+    { 0, -1, 0 },
+    { 0, 0, 1 },
+    { 0, 0, -1 },
+  } do
+    for _, aside in ipairs { { 0.1, 0.2, 0.3 }, { -0.1, -0.2, -0.3 } } do
+      local hit = world:raycast(middle + aside + nadir.vec3(way) * 50, -nadir.vec3(way), 100)
+      t.near(hit and hit.normal, way, 1e-5)
+      t.less(0.4, (hit.point - middle):dot(way))
+    end
+  end
+end
+
+t.cases("a cube loads as a mesh and as a hull", {
+  obj = { "cube.obj", OBJ },
+  stl = { "cube.stl", STL },
+  ["binary stl"] = { "cube.stl", BINARY_STL },
+  gltf = { "cube.gltf", GLTF },
+  glb = { "cube.glb", GLB },
+  ["obj from Windows"] = { "mon café.OBJ", MARK .. OBJ:gsub("^.-o Cube\n", ""):gsub("\n", "\r\n") },
+  ["stl from Windows"] = { "mon café.STL", MARK .. STL:upper():gsub("\n", "\r\n") },
+  ["gltf from Windows"] = { "mon café.GLTF", MARK .. GLTF:gsub("\n", "\r\n") },
+  ["gltf with a plain name for its buffer"] = {
+    "cube.gltf",
+    (mesh_files.gltf(2, nil, "café cube.bin")),
+  },
+  ["glb in upper case"] = { "CUBE.GLB", GLB },
+  ["obj indented, with comments and colours"] = {
+    "a.obj",
+    (OBJ:gsub("\nv ([^\n]*)", "\n \tv\t%1 0.5 0.5 0.5 # red")),
+  },
+  ["obj with relative indices"] = {
+    "a.obj",
+    (OBJ:gsub("(%d)/1/1", function(index)
+      return index - 9
+    end)),
+  },
+  ["obj with continued lines and no last newline"] = {
+    "a.obj",
+    (OBJ:gsub("/1 ", "/1 \\\n"):sub(1, -2)),
+  },
+}, function(_, case)
+  local folder <close> = support.folder()
+  local path = write(folder, case[1], case[2])
+  check_box(nadir.load_mesh(path), { -1, -1, -1 }, { 1, 1, 1 })
+  t.near(nadir.load_hull(path).volume, 8, 1e-4)
+end)
+
+local function poke(text, at, bytes)
+  return text:sub(1, at) .. bytes .. text:sub(at + #bytes + 1)
+end
+local NAN = ("<f"):pack(0 / 0)
+
+t.cases("a bad file is named, with the cause", {
+  ["obj, NaN"] = { "a.obj", OBJ:gsub("v 1.000000", "v nan", 1), "line 6: a vertex has 'nan'" },
+  ["obj, NaN from Windows"] = {
+    "a.obj",
+    OBJ:gsub("%-1.000000\n", "1.#QNAN\n", 1),
+    "not a finite number",
+  },
+  ["obj, commas"] = {
+    "a.obj",
+    OBJ:gsub("(%d)%.(%d)", "%1,%2"),
+    "line 5: '-1,000000' has a decimal comma",
+  },
+  ["obj, index"] = {
+    "a.obj",
+    OBJ:gsub("f 2/", "f 9/"),
+    "line 17: a face has the bad vertex index 9",
+  },
+  ["obj, index 0"] = { "a.obj", OBJ:gsub("f 2/", "f 0/"), "bad vertex index '0/1/1'" },
+  ["obj, cut in a vertex"] = { "a.obj", OBJ:sub(1, 100), "cut off" },
+  ["obj, cut in a face"] = { "a.obj", OBJ:sub(1, -6), "cut off" },
+  ["obj, UTF-16"] = { "a.obj", "\255\254" .. OBJ:gsub(".", "%0\0"), "UTF-16" },
+  ["stl, NaN"] = { "a.stl", STL:gsub("vertex 1.0+e%+00", "vertex NaN", 1), "not a finite number" },
+  ["stl, commas"] = { "a.stl", STL:gsub("%.", ","), "decimal comma" },
+  ["stl, cut"] = { "a.stl", STL:match "^.*endfacet\n", "cut off" },
+  ["binary stl, NaN"] = { "a.stl", poke(BINARY_STL, 100, NAN), "NaN" },
+  ["binary stl, cut"] = { "a.stl", BINARY_STL:sub(1, -51), "cut off" },
+  ["gltf, NaN"] = { "a.gltf", GLTF, "NaN", buffer = poke(BUFFER, 8, NAN) },
+  ["gltf, index"] = { "a.gltf", GLTF, "bad vertex index", buffer = poke(BUFFER, 440, "\99\0") },
+  ["gltf, cut"] = { "a.gltf", GLTF:sub(1, 600), "cut off" },
+  ["gltf, cut buffer"] = { "a.gltf", GLTF, "cut off", buffer = BUFFER:sub(1, 300) },
+  ["gltf, no buffer"] = { "a.gltf", mesh_files.gltf(2, nil, "gone.bin"), "cannot read 'gone.bin'" },
+  ["glb, cut"] = { "a.glb", GLB:sub(1, -20), "cut off" },
+  empty = { "a.obj", "", "the file is empty" },
+  ["another format"] = { "a.fbx", OBJ, "must end with .gltf" },
+}, function(_, case)
+  local folder <close> = support.folder()
+  local path = write(folder, case[1], case[2], case.buffer)
+  local message = t.raises(function()
+    nadir.load_mesh(path)
+  end, "^[^:]*import.lua:%d+: load_mesh: ")
+  t.ok(message:find(path, 1, true) and message:find(case[3], 1, true), message)
+end)
+
+t.scenario("a cube of 100 units under a root of 0.01 is a metre, and scale may mirror", function()
+  local folder <close> = support.folder()
+  local nodes = {
+    { children = { 1 }, scale = { 0.01, 0.01, 0.01 } },
+    { mesh = 0, name = "Box", translation = { 300, 0, 0 }, scale = { 1, 1, -1 } },
+  }
+  local path = folder.write("a.glb", mesh_files.glb(mesh_files.gltf(100, nodes)))
+  check_box(nadir.load_mesh(path), { 2.5, -0.5, -0.5 }, { 3.5, 0.5, 0.5 })
+  check_box(nadir.load_mesh(path, { scale = { -2, 1, 3 } }), { -7, -0.5, -1.5 }, { -5, 0.5, 1.5 })
+  check_box(nadir.load_hull(path, { node = "Box", scale = 2 }), { -1, -1, -1 }, { 1, 1, 1 })
+  for message, options in pairs {
+    ["with no 0"] = { scale = 0 },
+    ["did you mean 'Box'"] = { node = "box" },
+  } do
+    support.refuses(message, function()
+      nadir.load_mesh(path, options)
+    end)
+  end
+  support.refuses("absent.obj: there is no such file", function()
+    nadir.load_mesh "absent.obj"
+  end)
+end)
+
+t.scenario("a concave polygon is filled, and no more", function(world)
+  local folder <close> = support.folder()
+  local corner = "v 2 0 1\nv 2 0 0\nv 0 0 0\nv 0 0 2\nv 1 0 2\nv 1 0 1\nf 1 2 3 4 5 6\n"
+  world:body { type = "static", shape = nadir.load_mesh(folder.write("l.obj", corner)) }
+  for _, case in ipairs {
+    { 0.5, 1.7, true },
+    { 1.7, 0.5, true },
+    { 0.3, 0.4, true },
+    { 1.3, 1.3, false },
+  } do
+    t.equal(world:raycast({ case[1], 1, case[2] }, { 0, -1, 0 }, 2) ~= nil, case[3])
+  end
+end)
+
+t.scenario("a scene gives named bodies and spawn points, and a reload follows its file", function()
+  local folder <close> = support.folder()
+  local function write_scene(height)
+    local quarter = { 0, math.sqrt(0.5), 0, math.sqrt(0.5) }
+    folder.write(
+      "map.glb",
+      mesh_files.glb(mesh_files.gltf(2, {
+        { name = "Floor", mesh = 0, scale = { 10, 1, 10 }, translation = { 0, height, 0 } },
+        { mesh = 0, rotation = quarter, translation = { 30, 0, 0 }, children = { 2 } },
+        { name = "Start", translation = { 0, 5, 30 } },
+        { name = "Camera", camera = 0 },
+        { translation = { 1, 1, 1 } },
+      }, nil, { 0, 1, 3, 4 }))
+    )
+  end
+  write_scene(-1)
+  local play = t.load(folder.write(
+    "level.lua",
+    [[local nadir = require "nadir"
+    return { build = function(world, state)
+      state.scene = nadir.load_scene(world, "map.glb", { body = { friction = 0.9 } })
+      state.ball = world:body { shape = nadir.sphere(0.5), visual = nadir.load_mesh("map.glb", { node = "Floor" }), position = { 0, 2, 0 } }
+    end }]]
+  ))
+  local scene = play.state.scene
+  t.equal({ #scene.bodies, #scene.spawns, scene.bodies.Floor.friction }, { 2, 1, 0.9 })
+  t.near(scene.bodies.Floor.color, { 1, 0.5, 0 }, 1e-3)
+  t.near(scene.spawns.Start.position, { 60, 5, 0 }, 1e-4)
+  t.near(scene.spawns.Start.rotation * { 0, 0, -1 }, { -1, 0, 0 }, 1e-5)
+  play:run(2)
+  t.near(play.state.ball.position.y, 0.5, 0.01)
+  write_scene(-3)
+  play:reload()
+  play:run(2)
+  t.near(play.state.ball.position.y, -1.5, 0.01)
+  t.equal(play.world:find "Floor", scene.bodies.Floor)
+end)

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# nadir new.
+# shellcheck source=tests/cli/support.sh
+source "$(dirname "$0")/support.sh"
+
+test_a_new_project_passes_plays_and_sweeps() {
+    nadir 0 new 'deep/my gâme'
+    cd 'deep/my gâme' || fail "no folder"
+    nadir 0 test
+    last_line '/^4 passed, 0 failed$/' || fail "wrong count"
+    nadir 0 run main --headless --seconds 1
+    nadir 0 sweep scenarios/ship.lua
+    holds out 'lowest score is with .*--set thrust=40'
+    python3 -c 'import json, os
+assert os.path.isfile(json.load(open(".luarc.json"))["workspace.library"][0] + "/types/nadir.lua")' ||
+        fail "the editor will not find the definitions"
+}
+
+test_it_overwrites_nothing() {
+    mkdir -p game/levels && echo mine >game/levels/main.lua && ln -s nowhere game/README.md && echo mine >file
+    nadir 0 new game
+    holds out 'kept the existing game/levels/main.lua'
+    holds game/levels/main.lua '^mine$'
+    [ -L game/README.md ] && [ ! -e game/nowhere ] && [ -f game/vehicles/ship.lua ] || fail "wrong files"
+    nadir 1 new file
+    holds err 'cannot make the folder file'
+    nadir 2 new
+}
+
+run_tests
