@@ -67,8 +67,15 @@ t.scenario("each type has the members that its definition lists, and no others",
     ["nadir.Input"] = names_of(getmetatable(play.input)),
     ["nadir.Play"] = names_of(getmetatable(play)),
   }
-  for _, name in ipairs { "world", "state", "input", "camera" } do
-    real["nadir.Play"][name] = play[name] ~= nil
+  -- These are not in a table of members.
+  for class, fields in pairs {
+    ["nadir.Play"] = { play, "world", "state", "input", "camera" },
+    ["nadir.Vec3"] = { body.position, "x", "y", "z" },
+    ["nadir.Character"] = { world:spawn "characters.player", "player", "settings" },
+  } do
+    for i = 2, #fields do
+      real[class][fields[i]] = fields[1][fields[i]] ~= nil or nil
+    end
   end
   local definitions, faults = read_definitions(), {}
   for class, names in pairs(real) do

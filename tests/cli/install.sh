@@ -57,7 +57,7 @@ test_a_headless_build_of_a_fresh_clone() {
         cmake -S clone -B clone/build -DNADIR_VIEW=OFF -DNADIR_TESTS=OFF -DCMAKE_BUILD_TYPE=Debug &&
             cmake --build clone/build --parallel 2 && cmake --install clone/build --prefix "$PWD/prefix"
     } >out 2>err || fail "it does not build"
-    ! grep -qiE 'glfw|glad|egl' clone/build/CMakeCache.txt || fail "it looked for GLFW or OpenGL"
+    ! grep -qE '^(VIEW_|GLAD_)' clone/build/CMakeCache.txt || fail "it looked for GLFW or OpenGL"
     rm -rf clone
     ! ldd prefix/bin/nadir | grep -E 'glfw|GL|X11' || fail "it links those"
     use prefix

@@ -69,7 +69,8 @@ function results.read(path)
         0
       )
     elseif math.type(tonumber(trial)) == "integer" and (score == "" or tonumber(score)) then
-      local message = line:match ',"(.*)"\n$' or line:match ",([^,]*)\n$"
+      local quoted = line:gsub('""', "\0"):match ',"([^"]*)"\n$'
+      local message = quoted and quoted:gsub("\0", '"') or line:match ",([^,]*)\n$"
       rows[#rows + 1] = {
         trial = tonumber(trial),
         score = tonumber(score),
