@@ -36,7 +36,7 @@ static bool load_library(nd_error *error) {
 typedef struct reading {
     const nd_scene_source *source;
     char missing[128]; // The last file that it asked for in vain.
-    bool dropped_faces;
+    const char *loss;  // What it has left out.
 } reading;
 
 typedef struct open_file {
@@ -116,7 +116,11 @@ static void close_file(struct aiFileIO *system, struct aiFile *file) {
 
 // It drops a glTF's faces that have bad indices, and says so only here.
 static void on_log(const char *message, char *context) {
-    ((reading *)context)->dropped_faces |= strstr(message, "out-of-range indices") != NULL;
+    if (strstr(message, "out-of-range indices")) {
+        ((reading *)context)->loss = "a triangle has a bad vertex index, past the last vertex";
+    } else if (strstr(message, "not compatible with the TRIANGLES mode")) {
+        ((reading *)context)->loss = "a mesh has a number of indices that is not a multiple of 3";
+    }
 }
 
 const struct aiScene *nd_read_scene(const nd_scene_source *source, nd_error *error) {
@@ -131,10 +135,9 @@ const struct aiScene *nd_read_scene(const nd_scene_source *source, nd_error *err
     assimp.aiAttachLogStream(&log);
     const struct aiScene *scene = assimp.aiImportFileEx(name, aiProcess_Triangulate, &files);
     assimp.aiDetachLogStream(&log);
-    if (r.dropped_faces) {
+    if (r.loss) {
         nd_release_scene(scene);
-        nd_set_error(error, ND_ERROR_ARGUMENT,
-                     "a triangle has a bad vertex index, past the last vertex");
+        nd_set_error(error, ND_ERROR_ARGUMENT, "%s", r.loss);
         return NULL;
     }
     if (!scene && r.missing[0]) {

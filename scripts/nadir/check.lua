@@ -8,6 +8,7 @@ local check = {}
 ---@param where string what was called
 ---@param format string
 ---@param ... any
+---@return any never
 function check.fail(where, format, ...)
   error(native.location() .. where .. ": " .. format:format(...), 0)
 end

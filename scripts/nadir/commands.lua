@@ -32,7 +32,9 @@ end)
 ---@param old nadir.internal.ModuleSet
 function commands.inherit(set, old)
   for name, command in pairs(old.commands) do
-    set.commands[name] = set.commands[name] or not command.at_load and command or nil
+    if not command.at_load then
+ rawset(set.commands, name, set.commands[name] or command)
+ end
   end
 end
 

@@ -70,7 +70,8 @@ end
 ---@param extension string
 ---@return string path the first of "stem-001.extension" and so on that is not taken
 function files.numbered(stem, extension)
-  local number, path = 0, nil
+  local number = 0
+  local path
   repeat
     number = number + 1
     path = ("%s-%03d%s"):format(stem, number, extension)

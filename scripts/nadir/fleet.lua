@@ -14,7 +14,6 @@ local native = require "nadir.native"
 ---@field instance any
 ---@field own table that holds the instance's own fields
 ---@field class table
-
 ---@field options table as given to `spawn`
 ---@field settings table? as the scripts last gave them
 ---@field declaration userdata? what its body was last made from

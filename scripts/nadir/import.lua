@@ -57,7 +57,7 @@ end
 ---@return string path
 local function read_nodes(where, name)
   local set, path = locate(where, name)
-  local known = imported[path]
+  local known = imported[path] ---@type nadir.internal.Imported?
   for each, text in pairs(known and known.texts or {}) do
     known = set:has(each) and set:read(each) == text and known or nil
   end
@@ -107,7 +107,7 @@ local function weld(known, key, nodes, origin, scale, convex)
   end
   key, known.scales[size] = ("%s %s %s"):format(size, convex, key), true
   known.shapes[key] = known.shapes[key] or { native.weld(nodes, origin, scale, convex) }
-  return table.unpack(known.shapes[key], 1, 2)
+  return known.shapes[key][1], known.shapes[key][2]
 end
 
 ---@param known nadir.internal.Imported

@@ -11,7 +11,7 @@ local native = require "nadir.native"
 ---@class nadir.internal.ModuleSet
 ---@field entry string? the level or scenario file, which never finds itself by a name
 ---@field folders string[] where to look, after the folder of the script that asks
----@field files table<string|false, string|false> the text of each file read, or false if it was missing
+---@field files table<string|false, string|false> each file's text, or false if it was missing
 ---@field values table<string, any> what each file returned, by its real path
 ---@field order string[] those real paths, as each finished loading
 ---@field names table<string, [string, string?]> the path and module name that each was asked for by
@@ -48,6 +48,7 @@ local PROJECT_PARTS =
   { levels = true, scenarios = true, vehicles = true, characters = true, cameras = true }
 
 local EXPORT_DEPTH = 3
+local TABLES = "files values order names late exports exported found originals edits"
 
 ---@return string
 local function caller_folder()
@@ -69,7 +70,7 @@ function modules.new(entry)
   folders[#folders + 1] = ""
   folders[#folders + 1] = host.script_folder .. "/"
   local set = { entry = entry, folders = folders, depth = 0, building = false, globals = _G }
-  for name in ("files values order names late exports exported found originals edits"):gmatch "%a+" do
+  for name in TABLES:gmatch "%a+" do
     set[name] = {}
   end
   set.overrides, set.tunables, set.tunable_names, set.commands = modules.overrides, {}, {}, {}

@@ -239,7 +239,7 @@ define("replay", function(self, seconds)
 end)
 
 define("ghost", function(self)
-  local ghost = require("nadir.live.ghost").new(history_of(self, "ghost"))
+  local ghost = require("nadir.live.ghost").of(history_of(self, "ghost"))
   ghost:grow(math.huge)
   return { old = ghost.old[1] or {}, new = ghost.new[1] or {} }
 end)

@@ -108,7 +108,7 @@ function Draw:plot(name, value, options) end
 ---trail has a gap where it was teleported.
 ---@param subject nadir.Member
 ---@param options nadir.TrailOptions?
----@overload fun(self: nadir.Draw, name: string, position: nadir.Vector, options: nadir.TrailOptions?)
+---@overload fun(self: nadir.Draw, name: string, at: nadir.Vector, options: nadir.TrailOptions?)
 function Draw:trail(subject, options) end
 
 ---Adds a line to the column at the top left or, with `x` and `y`, puts text that many pixels from

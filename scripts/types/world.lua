@@ -198,7 +198,7 @@ function World:on(event, handler) end
 ---@return string
 function World:hash() end
 
----Saves the physical state, with names, joints, fields, contacts and the form of each heightfield. It
+---Saves the physical state, with names, joints, fields, contacts and heightfields' forms. It
 ---holds nothing of scripts' own tables, their handlers, or `math.random`.
 ---@return nadir.Snapshot
 function World:snapshot() end

@@ -18,9 +18,9 @@ local function read_definitions()
         class, parents[declared] = classes[declared] or {}, parent
         classes[declared] = class
       end
-      variables[line:match "^local ([%w_]+) = {}" or ""] = class
+      variables[line:match "^local ([%w_]+) = {" or ""] = class
       local owner, method = line:match "^function ([%w_]+)[.:]([%w_]+)"
-      local field = line:match "^%-%-%-@field ([%w_]+)"
+      local field = line:match "^%-%-%-@field ([%w_]+)" or line:match "^  ([%w_]+) = "
       if owner or field then
         (owner and variables[owner] or class)[method or field] = true
       end

@@ -351,7 +351,7 @@ t.scenario("a ghost that grows a tick at a time is the same, and leaves play as 
   play:rewind(3)
   play:tune("jump_height", 3)
   local whole, hash = play:ghost().new, play.world:hash()
-  local ghost, slices = require("nadir.live.ghost").new(play.history), 0
+  local ghost, slices = require("nadir.live.ghost").of(play.history), 0
   while not ghost.done do
     ghost:grow(0)
     slices = slices + 1

@@ -21,7 +21,7 @@ test_it_overwrites_nothing() {
     nadir 0 new game
     holds out 'kept the existing game/levels/main.lua'
     holds game/levels/main.lua '^mine$'
-    [ -L game/README.md ] && [ ! -e game/nowhere ] && [ -f game/vehicles/ship.lua ] || fail "wrong files"
+    { [ -L game/README.md ] && [ ! -e game/nowhere ] && [ -f game/vehicles/ship.lua ]; } || fail "wrong files"
     nadir 1 new file
     holds err 'cannot make the folder file'
     nadir 2 new

@@ -92,7 +92,7 @@ test_a_killed_run_loses_under_a_second_and_an_interrupted_one_nothing() {
     [ $? = 130 ] || fail "Ctrl-C did not give status 130"
     mv out expected
     nadir 0 replay b.rec --headless
-    cmp out expected && ! grep -q 'cut off' err || fail "the recording is not whole"
+    { cmp out expected && ! grep -q 'cut off' err; } || fail "the recording is not whole"
 }
 
 test_edits_and_errors_on_the_way_are_replayed() {

@@ -173,7 +173,7 @@ test_colour_and_progress_are_for_a_terminal_only() {
     nadir 1 test suite
     ! grep -qP '\x1b|\r' out err || fail "a pipe got control codes"
     on_terminal TERM=xterm "$NADIR" test suite
-    grep -qP '\x1b\[31mFAIL' out && grep -qP '\[[# ]{30}\]' out || fail "a terminal got no colour or bar"
+    { grep -qP '\x1b\[31mFAIL' out && grep -qP '\[[# ]{30}\]' out; } || fail "a terminal got no colour or bar"
     on_terminal TERM=xterm NO_COLOR=1 "$NADIR" test suite
     ! grep -qP '\x1b\[31m' out || fail "NO_COLOR is ignored"
 }

@@ -98,7 +98,7 @@ test_shards_under_gnu_parallel_merge_to_one_run() {
     parallel --will-cite "$NADIR" sweep throw.lua --samples 25 --jobs 1 --shard {}/3 ::: 1 2 3 >/dev/null
     : >tried
     nadir 0 sweep throw.lua --samples 25 sweep-throw-*-of-3.csv
-    cmp sweep-throw.csv whole.csv && sed '$d' out | cmp - expected || fail "the merge differs"
+    { cmp sweep-throw.csv whole.csv && sed '$d' out | cmp - expected; } || fail "the merge differs"
     [ "$(wc -l <tried)" = 3 ] || fail "the shards' trials were run again"
     nadir 1 sweep throw.lua sweep-throw-1-of-3.csv --out other.csv
     holds err 'of another sweep'

@@ -243,7 +243,7 @@ return function(words)
     if only_paths or word:sub(1, 1) ~= "-" then
       table.insert(options.paths, table.remove(words, 1))
     elseif word == "--help" or word == "-h" or word == "--version" then
-      options[word == "--version" and "version" or "help"] = true
+      options.version, options.help = word == "--version", word ~= "--version"
       return options
     elseif word == "--" then
       only_paths = table.remove(words, 1) ~= nil

@@ -13,7 +13,7 @@ local DEFAULT_LEVEL, HEADLESS_SECONDS = "crates", 10
 ---@param options nadir.internal.Options
 ---@return integer status
 return function(options)
-  local source, complaint = nil, nil ---@type any, string?
+  local source, complaint ---@type any, string?
   if options.picker then
     source = require "nadir.window.picker"
   else

@@ -245,7 +245,7 @@ function Sweep:rank()
       self.plan:values(scored[rank].trial), { tostring(rank), ("%.6g"):format(scored[rank].score) }
     for i, name in ipairs(self.plan.names) do
       line[i + 2] = tostring(values[name])
-      settings[i] = settings[i] or "--set " .. terminal.quote(name .. "=" .. line[i + 2])
+      settings[i] = settings[i] or ("--set " .. terminal.quote(name .. "=" .. line[i + 2]))
     end
     lines[rank + 1] = line
   end
@@ -297,7 +297,7 @@ return function(options)
     axes[name] = options.vary[name]
   end
   if not next(axes) then
-    output.say "there is nothing to vary: give --vary NAME=LOW:HIGH:COUNT, or the scenario a 'sweep'"
+    output.say "there is nothing to vary: give --vary NAME=A,B,C, or the scenario a 'sweep'"
     return STATUS.USAGE
   end
   local part = options.shard and ("-%d-of-%d"):format(table.unpack(options.shard)) or ""

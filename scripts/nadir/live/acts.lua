@@ -75,7 +75,7 @@ local function label_of(entry)
   return (entry.key:gsub("\0", " "))
 end
 
----A body is known by its name, or else by its declaration, or else by its place in `world:bodies()`.
+---A body is known by its name, or else its declaration, or else its place in `world:bodies()`.
 ---The first two still hold after most edits.
 ---@param play nadir.internal.Play
 ---@param body nadir.Body

@@ -154,7 +154,8 @@ function Export:write()
     lines[#lines + 1] = next(rest)
       and ("  { tick = %d,%s,\n"):format(cue.tick, literal(rest):sub(2))
   end
-  local folder, source = host.is_folder "scenarios" and "scenarios/" or "", self.play.source --[[@as string]]
+  local folder, source =
+    host.is_folder "scenarios" and "scenarios/" or "", tostring(self.play.source)
   local path = files.numbered(folder .. "played", ".lua")
   local failure = files.write(
     path,

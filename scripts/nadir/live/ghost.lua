@@ -7,7 +7,7 @@ local input = require "nadir.input"
 local moment = require "nadir.live.moment"
 
 ---A list of paths, each of which is also under its subject. A path has a place for each tick.
----@alias nadir.internal.Paths table<any, nadir.Vec3[]>
+---@alias nadir.internal.Paths table
 
 ---@class nadir.internal.Ghost
 ---@field history nadir.internal.History
@@ -35,7 +35,7 @@ end
 
 ---@param history nadir.internal.History
 ---@return nadir.internal.Ghost
-function Ghost.new(history)
+function Ghost.of(history)
   local old = {}
   for tick = history.now, history.last - 1 do
     extend(old, history.entries[tick].subjects, history.entries[tick].places)

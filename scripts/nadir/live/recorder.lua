@@ -58,9 +58,7 @@ function Recorder.open(play, path)
     last = { values = NOTHING },
     edited = {},
   }, Recorder)
-  local level, seed, rate =
-    play.source, --[[@as string]]
-    native.defaults()
+  local level, seed, rate = tostring(play.source), native.defaults()
   if files.shipped(level) then
     self:write("shipped", files.shipped(level))
   else

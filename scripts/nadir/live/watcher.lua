@@ -59,12 +59,11 @@ function Watcher:poll()
     return nil
   end
   host.sleep(SETTLING)
-  local second, paths = nil, {}
-  second, waiting = self:look()
+  local paths, second, unsettled = {}, self:look()
   for path, text in pairs(second) do
-    paths[#paths + 1], waiting = path, waiting or first[path] ~= text
+    paths[#paths + 1], unsettled = path, unsettled or first[path] ~= text
   end
-  if waiting or not paths[1] then
+  if unsettled or not paths[1] then
     return nil
   end
   for path, text in pairs(second) do

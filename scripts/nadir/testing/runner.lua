@@ -159,7 +159,9 @@ function runner.run(scenario, options, observer)
         end
       end
       observing = false
-      return ok or error(message, 0)
+      if not ok then
+        error(message, 0)
+      end
     end
   end)
   local ok, value, traceback =

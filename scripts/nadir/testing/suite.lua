@@ -1,4 +1,4 @@
--- One scenario file's run, in a child process. If that dies, another takes up from the next scenario.
+-- One scenario file's run, in a child process. If that dies, another goes on from the next.
 
 local modules = require "nadir.modules"
 local output = require "nadir.output"

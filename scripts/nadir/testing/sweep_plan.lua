@@ -74,12 +74,13 @@ function Plan.new(axes, options, scenario)
   return setmetatable(fields, Plan)
 end
 
----@param axis nadir.internal.Axis
+---@param axis any a range
 ---@param share number
 ---@param digits integer
 ---@return number
 local function between(axis, share, digits)
   local value = tonumber(("%." .. digits .. "g"):format(axis.min + (axis.max - axis.min) * share))
+    or 0
   return math.min(math.max(value, axis.min), axis.max)
 end
 

@@ -61,7 +61,7 @@ function results.read(path)
     local plan, scripts, trial, score = line:match "^1,(p%x+),(s%x+),(%d+),([^,]*),"
     if version and version > VERSION then
       error(
-        ("%s: these results are of version %.0f, and this Nadir reads up to %d: update Nadir"):format(
+        ("%s: it is of version %.0f, and this Nadir reads up to %d: update Nadir"):format(
           path,
           version,
           VERSION

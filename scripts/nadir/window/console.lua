@@ -2,7 +2,6 @@
 
 local acts = require "nadir.live.acts"
 local check = require "nadir.check"
-local native = require "nadir.native"
 local output = require "nadir.output"
 local panel = require "nadir.window.panel"
 local tuning = require "nadir.tuning"
@@ -77,10 +76,8 @@ function Console:evaluate(line)
   session.changes = session.changes + 1
   if own == "tune" then
     local name, value = rest:match "^(%S*)%s*(.*)$"
-    if value == "" then
-      return native.try(acts.tune, session.play, name)
-    end
-    return native.try(acts.tune, session.play, name, tuning.parse(value))
+    local values = value ~= "" and { tuning.parse(value) } or {}
+    return pcall(acts.tune, session.play, name, values[1])
   end
   return acts.perform(session.play, { "console", line })
 end

@@ -66,7 +66,7 @@ local function cross(draw, at, size, color)
   end
 end
 
----@type table<string, fun(draw: nadir.Draw, world: nadir.World, bodies: nadir.Body[], eye: nadir.Vec3)>
+---@type table<string, fun(draw: nadir.Draw, world: nadir.World, near: any[], eye: nadir.Vec3)>
 local views = {}
 
 function views.colliders(draw, _, bodies)
@@ -161,7 +161,7 @@ function debug_views.draw(draw, world, eye, shown)
           eye,
           MOST_BODIES,
           function(body)
-            return body.type == "dynamic" and body.position or eye -- Ground is wide, so it comes first.
+            return body.type == "dynamic" and body.position or eye -- Ground comes first.
           end
         )
       native.see_through(draw, SEEN_THROUGH[name])

@@ -287,7 +287,7 @@ function Desk:end_frame()
     local path = files.numbered("screenshot", ".png")
     local _, failure = self.view:save(path)
     self.wants_screenshot = false
-    self:tell(failure or "saved " .. path)
+    self:tell(failure or ("saved " .. path))
   end
 end
 

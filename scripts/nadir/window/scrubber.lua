@@ -74,7 +74,7 @@ function Scrubber:haunt()
   local state = ("%p %d %d"):format(history, history.now, session.changes)
   if state ~= self.ghost_of then
     self:drop_ghost()
-    self.ghost, self.ghost_of = Ghost.new(history), state
+    self.ghost, self.ghost_of = Ghost.of(history), state
   end
   self.ghost_error = self.ghost_error or session.attempt(self.ghost.grow, self.ghost, GHOST_SLICE)
 end

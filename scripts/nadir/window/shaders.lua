@@ -18,7 +18,7 @@ return function(view, folder)
     if saved then
       local _, failure = view:reload_shaders()
       alert = failure and failure:gsub("%s+$", "") .. "\nThe old shaders are still in use."
-      output.say("%s", alert or "reloaded " .. table.concat(saved, ", "))
+      output.say("%s", alert or ("reloaded " .. table.concat(saved, ", ")))
     end
     return alert
   end

@@ -48,7 +48,7 @@ local function value_at(tunable, share)
     return tunable.default
   end
   -- By default the step is a power of ten, so that values are fit to be typed into a script.
-  local step = tunable.step or 10.0 ^ math.floor(math.log((high - low) / 100, 10))
+  local step = tunable.step or (10.0 ^ math.floor(math.log((high - low) / 100, 10)))
   local origin = tunable.step and tunable.min or 0
   local value = origin + math.floor((low + share * (high - low) - origin) / step + 0.5) * step
   value = math.type(value) == "float" and tonumber(("%.12g"):format(value)) + 0.0 or value

@@ -3,7 +3,7 @@
 
 ---@class nadir.internal.native
 ---@field widest_lanes integer
----@field configure fun(rate: number, seed: integer, threads: integer, lanes: integer) for new worlds
+---@field configure fun(rate: number, seed: integer, threads: integer, lanes: integer) defaults
 ---@field defaults fun(): integer, number the seed and the rate of those
 ---@field profile fun(world: nadir.World, on: boolean): number[], integer, integer, integer
 ---@field listen fun(world: nadir.World, on: boolean) whether it finds events
