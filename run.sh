@@ -18,9 +18,9 @@ BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config liblua5.4-dev libglfw3-dev p
     libcglm-dev libegl-dev libegl-mesa0 libglx-mesa0 libgl1 libgl1-mesa-dri libqhull-dev libstb-dev
     libassimp-dev fonts-dejavu-core)
 PACKAGING_PACKAGES=(dpkg-dev file)
-TEST_PACKAGES=(libcmocka-dev xvfb xdotool x11-utils imagemagick git parallel python3
+TEST_PACKAGES=(libcmocka-dev xvfb xdotool x11-utils imagemagick git parallel python3 g++
     "${PACKAGING_PACKAGES[@]}")
-LINT_PACKAGES=(clang-format clang-tidy lua-check shellcheck g++)
+LINT_PACKAGES=(clang-format clang-tidy lua-check shellcheck)
 JOBS=$(getconf _NPROCESSORS_ONLN)
 
 say() {
@@ -103,6 +103,7 @@ lint() {
 
     say "AddressSanitizer and UndefinedBehaviorSanitizer"
     build build-sanitize all -DNADIR_SANITIZE=address,undefined,float-cast-overflow -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
+    export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
     (cd build-sanitize && ctest --output-on-failure --no-tests=error --parallel "$JOBS" --label-exclude 'graphics|long')
 }
 

@@ -8,6 +8,9 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts ${PROJECT_SOURCE_DIR}/shaders
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 
+install(FILES ${PROJECT_SOURCE_DIR}/tests/samples/fall.c
+    DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests/samples)
+
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 include(CMakePackageConfigHelpers)
 configure_file(nadir-config.cmake.in nadir-config.cmake @ONLY)

@@ -3,6 +3,10 @@
 
 pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
 
+# So that libnadir can go into a shared library, as an engine's plug-in is.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
 add_library(nadir_api INTERFACE)
 target_include_directories(nadir_api INTERFACE include)
 

@@ -55,6 +55,8 @@ static int list_nodes(lua_State *L) {
         lua_newtable(L);
         lua_pushstring(L, node->name[0] ? node->name : NULL);
         lua_setfield(L, -2, "name");
+        lua_pushinteger(L, node->descendants);
+        lua_setfield(L, -2, "descendants");
         set_vector(L, "position", node->position);
         set_vector(L, "up", script_widen(node->up));
         set_vector(L, "back", script_widen(node->back));

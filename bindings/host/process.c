@@ -1,4 +1,4 @@
-// Child processes, each with a pipe to its parent. They keep scenarios apart, and use every core.
+// Child processes, whose standard output is a pipe to their parent.
 #include "host.h"
 
 #include <errno.h>
@@ -32,25 +32,12 @@ static int start_child(lua_State *L) {
         signal(SIGINT, SIG_IGN);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         host_forget_timer();
+        dup2(ends[1], STDOUT_FILENO);
+        close(ends[1]);
     }
     lua_pushinteger(L, child);
-    lua_pushinteger(L, ends[child == 0 ? 1 : 0]);
+    lua_pushinteger(L, child == 0 ? STDOUT_FILENO : ends[0]);
     return 2;
-}
-
-static int send_text(lua_State *L) {
-    int pipe_end = (int)luaL_checkinteger(L, 1);
-    size_t left;
-    const char *text = luaL_checklstring(L, 2, &left);
-    while (left > 0) {
-        ssize_t sent = write(pipe_end, text, left);
-        if (sent < 0 && errno != EINTR) {
-            script_fail(L, "%s", strerror(errno));
-        }
-        text += sent > 0 ? sent : 0;
-        left -= sent > 0 ? (size_t)sent : 0;
-    }
-    return 0;
 }
 
 static int receive_text(lua_State *L) {
@@ -105,7 +92,7 @@ static int count_processors(lua_State *L) {
 void host_open_processes(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"start_child", start_child},
-        {"send", send_text},
+
         {"receive", receive_text},
         {"end_child", end_child},
         {"count_processors", count_processors},

@@ -6,7 +6,6 @@
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
-#include <assimp/postprocess.h>
 #include <ctype.h>
 #include <dlfcn.h>
 #include <limits.h>
@@ -133,7 +132,7 @@ const struct aiScene *nd_read_scene(const nd_scene_source *source, nd_error *err
     struct aiFileIO files = {open_named, close_file, (char *)&r};
     struct aiLogStream log = {on_log, (char *)&r};
     assimp.aiAttachLogStream(&log);
-    const struct aiScene *scene = assimp.aiImportFileEx(name, aiProcess_Triangulate, &files);
+    const struct aiScene *scene = assimp.aiImportFileEx(name, 0, &files);
     assimp.aiDetachLogStream(&log);
     if (r.loss) {
         nd_release_scene(scene);

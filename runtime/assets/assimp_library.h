@@ -17,7 +17,6 @@ typedef struct nd_scene_source {
     void *context;
 } nd_scene_source;
 
-// Its polygons are triangles.
 const struct aiScene *nd_read_scene(const nd_scene_source *source, nd_error *error);
 void nd_release_scene(const struct aiScene *scene);
 

@@ -3,6 +3,7 @@
 #include "assimp_library.h"
 #include "failure.h"
 #include "nadir/shape.h"
+#include "polygon.h"
 #include "vetting.h"
 
 #include <float.h>
@@ -25,6 +26,7 @@ typedef struct transform {
 typedef struct flattening {
     const struct aiScene *scene;
     ND_ARRAY(nd_asset_node) nodes;
+    ND_ARRAY(nd_vec3) ring; // Of one polygon.
     uint64_t triangles;
     nd_error *error;
 } flattening;
@@ -54,7 +56,7 @@ static bool add_corner(flattening *f, const transform *t, struct aiVector3D v, n
     double turned[3];
     for (int i = 0; i < 3; i++) {
         turned[i] = t->rows[i][0] * v.x + t->rows[i][1] * v.y + t->rows[i][2] * v.z;
-        if (!(fabs(turned[i]) <= FLT_MAX && isfinite(t->rows[i][3]))) {
+        if (!(fabs(turned[i]) <= FLT_MAX)) {
             return nd_fail(f->error, ND_ERROR_ARGUMENT,
                            "a vertex of '%.60s' is NaN or infinite, not a finite number",
                            f->nodes.items[f->nodes.count - 1].name);
@@ -70,18 +72,22 @@ static bool add_mesh(flattening *f, const transform *t, const struct aiMesh *mes
     bool flipped = mirrors(t);
     for (const struct aiFace *face = mesh->mFaces; face && face < mesh->mFaces + mesh->mNumFaces;
          face++) {
-        for (unsigned k = 0; face->mNumIndices == 3 && k < 3; k++) {
-            unsigned index = face->mIndices[flipped ? 2 - k : k];
+        unsigned count = face->mNumIndices;
+        if (!nd_refill(&f->ring, count)) {
+            return nd_out_of_memory(f->error);
+        }
+        for (unsigned k = 0; count >= 3 && k < count; k++) {
+            unsigned index = face->mIndices[flipped ? (count - k) % count : k];
             if (index >= mesh->mNumVertices || !mesh->mVertices) {
                 return nd_fail(f->error, ND_ERROR_ARGUMENT,
                                "a triangle has the bad vertex index %u", index);
             }
-            if (!add_corner(f, t, mesh->mVertices[index],
-                            &node->corners[3 * (size_t)node->triangle_count + k])) {
+            if (!add_corner(f, t, mesh->mVertices[index], &f->ring.items[k])) {
                 return false;
             }
         }
-        node->triangle_count += face->mNumIndices == 3;
+        nd_triangulate(f->ring.items, count, node->corners + 3 * (size_t)node->triangle_count);
+        node->triangle_count += count >= 3 ? count - 2 : 0;
     }
     return true;
 }
@@ -90,7 +96,7 @@ static bool add_mesh(flattening *f, const transform *t, const struct aiMesh *mes
 static bool is_empty(const struct aiScene *scene, const struct aiNode *node) {
     const char *name = node->mName.data;
     bool plain = node->mNumMeshes == 0 && name[0] && strncmp(name, "nodes[", 6) != 0 &&
-                 !strstr(name, ND_MAIN_FILE) &&
+                 !strstr(name, ND_OBJECT_MARK) && !strstr(name, ND_MAIN_FILE) &&
                  (node != scene->mRootNode || (strcmp(name, "ROOT") != 0 && name[0] != '<'));
     for (unsigned i = 0; i < scene->mNumCameras; i++) {
         plain &= strcmp(scene->mCameras[i]->mName.data, name) != 0;
@@ -118,7 +124,14 @@ static nd_vec3 axis_of(const transform *t, int column) {
 static bool add_node(flattening *f, const struct aiNode *source, const transform *t) {
     uint64_t faces = 0;
     for (unsigned i = 0; i < source->mNumMeshes; i++) {
-        faces += f->scene->mMeshes[source->mMeshes[i]]->mNumFaces;
+        const struct aiMesh *mesh = f->scene->mMeshes[source->mMeshes[i]];
+        for (unsigned k = 0; mesh->mFaces && k < mesh->mNumFaces; k++) {
+            faces += mesh->mFaces[k].mNumIndices >= 3 ? mesh->mFaces[k].mNumIndices - 2 : 0;
+        }
+    }
+    if (!(fabs(t->rows[0][3]) + fabs(t->rows[1][3]) + fabs(t->rows[2][3]) <= FLT_MAX)) {
+        return nd_fail(f->error, ND_ERROR_ARGUMENT, "the position of '%.60s' is NaN or infinite",
+                       source->mName.data);
     }
     if ((f->triangles += faces) > ND_MAX_MESH_TRIANGLES) {
         return nd_fail(f->error, ND_ERROR_ARGUMENT, "it has more than %d triangles",
@@ -129,7 +142,7 @@ static bool add_node(flattening *f, const struct aiNode *source, const transform
     }
     nd_asset_node *node = &f->nodes.items[f->nodes.count++];
     *node = (nd_asset_node){
-        strdup(strncmp(source->mName.data, "nodes[", 6) == 0 ? "" : source->mName.data),
+        nd_own_name(source->mName.data),
         {t->rows[0][3], t->rows[1][3], t->rows[2][3]},
         axis_of(t, 1),
         axis_of(t, 2),
@@ -153,11 +166,14 @@ static bool add_tree(flattening *f, const struct aiNode *node, const transform *
     transform own = compose(parent, &node->mTransformation);
     bool ok = depth < DEEPEST_NODE ||
               nd_fail(f->error, ND_ERROR_ARGUMENT, "its nodes are over %d deep", DEEPEST_NODE);
-    if (ok && (node->mNumMeshes > 0 || is_empty(f->scene, node))) {
-        ok = add_node(f, node, &own);
-    }
+    uint32_t place = f->nodes.count;
+    bool listed = ok && (node->mNumMeshes > 0 || is_empty(f->scene, node));
+    ok = ok && (!listed || add_node(f, node, &own));
     for (unsigned i = 0; ok && i < node->mNumChildren; i++) {
         ok = add_tree(f, node->mChildren[i], &own, depth + 1);
+    }
+    if (ok && listed) {
+        f->nodes.items[place].descendants = f->nodes.count - place - 1;
     }
     return ok;
 }
@@ -197,6 +213,7 @@ bool nd_import_asset(const char *path, nd_file_bytes file, nd_file_reader *read,
     const transform identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     bool ok = f.scene && (!f.scene->mRootNode || add_tree(&f, f.scene->mRootNode, &identity, 0));
     nd_release_scene(f.scene);
+    nd_free(&f.ring);
     nd_asset made = {f.nodes.items, f.nodes.count};
     if (ok) {
         *asset = made;

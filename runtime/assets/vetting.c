@@ -9,9 +9,11 @@
 #include <strings.h>
 
 #define WORD_SIZE 128
+#define LONGEST_NAME 255
 #define STL_HEADER 84
 #define STL_TRIANGLE 50
 #define GLB_HEADER 12
+#define GLB_JSON 20 // Where that starts.
 
 #define refuse(error, ...) nd_fail(error, ND_ERROR_ARGUMENT, __VA_ARGS__)
 
@@ -120,6 +122,38 @@ static bool copy_face(scanner *s, obj_totals *totals, FILE *tidy, nd_error *erro
                                   s->at == s->end ? ": the file is cut off" : "");
 }
 
+static void copy_name(scanner *s, FILE *tidy) {
+    const char *start = s->at, *end = start;
+    while (end < s->end && !ending(s, end)) {
+        end++;
+    }
+    while (start < end && (unsigned char)*start <= ' ') {
+        start++;
+    }
+    while (end > start && (unsigned char)end[-1] <= ' ') {
+        end--;
+    }
+    fprintf(tidy, "o " ND_OBJECT_MARK "%ld-", s->line);
+    for (const char *at = start; at < end && at < start + LONGEST_NAME; at++) {
+        fprintf(tidy, "%02x", (unsigned char)*at);
+    }
+    fputc('\n', tidy);
+}
+
+char *nd_own_name(const char *name) {
+    bool coded = strncmp(name, ND_OBJECT_MARK, strlen(ND_OBJECT_MARK)) == 0,
+         made_up = strncmp(name, "nodes[", 6) == 0 || strcmp(name, "defaultobject") == 0;
+    char *own = strdup(made_up ? "" : coded ? strrchr(name, '-') + 1 : name);
+    size_t length = own && coded ? strlen(own) / 2 : 0;
+    for (size_t i = 0; i < length; i++) {
+        own[i] = (char)strtol((char[]){own[2 * i], own[2 * i + 1], 0}, NULL, 16);
+    }
+    if (own && coded) {
+        own[length] = '\0';
+    }
+    return own;
+}
+
 static bool is_text(nd_file_bytes file) {
     return !memchr(file.start, '\0', file.size);
 }
@@ -130,18 +164,21 @@ bool nd_vet_obj(nd_file_bytes file, FILE *tidy, nd_error *error) {
     }
     scanner s = scan(file);
     obj_totals totals = {0};
-    bool ok = true;
+    bool ok = true, has_objects = false, ends_in_edge;
     fputs("# Tidied, and long enough for assimp to accept.\n", tidy);
     do {
         next_word(&s);
+        ends_in_edge = strcmp(s.word, "l") == 0;
         if (strcmp(s.word, "v") == 0) {
             totals.vertices++;
             ok = copy_point(&s, "v", tidy, error);
         } else if (strcmp(s.word, "f") == 0) {
             ok = copy_face(&s, &totals, tidy, error);
-        } else if (strcmp(s.word, "o") == 0 && next_word(&s)) {
-            fprintf(tidy, "o %s\n", s.word);
+        } else if (strcmp(s.word, "o") == 0 || (strcmp(s.word, "g") == 0 && !has_objects)) {
+            has_objects |= s.word[0] == 'o';
+            copy_name(&s, tidy);
         }
+
     } while (ok && next_line(&s));
     if (ok && totals.highest > totals.vertices) {
         return refuse(error,
@@ -149,7 +186,8 @@ bool nd_vet_obj(nd_file_bytes file, FILE *tidy, nd_error *error) {
                       totals.highest_line, totals.highest, totals.vertices);
     }
     // The format has no end mark. A whole file ends its last line, or has used its last vertex.
-    bool unfinished = !ending(&s, s.end - 1) && (totals.ragged || totals.highest < totals.vertices);
+    bool unfinished = !ending(&s, s.end - 1) && !ends_in_edge &&
+                      (totals.ragged || totals.highest < totals.vertices);
     return ok && (!unfinished || refuse(error, "the file is cut off in line %ld", s.line - 1)) &&
            (totals.highest > 0 || refuse(error, "it has no faces: is the file cut off?"));
 }
@@ -207,6 +245,44 @@ bool nd_vet_stl(nd_file_bytes file, FILE *tidy, nd_error *error) {
     return true;
 }
 
+// How many items the list under a key has, if `at` is just past that key and it has a list.
+static int count_items(const char *at, const char *end) {
+    while (at < end && ((unsigned char)*at <= ' ' || *at == ':')) {
+        at++;
+    }
+    int count = at < end && *at == '[';
+    for (; count > 0 && at < end && *at != ']'; at++) {
+        count += *at == ',';
+    }
+    return count;
+}
+
+// What assimp would pass over in silence.
+static bool vet_json(const char *start, const char *end, nd_error *error) {
+    static const char *const extensions[] = {
+        "\"EXT_mesh_gpu_instancing\"", "\"KHR_mesh_quantization\"", "\"EXT_meshopt_compression\""};
+    static const struct {
+        const char *key;
+        int most;
+    } lists[] = {{"\"translation\"", 3}, {"\"rotation\"", 4}, {"\"scale\"", 3}, {"\"matrix\"", 16}};
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
+        if (memmem(start, (size_t)(end - start), extensions[i], strlen(extensions[i]))) {
+            return refuse(error, "it uses the extension %s: export it without that", extensions[i]);
+        }
+    }
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        size_t length = strlen(lists[i].key);
+        for (const char *at = start; (at = memmem(at, (size_t)(end - at), lists[i].key, length));
+             at += length) {
+            if (count_items(at + length, end) > lists[i].most) {
+                return refuse(error, "a %s has more than %d numbers: does it have decimal commas?",
+                              lists[i].key, lists[i].most);
+            }
+        }
+    }
+    return true;
+}
+
 bool nd_vet_gltf(nd_file_bytes file, FILE *tidy, nd_error *error) {
     scanner s = scan(file);
     long depth = 0;
@@ -218,7 +294,9 @@ bool nd_vet_gltf(nd_file_bytes file, FILE *tidy, nd_error *error) {
     fwrite(s.at, 1, (size_t)(s.end - s.at), tidy);
     return (is_text(file) ||
             refuse(error, "it is not UTF-8 text: a binary glTF must be named .glb")) &&
-           ((depth <= 0 && !quoted) || refuse(error, "its JSON does not end: the file is cut off"));
+           ((depth <= 0 && !quoted) ||
+            refuse(error, "its JSON does not end: the file is cut off")) &&
+           vet_json(s.at, s.end, error);
 }
 
 bool nd_vet_glb(nd_file_bytes file, FILE *tidy, nd_error *error) {
@@ -227,6 +305,10 @@ bool nd_vet_glb(nd_file_bytes file, FILE *tidy, nd_error *error) {
     }
     uint32_t size = file.size >= GLB_HEADER ? little_endian(file.start + 8) : GLB_HEADER;
     fwrite(file.start, 1, file.size, tidy);
-    return file.size >= size ||
-           refuse(error, "it has %zu of its %u bytes: the file is cut off", file.size, size);
+    if (file.size < size || file.size < GLB_JSON) {
+        return refuse(error, "it has %zu of its %u bytes: the file is cut off", file.size, size);
+    }
+    size_t json = little_endian(file.start + GLB_HEADER), room = file.size - GLB_JSON;
+    return vet_json(file.start + GLB_JSON, file.start + GLB_JSON + (json < room ? json : room),
+                    error);
 }

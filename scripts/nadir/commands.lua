@@ -33,8 +33,8 @@ end)
 function commands.inherit(set, old)
   for name, command in pairs(old.commands) do
     if not command.at_load then
- rawset(set.commands, name, set.commands[name] or command)
- end
+      rawset(set.commands, name, set.commands[name] or command)
+    end
   end
 end
 

@@ -10,6 +10,7 @@ local vec3, quat = core.vec3, core.quat
 
 ---@class nadir.internal.Node
 ---@field name string?
+---@field descendants integer that follow it
 ---@field position nadir.Vec3
 ---@field up nadir.Vec3 its Y and Z axes
 ---@field back nadir.Vec3
@@ -134,25 +135,32 @@ local function load_shape(where, name, options, convex)
   options = options == nil and {} or options
   check.fields(where, options, { scale = true, node = "string" })
   local scale, known, path = read_scale(where, options.scale or 1), read_nodes(where, name)
-  local nodes, names = {}, {}
-  for _, node in ipairs(known.nodes) do
-    if node.corners and node.corners ~= "" then
-      names[#names + 1] = node.name
-      nodes[#nodes + 1] = (not options.node or node.name == options.node) and node or nil
+  local nodes, names, last, origin = {}, {}, options.node and 0 or #known.nodes, nil
+  for i, node in ipairs(known.nodes) do
+    names[#names + 1] = node.name
+    if options.node and node.name == options.node then
+      last, origin = math.max(last, i + node.descendants), origin or node.position
     end
+    nodes[#nodes + 1] = i <= last and node.corners and node.corners ~= "" and node or nil
   end
   if not nodes[1] then
     check.fail(
       where,
       "%s: %s",
       path,
-      options.node and names[1] and native.unknown("node", options.node, names)
+      options.node and not origin and names[1] and native.unknown("node", options.node, names)
         or "it has no triangles"
     )
   end
-  local origin = options.node and nodes[1].position or ORIGIN
-  local shape, dropped =
-    weld(known, options.node and "node " .. options.node or "all", nodes, origin, scale, convex)
+
+  local shape, dropped = weld(
+    known,
+    options.node and "node " .. options.node or "all",
+    nodes,
+    origin or ORIGIN,
+    scale,
+    convex
+  )
   if not shape then
     check.fail(where, "%s: %s", path, dropped)
   end

@@ -18,6 +18,7 @@ local t = {}
 ---@param format string
 ---@param ... any values to show
 local function expect(passed, label, format, ...)
+  runner.checks = runner.checks + 1
   if not passed then
     local shown = table.pack(...)
     for i = 1, shown.n do
@@ -109,6 +110,7 @@ end
 ---@param b any
 ---@param compared table<table, table> pairs already under comparison, which ends a cycle
 ---@return boolean
+---@return any[]? difference the keys that lead to the first, last first, under its two values
 local function same(a, b, compared)
   if a == b or (type(a) == "table" and b ~= nil and compared[a] == b) then
     return true
@@ -119,15 +121,35 @@ local function same(a, b, compared)
   end
   compared[a] = b
   for key in pairs(check.merge(a, b)) do
-    if not same(a[key], b[key], compared) then
-      return false
+    local equal, difference = same(a[key], b[key], compared)
+    if not equal then
+      difference = difference or { actual = a[key], expected = b[key] }
+      difference[#difference + 1] = key
+      return false, difference
     end
   end
   return true
 end
 
 t.equal = native.entry(function(actual, expected, label)
-  expect(same(actual, expected, {}), label, "expected %s, got %s", expected, actual)
+  local equal, difference = same(actual, expected, {})
+  local path = ""
+  for _, key in ipairs(difference or {}) do
+    path = (
+      type(key) == "string" and key:find "^[%a_][%w_]*$" and "." .. key or "[" .. show(key) .. "]"
+    ) .. path
+  end
+  local format = "expected %s, got %s"
+    .. (difference and "\n  at " .. path:gsub("%%", "%%%%") .. ": expected %s, got %s" or "")
+  expect(
+    equal,
+    label,
+    format,
+    expected,
+    actual,
+    (difference or {}).expected,
+    (difference or {}).actual
+  )
 end)
 
 t.near = native.entry(function(actual, expected, tolerance, label)
@@ -135,6 +157,9 @@ t.near = native.entry(function(actual, expected, tolerance, label)
   local distance
   if type(actual) == "number" and type(expected) == "number" then
     distance = math.abs(actual - expected)
+  elseif native.type(actual) == "quat" and native.type(expected) == "quat" then
+    local x, y, z, w = (actual:inverse() * expected):unpack()
+    distance = 2 * math.atan(math.sqrt(x * x + y * y + z * z), math.abs(w))
   else
     local a, b = as_vector(actual), as_vector(expected)
     distance = a and b and a:distance(b)
@@ -166,6 +191,9 @@ t.raises = native.entry(function(fn, pattern, label)
   check.type("raises", "the first argument", fn, "function")
   check.type("raises", "the pattern", pattern, "string or nil")
   local ok, message = native.try(fn)
+  if message == runner.SKIP then
+    error(message)
+  end
   expect(not ok, label, "expected an error, but there was none")
   expect(
     tostring(message):find(pattern or ""),
@@ -197,7 +225,15 @@ t.load = native.entry(function(source, options)
     play.keep_history(started, rewind)
   end
   if runner.trial then
+    local location = native.location()
     runner.trial.plays[started.world] = started
+    table.insert(runner.trial.endings, function() -- By then every script has had its chance to ask.
+      for name in pairs(values or {}) do
+        if tuning.unknown(name) then
+          error(location .. "load: " .. tuning.unknown(name), 0)
+        end
+      end
+    end)
   end
   return started
 end)

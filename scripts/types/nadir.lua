@@ -80,7 +80,7 @@ function nadir.mesh(fields) end
 
 ---@class (exact) nadir.ImportOptions
 ---@field scale (number|nadir.Vector)? which may mirror
----@field node string? only the node or OBJ object of this name, about its own origin
+---@field node string? only the node or OBJ object of this name and its children, about its origin
 
 ---A mesh from a glTF, GLB, OBJ or STL file, for a static or kinematic body or as a `visual`.
 ---@param path string

@@ -61,9 +61,9 @@ function t.ok(value, label) end
 ---@param label any
 function t.equal(actual, expected, label) end
 
----For vectors, the tolerance is a distance. NaN is near nothing.
----@param actual number|nadir.Vector
----@param expected number|nadir.Vector
+---For vectors, the tolerance is a distance, and for rotations an angle. NaN is near nothing.
+---@param actual number|nadir.Vector|nadir.Quat
+---@param expected number|nadir.Vector|nadir.Quat
 ---@param tolerance number
 ---@param label any
 function t.near(actual, expected, tolerance, label) end

@@ -107,6 +107,23 @@ t.cases("a bad file is named, with the cause", {
   ["gltf, index"] = { "a.gltf", GLTF, "bad vertex index", buffer = poke(BUFFER, 440, "\99\0") },
   ["gltf, cut"] = { "a.gltf", GLTF:sub(1, 600), "cut off" },
   ["gltf, cut buffer"] = { "a.gltf", GLTF, "cut off", buffer = BUFFER:sub(1, 300) },
+  ["gltf, commas"] = {
+    "a.gltf",
+    mesh_files.gltf(2, { { mesh = 0, translation = { 1, 5, 2, 5, 0 } } }),
+    "decimal commas",
+  },
+  ["gltf, 35 indices"] = {
+    "a.gltf",
+    GLTF:gsub('36(,%s*"type": "SCALAR")', "35%1"),
+    "multiple of 3",
+  },
+  ["glb, instancing"] = {
+    "a.glb",
+    mesh_files.glb(
+      mesh_files.gltf(2, { { mesh = 0, extensions = { EXT_mesh_gpu_instancing = { a = 1 } } } })
+    ),
+    "uses the extension",
+  },
   ["gltf, no buffer"] = { "a.gltf", mesh_files.gltf(2, nil, "gone.bin"), "cannot read 'gone.bin'" },
   ["glb, cut"] = { "a.glb", GLB:sub(1, -20), "cut off" },
   empty = { "a.obj", "", "the file is empty" },
@@ -155,6 +172,50 @@ t.scenario("a concave polygon is filled, and no more", function(world)
   } do
     t.equal(world:raycast({ case[1], 1, case[2] }, { 0, -1, 0 }, 2) ~= nil, case[3])
   end
+end)
+
+t.cases("a polygon on a grid keeps its area from any first corner", {
+  L = { 0, 0, 0, 2, 1, 2, 1, 1, 2, 1, 2, 0, cells = 3 },
+  T = { 1, 0, 1, 2, 0, 2, 0, 3, 3, 3, 3, 2, 2, 2, 2, 0, cells = 5 },
+  stairs = { 0, 0, 0, 4, 1, 4, 1, 3, 2, 3, 2, 2, 3, 2, 3, 1, 4, 1, 4, 0, 2, 0, cells = 10 },
+}, function(_, outline)
+  local folder <close>, count = support.folder(), #outline // 2
+  for first = 0, count - 1 do
+    local lines, face = {}, "f"
+    for i = 1, count do
+      lines[i] = ("v %d 0 %d\n"):format(outline[2 * i - 1], outline[2 * i])
+      face = face .. " " .. (first + i) % count + 1
+    end
+    local world, hits = nadir.world(), 0
+    local path = folder.write(first .. ".obj", table.concat(lines) .. face .. "\n")
+    world:body { type = "static", shape = nadir.load_mesh(path) }
+    for i = 0, 16 * 16 - 1 do
+      hits = hits
+        + (world:raycast({ i % 16 / 4 + 0.11, 1, i // 16 / 4 + 0.07 }, { 0, -1, 0 }, 2) and 1 or 0)
+    end
+    t.equal(hits, 16 * outline.cells, path)
+  end
+end)
+
+t.scenario("objects keep their whole names, and a node brings its children", function()
+  local folder <close> = support.folder()
+  local vertices = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 5 0 0\nv 9 0 0\n"
+  for _, keyword in ipairs { "o", "g" } do
+    local faces = ("@ Big Rock#1\nf 1 2 3\n@ Big Tree\nf 1 4 3\n@ Big Rock#1\nf 1 5 3\n"):gsub(
+      "@",
+      keyword
+    )
+    local path = folder.write(keyword .. ".obj", vertices .. faces)
+    t.equal(nadir.load_mesh(path, { node = "Big Tree" }).max.x, 5)
+    t.equal(nadir.load_mesh(path, { node = "Big Rock#1" }).max.x, 9)
+  end
+  local nodes = {
+    { name = "Ship", translation = { 50, 0, 0 }, children = { 1 } },
+    { mesh = 0, translation = { 0, 3, 0 } },
+    { mesh = 0 },
+  }
+  local path = folder.write("a.glb", mesh_files.glb(mesh_files.gltf(2, nodes, nil, { 0, 2 })))
+  check_box(nadir.load_mesh(path, { node = "Ship" }), { -1, 2, -1 }, { 1, 4, 1 })
 end)
 
 t.scenario("a scene gives named bodies and spawn points, and a reload follows its file", function()

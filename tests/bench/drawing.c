@@ -6,7 +6,6 @@
 #include "timing.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #define FRAMES 15
 #define MOST_CALLS 30
@@ -14,22 +13,18 @@
 
 bool bench_drawing(void) {
     static bench_scene scene;
-    static bench_outcome outcomes[BENCH_MAX_BODIES];
-    for (int i = 0; i < BENCH_CASES; i++) {
-        if (strcmp(bench_cases[i].name, "pile") == 0) {
-            bench_cases[i].build(&scene);
-        }
-    }
+    bench_build_pile(&scene);
     nd_error error;
     nd_view *view = nd_view_open(&(nd_view_def){1280, 720, .shader_folder = SHADER_FOLDER}, &error);
     nd_overlay *overlay = nd_overlay_create();
-    nd_world *world = bench_nadir.create(&scene, 1, 0);
-    nd_frame frame = {world, 0.5f, {{0, 14, 70}, {0, 0, 0, 1}}, 60, .overlay = overlay};
+    void *simulation = bench_nadir.create(&scene, 1, 0);
+    nd_frame frame = {
+        bench_nadir_world(simulation), 0.5f, {{0, 14, 70}, {0, 0, 0, 1}}, 60, .overlay = overlay};
     double times[FRAMES];
     bool ok = view && overlay &&
               nd_overlay_print(overlay, "A line of text, as a level has", (nd_color){1, 1, 1});
     for (int i = 0; ok && i < FRAMES; i++) {
-        bench_nadir.step(world);
+        bench_nadir.step(simulation);
         ok = nd_view_draw(view, &frame, &error) && nd_view_save(view, "/dev/null", &error);
         times[i] = 1e3 * nd_view_describe(view).own_seconds;
     }
@@ -43,7 +38,7 @@ bool bench_drawing(void) {
     } else {
         printf("draw: %s\n", error.message);
     }
-    bench_nadir.finish(world, outcomes);
+    bench_nadir.destroy(simulation);
     nd_overlay_destroy(overlay);
     nd_view_close(view);
     return ok;

@@ -9,10 +9,18 @@ typedef struct bench_engine {
     // `lanes` is for Nadir alone; 0 is its default.
     void *(*create)(const bench_scene *scene, int threads, int lanes);
     void (*step)(void *simulation);
-    // Writes an outcome for each of the scene's bodies, then frees the simulation.
-    void (*finish)(void *simulation, bench_outcome *outcomes);
+    // Finds the nearest hit and its normal. Returns how much that faces the ray, or 0 for a miss.
+    float (*cast)(void *simulation, const bench_ray *ray);
+    // It holds one saved state at a time.
+    void (*save)(void *simulation);
+    void (*restore)(void *simulation);
+    // Writes an outcome for each of the scene's bodies.
+    void (*read)(void *simulation, bench_outcome *outcomes);
+    void (*destroy)(void *simulation);
 } bench_engine;
 
 extern const bench_engine bench_nadir, bench_jolt;
+
+struct nd_world *bench_nadir_world(void *simulation);
 
 #endif

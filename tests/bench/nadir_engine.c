@@ -6,6 +6,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+typedef struct simulation {
+    nd_world *world;
+    nd_snapshot *saved;
+    int walker_count;
+    nd_body walkers[BENCH_MAX_BODIES];
+} simulation;
+
 static nd_error error;
 
 static void require(bool ok) {
@@ -32,11 +39,26 @@ static void add_ground(nd_world *world, nd_shape *shape, const float position[3]
     nd_shape_release(shape);
 }
 
+static nd_body add_walker(nd_world *world, const bench_body *walker) {
+    nd_character_def def = nd_character_defaults();
+    def.settings.model =
+        walker->shape == BENCH_RIGID_WALKER ? ND_CHARACTER_DYNAMIC : ND_CHARACTER_KINEMATIC;
+    def.settings.metrics.radius = BENCH_WALKER_RADIUS;
+    def.settings.metrics.height = BENCH_WALKER_HEIGHT;
+    def.settings.metrics.run_speed = BENCH_WALKER_SPEED;
+    def.pose.position = (nd_point){walker->position[0], walker->position[1], walker->position[2]};
+    nd_body body;
+    require(nd_character_create(world, &def, &body, &error));
+    return body;
+}
+
 static void *create(const bench_scene *scene, int threads, int lanes) {
     nd_world_def def = {
         {0, -BENCH_GRAVITY, 0}, BENCH_RATE, .sleep = false, .threads = threads, .lanes = lanes};
     nd_world *world = nd_world_create(&def, &error);
-    require(world);
+    simulation *made = calloc(1, sizeof *made);
+    require(world && made);
+    made->world = world;
     for (const bench_wall *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
         add_ground(world,
                    nd_box_create((nd_vec3){wall->size[0], wall->size[1], wall->size[2]}, &error),
@@ -56,31 +78,82 @@ static void *create(const bench_scene *scene, int threads, int lanes) {
         [BENCH_CAPSULE] = nd_capsule_create(BENCH_CAPSULE_RADIUS, BENCH_CAPSULE_HEIGHT, &error),
     };
     for (int i = 0; i < scene->body_count; i++) {
-        add_body(world, ND_BODY_DYNAMIC, shapes[scene->bodies[i].shape], scene->bodies[i].position);
+        const bench_body *body = &scene->bodies[i];
+        if (body->shape >= BENCH_KINEMATIC_WALKER) {
+            made->walkers[made->walker_count++] = add_walker(world, body);
+        } else {
+            add_body(world, ND_BODY_DYNAMIC, shapes[body->shape], body->position);
+        }
     }
     for (int i = 0; i < 3; i++) {
         nd_shape_release(shapes[i]);
     }
-    return world;
+    return made;
 }
 
-static void step(void *world) {
-    require(nd_world_step(world, &error));
+nd_world *bench_nadir_world(void *opaque) {
+    return ((simulation *)opaque)->world;
+}
+
+static void step(void *opaque) {
+    simulation *s = opaque;
+    float way[2];
+    bench_heading((int)nd_world_describe(s->world).tick, way);
+    for (int i = 0; i < s->walker_count; i++) {
+        require(nd_character_drive(s->world, s->walkers[i],
+                                   (nd_character_controls){.move = {way[0], 0, way[1]}}, &error));
+    }
+    require(nd_world_step(s->world, &error));
+}
+
+static float cast(void *opaque, const bench_ray *ray) {
+    const float *o = ray->origin, *d = ray->direction;
+    nd_hit hit;
+    require(nd_world_cast(
+        ((simulation *)opaque)->world,
+        (nd_cast){{o[0], o[1], o[2]}, {d[0], d[1], d[2]}, .distance = BENCH_RAY_LENGTH}, NULL, &hit,
+        &error));
+    return hit.body.generation == 0
+               ? 0
+               : -(hit.normal.x * d[0] + hit.normal.y * d[1] + hit.normal.z * d[2]);
+}
+
+static void save(void *opaque) {
+    simulation *s = opaque;
+    nd_snapshot_destroy(s->saved);
+    s->saved = nd_world_snapshot(s->world, &error);
+    require(s->saved);
+}
+
+static void restore(void *opaque) {
+    simulation *s = opaque;
+    require(nd_world_restore(s->world, s->saved, &error));
 }
 
 // Nothing was destroyed, so the bodies come in the order they were made.
-static void finish(void *world, bench_outcome *outcomes) {
+static void read_outcomes(void *opaque, bench_outcome *outcomes) {
+    const nd_world *world = ((simulation *)opaque)->world;
     for (nd_body body = {0}; nd_body_next(world, &body);) {
         nd_body_state state;
+        nd_character_state walker;
         require(nd_body_get_state(world, body, &state, &error));
-        if (state.mass > 0) {
+        bool walks = nd_character_get_state(world, body, 1, &walker, NULL);
+        if (state.mass > 0 || walks) {
             nd_point at = state.pose.position;
-            nd_vec3 v = state.velocity.linear;
-            *outcomes++ =
-                (bench_outcome){{at.x, at.y, at.z}, sqrtf(v.x * v.x + v.y * v.y + v.z * v.z)};
+            nd_vec3 v = walks ? walker.velocity : state.velocity.linear;
+            *outcomes++ = (bench_outcome){{at.x, at.y, at.z},
+                                          sqrtf(v.x * v.x + v.y * v.y + v.z * v.z),
+                                          walks && walker.ground.body.generation != 0};
         }
     }
-    nd_world_destroy(world);
 }
 
-const bench_engine bench_nadir = {"Nadir", create, step, finish};
+static void destroy(void *opaque) {
+    simulation *s = opaque;
+    nd_snapshot_destroy(s->saved);
+    nd_world_destroy(s->world);
+    free(s);
+}
+
+const bench_engine bench_nadir = {"Nadir", create,  step,          cast,
+                                  save,    restore, read_outcomes, destroy};

@@ -30,7 +30,7 @@ static void add_floor(bench_scene *scene) {
     scene->walls[scene->wall_count++] = (bench_wall){{100, 1, 100}, {0, -0.5f, 0}};
 }
 
-static void build_pyramid(bench_scene *scene) {
+void bench_build_pyramid(bench_scene *scene) {
     add_floor(scene);
     for (int side = 15; side > 0; side--) {
         float first = -1.02f * (float)(side - 1) / 2;
@@ -43,8 +43,8 @@ static void build_pyramid(bench_scene *scene) {
     }
 }
 
-static bool judge_pyramid(const bench_scene *scene, const bench_outcome *outcomes, char *text,
-                          int size) {
+bool bench_judge_pyramid(const bench_scene *scene, const bench_outcome *outcomes, char *text,
+                         int size) {
     const float *start = scene->bodies[scene->body_count - 1].position;
     const double *end = outcomes[scene->body_count - 1].position;
     double moved = hypot(hypot(end[0] - start[0], end[2] - start[2]), end[1] - start[1]);
@@ -52,7 +52,7 @@ static bool judge_pyramid(const bench_scene *scene, const bench_outcome *outcome
     return moved < 0.010;
 }
 
-static void build_pile(bench_scene *scene) {
+void bench_build_pile(bench_scene *scene) {
     add_floor(scene);
     for (int side = -1; side <= 1; side += 2) {
         float out = (float)side * (BIN_SIZE + 1) / 2;
@@ -64,8 +64,8 @@ static void build_pile(bench_scene *scene) {
     add_mix(scene, 25, 16, 1.5f, 1.5f);
 }
 
-static bool judge_pile(const bench_scene *scene, const bench_outcome *outcomes, char *text,
-                       int size) {
+bool bench_judge_pile(const bench_scene *scene, const bench_outcome *outcomes, char *text,
+                      int size) {
     int escaped = 0;
     double speed = 0, height = 0;
     for (int i = 0; i < scene->body_count; i++) {
@@ -83,7 +83,7 @@ static double terrain_height(double x, double z) {
     return 2 * sin(0.2 * x) * cos(0.2 * z);
 }
 
-static void build_terrain(bench_scene *scene) {
+static void add_terrain(bench_scene *scene) {
     const uint32_t cells = BENCH_TERRAIN_CELLS, stride = cells + 1;
     for (uint32_t i = 0; i < stride * stride; i++) {
         uint32_t column = i % stride, row = i / stride;
@@ -97,12 +97,16 @@ static void build_terrain(bench_scene *scene) {
             scene->triangle_count += k % 3 == 2;
         }
     }
+}
+
+void bench_build_terrain(bench_scene *scene) {
+    add_terrain(scene);
     add_mix(scene, 20, 5, 4, 5);
 }
 
 // A body that has rolled off the edge has not fallen through.
-static bool judge_terrain(const bench_scene *scene, const bench_outcome *outcomes, char *text,
-                          int size) {
+bool bench_judge_terrain(const bench_scene *scene, const bench_outcome *outcomes, char *text,
+                         int size) {
     int through = 0, off_edge = 0;
     for (int i = 0; i < scene->body_count; i++) {
         const double *at = outcomes[i].position;
@@ -114,8 +118,50 @@ static bool judge_terrain(const bench_scene *scene, const bench_outcome *outcome
     return through == 0;
 }
 
-const bench_case bench_cases[BENCH_CASES] = {
-    {"pyramid", 2.0, build_pyramid, judge_pyramid},
-    {"pile", 2.0, build_pile, judge_pile},
-    {"terrain", 1.3, build_terrain, judge_terrain},
-};
+static void add_walkers(bench_scene *scene, bench_shape kind) {
+    add_terrain(scene);
+    for (int i = 0; i < 40 * 25; i++) {
+        int column = i % 40, row = i / 40;
+        float x = 3 * ((float)column - 19.5f), z = 3 * ((float)row - 12);
+        scene->bodies[scene->body_count++] =
+            (bench_body){kind, {x, (float)terrain_height(x, z) + 0.1f, z}};
+    }
+}
+
+void bench_build_kinematic_walkers(bench_scene *scene) {
+    add_walkers(scene, BENCH_KINEMATIC_WALKER);
+}
+
+void bench_build_rigid_walkers(bench_scene *scene) {
+    add_walkers(scene, BENCH_RIGID_WALKER);
+}
+
+// All go the same way at once, so that they never meet.
+void bench_heading(int tick, float way[2]) {
+    float angle = BENCH_WALKER_SPEED * (float)tick / BENCH_RATE;
+    way[0] = cosf(angle);
+    way[1] = sinf(angle);
+}
+
+bool bench_judge_walkers(const bench_scene *scene, const bench_outcome *outcomes, char *text,
+                         int size) {
+    int grounded = 0;
+    double speed = 0;
+    for (int i = 0; i < scene->body_count; i++) {
+        grounded += outcomes[i].grounded;
+        speed += outcomes[i].speed / scene->body_count;
+    }
+    snprintf(text, (size_t)size, "%d of %d grounded, mean speed %.2f m/s", grounded,
+             scene->body_count, speed);
+    return grounded == scene->body_count && speed > 0.9 * BENCH_WALKER_SPEED;
+}
+
+void bench_make_rays(bench_ray *rays, int count) {
+    uint64_t state = 2;
+    for (int i = 0; i < count; i++) {
+        float x = 200 * jitter(&state), z = 200 * jitter(&state);
+        float across = 1.5f * jitter(&state), along = 1.5f * jitter(&state);
+        float length = sqrtf(1 + across * across + along * along);
+        rays[i] = (bench_ray){{x, 20, z}, {across / length, -1 / length, along / length}};
+    }
+}

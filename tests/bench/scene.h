@@ -17,13 +17,20 @@
 #define BENCH_CAPSULE_RADIUS 0.3f
 #define BENCH_CAPSULE_HEIGHT 1.4f
 
+#define BENCH_WALKER_RADIUS 0.3f
+#define BENCH_WALKER_HEIGHT 1.8f
+#define BENCH_WALKER_SPEED 2.0f
+
 #define BENCH_MAX_BODIES 10000
 #define BENCH_TERRAIN_CELLS 128
 
 typedef enum bench_shape {
     BENCH_SPHERE,
     BENCH_CUBE,
-    BENCH_CAPSULE
+    BENCH_CAPSULE,
+    // Characters, whose position is that of their feet.
+    BENCH_KINEMATIC_WALKER,
+    BENCH_RIGID_WALKER
 } bench_shape;
 
 typedef struct bench_body {
@@ -47,17 +54,28 @@ typedef struct bench_scene {
 // Where a body ended up.
 typedef struct bench_outcome {
     double position[3], speed;
+    bool grounded;
 } bench_outcome;
 
-typedef struct bench_case {
-    const char *name;
-    double target; // How many times faster than the peer Nadir must be.
-    void (*build)(bench_scene *scene);
-    // Describes the quality of a run in `text`, and returns whether it is good enough.
-    bool (*judge)(const bench_scene *scene, const bench_outcome *outcomes, char *text, int size);
-} bench_case;
+typedef struct bench_ray {
+    float origin[3], direction[3]; // The second has length 1.
+} bench_ray;
 
-#define BENCH_CASES 3
-extern const bench_case bench_cases[BENCH_CASES];
+#define BENCH_RAY_LENGTH 50.0f
+
+// Each describes the quality of a run in `text`, and returns whether it is good enough.
+typedef bool bench_judge(const bench_scene *scene, const bench_outcome *outcomes, char *text,
+                         int size);
+bench_judge bench_judge_pyramid, bench_judge_pile, bench_judge_terrain, bench_judge_walkers;
+
+// Each fills a zeroed scene.
+typedef void bench_builder(bench_scene *scene);
+bench_builder bench_build_pyramid, bench_build_pile, bench_build_terrain,
+    bench_build_kinematic_walkers, bench_build_rigid_walkers;
+
+void bench_make_rays(bench_ray *rays, int count);
+
+// The x and z of the way that a walker goes in a tick, which takes it round a circle of 1 m.
+void bench_heading(int tick, float way[2]);
 
 #endif

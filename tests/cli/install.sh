@@ -21,6 +21,8 @@ END
     flags=$(PKG_CONFIG_PATH=$(dirname "$(find "$1" -name nadir.pc)") pkg-config --cflags --libs nadir)
     eval "cc c/fall.c $flags -o fall" 2>err || fail "pkg-config"
     [ "$(./fall)" = "5.1 m" ] || fail "the pkg-config program is wrong"
+    eval "c++ -shared -fPIC -x c++ c/fall.c -x none $flags -Wl,--no-undefined -o fall.so" 2>err ||
+        fail "it does not go into a C++ plug-in"
 }
 
 # use PREFIX: moves it, and reaches its program through a link.

@@ -68,6 +68,29 @@ END
     last_line '/^2 passed, 3 failed$/' || fail "wrong count"
 }
 
+test_nothing_passes_by_accident_and_nothing_is_overwritten() {
+    scenarios a.lua <<'END'
+t.scenario("silent", function(world) t.eventually(function() if world.time > 9 then return true end end) end)
+t.scenario("typo", function() t.load("gym", { tuning = { jump_hieght = 2 } }) end)
+t.scenario("nested", function() t.equal({ { 1 }, { y = { 3 } } }, { { 1 }, { y = { 4 } } }) end)
+t.scenario("skips", function() t.raises(t.skip) end)
+t.scenario("two worlds", function(world)
+  local other = nadir.world()
+  t.eventually(function() return world.time > 0.9 end, 1)
+  world:run(1, function() other:step() end)
+  t.near(nadir.quat.axis_angle({ 0, 1, 0 }, 6.2), nadir.quat.identity, 0.09)
+  io.write "no newline"
+end)
+END
+    nadir 1 test a.lua
+    holds out "a.lua:3: load: .*did you mean 'jump_height'"
+    holds out 'at \[2\].y\[1\]: expected 4, got 3'
+    holds out '^no newline$'
+    last_line '/^1 passed, 3 failed$/' || fail "wrong count"
+    nadir 2 test --junit a.lua a.lua
+    holds a.lua silent
+}
+
 test_no_scenario_can_hang_or_end_the_run() {
     scenarios a.lua <<'END'
 t.scenario("loops", function() while true do pcall(function() while true do end end) end end)

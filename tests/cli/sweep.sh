@@ -91,6 +91,21 @@ test_results_of_other_scripts_are_set_aside_and_other_files_are_left() {
     nadir 2 sweep throw.lua --vary speed=5:1
 }
 
+test_a_resume_notices_a_module_that_only_some_trials_read_and_retries_a_timeout() {
+    echo 'return 1' >a.lua && echo 'while os.getenv "HOLD" do end return 2' >b.lua
+    echo 'require("nadir.test").scenario("x", function() return require(require("nadir").tune("car", "a")) end)' >x.lua
+    HOLD=1 nadir 0 sweep x.lua --vary car=a,b --timeout 0.2
+    holds out '^1 scored, 1 failed'
+    nadir 0 sweep x.lua --vary car=a,b
+    holds out 'with --set car=b'
+    echo 'return 0' >b.lua
+    nadir 0 sweep x.lua --vary car=a,b
+    holds out 'with --set car=a'
+    cp sweep-x.csv before
+    nadir 1 sweep x.lua --vary car=a,b --set cra=1
+    cmp before sweep-x.csv || fail "a slip moved the results"
+}
+
 test_shards_under_gnu_parallel_merge_to_one_run() {
     throw
     nadir 0 sweep throw.lua --samples 25 --out whole.csv

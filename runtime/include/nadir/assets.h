@@ -10,6 +10,10 @@
 
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct nd_file_bytes {
     const char *start; // NULL if there are none to be had.
     size_t size;
@@ -28,7 +32,8 @@ typedef struct nd_asset_node {
                        // have been applied. NULL in an empty.
     nd_vec3 *corners;
     uint32_t triangle_count;
-    nd_color color; // Of its first material, if `has_color`.
+    uint32_t descendants; // They follow it in the list.
+    nd_color color;       // Of its first material, if `has_color`.
     bool has_color;
 } nd_asset_node;
 
@@ -49,5 +54,9 @@ typedef struct nd_image {
 
 // A PNG of any depth, as grey. It may be no larger than a heightfield.
 bool nd_import_image(nd_file_bytes file, nd_image *image, nd_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

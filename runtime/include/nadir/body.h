@@ -5,6 +5,10 @@
 #include "nadir/shape.h"
 #include "nadir/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // A handle within one world. All zeros is no body. A world never gives a generation twice, and a
 // later body has a higher one.
 typedef struct nd_body {
@@ -126,5 +130,9 @@ bool nd_world_morph(nd_world *world, nd_shape *form, nd_error *error);
 // The velocity of the body's material at a point in the world, with that of a morphing surface.
 bool nd_body_point_velocity(const nd_world *world, nd_body body, nd_point point, nd_vec3 *velocity,
                             nd_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -7,6 +7,10 @@
 
 #include "nadir/body.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define ND_MAX_WALLS 4
 
 typedef enum nd_character_model {
@@ -116,5 +120,9 @@ bool nd_character_drive(nd_world *world, nd_body character, nd_character_control
 // Added to its velocity in the next tick. Control then comes back over `knockback_time`.
 bool nd_character_knockback(nd_world *world, nd_body character, nd_vec3 velocity_change,
                             nd_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

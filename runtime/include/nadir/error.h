@@ -5,6 +5,10 @@
 #ifndef NADIR_ERROR_H
 #define NADIR_ERROR_H
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum nd_error_code {
     ND_ERROR_NONE,
     ND_ERROR_ARGUMENT,     // A value that is not finite, is out of range or has no meaning.
@@ -17,5 +21,9 @@ typedef struct nd_error {
     nd_error_code code;
     char message[256]; // One line that names the cause.
 } nd_error;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

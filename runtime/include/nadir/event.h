@@ -4,6 +4,10 @@
 
 #include "nadir/joint.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum nd_event_kind {
     ND_EVENT_CONTACT,       // Two bodies began to press on each other.
     ND_EVENT_SEPARATE,      // They parted, or one was destroyed.
@@ -38,5 +42,9 @@ void nd_world_report_events(nd_world *world, bool on);
 // The events of the last tick, in an order that is the same in every run. The list lasts until the
 // world is next changed.
 uint32_t nd_world_events(const nd_world *world, const nd_event **events);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

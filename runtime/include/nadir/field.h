@@ -8,6 +8,10 @@
 
 #include "nadir/body.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // A handle, as a body's is.
 typedef struct nd_field {
     uint32_t index;
@@ -58,5 +62,9 @@ bool nd_body_get_gravity(const nd_world *world, nd_body body, nd_gravity *gravit
 // What a new body would feel there.
 bool nd_world_gravity_at(const nd_world *world, nd_point point, nd_gravity *gravity,
                          nd_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

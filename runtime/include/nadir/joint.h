@@ -4,6 +4,10 @@
 
 #include "nadir/body.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // A handle, with the same rules as a body's.
 typedef struct nd_joint {
     uint32_t index;
@@ -58,5 +62,9 @@ bool nd_joint_set_settings(nd_world *world, nd_joint joint, const nd_joint_setti
                            nd_error *error);
 bool nd_joint_get_state(const nd_world *world, nd_joint joint, nd_joint_state *state,
                         nd_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

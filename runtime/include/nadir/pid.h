@@ -4,6 +4,10 @@
 
 #include <stdbool.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // Set the gains and limits, and zero the rest. Zeroing the rest again resets it.
 typedef struct nd_pid {
     double p, i, d;
@@ -20,5 +24,9 @@ double nd_pid_update(nd_pid *pid, double target, double value, double dt);
 
 // The same where the value's rate is measured, and need not be worked out.
 double nd_pid_update_with_rate(nd_pid *pid, double error, double rate, double dt);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -7,6 +7,10 @@
 
 #include "nadir/body.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // A ray, or a solid shape moved along one.
 //
 // A ray does not hit a convex piece that it starts inside. A shape that starts over 1 mm inside
@@ -68,5 +72,9 @@ typedef struct nd_explosion {
 // Not a question: pushes each dynamic body away, at its nearest point.
 bool nd_world_explode(nd_world *world, nd_explosion explosion, const nd_filter *filter,
                       nd_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

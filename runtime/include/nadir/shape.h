@@ -6,6 +6,10 @@
 #include "nadir/error.h"
 #include "nadir/values.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define ND_MAX_HULL_VERTICES 256
 #define ND_MAX_MESH_TRIANGLES 16000000
 #define ND_MAX_COMPOUND_PARTS 65536
@@ -86,5 +90,9 @@ uint32_t nd_shape_parts(const nd_shape *shape, const nd_part **parts);
 // Writes up to `capacity` triangles of a box, hull or surface, three corners each, and returns how
 // many it has. Other shapes have none.
 uint32_t nd_shape_triangles(const nd_shape *shape, nd_vec3 *corners, uint32_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,10 @@
 
 #include "nadir/body.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // Handles, as a body's is.
 typedef struct nd_thruster {
     uint32_t index;
@@ -96,5 +100,9 @@ bool nd_hover_set_thrusters(nd_world *world, nd_hover hover, const nd_thruster *
                             uint32_t count, nd_error *error);
 // Steps through them in that order. Start with a zeroed handle.
 bool nd_hover_next_thruster(const nd_world *world, nd_hover hover, nd_thruster *thruster);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -8,6 +8,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define ND_MIN_SIZE 1e-3    // m. The smallest radius or side of a shape.
 #define ND_MAX_SIZE 1e6     // m. The largest, and the reach of a vertex from its origin.
 #define ND_MAX_POSITION 1e9 // m, on each axis.
@@ -44,5 +48,9 @@ typedef struct nd_color {
 void nd_sin_cos(double angle, double *sine, double *cosine);
 double nd_atan2(double y, double x);
 double nd_exp(double x);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

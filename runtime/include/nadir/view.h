@@ -6,6 +6,10 @@
 
 #include "nadir/world.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct nd_view nd_view;
 
 // Lines and text to draw over one frame.
@@ -99,5 +103,9 @@ bool nd_overlay_bar(nd_overlay *overlay, const char *text, float share, nd_color
 bool nd_overlay_tag(nd_overlay *overlay, const char *text, nd_point place, nd_color color);
 // A message that must not be missed, on a panel across the bottom.
 bool nd_overlay_alert(nd_overlay *overlay, const char *text);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

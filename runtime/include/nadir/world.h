@@ -8,6 +8,10 @@
 #include "nadir/error.h"
 #include "nadir/values.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define ND_MIN_RATE 10
 #define ND_MAX_RATE 1000
 #define ND_MAX_SUBSTEPS 256
@@ -96,5 +100,9 @@ bool nd_world_restore(nd_world *world, const nd_snapshot *snapshot, nd_error *er
 void nd_snapshot_destroy(nd_snapshot *snapshot);
 // About how many bytes it holds, with the forms of morphed heightfields that it keeps alive.
 uint64_t nd_snapshot_size(const nd_snapshot *snapshot);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

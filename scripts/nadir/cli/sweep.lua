@@ -38,11 +38,10 @@ local function task_for(work, seconds, done)
   return {
     deadline = pool.deadline(seconds),
     work = function(send)
-      output.sink = type -- Trials that run at once have nothing to say in any order.
       send(work())
     end,
     hear = function(message)
-      heard = message
+      heard = message.line and heard or message -- What trials print would only be a muddle.
     end,
     finish = function(fate)
       done(fate and { failure = "its process " .. fate } or heard)
@@ -118,7 +117,7 @@ function Sweep:try(trial)
       or "the scenario must return its score, a finite number"
     ):match "[^\n]*"
   end
-  for _, name in ipairs(result.score and self.plan.names or {}) do
+  for name in pairs(result.score and check.merge(self.plan.axes, self.options.set) or {}) do
     message.unknown = message.unknown or tuning.unknown(name)
   end
   return message
@@ -142,42 +141,57 @@ function Sweep:trial(trial, done)
   )
 end
 
----Whether rows are of this sweep, and of the scripts as they are now. One is run again to tell.
+---Whether rows are of this sweep, and of the scripts as they are now. To tell, one is run again
+---for each set of files that was read.
 ---@param rows nadir.internal.Row[]
 ---@return boolean
 function Sweep:is_current(rows)
-  local witness, same = rows[1], true
+  local witnesses, same = {}, true
   for _, row in ipairs(rows) do
     same = same and row.plan == self.plan.digest and row.trial >= 1 and row.trial <= self.plan.count
-    witness = not witness.score and row.score and row or witness
+    witnesses[row.scripts] = witnesses[row.scripts] or row
   end
-  if same and witness then
-    run_alone(self:trial(witness.trial, function(row)
-      same = row.scripts == witness.scripts and row.score == witness.score
-    end))
+  for _, witness in pairs(witnesses) do
+    if same then
+      run_alone(self:trial(witness.trial, function(row)
+        same = row.scripts == witness.scripts and row.score == witness.score
+      end))
+    end
   end
   return same
 end
 
----Takes up what the results file already has, and the shards' files that were named.
+---Those that ran out of time, or whose process died, are left to be tried again.
+---@param path string
+---@return boolean taken
+function Sweep:take_up(path)
+  local rows = {}
+  for _, row in ipairs(results.read(path)) do
+    local is_chance = row.message:find "^its process " or row.message:find "stopped after running"
+    rows[#rows + 1] = not is_chance and row or nil
+  end
+  local is_current = self:is_current(rows)
+  for _, row in ipairs(is_current and rows or {}) do
+    self.rows[row.trial] = row
+  end
+  return is_current
+end
+
+---Takes up the shards' files that were named, and what the results file already has.
 function Sweep:gather()
-  local paths = table.move(self.options.paths, 2, #self.options.paths, 2, { self.out })
-  for i, path in ipairs(paths) do
-    local rows = (i > 1 or host.real_path(path)) and results.read(path) or {}
-    if self:is_current(rows) then
-      for _, row in ipairs(rows) do
-        self.rows[row.trial] = row
-      end
-    elseif i > 1 then
-      error(
-        path .. " is of another sweep, or of other scripts: give the options that it was run with",
-        0
-      )
-    else
-      local aside = files.numbered((path:gsub("%.csv$", "")), ".csv")
-      assert(os.rename(path, aside))
-      output.say("%s was of another sweep, or of other scripts; it is now %s", path, aside)
+  for i = 2, #self.options.paths do
+    if not self:take_up(self.options.paths[i]) then
+      local advice = " is of another sweep, or of other scripts: give the options that it had"
+      error(self.options.paths[i] .. advice, 0)
     end
+  end
+  if host.real_path(self.out) and not self:take_up(self.out) then
+    run_alone(self:trial(1, function(_, unknown) -- A slip in a name is no reason to move it.
+      assert(not unknown, unknown and "sweep: " .. unknown)
+    end))
+    local aside = files.numbered((self.out:gsub("%.csv$", "")), ".csv")
+    assert(os.rename(self.out, aside))
+    output.say("%s was of another sweep, or of other scripts; it is now %s", self.out, aside)
   end
 end
 
@@ -274,7 +288,11 @@ end
 return function(options)
   local self = setmetatable({ options = options, path = options.paths[1], rows = {} }, Sweep)
   if not host.is_file(self.path) then
-    output.say("cannot open %s: there is no such file", self.path)
+    output.say(
+      "cannot open %s: %s",
+      self.path,
+      host.is_folder(self.path) and "name one file in it" or "there is no such file"
+    )
     return STATUS.USAGE
   end
   native.configure(

@@ -147,7 +147,11 @@ return function(options)
       return STATUS.USAGE
     end
   end
-  if options.show then
+  local old_report = options.junit and not options.junit:find "^/dev/" and files.read(options.junit)
+  if old_report and not old_report:find "^%s*$" and not old_report:find "^[^%w]*<" then
+    output.say("--junit: %s is not XML, so it is left as it is", options.junit)
+    return STATUS.USAGE
+  elseif options.show then
     if options.paths[2] or host.is_folder(options.paths[1]) then
       output.say "--show takes one scenario file"
       return STATUS.USAGE

@@ -9,12 +9,12 @@ local ENTITIES =
 ---@param text string
 ---@return string text without bytes that are not UTF-8, or characters that XML forbids
 local function printable(text)
-  local pieces, start = {}, 1 
+  local pieces, start = {}, 1
   repeat
     local _, bad = utf8.len(text, start)
     pieces[#pieces + 1] = text:sub(start, bad and bad - 1)
     start = (bad or 0) + 1
- until not bad
+  until not bad
   return (
     table
       .concat(pieces, REPLACEMENT)

@@ -13,11 +13,13 @@ local function current(where)
   return runner.trial or check.fail(where, "must be called within a scenario") --[[@as any]]
 end
 
----A condition that only makes checks of its own returns nothing, and holds.
----@param ... any
+---A condition that only makes checks of its own returns nothing, and holds if they pass.
+---@param condition function
 ---@return boolean
-local function holds(...)
-  return select("#", ...) == 0 or ... and true or false
+local function holds(condition)
+  local checks = runner.checks
+  local results = table.pack(condition())
+  return results.n == 0 and runner.checks > checks or results[1] and true or false
 end
 
 ---@param label any
@@ -30,8 +32,8 @@ function monitors.always(condition, label)
   check.type("always", "the condition", condition, "function")
   local trial, prefix = current "always", heading(label)
   local function observe()
-    if not holds(condition()) then
-      error(prefix .. "expected this always to hold, and it does not", 0)
+    if not holds(condition) then
+      error(prefix .. "expected this always to hold, and it did not return a true value", 0)
     end
   end
   observe()
@@ -45,12 +47,11 @@ function monitors.eventually(condition, seconds, label)
     seconds, label = nil, seconds
   end
   check.type("eventually", "seconds", seconds, "number or nil")
-  local trial, prefix, met, last, waited = current "eventually", heading(label), false, nil, 0
+  local trial, prefix, met, last, waited = current "eventually", heading(label), false, nil, {}
   local function look()
     if not met then
-      local results = table.pack(pcall(condition))
-      met, last =
-        results[1] and holds(table.unpack(results, 2, results.n)), not results[1] and results[2]
+      local ok, result = pcall(holds, condition)
+      met, last = ok and result, not ok and result
     end
   end
   local function give_up(when)
@@ -66,8 +67,8 @@ function monitors.eventually(condition, seconds, label)
   look()
   table.insert(trial.observers, function(world)
     look()
-    waited = waited + world.dt
-    if not met and seconds and waited > seconds - world.dt / 2 then
+    waited[world] = (waited[world] or 0) + world.dt
+    if not met and seconds and waited[world] > seconds - world.dt / 2 then
       give_up(("within %g s"):format(seconds))
     end
   end)

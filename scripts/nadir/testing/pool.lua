@@ -5,12 +5,13 @@ local literal = require "nadir.literal"
 
 ---@class nadir.internal.Task
 ---@field work fun(send: fun(message: table)) runs in the child. A message is of plain values
----@field hear fun(message: table) this and the rest are in the parent
+---@field hear fun(message: table) in the parent; a line of output comes as `{ line = ... }`
 ---@field finish fun(fate: string?) is told what became of a child that did not end well
 ---@field deadline number? by the clock, after which it is killed
 
 local pool = {}
 
+local MARK = "\30" -- What a child writes after this is a message, and before it, a line of output.
 local POLL = 100 -- ms
 -- A script that is stuck within one call of C cannot be stopped from inside. It is killed this many
 -- seconds after its time is up.
@@ -28,12 +29,12 @@ local function start(task)
   local id, pipe = host.start_child()
   if id == 0 then
     local ok, failure = pcall(task.work, function(message)
-      host.send(pipe, literal(message) .. "\n")
+      io.stdout:write(MARK .. literal(message) .. "\n")
     end)
     if not ok then
       io.stderr:write(tostring(failure), "\n")
     end
-    host.send(pipe, ok and "\n" or "")
+    io.stdout:write(ok and MARK .. "{ complete = true }\n" or "")
     os.exit(ok, true)
   end
   return { task = task, id = id, pipe = pipe, pieces = {} }
@@ -46,9 +47,16 @@ local function receive(child, text)
     table.insert(child.pieces, piece)
     if ending ~= "" then
       local line = table.concat(child.pieces)
-      child.pieces, child.complete = {}, line == ""
-      if line ~= "" then
-        child.task.hear(assert(load("return " .. line, "=message", "t", {}))())
+      local before, source = line:match("^(.*)" .. MARK .. "({.*})$")
+      local decode = source and load("return " .. source, "=message", "t", {})
+      child.pieces = {}
+      if not decode or before ~= "" then
+        child.task.hear { line = decode and before or line }
+      end
+      local message = decode and decode()
+      child.complete = child.complete or message and message.complete
+      if message and not message.complete then
+        child.task.hear(message)
       end
     end
   end

@@ -42,6 +42,8 @@ local report = require "nadir.report"
 local runner = {
   ---@type nadir.internal.Trial?
   trial = nil,
+  -- How many checks have been made.
+  checks = 0,
   -- Raised to end a scenario that is skipped.
   SKIP = {},
   -- The options that are not the world's.

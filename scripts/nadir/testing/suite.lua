@@ -1,7 +1,6 @@
 -- One scenario file's run, in a child process. If that dies, another goes on from the next.
 
 local modules = require "nadir.modules"
-local output = require "nadir.output"
 local pool = require "nadir.testing.pool"
 local runner = require "nadir.testing.runner"
 local terminal = require "nadir.testing.terminal"
@@ -19,6 +18,7 @@ local tuning = require "nadir.tuning"
 ---@field next integer the first scenario that has not begun
 ---@field running string? the name of the one that has
 ---@field is_waiting boolean for a process
+---@field has_heading boolean?
 ---@field is_done boolean?
 local Suite = {}
 Suite.__index = Suite
@@ -54,9 +54,7 @@ end
 ---@param send fun(message: table)
 function Suite:work(send)
   local options, chosen, seen = self.options, {}, {}
-  function output.sink(line)
-    send { line = line }
-  end
+
   function modules.on_use(path)
     seen[path] = seen[path] or send { file = path } or true
   end
@@ -103,6 +101,13 @@ function Suite:command_for(name)
   return table.concat(words, " ")
 end
 
+---The first line has the file's name over it.
+---@param line string
+function Suite:say(line)
+  self.lines[#self.lines + 1], self.has_heading = not self.has_heading and self.path or nil, true
+  self.lines[#self.lines + 1] = line
+end
+
 ---@param result nadir.internal.Result
 ---@param is_scenario boolean
 function Suite:add(result, is_scenario)
@@ -115,14 +120,10 @@ function Suite:add(result, is_scenario)
       self:command_for(result.name)
     )
   end
-  local mark, lines = MARKS[result.status], self.lines
+  local mark = MARKS[result.status]
   local detail = result.message and (result.status == "failed" and "\n" or ": ") .. result.message
     or ""
-  lines[#lines + 1] = is_scenario and not self.results[1] and self.path or nil
-  lines[#lines + 1] = terminal.paint(mark[1], mark[2])
-    .. "  "
-    .. result.name
-    .. detail:gsub("\n", "\n      ")
+  self:say(terminal.paint(mark[1], mark[2]) .. "  " .. result.name .. detail:gsub("\n", "\n      "))
   table.insert(self.results, result)
 end
 
@@ -143,7 +144,9 @@ function Suite:task()
     self:work(send)
   end
   function task.hear(message)
-    self.lines[#self.lines + 1] = message.line
+    if message.line then
+      self:say(message.line)
+    end
     self.found, self.count = message.found or self.found, message.count or self.count
     if message.file then
       self.files[message.file] = true

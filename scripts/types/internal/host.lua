@@ -22,8 +22,7 @@
 ---@field limit fun(seconds: number, fn: function, ...: any): ... the same for a scenario
 ---@field set_time_limit fun(seconds: number)
 ---@field count_processors fun(): integer
----@field start_child fun(): integer, integer its id, or 0 in the child; and an end of a pipe
----@field send fun(pipe: integer, text: string)
+---@field start_child fun(): integer, integer its id, or 0 in the child; and its output
 ---@field receive fun(pipes: integer[], milliseconds: integer): table<integer, string> "" at an end
 ---@field end_child fun(child: integer, pipe: integer, kill: boolean?): string, boolean its fate
 local host = {}

@@ -1,0 +1,11 @@
+// Has the program run a benchmark that is a level in this folder.
+#ifndef BENCH_SCRIPT_H
+#define BENCH_SCRIPT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Returns whether it met its targets. Its output goes into `text` or, with none, to our own.
+bool bench_run_script(const char *name, int threads, int lanes, char *text, size_t size);
+
+#endif
