@@ -20,6 +20,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # A fused multiply-add rounds once where a multiply and an add round twice, so letting the compiler
 # choose would make results depend on the processor.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow)
+# When GCC 12 pairs up x and y, it drops the rounding from (double)(float)x.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    add_compile_options($<$<COMPILE_LANGUAGE:C>:-fno-tree-slp-vectorize>)
+endif()
 add_compile_definitions(_GNU_SOURCE)
 if(NADIR_WERROR)
     add_compile_options(-Werror)

@@ -20,7 +20,7 @@ BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config liblua5.4-dev libglfw3-dev p
 PACKAGING_PACKAGES=(dpkg-dev file)
 TEST_PACKAGES=(libcmocka-dev xvfb xdotool x11-utils imagemagick git parallel python3 g++
     "${PACKAGING_PACKAGES[@]}")
-LINT_PACKAGES=(clang-format clang-tidy lua-check shellcheck)
+LINT_PACKAGES=(clang clang-format clang-tidy lua-check shellcheck)
 JOBS=$(getconf _NPROCESSORS_ONLN)
 
 say() {
@@ -100,6 +100,16 @@ lint() {
     build_with_jolt all
     printf '%s\n' "${sources[@]}" | grep -v '\.h$' |
         xargs -P "$JOBS" -n 1 clang-tidy --quiet -p build-bench 2> >(grep -v 'warnings\? generated' >&2)
+
+    say "the golden hash, from gcc and clang at -O0 and -O3"
+    local compiler level
+    for compiler in gcc clang; do
+        for level in 0 3; do
+            build "build-$compiler-O$level" test_determinism -DCMAKE_C_COMPILER=$compiler -DNADIR_VIEW=OFF \
+                -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O$level >/dev/null
+            "build-$compiler-O$level/tests/test_determinism" 'every_lane*'
+        done
+    done
 
     say "AddressSanitizer and UndefinedBehaviorSanitizer"
     build build-sanitize all -DNADIR_SANITIZE=address,undefined,float-cast-overflow -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1

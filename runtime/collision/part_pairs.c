@@ -1,7 +1,7 @@
 // Walking the parts of compounds and the triangles of surfaces.
 #include "part_pairs.h"
 
-#include "surface.h"
+#include "triangle_batch.h"
 
 // A passing overlap up to this deep, in metres, is not a hit. It is well above the depth at which
 // bodies rest on each other. Small shapes get a tenth of their thickness instead.
@@ -24,56 +24,71 @@ static nd_bounds reach_in_a(const nd_collision_query *query, const nd_shape *pie
                            origin);
 }
 
+// As nd_convex_extent.
+ND_INLINE nd_quad extents(const nd_convex *convex, nd_quad3 directions) {
+    if (convex->is_box) {
+        nd_quad3 along = {
+            nd_quad_abs(nd_quad3_dot(directions, nd_quad3_of(convex->planes[0].normal))),
+            nd_quad_abs(nd_quad3_dot(directions, nd_quad3_of(convex->planes[2].normal))),
+            nd_quad_abs(nd_quad3_dot(directions, nd_quad3_of(convex->planes[4].normal)))};
+        return nd_quad3_dot(directions, nd_quad3_of(convex->center)) +
+               nd_quad3_dot(along, nd_quad3_of(convex->half_size));
+    }
+    nd_quad extent = nd_quad3_dot(directions, nd_quad3_of(convex->vertices[0]));
+    for (int i = 1; i < convex->vertex_count; i++) {
+        extent = nd_quad_max(extent, nd_quad3_dot(directions, nd_quad3_of(convex->vertices[i])));
+    }
+    for (int lane = 0; convex->girth > 0 && lane < 4; lane++) {
+        extent[lane] = nd_convex_extent(convex, nd_quad3_lane(&directions, lane));
+    }
+    return extent;
+}
+
 // How far the fixed shape's core stays beyond a plane of the moving one, times the normal's length.
-ND_INLINE float clearance_of(const nd_encounter *encounter, nd_vec3 normal, nd_vec3 point) {
-    return -nd_convex_extent(encounter->fixed, nd_negate(normal)) - nd_dot(normal, point) -
-           nd_max(nd_dot(normal, encounter->travel), 0);
+ND_INLINE nd_quad clearance_of(const nd_encounter *encounter, nd_quad3 normal, nd_quad3 point) {
+    return -extents(encounter->fixed, (nd_quad3){-normal.x, -normal.y, -normal.z}) -
+           nd_quad3_dot(normal, point) -
+           nd_quad_max(nd_quad3_dot(normal, nd_quad3_of(encounter->travel)), nd_quad_of(0));
 }
 
 // A quick way to pass over most triangles: the core is at least as far off as its height above the
-// triangle and its distance outside any one edge, taken together.
-ND_INLINE bool may_reach(const nd_encounter *encounter, const nd_vec3 corners[3], nd_vec3 normal) {
-    float reach = encounter->margin + encounter->fixed->radius,
-          height = nd_max(clearance_of(encounter, normal, corners[0]), 0);
-    float room = reach * reach - height * height;
-    for (int k = 0; k < 3 && room >= 0; k++) {
-        nd_vec3 outward = nd_cross(nd_sub(corners[(k + 1) % 3], corners[k]), normal);
-        float outside = clearance_of(encounter, outward, corners[k]);
-        // A shape that has sunk under a slope is lifted by the triangle above it, wherever that
-        // faces.
-        if (outside > 0 && outside * outside > room * nd_length_squared(outward) &&
-            nd_dot(normal, corners[0]) < 0) {
-            return false;
-        }
+// triangle and its distance outside any one edge, taken together. Returns the lanes that are left.
+ND_INLINE unsigned may_reach(const nd_encounter *encounter, const nd_triangle_batch *batch) {
+    float reach = encounter->margin + encounter->fixed->radius;
+    nd_quad height = nd_quad_max(clearance_of(encounter, batch->normal, batch->corners[0]),
+                                 nd_quad_of(0)),
+            room = reach * reach - height * height;
+    unsigned lanes = batch->lanes & nd_quad_bits(room >= 0);
+    // A shape that has sunk under a slope is lifted by the triangle above it, wherever that faces.
+    nd_quad_mask above = nd_quad3_dot(batch->normal, batch->corners[0]) < 0;
+    for (int k = 0; lanes != 0 && k < 3; k++) {
+        nd_quad3 outward = nd_triangle_batch_outward(batch, k);
+        nd_quad outside = clearance_of(encounter, outward, batch->corners[k]);
+        lanes &= ~nd_quad_bits(above & (outside > 0) &
+                               (outside * outside > room * nd_quad3_dot(outward, outward)));
     }
-    return room >= 0;
+    return lanes;
 }
 
 static bool visit_triangles(walk *w, const nd_shape *piece, nd_quat a_to_piece, nd_point exact) {
     const nd_shape *surface = w->query->shape_a;
     nd_part_pair *pair = &w->pair;
-    nd_mat3 rotation = pair->surface_to_part = nd_matrix(a_to_piece);
-    // The piece's origin as the sum of two floats, so that none of it is lost.
-    nd_vec3 origin = nd_round_point(exact),
-            remainder = nd_between(nd_offset((nd_point){0, 0, 0}, origin), exact);
-    nd_bounds box = reach_in_a(w->query, piece, a_to_piece, origin);
+    pair->surface_to_part = nd_matrix(a_to_piece);
+    nd_bounds box = reach_in_a(w->query, piece, a_to_piece, nd_round_point(exact));
     box.high.y +=
         w->query->surge + (surface->kind == ND_SHAPE_HEIGHTFIELD ? w->query->held_depth : 0);
     box = nd_bounds_sweep(box, nd_scale(nd_unrotate(w->query->pose_a.rotation, w->query->held),
                                         w->query->held_depth));
-    nd_surface_search search;
-    nd_surface_search_begin(&search, surface, box);
-    for (uint32_t index; nd_surface_search_next(&search, &index);) {
-        pair->triangle = nd_surface_triangle(surface, index);
-        nd_vec3 normal = nd_apply(&rotation, pair->triangle.normal), corners[3];
-        for (int k = 0; k < 3; k++) {
-            corners[k] = nd_apply(
-                &rotation,
-                nd_sub(nd_sub(nd_surface_vertex(surface, pair->triangle.corners[k]), origin),
-                       remainder));
-        }
-        if (may_reach(&pair->encounter, corners, normal)) {
-            nd_place_triangle(&w->placed, corners, normal);
+    nd_triangle_batch batch;
+    nd_triangle_batch_begin(&batch, surface, &pair->surface_to_part, exact, box);
+    while (nd_triangle_batch_next(&batch)) {
+        for (unsigned lanes = may_reach(&pair->encounter, &batch); lanes != 0; lanes &= lanes - 1) {
+            int lane = __builtin_ctz(lanes);
+            const nd_vec3 corners[3] = {nd_quad3_lane(&batch.corners[0], lane),
+                                        nd_quad3_lane(&batch.corners[1], lane),
+                                        nd_quad3_lane(&batch.corners[2], lane)};
+            pair->triangle = batch.triangles[lane];
+            nd_place_triangle(&w->placed, corners, nd_quad3_lane(&batch.normal, lane));
             if (!w->visit(w->context, pair)) {
                 return false;
             }

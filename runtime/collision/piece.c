@@ -2,7 +2,7 @@
 #include "piece.h"
 
 #include "separation.h"
-#include "surface.h"
+#include "triangle_batch.h"
 
 // A dropped ball is brought this near, in metres, and the rest of the way is taken as flat.
 #define DROP_PRECISION 1e-5f
@@ -15,22 +15,45 @@
 // A direction is behind a triangle if it leans back by more than this.
 #define BEHIND 2e-3f
 
+// A triangle is passed over only if it is this many metres beyond reach.
+#define CULLING_MARGIN 1e-3f
+
+// The lanes of those that the round shape may touch: it is at least as far off as its height above
+// a triangle and its distance outside any one edge, taken together.
+ND_INLINE unsigned may_touch(const nd_triangle_batch *batch, nd_round round) {
+    const nd_quad3 first = nd_quad3_of(round.ends[0]), second = nd_quad3_of(round.ends[1]);
+    nd_quad height =
+        nd_quad_min(nd_quad3_dot(batch->normal, nd_quad3_sub(first, batch->corners[0])),
+                    nd_quad3_dot(batch->normal, nd_quad3_sub(second, batch->corners[0])));
+    height = nd_quad_max(height, nd_quad_of(0));
+    float reach = round.radius + CULLING_MARGIN;
+    nd_quad room = reach * reach - height * height;
+    nd_quad_mask beyond = room < 0;
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
+        nd_quad3 outward = nd_triangle_batch_outward(batch, k);
+        nd_quad outside =
+            nd_quad_min(nd_quad3_dot(outward, nd_quad3_sub(first, batch->corners[k])),
+                        nd_quad3_dot(outward, nd_quad3_sub(second, batch->corners[k])));
+        beyond |= (outside > 0) & (outside * outside > room * nd_quad3_dot(outward, outward));
+    }
+    return batch->lanes & ~nd_quad_bits(beyond);
+}
+
 static void visit_triangles(const nd_shape *surface, const nd_mat3 *axes, nd_point exact,
-                            nd_bounds box, nd_piece_visitor *visit, void *context) {
-    // The origin as the sum of two floats, so that none of it is lost.
-    nd_vec3 origin = nd_round_point(exact),
-            remainder = nd_between(nd_offset((nd_point){0, 0, 0}, origin), exact);
+                            nd_bounds box, nd_round round, nd_piece_visitor *visit, void *context) {
     nd_piece piece = {0};
-    nd_surface_search search;
-    nd_surface_search_begin(&search, surface, box);
-    for (uint32_t index; nd_surface_search_next(&search, &index);) {
-        nd_triangle triangle = nd_surface_triangle(surface, index);
-        piece.normal = nd_apply(axes, triangle.normal);
-        for (int k = 0; k < 3; k++) {
-            nd_vec3 corner = nd_surface_vertex(surface, triangle.corners[k]);
-            piece.corners[k] = nd_apply(axes, nd_sub(nd_sub(corner, origin), remainder));
+    nd_triangle_batch batch;
+    nd_triangle_batch_begin(&batch, surface, axes, exact, box);
+    while (nd_triangle_batch_next(&batch)) {
+        for (unsigned lanes = may_touch(&batch, round); lanes != 0; lanes &= lanes - 1) {
+            int lane = __builtin_ctz(lanes);
+            piece.normal = nd_quad3_lane(&batch.normal, lane);
+            for (int k = 0; k < 3; k++) {
+                piece.corners[k] = nd_quad3_lane(&batch.corners[k], lane);
+            }
+            visit(context, &piece);
         }
-        visit(context, &piece);
     }
 }
 
@@ -47,7 +70,7 @@ void nd_visit_pieces(const nd_shape *shape, const nd_pose *pose, nd_point origin
         return;
     }
     if (nd_is_surface(shape)) {
-        visit_triangles(shape, &axes, exact, box, visit, context);
+        visit_triangles(shape, &axes, exact, box, round, visit, context);
         return;
     }
     if (nd_is_convex(shape)) {

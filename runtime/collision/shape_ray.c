@@ -135,7 +135,7 @@ static bool cast_at_surface(const nd_shape *surface, local_ray *ray) {
     bool hit = false;
     if (surface->kind == ND_SHAPE_MESH) {
         nd_ray_search search;
-        nd_ray_search_begin(&search, &surface->mesh.tree, ray->origin, ray->direction);
+        nd_ray_search_begin(&search, &surface->mesh.tree, ray->origin, ray->direction, 0);
         for (uint32_t index; nd_ray_search_next(&search, ray->distance, &index);) {
             hit |= cast_at_triangle(surface, index, across, ray);
         }
@@ -170,7 +170,7 @@ static bool cast_at_convex(const nd_convex *convex, local_ray *ray) {
 static bool cast_at_compound(const nd_compound *compound, local_ray *ray) {
     bool hit = false;
     nd_ray_search search;
-    nd_ray_search_begin(&search, &compound->tree, ray->origin, ray->direction);
+    nd_ray_search_begin(&search, &compound->tree, ray->origin, ray->direction, 0);
     for (uint32_t index; nd_ray_search_next(&search, ray->distance, &index);) {
         const nd_part *part = &compound->parts[index];
         local_ray inner = {nd_unrotate(part->rotation, nd_sub(ray->origin, part->position)),

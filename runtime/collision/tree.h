@@ -6,14 +6,11 @@
 #define ND_TREE_H
 
 #include "array.h"
-#include "maths.h"
+#include "quads.h"
 
 #define ND_TREE_LEAF 0x80000000u // Set in a child that is a leaf's number, not a node's.
 #define ND_TREE_MAX_HEIGHT 48    // Past this the tree is rebuilt, which bounds a search's stack.
 #define ND_TREE_STACK (3 * ND_TREE_MAX_HEIGHT + 16)
-
-typedef float nd_quad __attribute__((vector_size(16), may_alias));
-typedef int32_t nd_quad_mask __attribute__((vector_size(16)));
 
 // A place is a node's index times 4, plus a child's slot in it.
 typedef struct nd_tree_node {

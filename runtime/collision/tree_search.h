@@ -45,8 +45,9 @@ ND_INLINE bool nd_box_search_next(nd_box_search *search, uint32_t *leaf) {
 
 typedef struct nd_ray_search {
     const nd_tree_node *nodes;
-    float origin[3], inverse[3];
-    float slack; // How far rounding may have moved the origin. Boxes are grown by it.
+    // By axis. A box is entered by one of its six rows of sides, and left by the opposite one.
+    nd_quad entry_origin[3], exit_origin[3], inverse[3];
+    size_t entry_row[3], exit_row[3];
     int count;
     struct {
         uint32_t child;
@@ -54,64 +55,72 @@ typedef struct nd_ray_search {
     } stack[ND_TREE_STACK];
 } nd_ray_search;
 
+// Every box is grown by `reach`, and by as far as rounding may have moved the origin.
 ND_INLINE void nd_ray_search_begin(nd_ray_search *search, const nd_tree *tree, nd_vec3 origin,
-                                   nd_vec3 direction) {
+                                   nd_vec3 direction, float reach) {
+    float slack = 1e-5f + 4 * FLT_EPSILON * nd_largest(nd_abs(origin)) + reach;
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        float step = nd_component(direction, axis);
-        search->origin[axis] = nd_component(origin, axis);
-        search->inverse[axis] = fabsf(step) > 1e-20f ? 1 / step : 1e20f;
+        float step = nd_component(direction, axis),
+              inverse = fabsf(step) > 1e-20f ? 1 / step : 1e20f, lead = copysignf(slack, inverse);
+        size_t backward = inverse < 0;
+        search->inverse[axis] = nd_quad_of(inverse);
+        search->entry_origin[axis] = nd_quad_of(nd_component(origin, axis) + lead);
+        search->exit_origin[axis] = nd_quad_of(nd_component(origin, axis) - lead);
+        search->entry_row[axis] = (size_t)axis + 3 * backward;
+        search->exit_row[axis] = (size_t)axis + 3 - 3 * backward;
     }
-    search->slack = 1e-5f + 4 * FLT_EPSILON * nd_largest(nd_abs(origin));
     search->nodes = tree->nodes.items;
     search->stack[0].child = tree->root;
     search->stack[0].entry = 0;
     search->count = tree->root != ND_NONE;
 }
 
-ND_INLINE nd_quad nd_quad_select(nd_quad_mask where, nd_quad then, nd_quad otherwise) {
-    return (nd_quad)((where & (nd_quad_mask)then) | (~where & (nd_quad_mask)otherwise));
-}
-
-// Stacks the children that the ray enters before `limit`, with the nearest on top.
-ND_INLINE void nd_ray_search_descend(nd_ray_search *search, const nd_tree_node *node, float limit) {
-    nd_quad entry = {0, 0, 0, 0}, exit = {limit, limit, limit, limit};
+// Returns the nearest child that the ray enters before `limit`, or ND_NONE, and stacks the others
+// with the nearest on top.
+ND_INLINE uint32_t nd_ray_search_descend(nd_ray_search *search, int *count,
+                                         const nd_tree_node *node, float limit) {
+    const nd_quad *rows = (const nd_quad *)node;
+    nd_quad entry = {0, 0, 0, 0}, exit = nd_quad_of(limit);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        float inverse = search->inverse[axis];
-        nd_quad low = (node->low[axis] - (search->origin[axis] + search->slack)) * inverse;
-        nd_quad high = (node->high[axis] - (search->origin[axis] - search->slack)) * inverse;
-        nd_quad in = inverse > 0 ? low : high, out = inverse > 0 ? high : low;
-        entry = nd_quad_select(in > entry, in, entry);
-        exit = nd_quad_select(out < exit, out, exit);
+        nd_quad inverse = search->inverse[axis];
+        entry = nd_quad_max((rows[search->entry_row[axis]] - search->entry_origin[axis]) * inverse,
+                            entry);
+        exit =
+            nd_quad_min((rows[search->exit_row[axis]] - search->exit_origin[axis]) * inverse, exit);
     }
-    nd_quad_mask meets = entry <= exit * (1 + 8 * FLT_EPSILON);
-    int bottom = search->count;
-    for (int slot = 0; slot < 4; slot++) {
-        if (meets[slot] && node->child[slot] != ND_NONE) {
-            int at = search->count++;
-            for (; at > bottom && search->stack[at - 1].entry < entry[slot]; at--) {
-                search->stack[at] = search->stack[at - 1];
-            }
-            search->stack[at].child = node->child[slot];
-            search->stack[at].entry = entry[slot];
+    unsigned meets = nd_quad_bits(entry <= exit * (1 + 8 * FLT_EPSILON));
+    if ((meets & (meets - 1)) == 0) {
+        return meets == 0 ? ND_NONE : node->child[__builtin_ctz(meets)];
+    }
+    for (int bottom = *count; meets != 0; meets &= meets - 1) {
+        int slot = __builtin_ctz(meets), at = (*count)++;
+        for (; at > bottom && search->stack[at - 1].entry < entry[slot]; at--) {
+            search->stack[at] = search->stack[at - 1];
         }
+        search->stack[at].child = node->child[slot];
+        search->stack[at].entry = entry[slot];
     }
+    return search->stack[--*count].child;
 }
 
 // Gives the next leaf whose box the ray enters before `limit`, roughly nearest first.
 ND_INLINE bool nd_ray_search_next(nd_ray_search *search, float limit, uint32_t *leaf) {
-    while (search->count > 0) {
-        uint32_t top = search->stack[--search->count].child;
-        if (search->stack[search->count].entry > limit * (1 + 8 * FLT_EPSILON)) {
-            continue;
+    int count = search->count;
+    uint32_t top = ND_NONE;
+    while (top == ND_NONE && count > 0) {
+        count--;
+        top = search->stack[count].entry > limit * (1 + 8 * FLT_EPSILON)
+                  ? ND_NONE
+                  : search->stack[count].child;
+        while (!(top & ND_TREE_LEAF)) {
+            top = nd_ray_search_descend(search, &count, &search->nodes[top], limit);
         }
-        if (top & ND_TREE_LEAF) {
-            *leaf = top & ~ND_TREE_LEAF;
-            return true;
-        }
-        nd_ray_search_descend(search, &search->nodes[top], limit);
     }
-    return false;
+    search->count = count;
+    *leaf = top & ~ND_TREE_LEAF;
+    return top != ND_NONE;
 }
 
 #endif

@@ -9,7 +9,7 @@ nd_ray_hit nd_cast_ray(const nd_scene *scene, nd_ray ray) {
     for (int moving = 0; moving < 2; moving++) {
         nd_ray_search search;
         nd_ray_search_begin(&search, moving ? &scene->moving_tree : &scene->static_tree,
-                            nd_round_point(ray.origin), ray.direction);
+                            nd_round_point(ray.origin), ray.direction, 0);
         for (uint32_t index; nd_ray_search_next(&search, (float)hit.distance, &index);) {
             const nd_rigid_body *body = &scene->bodies.items[index];
             if (index == ray.ignored || !(ray.layers >> body->settings.layer & 1) ||

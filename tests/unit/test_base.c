@@ -81,8 +81,23 @@ static void a_bit_set_lists_its_members_in_order(void **state) {
     nd_free(&members);
 }
 
+__attribute__((noinline)) static void split_point(const nd_point *exact, nd_vec3 parts[2]) {
+    parts[0] = nd_round_point(*exact);
+    parts[1] = nd_between(nd_offset((nd_point){0, 0, 0}, parts[0]), *exact);
+}
+
+// 2^24 + 1 is the first whole number that a float cannot hold.
+static void the_compiler_keeps_the_rounding_to_a_float(void **state) {
+    (void)state;
+    volatile double odd = 16777217;
+    nd_vec3 parts[2];
+    split_point(&(nd_point){odd, odd, odd}, parts);
+    assert_true(parts[1].x == 1 && parts[1].y == 1 && parts[1].z == 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_compiler_keeps_the_rounding_to_a_float),
         cmocka_unit_test(elementary_functions_match_the_c_library),
         cmocka_unit_test(turning_a_rotation_follows_rodrigues),
         cmocka_unit_test(a_parallel_loop_visits_each_item_once_and_reports_in_order),

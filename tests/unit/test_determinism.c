@@ -66,7 +66,9 @@ static void a_snapshot_replays_exactly_and_disturbs_nothing(void **state) {
     nd_snapshot_destroy(snapshot);
 }
 
-int main(void) {
+// An argument is a pattern for the tests to run.
+int main(int argc, char **argv) {
+    cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_thread_count_gives_the_golden_hash),
         cmocka_unit_test(every_lane_width_gives_the_golden_hash),

@@ -33,7 +33,7 @@ static void check_searches(const nd_tree *tree, const nd_bounds *boxes, const bo
         in_box[leaf]++;
     }
     nd_ray_search ray;
-    nd_ray_search_begin(&ray, tree, origin, direction);
+    nd_ray_search_begin(&ray, tree, origin, direction, 0);
     for (uint32_t leaf; nd_ray_search_next(&ray, 25, &leaf);) {
         on_ray[leaf]++;
     }
