@@ -48,11 +48,19 @@ nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error) {
     return snapshot;
 }
 
+static bool check_owner(const nd_world *world, const nd_snapshot *snapshot, nd_error *error) {
+    return snapshot->world == world ||
+           nd_fail(error, ND_ERROR_ARGUMENT, "the snapshot was taken of another world");
+}
+
+bool nd_world_snapshot_into(const nd_world *world, nd_snapshot *snapshot, nd_error *error) {
+    return check_owner(world, snapshot, error) &&
+           (copy_state(PARTS_OF(snapshot), PARTS_OF(world)) || nd_out_of_memory(error));
+}
+
 bool nd_world_restore(nd_world *world, const nd_snapshot *snapshot, nd_error *error) {
-    if (snapshot->world != world) {
-        return nd_fail(error, ND_ERROR_ARGUMENT, "the snapshot was taken of another world");
-    }
-    return copy_state(PARTS_OF(world), PARTS_OF(snapshot)) || nd_out_of_memory(error);
+    return check_owner(world, snapshot, error) &&
+           (copy_state(PARTS_OF(world), PARTS_OF(snapshot)) || nd_out_of_memory(error));
 }
 
 void nd_snapshot_destroy(nd_snapshot *snapshot) {

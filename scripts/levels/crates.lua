@@ -27,18 +27,8 @@ end
 
 ---@return nadir.Shape
 local function ground()
-  local vertices, triangles, cells = {}, {}, SIZE // CELL
-  for row = 0, cells do
-    for column = 0, cells do
-      local x, z = (column - cells / 2) * CELL, (row - cells / 2) * CELL
-      table.insert(vertices, { x, ground_height(x, z), z })
-      if row < cells and column < cells then
-        local a, b = #vertices, #vertices + cells + 1
-        table.move({ a, b, a + 1, a + 1, b, b + 1 }, 1, 6, #triangles + 1, triangles)
-      end
-    end
-  end
-  return nadir.mesh { vertices = vertices, triangles = triangles }
+  local samples = SIZE // CELL + 1
+  return nadir.heightfield { columns = samples, rows = samples, cell = CELL, heights = ground_height }
 end
 
 ---A wedge that rises toward -Z, turned left by `heading_deg`.

@@ -3,9 +3,8 @@
 local Builder = require "planets.builder"
 local nadir = require "nadir"
 
-local vec3, quat = nadir.vec3, nadir.quat
+local vec3 = nadir.vec3
 
-local HALF = vec3(0.5, 0.5, 0.5)
 local CELLS = 24 -- Along each side of the cube that is blown up to make it.
 
 ---@param world nadir.World
@@ -15,21 +14,23 @@ local CELLS = 24 -- Along each side of the cube that is blown up to make it.
 return function(world, options)
   local build, size = Builder.new(world, options, { radius = 10, height = 1.2, seed = 1 })
   local noise, vertices, triangles = nadir.perlin(size.seed), {}, {}
-  local function surface(point)
-    local way = point:normalized()
-    local x, y, z = (way * 2):unpack()
-    local hill = (noise(x, y) + noise(y + 7, z) + noise(z, x + 7)) / 1.5
-    return way * (size.radius + size.height * hill)
+  local function surface(x, y, z)
+    local length = math.sqrt(x * x + y * y + z * z)
+    x, y, z = x / length, y / length, z / length
+    local hill = (noise(2 * x, 2 * y) + noise(2 * y + 7, 2 * z) + noise(2 * z, 2 * x + 7)) / 1.5
+    local radius = size.radius + size.height * hill
+    return vec3(x * radius, y * radius, z * radius)
   end
   for face = 0, 5 do
-    local turn = quat.axis_angle({ 1, 1, 1 }, face * 2 * math.pi / 3)
-      * quat.axis_angle({ 1, 0, 0 }, face % 2 * math.pi)
+    local side = face % 2 == 0 and 1 or -1
     for i = 0, (CELLS + 1) * (CELLS + 1) - 1 do
       local column, row = i % (CELLS + 1), i // (CELLS + 1)
       -- Whole numbers, so that two faces agree exactly on the points that they share.
-      local on_cube = turn * vec3(2 * column - CELLS, CELLS, 2 * row - CELLS)
-      local x, y, z = (on_cube + HALF):unpack()
-      table.insert(vertices, surface(vec3(x // 1, y // 1, z // 1)))
+      local x, y, z = 2 * column - CELLS, side * CELLS, side * (2 * row - CELLS)
+      for _ = 1, face % 3 do
+        x, y, z = z, x, y
+      end
+      vertices[#vertices + 1] = surface(x, y, z)
       if column < CELLS and row < CELLS then
         local a, b = #vertices, #vertices + CELLS + 1
         table.move({ a, b, a + 1, a + 1, b, b + 1 }, 1, 6, #triangles + 1, triangles)

@@ -120,9 +120,8 @@ static float cast(void *opaque, const bench_ray *ray) {
 
 static void save(void *opaque) {
     simulation *s = opaque;
-    nd_snapshot_destroy(s->saved);
-    s->saved = nd_world_snapshot(s->world, &error);
-    require(s->saved);
+    require(s->saved ? nd_world_snapshot_into(s->world, s->saved, &error)
+                     : (s->saved = nd_world_snapshot(s->world, &error)) != NULL);
 }
 
 static void restore(void *opaque) {

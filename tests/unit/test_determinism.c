@@ -66,10 +66,25 @@ static void a_snapshot_replays_exactly_and_disturbs_nothing(void **state) {
     nd_snapshot_destroy(snapshot);
 }
 
+static void a_snapshot_that_is_saved_over_gives_the_golden_hash(void **state) {
+    (void)state;
+    nd_world *world = make_mixed_world(1, 0, BODIES);
+    nd_snapshot *snapshot = nd_world_snapshot(world, NULL);
+    step_world(world, TICKS / 2);
+    assert_true(nd_world_snapshot_into(world, snapshot, NULL));
+    step_world(world, 5);
+    assert_true(nd_world_restore(world, snapshot, NULL));
+    step_world(world, TICKS / 2);
+    assert_int_equal(nd_world_hash(world), GOLDEN_HASH);
+    nd_snapshot_destroy(snapshot);
+    nd_world_destroy(world);
+}
+
 // An argument is a pattern for the tests to run.
 int main(int argc, char **argv) {
     cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_snapshot_that_is_saved_over_gives_the_golden_hash),
         cmocka_unit_test(every_thread_count_gives_the_golden_hash),
         cmocka_unit_test(every_lane_width_gives_the_golden_hash),
         cmocka_unit_test(the_mixed_scene_uses_threads_every_point_count_and_the_overflow),

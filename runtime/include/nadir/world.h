@@ -96,6 +96,8 @@ uint64_t nd_world_hash(const nd_world *world);
 // A snapshot holds everything that decides later ticks. Restoring it revives the bodies destroyed
 // since, under their old handles, and the handles of bodies created since go stale.
 nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error);
+// Saves over an earlier snapshot of the same world, which is quicker than making another.
+bool nd_world_snapshot_into(const nd_world *world, nd_snapshot *snapshot, nd_error *error);
 bool nd_world_restore(nd_world *world, const nd_snapshot *snapshot, nd_error *error);
 void nd_snapshot_destroy(nd_snapshot *snapshot);
 // About how many bytes it holds, with the forms of morphed heightfields that it keeps alive.
