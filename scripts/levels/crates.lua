@@ -28,7 +28,12 @@ end
 ---@return nadir.Shape
 local function ground()
   local samples = SIZE // CELL + 1
-  return nadir.heightfield { columns = samples, rows = samples, cell = CELL, heights = ground_height }
+  return nadir.heightfield {
+    columns = samples,
+    rows = samples,
+    cell = CELL,
+    heights = ground_height,
+  }
 end
 
 ---A wedge that rises toward -Z, turned left by `heading_deg`.

@@ -110,7 +110,7 @@ end
 ---@param b any
 ---@param compared table<table, table> pairs already under comparison, which ends a cycle
 ---@return boolean
----@return any[]? difference the keys that lead to the first, last first, under its two values
+---@return table? difference the keys that lead to the first, last first, under its two values
 local function same(a, b, compared)
   if a == b or (type(a) == "table" and b ~= nil and compared[a] == b) then
     return true
@@ -133,23 +133,19 @@ end
 
 t.equal = native.entry(function(actual, expected, label)
   local equal, difference = same(actual, expected, {})
+  local format = "expected %s, got %s"
+  if not difference then
+    expect(equal, label, format, expected, actual)
+    return
+  end
   local path = ""
-  for _, key in ipairs(difference or {}) do
+  for _, key in ipairs(difference) do
     path = (
       type(key) == "string" and key:find "^[%a_][%w_]*$" and "." .. key or "[" .. show(key) .. "]"
     ) .. path
   end
-  local format = "expected %s, got %s"
-    .. (difference and "\n  at " .. path:gsub("%%", "%%%%") .. ": expected %s, got %s" or "")
-  expect(
-    equal,
-    label,
-    format,
-    expected,
-    actual,
-    (difference or {}).expected,
-    (difference or {}).actual
-  )
+  format = format .. "\n  at " .. path:gsub("%%", "%%%%") .. ": " .. format
+  expect(equal, label, format, expected, actual, difference.expected, difference.actual)
 end)
 
 t.near = native.entry(function(actual, expected, tolerance, label)
