@@ -32,7 +32,8 @@ add_executable(sample_fall samples/fall.c)
 set_target_properties(sample_fall PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(sample_fall PRIVATE libnadir)
 
-add_contact_kernel(portable_kernel_16 16)
+# At -O3, GCC takes over a minute to split its vectors into the baseline's.
+add_contact_kernel(portable_kernel_16 16 -O1)
 target_sources(test_determinism PRIVATE $<TARGET_OBJECTS:portable_kernel_16>)
 if(NADIR_VIEW)
     target_link_libraries(test_gamepad PRIVATE nadir_view)
