@@ -21,6 +21,6 @@ typedef struct bench_engine {
 
 extern const bench_engine bench_nadir, bench_jolt;
 
-struct nd_world *bench_nadir_world(void *simulation);
+struct nd_world *bench_nadir_world(void *opaque);
 
 #endif
