@@ -39,7 +39,7 @@ if(NADIR_VIEW)
     target_link_libraries(test_gamepad PRIVATE nadir_view)
     target_include_directories(test_gamepad PRIVATE ../runtime/view)
 endif()
-target_link_options(test_memory PRIVATE -Wl,--wrap=aligned_alloc)
+target_link_options(test_memory PRIVATE -Wl,--wrap=malloc)
 
 set(run_scenarios nadir test --jobs 1 --timeout 900)
 add_test(NAME scenarios.shipped COMMAND ${run_scenarios} ${PROJECT_SOURCE_DIR}/scripts/scenarios)

@@ -110,7 +110,7 @@ static struct aiFile *open_named(struct aiFileIO *system, const char *name, cons
 
 static void close_file(struct aiFileIO *system, struct aiFile *file) {
     (void)system;
-    free(file);
+    nd_deallocate(file);
 }
 
 // It drops a glTF's faces that have bad indices, and says so only here.

@@ -226,8 +226,8 @@ bool nd_import_asset(const char *path, nd_file_bytes file, nd_file_reader *read,
 void nd_asset_free(nd_asset *asset) {
     for (uint32_t i = 0; i < asset->count; i++) {
         free(asset->nodes[i].name);
-        free(asset->nodes[i].corners);
+        nd_deallocate(asset->nodes[i].corners);
     }
-    free(asset->nodes);
+    nd_deallocate(asset->nodes);
     *asset = (nd_asset){0};
 }

@@ -1,8 +1,24 @@
 // Growing arrays: the place where a world gets its memory.
 #include "array.h"
 
+// Not aligned_alloc: glibc's cannot use a freed block for the next of the same size while small
+// blocks lie beside it, so the heap would grow by each shape or snapshot that is replaced.
+// The byte before the lines says how far back malloc's block starts.
 static void *allocate_lines(size_t size) {
-    return aligned_alloc(ND_CACHE_LINE, (size / ND_CACHE_LINE + 1) * ND_CACHE_LINE);
+    unsigned char *block = malloc((size / ND_CACHE_LINE + 2) * ND_CACHE_LINE);
+    if (!block) {
+        return NULL;
+    }
+    size_t gap = ND_CACHE_LINE - (uintptr_t)block % ND_CACHE_LINE;
+    block[gap - 1] = (unsigned char)gap;
+    return block + gap;
+}
+
+void nd_deallocate(void *memory) {
+    if (memory) {
+        unsigned char *lines = memory;
+        free(lines - lines[-1]);
+    }
 }
 
 void *nd_allocate(size_t size) {
@@ -21,7 +37,7 @@ bool nd_array_grow(void *items_field, uint32_t *capacity, uint32_t count, size_t
     void *old;
     memcpy(&old, items_field, sizeof old);
     nd_copy_bytes(items, old, count * item_size);
-    free(old);
+    nd_deallocate(old);
     memcpy(items_field, &items, sizeof items);
     *capacity = (uint32_t)roomy;
     return true;

@@ -43,13 +43,14 @@ typedef ND_ARRAY(uint32_t) nd_indices;
 #define nd_bytes(array) ((uint64_t)(array)->count * sizeof *(array)->items)
 
 #define nd_free(array)                                                                             \
-    (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
+    (nd_deallocate((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
 bool nd_array_grow(void *items_field, uint32_t *capacity, uint32_t count, size_t wanted,
                    size_t item_size);
 
-// Zeroed memory on a cache line boundary, for free().
+// Zeroed memory on a cache line boundary, for nd_deallocate() and never free().
 void *nd_allocate(size_t size);
+void nd_deallocate(void *memory); // Takes NULL.
 
 // Unlike memcpy, takes NULL when there is nothing to copy.
 static inline void nd_copy_bytes(void *to, const void *from, size_t size) {

@@ -148,7 +148,7 @@ void nd_pool_destroy(nd_pool *pool) {
     }
     pthread_cond_destroy(&pool->posted);
     pthread_mutex_destroy(&pool->mutex);
-    free(pool);
+    nd_deallocate(pool);
 }
 
 void nd_pool_run(nd_pool *pool, uint32_t count, uint32_t grain, nd_task *task, void *context) {

@@ -117,7 +117,7 @@ static outcome find_faces(hull_draft *draft, const nd_vec3 *points, uint32_t cou
         result = run_qhull(draft, coordinates, &count, size, true);
         result = result == FOUND ? run_qhull(draft, coordinates, &count, size, false) : result;
     }
-    free(coordinates);
+    nd_deallocate(coordinates);
     return result;
 }
 
@@ -248,7 +248,7 @@ nd_shape *nd_hull_create(const nd_vec3 *points, uint32_t count, nd_error *error)
         shape = shape_from_draft(draft, error);
         result = shape ? FOUND : NO_MEMORY;
     }
-    free(draft);
+    nd_deallocate(draft);
     if (result == NO_MEMORY) {
         nd_out_of_memory(error);
     } else if (!shape || !(shape->volume > 0 && shape->inner_radius >= ND_MIN_SIZE / 4)) {

@@ -8,7 +8,7 @@ static bool weld(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t count, uint32_
     size_t size = 2 * (size_t)count;
     uint32_t *table = nd_allocate(size * sizeof *table); // Open addressing; holds numbers plus one.
     if (!table || !nd_reserve(&mesh->vertices, count)) {
-        free(table);
+        nd_deallocate(table);
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -23,7 +23,7 @@ static bool weld(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t count, uint32_
         }
         numbers[i] = table[slot] - 1;
     }
-    free(table);
+    nd_deallocate(table);
     return true;
 }
 
@@ -54,7 +54,7 @@ static bool gather_triangles(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t ve
             nd_push(&mesh->triangles, triangle);
         }
     }
-    free(numbers);
+    nd_deallocate(numbers);
     return ok;
 }
 

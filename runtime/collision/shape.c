@@ -43,7 +43,7 @@ void nd_shape_release(nd_shape *shape) {
         }
         nd_tree_free(&shape->compound.tree);
     }
-    free(shape);
+    nd_deallocate(shape);
 }
 
 void nd_shape_finish_inertia(nd_shape *shape) {

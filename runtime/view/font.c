@@ -47,8 +47,8 @@ nd_font *nd_font_open(nd_error *error) {
 
 void nd_font_close(nd_font *font) {
     if (font) {
-        free(font->file);
-        free(font);
+        nd_deallocate(font->file);
+        nd_deallocate(font);
     }
 }
 

@@ -90,7 +90,7 @@ static bool make_faceted(const nd_shape *shape, nd_vec3 size, vertex_list *verti
             glm_vec3_crossn(along, across, v[k].normal);
         }
     }
-    free(corners);
+    nd_deallocate(corners);
     return ok;
 }
 

@@ -69,7 +69,7 @@ nd_offscreen *nd_offscreen_open(nd_error *error) {
         nd_set_error(error, ND_ERROR_PLATFORM,
                      "no EGL driver offers OpenGL 3.3 off screen: install Mesa's (libegl-mesa0 and "
                      "libgl1-mesa-dri)");
-        free(offscreen);
+        nd_deallocate(offscreen);
         return NULL;
     }
     return offscreen;
@@ -80,6 +80,6 @@ void nd_offscreen_close(nd_offscreen *offscreen) {
         eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
         eglDestroyContext(offscreen->display, offscreen->context);
         eglTerminate(offscreen->display);
-        free(offscreen);
+        nd_deallocate(offscreen);
     }
 }

@@ -11,7 +11,7 @@ void nd_overlay_destroy(nd_overlay *overlay) {
         nd_free(&overlay->strokes);
         nd_free(&overlay->labels);
         nd_free(&overlay->characters);
-        free(overlay);
+        nd_deallocate(overlay);
     }
 }
 

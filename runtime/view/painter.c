@@ -63,7 +63,7 @@ void nd_painter_destroy(nd_painter *painter) {
     if (painter) {
         nd_font_close(painter->font);
         nd_free(&painter->vertices);
-        free(painter);
+        nd_deallocate(painter);
     }
 }
 

@@ -16,7 +16,7 @@ char *nd_read_file(const char *path, nd_error *error) {
                      : NULL;
     if (!text || fread(text, 1, (size_t)size, file) != (size_t)size) {
         nd_set_error(error, ND_ERROR_PLATFORM, "cannot read %s: %s", path, strerror(errno));
-        free(text);
+        nd_deallocate(text);
         text = NULL;
     }
     if (file) {
@@ -50,8 +50,8 @@ static bool attach(GLuint program, GLenum stage, const char *folder, const char 
         glAttachShader(program, shader);
         glDeleteShader(shader);
     }
-    free(common);
-    free(own);
+    nd_deallocate(common);
+    nd_deallocate(own);
     return compiled;
 }
 

@@ -6,7 +6,7 @@
 
 #include <glad/gl.h>
 
-// The whole file with a zero after it, for free().
+// The whole file with a zero after it, for nd_deallocate().
 char *nd_read_file(const char *path, nd_error *error);
 
 // Each file is compiled after the folder's common.glsl. Returns 0 on failure.

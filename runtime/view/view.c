@@ -90,7 +90,7 @@ void nd_view_close(nd_view *view) {
         nd_window_close(view->window);
         nd_offscreen_close(view->offscreen);
         free(view->shader_folder);
-        free(view);
+        nd_deallocate(view);
     }
 }
 
@@ -194,6 +194,6 @@ bool nd_view_save(nd_view *view, const char *path, nd_error *error) {
     if (!written) {
         nd_set_error(error, ND_ERROR_PLATFORM, "cannot write %s: %s", path, strerror(errno));
     }
-    free(pixels);
+    nd_deallocate(pixels);
     return written;
 }

@@ -170,7 +170,7 @@ nd_window *nd_window_open(const nd_view_def *def, nd_error *error) {
 void nd_window_close(nd_window *window) {
     if (window) {
         glfwTerminate();
-        free(window);
+        nd_deallocate(window);
     }
 }
 

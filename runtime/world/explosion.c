@@ -32,7 +32,7 @@ bool nd_world_explode(nd_world *world, nd_explosion explosion, const nd_filter *
     for (uint32_t i = 0; ok && i < count; i++) {
         throw_body(world, explosion, &hits[i]);
     }
-    free(hits);
+    nd_deallocate(hits);
     nd_shape_release(ball);
     return ok;
 }

@@ -69,7 +69,7 @@ void nd_snapshot_destroy(nd_snapshot *snapshot) {
         nd_sky_free(&snapshot->sky);
         nd_crowd_free(&snapshot->crowd);
         nd_hangar_free(&snapshot->hangar);
-        free(snapshot);
+        nd_deallocate(snapshot);
     }
 }
 

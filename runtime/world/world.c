@@ -46,7 +46,7 @@ nd_world *nd_world_create(const nd_world_def *def, nd_error *error) {
     nd_world *world = nd_allocate(sizeof *world);
     if (!world ||
         !nd_workspace_init(&world->work, threads, def->lanes ? def->lanes : nd_widest_lanes())) {
-        free(world);
+        nd_deallocate(world);
         nd_out_of_memory(error);
         return NULL;
     }
@@ -69,7 +69,7 @@ void nd_world_destroy(nd_world *world) {
         nd_thrust_work_free(&world->thrust);
         nd_free(&world->pulls);
         nd_free(&world->plans);
-        free(world);
+        nd_deallocate(world);
     }
 }
 

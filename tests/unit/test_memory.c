@@ -1,15 +1,16 @@
 // When the core allocates, and what happens when it cannot. The linker sends its calls here.
 #include "support.h"
 
+#include <malloc.h>
 #include <stdatomic.h>
 
 static atomic_long allocations, failing = -1;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
-void *__real_aligned_alloc(size_t alignment, size_t size);
+void *__real_malloc(size_t size);
 
-void *__wrap_aligned_alloc(size_t alignment, size_t size) {
-    return allocations++ == failing ? NULL : __real_aligned_alloc(alignment, size);
+void *__wrap_malloc(size_t size) {
+    return allocations++ == failing ? NULL : __real_malloc(size);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -99,8 +100,40 @@ static void each_failed_allocation_is_an_error(void **state) {
     }
 }
 
+static size_t heap_size(void) {
+    struct mallinfo2 heap = mallinfo2();
+    return heap.arena + heap.hblkhd;
+}
+
+// As when a terrain morphs in each tick, and the history keeps a little of each.
+static void the_room_of_a_freed_shape_is_used_again(void **state) {
+    (void)state;
+    enum {
+        SIDE = 257,
+        TICKS = 400
+    };
+    static float heights[SIDE * SIDE];
+    void *kept[TICKS];
+    nd_shape *form = NULL;
+    size_t before = heap_size();
+    for (size_t tick = 0; tick < TICKS; tick++) {
+        nd_shape *next = nd_heightfield_create(SIDE, SIDE, 1, heights, NULL);
+        assert_non_null(next);
+        nd_shape_release(form);
+        form = next;
+        kept[tick] = malloc(24 + tick % 4 * 16);
+    }
+    size_t after = heap_size();
+    nd_shape_release(form);
+    for (size_t tick = 0; tick < TICKS; tick++) {
+        free(kept[tick]);
+    }
+    assert_in_range(after, 0, before + 10 * sizeof heights); // Two are alive at once.
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_room_of_a_freed_shape_is_used_again), // While the heap is still small.
         cmocka_unit_test(a_warm_tick_allocates_nothing),
         cmocka_unit_test(a_tick_that_runs_out_of_memory_moves_nothing_and_can_be_taken_again),
         cmocka_unit_test(each_failed_allocation_is_an_error),
