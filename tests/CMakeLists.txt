@@ -13,12 +13,14 @@ target_include_directories(test_support PUBLIC
     $<TARGET_PROPERTY:nadir_world,INTERFACE_INCLUDE_DIRECTORIES>)
 
 set(units base collision control determinism memory tree world)
-set(scripts cli/commands cli/determinism cli/import cli/project cli/recording cli/runner cli/sweep
-    cli/watch)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.sh window/*.sh)
+list(TRANSFORM scripts REPLACE "\\.sh$" "")
+list(FILTER scripts EXCLUDE REGEX "/support$")
+set(needs_graphics "window|screenshot|install")
 if(NADIR_VIEW)
     list(APPEND units gamepad)
-    list(APPEND scripts cli/install cli/screenshot window/controls window/editing window/frames
-        window/play window/tools)
+else()
+    list(FILTER scripts EXCLUDE REGEX ${needs_graphics})
 endif()
 
 foreach(name ${units})
@@ -55,7 +57,7 @@ foreach(script ${scripts})
     string(REPLACE "/" "." name ${script})
     add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh $<TARGET_FILE:nadir>)
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)
-    if(script MATCHES "window|screenshot|install")
+    if(script MATCHES ${needs_graphics})
         set_tests_properties(${name} PROPERTIES LABELS graphics)
     endif()
 endforeach()
