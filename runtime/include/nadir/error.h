@@ -15,6 +15,7 @@ typedef enum nd_error_code {
     ND_ERROR_STALE_HANDLE, // The object was destroyed.
     ND_ERROR_MEMORY,
     ND_ERROR_PLATFORM, // The machine lacks something: a display, a file, an instruction set.
+    ND_ERROR_LIMIT,    // The world already holds as many of something as it may.
 } nd_error_code;
 
 typedef struct nd_error {

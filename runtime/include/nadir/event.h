@@ -20,6 +20,7 @@ typedef enum nd_event_kind {
     ND_EVENT_FIELD_CHANGE,  // Another field, or none, has come to act on A.
     ND_EVENT_PLANET_CHANGE, // A field of another planet has.
     ND_EVENT_LOST,          // A has had no gravity for the world's `lost_in_space_time`.
+    ND_EVENT_OUT_OF_BOUNDS, // A's centre has left the world's `bounds`.
 } nd_event_kind;
 
 typedef struct nd_event {

@@ -14,7 +14,7 @@ extern "C" {
 
 #define ND_MIN_SIZE 1e-3    // m. The smallest radius or side of a shape.
 #define ND_MAX_SIZE 1e6     // m. The largest, and the reach of a vertex from its origin.
-#define ND_MAX_POSITION 1e9 // m, on each axis.
+#define ND_MAX_POSITION 1e9 // m, on each axis: the world's extent. A body stops there.
 #define ND_MIN_MASS 1e-9    // kg. With ND_MAX_MASS, keeps products of masses within a float.
 #define ND_MAX_MASS 1e15    // kg.
 #define ND_MAX_SPEED 1e4    // m/s. Faster bodies are slowed to this.
@@ -38,6 +38,11 @@ typedef struct nd_pose {
     nd_point position;
     nd_quat rotation;
 } nd_pose;
+
+// A box along the world's axes.
+typedef struct nd_region {
+    nd_point low, high;
+} nd_region;
 
 // Red, green and blue in sRGB, each from 0 to 1.
 typedef struct nd_color {

@@ -19,6 +19,17 @@ extern "C" {
 #define ND_MAX_LAYERS 32
 #define ND_MAX_LAYER_NAME 63
 
+// What one world may hold at once.
+#define ND_MAX_BODIES 1000000
+#define ND_MAX_PAIRS 4000000 // Of bodies whose boxes overlap.
+#define ND_MAX_JOINTS 1000000
+#define ND_MAX_CHARACTERS 100000
+#define ND_MAX_FIELDS 100000
+#define ND_MAX_PLANETS 100000
+#define ND_MAX_THRUSTERS 1000000
+#define ND_MAX_HOVERS 100000
+#define ND_MAX_HOVER_THRUSTERS 1024 // That one rig drives.
+
 // Every world starts with these two layers.
 #define ND_LAYER_DEFAULT 0
 #define ND_LAYER_GROUND 1
