@@ -39,8 +39,8 @@ add_layer(control
             hangar.c hover.c metrics.c mover.c obstacles.c pid.c plan.c posture.c stride.c thrust.c
     USES nadir_gravity)
 add_layer(world
-    SOURCES body.c character.c contacts.c explosion.c field.c forces.c joint.c layers.c query.c
-            snapshot.c thruster.c world.c
+    SOURCES body.c character.c contacts.c explosion.c fence.c field.c forces.c joint.c layers.c
+            query.c snapshot.c thruster.c world.c
     USES nadir_control)
 
 # Builds the contact kernel as `symbol`, for a lane count, with any further compiler flags.

@@ -90,9 +90,17 @@ static void search_tree(const nd_tick *tick, const nd_tree *tree, uint32_t body,
     }
 }
 
+// Whether one thread has found too many pairs by itself, or all of them have together, the verdict
+// is the same. So each may give up early.
+static bool is_too_many(const nd_scene *scene, size_t found_bytes) {
+    return scene->totals.pairs + found_bytes / (2 * sizeof(uint32_t)) > ND_MAX_PAIRS;
+}
+
 static void search_block(void *context, nd_block block) {
     const nd_tick *tick = context;
-    for (uint32_t i = block.begin; i < block.end; i++) {
+    const nd_outbox_tray *tray = &tick->work->outbox.trays[block.worker];
+    for (uint32_t i = block.begin;
+         i < block.end && !tray->overflowed && !is_too_many(tick->scene, tray->bytes.count); i++) {
         uint32_t body = tick->work->list.items[i];
         search_tree(tick, &tick->scene->moving_tree, body, block);
         if (tick->scene->bodies.items[body].settings.type != ND_BODY_STATIC) {
@@ -139,7 +147,12 @@ bool nd_find_pairs(nd_tick tick) {
         nd_tree_rebuild(&scene->moving_tree);
     }
     nd_pool_run(tick.work->pool, list->count, SEARCH_GRAIN, search_block, &tick);
-    if (!nd_outbox_close(outbox) ||
+    size_t found_bytes = 0;
+    for (uint32_t i = 0; i < outbox->threads; i++) {
+        found_bytes += outbox->trays[i].bytes.count;
+    }
+    tick.work->crowded = is_too_many(scene, found_bytes);
+    if (tick.work->crowded || !nd_outbox_close(outbox) ||
         !nd_scene_reserve_pairs(scene, outbox->size / (2 * sizeof(uint32_t)))) {
         return false;
     }
