@@ -43,15 +43,18 @@ local COMMON = {
 ---@return planets.Builder
 ---@return table options all of them
 function Builder.new(world, options, sizes)
-  local all = {}
+  local all, known = {}, {}
   for _, defaults in ipairs { COMMON, sizes } do
     for name, value in pairs(defaults) do
-      all[name] = value or nil
+      all[name], known[#known + 1] = value or nil, name
     end
   end
   for name, value in pairs(options or {}) do
     if COMMON[name] == nil and sizes[name] == nil then
-      error(("planet: unknown option '%s'"):format(name), 3)
+      error(
+        ("planet: unknown option '%s' (it takes %s)"):format(name, table.concat(known, ", ")),
+        3
+      )
     elseif type(all[name]) == "number" and type(value) ~= "number" then
       error(("planet: %s must be a number, got %s"):format(name, nadir.type(value)), 3)
     elseif type(all[name]) == "number" and all[name] > 0 and name ~= "seed" and value < 0 then

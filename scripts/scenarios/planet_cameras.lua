@@ -245,6 +245,18 @@ t.scenario("galaxy: a player that is lost in space comes back to where it last l
   t.ok(player.grounded)
 end)
 
+t.scenario("a vehicle that is lost in space comes back to where it started", function(world)
+  world.gravity = { 0, 0, 0 }
+  sphere(world, { radius = 30 })
+  local bike = world:spawn("vehicles.bike", { position = { 0, 31.15, 0 } })
+  require "planets.respawn"(world, bike, {})
+  bike.velocity, bike.angular_velocity = { 5, 60, 0 }, { 0, 3, 0 }
+  world:run(2)
+  t.equal(bike.field, nil)
+  world:run(3)
+  t.near(bike.position, { 0, 31.15, 0 }, 0.1)
+end)
+
 t.scenario("ten reloads of the gym or the galaxy change nothing", function()
   for _, name in ipairs { "gym", "galaxy" } do
     local plain, reloaded = t.load(name), t.load(name)
