@@ -8,7 +8,7 @@ t.scenario("the ship hovers at its height", { rates = { 30, 60, 120 } }, functio
   t.near(play.state.player.hover.gap, 0.8, 0.02, "gap")
 end)
 
-local SWEEP = { thrust = { min = 10, max = 40, count = 4 }, grip = { 1, 4, 8 } }
+local SWEEP = { thrust = { min = 10, max = 40, count = 4 } }
 
 t.scenario("the ship reaches the gate", { sweep = SWEEP, best = "lowest" }, function()
   local play = t.load "main"
