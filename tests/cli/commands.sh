@@ -135,16 +135,4 @@ assert r["version"] == 1 and m["ok"] is True and abs(m["measured"] - 2.25) < 0.0
     holds err 'sheet.lua: a sheet must return a table'
 }
 
-# Each Lua block in the manual that starts with a comment naming a file is complete, and must work.
-test_the_manuals_examples_work() {
-    mkdir levels vehicles cameras scenarios
-    awk '/^```/ { file = "" } previous == "```lua" && /^-- [a-z_\/]+\.lua$/ { file = $2 }
-         file { print > file } { previous = $0 }' "$ROOT"/README.md "$ROOT"/docs/*.md
-    local level
-    for level in levels/*.lua; do
-        nadir 0 run "$level" --headless --seconds 2
-    done
-    nadir 0 test scenarios
-}
-
 run_tests

@@ -1,0 +1,152 @@
+#!/usr/bin/env bash
+# The README and the manual: their examples work, their links lead somewhere, and the Lua reference
+# is up to date. docs/extending.md says which blocks count as examples.
+# shellcheck source=tests/cli/support.sh
+source "$(dirname "$0")/support.sh"
+
+# These are followed from top to bottom, each in an empty folder. The rest share one project.
+WALKS=(tutorial ring-race)
+
+# split_blocks PAGE...: puts each fenced block in a file of $BLOCKS, as NUMBER.LANGUAGE.
+split_blocks() {
+    BLOCKS=$(mktemp -d -p "$WORK")
+    awk -v folder="$BLOCKS" '
+        /^```/ { close(file); file = file ? "" : sprintf("%s/%03d.%s", folder, ++count, substr($0, 4)); next }
+        file { print > file }' "$@"
+}
+
+# A block that does not name a file is a fragment, and need only compile.
+write_lua() {
+    local path
+    path=$(sed -nE '1s/^-- ([a-z_\/]+\.lua)$/\1/p' "$1")
+    if [ -n "$path" ]; then
+        [ ! -e "$path" ] || fail "two examples are named $path"
+        install -D -m 644 "$1" "$path"
+    else
+        { echo 'return { build = function() return function()' && cat "$1" && echo 'end end }'; } >fragment.lua
+        nadir 0 run fragment.lua --headless --seconds 0
+    fi
+}
+
+apply_diff() {
+    local path text old new
+    path=$(sed -n '1s/^--- //p' "$1")
+    text=$(cat "$path") old=$(sed -n '1d; s/^[- ]//p' "$1") new=$(sed -n '1d; s/^[+ ]//p' "$1")
+    [[ $text == *"$old"* ]] || fail "$path lacks: $old"
+    printf '%s\n' "${text/"$old"/"$new"}" >"$path"
+}
+
+# Runs each command, whose output must hold the lines that follow it. It must fail if those show a
+# failure, and only then. What would open a window plays for two seconds without one.
+run_console() {
+    local lines i words status
+    mapfile -t lines <"$1"
+    for i in "${!lines[@]}"; do
+        status=0
+        [[ ${lines[i + 1]:-} != FAIL* ]] || status=1
+        read -ra words <<<"${lines[i]}"
+        case ${lines[i]} in
+        '$ cd '*) cd "${words[2]}" || fail "there is no ${words[2]}" ;;
+        '$ nadir run '*--headless*) nadir 0 "${words[@]:2}" ;;
+        '$ nadir run '*) nadir 0 "${words[@]:2}" --headless --seconds 2 ;;
+        '$ nadir '*) nadir "$status" "${words[@]:2}" ;;
+        '$ '*) fail "this test cannot run: ${lines[i]}" ;;
+        *) grep -qxF -- "${lines[i]}" out || fail "the output lacks: ${lines[i]}" ;;
+        esac
+    done
+}
+
+follow() {
+    local block
+    for block in "$@"; do
+        case $block in
+        *.lua) write_lua "$block" ;;
+        *.diff) apply_diff "$block" ;;
+        *.console) run_console "$block" ;;
+        esac
+    done
+}
+
+# A headless run has no frames, so a scenario gives each level's camera and `draw` one.
+play_each_level() {
+    local level
+    for level in levels/*.lua; do
+        cat <<END
+require("nadir.test").scenario("$level", function()
+  local play = require("nadir.test").load "$level"
+  play:run(2)
+  require("nadir.play").frame(play, 1 / 60, 1, require("nadir.native").new_draw())
+end)
+END
+    done >each_level.lua
+    nadir 0 test each_level.lua
+}
+
+test_each_walk_through_works_from_an_empty_folder() {
+    local page
+    for page in "${WALKS[@]}"; do
+        split_blocks "$ROOT/docs/$page.md"
+        (mkdir "$page" && cd "$page" && follow "$BLOCKS"/* && play_each_level) || fail "in docs/$page.md"
+    done
+}
+
+test_the_other_pages_examples_work() {
+    local page pages=()
+    for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
+        [[ " ${WALKS[*]} " == *" $(basename "$page" .md) "* ]] || pages+=("$page")
+    done
+    split_blocks "${pages[@]}"
+    follow "$BLOCKS"/*.lua "$BLOCKS"/*.console
+    play_each_level
+    nadir 0 test scenarios
+}
+
+# tests/cli/install.sh builds it in the ways that the page gives.
+test_the_c_example_is_the_sample_and_prints_what_the_page_says() {
+    split_blocks "$ROOT/docs/c-api.md"
+    diff "$BLOCKS"/*.c "$ROOT/tests/samples/fall.c" || fail "docs/c-api.md differs from the sample"
+    "$(dirname "$NADIR")/tests/sample_fall" >out 2>err || fail "it failed"
+    holds "$ROOT/docs/c-api.md" "It prints \`$(cat out)\`"
+}
+
+prose_of() {
+    awk '/^```/ { fenced = !fenced; next } !fenced' "$1"
+}
+
+links_of() {
+    prose_of "$1" | grep -oE '\]\([^)]+\)|src="[^"]+"' | sed -E 's/^(\]\(|src=")//; s/.$//' | sort -u
+}
+
+# As GitHub makes them from headings.
+anchors_of() {
+    prose_of "$1" | sed -nE 's/^#+ //p' | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
+}
+
+test_every_link_leads_to_a_file_and_a_heading() {
+    local page link target
+    for page in "$ROOT"/README.md "$ROOT"/docs/*.md "$ROOT"/docs/reference/*.md; do
+        for link in $(links_of "$page" | grep -v '^https\?:'); do
+            target=$(dirname "$page")/${link%%#*}
+            [[ $link != '#'* ]] || target=$page
+            if [ ! -e "$target" ] || { [[ $link == *'#'* ]] && ! anchors_of "$target" | grep -qxF "${link#*#}"; }; then
+                echo "${page#"$ROOT"/}: $link"
+            fi
+        done
+    done >broken
+    [ ! -s broken ] || fail "these lead nowhere: $(cat broken)"
+}
+
+test_the_readme_lists_every_page() {
+    local page
+    for page in "$ROOT"/docs/*.md; do
+        holds "$ROOT/README.md" "^\| \[.*\]\(docs/$(basename "$page")\)"
+    done
+}
+
+test_the_lua_reference_is_up_to_date() {
+    nadir 0 run "$ROOT/tests/manual/reference.lua" --headless
+    diff -ru "$ROOT/docs/reference" docs/reference ||
+        fail "it is stale. At the top of the tree, run: build/nadir run tests/manual/reference.lua --headless"
+}
+
+run_tests
