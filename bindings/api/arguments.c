@@ -59,7 +59,12 @@ const char *script_check_string(lua_State *L, int index, const char *name) {
     if (lua_type(L, index) != LUA_TSTRING) {
         script_fail_type(L, index, name, "a string");
     }
-    return lua_tostring(L, index);
+    size_t length;
+    const char *text = lua_tolstring(L, index, &length);
+    if (strlen(text) != length) {
+        script_fail(L, "%s must not hold a zero byte", name);
+    }
+    return text;
 }
 
 void script_check_function(lua_State *L, int index, const char *name) {
@@ -98,6 +103,13 @@ lua_Integer script_check_list(lua_State *L, int index, const char *name) {
     return length;
 }
 
+void script_limit_list(lua_State *L, int index, const char *name, lua_Integer most) {
+    if (lua_istable(L, index) && lua_rawlen(L, index) > (lua_Unsigned)most) {
+        script_fail(L, "%s must number at most %lld, got %llu", name, (long long)most,
+                    (unsigned long long)lua_rawlen(L, index));
+    }
+}
+
 void script_check_tuple(lua_State *L, int index, const char *name, const char *letters, int count,
                         double *numbers) {
     index = lua_absindex(L, index);
@@ -130,7 +142,7 @@ nd_color script_check_color(lua_State *L, int index, const char *name) {
     } else if (lua_istable(L, index)) {
         script_check_tuple(L, index, name, "rgb", 3, parts);
     } else if (lua_type(L, index) == LUA_TSTRING) {
-        const char *text = lua_tostring(L, index);
+        const char *text = script_check_string(L, index, name);
         if (text[0] != '#' || strlen(text) != 7 ||
             strspn(text + 1, "0123456789abcdefABCDEF") != 6) {
             script_fail(L, "%s must look like \"#ff8800\", got \"%s\"", name, text);

@@ -18,6 +18,7 @@ float script_check_float(lua_State *L, int index, const char *name);
 lua_Integer script_check_integer(lua_State *L, int index, const char *name, lua_Integer low,
                                  lua_Integer high);
 bool script_check_boolean(lua_State *L, int index, const char *name);
+// With no zero byte, at which C would take it to end.
 const char *script_check_string(lua_State *L, int index, const char *name);
 void script_check_function(lua_State *L, int index, const char *name);
 
@@ -26,6 +27,9 @@ int script_check_option(lua_State *L, int index, const char *name, const char *c
 
 // The length of a table that has the keys 1 to n and no others.
 lua_Integer script_check_list(lua_State *L, int index, const char *name);
+
+// Raises if the value is a table with more than `most` items. It reads none of them.
+void script_limit_list(lua_State *L, int index, const char *name, lua_Integer most);
 
 // Reads a table of exactly `count` numbers: a list, or keyed by the first `count` of `letters`.
 void script_check_tuple(lua_State *L, int index, const char *name, const char *letters, int count,

@@ -143,9 +143,10 @@ static void set_name(lua_State *L, int which) {
     if (!lua_isnil(L, 3)) {
         script_check_string(L, 3, "name");
     }
-    lua_setiuservalue(L, 1, which);
     lua_getiuservalue(L, 1, BODY_WORLD);
     script_forget_found(L, -1);
+    lua_settop(L, 3);
+    lua_setiuservalue(L, 1, which);
 }
 
 static int body_position_xyz(lua_State *L) {

@@ -125,19 +125,18 @@ static int body_move_to(lua_State *L) {
 static int body_destroy(lua_State *L) {
     const script_body *body = script_check_body(L, 1, "self");
     script_require_writable(L);
-    nd_error error;
-    script_require(L, nd_body_destroy(body->owner->world, body->handle, &error), &error);
-
     lua_settop(L, 1);
     lua_getiuservalue(L, 1, BODY_WORLD);
-    lua_getiuservalue(L, 2, WORLD_BODIES);
-    lua_pushnil(L);
-    lua_rawseti(L, -2, (lua_Integer)body->handle.index + 1);
-    if (body->owner->listening) {
+    if (body->owner->listening) { // First, as it alone can run out of memory.
         lua_getiuservalue(L, 2, WORLD_DEPARTED);
         lua_pushvalue(L, 1);
         lua_rawseti(L, -2, body->handle.generation);
     }
+    nd_error error;
+    script_require(L, nd_body_destroy(body->owner->world, body->handle, &error), &error);
+    lua_getiuservalue(L, 2, WORLD_BODIES);
+    lua_pushnil(L);
+    lua_rawseti(L, -2, (lua_Integer)body->handle.index + 1);
     lua_getiuservalue(L, 2, WORLD_FOUND);
     if (lua_getiuservalue(L, 1, BODY_NAME) == LUA_TSTRING) {
         lua_pushnil(L);

@@ -230,7 +230,7 @@ static void create(lua_State *L, script_world *world, const nd_body_def *def) {
     *body = (script_body){.owner = world};
     nd_error error;
     script_require(L, nd_body_create(world->world, def, &body->handle, &error), &error);
-    script_enrol(L, WORLD_BODIES, body->handle.index);
+    script_enrol(L);
 }
 
 static int world_body(lua_State *L) {

@@ -92,16 +92,17 @@ static void create(lua_State *L, script_world *world, const nd_character_def *de
     lua_pushvalue(L, name);
     script_body *body = script_new_object(L, SCRIPT_BODY, sizeof *body, BODY_USER_VALUES);
     *body = *character;
-    nd_error error;
-    script_require(L, nd_character_create(world->world, def, &body->handle, &error), &error);
-    *character = *body;
-    script_enrol(L, WORLD_BODIES, body->handle.index);
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, name + 1, CHARACTER_BODY);
     script_get_hook(L, 1, "owners");
-    lua_insert(L, -2);
+    lua_pushvalue(L, -2);
     lua_pushvalue(L, name + 1);
     lua_rawset(L, -3);
+    lua_pop(L, 1);
+    nd_error error;
+    script_require(L, nd_character_create(world->world, def, &body->handle, &error), &error);
+    *character = *body;
+    script_enrol(L);
     lua_settop(L, name + 1);
 }
 

@@ -64,7 +64,10 @@ static int draw_arrow(lua_State *L) {
 }
 
 static const char *check_text(lua_State *L) {
-    return lua_type(L, 2) == LUA_TNUMBER ? lua_tostring(L, 2) : script_check_string(L, 2, "text");
+    if (!lua_isstring(L, 2)) {
+        script_fail_type(L, 2, "text", "a string");
+    }
+    return lua_tostring(L, 2);
 }
 
 static int draw_label(lua_State *L) {

@@ -18,6 +18,7 @@ static const struct {
     [ND_EVENT_FIELD_CHANGE] = {"field_changed", "body", NULL},
     [ND_EVENT_PLANET_CHANGE] = {"planet_changed", "body", NULL},
     [ND_EVENT_LOST] = {"lost_in_space", "body", NULL},
+    [ND_EVENT_OUT_OF_BOUNDS] = {"out_of_bounds", "body", NULL},
 };
 
 // Sets a field of the table on top of the stack to a body, which may have been destroyed.

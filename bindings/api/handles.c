@@ -105,14 +105,24 @@ nd_body script_check_member(lua_State *L, const script_world *world, const char 
     return body->handle;
 }
 
-void script_enrol(lua_State *L, int table, uint32_t index) {
+void script_enrol(lua_State *L) {
+    const script_joint *joint = script_to_object(L, -1, SCRIPT_JOINT);
+    const script_body *body = lua_touserdata(L, -1);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, BODY_WORLD);
     lua_pushvalue(L, -2);
     lua_setiuservalue(L, -2, BODY_NAME);
-    lua_getiuservalue(L, 1, table);
+    lua_getiuservalue(L, 1, joint ? WORLD_JOINTS : WORLD_BODIES);
     lua_pushvalue(L, -2);
-    lua_rawseti(L, -2, (lua_Integer)index + 1);
+    if (!script_try_rawseti(L,
+                            (lua_Integer)(joint ? joint->handle.index : body->handle.index) + 1)) {
+        if (joint) {
+            nd_joint_destroy(joint->owner->world, joint->handle, NULL);
+        } else {
+            nd_body_destroy(body->owner->world, body->handle, NULL);
+        }
+        lua_error(L);
+    }
     lua_pop(L, 1);
 }
 

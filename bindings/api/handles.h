@@ -72,8 +72,8 @@ bool script_joint_is_valid(const script_joint *joint);
 nd_body script_check_member(lua_State *L, const script_world *world, const char *name);
 
 // Files the new body or joint on top of the stack, with the name below it, under the world at
-// index 1.
-void script_enrol(lua_State *L, int table, uint32_t index);
+// index 1. If memory runs out, it is destroyed again.
+void script_enrol(lua_State *L);
 
 // Pushes the property `which` of a body or joint, which can be read after it is gone.
 void script_get_user_value(lua_State *L, int which);

@@ -111,7 +111,7 @@ static void create(lua_State *L, script_world *world, const nd_joint_def *def) {
     *joint = (script_joint){.owner = world};
     nd_error error;
     script_require(L, nd_joint_create(world->world, def, &joint->handle, &error), &error);
-    script_enrol(L, WORLD_JOINTS, joint->handle.index);
+    script_enrol(L);
 }
 
 static int world_joint(lua_State *L) {

@@ -85,12 +85,13 @@ void script_check_fields(lua_State *L, int index, const char *const *names) {
     }
     index = lua_absindex(L, index);
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
+        size_t length = 0;
+        const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tolstring(L, -2, &length) : "";
         const char *const *name = names;
         while (*name && (key[0] != (*name)[0] || strcmp(key, *name) != 0)) {
             name++;
         }
-        if (!*name) {
+        if (!*name || strlen(*name) != length) {
             script_fail_unknown(L, "field", -2, names);
         }
     }

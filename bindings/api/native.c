@@ -12,7 +12,9 @@ static int native_location(lua_State *L) {
 }
 
 static int native_type(lua_State *L) {
-    luaL_checkany(L, 1);
+    if (lua_isnone(L, 1)) {
+        script_fail(L, "needs a value");
+    }
     lua_pushstring(L, script_type_name(L, 1));
     return 1;
 }

@@ -61,7 +61,10 @@ void script_enrol_part(lua_State *L, int world) {
         }
     }
     lua_pushvalue(L, -2);
-    lua_rawseti(L, -2, part->handle.generation);
+    if (!script_try_rawseti(L, part->handle.generation)) {
+        part->kind->destroy(part->owner->world, part->handle, NULL);
+        lua_error(L);
+    }
     lua_pop(L, 1);
 }
 

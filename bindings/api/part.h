@@ -31,7 +31,8 @@ const script_part *script_check_part(lua_State *L, int index, const script_part_
                                      const script_world *world, const char *name);
 
 // Pushes a value for a part that is about to be made, in the world at `world`, with the name that
-// is on top of the stack. Once its handle is set, the second files it.
+// is on top of the stack. Once its handle is set, the second files it, or destroys it
+// again if memory runs out.
 script_part *script_new_part(lua_State *L, int world, const script_part_kind *kind);
 void script_enrol_part(lua_State *L, int world);
 

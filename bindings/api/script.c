@@ -103,6 +103,19 @@ void script_push_traceback(lua_State *L) {
     lua_setfield(L, LUA_REGISTRYINDEX, LAST_TRACEBACK);
 }
 
+static int set_item(lua_State *L) {
+    lua_rawset(L, 1);
+    return 0;
+}
+
+bool script_try_rawseti(lua_State *L, lua_Integer key) {
+    lua_pushcfunction(L, set_item);
+    lua_pushvalue(L, -3);
+    lua_pushinteger(L, key);
+    lua_rotate(L, -4, -1);
+    return lua_pcall(L, 3, 0, 0) == LUA_OK;
+}
+
 void script_set_functions(lua_State *L, const luaL_Reg *functions) {
     for (; functions && functions->name; functions++) {
         lua_pushstring(L, functions->name);

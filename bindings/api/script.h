@@ -97,6 +97,10 @@ void script_require_writable(lua_State *L);
 bool script_call(lua_State *L, int argument_count, int result_count);
 void script_push_traceback(lua_State *L);
 
+// Like lua_rawseti on the table below the top value. If memory runs out it returns false, with the
+// error in that value's place, so that the caller can undo what it has made.
+bool script_try_rawseti(lua_State *L, lua_Integer key);
+
 // Sets functions in the table on top of the stack, each knowing its name for script_fail.
 void script_set_functions(lua_State *L, const luaL_Reg *functions);
 

@@ -31,25 +31,44 @@ int script_adopt_shape(lua_State *L, nd_shape *shape, const nd_error *error) {
     return 1;
 }
 
-void script_push_shape(lua_State *L, nd_shape *shape) {
+// Pushes the shape's value and returns it, or pushes nothing if it has none.
+static script_shape *push_known_shape(lua_State *L, const nd_shape *shape) {
     const nd_shape *first = nd_shape_describe(shape).first_form;
     script_push_weak_table(L, KNOWN_SHAPES, "v");
     lua_rawgetp(L, -1, first);
     lua_remove(L, -2);
     // A value that has been rebound leaves its old entry behind.
-    const script_shape *known = lua_touserdata(L, -1);
-    if (!known || !known->shape || nd_shape_describe(known->shape).first_form != first) {
-        lua_pop(L, 1);
-        nd_shape_retain(shape); // First, since making the value may run finalizers.
-        script_new_shape(L);
-        script_adopt_shape(L, shape, &(nd_error){0});
+    script_shape *known = lua_touserdata(L, -1);
+    if (known && known->shape && nd_shape_describe(known->shape).first_form == first) {
+        return known;
     }
+    lua_pop(L, 1);
+    return NULL;
+}
+
+static int make_value(lua_State *L) {
+    script_new_shape(L);
+    return 1;
+}
+
+void script_push_shape(lua_State *L, nd_shape *shape) {
+    if (push_known_shape(L, shape)) {
+        return;
+    }
+    nd_shape_retain(shape); // First, since making the value may run finalizers.
+    lua_pushcfunction(L, make_value);
+    if (lua_pcall(L, 0, 1, 0) != LUA_OK) {
+        nd_shape_release(shape);
+        lua_error(L);
+    }
+    script_adopt_shape(L, shape, &(nd_error){0});
 }
 
 void script_rebind_shape(lua_State *L, nd_shape *shape, nd_shape *form) {
-    script_push_shape(L, shape);
-    script_adopt_shape(L, nd_shape_retain(form), &(nd_error){0});
-    lua_pop(L, 1);
+    if (push_known_shape(L, shape)) {
+        script_adopt_shape(L, nd_shape_retain(form), &(nd_error){0});
+        lua_pop(L, 1);
+    }
 }
 
 nd_shape *script_check_shape(lua_State *L, int index, const char *name) {
@@ -85,6 +104,7 @@ static int shape_cylinder(lua_State *L) {
 
 static int shape_compound(lua_State *L) {
     script_limit_arguments(L, 1);
+    script_limit_list(L, 1, "the parts", ND_MAX_COMPOUND_PARTS);
     uint32_t count = (uint32_t)script_check_list(L, 1, "the parts");
     nd_part *parts = lua_newuserdatauv(L, count * sizeof *parts, 0);
     lua_createtable(L, (int)count, 0); // Keeps each part's shape alive.
@@ -138,6 +158,7 @@ static nd_vec3 *read_points(lua_State *L, int index, const char *name, uint32_t 
 
 static int shape_hull(lua_State *L) {
     script_limit_arguments(L, 1);
+    script_limit_list(L, 1, "the points", ND_MAX_HULL_POINTS);
     uint32_t count;
     const nd_vec3 *points = read_points(L, 1, "points", &count);
     nd_error error;
@@ -172,6 +193,11 @@ static int shape_mesh(lua_State *L) {
     script_check_fields(L, 1, (const char *[]){"vertices", "triangles", NULL});
     lua_getfield(L, 1, "vertices");
     lua_getfield(L, 1, "triangles");
+    script_limit_list(L, 2, "the vertices", 3 * ND_MAX_MESH_TRIANGLES);
+    if (lua_istable(L, 3) && lua_rawlen(L, 3) / 3 > ND_MAX_MESH_TRIANGLES) {
+        script_fail(L, "the triangles must number at most %d, got %llu", ND_MAX_MESH_TRIANGLES,
+                    (unsigned long long)lua_rawlen(L, 3) / 3);
+    }
     uint32_t vertex_count, index_count;
     const nd_vec3 *vertices = read_points(L, 2, "vertices", &vertex_count);
     const uint32_t *indices = read_indices(L, 3, vertex_count, &index_count);

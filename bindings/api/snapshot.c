@@ -14,7 +14,8 @@ enum {
     SNAPSHOT_WORLD
 };
 
-static void copy_tables(lua_State *L, int from, int to) {
+// Pushes a copy of each table that a snapshot has of a world.
+static void copy_tables(lua_State *L, int from) {
     for (int which = WORLD_BODIES; which <= WORLD_VEHICLES; which++) {
         lua_getiuservalue(L, from, which);
         lua_createtable(L, (int)lua_rawlen(L, -1), 0);
@@ -23,8 +24,14 @@ static void copy_tables(lua_State *L, int from, int to) {
             lua_insert(L, -2);
             lua_rawset(L, -4);
         }
+        lua_remove(L, -2);
+    }
+}
+
+// Pops those copies. It allocates nothing.
+static void adopt_tables(lua_State *L, int to) {
+    for (int which = WORLD_VEHICLES; which >= WORLD_BODIES; which--) {
         lua_setiuservalue(L, to, which);
-        lua_pop(L, 1);
     }
 }
 
@@ -60,7 +67,8 @@ static int world_snapshot(lua_State *L) {
     *holder = NULL;
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, 2, SNAPSHOT_WORLD);
-    copy_tables(L, 1, 2);
+    copy_tables(L, 1);
+    adopt_tables(L, 2);
     lua_newtable(L);
     lua_setiuservalue(L, 2, SNAPSHOT_NAMES);
     copy_names(L, true);
@@ -83,14 +91,17 @@ static int world_restore(lua_State *L) {
     nd_world *world = script_check_idle_world(L)->world;
     script_limit_arguments(L, 2);
     nd_snapshot **holder = script_check_object(L, 2, SCRIPT_SNAPSHOT, "the argument");
+    // Whatever can run out of memory, or run a finalizer, comes before anything changes.
+    copy_tables(L, 2);
+    lua_newtable(L);
     if (!*holder) {
         script_fail(L, "the snapshot has been collected");
     }
     nd_error error;
     script_require(L, nd_world_restore(world, *holder, &error), &error);
-    copy_tables(L, 2, 1);
+    lua_setiuservalue(L, 1, WORLD_FOUND);
+    adopt_tables(L, 1);
     copy_names(L, false);
-    script_forget_found(L, 1);
 
     // Each heightfield's Lua value goes back to the form that its bodies have.
     nd_body_settings settings;

@@ -16,17 +16,28 @@
 // A year at the highest rate. It keeps a count of ticks within an integer.
 #define MOST_TICKS 32000000000
 
-static int world_new(lua_State *L) {
-    script_limit_arguments(L, 1);
-    script_context *context = script_context_of(L);
-    if (lua_isnoneornil(L, 1)) {
-        lua_settop(L, 0);
-        lua_newtable(L);
+// A corner that is left out is that of the world's extent.
+static nd_region check_bounds(lua_State *L, int index) {
+    if (!lua_istable(L, index)) {
+        script_fail_type(L, index, "bounds", "{ min = {x, y, z}, max = {x, y, z} }");
     }
+    script_check_fields(L, index, (const char *[]){"min", "max", NULL});
+    nd_region bounds = nd_world_defaults().bounds;
+    if (script_get_field(L, index, "min")) {
+        bounds.low = script_check_vec3(L, -1, "bounds.min");
+    }
+    if (script_get_field(L, index, "max")) {
+        bounds.high = script_check_vec3(L, -1, "bounds.max");
+    }
+    return bounds;
+}
+
+// From the table at index 1.
+static nd_world_def read_def(lua_State *L) {
     script_check_fields(L, 1,
                         (const char *[]){"gravity", "rate", "sleep", "seed", "threads", "substeps",
-                                         "lost_in_space_time", "name", NULL});
-    nd_world_def def = context->world_defaults;
+                                         "lost_in_space_time", "bounds", "name", NULL});
+    nd_world_def def = script_context_of(L)->world_defaults;
     if (script_get_field(L, 1, "gravity")) {
         def.gravity = script_narrow(script_check_vec3(L, -1, "gravity"));
     }
@@ -45,6 +56,21 @@ static int world_new(lua_State *L) {
     if (script_get_field(L, 1, "lost_in_space_time")) {
         def.lost_in_space_time = script_check_number(L, -1, "lost_in_space_time");
     }
+    if (script_get_field(L, 1, "bounds")) {
+        def.bounds = check_bounds(L, lua_gettop(L));
+    }
+    lua_settop(L, 1);
+    return def;
+}
+
+static int world_new(lua_State *L) {
+    script_limit_arguments(L, 1);
+    script_context *context = script_context_of(L);
+    if (lua_isnoneornil(L, 1)) {
+        lua_settop(L, 0);
+        lua_newtable(L);
+    }
+    nd_world_def def = read_def(L);
     bool seeded = script_get_field(L, 1, "seed");
     lua_Integer seed = seeded ? script_check_integer(L, -1, "seed", LUA_MININTEGER, LUA_MAXINTEGER)
                               : context->seed;
@@ -67,7 +93,9 @@ static int world_new(lua_State *L) {
     lua_pop(L, 1);
     nd_error error;
     world->world = nd_world_create(&def, &error);
-    script_require(L, world->world, &error);
+    // The core would take bounds of all zeros for none.
+    script_require(L, world->world && nd_world_set_bounds(world->world, def.bounds, &error),
+                   &error);
     world->destroyed = false;
     script_push_weak_table(L, SCRIPT_WORLDS, "k");
     lua_pushvalue(L, -2);
@@ -240,6 +268,24 @@ static void set_gravity(lua_State *L, int tag) {
                    &error);
 }
 
+static void get_bounds(lua_State *L, int tag) {
+    (void)tag;
+    nd_region bounds = nd_world_describe(script_check_world(L, 1)->world).settings.bounds;
+    lua_createtable(L, 0, 2);
+    script_push_vec3(L, bounds.low);
+    lua_setfield(L, -2, "min");
+    script_push_vec3(L, bounds.high);
+    lua_setfield(L, -2, "max");
+}
+
+static void set_bounds(lua_State *L, int tag) {
+    (void)tag;
+    const script_world *world = script_check_world(L, 1);
+    script_require_writable(L);
+    nd_error error;
+    script_require(L, nd_world_set_bounds(world->world, check_bounds(L, 3), &error), &error);
+}
+
 static void get_valid(lua_State *L, int tag) {
     (void)tag;
     lua_pushboolean(L, !((script_world *)script_check_self(L, SCRIPT_WORLD))->destroyed);
@@ -262,6 +308,7 @@ void script_open_world(lua_State *L) {
     };
     static const script_property properties[] = {
         {"gravity", get_info, set_gravity, GRAVITY},
+        {"bounds", get_bounds, set_bounds, 0},
         {"time", get_info, NULL, TIME},
         {"tick", get_info, NULL, TICK},
         {"dt", get_info, NULL, DT},

@@ -28,6 +28,9 @@ bool nd_import_image(nd_file_bytes file, nd_image *image, nd_error *error) {
     if (samples) {
         *image = (nd_image){(uint32_t)columns, (uint32_t)rows, samples};
     }
+    if (!samples && strcmp(stbi_failure_reason(), "outofmem") == 0) {
+        return nd_out_of_memory(error);
+    }
     return samples ||
            nd_fail(error, ND_ERROR_ARGUMENT, "it is damaged (%s)", stbi_failure_reason());
 }

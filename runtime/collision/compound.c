@@ -19,9 +19,11 @@ static size_t count_parts(const nd_part *parts, uint32_t count, nd_error *error)
         }
         total += nd_is_convex(parts[i].shape) ? 1 : parts[i].shape->compound.count;
     }
-    return nd_check_range("the number of parts", (double)total, 1, ND_MAX_COMPOUND_PARTS, error)
-               ? total
-               : 0;
+    if (total < 1 || total > ND_MAX_COMPOUND_PARTS) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "a compound needs from 1 to %d parts, got %zu",
+                       ND_MAX_COMPOUND_PARTS, total);
+    }
+    return total;
 }
 
 static void flatten(nd_part *next, const nd_part *parts, uint32_t count) {
@@ -96,9 +98,12 @@ nd_shape *nd_compound_create(const nd_part *parts, uint32_t count, nd_error *err
     }
     flatten((nd_part *)(shape + 1), parts, count);
     shape->compound = (nd_compound){(nd_part *)(shape + 1), total, ND_EMPTY_TREE};
-    if (!nd_tree_reserve(&shape->compound.tree, total, total)) {
+    bool ok = nd_tree_reserve(&shape->compound.tree, total, total) || nd_out_of_memory(error);
+    for (uint32_t i = 0; ok && i < total; i++) { // Nesting adds places up.
+        ok = nd_check_points("part", &shape->compound.parts[i].position, 1, error);
+    }
+    if (!ok) {
         nd_shape_release(shape);
-        nd_out_of_memory(error);
         return NULL;
     }
     build_tree(shape);

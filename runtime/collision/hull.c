@@ -8,6 +8,10 @@
 // rounding of float input, so a turned cube keeps its six faces.
 #define COPLANAR 2e-6
 
+// More points than this are thinned out at once. Their whole hull, if they lie on a ball or a rim,
+// would take minutes to find, only to be simplified.
+#define MANY_POINTS 4096
+
 typedef struct hull_draft {
     nd_vec3 vertices[ND_MAX_HULL_VERTICES];
     nd_plane planes[ND_MAX_HULL_FACES];
@@ -112,7 +116,8 @@ static outcome find_faces(hull_draft *draft, const nd_vec3 *points, uint32_t cou
         bounds = nd_bounds_include(bounds, points[i]);
     }
     double size = nd_largest(nd_bounds_size(bounds));
-    outcome result = run_qhull(draft, coordinates, &count, size, false);
+    outcome result =
+        count > MANY_POINTS ? TOO_MANY : run_qhull(draft, coordinates, &count, size, false);
     if (result == TOO_MANY) {
         result = run_qhull(draft, coordinates, &count, size, true);
         result = result == FOUND ? run_qhull(draft, coordinates, &count, size, false) : result;
@@ -233,9 +238,9 @@ static nd_shape *shape_from_draft(const hull_draft *draft, nd_error *error) {
 }
 
 nd_shape *nd_hull_create(const nd_vec3 *points, uint32_t count, nd_error *error) {
-    if (count < 4 || count > ND_MAX_MESH_TRIANGLES) {
+    if (count < 4 || count > ND_MAX_HULL_POINTS) {
         nd_set_error(error, ND_ERROR_ARGUMENT, "a hull needs from 4 to %d points, got %u",
-                     ND_MAX_MESH_TRIANGLES, count);
+                     ND_MAX_HULL_POINTS, count);
         return NULL;
     }
     if (!nd_check_points("point", points, count, error)) {

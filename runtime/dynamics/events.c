@@ -128,19 +128,33 @@ static void watch_block(void *context, nd_block block) {
     }
 }
 
+// A pair changes twice in a tick at most. A touch that begins takes room for its end too, and one
+// that ends has had its room. Pages that are never written cost nothing.
+bool nd_prepare_events(nd_tick tick, uint32_t others) {
+    nd_workspace *work = tick.work;
+    uint32_t pairs = tick.scene->totals.pairs;
+    if (!work->reporting) {
+        return true;
+    }
+    // Listing a set asks for a word's worth to spare.
+    bool room = nd_reserve(&work->list, pairs + 64) &&
+                nd_scene_reserve_events(tick.scene, 2 * pairs + others) &&
+                nd_outbox_open(&work->outbox, work->threads, nd_block_count(pairs, PAIR_GRAIN));
+    for (uint32_t i = 0; room && i < work->threads; i++) {
+        room = nd_reserve(&work->outbox.trays[i].bytes, 2 * sizeof(change) * pairs);
+    }
+    return room;
+}
+
+// Nothing here can fail, in the room that has been prepared.
 static void record_changes(nd_tick tick) {
     nd_scene *scene = tick.scene;
     nd_indices *list = &tick.work->list;
     nd_outbox *outbox = &tick.work->outbox;
-    if (!nd_bitset_list(&scene->awake_pairs, list) ||
-        !nd_outbox_open(outbox, tick.work->threads, nd_block_count(list->count, PAIR_GRAIN))) {
-        return;
-    }
+    nd_bitset_list(&scene->awake_pairs, list);
+    nd_outbox_open(outbox, tick.work->threads, nd_block_count(list->count, PAIR_GRAIN));
     nd_pool_run(tick.work->pool, list->count, PAIR_GRAIN, watch_block, &tick);
-    if (!nd_outbox_close(outbox) ||
-        !nd_scene_reserve_events(scene, 2 * (outbox->size / sizeof(change)))) {
-        return;
-    }
+    nd_outbox_close(outbox);
     for (const change *found; (found = nd_outbox_read(outbox, sizeof *found));) {
         nd_event event = nd_touch_event(scene, found->pair, found->begins);
         if (event.kind == ND_EVENT_CONTACT) {

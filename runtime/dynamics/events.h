@@ -7,7 +7,10 @@
 // Before a tick. Events that came about since the last one stay, to be delivered with this one's.
 void nd_drop_delivered_events(nd_scene *scene);
 
-// After it. If memory runs out, what has changed is reported after a later tick instead.
+// Before any body moves: makes room for all that the pairs can raise, and for `others`.
+bool nd_prepare_events(nd_tick tick, uint32_t others);
+
+// After the tick.
 void nd_find_events(nd_tick tick);
 
 #endif

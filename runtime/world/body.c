@@ -85,10 +85,12 @@ static bool check_velocity(nd_body_type type, nd_velocity velocity, nd_error *er
 bool nd_body_create(nd_world *world, const nd_body_def *def, nd_body *body, nd_error *error) {
     nd_body_def checked = *def;
     if (!check_settings(world, &def->settings, error) || !nd_check_pose(&checked.pose, error) ||
-        !check_velocity(def->settings.type, def->velocity, error)) {
+        !check_velocity(def->settings.type, def->velocity, error) ||
+        !nd_check_room("bodies", world->scene.totals.bodies, ND_MAX_BODIES, error)) {
         return false;
     }
-    if (!nd_scene_reserve_bodies(&world->scene, 1)) {
+    if (!nd_scene_reserve_bodies(&world->scene, 1) ||
+        !nd_bitset_cover(&world->fence.outside, world->scene.totals.bodies + 1)) {
         return nd_out_of_memory(error);
     }
     uint32_t generation = nd_take_generation(world, error);
@@ -108,6 +110,7 @@ bool nd_body_destroy(nd_world *world, nd_body body, nd_error *error) {
     }
     nd_remove_mounted(&world->hangar, &world->scene, body.index);
     nd_remove_carried_fields(&world->sky, &world->scene, body.index);
+    nd_bitset_remove(&world->fence.outside, body.index);
     nd_remove_body(&world->scene, body.index);
     return true;
 }

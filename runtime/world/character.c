@@ -51,6 +51,7 @@ bool nd_character_create(nd_world *world, const nd_character_def *def, nd_body *
     body.pose = def->pose;
     nd_build build;
     if (!check_settings(&def->settings, error) || !nd_check_pose(&body.pose, error) ||
+        !nd_check_room("characters", world->crowd.count, ND_MAX_CHARACTERS, error) ||
         !(nd_reserve_more(&world->crowd, 1) || nd_out_of_memory(error)) ||
         !nd_make_build(&def->settings, &build, error)) {
         return false;

@@ -41,7 +41,10 @@ static bool check_def(nd_world *world, nd_field_def *def, nd_error *error) {
 
 bool nd_field_create(nd_world *world, const nd_field_def *def, nd_field *field, nd_error *error) {
     nd_field_def checked = *def;
-    uint32_t generation = check_def(world, &checked, error) ? nd_take_generation(world, error) : 0;
+    uint32_t generation = nd_check_room("fields", world->sky.totals.fields, ND_MAX_FIELDS, error) &&
+                                  check_def(world, &checked, error)
+                              ? nd_take_generation(world, error)
+                              : 0;
     if (generation != 0) {
         *field =
             (nd_field){nd_add_field(&world->sky, &world->scene, &checked, generation), generation};
@@ -110,6 +113,9 @@ bool nd_world_gravity_at(const nd_world *world, nd_point point, nd_gravity *grav
 }
 
 bool nd_planet_create(nd_world *world, nd_planet *planet, nd_error *error) {
+    if (!nd_check_room("planets", world->sky.planets.count, ND_MAX_PLANETS, error)) {
+        return false;
+    }
     if (!nd_reserve_more(&world->sky.planets, 1)) {
         return nd_out_of_memory(error);
     }

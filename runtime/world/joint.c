@@ -71,7 +71,8 @@ static bool check_ends(const nd_world *world, nd_joint_def *def, nd_error *error
 bool nd_joint_create(nd_world *world, const nd_joint_def *def, nd_joint *joint, nd_error *error) {
     nd_joint_def checked = *def;
     if (!nd_check_range("type", def->type, ND_JOINT_FIXED, ND_JOINT_DISTANCE, error) ||
-        !check_ends(world, &checked, error) || !check_settings(def->type, &def->settings, error)) {
+        !check_ends(world, &checked, error) || !check_settings(def->type, &def->settings, error) ||
+        !nd_check_room("joints", world->scene.totals.joints, ND_MAX_JOINTS, error)) {
         return false;
     }
     if (!nd_reserve(&world->scene.joints, world->scene.totals.joints + 1)) {

@@ -3,11 +3,12 @@
 #include "world_data.h"
 
 struct nd_snapshot {
-    const nd_world *world; // Only compared.
+    nd_identity *identity;
     nd_scene scene;
     nd_sky sky;
     nd_crowd crowd;
     nd_hangar hangar;
+    nd_fence fence;
 };
 
 // The parts of a world or a snapshot that make up its state.
@@ -16,21 +17,24 @@ typedef struct parts {
     nd_sky *sky;
     nd_crowd *crowd;
     nd_hangar *hangar;
+    nd_fence *fence;
 } parts;
 
 #define PARTS_OF(whole)                                                                            \
     ((parts){(nd_scene *)&(whole)->scene, (nd_sky *)&(whole)->sky, (nd_crowd *)&(whole)->crowd,    \
-             (nd_hangar *)&(whole)->hangar})
+             (nd_hangar *)&(whole)->hangar, (nd_fence *)&(whole)->fence})
 
 // Either all of it is copied, or none.
 static bool copy_state(parts to, parts from) {
     if (!nd_sky_reserve_copy(to.sky, from.sky) || !nd_reserve(to.crowd, from.crowd->count) ||
-        !nd_hangar_reserve_copy(to.hangar, from.hangar) || !nd_scene_copy(to.scene, from.scene)) {
+        !nd_hangar_reserve_copy(to.hangar, from.hangar) ||
+        !nd_fence_reserve_copy(to.fence, from.fence) || !nd_scene_copy(to.scene, from.scene)) {
         return false;
     }
     nd_sky_copy(to.sky, from.sky);
     nd_crowd_copy(to.crowd, from.crowd);
     nd_hangar_copy(to.hangar, from.hangar);
+    nd_fence_copy(to.fence, from.fence);
     return true;
 }
 
@@ -38,7 +42,8 @@ nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error) {
     nd_snapshot *snapshot = nd_allocate(sizeof *snapshot);
     if (snapshot) {
         nd_world_def def = nd_world_describe(world).settings;
-        *snapshot = (nd_snapshot){world, nd_scene_empty(&def), .sky = nd_sky_empty(&def)};
+        *snapshot = (nd_snapshot){world->identity, nd_scene_empty(&def), .sky = nd_sky_empty(&def)};
+        atomic_fetch_add(&world->identity->holders, 1);
     }
     if (!snapshot || !copy_state(PARTS_OF(snapshot), PARTS_OF(world))) {
         nd_snapshot_destroy(snapshot);
@@ -49,7 +54,7 @@ nd_snapshot *nd_world_snapshot(const nd_world *world, nd_error *error) {
 }
 
 static bool check_owner(const nd_world *world, const nd_snapshot *snapshot, nd_error *error) {
-    return snapshot->world == world ||
+    return snapshot->identity == world->identity ||
            nd_fail(error, ND_ERROR_ARGUMENT, "the snapshot was taken of another world");
 }
 
@@ -69,6 +74,8 @@ void nd_snapshot_destroy(nd_snapshot *snapshot) {
         nd_sky_free(&snapshot->sky);
         nd_crowd_free(&snapshot->crowd);
         nd_hangar_free(&snapshot->hangar);
+        nd_free(&snapshot->fence.outside);
+        nd_identity_release(snapshot->identity);
         nd_deallocate(snapshot);
     }
 }

@@ -66,7 +66,10 @@ static void adopt_thruster(nd_thruster_record *record, const nd_thruster_setting
 
 bool nd_thruster_create(nd_world *world, nd_body body, const nd_thruster_settings *settings,
                         nd_thruster *thruster, nd_error *error) {
-    uint32_t generation = check_thruster(settings, error) ? mount_on(world, body, error) : 0;
+    bool allowed =
+        check_thruster(settings, error) &&
+        nd_check_room("thrusters", world->hangar.totals.thrusters, ND_MAX_THRUSTERS, error);
+    uint32_t generation = allowed ? mount_on(world, body, error) : 0;
     if (generation != 0) {
         *thruster = (nd_thruster){
             nd_add_thruster(&world->hangar, &world->scene, body.index, generation), generation};
@@ -155,7 +158,9 @@ static bool check_hover(const nd_hover_settings *s, nd_error *error) {
 
 bool nd_hover_create(nd_world *world, nd_body body, const nd_hover_settings *settings,
                      nd_hover *hover, nd_error *error) {
-    uint32_t generation = check_hover(settings, error) ? mount_on(world, body, error) : 0;
+    bool allowed = check_hover(settings, error) &&
+                   nd_check_room("hover rigs", world->hangar.totals.rigs, ND_MAX_HOVERS, error);
+    uint32_t generation = allowed ? mount_on(world, body, error) : 0;
     if (generation != 0) {
         *hover = (nd_hover){nd_add_rig(&world->hangar, &world->scene, body.index, generation),
                             generation};
@@ -200,6 +205,11 @@ bool nd_hover_set(nd_world *world, nd_hover hover, const nd_hover_settings *sett
 
 bool nd_hover_set_thrusters(nd_world *world, nd_hover hover, const nd_thruster *thrusters,
                             uint32_t count, nd_error *error) {
+    if (count > ND_MAX_HOVER_THRUSTERS) {
+        return nd_fail(error, ND_ERROR_ARGUMENT,
+                       "a hover rig can drive at most %d thrusters, got %u", ND_MAX_HOVER_THRUSTERS,
+                       count);
+    }
     const nd_rig *rig = find_rig(world, hover, error);
     for (uint32_t i = 0; rig && i < count; i++) {
         const nd_thruster_record *t = find_thruster(world, thrusters[i], error);

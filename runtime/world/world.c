@@ -14,8 +14,30 @@
 #define LONGEST_DRIFT 1e9 // Seconds.
 
 nd_world_def nd_world_defaults(void) {
-    return (nd_world_def){
-        .gravity = {0, -9.81f, 0}, .rate = 60, .sleep = true, .lost_in_space_time = 3};
+    return (nd_world_def){.gravity = {0, -9.81f, 0},
+                          .rate = 60,
+                          .sleep = true,
+                          .lost_in_space_time = 3,
+                          .bounds = {{-ND_MAX_POSITION, -ND_MAX_POSITION, -ND_MAX_POSITION},
+                                     {ND_MAX_POSITION, ND_MAX_POSITION, ND_MAX_POSITION}}};
+}
+
+static bool check_bounds(nd_region bounds, nd_error *error) {
+    nd_point low = bounds.low, high = bounds.high;
+    return nd_check_point("bounds", low, ND_MAX_POSITION, error) &&
+           nd_check_point("bounds", high, ND_MAX_POSITION, error) &&
+           ((low.x < high.x && low.y < high.y && low.z < high.z) ||
+            nd_fail(
+                error, ND_ERROR_ARGUMENT,
+                "bounds must run from less to more on each axis, got (%g, %g, %g) to (%g, %g, %g)",
+                low.x, low.y, low.z, high.x, high.y, high.z));
+}
+
+static nd_region bounds_of(const nd_world_def *def) {
+    nd_point low = def->bounds.low, high = def->bounds.high;
+    bool given =
+        low.x != 0 || low.y != 0 || low.z != 0 || high.x != 0 || high.y != 0 || high.z != 0;
+    return given ? def->bounds : nd_world_defaults().bounds;
 }
 
 static bool check_def(const nd_world_def *def, nd_error *error) {
@@ -27,6 +49,7 @@ static bool check_def(const nd_world_def *def, nd_error *error) {
                        nd_widest_lanes(), def->lanes);
     }
     return nd_check_vector("gravity", def->gravity, ND_MAX_GRAVITY, error) &&
+           check_bounds(bounds_of(def), error) &&
            nd_check_range("rate", def->rate, ND_MIN_RATE, ND_MAX_RATE, error) &&
            nd_check_range("lost_in_space_time", def->lost_in_space_time, 0, LONGEST_DRIFT, error) &&
            (def->substeps == 0 ||
@@ -44,8 +67,10 @@ nd_world *nd_world_create(const nd_world_def *def, nd_error *error) {
         threads = threads < DEFAULT_MAX_THREADS ? threads : DEFAULT_MAX_THREADS;
     }
     nd_world *world = nd_allocate(sizeof *world);
-    if (!world ||
+    nd_identity *identity = world ? nd_allocate(sizeof *identity) : NULL;
+    if (!identity ||
         !nd_workspace_init(&world->work, threads, def->lanes ? def->lanes : nd_widest_lanes())) {
+        nd_deallocate(identity);
         nd_deallocate(world);
         nd_out_of_memory(error);
         return NULL;
@@ -53,6 +78,9 @@ nd_world *nd_world_create(const nd_world_def *def, nd_error *error) {
     world->scene = nd_scene_empty(def);
     world->sky = nd_sky_empty(def);
     world->hangar = ND_EMPTY_HANGAR;
+    world->fence.bounds = bounds_of(def);
+    world->identity = identity;
+    atomic_init(&identity->holders, 1);
     world->lost_in_space_time = def->lost_in_space_time;
     nd_world_add_layer(world, "default", NULL);
     nd_world_add_layer(world, "ground", NULL);
@@ -67,6 +95,8 @@ void nd_world_destroy(nd_world *world) {
         nd_sky_free(&world->sky);
         nd_hangar_free(&world->hangar);
         nd_thrust_work_free(&world->thrust);
+        nd_free(&world->fence.outside);
+        nd_identity_release(world->identity);
         nd_free(&world->pulls);
         nd_free(&world->plans);
         nd_deallocate(world);
@@ -83,10 +113,27 @@ static bool lap(nd_world *world, nd_phase phase, bool ok) {
     return ok;
 }
 
+static bool refuse_tick(const nd_world *world, nd_error *error) {
+    if (!world->work.crowded) {
+        return nd_out_of_memory(error);
+    }
+    return nd_fail(error, ND_ERROR_LIMIT,
+                   "a world can hold at most %d pairs of bodies that are near each other: spread "
+                   "them out, or destroy some",
+                   ND_MAX_PAIRS);
+}
+
+// Besides those of pairs: a joint may break, a body leave the bounds, and a character jump, land
+// and be crushed.
+static uint32_t most_other_events(const nd_world *world) {
+    return world->scene.totals.joints + world->scene.totals.bodies + 3 * world->crowd.count;
+}
+
 bool nd_world_step(nd_world *world, nd_error *error) {
     nd_tick tick = {&world->scene, &world->work};
     nd_crowd_tick characters = {tick, &world->sky, &world->crowd, &world->plans};
     world->phase_start = world->profile ? nd_clock_seconds() : 0;
+    world->work.crowded = false;
     nd_drop_delivered_events(&world->scene);
     if (!lap(world, ND_PHASE_GRAVITY,
              nd_apply_gravity(tick, &world->sky, &world->pulls, world->last_generation)) ||
@@ -95,9 +142,10 @@ bool nd_world_step(nd_world *world, nd_error *error) {
         return nd_out_of_memory(error);
     }
     if (!lap(world, ND_PHASE_PAIRS, nd_find_pairs(tick)) ||
-        !lap(world, ND_PHASE_CONTACTS, nd_update_contacts(tick)) || !nd_prepare_solver(tick)) {
+        !lap(world, ND_PHASE_CONTACTS, nd_update_contacts(tick)) ||
+        !nd_prepare_events(tick, most_other_events(world)) || !nd_prepare_solver(tick)) {
         nd_cancel_plans(characters);
-        return nd_out_of_memory(error);
+        return refuse_tick(world, error);
     }
     nd_couple_characters(characters);
     nd_solve(tick);
@@ -106,6 +154,7 @@ bool nd_world_step(nd_world *world, nd_error *error) {
     lap(world, ND_PHASE_CHARACTERS, true);
     nd_sweep_fast_bodies(tick);
     lap(world, ND_PHASE_SWEEPS, true);
+    nd_watch_fence(tick, &world->fence);
     nd_find_events(tick);
     lap(world, ND_PHASE_EVENTS, true);
     nd_sleep_islands(tick);
@@ -121,7 +170,8 @@ nd_world_info nd_world_describe(const nd_world *world) {
     const nd_scene *scene = &world->scene;
     return (nd_world_info){
         .settings = {scene->totals.gravity, scene->rate, scene->sleep, (int)world->work.threads,
-                     (int)world->work.kernel->lanes, scene->substeps, world->lost_in_space_time},
+                     (int)world->work.kernel->lanes, scene->substeps, world->lost_in_space_time,
+                     world->fence.bounds},
         .tick = scene->totals.tick,
         .bodies = scene->totals.bodies,
         .pairs = scene->totals.pairs,
@@ -140,6 +190,15 @@ uint32_t nd_world_events(const nd_world *world, const nd_event **events) {
 
 uint32_t nd_world_count_awake(const nd_world *world) {
     return nd_bitset_size(&world->scene.awake);
+}
+
+bool nd_world_set_bounds(nd_world *world, nd_region bounds, nd_error *error) {
+    if (!check_bounds(bounds, error)) {
+        return false;
+    }
+    world->fence.bounds = bounds;
+    world->fence.moved = true;
+    return true;
 }
 
 bool nd_world_set_gravity(nd_world *world, nd_vec3 gravity, nd_error *error) {

@@ -4,8 +4,23 @@
 
 #include "characters.h"
 #include "failure.h"
+#include "fence.h"
 #include "gravity.h"
 #include "thrust.h"
+
+#include <stdatomic.h>
+
+// Tells a world's snapshots from others. They share it, so it outlives the world, whose own address
+// a later world may be given.
+typedef struct nd_identity {
+    atomic_uint holders;
+} nd_identity;
+
+static inline void nd_identity_release(nd_identity *identity) {
+    if (identity && atomic_fetch_sub(&identity->holders, 1) == 1) {
+        nd_deallocate(identity);
+    }
+}
 
 struct nd_world {
     nd_workspace work;
@@ -18,6 +33,8 @@ struct nd_world {
     nd_sky sky;
     nd_crowd crowd;
     nd_hangar hangar;
+    nd_fence fence;
+    nd_identity *identity;
     // These stay out of snapshots, so that a restore never makes a handle or a layer mean two
     // things.
     uint32_t last_generation;
@@ -62,10 +79,17 @@ static inline bool nd_check_planet(const nd_world *world, nd_planet planet, nd_e
            nd_fail(error, ND_ERROR_STALE_HANDLE, "the planet has been destroyed");
 }
 
+// True if a world that holds `count` of these things may have another.
+static inline bool nd_check_room(const char *things, uint32_t count, uint32_t limit,
+                                 nd_error *error) {
+    return count < limit ||
+           nd_fail(error, ND_ERROR_LIMIT, "a world can hold at most %u %s", limit, things);
+}
+
 // A generation for anything new, or 0 if the world has used them all.
 static inline uint32_t nd_take_generation(nd_world *world, nd_error *error) {
     if (world->last_generation == UINT32_MAX) {
-        return nd_fail(error, ND_ERROR_MEMORY, "a world can make at most %u things in its life",
+        return nd_fail(error, ND_ERROR_LIMIT, "a world can make at most %u things in its life",
                        UINT32_MAX);
     }
     return ++world->last_generation;

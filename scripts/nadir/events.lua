@@ -27,6 +27,7 @@ local NAMES = {
   "field_changed",
   "planet_changed",
   "lost_in_space",
+  "out_of_bounds",
 }
 
 -- The event that ends each one that begins something.

@@ -8,6 +8,17 @@ local vec3 = core.vec3
 
 local geometry = {}
 
+-- A mesh may have more, but here they are made one at a time, and would outlast a call's time.
+local MOST_TRIANGLES = 2000000
+
+---@param where string
+---@param triangles number that the helper is about to make
+local function limit_triangles(where, triangles)
+  if triangles > MOST_TRIANGLES then
+    check.fail(where, "can make at most %d triangles, and that takes %d", MOST_TRIANGLES, triangles)
+  end
+end
+
 ---Checks a helper's fields, which are numbers above 0 unless `others` says, and fills in defaults.
 ---@param where string
 ---@param fields any
@@ -148,6 +159,7 @@ geometry.torus = native.entry(function(fields)
   if size.tube >= size.radius or math.min(size.segments, size.sides) < 3 then
     check.fail("torus", "tube must be less than radius, and segments and sides at least 3")
   end
+  limit_triangles("torus", 2 * size.segments * size.sides)
   local rings, section = {}, {}
   for k = 1, size.sides do
     section[k] = turned({ 0, 0, -1 }, 2 * math.pi * k / size.sides, vec3(size.tube, 0, 0))
@@ -219,6 +231,7 @@ geometry.track = native.entry(function(fields)
   )
   local points = read_track_points(size)
   local spans = size.closed and #points or #points - 1
+  limit_triangles("track", 8 * spans * size.segments)
   local rings, frames, right = {}, {}, vec3(1, 0, 0)
   for step = 0, spans * size.segments - (size.closed and 1 or 0) do
     local i = math.min(step // size.segments, spans - 1) + 1

@@ -61,6 +61,7 @@ function Joint:destroy() end
 ---| "field_changed" # `field`, which may be nil, has come to act on `body` in place of `previous`
 ---| "planet_changed" # `body` has come under `planet` from `previous`
 ---| "lost_in_space" # `body` has had no gravity for the world's `lost_in_space_time`
+---| "out_of_bounds" # `body` has left the world's `bounds`, and moves on
 
 ---A plain table, which may be kept. Each kind has only its own fields.
 ---@class nadir.Event

@@ -1,6 +1,11 @@
 ---@meta
 -- Worlds, and what can be asked of them.
 
+---A box along the world's axes. A corner that is left out is 10^9 m away on each.
+---@class (exact) nadir.Bounds
+---@field min nadir.Vector?
+---@field max nadir.Vector?
+
 ---@class (exact) nadir.WorldOptions
 ---@field gravity nadir.Vector? {0, -9.81, 0} by default
 ---@field rate number? ticks per second, from 10 to 1000; 60 or `--rate` by default
@@ -9,6 +14,7 @@
 ---@field threads integer? changes only the speed; `--threads` by default
 ---@field substeps integer? in each tick; more are stiffer. By default, enough for 240 a second
 ---@field lost_in_space_time number? seconds without gravity before "lost_in_space"; 3 by default
+---@field bounds nadir.Bounds? a body whose centre leaves them raises "out_of_bounds"
 ---@field name string?
 
 ---A body, or something that has one and stands for it.
@@ -39,6 +45,7 @@
 
 ---@class nadir.World
 ---@field gravity nadir.Vector outside every field. It can be set, which wakes every body
+---@field bounds nadir.Bounds a copy; set the whole table to change them
 ---@field time number seconds simulated so far
 ---@field tick integer ticks taken so far
 ---@field dt number seconds in a tick

@@ -11,6 +11,7 @@ extern "C" {
 #endif
 
 #define ND_MAX_HULL_VERTICES 256
+#define ND_MAX_HULL_POINTS 4000000 // That it is made from.
 #define ND_MAX_MESH_TRIANGLES 16000000
 #define ND_MAX_COMPOUND_PARTS 65536
 #define ND_MAX_HEIGHTFIELD_SIDE 4097 // Samples.

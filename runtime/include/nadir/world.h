@@ -46,10 +46,11 @@ typedef struct nd_world_def {
     int substeps; // In each tick; more make contacts and joints stiffer. 0 takes 240 a second or
                   // so.
     double lost_in_space_time; // Seconds without gravity, after which a body raises ND_EVENT_LOST.
+    nd_region bounds;          // See nd_world_set_bounds. All zeros takes the world's whole extent.
 } nd_world_def;
 
 typedef struct nd_world_info {
-    nd_world_def settings; // With `threads` and `lanes` as they were resolved.
+    nd_world_def settings; // With `threads`, `lanes` and `bounds` as they were resolved.
     uint64_t tick;         // Ticks taken so far.
     uint32_t bodies;
     uint32_t pairs;     // Pairs of bodies near enough to be watched.
@@ -77,7 +78,8 @@ nd_world_def nd_world_defaults(void);
 nd_world *nd_world_create(const nd_world_def *def, nd_error *error);
 void nd_world_destroy(nd_world *world);
 
-// Takes one tick. It fails only when memory runs out, and then no body has moved.
+// Takes one tick. It fails only when memory runs out or there would be over ND_MAX_PAIRS, and then
+// no body has moved.
 bool nd_world_step(nd_world *world, nd_error *error);
 
 nd_world_info nd_world_describe(const nd_world *world);
@@ -88,6 +90,10 @@ void nd_world_profile(nd_world *world, double *seconds);
 
 // What acts outside every field. A change wakes every body.
 bool nd_world_set_gravity(nd_world *world, nd_vec3 gravity, nd_error *error);
+
+// A moving body whose centre leaves the bounds raises ND_EVENT_OUT_OF_BOUNDS, once until it has
+// been back. It moves on as before, as far as ND_MAX_POSITION.
+bool nd_world_set_bounds(nd_world *world, nd_region bounds, nd_error *error);
 
 // Layers are named groups of bodies, for filtering. Finding returns -1 for an unknown
 // name. Adding returns the layer of that name, old or new, or -1 on failure.
