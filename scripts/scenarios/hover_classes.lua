@@ -206,48 +206,14 @@ t.scenario("a hauler stays level and parked under cargo at one end", function(wo
   t.less(speed, 0.15)
 end)
 
-t.scenario("the cockpit camera rides in the hull, and the chase camera behind it", function()
-  local play = t.load "race"
-  local player = play.state.player
-  play.input:set("throttle", 1)
-  for _ = 1, 60 do
-    play.world:step()
-    play:update_camera(1 / 60)
-  end
-  t.less(5, (player.position - play.camera.position):dot(player.forward))
-  play.input:set("view", true)
-  play.world:step()
-  play:update_camera(1 / 60)
-  t.near(player.body:to_local(play.camera.position), { 0, 0.75, 0 }, 1e-4)
-  t.near(play.camera.rotation * { 0, 0, -1 }, player.forward, 1e-4)
-end)
-
-t.scenario("the test lab's controls change its ground", function()
-  local play = t.load "testlab"
-  local function press(action, value)
-    play.input:set(action, value or 1)
-    play.world:step()
-    play.input:set(action, 0)
-    play.world:step()
-  end
-  local function ground()
-    local over = play.state.pads[5].position + { 1.3, 9, 1.2 }
-    return play.world:raycast(over, { 0, -1, 0 }, 20, { layers = "ground" }).distance
-  end
-  press "pause_platform"
-  press "pause_terrain"
-  t.equal(play.state.platform.velocity, { 0, 0, 0 })
-  for _, action in ipairs { "axis", "depth", "scale", "resolution", "pause_terrain" } do
-    local before = ground()
-    press(action)
-    t.equal(ground() ~= before, action ~= "axis", action)
-  end
-  for _ = 1, 3 do
-    press("speed", -1)
-  end
-  local stopped = ground()
-  press "pause_platform"
-  press "platform_speed"
-  t.equal(ground(), stopped)
-  t.near(play.state.platform.velocity.y, 1.5, 0.05)
+t.scenario("a vehicle that is lost in space comes back to where it started", function(world)
+  world.gravity = { 0, 0, 0 }
+  require "planets.sphere"(world, { radius = 30 })
+  local bike = world:spawn("vehicles.bike", { position = { 0, 31.15, 0 } })
+  require "planets.respawn"(world, bike, {})
+  bike.velocity, bike.angular_velocity = { 5, 60, 0 }, { 0, 3, 0 }
+  world:run(2)
+  t.equal(bike.field, nil)
+  world:run(3)
+  t.near(bike.position, { 0, 31.15, 0 }, 0.1)
 end)

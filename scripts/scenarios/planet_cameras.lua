@@ -1,4 +1,4 @@
--- The planets' cameras, the stick, and the galaxy level, played through the input.
+-- The planets' cameras and the stick, played through the input.
 
 local nadir = require "nadir"
 local sphere = require "planets.sphere"
@@ -209,65 +209,4 @@ t.scenario("top_down stays under another planet", function()
   player.rotation, player.position = quat.between({ 0, 1, 0 }, { 1, 0, 0 }), CENTER + { 10, 0, 0 }
   play_frames(play, 0.1)
   t.near(play.camera.position, CENTER + { 14 - 0.4, 0, 0 }, 1e-3)
-end)
-
-t.scenario("galaxy: each stop is a place to stand, with its own camera", function()
-  local play = t.load "galaxy"
-  local player, seen = play.state.player, {}
-  for _ = 1, #play.state.stops do
-    play.input:set("travel", 1)
-    play_frames(play, 1.5)
-    play.input:set("travel", 0)
-    local planet = play.state.stops[play.state.stop].body.planet
-    t.equal({ player.grounded, player.planet }, { true, planet }, planet)
-    t.equal(play.camera.planet, planet.camera and planet)
-    seen[planet.camera and planet.camera.mode or "orbit"] = true
-  end
-  for mode in pairs(DEFINITIONS) do
-    t.ok(seen[mode], mode)
-  end
-end)
-
-t.scenario("galaxy: a player that is lost in space comes back to where it last landed", function()
-  local play = t.load "galaxy"
-  local player = play.state.player
-  play.input:set("move_x", -1)
-  play:run(1)
-  play.input:set("move_x", 0)
-  play.input:set("jump", true)
-  play:run(1.5)
-  local haven = player.position
-  player:knockback(player.up * 40)
-  play:run(2)
-  t.equal(player.planet, nil)
-  play:run(2)
-  t.near(player.position, haven, 0.3)
-  t.ok(player.grounded)
-end)
-
-t.scenario("a vehicle that is lost in space comes back to where it started", function(world)
-  world.gravity = { 0, 0, 0 }
-  sphere(world, { radius = 30 })
-  local bike = world:spawn("vehicles.bike", { position = { 0, 31.15, 0 } })
-  require "planets.respawn"(world, bike, {})
-  bike.velocity, bike.angular_velocity = { 5, 60, 0 }, { 0, 3, 0 }
-  world:run(2)
-  t.equal(bike.field, nil)
-  world:run(3)
-  t.near(bike.position, { 0, 31.15, 0 }, 0.1)
-end)
-
-t.scenario("ten reloads of the gym or the galaxy change nothing", function()
-  for _, name in ipairs { "gym", "galaxy" } do
-    local plain, reloaded = t.load(name), t.load(name)
-    for i = 1, 10 do
-      for _, play in ipairs { plain, reloaded } do
-        play.input:set("move_y", 1)
-        play.input:set("jump", i % 2 == 0)
-        play:run(0.3)
-      end
-      reloaded:reload()
-    end
-    t.equal(reloaded.world:hash(), plain.world:hash(), name)
-  end
 end)

@@ -1,0 +1,105 @@
+-- The galaxy, the race, the test lab and the gym, played through the input.
+
+local play_frames = require "scenarios.play_frames"
+local t = require "nadir.test"
+
+local PLANET_CAMERAS = {
+  "static",
+  "static_look_at",
+  "follow",
+  "top_down",
+  "nearest_axis",
+  "nearest_axis_look_at",
+  "orbit",
+}
+
+t.scenario("race: the cockpit camera rides in the hull, and the chase camera behind", function()
+  local play = t.load "race"
+  local player = play.state.player
+  play.input:set("throttle", 1)
+  play_frames(play, 1)
+  t.less(5, (player.position - play.camera.position):dot(player.forward))
+  play.input:set("view", true)
+  play_frames(play, play.world.dt)
+  t.near(player.body:to_local(play.camera.position), { 0, 0.75, 0 }, 1e-4)
+  t.near(play.camera.rotation * { 0, 0, -1 }, player.forward, 1e-4)
+end)
+
+t.scenario("testlab: its controls change its ground", function()
+  local play = t.load "testlab"
+  local function press(action, value)
+    play.input:set(action, value or 1)
+    play.world:step()
+    play.input:set(action, 0)
+    play.world:step()
+  end
+  local function ground()
+    local over = play.state.pads[5].position + { 1.3, 9, 1.2 }
+    return play.world:raycast(over, { 0, -1, 0 }, 20, { layers = "ground" }).distance
+  end
+  press "pause_platform"
+  press "pause_terrain"
+  t.equal(play.state.platform.velocity, { 0, 0, 0 })
+  for _, action in ipairs { "axis", "depth", "scale", "resolution", "pause_terrain" } do
+    local before = ground()
+    press(action)
+    t.equal(ground() ~= before, action ~= "axis", action)
+  end
+  for _ = 1, 3 do
+    press("speed", -1)
+  end
+  local stopped = ground()
+  press "pause_platform"
+  press "platform_speed"
+  t.equal(ground(), stopped)
+  t.near(play.state.platform.velocity.y, 1.5, 0.05)
+end)
+
+t.scenario("galaxy: each stop is a place to stand, with its own camera", function()
+  local play = t.load "galaxy"
+  local player, seen = play.state.player, {}
+  for _ = 1, #play.state.stops do
+    play.input:set("travel", 1)
+    play_frames(play, 1.5)
+    play.input:set("travel", 0)
+    local planet = play.state.stops[play.state.stop].body.planet
+    t.equal({ player.grounded, player.planet }, { true, planet }, planet)
+    t.equal(play.camera.planet, planet.camera and planet)
+    seen[planet.camera and planet.camera.mode or "orbit"] = true
+  end
+  for _, mode in ipairs(PLANET_CAMERAS) do
+    t.ok(seen[mode], mode)
+  end
+end)
+
+t.scenario("galaxy: a player that is lost in space comes back to where it last landed", function()
+  local play = t.load "galaxy"
+  local player = play.state.player
+  play.input:set("move_x", -1)
+  play:run(1)
+  play.input:set("move_x", 0)
+  play.input:set("jump", true)
+  play:run(1.5)
+  local haven = player.position
+  player:knockback(player.up * 40)
+  play:run(2)
+  t.equal(player.planet, nil)
+  play:run(2)
+  t.near(player.position, haven, 0.3)
+  t.ok(player.grounded)
+end)
+
+t.scenario("ten reloads of the gym or the galaxy change nothing", function()
+  for _, name in ipairs { "gym", "galaxy" } do
+    local plain, reloaded = t.load(name), t.load(name)
+    for i = 1, 10 do
+      for _, play in ipairs { plain, reloaded } do
+        play.input:set("move_y", 1)
+        play.input:set("jump", i % 2 == 0)
+        play:run(0.3)
+      end
+      reloaded:reload()
+    end
+    t.equal(reloaded.world:hash(), plain.world:hash(), name)
+  end
+end)
