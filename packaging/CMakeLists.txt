@@ -8,8 +8,13 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts ${PROJECT_SOURCE_DIR}/shaders
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 
-install(FILES ${PROJECT_SOURCE_DIR}/tests/samples/fall.c
-    DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests/samples)
+# The manual links to these by their places in the source tree.
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/tests/samples DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests)
+file(RELATIVE_PATH data_from_docs ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/nadir)
+foreach(name scripts shaders)
+    file(CREATE_LINK ${data_from_docs}/${name} ${CMAKE_CURRENT_BINARY_DIR}/${name} SYMBOLIC)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name} TYPE DOC)
+endforeach()
 
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 include(CMakePackageConfigHelpers)

@@ -122,18 +122,29 @@ anchors_of() {
     prose_of "$1" | sed -nE 's/^#+ //p' | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
 }
 
-test_every_link_leads_to_a_file_and_a_heading() {
+# check_links FOLDER: that holds the README.
+check_links() {
     local page link target
-    for page in "$ROOT"/README.md "$ROOT"/docs/*.md "$ROOT"/docs/reference/*.md; do
+    for page in "$1"/README.md "$1"/docs/*.md "$1"/docs/reference/*.md; do
+        [ -f "$page" ] || echo "$page"
         for link in $(links_of "$page" | grep -v '^https\?:'); do
             target=$(dirname "$page")/${link%%#*}
             [[ $link != '#'* ]] || target=$page
             if [ ! -e "$target" ] || { [[ $link == *'#'* ]] && ! anchors_of "$target" | grep -qxF "${link#*#}"; }; then
-                echo "${page#"$ROOT"/}: $link"
+                echo "${page#"$1"/}: $link"
             fi
         done
     done >broken
     [ ! -s broken ] || fail "these lead nowhere: $(cat broken)"
+}
+
+test_every_link_leads_to_a_file_and_a_heading() {
+    check_links "$ROOT"
+}
+
+test_every_link_of_an_installed_manual_does_too() {
+    cmake --install "$(dirname "$NADIR")" --prefix "$PWD/prefix" >out 2>err || fail "it does not install"
+    check_links prefix/share/doc/nadir
 }
 
 test_the_readme_lists_every_page() {
