@@ -162,21 +162,39 @@ static void get_thrusters(lua_State *L, int tag) {
     }
 }
 
+#define THRUSTER_LIST "nadir.thruster_list"
+
 typedef struct thruster_list {
-    nd_thruster *items;
+    nd_world *world;
     uint32_t count;
+    uint32_t made;       // For this list, and not yet taken by a rig.
+    nd_thruster items[]; // Those listed, and then those made.
 } thruster_list;
+
+// A call that is refused leaves no thrusters behind.
+static int close_list(lua_State *L) {
+    const thruster_list *list = lua_touserdata(L, 1);
+    for (uint32_t i = 0; i < list->made; i++) {
+        nd_thruster_destroy(list->world, list->items[list->count + i], NULL);
+    }
+    return 0;
+}
 
 // The list at `index` holds thrusters, or tables to make them of on the body at `body`. Its handles
 // are left on the stack.
-static thruster_list read_thrusters(lua_State *L, int index, int body, const script_world *world) {
-    thruster_list list = {.count = (uint32_t)script_check_list(L, index, "thrusters")};
-    if (list.count == 0) {
+static thruster_list *read_thrusters(lua_State *L, int index, int body, const script_world *world) {
+    script_limit_list(L, index, "thrusters", ND_MAX_HOVER_THRUSTERS);
+    uint32_t count = (uint32_t)script_check_list(L, index, "thrusters");
+    if (count == 0) {
         script_fail(L, "thrusters must list at least one");
     }
-    list.items = lua_newuserdatauv(L, list.count * sizeof *list.items, 0);
-    for (uint32_t i = 0; i < list.count; i++, lua_pop(L, 1)) {
-        if (lua_rawgeti(L, index, i + 1) == LUA_TTABLE) {
+    thruster_list *list = lua_newuserdatauv(L, sizeof *list + 2 * sizeof *list->items * count, 0);
+    *list = (thruster_list){world->world, count, 0};
+    luaL_setmetatable(L, THRUSTER_LIST);
+    lua_toclose(L, -1);
+    for (uint32_t i = 0; i < count; i++, lua_pop(L, 1)) {
+        bool described = lua_rawgeti(L, index, i + 1) == LUA_TTABLE;
+        if (described) {
             lua_getfield(L, body, "thruster");
             lua_pushvalue(L, body);
             lua_rotate(L, -3, -1);
@@ -185,7 +203,10 @@ static thruster_list read_thrusters(lua_State *L, int index, int body, const scr
         nd_body handle =
             script_check_part(L, lua_gettop(L), &script_thruster_kind, world, "each of thrusters")
                 ->handle;
-        list.items[i] = (nd_thruster){handle.index, handle.generation};
+        list->items[i] = (nd_thruster){handle.index, handle.generation};
+        if (described) {
+            list->items[count + list->made++] = list->items[i];
+        }
     }
     return list;
 }
@@ -195,12 +216,13 @@ static void set_thrusters(lua_State *L, int tag) {
     script_require_writable(L);
     const script_part *hover = self(L);
     get_state(L, BODY);
-    thruster_list list = read_thrusters(L, 3, lua_gettop(L), hover->owner);
+    thruster_list *list = read_thrusters(L, 3, lua_gettop(L), hover->owner);
     nd_error error;
     script_require(L,
-                   nd_hover_set_thrusters(hover->owner->world, handle_of(hover->handle), list.items,
-                                          list.count, &error),
+                   nd_hover_set_thrusters(hover->owner->world, handle_of(hover->handle),
+                                          list->items, list->count, &error),
                    &error);
+    list->made = 0;
 }
 
 static nd_hover_settings read_settings(lua_State *L, nd_world *world) {
@@ -241,7 +263,7 @@ static int declare_hover(lua_State *L) {
         script_fail(L,
                     "needs thrusters, such as thrusters = { body:thruster { at = { 0, 0, 0 } } }");
     }
-    thruster_list list = read_thrusters(L, lua_gettop(L), 5, world);
+    thruster_list *list = read_thrusters(L, lua_gettop(L), 5, world);
     script_push_name(L, 2);
     const script_part *part = script_to_object(L, 3, SCRIPT_HOVER);
     const nd_hover_settings *before = script_to_object(L, 4, SCRIPT_HOVER_DECLARATION);
@@ -261,13 +283,14 @@ static int declare_hover(lua_State *L) {
         script_enrol_part(L, 1);
         part = made;
     }
-    if (!nd_hover_set_thrusters(world->world, handle_of(part->handle), list.items, list.count,
+    if (!nd_hover_set_thrusters(world->world, handle_of(part->handle), list->items, list->count,
                                 &error)) {
         if (!kept) {
             destroy(world->world, part->handle, NULL);
         }
         script_fail(L, "%s", error.message);
     }
+    list->made = 0;
     *(nd_hover_settings *)script_new_object(L, SCRIPT_HOVER_DECLARATION, sizeof now, 0) = now;
     return 2;
 }
@@ -307,6 +330,10 @@ void script_open_hover(lua_State *L) {
         {"body", get_state, NULL, BODY},
         {0},
     };
+    luaL_newmetatable(L, THRUSTER_LIST);
+    lua_pushcfunction(L, close_list);
+    lua_setfield(L, -2, "__close");
+    lua_pop(L, 1);
     script_define_part(L, &hover_kind, NULL, properties);
     script_define_class(L, SCRIPT_HOVER_DECLARATION, &(script_class){.name = "declaration"});
     script_extend_class(L, SCRIPT_BODY, (luaL_Reg[]){{"hover", body_hover}, {0}});

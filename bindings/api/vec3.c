@@ -81,6 +81,9 @@ static int give(lua_State *L, nd_point value) {
 }
 
 static int give_number(lua_State *L, double value) {
+    if (!isfinite(value)) {
+        script_fail(L, "the result is not finite");
+    }
     lua_pushnumber(L, value);
     return 1;
 }
@@ -106,8 +109,11 @@ static int vec3_unpack(lua_State *L) {
 
 static int vec3_normalized(lua_State *L) {
     nd_point v = self(L);
-    if (!lua_isnoneornil(L, 2) && largest_part(v) == 0) {
-        return give(L, script_check_vec3(L, 2, "the fallback"));
+    if (!lua_isnoneornil(L, 2)) {
+        nd_point fallback = script_check_vec3(L, 2, "the fallback");
+        if (largest_part(v) == 0) {
+            return give(L, fallback);
+        }
     }
     return give(L, script_normalize(L, v, "the vector"));
 }

@@ -80,11 +80,12 @@ local function read_nodes(where, name)
   return known, path
 end
 
+local SCALE = "number or vec3 or table"
+
 ---@param where string
 ---@param scale any
 ---@return nadir.Vec3
 local function read_scale(where, scale)
-  check.type(where, "scale", scale, "number or vec3 or table")
   local is_vector, vector =
     pcall(vec3, type(scale) == "number" and { scale, scale, scale } or scale)
   if not is_vector or vector.x == 0 or vector.y == 0 or vector.z == 0 then
@@ -133,7 +134,7 @@ end
 ---@return nadir.Shape
 local function load_shape(where, name, options, convex)
   options = options == nil and {} or options
-  check.fields(where, options, { scale = true, node = "string" })
+  check.fields(where, options, { scale = SCALE, node = "string" })
   local scale, known, path = read_scale(where, options.scale or 1), read_nodes(where, name)
   local nodes, names, last, origin = {}, {}, options.node and 0 or #known.nodes, nil
   for i, node in ipairs(known.nodes) do
@@ -194,7 +195,8 @@ local function rotation_of(node, scale)
   return forward:cross(up):length() > 0 and quat.look(forward, up) or quat.identity
 end
 
-local SCENE_OPTIONS = { scale = true, position = true, rotation = "quat", body = "table" }
+local SCENE_OPTIONS =
+  { scale = SCALE, position = "vec3 or table", rotation = "quat", body = "table" }
 
 import.load_scene = native.entry(function(world, name, options)
   local where = "load_scene"

@@ -30,6 +30,9 @@ local function update_world(play, options)
   if before.gravity ~= after.gravity then
     play.world.gravity = after.gravity
   end
+  if before.bounds.min ~= after.bounds.min or before.bounds.max ~= after.bounds.max then
+    play.world.bounds = after.bounds
+  end
 end
 
 ---@param play nadir.internal.Play
