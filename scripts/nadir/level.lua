@@ -3,6 +3,7 @@
 local actions = require "nadir.actions"
 local check = require "nadir.check"
 local director = require "nadir.director"
+local files = require "nadir.files"
 local host = require "nadir.host"
 local input = require "nadir.input"
 local modules = require "nadir.modules"
@@ -38,6 +39,11 @@ function level.find(set, name)
     name:find "%.lua$" and { name }
       or { name .. ".lua", stem .. ".lua", "levels/" .. stem .. ".lua" }
   )
+  -- A scenario file often has its level's name, and is nearer to the scenario that asks.
+  local filed = path and not name:find "%.lua$" and set:find { "levels/" .. stem .. ".lua" }
+  if filed and (not files.shipped(filed) or ("/" .. path):find "/scenarios/[^/]*$") then
+    path = filed
+  end
   path = path or set:find { name }
   return path,
     not path and ("no level '%s': it is neither a file nor a shipped level's name"):format(name)

@@ -108,6 +108,17 @@ test_a_scenario_may_have_the_name_of_the_level_that_it_loads() {
     nadir 0 test gym.lua
 }
 
+test_a_levels_name_does_not_find_another_scenario_file() {
+    mkdir levels scenarios checks
+    echo 'return { build = function(_, state) state.player = true end }' >levels/mine.lua
+    local path
+    for path in scenarios/{mine,gym,other}.lua checks/{mine,other}.lua; do
+        echo 'local t = require "nadir.test" t.scenario("loads", function()
+            t.ok(t.load("mine").state.player and t.load("gym").state.player) end)' >"$path"
+    done
+    nadir 0 test scenarios checks
+}
+
 test_finding_no_scenario_is_a_failure() {
     nadir 1 test .
     holds err 'found no scenarios'
