@@ -15,7 +15,8 @@ set_target_properties(bench_jolt PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_compile_options(bench_jolt PRIVATE -fno-rtti)
 target_link_libraries(bench_jolt PRIVATE Jolt::Jolt)
 
-add_executable(nadir-bench cases.c drawing.c fields.c main.c nadir_engine.c scene.c script.c)
+add_executable(nadir-bench cases.c drawing.c fields.c heap.c main.c nadir_engine.c scaling.c
+    scene.c script.c startup.c threads.c)
 target_compile_definitions(nadir-bench PRIVATE JOLT_BUILD="5.5.0 from conda-forge"
     NADIR_PROGRAM="$<TARGET_FILE:nadir>" BENCH_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
     SHADER_FOLDER="${PROJECT_SOURCE_DIR}/shaders")

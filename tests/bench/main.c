@@ -3,7 +3,10 @@
 #include "cases.h"
 #include "drawing.h"
 #include "fields.h"
+#include "scaling.h"
 #include "script.h"
+#include "startup.h"
+#include "threads.h"
 #include "timing.h"
 
 #include <stdio.h>
@@ -13,17 +16,24 @@
 static const char usage[] =
     "usage: nadir-bench [SCENE...] [--rounds N] [--threads N] [--simd 4|8|16] [--no-peer]\n"
     "Scenes: pyramid, pile, terrain, kinematic, dynamic, rays, snapshot, hover; and with no peer,\n"
-    "memory, fields, draw, live. By default: all, 3 rounds, on 1 and 2 threads.\n";
+    "memory, scale, idle, threads, scripts, startup, fields, draw, live.\n"
+    "By default: all, 3 rounds, on 1 and 2 threads.\n";
 
 // The scenes that have no peer.
 enum {
     MEMORY = BENCH_CASES,
+    SCALE,
+    IDLE,
+    THREADS,
+    SCRIPTS,
+    STARTUP,
     FIELDS,
     DRAW,
     LIVE,
     SCENES
 };
-static const char *const other_names[] = {"memory", "fields", "draw", "live"};
+static const char *const other_names[] = {"memory",  "scale",  "idle", "threads", "scripts",
+                                          "startup", "fields", "draw", "live"};
 
 typedef struct options {
     unsigned scenes; // A bit for each case, and then for each of the others.
@@ -95,6 +105,8 @@ int main(int argc, char **argv) {
     unsigned scenes = chosen.scenes ? chosen.scenes : ~0u;
     int threads = chosen.threads ? chosen.threads : 1;
     bool met = !(scenes >> MEMORY & 1) || bench_memory(chosen.lanes);
+    met &= !(scenes >> SCALE & 1) || bench_scale(chosen.rounds, threads, chosen.lanes);
+    met &= !(scenes >> STARTUP & 1) || bench_startup();
     for (int i = 0; i < BENCH_CASES; i++) {
         if (scenes >> i & 1) {
             static bench_scene scene;
@@ -105,6 +117,10 @@ int main(int argc, char **argv) {
                    compare(&bench_cases[i], &scene, 2, &chosen);
         }
     }
+    met &= !(scenes >> IDLE & 1) || bench_idle(threads, chosen.lanes);
+    met &= !(scenes >> THREADS & 1) || bench_threads(chosen.lanes);
+    met &=
+        !(scenes >> SCRIPTS & 1) || bench_run_script("scripts.lua", threads, chosen.lanes, NULL, 0);
     met &= !(scenes >> FIELDS & 1) || bench_fields(chosen.rounds, threads, chosen.lanes);
     met &= !(scenes >> DRAW & 1) || bench_drawing();
     met &= !(scenes >> LIVE & 1) || bench_run_script("live.lua", threads, chosen.lanes, NULL, 0);

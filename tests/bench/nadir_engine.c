@@ -1,9 +1,8 @@
 // The benchmark's scenes in Nadir, through the public API, with its default settings.
 #include "engine.h"
-#include "nadir/nadir.h"
+#include "heap.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct simulation {
@@ -13,30 +12,8 @@ typedef struct simulation {
     nd_body walkers[BENCH_MAX_BODIES];
 } simulation;
 
-static nd_error error;
-
-static void require(bool ok) {
-    if (!ok) {
-        fprintf(stderr, "bench: %s\n", error.message);
-        exit(2);
-    }
-}
-
-static void add_body(nd_world *world, nd_body_type type, nd_shape *shape, const float position[3]) {
-    require(shape);
-    nd_body_def def = nd_body_defaults(type);
-    def.settings.shape = shape;
-    def.settings.density = BENCH_DENSITY;
-    def.settings.friction = BENCH_FRICTION;
-    def.settings.drag = def.settings.angular_drag = BENCH_DRAG;
-    def.pose.position = (nd_point){position[0], position[1], position[2]};
-    nd_body body;
-    require(nd_body_create(world, &def, &body, &error));
-}
-
-static void add_ground(nd_world *world, nd_shape *shape, const float position[3]) {
-    add_body(world, ND_BODY_STATIC, shape, position);
-    nd_shape_release(shape);
+static nd_point point_of(const float position[3]) {
+    return (nd_point){position[0], position[1], position[2]};
 }
 
 static nd_body add_walker(nd_world *world, const bench_body *walker) {
@@ -46,43 +23,40 @@ static nd_body add_walker(nd_world *world, const bench_body *walker) {
     def.settings.metrics.radius = BENCH_WALKER_RADIUS;
     def.settings.metrics.height = BENCH_WALKER_HEIGHT;
     def.settings.metrics.run_speed = BENCH_WALKER_SPEED;
-    def.pose.position = (nd_point){walker->position[0], walker->position[1], walker->position[2]};
+    def.pose.position = point_of(walker->position);
     nd_body body;
-    require(nd_character_create(world, &def, &body, &error));
+    bench_require(nd_character_create(world, &def, &body, &bench_error));
     return body;
 }
 
 static void *create(const bench_scene *scene, int threads, int lanes) {
     nd_world_def def = {
         {0, -BENCH_GRAVITY, 0}, BENCH_RATE, .sleep = false, .threads = threads, .lanes = lanes};
-    nd_world *world = nd_world_create(&def, &error);
+    nd_world *world = nd_world_create(&def, &bench_error);
     simulation *made = calloc(1, sizeof *made);
-    require(world && made);
+    bench_require(world && made);
     made->world = world;
     for (const bench_wall *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
-        add_ground(world,
-                   nd_box_create((nd_vec3){wall->size[0], wall->size[1], wall->size[2]}, &error),
-                   wall->position);
+        bench_add_ground(
+            world,
+            nd_box_create((nd_vec3){wall->size[0], wall->size[1], wall->size[2]}, &bench_error),
+            point_of(wall->position));
     }
     if (scene->triangle_count > 0) {
-        add_ground(world,
-                   nd_mesh_create((const nd_vec3 *)scene->vertices, scene->vertex_count,
-                                  (const uint32_t *)scene->triangles, scene->triangle_count,
-                                  &error),
-                   (float[3]){0});
+        bench_add_ground(world,
+                         nd_mesh_create((const nd_vec3 *)scene->vertices, scene->vertex_count,
+                                        (const uint32_t *)scene->triangles, scene->triangle_count,
+                                        &bench_error),
+                         (nd_point){0});
     }
-    nd_shape *shapes[3] = {
-        [BENCH_SPHERE] = nd_sphere_create(BENCH_SPHERE_RADIUS, &error),
-        [BENCH_CUBE] =
-            nd_box_create((nd_vec3){BENCH_CUBE_SIZE, BENCH_CUBE_SIZE, BENCH_CUBE_SIZE}, &error),
-        [BENCH_CAPSULE] = nd_capsule_create(BENCH_CAPSULE_RADIUS, BENCH_CAPSULE_HEIGHT, &error),
-    };
+    nd_shape *shapes[3];
+    bench_make_mix(shapes);
     for (int i = 0; i < scene->body_count; i++) {
         const bench_body *body = &scene->bodies[i];
         if (body->shape >= BENCH_KINEMATIC_WALKER) {
             made->walkers[made->walker_count++] = add_walker(world, body);
         } else {
-            add_body(world, ND_BODY_DYNAMIC, shapes[body->shape], body->position);
+            bench_add_body(world, ND_BODY_DYNAMIC, shapes[body->shape], point_of(body->position));
         }
     }
     for (int i = 0; i < 3; i++) {
@@ -100,19 +74,20 @@ static void step(void *opaque) {
     float way[2];
     bench_heading((int)nd_world_describe(s->world).tick, way);
     for (int i = 0; i < s->walker_count; i++) {
-        require(nd_character_drive(s->world, s->walkers[i],
-                                   (nd_character_controls){.move = {way[0], 0, way[1]}}, &error));
+        bench_require(nd_character_drive(s->world, s->walkers[i],
+                                         (nd_character_controls){.move = {way[0], 0, way[1]}},
+                                         &bench_error));
     }
-    require(nd_world_step(s->world, &error));
+    bench_require(nd_world_step(s->world, &bench_error));
 }
 
 static float cast(void *opaque, const bench_ray *ray) {
     const float *o = ray->origin, *d = ray->direction;
     nd_hit hit;
-    require(nd_world_cast(
+    bench_require(nd_world_cast(
         ((simulation *)opaque)->world,
         (nd_cast){{o[0], o[1], o[2]}, {d[0], d[1], d[2]}, .distance = BENCH_RAY_LENGTH}, NULL, &hit,
-        &error));
+        &bench_error));
     return hit.body.generation == 0
                ? 0
                : -(hit.normal.x * d[0] + hit.normal.y * d[1] + hit.normal.z * d[2]);
@@ -120,13 +95,13 @@ static float cast(void *opaque, const bench_ray *ray) {
 
 static void save(void *opaque) {
     simulation *s = opaque;
-    require(s->saved ? nd_world_snapshot_into(s->world, s->saved, &error)
-                     : (s->saved = nd_world_snapshot(s->world, &error)) != NULL);
+    bench_require(s->saved ? nd_world_snapshot_into(s->world, s->saved, &bench_error)
+                           : (s->saved = nd_world_snapshot(s->world, &bench_error)) != NULL);
 }
 
 static void restore(void *opaque) {
     simulation *s = opaque;
-    require(nd_world_restore(s->world, s->saved, &error));
+    bench_require(nd_world_restore(s->world, s->saved, &bench_error));
 }
 
 // Nothing was destroyed, so the bodies come in the order they were made.
@@ -135,7 +110,7 @@ static void read_outcomes(void *opaque, bench_outcome *outcomes) {
     for (nd_body body = {0}; nd_body_next(world, &body);) {
         nd_body_state state;
         nd_character_state walker;
-        require(nd_body_get_state(world, body, &state, &error));
+        bench_require(nd_body_get_state(world, body, &state, &bench_error));
         bool walks = nd_character_get_state(world, body, 1, &walker, NULL);
         if (state.mass > 0 || walks) {
             nd_point at = state.pose.position;

@@ -7,8 +7,8 @@
 #define BIN_SIZE 40.0f
 #define BIN_HEIGHT 30.0f
 
-// Up to 0.2 m either way, from a linear congruential generator (Knuth's MMIX constants).
-static float jitter(uint64_t *state) {
+// A linear congruential generator (Knuth's MMIX constants).
+float bench_jitter(uint64_t *state) {
     *state = *state * 6364136223846793005u + 1442695040888963407u;
     return 0.4f * ((float)(*state >> 40) / (1 << 24) - 0.5f);
 }
@@ -19,8 +19,8 @@ static void add_mix(bench_scene *scene, int across, int layers, float spacing, f
     float first = -spacing * (float)(across - 1) / 2;
     for (int i = 0; i < across * across * layers; i++) {
         int column = i % across, row = i / across % across, layer = i / (across * across);
-        float x = first + spacing * (float)column + jitter(&state);
-        float z = first + spacing * (float)row + jitter(&state);
+        float x = first + spacing * (float)column + bench_jitter(&state);
+        float z = first + spacing * (float)row + bench_jitter(&state);
         scene->bodies[scene->body_count++] =
             (bench_body){(bench_shape)(i % 3), {x, bottom + 1.5f * (float)layer, z}};
     }
@@ -159,8 +159,8 @@ bool bench_judge_walkers(const bench_scene *scene, const bench_outcome *outcomes
 void bench_make_rays(bench_ray *rays, int count) {
     uint64_t state = 2;
     for (int i = 0; i < count; i++) {
-        float x = 200 * jitter(&state), z = 200 * jitter(&state);
-        float across = 1.5f * jitter(&state), along = 1.5f * jitter(&state);
+        float x = 200 * bench_jitter(&state), z = 200 * bench_jitter(&state);
+        float across = 1.5f * bench_jitter(&state), along = 1.5f * bench_jitter(&state);
         float length = sqrtf(1 + across * across + along * along);
         rays[i] = (bench_ray){{x, 20, z}, {across / length, -1 / length, along / length}};
     }

@@ -73,6 +73,9 @@ typedef void bench_builder(bench_scene *scene);
 bench_builder bench_build_pyramid, bench_build_pile, bench_build_terrain,
     bench_build_kinematic_walkers, bench_build_rigid_walkers;
 
+// Up to 0.2 m either way.
+float bench_jitter(uint64_t *state);
+
 void bench_make_rays(bench_ray *rays, int count);
 
 // The x and z of the way that a walker goes in a tick, which takes it round a circle of 1 m.

@@ -1,7 +1,9 @@
-// A clock, and the median of its readings.
+// A clock, the median of its readings, and a figure beside its target.
 #ifndef BENCH_TIMING_H
 #define BENCH_TIMING_H
 
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -21,6 +23,19 @@ static inline int bench_by_value(const void *a, const void *b) {
 static inline double bench_median(double *values, int count) {
     qsort(values, (size_t)count, sizeof *values, bench_by_value);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static inline bool bench_report(const char *what, double figure, double target, bool met) {
+    printf("  %7.3g %s; target %g: %s\n", figure, what, target, met ? "met" : "MISSED");
+    return met;
+}
+
+static inline bool bench_at_most(const char *what, double figure, double target) {
+    return bench_report(what, figure, target, figure <= target);
+}
+
+static inline bool bench_at_least(const char *what, double figure, double target) {
+    return bench_report(what, figure, target, figure >= target);
 }
 
 #endif
