@@ -23,13 +23,13 @@ add_layer(base
     USES nadir_api Threads::Threads)
 add_layer(collision
     SOURCES clip.c collide.c compound.c containment.c convex.c cylinder_feature.c encounter.c gjk.c
-            half_space.c heightfield.c hull.c mesh.c part_pairs.c patch.c piece.c primitives.c
-            separation.c shape.c shape_ray.c sweep.c tree.c triangle_contact.c
+            half_space.c heightfield.c hull.c mesh.c mesh_memo.c part_pairs.c patch.c piece.c
+            primitives.c separation.c shape.c shape_ray.c sweep.c tree.c triangle_contact.c
     USES nadir_base PkgConfig::QHULL)
 add_layer(dynamics
     SOURCES broad_phase.c contact_graph.c continuous.c events.c gyroscope.c integrate.c island.c
             joint_graph.c joint_rows.c joint_solver.c morph.c narrow_phase.c rays.c rigid_body.c
-            scene.c solver.c workspace.c
+            scene.c solver.c vicinity.c workspace.c
     USES nadir_collision)
 add_layer(gravity
     SOURCES field_choice.c gravity.c sky.c

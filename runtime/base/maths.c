@@ -24,15 +24,17 @@ void nd_sin_cos(double angle, double *sine, double *cosine) {
     *cosine = quadrant == 0 ? c : quadrant == 1 ? -s : quadrant == 2 ? -c : s;
 }
 
-// For 0 <= x <= 1. Halving the angle twice brings x under 0.2, where the series is quick.
+// For 0 <= x <= 1. Halving the angle, twice at most, brings x under 0.2, where the series is quick.
 static double arctangent(double x) {
-    x = x / (1 + sqrt(1 + x * x));
-    x = x / (1 + sqrt(1 + x * x));
-    double sum = 0;
-    for (int n = 25; n > 0; n -= 2) {
-        sum = 1.0 / n - sum * x * x;
+    double times = 1, sum = 0;
+    for (; x > 0.2; times *= 2) {
+        x = x / (1 + sqrt(1 + x * x));
     }
-    return 4 * x * sum;
+    double squared = x * x;
+    for (int n = 25; n > 0; n -= 2) {
+        sum = 1.0 / n - sum * squared;
+    }
+    return times * x * sum;
 }
 
 double nd_atan2(double y, double x) {

@@ -157,6 +157,10 @@ ND_INLINE nd_quat nd_quat_multiply(nd_quat a, nd_quat b) {
                      a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
+ND_INLINE bool nd_is_unturned(nd_quat q) {
+    return q.x == 0 && q.y == 0 && q.z == 0;
+}
+
 ND_INLINE nd_quat nd_quat_inverse(nd_quat q) {
     return (nd_quat){-q.x, -q.y, -q.z, q.w};
 }

@@ -1,7 +1,10 @@
-// Building a triangle mesh: welding, the fan of triangles at each vertex, and the tree.
+// Building a triangle mesh: welding, each triangle's neighbours, the packs and their tree.
 #include "digest.h"
 #include "failure.h"
-#include "shape_data.h"
+#include "surface.h"
+
+// No wing is looked for among more triangles than this, which keeps the time to build linear.
+#define WIDEST_FAN 32
 
 // Gives each input vertex its number in the mesh, where no two vertices are at the same place.
 static bool weld(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t count, uint32_t *numbers) {
@@ -77,22 +80,89 @@ static bool build_fans(nd_mesh *mesh) {
     return true;
 }
 
-static bool build_tree(nd_shape *shape) {
+static uint32_t fan_size(const nd_mesh *mesh, uint32_t vertex) {
+    return mesh->fan_starts.items[vertex + 1] - mesh->fan_starts.items[vertex];
+}
+
+static nd_vec3 find_wing(const nd_shape *shape, uint32_t start, uint32_t end, uint32_t own) {
+    const nd_mesh *mesh = &shape->mesh;
+    uint32_t hub = fan_size(mesh, start) < fan_size(mesh, end) ? start : end,
+             rim = start + end - hub, others = 0, wing = own, corners[3];
+    for (uint32_t i = 0;
+         fan_size(mesh, hub) <= WIDEST_FAN && nd_surface_fan(shape, hub, &i, corners);) {
+        uint32_t third = corners[0] + corners[1] + corners[2] - start - end;
+        if ((corners[0] == rim || corners[1] == rim || corners[2] == rim) && third != own) {
+            wing = third;
+            others++;
+        }
+    }
+    return others == 1 ? nd_sub(mesh->vertices.items[wing], mesh->vertices.items[start]) : ND_ZERO;
+}
+
+static bool build_wings(nd_shape *shape) {
     nd_mesh *mesh = &shape->mesh;
-    if (!nd_tree_reserve(&mesh->tree, mesh->triangles.count, mesh->triangles.count)) {
+    if (!nd_refill(&mesh->wings, mesh->triangles.count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < mesh->triangles.count; i++) {
+        const uint32_t *corners = mesh->triangles.items[i].corners;
+        for (int k = 0; k < 3; k++) {
+            mesh->wings.items[i].across[k] =
+                find_wing(shape, corners[k], corners[(k + 1) % 3], corners[(k + 2) % 3]);
+        }
+    }
+    return true;
+}
+
+typedef struct packing {
+    nd_shape *shape;
+    bool failed;
+} packing;
+
+static void add_pack(void *context, const nd_tree_item *items, uint32_t count) {
+    packing *p = context;
+    nd_mesh *mesh = &p->shape->mesh;
+    uint32_t numbers[4] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        numbers[i] = items[i].child;
+    }
+    p->failed = p->failed || !nd_reserve_more(&mesh->packs, 1);
+    if (!p->failed) {
+        nd_pack_triangles(p->shape, numbers, count, &mesh->packs.items[mesh->packs.count++]);
+    }
+}
+
+static bool build_packs(nd_shape *shape) {
+    nd_mesh *mesh = &shape->mesh;
+    nd_tree_item *items = nd_allocate(mesh->triangles.count * sizeof *items);
+    if (!items) {
         return false;
     }
     shape->bounds = ND_EMPTY_BOUNDS;
     shape->digest = nd_digest_word(ND_DIGEST_START, shape->kind);
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
-        nd_bounds bounds = ND_EMPTY_BOUNDS;
+        items[i] = (nd_tree_item){ND_EMPTY_BOUNDS, i};
         for (int k = 0; k < 3; k++) {
             nd_vec3 corner = mesh->vertices.items[mesh->triangles.items[i].corners[k]];
-            bounds = nd_bounds_include(bounds, corner);
+            items[i].bounds = nd_bounds_include(items[i].bounds, corner);
             shape->digest = nd_digest_vector(shape->digest, corner);
         }
-        nd_tree_stage(&mesh->tree, i, bounds);
-        shape->bounds = nd_bounds_union(shape->bounds, bounds);
+        shape->bounds = nd_bounds_union(shape->bounds, items[i].bounds);
+    }
+    packing p = {shape, false};
+    nd_tree_cluster(items, mesh->triangles.count, add_pack, &p);
+    nd_deallocate(items);
+    return !p.failed;
+}
+
+static bool build_tree(nd_shape *shape) {
+    nd_mesh *mesh = &shape->mesh;
+    if (!build_packs(shape) ||
+        !nd_tree_reserve(&mesh->tree, mesh->packs.count, mesh->packs.count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < mesh->packs.count; i++) {
+        nd_tree_stage(&mesh->tree, i, nd_pack_bounds(&mesh->packs.items[i]));
     }
     nd_tree_finish(&mesh->tree);
     nd_free(&mesh->tree.items); // The tree is never edited.
@@ -121,7 +191,8 @@ static bool build(nd_shape *shape, nd_error *error) {
     if (shape->mesh.triangles.count == 0) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "none of the triangles has any area");
     }
-    return (build_fans(&shape->mesh) && build_tree(shape)) || nd_out_of_memory(error);
+    return (build_fans(&shape->mesh) && build_wings(shape) && build_tree(shape)) ||
+           nd_out_of_memory(error);
 }
 
 nd_shape *nd_mesh_create(const nd_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,

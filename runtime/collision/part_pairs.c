@@ -80,14 +80,17 @@ static bool visit_triangles(walk *w, const nd_shape *piece, nd_quat a_to_piece, 
     box = nd_bounds_sweep(box, nd_scale(nd_unrotate(w->query->pose_a.rotation, w->query->held),
                                         w->query->held_depth));
     nd_triangle_batch batch;
-    nd_triangle_batch_begin(&batch, surface, &pair->surface_to_part, exact, box);
+    nd_triangle_batch_begin(&batch, surface, &pair->surface_to_part, exact, box, NULL);
     while (nd_triangle_batch_next(&batch)) {
         for (unsigned lanes = may_reach(&pair->encounter, &batch); lanes != 0; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
             const nd_vec3 corners[3] = {nd_quad3_lane(&batch.corners[0], lane),
                                         nd_quad3_lane(&batch.corners[1], lane),
                                         nd_quad3_lane(&batch.corners[2], lane)};
-            pair->triangle = batch.triangles[lane];
+            pair->triangle = (uint32_t)batch.pack->numbers[lane];
+            if (surface->kind == ND_SHAPE_MESH) {
+                __builtin_prefetch(&surface->mesh.wings.items[pair->triangle]);
+            }
             nd_place_triangle(&w->placed, corners, nd_quad3_lane(&batch.normal, lane));
             if (!w->visit(w->context, pair)) {
                 return false;

@@ -25,7 +25,7 @@ typedef struct nd_part_pair {
     nd_vec3 offset;   // Its origin, from B's, in world axes.
 
     const nd_shape *surface; // NULL unless A's piece is one of its triangles.
-    nd_triangle triangle;
+    uint32_t triangle;
     nd_mat3 surface_to_part;
 } nd_part_pair;
 

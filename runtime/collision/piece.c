@@ -18,33 +18,42 @@
 // A triangle is passed over only if it is this many metres beyond reach.
 #define CULLING_MARGIN 1e-3f
 
-// The lanes of those that the round shape may touch: it is at least as far off as its height above
-// a triangle and its distance outside any one edge, taken together.
+// The lanes of those that the round shape may touch. A triangle is wholly behind any plane through
+// an edge that faces between its front and that edge's outside. Of those planes, the one that faces
+// the shape's first end is tried.
 ND_INLINE unsigned may_touch(const nd_triangle_batch *batch, nd_round round) {
     const nd_quad3 first = nd_quad3_of(round.ends[0]), second = nd_quad3_of(round.ends[1]);
-    nd_quad height =
-        nd_quad_min(nd_quad3_dot(batch->normal, nd_quad3_sub(first, batch->corners[0])),
-                    nd_quad3_dot(batch->normal, nd_quad3_sub(second, batch->corners[0])));
-    height = nd_quad_max(height, nd_quad_of(0));
+    const nd_quad zero = nd_quad_of(0);
+    nd_quad height = nd_quad_max(
+                nd_quad3_dot(batch->normal, nd_quad3_sub(first, batch->corners[0])), zero),
+            second_height = nd_quad3_dot(batch->normal, nd_quad3_sub(second, batch->corners[0]));
     float reach = round.radius + CULLING_MARGIN;
-    nd_quad room = reach * reach - height * height;
-    nd_quad_mask beyond = room < 0;
+    nd_quad_mask beyond = nd_quad_min(height, second_height) > reach;
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
         nd_quad3 outward = nd_triangle_batch_outward(batch, k);
-        nd_quad outside =
-            nd_quad_min(nd_quad3_dot(outward, nd_quad3_sub(first, batch->corners[k])),
-                        nd_quad3_dot(outward, nd_quad3_sub(second, batch->corners[k])));
-        beyond |= (outside > 0) & (outside * outside > room * nd_quad3_dot(outward, outward));
+        nd_quad outside = nd_quad_max(nd_quad3_dot(outward, nd_quad3_sub(first, batch->corners[k])),
+                                      zero),
+                second_outside = nd_quad3_dot(outward, nd_quad3_sub(second, batch->corners[k])),
+                scale = 1 / nd_quad3_dot(outward, outward);
+        // The plane's normal is height * normal + outside * scale * outward. These are times its
+        // length.
+        nd_quad squared = height * height + outside * scale * outside,
+                gap =
+                    nd_quad_min(squared, height * second_height + outside * scale * second_outside),
+                aside = nd_quad_min(outside, second_outside);
+        beyond |= (gap > 0) & (gap * gap > reach * reach * squared);
+        beyond |= (aside > 0) & (aside * scale * aside > reach * reach);
     }
     return batch->lanes & ~nd_quad_bits(beyond);
 }
 
 static void visit_triangles(const nd_shape *surface, const nd_mat3 *axes, nd_point exact,
-                            nd_bounds box, nd_round round, nd_piece_visitor *visit, void *context) {
+                            nd_bounds box, nd_round round, nd_mesh_memo *memo,
+                            nd_piece_visitor *visit, void *context) {
     nd_piece piece = {0};
     nd_triangle_batch batch;
-    nd_triangle_batch_begin(&batch, surface, axes, exact, box);
+    nd_triangle_batch_begin(&batch, surface, axes, exact, box, memo);
     while (nd_triangle_batch_next(&batch)) {
         for (unsigned lanes = may_touch(&batch, round); lanes != 0; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
@@ -58,7 +67,7 @@ static void visit_triangles(const nd_shape *surface, const nd_mat3 *axes, nd_poi
 }
 
 void nd_visit_pieces(const nd_shape *shape, const nd_pose *pose, nd_point origin, nd_round round,
-                     nd_piece_visitor *visit, void *context) {
+                     nd_mesh_memo *memo, nd_piece_visitor *visit, void *context) {
     nd_mat3 axes = nd_matrix(pose->rotation);
     nd_point exact = nd_to_local(pose, origin);
     nd_vec3 local = nd_round_point(exact),
@@ -70,7 +79,8 @@ void nd_visit_pieces(const nd_shape *shape, const nd_pose *pose, nd_point origin
         return;
     }
     if (nd_is_surface(shape)) {
-        visit_triangles(shape, &axes, exact, box, round, visit, context);
+        visit_triangles(shape, nd_is_unturned(pose->rotation) ? NULL : &axes, exact, box, round,
+                        memo, visit, context);
         return;
     }
     if (nd_is_convex(shape)) {
@@ -113,14 +123,50 @@ static bool near_convex(const nd_piece *piece, nd_round round, float margin, nd_
     return true;
 }
 
-static bool covers(const nd_piece *triangle, nd_vec3 point) {
-    for (int k = 0; k < 3; k++) {
-        nd_vec3 start = triangle->corners[k], edge = nd_sub(triangle->corners[(k + 1) % 3], start);
-        if (nd_dot(nd_cross(edge, triangle->normal), nd_sub(point, start)) > 0) {
-            return false;
-        }
+// A triangle's edges, one to a lane. The last repeats the first.
+typedef struct edges {
+    nd_quad3 start, along;
+} edges;
+
+ND_INLINE edges edges_of(const nd_piece *triangle) {
+    const nd_vec3 *c = triangle->corners;
+    nd_quad3 start = nd_quad3_gather(c[0], c[1], c[2], c[0]);
+    return (edges){start, nd_quad3_sub(nd_quad3_gather(c[1], c[2], c[0], c[1]), start)};
+}
+
+ND_INLINE bool covers(const edges *e, nd_vec3 normal, nd_vec3 point) {
+    return nd_quad_bits(nd_quad3_dot(nd_quad3_cross(e->along, nd_quad3_of(normal)),
+                                     nd_quad3_sub(nd_quad3_of(point), e->start)) > 0) == 0;
+}
+
+ND_INLINE nd_quad within_segment(nd_quad share) {
+    return nd_quad_min(nd_quad_max(share, nd_quad_of(0)), nd_quad_of(1));
+}
+
+// As nd_nearest_on_segments, for the nearest of the edges.
+ND_INLINE nd_nearness near_edges(const edges *e, nd_vec3 normal, nd_round round) {
+    nd_quad3 core = nd_quad3_of(round.ends[0]), apart = nd_quad3_sub(core, e->start);
+    nd_quad aa = nd_quad3_dot(e->along, e->along), reach = nd_quad3_dot(e->along, apart);
+    if (!is_ball(&round)) {
+        nd_quad3 b = nd_quad3_of(nd_sub(round.ends[1], round.ends[0])),
+                 across = nd_quad3_cross(e->along, b);
+        nd_quad bb = nd_quad3_dot(b, b), ab = nd_quad3_dot(e->along, b),
+                skew = nd_quad3_dot(across, across);
+        nd_quad s = nd_quad_select(
+                    skew > 1e-10f * aa * bb,
+                    within_segment(nd_quad3_dot(nd_quad3_cross(apart, b), across) / skew),
+                    nd_quad_of(0)),
+                t = within_segment((s * ab - nd_quad3_dot(b, apart)) / bb);
+        reach += t * ab;
+        core = nd_quad3_add_scaled(core, b, t);
     }
-    return true;
+    nd_quad3 on_edge = nd_quad3_add_scaled(e->start, e->along, within_segment(reach / aa));
+    apart = nd_quad3_sub(core, on_edge);
+    nd_quad squared = nd_quad3_dot(apart, apart);
+    int nearest = squared[1] < squared[0];
+    nearest = squared[2] < nd_min(squared[0], squared[1]) ? 2 : nearest;
+    return (nd_nearness){nd_normalize_or(nd_quad3_lane(&apart, nearest), normal),
+                         nd_quad3_lane(&on_edge, nearest), sqrtf(squared[nearest]) - round.radius};
 }
 
 // A core that runs through a triangle is pushed out in front, if its first end or its middle is
@@ -137,25 +183,12 @@ static bool near_triangle(const nd_piece *triangle, nd_round round, float margin
     nd_vec3 lowest = round.ends[second < first];
     nd_vec3 foot = low >= 0 ? nd_add_scaled(lowest, normal, -low)
                             : nd_lerp(lowest, round.ends[second >= first], low / (low - high));
-    if (covers(triangle, foot)) {
+    edges e = edges_of(triangle);
+    if (covers(&e, normal, foot)) {
         *near = (nd_nearness){normal, foot, low - round.radius};
         return first >= 0 || low + high >= 0;
     }
-    float least = FLT_MAX;
-    nd_vec3 apart = ND_ZERO;
-    for (int k = 0; k < 3; k++) {
-        nd_vec3 on_edge, on_core;
-        nd_nearest_on_segments(triangle->corners[k], triangle->corners[(k + 1) % 3], round.ends[0],
-                               round.ends[1], &on_edge, &on_core);
-        float squared = nd_distance_squared(on_edge, on_core);
-        if (squared < least) {
-            least = squared;
-            apart = nd_sub(on_core, on_edge);
-            near->point = on_edge;
-        }
-    }
-    near->gap = sqrtf(least) - round.radius;
-    near->normal = nd_normalize_or(apart, normal);
+    *near = near_edges(&e, normal, round);
     return near->gap <= margin && nd_dot(near->normal, normal) > -BEHIND;
 }
 
@@ -165,15 +198,14 @@ bool nd_piece_near(const nd_piece *piece, nd_round round, float margin, nd_nearn
 }
 
 // The gap is a convex function of the distance, so Newton's method never passes the landing.
-nd_drop nd_piece_drop(const nd_piece *piece, nd_vec3 center, float radius, nd_vec3 up,
-                      float *distance, nd_nearness *near) {
-    float fallen = 0;
+ND_INLINE nd_drop advance_to_landing(const nd_piece *piece, nd_vec3 center, float radius,
+                                     nd_vec3 up, float fallen, float *distance, nd_nearness *near) {
     for (int advances = 0; advances < MOST_ADVANCES; advances++) {
         nd_vec3 at = nd_add_scaled(center, up, -fallen);
         if (!nd_piece_near(piece, (nd_round){{at, at}, radius}, *distance - fallen, near)) {
             return ND_DROP_MISSES;
         }
-        if (advances == 0 && near->gap < 0) {
+        if (fallen == 0 && near->gap < 0) {
             return ND_DROP_BURIED;
         }
         float closing = nd_dot(near->normal, up);
@@ -187,6 +219,28 @@ nd_drop nd_piece_drop(const nd_piece *piece, nd_vec3 center, float radius, nd_ve
     }
     *distance = fallen;
     return ND_DROP_LANDS;
+}
+
+// A ball that is clear above a triangle's plane falls freely as far as that.
+nd_drop nd_piece_drop(const nd_piece *piece, nd_vec3 center, float radius, nd_vec3 up,
+                      float *distance, nd_nearness *near) {
+    nd_vec3 normal = piece->normal;
+    float fallen = 0, closing = nd_dot(normal, up),
+          gap = nd_dot(normal, nd_sub(center, piece->corners[0])) - radius;
+    if (!piece->convex && gap > 0 && closing >= PASSING) {
+        fallen = gap / closing;
+        if (fallen > *distance) {
+            return ND_DROP_MISSES;
+        }
+        nd_vec3 foot = nd_add_scaled(nd_add_scaled(center, up, -fallen), normal, -radius);
+        edges e = edges_of(piece);
+        if (covers(&e, normal, foot)) {
+            *near = (nd_nearness){normal, foot, 0};
+            *distance = fallen;
+            return ND_DROP_LANDS;
+        }
+    }
+    return advance_to_landing(piece, center, radius, up, fallen, distance, near);
 }
 
 nd_vec3 nd_piece_flattest(const nd_piece *piece, const nd_nearness *near, nd_vec3 up) {

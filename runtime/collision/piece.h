@@ -4,7 +4,7 @@
 #ifndef ND_PIECE_H
 #define ND_PIECE_H
 
-#include "shape_data.h"
+#include "mesh_memo.h"
 
 // A ball that is drawn out from one end to the other.
 typedef struct nd_round {
@@ -27,9 +27,9 @@ typedef struct nd_nearness {
 
 typedef void nd_piece_visitor(void *context, const nd_piece *piece);
 
-// Visits at least the pieces that come within `round`.
+// Visits at least the pieces that come within `round`. `memo` may be NULL.
 void nd_visit_pieces(const nd_shape *shape, const nd_pose *pose, nd_point origin, nd_round round,
-                     nd_piece_visitor *visit, void *context);
+                     nd_mesh_memo *memo, nd_piece_visitor *visit, void *context);
 
 // False if the gap is over `margin`, or is to the back of a triangle.
 bool nd_piece_near(const nd_piece *piece, nd_round round, float margin, nd_nearness *near);

@@ -9,7 +9,7 @@
 #endif
 
 typedef float nd_quad __attribute__((vector_size(16), may_alias));
-typedef int32_t nd_quad_mask __attribute__((vector_size(16)));
+typedef int32_t nd_quad_mask __attribute__((vector_size(16), may_alias));
 
 typedef struct nd_quad3 {
     nd_quad x, y, z;
@@ -36,6 +36,14 @@ ND_INLINE nd_quad nd_quad_min(nd_quad a, nd_quad b) {
     return _mm_min_ps(a, b);
 #else
     return nd_quad_select(a < b, a, b);
+#endif
+}
+
+ND_INLINE nd_quad nd_quad_sqrt(nd_quad a) {
+#ifdef __SSE2__
+    return _mm_sqrt_ps(a);
+#else
+    return (nd_quad){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
 #endif
 }
 
@@ -66,6 +74,10 @@ ND_INLINE nd_vec3 nd_quad3_lane(const nd_quad3 *v, int lane) {
 
 ND_INLINE nd_quad3 nd_quad3_sub(nd_quad3 a, nd_quad3 b) {
     return (nd_quad3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+ND_INLINE nd_quad3 nd_quad3_add_scaled(nd_quad3 a, nd_quad3 b, nd_quad s) {
+    return (nd_quad3){a.x + b.x * s, a.y + b.y * s, a.z + b.z * s};
 }
 
 ND_INLINE nd_quad nd_quad3_dot(nd_quad3 a, nd_quad3 b) {

@@ -3,6 +3,7 @@
 #include "separation.h"
 
 #include "gjk.h"
+#include "quads.h"
 
 // An axis replaces an earlier kind only if its gap is wider by this much, in metres. Faces give
 // steadier manifolds than edges, and rounding must not flip the choice from tick to tick.
@@ -10,6 +11,9 @@
 
 // Nearer than this, in metres, two points give no reliable direction.
 #define COINCIDENT 1e-6f
+
+// The squared sine, about 0.06 degrees, under which two edges have no axis across them.
+#define PARALLEL 1e-6f
 
 static nd_vec3 last_vertex(const nd_convex *convex) {
     return convex->vertices[convex->vertex_count - 1];
@@ -122,6 +126,56 @@ static nd_axis best_edge_pair(const nd_convex *solid, nd_plane solid_face, const
     return best;
 }
 
+// The best of the nine axes across an edge of a box and one of a triangle, three at a time, in the
+// box's frame. Its points are found only if its gap is over `least`.
+static nd_axis across_triangle_and_box(const nd_convex *triangle, const nd_convex *box,
+                                       float least) {
+    const nd_mat3 axes = {box->planes[0].normal, box->planes[2].normal, box->planes[4].normal};
+    nd_vec3 v[3];
+    for (int k = 0; k < 3; k++) {
+        v[k] = nd_apply_transposed(&axes, nd_sub(triangle->vertices[k], box->center));
+    }
+    nd_quad3 starts = nd_quad3_gather(v[0], v[1], v[2], v[0]),
+             edges = nd_quad3_sub(nd_quad3_gather(v[1], v[2], v[0], v[1]), starts),
+             wings = nd_quad3_sub(nd_quad3_gather(v[2], v[0], v[1], v[2]), starts);
+    const nd_quad start[3] = {starts.x, starts.y, starts.z}, along[3] = {edges.x, edges.y, edges.z},
+                  wing[3] = {wings.x, wings.y, wings.z};
+    const float half[3] = {box->half_size.x, box->half_size.y, box->half_size.z};
+    nd_quad gaps[3], scales[3], widest = nd_quad_of(-FLT_MAX),
+                                parallel = PARALLEL * nd_quad3_dot(edges, edges);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        // The axis is (-along[k], along[j]) in j and k, turned so that the triangle is behind it.
+        int j = (i + 1) % 3, k = (i + 2) % 3;
+        nd_quad squared = along[j] * along[j] + along[k] * along[k],
+                scale = 1 / nd_quad_sqrt(squared);
+        scales[i] = nd_quad_select(along[j] * wing[k] > along[k] * wing[j], -scale, scale);
+        gaps[i] = nd_quad_select(
+            squared > parallel,
+            (along[k] * start[j] - along[j] * start[k]) * scales[i] -
+                (nd_quad_abs(along[k]) * half[j] + nd_quad_abs(along[j]) * half[k]) * scale,
+            nd_quad_of(-FLT_MAX));
+        widest = nd_quad_max(widest, gaps[i]);
+    }
+    float gap = nd_largest((nd_vec3){widest[0], widest[1], widest[2]});
+    if (!(gap > least)) {
+        return (nd_axis){.gap = -FLT_MAX};
+    }
+    int found = __builtin_ctz(nd_quad_bits(gaps[0] == gap) | nd_quad_bits(gaps[1] == gap) << 4 |
+                              nd_quad_bits(gaps[2] == gap) << 8),
+        i = found / 4, j = (i + 1) % 3, k = (i + 2) % 3, edge = found % 4;
+    const nd_vec3 sides[3] = {axes.x, axes.y, axes.z};
+    float on_j = -along[k][edge] * scales[i][edge], on_k = along[j][edge] * scales[i][edge];
+    nd_axis axis = {nd_add_scaled(nd_scale(sides[j], on_j), sides[k], on_k), gap,
+                    .kind = ND_AXIS_POINTS};
+    nd_vec3 middle = nd_add_scaled(nd_add_scaled(box->center, sides[j], -copysignf(half[j], on_j)),
+                                   sides[k], -copysignf(half[k], on_k));
+    nd_nearest_on_segments(nd_add_scaled(middle, sides[i], -half[i]),
+                           nd_add_scaled(middle, sides[i], half[i]), triangle->vertices[edge],
+                           triangle->vertices[(edge + 1) % 3], &axis.on_b, &axis.on_a);
+    return axis;
+}
+
 static nd_axis between_polyhedra(const nd_convex *a, const nd_convex *b, float enough) {
     nd_axis face_a = best_face(a, b, enough);
     if (face_a.gap > enough) {
@@ -136,9 +190,9 @@ static nd_axis between_polyhedra(const nd_convex *a, const nd_convex *b, float e
     // The edges that give a better axis pass within its gap of the other shape.
     float reach = nd_max(enough, -best.gap) + AXIS_PREFERENCE;
     nd_plane plane_a = a->planes[face_a.face], plane_b = b->planes[face_b.face];
-    nd_axis edges = a->vertex_count > 3
-                        ? best_edge_pair(a, plane_a, b, plane_b, reach)
-                        : nd_reverse_axis(best_edge_pair(b, plane_b, a, plane_a, reach));
+    nd_axis edges = a->vertex_count > 3 ? best_edge_pair(a, plane_a, b, plane_b, reach)
+                    : b->is_box         ? across_triangle_and_box(a, b, best.gap + AXIS_PREFERENCE)
+                                : nd_reverse_axis(best_edge_pair(b, plane_b, a, plane_a, reach));
     return edges.gap > best.gap + AXIS_PREFERENCE ? edges : best;
 }
 

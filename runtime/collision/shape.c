@@ -34,6 +34,8 @@ void nd_shape_release(nd_shape *shape) {
         nd_free(&shape->mesh.triangles);
         nd_free(&shape->mesh.fan_starts);
         nd_free(&shape->mesh.fans);
+        nd_free(&shape->mesh.wings);
+        nd_free(&shape->mesh.packs);
         nd_tree_free(&shape->mesh.tree);
     } else if (shape->kind == ND_SHAPE_HEIGHTFIELD) {
         nd_shape_release(shape->heightfield.first_form);

@@ -12,12 +12,36 @@ typedef struct nd_triangle {
     nd_vec3 normal;
 } nd_triangle;
 
+// Up to four triangles that are near each other, side by side. An unused lane repeats the first.
+typedef struct nd_triangle_pack {
+    nd_quad3 corners[3], normal;
+    nd_quad_mask numbers; // Negative in an unused lane.
+} nd_triangle_pack;
+
+static inline nd_bounds nd_pack_bounds(const nd_triangle_pack *pack) {
+    nd_bounds bounds = ND_EMPTY_BOUNDS;
+    for (int k = 0; k < 3; k++) {
+        for (int lane = 0; lane < 4; lane++) {
+            bounds = nd_bounds_include(bounds, nd_quad3_lane(&pack->corners[k], lane));
+        }
+    }
+    return bounds;
+}
+
+// For each edge of a triangle: from its start to the far corner of the triangle across it. Zero
+// unless there is just one such.
+typedef struct nd_wings {
+    nd_vec3 across[3];
+} nd_wings;
+
 typedef struct nd_mesh {
     ND_ARRAY(nd_vec3) vertices;
     ND_ARRAY(nd_triangle) triangles;
     // The triangles that meet at vertex v are fans[fan_starts[v]] up to fans[fan_starts[v + 1]].
     nd_indices fan_starts, fans;
-    nd_tree tree;
+    ND_ARRAY(nd_wings) wings;
+    ND_ARRAY(nd_triangle_pack) packs;
+    nd_tree tree; // Over the packs.
 } nd_mesh;
 
 // Each cell is two triangles, which meet on the diagonal from +x to +z.

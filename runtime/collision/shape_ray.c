@@ -103,30 +103,42 @@ static bool cast_at_cylinder(const nd_convex *convex, local_ray *ray) {
 
 // Each vertex is projected along the ray in the same way whichever triangle asks, so a ray cannot
 // slip between two triangles (Woop, Benthin and Wald, Watertight Ray/Triangle Intersection).
-ND_INLINE bool cast_at_triangle(const nd_shape *surface, uint32_t index, const nd_vec3 across[2],
-                                local_ray *ray) {
-    nd_triangle triangle = nd_surface_triangle(surface, index);
-    double x[3], y[3], depth[3];
+ND_INLINE bool cast_at_pack(const nd_triangle_pack *pack, const nd_vec3 across[2], local_ray *ray) {
+    nd_quad3 corners[3];
+    nd_quad x[3], y[3];
+#pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
-        nd_vec3 corner = nd_sub(nd_surface_vertex(surface, triangle.corners[k]), ray->origin);
-        x[k] = nd_dot(corner, across[0]);
-        y[k] = nd_dot(corner, across[1]);
-        depth[k] = nd_dot(corner, ray->direction);
+        corners[k] = nd_quad3_sub(pack->corners[k], nd_quad3_of(ray->origin));
+        x[k] = nd_quad3_dot(corners[k], nd_quad3_of(across[0]));
+        y[k] = nd_quad3_dot(corners[k], nd_quad3_of(across[1]));
     }
-    // Barycentric weights, unscaled. All are positive only within the triangle, seen from its
-    // front.
-    double u = x[1] * y[2] - y[1] * x[2], v = x[2] * y[0] - y[2] * x[0],
-           w = x[0] * y[1] - y[0] * x[1];
-    if (u < 0 || v < 0 || w < 0 || u + v + w == 0) {
-        return false;
+    // Rounding keeps the order of two products, so floats turn away no hit that doubles would find.
+    unsigned lanes = nd_quad_bits((pack->numbers >= 0) & (x[1] * y[2] >= y[1] * x[2]) &
+                                  (x[2] * y[0] >= y[2] * x[0]) & (x[0] * y[1] >= y[0] * x[1]));
+    bool hit = false;
+    for (; lanes != 0; lanes &= lanes - 1) {
+        int i = __builtin_ctz(lanes);
+        // Barycentric weights, unscaled. All are positive only within the triangle, seen from its
+        // front.
+        double weights[3], sum = 0, depth = 0;
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; k++) {
+            int a = (k + 1) % 3, b = (k + 2) % 3;
+            weights[k] = (double)x[a][i] * y[b][i] - (double)y[a][i] * x[b][i];
+            sum += weights[k];
+            depth += weights[k] * nd_dot(nd_quad3_lane(&corners[k], i), ray->direction);
+        }
+        if (weights[0] < 0 || weights[1] < 0 || weights[2] < 0 || sum == 0) {
+            continue;
+        }
+        float distance = (float)(depth / sum);
+        if (distance >= 0 && distance <= ray->distance) {
+            ray->distance = distance;
+            ray->normal = nd_quad3_lane(&pack->normal, i);
+            hit = true;
+        }
     }
-    float distance = (float)((u * depth[0] + v * depth[1] + w * depth[2]) / (u + v + w));
-    if (distance < 0 || distance > ray->distance) {
-        return false;
-    }
-    ray->distance = distance;
-    ray->normal = triangle.normal;
-    return true;
+    return hit;
 }
 
 static bool cast_at_surface(const nd_shape *surface, local_ray *ray) {
@@ -137,7 +149,7 @@ static bool cast_at_surface(const nd_shape *surface, local_ray *ray) {
         nd_ray_search search;
         nd_ray_search_begin(&search, &surface->mesh.tree, ray->origin, ray->direction, 0);
         for (uint32_t index; nd_ray_search_next(&search, ray->distance, &index);) {
-            hit |= cast_at_triangle(surface, index, across, ray);
+            hit |= cast_at_pack(&surface->mesh.packs.items[index], across, ray);
         }
         return hit;
     }
@@ -150,12 +162,12 @@ static bool cast_at_surface(const nd_shape *surface, local_ray *ray) {
     float stride = (exit - entry) / (float)nd_max((float)steps, 1);
     for (int step = 0; step < steps && entry + stride * (float)step <= ray->distance; step++) {
         nd_vec3 from = nd_add_scaled(ray->origin, ray->direction, entry + stride * (float)step);
-        nd_surface_search search;
-        nd_surface_search_begin(&search, surface,
-                                nd_bounds_sweep(nd_bounds_grow((nd_bounds){from, from}, slack),
-                                                nd_scale(ray->direction, stride)));
-        for (uint32_t index; nd_surface_search_next(&search, &index);) {
-            hit |= cast_at_triangle(surface, index, across, ray);
+        nd_grid_search search;
+        nd_grid_search_begin(&search, surface,
+                             nd_bounds_sweep(nd_bounds_grow((nd_bounds){from, from}, slack),
+                                             nd_scale(ray->direction, stride)));
+        for (nd_triangle_pack pack; nd_grid_search_next_pack(&search, surface, &pack);) {
+            hit |= cast_at_pack(&pack, across, ray);
         }
     }
     return hit;

@@ -62,28 +62,36 @@ typedef struct nd_grid_search {
 void nd_grid_search_begin(nd_grid_search *search, const nd_shape *heightfield, nd_bounds box);
 bool nd_grid_search_next(nd_grid_search *search, uint32_t *triangle);
 
-// The triangles whose boxes overlap a box.
-typedef struct nd_surface_search {
-    bool in_mesh;
-    union {
-        nd_box_search mesh;
-        nd_grid_search grid;
-    };
-} nd_surface_search;
-
-ND_INLINE void nd_surface_search_begin(nd_surface_search *search, const nd_shape *surface,
-                                       nd_bounds box) {
-    search->in_mesh = surface->kind == ND_SHAPE_MESH;
-    if (search->in_mesh) {
-        nd_box_search_begin(&search->mesh, &surface->mesh.tree, box);
-    } else {
-        nd_grid_search_begin(&search->grid, surface, box);
+// `count` is from 1 to 4.
+ND_INLINE void nd_pack_triangles(const nd_shape *surface, const uint32_t *numbers, uint32_t count,
+                                 nd_triangle_pack *pack) {
+    nd_triangle t[4];
+#pragma GCC unroll 4
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        t[lane] = nd_surface_triangle(surface, numbers[lane < count ? lane : 0]);
+        pack->numbers[lane] = lane < count ? (int32_t)numbers[lane] : -1;
+    }
+    pack->normal = nd_quad3_gather(t[0].normal, t[1].normal, t[2].normal, t[3].normal);
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
+        pack->corners[k] = nd_quad3_gather(nd_surface_vertex(surface, t[0].corners[k]),
+                                           nd_surface_vertex(surface, t[1].corners[k]),
+                                           nd_surface_vertex(surface, t[2].corners[k]),
+                                           nd_surface_vertex(surface, t[3].corners[k]));
     }
 }
 
-ND_INLINE bool nd_surface_search_next(nd_surface_search *search, uint32_t *triangle) {
-    return search->in_mesh ? nd_box_search_next(&search->mesh, triangle)
-                           : nd_grid_search_next(&search->grid, triangle);
+// Returns false if there are no more.
+ND_INLINE bool nd_grid_search_next_pack(nd_grid_search *search, const nd_shape *heightfield,
+                                        nd_triangle_pack *pack) {
+    uint32_t numbers[4], count = 0;
+    while (count < 4 && nd_grid_search_next(search, &numbers[count])) {
+        count++;
+    }
+    if (count > 0) {
+        nd_pack_triangles(heightfield, numbers, count, pack);
+    }
+    return count > 0;
 }
 
 #endif

@@ -10,15 +10,6 @@ static nd_bounds slot_bounds(const nd_tree_node *node, uint32_t slot) {
                        {node->high[0][slot], node->high[1][slot], node->high[2][slot]}};
 }
 
-static void set_slot_bounds(nd_tree_node *node, uint32_t slot, nd_bounds bounds) {
-    node->low[0][slot] = bounds.low.x;
-    node->low[1][slot] = bounds.low.y;
-    node->low[2][slot] = bounds.low.z;
-    node->high[0][slot] = bounds.high.x;
-    node->high[1][slot] = bounds.high.y;
-    node->high[2][slot] = bounds.high.z;
-}
-
 static nd_tree_item item_at(const nd_tree_node *node, uint32_t slot) {
     return (nd_tree_item){slot_bounds(node, slot), node->child[slot]};
 }
@@ -26,7 +17,7 @@ static nd_tree_item item_at(const nd_tree_node *node, uint32_t slot) {
 static void put(nd_tree *tree, uint32_t place, nd_tree_item item) {
     nd_tree_node *node = &tree->nodes.items[place / 4];
     node->child[place % 4] = item.child;
-    set_slot_bounds(node, place % 4, item.bounds);
+    nd_set_slot_bounds(node, place % 4, item.bounds);
     if (item.child == ND_NONE) {
         return;
     }
@@ -71,7 +62,7 @@ static void mark_upward(nd_tree *tree, uint32_t index, nd_bounds bounds) {
         if (node->marked && nd_bounds_contain(old, bounds)) {
             return;
         }
-        set_slot_bounds(node, slot, nd_bounds_union(old, bounds));
+        nd_set_slot_bounds(node, slot, nd_bounds_union(old, bounds));
         node->marked = true;
     }
 }
@@ -153,7 +144,7 @@ void nd_tree_remove(nd_tree *tree, uint32_t leaf) {
 
 void nd_tree_move(nd_tree *tree, uint32_t leaf, nd_bounds bounds) {
     uint32_t place = tree->places.items[leaf];
-    set_slot_bounds(&tree->nodes.items[place / 4], place % 4, bounds);
+    nd_set_slot_bounds(&tree->nodes.items[place / 4], place % 4, bounds);
     mark_upward(tree, place / 4, bounds);
 }
 
@@ -200,7 +191,8 @@ typedef struct item_range {
     uint32_t count;
 } item_range;
 
-// Cuts the items into up to four groups, each time halving the largest.
+// Cuts the items into up to four groups, each time halving the largest. It stops once each would
+// fill a smaller subtree, so that the lowest nodes, which are the most, are the fullest.
 static uint32_t divide(item_range all, bool by_space, item_range groups[4]) {
     if (all.count <= 4) {
         for (uint32_t i = 0; i < all.count; i++) {
@@ -209,10 +201,17 @@ static uint32_t divide(item_range all, bool by_space, item_range groups[4]) {
         return all.count;
     }
     groups[0] = all;
+    uint32_t subtree = 4;
+    while (4 * (uint64_t)subtree < all.count) {
+        subtree *= 4;
+    }
     for (uint32_t made = 1; made < 4; made++) {
         item_range *largest = &groups[0];
         for (uint32_t i = 1; i < made; i++) {
             largest = groups[i].count > largest->count ? &groups[i] : largest;
+        }
+        if (largest->count <= subtree) {
+            return made;
         }
         uint32_t front = by_space ? split(largest->first, largest->count) : largest->count / 2;
         groups[made] = (item_range){largest->first + front, largest->count - front};
@@ -236,6 +235,21 @@ static nd_tree_item build(nd_tree *tree, item_range range, uint32_t depth) {
     }
     tree->nodes.items[built.child].height = height + 1;
     return built;
+}
+
+static void cluster(item_range range, uint32_t depth, nd_cluster_visitor *visit, void *context) {
+    if (range.count <= 4) {
+        visit(context, range.first, range.count);
+        return;
+    }
+    uint32_t front = depth < 2 * SPATIAL_DEPTH ? split(range.first, range.count) : range.count / 2;
+    cluster((item_range){range.first, front}, depth + 1, visit, context);
+    cluster((item_range){range.first + front, range.count - front}, depth + 1, visit, context);
+}
+
+void nd_tree_cluster(nd_tree_item *items, uint32_t count, nd_cluster_visitor *visit,
+                     void *context) {
+    cluster((item_range){items, count}, 0, visit, context);
 }
 
 void nd_tree_stage(nd_tree *tree, uint32_t leaf, nd_bounds bounds) {

@@ -1,4 +1,4 @@
-// A four-way bounding-volume tree over numbered leaves: bodies in a world, or triangles in a mesh.
+// A four-way bounding-volume tree over numbered leaves, such as the bodies in a world.
 //
 // Inserting and moving only grow boxes and mark the path to the root. nd_tree_rebuild then builds
 // the marked nodes afresh and keeps every other subtree whole, so its cost follows what changed.
@@ -37,6 +37,15 @@ typedef struct nd_tree {
 
 #define ND_EMPTY_TREE ((nd_tree){.root = ND_NONE, .first_free = ND_NONE})
 
+static inline void nd_set_slot_bounds(nd_tree_node *node, uint32_t slot, nd_bounds bounds) {
+    node->low[0][slot] = bounds.low.x;
+    node->low[1][slot] = bounds.low.y;
+    node->low[2][slot] = bounds.low.z;
+    node->high[0][slot] = bounds.high.x;
+    node->high[1][slot] = bounds.high.y;
+    node->high[2][slot] = bounds.high.z;
+}
+
 void nd_tree_free(nd_tree *tree);
 
 static inline uint64_t nd_tree_size(const nd_tree *tree) {
@@ -54,6 +63,10 @@ void nd_tree_rebuild(nd_tree *tree);
 // Builds an empty tree in one go: stage every leaf, then finish.
 void nd_tree_stage(nd_tree *tree, uint32_t leaf, nd_bounds bounds);
 void nd_tree_finish(nd_tree *tree);
+
+// Reorders items into runs of up to four that are near each other, and tells of each run in turn.
+typedef void nd_cluster_visitor(void *context, const nd_tree_item *items, uint32_t count);
+void nd_tree_cluster(nd_tree_item *items, uint32_t count, nd_cluster_visitor *visit, void *context);
 
 // `to` must have been reserved for `from`'s nodes and places.
 void nd_tree_copy(nd_tree *to, const nd_tree *from);

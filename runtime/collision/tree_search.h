@@ -7,7 +7,7 @@
 typedef struct nd_box_search {
     const nd_tree_node *nodes;
     nd_bounds box;
-    int count;
+    uint32_t count;
     uint32_t stack[ND_TREE_STACK];
 } nd_box_search;
 
@@ -18,10 +18,29 @@ ND_INLINE void nd_box_search_begin(nd_box_search *search, const nd_tree *tree, n
     search->count = tree->root != ND_NONE;
 }
 
+ND_INLINE unsigned nd_children_within(const nd_tree_node *node, nd_bounds box) {
+    return nd_quad_bits((node->low[0] <= box.high.x) & (node->high[0] >= box.low.x) &
+                        (node->low[1] <= box.high.y) & (node->high[1] >= box.low.y) &
+                        (node->low[2] <= box.high.z) & (node->high[2] >= box.low.z));
+}
+
+// Appends the children whose bits are set, with no branch. It writes four, whatever their number.
+ND_INLINE uint32_t nd_append_children(uint32_t *list, const nd_tree_node *node, unsigned bits) {
+    // For each set of bits, their count, and then their slots.
+    static const uint8_t choices[16][5] = {{0},       {1, 0},       {1, 1},       {2, 0, 1},
+                                           {1, 2},    {2, 0, 2},    {2, 1, 2},    {3, 0, 1, 2},
+                                           {1, 3},    {2, 0, 3},    {2, 1, 3},    {3, 0, 1, 3},
+                                           {2, 2, 3}, {3, 0, 2, 3}, {3, 1, 2, 3}, {4, 0, 1, 2, 3}};
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        list[i] = node->child[choices[bits][i + 1]];
+    }
+    return choices[bits][0];
+}
+
 // Gives the next leaf whose box overlaps the search's, or returns false.
 ND_INLINE bool nd_box_search_next(nd_box_search *search, uint32_t *leaf) {
-    nd_bounds box = search->box;
-    int count = search->count;
+    uint32_t count = search->count;
     while (count > 0) {
         uint32_t top = search->stack[--count];
         if (top & ND_TREE_LEAF) {
@@ -30,17 +49,29 @@ ND_INLINE bool nd_box_search_next(nd_box_search *search, uint32_t *leaf) {
             return true;
         }
         const nd_tree_node *node = &search->nodes[top];
-        nd_quad_mask meets = (node->low[0] <= box.high.x) & (node->high[0] >= box.low.x) &
-                             (node->low[1] <= box.high.y) & (node->high[1] >= box.low.y) &
-                             (node->low[2] <= box.high.z) & (node->high[2] >= box.low.z);
-#pragma GCC unroll 4
-        for (int slot = 0; slot < 4; slot++) {
-            search->stack[count] = node->child[slot];
-            count -= meets[slot];
-        }
+        count +=
+            nd_append_children(&search->stack[count], node, nd_children_within(node, search->box));
     }
     search->count = 0;
     return false;
+}
+
+// Gives the next few such leaves, and returns how many: 0 only once there are no more. `room` is at
+// least 4. It is not to be mixed with nd_box_search_next.
+ND_INLINE uint32_t nd_box_search_gather(nd_box_search *search, uint32_t *leaves, uint32_t room) {
+    uint32_t count = search->count, found = 0;
+    while (count > 0 && found + 4 <= room) {
+        const nd_tree_node *node = &search->nodes[search->stack[--count]];
+        unsigned within = nd_children_within(node, search->box),
+                 ends = nd_quad_bits(*(const nd_quad_mask *)node->child < 0);
+        count += nd_append_children(&search->stack[count], node, within & ~ends);
+        found += nd_append_children(&leaves[found], node, within & ends);
+    }
+    search->count = count;
+    for (uint32_t i = 0; i < found; i++) {
+        leaves[i] &= ~ND_TREE_LEAF;
+    }
+    return found;
 }
 
 typedef struct nd_ray_search {

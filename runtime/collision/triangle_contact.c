@@ -16,33 +16,57 @@ static bool rises(nd_vec3 step, nd_vec3 normal) {
     return rise > 0 && rise * rise > LEVEL * LEVEL * nd_length_squared(step);
 }
 
-// A contact on an edge or corner is real only if the mesh falls away from it all round, seen along
-// the normal. Otherwise a neighbouring triangle is nearer to the other shape, and has the contact.
-static bool is_outermost(const nd_shape *surface, const nd_triangle *triangle, nd_vec3 normal) {
-    nd_vec3 points[3];
-    int highest = 0;
-    for (int k = 0; k < 3; k++) {
-        points[k] = nd_surface_vertex(surface, triangle->corners[k]);
-        highest = nd_dot(nd_sub(points[k], points[highest]), normal) > 0 ? k : highest;
-    }
-    uint32_t top = triangle->corners[highest], partner = ND_NONE, corners[3];
-    for (int k = 0; k < 3; k++) {
-        if (k != highest && !rises(nd_sub(points[highest], points[k]), normal)) {
-            partner = triangle->corners[k]; // The contact is on the edge from `top` to here.
-        }
-    }
+// Whether no triangle at `top` rises above it. With a partner, only those that have both count.
+static bool falls_away(const nd_shape *surface, uint32_t top, uint32_t partner, nd_vec3 normal) {
+    nd_vec3 summit = nd_surface_vertex(surface, top);
+    uint32_t corners[3];
     for (uint32_t i = 0; nd_surface_fan(surface, top, &i, corners);) {
         if (partner != ND_NONE && corners[0] != partner && corners[1] != partner &&
             corners[2] != partner) {
             continue;
         }
         for (int k = 0; k < 3; k++) {
-            if (rises(nd_sub(nd_surface_vertex(surface, corners[k]), points[highest]), normal)) {
+            if (rises(nd_sub(nd_surface_vertex(surface, corners[k]), summit), normal)) {
                 return false;
             }
         }
     }
     return true;
+}
+
+// A contact on an edge or corner is real only if the mesh falls away from it all round, seen along
+// the normal. Otherwise a neighbouring triangle is nearer to the other shape, and has the contact.
+static bool is_outermost(const nd_part_pair *pair) {
+    const nd_shape *surface = pair->surface;
+    const nd_vec3 *points = pair->encounter.moving->vertices;
+    nd_vec3 normal = pair->encounter.axis.normal;
+    int highest = 0, level = -1;
+    for (int k = 1; k < 3; k++) {
+        highest = nd_dot(nd_sub(points[k], points[highest]), normal) > 0 ? k : highest;
+    }
+    for (int k = 0; k < 3; k++) {
+        if (k != highest && !rises(nd_sub(points[highest], points[k]), normal)) {
+            level = k; // The contact is on the edge from the highest corner to here.
+        }
+    }
+    // The triangles across the two edges at that corner settle most cases.
+    for (int side = 0; side < 2 && surface->kind == ND_SHAPE_MESH; side++) {
+        int edge = (highest + 2 * side) % 3, far = (highest + 1 + side) % 3;
+        nd_vec3 wing = surface->mesh.wings.items[pair->triangle].across[edge];
+        if (nd_is_zero(wing) || (level >= 0 && level != far)) {
+            continue;
+        }
+        bool higher = rises(
+            nd_add(nd_apply(&pair->surface_to_part, wing), nd_sub(points[edge], points[highest])),
+            normal);
+        if (higher || level == far) {
+            return !higher;
+        }
+    }
+    nd_triangle triangle = nd_surface_triangle(surface, pair->triangle);
+    return falls_away(surface, triangle.corners[highest],
+                      level < 0 ? ND_NONE : triangle.corners[level],
+                      nd_apply_transposed(&pair->surface_to_part, normal));
 }
 
 // The contact with the triangle's face alone, for when its best axis is no real one. A corner that
@@ -106,10 +130,7 @@ void nd_collide_triangle(const nd_collision_query *query, nd_part_pair *pair, nd
         return;
     }
     float facing = nd_dot(encounter->axis.normal, normal);
-    if (facing > FACE_NORMAL ||
-        (facing > -LEVEL &&
-         is_outermost(pair->surface, &pair->triangle,
-                      nd_apply_transposed(&pair->surface_to_part, encounter->axis.normal)))) {
+    if (facing > FACE_NORMAL || (facing > -LEVEL && is_outermost(pair))) {
         nd_encounter_points(encounter, patch);
     } else {
         find_face_points(encounter, patch);

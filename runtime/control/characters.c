@@ -11,9 +11,20 @@
 
 static void plan_block(void *context, nd_block block) {
     const nd_crowd_tick *t = context;
+    float step_fade = nd_step_fade(t->tick.scene->dt);
     for (uint32_t i = block.begin; i < block.end; i++) {
-        nd_plan_tick(t->tick.scene, t->sky, &t->crowd->items[i], &t->plans->items[i]);
+        nd_plan_tick(t->tick.scene, t->sky, &t->crowd->items[i], step_fade, &t->plans->items[i]);
     }
+}
+
+static bool keep_plans(nd_plans *plans, uint32_t count) {
+    if (!nd_reserve(plans, count)) {
+        return false;
+    }
+    while (plans->count < count) {
+        nd_push(plans, (nd_plan){0});
+    }
+    return true;
 }
 
 bool nd_plan_characters(nd_crowd_tick t) {
@@ -22,7 +33,7 @@ bool nd_plan_characters(nd_crowd_tick t) {
     if (count == 0) {
         return true;
     }
-    if (!nd_refill(t.plans, count) ||
+    if (!keep_plans(t.plans, count) ||
         !nd_scene_reserve_events(scene, EVENTS_EACH * count + scene->totals.joints) ||
         !nd_refit_disturbed(t.tick)) {
         return false;
@@ -51,6 +62,9 @@ void nd_cancel_plans(nd_crowd_tick t) {
     }
     for (uint32_t i = 0; i < t.crowd->count; i++) {
         nd_rigid_body *body = &t.tick.scene->bodies.items[t.crowd->items[i].body];
+        if (t.plans->items[i].steady_pair != ND_NONE) {
+            t.tick.scene->pairs.items[t.plans->items[i].steady_pair].slack = 0;
+        }
         body->velocity = t.plans->items[i].saved_velocity;
         body->acceleration = t.plans->items[i].saved_acceleration;
     }

@@ -29,6 +29,10 @@ static bool stays_grounded(const nd_plan *plan) {
     return nd_is_grounded(c) && c->footing.body.generation == plan->first_ground.generation;
 }
 
+static bool is_loose(const nd_rigid_body *body) {
+    return nd_is_dynamic(body) || body->character != ND_NONE;
+}
+
 // The part of gravity that the solver presses it to the ground with.
 static nd_vec3 pressure(const nd_plan *plan) {
     const nd_mover *m = &plan->mover;
@@ -38,12 +42,39 @@ static nd_vec3 pressure(const nd_plan *plan) {
                : ND_ZERO;
 }
 
+// The solver has nothing to add for a character that has only the scenery near it. Its contact with
+// its ground is set from the plan in any case, so that pair need not be collided again. Returns it,
+// or ND_NONE.
+static uint32_t find_steady_pair(const nd_scene *scene, const nd_plan *plan) {
+    const nd_character *c = &plan->mover.self;
+    const nd_rigid_body *body = &scene->bodies.items[c->body];
+    uint32_t steady = ND_NONE;
+    if (!nd_is_simulated(c) || !stays_grounded(plan) || body->first_joint != ND_NONE) {
+        return ND_NONE;
+    }
+    for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
+        uint32_t other = nd_link_other(scene, link);
+        if (is_loose(&scene->bodies.items[other])) {
+            return ND_NONE;
+        }
+        if (other == c->footing.body.index &&
+            scene->pairs.items[link / 2].first_manifold != ND_NONE) {
+            steady = link / 2;
+        }
+    }
+    return steady;
+}
+
 // Substeps of h under an acceleration a add a t (t + h) / 2 to the distance.
 void nd_submit_plan(nd_scene *scene, const nd_character *before, nd_plan *plan) {
     nd_rigid_body *body = &scene->bodies.items[before->body];
     float dt = scene->dt;
     nd_vec3 travel =
         nd_between(body->pose.position, nd_mover_center(&plan->mover, nd_half_spine(before)));
+    plan->steady_pair = find_steady_pair(scene, plan);
+    if (plan->steady_pair != ND_NONE) {
+        scene->pairs.items[plan->steady_pair].slack = FLT_MAX;
+    }
     plan->saved_velocity = body->velocity;
     plan->saved_acceleration = body->acceleration;
     plan->intent = nd_is_simulated(before) ? plan->intent : ND_ZERO;
@@ -179,8 +210,7 @@ void nd_couple_plan(nd_scene *scene, nd_plan *plan) {
         nd_pair *pair = &scene->pairs.items[link / 2];
         uint32_t other = nd_link_other(scene, link);
         const nd_rigid_body *record = &scene->bodies.items[other];
-        bool loose = nd_is_dynamic(record) || record->character != ND_NONE,
-             underfoot = is_underfoot(plan, record);
+        bool loose = is_loose(record), underfoot = is_underfoot(plan, record);
         pair->slack = 0; // Its manifolds are no longer the true ones.
         for (uint32_t i = pair->first_manifold; i != ND_NONE; i = scene->manifolds.items[i].next) {
             meeting e = {&scene->manifolds.items[i], nd_group_points(scene->groups.items[i]), other,
@@ -193,8 +223,9 @@ void nd_couple_plan(nd_scene *scene, nd_plan *plan) {
                 continue;
             }
             e.manifold->restitution = 0;
-            if (!nd_is_simulated(c)) {
+            if (!nd_is_simulated(c) || link / 2 == plan->steady_pair) {
                 switch_off(&e);
+                bearer = nd_is_simulated(c) && !bearer.manifold ? e : bearer;
                 continue;
             }
             open_for_plan(scene, plan, &e);

@@ -38,13 +38,22 @@ typedef struct sums {
     reading nearest;
 } sums;
 
-static reading read_ground(const nd_scene *scene, const nd_rig *rig, nd_vec3 at, nd_vec3 up) {
+// It covers the rays of mounts that are within the hull's box.
+static void survey(nd_vicinity *vicinity, const nd_scene *scene, const nd_rig *rig, nd_vec3 up) {
+    nd_bounds hull = nd_bounds_grow(scene->proxies.items[rig->body].bounds, 2 * HEADROOM);
+    nd_survey(vicinity, scene, nd_bounds_sweep(hull, nd_scale(up, -rig->settings.range)),
+              rig->settings.ground_layers, rig->body);
+}
+
+static reading read_ground(const nd_scene *scene, const nd_vicinity *vicinity, const nd_rig *rig,
+                           nd_vec3 at, nd_vec3 up) {
     const nd_rigid_body *body = &scene->bodies.items[rig->body];
     nd_point mount = nd_offset(body->pose.position,
                                nd_rotate(body->pose.rotation, nd_sub(at, body->local_center)));
-    nd_ray_hit hit = nd_cast_ray(scene, (nd_ray){nd_offset(mount, nd_scale(up, HEADROOM)),
-                                                 nd_negate(up), rig->settings.range + HEADROOM,
-                                                 rig->settings.ground_layers, rig->body});
+    nd_ray_hit hit = nd_cast_ray_in(scene, vicinity,
+                                    (nd_ray){nd_offset(mount, nd_scale(up, HEADROOM)),
+                                             nd_negate(up), rig->settings.range + HEADROOM,
+                                             rig->settings.ground_layers, rig->body});
     float facing = nd_dot(hit.normal, up), gap = (float)hit.distance - HEADROOM;
     if (hit.body == ND_NONE || facing < LEAST_FACING) {
         return (reading){ND_NONE, .gap = INFINITY};
@@ -114,9 +123,11 @@ nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_hangar *hangar, nd_rig
     for (uint32_t i = rig->first; i != ND_NONE; i = thrusters[i].next) {
         plane.middle = nd_add_scaled(plane.middle, thrusters[i].settings.at, 1 / (float)rig->count);
     }
+    nd_vicinity vicinity;
+    survey(&vicinity, scene, rig, up);
     sums s = {.slopes = ND_EMPTY_BOUNDS, .nearest = {ND_NONE, .gap = INFINITY}};
     for (uint32_t i = rig->first; i != ND_NONE; i = thrusters[i].next) {
-        reading r = read_ground(scene, rig, thrusters[i].settings.at, up);
+        reading r = read_ground(scene, &vicinity, rig, thrusters[i].settings.at, up);
         add_reading(&s, nd_sub(thrusters[i].settings.at, plane.middle), r);
         thrusters[i].gap = r.gap;
         thrusters[i].ground = r.body;
@@ -126,7 +137,7 @@ nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_hangar *hangar, nd_rig
     float corner_gaps[4];
     for (int corner = 0; corner < 4; corner++) {
         nd_vec3 at = corner_of(hull, corner, plane.middle.y);
-        reading r = read_ground(scene, rig, at, up);
+        reading r = read_ground(scene, &vicinity, rig, at, up);
         add_reading(&s, nd_sub(at, plane.middle), r);
         corner_gaps[corner] = r.gap;
     }

@@ -99,6 +99,9 @@ static void probe_piece(void *context, uint32_t body, const nd_piece *piece) {
     }
     if (walkable) {
         offer(s, h);
+        // Nothing lower than this can count now.
+        s->distance = nd_min(s->distance, nd_dot(s->start, c->vertical) - s->best.rise + TOUCHING +
+                                              ND_SKIN / c->build.least_upness);
     } else if (s->probe->steps && !kicked) {
         keep_steep(s, h);
     }

@@ -4,7 +4,6 @@
 #include "contact_graph.h"
 #include "morph.h"
 #include "rigid_body.h"
-#include "tree_search.h"
 
 // A dynamic body is light if it has less than this share of the character's mass.
 #define LIGHT_SHARE 0.5f
@@ -57,6 +56,9 @@ nd_pose nd_foreseen_pose(const nd_mover *m, uint32_t body) {
 
 nd_vec3 nd_foreseen_velocity(const nd_mover *m, uint32_t body, nd_vec3 offset) {
     const nd_rigid_body *record = &m->scene->bodies.items[body];
+    if (record->settings.type == ND_BODY_STATIC && !record->previous_shape) {
+        return ND_ZERO;
+    }
     nd_point now = nd_offset(m->foot, nd_add_scaled(offset, record->velocity.linear, -m->time));
     return nd_add(nd_rigid_velocity(record, now), nd_morph_velocity(m->scene, record, now));
 }
@@ -85,16 +87,15 @@ static void pass_on(void *context, const nd_piece *piece) {
 
 void nd_visit_neighbours(const nd_mover *m, nd_round round, nd_neighbour_visitor *visitor,
                          void *context) {
-    nd_bounds box = bounds_of(m, round);
-    for (int moving = 0; moving < 2; moving++) {
-        nd_box_search search;
-        nd_box_search_begin(&search, moving ? &m->scene->moving_tree : &m->scene->static_tree, box);
-        for (visit v = {visitor, context, 0}; nd_box_search_next(&search, &v.body);) {
-            if (can_touch(m, v.body)) {
-                const nd_rigid_body *body = &m->scene->bodies.items[v.body];
-                nd_pose pose = nd_origin_pose(body, nd_foreseen_pose(m, v.body));
-                nd_visit_pieces(body->settings.shape, &pose, m->foot, round, pass_on, &v);
-            }
+    nd_body_search search;
+    nd_body_search_begin(&search, m->scene, m->vicinity, bounds_of(m, round));
+    for (visit v = {visitor, context, 0}; nd_body_search_next(&search, &v.body);) {
+        if (can_touch(m, v.body)) {
+            const nd_rigid_body *body = &m->scene->bodies.items[v.body];
+            nd_pose pose = nd_origin_pose(body, nd_foreseen_pose(m, v.body));
+            nd_visit_pieces(body->settings.shape, &pose, m->foot, round,
+                            v.body == m->self.footing.body.index ? m->ground_memo : NULL, pass_on,
+                            &v);
         }
     }
 }
@@ -124,16 +125,14 @@ float nd_closing_speed(const nd_mover *m, float duration) {
     round.radius *= 2;
     nd_bounds box = nd_bounds_sweep(bounds_of(m, round), nd_scale(velocity, duration));
     float most = 0;
-    for (int moving = 0; moving < 2; moving++) {
-        nd_box_search search;
-        nd_box_search_begin(&search, moving ? &m->scene->moving_tree : &m->scene->static_tree, box);
-        for (uint32_t body; nd_box_search_next(&search, &body);) {
-            if (can_touch(m, body)) {
-                nd_vec3 theirs = nd_heft_of(m, body) == ND_SOLID
-                                     ? nd_foreseen_velocity(m, body, ND_ZERO)
-                                     : m->self.frame;
-                most = nd_max(most, nd_max(nd_length(nd_sub(velocity, theirs)), FLT_MIN));
-            }
+    nd_body_search search;
+    nd_body_search_begin(&search, m->scene, m->vicinity, box);
+    for (uint32_t body; nd_body_search_next(&search, &body);) {
+        if (can_touch(m, body)) {
+            nd_vec3 theirs = nd_heft_of(m, body) == ND_SOLID
+                                 ? nd_foreseen_velocity(m, body, ND_ZERO)
+                                 : m->self.frame;
+            most = nd_max(most, nd_max(nd_length(nd_sub(velocity, theirs)), FLT_MIN));
         }
     }
     return most;

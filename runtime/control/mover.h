@@ -8,6 +8,7 @@
 #include "crowd.h"
 #include "gravity.h"
 #include "piece.h"
+#include "vicinity.h"
 
 // The probe is narrower than the capsule by this much, in metres, so that it never catches a wall
 // that the capsule rests against. Overlaps up to this deep are left alone.
@@ -40,6 +41,9 @@ typedef struct nd_mover {
     nd_vec3 gravity; // The same, with its `gravity_scale`.
     float time;      // Since the poses in the scene held.
     nd_vec3 carried; // How far the frame has moved in that time.
+
+    const nd_vicinity *vicinity; // NULL once the bodies have moved.
+    nd_mesh_memo *ground_memo;
 
     // What has happened so far.
     bool jumped, landed;

@@ -77,42 +77,61 @@ static int strides_for_tick(const nd_mover *m, nd_vec3 acceleration) {
     return count_strides(m, nd_closing_speed(&ahead, dt) * dt);
 }
 
-static nd_mover begin(const nd_scene *scene, const nd_sky *sky, const nd_character *c) {
+// Wide enough for the searches of a tick in which it keeps its speed.
+static void survey(nd_vicinity *vicinity, const nd_scene *scene, const nd_character *c) {
     const nd_rigid_body *body = &scene->bodies.items[c->body];
-    nd_vec3 spine = nd_rotate(body->pose.rotation, (nd_vec3){0, nd_half_spine(c), 0});
-    nd_mover m = {scene,
-                  sky,
-                  *c,
-                  nd_offset(body->pose.position, nd_negate(spine)),
-                  body->pose.rotation,
-                  nd_sub(body->velocity.linear, c->frame),
-                  .pull = nd_pull_on(sky, scene, c->body),
-                  .crusher = ND_NONE};
-    nd_find_vertical(&m);
-    if (c->placed) {
-        nd_stand_up_in_place(&m);
-        nd_find_first_ground(&m);
-    }
-    take_in_pushes(&m, body);
-    nd_follow_ground(&m, scene->dt);
-    if (c->controls.fly) {
-        m.velocity = nd_add(m.velocity, m.self.frame);
-        m.self.frame = ND_ZERO;
-    }
-    return m;
+    const nd_metrics *metrics = &c->settings.metrics;
+    nd_vec3 center = nd_round_point(body->pose.position);
+    float reach = metrics->height / 2 + metrics->radius + metrics->step_height +
+                  4 * nd_largest(nd_abs(body->velocity.linear)) * scene->dt;
+    nd_survey(vicinity, scene, nd_bounds_grow((nd_bounds){center, center}, reach), UINT32_MAX,
+              c->body);
 }
 
-static void smooth_steps(nd_character *c, float dt) {
+static void begin(const nd_scene *scene, const nd_sky *sky, const nd_character *c,
+                  const nd_vicinity *vicinity, nd_plan *plan) {
+    const nd_rigid_body *body = &scene->bodies.items[c->body];
+    nd_vec3 spine = nd_rotate(body->pose.rotation, (nd_vec3){0, nd_half_spine(c), 0});
+    nd_mover *m = &plan->mover;
+    *m = (nd_mover){scene,
+                    sky,
+                    *c,
+                    nd_offset(body->pose.position, nd_negate(spine)),
+                    body->pose.rotation,
+                    nd_sub(body->velocity.linear, c->frame),
+                    .pull = nd_pull_on(sky, scene, c->body),
+                    .vicinity = vicinity,
+                    .ground_memo = &plan->ground_memo,
+                    .crusher = ND_NONE};
+    nd_find_vertical(m);
+    if (c->placed) {
+        nd_stand_up_in_place(m);
+        nd_find_first_ground(m);
+    }
+    take_in_pushes(m, body);
+    nd_follow_ground(m, scene->dt);
+    if (c->controls.fly) {
+        m->velocity = nd_add(m->velocity, m->self.frame);
+        m->self.frame = ND_ZERO;
+    }
+}
+
+float nd_step_fade(float dt) {
+    return (float)nd_exp(-STEP_SMOOTHING * dt);
+}
+
+static void smooth_steps(nd_character *c, float fade) {
     float most = 2 * c->settings.metrics.step_height;
     c->step_offset =
-        fabsf(c->step_offset) < ND_SKIN / 10
-            ? 0
-            : nd_clamp(c->step_offset * (float)nd_exp(-STEP_SMOOTHING * dt), -most, most);
+        fabsf(c->step_offset) < ND_SKIN / 10 ? 0 : nd_clamp(c->step_offset * fade, -most, most);
 }
 
 void nd_plan_tick(const nd_scene *scene, const nd_sky *sky, const nd_character *character,
-                  nd_plan *plan) {
-    *plan = (nd_plan){.mover = begin(scene, sky, character)};
+                  float step_fade, nd_plan *plan) {
+    nd_vicinity vicinity;
+    survey(&vicinity, scene, character);
+    begin(scene, sky, character, &vicinity, plan);
+    plan->intent = ND_ZERO;
     nd_mover *m = &plan->mover;
     nd_character *c = &m->self;
     nd_vec3 acceleration = scene->bodies.items[c->body].acceleration.linear;
@@ -131,7 +150,8 @@ void nd_plan_tick(const nd_scene *scene, const nd_sky *sky, const nd_character *
         nd_find_vertical(m);
         nd_turn_body(m, duration);
     }
-    smooth_steps(c, scene->dt);
+    smooth_steps(c, step_fade);
+    m->vicinity = NULL;
     if (nd_is_grounded(c)) {
         plan->foreseen_ground = nd_foreseen_pose(m, c->footing.body.index);
         plan->foreseen_ground_velocity = nd_foreseen_velocity(m, c->footing.body.index, ND_ZERO);

@@ -16,12 +16,18 @@ typedef struct nd_plan {
     // How the plan was put to the solver.
     nd_velocity saved_velocity, saved_acceleration;
     nd_vec3 start_velocity;
-    bool coupled; // The solver may have something to add: a joint, or a dynamic body.
+    uint32_t steady_pair; // With its ground, if that is not collided afresh; or ND_NONE.
+    bool coupled;         // The solver may have something to add: a joint, or a dynamic body.
+
+    nd_mesh_memo ground_memo; // Unlike the rest, it lasts from tick to tick.
 } nd_plan;
+
+// The share of a step's jolt that is left after a tick.
+float nd_step_fade(float dt);
 
 // Both only read the scene, so threads may call them for different characters at once.
 void nd_plan_tick(const nd_scene *scene, const nd_sky *sky, const nd_character *character,
-                  nd_plan *plan);
+                  float step_fade, nd_plan *plan);
 
 // With every body where the tick has left it, moves the character as the solver found it pushed.
 void nd_displace_plan(nd_plan *plan, nd_vec3 travel, nd_vec3 velocity_change, bool lifted);

@@ -2,7 +2,7 @@
 #ifndef ND_RAYS_H
 #define ND_RAYS_H
 
-#include "scene.h"
+#include "vicinity.h"
 
 // It passes through sensors.
 typedef struct nd_ray {
@@ -19,7 +19,11 @@ typedef struct nd_ray_hit {
     double distance;
 } nd_ray_hit;
 
-// The nearest hit. With none, the body is ND_NONE.
-nd_ray_hit nd_cast_ray(const nd_scene *scene, nd_ray ray);
+// The nearest hit. With none, the body is ND_NONE. `vicinity` may be NULL.
+nd_ray_hit nd_cast_ray_in(const nd_scene *scene, const nd_vicinity *vicinity, nd_ray ray);
+
+static inline nd_ray_hit nd_cast_ray(const nd_scene *scene, nd_ray ray) {
+    return nd_cast_ray_in(scene, NULL, ray);
+}
 
 #endif

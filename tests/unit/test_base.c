@@ -67,16 +67,23 @@ static void a_bit_set_lists_its_members_in_order(void **state) {
     (void)state;
     nd_bitset set = {0};
     nd_indices members = {0};
-    assert_true(nd_bitset_cover(&set, 1000));
-    const uint32_t added[] = {999, 64, 0, 63, 500}, expected[] = {0, 63, 64, 999};
-    for (int i = 0; i < 5; i++) {
+    nd_bitset other = {0};
+    assert_true(nd_bitset_cover(&set, 20000) && nd_bitset_cover(&other, 50000));
+    const uint32_t added[] = {19999, 64, 0, 63, 500, 4095, 8192, 8193},
+                   expected[] = {0, 63, 64, 4095, 4096, 8193, 19999};
+    for (int i = 0; i < 8; i++) {
         nd_bitset_add(&set, added[i]);
     }
     nd_bitset_remove(&set, 500);
+    nd_bitset_remove(&set, 8192);
+    nd_bitset_add(&other, 4096);
+    nd_bitset_add(&other, 49999);
+    nd_bitset_unite(&set, &other);
     assert_true(nd_bitset_list(&set, &members));
-    assert_int_equal(members.count, 4);
-    assert_int_equal(nd_bitset_size(&set), 4);
+    assert_int_equal(members.count, 7);
+    assert_int_equal(nd_bitset_size(&set), 7);
     assert_memory_equal(members.items, expected, sizeof expected);
+    nd_free(&other);
     nd_free(&set);
     nd_free(&members);
 }
