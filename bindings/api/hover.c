@@ -264,6 +264,9 @@ static int declare_hover(lua_State *L) {
                     "needs thrusters, such as thrusters = { body:thruster { at = { 0, 0, 0 } } }");
     }
     thruster_list *list = read_thrusters(L, lua_gettop(L), 5, world);
+    // Before the rig is made, as it may run out of memory.
+    *(nd_hover_settings *)script_new_object(L, SCRIPT_HOVER_DECLARATION, sizeof now, 0) = now;
+    int declaration = lua_gettop(L);
     script_push_name(L, 2);
     const script_part *part = script_to_object(L, 3, SCRIPT_HOVER);
     const nd_hover_settings *before = script_to_object(L, 4, SCRIPT_HOVER_DECLARATION);
@@ -291,7 +294,7 @@ static int declare_hover(lua_State *L) {
         script_fail(L, "%s", error.message);
     }
     list->made = 0;
-    *(nd_hover_settings *)script_new_object(L, SCRIPT_HOVER_DECLARATION, sizeof now, 0) = now;
+    lua_pushvalue(L, declaration);
     return 2;
 }
 

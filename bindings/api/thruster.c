@@ -118,6 +118,9 @@ static int declare_thruster(lua_State *L) {
             script_fail(L, "needs the place that it is mounted, such as at = { 0, -0.25, 0 }");
         }
     }
+    // Before anything is made, as it may run out of memory.
+    *(nd_thruster_settings *)script_new_object(L, SCRIPT_THRUSTER_DECLARATION, sizeof now, 0) = now;
+    int declaration = lua_gettop(L);
     script_push_name(L, 2);
     const script_part *old = script_to_object(L, 3, SCRIPT_THRUSTER);
     const nd_thruster_settings *before = script_to_object(L, 4, SCRIPT_THRUSTER_DECLARATION);
@@ -139,7 +142,7 @@ static int declare_thruster(lua_State *L) {
         part->handle = (nd_body){thruster.index, thruster.generation};
         script_enrol_part(L, 1);
     }
-    *(nd_thruster_settings *)script_new_object(L, SCRIPT_THRUSTER_DECLARATION, sizeof now, 0) = now;
+    lua_pushvalue(L, declaration);
     return 2;
 }
 
