@@ -1,9 +1,15 @@
 # The nadir program.
 
-add_executable(nadir library.c main.c process.c system.c watchdog.c)
+add_library(nadir_host STATIC
+    calls.c finalizers.c library.c location.c memory.c open.c process.c system.c watchdog.c)
+target_include_directories(nadir_host PUBLIC .)
+target_link_libraries(nadir_host PUBLIC nadir_bindings Threads::Threads)
+add_executable(nadir main.c)
+target_link_libraries(nadir PRIVATE nadir_host)
+
 file(RELATIVE_PATH data_from_program
     ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/nadir)
-target_compile_definitions(nadir PRIVATE NADIR_VERSION="${PROJECT_VERSION}"
+target_compile_definitions(nadir_host PRIVATE NADIR_VERSION="${PROJECT_VERSION}"
     NADIR_DATA_FROM_PROGRAM="${data_from_program}")
 
 # In a build folder, the program finds its data through links beside it.
@@ -11,4 +17,3 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/nadir-data)
 foreach(part scripts shaders)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part} ${PROJECT_BINARY_DIR}/nadir-data/${part} SYMBOLIC)
 endforeach()
-target_link_libraries(nadir PRIVATE nadir_bindings Threads::Threads)

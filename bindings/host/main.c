@@ -1,22 +1,11 @@
 // The nadir program: a Lua state, in which scripts/nadir/cli/main.lua does the rest.
 #include "host.h"
 
-#include <lualib.h>
 #include <stdio.h>
 
 static int run(lua_State *L) {
     char **arguments = lua_touserdata(L, 2);
-    luaL_openlibs(L);
-    script_open(L, lua_touserdata(L, 1));
-
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-    lua_newtable(L);
-    host_open_library(L);
-    host_open_system(L);
-    host_open_processes(L);
-    host_open_watchdog(L);
-    lua_setfield(L, -2, "nadir.host");
-
+    host_open(L);
     lua_getglobal(L, "require");
     lua_pushliteral(L, "nadir.cli.main");
     lua_call(L, 1, 1);
@@ -25,7 +14,10 @@ static int run(lua_State *L) {
         lua_pushstring(L, arguments[i]);
         lua_rawseti(L, -2, i);
     }
-    lua_call(L, 1, 1);
+    if (lua_pcall(L, 1, 1, 0) != LUA_OK) {
+        host_explain_memory(L);
+        lua_error(L);
+    }
     return 1;
 }
 
@@ -34,7 +26,7 @@ int main(int argc, char **argv) {
     // A line at a time, so that whoever reads through a pipe sees each print as it happens.
     setvbuf(stdout, NULL, _IOLBF, 0);
 
-    script_context context = {.world_defaults = nd_world_defaults(), .check_time = host_check_time};
+    script_context context;
     lua_State *L = luaL_newstate();
     if (!L) {
         fputs("nadir: out of memory\n", stderr);

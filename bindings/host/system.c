@@ -13,6 +13,10 @@
 // A file system may keep times to no better than this many seconds.
 #define COARSEST_FILE_TIME 2
 
+// A second Ctrl-C ends the process, unless it comes within this many seconds of the first. Tools
+// such as timeout(1) send theirs twice.
+#define INTERRUPT_ECHO 0.5
+
 static volatile sig_atomic_t interrupted;
 
 static int is_file(lua_State *L) {
@@ -31,6 +35,12 @@ static int is_folder(lua_State *L) {
 static int is_taken(lua_State *L) {
     struct stat status;
     lua_pushboolean(L, lstat(luaL_checkstring(L, 1), &status) == 0);
+    return 1;
+}
+
+static int is_link(lua_State *L) {
+    struct stat status;
+    lua_pushboolean(L, lstat(luaL_checkstring(L, 1), &status) == 0 && S_ISLNK(status.st_mode));
     return 1;
 }
 
@@ -97,10 +107,14 @@ static int digest(lua_State *L) {
     return 1;
 }
 
-static int read_clock(lua_State *L) {
+static double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    lua_pushnumber(L, (double)now.tv_sec + 1e-9 * (double)now.tv_nsec);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static int read_clock(lua_State *L) {
+    lua_pushnumber(L, seconds_now());
     return 1;
 }
 
@@ -118,13 +132,19 @@ static int is_terminal(lua_State *L) {
 }
 
 static void on_interrupt(int signal_number) {
-    (void)signal_number;
-    interrupted = true;
+    static _Atomic double first;
+    if (!interrupted) {
+        first = seconds_now();
+        interrupted = true;
+    } else if (seconds_now() - first > INTERRUPT_ECHO) {
+        signal(signal_number, SIG_DFL);
+        raise(signal_number);
+    }
 }
 
 static int catch_interrupt(lua_State *L) {
     (void)L;
-    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART | SA_RESETHAND};
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
     sigemptyset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
     return 0;
@@ -140,6 +160,7 @@ void host_open_system(lua_State *L) {
         {"is_file", is_file},
         {"is_folder", is_folder},
         {"is_taken", is_taken},
+        {"is_link", is_link},
         {"real_path", real_path},
         {"stamp", stamp},
         {"make_folder", make_folder},

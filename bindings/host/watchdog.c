@@ -2,6 +2,12 @@
 //
 // A count hook would slow every script by half or more. So a timer counts instead, and sets the
 // hook only once a call has overrun. (Lua allows lua_sethook in a signal handler for this purpose.)
+//
+// The library can also run a script without meaning to, through a metamethod. So between its calls,
+// each beat looks at what is running, and the limit holds for a script that is found every time.
+//
+// No hook fires within one call of C, such as a pattern that backtracks, and nothing can safely
+// jump out of one. If the hook has had no effect after a while, the process ends.
 #include "host.h"
 
 #include <pthread.h>
@@ -9,16 +15,21 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 #define BEATS_PER_SECOND 20
 #define LONGEST_LIMIT 1e8 // Seconds, whose beats fit in an int.
+#define GRACE (2 * BEATS_PER_SECOND)
+
+#define OVERRUN "stopped after running for more than %g s: %s (%s sets the limit)"
 
 // A limit on the outermost of some nested calls.
 typedef struct time_limit {
+    const char *flag;
     double seconds;
     atomic_int allowed; // In beats. 0 while no such call is running, or there is no limit.
     atomic_int beats;   // Since it began.
-    int depth;
+    atomic_int depth;
 } time_limit;
 
 // A signal handler has no context but globals.
@@ -26,26 +37,49 @@ static struct {
     pthread_t thread;
     bool started;
     time_limit call, scenario;
-    _Atomic(lua_State *) running; // The coroutine that runs under a limit, or NULL.
-} watch;
+    time_limit stray; // On a script that runs outside both.
+    lua_State *main;
+    _Atomic(lua_State *) running;
+} watch = {.call.flag = "--time-limit", .scenario.flag = "--timeout", .stray.flag = "--time-limit"};
 
-static bool is_overrun(const time_limit *limit) {
-    return limit->allowed > 0 && limit->beats > limit->allowed;
+static int beats_in(double seconds) {
+    return seconds > 0 ? (int)(seconds * BEATS_PER_SECOND) + 1 : 0;
 }
 
-static bool is_overdue(void) {
-    return is_overrun(&watch.call) || is_overrun(&watch.scenario);
+static bool is_past(const time_limit *limit, int grace) {
+    return limit->allowed > 0 && limit->beats > limit->allowed + grace;
+}
+
+static bool is_guarded(void) {
+    return watch.call.depth > 0 || watch.scenario.depth > 0;
+}
+
+static const time_limit *overrun_limit(int grace) {
+    return is_past(&watch.call, grace)                     ? &watch.call
+           : is_past(&watch.scenario, grace)               ? &watch.scenario
+           : !is_guarded() && is_past(&watch.stray, grace) ? &watch.stray
+                                                           : NULL;
+}
+
+bool host_is_overdue(void) {
+    return overrun_limit(0) != NULL;
+}
+
+static bool find_script(lua_State *L, int level, host_location *location) {
+    return host_locate_script(L, level, location) ||
+           (L != watch.main && host_locate_script(watch.main, 0, location));
 }
 
 void host_check_time(lua_State *L) {
-    if (is_overdue()) {
-        bool call = is_overrun(&watch.call);
+    host_location location;
+    if (watch.stray.beats > 0 && !is_guarded() && !find_script(L, 0, &location)) {
+        watch.stray.beats = 0;
+    }
+    const time_limit *limit = overrun_limit(0);
+    if (limit) {
         char message[128];
-        snprintf(message, sizeof message,
-                 "stopped after running for more than %g s: is there an endless loop? (%s sets the "
-                 "limit)",
-                 call ? watch.call.seconds : watch.scenario.seconds,
-                 call ? "--time-limit" : "--timeout");
+        snprintf(message, sizeof message, OVERRUN, limit->seconds, "is there an endless loop?",
+                 limit->flag);
         script_push_location(L);
         lua_pushstring(L, message);
         lua_concat(L, 2);
@@ -53,11 +87,39 @@ void host_check_time(lua_State *L) {
     }
 }
 
-// It stays set until the guard ends, so a script that catches the error meets it again at once.
+// Once time is up it stays set, so a script that catches the error meets it again at once.
 static void on_instruction(lua_State *L, lua_Debug *frame) {
     (void)frame;
     host_check_time(L);
     lua_sethook(L, NULL, 0, 0);
+    host_check_memory(L);
+}
+
+void host_request_check(void) {
+    lua_sethook(watch.running, on_instruction, LUA_MASKCOUNT, 1);
+}
+
+// The innermost frame is left out, since the signal may have come while it was being set up.
+// Outside a guarded call, it is a script that is stuck if one is on the stack, or nothing is: only
+// finalizers run then.
+static void end_if_stuck(void) {
+    const time_limit *limit = overrun_limit(GRACE);
+    host_location location;
+    lua_Debug frame;
+    if (limit && (find_script(watch.running, 1, &location) || limit != &watch.stray ||
+                  !lua_getstack(watch.running, 1, &frame))) {
+        char message[sizeof location + 256];
+        int length =
+            snprintf(message, sizeof message, "%s" OVERRUN "\n", location.text, limit->seconds,
+                     "it is stuck in one call, so Nadir ends", limit->flag);
+        ssize_t written = write(STDERR_FILENO, message, (size_t)length);
+        (void)written;
+        _exit(1);
+    }
+}
+
+static void count_beat(time_limit *limit) {
+    limit->beats += limit->beats <= limit->allowed + GRACE;
 }
 
 static void on_beat(int signal_number) {
@@ -65,11 +127,15 @@ static void on_beat(int signal_number) {
         pthread_kill(watch.thread, signal_number);
         return;
     }
-    lua_State *L = watch.running;
-    watch.call.beats += watch.call.beats <= watch.call.allowed;
-    watch.scenario.beats += watch.scenario.beats <= watch.scenario.allowed;
-    if (L && is_overdue()) {
-        lua_sethook(L, on_instruction, LUA_MASKCOUNT, 1);
+    bool looking = !is_guarded() && watch.stray.allowed > 0 && !lua_gethook(watch.running);
+    count_beat(&watch.call);
+    count_beat(&watch.scenario);
+    if (looking || (!is_guarded() && lua_gethook(watch.running) == on_instruction)) {
+        count_beat(&watch.stray);
+    }
+    end_if_stuck();
+    if (looking || host_is_overdue()) {
+        host_request_check();
     }
 }
 
@@ -86,12 +152,12 @@ static void start_timer(void) {
 // Calls the function at index 1 with the rest of the stack, while `thread` is the one to stop.
 static int call_watching(lua_State *L, lua_State *thread, time_limit *limit) {
     lua_State *outer = watch.running;
-    if (limit && limit->depth++ == 0 && limit->seconds > 0) {
-        if (!watch.started) {
+    if (limit && limit->depth++ == 0) {
+        if (!watch.started && (limit->seconds > 0 || watch.stray.allowed > 0)) {
             start_timer();
         }
         limit->beats = 0;
-        limit->allowed = (int)(limit->seconds * BEATS_PER_SECOND) + 1;
+        limit->allowed = beats_in(limit->seconds);
     }
     watch.running = thread;
     bool ok = script_call(L, lua_gettop(L) - 1, LUA_MULTRET);
@@ -99,10 +165,22 @@ static int call_watching(lua_State *L, lua_State *thread, time_limit *limit) {
     if (limit && --limit->depth == 0) {
         limit->allowed = 0;
     }
-    if (outer && is_overdue()) {
-        lua_sethook(outer, on_instruction, LUA_MASKCOUNT, 1);
+    if (host_is_overdue()) {
+        host_request_check();
     }
-    return ok ? lua_gettop(L) : lua_error(L);
+    if (!ok) {
+        host_explain_memory(L);
+        lua_error(L);
+    }
+    return lua_gettop(L);
+}
+
+int host_call_into(lua_State *L, lua_State *thread) {
+    return call_watching(L, thread, NULL);
+}
+
+lua_State *host_running(void) {
+    return watch.running;
 }
 
 static double check_seconds(lua_State *L) {
@@ -123,37 +201,9 @@ static int limit_scenario(lua_State *L) {
     return call_watching(L, L, &watch.scenario);
 }
 
-// A hook belongs to one coroutine, so the functions that enter one must say which is running.
-// Upvalue 1 is Lua's own function. Upvalue 2, if there is one, is the coroutine that it enters.
-static int enter_coroutine(lua_State *L) {
-    lua_State *thread = lua_tothread(L, lua_upvalueindex(2));
-    if (!thread) {
-        luaL_checktype(L, 1, LUA_TTHREAD);
-        thread = lua_tothread(L, 1);
-    }
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_insert(L, 1);
-    return call_watching(L, watch.running ? thread : NULL, NULL);
-}
-
-static int wrap_coroutine(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TFUNCTION);
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_pushvalue(L, 1);
-    lua_call(L, 1, 1);
-    lua_getupvalue(L, -1, 1);
-    lua_pushcclosure(L, enter_coroutine, 2);
-    return 1;
-}
-
-static void replace(lua_State *L, const char *name, lua_CFunction wrapper) {
-    lua_getfield(L, -1, name);
-    lua_pushcclosure(L, wrapper, 1);
-    lua_setfield(L, -2, name);
-}
-
 static int set_time_limit(lua_State *L) {
-    watch.call.seconds = check_seconds(L);
+    watch.call.seconds = watch.stray.seconds = check_seconds(L);
+    watch.stray.allowed = beats_in(watch.stray.seconds);
     return 0;
 }
 
@@ -161,14 +211,27 @@ void host_forget_timer(void) {
     watch.started = false;
 }
 
+static int stop_timer(lua_State *L) {
+    (void)L;
+    signal(SIGALRM, SIG_IGN);
+    return 0;
+}
+
+// The oldest finalizer runs last, so those of scripts are still watched while the state closes.
+static void stop_timer_with_state(lua_State *L) {
+    lua_newtable(L);
+    lua_newtable(L);
+    lua_pushcfunction(L, stop_timer);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &watch);
+}
+
 void host_open_watchdog(lua_State *L) {
+    watch.running = watch.main = L;
+    stop_timer_with_state(L);
     script_set_functions(L, (luaL_Reg[]){{"guard", guard},
                                          {"limit", limit_scenario},
                                          {"set_time_limit", set_time_limit},
                                          {0}});
-    lua_getglobal(L, "coroutine");
-    replace(L, "resume", enter_coroutine);
-    replace(L, "close", enter_coroutine);
-    replace(L, "wrap", wrap_coroutine);
-    lua_pop(L, 1);
 }

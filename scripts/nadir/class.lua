@@ -18,7 +18,7 @@ local ADVICE = "put your own values in 'settings', and add methods to the class 
 ---@return table class
 ---@return string kind
 function class.resolve(kind, where, reference, other_kind)
-  local found = type(reference) == "string" and require(reference) or reference
+  local found = type(reference) == "string" and modules.require(reference) or reference
   if kinds[found] ~= kind and kinds[found] ~= (other_kind or kind) then
     local what = type(reference) == "string" and ("module '%s' must return"):format(reference)
       or "expected a module name or"

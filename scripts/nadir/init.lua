@@ -38,7 +38,6 @@ require "nadir.director" -- world:planet
 require "nadir.events" -- world:on
 require "nadir.fleet" -- world:spawn
 
-require("nadir.modules").install()
 require("nadir.output").install()
 
 return nadir

@@ -7,6 +7,7 @@ local check = require "nadir.check"
 local files = require "nadir.files"
 local host = require "nadir.host"
 local native = require "nadir.native"
+local trust = require "nadir.trust"
 
 ---@class nadir.internal.ModuleSet
 ---@field entry string? the level or scenario file, which never finds itself by a name
@@ -39,13 +40,18 @@ local modules = {
   overrides = {},
   ---@type fun(path: string)? is told of each file that is read, or is looked for in vain
   on_use = nil,
+  ---@type table what scripts see as `_G`. Unless they are trusted, it is not the library's
+  globals = _G,
+  ---@type table<string, table> the standard libraries that those hold
+  standard = {},
+  ---@type table and their `package`
+  package = package,
 }
 
-local LOADING = {}
+local LOADING, standard_require = {}, require
 
--- A script in one of these folders belongs to the project above it.
-local PROJECT_PARTS =
-  { levels = true, scenarios = true, vehicles = true, characters = true, cameras = true }
+-- Of the library's modules, those that are for scripts.
+local PUBLIC = { nadir = true, ["nadir.test"] = true }
 
 local EXPORT_DEPTH = 3
 local TABLES = "files values order names late exports exported found originals edits"
@@ -58,18 +64,11 @@ end
 ---@param entry string? the level or scenario file that the set is for
 ---@return nadir.internal.ModuleSet
 function modules.new(entry)
-  local folders = {}
-  if entry then
-    local folder = files.folder_of(entry)
-    folders[1] = folder
-    if PROJECT_PARTS[(host.real_path(folder .. ".") or ""):match "[^/]*$"] then
-      local parent, own = folder:match "^(.-)([^/]*)/$"
-      folders[2] = PROJECT_PARTS[own] and parent or folder .. "../"
-    end
-  end
+  local folders = entry and trust.folders_of(entry) or {}
   folders[#folders + 1] = ""
   folders[#folders + 1] = host.script_folder .. "/"
-  local set = { entry = entry, folders = folders, depth = 0, building = false, globals = _G }
+  local set = { entry = entry, folders = folders, depth = 0, building = false }
+  set.globals = modules.globals
   for name in TABLES:gmatch "%a+" do
     set[name] = {}
   end
@@ -118,6 +117,7 @@ end
 ---@param path string
 ---@return string
 function Set:read(path)
+  trust.check(path, "load")
   local key, cause = files.canonical(path), nil
   local text = self.edits[key] or self.edits[key] == nil and self.originals[key]
   if not text then
@@ -163,9 +163,11 @@ end
 ---@param value any
 ---@return boolean
 function modules.is_library(value)
-  for _, module in native.next, package.loaded do
-    if rawequal(module, value) then
-      return true
+  for _, loaded in ipairs { package.loaded, modules.standard } do
+    for _, module in native.next, loaded do
+      if rawequal(module, value) then
+        return true
+      end
     end
   end
   return false
@@ -178,6 +180,11 @@ end
 function modules.compile(text, path, globals)
   -- Lua's own loader skips a byte-order mark and a "#!" line too.
   local source = text:gsub("^\239\187\191", ""):gsub("^#[^\n]*", "")
+  if source:find "^\n?\27" then
+    trust.demand(path, "load precompiled code")
+    local chunk, message = load(source:gsub("^\n", ""), "@" .. path, "b", globals)
+    return chunk or error(message, 0)
+  end
   local chunk, message = load(source, "@" .. path, "t", globals)
   local is_wide = text:find "^[\254\255][\254\255]"
   return chunk or error(is_wide and path .. ": the file is UTF-16; save it as UTF-8" or message, 0)
@@ -258,7 +265,7 @@ end
 function Set:locate(name)
   local relative = name:gsub("%.", "/")
   local path, tried = self:find { relative .. ".lua", relative .. "/init.lua" }
-  path = path or package.searchpath(name, package.path)
+  path = path or package.searchpath(name, modules.package.path)
   for _, missing in ipairs(path and {} or tried) do
     self:note(missing, false)
   end
@@ -271,7 +278,10 @@ function Set:require(name)
   local key = caller_folder() .. "\0" .. name
   if self.found[key] == nil then
     local path, tried = self:locate(name)
-    if not path then
+    if not path and package.searchpath(name, package.cpath) then
+      trust.demand(("require '%s'"):format(name), "load native code")
+      return (standard_require(name))
+    elseif not path then
       check.fail(
         "require",
         "module '%s' not found; tried:\n  %s",
@@ -284,21 +294,19 @@ function Set:require(name)
   return self.found[key]
 end
 
----Replaces the global `require`. The library and Lua's own modules load as they always did.
-function modules.install()
-  local standard = require
-  _G.require = native.entry(function(name)
-    check.type("require", "the name", name, "string")
-    if
-      not modules.current
-      or package.loaded[name]
-      or package.preload[name]
-      or name:find "^nadir%."
-    then
-      return (standard(name))
-    end
-    return modules.current:require(name)
-  end)
-end
+---The `require` of scripts. The library and Lua's own modules load as they always did.
+modules.require = native.entry(function(name)
+  check.type("require", "the name", name, "string")
+  local loaded, loader = modules.package.loaded, modules.package.preload[name]
+  if PUBLIC[name] then
+    return (standard_require(name))
+  elseif name:find "^nadir%." then
+    trust.demand(("require '%s'"):format(name), "use the library's own modules")
+    return (standard_require(name))
+  elseif loader and not loaded[name] then
+    loaded[name] = loader(name, ":preload:") or loaded[name] or true
+  end
+  return loaded[name] or (modules.current or modules.new()):require(name)
+end)
 
 return modules

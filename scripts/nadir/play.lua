@@ -94,7 +94,7 @@ local function first_modules(source, options)
   end
   set.overrides, set.originals = options.tuning or set.overrides, options.originals or {}
   if options.own_globals then
-    set.globals = setmetatable({}, { __index = _G })
+    set.globals = setmetatable({}, { __index = modules.globals })
     set.globals._G = set.globals
   end
   return set

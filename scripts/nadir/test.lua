@@ -2,6 +2,7 @@
 
 local check = require "nadir.check"
 local core = require "nadir.core"
+local host = require "nadir.host"
 local level = require "nadir.level"
 local modules = require "nadir.modules"
 local monitors = require "nadir.testing.monitors"
@@ -187,6 +188,7 @@ t.raises = native.entry(function(fn, pattern, label)
   check.type("raises", "the first argument", fn, "function")
   check.type("raises", "the pattern", pattern, "string or nil")
   local ok, message = native.try(fn)
+  message = host.explain(message)
   if message == runner.SKIP then
     error(message)
   end

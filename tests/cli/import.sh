@@ -72,7 +72,7 @@ test_assimp_is_loaded_only_when_it_is_needed() {
 local function is_loaded() return io.open("/proc/self/maps"):read("a"):find "libassimp" ~= nil end
 return { build = function() io.write(tostring(is_loaded()), " ") require("nadir").load_mesh "ground.obj" print(is_loaded()) end }
 END
-    nadir 0 run level.lua --headless --seconds 0
+    nadir 0 run level.lua --headless --seconds 0 --trusted
     holds out '^false true$'
 }
 

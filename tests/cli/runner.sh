@@ -97,14 +97,17 @@ t.scenario("loops", function() while true do pcall(function() while true do end 
 t.scenario("runs on", function(world) world:run(1e7) end)
 t.scenario("is stuck in C", function() ("a"):rep(99):find(("a*"):rep(40) .. "b") end)
 t.scenario("exits", function() os.exit(0) end)
+t.scenario("is suspended", function() os.execute "kill -STOP $PPID" end)
 t.scenario("passes", function() end)
 END
-    nadir 1 test a.lua --timeout 0.3
+    nadir 1 test a.lua --timeout 0.3 --trusted
+    holds err 'a.lua:4: stopped after .* stuck in one call'
+    holds out 'watch it: .* --trusted$'
     holds out 'a.lua:2: stopped after running for more than 0.3 s.*--timeout'
     holds out 'a.lua:3: stopped after'
     holds out 'past its time limit, and was killed'
     holds out 'exited with status 0'
-    last_line '/^1 passed, 4 failed$/' || fail "wrong count"
+    last_line '/^1 passed, 5 failed$/' || fail "wrong count"
     echo 'while true do end' >b.lua
     echo 'require("nadir.test").scenario("own", { timeout = 0.1 }, function() repeat until false end)' >c.lua
     nadir 1 test b.lua --timeout 0.1

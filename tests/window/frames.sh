@@ -44,7 +44,7 @@ test_a_teleport_is_not_smeared() {
 
 test_after_a_stall_play_goes_on_from_where_it_was() {
     mover "if world.tick == 3 then os.execute 'sleep 2' end"
-    nadir 0 run level.lua --size 64x64 --seconds 1
+    nadir 0 run level.lua --size 64x64 --seconds 1 --trusted
     awk "$tick - last > 16 || $dt > 0.25 { exit 1 } { last = $tick }" out || fail "it raced to catch up"
 }
 

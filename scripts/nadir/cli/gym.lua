@@ -7,6 +7,7 @@ local json = require "nadir.json"
 local modules = require "nadir.modules"
 local native = require "nadir.native"
 local report = require "nadir.report"
+local trust = require "nadir.trust"
 
 local FORMAT_VERSION = 1
 
@@ -14,7 +15,7 @@ local FORMAT_VERSION = 1
 ---@param path string of a file that returns metrics, or a character class
 ---@return nadir.Metrics
 local function load_sheet(set, path)
-  local sheet = host.guard(set.load, set, path)
+  local sheet = set:load(path)
   if type(sheet) ~= "table" then
     error(path .. ": a sheet must return a table of metrics, as in: return { run_speed = 8 }", 0)
   end
@@ -80,10 +81,11 @@ end
 ---@param as_json boolean
 ---@return integer status
 local function run(path, filter, as_json)
+  trust.add_project(path)
   modules.current = modules.new(path)
-  local metrics = path and load_sheet(modules.current, path) or core.metrics()
+  local metrics = path and host.guard(load_sheet, modules.current, path) or core.metrics()
   local measure = modules.current:load(host.script_folder .. "/gym/measure.lua")
-  local rows, passed, failed = measure.run(metrics, { filter = filter }), 0, 0
+  local rows, passed, failed = host.limit(0, measure.run, metrics, { filter = filter }), 0, 0
   if not rows[1] then
     error("nadir: no trial's name contains the filter", 0)
   end

@@ -49,6 +49,8 @@ For all:
   --rate HZ          ticks per second (default: 60)
   --seed N           the seed of math.random (default: 0)
   --time-limit S     the longest that one call into a level may take (default: 5; 0: none)
+  --memory-limit MB  the most memory that scripts may use (default: 2048; 0: none)
+  --trusted          let scripts use any file, start programs, and load native code
   --help, --version
 
 Exit status: 0 success, 1 a script or check failed, 2 wrong usage, 130 Ctrl-C.

@@ -6,6 +6,7 @@ local modules = require "nadir.modules"
 local native = require "nadir.native"
 local output = require "nadir.output"
 local parse = require "nadir.cli.options"
+local trust = require "nadir.trust"
 local tuning = require "nadir.tuning"
 
 require "nadir"
@@ -14,6 +15,13 @@ require "nadir"
 local function configure(options)
   native.configure(options.rate, options.seed, options.threads, options.simd)
   host.set_time_limit(options.time_limit)
+  host.set_memory_limit(options.memory_limit)
+  if options.trusted then
+    _G.require = modules.require
+  else
+    require "nadir.sandbox"()
+    trust.add_output(options.plots or options.frames)
+  end
   if options.tuning then
     local values = require("nadir.live.tuning_file").read(options.tuning)
     modules.overrides = tuning.extend({}, values, options.tuning)

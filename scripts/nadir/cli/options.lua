@@ -169,6 +169,8 @@ local FLAGS = {
   rate = { false, number(10, 1000) },
   seed = { false, whole() },
   ["time-limit"] = { false, number(0, 3e7) },
+  ["memory-limit"] = { false, whole(0, 1000000) },
+  trusted = { false },
 }
 
 -- What each command's paths are, whether it needs one, and whether it takes more than one.
@@ -233,6 +235,7 @@ return function(words)
     set = {},
     vary = {},
     timeout = 60,
+    memory_limit = 2048,
     size = { 1280, 720 },
     ui_scale = 0,
   } ---@type any

@@ -11,6 +11,7 @@ local modules = require "nadir.modules"
 local native = require "nadir.native"
 local output = require "nadir.output"
 local recording = require "nadir.live.recording"
+local trust = require "nadir.trust"
 local tuning = require "nadir.tuning"
 
 ---@param path string of the recording
@@ -91,6 +92,7 @@ return function(options)
     )
     return STATUS.FAILED
   end
+  trust.add_recorded_project(level, path)
   configure(read, options)
   local replay = Replay.new(read.entries)
   local session = Session.new {

@@ -6,6 +6,7 @@ local level = require "nadir.level"
 local loop = require "nadir.window.loop"
 local native = require "nadir.native"
 local output = require "nadir.output"
+local trust = require "nadir.trust"
 local tuning = require "nadir.tuning"
 
 local DEFAULT_LEVEL, HEADLESS_SECONDS = "crates", 10
@@ -23,6 +24,7 @@ return function(options)
     output.say("%s", complaint)
     return STATUS.USAGE
   end
+  trust.add_project(type(source) == "string" and source or nil)
   local live = not options.headless or options.watch
   local session = Session.new { live = live, record = options.record }
   if not session:start(source) then

@@ -12,6 +12,7 @@ local pool = require "nadir.testing.pool"
 local results = require "nadir.testing.sweep_results"
 local runner = require "nadir.testing.runner"
 local terminal = require "nadir.testing.terminal"
+local trust = require "nadir.trust"
 local tuning = require "nadir.tuning"
 
 require "nadir.test" -- Once, for every child.
@@ -97,7 +98,7 @@ function Sweep:try(trial)
   local used, digests = {}, {}
   modules.overrides = tuning.extend(modules.overrides, self.plan:values(trial), "the sweep")
   function modules.on_use(path)
-    used[path] = true
+    used[path] = trust.allows(path, "load") or nil
   end
   local scenarios, failure = runner.load(self.path, self.options)
   local result = { message = failure or "the scenario is not there with these values" }

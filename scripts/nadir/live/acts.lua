@@ -9,6 +9,7 @@ local files = require "nadir.files"
 local moment = require "nadir.live.moment"
 local native = require "nadir.native"
 local rebuild = require "nadir.live.rebuild"
+local trust = require "nadir.trust"
 local tuning = require "nadir.tuning"
 
 ---@alias nadir.internal.Act any[] its kind, then its arguments
@@ -206,7 +207,7 @@ end
 function acts.reload(play)
   local set, edits, overrides = play.modules, {}, check.merge((select(2, newest(play))))
   for key, original in native.next, set.originals do
-    local text = files.read(key)
+    local text = trust.allows(key, "load") and files.read(key)
     if text ~= original then
       edits[key] = text
     end

@@ -1,6 +1,7 @@
 -- A play as it is between two ticks: its world, all that its scripts keep, and their code.
 
 local input = require "nadir.input"
+local modules = require "nadir.modules"
 local native = require "nadir.native"
 
 ---@class nadir.internal.Moment
@@ -18,8 +19,10 @@ local moment = {}
 function moment.foreign(play)
   local set = play.modules
   local foreign = { [play] = true, [play.input] = true, [set.originals] = true, [set.files] = true }
-  for _, module in native.next, package.loaded do
-    foreign[module] = module ~= _G or nil
+  for _, loaded in ipairs { package.loaded, modules.standard } do
+    for _, module in native.next, loaded do
+      foreign[module] = module ~= modules.globals or nil
+    end
   end
   return foreign
 end

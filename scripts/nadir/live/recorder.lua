@@ -19,6 +19,9 @@ local recording = require "nadir.live.recording"
 local Recorder = {}
 Recorder.__index = Recorder
 
+-- Scripts can reach a recorder's methods, so what opens a file is not one of them.
+local recorder = {}
+
 -- What a killed process may lose: this many seconds, or this many lines.
 local FLUSH_TIME, FLUSH_LINES = 0.25, 60
 
@@ -36,7 +39,7 @@ end
 ---@param path string?
 ---@return nadir.internal.Recorder?
 ---@return string? failure
-function Recorder.open(play, path)
+function recorder.open(play, path)
   local file, cause
   if path and holds_something_else(path) then
     return nil, path .. " is not a recording, so it is left as it is"
@@ -173,4 +176,4 @@ function Recorder:close()
   self.file:close()
 end
 
-return Recorder
+return recorder

@@ -38,7 +38,7 @@ local function renew_table(holder, successors)
     rawset(holder, key, nil)
   end
   local metatable = successors[debug.getmetatable(holder)]
-  if metatable then
+  if metatable and rawget(metatable, "__gc") == nil then
     debug.setmetatable(holder, metatable)
   end
 end

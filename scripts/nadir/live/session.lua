@@ -2,6 +2,7 @@
 -- error that it is showing.
 
 local camera = require "nadir.camera"
+local host = require "nadir.host"
 local input = require "nadir.input"
 local native = require "nadir.native"
 local output = require "nadir.output"
@@ -78,6 +79,7 @@ function Session:open_recorder(started)
     path = require("nadir.files").numbered(stem or path, extension or "")
     output.say("recording this play to %s", path)
   end
+  host.catch_interrupt()
   local recorder, failure = require("nadir.live.recorder").open(started, path)
   if path and not recorder then
     error("nadir: " .. failure, 0)

@@ -11,11 +11,12 @@ local literal = require "nadir.literal"
 
 local pool = {}
 
-local MARK = "\30" -- What a child writes after this is a message, and before it, a line of output.
+-- What a child writes after this is a message, and before it, a line of output. A script cannot
+-- guess it, so nothing that it prints is taken for one.
+local MARK = ("\30%016x"):format(host.digest(("%p %a"):format(pool, host.clock())))
 local POLL = 100 -- ms
--- A script that is stuck within one call of C cannot be stopped from inside. It is killed this many
--- seconds after its time is up.
-local GRACE = 2
+-- A child that has not stopped itself this many seconds after its time is up is killed.
+local GRACE = 4
 
 ---@param seconds number 0 for none
 ---@return number? deadline

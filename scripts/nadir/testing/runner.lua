@@ -7,6 +7,7 @@ local modules = require "nadir.modules"
 local native = require "nadir.native"
 local output = require "nadir.output"
 local report = require "nadir.report"
+local trust = require "nadir.trust"
 
 ---@class nadir.internal.Scenario
 ---@field name string
@@ -95,6 +96,10 @@ end
 ---@return nadir.internal.Scenario[]?
 ---@return string? failure
 function runner.load(path, options)
+  trust.add_project(path)
+  for _, given in ipairs(options.paths) do
+    trust.add_folder(host.is_folder(given) and given or nil)
+  end
   local declared, set = {}, modules.new(path)
   modules.current, collected = set, declared
   local loaded, message, traceback = native.try(host.limit, options.timeout, set.load, set, path)

@@ -90,6 +90,7 @@ function Suite:command_for(name)
   for _, flag in ipairs(PASSED_ON) do
     words[#words + 1] = given[flag] and ("--%s=%s"):format(flag, given[flag])
   end
+  words[#words + 1] = given.trusted and "--trusted"
   for tunable, value in pairs(self.options.set) do
     words[#words + 1] = ("--set=%s=%s"):format(tunable, value)
   end
