@@ -26,8 +26,8 @@ bool bench_run_script(const char *name, int threads, int lanes, char *text, size
     snprintf(path, sizeof path, BENCH_FOLDER "/%s", name);
     snprintf(threads_flag, sizeof threads_flag, "--threads=%d", threads);
     snprintf(lanes_flag, sizeof lanes_flag, lanes ? "--simd=%d" : "--simd=auto", lanes);
-    char *arguments[] = {NADIR_PROGRAM,    "run",        path,       "--headless", "--seconds=0",
-                         "--time-limit=0", threads_flag, lanes_flag, NULL};
+    char *arguments[] = {NADIR_PROGRAM,    "run",       path,         "--headless", "--seconds=0",
+                         "--time-limit=0", "--trusted", threads_flag, lanes_flag,   NULL};
 
     FILE *printed = text ? tmpfile() : NULL;
     bool met = bench_run_program(arguments, printed);
