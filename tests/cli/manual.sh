@@ -79,7 +79,7 @@ require("nadir.test").scenario("$level", function()
 end)
 END
     done >each_level.lua
-    nadir 0 test each_level.lua
+    nadir 0 test each_level.lua --trusted
 }
 
 test_each_walk_through_works_from_an_empty_folder() {
@@ -155,9 +155,9 @@ test_the_readme_lists_every_page() {
 }
 
 test_the_lua_reference_is_up_to_date() {
-    nadir 0 run "$ROOT/tests/manual/reference.lua" --headless
+    nadir 0 run "$ROOT/tests/manual/reference.lua" --headless --trusted
     diff -ru "$ROOT/docs/reference" docs/reference ||
-        fail "it is stale. At the top of the tree, run: build/nadir run tests/manual/reference.lua --headless"
+        fail "it is stale. At the top of the tree, run: build/nadir run tests/manual/reference.lua --headless --trusted"
 }
 
 run_tests
