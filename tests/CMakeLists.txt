@@ -45,11 +45,11 @@ target_link_options(test_memory PRIVATE -Wl,--wrap=malloc)
 
 set(run_scenarios nadir test --jobs 1 --timeout 900)
 add_test(NAME scenarios.shipped COMMAND ${run_scenarios} ${PROJECT_SOURCE_DIR}/scripts/scenarios)
-add_test(NAME scenarios.api COMMAND ${run_scenarios} ${CMAKE_CURRENT_SOURCE_DIR}/api)
+add_test(NAME scenarios.api COMMAND ${run_scenarios} --trusted ${CMAKE_CURRENT_SOURCE_DIR}/api)
 file(GLOB long_files CONFIGURE_DEPENDS long/*.lua)
 foreach(path ${long_files})
     get_filename_component(name ${path} NAME_WE)
-    add_test(NAME long.${name} COMMAND ${run_scenarios} ${path})
+    add_test(NAME long.${name} COMMAND ${run_scenarios} --trusted ${path})
     set_tests_properties(long.${name} PROPERTIES LABELS long COST 100)
 endforeach()
 
