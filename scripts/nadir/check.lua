@@ -29,6 +29,22 @@ function check.type(where, name, value, wanted)
   end
 end
 
+---Raises unless a table has the keys 1 to n and no others. `ipairs` would stop at a gap unseen.
+---@param where string
+---@param name string
+---@param list table
+---@return table list
+function check.list(where, name, list)
+  local count = 0
+  for _ in native.next, list do
+    count = count + 1
+    if list[count] == nil then
+      check.fail(where, "%s must be a list, with the keys 1, 2, 3 and so on and no gaps", name)
+    end
+  end
+  return list
+end
+
 ---The string keys of a table, in order.
 ---@param fields table
 ---@return string[]

@@ -204,6 +204,11 @@ import.load_scene = native.entry(function(world, name, options)
   options = options == nil and {} or options
   check.fields(where, options, SCENE_OPTIONS)
   native.check_body_fields(options.body or {})
+  for _, field in ipairs { "shape", "position", "rotation" } do
+    if options.body and options.body[field] ~= nil then
+      check.fail(where, "body takes no %s, as each node has its own", field)
+    end
+  end
   local scale, known, path = read_scale(where, options.scale or 1), read_nodes(where, name)
   local origin, turn = vec3(options.position or ORIGIN), options.rotation or quat.identity
   local scene, bodies, all_dropped = { bodies = {}, spawns = {} }, {}, 0

@@ -36,7 +36,7 @@ local function path_motion(fields)
     { points = "table", speed = "number", wait = "number", closed = "boolean", ease = "boolean" }
   )
   local stops, speed, wait = {}, fields.speed or 0, fields.wait or 0
-  for i, point in ipairs(fields.points or {}) do
+  for i, point in ipairs(check.list("platform: path", "points", fields.points or {})) do
     stops[i] = vec3(point)
   end
   for i = fields.closed and 0 or #stops - 1, 2, -1 do
@@ -69,6 +69,14 @@ end
 return native.entry(function(world, fields)
   check.type("platform", "the first argument", world, "world")
   check.type("platform", "the second argument", fields, "table")
+  if fields.type ~= nil and fields.type ~= "kinematic" then
+    check.fail("platform", "a platform is always kinematic: leave type out")
+  end
+  for _, name in ipairs { "sine", "path", "spin", "position", "rotation" } do
+    if fields[name] == false then
+      check.fail("platform", "%s must not be false: leave it out", name)
+    end
+  end
   local body = check.merge(fields, { type = "kinematic" })
   body.sine, body.path, body.spin, body.position, body.rotation = nil, nil, nil, nil, nil
   local sine, path =

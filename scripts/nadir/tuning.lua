@@ -95,7 +95,7 @@ local function read(name, default, options)
   elseif (options.step or 1) <= 0 then
     check.fail("tune", "step must be above 0, got %g", options.step)
   end
-  for _, choice in ipairs(options.choices or {}) do
+  for _, choice in ipairs(check.list("tune", "choices", options.choices or {})) do
     check.type("tune", "each choice", choice, type(default))
   end
   tunable.choices = options.choices and table.move(options.choices, 1, #options.choices, 1, {})
