@@ -23,6 +23,9 @@
 // A row that has under this share of its response left, once the rows before it hold, says nothing
 // new. Axis locks and bodies that cannot move make such rows.
 #define LEAST_PIVOT 1e-6
+// Joints that cannot all hold, such as a chain pulled apart by kinematic bodies, can diverge. No
+// sound push changes a velocity by this much, in m/s or rad/s.
+#define DIVERGED_SPEED 1e10f
 
 typedef struct springs {
     nd_softness pull, bend;
@@ -38,11 +41,21 @@ static nd_twist response_to(const nd_inverse_mass *m, nd_vec3 linear, nd_vec3 an
                       nd_sym_apply(&inertia, angular)};
 }
 
+// A joint that has diverged starts afresh. Were its push to reach infinity, it would make NaN of
+// the slot that all ground shares, and so of everything in the world.
 static void apply(const nd_joint_job *job, nd_joint_constraint *c, nd_joint_push push) {
+    const nd_twist changes[2] = {
+        response_to(&job->bodies->masses[c->slots[0]], push.linear, push.turn_a),
+        response_to(&job->bodies->masses[c->slots[1]], push.linear, push.turn_b)};
+    nd_vec3 size = nd_add(nd_add(nd_abs(changes[0].linear), nd_abs(changes[0].angular)),
+                          nd_add(nd_abs(changes[1].linear), nd_abs(changes[1].angular)));
+    if (!(size.x + size.y + size.z < DIVERGED_SPEED)) {
+        memset(job->scene->joints.items[c->joint].impulses, 0, ND_JOINT_IMPULSES * sizeof(float));
+        c->pushed = (nd_joint_push){0};
+        return;
+    }
     for (int side = 0; side < 2; side++) {
-        nd_twist *velocity = &job->bodies->velocities[c->slots[side]];
-        nd_twist change = response_to(&job->bodies->masses[c->slots[side]], push.linear,
-                                      side ? push.turn_b : push.turn_a);
+        nd_twist *velocity = &job->bodies->velocities[c->slots[side]], change = changes[side];
         velocity->linear = nd_add_scaled(velocity->linear, change.linear, side ? 1 : -1);
         velocity->angular = nd_add_scaled(velocity->angular, change.angular, side ? 1 : -1);
     }
@@ -263,12 +276,18 @@ void nd_start_joints(const nd_joint_job *job) {
     }
 }
 
+// The load on a very heavy body can be too great to square in a float.
+static float load_of(nd_vec3 impulse, float substep) {
+    float load = nd_length(impulse) / substep;
+    return load < FLT_MAX ? load : (float)fmin(sqrt(wide_dot(impulse, impulse)) / substep, FLT_MAX);
+}
+
 // A joint that breaks passes on nothing in that substep, so it does not slow what broke it.
 static void weigh_load(const nd_joint_job *job, nd_joint_constraint *c) {
     nd_joint_record *joint = &job->scene->joints.items[c->joint];
     nd_vec3 twist = nd_sub(c->pushed.turn_b, nd_cross(c->rows.arm_b, c->pushed.linear));
-    joint->force = nd_max(joint->force, nd_length(c->pushed.linear) / job->scene->substep);
-    joint->torque = nd_max(joint->torque, nd_length(twist) / job->scene->substep);
+    joint->force = nd_max(joint->force, load_of(c->pushed.linear, job->scene->substep));
+    joint->torque = nd_max(joint->torque, load_of(twist, job->scene->substep));
     c->broken =
         joint->force > joint->settings.break_force || joint->torque > joint->settings.break_torque;
     if (c->broken) {
