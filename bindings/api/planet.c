@@ -70,6 +70,7 @@ static int declare_planet(lua_State *L) {
     script_push_name(L, 2);
     if (lua_isnil(L, 3)) {
         script_part *part = script_new_part(L, 1, &script_planet_kind);
+        set_shot(L, lua_gettop(L), 5);
         nd_planet planet;
         nd_error error;
         script_require(L, nd_planet_create(world->world, &planet, &error), &error);
@@ -78,8 +79,8 @@ static int declare_planet(lua_State *L) {
     } else {
         script_check_part(L, 3, &script_planet_kind, world, "planet");
         lua_pushvalue(L, 3);
+        set_shot(L, 3, 5);
     }
-    set_shot(L, lua_gettop(L), 5);
     return 1;
 }
 

@@ -36,6 +36,7 @@ typedef struct reading {
     const nd_scene_source *source;
     char missing[128]; // The last file that it asked for in vain.
     const char *loss;  // What it has left out.
+    bool starved;      // Of memory.
 } reading;
 
 typedef struct open_file {
@@ -96,6 +97,7 @@ static struct aiFile *open_named(struct aiFileIO *system, const char *name, cons
     bytes = bytes.start ? bytes : read_beside(r->source, name, false);
     open_file *file = bytes.start ? nd_allocate(sizeof *file) : NULL;
     if (!file) {
+        r->starved = r->starved || bytes.start;
         snprintf(r->missing, sizeof r->missing, "%s", name);
         return NULL;
     }
@@ -134,6 +136,11 @@ const struct aiScene *nd_read_scene(const nd_scene_source *source, nd_error *err
     assimp.aiAttachLogStream(&log);
     const struct aiScene *scene = assimp.aiImportFileEx(name, 0, &files);
     assimp.aiDetachLogStream(&log);
+    if (r.starved || (!scene && strstr(assimp.aiGetErrorString(), "bad_alloc"))) {
+        nd_release_scene(scene);
+        nd_out_of_memory(error);
+        return NULL;
+    }
     if (r.loss) {
         nd_release_scene(scene);
         nd_set_error(error, ND_ERROR_ARGUMENT, "%s", r.loss);

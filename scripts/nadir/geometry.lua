@@ -183,7 +183,7 @@ end)
 ---@return nadir.internal.TrackPoint[]
 local function read_track_points(size)
   local points = {}
-  for i, point in ipairs(size.points or {}) do
+  for i, point in ipairs(check.list("track", "points", size.points or {})) do
     point = type(point) == "table" and point.position and point or { position = point }
     check.fields("track", point, { position = true, bank_deg = "number", width = "number" })
     points[i] = {

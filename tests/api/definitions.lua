@@ -1,34 +1,19 @@
 -- The LuaLS definitions and the real bindings list the same names.
 
-local files = require "nadir.files"
-local host = require "nadir.host"
 local nadir = require "nadir"
 local native = require "nadir.native"
 local t = require "nadir.test"
+local types = require "type_definitions"
 
 -- Each class's fields and methods, with those that it inherits.
 local function read_definitions()
-  local classes, parents, folder = {}, {}, host.script_folder .. "/types/"
-  for _, name in ipairs(host.list_folder(folder)) do
-    local class, variables = nil, {}
-    for line in (files.read(folder .. name) or ""):gmatch "[^\n]+" do
-      local declared, parent =
-        line:gsub("%(exact%) ", ""):match "^%-%-%-@class ([%w_.]+):? ?([%w_.]*)"
-      if declared then
-        class, parents[declared] = classes[declared] or {}, parent
-        classes[declared] = class
+  local classes = {}
+  for name, class in pairs(types.classes) do
+    classes[name] = {}
+    for _, members in ipairs { class.fields, class.methods } do
+      for _, member in ipairs(members) do
+        classes[name][member.name] = true
       end
-      variables[line:match "^local ([%w_]+) = {" or ""] = class
-      local owner, method = line:match "^function ([%w_]+)[.:]([%w_]+)"
-      local field = line:match "^%-%-%-@field ([%w_]+)" or line:match "^  ([%w_]+) = "
-      if owner or field then
-        (owner and variables[owner] or class)[method or field] = true
-      end
-    end
-  end
-  for name, class in pairs(classes) do
-    for member in pairs(classes[parents[name]] or {}) do
-      class[member] = true
     end
   end
   return classes

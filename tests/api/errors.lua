@@ -1,6 +1,7 @@
 -- Bad input is an error that gives the script's file and line, and names the cause.
 
 local nadir = require "nadir"
+local stage = require "fuzz_stage"
 local support = require "support"
 local t = require "nadir.test"
 
@@ -37,6 +38,8 @@ t.scenario("a body's fields are checked, and a refused body is not made", functi
     ["a static body cannot have a velocity"] = { type = "static", velocity = { 1, 0, 0 } },
     ["color must look like"] = { color = "red" },
     ["color must be from 0 to 1, got 255"] = { color = { 255, 0, 0 } },
+    ["type must not hold a zero byte"] = { type = "static\0" },
+    ["unknown field 'mass"] = { ["mass\0"] = 1 },
     ["name must be a string"] = { name = 5 },
     ["shape must be a shape"] = { shape = "box" },
     ["cannot be dynamic"] = { shape = support.terrain(1, 1) },
@@ -58,6 +61,12 @@ t.scenario("shapes and values with no meaning are refused", function()
     { "too many", 1, 1, 1, 1 },
   })
   refuses_each(nadir.sphere, { { "radius must be from 0.001", -1 }, { "got NaN", NAN } })
+  refuses_each(nadir.cylinder, { { "height must be from 0.001", 1, 0 } })
+  local far = nadir.compound { { shape = ball, position = { 9e5, 0, 0 } } }
+  refuses_each(nadir.compound, {
+    { "needs from 1 to 65536 parts, got 0", {} },
+    { "within 1e+06 m", { { shape = far, position = { 9e5, 0, 0 } } } },
+  })
   refuses_each(nadir.capsule, { { "at least twice the radius", 1, 1 } })
   refuses_each(nadir.hull, {
     { "from 4", { { 0, 0, 0 } } },
@@ -249,6 +258,41 @@ t.scenario("a camera cannot change the world, and must set a real pose", functio
     end),
     "errors.lua:%d+: camera: after update, self.fov_deg"
   )
+end)
+
+local CHANGES = {
+  step = function(world)
+    world:step()
+  end,
+  body = function(world)
+    world:body { shape = ball }
+  end,
+  gravity = function(world)
+    world.gravity = { 0, 0, 0 }
+  end,
+  bounds = function(world)
+    world.bounds = {}
+  end,
+  add_force = function(_, body)
+    body:add_force { 1, 0, 0 }
+  end,
+  mass = function(_, body)
+    body.mass = 1
+  end,
+  destroy = function(_, body)
+    body:destroy()
+  end,
+}
+
+t.cases("neither draw nor a camera can change the world", CHANGES, function(_, change)
+  local play, things = stage.new()
+  for _, from in ipairs { "draw", "camera" } do
+    t.raises(function()
+      stage.watch(play, from, function()
+        change(play.world, things["nadir.Body"][1])
+      end, things["nadir.Draw"][1])
+    end, "errors.lua:%d+: .*a camera or draw function cannot change the simulation")
+  end
 end)
 
 t.scenario("a level's slips are caught, and its own fields are left alone", function()

@@ -131,6 +131,25 @@ t.scenario(
   end
 )
 
+t.cases(
+  "a handler cannot turn time in its own world",
+  { "step", "run", "restore", "destroy" },
+  function(world, method)
+    support.floor(world)
+    world:body { shape = nadir.sphere(1) }
+    local argument = method == "restore" and world:snapshot() or 1
+    local handler = world:on("contact", function()
+      world[method](world, argument)
+    end)
+    t.raises(function()
+      world:step()
+    end, "events.lua:%d+: " .. method .. ": cannot be called from a step function or event handler")
+    handler:destroy()
+    world:step()
+    t.equal(world.tick, 2)
+  end
+)
+
 t.scenario("handlers are checked, can be removed, and cannot step the world", function(world)
   support.refuses("did you mean 'contact'", function()
     return world:on("contcat", print)

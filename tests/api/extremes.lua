@@ -34,33 +34,65 @@ local TROUBLES = {
     top:add_torque { 1e30, 0, 1e30 }
     return 1
   end,
+  ["joints that cannot all hold"] = function(world)
+    local tug = world:body {
+      type = "kinematic",
+      shape = CUBE,
+      position = { 0, 3, 0 },
+      velocity = { 90, 0, 0 },
+    }
+    local last = tug
+    for i = 1, 12 do
+      local link = world:body { shape = BALL, mass = 10 ^ (i % 3 * 4), position = { -i, 3, i % 2 } }
+      world:joint {
+        type = i % 2 == 0 and "fixed" or "slider",
+        a = last,
+        b = link,
+        axis = { 0, 1, 1 },
+      }
+      world:joint { type = "hinge", a = link, anchor = { 0, 9, i }, axis = { 1, i, 0 } }
+      last = link
+    end
+    return 3
+  end,
   ["a body that falls for ever"] = function(world)
     world:body { shape = CUBE, position = { 0, 2e4 - 1e9, 0 }, gravity_scale = 1000 }
     return 5
   end,
 }
 
-t.cases("the rest of the world runs on", TROUBLES, { timeout = 900 }, function(world, trouble)
-  support.floor(world)
-  world:on("contact", type)
-  local floor = world:body { type = "static", shape = CUBE, position = { 0, -0.5, 1e5 } }
-  local resting = world:body { shape = BALL, position = floor.position + { 0, 1, 0 } }
-  local coasting = world:body {
-    shape = BALL,
-    position = { 0, 0, -1e5 },
-    velocity = { 2, 0, 0 },
-    gravity_scale = 0,
-  }
-  world:run(trouble(world))
-  t.near(resting.position, { 0, 0.5, 1e5 }, 0.002)
-  t.near(coasting.position, { 2 * world.time, 0, -1e5 }, 1e-4)
-  for _, body in ipairs(world:bodies()) do
-    t.less(body.position:length(), 1.001e9)
-    t.less(body.velocity:length(), 10001)
-    t.less(body.angular_velocity:length(), 1001)
-    t.near(body.up:length(), 1, 1e-5)
+t.cases(
+  "the rest of the world runs on",
+  TROUBLES,
+  { timeout = 900, sleep = false },
+  function(world, trouble)
+    support.floor(world)
+    world:on("contact", type)
+    local floor = world:body { type = "static", shape = CUBE, position = { 0, -0.5, 1e5 } }
+    local resting = world:body { shape = BALL, position = floor.position + { 0, 1, 0 } }
+    local coasting = world:body {
+      shape = BALL,
+      position = { 0, 0, -1e5 },
+      velocity = { 2, 0, 0 },
+      gravity_scale = 0,
+    }
+    local rope = world:joint {
+      type = "distance",
+      a = world:body { shape = BALL, mass = 2, position = { 1e5, 0, 0 } },
+      anchor_b = { 1e5, 3, 0 },
+    }
+    world:run(trouble(world))
+    t.near(rope.force, 2 * 9.81, 0.5)
+    t.near(resting.position, { 0, 0.5, 1e5 }, 0.002)
+    t.near(coasting.position, { 2 * world.time, 0, -1e5 }, 1e-4)
+    for _, body in ipairs(world:bodies()) do
+      t.less(body.position:length(), 1.001e9)
+      t.less(body.velocity:length(), 10001)
+      t.less(body.angular_velocity:length(), 1001)
+      t.near(body.up:length(), 1, 1e-5)
+    end
   end
-end)
+)
 
 local function log_strays(world)
   local log = {}

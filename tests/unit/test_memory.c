@@ -1,4 +1,6 @@
 // When the core allocates, and what happens when it cannot. The linker sends its calls here.
+#include "digest.h"
+#include "nadir/assets.h"
 #include "support.h"
 
 #include <malloc.h>
@@ -61,42 +63,167 @@ static void a_tick_that_runs_out_of_memory_moves_nothing_and_can_be_taken_again(
     }
 }
 
-// Returns whether everything could be made.
-static bool make_one_of_everything(nd_error *error) {
-    static const nd_vec3 corners[] = {{0, 0, 0}, {0, 0, 1}, {1, 0, 0}, {0, 1, 0}};
-    nd_world_def world_def = nd_world_defaults();
-    nd_body_def def = nd_body_defaults(ND_BODY_DYNAMIC);
-    nd_body body;
-    nd_shape *mesh = nd_mesh_create(corners, 4, (uint32_t[]){0, 1, 2}, 1, error);
-    def.settings.shape = mesh ? nd_hull_create(corners, 4, error) : NULL;
-    nd_world *world = def.settings.shape ? nd_world_create(&world_def, error) : NULL;
-    nd_character_def character = nd_character_defaults();
-    nd_field_def field = nd_field_defaults();
-    field.volume = def.settings.shape;
-    nd_snapshot *snapshot = world && nd_body_create(world, &def, &body, error) &&
-                                    nd_character_create(world, &character, &body, error) &&
-                                    nd_planet_create(world, &field.planet, error) &&
-                                    nd_field_create(world, &field, &(nd_field){0}, error)
-                                ? nd_world_snapshot(world, error)
-                                : NULL;
-    bool made = snapshot != NULL;
-    nd_snapshot_destroy(snapshot);
-    nd_world_destroy(world);
-    nd_shape_release(def.settings.shape);
-    nd_shape_release(mesh);
-    return made;
+// A run of calls, each of which is made again if it fails.
+typedef struct attempt {
+    nd_world *world;
+    nd_error error;
+    int failures;
+    uint64_t hash, events; // Of the world before this call, and of the events so far.
+} attempt;
+
+static bool begin_call(attempt *a) {
+    a->error.code = ND_ERROR_NONE;
+    a->hash = a->world ? nd_world_hash(a->world) : 0;
+    return true;
 }
 
-static void each_failed_allocation_is_an_error(void **state) {
+static void note_failure(attempt *a) {
+    assert_int_equal(a->error.code, ND_ERROR_MEMORY);
+    assert_int_equal(a->world ? nd_world_hash(a->world) : 0, a->hash);
+    assert_int_equal(++a->failures, 1);
+}
+
+#define INSIST(a, call)                                                                            \
+    while (begin_call(a) && !(call)) {                                                             \
+        note_failure(a);                                                                           \
+    }
+
+enum {
+    SPHERE,
+    CAPSULE,
+    CYLINDER,
+    BOX,
+    HULL,
+    COMPOUND,
+    MESH,
+    HEIGHTFIELD,
+    MORPHED,
+    SHAPE_COUNT
+};
+
+static void make_shapes(attempt *a, nd_shape *shapes[SHAPE_COUNT]) {
+    static const nd_vec3 corners[] = {{0, 0, 0}, {0, 0, 1}, {1, 0, 0}, {0, 1, 0}};
+    nd_error *error = &a->error;
+    INSIST(a, shapes[SPHERE] = nd_sphere_create(0.5f, error))
+    INSIST(a, shapes[CAPSULE] = nd_capsule_create(0.3f, 1, error))
+    INSIST(a, shapes[CYLINDER] = nd_cylinder_create(0.5f, 1, error))
+    INSIST(a, shapes[BOX] = nd_box_create((nd_vec3){1, 1, 1}, error))
+    INSIST(a, shapes[HULL] = nd_hull_create(corners, 4, error))
+    const nd_part parts[] = {{shapes[BOX], ND_ZERO, ND_IDENTITY},
+                             {shapes[HULL], ND_ZERO, ND_IDENTITY}};
+    INSIST(a, shapes[COMPOUND] = nd_compound_create(parts, 2, error))
+    INSIST(a, shapes[MESH] = nd_mesh_create(corners, 4, (uint32_t[]){0, 1, 2}, 1, error))
+    INSIST(a, shapes[HEIGHTFIELD] = nd_heightfield_create(2, 2, 40, (float[]){0, 0, 0, 0}, error))
+    INSIST(a, shapes[MORPHED] =
+                  nd_heightfield_morph(shapes[HEIGHTFIELD], (float[]){0, 0, 0, 0.1f}, error))
+
+    static const char text[] = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
+    nd_asset asset;
+    INSIST(a, nd_import_asset("a.obj", (nd_file_bytes){text, sizeof text - 1}, NULL, NULL, &asset,
+                              error))
+    nd_asset_free(&asset);
+}
+
+static void populate(attempt *a, nd_shape *shapes[SHAPE_COUNT], int count, double z) {
+    nd_world *world = a->world;
+    nd_error *error = &a->error;
+    nd_body body = {0};
+    for (int i = 0; i < count; i++) {
+        nd_body_def def = nd_body_defaults(ND_BODY_DYNAMIC);
+        def.settings.shape = shapes[i % MESH];
+        def.settings.sensor = i % 9 == 8;
+        def.pose.position = (nd_point){i % 10 - 5, 0.6, z + (i >= 10)};
+        nd_joint_def joint = nd_joint_defaults(ND_JOINT_BALL);
+        joint.a = body;
+        INSIST(a, nd_body_create(world, &def, &body, error))
+        joint.b = body;
+        joint.settings.break_force = 100;
+        INSIST(a, nd_joint_create(world, &joint, &(nd_joint){0}, error))
+    }
+    nd_thruster_settings thrust = nd_thruster_defaults();
+    nd_hover_settings rig = nd_hover_defaults();
+    nd_thruster thruster;
+    nd_hover hover;
+    INSIST(a, nd_hover_create(world, body, &rig, &hover, error))
+    INSIST(a, nd_thruster_create(world, body, &thrust, &thruster, error))
+    assert_true(nd_hover_set_thrusters(world, hover, &thruster, 1, NULL));
+
+    nd_field_def pull = nd_field_defaults();
+    nd_field field;
+    pull.volume = shapes[SPHERE];
+    pull.scale = 4;
+    INSIST(a, nd_planet_create(world, &pull.planet, error))
+    INSIST(a, nd_field_create(world, &pull, &field, error))
+
+    nd_character_def walker = nd_character_defaults();
+    walker.pose.position = (nd_point){8, 0.05, z};
+    INSIST(a, nd_character_create(world, &walker, &body, error))
+    walker.settings.metrics.height = 2;
+    INSIST(a, nd_character_set_settings(world, body, &walker.settings, error))
+    pull.carrier = body;
+    INSIST(a, nd_field_set_def(world, field, &pull, error))
+}
+
+static void take_ticks(attempt *a) {
+    for (int tick = 0; tick < 8; tick++) {
+        INSIST(a, nd_world_step(a->world, &a->error))
+        const nd_event *events;
+        for (uint32_t i = 0, count = nd_world_events(a->world, &events); i < count; i++) {
+            a->events =
+                nd_digest_word(nd_digest_word(a->events, events[i].kind), events[i].a.index);
+        }
+    }
+}
+
+// Every public call that allocates. Returns a digest of the world at the end, and of its events.
+static uint64_t call_everything(attempt *a) {
+    nd_error *error = &a->error;
+    nd_shape *shapes[SHAPE_COUNT];
+    make_shapes(a, shapes);
+    nd_world_def def = nd_world_defaults();
+    def.threads = 2;
+    def.bounds.high.x = 3;
+    INSIST(a, a->world = nd_world_create(&def, error))
+    nd_world_report_events(a->world, true);
+    nd_body_def ground = nd_body_defaults(ND_BODY_STATIC);
+    ground.settings.shape = shapes[HEIGHTFIELD];
+    INSIST(a, nd_body_create(a->world, &ground, &(nd_body){0}, error))
+    INSIST(a, nd_world_morph(a->world, shapes[MORPHED], error))
+    populate(a, shapes, 3, -4);
+    take_ticks(a);
+
+    nd_snapshot *snapshot;
+    INSIST(a, snapshot = nd_world_snapshot(a->world, error))
+    populate(a, shapes, 20, 2);
+    INSIST(a, nd_world_explode(a->world, (nd_explosion){{0, 0, 2}, 3, 500}, NULL, error))
+    take_ticks(a);
+    INSIST(a, nd_world_snapshot_into(a->world, snapshot, error))
+    take_ticks(a);
+    INSIST(a, nd_world_restore(a->world, snapshot, error))
+    take_ticks(a);
+
+    uint64_t digest = nd_digest_word(a->events, nd_world_hash(a->world));
+    nd_snapshot_destroy(snapshot);
+    nd_world_destroy(a->world);
+    for (int i = 0; i < SHAPE_COUNT; i++) {
+        nd_shape_release(shapes[i]);
+    }
+    return digest;
+}
+
+static void
+each_failed_allocation_is_an_error_that_changes_nothing_and_loses_no_event(void **state) {
     (void)state;
-    nd_error error;
+    attempt unhindered = {0};
     allocations = 0;
-    assert_true(make_one_of_everything(&error));
+    uint64_t expected = call_everything(&unhindered);
+    assert_int_not_equal(unhindered.events, 0);
+    assert_true(allocations > 100);
     for (failing = allocations - 1; failing >= 0; failing--) {
+        attempt hindered = {0};
         allocations = 0;
-        error.code = ND_ERROR_NONE;
-        assert_false(make_one_of_everything(&error));
-        assert_int_equal(error.code, ND_ERROR_MEMORY);
+        assert_int_equal(call_everything(&hindered), expected);
+        assert_int_equal(hindered.failures, 1);
     }
 }
 
@@ -136,7 +263,8 @@ int main(void) {
         cmocka_unit_test(the_room_of_a_freed_shape_is_used_again), // While the heap is still small.
         cmocka_unit_test(a_warm_tick_allocates_nothing),
         cmocka_unit_test(a_tick_that_runs_out_of_memory_moves_nothing_and_can_be_taken_again),
-        cmocka_unit_test(each_failed_allocation_is_an_error),
+        cmocka_unit_test(
+            each_failed_allocation_is_an_error_that_changes_nothing_and_loses_no_event),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -193,9 +193,27 @@ static void the_contact_graph_stays_sound_through_random_use(void **state) {
     nd_world_destroy(world);
 }
 
+static void a_snapshot_is_refused_by_a_later_world_at_the_same_address(void **state) {
+    (void)state;
+    nd_world_def def = nd_world_defaults();
+    nd_world *world = nd_world_create(&def, NULL);
+    nd_snapshot *snapshot = nd_world_snapshot(world, NULL);
+    for (int i = 0; i < 8; i++) { // The allocator soon gives the old place out again.
+        nd_world_destroy(world);
+        world = nd_world_create(&def, NULL);
+        nd_error error;
+        assert_false(nd_world_restore(world, snapshot, &error));
+        assert_string_equal(error.message, "the snapshot was taken of another world");
+        assert_false(nd_world_snapshot_into(world, snapshot, NULL));
+    }
+    nd_world_destroy(world);
+    nd_snapshot_destroy(snapshot);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stale_handle_is_an_error),
+        cmocka_unit_test(a_snapshot_is_refused_by_a_later_world_at_the_same_address),
         cmocka_unit_test(nan_is_refused_and_changes_nothing),
         cmocka_unit_test(a_drawn_pose_lies_between_ticks_but_a_teleport_is_not_smeared),
         cmocka_unit_test(the_contact_graph_stays_sound_through_random_use),
