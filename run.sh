@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and then plays, tests, lints, benchmarks or packages.
+# Installs what is missing, builds, and then plays, tests, lints, fuzzes, benchmarks or packages.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -9,6 +9,7 @@ Usage: ./run.sh                 build, and play the first level
        ./run.sh build           build build/nadir
        ./run.sh test [ARGS]     run every test; ARGS go to ctest
        ./run.sh lint            run the linters, the type checker, and tests under sanitizers
+       ./run.sh fuzz [ARGS]     fuzz the recording reader for five minutes; ARGS go to libFuzzer
        ./run.sh bench [ARGS]    measure Nadir against Jolt; ARGS go to nadir-bench
        ./run.sh package         write a .deb and a .tar.gz into build/
 END
@@ -20,7 +21,8 @@ BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config liblua5.4-dev libglfw3-dev p
 PACKAGING_PACKAGES=(dpkg-dev file)
 TEST_PACKAGES=(libcmocka-dev xvfb xdotool x11-utils imagemagick git parallel python3 g++
     "${PACKAGING_PACKAGES[@]}")
-LINT_PACKAGES=(clang clang-format clang-tidy lua-check shellcheck)
+FUZZ_PACKAGES=(clang libclang-rt-dev)
+LINT_PACKAGES=(clang-format clang-tidy lua-check shellcheck "${FUZZ_PACKAGES[@]}")
 JOBS=$(getconf _NPROCESSORS_ONLN)
 
 say() {
@@ -83,6 +85,16 @@ play() {
     say "wrote the screenshot build/screenshot.png"
 }
 
+# fuzz_recordings [LIBFUZZER OPTION...]: it starts from the seeds alone.
+fuzz_recordings() {
+    build build-clang-O3 fuzz-recording -DCMAKE_C_COMPILER=clang -DNADIR_VIEW=OFF -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_C_FLAGS=-O3 -DNADIR_FUZZ=ON >/dev/null
+    rm -rf build-clang-O3/corpus
+    mkdir build-clang-O3/corpus
+    build-clang-O3/fuzz-recording -max_len=512 -timeout=60 -dict=tests/fuzz/recording.dict \
+        -artifact_prefix=build-clang-O3/ "$@" build-clang-O3/corpus tests/fuzz/recording-seeds
+}
+
 lint() {
     local sources
     mapfile -t sources < <(find runtime bindings tests -name '*.[ch]' -o -name '*.cpp' | sort)
@@ -111,6 +123,19 @@ lint() {
         done
     done
 
+    say "libFuzzer, on recordings"
+    fuzz_recordings -seed=1 -runs=50000 -verbosity=0
+
+    say "ThreadSanitizer"
+    local target
+    for target in nadir test_base test_determinism; do
+        build build-thread $target -DNADIR_SANITIZE=thread -DNADIR_VIEW=OFF -DCMAKE_BUILD_TYPE=Debug \
+            -DCMAKE_C_FLAGS=-O1 >/dev/null
+    done
+    build-thread/tests/test_base
+    build-thread/tests/test_determinism 'every_thread*'
+    build-thread/nadir test tests/long/threads.lua --timeout 900 --time-limit 0
+
     say "AddressSanitizer and UndefinedBehaviorSanitizer"
     build build-sanitize all -DNADIR_SANITIZE=address,undefined,float-cast-overflow -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
     export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
@@ -135,6 +160,10 @@ test)
 lint)
     install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${LINT_PACKAGES[@]}"
     lint
+    ;;
+fuzz)
+    install_packages "${BUILD_PACKAGES[@]}" "${FUZZ_PACKAGES[@]}"
+    fuzz_recordings -max_total_time=300 "${@:2}"
     ;;
 bench)
     install_packages "${BUILD_PACKAGES[@]}" g++
