@@ -42,14 +42,14 @@ end
 ---@param jobs integer
 local function run(suites, jobs)
   local printed = 1
-  local function show()
+  local function show(is_last)
     while suites[printed] do
       local suite = suites[printed]
       for _, line in ipairs(suite.lines) do
         terminal.print(line)
       end
       suite.lines = {}
-      if not suite.is_done and not host.is_interrupted() then
+      if not suite.is_done and not is_last then
         break
       end
       printed = printed + 1
@@ -69,7 +69,10 @@ local function run(suites, jobs)
       end
     end
   end, show)
-  show()
+  for _, suite in ipairs(suites) do
+    suite:interrupt()
+  end
+  show(true)
   terminal.clear()
 end
 

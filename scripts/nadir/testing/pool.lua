@@ -99,6 +99,7 @@ function pool.run(jobs, next_task, each)
     end
   end
   for _, child in ipairs(children) do
+    receive(child, host.receive({ child.pipe }, 0)[child.pipe] or "")
     host.end_child(child.id, child.pipe, true)
   end
 end

@@ -137,6 +137,15 @@ function Suite:fail(message)
   end
 end
 
+---So that the report of a run that was cut short does not read as a pass.
+function Suite:interrupt()
+  if self.running then
+    local message = self.path .. ": stopped by Ctrl-C"
+    self:add({ name = self.running, status = "failed", seconds = 0, message = message }, false)
+    self.running = nil
+  end
+end
+
 ---@return nadir.internal.Task
 function Suite:task()
   local task = { deadline = pool.deadline(self.options.timeout) }
