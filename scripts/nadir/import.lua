@@ -5,6 +5,7 @@ local core = require "nadir.core"
 local modules = require "nadir.modules"
 local native = require "nadir.native"
 local output = require "nadir.output"
+local trust = require "nadir.trust"
 
 local vec3, quat = core.vec3, core.quat
 
@@ -63,12 +64,16 @@ local function read_nodes(where, name)
     known = set:has(each) and set:read(each) == text and known or nil
   end
   if not known then
-    local texts = { [path] = set:read(path) }
+    local texts, refused = { [path] = set:read(path) }, nil
     local nodes, failure = native.import(path, texts[path], function(other)
       set:note(other, false)
+      refused = refused or set:has(other) and not trust.allows(other, "load") and other
       texts[other] = set:has(other) and set:read(other) or nil
       return texts[other]
     end)
+    if refused then -- No error can be raised through the importer.
+      trust.check(refused, "load")
+    end
     known = {
       texts = texts,
       shapes = {},

@@ -107,6 +107,9 @@ end
 ---@param path string
 ---@param text string|false
 function Set:note(path, text)
+  if not text and not trust.allows(path, "load") then
+    return
+  end
   self.files[path] = text
   if modules.on_use then
     modules.on_use(path)

@@ -16,7 +16,7 @@ local trust = {
 local PROJECT_PARTS =
   { levels = true, scenarios = true, vehicles = true, characters = true, cameras = true }
 
-local LOADABLE = " lua obj mtl stl gltf glb bin png "
+local LOADABLE = " lua obj stl gltf glb bin png "
 
 -- Real paths. Those of folders end with a slash.
 local SHIPPED = host.script_folder .. "/"
@@ -76,10 +76,11 @@ end
 
 ---@param entry string? the script that the command line names, unless it is the library's
 function trust.add_project(entry)
-  local project = project_of(entry)
+  local real = entry and host.real_path(entry) -- A pipe has none, and is in no project.
+  local project = project_of(real and entry)
   table.move(project, 1, #project, #owned + 1, owned)
   trust.project = project[1]
-  entries[entry and host.real_path(entry) or false] = true
+  entries[real or entry or false] = true
 end
 
 ---A recording can name any file as its level, and holds Lua of its own. So that project is open to
@@ -146,7 +147,7 @@ function trust.allows(path, access)
   end
   local real = type(path) == "string" and not path:find "\0" and resolve(path)
   if not real then
-    return false
+    return access == "load" and type(path) == "string" and entries[path] or false
   elseif is_within(real, SHIPPED) or is_within(real, host.shader_folder .. "/") then
     return access ~= "write"
   elseif is_in_any(real, owned) then

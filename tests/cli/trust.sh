@@ -75,6 +75,15 @@ END
 
 test_files_outside_the_project_need_trust() {
     project
+    python3 - <<'END'
+import json, struct
+open("../outside/corners.bin", "wb").write(struct.pack("9f", 0, 0, 0, 0, 0, 1, 1, 0, 0))
+json.dump({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+           "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+           "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+           "bufferViews": [{"buffer": 0, "byteLength": 36}],
+           "buffers": [{"uri": "../outside/corners.bin", "byteLength": 36}]}, open("own.gltf", "w"))
+END
     refused <<'END'
 io.open("nowhere", "w")
 io.open("../outside/secret.lua\0/../../game/data.txt")
@@ -103,6 +112,7 @@ require "door.secret"
 dofile "$PWD/../outside/secret.lua"
 package.path = "../outside/?.lua" require "secret"
 nadir.load_mesh "../outside/ground.obj"
+nadir.load_mesh "own.gltf"
 nadir.load_scene(world, "door/ground.obj")
 nadir.load_heightfield "../outside/hills.png"
 assert(io.open("../outside/new", "w"))
@@ -230,6 +240,7 @@ test_ordinary_scripts_need_no_trust() {
     [ "$(cat out)" = $'a1\none\ntwo' ] || fail "wrong output"
     cd ../outside || exit
     nadir 0 run ../game/levels/a.lua --headless --seconds 0
+    nadir 0 run <(echo 'return { build = type }') --headless --seconds 0
 }
 
 test_a_working_folder_that_is_no_project_gives_only_modules_and_assets() {

@@ -2,6 +2,7 @@
 
 local moment = require "nadir.live.moment"
 local native = require "nadir.native"
+local trust = require "nadir.trust"
 
 local next = native.next
 
@@ -38,7 +39,7 @@ local function renew_table(holder, successors)
     rawset(holder, key, nil)
   end
   local metatable = successors[debug.getmetatable(holder)]
-  if metatable and rawget(metatable, "__gc") == nil then
+  if metatable and not (trust.is_confined and rawget(metatable, "__gc") ~= nil) then
     debug.setmetatable(holder, metatable)
   end
 end
