@@ -67,18 +67,19 @@ follow() {
     done
 }
 
-# A headless run has no frames, so a scenario gives each level's camera and `draw` one.
+# A headless run has no frames, so a trusted scenario then gives each level's camera and `draw` one.
 play_each_level() {
     local level
     for level in levels/*.lua; do
-        cat <<END
+        nadir 0 run "$level" --headless --seconds 2
+        cat >>each_level.lua <<END
 require("nadir.test").scenario("$level", function()
   local play = require("nadir.test").load "$level"
-  play:run(2)
+  play:run(0.1)
   require("nadir.play").frame(play, 1 / 60, 1, require("nadir.native").new_draw())
 end)
 END
-    done >each_level.lua
+    done
     nadir 0 test each_level.lua --trusted
 }
 
