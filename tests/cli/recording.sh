@@ -44,6 +44,22 @@ test_a_replay_has_the_seed_rate_and_tuning_from_anywhere() {
     holds err 'its level, level.lua, is missing'
 }
 
+# A reader that copied the actions for each one would take hours over this.
+test_a_tick_with_very_many_actions_is_read() {
+    echo 'return { build = type, step = function(_, _, _, input) print(input:value "a99999") end }' >level.lua
+    python3 - <<'END'
+text = 'nadir-recording 1\nlevel\t"level.lua\t"level.lua\nrate\t60\nseed\t0\n'
+text += "".join('action\t"a%d\t1\npress\t"a%d\t1\n' % (i, i) for i in range(100000))
+text += 'tick\t0\t"\naction\t"a99999\t-1\ntick\t1\t"\nend\n'
+digest = 0xcbf29ce484222325
+for byte in text.encode():
+    digest = (digest ^ byte) * 0x100000001b3 % 2 ** 64
+open("a.rec", "w").write(text + "check\t%016x\n" % digest)
+END
+    nadir 0 replay a.rec --headless
+    [ "$(cat out)" = $'1\n-1' ] || fail "the actions were not played"
+}
+
 test_a_replay_names_the_first_tick_that_an_edit_changes() {
     write_level 1
     nadir 0 run level.lua --headless --seconds 3 --record a.rec

@@ -113,6 +113,7 @@ end
 ---@class nadir.internal.Reading
 ---@field read nadir.internal.Recording
 ---@field coming nadir.internal.Entry
+---@field shares_values boolean? whether the coming tick's actions are still the last one's table
 
 ---@param reading nadir.internal.Reading
 ---@param number integer
@@ -128,6 +129,7 @@ local function end_tick(reading, number, hash)
   end
   entry.hash, entries[number + 1], reading.read.failed = hash ~= "" and hash or nil, entry, not hash
   reading.coming = { input = { values = entry.input.values, view = entry.input.view } }
+  reading.shares_values = true
   return true
 end
 
@@ -139,11 +141,14 @@ local function take(reading, fields)
   if kind == "tick" or kind == "fail" then
     return end_tick(reading, first, second)
   elseif kind == "action" then
-    sample.values = check.merge(sample.values)
+    if reading.shares_values then
+      sample.values, reading.shares_values = check.merge(sample.values), false
+    end
     sample.values[first] = second ~= 0 and second or nil
   elseif kind == "press" or kind == "motion" then
     local group = kind == "press" and "presses" or kind
-    sample[group] = check.merge(sample[group], { [first] = second })
+    sample[group] = sample[group] or {}
+    sample[group][first] = second
   elseif kind == "view" or kind == "blind" then
     sample.view = first and { table.unpack(fields, 2) }
     return not first or math.abs(first ^ 2 + second ^ 2 + fields[4] ^ 2 + fields[5] ^ 2 - 1) < 0.01
