@@ -35,25 +35,19 @@ local TROUBLES = {
     return 1
   end,
   ["joints that cannot all hold"] = function(world)
-    local tug = world:body {
+    local last = world:body {
       type = "kinematic",
-      shape = CUBE,
+      shape = BALL,
       position = { 0, 3, 0 },
-      velocity = { 90, 0, 0 },
+      velocity = { 900, 900, 0 },
     }
-    local last = tug
-    for i = 1, 12 do
-      local link = world:body { shape = BALL, mass = 10 ^ (i % 3 * 4), position = { -i, 3, i % 2 } }
-      world:joint {
-        type = i % 2 == 0 and "fixed" or "slider",
-        a = last,
-        b = link,
-        axis = { 0, 1, 1 },
-      }
-      world:joint { type = "hinge", a = link, anchor = { 0, 9, i }, axis = { 1, i, 0 } }
+    for i = 1, 4 do
+      local link = world:body { shape = BALL, mass = 1, position = { -2 * i, 3, i % 2 } }
+      world:joint { type = "fixed", a = last, b = link }
       last = link
     end
-    return 3
+    world:joint { type = "ball", a = last }
+    return 10
   end,
   ["a body that falls for ever"] = function(world)
     world:body { shape = CUBE, position = { 0, 2e4 - 1e9, 0 }, gravity_scale = 1000 }

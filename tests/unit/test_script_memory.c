@@ -53,6 +53,7 @@ static int try_call(lua_State *L) {
 static const char script[] =
     "local nadir, native = require 'nadir.core', require 'nadir.native'\n"
     "package.loaded['nadir.director'] = { read_settings = tostring }\n"
+    "collectgarbage 'stop' -- Lua drops a finalizer that it has no memory to call.\n"
     "local world, failures = nil, 0\n"
     "local function audit()\n"
     "  local _, count = native.profile(world)\n"
