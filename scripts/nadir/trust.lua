@@ -103,10 +103,13 @@ function trust.add_folder(folder)
   owned[#owned + 1] = folder and real_folder(folder)
 end
 
----It is made now, so that scripts can write there from the start.
----@param folder string?
-function trust.add_output(folder)
-  trust.add_folder(folder and not files.make_folders(folder) and folder or nil)
+---They are made now, so that scripts can write there from the start. If one cannot be, what writes
+---there says so.
+---@param plots string?
+---@param frames string?
+function trust.add_outputs(plots, frames)
+  trust.add_folder(plots and not files.make_folders(plots) and plots or nil)
+  trust.add_folder(frames and host.make_folder(frames) and frames or nil)
 end
 
 ---@param real string

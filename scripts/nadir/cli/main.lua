@@ -20,7 +20,7 @@ local function configure(options)
     _G.require = modules.require
   else
     require "nadir.sandbox"()
-    trust.add_output(options.plots or options.frames)
+    trust.add_outputs(options.plots, options.frames)
   end
   if options.tuning then
     local values = require("nadir.live.tuning_file").read(options.tuning)
