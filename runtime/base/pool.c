@@ -82,8 +82,10 @@ static void wait_for_loop(nd_pool *pool, unsigned seen) {
             nd_yield_core();
         } else {
             pthread_mutex_lock(&pool->mutex);
+            // One wait only: the call for a loop that it has seen already may wake it, and it
+            // must then be counted as a sleeper again.
             atomic_fetch_add(&pool->sleepers, 1);
-            while (atomic_load(&pool->loops) == seen) {
+            if (atomic_load(&pool->loops) == seen) {
                 pthread_cond_wait(&pool->posted, &pool->mutex);
             }
             pthread_mutex_unlock(&pool->mutex);
