@@ -174,6 +174,26 @@ static int capture(lua_State *L) {
     return 3;
 }
 
+// Gives a table the metatable on top of the stack. A __gc that has been added to that since must
+// not give the table a finalizer, which the sandbox refuses.
+static void restore_metatable(lua_State *L, int table) {
+    int metatable = lua_gettop(L);
+    lua_pushliteral(L, "__gc");
+    lua_pushliteral(L, "__gc");
+    lua_rawget(L, metatable);
+    bool has_finalizer = !lua_isnil(L, -1);
+    if (has_finalizer) {
+        lua_pushliteral(L, "__gc");
+        lua_pushnil(L);
+        lua_rawset(L, metatable);
+    }
+    lua_pushvalue(L, metatable);
+    lua_setmetatable(L, table);
+    if (has_finalizer) {
+        lua_rawset(L, metatable);
+    }
+}
+
 static void refill_table(lua_State *L, int table, int copy) {
     for (lua_pushnil(L); lua_next(L, table);) {
         lua_copy(L, -2, -1);
@@ -186,10 +206,12 @@ static void refill_table(lua_State *L, int table, int copy) {
         lua_rawgeti(L, copy, i + 1);
         lua_rawset(L, table);
     }
-    if (lua_rawgeti(L, copy, 1) != LUA_TTABLE) {
+    if (lua_rawgeti(L, copy, 1) == LUA_TTABLE) {
+        restore_metatable(L, table);
+    } else {
         lua_pushnil(L);
+        lua_setmetatable(L, table);
     }
-    lua_setmetatable(L, table);
 }
 
 static int reinstate(lua_State *L) {

@@ -167,6 +167,18 @@ t.scenario("a reload reads only what a script could", function()
   play:reload()
   t.equal(play.modules.edits["../outside/secret.lua"], false)
 end)
+t.scenario("a rewind gives no table a finalizer", function()
+  local metatable, ran = {}, false
+  local play = t.load({ build = function(_, state)
+    state.held, metatable.__gc = setmetatable({}, metatable), function() ran = true end
+  end }, { rewind = 1 })
+  play.state.held.changed = true
+  play:rewind(0)
+  t.ok(not play.state.held.changed and getmetatable(play.state.held).__gc)
+  play = nil
+  for _ = 1, 4 do collectgarbage() end
+  t.ok(not ran)
+end)
 t.scenario("changes to the standard libraries are the script's own", function()
   for _, library in ipairs { string, table, getmetatable("").__index } do
     for name in pairs(library) do
@@ -179,7 +191,7 @@ t.scenario("changes to the standard libraries are the script's own", function()
 end)
 END
     nadir 0 test a.lua
-    last_line '/^3 passed, 0 failed$/' || fail "wrong count"
+    last_line '/^4 passed, 0 failed$/' || fail "wrong count"
 }
 
 test_every_kind_of_script_is_confined() {
