@@ -13,9 +13,10 @@ void nd_sin_cos(double angle, double *sine, double *cosine) {
 
     // Taylor series, nested from the last term. On |x| <= pi/4 the next term is under 1e-19.
     double s = 1, c = 1;
+#pragma GCC unroll 9
     for (int n = 18; n > 0; n -= 2) {
-        s = 1 - s * x * x / (n * (n + 1));
-        c = 1 - c * x * x / (n * (n - 1));
+        s = 1 - s * (x * x * (1.0 / (n * (n + 1))));
+        c = 1 - c * (x * x * (1.0 / (n * (n - 1))));
     }
     s *= x;
 

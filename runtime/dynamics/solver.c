@@ -68,11 +68,15 @@ static bool make_batches(const nd_scene *scene, nd_workspace *work) {
         return false;
     }
     size_t floats = 0;
-    for (uint32_t group = 0, first = 0; group < GROUP_COUNT; first = ends[group++]) {
-        const nd_contact_kernel *kernel = kernel_of(work, nd_group_color(group));
+    work->colors = 0;
+    for (uint32_t group = 0, first = 0; first < work->manifolds.count; first = ends[group++]) {
+        if (first == ends[group]) {
+            continue;
+        }
+        uint32_t color = nd_group_color(group);
+        const nd_contact_kernel *kernel = kernel_of(work, color);
         uint16_t points = (uint16_t)nd_group_points(group);
-        if (first < ends[group] &&
-            !nd_reserve_more(&work->batches, nd_block_count(ends[group] - first, kernel->lanes))) {
+        if (!nd_reserve_more(&work->batches, nd_block_count(ends[group] - first, kernel->lanes))) {
             return false;
         }
         for (; first < ends[group]; first += kernel->lanes) {
@@ -81,7 +85,8 @@ static bool make_batches(const nd_scene *scene, nd_workspace *work) {
             nd_push(&work->batches, ((nd_batch){first, (uint32_t)floats, (uint16_t)used, points}));
             floats += kernel->batch_floats + points * kernel->point_floats;
         }
-        work->color_starts[nd_group_color(group) + 1] = work->batches.count;
+        work->colors |= (uint64_t)1 << color;
+        work->color_ends[color] = work->batches.count;
     }
     return nd_refill(&work->constraints, floats);
 }
@@ -99,15 +104,17 @@ static void run_block(void *context, nd_block block) {
 
 // The overflow goes first, on this thread, so that contacts with the ground still come last.
 static void run_stage(nd_workspace *work, nd_contact_job *job, nd_stage stage) {
-    const uint32_t *starts = work->color_starts;
+    uint32_t colors = (uint32_t)work->colors, first = 0;
     job->stage = stage;
-    nd_contact_kernel_1.run(job, starts[ND_OVERFLOW_COLOR], starts[ND_OVERFLOW_COLOR + 1]);
-    for (uint32_t color = 0; color < ND_COLORS; color++) {
-        if (starts[color] < starts[color + 1]) {
-            color_run run = {job, work->kernel, starts[color]};
-            nd_pool_run(work->pool, starts[color + 1] - starts[color],
-                        MANIFOLD_GRAIN / work->kernel->lanes, run_block, &run);
-        }
+    if (work->colors >> ND_OVERFLOW_COLOR) {
+        nd_contact_kernel_1.run(job, colors ? work->color_ends[31 - __builtin_clz(colors)] : 0,
+                                work->batches.count);
+    }
+    for (; colors != 0; colors &= colors - 1) {
+        uint32_t end = work->color_ends[__builtin_ctz(colors)];
+        color_run run = {job, work->kernel, first};
+        nd_pool_run(work->pool, end - first, MANIFOLD_GRAIN / work->kernel->lanes, run_block, &run);
+        first = end;
     }
 }
 

@@ -36,7 +36,8 @@ typedef struct nd_workspace {
     nd_indices islands;
 
     ND_ARRAY(nd_batch) batches;
-    uint32_t color_starts[ND_COLORS + 2]; // Each colour's first batch, the overflow's, and the end.
+    uint64_t colors;                    // A bit for each that has batches.
+    uint32_t color_ends[ND_COLORS + 1]; // Of those, among the batches.
     ND_ARRAY(float) constraints;
     ND_ARRAY(nd_joint_constraint) joints; // The awake ones.
 

@@ -169,10 +169,11 @@ function fleet.step(world, input)
   local records, dt, gone = native.vehicles(world), world.dt, false
   for i = 1, #records do
     local instance = records[i].instance
-    if not instance.body.valid then
-      gone = true
-    elseif instance.step then
-      instance:step(dt, input)
+    local valid = instance.body.valid
+    local step = valid and instance.step
+    gone = gone or not valid
+    if step then
+      step(instance, dt, input)
     end
   end
   for i = gone and #records or 0, 1, -1 do

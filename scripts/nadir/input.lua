@@ -35,6 +35,8 @@ local Input = {}
 Input.__index = Input
 Input.__name = "input"
 
+local next = native.next
+
 local input = {}
 
 input.DEAD_ZONE = 0.2
@@ -89,10 +91,12 @@ local function outside_value(self, action)
   if self.recorded then
     return self.recorded[action] or 0
   end
-  local raised, lowered = 0, 0
-  for control, sign in native.next, self.bindings[action] or UNBOUND do
-    local value = sign * control_value(self, control)
-    raised, lowered = math.max(raised, value), math.min(lowered, value)
+  local raised, lowered, controls = 0, 0, self.controls
+  for control, sign in next, next(controls) and self.bindings[action] or UNBOUND do
+    if controls[control] then
+      local value = sign * control_value(self, control)
+      raised, lowered = math.max(raised, value), math.min(lowered, value)
+    end
   end
   return raised + lowered ~= 0 and raised + lowered or self.holds[action] or 0
 end
@@ -123,8 +127,18 @@ local function check_call(self, where, action)
   if getmetatable(self) ~= Input then
     check.fail(where, "must be called on the input, with a colon (input:%s(...))", where)
   end
-  check.type(where, "the action", action, "string")
-  self.asked[action] = true
+  if not self.asked[action] then
+    check.type(where, "the action", action, "string")
+    self.asked[action] = true
+  end
+end
+
+---@param self nadir.internal.Input
+---@param action string
+---@return number? value of a press that this tick or frame has yet to see
+local function tap_of(self, action)
+  local taps = self.taps
+  return (taps[true][action] or taps[false][action]) and taps[native.is_observing()][action] or nil
 end
 
 ---@param self nadir.internal.Input
@@ -134,7 +148,7 @@ end
 local function value_of(self, where, action)
   check_call(self, where, action)
   local value = live_value(self, action)
-  return value ~= 0 and value or self.taps[native.is_observing()][action] or 0
+  return value ~= 0 and value or tap_of(self, action) or 0
 end
 
 Input.value = native.entry(function(self, action)
@@ -147,7 +161,7 @@ end)
 
 Input.pressed = native.entry(function(self, action)
   check_call(self, "pressed", action)
-  return self.taps[native.is_observing()][action] ~= nil
+  return tap_of(self, action) ~= nil
 end)
 
 Input.view = native.entry(function(self)
@@ -207,7 +221,7 @@ end)
 ---@param value number
 function input.receive(self, control, value)
   if IS_MOTION[control] then
-    for _, moved in native.next, self.moved do
+    for _, moved in next, self.moved do
       moved[control] = (moved[control] or 0) + value
     end
     return
@@ -227,7 +241,7 @@ end
 ---@param control string
 ---@return boolean
 function input.binds(self, control)
-  for _, binding in native.next, self.bindings do
+  for _, binding in next, self.bindings do
     if binding[control] then
       return true
     end
@@ -240,7 +254,7 @@ end
 ---@param frame boolean
 function input.finish(self, frame)
   local taps, moved = self.taps[frame], self.moved[frame]
-  for action in native.next, taps do
+  for action in next, taps do
     taps[action] = nil
   end
   moved.mouse_x, moved.mouse_y, moved.mouse_wheel = 0, 0, 0
@@ -277,7 +291,7 @@ end
 ---@return table<string, number>? copy of those that are not 0, if there are any
 local function without_zeros(values)
   local copy = nil
-  for name, value in native.next, values do
+  for name, value in next, values do
     if value ~= 0 then
       copy = copy or {}
       copy[name] = value
@@ -292,7 +306,7 @@ end
 function input.sample(self)
   if not self.sampled then
     local values = check.merge(self.bindings, self.holds)
-    for action in native.next, values do
+    for action in next, values do
       values[action] = outside_value(self, action)
     end
     self.sampled = without_zeros(values) or {}
@@ -313,10 +327,10 @@ function input.play_back(self, sample, shown)
   input.finish(self, false)
   for frame = 0, shown and 1 or 0 do
     local taps, moved = self.taps[frame == 1], self.moved[frame == 1]
-    for action, value in native.next, sample.presses or UNBOUND do
+    for action, value in next, sample.presses or UNBOUND do
       taps[action] = value
     end
-    for control, amount in native.next, sample.motion or UNBOUND do
+    for control, amount in next, sample.motion or UNBOUND do
       moved[control] = (moved[control] or 0) + amount
     end
   end

@@ -10,8 +10,23 @@ local vehicle = require "nadir.vehicle"
 
 local vec3, quat = core.vec3, core.quat
 
--- One that is this many metres from where it should be has been edited, and is teleported.
+local RIGHT = vec3(1, 0, 0)
+
+-- One that is this many metres or radians from where it should be has been edited, and is teleported.
 local ADRIFT = 1e-3
+
+---@param body nadir.Body
+---@param position nadir.Vec3
+---@param rotation nadir.Quat
+---@return boolean
+local function is_adrift(body, position, rotation)
+  local x, y, z, w = rotation:unpack()
+  local a, b, c, d = body.rotation:unpack()
+  local sign = x * a + y * b + z * c + w * d < 0 and -1 or 1 -- Both signs are the same rotation.
+  x, y, z, w = x - sign * a, y - sign * b, z - sign * c, w - sign * d
+  return 4 * (x * x + y * y + z * z + w * w) > ADRIFT * ADRIFT
+    or position:distance(body.position) > ADRIFT
+end
 
 ---@param fields table
 ---@return fun(time: number): nadir.Vec3 offset
@@ -22,8 +37,8 @@ local function sine_motion(fields)
     check.fail("platform: sine", "period must be above 0")
   end
   return function(time)
-    return amplitude
-      * (quat.axis_angle({ 0, 0, 1 }, 2 * math.pi * time / period + phase) * vec3(1, 0, 0)).y
+    -- A rotation holds the sine of half its angle, and unlike math.sin is the same everywhere.
+    return amplitude * quat.axis_angle(RIGHT, 2 * (2 * math.pi * time / period + phase)):unpack()
   end
 end
 
@@ -60,8 +75,10 @@ local function path_motion(fields)
     for i = #legs - 1, 1, -1 do
       leg = time < legs[i].start + legs[i].duration and legs[i] or leg
     end
-    local share = leg.duration > 0 and math.min(math.max((time - leg.start) / leg.duration, 0), 1)
-      or 0
+    local share = leg.duration > 0 and (time - leg.start) / leg.duration or 0
+    if share <= 0 or share >= 1 then
+      return share <= 0 and leg.from or leg.to
+    end
     return leg.from:lerp(leg.to, fields.ease and share * share * (3 - 2 * share) or share)
   end
 end
@@ -94,26 +111,29 @@ return native.entry(function(world, fields)
     )
   end
 
+  local axis, rate = spin:normalized { 0, 1, 0 }, spin:length()
+
   ---@return nadir.Vec3, nadir.Quat
   local function pose_at(time)
-    local position = origin
-      + (sine and sine(time) or { 0, 0, 0 })
-      + (path and path(time) or { 0, 0, 0 })
-    return position, quat.axis_angle(spin:normalized { 0, 1, 0 }, spin:length() * time) * rest
+    local position = sine and origin + sine(time) or origin
+    return path and position + path(time) or position,
+      rate > 0 and quat.axis_angle(axis, rate * time) * rest or rest
   end
 
+  local due, position_due, rotation_due -- Where it was last sent, which saves working that out again.
   local class = vehicle.define {
     body = body,
     step = function(self)
-      local position, rotation = pose_at(world.time)
-      if
-        position:distance(self.position)
-          + (rotation * vec3(1, 1, 0)):distance(self.right + self.up)
-        > ADRIFT
-      then
-        self.position, self.rotation = position, rotation
+      local own, tick = self.body, world.tick
+      if due ~= tick then
+        position_due, rotation_due = pose_at(tick / world.rate)
       end
-      self.body:move_to(pose_at((world.tick + 1) / world.rate))
+      if is_adrift(own, position_due, rotation_due) then
+        own.position, own.rotation = position_due, rotation_due
+      end
+      position_due, rotation_due = pose_at((tick + 1) / world.rate)
+      due = tick + 1
+      own:move_to(position_due, rotation_due)
     end,
   }
   local position, rotation = pose_at(world.time)

@@ -1,6 +1,9 @@
 // Contacts and rays against brute force, on random shapes in random poses.
 #include "collide.h"
+#include "digest.h"
+#include "piece.h"
 #include "reference.h"
+#include "separation.h"
 #include "shape_ray.h"
 #include "sweep.h"
 
@@ -80,6 +83,101 @@ static void convex_contacts_have_the_least_overlap_and_lie_on_both_shapes(void *
     }
     assert_in_range(touching, 250, 6000);
     assert_in_range(apart, 250, 6000);
+}
+
+static void a_box_and_a_triangle_part_along_their_least_overlap(void **state) {
+    (void)state;
+    int by_edges = 0;
+    for (int trial = 0; trial < 3000; trial++) {
+        nd_shape *shape = random_convex(ND_SHAPE_BOX);
+        nd_pose pose = random_pose(0.7f);
+        reference box = reference_of(shape, pose),
+                  triangle = {{random_vector(1), random_vector(1), random_vector(1)}, .count = 3};
+        const nd_vec3 *c = triangle.corners;
+        nd_placed_convex a, b;
+        nd_mat3 rotation = nd_matrix(pose.rotation);
+        nd_place_triangle(&a, c,
+                          nd_normalize_or(nd_cross(nd_sub(c[1], c[0]), nd_sub(c[2], c[0])), ND_UP));
+        nd_place_convex(&b, &shape->convex, &rotation, nd_round_point(pose.position));
+        nd_axis axis = nd_find_axis(&a.convex, &b.convex, MARGIN);
+        float gap = reference_gap(&triangle, &box);
+        assert_near(reference_gap_along(&triangle, &box, axis.normal), axis.gap, 1e-5);
+        if (gap < 0) {
+            assert_near(axis.gap, gap, TOLERANCE);
+        }
+        if (gap < 0 && gap > -0.02f && axis.kind == ND_AXIS_POINTS) {
+            assert_near(reference_distance(&box, axis.on_b), 0, 1e-4);
+            assert_near(nd_dot(nd_sub(axis.on_b, axis.on_a), axis.normal), axis.gap, 1e-4);
+            by_edges++;
+        }
+        nd_shape_release(shape);
+    }
+    assert_in_range(by_edges, 20, 3000);
+}
+
+typedef struct nearest_piece {
+    nd_round round;
+    float gap;
+    uint64_t order; // A digest of the pieces, in the order they came.
+} nearest_piece;
+
+static void note_piece(void *context, const nd_piece *piece) {
+    nearest_piece *n = context;
+    nd_nearness near;
+    n->order = nd_digest_vector(n->order, piece->normal);
+    n->gap = nd_piece_near(piece, n->round, 0, &near) ? nd_min(n->gap, near.gap) : n->gap;
+}
+
+// The least over a grid of points on each triangle. The core starts at zero.
+static float sampled_gap(const nd_shape *hills, nd_vec3 origin, nd_round round) {
+    float least = FLT_MAX;
+    for (uint32_t i = 0; i < hills->mesh.triangles.count; i++) {
+        nd_vec3 c[3];
+        for (int k = 0; k < 3; k++) {
+            c[k] = nd_sub(hills->mesh.vertices.items[hills->mesh.triangles.items[i].corners[k]],
+                          origin);
+        }
+        for (int sample = 0; nd_length(c[0]) < 3.5f && sample < 41 * 41; sample++) {
+            int u = sample % 41, v = sample / 41;
+            nd_vec3 at = nd_add_scaled(nd_lerp(c[0], c[1], (float)u / 40), nd_sub(c[2], c[0]),
+                                       (float)v / 40);
+            float along =
+                nd_clamp(nd_dot(at, round.ends[1]) / nd_length_squared(round.ends[1]), 0, 1);
+            float gap = nd_length(nd_add_scaled(at, round.ends[1], -along)) - round.radius;
+            least = u + v <= 40 ? nd_min(least, gap) : least;
+        }
+    }
+    return least;
+}
+
+static void a_capsule_finds_the_nearest_triangle_with_a_memo_or_without(void **state) {
+    (void)state;
+    nd_shape *hills[2] = {make_hills(16), make_hills(12)};
+    nd_mesh_memo memo = {0};
+    nd_vec3 place = ND_ZERO;
+    int touching = 0;
+    for (int trial = 0; trial < 400; trial++) {
+        const nd_shape *ground = hills[trial / 50 % 2];
+        const nd_pose pose = {.rotation = ND_IDENTITY};
+        place = trial % 20 == 0 ? random_vector(3) : nd_add(place, random_vector(0.1f));
+        double depth = 20;
+        assert_true(nd_shape_raycast(ground, &pose, (nd_point){place.x, 10, place.z},
+                                     (nd_vec3){0, -1, 0}, &depth, &(nd_vec3){0}));
+        nd_vec3 foot = {place.x, 10 - (float)depth + random_between(0.25f, 0.4f), place.z};
+        nd_round capsule = {{ND_ZERO, nd_add(ND_UP, random_vector(0.4f))}, 0.3f};
+        nearest_piece found[2] = {{capsule, .gap = 0}, {capsule, .gap = 0}};
+        for (int i = 0; i < 2; i++) {
+            nd_visit_pieces(ground, &pose, nd_offset(pose.position, foot), capsule,
+                            i ? &memo : NULL, note_piece, &found[i]);
+        }
+        assert_int_equal(found[0].order, found[1].order);
+        assert_near(found[0].gap, nd_min(sampled_gap(ground, foot, capsule), 0), 2e-3);
+        touching += found[0].gap < 0;
+    }
+    assert_in_range(touching, 100, 390);
+    assert_int_equal(memo.digest, hills[1]->digest);
+    nd_shape_release(hills[0]);
+    nd_shape_release(hills[1]);
 }
 
 // The least gap between a convex shape and any one triangle of a mesh.
@@ -289,6 +387,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(convex_contacts_have_the_least_overlap_and_lie_on_both_shapes),
         cmocka_unit_test(sweeps_stop_where_shapes_touch_and_contacts_hold_them_there),
+        cmocka_unit_test(a_box_and_a_triangle_part_along_their_least_overlap),
+        cmocka_unit_test(a_capsule_finds_the_nearest_triangle_with_a_memo_or_without),
         cmocka_unit_test(rays_hit_where_brute_force_does),
         cmocka_unit_test(a_ray_hits_a_compound_where_it_hits_the_nearest_part),
         cmocka_unit_test(no_ray_slips_between_triangles),

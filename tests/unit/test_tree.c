@@ -26,11 +26,18 @@ static bool ray_enters(nd_bounds box, nd_vec3 origin, nd_vec3 direction, double 
 static void check_searches(const nd_tree *tree, const nd_bounds *boxes, const bool *present) {
     nd_bounds box = random_bounds(20, 12);
     nd_vec3 origin = random_vector(20), direction = nd_normalize_or(random_vector(1), ND_ZERO);
-    int in_box[LEAVES] = {0}, on_ray[LEAVES] = {0};
+    int in_box[LEAVES] = {0}, gathered[LEAVES] = {0}, on_ray[LEAVES] = {0};
     nd_box_search search;
     nd_box_search_begin(&search, tree, box);
     for (uint32_t leaf; nd_box_search_next(&search, &leaf);) {
         in_box[leaf]++;
+    }
+    uint32_t leaves[6];
+    nd_box_search_begin(&search, tree, box);
+    for (uint32_t count; (count = nd_box_search_gather(&search, leaves, 6));) {
+        while (count > 0) {
+            gathered[leaves[--count]]++;
+        }
     }
     nd_ray_search ray;
     nd_ray_search_begin(&ray, tree, origin, direction, 0);
@@ -39,6 +46,7 @@ static void check_searches(const nd_tree *tree, const nd_bounds *boxes, const bo
     }
     for (int i = 0; i < LEAVES; i++) {
         assert_int_equal(in_box[i], present[i] && nd_bounds_overlap(box, boxes[i]));
+        assert_int_equal(gathered[i], in_box[i]);
         assert_in_range(on_ray[i], present[i] && ray_enters(boxes[i], origin, direction, 25),
                         present[i] &&
                             ray_enters(nd_bounds_grow(boxes[i], 1e-3f), origin, direction, 25));
