@@ -101,9 +101,12 @@ nd_vec3 nd_quat_difference(nd_quat from, nd_quat to) {
 }
 
 nd_point nd_to_local(const nd_pose *pose, nd_point point) {
-    nd_mat3 m = nd_matrix(pose->rotation);
     double x = point.x - pose->position.x, y = point.y - pose->position.y,
            z = point.z - pose->position.z;
+    if (nd_is_unturned(pose->rotation)) {
+        return (nd_point){x, y, z};
+    }
+    nd_mat3 m = nd_matrix(pose->rotation);
     return (nd_point){m.x.x * x + m.x.y * y + m.x.z * z, m.y.x * x + m.y.y * y + m.y.z * z,
                       m.z.x * x + m.z.y * y + m.z.z * z};
 }

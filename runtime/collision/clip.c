@@ -88,12 +88,25 @@ static void add_face_points(const nd_convex *owner, int face, const nd_convex *o
     const uint8_t *corners = owner->corners + owner->faces[face].first;
     int sides = owner->faces[face].count;
     nd_vec3 from = owner->vertices[corners[sides - 1]];
+    // Up to four corners are first tried against a side all at once, as it may cut none or all.
+    const nd_vec3 *c = first.corners;
+    int last = first.count - 1;
+    const nd_quad3 few = nd_quad3_gather(c[0], c[last > 0], c[last > 1 ? 2 : 0], c[last]);
     for (int i = 0; i < sides && current->count > 0; i++) {
-        nd_vec3 to = owner->vertices[corners[i]];
-        clip_polygon(current, from, nd_cross(nd_sub(to, from), outward), spare);
-        polygon *clipped = spare;
-        spare = current;
-        current = clipped;
+        nd_vec3 to = owner->vertices[corners[i]], beyond = nd_cross(nd_sub(to, from), outward);
+        unsigned cut = last > 3
+                           ? 1
+                           : nd_quad_bits(nd_quad3_dot(nd_quad3_of(beyond),
+                                                       nd_quad3_sub(few, nd_quad3_of(from))) > 0);
+        if (cut == 15) {
+            return;
+        }
+        if (cut != 0) {
+            clip_polygon(current, from, beyond, spare);
+            polygon *clipped = spare;
+            spare = current;
+            current = clipped;
+        }
         from = to;
     }
 

@@ -49,15 +49,10 @@ void nd_place_convex(nd_placed_convex *placed, const nd_convex *source, const nd
     }
 }
 
-void nd_place_triangle(nd_placed_convex *placed, const nd_vec3 corners[3], nd_vec3 normal) {
+void nd_shape_as_triangle(nd_placed_convex *placed) {
     placed->convex = (nd_convex){
         placed->vertices, placed->planes, triangle_faces, triangle_corners, triangle_edges, 3, 2, 3,
         .is_box = false};
-    for (int i = 0; i < 3; i++) {
-        placed->vertices[i] = corners[i];
-    }
-    placed->planes[0] = (nd_plane){normal, nd_dot(normal, corners[0])};
-    placed->planes[1] = (nd_plane){nd_negate(normal), -placed->planes[0].offset};
 }
 
 void nd_shift_convex(nd_placed_convex *placed, nd_vec3 by) {

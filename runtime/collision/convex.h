@@ -6,8 +6,8 @@
 #ifndef ND_CONVEX_H
 #define ND_CONVEX_H
 
-#include "maths.h"
 #include "nadir/shape.h"
+#include "quads.h"
 
 #define ND_MAX_HULL_FACES (2 * ND_MAX_HULL_VERTICES - 4)
 #define ND_MAX_HULL_EDGES (3 * ND_MAX_HULL_VERTICES - 6)
@@ -55,8 +55,16 @@ nd_convex nd_convex_box(nd_vec3 half_size, nd_vec3 vertices[8], nd_plane planes[
 void nd_place_convex(nd_placed_convex *placed, const nd_convex *source, const nd_mat3 *rotation,
                      nd_vec3 position);
 
-// Face 0 is the front and face 1 the back.
-void nd_place_triangle(nd_placed_convex *placed, const nd_vec3 corners[3], nd_vec3 normal);
+// Face 0 is the front and face 1 the back. The first is done once for any number of the second.
+void nd_shape_as_triangle(nd_placed_convex *placed);
+ND_INLINE void nd_place_triangle(nd_placed_convex *placed, const nd_vec3 corners[3],
+                                 nd_vec3 normal) {
+    for (int i = 0; i < 3; i++) {
+        placed->vertices[i] = corners[i];
+    }
+    placed->planes[0] = (nd_plane){normal, nd_dot(normal, corners[0])};
+    placed->planes[1] = (nd_plane){nd_negate(normal), -placed->planes[0].offset};
+}
 
 void nd_shift_convex(nd_placed_convex *placed, nd_vec3 by);
 
@@ -88,6 +96,32 @@ ND_INLINE float nd_convex_extent(const nd_convex *convex, nd_vec3 direction) {
     return convex->girth > 0
                ? extent + convex->girth * nd_length(nd_across_cylinder(convex, direction))
                : extent;
+}
+
+// The least and the largest dot product of the core's points with each of four directions.
+ND_INLINE void nd_convex_spans(const nd_convex *convex, nd_quad3 directions, nd_quad *low,
+                               nd_quad *high) {
+    nd_quad reach = nd_quad_of(0);
+    *low = *high = nd_quad3_dot(directions,
+                                nd_quad3_of(convex->is_box ? convex->center : convex->vertices[0]));
+    if (convex->is_box) {
+        nd_quad3 along = {
+            nd_quad_abs(nd_quad3_dot(directions, nd_quad3_of(convex->planes[0].normal))),
+            nd_quad_abs(nd_quad3_dot(directions, nd_quad3_of(convex->planes[2].normal))),
+            nd_quad_abs(nd_quad3_dot(directions, nd_quad3_of(convex->planes[4].normal)))};
+        reach = nd_quad3_dot(along, nd_quad3_of(convex->half_size));
+    }
+    for (int i = 1; !convex->is_box && i < convex->vertex_count; i++) {
+        nd_quad along = nd_quad3_dot(directions, nd_quad3_of(convex->vertices[i]));
+        *low = nd_quad_min(*low, along);
+        *high = nd_quad_max(*high, along);
+    }
+    for (int lane = 0; convex->girth > 0 && lane < 4; lane++) {
+        reach[lane] =
+            convex->girth * nd_length(nd_across_cylinder(convex, nd_quad3_lane(&directions, lane)));
+    }
+    *low -= reach;
+    *high += reach;
 }
 
 // The vertex that reaches farthest along `direction`.

@@ -24,30 +24,11 @@ static nd_bounds reach_in_a(const nd_collision_query *query, const nd_shape *pie
                            origin);
 }
 
-// As nd_convex_extent.
-ND_INLINE nd_quad extents(const nd_convex *convex, nd_quad3 directions) {
-    if (convex->is_box) {
-        nd_quad3 along = {
-            nd_quad_abs(nd_quad3_dot(directions, nd_quad3_of(convex->planes[0].normal))),
-            nd_quad_abs(nd_quad3_dot(directions, nd_quad3_of(convex->planes[2].normal))),
-            nd_quad_abs(nd_quad3_dot(directions, nd_quad3_of(convex->planes[4].normal)))};
-        return nd_quad3_dot(directions, nd_quad3_of(convex->center)) +
-               nd_quad3_dot(along, nd_quad3_of(convex->half_size));
-    }
-    nd_quad extent = nd_quad3_dot(directions, nd_quad3_of(convex->vertices[0]));
-    for (int i = 1; i < convex->vertex_count; i++) {
-        extent = nd_quad_max(extent, nd_quad3_dot(directions, nd_quad3_of(convex->vertices[i])));
-    }
-    for (int lane = 0; convex->girth > 0 && lane < 4; lane++) {
-        extent[lane] = nd_convex_extent(convex, nd_quad3_lane(&directions, lane));
-    }
-    return extent;
-}
-
 // How far the fixed shape's core stays beyond a plane of the moving one, times the normal's length.
 ND_INLINE nd_quad clearance_of(const nd_encounter *encounter, nd_quad3 normal, nd_quad3 point) {
-    return -extents(encounter->fixed, (nd_quad3){-normal.x, -normal.y, -normal.z}) -
-           nd_quad3_dot(normal, point) -
+    nd_quad low, high;
+    nd_convex_spans(encounter->fixed, normal, &low, &high);
+    return low - nd_quad3_dot(normal, point) -
            nd_quad_max(nd_quad3_dot(normal, nd_quad3_of(encounter->travel)), nd_quad_of(0));
 }
 
@@ -61,7 +42,11 @@ ND_INLINE unsigned may_reach(const nd_encounter *encounter, const nd_triangle_ba
     unsigned lanes = batch->lanes & nd_quad_bits(room >= 0);
     // A shape that has sunk under a slope is lifted by the triangle above it, wherever that faces.
     nd_quad_mask above = nd_quad3_dot(batch->normal, batch->corners[0]) < 0;
-    for (int k = 0; lanes != 0 && k < 3; k++) {
+    if (lanes == 0) {
+        return 0;
+    }
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
         nd_quad3 outward = nd_triangle_batch_outward(batch, k);
         nd_quad outside = clearance_of(encounter, outward, batch->corners[k]);
         lanes &= ~nd_quad_bits(above & (outside > 0) &
@@ -79,6 +64,7 @@ static bool visit_triangles(walk *w, const nd_shape *piece, nd_quat a_to_piece, 
         w->query->surge + (surface->kind == ND_SHAPE_HEIGHTFIELD ? w->query->held_depth : 0);
     box = nd_bounds_sweep(box, nd_scale(nd_unrotate(w->query->pose_a.rotation, w->query->held),
                                         w->query->held_depth));
+    nd_shape_as_triangle(&w->placed);
     nd_triangle_batch batch;
     nd_triangle_batch_begin(&batch, surface, &pair->surface_to_part, exact, box, NULL);
     while (nd_triangle_batch_next(&batch)) {

@@ -28,14 +28,6 @@ void nd_patch_reverse(nd_patch *patch) {
     }
 }
 
-float nd_patch_least_gap(const nd_patch *patch) {
-    float least = FLT_MAX;
-    for (int i = 0; i < patch->count; i++) {
-        least = nd_min(least, patch->points[i].gap);
-    }
-    return least;
-}
-
 // Twice the area of the triangle, negative if it runs clockwise about the normal.
 static float signed_area(nd_vec3 normal, nd_vec3 a, nd_vec3 b, nd_vec3 c) {
     return nd_dot(normal, nd_cross(nd_sub(b, a), nd_sub(c, a)));

@@ -29,6 +29,12 @@ void nd_patch_reduce(nd_patch *patch);
 // The same patch with the shapes in the other order.
 void nd_patch_reverse(nd_patch *patch);
 
-float nd_patch_least_gap(const nd_patch *patch);
+static inline float nd_patch_least_gap(const nd_patch *patch) {
+    float least = FLT_MAX;
+    for (int i = 0; i < patch->count; i++) {
+        least = nd_min(least, patch->points[i].gap);
+    }
+    return least;
+}
 
 #endif

@@ -3,7 +3,6 @@
 #include "separation.h"
 
 #include "gjk.h"
-#include "quads.h"
 
 // An axis replaces an earlier kind only if its gap is wider by this much, in metres. Faces give
 // steadier manifolds than edges, and rounding must not flip the choice from tick to tick.
@@ -37,8 +36,26 @@ static nd_axis between_round_shapes(const nd_convex *a, const nd_convex *b) {
     return axis;
 }
 
+// Opposite faces share an axis, and the three axes go side by side.
+static nd_axis best_face_of_box(const nd_convex *box, const nd_convex *other) {
+    const nd_plane *p = box->planes;
+    nd_quad3 axes = nd_quad3_gather(p[0].normal, p[2].normal, p[4].normal, p[4].normal);
+    nd_quad low, high;
+    nd_convex_spans(other, axes, &low, &high);
+    nd_quad before = low - (nd_quad){p[0].offset, p[2].offset, p[4].offset, p[4].offset},
+            behind = -high - (nd_quad){p[1].offset, p[3].offset, p[5].offset, p[5].offset},
+            gaps = nd_quad_max(before, behind);
+    int axis = gaps[1] > gaps[0];
+    axis = gaps[2] > nd_max(gaps[0], gaps[1]) ? 2 : axis;
+    int face = 2 * axis + (behind[axis] > before[axis]);
+    return (nd_axis){p[face].normal, gaps[axis], ND_AXIS_FACE_A, .face = face};
+}
+
 // The face of `owner` that `other` is farthest in front of. The normal is that face's.
 static nd_axis best_face(const nd_convex *owner, const nd_convex *other, float enough) {
+    if (owner->is_box) {
+        return best_face_of_box(owner, other);
+    }
     nd_axis axis = {.gap = -FLT_MAX, .kind = ND_AXIS_FACE_A};
     for (int face = 0; face < owner->face_count && axis.gap <= enough; face++) {
         nd_plane plane = owner->planes[face];

@@ -201,19 +201,24 @@ bool nd_shape_raycast(const nd_shape *shape, const nd_pose *pose, nd_point origi
     // A ray from afar is brought close in doubles first, since the rest is in floats.
     double reach = 2 * nd_largest(nd_upper(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
     double skip = nd_dot(nd_between(origin, pose->position), direction) * (1 - 1e-6) - reach;
-    skip = skip > 0 ? floor(skip) : 0;
+    skip = skip > 0 ? (double)(int64_t)skip : 0;
     nd_point start = {origin.x + skip * direction.x, origin.y + skip * direction.y,
                       origin.z + skip * direction.z};
-    nd_mat3 rotation = nd_matrix(pose->rotation);
-    local_ray ray = {nd_apply_transposed(&rotation, nd_between(pose->position, start)),
-                     nd_apply_transposed(&rotation, direction),
+    local_ray ray = {nd_between(pose->position, start), direction,
                      .distance = (float)(*distance - skip)};
+    bool turned = !nd_is_unturned(pose->rotation) && shape->kind != ND_SHAPE_SPHERE;
+    nd_mat3 rotation;
+    if (turned) {
+        rotation = nd_matrix(pose->rotation);
+        ray.origin = nd_apply_transposed(&rotation, ray.origin);
+        ray.direction = nd_apply_transposed(&rotation, direction);
+    }
     bool hit = nd_is_surface(shape)  ? cast_at_surface(shape, &ray)
                : nd_is_convex(shape) ? cast_at_convex(&shape->convex, &ray)
                                      : cast_at_compound(&shape->compound, &ray);
     if (hit) {
         *distance = skip + ray.distance;
-        *normal = nd_apply(&rotation, ray.normal);
+        *normal = turned ? nd_apply(&rotation, ray.normal) : ray.normal;
     }
     return hit;
 }

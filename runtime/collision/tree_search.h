@@ -78,7 +78,7 @@ typedef struct nd_ray_search {
     const nd_tree_node *nodes;
     // By axis. A box is entered by one of its six rows of sides, and left by the opposite one.
     nd_quad entry_origin[3], exit_origin[3], inverse[3];
-    size_t entry_row[3], exit_row[3];
+    size_t entry_row[3], exit_row[3]; // In bytes.
     int count;
     struct {
         uint32_t child;
@@ -86,44 +86,66 @@ typedef struct nd_ray_search {
     } stack[ND_TREE_STACK];
 } nd_ray_search;
 
-// Every box is grown by `reach`, and by as far as rounding may have moved the origin.
-ND_INLINE void nd_ray_search_begin(nd_ray_search *search, const nd_tree *tree, nd_vec3 origin,
-                                   nd_vec3 direction, float reach) {
-    float slack = 1e-5f + 4 * FLT_EPSILON * nd_largest(nd_abs(origin)) + reach;
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) {
-        float step = nd_component(direction, axis),
-              inverse = fabsf(step) > 1e-20f ? 1 / step : 1e20f, lead = copysignf(slack, inverse);
-        size_t backward = inverse < 0;
-        search->inverse[axis] = nd_quad_of(inverse);
-        search->entry_origin[axis] = nd_quad_of(nd_component(origin, axis) + lead);
-        search->exit_origin[axis] = nd_quad_of(nd_component(origin, axis) - lead);
-        search->entry_row[axis] = (size_t)axis + 3 * backward;
-        search->exit_row[axis] = (size_t)axis + 3 - 3 * backward;
-    }
+// Goes on with the same ray in another tree.
+ND_INLINE void nd_ray_search_enter(nd_ray_search *search, const nd_tree *tree) {
     search->nodes = tree->nodes.items;
     search->stack[0].child = tree->root;
     search->stack[0].entry = 0;
     search->count = tree->root != ND_NONE;
 }
 
+// Every box is grown by `reach`, and by as far as rounding may have moved the origin.
+ND_INLINE void nd_ray_search_begin(nd_ray_search *search, const nd_tree *tree, nd_vec3 origin,
+                                   nd_vec3 direction, float reach) {
+    nd_quad slack = nd_quad_of(1e-5f + 4 * FLT_EPSILON * nd_largest(nd_abs(origin)) + reach),
+            start = {origin.x, origin.y, origin.z, 0},
+            step = {direction.x, direction.y, direction.z, 1},
+            inverse = nd_quad_select(nd_quad_abs(step) > 1e-20f, 1 / step, nd_quad_of(1e20f)),
+            lead = (nd_quad)((nd_quad_mask)slack | ((nd_quad_mask)inverse & INT32_MIN)),
+            entry = start + lead, exit = start - lead;
+    unsigned backward = nd_quad_bits(inverse < 0);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        size_t flip = (backward >> axis & 1) * offsetof(nd_tree_node, high);
+        search->inverse[axis] = nd_quad_of(inverse[axis]);
+        search->entry_origin[axis] = nd_quad_of(entry[axis]);
+        search->exit_origin[axis] = nd_quad_of(exit[axis]);
+        search->entry_row[axis] = (size_t)axis * sizeof(nd_quad) + flip;
+        search->exit_row[axis] =
+            (size_t)axis * sizeof(nd_quad) + offsetof(nd_tree_node, high) - flip;
+    }
+    nd_ray_search_enter(search, tree);
+}
+
+ND_INLINE nd_quad nd_row_at(const nd_tree_node *node, size_t offset) {
+    return *(const nd_quad *)((const char *)node + offset);
+}
+
 // Returns the nearest child that the ray enters before `limit`, or ND_NONE, and stacks the others
 // with the nearest on top.
 ND_INLINE uint32_t nd_ray_search_descend(nd_ray_search *search, int *count,
                                          const nd_tree_node *node, float limit) {
-    const nd_quad *rows = (const nd_quad *)node;
     nd_quad entry = {0, 0, 0, 0}, exit = nd_quad_of(limit);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         nd_quad inverse = search->inverse[axis];
-        entry = nd_quad_max((rows[search->entry_row[axis]] - search->entry_origin[axis]) * inverse,
-                            entry);
-        exit =
-            nd_quad_min((rows[search->exit_row[axis]] - search->exit_origin[axis]) * inverse, exit);
+        entry = nd_quad_max(
+            (nd_row_at(node, search->entry_row[axis]) - search->entry_origin[axis]) * inverse,
+            entry);
+        exit = nd_quad_min(
+            (nd_row_at(node, search->exit_row[axis]) - search->exit_origin[axis]) * inverse, exit);
     }
     unsigned meets = nd_quad_bits(entry <= exit * (1 + 8 * FLT_EPSILON));
     if ((meets & (meets - 1)) == 0) {
         return meets == 0 ? ND_NONE : node->child[__builtin_ctz(meets)];
+    }
+    unsigned rest = meets & (meets - 1);
+    if ((rest & (rest - 1)) == 0) {
+        int first = __builtin_ctz(meets), second = __builtin_ctz(rest);
+        int near = entry[second] < entry[first] ? second : first, far = first + second - near;
+        search->stack[*count].child = node->child[far];
+        search->stack[(*count)++].entry = entry[far];
+        return node->child[near];
     }
     for (int bottom = *count; meets != 0; meets &= meets - 1) {
         int slot = __builtin_ctz(meets), at = (*count)++;

@@ -96,6 +96,7 @@ static void a_box_and_a_triangle_part_along_their_least_overlap(void **state) {
         const nd_vec3 *c = triangle.corners;
         nd_placed_convex a, b;
         nd_mat3 rotation = nd_matrix(pose.rotation);
+        nd_shape_as_triangle(&a);
         nd_place_triangle(&a, c,
                           nd_normalize_or(nd_cross(nd_sub(c[1], c[0]), nd_sub(c[2], c[0])), ND_UP));
         nd_place_convex(&b, &shape->convex, &rotation, nd_round_point(pose.position));
