@@ -4,6 +4,7 @@ add_library(nadir_host STATIC
     calls.c finalizers.c library.c location.c memory.c open.c process.c system.c watchdog.c)
 target_include_directories(nadir_host PUBLIC .)
 target_link_libraries(nadir_host PUBLIC nadir_bindings Threads::Threads)
+include(precompiled.cmake)
 add_executable(nadir main.c)
 target_link_libraries(nadir PRIVATE nadir_host)
 

@@ -1,22 +1,43 @@
 // Where the shipped scripts and shaders are, and loading the Lua half of the library from there.
 #include "host.h"
 
+#include "precompiled.h"
+
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-typedef struct script_file {
-    FILE *file;
-    char piece[4096];
-} script_file;
+// Pushes the text of a file, or returns false.
+static bool push_file(lua_State *L, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return false;
+    }
+    luaL_Buffer text;
+    char *room = luaL_buffinitsize(L, &text, (size_t)status.st_size);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t size = file < 0 ? -1 : read(file, room, (size_t)status.st_size);
+    if (file >= 0) {
+        close(file);
+    }
+    luaL_pushresultsize(&text, size > 0 ? (size_t)size : 0);
+    return size == status.st_size;
+}
 
-static const char *read_piece(lua_State *L, void *data, size_t *size) {
-    (void)L;
-    script_file *source = data;
-    *size = fread(source->piece, 1, sizeof source->piece, source->file);
-    return source->piece;
+// Another release of Lua may refuse the code, and then the source serves.
+static bool push_precompiled(lua_State *L, const char *module, uint64_t digest) {
+    for (const host_precompiled *known = host_precompiled_library; known->module; known++) {
+        if (known->digest == digest && strcmp(known->module, module) == 0) {
+            return luaL_loadbufferx(L, (const char *)known->code, known->size, module, "b") ==
+                   LUA_OK;
+        }
+    }
+    return false;
 }
 
 // A searcher for "nadir" and "nadir.*". Its upvalue is the folder of the shipped scripts.
@@ -27,16 +48,17 @@ static int find_library_module(lua_State *L) {
     }
     const char *path = lua_pushfstring(L, "%s/nadir/%s.lua", lua_tostring(L, lua_upvalueindex(1)),
                                        luaL_gsub(L, name[5] ? name + 6 : "init", ".", "/"));
-    script_file source = {.file = fopen(path, "rb")};
-    if (!source.file) {
+    if (!push_file(L, path)) {
         lua_pushfstring(L, "no file '%s'", path);
         return 1;
     }
+    size_t size;
+    const char *text = lua_tolstring(L, -1, &size);
     char chunk_name[128];
     snprintf(chunk_name, sizeof chunk_name, SCRIPT_LIBRARY_SOURCE "%s]", name + 5);
-    int status = lua_load(L, read_piece, &source, chunk_name, "t");
-    fclose(source.file);
-    return status == LUA_OK ? 1 : lua_error(L);
+    bool loaded = push_precompiled(L, name, host_digest_source(text, size)) ||
+                  luaL_loadbufferx(L, text, size, chunk_name, "t") == LUA_OK;
+    return loaded ? 1 : lua_error(L);
 }
 
 // It is found from the program's own place, so an installed Nadir can be moved.

@@ -1,0 +1,26 @@
+# Compiles the Lua library into the program. A cross build cannot, and parses it at each start.
+
+set(precompiled ${CMAKE_CURRENT_BINARY_DIR}/precompiled.c)
+target_sources(nadir_host PRIVATE ${precompiled})
+if(CMAKE_CROSSCOMPILING)
+    file(WRITE ${precompiled}
+        "#include \"precompiled.h\"\nconst host_precompiled host_precompiled_library[1];\n")
+    return()
+endif()
+
+add_executable(precompile precompile.c)
+set_target_properties(precompile PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(precompile PRIVATE ../api)
+target_link_libraries(precompile PRIVATE nadir_api PkgConfig::LUA)
+
+file(GLOB_RECURSE library_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/nadir/*.lua)
+foreach(path ${library_files})
+    file(RELATIVE_PATH module ${PROJECT_SOURCE_DIR}/scripts ${path})
+    string(REGEX REPLACE "(/init)?\\.lua$" "" module ${module})
+    string(REPLACE "/" "." module ${module})
+    list(APPEND modules_and_files ${module} ${path})
+endforeach()
+add_custom_command(OUTPUT ${precompiled}
+    COMMAND precompile ${precompiled} ${modules_and_files}
+    DEPENDS precompile ${library_files} VERBATIM
+    COMMENT "Compiling the Lua library")
