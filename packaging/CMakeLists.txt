@@ -38,7 +38,8 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libassimp${NADIR_ASSIMP_MAJOR})
 if(NADIR_VIEW)
-    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", fonts-dejavu-core, libgl1, libgl1-mesa-dri")
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS
+        ", fonts-dejavu-core, libglfw3, libegl1, libgl1, libgl1-mesa-dri")
 endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libqhull-dev)
 include(CPack)

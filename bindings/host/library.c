@@ -3,31 +3,11 @@
 
 #include "precompiled.h"
 
-#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-// Pushes the text of a file, or returns false.
-static bool push_file(lua_State *L, const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return false;
-    }
-    luaL_Buffer text;
-    char *room = luaL_buffinitsize(L, &text, (size_t)status.st_size);
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t size = file < 0 ? -1 : read(file, room, (size_t)status.st_size);
-    if (file >= 0) {
-        close(file);
-    }
-    luaL_pushresultsize(&text, size > 0 ? (size_t)size : 0);
-    return size == status.st_size;
-}
 
 // Another release of Lua may refuse the code, and then the source serves.
 static bool push_precompiled(lua_State *L, const char *module, uint64_t digest) {
@@ -48,12 +28,19 @@ static int find_library_module(lua_State *L) {
     }
     const char *path = lua_pushfstring(L, "%s/nadir/%s.lua", lua_tostring(L, lua_upvalueindex(1)),
                                        luaL_gsub(L, name[5] ? name + 6 : "init", ".", "/"));
-    if (!push_file(L, path)) {
+    // No Lua string holds it, since the heap that those would grow is slow to touch and to fork.
+    static char text[HOST_LARGEST_SOURCE];
+    FILE *file = fopen(path, "rb");
+    if (!file) {
         lua_pushfstring(L, "no file '%s'", path);
         return 1;
     }
-    size_t size;
-    const char *text = lua_tolstring(L, -1, &size);
+    size_t size = fread(text, 1, sizeof text, file);
+    bool whole = feof(file);
+    fclose(file);
+    if (!whole) {
+        luaL_error(L, "cannot read all of %s", path);
+    }
     char chunk_name[128];
     snprintf(chunk_name, sizeof chunk_name, SCRIPT_LIBRARY_SOURCE "%s]", name + 5);
     bool loaded = push_precompiled(L, name, host_digest_source(text, size)) ||

@@ -4,9 +4,6 @@
 
 #include <stdio.h>
 
-// A larger file is left out.
-#define LARGEST_SOURCE (1 << 20)
-
 static int write_bytes(lua_State *L, const void *bytes, size_t size, void *output) {
     (void)L;
     for (size_t i = 0; i < size; i++) {
@@ -18,7 +15,7 @@ static int write_bytes(lua_State *L, const void *bytes, size_t size, void *outpu
 // Writes its code, and pushes its line of the list. A file with an error is left out, to report
 // that when it is loaded.
 static void compile(lua_State *L, const char *module, const char *path, int number, FILE *output) {
-    static char text[LARGEST_SOURCE];
+    static char text[HOST_LARGEST_SOURCE];
     FILE *file = fopen(path, "rb");
     size_t size = file ? fread(text, 1, sizeof text, file) : sizeof text;
     char name[128], line[256] = "";

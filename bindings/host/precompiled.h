@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#define HOST_LARGEST_SOURCE (1 << 20) // Bytes in a file of the library.
+
 typedef struct host_precompiled {
     const char *module; // NULL at the end of the list.
     uint64_t digest;    // Of its source. It is used only in place of a file that still has that.

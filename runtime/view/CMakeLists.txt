@@ -8,7 +8,9 @@ if(NOT NADIR_VIEW)
     return()
 endif()
 
-pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET glfw3 egl cglm stb)
+# GLFW and EGL are loaded on first use, so only their headers are needed here.
+pkg_check_modules(WINDOWING REQUIRED glfw3 egl)
+pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET cglm stb)
 find_program(GLAD_PROGRAM glad REQUIRED)
 find_file(NADIR_FONT DejaVuSans.ttf REQUIRED DOC "The TrueType font for text on screen"
     PATHS /usr/share/fonts /usr/local/share/fonts
@@ -28,5 +30,7 @@ target_compile_options(nadir_glad PRIVATE -w)
 add_library(nadir_view STATIC
     controls.c font.c models.c offscreen.c painter.c program.c renderer.c staging.c view.c window.c)
 target_include_directories(nadir_view PRIVATE ../base)
+target_include_directories(nadir_view SYSTEM PUBLIC ${WINDOWING_INCLUDE_DIRS})
 target_compile_definitions(nadir_view PRIVATE ND_FONT_FILE="${NADIR_FONT}")
-target_link_libraries(nadir_view PUBLIC nadir_overlay PRIVATE nadir_glad PkgConfig::VIEW m)
+target_link_libraries(nadir_view PUBLIC nadir_overlay PRIVATE nadir_glad PkgConfig::VIEW
+    ${CMAKE_DL_LIBS} m)

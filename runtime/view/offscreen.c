@@ -3,6 +3,7 @@
 
 #include "array.h"
 #include "failure.h"
+#include "late_library.h"
 
 #include <glad/gl.h>
 
@@ -12,13 +13,21 @@
 
 #define MAX_DEVICES 8
 
+// clang-format off
+#define EACH_FUNCTION(apply) \
+    apply(eglBindAPI) apply(eglCreateContext) apply(eglDestroyContext) \
+    apply(eglGetPlatformDisplay) apply(eglGetProcAddress) apply(eglInitialize) \
+    apply(eglMakeCurrent) apply(eglTerminate)
+// clang-format on
+ND_LATE_LIBRARY(calls, EACH_FUNCTION)
+
 struct nd_offscreen {
     EGLDisplay display;
     EGLContext context;
 };
 
 static bool try_display(nd_offscreen *offscreen, EGLDisplay display) {
-    if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL)) {
+    if (display == EGL_NO_DISPLAY || !calls.eglInitialize(display, NULL, NULL)) {
         return false;
     }
     const EGLint wanted[] = {EGL_CONTEXT_MAJOR_VERSION,
@@ -28,25 +37,26 @@ static bool try_display(nd_offscreen *offscreen, EGLDisplay display) {
                              EGL_CONTEXT_OPENGL_PROFILE_MASK,
                              EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
                              EGL_NONE};
-    eglBindAPI(EGL_OPENGL_API);
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted);
+    calls.eglBindAPI(EGL_OPENGL_API);
+    EGLContext context = calls.eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted);
     if (context != EGL_NO_CONTEXT &&
-        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) &&
-        gladLoadGL(eglGetProcAddress)) {
+        calls.eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) &&
+        gladLoadGL(calls.eglGetProcAddress)) {
         *offscreen = (nd_offscreen){display, context};
         return true;
     }
-    eglTerminate(display);
+    calls.eglTerminate(display);
     return false;
 }
 
 // Mesa has a platform for this. Other drivers list their devices.
 static bool find_display(nd_offscreen *offscreen) {
-    if (try_display(offscreen, eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL))) {
+    if (try_display(offscreen,
+                    calls.eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL))) {
         return true;
     }
     PFNEGLQUERYDEVICESEXTPROC list_devices =
-        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+        (PFNEGLQUERYDEVICESEXTPROC)calls.eglGetProcAddress("eglQueryDevicesEXT");
     EGLDeviceEXT devices[MAX_DEVICES];
     EGLint count = 0;
     if (!list_devices || !list_devices(MAX_DEVICES, devices, &count)) {
@@ -54,7 +64,7 @@ static bool find_display(nd_offscreen *offscreen) {
     }
     for (int i = 0; i < count; i++) {
         if (try_display(offscreen,
-                        eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL))) {
+                        calls.eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL))) {
             return true;
         }
     }
@@ -62,6 +72,10 @@ static bool find_display(nd_offscreen *offscreen) {
 }
 
 nd_offscreen *nd_offscreen_open(nd_error *error) {
+    if (!load_calls("libEGL.so.1")) {
+        nd_set_error(error, ND_ERROR_PLATFORM, "a picture needs the EGL library: %s", dlerror());
+        return NULL;
+    }
     nd_offscreen *offscreen = nd_allocate(sizeof *offscreen);
     if (!offscreen) {
         nd_out_of_memory(error);
@@ -77,9 +91,9 @@ nd_offscreen *nd_offscreen_open(nd_error *error) {
 
 void nd_offscreen_close(nd_offscreen *offscreen) {
     if (offscreen) {
-        eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        eglDestroyContext(offscreen->display, offscreen->context);
-        eglTerminate(offscreen->display);
+        calls.eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        calls.eglDestroyContext(offscreen->display, offscreen->context);
+        calls.eglTerminate(offscreen->display);
         nd_deallocate(offscreen);
     }
 }
