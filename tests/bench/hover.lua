@@ -5,6 +5,7 @@ local host = require "nadir.host"
 local nadir = require "nadir"
 
 local TICKS, CELLS = 500, 128
+local PAUSE_TICKS, LONGEST_PAUSE = 120, 1000 / 60 / 4
 
 local function height(x, z)
   return 2 * math.sin(0.2 * x) * math.cos(0.2 * z)
@@ -23,9 +24,25 @@ local function terrain()
   return nadir.mesh { vertices = vertices, triangles = triangles }
 end
 
+-- The collector runs within the steps that allocate, so none of its pauses is longer than the longest
+-- of those. It goes by the processor's time, which leaves out what other processes take.
+local function longest_pause(world, racers)
+  local longest, step = 0, racers[1].step
+  local function timed_step(...)
+    local start = os.clock()
+    step(...)
+    longest = math.max(longest, os.clock() - start)
+  end
+  for _, racer in ipairs(racers) do
+    racer.step = timed_step
+  end
+  world:step(PAUSE_TICKS)
+  return 1000 * longest
+end
+
 return {
   build = function()
-    local world, contacts = nadir.world { sleep = false }, 0
+    local world, racers, contacts = nadir.world { sleep = false }, {}, 0
     world:body { type = "static", shape = terrain() }
     world:set_collision("default", "default", false) -- They are closer than they are long.
     for i = 0, 999 do
@@ -33,31 +50,30 @@ return {
       local up =
         nadir.vec3(height(x - 1, z) - height(x + 1, z), 2, height(x, z - 1) - height(x, z + 1))
       local rotation = nadir.quat.between({ 0, 1, 0 }, up)
-      world
-        :spawn("vehicles.racer", { position = { x, height(x, z) + 1.3, z }, rotation = rotation })
-        :drive { throttle = 0.2, steer = 1 }
+      racers[i + 1] = world:spawn(
+        "vehicles.racer",
+        { position = { x, height(x, z) + 1.3, z }, rotation = rotation }
+      )
+      racers[i + 1]:drive { throttle = 0.2, steer = 1 }
     end
     world:on("contact", function()
       contacts = contacts + 1
     end)
     collectgarbage()
 
-    local times, start = {}, host.clock()
-    for tick = 1, TICKS do
-      local before = host.clock()
+    local start = host.clock()
+    for _ = 1, TICKS do
       world:step()
-      times[tick] = 1000 * (host.clock() - before)
     end
-    local mean = 1000 * (host.clock() - start) / TICKS
-    table.sort(times)
-    local excess = times[TICKS] - times[TICKS // 2]
+    local mean, pause = 1000 * (host.clock() - start) / TICKS, longest_pause(world, racers)
     print(
-      ("%f %d hull contacts; the slowest tick takes %.1f ms more than the median"):format(
+      ("%f %d hull contacts; the collector pauses it for %.2f ms at most"):format(
         mean,
         contacts,
-        excess
+        pause
       )
     )
     assert(contacts == 0, "a hull touched the ground")
+    assert(pause < LONGEST_PAUSE, "the collector paused it for over a quarter of a frame")
   end,
 }
