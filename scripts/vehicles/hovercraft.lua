@@ -3,6 +3,7 @@
 
 local nadir = require "nadir"
 
+local NONE = nadir.vec3(0, 0, 0)
 local LEAST = 0.01 -- Stands in for a setting of 0 that is divided by.
 
 ---@param value number
@@ -10,7 +11,7 @@ local LEAST = 0.01 -- Stands in for a setting of 0 that is divided by.
 ---@param high number
 ---@return number
 local function clamp(value, low, high)
-  return math.min(math.max(value, low), high)
+  return value < low and low or value > high and high or value
 end
 
 ---A class may leave a part out, and play may destroy one.
@@ -46,7 +47,8 @@ local Hovercraft = nadir.vehicle {
   },
 
   step = function(self, dt)
-    local settings, controls, hover = self.settings, self.controls, working(self.hover)
+    local body, settings, controls = self.body, self.settings, self.controls
+    local hover = working(self.hover)
     local engine, reverse = working(self.thrusters.engine), working(self.thrusters.reverse)
     if engine then
       local boost = math.max(settings.boost, 1)
@@ -60,12 +62,14 @@ local Hovercraft = nadir.vehicle {
     -- it has left that, the deck's air begins to give way to the world's.
     local grounded = hover and hover.grounded
     self.air_time = grounded and 0 or (self.air_time or 0) + dt
-    local wind = hover and hover.ground_velocity * clamp(2 - self.air_time, 0, 1) or { 0, 0, 0 }
-    local velocity = self.velocity - wind
-    self.speed = velocity:dot(self.forward)
+    local velocity = body.velocity
+    if hover and self.air_time < 2 then
+      velocity = velocity - hover.ground_velocity * clamp(2 - self.air_time, 0, 1)
+    end
+    self.speed = velocity:dot(body.forward)
     self:turn(dt)
     local push = self:drag(velocity, dt)
-    self.body:add_force(grounded and push + self:traction(velocity, dt) or push, "acceleration")
+    body:add_force(grounded and push + self:traction(velocity, dt) or push, "acceleration")
   end,
 
   -- The lift thruster nearest to a hard knock takes the damage.
@@ -88,10 +92,13 @@ local Hovercraft = nadir.vehicle {
 ---@param dt number
 function Hovercraft.turn(self, dt)
   local settings, steer, up, hover =
-    self.settings, self.controls.steer, self.up, working(self.hover)
+    self.settings, self.controls.steer, self.body.up, working(self.hover)
   local wanted = -steer * settings.turn_rate -- Turning right is clockwise from above.
   local response = math.min(settings.turn_response, 1 / dt)
-  self.body:add_torque(up * ((wanted - self.angular_velocity:dot(up)) * response), "acceleration")
+  self.body:add_torque(
+    up * ((wanted - self.body.angular_velocity:dot(up)) * response),
+    "acceleration"
+  )
   if hover then
     local pace = math.min(math.abs(self.speed) / math.max(settings.top_speed, LEAST), 1)
     local bank = math.rad(settings.bank_deg) * steer * pace
@@ -119,13 +126,17 @@ end
 ---@param dt number
 ---@return nadir.Vec3 acceleration
 function Hovercraft.traction(self, velocity, dt)
-  local normal, brake = self.hover.ground_normal, self.controls.brake * self.settings.braking
-  local right = self.forward:cross(normal):normalized(self.right)
-  local ahead, grip, most = normal:cross(right), self:grip()
-  local gravity = self.gravity * (self.hover.magnetic and 0 or 1) -- A magnet has seen to it.
+  local body, normal = self.body, self.hover.ground_normal
+  local right, grip, most = body.forward:cross(normal):normalized(body.right), self:grip()
+  local gravity = self.hover.magnetic and NONE or body.gravity -- A magnet has seen to it.
   local slide = velocity:dot(right) * math.min(grip, 1 / dt) + gravity:dot(right)
-  local roll = velocity:dot(ahead) / dt + gravity:dot(ahead)
-  return ahead * -clamp(roll, -brake, brake) - right * clamp(slide, -most, most)
+  local push, brake =
+    right * -clamp(slide, -most, most), self.controls.brake * self.settings.braking
+  if brake > 0 then
+    local ahead = normal:cross(right)
+    push = push - ahead * clamp(velocity:dot(ahead) / dt + gravity:dot(ahead), -brake, brake)
+  end
+  return push
 end
 
 ---@param self nadir.Vehicle
