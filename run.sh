@@ -166,7 +166,7 @@ fuzz)
     fuzz_recordings -max_total_time=300 "${@:2}"
     ;;
 bench)
-    install_packages "${BUILD_PACKAGES[@]}" g++
+    install_packages "${BUILD_PACKAGES[@]}" g++ lua5.4
     build_with_jolt nadir-bench
     build-bench/nadir-bench "${@:2}"
     ;;

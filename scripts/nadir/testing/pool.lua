@@ -36,7 +36,7 @@ local function start(task)
       io.stderr:write(tostring(failure), "\n")
     end
     io.stdout:write(ok and MARK .. "{ complete = true }\n" or "")
-    os.exit(ok, true)
+    os.exit(ok) -- Closing the state would copy every page that it shares with its parent.
   end
   return { task = task, id = id, pipe = pipe, pieces = {} }
 end
