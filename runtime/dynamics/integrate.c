@@ -203,7 +203,9 @@ void nd_store_bodies(void *tick, nd_block block) {
             (nd_motion){travel, nd_swing(body, turn)};
         bool fast = nd_is_dynamic(body) && nd_length(travel) + last.swing >
                                                FAST_SHARE * body->settings.shape->inner_radius;
+        // A character's box is fitted once its plan has moved it.
+        bool outgrown = body->character == ND_NONE && nd_fit_bounds(scene, index);
         work->reports.items[slot] = report_rest(scene, body, last) | (fast ? ND_REPORT_FAST : 0) |
-                                    (nd_fit_bounds(scene, index) ? ND_REPORT_NEW_BOUNDS : 0);
+                                    (outgrown ? ND_REPORT_NEW_BOUNDS : 0);
     }
 }

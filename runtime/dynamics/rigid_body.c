@@ -13,10 +13,13 @@ double nd_settings_mass(const nd_body_settings *settings) {
 
 // Holding an axis still takes whatever torque about it is needed, which is one step of elimination.
 nd_sym3 nd_specific_inverse_inertia(const nd_rigid_body *body) {
+    uint8_t locks = body->settings.lock_rotation;
+    if (locks == 7) {
+        return (nd_sym3){0};
+    }
     const nd_shape *shape = body->settings.shape;
     nd_sym3 m = shape->isotropic ? shape->inverse_inertia
                                  : nd_sym_rotate(&shape->inverse_inertia, body->pose.rotation);
-    uint8_t locks = body->settings.lock_rotation;
     if (locks == 0) {
         return m;
     }

@@ -6,7 +6,7 @@
 #define TICKS 120
 
 // It changes whenever the physics does. Then take the new value from the failure.
-#define GOLDEN_HASH 0x8539aef7a995f0b1u
+#define GOLDEN_HASH 0xe697846fbedc60e9u
 
 // The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
 extern const nd_contact_kernel portable_kernel_16;
