@@ -3,11 +3,11 @@
 
 #include "array.h"
 #include "failure.h"
+#include "late_library.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <ctype.h>
-#include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 
@@ -15,20 +15,10 @@
     apply(aiImportFileEx) apply(aiReleaseImport) apply(aiGetErrorString) apply(aiGetMaterialColor) \
         apply(aiAttachLogStream) apply(aiDetachLogStream)
 
-#define DECLARE(name) __typeof__(&(name)) name; // NOLINT(bugprone-macro-parentheses)
-static struct {
-    EACH_FUNCTION(DECLARE)
-    bool loaded;
-} assimp;
+ND_LATE_LIBRARY(assimp, EACH_FUNCTION)
 
 static bool load_library(nd_error *error) {
-    void *library = assimp.loaded ? NULL : dlopen(ND_ASSIMP_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
-    if (library) {
-        assimp.loaded = true;
-#define FIND(name) assimp.loaded &= (*(void **)&assimp.name = dlsym(library, #name)) != NULL;
-        EACH_FUNCTION(FIND)
-    }
-    return assimp.loaded ||
+    return load_assimp(ND_ASSIMP_LIBRARY) ||
            nd_fail(error, ND_ERROR_PLATFORM, "mesh files need the assimp library: %s", dlerror());
 }
 

@@ -115,9 +115,9 @@ static void take_up(nd_tick tick, nd_sky *sky, uint32_t index, nd_pull pull) {
 
 static bool list_bodies(nd_tick tick, nd_sky *sky) {
     const nd_scene *scene = tick.scene;
-    bool checking = scene->totals.tick % (uint64_t)(scene->rate / CHECKS_PER_SECOND) == 0;
-    for (uint32_t i = 0; i < sky->due.count && i < scene->awake.count; i++) {
-        sky->due.items[i] |= scene->awake.items[i] | (checking ? sky->wavering.items[i] : 0);
+    nd_bitset_unite(&sky->due, &scene->awake);
+    if (scene->totals.tick % (uint64_t)(scene->rate / CHECKS_PER_SECOND) == 0) {
+        nd_bitset_unite(&sky->due, &sky->wavering);
     }
     return nd_bitset_list(&sky->due, &tick.work->list);
 }
