@@ -128,11 +128,11 @@ lint() {
 
     say "ThreadSanitizer"
     local target
-    for target in nadir test_base test_determinism; do
+    for target in nadir test_pool test_determinism; do
         build build-thread $target -DNADIR_SANITIZE=thread -DNADIR_VIEW=OFF -DCMAKE_BUILD_TYPE=Debug \
             -DCMAKE_C_FLAGS=-O1 >/dev/null
     done
-    build-thread/tests/test_base
+    build-thread/tests/test_pool
     build-thread/tests/test_determinism 'every_thread*'
     build-thread/nadir test tests/long/threads.lua --timeout 900 --time-limit 0
 

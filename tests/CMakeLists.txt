@@ -12,7 +12,7 @@ target_link_libraries(test_support PUBLIC libnadir PkgConfig::CMOCKA m)
 target_include_directories(test_support PUBLIC
     $<TARGET_PROPERTY:nadir_world,INTERFACE_INCLUDE_DIRECTORIES>)
 
-set(units base collision control determinism limits memory script_memory tree world)
+set(units base collision control determinism limits memory pool script_memory tree world)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.sh window/*.sh)
 list(TRANSFORM scripts REPLACE "\\.sh$" "")
 list(FILTER scripts EXCLUDE REGEX "/support$")
@@ -44,6 +44,7 @@ endif()
 target_link_libraries(test_memory PRIVATE nadir_assets)
 target_link_libraries(test_script_memory PRIVATE nadir_bindings)
 target_link_options(test_memory PRIVATE -Wl,--wrap=malloc)
+target_link_options(test_pool PRIVATE -Wl,--wrap=pthread_cond_wait,--wrap=pthread_mutex_lock)
 target_link_options(test_script_memory PRIVATE -Wl,--wrap=malloc)
 set_tests_properties(unit.limits PROPERTIES LABELS long TIMEOUT 900)
 

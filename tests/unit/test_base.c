@@ -1,6 +1,5 @@
-// The exact maths against the C library's, and the pool, outbox and bit sets.
+// The exact maths against the C library's, and bit sets.
 #include "bitset.h"
-#include "outbox.h"
 #include "support.h"
 
 static void elementary_functions_match_the_c_library(void **state) {
@@ -31,35 +30,6 @@ static void turning_a_rotation_follows_rodrigues(void **state) {
         nd_quat end = nd_quat_turn(start, turn);
         assert_near(nd_length(nd_sub(nd_rotate(end, v), expected)), 0, 5e-6);
         assert_near(nd_length(nd_sub(nd_quat_difference(start, end), turn)), 0, 5e-6);
-    }
-}
-
-static void write_multiples_of_three(void *outbox, nd_block block) {
-    for (uint32_t i = block.begin; i < block.end; i++) {
-        if (i % 3 == 0) {
-            nd_outbox_write(outbox, block, &i, sizeof i);
-        }
-    }
-}
-
-static void a_parallel_loop_visits_each_item_once_and_reports_in_order(void **state) {
-    (void)state;
-    for (int threads = 1; threads <= 9; threads += 2) {
-        nd_pool *pool = nd_pool_create(threads);
-        nd_outbox outbox = {0};
-        for (int loop = 0; loop < 300; loop++) {
-            uint32_t count = random_below(20000), grain = 1 + random_below(200), expected = 0;
-            assert_true(nd_outbox_open(&outbox, (uint32_t)threads, nd_block_count(count, grain)));
-            nd_pool_run(pool, count, grain, write_multiples_of_three, &outbox);
-            assert_true(nd_outbox_close(&outbox));
-            for (const uint32_t *item; (item = nd_outbox_read(&outbox, sizeof *item));
-                 expected += 3) {
-                assert_int_equal(*item, expected);
-            }
-            assert_int_equal(expected, (count + 2) / 3 * 3);
-        }
-        nd_outbox_free(&outbox);
-        nd_pool_destroy(pool);
     }
 }
 
@@ -107,7 +77,6 @@ int main(void) {
         cmocka_unit_test(the_compiler_keeps_the_rounding_to_a_float),
         cmocka_unit_test(elementary_functions_match_the_c_library),
         cmocka_unit_test(turning_a_rotation_follows_rodrigues),
-        cmocka_unit_test(a_parallel_loop_visits_each_item_once_and_reports_in_order),
         cmocka_unit_test(a_bit_set_lists_its_members_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
