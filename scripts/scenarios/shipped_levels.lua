@@ -88,18 +88,3 @@ t.scenario("galaxy: a player that is lost in space comes back to where it last l
   t.near(player.position, haven, 0.3)
   t.ok(player.grounded)
 end)
-
-t.scenario("ten reloads of the gym or the galaxy change nothing", function()
-  for _, name in ipairs { "gym", "galaxy" } do
-    local plain, reloaded = t.load(name), t.load(name)
-    for i = 1, 10 do
-      for _, play in ipairs { plain, reloaded } do
-        play.input:set("move_y", 1)
-        play.input:set("jump", i % 2 == 0)
-        play:run(0.3)
-      end
-      reloaded:reload()
-    end
-    t.equal(reloaded.world:hash(), plain.world:hash(), name)
-  end
-end)

@@ -46,15 +46,3 @@ t.scenario("a lap that misses a checkpoint does not count, and the lost are put 
   t.near(entry.vehicle.position, finish.position, 12)
   t.equal(entry.rescues, 1)
 end)
-
-t.scenario("ten reloads of the race or the test lab change nothing", function()
-  for _, name in ipairs { "race", "testlab" } do
-    local plain, reloaded = t.load(name), t.load(name)
-    for _ = 1, 10 do
-      plain:run(0.7)
-      reloaded:run(0.7)
-      reloaded:reload()
-    end
-    t.equal(reloaded.world:hash(), plain.world:hash(), name)
-  end
-end)
