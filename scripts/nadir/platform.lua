@@ -12,7 +12,7 @@ local vec3, quat = core.vec3, core.quat
 
 local RIGHT = vec3(1, 0, 0)
 
--- One that is this many metres or radians from where it should be has been edited, and is teleported.
+-- One that is this many metres or radians from its place has been edited, and is teleported.
 local ADRIFT = 1e-3
 
 ---@param body nadir.Body
@@ -120,7 +120,7 @@ return native.entry(function(world, fields)
       rate > 0 and quat.axis_angle(axis, rate * time) * rest or rest
   end
 
-  local due, position_due, rotation_due -- Where it was last sent, which saves working that out again.
+  local due, position_due, rotation_due -- Where it was last sent, kept to save work.
   local class = vehicle.define {
     body = body,
     step = function(self)

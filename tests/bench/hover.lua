@@ -24,7 +24,7 @@ local function terrain()
   return nadir.mesh { vertices = vertices, triangles = triangles }
 end
 
--- The collector runs within the steps that allocate, so none of its pauses is longer than the longest
+-- The collector runs within the steps that allocate, so no pause of its is longer than the longest
 -- of those. It goes by the processor's time, which leaves out what other processes take.
 local function longest_pause(world, racers)
   local longest, step = 0, racers[1].step
