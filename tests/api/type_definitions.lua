@@ -6,6 +6,7 @@
 
 local files = require "nadir.files"
 local host = require "nadir.host"
+local read_definitions = require "definition_reader"
 
 local types = { classes = {}, aliases = {} }
 
@@ -63,40 +64,47 @@ function parse(text)
   return union[2] and union or union[1], text
 end
 
-local function read_file(text)
-  local class, alias, variables, parameters, overloads = nil, nil, {}, {}, {}
-  for line in text:gsub("%(exact%) ", ""):gmatch "[^\n]+" do
-    local tag, name, rest = line:match "^%-%-%-@(%a+) ([%w_.]+):? ?(.*)"
-    local owner, joiner, method = line:match "^function ([%w_]+)([.:])([%w_]+)"
-    if tag == "class" then
-      class = { kind = "record", name = name, parent = rest, fields = {}, methods = {} }
-      types.classes[name] = class
-    elseif tag == "alias" or tag == "generic" then
-      alias = rest == "" and { kind = "union" } or parse(rest)
-      types.aliases[name] = alias
-    elseif line:find "^%-%-%-| " then
-      table.insert(alias, (parse(line:sub(6))))
-    elseif tag == "field" or tag == "param" then
-      table.insert(
-        tag == "field" and class.fields or parameters,
-        { name = name, type = parse(rest) }
-      )
-    elseif tag == "overload" then
-      table.insert(overloads, parse_record((rest:match("%b()"):gsub("self: [%w.]+", ""))).fields)
-    elseif line:find "^%-%-%-@field %[string%]" then
-      class.open = true
-    elseif line:find "^  [%w_]+ = " then
-      table.insert(class.fields, { name = line:match "[%w_]+", type = parse "number" })
-    elseif owner then
-      local forms = { parameters, table.unpack(overloads) }
-      table.insert(
-        variables[owner].methods,
-        { name = method, colon = joiner == ":", forms = forms }
-      )
-      parameters, overloads = {}, {}
-    end
-    variables[line:match "^local ([%w_]+) = {" or ""] = class
+local function parse_each(list)
+  local parsed = {}
+  for i, item in ipairs(list) do
+    parsed[i] = { name = item.name, type = (parse(item.type)) }
   end
+  return parsed
+end
+
+local function add_alias(entry)
+  local alias = entry.type == "" and { kind = "union" } or parse(entry.type)
+  for _, choice in ipairs(entry.choices or {}) do
+    table.insert(alias, (parse(choice.value)))
+  end
+  types.aliases[entry.name] = alias
+end
+
+local function method_of(fn)
+  local forms = { parse_each(fn.parameters) }
+  for i, overload in ipairs(fn.overloads) do
+    forms[i + 1] = parse_record((overload:match("%b()"):gsub("self: [%w.]+", ""))).fields
+  end
+  return { name = fn.name, colon = fn.separator == ":", forms = forms }
+end
+
+local function add_class(entry)
+  local class =
+    { kind = "record", name = entry.name, parent = entry.parent, fields = {}, methods = {} }
+  for _, field in ipairs(parse_each(entry.fields)) do
+    if field.name == "[string]" then
+      class.open = true
+    else
+      table.insert(class.fields, field)
+    end
+  end
+  for i, fn in ipairs(entry.functions) do
+    class.methods[i] = method_of(fn)
+    for _, generic in ipairs(fn.generics) do
+      add_alias(generic)
+    end
+  end
+  types.classes[entry.name] = class
 end
 
 local function inherit(class)
@@ -110,7 +118,10 @@ end
 
 local folder = host.script_folder .. "/types/"
 for _, name in ipairs(host.list_folder(folder)) do
-  read_file(files.read(folder .. name) or "")
+  for _, entry in ipairs((read_definitions(files.read(folder .. name) or ""))) do
+    local add = entry.fields and add_class or add_alias
+    add(entry)
+  end
 end
 for _, class in pairs(types.classes) do
   inherit(class)

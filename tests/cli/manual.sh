@@ -156,9 +156,9 @@ test_the_readme_lists_every_page() {
 }
 
 test_the_lua_reference_is_up_to_date() {
-    nadir 0 run "$ROOT/tests/manual/reference.lua" --headless --trusted
+    nadir 0 run "$ROOT/tests/api/write_reference.lua" --headless --trusted
     diff -ru "$ROOT/docs/reference" docs/reference ||
-        fail "it is stale. At the top of the tree, run: build/nadir run tests/manual/reference.lua --headless --trusted"
+        fail "it is stale. At the top of the tree, run: build/nadir run tests/api/write_reference.lua --headless --trusted"
 }
 
 run_tests

@@ -3,7 +3,7 @@
 
 local files = require "nadir.files"
 local host = require "nadir.host"
-local read_definitions = require "definitions"
+local read_definitions = require "definition_reader"
 
 local FOLDER = "docs/reference/"
 local SIGNS = { add = "a + b", sub = "a - b", mul = "a * b", div = "a / b", unm = "-a" }
@@ -110,7 +110,7 @@ end
 
 local function begin_page(title, source)
   lines = {}
-  put("<!-- Written by tests/manual/reference.lua from scripts/types/%s. Edit that. -->", source)
+  put("<!-- Written by tests/api/write_reference.lua from scripts/types/%s. Edit that. -->", source)
   put("# %s", title)
 end
 
