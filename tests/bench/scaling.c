@@ -110,7 +110,7 @@ static void note_poses(const nd_world *world, nd_pose *poses) {
 
 bool bench_idle(int threads, int lanes) {
     nd_world *worlds[3];
-    nd_pose poses[ACTIVE_BODIES];
+    nd_pose poses[ACTIVE_BODIES] = {0};
     for (int i = 0; i < 3; i++) {
         worlds[i] = bench_make_heap(def_of(threads, lanes, true), ACTIVE_BODIES, 4);
     }
