@@ -32,8 +32,10 @@ static double arctangent(double x) {
         x = x / (1 + sqrt(1 + x * x));
     }
     double squared = x * x;
-    for (int n = 25; n > 0; n -= 2) {
-        sum = 1.0 / n - sum * squared;
+    // The terms go by pairs, which halves the chain of sums.
+#pragma GCC unroll 6
+    for (int n = 21; n > 0; n -= 4) {
+        sum = (1.0 / n - squared * (1.0 / (n + 2))) + sum * (squared * squared);
     }
     return times * x * sum;
 }

@@ -1,8 +1,7 @@
-// Finding a shape's pieces, and measuring round shapes against them.
+// Measuring round shapes against a piece.
 #include "piece.h"
 
 #include "separation.h"
-#include "triangle_batch.h"
 
 // A dropped ball is brought this near, in metres, and the rest of the way is taken as flat.
 #define DROP_PRECISION 1e-5f
@@ -14,89 +13,6 @@
 #define ON_FACE_SHARE 1e-6f
 // A direction is behind a triangle if it leans back by more than this.
 #define BEHIND 2e-3f
-
-// A triangle is passed over only if it is this many metres beyond reach.
-#define CULLING_MARGIN 1e-3f
-
-// The lanes of those that the round shape may touch. A triangle is wholly behind any plane through
-// an edge that faces between its front and that edge's outside. Of those planes, the one that faces
-// the shape's first end is tried.
-ND_INLINE unsigned may_touch(const nd_triangle_batch *batch, nd_round round) {
-    const nd_quad3 first = nd_quad3_of(round.ends[0]), second = nd_quad3_of(round.ends[1]);
-    const nd_quad zero = nd_quad_of(0);
-    nd_quad height = nd_quad_max(
-                nd_quad3_dot(batch->normal, nd_quad3_sub(first, batch->corners[0])), zero),
-            second_height = nd_quad3_dot(batch->normal, nd_quad3_sub(second, batch->corners[0]));
-    float reach = round.radius + CULLING_MARGIN;
-    nd_quad_mask beyond = nd_quad_min(height, second_height) > reach;
-#pragma GCC unroll 3
-    for (int k = 0; k < 3; k++) {
-        nd_quad3 outward = nd_triangle_batch_outward(batch, k);
-        nd_quad outside = nd_quad_max(nd_quad3_dot(outward, nd_quad3_sub(first, batch->corners[k])),
-                                      zero),
-                second_outside = nd_quad3_dot(outward, nd_quad3_sub(second, batch->corners[k])),
-                scale = 1 / nd_quad3_dot(outward, outward);
-        // The plane's normal is height * normal + outside * scale * outward. These are times its
-        // length.
-        nd_quad squared = height * height + outside * scale * outside,
-                gap =
-                    nd_quad_min(squared, height * second_height + outside * scale * second_outside),
-                aside = nd_quad_min(outside, second_outside);
-        beyond |= (gap > 0) & (gap * gap > reach * reach * squared);
-        beyond |= (aside > 0) & (aside * scale * aside > reach * reach);
-    }
-    return batch->lanes & ~nd_quad_bits(beyond);
-}
-
-static void visit_triangles(const nd_shape *surface, const nd_mat3 *axes, nd_point exact,
-                            nd_bounds box, nd_round round, nd_mesh_memo *memo,
-                            nd_piece_visitor *visit, void *context) {
-    nd_piece piece = {0};
-    nd_triangle_batch batch;
-    nd_triangle_batch_begin(&batch, surface, axes, exact, box, memo);
-    while (nd_triangle_batch_next(&batch)) {
-        for (unsigned lanes = may_touch(&batch, round); lanes != 0; lanes &= lanes - 1) {
-            int lane = __builtin_ctz(lanes);
-            piece.normal = nd_quad3_lane(&batch.normal, lane);
-            for (int k = 0; k < 3; k++) {
-                piece.corners[k] = nd_quad3_lane(&batch.corners[k], lane);
-            }
-            visit(context, &piece);
-        }
-    }
-}
-
-void nd_visit_pieces(const nd_shape *shape, const nd_pose *pose, nd_point origin, nd_round round,
-                     nd_mesh_memo *memo, nd_piece_visitor *visit, void *context) {
-    nd_mat3 axes = nd_matrix(pose->rotation);
-    nd_point exact = nd_to_local(pose, origin);
-    nd_vec3 local = nd_round_point(exact),
-            first = nd_add(local, nd_apply_transposed(&axes, round.ends[0])),
-            second = nd_add(local, nd_apply_transposed(&axes, round.ends[1]));
-    nd_bounds box = nd_bounds_grow(nd_bounds_include((nd_bounds){first, first}, second),
-                                   round.radius + 4 * FLT_EPSILON * nd_largest(nd_abs(local)));
-    if (!nd_bounds_overlap(box, shape->bounds)) {
-        return;
-    }
-    if (nd_is_surface(shape)) {
-        visit_triangles(shape, nd_is_unturned(pose->rotation) ? NULL : &axes, exact, box, round,
-                        memo, visit, context);
-        return;
-    }
-    if (nd_is_convex(shape)) {
-        visit(context, &(nd_piece){&shape->convex, axes, .origin = local});
-        return;
-    }
-    nd_box_search search;
-    nd_box_search_begin(&search, &shape->compound.tree, box);
-    for (uint32_t index; nd_box_search_next(&search, &index);) {
-        const nd_part *part = &shape->compound.parts[index];
-        visit(context,
-              &(nd_piece){&part->shape->convex,
-                          nd_matrix(nd_quat_multiply(pose->rotation, part->rotation)),
-                          .origin = nd_unrotate(part->rotation, nd_sub(local, part->position))});
-    }
-}
 
 static nd_vec3 to_frame(const nd_piece *piece, nd_vec3 point) {
     return nd_add(piece->origin, nd_apply_transposed(&piece->axes, point));

@@ -1,10 +1,10 @@
-// The convex pieces of a shape, one at a time, and how a ball or a capsule stands to each.
+// A convex piece of a shape, and how a ball or a capsule stands to it.
 //
 // Every vector here is in world axes, and relative to the origin that the search was given.
 #ifndef ND_PIECE_H
 #define ND_PIECE_H
 
-#include "mesh_memo.h"
+#include "convex.h"
 
 // A ball that is drawn out from one end to the other.
 typedef struct nd_round {
@@ -24,12 +24,6 @@ typedef struct nd_nearness {
     nd_vec3 point;  // On the piece.
     float gap;
 } nd_nearness;
-
-typedef void nd_piece_visitor(void *context, const nd_piece *piece);
-
-// Visits at least the pieces that come within `round`. `memo` may be NULL.
-void nd_visit_pieces(const nd_shape *shape, const nd_pose *pose, nd_point origin, nd_round round,
-                     nd_mesh_memo *memo, nd_piece_visitor *visit, void *context);
 
 // False if the gap is over `margin`, or is to the back of a triangle.
 bool nd_piece_near(const nd_piece *piece, nd_round round, float margin, nd_nearness *near);

@@ -19,11 +19,17 @@ typedef struct nd_triangle_pack {
 } nd_triangle_pack;
 
 static inline nd_bounds nd_pack_bounds(const nd_triangle_pack *pack) {
+    nd_quad3 low = pack->corners[0], high = low;
+    for (const nd_quad3 *c = pack->corners + 1; c < pack->corners + 3; c++) {
+        low = (nd_quad3){nd_quad_min(low.x, c->x), nd_quad_min(low.y, c->y),
+                         nd_quad_min(low.z, c->z)};
+        high = (nd_quad3){nd_quad_max(high.x, c->x), nd_quad_max(high.y, c->y),
+                          nd_quad_max(high.z, c->z)};
+    }
     nd_bounds bounds = ND_EMPTY_BOUNDS;
-    for (int k = 0; k < 3; k++) {
-        for (int lane = 0; lane < 4; lane++) {
-            bounds = nd_bounds_include(bounds, nd_quad3_lane(&pack->corners[k], lane));
-        }
+    for (int lane = 0; lane < 4; lane++) {
+        bounds = nd_bounds_union(
+            bounds, (nd_bounds){nd_quad3_lane(&low, lane), nd_quad3_lane(&high, lane)});
     }
     return bounds;
 }

@@ -22,7 +22,12 @@ static double launch_against_drag(double height, double gravity, double drag) {
     return fmin(speed, ND_MAX_SPEED);
 }
 
-bool nd_make_build(const nd_character_settings *settings, nd_build *build, nd_error *error) {
+static bool same_size(const nd_metrics *a, const nd_metrics *b) {
+    return a->radius == b->radius && a->height == b->height && a->crouch_height == b->crouch_height;
+}
+
+bool nd_make_build(const nd_crowd *crowd, const nd_character_settings *settings, nd_build *build,
+                   nd_error *error) {
     const nd_metrics *m = &settings->metrics;
     double sine, cosine;
     nd_sin_cos((m->max_slope_deg + SLOPE_TOLERANCE) * ND_PI / 180, &sine, &cosine);
@@ -36,6 +41,13 @@ bool nd_make_build(const nd_character_settings *settings, nd_build *build, nd_er
         build->launch_speed = 2 * m->jump_height / m->time_to_apex;
         build->rise_gravity =
             m->jump_height > 0 ? build->launch_speed / m->time_to_apex : ND_SHEET_GRAVITY;
+    }
+    const nd_character *last = crowd->count > 0 ? &crowd->items[crowd->count - 1] : NULL;
+    if (last && same_size(m, &last->settings.metrics)) {
+        for (int i = 0; i < 2; i++) {
+            nd_shape_retain(build->shapes[i] = last->build.shapes[i]);
+        }
+        return true;
     }
     build->shapes[0] = nd_capsule_create(m->radius, m->height, error);
     build->shapes[1] =

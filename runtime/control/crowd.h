@@ -58,8 +58,10 @@ typedef struct nd_character {
 
 typedef ND_ARRAY(nd_character) nd_crowd;
 
-// Works out a build, with new shapes. The settings have been checked.
-bool nd_make_build(const nd_character_settings *settings, nd_build *build, nd_error *error);
+// Works out a build from checked settings. It shares the last character's shapes if they fit, so
+// that a crowd keeps few in the cache.
+bool nd_make_build(const nd_crowd *crowd, const nd_character_settings *settings, nd_build *build,
+                   nd_error *error);
 void nd_release_build(const nd_build *build);
 
 // Room must have been reserved. The character takes over the build's references.

@@ -121,7 +121,7 @@ static void feel_piece(void *context, uint32_t body, const nd_piece *piece) {
 
 static void run(search *s, nd_neighbour_visitor *visit) {
     nd_vec3 end = nd_add_scaled(s->start, s->mover->self.vertical, -s->distance);
-    nd_visit_neighbours(s->mover, (nd_round){{s->start, end}, s->radius}, visit, s);
+    nd_visit_neighbours(s->mover, (nd_round){{s->start, end}, s->radius}, &s->distance, visit, s);
 }
 
 // Looks at and beyond a steep contact for a walkable tread, low enough and with room to stand.

@@ -85,17 +85,17 @@ static void pass_on(void *context, const nd_piece *piece) {
     v->visitor(v->context, v->body, piece);
 }
 
-void nd_visit_neighbours(const nd_mover *m, nd_round round, nd_neighbour_visitor *visitor,
-                         void *context) {
+void nd_visit_neighbours(const nd_mover *m, nd_round round, const float *fall,
+                         nd_neighbour_visitor *visitor, void *context) {
     nd_body_search search;
     nd_body_search_begin(&search, m->scene, m->vicinity, bounds_of(m, round));
     for (visit v = {visitor, context, 0}; nd_body_search_next(&search, &v.body);) {
         if (can_touch(m, v.body)) {
             const nd_rigid_body *body = &m->scene->bodies.items[v.body];
             nd_pose pose = nd_origin_pose(body, nd_foreseen_pose(m, v.body));
-            nd_visit_pieces(body->settings.shape, &pose, m->foot, round,
-                            v.body == m->self.footing.body.index ? m->ground_memo : NULL, pass_on,
-                            &v);
+            nd_mesh_memo *memo = v.body == m->self.footing.body.index ? m->ground_memo : NULL;
+            nd_visit_pieces(body->settings.shape, &pose, m->foot,
+                            &(nd_piece_search){round, fall, m->self.vertical, memo, pass_on, &v});
         }
     }
 }
@@ -115,12 +115,12 @@ static void check_room(void *context, uint32_t body, const nd_piece *piece) {
 
 bool nd_has_room(const nd_mover *m, nd_round round) {
     room r = {m, round, true};
-    nd_visit_neighbours(m, round, check_room, &r);
+    nd_visit_neighbours(m, round, NULL, check_room, &r);
     return r.free;
 }
 
-float nd_closing_speed(const nd_mover *m, float duration) {
-    nd_vec3 velocity = nd_add(m->self.frame, m->velocity);
+float nd_closing_speed(const nd_mover *m, nd_vec3 velocity, float duration) {
+    velocity = nd_add(m->self.frame, velocity);
     nd_round round = nd_mover_capsule(m);
     round.radius *= 2;
     nd_bounds box = nd_bounds_sweep(bounds_of(m, round), nd_scale(velocity, duration));

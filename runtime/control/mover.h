@@ -7,7 +7,7 @@
 
 #include "crowd.h"
 #include "gravity.h"
-#include "piece.h"
+#include "piece_search.h"
 #include "vicinity.h"
 
 // The probe is narrower than the capsule by this much, in metres, so that it never catches a wall
@@ -97,14 +97,16 @@ nd_vec3 nd_foreseen_velocity(const nd_mover *m, uint32_t body, nd_vec3 offset);
 typedef void nd_neighbour_visitor(void *context, uint32_t body, const nd_piece *piece);
 
 // Visits the pieces that the character could touch within `round`, which is relative to the foot.
-void nd_visit_neighbours(const nd_mover *m, nd_round round, nd_neighbour_visitor *visit,
-                         void *context);
+// `fall` is as in nd_piece_search, along its vertical.
+void nd_visit_neighbours(const nd_mover *m, nd_round round, const float *fall,
+                         nd_neighbour_visitor *visit, void *context);
 
 // Whether `round` overlaps no body but light ones.
 bool nd_has_room(const nd_mover *m, nd_round round);
 
-// The most that it moves against any body that it could meet in `duration`, in m/s. 0 if none.
-float nd_closing_speed(const nd_mover *m, float duration);
+// The most that it would move against any body that it could meet in `duration`, in m/s, at that
+// velocity in its frame. 0 if none.
+float nd_closing_speed(const nd_mover *m, nd_vec3 velocity, float duration);
 
 // Adds a shove for a dynamic body that the character runs into along `-contact.normal`, as an
 // impact with no bounce. Returns the speed that this takes from the character.

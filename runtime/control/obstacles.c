@@ -86,7 +86,7 @@ void nd_find_obstacles(const nd_mover *m, nd_obstacles *found) {
     nd_round reach = g.capsule;
     reach.radius += MARGIN;
     found->count = 0;
-    nd_visit_neighbours(m, reach, gather, &g);
+    nd_visit_neighbours(m, reach, NULL, gather, &g);
 }
 
 // An edge that is out of reach is a wall, however flat the contact with it.

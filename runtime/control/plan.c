@@ -68,15 +68,6 @@ static int count_strides(const nd_mover *m, float distance) {
     return 1 + (int)nd_min(distance / longest, MOST_STRIDES - 1);
 }
 
-// Its velocity is tried forward first, since a tick can change that a great deal.
-static int strides_for_tick(const nd_mover *m, nd_vec3 acceleration) {
-    float dt = m->scene->dt;
-    nd_mover ahead = *m;
-    nd_vec3 travel = nd_advance_velocity(&ahead, acceleration, dt);
-    ahead.velocity = nd_scale(travel, 1 / dt);
-    return count_strides(m, nd_closing_speed(&ahead, dt) * dt);
-}
-
 // Wide enough for the searches of a tick in which it keeps its speed.
 static void survey(nd_vicinity *vicinity, const nd_scene *scene, const nd_character *c) {
     const nd_rigid_body *body = &scene->bodies.items[c->body];
@@ -93,16 +84,22 @@ static void begin(const nd_scene *scene, const nd_sky *sky, const nd_character *
     const nd_rigid_body *body = &scene->bodies.items[c->body];
     nd_vec3 spine = nd_rotate(body->pose.rotation, (nd_vec3){0, nd_half_spine(c), 0});
     nd_mover *m = &plan->mover;
-    *m = (nd_mover){scene,
-                    sky,
-                    *c,
-                    nd_offset(body->pose.position, nd_negate(spine)),
-                    body->pose.rotation,
-                    nd_sub(body->velocity.linear, c->frame),
-                    .pull = nd_pull_on(sky, scene, c->body),
-                    .vicinity = vicinity,
-                    .ground_memo = &plan->ground_memo,
-                    .crusher = ND_NONE};
+    // By field, since a whole new mover would be zeroed, filled and copied.
+    m->scene = scene;
+    m->sky = sky;
+    m->self = *c;
+    m->foot = nd_offset(body->pose.position, nd_negate(spine));
+    m->rotation = body->pose.rotation;
+    m->velocity = nd_sub(body->velocity.linear, c->frame);
+    m->pull = nd_pull_on(sky, scene, c->body);
+    m->time = m->landing_speed = 0;
+    m->carried = ND_ZERO;
+    m->vicinity = vicinity;
+    m->ground_memo = &plan->ground_memo;
+    m->jumped = m->landed = false;
+    m->landed_on = (nd_body){0};
+    m->crusher = ND_NONE;
+    m->shove_count = 0;
     nd_find_vertical(m);
     if (c->placed) {
         nd_stand_up_in_place(m);
@@ -113,6 +110,31 @@ static void begin(const nd_scene *scene, const nd_sky *sky, const nd_character *
     if (c->controls.fly) {
         m->velocity = nd_add(m->velocity, m->self.frame);
         m->self.frame = ND_ZERO;
+    }
+}
+
+// The tick is first tried as one stride, since it can change the velocity a great deal.
+static void take_strides(nd_plan *plan, nd_vec3 acceleration) {
+    nd_mover *m = &plan->mover;
+    float dt = m->scene->dt;
+    bool jumping = m->self.jumping;
+    nd_vec3 earlier = m->velocity, travel = nd_advance_velocity(m, acceleration, dt);
+    int strides = count_strides(m, nd_closing_speed(m, nd_scale(travel, 1 / dt), dt) * dt);
+    float duration = dt / (float)strides;
+    if (strides > 1) {
+        m->velocity = earlier;
+        m->self.jumping = jumping;
+    }
+    for (int i = 0; i < strides; i++) {
+        if (strides > 1) {
+            earlier = m->velocity;
+            travel = nd_advance_velocity(m, acceleration, duration);
+        }
+        plan->intent = nd_add(plan->intent, nd_sub(m->velocity, earlier));
+        count_down(&m->self, duration);
+        nd_stride(m, travel, earlier, duration);
+        nd_find_vertical(m);
+        nd_turn_body(m, duration);
     }
 }
 
@@ -134,22 +156,12 @@ void nd_plan_tick(const nd_scene *scene, const nd_sky *sky, const nd_character *
     plan->intent = ND_ZERO;
     nd_mover *m = &plan->mover;
     nd_character *c = &m->self;
-    nd_vec3 acceleration = scene->bodies.items[c->body].acceleration.linear;
     c->previous_step_offset = c->step_offset;
     nd_crouch_or_stand(m);
     consider_jump(m);
     plan->first_ground = c->footing.body;
 
-    int strides = strides_for_tick(m, acceleration);
-    float duration = scene->dt / (float)strides;
-    for (int i = 0; i < strides; i++) {
-        nd_vec3 earlier = m->velocity, travel = nd_advance_velocity(m, acceleration, duration);
-        plan->intent = nd_add(plan->intent, nd_sub(m->velocity, earlier));
-        count_down(c, duration);
-        nd_stride(m, travel, earlier, duration);
-        nd_find_vertical(m);
-        nd_turn_body(m, duration);
-    }
+    take_strides(plan, scene->bodies.items[c->body].acceleration.linear);
     smooth_steps(c, step_fade);
     m->vicinity = NULL;
     if (nd_is_grounded(c)) {

@@ -252,17 +252,17 @@ static void note_walls(nd_mover *m, const nd_obstacles *obstacles) {
     }
 }
 
-static void settle(nd_mover *m, attempt *a) {
+static void settle(nd_mover *m, const nd_mover *before, attempt *a) {
     nd_character *c = &m->self;
     bool grounded = nd_is_grounded(c), was_wedged = c->wedged;
     nd_point level = nd_offset(m->foot, c->footing.offset);
     m->foot = nd_offset(m->foot, a->travel);
-    nd_mover moved = *m;
     if (grounded && settle_on_ground(m, a, level)) {
         return;
     }
     if (grounded) {
-        *m = moved;
+        *m = *before;
+        m->foot = nd_offset(m->foot, a->travel);
         a->pressed.count = 0;
         nd_leave_ground(m, c->settings.metrics.coyote_time);
     }
@@ -275,18 +275,20 @@ static void settle(nd_mover *m, attempt *a) {
         settle_in_air(m, a, false, false);
     }
     if (grounded && nd_is_grounded(c)) { // It was never off the ground.
-        m->landed = moved.landed;
-        m->landing_speed = moved.landing_speed;
+        m->landed = before->landed;
+        m->landing_speed = before->landing_speed;
     }
 }
 
-static void try_travel(nd_mover *m, nd_vec3 travel, nd_vec3 earlier, attempt *a) {
+// `before` is a copy of the mover as it is.
+static void try_travel(nd_mover *m, nd_vec3 travel, nd_vec3 earlier, const nd_mover *before,
+                       attempt *a) {
     const nd_character *c = &m->self;
     a->travel = nd_is_grounded(c) ? nd_flatten(travel, c->footing.normal, c->vertical) : travel;
     a->earlier = earlier;
     a->pressed.count = 0;
     a->depth = 0;
-    settle(m, a);
+    settle(m, before, a);
     if (a->pressed.count > 0) {
         nd_stop_against(m, &a->pressed);
     }
@@ -310,7 +312,7 @@ static void travel_or_stay(nd_mover *m, nd_vec3 travel, nd_vec3 earlier, const n
     }
     nd_mover still = *before;
     if (!nd_is_zero(travel)) {
-        try_travel(&still, ND_ZERO, earlier, a);
+        try_travel(&still, ND_ZERO, earlier, before, a);
     }
     if (a->clear || fits(before)) {
         *m = a->clear ? still : *before;
@@ -325,7 +327,7 @@ void nd_stride(nd_mover *m, nd_vec3 travel, nd_vec3 earlier, float duration) {
     float deep = DEEP_SHARE * m->self.settings.metrics.radius;
     nd_mover before = *m;
     attempt a;
-    try_travel(m, travel, earlier, &a);
+    try_travel(m, travel, earlier, &before, &a);
     if (nd_length(travel) <= deep || (a.depth <= deep && a.clear)) {
         travel_or_stay(m, travel, earlier, &before, &a);
         return;
@@ -334,7 +336,7 @@ void nd_stride(nd_mover *m, nd_vec3 travel, nd_vec3 earlier, float duration) {
     travel = nd_scale(travel, 1.0f / PARTS);
     for (int part = 0; part < PARTS; part++) {
         before = *m;
-        try_travel(m, travel, earlier, &a);
+        try_travel(m, travel, earlier, &before, &a);
         travel_or_stay(m, travel, earlier, &before, &a);
     }
 }

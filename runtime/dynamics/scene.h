@@ -247,6 +247,9 @@ static inline nd_pose nd_pose_after(const nd_rigid_body *body, float time) {
 // The most that a small turn moves the body's surface. A turn about the axis of a capsule or a
 // cylinder moves none of it.
 static inline float nd_swing(const nd_rigid_body *body, nd_vec3 turn) {
+    if (body->turning_radius == 0 || nd_is_zero(turn)) {
+        return 0;
+    }
     nd_shape_kind kind = body->settings.shape->kind;
     if ((kind == ND_SHAPE_CAPSULE || kind == ND_SHAPE_CYLINDER) && !body->settings.custom_center) {
         turn = nd_cross(turn, nd_rotate(body->pose.rotation, (nd_vec3){0, 1, 0}));

@@ -53,7 +53,7 @@ bool nd_character_create(nd_world *world, const nd_character_def *def, nd_body *
     if (!check_settings(&def->settings, error) || !nd_check_pose(&body.pose, error) ||
         !nd_check_room("characters", world->crowd.count, ND_MAX_CHARACTERS, error) ||
         !(nd_reserve_more(&world->crowd, 1) || nd_out_of_memory(error)) ||
-        !nd_make_build(&def->settings, &build, error)) {
+        !nd_make_build(&world->crowd, &def->settings, &build, error)) {
         return false;
     }
     fit_body(&body.settings, &def->settings, build.shapes[0]);
@@ -100,7 +100,7 @@ bool nd_character_set_settings(nd_world *world, nd_body character,
         return true;
     }
     nd_build build;
-    if (!nd_make_build(settings, &build, error)) {
+    if (!nd_make_build(&world->crowd, settings, &build, error)) {
         return false;
     }
     const nd_rigid_body *body = &world->scene.bodies.items[c->body];

@@ -1,7 +1,7 @@
 // Contacts and rays against brute force, on random shapes in random poses.
 #include "collide.h"
 #include "digest.h"
-#include "piece.h"
+#include "piece_search.h"
 #include "reference.h"
 #include "separation.h"
 #include "shape_ray.h"
@@ -168,8 +168,9 @@ static void a_capsule_finds_the_nearest_triangle_with_a_memo_or_without(void **s
         nd_round capsule = {{ND_ZERO, nd_add(ND_UP, random_vector(0.4f))}, 0.3f};
         nearest_piece found[2] = {{capsule, .gap = 0}, {capsule, .gap = 0}};
         for (int i = 0; i < 2; i++) {
-            nd_visit_pieces(ground, &pose, nd_offset(pose.position, foot), capsule,
-                            i ? &memo : NULL, note_piece, &found[i]);
+            nd_visit_pieces(
+                ground, &pose, nd_offset(pose.position, foot),
+                &(nd_piece_search){capsule, .memo = i ? &memo : NULL, note_piece, &found[i]});
         }
         assert_int_equal(found[0].order, found[1].order);
         assert_near(found[0].gap, nd_min(sampled_gap(ground, foot, capsule), 0), 2e-3);
@@ -179,6 +180,57 @@ static void a_capsule_finds_the_nearest_triangle_with_a_memo_or_without(void **s
     assert_int_equal(memo.digest, hills[1]->digest);
     nd_shape_release(hills[0]);
     nd_shape_release(hills[1]);
+}
+
+typedef struct falling_ball {
+    nd_vec3 up;
+    float radius, distance;
+    int visits;
+} falling_ball;
+
+static void drop_on_piece(void *context, const nd_piece *piece) {
+    falling_ball *ball = context;
+    nd_piece_drop(piece, ND_ZERO, ball->radius, ball->up, &ball->distance, &(nd_nearness){0});
+    ball->visits++;
+}
+
+// The reference is to drop it on every triangle in turn.
+static void a_falling_ball_visits_few_triangles_and_misses_none_that_it_meets_first(void **state) {
+    (void)state;
+    nd_shape *hills = make_hills(16);
+    const nd_mesh *mesh = &hills->mesh;
+    int landings = 0, visits = 0, plain_visits = 0;
+    for (int trial = 0; trial < 3000; trial++) {
+        nd_vec3 start = random_vector(9);
+        start.y = random_between(-1, 3);
+        falling_ball ball = {nd_normalize_or(nd_add(ND_UP, random_vector(trial % 2 ? 0.1f : 2)),
+                                             ND_UP),
+                             random_between(0.05f, 1), .distance = 4},
+                     expected = ball, plain = ball;
+        for (uint32_t i = 0; i < mesh->triangles.count; i++) {
+            nd_piece piece = {.normal = mesh->triangles.items[i].normal};
+            for (int k = 0; k < 3; k++) {
+                piece.corners[k] =
+                    nd_sub(mesh->vertices.items[mesh->triangles.items[i].corners[k]], start);
+            }
+            drop_on_piece(&expected, &piece);
+        }
+        nd_round path = {{ND_ZERO, nd_scale(ball.up, -ball.distance)}, ball.radius};
+        const nd_pose pose = {.rotation = ND_IDENTITY};
+        nd_point origin = nd_offset(pose.position, start);
+        nd_visit_pieces(
+            hills, &pose, origin,
+            &(nd_piece_search){path, &ball.distance, ball.up, NULL, drop_on_piece, &ball});
+        nd_visit_pieces(hills, &pose, origin,
+                        &(nd_piece_search){path, .visit = drop_on_piece, &plain});
+        assert_near(ball.distance, expected.distance, 1e-4);
+        landings += expected.distance < 4;
+        visits += ball.visits;
+        plain_visits += plain.visits;
+    }
+    assert_in_range(landings, 1000, 2900);
+    assert_in_range(visits, landings, plain_visits * 3 / 4);
+    nd_shape_release(hills);
 }
 
 // The least gap between a convex shape and any one triangle of a mesh.
@@ -390,6 +442,7 @@ int main(void) {
         cmocka_unit_test(sweeps_stop_where_shapes_touch_and_contacts_hold_them_there),
         cmocka_unit_test(a_box_and_a_triangle_part_along_their_least_overlap),
         cmocka_unit_test(a_capsule_finds_the_nearest_triangle_with_a_memo_or_without),
+        cmocka_unit_test(a_falling_ball_visits_few_triangles_and_misses_none_that_it_meets_first),
         cmocka_unit_test(rays_hit_where_brute_force_does),
         cmocka_unit_test(a_ray_hits_a_compound_where_it_hits_the_nearest_part),
         cmocka_unit_test(no_ray_slips_between_triangles),
