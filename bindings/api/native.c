@@ -165,10 +165,26 @@ static int call_keeping_caller(lua_State *L) {
     return lua_gettop(L);
 }
 
+// Upvalue 2 names a field of the first argument: a table that may have the result for the second.
+static int recall_or_call(lua_State *L) {
+    int count = lua_gettop(L);
+    if (count == 2 && lua_istable(L, 1)) {
+        lua_pushvalue(L, lua_upvalueindex(2));
+        if (lua_rawget(L, 1) == LUA_TTABLE) {
+            lua_pushvalue(L, 2);
+            if (lua_rawget(L, 3) != LUA_TNIL) {
+                return 1;
+            }
+        }
+        lua_settop(L, count);
+    }
+    return call_keeping_caller(L);
+}
+
 static int native_entry(lua_State *L) {
     script_check_function(L, 1, "the argument");
-    lua_settop(L, 1);
-    lua_pushcclosure(L, call_keeping_caller, 1);
+    lua_settop(L, 2);
+    lua_pushcclosure(L, lua_isnil(L, 2) ? call_keeping_caller : recall_or_call, 2);
     return 1;
 }
 

@@ -26,6 +26,9 @@ local native = require "nadir.native"
 ---@field inside boolean? whether those are running
 ---@field recorded table<string, number>? stands in for the controls and holds
 ---@field sampled table<string, number>? their values, unless one may have changed since
+---@field known_value table<string, number> answers that hold until an action changes
+---@field known_held table<string, boolean>
+---@field known_pressed table<string, false>
 ---@field asked table<string, true> the actions that scripts have read
 ---@field tick_reads table<string, true> "view" and "motion", once a tick has asked for them
 ---@field taps nadir.internal.Unseen presses, by action
@@ -60,11 +63,28 @@ function input.new()
     dead_zone = input.DEAD_ZONE,
     holds = {},
     given = {},
+    known_value = {},
+    known_held = {},
+    known_pressed = {},
     asked = {},
     tick_reads = {},
     taps = { [true] = {}, [false] = {} },
     moved = { [true] = {}, [false] = {} },
   }, Input)
+end
+
+---@param self nadir.internal.Input
+---@param action string
+local function forget(self, action)
+  self.known_value[action], self.known_held[action], self.known_pressed[action] = nil, nil, nil
+end
+
+---@param self nadir.internal.Input
+local function forget_all(self)
+  self.sampled = nil
+  for action in next, self.asked do
+    forget(self, action)
+  end
 end
 
 ---The dead zone is round, so a stick keeps its direction, and its value grows from 0 at the edge.
@@ -112,11 +132,19 @@ end
 ---A press is kept until a tick and a frame have each seen it, however soon it is let go.
 ---@param self nadir.internal.Input
 ---@param action string
+---@param value number
+function input.press(self, action, value)
+  self.taps[true][action], self.taps[false][action] = value, value
+  forget(self, action)
+end
+
+---@param self nadir.internal.Input
+---@param action string
 ---@param before number
 local function note_press(self, action, before)
   local now = live_value(self, action)
   if before == 0 and now ~= 0 then
-    self.taps[true][action], self.taps[false][action] = now, now
+    input.press(self, action, now)
   end
 end
 
@@ -135,10 +163,9 @@ end
 
 ---@param self nadir.internal.Input
 ---@param action string
----@return number? value of a press that this tick or frame has yet to see
-local function tap_of(self, action)
-  local taps = self.taps
-  return (taps[true][action] or taps[false][action]) and taps[native.is_observing()][action] or nil
+---@return boolean whether a tick or a frame has yet to see a press
+local function is_tapped(self, action)
+  return (self.taps[true][action] or self.taps[false][action]) ~= nil
 end
 
 ---@param self nadir.internal.Input
@@ -148,21 +175,29 @@ end
 local function value_of(self, where, action)
   check_call(self, where, action)
   local value = live_value(self, action)
-  return value ~= 0 and value or tap_of(self, action) or 0
+  if value == 0 and is_tapped(self, action) then
+    return self.taps[native.is_observing()][action] or 0
+  end
+  self.known_value[action], self.known_held[action] = value, value ~= 0
+  return value
 end
 
 Input.value = native.entry(function(self, action)
   return value_of(self, "value", action)
-end)
+end, "known_value")
 
 Input.held = native.entry(function(self, action)
   return value_of(self, "held", action) ~= 0
-end)
+end, "known_held")
 
 Input.pressed = native.entry(function(self, action)
   check_call(self, "pressed", action)
-  return tap_of(self, action) ~= nil
-end)
+  if is_tapped(self, action) then
+    return self.taps[native.is_observing()][action] ~= nil
+  end
+  self.known_pressed[action] = false
+  return false
+end, "known_pressed")
 
 Input.view = native.entry(function(self)
   check_call(self, "view", "")
@@ -199,6 +234,7 @@ Input.set = native.entry(function(self, action, value)
   local before = live_value(self, action)
   local values = self.inside and self.given or self.holds
   values[action], self.sampled = check_change(self, "set", value), nil
+  forget(self, action)
   note_press(self, action, before)
 end)
 
@@ -230,7 +266,8 @@ function input.receive(self, control, value)
   for action in pairs(self.bindings) do
     before[action] = live_value(self, action)
   end
-  self.controls[control], self.sampled = math.tointeger(value) or value, nil
+  self.controls[control] = math.tointeger(value) or value
+  forget_all(self)
   for action, old in pairs(before) do
     note_press(self, action, old)
   end
@@ -264,7 +301,16 @@ end
 ---@param bindings table<string, nadir.internal.Binding>
 ---@param dead_zone number
 function input.bind(self, bindings, dead_zone)
-  self.bindings, self.dead_zone, self.sampled = bindings, dead_zone, nil
+  self.bindings, self.dead_zone = bindings, dead_zone
+  forget_all(self)
+end
+
+---Takes over the controls that another has down, with no press.
+---@param self nadir.internal.Input
+---@param other nadir.internal.Input
+function input.take_controls(self, other)
+  self.controls = other.controls
+  forget_all(self)
 end
 
 ---@param self nadir.internal.Input
@@ -320,7 +366,11 @@ end
 ---@param sample nadir.internal.Sample?
 ---@param shown boolean? whether the camera is to see it too
 function input.play_back(self, sample, shown)
-  self.recorded, self.sampled = sample and sample.values, nil
+  local values = sample and sample.values
+  if values ~= self.recorded or sample and sample.presses then
+    self.recorded = values
+    forget_all(self)
+  end
   if not sample then
     return
   end

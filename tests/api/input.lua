@@ -120,3 +120,33 @@ t.scenario("a wrong control, value or dead zone is named", function()
     end, "dead_zone must be from 0 to under 1")
   end
 end)
+
+t.scenario("answers follow each key, `set`, tick and frame, however often asked for", function()
+  local play = t.load { build = nothing }
+  local input, down, held, tapped = play.input, 0, 0, nil
+  local function value()
+    return down ~= 0 and down or held
+  end
+  for _ = 1, 500 do
+    local before, choice = value(), math.random(4)
+    if choice == 1 then
+      down = math.random(0, 1)
+      input:send("space", down)
+    elseif choice == 2 then
+      held = math.random(0, 2) / 2
+      input:set("jump", held)
+    elseif choice == 3 then
+      play.world:step()
+      tapped = nil
+    else
+      play:update_camera(0.01)
+    end
+    tapped = before == 0 and value() ~= 0 and value() or tapped
+    local expected = value() ~= 0 and value() or tapped or 0
+    for _ = 1, 2 do
+      t.equal(input:value "jump", expected, "value")
+      t.equal(input:held "jump", expected ~= 0, "held")
+      t.equal(input:pressed "jump", tapped ~= nil, "pressed")
+    end
+  end
+end)

@@ -90,7 +90,7 @@ local function give(play, cue)
     play.input:set(action, value)
   end
   for action, value in pairs(cue.press or {}) do
-    play.input.taps[true][action], play.input.taps[false][action] = value, value
+    input.press(play.input, action, value)
   end
   for control, amount in pairs(cue.motion or {}) do
     play.input:send(control, amount)

@@ -128,7 +128,7 @@ function Session:start(source)
     return false
   end
   if self.play then -- What is held stays held.
-    started.input.controls = self.play.input.controls
+    input.take_controls(started.input, self.play.input)
     self:close()
   end
   self:adopt(started, started.level.script.title or tostring(source):match "[^/]*$")

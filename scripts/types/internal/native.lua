@@ -64,8 +64,17 @@ function native.open_view(width, height, title, shaders, scale) end
 ---Wraps a function that users call, so that its errors find their line even after a tail call.
 ---@generic F: function
 ---@param fn F
+---@param answers string? a field of its first argument, where results may be kept by its second
 ---@return F
-function native.entry(fn) end
+function native.entry(fn, answers) end
+
+---Sends a kinematic body to its next pose, from the one that is due if it has strayed from that.
+---@param body nadir.Body
+---@param position_due nadir.Vec3
+---@param rotation_due nadir.Quat
+---@param position nadir.Vec3
+---@param rotation nadir.Quat
+function native.guide(body, position_due, rotation_due, position, rotation) end
 
 ---Makes a body or, given one and its last declaration, applies the fields that have changed since.
 ---@param world nadir.World
