@@ -48,6 +48,7 @@ void script_open(lua_State *L, script_context *context) {
     script_open_draw(L);
     script_open_view(L);
     script_open_snapshot(L);
+    script_open_guide(L);
     script_open_heap(L);
     script_open_noise(L);
     script_open_import(L);

@@ -35,6 +35,7 @@ bool script_deliver_events(lua_State *L);
 // These set the Lua library's helpers in the table on top of the stack.
 void script_open_native(lua_State *L);
 void script_open_snapshot(lua_State *L);
+void script_open_guide(lua_State *L);
 void script_open_heap(lua_State *L);
 void script_open_noise(lua_State *L);
 void script_open_import(lua_State *L);

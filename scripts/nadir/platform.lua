@@ -12,22 +12,6 @@ local vec3, quat = core.vec3, core.quat
 
 local RIGHT = vec3(1, 0, 0)
 
--- One that is this many metres or radians from its place has been edited, and is teleported.
-local ADRIFT = 1e-3
-
----@param body nadir.Body
----@param position nadir.Vec3
----@param rotation nadir.Quat
----@return boolean
-local function is_adrift(body, position, rotation)
-  local x, y, z, w = rotation:unpack()
-  local a, b, c, d = body.rotation:unpack()
-  local sign = x * a + y * b + z * c + w * d < 0 and -1 or 1 -- Both signs are the same rotation.
-  x, y, z, w = x - sign * a, y - sign * b, z - sign * c, w - sign * d
-  return 4 * (x * x + y * y + z * z + w * w) > ADRIFT * ADRIFT
-    or position:distance(body.position) > ADRIFT
-end
-
 ---@param fields table
 ---@return fun(time: number): nadir.Vec3 offset
 local function sine_motion(fields)
@@ -71,9 +55,12 @@ local function path_motion(fields)
   end
   return function(time)
     time = time % lap
-    local leg = legs[#legs]
-    for i = #legs - 1, 1, -1 do
-      leg = time < legs[i].start + legs[i].duration and legs[i] or leg
+    local leg = legs[1]
+    for i = 1, #legs do
+      leg = legs[i]
+      if time < leg.start + leg.duration then
+        break
+      end
     end
     local share = leg.duration > 0 and (time - leg.start) / leg.duration or 0
     if share <= 0 or share >= 1 then
@@ -111,7 +98,7 @@ return native.entry(function(world, fields)
     )
   end
 
-  local axis, rate = spin:normalized { 0, 1, 0 }, spin:length()
+  local axis, rate, tick_rate = spin:normalized { 0, 1, 0 }, spin:length(), world.rate
 
   ---@return nadir.Vec3, nadir.Quat
   local function pose_at(time)
@@ -124,16 +111,13 @@ return native.entry(function(world, fields)
   local class = vehicle.define {
     body = body,
     step = function(self)
-      local own, tick = self.body, world.tick
+      local tick = world.tick
       if due ~= tick then
-        position_due, rotation_due = pose_at(tick / world.rate)
+        position_due, rotation_due = pose_at(tick / tick_rate)
       end
-      if is_adrift(own, position_due, rotation_due) then
-        own.position, own.rotation = position_due, rotation_due
-      end
-      position_due, rotation_due = pose_at((tick + 1) / world.rate)
-      due = tick + 1
-      own:move_to(position_due, rotation_due)
+      local position, rotation = pose_at((tick + 1) / tick_rate)
+      native.guide(self.body, position_due, rotation_due, position, rotation)
+      due, position_due, rotation_due = tick + 1, position, rotation
     end,
   }
   local position, rotation = pose_at(world.time)
