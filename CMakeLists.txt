@@ -25,6 +25,8 @@ add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     add_compile_options($<$<COMPILE_LANGUAGE:C>:-fno-tree-slp-vectorize>)
 endif()
+# Most of a binding is calls into Lua, which this takes one jump off.
+add_compile_options(-fno-plt)
 add_compile_definitions(_GNU_SOURCE)
 if(NADIR_WERROR)
     add_compile_options(-Werror)

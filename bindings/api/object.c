@@ -99,7 +99,6 @@ void script_define_class(lua_State *L, script_type type, const script_class *cla
 
     script_context *context = script_context_of(L);
     context->types[type].name = class->name;
-    context->types[type].metatable = lua_topointer(L, -1);
     context->types[type].reference = luaL_ref(L, LUA_REGISTRYINDEX);
 }
 
@@ -118,7 +117,9 @@ void script_add_properties(lua_State *L, script_type type, const script_property
 }
 
 void *script_new_object(lua_State *L, script_type type, size_t size, int user_values) {
-    void *object = lua_newuserdatauv(L, size, user_values);
+    const void *mark = &script_context_of(L)->types[type];
+    char *object = lua_newuserdatauv(L, size + sizeof mark, user_values);
+    memcpy(object + size, &mark, sizeof mark);
     lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].reference);
     lua_setmetatable(L, -2);
     return object;

@@ -4,6 +4,8 @@
 
 #include "script.h"
 
+#include <string.h>
+
 // The object is at stack index 1, and the value to set at 3. `tag` lets properties share code.
 typedef struct script_property {
     const char *name;
@@ -30,14 +32,22 @@ void script_add_properties(lua_State *L, script_type type, const script_property
 // Pushes a new object, whose memory is for the caller to fill in.
 void *script_new_object(lua_State *L, script_type type, size_t size, int user_values);
 
+// An object ends with the address of its type's entry in the context, which is quicker to check
+// than a metatable. Returns that, or something else for a value that is no object.
+static inline const void *script_mark_of(lua_State *L, int index, void **object) {
+    const void *mark = NULL;
+    *object = lua_touserdata(L, index);
+    size_t size = *object ? lua_rawlen(L, index) : 0;
+    if (size >= sizeof mark) {
+        memcpy(&mark, (char *)*object + size - sizeof mark, sizeof mark);
+    }
+    return mark;
+}
+
 // The object at `index`, or NULL if the value there is anything else.
 static inline void *script_to_object(lua_State *L, int index, script_type type) {
-    if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index)) {
-        return NULL;
-    }
-    bool matches = lua_topointer(L, -1) == script_context_of(L)->types[type].metatable;
-    lua_pop(L, 1);
-    return matches ? lua_touserdata(L, index) : NULL;
+    void *object;
+    return script_mark_of(L, index, &object) == &script_context_of(L)->types[type] ? object : NULL;
 }
 
 // `name` is what the error calls the value.

@@ -9,9 +9,10 @@
 #define SPARE_PARTS 16
 
 const script_part *script_to_part(lua_State *L, int index) {
+    void *part;
+    const void *mark = script_mark_of(L, index, &part);
     for (script_type type = SCRIPT_FIRST_PART; type <= SCRIPT_LAST_PART; type++) {
-        const script_part *part = script_to_object(L, index, type);
-        if (part) {
+        if (mark == &script_context_of(L)->types[type]) {
             return part;
         }
     }

@@ -62,8 +62,7 @@ typedef struct script_context {
 
     struct {
         const char *name;
-        const void *metatable;
-        int reference; // To the metatable, in the registry.
+        int reference; // To its metatable, in the registry.
     } types[SCRIPT_TYPE_COUNT];
 } script_context;
 

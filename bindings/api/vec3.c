@@ -6,31 +6,15 @@
 #include <math.h>
 #include <stdio.h>
 
-// Vectors are most of what scripts pass, and a mark is quicker to check than a metatable.
-typedef struct marked_vec3 {
-    nd_point value;
-    const void *mark;
-} marked_vec3;
-
-static const char mark;
-
-static const nd_point *to_vec3(lua_State *L, int index) {
-    const marked_vec3 *vector = lua_touserdata(L, index);
-    return vector && lua_rawlen(L, index) == sizeof *vector && vector->mark == &mark
-               ? &vector->value
-               : NULL;
-}
-
 void script_push_vec3(lua_State *L, nd_point value) {
     if (!isfinite(value.x) || !isfinite(value.y) || !isfinite(value.z)) {
         script_fail(L, "the result is not finite: (%g, %g, %g)", value.x, value.y, value.z);
     }
-    *(marked_vec3 *)script_new_object(L, SCRIPT_VEC3, sizeof(marked_vec3), 0) =
-        (marked_vec3){value, &mark};
+    *(nd_point *)script_new_object(L, SCRIPT_VEC3, sizeof value, 0) = value;
 }
 
 nd_point script_check_vec3(lua_State *L, int index, const char *name) {
-    const nd_point *vector = to_vec3(L, index);
+    const nd_point *vector = script_to_object(L, index, SCRIPT_VEC3);
     if (vector) {
         return *vector;
     }
@@ -88,7 +72,7 @@ nd_point script_normalize(lua_State *L, nd_point value, const char *name) {
 }
 
 static nd_point self(lua_State *L) {
-    const nd_point *vector = to_vec3(L, 1);
+    const nd_point *vector = script_to_object(L, 1, SCRIPT_VEC3);
     return vector ? *vector : *(nd_point *)script_check_self(L, SCRIPT_VEC3);
 }
 

@@ -4,6 +4,7 @@
 // the limit and asks for a check, which does both. That margin is also the library's room to report
 // the error and to undo the tick. Only what would go beyond it is refused.
 #include "host.h"
+#include "spares.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ typedef struct budget {
     size_t used, limit;
     bool refused; // The last allocation that failed was the limit's doing, at `location`.
     host_location location;
+    host_spares spares;
 } budget;
 
 static budget *budget_of(lua_State *L) {
@@ -44,7 +46,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     budget *heap = context;
     size_t held = block ? old_size : 0, used = heap->used - held + size;
     if (size == 0) {
-        free(block);
+        host_return_block(&heap->spares, block, held);
         heap->used = used;
         return NULL;
     }
@@ -52,7 +54,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
         !allow_excess(heap, used, block && size <= LARGEST_STACK)) {
         return NULL;
     }
-    void *moved = block ? realloc(block, size) : malloc(size);
+    void *moved = block ? realloc(block, size) : host_take_block(&heap->spares, size);
     if (moved) {
         heap->used = used;
     } else {
