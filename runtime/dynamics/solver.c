@@ -15,6 +15,9 @@
 
 #define GROUP_COUNT ((ND_COLORS + 1) * ND_PATCH_POINTS)
 
+// So few would leave most of a wide kernel's lanes idle.
+#define FEW_MANIFOLDS 8
+
 // Sizes of a thread's share of a loop: each is a few microseconds of work.
 #define BODY_GRAIN 256
 #define MANIFOLD_GRAIN 128
@@ -34,7 +37,8 @@ static bool reserve_slots(nd_workspace *work, uint32_t patches) {
     return true;
 }
 
-// A counting sort of the awake manifolds by group. Leaves the end of each group in `ends`.
+// A counting sort of the awake manifolds by group. Leaves the end of each group in `ends`, for the
+// colours whose bits it sets in the workspace.
 static bool sort_manifolds(const nd_scene *scene, nd_workspace *work, uint32_t ends[GROUP_COUNT]) {
     const nd_indices *awake = &work->list;
     if (!nd_bitset_list(&scene->awake_manifolds, &work->list) ||
@@ -42,14 +46,18 @@ static bool sort_manifolds(const nd_scene *scene, nd_workspace *work, uint32_t e
         return false;
     }
     const uint8_t *groups = scene->groups.items;
-    uint32_t count = awake->count;
+    uint32_t count = awake->count, start = 0;
+    uint64_t colors = 0;
     for (uint32_t i = 0; i < count; i++) {
         ends[groups[awake->items[i]]]++;
+        colors |= (uint64_t)1 << nd_group_color(groups[awake->items[i]]);
     }
-    for (uint32_t group = 0, start = 0; group < GROUP_COUNT; group++) {
-        uint32_t size = ends[group];
-        ends[group] = start;
-        start += size;
+    for (work->colors = colors; colors != 0; colors &= colors - 1) {
+        for (int points = 1; points <= ND_PATCH_POINTS; points++) {
+            uint32_t *end = &ends[nd_group((uint32_t)__builtin_ctzll(colors), points)], size = *end;
+            *end = start;
+            start += size;
+        }
     }
     for (uint32_t i = 0; i < count; i++) {
         work->manifolds.items[ends[groups[awake->items[i]]]++] = awake->items[i];
@@ -58,7 +66,9 @@ static bool sort_manifolds(const nd_scene *scene, nd_workspace *work, uint32_t e
 }
 
 static const nd_contact_kernel *kernel_of(const nd_workspace *work, uint32_t color) {
-    return color == ND_OVERFLOW_COLOR ? &nd_contact_kernel_1 : work->kernel;
+    return color == ND_OVERFLOW_COLOR               ? &nd_contact_kernel_1
+           : work->manifolds.count <= FEW_MANIFOLDS ? &nd_contact_kernel_4
+                                                    : work->kernel;
 }
 
 static bool make_batches(const nd_scene *scene, nd_workspace *work) {
@@ -68,12 +78,9 @@ static bool make_batches(const nd_scene *scene, nd_workspace *work) {
         return false;
     }
     size_t floats = 0;
-    work->colors = 0;
-    for (uint32_t group = 0, first = 0; first < work->manifolds.count; first = ends[group++]) {
-        if (first == ends[group]) {
-            continue;
-        }
-        uint32_t color = nd_group_color(group);
+    for (uint32_t first = 0; first < work->manifolds.count;) {
+        uint32_t group = scene->groups.items[work->manifolds.items[first]],
+                 color = nd_group_color(group);
         const nd_contact_kernel *kernel = kernel_of(work, color);
         uint16_t points = (uint16_t)nd_group_points(group);
         if (!nd_reserve_more(&work->batches, nd_block_count(ends[group] - first, kernel->lanes))) {
@@ -85,7 +92,7 @@ static bool make_batches(const nd_scene *scene, nd_workspace *work) {
             nd_push(&work->batches, ((nd_batch){first, (uint32_t)floats, (uint16_t)used, points}));
             floats += kernel->batch_floats + points * kernel->point_floats;
         }
-        work->colors |= (uint64_t)1 << color;
+        first = ends[group];
         work->color_ends[color] = work->batches.count;
     }
     return nd_refill(&work->constraints, floats);
@@ -112,8 +119,8 @@ static void run_stage(nd_workspace *work, nd_contact_job *job, nd_stage stage) {
     }
     for (; colors != 0; colors &= colors - 1) {
         uint32_t end = work->color_ends[__builtin_ctz(colors)];
-        color_run run = {job, work->kernel, first};
-        nd_pool_run(work->pool, end - first, MANIFOLD_GRAIN / work->kernel->lanes, run_block, &run);
+        color_run run = {job, kernel_of(work, 0), first};
+        nd_pool_run(work->pool, end - first, MANIFOLD_GRAIN / run.kernel->lanes, run_block, &run);
         first = end;
     }
 }
