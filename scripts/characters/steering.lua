@@ -11,6 +11,8 @@ local vec3 = nadir.vec3
 
 local steering = {}
 
+-- A camera that looks down at 45 degrees sees ground with this normal, and this way along it.
+local SEEN_NORMAL, SEEN_AHEAD = vec3(0, 1, 1):normalized(), vec3(0, 1, -1):normalized()
 local NO_SLIP = vec3(1, 0, 0)
 local HIDDEN = -0.5 -- The ground faces away from the camera once its normal is this far round.
 local RECOVERY = 3 -- 1/s: how quickly the stick comes back to the screen after that
@@ -21,8 +23,7 @@ local RECOVERY = 3 -- 1/s: how quickly the stick comes back to the screen after 
 ---@return nadir.Vec3 ahead
 ---@return number facing
 local function up_the_screen(view, up)
-  -- A camera that looks down at 45 degrees sees ground with this normal, and this way along it.
-  local normal, along = view * vec3(0, 1, 1):normalized(), view * vec3(0, 1, -1):normalized()
+  local normal, along = view * SEEN_NORMAL, view * SEEN_AHEAD
   local facing = normal:dot(up)
   -- The shortest turn from that normal to `up` carries the way along with it.
   local carried = along * (1 + facing) - (normal + up) * along:dot(up)
@@ -37,9 +38,9 @@ end
 ---@return nadir.Vec3 move for `drive`
 ---@return nadir.Vec3 ahead the way that the camera faces
 function steering.direction(memory, character, input, dt)
-  local up, view = character.up, input:view()
-  local last = memory.ahead or character.forward
-  local ahead = (last - up * last:dot(up)):normalized(character.forward)
+  local up, forward, view = character.up, character.forward, input:view()
+  local last = memory.ahead or forward
+  local ahead = (last - up * last:dot(up)):normalized(forward)
   if view then
     local screen, facing = up_the_screen(view, up)
     local left, slip = up:cross(screen), memory.slip or NO_SLIP

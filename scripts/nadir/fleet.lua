@@ -148,7 +148,9 @@ end
 ---@param world nadir.World
 ---@param input nadir.Input
 function fleet.steer(world, input)
-  for _, record in ipairs(native.vehicles(world)) do
+  local records = native.vehicles(world)
+  for i = 1, #records do
+    local record = records[i]
     local instance = record.instance
     if record.kind == "vehicle" and instance.player and instance.body.valid then
       local throttle, steer = input:value "throttle", input:value "steer"
