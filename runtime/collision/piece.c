@@ -2,6 +2,7 @@
 #include "piece.h"
 
 #include "separation.h"
+#include "triangle_edges.h"
 
 // A dropped ball is brought this near, in metres, and the rest of the way is taken as flat.
 #define DROP_PRECISION 1e-5f
@@ -39,52 +40,6 @@ static bool near_convex(const nd_piece *piece, nd_round round, float margin, nd_
     return true;
 }
 
-// A triangle's edges, one to a lane. The last repeats the first.
-typedef struct edges {
-    nd_quad3 start, along;
-} edges;
-
-ND_INLINE edges edges_of(const nd_piece *triangle) {
-    const nd_vec3 *c = triangle->corners;
-    nd_quad3 start = nd_quad3_gather(c[0], c[1], c[2], c[0]);
-    return (edges){start, nd_quad3_sub(nd_quad3_gather(c[1], c[2], c[0], c[1]), start)};
-}
-
-ND_INLINE bool covers(const edges *e, nd_vec3 normal, nd_vec3 point) {
-    return nd_quad_bits(nd_quad3_dot(nd_quad3_cross(e->along, nd_quad3_of(normal)),
-                                     nd_quad3_sub(nd_quad3_of(point), e->start)) > 0) == 0;
-}
-
-ND_INLINE nd_quad within_segment(nd_quad share) {
-    return nd_quad_min(nd_quad_max(share, nd_quad_of(0)), nd_quad_of(1));
-}
-
-// As nd_nearest_on_segments, for the nearest of the edges.
-ND_INLINE nd_nearness near_edges(const edges *e, nd_vec3 normal, nd_round round) {
-    nd_quad3 core = nd_quad3_of(round.ends[0]), apart = nd_quad3_sub(core, e->start);
-    nd_quad aa = nd_quad3_dot(e->along, e->along), reach = nd_quad3_dot(e->along, apart);
-    if (!is_ball(&round)) {
-        nd_quad3 b = nd_quad3_of(nd_sub(round.ends[1], round.ends[0])),
-                 across = nd_quad3_cross(e->along, b);
-        nd_quad bb = nd_quad3_dot(b, b), ab = nd_quad3_dot(e->along, b),
-                skew = nd_quad3_dot(across, across);
-        nd_quad s = nd_quad_select(
-                    skew > 1e-10f * aa * bb,
-                    within_segment(nd_quad3_dot(nd_quad3_cross(apart, b), across) / skew),
-                    nd_quad_of(0)),
-                t = within_segment((s * ab - nd_quad3_dot(b, apart)) / bb);
-        reach += t * ab;
-        core = nd_quad3_add_scaled(core, b, t);
-    }
-    nd_quad3 on_edge = nd_quad3_add_scaled(e->start, e->along, within_segment(reach / aa));
-    apart = nd_quad3_sub(core, on_edge);
-    nd_quad squared = nd_quad3_dot(apart, apart);
-    int nearest = squared[1] < squared[0];
-    nearest = squared[2] < nd_min(squared[0], squared[1]) ? 2 : nearest;
-    return (nd_nearness){nd_normalize_or(nd_quad3_lane(&apart, nearest), normal),
-                         nd_quad3_lane(&on_edge, nearest), sqrtf(squared[nearest]) - round.radius};
-}
-
 // A core that runs through a triangle is pushed out in front, if its first end or its middle is
 // there.
 static bool near_triangle(const nd_piece *triangle, nd_round round, float margin,
@@ -99,12 +54,15 @@ static bool near_triangle(const nd_piece *triangle, nd_round round, float margin
     nd_vec3 lowest = round.ends[second < first];
     nd_vec3 foot = low >= 0 ? nd_add_scaled(lowest, normal, -low)
                             : nd_lerp(lowest, round.ends[second >= first], low / (low - high));
-    edges e = edges_of(triangle);
-    if (covers(&e, normal, foot)) {
+    nd_edges e = nd_edges_of(triangle->corners);
+    if (nd_edges_surround(&e, normal, foot)) {
         *near = (nd_nearness){normal, foot, low - round.radius};
         return first >= 0 || low + high >= 0;
     }
-    *near = near_edges(&e, normal, round);
+    nd_vec3 on_edge, on_core;
+    nd_nearest_on_edges(&e, round.ends[0], round.ends[1], &on_edge, &on_core);
+    nd_vec3 apart = nd_sub(on_core, on_edge);
+    *near = (nd_nearness){nd_normalize_or(apart, normal), on_edge, nd_length(apart) - round.radius};
     return near->gap <= margin && nd_dot(near->normal, normal) > -BEHIND;
 }
 
@@ -149,8 +107,8 @@ nd_drop nd_piece_drop(const nd_piece *piece, nd_vec3 center, float radius, nd_ve
             return ND_DROP_MISSES;
         }
         nd_vec3 foot = nd_add_scaled(nd_add_scaled(center, up, -fallen), normal, -radius);
-        edges e = edges_of(piece);
-        if (covers(&e, normal, foot)) {
+        nd_edges e = nd_edges_of(piece->corners);
+        if (nd_edges_surround(&e, normal, foot)) {
             *near = (nd_nearness){normal, foot, 0};
             *distance = fallen;
             return ND_DROP_LANDS;

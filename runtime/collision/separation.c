@@ -3,6 +3,7 @@
 #include "separation.h"
 
 #include "gjk.h"
+#include "triangle_edges.h"
 
 // An axis replaces an earlier kind only if its gap is wider by this much, in metres. Faces give
 // steadier manifolds than edges, and rounding must not flip the choice from tick to tick.
@@ -52,7 +53,7 @@ static nd_axis best_face_of_box(const nd_convex *box, const nd_convex *other) {
 }
 
 // The face of `owner` that `other` is farthest in front of. The normal is that face's.
-static nd_axis best_face(const nd_convex *owner, const nd_convex *other, float enough) {
+ND_INLINE nd_axis best_face(const nd_convex *owner, const nd_convex *other, float enough) {
     if (owner->is_box) {
         return best_face_of_box(owner, other);
     }
@@ -213,10 +214,13 @@ static nd_axis between_polyhedra(const nd_convex *a, const nd_convex *b, float e
     return edges.gap > best.gap + AXIS_PREFERENCE ? edges : best;
 }
 
-// The direction from the nearest edge of `a` to the point or segment `b`, as an axis.
-static nd_axis nearest_edge(const nd_convex *a, const nd_convex *b) {
-    nd_axis axis = {.gap = -FLT_MAX, .kind = ND_AXIS_POINTS};
-    nd_vec3 start = b->vertices[0], end = last_vertex(b);
+// Sets the axis's points and edge, and returns the square of their distance, or FLT_MAX.
+static float find_nearest_edge(const nd_convex *a, nd_vec3 start, nd_vec3 end, nd_axis *axis) {
+    if (a->vertex_count == 3) {
+        nd_edges edges = nd_edges_of(a->vertices);
+        axis->edge_a = nd_nearest_on_edges(&edges, start, end, &axis->on_a, &axis->on_b);
+        return nd_distance_squared(axis->on_a, axis->on_b);
+    }
     bool facing[ND_MAX_HULL_FACES];
     for (int face = 0; face < a->face_count; face++) {
         facing[face] = nd_max(nd_plane_distance(a->planes[face], start),
@@ -235,11 +239,18 @@ static nd_axis nearest_edge(const nd_convex *a, const nd_convex *b) {
         float squared = nd_distance_squared(on_a, on_b);
         if (squared < least) {
             least = squared;
-            axis.on_a = on_a;
-            axis.on_b = on_b;
-            axis.edge_a = i;
+            axis->on_a = on_a;
+            axis->on_b = on_b;
+            axis->edge_a = i;
         }
     }
+    return least;
+}
+
+// The direction from the nearest edge of `a` to the point or segment `b`, as an axis.
+static nd_axis nearest_edge(const nd_convex *a, const nd_convex *b) {
+    nd_axis axis = {.gap = -FLT_MAX, .kind = ND_AXIS_POINTS};
+    float least = find_nearest_edge(a, b->vertices[0], last_vertex(b), &axis);
     if (least > COINCIDENT * COINCIDENT && least < FLT_MAX) {
         float distance = sqrtf(least);
         axis.normal = nd_scale(nd_sub(axis.on_b, axis.on_a), 1 / distance);
