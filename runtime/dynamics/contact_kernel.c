@@ -38,6 +38,7 @@ typedef struct patch_constraint {
     uint32_t slot_a[ND_LANES], slot_b[ND_LANES];
     uint32_t fixed_a, fixed_b; // Bit i is set if lane i's body must not be written.
     bool bounces;
+    bool still_a;            // Every A has slot 0, where all is zero.
     nd_lane3 mass_a, mass_b; // Inverse, as are the inertias. Zero along a locked axis.
     nd_mask grounded;        // A is not dynamic.
     nd_lane pushed;          // The normal impulses of all substeps so far.
@@ -72,8 +73,11 @@ ND_INLINE lane_twist gather_twist(void *records, size_t size, const uint32_t *sl
 }
 
 ND_INLINE twist_pair gather_twists(nd_twist *records, const patch_constraint *c) {
-    return (twist_pair){gather_twist(records, sizeof *records, c->slot_a),
-                        gather_twist(records, sizeof *records, c->slot_b)};
+    twist_pair twists = {.b = gather_twist(records, sizeof *records, c->slot_b)};
+    if (!c->still_a) {
+        twists.a = gather_twist(records, sizeof *records, c->slot_a);
+    }
+    return twists;
 }
 
 // Other threads read the bodies that are not dynamic, so those lanes are written to a spare record.
@@ -211,13 +215,16 @@ ND_INLINE nd_lane load_mass(const nd_contact_job *job, const uint32_t *slots, nd
 // Returns the least response that a constraint between these bodies counts as any.
 ND_INLINE nd_lane load_bodies(const nd_contact_job *job, const nd_batch *batch,
                               float *const *manifolds, patch_constraint *c) {
-    uint32_t unused = ((1u << ND_LANES) - 1) & ~((1u << batch->used) - 1), fixed = unused;
+    uint32_t unused = ((1u << ND_LANES) - 1) & ~((1u << batch->used) - 1), fixed = unused,
+             slots = 0;
     for (int i = 0; i < ND_LANES; i++) {
         const nd_manifold *manifold = (const nd_manifold *)manifolds[i];
         c->slot_a[i] = manifold->own_slot != 0 ? manifold->own_slot : job->slots[manifold->a];
+        slots |= c->slot_a[i];
         c->slot_b[i] = job->slots[manifold->b];
         fixed |= (uint32_t)(job->masses[c->slot_a[i]].mass == 0) << i;
     }
+    c->still_a = slots == 0;
     c->fixed_a = fixed;
     c->fixed_b = unused;
     nd_lane mass_a = load_mass(job, c->slot_a, &c->mass_a, &c->inertia_a);

@@ -146,7 +146,7 @@ void nd_displace_bodies(void *tick, nd_block block) {
     }
 }
 
-static nd_vec3 tidy_velocity(nd_vec3 velocity, float limit) {
+ND_INLINE nd_vec3 tidy_velocity(nd_vec3 velocity, float limit) {
     return nd_is_within(velocity, NEGLIGIBLE_SPEED) ? ND_ZERO : nd_limit_length(velocity, limit);
 }
 
