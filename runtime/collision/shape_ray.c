@@ -148,6 +148,7 @@ static bool cast_at_surface(const nd_shape *surface, local_ray *ray) {
     if (surface->kind == ND_SHAPE_MESH) {
         nd_ray_search search;
         nd_ray_search_begin(&search, &surface->mesh.tree, ray->origin, ray->direction, 0);
+        nd_ray_search_fetch(&search, surface->mesh.packs.items, sizeof(nd_triangle_pack));
         for (uint32_t index; nd_ray_search_next(&search, ray->distance, &index);) {
             hit |= cast_at_pack(&surface->mesh.packs.items[index], across, ray);
         }

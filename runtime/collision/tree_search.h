@@ -79,6 +79,7 @@ typedef struct nd_ray_search {
     // By axis. A box is entered by one of its six rows of sides, and left by the opposite one.
     nd_quad entry_origin[3], exit_origin[3], inverse[3];
     size_t entry_row[3], exit_row[3]; // In bytes.
+    uintptr_t leaves, leaf_size;      // See nd_ray_search_fetch.
     int count;
     struct {
         uint32_t child;
@@ -114,7 +115,32 @@ ND_INLINE void nd_ray_search_begin(nd_ray_search *search, const nd_tree *tree, n
         search->exit_row[axis] =
             (size_t)axis * sizeof(nd_quad) + offsetof(nd_tree_node, high) - flip;
     }
+    search->leaves = (uintptr_t)tree->nodes.items;
+    search->leaf_size = 0;
     nd_ray_search_enter(search, tree);
+}
+
+// Says where the records of the leaves are, so that it can ask for their memory early.
+ND_INLINE void nd_ray_search_fetch(nd_ray_search *search, const void *leaves, size_t leaf_size) {
+    search->leaves = (uintptr_t)leaves;
+    search->leaf_size = leaf_size;
+}
+
+// A ray waits on memory more than it computes, so all four children are asked for before any is
+// chosen. An unused slot gives an address that is nobody's, which does no harm.
+ND_INLINE void nd_prefetch_children(const nd_ray_search *search, const nd_tree_node *node) {
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        uintptr_t number = node->child[i] & ~ND_TREE_LEAF,
+                  if_leaf = -(uintptr_t)(node->child[i] >> 31),
+                  at = ((search->leaves + number * search->leaf_size) & if_leaf) |
+                       (((uintptr_t)search->nodes + number * sizeof *node) & ~if_leaf);
+        // NOLINTBEGIN(performance-no-int-to-ptr)
+        __builtin_prefetch((const void *)at);
+        __builtin_prefetch((const void *)(at + ND_CACHE_LINE));
+        __builtin_prefetch((const void *)(at + (if_leaf & (ND_CACHE_LINE + ND_CACHE_LINE))));
+        // NOLINTEND(performance-no-int-to-ptr)
+    }
 }
 
 ND_INLINE nd_quad nd_row_at(const nd_tree_node *node, size_t offset) {
@@ -125,6 +151,7 @@ ND_INLINE nd_quad nd_row_at(const nd_tree_node *node, size_t offset) {
 // with the nearest on top.
 ND_INLINE uint32_t nd_ray_search_descend(nd_ray_search *search, int *count,
                                          const nd_tree_node *node, float limit) {
+    nd_prefetch_children(search, node);
     nd_quad entry = {0, 0, 0, 0}, exit = nd_quad_of(limit);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {

@@ -195,9 +195,7 @@ static void prefetch_pair(const nd_scene *scene, const nd_pair *pair) {
     for (int side = 0; side < 2; side++) {
         uint32_t body = side ? pair->b : pair->a;
         __builtin_prefetch(&scene->proxies.items[body]);
-        __builtin_prefetch(&scene->bodies.items[body].settings);
-        __builtin_prefetch(&scene->bodies.items[body].local_center);
-        __builtin_prefetch(&scene->bodies.items[body].pose.rotation.w);
+        nd_prefetch(&scene->bodies.items[body], offsetof(nd_rigid_body, first_link));
     }
     if (pair->first_manifold != ND_NONE) {
         __builtin_prefetch(&scene->manifolds.items[pair->first_manifold]);

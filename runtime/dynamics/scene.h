@@ -27,8 +27,12 @@ typedef enum nd_arrival {
 } nd_arrival;
 
 typedef struct nd_rigid_body {
-    nd_body_settings settings; // `shape` is NULL in a free record.
+    // Queries and pairs read these, which are kept together.
+    nd_pose pose; // Of the centre of mass, as are the other two.
+    nd_vec3 local_center;
     uint32_t generation;
+    nd_body_settings settings; // `shape` is NULL in a free record.
+
     uint32_t next; // The next free record, or the next body to visit while an island wakes.
     uint32_t first_link, pair_count;
     uint32_t first_joint; // Twice the joint's index, plus 1 where this is its body B.
@@ -39,13 +43,11 @@ typedef struct nd_rigid_body {
     nd_arrival arrival;
     float mass, inverse_mass; // Both zero unless dynamic.
     float rest_time;          // How long it has been slow enough to sleep.
-    nd_vec3 local_center;
-    float turning_radius; // As a shape's, but about `local_center`.
-    float surge;          // The most that its heightfield rises in the coming tick.
+    float turning_radius;     // As a shape's, but about `local_center`.
+    float surge;              // The most that its heightfield rises in the coming tick.
     nd_drag drag, angular_drag;
 
-    // Poses of the centre of mass.
-    nd_pose pose, previous_pose, target;
+    nd_pose previous_pose, target;
     nd_velocity velocity;
     nd_vec3 gravity;          // Where it is, before its `gravity_scale`.
     nd_velocity acceleration; // From the forces and torques added for the next tick.

@@ -113,6 +113,7 @@ static bool cast_through(const nd_scene *scene, nd_cast cast, const nd_filter *f
     nd_ray_search search;
     nd_ray_search_begin(&search, &scene->static_tree, nd_round_point(cast.origin), cast.direction,
                         cast.shape ? reach_of(cast.shape) : 0);
+    nd_ray_search_fetch(&search, scene->bodies.items, sizeof(nd_rigid_body));
     for (int tree = 0; tree < 2; tree++, nd_ray_search_enter(&search, &scene->moving_tree)) {
         for (uint32_t index; nd_ray_search_next(&search, (float)cast.distance, &index);) {
             nd_hit hit = {.body = nd_handle_of(scene, index)};
