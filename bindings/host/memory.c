@@ -54,7 +54,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
         !allow_excess(heap, used, block && size <= LARGEST_STACK)) {
         return NULL;
     }
-    void *moved = block ? realloc(block, size) : host_take_block(&heap->spares, size);
+    void *moved = host_resize_block(&heap->spares, block, held, size);
     if (moved) {
         heap->used = used;
     } else {

@@ -4,6 +4,7 @@
 #define HOST_SPARES_H
 
 #include <stdlib.h>
+#include <string.h>
 
 #define HOST_LARGEST_SPARE 128 // Bytes, as is the most that is kept.
 #ifdef __SANITIZE_ADDRESS__
@@ -44,6 +45,20 @@ static inline void host_return_block(host_spares *spares, void *block, size_t si
     *(void **)block = *first;
     *first = block;
     spares->bytes += size;
+}
+
+// As realloc. A size that is kept is also taken from the spares, or they would only pile up.
+static inline void *host_resize_block(host_spares *spares, void *block, size_t old_size,
+                                      size_t size) {
+    if (!host_spares_of(spares, size)) {
+        return realloc(block, size);
+    }
+    void *moved = host_take_block(spares, size);
+    if (moved && block) {
+        memcpy(moved, block, old_size < size ? old_size : size);
+        host_return_block(spares, block, old_size);
+    }
+    return moved;
 }
 
 #endif
