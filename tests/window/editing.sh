@@ -166,7 +166,7 @@ test_an_error_in_step_is_on_the_screen_until_a_good_save() {
     stopped=$(field 2)
     sed -i 's/error "oops"//' level.lua
     eventually last_line "$tick > $stopped + 5"
-    shows 8x8+470+350 'r > 0.4 && g < 0.2' '== 0' || fail "the message stays"
+    eventually shows 8x8+470+350 'r > 0.4 && g < 0.2' '== 0'
 }
 
 run_tests
