@@ -4,6 +4,10 @@
 // Splitting by space can peel off one leaf at a time. Below this depth, splits are by count, which
 // needs at most 16 more levels.
 #define SPATIAL_DEPTH 24
+// Among so many items, those half as wide as the rest are spread get a subtree of their own, if no
+// more than one in this many is.
+#define CROWD 64
+#define WIDE_AMONG 8
 
 static nd_bounds slot_bounds(const nd_tree_node *node, uint32_t slot) {
     return (nd_bounds){{node->low[0][slot], node->low[1][slot], node->low[2][slot]},
@@ -165,13 +169,31 @@ static void dismantle(nd_tree *tree, uint32_t index, bool everything) {
     release_node(tree, index);
 }
 
-// Reorders the items about the middle of their widest axis, and returns how many come first.
+// Puts first the items that are wider than `width`, and returns how many there are.
+static uint32_t split_by_width(nd_tree_item *items, uint32_t count, float width) {
+    uint32_t front = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        nd_tree_item item = items[i];
+        if (nd_largest(nd_bounds_size(item.bounds)) > width) {
+            items[i] = items[front];
+            items[front++] = item;
+        }
+    }
+    return front;
+}
+
+// Reorders the items about the middle of their widest axis, and returns how many come first. But a
+// few wide ones, such as floors, are set apart: they would swell the box of each node above them.
 static uint32_t split(nd_tree_item *items, uint32_t count) {
     nd_bounds centers = ND_EMPTY_BOUNDS; // Twice the centres, which saves halving each.
     for (uint32_t i = 0; i < count; i++) {
         centers = nd_bounds_include(centers, nd_add(items[i].bounds.low, items[i].bounds.high));
     }
     nd_vec3 size = nd_bounds_size(centers);
+    uint32_t wide = count >= CROWD ? split_by_width(items, count, nd_largest(size) / 4) : 0;
+    if (wide > 0 && wide <= count / WIDE_AMONG) {
+        return wide;
+    }
     int axis = size.x == nd_largest(size) ? 0 : size.y >= size.z ? 1 : 2;
     float middle = 0.5f * nd_component(nd_add(centers.low, centers.high), axis);
 

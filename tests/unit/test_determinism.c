@@ -6,7 +6,7 @@
 #define TICKS 120
 
 // It changes whenever the physics does. Then take the new value from the failure.
-#define GOLDEN_HASH 0xb1e78b2bdeef6e99u
+#define GOLDEN_HASH 0xdce5be3c98fb039du
 
 // The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
 extern const nd_contact_kernel portable_kernel_16;

@@ -112,10 +112,26 @@ static void the_worst_orders_of_insertion_keep_it_shallow(void **state) {
     }
 }
 
+// Lower down, its box would be that of every node above it, and each search would open them all.
+static void a_floor_among_many_cubes_is_next_to_the_root(void **state) {
+    (void)state;
+    const uint32_t cubes = 4000;
+    nd_tree tree = ND_EMPTY_TREE;
+    assert_true(nd_tree_reserve(&tree, cubes + 1, cubes + 1));
+    for (uint32_t i = 0; i < cubes; i++) {
+        nd_tree_stage(&tree, i, random_bounds(100, 1));
+    }
+    nd_tree_stage(&tree, cubes, (nd_bounds){{-100, -1, -100}, {100, 0, 100}});
+    nd_tree_finish(&tree);
+    assert_int_equal(depth_of(&tree, cubes), 1);
+    nd_tree_free(&tree);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(searches_match_a_linear_scan_through_random_edits),
         cmocka_unit_test(the_worst_orders_of_insertion_keep_it_shallow),
+        cmocka_unit_test(a_floor_among_many_cubes_is_next_to_the_root),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
