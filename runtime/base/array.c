@@ -29,7 +29,8 @@ void *nd_allocate(size_t size) {
 bool nd_array_grow(void *items_field, uint32_t *capacity, uint32_t count, size_t wanted,
                    size_t item_size) {
     // The spare half keeps growth linear, and absorbs the tick-to-tick changes of a warm world.
-    size_t roomy = wanted + wanted / 2 + 16;
+    // An array that is filled once, as a snapshot's are, has no use for it.
+    size_t roomy = wanted + (*capacity > 0 ? wanted / 2 : 0) + 16;
     void *items = wanted < ND_NONE / 2 ? allocate_lines(roomy * item_size) : NULL;
     if (!items) {
         return false;
