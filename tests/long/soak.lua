@@ -12,7 +12,7 @@ local MINUTES = tonumber(os.getenv "MINUTES") or 8
 local PARTS = 4 -- The first is for warming up.
 local TICKS_PER_FRAME, TICKS_PER_CHANGE, TICKS_PER_WEIGHING = 6, 20, 600
 -- In kB, from the least in the second part to the least in the last. What a history holds varies.
-local HEAP_GROWTH, RESIDENT_GROWTH = 400, 8000
+local HEAP_GROWTH, RESIDENT_GROWTH = 400, 2000
 
 ---@return number heap
 ---@return number resident
@@ -76,7 +76,10 @@ end
 
 local folder = host.script_folder .. "/levels/"
 local names = assert(host.list_folder(folder))
-table.sort(names)
+-- `crates` goes last, since the memory that it frees would hide the growth of any level after it.
+table.sort(names, function(a, b)
+  return a > b
+end)
 for _, name in ipairs(names) do
   t.scenario(name .. " keeps its memory flat", { timeout = 0 }, function()
     soak(folder .. name)
