@@ -105,7 +105,7 @@ int main(int argc, char **argv) {
     unsigned scenes = chosen.scenes ? chosen.scenes : ~0u;
     int threads = chosen.threads ? chosen.threads : 1;
     bool met = !(scenes >> MEMORY & 1) || bench_memory(chosen.lanes);
-    met &= !(scenes >> SCALE & 1) || bench_scale(chosen.rounds, threads, chosen.lanes);
+    met &= !(scenes >> SCALE & 1) || bench_scale(threads, chosen.lanes);
     met &= !(scenes >> STARTUP & 1) || bench_startup();
     for (int i = 0; i < BENCH_CASES; i++) {
         if (scenes >> i & 1) {

@@ -6,13 +6,14 @@
 #include "timing.h"
 
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define MANY 100000
 #define LAYERS 16
+#define TURN_TICKS 10
 #define MOST_TIME 13
 #define MOST_MEMORY 11
 
@@ -29,42 +30,65 @@ static nd_world_def def_of(int threads, int lanes, bool sleep) {
     return def;
 }
 
-// In a process of its own, whose peak memory is then the pile's.
-static bool measure_heap(nd_world_def def, int count, double *time, double *megabytes) {
-    double *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+// A pile in a process of its own, whose peak memory is then the pile's.
+typedef struct far_heap {
+    pid_t process;
+    int socket;
+} far_heap;
+
+// It takes a turn for each number that it is sent, and answers with the time.
+static far_heap start_heap(nd_world_def def, int count) {
+    int ends[2];
     fflush(stdout);
-    pid_t child = shared == MAP_FAILED ? -1 : fork();
-    if (child == 0) {
-        *shared = bench_take_ticks(bench_make_heap(def, count, LAYERS), BENCH_TICKS) / BENCH_TICKS;
-        _exit(0);
+    pid_t child = socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 ? fork() : -1;
+    bench_require(child >= 0);
+    close(ends[child == 0 ? 0 : 1]);
+    if (child > 0) {
+        return (far_heap){child, ends[0]};
     }
-    int status = 1;
-    struct rusage usage;
-    if (child < 0 || wait4(child, &status, 0, &usage) != child || status != 0) {
-        return false;
+    nd_world *world = bench_make_heap(def, count, LAYERS);
+    double time = 0;
+    while (write(ends[1], &time, sizeof time) == sizeof time &&
+           read(ends[1], &time, sizeof time) == sizeof time) {
+        time = bench_take_ticks(world, TURN_TICKS);
     }
-    *time = *shared;
-    *megabytes = (double)usage.ru_maxrss / 1024;
-    munmap(shared, sizeof *shared);
-    return true;
+    _exit(0);
 }
 
-bool bench_scale(int rounds, int threads, int lanes) {
+static double hear_from(far_heap heap) {
+    double time = 0;
+    bench_require(read(heap.socket, &time, sizeof time) == sizeof time);
+    return time;
+}
+
+// Returns its peak memory in megabytes.
+static double stop_heap(far_heap heap) {
+    struct rusage usage = {0};
+    bench_require(shutdown(heap.socket, SHUT_RDWR) == 0 &&
+                  wait4(heap.process, NULL, 0, &usage) > 0);
+    close(heap.socket);
+    return (double)usage.ru_maxrss / 1024;
+}
+
+// The two piles take turns, so that each meets the same noise.
+bool bench_scale(int threads, int lanes) {
     const int counts[2] = {MANY / 10, MANY};
-    double times[2][BENCH_MAX_ROUNDS], medians[2], megabytes[2] = {0};
-    for (int i = 0; i < 2 * rounds; i++) {
-        if (!measure_heap(def_of(threads, lanes, false), counts[i % 2], &times[i % 2][i / 2],
-                          &megabytes[i % 2])) {
-            return false;
-        }
+    far_heap heaps[2];
+    double times[2] = {0}, megabytes[2];
+    for (int i = 0; i < 2; i++) {
+        heaps[i] = start_heap(def_of(threads, lanes, false), counts[i]);
+        hear_from(heaps[i]);
+    }
+    for (int turn = 0; turn < 2 * BENCH_TICKS / TURN_TICKS; turn++) {
+        bench_require(write(heaps[turn % 2].socket, times, sizeof *times) == sizeof *times);
+        times[turn % 2] += hear_from(heaps[turn % 2]) / BENCH_TICKS;
     }
     printf("scale\n");
     for (int i = 0; i < 2; i++) {
-        medians[i] = bench_median(times[i], rounds);
-        printf("  %6d bodies: %.1f ms a tick, %.0f MB\n", counts[i], medians[i], megabytes[i]);
+        megabytes[i] = stop_heap(heaps[i]);
+        printf("  %6d bodies: %.1f ms a tick, %.0f MB\n", counts[i], times[i], megabytes[i]);
     }
-    return bench_at_most("times the time", medians[1] / medians[0], MOST_TIME) &
+    return bench_at_most("times the time", times[1] / times[0], MOST_TIME) &
            bench_at_most("times the memory", megabytes[1] / megabytes[0], MOST_MEMORY);
 }
 

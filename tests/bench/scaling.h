@@ -6,7 +6,7 @@
 
 // Each prints its figures, and returns whether they meet their targets. The first counts the memory
 // that this process holds, so it goes early.
-bool bench_scale(int rounds, int threads, int lanes);
+bool bench_scale(int threads, int lanes);
 bool bench_idle(int threads, int lanes);
 
 #endif
