@@ -52,8 +52,9 @@ bool nd_array_grow(void *items_field, uint32_t *capacity, uint32_t count, size_t
 void *nd_allocate(size_t size);
 void nd_deallocate(void *memory); // Takes NULL.
 
-// Asks for memory that is about to be read.
-static inline void nd_prefetch(const void *memory, size_t size) {
+// Asks for memory that is about to be read. A function that does no more than this must always be
+// inlined: GCC finds that it has no effect, and drops the call.
+__attribute__((always_inline)) static inline void nd_prefetch(const void *memory, size_t size) {
     for (size_t at = 0; at < size; at += ND_CACHE_LINE) {
         __builtin_prefetch((const char *)memory + at);
     }

@@ -525,12 +525,22 @@ ND_INLINE void run_batch(nd_contact_job *job, const nd_batch *batch, int points)
     }
 }
 
-static void prefetch_manifolds(const nd_contact_job *job, const nd_batch *batch) {
+ND_INLINE void prefetch_manifolds(const nd_contact_job *job, const nd_batch *batch) {
     for (int i = 0; i < batch->used; i++) {
         const nd_manifold *manifold = &job->manifolds[job->sorted[batch->first + i]];
         __builtin_prefetch(manifold);
         __builtin_prefetch(manifold->impulses);
         __builtin_prefetch(&manifold->points[batch->points - 1].gap);
+    }
+}
+
+// A batch is not read in order, so the processor does not see the next one coming. It goes only to
+// the second cache, to leave the first to the batch in hand.
+ND_INLINE void prefetch_constraints(const nd_contact_job *job, const nd_batch *batch) {
+    const char *start = (const char *)(job->constraints + batch->constraints);
+    size_t size = sizeof(patch_constraint) + batch->points * sizeof(point_constraint);
+    for (size_t at = 0; at < size; at += ND_CACHE_LINE) {
+        __builtin_prefetch(start + at, 0, 2);
     }
 }
 
@@ -540,6 +550,9 @@ static void run(nd_contact_job *job, uint32_t first_batch, uint32_t end_batch) {
     for (const nd_batch *batch = job->batches + first_batch; batch < end; batch++) {
         if (uses_manifolds && batch + 1 < end) {
             prefetch_manifolds(job, batch + 1);
+        }
+        if (job->outgrows_cache && batch + 1 < end) {
+            prefetch_constraints(job, batch + 1);
         }
         switch (batch->points) {
         case 1:

@@ -73,6 +73,7 @@ typedef struct nd_contact_job {
     nd_inverse_mass *masses;
     nd_drive *drives;
     float *constraints;
+    bool outgrows_cache;
     float *pushes; // By manifold, or NULL.
     float inverse_substep;
     nd_softness between_bodies, against_ground;

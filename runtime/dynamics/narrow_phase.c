@@ -191,7 +191,7 @@ static void refresh_pair(const nd_tick *tick, uint32_t index, nd_block block) {
 }
 
 // Asks for the memory that refreshing a pair will read, while the pairs before it are worked on.
-static void prefetch_pair(const nd_scene *scene, const nd_pair *pair) {
+ND_INLINE void prefetch_pair(const nd_scene *scene, const nd_pair *pair) {
     for (int side = 0; side < 2; side++) {
         uint32_t body = side ? pair->b : pair->a;
         __builtin_prefetch(&scene->proxies.items[body]);

@@ -17,6 +17,8 @@
 
 // So few would leave most of a wide kernel's lanes idle.
 #define FEW_MANIFOLDS 8
+// Up to this size the constraints stay in cache, and asking for them early only takes time.
+#define CACHED_BYTES (3 << 20)
 
 // Sizes of a thread's share of a loop: each is a few microseconds of work.
 #define BODY_GRAIN 256
@@ -142,6 +144,7 @@ static void take_substeps(nd_tick tick) {
         .masses = work->masses.items,
         .drives = work->drives.items,
         .constraints = work->constraints.items,
+        .outgrows_cache = nd_bytes(&work->constraints) > CACHED_BYTES,
         .inverse_substep = 1 / scene->substep,
         .between_bodies =
             nd_soften(CONTACT_STIFFNESS / scene->substep, CONTACT_DAMPING, scene->substep),
