@@ -25,13 +25,14 @@ local function terrain()
 end
 
 -- The collector runs within the steps that allocate, so no pause of its is longer than the longest
--- of those. It goes by the processor's time, which leaves out what other processes take.
+-- of those. Each clock can only overstate a step: the wall's counts other processes, and the
+-- processor's counts the workers.
 local function longest_pause(world, racers)
   local longest, step = 0, racers[1].step
   local function timed_step(...)
-    local start = os.clock()
+    local wall, processor = host.clock(), os.clock()
     step(...)
-    longest = math.max(longest, os.clock() - start)
+    longest = math.max(longest, math.min(host.clock() - wall, os.clock() - processor))
   end
   for _, racer in ipairs(racers) do
     racer.step = timed_step
