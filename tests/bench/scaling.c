@@ -13,7 +13,6 @@
 
 #define MANY 100000
 #define LAYERS 16
-#define TURN_TICKS 10
 #define MOST_TIME 13
 #define MOST_MEMORY 11
 
@@ -50,7 +49,7 @@ static far_heap start_heap(nd_world_def def, int count) {
     double time = 0;
     while (write(ends[1], &time, sizeof time) == sizeof time &&
            read(ends[1], &time, sizeof time) == sizeof time) {
-        time = bench_take_ticks(world, TURN_TICKS);
+        time = bench_take_ticks(world, BENCH_TURN_TICKS);
     }
     _exit(0);
 }
@@ -79,7 +78,7 @@ bool bench_scale(int threads, int lanes) {
         heaps[i] = start_heap(def_of(threads, lanes, false), counts[i]);
         hear_from(heaps[i]);
     }
-    for (int turn = 0; turn < 2 * BENCH_TICKS / TURN_TICKS; turn++) {
+    for (int turn = 0; turn < 2 * BENCH_TICKS / BENCH_TURN_TICKS; turn++) {
         bench_require(write(heaps[turn % 2].socket, times, sizeof *times) == sizeof *times);
         times[turn % 2] += hear_from(heaps[turn % 2]) / BENCH_TICKS;
     }

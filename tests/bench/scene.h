@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define BENCH_TICKS 500
+#define BENCH_TURN_TICKS 10 // Of each world, where several take turns.
 #define BENCH_RATE 60
 #define BENCH_GRAVITY 9.81f
 #define BENCH_FRICTION 0.6f

@@ -13,7 +13,6 @@
 
 #define PILE_BODIES 10000
 #define PILE_LAYERS 16
-#define TURN_TICKS 10
 #define TINY_ROUNDS 201
 
 #define LEAST_GAIN 1.7
@@ -65,9 +64,9 @@ static bool measure_pile(int lanes) {
     for (int way = 0; way < WAYS; way++) {
         worlds[way] = make(PILE_BODIES, PILE_LAYERS, threads[way], lanes);
     }
-    for (int turn = 0; turn < WAYS * BENCH_TICKS / TURN_TICKS; turn++) {
+    for (int turn = 0; turn < WAYS * BENCH_TICKS / BENCH_TURN_TICKS; turn++) {
         kill(load, turn % WAYS == BESIDE_LOAD ? SIGCONT : SIGSTOP);
-        times[turn % WAYS] += bench_take_ticks(worlds[turn % WAYS], TURN_TICKS);
+        times[turn % WAYS] += bench_take_ticks(worlds[turn % WAYS], BENCH_TURN_TICKS);
     }
     kill(load, SIGKILL);
     waitpid(load, NULL, 0);
