@@ -38,8 +38,9 @@ ND_INLINE uint32_t nd_append_children(uint32_t *list, const nd_tree_node *node, 
     return choices[bits][0];
 }
 
-// Gives the next leaf whose box overlaps the search's, or returns false.
-ND_INLINE bool nd_box_search_next(nd_box_search *search, uint32_t *leaf) {
+// Gives the next leaf whose box overlaps the search's, or returns false. With `fetch` it asks for
+// nodes as it stacks them, which pays where each search is in a new part of a large tree.
+ND_INLINE bool nd_box_search_advance(nd_box_search *search, uint32_t *leaf, bool fetch) {
     uint32_t count = search->count;
     while (count > 0) {
         uint32_t top = search->stack[--count];
@@ -49,11 +50,19 @@ ND_INLINE bool nd_box_search_next(nd_box_search *search, uint32_t *leaf) {
             return true;
         }
         const nd_tree_node *node = &search->nodes[top];
-        count +=
-            nd_append_children(&search->stack[count], node, nd_children_within(node, search->box));
+        uint32_t *children = &search->stack[count];
+        count += nd_append_children(children, node, nd_children_within(node, search->box));
+        for (int i = 0; fetch && i < 4; i++) {
+            nd_prefetch(&search->nodes[children[i] & ND_TREE_LEAF ? top : children[i]],
+                        sizeof *node);
+        }
     }
     search->count = 0;
     return false;
+}
+
+ND_INLINE bool nd_box_search_next(nd_box_search *search, uint32_t *leaf) {
+    return nd_box_search_advance(search, leaf, false);
 }
 
 // Gives the next few such leaves, and returns how many: 0 only once there are no more. `room` is at

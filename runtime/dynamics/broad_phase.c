@@ -76,7 +76,7 @@ static void search_tree(const nd_tick *tick, const nd_tree *tree, uint32_t body,
     nd_proxy proxy = scene->proxies.items[body];
     nd_box_search search;
     nd_box_search_begin(&search, tree, proxy.bounds);
-    for (uint32_t other; nd_box_search_next(&search, &other);) {
+    for (uint32_t other; nd_box_search_advance(&search, &other, true);) {
         // When both have new boxes, each finds the other, and the lower number takes the pair.
         if ((other <= body && nd_bitset_has(&scene->unpaired, other)) ||
             nd_bounds_overlap(proxy.paired, scene->proxies.items[other].paired)) {

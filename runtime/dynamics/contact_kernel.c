@@ -5,7 +5,7 @@
 // gaps follow from the bodies' displacements through the same Jacobians.
 #include "contact_kernel.h"
 
-#include "lanes.h"
+#include "contact_prefetch.h"
 
 // Overlapping bodies are pushed apart no faster than this, in m/s.
 #define MAX_PUSH_SPEED 3.0f
@@ -22,34 +22,6 @@
 #define BOUNCE_ROUNDS 3
 
 #define UNROLL _Pragma("GCC unroll 16")
-#define FLOATS(type, field) ((int)(offsetof(type, field) / sizeof(float)))
-
-typedef struct point_constraint {
-    nd_lane3 turn_a, turn_b; // Lever arm cross normal.
-    nd_lane mass, impulse;
-    nd_lane first_gap, gap;
-    // How the speeds of the next two points, going round, answer an impulse at this one.
-    nd_lane coupling[2];
-    nd_lane lever;  // From the middle of the patch.
-    nd_lane bounce; // The speed at which to leave, negated until the point has been pressed.
-} point_constraint;
-
-typedef struct patch_constraint {
-    uint32_t slot_a[ND_LANES], slot_b[ND_LANES];
-    uint32_t fixed_a, fixed_b; // Bit i is set if lane i's body must not be written.
-    bool bounces;
-    bool still_a;            // Every A has slot 0, where all is zero.
-    nd_lane3 mass_a, mass_b; // Inverse, as are the inertias. Zero along a locked axis.
-    nd_mask grounded;        // A is not dynamic.
-    nd_lane pushed;          // The normal impulses of all substeps so far.
-    nd_lane_sym3 inertia_a, inertia_b;
-    nd_lane3 normal, tangent;
-    nd_lane3 arm_a, arm_b; // To the middle of the patch.
-    nd_lane slide_mass[3]; // A symmetric 2 by 2 matrix: uu, uv, vv.
-    nd_lane slide_impulse[2];
-    nd_lane friction, twist_mass, twist_impulse;
-    point_constraint points[];
-} patch_constraint;
 
 typedef struct lane_twist {
     nd_lane3 linear, angular;
@@ -169,8 +141,13 @@ ND_INLINE void solve_points(const patch_constraint *c, int points, const point_d
     }
 }
 
-ND_INLINE nd_lane3 along_surface(const patch_constraint *c, nd_lane u, nd_lane v) {
-    return nd_add_scaled3(nd_scale3(c->tangent, u), nd_cross3(c->normal, c->tangent), v);
+ND_INLINE nd_lane3 along_surface(const patch_constraint *c, const patch_friction *f, nd_lane u,
+                                 nd_lane v) {
+    return nd_add_scaled3(nd_scale3(f->tangent, u), nd_cross3(c->normal, f->tangent), v);
+}
+
+ND_INLINE nd_lane twist_impulse_of(const patch_friction *f, int points) {
+    return points > 1 ? f->twist_impulse : nd_lane_of(0);
 }
 
 // The change in relative speed along one Jacobian row that a unit impulse along another causes,
@@ -256,29 +233,31 @@ static void prepare_bounce(nd_contact_job *job, patch_constraint *c, int points,
     }
 }
 
-ND_INLINE void prepare_friction(patch_constraint *c, int points, nd_lane4 last_impulse,
-                                nd_lane least) {
+ND_INLINE void prepare_friction(const patch_constraint *c, patch_friction *f, int points,
+                                nd_lane4 last_impulse, nd_lane least) {
     nd_lane3 n = c->normal;
     nd_lane zero = nd_lane_of(0);
     nd_mask mostly_x = n.x * n.x > 0.25f;
     nd_lane3 across = {nd_select(mostly_x, n.y, zero), nd_select(mostly_x, -n.x, n.z),
                        nd_select(mostly_x, zero, -n.y)};
     nd_lane3 u = nd_scale3(across, 1 / nd_lane_sqrt(nd_dot3(across, across))), v = nd_cross3(n, u);
-    c->tangent = u;
+    f->tangent = u;
 
-    nd_lane3 ua = nd_cross3(c->arm_a, u), ub = nd_cross3(c->arm_b, u);
-    nd_lane3 va = nd_cross3(c->arm_a, v), vb = nd_cross3(c->arm_b, v);
+    nd_lane3 ua = nd_cross3(f->arm_a, u), ub = nd_cross3(f->arm_b, u);
+    nd_lane3 va = nd_cross3(f->arm_a, v), vb = nd_cross3(f->arm_b, v);
     nd_lane uu = least + moving_response(c, u, u) + turning_response(c, ua, ub, ua, ub);
     nd_lane vv = least + moving_response(c, v, v) + turning_response(c, va, vb, va, vb);
     nd_lane uv = moving_response(c, u, v) + turning_response(c, ua, ub, va, vb);
     nd_lane inverse = nd_lane_inverse(uu * vv - uv * uv);
-    c->slide_mass[0] = vv * inverse;
-    c->slide_mass[1] = -uv * inverse;
-    c->slide_mass[2] = uu * inverse;
-    c->slide_impulse[0] = nd_dot3(last_impulse.xyz, u);
-    c->slide_impulse[1] = nd_dot3(last_impulse.xyz, v);
-    c->twist_mass = points > 1 ? nd_lane_inverse(turning_response(c, n, n, n, n)) : zero;
-    c->twist_impulse = points > 1 ? last_impulse.w : zero;
+    f->slide_mass[0] = vv * inverse;
+    f->slide_mass[1] = -uv * inverse;
+    f->slide_mass[2] = uu * inverse;
+    f->slide_impulse[0] = nd_dot3(last_impulse.xyz, u);
+    f->slide_impulse[1] = nd_dot3(last_impulse.xyz, v);
+    if (points > 1) {
+        f->twist_mass = nd_lane_inverse(turning_response(c, n, n, n, n));
+        f->twist_impulse = last_impulse.w;
+    }
 }
 
 // The middle of the points that are touching, relative to B's centre.
@@ -302,7 +281,7 @@ ND_INLINE nd_lane3 find_middle(const nd_lane4 *anchors, int points) {
 }
 
 ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constraint *c,
-                       int points) {
+                       patch_friction *f, int points) {
     float *rows[ND_LANES];
     find_manifolds(job, batch, rows);
     nd_lane least = load_bodies(job, batch, rows, c);
@@ -311,16 +290,16 @@ ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constra
     nd_lane4 last = nd_gather(rows, FLOATS(nd_manifold, impulses));
     nd_lane impulses[ND_PATCH_POINTS] = {last.xyz.x, last.xyz.y, last.xyz.z, last.w};
     c->normal = normal.xyz;
-    c->friction = normal.w;
-    c->pushed = nd_lane_of(0);
+    f->friction = normal.w;
+    f->pushed = nd_lane_of(0);
     nd_lane moving = moving_response(c, c->normal, c->normal);
 
     nd_lane4 anchors[ND_PATCH_POINTS];
     for (int i = 0; i < points; i++) {
         anchors[i] = nd_gather(rows, FLOATS(nd_manifold, points) + 4 * i);
     }
-    c->arm_b = find_middle(anchors, points);
-    c->arm_a = nd_add3(c->arm_b, offset.xyz);
+    f->arm_b = find_middle(anchors, points);
+    f->arm_a = nd_add3(f->arm_b, offset.xyz);
     for (int i = 0; i < points; i++) {
         point_constraint *p = &c->points[i];
         p->turn_a = nd_cross3(nd_add3(anchors[i].xyz, offset.xyz), c->normal);
@@ -328,10 +307,10 @@ ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constra
         nd_lane response = moving + turning_response(c, p->turn_a, p->turn_b, p->turn_a, p->turn_b);
         p->mass = nd_select(response > least, nd_lane_inverse(response), nd_lane_of(0));
         p->impulse = impulses[i];
-        p->first_gap = p->gap = anchors[i].w;
+        f->first_gaps[i] = p->gap = anchors[i].w;
         if (points > 1) {
-            nd_lane3 outward = nd_sub3(anchors[i].xyz, c->arm_b);
-            p->lever = nd_lane_sqrt(nd_dot3(outward, outward));
+            nd_lane3 outward = nd_sub3(anchors[i].xyz, f->arm_b);
+            f->levers[i] = nd_lane_sqrt(nd_dot3(outward, outward));
         }
     }
     UNROLL for (int i = 0; i < points; i++) {
@@ -341,18 +320,19 @@ ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, patch_constra
                 moving + turning_response(c, q->turn_a, q->turn_b, p->turn_a, p->turn_b);
         }
     }
-    prepare_friction(c, points, nd_gather(rows, FLOATS(nd_manifold, friction_impulse)), least);
+    prepare_friction(c, f, points, nd_gather(rows, FLOATS(nd_manifold, friction_impulse)), least);
     c->bounces = false;
     if (nd_any(offset.w > 0)) {
         prepare_bounce(job, c, points, offset.w);
     }
 }
 
-ND_INLINE void warm_start(const nd_contact_job *job, const patch_constraint *c, int points) {
-    nd_lane3 linear = along_surface(c, c->slide_impulse[0], c->slide_impulse[1]);
-    nd_lane3 twist = nd_scale3(c->normal, c->twist_impulse);
-    nd_lane3 angular_a = nd_add3(nd_cross3(c->arm_a, linear), twist);
-    nd_lane3 angular_b = nd_add3(nd_cross3(c->arm_b, linear), twist);
+ND_INLINE void warm_start(const nd_contact_job *job, const patch_constraint *c,
+                          const patch_friction *f, int points) {
+    nd_lane3 linear = along_surface(c, f, f->slide_impulse[0], f->slide_impulse[1]);
+    nd_lane3 twist = nd_scale3(c->normal, twist_impulse_of(f, points));
+    nd_lane3 angular_a = nd_add3(nd_cross3(f->arm_a, linear), twist);
+    nd_lane3 angular_b = nd_add3(nd_cross3(f->arm_b, linear), twist);
     for (int i = 0; i < points; i++) {
         const point_constraint *p = &c->points[i];
         linear = nd_add_scaled3(linear, c->normal, p->impulse);
@@ -380,43 +360,44 @@ ND_INLINE void press_points(patch_constraint *c, int points, const point_demand 
     }
 }
 
-ND_INLINE void solve_friction(patch_constraint *c, twist_pair *v, int points) {
+ND_INLINE void solve_friction(const patch_constraint *c, patch_friction *f, twist_pair *v,
+                              int points) {
     nd_lane pressure = c->points[0].impulse;
     if (points > 1) {
-        nd_lane torque = pressure * c->points[0].lever;
+        nd_lane torque = pressure * f->levers[0];
         for (int i = 1; i < points; i++) {
             pressure += c->points[i].impulse;
-            torque += c->points[i].impulse * c->points[i].lever;
+            torque += c->points[i].impulse * f->levers[i];
         }
-        nd_lane most = c->friction * torque;
-        nd_lane wanted = c->twist_impulse -
-                         c->twist_mass * nd_dot3(c->normal, nd_sub3(v->b.angular, v->a.angular));
+        nd_lane most = f->friction * torque;
+        nd_lane wanted = f->twist_impulse -
+                         f->twist_mass * nd_dot3(c->normal, nd_sub3(v->b.angular, v->a.angular));
         nd_lane total = nd_lane_min(nd_lane_max(wanted, -most), most);
-        nd_lane3 twist = nd_scale3(c->normal, total - c->twist_impulse);
-        c->twist_impulse = total;
+        nd_lane3 twist = nd_scale3(c->normal, total - f->twist_impulse);
+        f->twist_impulse = total;
         v->a.angular = nd_sub3(v->a.angular, nd_sym_apply3(&c->inertia_a, twist));
         v->b.angular = nd_add3(v->b.angular, nd_sym_apply3(&c->inertia_b, twist));
     }
 
-    c->pushed += pressure;
+    f->pushed += pressure;
 
-    nd_lane3 slip = nd_sub3(nd_add3(v->b.linear, nd_cross3(v->b.angular, c->arm_b)),
-                            nd_add3(v->a.linear, nd_cross3(v->a.angular, c->arm_a)));
-    nd_lane slip_u = nd_dot3(slip, c->tangent),
-            slip_v = nd_dot3(slip, nd_cross3(c->normal, c->tangent));
-    nd_lane total_u = c->slide_impulse[0] - (c->slide_mass[0] * slip_u + c->slide_mass[1] * slip_v);
-    nd_lane total_v = c->slide_impulse[1] - (c->slide_mass[1] * slip_u + c->slide_mass[2] * slip_v);
+    nd_lane3 slip = nd_sub3(nd_add3(v->b.linear, nd_cross3(v->b.angular, f->arm_b)),
+                            nd_add3(v->a.linear, nd_cross3(v->a.angular, f->arm_a)));
+    nd_lane slip_u = nd_dot3(slip, f->tangent),
+            slip_v = nd_dot3(slip, nd_cross3(c->normal, f->tangent));
+    nd_lane total_u = f->slide_impulse[0] - (f->slide_mass[0] * slip_u + f->slide_mass[1] * slip_v);
+    nd_lane total_v = f->slide_impulse[1] - (f->slide_mass[1] * slip_u + f->slide_mass[2] * slip_v);
     // Coulomb's cone: the impulse is at most friction times the pressure, in any direction.
     nd_lane size = nd_lane_sqrt(total_u * total_u + total_v * total_v);
     nd_lane share =
-        nd_lane_min(c->friction * pressure / nd_lane_max(size, nd_lane_of(1e-20f)), nd_lane_of(1));
+        nd_lane_min(f->friction * pressure / nd_lane_max(size, nd_lane_of(1e-20f)), nd_lane_of(1));
     total_u *= share;
     total_v *= share;
     nd_lane3 linear =
-        along_surface(c, total_u - c->slide_impulse[0], total_v - c->slide_impulse[1]);
-    c->slide_impulse[0] = total_u;
-    c->slide_impulse[1] = total_v;
-    apply(c, v, linear, nd_cross3(c->arm_a, linear), nd_cross3(c->arm_b, linear));
+        along_surface(c, f, total_u - f->slide_impulse[0], total_v - f->slide_impulse[1]);
+    f->slide_impulse[0] = total_u;
+    f->slide_impulse[1] = total_v;
+    apply(c, v, linear, nd_cross3(f->arm_a, linear), nd_cross3(f->arm_b, linear));
 }
 
 // A point that is still apart may close its gap in this substep and no more. One that overlaps is a
@@ -445,24 +426,25 @@ ND_INLINE void solve(const nd_contact_job *job, patch_constraint *c, int points)
 }
 
 // Friction is solved here alone. Solved against the springs too, it keeps tall piles trembling.
-ND_INLINE void relax(const nd_contact_job *job, patch_constraint *c, int points) {
+ND_INLINE void relax(const nd_contact_job *job, patch_constraint *c, patch_friction *f,
+                     int points) {
     twist_pair moved = gather_twists(job->displacements, c);
     point_demand demands[ND_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         point_constraint *p = &c->points[i];
-        p->gap = p->first_gap + opening(c, p, &moved);
+        p->gap = f->first_gaps[i] + opening(c, p, &moved);
         demands[i] = (point_demand){
             .mass = p->mass, .bias = nd_lane_max(p->gap, nd_lane_of(0)) * job->inverse_substep};
     }
     twist_pair v = gather_twists(job->velocities, c);
     press_points(c, points, demands, &v);
-    solve_friction(c, &v, points);
+    solve_friction(c, f, &v, points);
     scatter_velocities(job, c, &v);
 }
 
 // Unused lanes have done the same sums as the lane they repeat, so they may store over it.
 ND_INLINE void save(const nd_contact_job *job, const nd_batch *batch, const patch_constraint *c,
-                    int points) {
+                    const patch_friction *f, int points) {
     float *rows[ND_LANES];
     find_manifolds(job, batch, rows);
     nd_lane impulses[ND_PATCH_POINTS] = {0};
@@ -474,13 +456,14 @@ ND_INLINE void save(const nd_contact_job *job, const nd_batch *batch, const patc
     }
     nd_scatter(rows, FLOATS(nd_manifold, impulses),
                (nd_lane4){{impulses[0], impulses[1], impulses[2]}, impulses[3]});
-    nd_scatter(
-        rows, FLOATS(nd_manifold, friction_impulse),
-        (nd_lane4){along_surface(c, c->slide_impulse[0], c->slide_impulse[1]), c->twist_impulse});
+    nd_scatter(rows, FLOATS(nd_manifold, friction_impulse),
+               (nd_lane4){along_surface(c, f, f->slide_impulse[0], f->slide_impulse[1]),
+                          twist_impulse_of(f, points)});
 }
 
 // These impulses are not saved: the next tick must not start by bouncing again.
-ND_INLINE void bounce(const nd_contact_job *job, patch_constraint *c, int points) {
+ND_INLINE void bounce(const nd_contact_job *job, patch_constraint *c, patch_friction *f,
+                      int points) {
     point_demand demands[ND_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         const point_constraint *p = &c->points[i];
@@ -492,68 +475,44 @@ ND_INLINE void bounce(const nd_contact_job *job, patch_constraint *c, int points
     for (int round = 0; round < (points > 1 ? BOUNCE_ROUNDS : 1); round++) {
         solve_points(c, points, demands, impulses, &v);
     }
-    c->pushed += (impulses[0] + impulses[1]) + (impulses[2] + impulses[3]);
+    f->pushed += (impulses[0] + impulses[1]) + (impulses[2] + impulses[3]);
     scatter_velocities(job, c, &v);
 }
 
 // `points` is a constant at each call, so that the loops over points unroll.
 ND_INLINE void run_batch(nd_contact_job *job, const nd_batch *batch, int points) {
-    patch_constraint *c = (patch_constraint *)(job->constraints + batch->constraints);
+    patch_constraint *c = constraint_of(job, batch);
+    patch_friction *f = friction_of(job, batch);
     switch (job->stage) {
     case ND_STAGE_START:
-        prepare(job, batch, c, points);
-        warm_start(job, c, points);
+        prepare(job, batch, c, f, points);
+        warm_start(job, c, f, points);
         break;
     case ND_STAGE_SOLVE:
         solve(job, c, points);
         break;
     case ND_STAGE_RELAX:
     case ND_STAGE_FINISH:
-        relax(job, c, points);
+        relax(job, c, f, points);
         if (job->stage == ND_STAGE_FINISH) {
-            save(job, batch, c, points);
+            save(job, batch, c, f, points);
         }
         break;
     case ND_STAGE_BOUNCE:
         if (c->bounces) {
-            bounce(job, c, points);
+            bounce(job, c, f, points);
         }
         break;
     }
     for (int i = 0; job->pushes && job->stage >= ND_STAGE_FINISH && i < batch->used; i++) {
-        job->pushes[job->sorted[batch->first + i]] = c->pushed[i];
-    }
-}
-
-ND_INLINE void prefetch_manifolds(const nd_contact_job *job, const nd_batch *batch) {
-    for (int i = 0; i < batch->used; i++) {
-        const nd_manifold *manifold = &job->manifolds[job->sorted[batch->first + i]];
-        __builtin_prefetch(manifold);
-        __builtin_prefetch(manifold->impulses);
-        __builtin_prefetch(&manifold->points[batch->points - 1].gap);
-    }
-}
-
-// A batch is not read in order, so the processor does not see the next one coming. It goes only to
-// the second cache, to leave the first to the batch in hand.
-ND_INLINE void prefetch_constraints(const nd_contact_job *job, const nd_batch *batch) {
-    const char *start = (const char *)(job->constraints + batch->constraints);
-    size_t size = sizeof(patch_constraint) + batch->points * sizeof(point_constraint);
-    for (size_t at = 0; at < size; at += ND_CACHE_LINE) {
-        __builtin_prefetch(start + at, 0, 2);
+        job->pushes[job->sorted[batch->first + i]] = f->pushed[i];
     }
 }
 
 static void run(nd_contact_job *job, uint32_t first_batch, uint32_t end_batch) {
-    bool uses_manifolds = job->stage == ND_STAGE_START || job->stage == ND_STAGE_FINISH;
     const nd_batch *end = job->batches + end_batch;
     for (const nd_batch *batch = job->batches + first_batch; batch < end; batch++) {
-        if (uses_manifolds && batch + 1 < end) {
-            prefetch_manifolds(job, batch + 1);
-        }
-        if (job->outgrows_cache && batch + 1 < end) {
-            prefetch_constraints(job, batch + 1);
-        }
+        prefetch_after(job, batch);
         switch (batch->points) {
         case 1:
             run_batch(job, batch, 1);
@@ -571,5 +530,8 @@ static void run(nd_contact_job *job, uint32_t first_batch, uint32_t end_batch) {
     }
 }
 
-const nd_contact_kernel ND_KERNEL_NAME = {ND_LANES, sizeof(patch_constraint) / sizeof(float),
-                                          sizeof(point_constraint) / sizeof(float), run};
+const nd_contact_kernel ND_KERNEL_NAME = {
+    ND_LANES,
+    {CONSTRAINT_FLOATS(1), CONSTRAINT_FLOATS(2), CONSTRAINT_FLOATS(3), CONSTRAINT_FLOATS(4)},
+    {FRICTION_FLOATS(1), FRICTION_FLOATS(2), FRICTION_FLOATS(3), FRICTION_FLOATS(4)},
+    run};

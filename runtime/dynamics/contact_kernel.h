@@ -36,9 +36,9 @@ typedef struct nd_tumble {
 
 // Manifolds of one group, one to a lane.
 typedef struct nd_batch {
-    uint32_t first;       // In the sorted list of manifolds.
-    uint32_t constraints; // Where its working data starts, in floats.
-    uint16_t used;        // Lanes.
+    uint32_t first;                // In the sorted list of manifolds.
+    uint32_t constraint, friction; // Where its two records start, in floats.
+    uint16_t used;                 // Lanes.
     uint16_t points;
 } nd_batch;
 
@@ -72,9 +72,10 @@ typedef struct nd_contact_job {
     nd_twist *velocities, *displacements;
     nd_inverse_mass *masses;
     nd_drive *drives;
-    float *constraints;
+    float *constraints, *frictions;
     bool outgrows_cache;
-    float *pushes; // By manifold, or NULL.
+    uint32_t color_end; // Of the batches that are being run, on any thread.
+    float *pushes;      // By manifold, or NULL.
     float inverse_substep;
     nd_softness between_bodies, against_ground;
     atomic_bool bounces; // Set by ND_STAGE_START if ND_STAGE_BOUNCE has anything to do.
@@ -82,7 +83,8 @@ typedef struct nd_contact_job {
 
 typedef struct nd_contact_kernel {
     uint32_t lanes;
-    uint32_t batch_floats, point_floats; // A batch needs the first, plus the second for each point.
+    // The sizes of a batch's two records, by its points less one.
+    uint32_t constraint_floats[ND_PATCH_POINTS], friction_floats[ND_PATCH_POINTS];
     void (*run)(nd_contact_job *job, uint32_t first_batch, uint32_t end_batch);
 } nd_contact_kernel;
 

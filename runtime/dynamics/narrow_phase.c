@@ -22,6 +22,9 @@
 #define SAME_CONTACT 0.9f
 
 #define PAIR_GRAIN 128
+// How many pairs early their bodies' motions are asked for, and all else that a stale one needs.
+#define MOTIONS_AHEAD 16
+#define PAIRS_AHEAD 2
 
 // A change in how many manifolds a pair has. That many drafts follow it in the outbox.
 typedef struct pair_change {
@@ -209,6 +212,11 @@ static void update_block(void *context, nd_block block) {
     bool retaken = scene->totals.slack_tick > scene->totals.tick; // After running out of memory.
     uint32_t stale[PAIR_GRAIN] = {0}, stale_count = 0;
     for (uint32_t i = block.begin; i < block.end; i++) {
+        if (i + MOTIONS_AHEAD < tick->work->list.count) {
+            const nd_pair *later = &scene->pairs.items[tick->work->list.items[i + MOTIONS_AHEAD]];
+            __builtin_prefetch(&scene->motions.items[later->a]);
+            __builtin_prefetch(&scene->motions.items[later->b]);
+        }
         uint32_t index = tick->work->list.items[i];
         nd_pair *pair = &scene->pairs.items[index];
         const nd_motions *a = &scene->motions.items[pair->a], *b = &scene->motions.items[pair->b];
@@ -216,9 +224,9 @@ static void update_block(void *context, nd_block block) {
         stale[stale_count] = index;
         stale_count += !(pair->slack > relative_motion(a->next, b->next));
     }
-    for (uint32_t i = 0; i < stale_count; i++) {
-        if (i + 2 < stale_count) {
-            prefetch_pair(scene, &scene->pairs.items[stale[i + 2]]);
+    for (uint32_t i = 0, fetched = 0; i < stale_count; i++) {
+        for (; fetched <= i + PAIRS_AHEAD && fetched < stale_count; fetched++) {
+            prefetch_pair(scene, &scene->pairs.items[stale[fetched]]);
         }
         refresh_pair(tick, stale[i], block);
     }

@@ -17,8 +17,6 @@
 
 // So few would leave most of a wide kernel's lanes idle.
 #define FEW_MANIFOLDS 8
-// Up to this size the constraints stay in cache, and asking for them early only takes time.
-#define CACHED_BYTES (3 << 20)
 
 // Sizes of a thread's share of a loop: each is a few microseconds of work.
 #define BODY_GRAIN 256
@@ -79,7 +77,7 @@ static bool make_batches(const nd_scene *scene, nd_workspace *work) {
     if (!sort_manifolds(scene, work, ends)) {
         return false;
     }
-    size_t floats = 0;
+    size_t constraints = 0, frictions = 0; // In floats.
     for (uint32_t first = 0; first < work->manifolds.count;) {
         uint32_t group = scene->groups.items[work->manifolds.items[first]],
                  color = nd_group_color(group);
@@ -91,13 +89,15 @@ static bool make_batches(const nd_scene *scene, nd_workspace *work) {
         for (; first < ends[group]; first += kernel->lanes) {
             uint32_t used =
                 ends[group] - first < kernel->lanes ? ends[group] - first : kernel->lanes;
-            nd_push(&work->batches, ((nd_batch){first, (uint32_t)floats, (uint16_t)used, points}));
-            floats += kernel->batch_floats + points * kernel->point_floats;
+            nd_push(&work->batches, ((nd_batch){first, (uint32_t)constraints, (uint32_t)frictions,
+                                                (uint16_t)used, points}));
+            constraints += kernel->constraint_floats[points - 1];
+            frictions += kernel->friction_floats[points - 1];
         }
         first = ends[group];
         work->color_ends[color] = work->batches.count;
     }
-    return nd_refill(&work->constraints, floats);
+    return nd_refill(&work->constraints, constraints) && nd_refill(&work->frictions, frictions);
 }
 
 typedef struct color_run {
@@ -116,11 +116,12 @@ static void run_stage(nd_workspace *work, nd_contact_job *job, nd_stage stage) {
     uint32_t colors = (uint32_t)work->colors, first = 0;
     job->stage = stage;
     if (work->colors >> ND_OVERFLOW_COLOR) {
+        job->color_end = work->batches.count;
         nd_contact_kernel_1.run(job, colors ? work->color_ends[31 - __builtin_clz(colors)] : 0,
                                 work->batches.count);
     }
     for (; colors != 0; colors &= colors - 1) {
-        uint32_t end = work->color_ends[__builtin_ctz(colors)];
+        uint32_t end = job->color_end = work->color_ends[__builtin_ctz(colors)];
         color_run run = {job, kernel_of(work, 0), first};
         nd_pool_run(work->pool, end - first, MANIFOLD_GRAIN / run.kernel->lanes, run_block, &run);
         first = end;
@@ -144,7 +145,8 @@ static void take_substeps(nd_tick tick) {
         .masses = work->masses.items,
         .drives = work->drives.items,
         .constraints = work->constraints.items,
-        .outgrows_cache = nd_bytes(&work->constraints) > CACHED_BYTES,
+        .frictions = work->frictions.items,
+        .outgrows_cache = nd_outgrows_cache(work),
         .inverse_substep = 1 / scene->substep,
         .between_bodies =
             nd_soften(CONTACT_STIFFNESS / scene->substep, CONTACT_DAMPING, scene->substep),

@@ -38,7 +38,7 @@ typedef struct nd_workspace {
     ND_ARRAY(nd_batch) batches;
     uint64_t colors;                    // A bit for each that has batches.
     uint32_t color_ends[ND_COLORS + 1]; // Of those, among the batches.
-    ND_ARRAY(float) constraints;
+    ND_ARRAY(float) constraints, frictions;
     ND_ARRAY(nd_joint_constraint) joints; // The awake ones.
 
     bool crowded; // The last search for pairs gave up, having found over ND_MAX_PAIRS.
@@ -46,6 +46,13 @@ typedef struct nd_workspace {
     bool reporting;         // Whether events are wanted.
     ND_ARRAY(float) pushes; // Then, by manifold: its whole impulse along the normal in this tick.
 } nd_workspace;
+
+// Up to this size the constraints stay in cache, and asking for them early only takes time.
+#define ND_CACHED_BYTES (3 << 20)
+
+static inline bool nd_outgrows_cache(const nd_workspace *work) {
+    return nd_bytes(&work->constraints) + nd_bytes(&work->frictions) > ND_CACHED_BYTES;
+}
 
 // `workspace` starts zeroed. `lanes` is 4, 8 or 16, and no more than nd_widest_lanes().
 bool nd_workspace_init(nd_workspace *workspace, int threads, int lanes);

@@ -52,6 +52,29 @@ static void the_mixed_scene_uses_threads_every_point_count_and_the_overflow(void
     nd_world_destroy(world);
 }
 
+// The solver then reads ahead, into batches that other threads have.
+static void every_thread_count_agrees_on_a_world_that_outgrows_the_cache(void **state) {
+    (void)state;
+    uint64_t hashes[2];
+    for (int run = 0; run < 2; run++) {
+        nd_world_def def = nd_world_defaults();
+        def.threads = 1 + run;
+        def.lanes = run == 0 ? 4 : 0;
+        nd_world *world = nd_world_create(&def, NULL);
+        add_body(world, ND_BODY_STATIC, nd_box_create((nd_vec3){100, 1, 100}, NULL),
+                 (nd_point){0, -1, 0});
+        for (int i = 0; i < 20 * 20 * 20; i++) {
+            int x = i % 20, z = i / 20 % 20, y = i / 400;
+            add_body(world, ND_BODY_DYNAMIC, nd_sphere_create(0.501f, NULL), (nd_point){x, y, z});
+        }
+        step_world(world, 3);
+        assert_true(nd_outgrows_cache(&world->work));
+        hashes[run] = nd_world_hash(world);
+        nd_world_destroy(world);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 static void a_snapshot_replays_exactly_and_disturbs_nothing(void **state) {
     (void)state;
     nd_world *world = make_mixed_world(2, 0, BODIES);
@@ -88,6 +111,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_thread_count_gives_the_golden_hash),
         cmocka_unit_test(every_lane_width_gives_the_golden_hash),
         cmocka_unit_test(the_mixed_scene_uses_threads_every_point_count_and_the_overflow),
+        cmocka_unit_test(every_thread_count_agrees_on_a_world_that_outgrows_the_cache),
         cmocka_unit_test(a_snapshot_replays_exactly_and_disturbs_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
