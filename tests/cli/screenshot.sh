@@ -106,6 +106,62 @@ END
     nadir 0 run level.lua --screenshot shot.png --seconds "${SECONDS_TO_RUN:-0.017}"
 }
 
+# Two black slabs look as large as each other, one at 5 m and one at 500 m.
+test_haze_pales_what_is_far_by_day_and_not_under_stars() {
+    cat >level.lua <<'END'
+local nadir = require "nadir"
+return {
+  camera = { mode = "static", position = { 0, 0, 0 }, pivot = { 0, 0, -1 }, fov_deg = 90 },
+  build = function(world)
+    for side, far in pairs { [-1] = 5, [1] = 500 } do
+      world:body { type = "static", shape = nadir.box(far / 2, far / 2, 0.1),
+        position = { side * far / 2, 0, -far }, color = "#000000" }
+    end
+  end,
+}
+END
+    nadir 0 run level.lua --screenshot shot.png --seconds 0
+    pixel shot.png 460 370 'b < 0.1' || fail "the near slab is hazy"
+    pixel shot.png 820 370 'b > 0.4 && b > r' || fail "the far slab has none of the sky's colour"
+    pixel shot.png 820 370 'b < 0.8' || fail "the far slab is lost in the haze"
+    sed -i 's/^return {/& sky = "stars",/' level.lua
+    nadir 0 run level.lua --screenshot shot.png --seconds 0
+    pixel shot.png 820 370 'b < 0.1' || fail "there is haze in space"
+}
+
+# Only a pixel that is partly on each slab has both red and green. Their slanting border crosses all
+# 100 rows of the region, so about one pixel in 100 is on it.
+test_edges_are_smoothed() {
+    from_above 'add = function(world)
+      world:body { type = "static", shape = nadir.box(20, 0.2, 20), color = "#00ff00" }
+      world:body { type = "static", shape = nadir.box(8, 0.24, 16), position = { 4, 0, 0 },
+        rotation = nadir.quat.look({ 0.3, 0, -1 }, { 0, 1, 0 }), color = "#ff0000" }
+    end'
+    share 100x100+590+310 'r > 0.2 && g > 0.2' '> 0.005' || fail "the edge is jagged"
+    share 100x100+590+310 'r > 0.2 && g > 0.2' '< 0.02' || fail "the edge is blurred"
+}
+
+# The red ground lies under the floor. Its right half comes up through it, and then its left instead.
+test_ground_is_drawn_as_it_morphs() {
+    from_above 'add = function(world, state)
+      state.ground = nadir.heightfield { columns = 9, rows = 9, heights = function() return -0.5 end }
+      world:body { type = "static", shape = state.ground, color = "#ff0000" }
+    end, step = function(world, state)
+      local side = ({ 1, -1 })[world.tick] or 0
+      state.ground:set_heights(function(x) return side * x > 0 and 1 or -0.5 end)
+    end'
+    nadir 0 run level.lua --frames film --seconds 0.05
+    local frame left right
+    while read -r frame left right; do
+        pixel "film/00000$frame.png" 540 370 "(r > 2 * g) == $left" || fail "frame $frame is wrong on the left"
+        pixel "film/00000$frame.png" 740 370 "(r > 2 * g) == $right" || fail "frame $frame is wrong on the right"
+    done <<'END'
+1 0 0
+2 0 1
+3 1 0
+END
+}
+
 test_the_player_has_a_soft_shadow_along_its_gravity() {
     local add='add = function(world, state)
       state.player = world:body { shape = nadir.sphere(1), position = { 0.5, 4, 0.5 } }
