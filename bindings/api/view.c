@@ -113,9 +113,10 @@ static int view_reload_shaders(lua_State *L) {
 
 static int view_describe(lua_State *L) {
     nd_view_info info = nd_view_describe(self(L));
-    const char *names[] = {"width", "height", "refresh_rate", "draw_calls", "own_seconds"};
-    const double numbers[] = {info.width, info.height, info.refresh_rate, info.draw_calls,
-                              info.own_seconds};
+    const char *names[] = {"width",      "height",      "refresh_rate",
+                           "draw_calls", "own_seconds", "alert_height"};
+    const double numbers[] = {info.width,      info.height,      info.refresh_rate,
+                              info.draw_calls, info.own_seconds, info.alert_height};
     lua_newtable(L);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         lua_pushnumber(L, numbers[i]);

@@ -34,7 +34,7 @@ enum {
 struct nd_painter {
     GLuint vertex_array, buffer;
     nd_font *font;
-    float scale;
+    float scale, alert_height;
     ND_ARRAY(vertex) vertices;
     uint32_t starts[BATCHES + 1];
     bool out_of_memory;
@@ -224,6 +224,7 @@ static void add_labels(nd_painter *painter, const nd_frame *frame, mat4 to_clip,
         stack_top = stacked ? bottom : stack_top;
     }
     add_strokes(painter, overlay, strokes, overlay->labels.count);
+    painter->alert_height = size[1] - alert_bottom;
 }
 
 // It is drawn on the picture, once what lies beyond the picture's four sides has been cut off.
@@ -278,6 +279,7 @@ bool nd_stage_overlay(nd_painter *painter, const nd_frame *frame, mat4 world_to_
     painter->out_of_memory = false;
     painter->vertices.count = 0;
     painter->scale = canvas.scale;
+    painter->alert_height = 0;
     nd_font_begin_frame(painter->font, canvas.scale);
     const vec2 size = {(float)canvas.width / canvas.scale, (float)canvas.height / canvas.scale};
     for (int batch = 0; batch < BATCHES; batch++) {
@@ -293,6 +295,10 @@ bool nd_stage_overlay(nd_painter *painter, const nd_frame *frame, mat4 world_to_
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(painter->vertices.count * sizeof(vertex)),
                  painter->vertices.items, GL_STREAM_DRAW);
     return !painter->out_of_memory;
+}
+
+float nd_alert_height(const nd_painter *painter) {
+    return painter->alert_height;
 }
 
 int nd_paint_overlay(const nd_painter *painter, GLuint program, mat4 world_to_clip,

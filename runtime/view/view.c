@@ -110,9 +110,12 @@ static nd_canvas measure(const nd_view *view) {
 
 nd_view_info nd_view_describe(const nd_view *view) {
     nd_canvas canvas = measure(view);
-    return (nd_view_info){(float)canvas.width / canvas.scale, (float)canvas.height / canvas.scale,
+    return (nd_view_info){(float)canvas.width / canvas.scale,
+                          (float)canvas.height / canvas.scale,
                           view->window ? nd_window_refresh_rate(view->window) : 0,
-                          view->renderer.draw_calls, view->renderer.own_seconds};
+                          view->renderer.draw_calls,
+                          view->renderer.own_seconds,
+                          nd_alert_height(view->renderer.painter)};
 }
 
 bool nd_view_poll(nd_view *view, nd_control_handler *handler, void *context) {

@@ -6,9 +6,8 @@ local native = require "nadir.native"
 ---@class nadir.internal.Series
 ---@field name string
 ---@field color nadir.Color
----@field times number[] a ring, as `values` is
+---@field times number[] oldest first, as `values` is
 ---@field values number[]
----@field count integer of samples ever taken
 ---@field frame integer the last that it was given a value in
 
 ---@class nadir.internal.Chart
@@ -35,14 +34,29 @@ local OPTIONS = { chart = "string", color = true, min = "number", max = "number"
 local boards = setmetatable({}, { __mode = "k" })
 
 ---@param draw nadir.Draw
----@param time number the world's. If it has gone back, the plots start again
+---@param time number the world's. If it has gone back, the plots lose what came after
 function plots.begin(draw, time)
-  local board = boards[draw]
-  if not board or time < board.time then
-    board = { charts = {}, shown = {}, time = time, frame = 0 }
-    boards[draw] = board
-  end
+  local board = boards[draw] or { charts = {}, shown = {}, time = time, frame = 0 }
+  boards[draw] = board
   board.time, board.frame, board.shown = time, board.frame + 1, {}
+end
+
+---@param series nadir.internal.Series
+---@param time number
+---@param value number
+local function add_sample(series, time, value)
+  local times, values = series.times, series.values
+  while times[1] and times[#times] > time do
+    times[#times], values[#values] = nil, nil
+  end
+  if not times[1] or time - times[#times] >= 0.999 * SECONDS / SAMPLES then
+    times[#times + 1] = time
+  end
+  values[#times] = value
+  if #times > SAMPLES then
+    table.remove(times, 1)
+    table.remove(values, 1)
+  end
 end
 
 ---The body of draw:plot.
@@ -72,16 +86,11 @@ function plots.add(draw, name, value, options)
   local series = chart.series[name]
   if not series then
     local color = COLORS[#chart.series % #COLORS + 1]
-    series = { name = name, color = color, times = {}, values = {}, count = 0, frame = 0 }
+    series = { name = name, color = color, times = {}, values = {}, frame = 0 }
     chart.series[name], chart.series[#chart.series + 1] = series, series
   end
   series.color, series.frame = options.color or series.color, board.frame
-  local last = series.times[(series.count - 1) % SAMPLES + 1]
-  if not last or board.time - last >= 0.999 * SECONDS / SAMPLES then
-    series.count = series.count + 1
-    series.times[(series.count - 1) % SAMPLES + 1] = board.time
-  end
-  series.values[(series.count - 1) % SAMPLES + 1] = value
+  add_sample(series, board.time, value)
 end
 
 ---@param chart nadir.internal.Chart
@@ -113,10 +122,10 @@ local function draw_chart(draw, chart, top, now)
   draw:text(("%s    %.3g to %.3g"):format(chart.title, low, high), LEFT + 8, top + 3)
   for row, series in ipairs(chart.series) do
     local x, y, value
-    for i = math.max(series.count - SAMPLES, 0), series.count - 1 do
-      local age = now - series.times[i % SAMPLES + 1]
+    for i, time in ipairs(series.times) do
+      local age = now - time
       local last_x, last_y = x, y
-      value, x = series.values[i % SAMPLES + 1], LEFT + 8 + (WIDTH - 16) * (1 - age / SECONDS)
+      value, x = series.values[i], LEFT + 8 + (WIDTH - 16) * (1 - age / SECONDS)
       local share = math.min(math.max((value - low) / (high - low), 0), 1)
       y = age <= SECONDS and value - value == 0 and floor - span * share or nil
       if y and last_y then

@@ -169,4 +169,35 @@ test_an_error_in_step_is_on_the_screen_until_a_good_save() {
     eventually shows 8x8+470+350 'r > 0.4 && g < 0.2' '== 0'
 }
 
+# The bar's left end is pale. Alone, it is at y = 295 to 305.
+test_an_error_does_not_cover_the_rewind_bar() {
+    gym
+    eventually last_line "$tick > 90"
+    rewind_to 60
+    local pale='abs(r - 0.667) + abs(g - 0.698) + abs(b - 0.784) < 0.01'
+    eventually shows 4x10+15+295 "$pale" '== 1'
+    echo 'this is not Lua, and so the save is refused' >>level.lua
+    eventually shows 8x8+470+350 'r > 0.4 && g < 0.2' '== 1'
+    eventually shows 4x200+15+90 "$pale" '> 0.045'
+}
+
+# The plot's line is at y = 258. Now is at x = 306, and a second is 35.5 pixels.
+test_a_rewind_takes_back_only_the_end_of_a_plot() {
+    cat >level.lua <<'END'
+return {
+  build = function() end,
+  draw = function(world, _, draw)
+    print(0, world.tick)
+    draw:plot("flat", 0, { color = "#ff0000" })
+  end,
+}
+END
+    start run level.lua --size 480x400
+    focus
+    eventually last_line "$tick > 300"
+    rewind_to 270
+    eventually shows 25x10+278+253 'r - g > 0.25' '> 0.1'
+    shows 40x10+310+253 'r - g > 0.25' '== 0' || fail "what was undone is still there"
+}
+
 run_tests

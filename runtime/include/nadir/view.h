@@ -44,6 +44,7 @@ typedef struct nd_view_info {
     double refresh_rate; // Of the fastest display, in Hz. 0 if that is not known.
     int draw_calls;      // In the last frame.
     double own_seconds;  // That the last frame took, apart from OpenGL's drawing and waiting.
+    float alert_height;  // That alerts covered in the last frame, in units of an overlay.
 } nd_view_info;
 
 // `control` is one of the names from nd_control_name. Keys, buttons and triggers run from 0 to 1,

@@ -67,6 +67,11 @@ function Desk:tell(text)
   output.say("%s", text)
 end
 
+---@return number y down to which a panel may reach, and not lie under an alert
+function Desk:floor()
+  return self.screen.height - self.screen.alert_height
+end
+
 ---@return boolean
 function Desk:may_act()
   return not (self.session.options.replay or self.session.options.spectator)

@@ -105,13 +105,7 @@ function Inspector:draw(draw)
   if body then
     local rows = describe(body)
     debug_views.outline(draw, body, panel.BRIGHT)
-    panel.table(
-      draw,
-      panel.MARGIN,
-      self.desk.screen.height - panel.MARGIN - panel.height(rows),
-      WIDTHS,
-      rows
-    )
+    panel.table(draw, panel.MARGIN, panel.top_over(self.desk:floor(), rows), WIDTHS, rows)
   end
 end
 

@@ -27,6 +27,14 @@ function panel.height(rows)
   return #rows * panel.ROW + 2 * panel.PADDING
 end
 
+---Where a table starts that stands on `floor`. If it is too tall, its first rows are the ones seen.
+---@param floor number
+---@param rows table[]
+---@return number
+function panel.top_over(floor, rows)
+  return math.max(floor - panel.MARGIN - panel.height(rows), 0)
+end
+
 ---Each row is a label and a value, or a heading alone.
 ---@param draw nadir.Draw
 ---@param x number

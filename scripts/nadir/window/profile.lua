@@ -92,13 +92,7 @@ function Profile:draw(draw, desk)
     self:sum_up(desk)
   end
   local x = desk.screen.width - panel.MARGIN - WIDTHS[1] - WIDTHS[2] - 2 * panel.PADDING
-  panel.table(
-    draw,
-    x,
-    desk.screen.height - panel.MARGIN - panel.height(self.rows),
-    WIDTHS,
-    self.rows
-  )
+  panel.table(draw, x, panel.top_over(desk:floor(), self.rows), WIDTHS, self.rows)
 end
 
 return Profile

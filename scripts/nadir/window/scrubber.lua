@@ -132,7 +132,7 @@ function Scrubber:draw(draw)
   end
   local rate, first = history.play.world.rate, history:first()
   local width = math.min(560, screen.width - 2 * panel.MARGIN)
-  local left, top = (screen.width - width) / 2, screen.height - 92
+  local left, top = (screen.width - width) / 2, self.desk:floor() - 92
   local function across(tick)
     return width * (tick - first) / (history.last - first)
   end

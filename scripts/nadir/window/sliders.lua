@@ -60,7 +60,7 @@ end
 function Sliders:layout()
   local screen, count = self.desk.screen, #self.desk.session.play.modules.tunable_names
   local rows =
-    math.min(count, math.max(math.floor((screen.height - 2 * panel.MARGIN) / ROW) - 2, 1))
+    math.min(count, math.max(math.floor((self.desk:floor() - 2 * panel.MARGIN) / ROW) - 2, 1))
   self.scroll = math.min(math.max(self.scroll, 0), count - rows)
   return screen.width - panel.MARGIN - WIDTH, rows
 end

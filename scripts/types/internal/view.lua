@@ -7,6 +7,7 @@
 ---@field refresh_rate number
 ---@field draw_calls number
 ---@field own_seconds number
+---@field alert_height number
 
 ---What can fail gives true, or nil and the cause.
 ---@class nadir.internal.View
