@@ -1,7 +1,7 @@
 // The working data of a batch of contacts, ND_LANES wide. Only contact_kernel.c uses it.
 //
 // A large world's passes go as fast as memory can feed them, so each reads as little as it can.
-// What the springs do not need lies in an array of its own, and most patches have one point, whose
+// What the springs do not need lies in records of its own, and most patches have one point, whose
 // records stop short of the fields that only several need.
 #ifndef ND_CONTACT_CONSTRAINT_H
 #define ND_CONTACT_CONSTRAINT_H
@@ -56,7 +56,7 @@ ND_INLINE patch_constraint *constraint_of(const nd_contact_job *job, const nd_ba
 }
 
 ND_INLINE patch_friction *friction_of(const nd_contact_job *job, const nd_batch *batch) {
-    return (patch_friction *)(job->frictions + batch->friction);
+    return (patch_friction *)(job->constraints + job->first_friction + batch->friction);
 }
 
 #endif

@@ -72,7 +72,8 @@ typedef struct nd_contact_job {
     nd_twist *velocities, *displacements;
     nd_inverse_mass *masses;
     nd_drive *drives;
-    float *constraints, *frictions;
+    float *constraints;
+    uint32_t first_friction; // Among those floats.
     bool outgrows_cache;
     uint32_t color_end; // Of the batches that are being run, on any thread.
     float *pushes;      // By manifold, or NULL.

@@ -97,7 +97,9 @@ static bool make_batches(const nd_scene *scene, nd_workspace *work) {
         first = ends[group];
         work->color_ends[color] = work->batches.count;
     }
-    return nd_refill(&work->constraints, constraints) && nd_refill(&work->frictions, frictions);
+    constraints += -constraints % (ND_CACHE_LINE / sizeof(float));
+    work->first_friction = (uint32_t)constraints;
+    return nd_refill(&work->constraints, constraints + frictions);
 }
 
 typedef struct color_run {
@@ -145,7 +147,7 @@ static void take_substeps(nd_tick tick) {
         .masses = work->masses.items,
         .drives = work->drives.items,
         .constraints = work->constraints.items,
-        .frictions = work->frictions.items,
+        .first_friction = work->first_friction,
         .outgrows_cache = nd_outgrows_cache(work),
         .inverse_substep = 1 / scene->substep,
         .between_bodies =

@@ -45,7 +45,6 @@ void nd_workspace_free(nd_workspace *workspace) {
     nd_free(&workspace->islands);
     nd_free(&workspace->batches);
     nd_free(&workspace->constraints);
-    nd_free(&workspace->frictions);
     nd_free(&workspace->joints);
     nd_free(&workspace->pushes);
 }

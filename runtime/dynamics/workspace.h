@@ -38,7 +38,10 @@ typedef struct nd_workspace {
     ND_ARRAY(nd_batch) batches;
     uint64_t colors;                    // A bit for each that has batches.
     uint32_t color_ends[ND_COLORS + 1]; // Of those, among the batches.
-    ND_ARRAY(float) constraints, frictions;
+    // The batches' records of friction follow all their others. Two arrays would each be small
+    // enough for malloc to keep the blocks that they outgrow.
+    ND_ARRAY(float) constraints;
+    uint32_t first_friction;
     ND_ARRAY(nd_joint_constraint) joints; // The awake ones.
 
     bool crowded; // The last search for pairs gave up, having found over ND_MAX_PAIRS.
@@ -51,7 +54,7 @@ typedef struct nd_workspace {
 #define ND_CACHED_BYTES (3 << 20)
 
 static inline bool nd_outgrows_cache(const nd_workspace *work) {
-    return nd_bytes(&work->constraints) + nd_bytes(&work->frictions) > ND_CACHED_BYTES;
+    return nd_bytes(&work->constraints) > ND_CACHED_BYTES;
 }
 
 // `workspace` starts zeroed. `lanes` is 4, 8 or 16, and no more than nd_widest_lanes().
