@@ -172,8 +172,7 @@ test_an_error_in_step_is_on_the_screen_until_a_good_save() {
 # The bar's left end is pale. Alone, it is at y = 295 to 305.
 test_an_error_does_not_cover_the_rewind_bar() {
     gym
-    eventually last_line "$tick > 90"
-    rewind_to 60
+    xdotool key --delay 0 BackSpace
     local pale='abs(r - 0.667) + abs(g - 0.698) + abs(b - 0.784) < 0.01'
     eventually shows 4x10+15+295 "$pale" '== 1'
     echo 'this is not Lua, and so the save is refused' >>level.lua
