@@ -29,7 +29,7 @@ typedef struct patch_constraint {
     point_constraint points[];
 } patch_constraint;
 
-// What only relaxing needs.
+// What ND_STAGE_SOLVE does not need.
 typedef struct patch_friction {
     nd_lane3 tangent;
     nd_lane3 arm_a, arm_b; // To the middle of the patch.

@@ -5,7 +5,9 @@
 // gaps follow from the bodies' displacements through the same Jacobians.
 #include "contact_kernel.h"
 
+#include "contact_constraint.h"
 #include "contact_prefetch.h"
+#include "lanes.h"
 
 // Overlapping bodies are pushed apart no faster than this, in m/s.
 #define MAX_PUSH_SPEED 3.0f
