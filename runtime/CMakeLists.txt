@@ -12,37 +12,16 @@ target_include_directories(nadir_api INTERFACE include)
 
 function(add_layer name)
     cmake_parse_arguments(LAYER "" "" "SOURCES;USES" ${ARGN})
-    list(TRANSFORM LAYER_SOURCES PREPEND ${name}/)
     add_library(nadir_${name} OBJECT ${LAYER_SOURCES})
-    target_include_directories(nadir_${name} PUBLIC ${name})
+    target_include_directories(nadir_${name} PUBLIC .)
     target_link_libraries(nadir_${name} PUBLIC ${LAYER_USES})
 endfunction()
 
-add_layer(base
-    SOURCES array.c bitset.c failure.c maths.c outbox.c platform.c pool.c
-    USES nadir_api Threads::Threads)
-add_layer(collision
-    SOURCES clip.c collide.c compound.c containment.c convex.c cylinder_feature.c encounter.c gjk.c
-            half_space.c heightfield.c hull.c mesh.c mesh_memo.c part_pairs.c patch.c piece.c
-            piece_search.c primitives.c separation.c shape.c shape_ray.c sweep.c tree.c
-            triangle_contact.c
-    USES nadir_base PkgConfig::QHULL)
-add_layer(dynamics
-    SOURCES broad_phase.c contact_graph.c continuous.c events.c gyroscope.c integrate.c island.c
-            joint_graph.c joint_rows.c joint_solver.c morph.c narrow_phase.c rays.c rigid_body.c
-            scene.c solver.c vicinity.c workspace.c
-    USES nadir_collision)
-add_layer(gravity
-    SOURCES field_choice.c gravity.c sky.c
-    USES nadir_dynamics)
-add_layer(control
-    SOURCES allocation.c characters.c coupling.c crowd.c gait.c ground_plane.c ground_probe.c
-            hangar.c hover.c metrics.c mover.c obstacles.c pid.c plan.c posture.c stride.c thrust.c
-    USES nadir_gravity)
-add_layer(world
-    SOURCES body.c character.c contacts.c explosion.c fence.c field.c forces.c joint.c layers.c
-            query.c snapshot.c thruster.c world.c
-    USES nadir_control)
+# Lowest first.
+set(layers base collision dynamics gravity control world)
+foreach(layer ${layers})
+    add_subdirectory(${layer})
+endforeach()
 
 # Builds the contact kernel as `symbol`, for a lane count, with any further compiler flags.
 function(add_contact_kernel symbol lanes)
@@ -65,8 +44,8 @@ endif()
 
 add_library(libnadir STATIC)
 set_target_properties(libnadir PROPERTIES OUTPUT_NAME nadir)
-foreach(part nadir_base nadir_collision nadir_dynamics nadir_gravity nadir_control nadir_world
-        ${kernels})
+list(TRANSFORM layers PREPEND nadir_ OUTPUT_VARIABLE layer_targets)
+foreach(part ${layer_targets} ${kernels})
     target_sources(libnadir PRIVATE $<TARGET_OBJECTS:${part}>)
 endforeach()
 target_link_libraries(libnadir PUBLIC nadir_api PRIVATE Threads::Threads PkgConfig::QHULL m)

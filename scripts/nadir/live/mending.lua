@@ -16,7 +16,7 @@ local function is_gone(value)
   return PERISHABLE[native.type(value)] and not value.valid
 end
 
----@param copy any[] as bindings/api/heap.c makes them
+---@param copy any[] as bindings/lua/heap.c makes them
 ---@return table
 local function contents_of(copy)
   local contents = {}

@@ -6,7 +6,7 @@ local native = require "nadir.native"
 
 ---@class nadir.internal.Moment
 ---@field snapshot nadir.Snapshot
----@field heap table see bindings/api/heap.c
+---@field heap table see bindings/lua/heap.c
 ---@field fields table of the play
 ---@field bytes integer that it adds to the earlier one
 ---@field inexact boolean whether the scripts hold a coroutine, which cannot be put back

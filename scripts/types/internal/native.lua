@@ -8,15 +8,15 @@
 ---@field profile fun(world: nadir.World, on: boolean): number[], integer, integer, integer
 ---@field listen fun(world: nadir.World, on: boolean) whether it finds events
 ---@field capture fun(roots: table, foreign: table, earlier: table): table, integer, boolean
----@field reinstate fun(heap: table) these two are in bindings/api/heap.c
+---@field reinstate fun(heap: table) these two are in bindings/lua/heap.c
 ---@field snapshot_size fun(snapshot: nadir.Snapshot): integer
 ---@field free_snapshot fun(snapshot: nadir.Snapshot)
 ---@field noise fun(seed: number, directions: nadir.Vec3[]): fun(x: number, z: number): number
 ---@field import fun(path: string, text: string, read: function): nadir.internal.Node[]?, string?
----@field weld function these three are in bindings/api/import.c
+---@field weld function these three are in bindings/lua/import.c
 ---@field import_heights function
 ---@field on_tick fun(listener: fun(world: nadir.World)?) is called after every tick of any world
----@field rebuilding fun(world: nadir.World?) see bindings/api/rebuilding.h
+---@field rebuilding fun(world: nadir.World?) see bindings/lua/rebuilding.h
 ---@field new_draw fun(): nadir.Draw
 ---@field clear_draw fun(draw: nadir.Draw)
 ---@field see_through fun(draw: nadir.Draw, on: boolean?) for the lines that follow
@@ -35,7 +35,7 @@
 ---@field next fun(subject: table, key: any): any, any Lua's own, for where order does not matter
 ---@field set_own_fields fun(character: nadir.Character, fields: table)
 ---@field stroke fun(draw: nadir.Draw, ...: any) x1, y1, x2, y2, width, color and alpha, in pixels
----@field declare_thruster function see bindings/api/thruster.h
+---@field declare_thruster function see bindings/lua/thruster.h
 ---@field declare_hover function
 ---@field declare_field function
 ---@field declare_planet function

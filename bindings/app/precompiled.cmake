@@ -10,7 +10,7 @@ endif()
 
 add_executable(precompile precompile.c)
 set_target_properties(precompile PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(precompile PRIVATE ../api)
+target_include_directories(precompile PRIVATE ../lua)
 target_link_libraries(precompile PRIVATE nadir_api PkgConfig::LUA)
 
 file(GLOB_RECURSE library_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/nadir/*.lua)

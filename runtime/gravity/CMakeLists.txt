@@ -1,0 +1,5 @@
+# Gravity fields and planets.
+
+add_layer(gravity
+    SOURCES field_choice.c gravity.c sky.c
+    USES nadir_dynamics)
