@@ -18,7 +18,7 @@ function(add_layer name)
 endfunction()
 
 # Lowest first.
-set(layers base collision dynamics gravity control world)
+set(layers os base collision dynamics gravity control world)
 foreach(layer ${layers})
     add_subdirectory(${layer})
 endforeach()
