@@ -5,6 +5,7 @@
 #include "contact_graph.h"
 #include "island.h"
 #include "joint_graph.h"
+#include "nadir/body_properties.h"
 
 double nd_settings_mass(const nd_body_settings *settings) {
     return settings->mass > 0 ? settings->mass
@@ -190,21 +191,39 @@ void nd_remove_body(nd_scene *scene, uint32_t body) {
     scene->totals.bodies--;
 }
 
-static bool same_physics(const nd_body_settings *a, const nd_body_settings *b) {
-    return nd_settings_mass(a) == nd_settings_mass(b) && a->friction == b->friction &&
-           a->restitution == b->restitution && a->drag == b->drag &&
-           a->angular_drag == b->angular_drag && a->gravity_scale == b->gravity_scale &&
-           a->friction_combine == b->friction_combine &&
-           a->restitution_combine == b->restitution_combine &&
-           a->lock_position == b->lock_position && a->lock_rotation == b->lock_rotation &&
-           a->layer == b->layer;
+// Whether the simulation would see no difference between two values of a property.
+static bool same_value(const nd_body_property *property, const nd_body_settings *a,
+                       const nd_body_settings *b) {
+    const void *first = nd_property_field(a, property), *second = nd_property_field(b, property);
+    switch (property->kind) {
+    case ND_PROPERTY_NUMBER:
+        return *(const float *)first == *(const float *)second;
+    case ND_PROPERTY_MASS:
+    case ND_PROPERTY_DENSITY:
+        return nd_settings_mass(a) == nd_settings_mass(b);
+    case ND_PROPERTY_SHAPE: {
+        const nd_shape *one = *(nd_shape *const *)first, *other = *(nd_shape *const *)second;
+        return one == other || (one && other && one->digest == other->digest);
+    }
+    case ND_PROPERTY_CENTER_OF_MASS:
+        return a->custom_center == b->custom_center &&
+               nd_is_zero(nd_sub(a->center_of_mass, b->center_of_mass));
+    default:
+        return memcmp(first, second, property->size) == 0;
+    }
 }
 
-// Whether the body's pairs and its centre still hold.
-static bool same_build(const nd_body_settings *a, const nd_body_settings *b) {
-    return a->type == b->type && a->shape->digest == b->shape->digest && a->sensor == b->sensor &&
-           a->custom_center == b->custom_center &&
-           nd_is_zero(nd_sub(a->center_of_mass, b->center_of_mass));
+// The strongest effect among the properties that differ between two settings.
+static nd_property_effect effect_of_change(const nd_body_settings *from,
+                                           const nd_body_settings *to) {
+    nd_property_effect effect = ND_EFFECT_NONE;
+    for (int i = 0; i < nd_body_property_count; i++) {
+        const nd_body_property *property = &nd_body_properties[i];
+        if (property->effect > effect && !same_value(property, from, to)) {
+            effect = property->effect;
+        }
+    }
+    return effect;
 }
 
 // The saved impulses were sized for the old mass, and would throw a body that is now much lighter.
@@ -221,11 +240,11 @@ static void forget_impulses(nd_scene *scene, uint32_t body) {
 
 void nd_change_settings(nd_scene *scene, uint32_t body, const nd_body_settings *settings) {
     nd_rigid_body *record = &scene->bodies.items[body];
-    if (same_build(settings, &record->settings)) {
-        bool felt = !same_physics(settings, &record->settings);
+    nd_property_effect effect = effect_of_change(&record->settings, settings);
+    if (effect != ND_EFFECT_REINSERT) {
         float old_mass = record->mass;
         adopt_settings(scene, record, settings);
-        if (felt) {
+        if (effect == ND_EFFECT_WAKE) {
             nd_stir_neighbours(scene, body);
             nd_disturb(scene, body);
         }

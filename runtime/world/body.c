@@ -1,77 +1,8 @@
 // The public calls that make, read and set bodies: they check their arguments and pass them on.
+#include "body_settings.h"
 #include "morph.h"
 #include "rigid_body.h"
 #include "world_data.h"
-
-// Upper limits of settings that have no natural one. Each is far beyond use, and safe in a float.
-#define MAX_DENSITY 1e18
-#define MAX_FRICTION 1e3
-#define MAX_DRAG 1e6
-#define MAX_GRAVITY_SCALE 1e3
-
-nd_body_def nd_body_defaults(nd_body_type type) {
-    bool dynamic = type == ND_BODY_DYNAMIC;
-    return (nd_body_def){
-        .settings = {.type = type,
-                     .density = 1000,
-                     .friction = 0.6f,
-                     .angular_drag = 0.05f,
-                     .gravity_scale = 1,
-                     .layer = dynamic ? ND_LAYER_DEFAULT : ND_LAYER_GROUND,
-                     .color =
-                         dynamic ? (nd_color){0.9f, 0.6f, 0.3f} : (nd_color){0.62f, 0.64f, 0.67f}},
-        .pose.rotation = ND_IDENTITY,
-    };
-}
-
-static bool check_mass(const nd_body_settings *settings, nd_error *error) {
-    if (!(settings->density > 0 && settings->density <= MAX_DENSITY)) {
-        return nd_fail(error, ND_ERROR_ARGUMENT, "density must be above 0 and at most %g, got %g",
-                       MAX_DENSITY, settings->density);
-    }
-    if (settings->mass != 0) {
-        return nd_check_range("mass", settings->mass, ND_MIN_MASS, ND_MAX_MASS, error);
-    }
-    return settings->type != ND_BODY_DYNAMIC ||
-           nd_check_range("mass (density times volume)", nd_settings_mass(settings), ND_MIN_MASS,
-                          ND_MAX_MASS, error);
-}
-
-static bool check_settings(const nd_world *world, const nd_body_settings *settings,
-                           nd_error *error) {
-    if (!settings->shape) {
-        return nd_fail(error, ND_ERROR_ARGUMENT, "a body needs a shape");
-    }
-    if (settings->visual && settings->visual->kind == ND_SHAPE_HEIGHTFIELD) {
-        return nd_fail(error, ND_ERROR_ARGUMENT, "visual cannot be a heightfield: use a mesh");
-    }
-    if (nd_is_surface(settings->shape) && (settings->type == ND_BODY_DYNAMIC || settings->sensor)) {
-        return nd_fail(error, ND_ERROR_ARGUMENT,
-                       "a mesh or heightfield has no volume, so its body cannot be %s: use a hull "
-                       "or a compound%s",
-                       settings->sensor ? "a sensor" : "dynamic",
-                       settings->sensor ? "" : ", or make it static");
-    }
-    return nd_check_range("type", settings->type, ND_BODY_STATIC, ND_BODY_DYNAMIC, error) &&
-           check_mass(settings, error) && nd_check_planet(world, settings->planet, error) &&
-           nd_check_range("friction", settings->friction, 0, MAX_FRICTION, error) &&
-           nd_check_range("restitution", settings->restitution, 0, 1, error) &&
-           nd_check_range("drag", settings->drag, 0, MAX_DRAG, error) &&
-           nd_check_range("angular_drag", settings->angular_drag, 0, MAX_DRAG, error) &&
-           nd_check_range("gravity_scale", settings->gravity_scale, -MAX_GRAVITY_SCALE,
-                          MAX_GRAVITY_SCALE, error) &&
-           nd_check_range("friction_combine", settings->friction_combine, ND_COMBINE_DEFAULT,
-                          ND_COMBINE_MAXIMUM, error) &&
-           nd_check_range("restitution_combine", settings->restitution_combine, ND_COMBINE_DEFAULT,
-                          ND_COMBINE_MAXIMUM, error) &&
-           nd_check_range("each lock", settings->lock_position | settings->lock_rotation, 0, 7,
-                          error) &&
-           nd_check_vector("center_of_mass", settings->center_of_mass, ND_MAX_SIZE, error) &&
-           nd_check_range("layer", settings->layer, 0, world->layer_count - 1, error) &&
-           nd_check_range("color's red", settings->color.red, 0, 1, error) &&
-           nd_check_range("color's green", settings->color.green, 0, 1, error) &&
-           nd_check_range("color's blue", settings->color.blue, 0, 1, error);
-}
 
 static bool check_velocity(nd_body_type type, nd_velocity velocity, nd_error *error) {
     if (type == ND_BODY_STATIC && !(nd_is_zero(velocity.linear) && nd_is_zero(velocity.angular))) {
@@ -84,7 +15,8 @@ static bool check_velocity(nd_body_type type, nd_velocity velocity, nd_error *er
 
 bool nd_body_create(nd_world *world, const nd_body_def *def, nd_body *body, nd_error *error) {
     nd_body_def checked = *def;
-    if (!check_settings(world, &def->settings, error) || !nd_check_pose(&checked.pose, error) ||
+    if (!nd_check_body_settings(world, &def->settings, error) ||
+        !nd_check_pose(&checked.pose, error) ||
         !check_velocity(def->settings.type, def->velocity, error) ||
         !nd_check_room("bodies", world->scene.totals.bodies, ND_MAX_BODIES, error)) {
         return false;
@@ -154,7 +86,7 @@ static bool suits_character(const nd_body_settings *old, const nd_body_settings 
 bool nd_body_set_settings(nd_world *world, nd_body body, const nd_body_settings *settings,
                           nd_error *error) {
     const nd_rigid_body *record = nd_find_body(world, body, error);
-    if (!record || !check_settings(world, settings, error)) {
+    if (!record || !nd_check_body_settings(world, settings, error)) {
         return false;
     }
     if (record->character != ND_NONE) {

@@ -1,5 +1,6 @@
 // The public API's checks, and the scene's invariants through random use.
 #include "contact_graph.h"
+#include "nadir/body_properties.h"
 #include "support.h"
 #include "world_data.h"
 
@@ -210,6 +211,105 @@ static void a_snapshot_is_refused_by_a_later_world_at_the_same_address(void **st
     nd_snapshot_destroy(snapshot);
 }
 
+static void every_property_has_its_own_field_and_a_default_that_is_accepted(void **state) {
+    (void)state;
+    bool taken[sizeof(nd_body_settings)] = {false};
+    for (int i = 0; i < nd_body_property_count; i++) {
+        const nd_body_property *property = &nd_body_properties[i];
+        assert_in_range(property->size, 1, sizeof property->default_value);
+        for (size_t at = property->offset; at < property->offset + property->size; at++) {
+            assert_false(taken[at]);
+            taken[at] = true;
+        }
+    }
+    nd_world_def def = nd_world_defaults();
+    nd_world *world = nd_world_create(&def, NULL);
+    for (nd_body_type type = ND_BODY_STATIC; type <= ND_BODY_DYNAMIC; type++) {
+        nd_body_def body = nd_body_defaults(type);
+        assert_int_equal(body.settings.type, type);
+        body.settings.shape = nd_sphere_create(1, NULL);
+        assert_true(nd_body_create(world, &body, &(nd_body){0}, NULL));
+        nd_shape_release(body.settings.shape);
+    }
+    nd_world_destroy(world);
+}
+
+// Writes the first value beyond a property's range. Returns false if the property has no range.
+static bool set_out_of_range(const nd_body_property *property, nd_body_settings *settings) {
+    void *field = nd_property_field(settings, property);
+    switch (property->kind) {
+    case ND_PROPERTY_NUMBER:
+    case ND_PROPERTY_MASS:
+    case ND_PROPERTY_DENSITY:
+    case ND_PROPERTY_COLOR:
+    case ND_PROPERTY_CENTER_OF_MASS:
+        *(float *)field = nextafterf((float)property->max, INFINITY);
+        return true;
+    case ND_PROPERTY_OPTION:
+        *(unsigned *)field = property->optional;
+        for (const char *const *name = property->options; *name; name++) {
+            ++*(unsigned *)field;
+        }
+        return true;
+    case ND_PROPERTY_AXES:
+        *(uint8_t *)field = ND_ALL_AXES + 1;
+        return true;
+    case ND_PROPERTY_LAYER:
+        *(int *)field = ND_LAYER_GROUND + 1;
+        return true;
+    case ND_PROPERTY_PLANET:
+        ((nd_planet *)field)->generation = UINT32_MAX;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void a_property_outside_its_range_is_refused_by_name(void **state) {
+    (void)state;
+    nd_world_def def = nd_world_defaults();
+    nd_world *world = nd_world_create(&def, NULL);
+    nd_body body = add_body(world, ND_BODY_DYNAMIC, nd_sphere_create(1, NULL), (nd_point){0, 0, 0});
+    for (int i = 0; i < nd_body_property_count; i++) {
+        const nd_body_property *property = &nd_body_properties[i];
+        nd_body_settings settings;
+        assert_true(nd_body_get_settings(world, body, &settings, NULL));
+        if (!set_out_of_range(property, &settings)) {
+            continue;
+        }
+        nd_error error;
+        assert_false(nd_body_set_settings(world, body, &settings, &error));
+        assert_non_null(
+            strstr(error.message, property->kind == ND_PROPERTY_AXES ? "lock" : property->name));
+        if (property->kind == ND_PROPERTY_NUMBER) {
+            float *number = nd_property_field(&settings, property);
+            *number = nextafterf((float)property->min, -INFINITY);
+            assert_false(nd_body_set_settings(world, body, &settings, NULL));
+            *number = (float)property->max;
+            assert_true(nd_body_set_settings(world, body, &settings, NULL));
+        }
+    }
+    nd_world_destroy(world);
+}
+
+static void a_sleeping_body_wakes_for_new_friction_but_not_for_a_new_colour(void **state) {
+    (void)state;
+    nd_world_def def = nd_world_defaults();
+    def.gravity = ND_ZERO;
+    nd_world *world = nd_world_create(&def, NULL);
+    nd_body body = add_body(world, ND_BODY_DYNAMIC, nd_sphere_create(1, NULL), (nd_point){0, 0, 0});
+    step_world(world, 120);
+    nd_body_settings settings;
+    assert_true(nd_body_get_settings(world, body, &settings, NULL));
+    settings.color.red = 0;
+    assert_true(nd_body_set_settings(world, body, &settings, NULL));
+    assert_int_equal(nd_world_count_awake(world), 0);
+    settings.friction = 0;
+    assert_true(nd_body_set_settings(world, body, &settings, NULL));
+    assert_int_equal(nd_world_count_awake(world), 1);
+    nd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stale_handle_is_an_error),
@@ -217,6 +317,9 @@ int main(void) {
         cmocka_unit_test(nan_is_refused_and_changes_nothing),
         cmocka_unit_test(a_drawn_pose_lies_between_ticks_but_a_teleport_is_not_smeared),
         cmocka_unit_test(the_contact_graph_stays_sound_through_random_use),
+        cmocka_unit_test(every_property_has_its_own_field_and_a_default_that_is_accepted),
+        cmocka_unit_test(a_property_outside_its_range_is_refused_by_name),
+        cmocka_unit_test(a_sleeping_body_wakes_for_new_friction_but_not_for_a_new_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
