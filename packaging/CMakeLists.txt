@@ -1,14 +1,25 @@
-# What `cmake --install` and `cpack` deliver. Nothing in it depends on the prefix.
+# Lists what `cmake --install` and `cpack` deliver. No installed file names the prefix, so an
+# installation can be moved.
 
 install(TARGETS nadir libnadir)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/include/nadir TYPE INCLUDE
-    REGEX "/(assets|view)\\.h$" EXCLUDE)
+
+# The installed headers are nadir.h and those that it includes. The others in its folder are internal.
+set(include_folder ${PROJECT_SOURCE_DIR}/runtime/include)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${include_folder}/nadir/nadir.h)
+file(STRINGS ${include_folder}/nadir/nadir.h public_headers REGEX "^#include \"")
+list(TRANSFORM public_headers REPLACE "^#include \"([^\"]+)\".*" "\\1")
+list(TRANSFORM public_headers PREPEND ${include_folder}/)
+install(FILES ${include_folder}/nadir/nadir.h ${public_headers}
+    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/nadir)
+
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts ${PROJECT_SOURCE_DIR}/shaders
     DESTINATION ${CMAKE_INSTALL_DATADIR}/nadir)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
+    ${PROJECT_SOURCE_DIR}/NOTICES.md TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/licenses TYPE DOC)
 
-# The manual links to these by their places in the source tree.
+# The manual links to the samples, scripts and shaders by their paths in the source tree, so the
+# same paths must exist beside the installed manual.
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/tests/samples DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests)
 file(RELATIVE_PATH data_from_docs ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/nadir)
 foreach(name scripts shaders)
@@ -34,7 +45,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Vehicles, cameras, levels and tests are Lua, and take effect as they are saved.")
-# It finds the libraries that are linked. These are loaded later, or are for C programs.
+# dpkg-shlibdeps finds the libraries that the program links. The packages that it loads on first use
+# are listed by hand. Qhull's development files are needed only to build a C program on libnadir.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libassimp${NADIR_ASSIMP_MAJOR})
 if(NADIR_VIEW)

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Installing from each package and from a fresh clone, and using that away from the checkout.
+# Tests installing from each package and from a fresh clone, and using the result outside the checkout.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
 BUILD=$(dirname "$NADIR")
 
-# A ball that falls for a second drops 4.9 m.
+# build_a_c_program PREFIX: builds the C sample with CMake, with pkg-config, and as a C++ plug-in.
+# The sample's ball starts at 10 m and falls 4.9 m in its one second.
 build_a_c_program() {
     mkdir c && cp "$ROOT/tests/samples/fall.c" c
     cat >c/CMakeLists.txt <<'END'
@@ -22,11 +23,35 @@ END
     eval "cc c/fall.c $flags -o fall" 2>err || fail "pkg-config"
     [ "$(./fall)" = "5.1 m" ] || fail "the pkg-config program is wrong"
     eval "c++ -shared -fPIC -x c++ c/fall.c -x none $flags -Wl,--no-undefined -o fall.so" 2>err ||
-        fail "it does not go into a C++ plug-in"
+        fail "libnadir does not link into a C++ plug-in"
 }
 
-# use PREFIX: moves it, and reaches its program through a link.
-use() {
+# check_licences PREFIX: Nadir's licence is installed, and so is each library's, under a notice that
+# names the library and links to the text.
+check_licences() {
+    local docs=$1/share/doc/nadir library text
+    holds "$docs/LICENSE" '^MIT License$'
+    holds "$docs/LICENSE" '^Copyright .* the Nadir authors$'
+    for library in Lua Qhull libuv stb assimp GLFW DejaVu cglm glad 'Khronos OpenGL' khrplatform; do
+        text=$(sed -nE "s/^\| [^|]*$library.*\]\((licenses\/[^)]+)\).*/\1/p" "$docs/NOTICES.md")
+        [ -n "$text" ] || fail "NOTICES.md links to no licence for $library"
+        cmp "$ROOT/$text" "$docs/$text" || fail "the licence of $library is not installed"
+    done
+    # Qhull asks for a copy of its COPYING.txt, and for a notice of where its source can be obtained.
+    holds "$docs/licenses/qhull/COPYING.txt" 'Qhull, Copyright'
+    holds "$docs/NOTICES.md" 'obtained from <http://www.qhull.org>'
+}
+
+# check_headers PREFIX: the installed headers are exactly those that the compiler reads for nadir.h.
+check_headers() {
+    (cd "$1/include" && cc -MM -I. nadir/nadir.h) >out 2>err || fail "nadir.h does not compile"
+    diff <(grep -oE 'nadir/[a-z_]+\.h' out | sort -u) <(cd "$1/include" && find nadir -type f | sort) ||
+        fail "an internal header is installed"
+}
+
+# use_installation PREFIX: moves the installation to a path with a space, checks its files, and runs
+# its program through a symbolic link.
+use_installation() {
     local prefix="$PWD/moved here"
     mv "$1" "$prefix" && ln -s "$prefix/bin/nadir" link
     NADIR=$PWD/link
@@ -34,13 +59,15 @@ use() {
     nadir 0 new game
     holds game/.luarc.json "$prefix/share/nadir/scripts"
     (cd game && nadir 0 test && nadir 0 run main --headless && nadir 0 run race --headless --seconds 1) || exit
+    check_licences "$prefix"
+    check_headers "$prefix"
     build_a_c_program "$prefix"
 }
 
 test_the_tarball() {
     cpack --config "$BUILD/CPackConfig.cmake" -G TGZ -B . >out 2>err || fail "cpack"
     mkdir prefix && tar -xzf nadir-*.tar.gz -C prefix --strip-components 1
-    use prefix
+    use_installation prefix
     nadir 0 run gym --screenshot shot.png --size 64x64 --seconds 0
 }
 
@@ -49,20 +76,21 @@ test_the_debian_package() {
     dpkg-deb --field nadir_*.deb Depends >depends
     holds depends 'libassimp.*libglfw3.*liblua5.4'
     dpkg-deb --extract nadir_*.deb root
-    use root/usr
+    use_installation root/usr
 }
 
-# The clone is deleted, so nothing can be read from it. A release's tree has no history to clone.
+# The clone is deleted before the program runs, so the program cannot read from it. A released
+# source tree has no Git history, so it is copied instead of cloned.
 test_a_headless_build_of_a_fresh_clone() {
-    git clone --quiet "$ROOT" clone 2>/dev/null || { mkdir clone && cp -r "$ROOT"/{CMakeLists.txt,README.md,bindings,docs,packaging,runtime,scripts,shaders} clone; }
+    git clone --quiet "$ROOT" clone 2>/dev/null || { mkdir clone && cp -r "$ROOT"/{CMakeLists.txt,LICENSE,NOTICES.md,README.md,bindings,docs,licenses,packaging,runtime,scripts,shaders} clone; }
     {
         cmake -S clone -B clone/build -DNADIR_VIEW=OFF -DNADIR_TESTS=OFF -DCMAKE_BUILD_TYPE=Debug &&
             cmake --build clone/build --parallel 2 && cmake --install clone/build --prefix "$PWD/prefix"
-    } >out 2>err || fail "it does not build"
-    ! grep -qE '^(VIEW_|GLAD_)' clone/build/CMakeCache.txt || fail "it looked for GLFW or OpenGL"
+    } >out 2>err || fail "the clone does not build"
+    ! grep -qE '^(VIEW_|GLAD_)' clone/build/CMakeCache.txt || fail "a headless build looked for GLFW or OpenGL"
     rm -rf clone
-    ! ldd prefix/bin/nadir | grep -E 'glfw|GL|X11' || fail "it links those"
-    use prefix
+    ! ldd prefix/bin/nadir | grep -E 'glfw|GL|X11' || fail "a headless build links a graphics library"
+    use_installation prefix
     nadir 1 run gym
     holds err 'this build of Nadir has no OpenGL.*--headless'
 }
