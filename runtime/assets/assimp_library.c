@@ -3,7 +3,7 @@
 
 #include "array.h"
 #include "failure.h"
-#include "late_library.h"
+#include "shared_library.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -15,11 +15,13 @@
     apply(aiImportFileEx) apply(aiReleaseImport) apply(aiGetErrorString) apply(aiGetMaterialColor) \
         apply(aiAttachLogStream) apply(aiDetachLogStream)
 
-ND_LATE_LIBRARY(assimp, EACH_FUNCTION)
+ND_FUNCTION_TABLE(assimp, EACH_FUNCTION)
 
 static bool load_library(nd_error *error) {
-    return load_assimp(ND_ASSIMP_LIBRARY) ||
-           nd_fail(error, ND_ERROR_PLATFORM, "mesh files need the assimp library: %s", dlerror());
+    nd_load_error load_error;
+    return load_assimp(ND_ASSIMP_LIBRARY, &load_error) ||
+           nd_fail(error, ND_ERROR_PLATFORM, "mesh files need the assimp library: %s",
+                   load_error.message);
 }
 
 typedef struct reading {

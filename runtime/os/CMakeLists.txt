@@ -1,5 +1,20 @@
-# What Nadir needs from the operating system.
+# What Nadir needs from the operating system. Each header is one subject, and is the same on every
+# system. Each system has its own implementation files.
 
+if(WIN32)
+    set(system windows)
+else()
+    set(system posix)
+    add_compile_definitions(_GNU_SOURCE)
+endif()
+
+# This part goes into libnadir, so it may use only the C library and threads.
 add_layer(os
-    SOURCES platform.c
+    SOURCES ${system}.c
     USES Threads::Threads)
+
+# Loading shared libraries is kept out of libnadir, so that a program which uses only the
+# simulation does not need dlopen.
+add_library(nadir_shared_library STATIC ${system}_shared_library.c)
+target_include_directories(nadir_shared_library PUBLIC .)
+target_link_libraries(nadir_shared_library PRIVATE ${CMAKE_DL_LIBS})

@@ -2,7 +2,7 @@
 
 # What scripts need of them even where nothing is drawn.
 add_library(nadir_overlay STATIC control_names.c overlay.c)
-target_include_directories(nadir_overlay PRIVATE ../base ../os)
+target_include_directories(nadir_overlay PRIVATE ../base)
 target_link_libraries(nadir_overlay PUBLIC libnadir)
 if(NOT NADIR_VIEW)
     return()
@@ -33,4 +33,4 @@ target_include_directories(nadir_view PRIVATE ../base ../os)
 target_include_directories(nadir_view SYSTEM PUBLIC ${WINDOWING_INCLUDE_DIRS})
 target_compile_definitions(nadir_view PRIVATE ND_FONT_FILE="${NADIR_FONT}")
 target_link_libraries(nadir_view PUBLIC nadir_overlay PRIVATE nadir_glad PkgConfig::VIEW
-    ${CMAKE_DL_LIBS} m)
+    nadir_shared_library m)

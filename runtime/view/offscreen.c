@@ -3,7 +3,7 @@
 
 #include "array.h"
 #include "failure.h"
-#include "late_library.h"
+#include "shared_library.h"
 
 #include <glad/gl.h>
 
@@ -19,7 +19,7 @@
     apply(eglGetPlatformDisplay) apply(eglGetProcAddress) apply(eglInitialize) \
     apply(eglMakeCurrent) apply(eglTerminate)
 // clang-format on
-ND_LATE_LIBRARY(calls, EACH_FUNCTION)
+ND_FUNCTION_TABLE(calls, EACH_FUNCTION)
 
 struct nd_offscreen {
     EGLDisplay display;
@@ -72,8 +72,10 @@ static bool find_display(nd_offscreen *offscreen) {
 }
 
 nd_offscreen *nd_offscreen_open(nd_error *error) {
-    if (!load_calls("libEGL.so.1")) {
-        nd_set_error(error, ND_ERROR_PLATFORM, "a picture needs the EGL library: %s", dlerror());
+    nd_load_error load_error;
+    if (!load_calls("libEGL.so.1", &load_error)) {
+        nd_set_error(error, ND_ERROR_PLATFORM, "a picture needs the EGL library: %s",
+                     load_error.message);
         return NULL;
     }
     nd_offscreen *offscreen = nd_allocate(sizeof *offscreen);

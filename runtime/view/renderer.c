@@ -1,7 +1,7 @@
 // The passes of a frame, and their matrices. Every position is relative to the camera.
 #include "renderer.h"
 
-#include "platform.h"
+#include "clock.h"
 #include "program.h"
 #include "staging.h"
 

@@ -4,7 +4,7 @@
 #include "array.h"
 #include "controls.h"
 #include "failure.h"
-#include "late_library.h"
+#include "shared_library.h"
 
 #include <glad/gl.h>
 
@@ -23,7 +23,7 @@
     apply(glfwSetWindowUserPointer) apply(glfwSwapBuffers) apply(glfwSwapInterval) \
     apply(glfwTerminate) apply(glfwWindowHint) apply(glfwWindowShouldClose)
 // clang-format on
-ND_LATE_LIBRARY(calls, EACH_FUNCTION)
+ND_FUNCTION_TABLE(calls, EACH_FUNCTION)
 
 struct nd_window {
     GLFWwindow *glfw;
@@ -156,9 +156,10 @@ static GLFWwindow *create(const nd_view_def *def) {
 }
 
 nd_window *nd_window_open(const nd_view_def *def, nd_error *error) {
-    if (!load_calls("libglfw.so.3")) {
+    nd_load_error load_error;
+    if (!load_calls("libglfw.so.3", &load_error)) {
         nd_set_error(error, ND_ERROR_PLATFORM, "an OpenGL window needs the GLFW library: %s",
-                     dlerror());
+                     load_error.message);
         return NULL;
     }
     nd_window *window = nd_allocate(sizeof *window);

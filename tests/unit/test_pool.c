@@ -1,13 +1,17 @@
-// The worker pool and its outbox. The linker sends the pool's locks and waits through this file.
+// Tests of the worker pool, and of the order in which a parallel loop's results are read.
+//
+// The linker's --wrap option routes the pool's pthread locks and waits through this file, so that a
+// test can force one exact interleaving of two threads.
+#include "clock.h"
 #include "outbox.h"
-#include "platform.h"
 #include "support.h"
+#include "thread.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-// Only a worker that is lost takes this long to join in.
-#define PATIENCE_SECONDS 30
+// The longest that a test waits for a worker. Only a worker that missed its wake-up takes so long.
+#define TIMEOUT_SECONDS 30
 
 static void write_multiples_of_three(void *outbox, nd_block block) {
     for (uint32_t i = block.begin; i < block.end; i++) {
@@ -38,14 +42,15 @@ static void a_parallel_loop_visits_each_item_once_and_reports_in_order(void **st
     }
 }
 
-static _Atomic(pthread_cond_t *) bed;
-static atomic_uint waits; // Since the worker last had a block.
-static _Thread_local bool dawdling;
+static _Atomic(pthread_cond_t *)
+    pool_condition;       // The condition variable that the worker sleeps on.
+static atomic_uint waits; // How often the worker has gone to sleep since it last ran a block.
+static _Thread_local bool delay_next_lock;
 
-static void wait_for(atomic_uint *count, unsigned wanted) {
-    double deadline = nd_clock_seconds() + PATIENCE_SECONDS;
+static void wait_for_count(atomic_uint *count, unsigned wanted) {
+    double deadline = nd_clock_seconds() + TIMEOUT_SECONDS;
     while (atomic_load(count) < wanted && nd_clock_seconds() < deadline) {
-        nd_yield_core();
+        nd_thread_yield();
     }
 }
 
@@ -56,59 +61,60 @@ int __wrap_pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex);
 int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex);
 
 int __wrap_pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex) {
-    atomic_store(&bed, condition);
+    atomic_store(&pool_condition, condition);
     atomic_fetch_add(&waits, 1);
     return __real_pthread_cond_wait(condition, mutex);
 }
 
-// A caller that dawdles is held up before it calls the sleepers. Meanwhile the worker wakes by
-// itself, as any may, does the loop, and falls asleep again.
+// With `delay_next_lock` set, the calling thread is held up just before it wakes the workers.
+// Meanwhile the worker gets a spurious wake-up, runs the whole loop, and goes back to sleep. The
+// caller's broadcast then arrives late.
 int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex) {
     int result = __real_pthread_mutex_lock(mutex);
-    if (dawdling) {
-        dawdling = false;
+    if (delay_next_lock) {
+        delay_next_lock = false;
         atomic_store(&waits, 0);
-        pthread_cond_broadcast(atomic_load(&bed));
+        pthread_cond_broadcast(atomic_load(&pool_condition));
         pthread_mutex_unlock(mutex);
-        wait_for(&waits, 1);
+        wait_for_count(&waits, 1);
         result = __real_pthread_mutex_lock(mutex);
     }
     return result;
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-// The caller holds its block until a worker has taken the other.
-static void meet(void *by_workers, nd_block block) {
+// The body of a loop of two blocks. The caller stays in its block until a worker has run one.
+static void wait_for_worker(void *worker_blocks, nd_block block) {
     if (block.worker == 0) {
-        wait_for(by_workers, 1);
+        wait_for_count(worker_blocks, 1);
     } else {
         atomic_store(&waits, 0);
-        atomic_fetch_add((atomic_uint *)by_workers, 1);
+        atomic_fetch_add((atomic_uint *)worker_blocks, 1);
     }
 }
 
-static bool worker_joins_in(nd_pool *pool) {
-    atomic_uint by_workers = 0;
-    nd_pool_run(pool, 2, 1, meet, &by_workers);
-    return atomic_load(&by_workers) > 0;
+static bool worker_takes_part(nd_pool *pool) {
+    atomic_uint worker_blocks = 0;
+    nd_pool_run(pool, 2, 1, wait_for_worker, &worker_blocks);
+    return atomic_load(&worker_blocks) > 0;
 }
 
-static void a_worker_that_is_called_for_a_loop_that_it_has_done_still_joins_the_next(void **state) {
+static void a_worker_that_gets_a_late_wake_up_still_runs_the_next_loop(void **state) {
     (void)state;
     nd_pool *pool = nd_pool_create(2);
-    assert_true(worker_joins_in(pool));
-    wait_for(&waits, 1);
-    dawdling = true;
-    assert_true(worker_joins_in(pool));
-    wait_for(&waits, 2);
-    assert_true(worker_joins_in(pool));
+    assert_true(worker_takes_part(pool));
+    wait_for_count(&waits, 1);
+    delay_next_lock = true;
+    assert_true(worker_takes_part(pool));
+    wait_for_count(&waits, 2);
+    assert_true(worker_takes_part(pool));
     nd_pool_destroy(pool);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_parallel_loop_visits_each_item_once_and_reports_in_order),
-        cmocka_unit_test(a_worker_that_is_called_for_a_loop_that_it_has_done_still_joins_the_next),
+        cmocka_unit_test(a_worker_that_gets_a_late_wake_up_still_runs_the_next_loop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
