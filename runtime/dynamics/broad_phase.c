@@ -32,7 +32,7 @@ bool nd_fit_bounds(nd_scene *scene, uint32_t body) {
     nd_vec3 spin = nd_add_scaled(record->velocity.angular, record->acceleration.angular, dt);
     nd_motion next = {
         nd_scale(nd_add_scaled(record->velocity.linear, record->acceleration.linear, dt), dt),
-        nd_min(nd_swing(record, spin) * dt, record->turning_radius)};
+        nd_min(nd_rotation_distance(record, spin) * dt, record->turning_radius)};
     scene->motions.items[body].next = next;
 
     // The box is in floats. The last term covers their rounding far from the origin.
@@ -54,7 +54,7 @@ bool nd_fit_bounds(nd_scene *scene, uint32_t body) {
     return true;
 }
 
-void nd_publish_bounds(nd_scene *scene, uint32_t body) {
+void nd_move_proxy(nd_scene *scene, uint32_t body) {
     nd_tree_move(tree_of(scene, body), body, scene->proxies.items[body].bounds);
     nd_bitset_add(&scene->unpaired, body);
 }
@@ -109,7 +109,7 @@ static void search_block(void *context, nd_block block) {
     }
 }
 
-bool nd_refit_disturbed(nd_tick tick) {
+bool nd_refit_dirty_bodies(nd_tick tick) {
     nd_scene *scene = tick.scene;
     nd_indices *list = &tick.work->list;
     if (!nd_bitset_list(&scene->disturbed, list)) {
@@ -118,8 +118,8 @@ bool nd_refit_disturbed(nd_tick tick) {
     for (uint32_t i = 0; i < list->count; i++) {
         uint32_t body = list->items[i];
         nd_rigid_body *record = &scene->bodies.items[body];
-        if (record->arrival == ND_ARRIVED) {
-            record->arrival = ND_NO_TARGET;
+        if (record->arrival == ND_TARGET_REACHED) {
+            record->arrival = ND_TARGET_NONE;
             record->velocity = (nd_velocity){0};
         }
         if (record->previous_shape && !record->morphing) {
@@ -127,7 +127,7 @@ bool nd_refit_disturbed(nd_tick tick) {
             record->previous_shape = NULL;
         }
         if (nd_fit_bounds(scene, body)) {
-            nd_publish_bounds(scene, body);
+            nd_move_proxy(scene, body);
         }
         nd_bitset_remove(&scene->disturbed, body);
     }
@@ -138,7 +138,7 @@ bool nd_find_pairs(nd_tick tick) {
     nd_scene *scene = tick.scene;
     nd_indices *list = &tick.work->list;
     nd_outbox *outbox = &tick.work->outbox;
-    if (!nd_refit_disturbed(tick) || !nd_bitset_list(&scene->unpaired, list) ||
+    if (!nd_refit_dirty_bodies(tick) || !nd_bitset_list(&scene->unpaired, list) ||
         !nd_outbox_open(outbox, tick.work->threads, nd_block_count(list->count, SEARCH_GRAIN))) {
         return false;
     }
@@ -158,7 +158,7 @@ bool nd_find_pairs(nd_tick tick) {
     }
     for (const uint32_t *found; (found = nd_outbox_read(outbox, 2 * sizeof *found));) {
         if (!nd_bitset_has(&scene->awake, found[0]) && !nd_bitset_has(&scene->awake, found[1]) &&
-            !nd_either_senses(&scene->bodies.items[found[0]], &scene->bodies.items[found[1]])) {
+            !nd_either_is_sensor(&scene->bodies.items[found[0]], &scene->bodies.items[found[1]])) {
             // Something was put beside a sleeping body.
             nd_wake(scene, found[nd_is_dynamic(&scene->bodies.items[found[0]]) ? 0 : 1]);
         }

@@ -46,7 +46,7 @@ void nd_add_pair(nd_scene *scene, uint32_t first, uint32_t second) {
     bool swap = belongs_second(&scene->bodies.items[first], &scene->bodies.items[second]);
     nd_pair pair = {swap ? second : first, swap ? first : second, ND_NONE, 0};
     scene->pairs.items[index] = pair;
-    scene->touches.items[index] = (nd_touch){0};
+    scene->touches.items[index] = (nd_touch_state){0};
     attach(scene, pair.a, 2 * index);
     attach(scene, pair.b, 2 * index + 1);
     nd_bitset_add(&scene->awake_pairs, index);
@@ -62,7 +62,7 @@ nd_event nd_touch_event(const nd_scene *scene, uint32_t pair, bool begins) {
                       .b = nd_handle_of(scene, swap ? a : b)};
 }
 
-bool nd_may_meet(const nd_scene *scene, uint32_t first, uint32_t second) {
+bool nd_should_collide(const nd_scene *scene, uint32_t first, uint32_t second) {
     const nd_rigid_body *a = &scene->bodies.items[first], *b = &scene->bodies.items[second];
     if (scene->totals.blind[a->settings.layer] >> b->settings.layer & 1) {
         return false;
@@ -81,7 +81,7 @@ void nd_remove_pair(nd_scene *scene, uint32_t pair) {
         scene->totals.touching--;
         nd_push(&scene->events, nd_touch_event(scene, pair, false));
     }
-    nd_resize_pair(scene, pair, 0);
+    nd_set_manifold_count(scene, pair, 0);
     nd_pair *record = &scene->pairs.items[pair];
     detach(scene, record->a, 2 * pair);
     detach(scene, record->b, 2 * pair + 1);
@@ -143,7 +143,7 @@ static void remove_manifold(nd_scene *scene, const nd_pair *pair, uint32_t index
     scene->totals.manifolds--;
 }
 
-void nd_resize_pair(nd_scene *scene, uint32_t pair, int count) {
+void nd_set_manifold_count(nd_scene *scene, uint32_t pair, int count) {
     nd_pair *record = &scene->pairs.items[pair];
     uint32_t *next = &record->first_manifold;
     for (int i = 0; i < count; i++) {

@@ -43,10 +43,11 @@ ND_INLINE void find_rows(float *rows[ND_LANES], void *records, size_t size,
 ND_INLINE lane_twist gather_twist(void *records, size_t size, const uint32_t *slots) {
     float *rows[ND_LANES];
     find_rows(rows, records, size, slots);
-    return (lane_twist){nd_gather(rows, 0).xyz, nd_gather(rows, FLOATS(nd_twist, angular)).xyz};
+    return (lane_twist){nd_gather(rows, 0).xyz,
+                        nd_gather(rows, FLOATS(nd_spatial_vector, angular)).xyz};
 }
 
-ND_INLINE twist_pair gather_twists(nd_twist *records, const patch_constraint *c) {
+ND_INLINE twist_pair gather_twists(nd_spatial_vector *records, const patch_constraint *c) {
     twist_pair twists = {.b = gather_twist(records, sizeof *records, c->slot_b)};
     if (!c->still_a) {
         twists.a = gather_twist(records, sizeof *records, c->slot_a);
@@ -55,15 +56,16 @@ ND_INLINE twist_pair gather_twists(nd_twist *records, const patch_constraint *c)
 }
 
 // Other threads read the bodies that are not dynamic, so those lanes are written to a spare record.
-ND_INLINE void scatter_twist(nd_twist *records, const uint32_t *slots, uint32_t fixed,
+ND_INLINE void scatter_twist(nd_spatial_vector *records, const uint32_t *slots, uint32_t fixed,
                              lane_twist twist) {
     float *rows[ND_LANES];
-    nd_twist spare;
+    nd_spatial_vector spare;
     UNROLL for (int i = 0; i < ND_LANES; i++) {
         rows[i] = (float *)(fixed >> i & 1 ? &spare : &records[slots[i]]);
     }
     nd_scatter(rows, 0, (nd_lane4){twist.linear, twist.linear.z});
-    nd_scatter(rows, FLOATS(nd_twist, angular), (nd_lane4){twist.angular, twist.angular.z});
+    nd_scatter(rows, FLOATS(nd_spatial_vector, angular),
+               (nd_lane4){twist.angular, twist.angular.z});
 }
 
 ND_INLINE void scatter_velocities(const nd_contact_job *job, const patch_constraint *c,
@@ -220,8 +222,9 @@ static void prepare_bounce(nd_contact_job *job, patch_constraint *c, int points,
     find_rows(rows_b, job->drives, sizeof *job->drives, c->slot_b);
     twist_pair free = {gather_twist(job->drives, sizeof *job->drives, c->slot_a),
                        gather_twist(job->drives, sizeof *job->drives, c->slot_b)};
-    nd_lane push = nd_dot3(c->normal, nd_sub3(nd_gather(rows_a, FLOATS(nd_drive, push)).xyz,
-                                              nd_gather(rows_b, FLOATS(nd_drive, push)).xyz));
+    nd_lane push =
+        nd_dot3(c->normal, nd_sub3(nd_gather(rows_a, FLOATS(nd_integration_terms, push)).xyz,
+                                   nd_gather(rows_b, FLOATS(nd_integration_terms, push)).xyz));
     for (int i = 0; i < points; i++) {
         point_constraint *p = &c->points[i];
         nd_lane approach = -opening(c, p, &free) - push;
@@ -486,7 +489,7 @@ ND_INLINE void run_batch(nd_contact_job *job, const nd_batch *batch, int points)
     patch_constraint *c = constraint_of(job, batch);
     patch_friction *f = friction_of(job, batch);
     switch (job->stage) {
-    case ND_STAGE_START:
+    case ND_STAGE_PREPARE:
         prepare(job, batch, c, f, points);
         warm_start(job, c, f, points);
         break;
@@ -500,7 +503,7 @@ ND_INLINE void run_batch(nd_contact_job *job, const nd_batch *batch, int points)
             save(job, batch, c, f, points);
         }
         break;
-    case ND_STAGE_BOUNCE:
+    case ND_STAGE_RESTITUTION:
         if (c->bounces) {
             bounce(job, c, f, points);
         }

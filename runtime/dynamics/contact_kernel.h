@@ -7,10 +7,10 @@
 // The records of a body during a tick. The kernel loads them four floats at a time.
 
 // A velocity, or a displacement since the tick began with its turn as a rotation vector.
-typedef struct nd_twist {
+typedef struct nd_spatial_vector {
     _Alignas(16) nd_vec3 linear;
     _Alignas(16) nd_vec3 angular;
-} nd_twist;
+} nd_spatial_vector;
 
 // In world axes, held fixed through the tick.
 typedef struct nd_inverse_mass {
@@ -20,19 +20,19 @@ typedef struct nd_inverse_mass {
 } nd_inverse_mass;
 
 // What moves a body besides its contacts: in each substep, velocity = velocity * keep + push.
-typedef struct nd_drive {
-    nd_twist free; // Its velocity after that, before this substep's contacts acted.
+typedef struct nd_integration_terms {
+    nd_spatial_vector free; // Its velocity after that, before this substep's contacts acted.
     nd_vec3 push;
     float keep;
     nd_vec3 angular_push;
     float angular_keep;
-} nd_drive;
+} nd_integration_terms;
 
 // A body that spins fast and unevenly enough to need its gyroscopic torque in every substep.
-typedef struct nd_tumble {
+typedef struct nd_gyro_state {
     const nd_shape *shape; // NULL for any other body.
     nd_quat rotation;
-} nd_tumble;
+} nd_gyro_state;
 
 // Manifolds of one group, one to a lane.
 typedef struct nd_batch {
@@ -48,7 +48,7 @@ typedef struct nd_softness {
 } nd_softness;
 
 // The implicit Euler step of a spring and damper (Catto, Soft Constraints, 2011).
-static inline nd_softness nd_soften(float frequency, float damping_ratio, float substep) {
+static inline nd_softness nd_make_softness(float frequency, float damping_ratio, float substep) {
     float omega = 2 * (float)ND_PI * frequency;
     float damping = 2 * damping_ratio + substep * omega;
     float stiffness = substep * omega * damping;
@@ -56,11 +56,11 @@ static inline nd_softness nd_soften(float frequency, float damping_ratio, float 
 }
 
 typedef enum nd_stage {
-    ND_STAGE_START,  // Build the constraints and apply last tick's impulses.
-    ND_STAGE_SOLVE,  // Soft contacts, which push overlapping bodies apart.
-    ND_STAGE_RELAX,  // Rigid contacts, which take back the speed that pushing added; and friction.
-    ND_STAGE_FINISH, // Relax, then save the impulses and gaps in the manifolds.
-    ND_STAGE_BOUNCE,
+    ND_STAGE_PREPARE, // Build the constraints and apply last tick's impulses.
+    ND_STAGE_SOLVE,   // Soft contacts, which push overlapping bodies apart.
+    ND_STAGE_RELAX,   // Rigid contacts, which take back the speed that pushing added; and friction.
+    ND_STAGE_FINISH,  // Relax, then save the impulses and gaps in the manifolds.
+    ND_STAGE_RESTITUTION,
 } nd_stage;
 
 typedef struct nd_contact_job {
@@ -69,9 +69,9 @@ typedef struct nd_contact_job {
     const uint32_t *sorted; // Manifold numbers.
     nd_manifold *manifolds;
     const uint32_t *slots;
-    nd_twist *velocities, *displacements;
+    nd_spatial_vector *velocities, *displacements;
     nd_inverse_mass *masses;
-    nd_drive *drives;
+    nd_integration_terms *drives;
     float *constraints;
     uint32_t first_friction; // Among those floats.
     bool outgrows_cache;
@@ -79,7 +79,7 @@ typedef struct nd_contact_job {
     float *pushes;      // By manifold, or NULL.
     float inverse_substep;
     nd_softness between_bodies, against_ground;
-    atomic_bool bounces; // Set by ND_STAGE_START if ND_STAGE_BOUNCE has anything to do.
+    atomic_bool bounces; // Set by ND_STAGE_PREPARE if ND_STAGE_RESTITUTION has anything to do.
 } nd_contact_job;
 
 typedef struct nd_contact_kernel {

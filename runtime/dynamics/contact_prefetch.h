@@ -46,12 +46,12 @@ ND_INLINE void prefetch_bodies(const nd_contact_job *job, const nd_batch *batch)
 ND_INLINE void prefetch_after(const nd_contact_job *job, const nd_batch *batch) {
     ptrdiff_t following = job->batches + job->color_end - batch - 1;
     ptrdiff_t manifolds_ahead = job->outgrows_cache ? 2 : 1;
-    if ((job->stage == ND_STAGE_START || job->stage == ND_STAGE_FINISH) &&
+    if ((job->stage == ND_STAGE_PREPARE || job->stage == ND_STAGE_FINISH) &&
         following >= manifolds_ahead) {
         prefetch_manifolds(job, batch + manifolds_ahead);
     }
     if (job->outgrows_cache && following >= RECORDS_AHEAD) {
-        if (job->stage == ND_STAGE_START) {
+        if (job->stage == ND_STAGE_PREPARE) {
             prefetch_bodies(job, batch + 1);
         }
         prefetch_records(job, batch + RECORDS_AHEAD);

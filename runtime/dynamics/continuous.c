@@ -53,7 +53,7 @@ static void sweep_against(const nd_scene *scene, const path *p, uint32_t index, 
 static bool blocks(const nd_scene *scene, uint32_t index, uint32_t other) {
     const nd_rigid_body *body = &scene->bodies.items[index], *blocker = &scene->bodies.items[other];
     bool solid = nd_is_dynamic(blocker) ? body->settings.bullet && other != index : true;
-    return solid && !nd_either_senses(body, blocker) && nd_may_meet(scene, other, index);
+    return solid && !nd_either_is_sensor(body, blocker) && nd_should_collide(scene, other, index);
 }
 
 // Other threads read the body's pose, so where it must stop is left in `target`, which only
@@ -90,8 +90,8 @@ static void sweep_block(void *context, nd_block block) {
     const nd_tick *tick = context;
     for (uint32_t slot = block.begin + 1; slot <= block.end; slot++) {
         uint8_t *report = &tick->work->reports.items[slot];
-        if ((*report & ND_REPORT_FAST) && !find_stop(tick, slot)) {
-            *report &= (uint8_t)~ND_REPORT_FAST;
+        if ((*report & ND_FLAG_FAST) && !find_stop(tick, slot)) {
+            *report &= (uint8_t)~ND_FLAG_FAST;
         }
     }
 }
@@ -100,7 +100,7 @@ void nd_sweep_fast_bodies(nd_tick tick) {
     nd_scene *scene = tick.scene;
     nd_pool_run(tick.work->pool, tick.work->awake.count, SLOT_GRAIN, sweep_block, &tick);
     for (uint32_t i = 0; i < tick.work->awake.count; i++) {
-        if (!(tick.work->reports.items[i + 1] & ND_REPORT_FAST)) {
+        if (!(tick.work->reports.items[i + 1] & ND_FLAG_FAST)) {
             continue;
         }
         uint32_t index = tick.work->awake.items[i];
@@ -114,7 +114,7 @@ void nd_sweep_fast_bodies(nd_tick tick) {
         scene->motions.items[index].last =
             (nd_motion){nd_between(body->previous_pose.position, body->pose.position), FLT_MAX / 4};
         if (nd_fit_bounds(scene, index)) {
-            nd_publish_bounds(scene, index);
+            nd_move_proxy(scene, index);
         }
     }
 }

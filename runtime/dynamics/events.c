@@ -37,7 +37,7 @@ static void watch_sensor(const nd_tick *tick, uint32_t index, nd_block block) {
     nd_collision_query query = {a->settings.shape, b->settings.shape, nd_origin_pose(a, a->pose),
                                 .pose_b = nd_origin_pose(b, b->pose)};
     nd_strike strike;
-    bool allowed = nd_may_meet(scene, pair->a, pair->b),
+    bool allowed = nd_should_collide(scene, pair->a, pair->b),
          was_inside = scene->touches.items[index].touching;
     bool inside = allowed && nd_find_nearest(query, &strike);
     if (inside != was_inside) {
@@ -74,7 +74,7 @@ static nd_contact_point middle_of(const nd_manifold *manifold, int points) {
 static void watch_contact(const nd_tick *tick, uint32_t index, nd_block block) {
     const nd_scene *scene = tick->scene;
     const nd_pair *pair = &scene->pairs.items[index];
-    nd_touch *touch = &scene->touches.items[index];
+    nd_touch_state *touch = &scene->touches.items[index];
     change found = {.pair = index, .begins = !touch->touching};
     float gap = FLT_MAX, hardest = -1;
     for (uint32_t m = pair->first_manifold; m != ND_NONE; m = scene->manifolds.items[m].next) {
@@ -107,7 +107,7 @@ static void watch_contact(const nd_tick *tick, uint32_t index, nd_block block) {
     const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
     nd_point at = nd_offset(b->pose.position, found.arm);
     if (fresh && found.impulse > 0 && gap > 0 &&
-        nd_dot(nd_sub(nd_rigid_velocity(a, at), nd_rigid_velocity(b, at)), found.normal) >
+        nd_dot(nd_sub(nd_point_velocity(a, at), nd_point_velocity(b, at)), found.normal) >
             STILL_CLOSING) {
         touch->pending = found.impulse;
     } else {
@@ -123,7 +123,7 @@ static void watch_block(void *context, nd_block block) {
         const nd_pair *pair = &scene->pairs.items[index];
         bool sensed =
             pair->first_manifold == ND_NONE &&
-            nd_either_senses(&scene->bodies.items[pair->a], &scene->bodies.items[pair->b]);
+            nd_either_is_sensor(&scene->bodies.items[pair->a], &scene->bodies.items[pair->b]);
         (sensed ? watch_sensor : watch_contact)(tick, index, block);
     }
 }

@@ -112,8 +112,8 @@ static void stop_kinematic_bodies(nd_tick tick) {
     for (uint32_t i = 0; i < tick.work->awake.count; i++) {
         uint32_t index = tick.work->awake.items[i];
         const nd_velocity *velocity = &tick.scene->bodies.items[index].velocity;
-        if ((tick.work->reports.items[i + 1] & ND_REPORT_KINEMATIC) &&
-            nd_is_zero(velocity->linear) && nd_is_zero(velocity->angular)) {
+        if ((tick.work->reports.items[i + 1] & ND_FLAG_KINEMATIC) && nd_is_zero(velocity->linear) &&
+            nd_is_zero(velocity->angular)) {
             put_to_sleep(tick.scene, index);
         }
     }
@@ -127,7 +127,7 @@ void nd_sleep_islands(nd_tick tick) {
     }
     const uint8_t *reports = tick.work->reports.items;
     uint32_t slots = tick.work->reports.count, first_rested = 1;
-    while (first_rested < slots && !(reports[first_rested] & ND_REPORT_RESTED)) {
+    while (first_rested < slots && !(reports[first_rested] & ND_FLAG_RESTED)) {
         first_rested++;
     }
     if (first_rested == slots) {
@@ -136,7 +136,7 @@ void nd_sleep_islands(nd_tick tick) {
     join_islands(tick);
     for (uint32_t slot = first_rested; slot < slots; slot++) {
         uint8_t island = reports[find_root(tick.work->islands.items, slot)];
-        if ((island & ND_REPORT_RESTED) && (island & (HELD_UP | ND_REPORT_STILL))) {
+        if ((island & ND_FLAG_RESTED) && (island & (HELD_UP | ND_FLAG_STILL))) {
             put_to_sleep(tick.scene, tick.work->awake.items[slot - 1]);
         }
     }

@@ -3,7 +3,7 @@
 
 #include "island.h"
 
-void nd_stir_joint(nd_scene *scene, uint32_t joint) {
+void nd_wake_joint_bodies(nd_scene *scene, uint32_t joint) {
     const uint32_t *ends = scene->joints.items[joint].bodies;
     for (int side = 0; side < 2; side++) {
         if (ends[side] != ND_NONE && nd_is_dynamic(&scene->bodies.items[ends[side]])) {
@@ -38,12 +38,12 @@ uint32_t nd_add_joint(nd_scene *scene, const nd_joint_def *def, uint32_t generat
         joint->next[side] = body->first_joint;
         body->first_joint = 2 * index + side;
     }
-    nd_stir_joint(scene, index);
+    nd_wake_joint_bodies(scene, index);
     return index;
 }
 
 void nd_remove_joint(nd_scene *scene, uint32_t joint) {
-    nd_stir_joint(scene, joint);
+    nd_wake_joint_bodies(scene, joint);
     nd_joint_record *record = &scene->joints.items[joint];
     for (uint32_t side = record->bodies[0] == ND_NONE; side < 2; side++) {
         uint32_t *end = &scene->bodies.items[record->bodies[side]].first_joint;

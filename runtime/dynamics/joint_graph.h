@@ -8,6 +8,6 @@ uint32_t nd_add_joint(nd_scene *scene, const nd_joint_def *def, uint32_t generat
 void nd_remove_joint(nd_scene *scene, uint32_t joint);
 
 // Wakes the joint's bodies, and has them collided with each other afresh.
-void nd_stir_joint(nd_scene *scene, uint32_t joint);
+void nd_wake_joint_bodies(nd_scene *scene, uint32_t joint);
 
 #endif

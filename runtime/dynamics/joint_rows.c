@@ -26,16 +26,16 @@ static layout lay_out(const nd_scene *scene, const nd_joint_record *joint,
 
 // How far apart the anchors are along a direction. Both bodies are pushed at B's anchor, which is
 // right for a direction that turns with A, and keeps angular momentum when a joint is stretched.
-static nd_row offset_along(const layout *l, nd_vec3 direction) {
-    return (nd_row){direction, nd_cross(nd_add(l->arms[0], l->apart), direction),
-                    nd_cross(l->arms[1], direction), nd_dot(l->apart, direction)};
+static nd_jacobian_row offset_along(const layout *l, nd_vec3 direction) {
+    return (nd_jacobian_row){direction, nd_cross(nd_add(l->arms[0], l->apart), direction),
+                             nd_cross(l->arms[1], direction), nd_dot(l->apart, direction)};
 }
 
-static nd_row turn_about(nd_vec3 axis, float value) {
-    return (nd_row){ND_ZERO, axis, axis, value};
+static nd_jacobian_row turn_about(nd_vec3 axis, float value) {
+    return (nd_jacobian_row){ND_ZERO, axis, axis, value};
 }
 
-static void lock(nd_joint_rows *out, nd_row row) {
+static void lock(nd_joint_rows *out, nd_jacobian_row row) {
     out->rows[out->locks++] = row;
 }
 
@@ -61,13 +61,13 @@ static float hinge_angle(const layout *l, const nd_joint_settings *settings) {
     return (float)(middle + remainder(2 * nd_atan2(turn.x, turn.w) - middle, 2 * ND_PI));
 }
 
-void nd_find_rows(const nd_scene *scene, const nd_joint_record *joint, const nd_pose centers[2],
-                  nd_joint_rows *out) {
+void nd_build_joint_rows(const nd_scene *scene, const nd_joint_record *joint,
+                         const nd_pose centers[2], nd_joint_rows *out) {
     const nd_joint_settings *settings = &joint->settings;
     layout l = lay_out(scene, joint, centers);
     nd_mat3 a = nd_matrix(l.frames[0]);
     nd_vec3 axis_b = nd_rotate(l.frames[1], world_axes[0]), tilt = nd_cross(a.x, axis_b);
-    nd_row position = {0};
+    nd_jacobian_row position = {0};
     out->locks = 0;
     out->arm_b = l.arms[1];
     switch (joint->type) {

@@ -31,56 +31,60 @@ typedef struct springs {
     nd_softness pull, bend;
 } springs;
 
-static nd_softness softness_of(const springs *give, const nd_row *row) {
+static nd_softness softness_of(const springs *give, const nd_jacobian_row *row) {
     return nd_is_zero(row->linear) ? give->bend : give->pull;
 }
 
-static nd_twist response_to(const nd_inverse_mass *m, nd_vec3 linear, nd_vec3 angular) {
+static nd_spatial_vector response_to(const nd_inverse_mass *m, nd_vec3 linear, nd_vec3 angular) {
     nd_sym3 inertia = {m->xx, m->yy, m->zz, m->xy, m->xz, m->yz};
-    return (nd_twist){nd_lock(nd_scale(linear, m->mass), (uint8_t)m->locked),
-                      nd_sym_apply(&inertia, angular)};
+    return (nd_spatial_vector){nd_zero_locked_axes(nd_scale(linear, m->mass), (uint8_t)m->locked),
+                               nd_sym_apply(&inertia, angular)};
 }
 
 // A joint that has diverged starts afresh. Were its push to reach infinity, it would make NaN of
 // the slot that all ground shares, and so of everything in the world.
-static void apply(const nd_joint_job *job, nd_joint_constraint *c, nd_joint_push push) {
-    const nd_twist changes[2] = {
+static void apply(const nd_joint_job *job, nd_joint_constraint *c, nd_joint_impulse push) {
+    const nd_spatial_vector changes[2] = {
         response_to(&job->bodies->masses[c->slots[0]], push.linear, push.turn_a),
         response_to(&job->bodies->masses[c->slots[1]], push.linear, push.turn_b)};
     nd_vec3 size = nd_add(nd_add(nd_abs(changes[0].linear), nd_abs(changes[0].angular)),
                           nd_add(nd_abs(changes[1].linear), nd_abs(changes[1].angular)));
     if (!(size.x + size.y + size.z < DIVERGED_SPEED)) {
         memset(job->scene->joints.items[c->joint].impulses, 0, ND_JOINT_IMPULSES * sizeof(float));
-        c->pushed = (nd_joint_push){0};
+        c->pushed = (nd_joint_impulse){0};
         return;
     }
     for (int side = 0; side < 2; side++) {
-        nd_twist *velocity = &job->bodies->velocities[c->slots[side]], change = changes[side];
+        nd_spatial_vector *velocity = &job->bodies->velocities[c->slots[side]],
+                          change = changes[side];
         velocity->linear = nd_add_scaled(velocity->linear, change.linear, side ? 1 : -1);
         velocity->angular = nd_add_scaled(velocity->angular, change.angular, side ? 1 : -1);
     }
-    c->pushed = (nd_joint_push){nd_add(c->pushed.linear, push.linear),
-                                nd_add(c->pushed.turn_a, push.turn_a),
-                                nd_add(c->pushed.turn_b, push.turn_b)};
+    c->pushed = (nd_joint_impulse){nd_add(c->pushed.linear, push.linear),
+                                   nd_add(c->pushed.turn_a, push.turn_a),
+                                   nd_add(c->pushed.turn_b, push.turn_b)};
 }
 
 // Adds an impulse on each of the first `count` rows to `push`.
-static nd_joint_push add_rows(nd_joint_push push, const nd_row *rows, const float *impulses,
-                              int count) {
+static nd_joint_impulse add_rows(nd_joint_impulse push, const nd_jacobian_row *rows,
+                                 const float *impulses, int count) {
     for (int i = 0; i < count; i++) {
-        push = (nd_joint_push){nd_add_scaled(push.linear, rows[i].linear, impulses[i]),
-                               nd_add_scaled(push.turn_a, rows[i].turn_a, impulses[i]),
-                               nd_add_scaled(push.turn_b, rows[i].turn_b, impulses[i])};
+        push = (nd_joint_impulse){nd_add_scaled(push.linear, rows[i].linear, impulses[i]),
+                                  nd_add_scaled(push.turn_a, rows[i].turn_a, impulses[i]),
+                                  nd_add_scaled(push.turn_b, rows[i].turn_b, impulses[i])};
     }
     return push;
 }
 
-static nd_joint_push undoing(nd_joint_push push) {
-    return (nd_joint_push){nd_negate(push.linear), nd_negate(push.turn_a), nd_negate(push.turn_b)};
+static nd_joint_impulse undoing(nd_joint_impulse push) {
+    return (nd_joint_impulse){nd_negate(push.linear), nd_negate(push.turn_a),
+                              nd_negate(push.turn_b)};
 }
 
-static float speed_of(const nd_joint_job *job, const nd_joint_constraint *c, const nd_row *row) {
-    nd_twist a = job->bodies->velocities[c->slots[0]], b = job->bodies->velocities[c->slots[1]];
+static float speed_of(const nd_joint_job *job, const nd_joint_constraint *c,
+                      const nd_jacobian_row *row) {
+    nd_spatial_vector a = job->bodies->velocities[c->slots[0]],
+                      b = job->bodies->velocities[c->slots[1]];
     return nd_row_speed(row, (nd_velocity){a.linear, a.angular},
                         (nd_velocity){b.linear, b.angular});
 }
@@ -91,12 +95,15 @@ static double wide_dot(nd_vec3 a, nd_vec3 b) {
 }
 
 static void factorize(const nd_joint_job *job, nd_joint_constraint *c) {
-    const nd_row *rows = c->rows.rows;
+    const nd_jacobian_row *rows = c->rows.rows;
     int locks = c->rows.locks;
-    double lower[ND_JOINT_LOCKS + 1][ND_JOINT_LOCKS + 1] = {{0}}, pivots[ND_JOINT_LOCKS + 1] = {0};
+    double lower[ND_MAX_LOCKED_ROWS + 1][ND_MAX_LOCKED_ROWS + 1] = {{0}},
+                                                              pivots[ND_MAX_LOCKED_ROWS + 1] = {0};
     for (int i = 0; i <= locks; i++) {
-        nd_twist a = response_to(&job->bodies->masses[c->slots[0]], rows[i].linear, rows[i].turn_a);
-        nd_twist b = response_to(&job->bodies->masses[c->slots[1]], rows[i].linear, rows[i].turn_b);
+        nd_spatial_vector a =
+            response_to(&job->bodies->masses[c->slots[0]], rows[i].linear, rows[i].turn_a);
+        nd_spatial_vector b =
+            response_to(&job->bodies->masses[c->slots[1]], rows[i].linear, rows[i].turn_b);
         for (int k = 0; k <= i; k++) {
             double whole = wide_dot(rows[k].linear, nd_add(a.linear, b.linear)) +
                            wide_dot(rows[k].turn_a, a.angular) +
@@ -125,20 +132,20 @@ static void refresh(const nd_joint_job *job, nd_joint_constraint *c) {
     nd_pose centers[2] = {0};
     for (int side = joint->bodies[0] == ND_NONE; side < 2; side++) {
         nd_pose start = job->scene->bodies.items[joint->bodies[side]].pose;
-        nd_twist moved = job->bodies->displacements[c->slots[side]];
-        const nd_tumble *tumble = &job->tumbles[c->slots[side]];
+        nd_spatial_vector moved = job->bodies->displacements[c->slots[side]];
+        const nd_gyro_state *tumble = &job->tumbles[c->slots[side]];
         centers[side] =
             (nd_pose){nd_offset(start.position, moved.linear),
                       tumble->shape ? tumble->rotation
                                     : nd_quat_turn(start.rotation,
                                                    nd_limit_length(moved.angular, ND_MAX_SPIN))};
     }
-    nd_find_rows(job->scene, joint, centers, &c->rows);
+    nd_build_joint_rows(job->scene, joint, centers, &c->rows);
     factorize(job, c);
     const float *impulses = joint->impulses;
     float free = impulses[ND_JOINT_SPRING] + impulses[ND_JOINT_MOTOR] + impulses[ND_JOINT_LOW] +
                  impulses[ND_JOINT_HIGH];
-    nd_joint_push push = add_rows(undoing(c->pushed), c->rows.rows, impulses, c->rows.locks);
+    nd_joint_impulse push = add_rows(undoing(c->pushed), c->rows.rows, impulses, c->rows.locks);
     apply(job, c, add_rows(push, &c->rows.rows[c->rows.locks], &free, 1));
 }
 
@@ -149,7 +156,7 @@ static float correction(float error, nd_softness softness) {
 static void solve_locks(const nd_joint_job *job, nd_joint_constraint *c, float *impulses,
                         const springs *give) {
     int locks = c->rows.locks;
-    float x[ND_JOINT_LOCKS] = {0};
+    float x[ND_MAX_LOCKED_ROWS] = {0};
     for (int i = 0; i < locks; i++) {
         x[i] = speed_of(job, c, &c->rows.rows[i]) +
                correction(c->rows.rows[i].value, softness_of(give, &c->rows.rows[i]));
@@ -168,7 +175,7 @@ static void solve_locks(const nd_joint_job *job, nd_joint_constraint *c, float *
         x[i] = -softness.mass_scale * x[i] - softness.impulse_scale * impulses[i];
         impulses[i] += x[i];
     }
-    apply(job, c, add_rows((nd_joint_push){0}, c->rows.rows, x, locks));
+    apply(job, c, add_rows((nd_joint_impulse){0}, c->rows.rows, x, locks));
 }
 
 // Drives the position's speed toward `-bias`, with a total impulse from `low` to `high`.
@@ -180,14 +187,15 @@ static void solve_free(const nd_joint_job *job, nd_joint_constraint *c, int whic
     float wanted = impulses[which] -
                    softness.mass_scale * c->factors[locks][locks] * (speed + bias) -
                    softness.impulse_scale * impulses[which];
-    float changes[ND_JOINT_LOCKS + 1] = {0}, change = nd_clamp(wanted, low, high) - impulses[which];
+    float changes[ND_MAX_LOCKED_ROWS + 1] = {0},
+                                       change = nd_clamp(wanted, low, high) - impulses[which];
     for (int i = 0; i < locks; i++) {
         changes[i] = c->upkeep[i] * change;
         impulses[i] += changes[i];
     }
     changes[locks] = change;
     impulses[which] += change;
-    apply(job, c, add_rows((nd_joint_push){0}, c->rows.rows, changes, locks + 1));
+    apply(job, c, add_rows((nd_joint_impulse){0}, c->rows.rows, changes, locks + 1));
 }
 
 static void solve_joint(const nd_joint_job *job, nd_joint_constraint *c, const springs *give) {
@@ -198,7 +206,7 @@ static void solve_joint(const nd_joint_job *job, nd_joint_constraint *c, const s
     solve_locks(job, c, joint->impulses, give);
     if (settings->spring_frequency > 0) {
         nd_softness spring =
-            nd_soften(settings->spring_frequency, settings->spring_damping, substep);
+            nd_make_softness(settings->spring_frequency, settings->spring_damping, substep);
         // The spring belongs to where the substep began, in the relaxing pass too.
         solve_free(job, c, ND_JOINT_SPRING,
                    (c->sprung_from - settings->spring_target) * spring.bias_rate, spring, -FLT_MAX,
@@ -258,7 +266,7 @@ static void steady(const nd_joint_job *job, uint32_t index) {
     }
 }
 
-void nd_start_joints(const nd_joint_job *job) {
+void nd_prepare_joints(const nd_joint_job *job) {
     for (uint32_t i = 0; i < 2 * job->count; i++) {
         uint32_t end = 2 * job->constraints[i / 2].joint + i % 2,
                  body = job->scene->joints.items[end / 2].bodies[end % 2];
@@ -301,8 +309,8 @@ void nd_solve_joints(const nd_joint_job *job) {
         c->sprung_from = c->rows.rows[c->rows.locks].value;
     }
     float substep = job->scene->substep;
-    solve_all(job, (springs){nd_soften(PULL_STIFFNESS / substep, PULL_DAMPING, substep),
-                             nd_soften(BEND_STIFFNESS / substep, BEND_DAMPING, substep)});
+    solve_all(job, (springs){nd_make_softness(PULL_STIFFNESS / substep, PULL_DAMPING, substep),
+                             nd_make_softness(BEND_STIFFNESS / substep, BEND_DAMPING, substep)});
     for (uint32_t i = 0; i < job->count; i++) {
         if (!job->constraints[i].broken) {
             weigh_load(job, &job->constraints[i]);

@@ -39,9 +39,9 @@ bool nd_begin_morph(nd_tick tick, nd_shape *form) {
         body->turning_radius = form->turning_radius;
         body->morphing = true;
         body->surge = highest_rise(&body->previous_shape->heightfield, &form->heightfield);
-        nd_stir_neighbours(scene, index);
+        nd_wake_neighbours(scene, index);
         if (nd_fit_bounds(scene, index)) {
-            nd_publish_bounds(scene, index);
+            nd_move_proxy(scene, index);
         }
     }
     return true;
@@ -110,10 +110,10 @@ static void load_patch(nd_tick tick, uint32_t index, uint32_t number) {
     }
     uint32_t slot = manifold->own_slot = work->awake.count + 1 + number;
     work->velocities.items[slot] =
-        (nd_twist){nd_add(ground->velocity.linear, velocity), ground->velocity.angular};
-    work->displacements.items[slot] = (nd_twist){0};
+        (nd_spatial_vector){nd_add(ground->velocity.linear, velocity), ground->velocity.angular};
+    work->displacements.items[slot] = (nd_spatial_vector){0};
     work->masses.items[slot] = (nd_inverse_mass){0};
-    work->drives.items[slot] = (nd_drive){.free = work->velocities.items[slot]};
+    work->drives.items[slot] = (nd_integration_terms){.free = work->velocities.items[slot]};
     work->tumbles.items[slot].shape = NULL;
 }
 

@@ -99,7 +99,7 @@ static void recall_hold(const nd_scene *scene, const nd_pair *pair, nd_collision
 static int draft_manifolds(const nd_scene *scene, const nd_pair *pair, manifold_draft *drafts,
                            float *slack) {
     const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
-    if (nd_either_senses(a, b) || !nd_may_meet(scene, pair->a, pair->b)) {
+    if (nd_either_is_sensor(a, b) || !nd_should_collide(scene, pair->a, pair->b)) {
         *slack = IDLE_DISTANCE;
         return 0;
     }
@@ -246,7 +246,7 @@ static void apply_change(nd_scene *scene, const pair_change *change, nd_outbox *
         nd_remove_pair(scene, change->pair);
         return;
     }
-    nd_resize_pair(scene, change->pair, change->count);
+    nd_set_manifold_count(scene, change->pair, change->count);
     if (change->count > 0) {
         install(scene, pair,
                 nd_outbox_read(outbox, (size_t)change->count * sizeof(manifold_draft)));

@@ -25,12 +25,12 @@ nd_sym3 nd_specific_inverse_inertia(const nd_rigid_body *body) {
         return m;
     }
     for (int axis = 0; axis < 3; axis++) {
-        nd_vec3 c = nd_sym_apply(&m, nd_lock(nd_splat(1), (uint8_t)(7 ^ 1 << axis)));
+        nd_vec3 c = nd_sym_apply(&m, nd_zero_locked_axes(nd_splat(1), (uint8_t)(7 ^ 1 << axis)));
         float s = locks >> axis & 1 ? 1 / nd_component(c, axis) : 0;
         m = (nd_sym3){m.xx - s * c.x * c.x, m.yy - s * c.y * c.y, m.zz - s * c.z * c.z,
                       m.xy - s * c.x * c.y, m.xz - s * c.x * c.z, m.yz - s * c.y * c.z};
     }
-    nd_vec3 f = nd_lock(nd_splat(1), locks); // What rounding left there must go.
+    nd_vec3 f = nd_zero_locked_axes(nd_splat(1), locks); // What rounding left there must go.
     return (nd_sym3){m.xx * f.x,       m.yy * f.y,       m.zz * f.z,
                      m.xy * f.x * f.y, m.xz * f.x * f.z, m.yz * f.y * f.z};
 }
@@ -67,11 +67,11 @@ static void adopt_settings(const nd_scene *scene, nd_rigid_body *body,
 }
 
 static nd_velocity locked(nd_velocity velocity, const nd_body_settings *settings) {
-    return (nd_velocity){nd_lock(velocity.linear, settings->lock_position),
-                         nd_lock(velocity.angular, settings->lock_rotation)};
+    return (nd_velocity){nd_zero_locked_axes(velocity.linear, settings->lock_position),
+                         nd_zero_locked_axes(velocity.angular, settings->lock_rotation)};
 }
 
-void nd_disturb(nd_scene *scene, uint32_t body) {
+void nd_activate_body(nd_scene *scene, uint32_t body) {
     nd_rigid_body *record = &scene->bodies.items[body];
     if (nd_is_dynamic(record) &&
         (record->settings.lock_position | record->settings.lock_rotation)) {
@@ -94,13 +94,13 @@ void nd_accelerate(nd_scene *scene, uint32_t body, nd_velocity change, bool at_o
         nd_limit_length(nd_add(total->linear, change.linear), (float)ND_MAX_SPEED * per_second);
     total->angular =
         nd_limit_length(nd_add(total->angular, change.angular), (float)ND_MAX_SPIN * per_second);
-    nd_disturb(scene, body);
+    nd_activate_body(scene, body);
 }
 
-void nd_push_body(nd_scene *scene, uint32_t body, nd_vec3 push, nd_vec3 arm, bool at_once) {
+void nd_apply_force_at(nd_scene *scene, uint32_t body, nd_vec3 push, nd_vec3 arm, bool at_once) {
     const nd_rigid_body *record = &scene->bodies.items[body];
     nd_sym3 inverse = nd_specific_inverse_inertia(record);
-    nd_vec3 linear = nd_limit_length(nd_scale(push, record->inverse_mass), ND_MOST_PUSH);
+    nd_vec3 linear = nd_limit_length(nd_scale(push, record->inverse_mass), ND_MAX_SPECIFIC_FORCE);
     nd_accelerate(scene, body, (nd_velocity){linear, nd_sym_apply(&inverse, nd_cross(arm, linear))},
                   at_once);
 }
@@ -116,32 +116,32 @@ static void enter_scene(nd_scene *scene, uint32_t body) {
     }
     if (nd_is_dynamic(record) || !nd_is_zero(record->velocity.linear) ||
         !nd_is_zero(record->velocity.angular)) {
-        nd_disturb(scene, body);
+        nd_activate_body(scene, body);
     }
 }
 
-void nd_stir_neighbours(nd_scene *scene, uint32_t body) {
+void nd_wake_neighbours(nd_scene *scene, uint32_t body) {
     const nd_rigid_body *bodies = scene->bodies.items;
     for (uint32_t link = bodies[body].first_link; link != ND_NONE;
          link = scene->links.items[link].next) {
         uint32_t other = nd_link_other(scene, link);
         scene->pairs.items[link / 2].slack = 0;
-        if (nd_either_senses(&bodies[body], &bodies[other])) {
+        if (nd_either_is_sensor(&bodies[body], &bodies[other])) {
             nd_bitset_add(&scene->awake_pairs, link / 2);
         } else if (nd_is_dynamic(&bodies[other])) {
-            nd_disturb(scene, other);
+            nd_activate_body(scene, other);
         }
     }
     for (uint32_t end = bodies[body].first_joint; end != ND_NONE; end = nd_next_joint(scene, end)) {
         uint32_t other = nd_joint_other(scene, end);
         if (other != ND_NONE && nd_is_dynamic(&bodies[other])) {
-            nd_disturb(scene, other);
+            nd_activate_body(scene, other);
         }
     }
 }
 
 static void leave_scene(nd_scene *scene, uint32_t body) {
-    nd_stir_neighbours(scene, body);
+    nd_wake_neighbours(scene, body);
     while (scene->bodies.items[body].first_link != ND_NONE) {
         nd_remove_pair(scene, scene->bodies.items[body].first_link / 2);
     }
@@ -230,7 +230,7 @@ static nd_property_effect effect_of_change(const nd_body_settings *from,
 static void forget_impulses(nd_scene *scene, uint32_t body) {
     for (uint32_t link = scene->bodies.items[body].first_link; link != ND_NONE;
          link = scene->links.items[link].next) {
-        nd_resize_pair(scene, link / 2, 0);
+        nd_set_manifold_count(scene, link / 2, 0);
     }
     for (uint32_t end = scene->bodies.items[body].first_joint; end != ND_NONE;
          end = nd_next_joint(scene, end)) {
@@ -245,8 +245,8 @@ void nd_change_settings(nd_scene *scene, uint32_t body, const nd_body_settings *
         float old_mass = record->mass;
         adopt_settings(scene, record, settings);
         if (effect == ND_EFFECT_WAKE) {
-            nd_stir_neighbours(scene, body);
-            nd_disturb(scene, body);
+            nd_wake_neighbours(scene, body);
+            nd_activate_body(scene, body);
         }
         if (record->mass < old_mass / 2) {
             forget_impulses(scene, body);
@@ -257,7 +257,7 @@ void nd_change_settings(nd_scene *scene, uint32_t body, const nd_body_settings *
     leave_scene(scene, body);
     adopt_settings(scene, record, settings);
     place(record, origin);
-    record->arrival = ND_NO_TARGET;
+    record->arrival = ND_TARGET_NONE;
     record->acceleration = nd_is_dynamic(record) ? record->acceleration : (nd_velocity){0};
     record->velocity = settings->type == ND_BODY_STATIC ? (nd_velocity){0} : record->velocity;
     enter_scene(scene, body);
@@ -273,10 +273,10 @@ void nd_swap_shape(nd_scene *scene, uint32_t body, nd_shape *shape) {
 void nd_teleport(nd_scene *scene, uint32_t body, nd_pose origin) {
     nd_rigid_body *record = &scene->bodies.items[body];
     place(record, origin);
-    record->arrival = record->arrival == ND_ARRIVING ? ND_ARRIVED : record->arrival;
-    nd_stir_neighbours(scene, body);
-    nd_disturb(scene, body);
+    record->arrival = record->arrival == ND_TARGET_PENDING ? ND_TARGET_REACHED : record->arrival;
+    nd_wake_neighbours(scene, body);
+    nd_activate_body(scene, body);
     if (nd_fit_bounds(scene, body)) {
-        nd_publish_bounds(scene, body);
+        nd_move_proxy(scene, body);
     }
 }

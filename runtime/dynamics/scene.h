@@ -20,11 +20,11 @@ typedef struct nd_drag {
     float keep, gain;
 } nd_drag;
 
-typedef enum nd_arrival {
-    ND_NO_TARGET,
-    ND_ARRIVING, // The next tick ends at `target`.
-    ND_ARRIVED,  // The last one did. The velocity is dropped when the next begins.
-} nd_arrival;
+typedef enum nd_target_state {
+    ND_TARGET_NONE,
+    ND_TARGET_PENDING, // The next tick ends at `target`.
+    ND_TARGET_REACHED, // The last one did. The velocity is dropped when the next begins.
+} nd_target_state;
 
 typedef struct nd_rigid_body {
     // Queries and pairs read these, which are kept together.
@@ -40,7 +40,7 @@ typedef struct nd_rigid_body {
     // For the layers above: its place among the characters, or ND_NONE; and how many things ride on
     // it.
     uint32_t character, attachments;
-    nd_arrival arrival;
+    nd_target_state arrival;
     float mass, inverse_mass; // Both zero unless dynamic.
     float rest_time;          // How long it has been slow enough to sleep.
     float turning_radius;     // As a shape's, but about `local_center`.
@@ -85,10 +85,10 @@ typedef struct nd_pair {
 } nd_pair;
 
 // What has been reported of a pair.
-typedef struct nd_touch {
+typedef struct nd_touch_state {
     float pending; // The impulse so far of an impact that ends in the next tick.
     bool touching;
-} nd_touch;
+} nd_touch_state;
 
 // A pair's place in one body's list. Link 2p is pair p's for body A, and link 2p + 1 for body B.
 typedef struct nd_link {
@@ -125,8 +125,8 @@ static inline int nd_group_points(uint32_t group) {
 
 // A joint holds up to six measures fixed, and has these on the one that it leaves free.
 enum {
-    ND_JOINT_LOCKS = 6,
-    ND_JOINT_SPRING = ND_JOINT_LOCKS,
+    ND_MAX_LOCKED_ROWS = 6,
+    ND_JOINT_SPRING = ND_MAX_LOCKED_ROWS,
     ND_JOINT_MOTOR,
     ND_JOINT_LOW,
     ND_JOINT_HIGH,
@@ -181,7 +181,7 @@ typedef struct nd_scene {
     // By pair.
     ND_ARRAY(nd_pair) pairs;
     ND_ARRAY(nd_link) links;
-    ND_ARRAY(nd_touch) touches;
+    ND_ARRAY(nd_touch_state) touches;
     nd_bitset awake_pairs; // Either body is awake.
 
     // By manifold.
@@ -215,13 +215,13 @@ static inline nd_body nd_handle_of(const nd_scene *scene, uint32_t body) {
     return body == ND_NONE ? (nd_body){0} : (nd_body){body, scene->bodies.items[body].generation};
 }
 
-static inline bool nd_either_senses(const nd_rigid_body *a, const nd_rigid_body *b) {
+static inline bool nd_either_is_sensor(const nd_rigid_body *a, const nd_rigid_body *b) {
     return a->settings.sensor || b->settings.sensor;
 }
 
 // Whether two bodies could ever touch or be sensed, whatever their layers and joints.
 static inline bool nd_can_pair(const nd_rigid_body *a, const nd_rigid_body *b) {
-    if (nd_either_senses(a, b)) {
+    if (nd_either_is_sensor(a, b)) {
         return a->settings.sensor != b->settings.sensor &&
                (a->settings.type != ND_BODY_STATIC || b->settings.type != ND_BODY_STATIC);
     }
@@ -238,7 +238,7 @@ static inline nd_pose nd_origin_pose(const nd_rigid_body *body, nd_pose center) 
 }
 
 // Where its centre will be after `time`, if its velocity holds.
-static inline nd_pose nd_pose_after(const nd_rigid_body *body, float time) {
+static inline nd_pose nd_extrapolate_pose(const nd_rigid_body *body, float time) {
     if (body->settings.type == ND_BODY_STATIC || time == 0) {
         return body->pose;
     }
@@ -248,7 +248,7 @@ static inline nd_pose nd_pose_after(const nd_rigid_body *body, float time) {
 
 // The most that a small turn moves the body's surface. A turn about the axis of a capsule or a
 // cylinder moves none of it.
-static inline float nd_swing(const nd_rigid_body *body, nd_vec3 turn) {
+static inline float nd_rotation_distance(const nd_rigid_body *body, nd_vec3 turn) {
     if (body->turning_radius == 0 || nd_is_zero(turn)) {
         return 0;
     }
@@ -259,7 +259,7 @@ static inline float nd_swing(const nd_rigid_body *body, nd_vec3 turn) {
     return nd_length(turn) * body->turning_radius;
 }
 
-static inline nd_vec3 nd_rigid_velocity(const nd_rigid_body *body, nd_point at) {
+static inline nd_vec3 nd_point_velocity(const nd_rigid_body *body, nd_point at) {
     return nd_add(body->velocity.linear,
                   nd_cross(body->velocity.angular, nd_between(body->pose.position, at)));
 }
@@ -283,7 +283,7 @@ static inline uint32_t nd_slot_of(const nd_scene *scene, uint32_t body) {
 }
 
 // Zeroes the components whose bits are set.
-static inline nd_vec3 nd_lock(nd_vec3 v, uint8_t axes) {
+static inline nd_vec3 nd_zero_locked_axes(nd_vec3 v, uint8_t axes) {
     return (nd_vec3){axes & 1 ? 0 : v.x, axes & 2 ? 0 : v.y, axes & 4 ? 0 : v.z};
 }
 

@@ -31,9 +31,9 @@ static bool reserve_slots(nd_workspace *work, uint32_t patches) {
         return false;
     }
     work->tumbles.items[0].shape = NULL;
-    work->velocities.items[0] = work->displacements.items[0] = (nd_twist){0};
+    work->velocities.items[0] = work->displacements.items[0] = (nd_spatial_vector){0};
     work->masses.items[0] = (nd_inverse_mass){0};
-    work->drives.items[0] = (nd_drive){0};
+    work->drives.items[0] = (nd_integration_terms){0};
     return true;
 }
 
@@ -148,12 +148,12 @@ static void take_substeps(nd_tick tick) {
         .drives = work->drives.items,
         .constraints = work->constraints.items,
         .first_friction = work->first_friction,
-        .outgrows_cache = nd_outgrows_cache(work),
+        .outgrows_cache = nd_exceeds_cache(work),
         .inverse_substep = 1 / scene->substep,
         .between_bodies =
-            nd_soften(CONTACT_STIFFNESS / scene->substep, CONTACT_DAMPING, scene->substep),
+            nd_make_softness(CONTACT_STIFFNESS / scene->substep, CONTACT_DAMPING, scene->substep),
         .against_ground =
-            nd_soften(GROUND_STIFFNESS / scene->substep, CONTACT_DAMPING, scene->substep),
+            nd_make_softness(GROUND_STIFFNESS / scene->substep, CONTACT_DAMPING, scene->substep),
         .pushes = work->reporting ? work->pushes.items : NULL,
     };
     nd_joint_job joints = {scene, &job, work->tumbles.items, work->joints.items,
@@ -161,21 +161,21 @@ static void take_substeps(nd_tick tick) {
     nd_block patches = {.begin = work->awake.count, .end = work->velocities.count - 1};
     run_on_bodies(tick, nd_load_bodies);
     nd_load_morphs(tick);
-    nd_start_joints(&joints);
-    run_stage(work, &job, ND_STAGE_START);
+    nd_prepare_joints(&joints);
+    run_stage(work, &job, ND_STAGE_PREPARE);
     for (int substep = 0; substep < scene->substeps; substep++) {
         if (substep > 0) {
-            run_on_bodies(tick, nd_accelerate_bodies);
+            run_on_bodies(tick, nd_integrate_velocities);
         }
         nd_solve_joints(&joints);
         run_stage(work, &job, ND_STAGE_SOLVE);
-        run_on_bodies(tick, nd_displace_bodies);
-        nd_displace_bodies(&tick, patches);
+        run_on_bodies(tick, nd_integrate_positions);
+        nd_integrate_positions(&tick, patches);
         nd_relax_joints(&joints);
         run_stage(work, &job, substep + 1 < scene->substeps ? ND_STAGE_RELAX : ND_STAGE_FINISH);
     }
     if (atomic_load(&job.bounces)) {
-        run_stage(work, &job, ND_STAGE_BOUNCE);
+        run_stage(work, &job, ND_STAGE_RESTITUTION);
     }
     run_on_bodies(tick, nd_store_bodies);
     nd_finish_morphs(tick);
@@ -183,8 +183,8 @@ static void take_substeps(nd_tick tick) {
 
 static void follow_kinematic(nd_scene *scene, uint32_t index) {
     nd_rigid_body *body = &scene->bodies.items[index];
-    if (body->arrival == ND_ARRIVING) {
-        body->arrival = ND_ARRIVED;
+    if (body->arrival == ND_TARGET_PENDING) {
+        body->arrival = ND_TARGET_REACHED;
         nd_bitset_add(&scene->disturbed, index);
     }
 }
@@ -193,10 +193,10 @@ static void follow_kinematic(nd_scene *scene, uint32_t index) {
 static void read_reports(nd_tick tick) {
     for (uint32_t i = 0; i < tick.work->awake.count; i++) {
         uint8_t report = tick.work->reports.items[i + 1];
-        if (report & ND_REPORT_NEW_BOUNDS) {
-            nd_publish_bounds(tick.scene, tick.work->awake.items[i]);
+        if (report & ND_FLAG_NEW_BOUNDS) {
+            nd_move_proxy(tick.scene, tick.work->awake.items[i]);
         }
-        if (report & ND_REPORT_KINEMATIC) {
+        if (report & ND_FLAG_KINEMATIC) {
             follow_kinematic(tick.scene, tick.work->awake.items[i]);
         }
     }

@@ -9,11 +9,11 @@
 
 // What the end of a tick found out about a body.
 enum {
-    ND_REPORT_NEW_BOUNDS = 1,
-    ND_REPORT_RESTED = 2, // It has been slow for long enough to sleep, if it is held up.
-    ND_REPORT_STILL = 4,  // It is so slow that it may sleep with nothing holding it.
-    ND_REPORT_KINEMATIC = 8,
-    ND_REPORT_FAST = 16, // It moved far enough to have passed through something.
+    ND_FLAG_NEW_BOUNDS = 1,
+    ND_FLAG_RESTED = 2, // It has been slow for long enough to sleep, if it is held up.
+    ND_FLAG_STILL = 4,  // It is so slow that it may sleep with nothing holding it.
+    ND_FLAG_KINEMATIC = 8,
+    ND_FLAG_FAST = 16, // It moved far enough to have passed through something.
 };
 
 typedef struct nd_workspace {
@@ -28,10 +28,10 @@ typedef struct nd_workspace {
 
     // By slot. Slot 0 stands for every body that is at rest. After the awake bodies' come those of
     // patches of morphing ground, which have no reports or islands.
-    ND_ARRAY(nd_twist) velocities, displacements;
+    ND_ARRAY(nd_spatial_vector) velocities, displacements;
     ND_ARRAY(nd_inverse_mass) masses;
-    ND_ARRAY(nd_drive) drives;
-    ND_ARRAY(nd_tumble) tumbles;
+    ND_ARRAY(nd_integration_terms) drives;
+    ND_ARRAY(nd_gyro_state) tumbles;
     ND_ARRAY(uint8_t) reports;
     nd_indices islands;
 
@@ -53,7 +53,7 @@ typedef struct nd_workspace {
 // Up to this size the constraints stay in cache, and asking for them early only takes time.
 #define ND_CACHED_BYTES (3 << 20)
 
-static inline bool nd_outgrows_cache(const nd_workspace *work) {
+static inline bool nd_exceeds_cache(const nd_workspace *work) {
     return nd_bytes(&work->constraints) > ND_CACHED_BYTES;
 }
 

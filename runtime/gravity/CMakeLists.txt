@@ -1,5 +1,5 @@
 # Gravity fields and planets.
 
 add_layer(gravity
-    SOURCES field_choice.c gravity.c sky.c
+    SOURCES field_choice.c field_store.c gravity_step.c
     USES nadir_dynamics)

@@ -2,7 +2,7 @@
 #include "field_choice.h"
 
 #include "containment.h"
-#include "rays.h"
+#include "raycast.h"
 #include "tree_search.h"
 
 // A rival takes over only if its ground is nearer by this many metres, and by this share.
@@ -14,7 +14,7 @@
 #define AT_CENTER 1e-5f
 #define FARTHEST (4 * ND_MAX_POSITION)
 
-bool nd_field_contains(const nd_scene *scene, const nd_field_def *def, nd_place place) {
+bool nd_field_contains(const nd_scene *scene, const nd_field_def *def, nd_gravity_query place) {
     nd_pose pose = nd_field_pose(scene, def, place.time);
     return nd_shape_contains(
         def->volume, nd_scale(nd_round_point(nd_to_local(&pose, place.point)), 1 / def->scale));
@@ -35,13 +35,14 @@ static nd_vec3 way_in(const nd_field_def *def, nd_pose pose, nd_point point) {
                                   (volume->bounds.high.y - cap) * def->scale));
 }
 
-nd_pull nd_same_field_pull(const nd_sky *sky, const nd_scene *scene, nd_place place, nd_pull last) {
+nd_gravity_sample nd_sample_field(const nd_field_store *sky, const nd_scene *scene,
+                                  nd_gravity_query place, nd_gravity_sample last) {
     if (last.field.generation == 0) {
         return last;
     }
     const nd_field_def *def = &sky->fields.items[last.field.index].def;
     nd_pose pose = nd_field_pose(scene, def, place.time);
-    nd_pull pull = last;
+    nd_gravity_sample pull = last;
     pull.strength = def->strength;
     nd_vec3 way = def->kind == ND_FIELD_UNIFORM ? ND_ZERO : way_in(def, pose, place.point);
     float distance = nd_length(way), full = def->falloff_radius * def->scale;
@@ -58,9 +59,9 @@ nd_pull nd_same_field_pull(const nd_sky *sky, const nd_scene *scene, nd_place pl
 
 // Steps through the fields that contain a place.
 typedef struct candidates {
-    const nd_sky *sky;
+    const nd_field_store *sky;
     const nd_scene *scene;
-    nd_place place;
+    nd_gravity_query place;
     nd_box_search search;
 } candidates;
 
@@ -83,13 +84,13 @@ static const nd_field_record *next(candidates *c, double least_priority, nd_fiel
     return NULL;
 }
 
-static nd_pull break_tie(candidates *c, double priority, nd_pull last) {
-    nd_pull best = {0}, current = {0}, pull = last;
+static nd_gravity_sample break_tie(candidates *c, double priority, nd_gravity_sample last) {
+    nd_gravity_sample best = {0}, current = {0}, pull = last;
     double nearest = HUGE_VAL, currents = HUGE_VAL;
     begin(c);
     while (next(c, priority, &pull.field)) {
         pull.direction = last.direction;
-        pull = nd_same_field_pull(c->sky, c->scene, c->place, pull);
+        pull = nd_sample_field(c->sky, c->scene, c->place, pull);
         nd_ray_hit hit = nd_cast_ray(c->scene, (nd_ray){c->place.point, pull.direction, FARTHEST,
                                                         1u << ND_LAYER_GROUND, c->place.body});
         double distance = hit.body == ND_NONE ? HUGE_VAL : hit.distance;
@@ -109,13 +110,14 @@ static nd_pull break_tie(candidates *c, double priority, nd_pull last) {
     return best;
 }
 
-nd_pull nd_choose_pull(const nd_sky *sky, const nd_scene *scene, nd_place place, nd_pull last) {
+nd_gravity_sample nd_choose_field(const nd_field_store *sky, const nd_scene *scene,
+                                  nd_gravity_query place, nd_gravity_sample last) {
     candidates c;
     c.sky = sky;
     c.scene = scene;
     c.place = place;
     begin(&c);
-    nd_pull pull = {.direction = last.direction};
+    nd_gravity_sample pull = {.direction = last.direction};
     double priority = -HUGE_VAL;
     int equals = 0;
     for (const nd_field_record *field; (field = next(&c, priority, &pull.field));) {
@@ -123,9 +125,9 @@ nd_pull nd_choose_pull(const nd_sky *sky, const nd_scene *scene, nd_place place,
         priority = field->def.priority;
     }
     if (equals == 0) {
-        return (nd_pull){.direction = nd_normalize_or(scene->totals.gravity, last.direction),
-                         .strength = nd_length(scene->totals.gravity)};
+        return (nd_gravity_sample){.direction =
+                                       nd_normalize_or(scene->totals.gravity, last.direction),
+                                   .strength = nd_length(scene->totals.gravity)};
     }
-    return equals == 1 ? nd_same_field_pull(sky, scene, place, pull)
-                       : break_tie(&c, priority, last);
+    return equals == 1 ? nd_sample_field(sky, scene, place, pull) : break_tie(&c, priority, last);
 }

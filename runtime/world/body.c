@@ -18,7 +18,7 @@ bool nd_body_create(nd_world *world, const nd_body_def *def, nd_body *body, nd_e
     if (!nd_check_body_settings(world, &def->settings, error) ||
         !nd_check_pose(&checked.pose, error) ||
         !check_velocity(def->settings.type, def->velocity, error) ||
-        !nd_check_room("bodies", world->scene.totals.bodies, ND_MAX_BODIES, error)) {
+        !nd_check_limit("bodies", world->scene.totals.bodies, ND_MAX_BODIES, error)) {
         return false;
     }
     if (!nd_scene_reserve_bodies(&world->scene, 1) ||
@@ -137,10 +137,10 @@ bool nd_body_set_pose(nd_world *world, nd_body body, nd_pose pose, nd_error *err
     // A character that is only turned keeps its ground.
     if (record->character != ND_NONE &&
         nd_length(nd_between(record->pose.position, pose.position)) > ND_SKIN) {
-        nd_place_character(&world->crowd.items[record->character]);
+        nd_reset_character_ground(&world->crowd.items[record->character]);
     }
     nd_teleport(&world->scene, body.index, pose);
-    nd_feeling *feeling = nd_feeling_of(&world->sky, body);
+    nd_body_gravity *feeling = nd_find_body_gravity(&world->sky, body);
     if (feeling) {
         feeling->moved = true;
     }
@@ -153,8 +153,8 @@ bool nd_body_set_velocity(nd_world *world, nd_body body, nd_velocity velocity, n
         return false;
     }
     record->velocity = velocity;
-    record->arrival = ND_NO_TARGET;
-    nd_disturb(&world->scene, body.index);
+    record->arrival = ND_TARGET_NONE;
+    nd_activate_body(&world->scene, body.index);
     return true;
 }
 
@@ -162,7 +162,7 @@ bool nd_body_wake(nd_world *world, nd_body body, nd_error *error) {
     if (!nd_find_body(world, body, error)) {
         return false;
     }
-    nd_disturb(&world->scene, body.index);
+    nd_activate_body(&world->scene, body.index);
     return true;
 }
 
@@ -193,8 +193,8 @@ bool nd_body_move_to(nd_world *world, nd_body body, nd_pose pose, nd_error *erro
     }
     record->velocity = velocity;
     record->target = pose;
-    record->arrival = ND_ARRIVING;
-    nd_disturb(&world->scene, body.index);
+    record->arrival = ND_TARGET_PENDING;
+    nd_activate_body(&world->scene, body.index);
     return true;
 }
 

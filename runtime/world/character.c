@@ -49,11 +49,11 @@ bool nd_character_create(nd_world *world, const nd_character_def *def, nd_body *
                          nd_error *error) {
     nd_body_def body = nd_body_defaults(ND_BODY_DYNAMIC);
     body.pose = def->pose;
-    nd_build build;
+    nd_character_constants build;
     if (!check_settings(&def->settings, error) || !nd_check_pose(&body.pose, error) ||
-        !nd_check_room("characters", world->crowd.count, ND_MAX_CHARACTERS, error) ||
+        !nd_check_limit("characters", world->crowd.count, ND_MAX_CHARACTERS, error) ||
         !(nd_reserve_more(&world->crowd, 1) || nd_out_of_memory(error)) ||
-        !nd_make_build(&world->crowd, &def->settings, &build, error)) {
+        !nd_make_character_constants(&world->crowd, &def->settings, &build, error)) {
         return false;
     }
     fit_body(&body.settings, &def->settings, build.shapes[0]);
@@ -62,11 +62,11 @@ bool nd_character_create(nd_world *world, const nd_character_def *def, nd_body *
     body.pose = raised(body.pose, def->settings.metrics.height / 2);
     body.velocity.linear = def->velocity;
     if (!nd_body_create(world, &body, character, error)) {
-        nd_release_build(&build);
+        nd_release_character_constants(&build);
         return false;
     }
     nd_add_character(&world->crowd, &world->scene, character->index, &def->settings, build);
-    nd_disturb(&world->scene, character->index);
+    nd_activate_body(&world->scene, character->index);
     return true;
 }
 
@@ -99,13 +99,13 @@ bool nd_character_set_settings(nd_world *world, nd_body character,
         c->settings = *settings;
         return true;
     }
-    nd_build build;
-    if (!nd_make_build(&world->crowd, settings, &build, error)) {
+    nd_character_constants build;
+    if (!nd_make_character_constants(&world->crowd, settings, &build, error)) {
         return false;
     }
     const nd_rigid_body *body = &world->scene.bodies.items[c->body];
     float old_height = nd_character_height(c), old_radius = c->settings.metrics.radius;
-    nd_release_build(&c->build);
+    nd_release_character_constants(&c->build);
     c->build = build;
     c->settings = *settings;
     c->footing.offset = nd_add_scaled(c->footing.offset, nd_rotate(body->pose.rotation, ND_UP),
@@ -127,7 +127,7 @@ bool nd_character_get_state(const nd_world *world, nd_body character, float blen
     if (!c || !nd_body_get_blended_pose(world, character, blend, &middle, error)) {
         return false;
     }
-    nd_point foot = raised(middle, -nd_half_spine(c)).position;
+    nd_point foot = raised(middle, -nd_half_segment(c)).position;
     *state = (nd_character_state){
         .pose = raised(middle, -nd_character_height(c) / 2),
         .velocity = world->scene.bodies.items[c->body].velocity.linear,
@@ -143,7 +143,7 @@ bool nd_character_get_state(const nd_world *world, nd_body character, float blen
         state->ground = (nd_surface_touch){c->footing.body, nd_offset(foot, c->footing.offset),
                                            c->footing.normal};
     }
-    for (const nd_contact *wall = c->walls; wall < c->walls + c->wall_count; wall++) {
+    for (const nd_character_contact *wall = c->walls; wall < c->walls + c->wall_count; wall++) {
         if (nd_body_is_valid(world, wall->body) && !nd_is_walkable(c, wall->normal)) {
             state->walls[state->wall_count++] =
                 (nd_surface_touch){wall->body, nd_offset(foot, wall->offset), wall->normal};

@@ -13,7 +13,8 @@ static void throw_body(nd_world *world, nd_explosion explosion, const nd_hit *hi
     float impulse = explosion.impulse * nd_max(1 - distance / explosion.radius, 0);
     nd_body_add_force_at(world, hit->body, nd_scale(away, impulse), at, ND_IMPULSE, NULL);
     if (body->character != ND_NONE) {
-        nd_stagger(&world->crowd.items[body->character], fabsf(impulse) * body->inverse_mass);
+        nd_stun_character(&world->crowd.items[body->character],
+                          fabsf(impulse) * body->inverse_mass);
     }
 }
 

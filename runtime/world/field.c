@@ -36,15 +36,16 @@ static bool check_def(nd_world *world, nd_field_def *def, nd_error *error) {
            nd_check_range("priority", def->priority, -DBL_MAX, DBL_MAX, error) &&
            (def->carrier.generation == 0 || nd_find_body(world, def->carrier, error)) &&
            nd_check_planet(world, def->planet, error) &&
-           (nd_sky_reserve(&world->sky, &world->scene) || nd_out_of_memory(error));
+           (nd_field_store_reserve(&world->sky, &world->scene) || nd_out_of_memory(error));
 }
 
 bool nd_field_create(nd_world *world, const nd_field_def *def, nd_field *field, nd_error *error) {
     nd_field_def checked = *def;
-    uint32_t generation = nd_check_room("fields", world->sky.totals.fields, ND_MAX_FIELDS, error) &&
-                                  check_def(world, &checked, error)
-                              ? nd_take_generation(world, error)
-                              : 0;
+    uint32_t generation =
+        nd_check_limit("fields", world->sky.totals.fields, ND_MAX_FIELDS, error) &&
+                check_def(world, &checked, error)
+            ? nd_take_generation(world, error)
+            : 0;
     if (generation != 0) {
         *field =
             (nd_field){nd_add_field(&world->sky, &world->scene, &checked, generation), generation};
@@ -83,11 +84,11 @@ bool nd_field_sample(const nd_world *world, nd_field field, nd_point point, nd_v
     if (!record || !nd_check_point("point", point, ND_MAX_POSITION, error)) {
         return false;
     }
-    nd_place place = {point, 0, ND_NONE};
+    nd_gravity_query place = {point, 0, ND_NONE};
     *inside = nd_field_contains(&world->scene, &record->def, place);
     *gravity =
-        nd_pull_acceleration(&world->scene, nd_same_field_pull(&world->sky, &world->scene, place,
-                                                               (nd_pull){.field = field}));
+        nd_sample_acceleration(&world->scene, nd_sample_field(&world->sky, &world->scene, place,
+                                                              (nd_gravity_sample){.field = field}));
     return true;
 }
 
@@ -96,8 +97,8 @@ bool nd_body_get_gravity(const nd_world *world, nd_body body, nd_gravity *gravit
     if (!nd_find_body(world, body, error)) {
         return false;
     }
-    nd_pull pull = nd_pull_on(&world->sky, &world->scene, body.index);
-    *gravity = (nd_gravity){nd_pull_acceleration(&world->scene, pull), pull.field};
+    nd_gravity_sample pull = nd_current_gravity(&world->sky, &world->scene, body.index);
+    *gravity = (nd_gravity){nd_sample_acceleration(&world->scene, pull), pull.field};
     return true;
 }
 
@@ -106,14 +107,14 @@ bool nd_world_gravity_at(const nd_world *world, nd_point point, nd_gravity *grav
     if (!nd_check_point("point", point, ND_MAX_POSITION, error)) {
         return false;
     }
-    nd_pull pull =
-        nd_choose_pull(&world->sky, &world->scene, (nd_place){point, 0, ND_NONE}, (nd_pull){0});
-    *gravity = (nd_gravity){nd_pull_acceleration(&world->scene, pull), pull.field};
+    nd_gravity_sample pull = nd_choose_field(
+        &world->sky, &world->scene, (nd_gravity_query){point, 0, ND_NONE}, (nd_gravity_sample){0});
+    *gravity = (nd_gravity){nd_sample_acceleration(&world->scene, pull), pull.field};
     return true;
 }
 
 bool nd_planet_create(nd_world *world, nd_planet *planet, nd_error *error) {
-    if (!nd_check_room("planets", world->sky.planets.count, ND_MAX_PLANETS, error)) {
+    if (!nd_check_limit("planets", world->sky.planets.count, ND_MAX_PLANETS, error)) {
         return false;
     }
     if (!nd_reserve_more(&world->sky.planets, 1)) {
@@ -145,7 +146,7 @@ bool nd_planet_is_valid(const nd_world *world, nd_planet planet) {
 }
 
 bool nd_planet_destroy(nd_world *world, nd_planet planet, nd_error *error) {
-    nd_sky *sky = &world->sky;
+    nd_field_store *sky = &world->sky;
     uint32_t at = find_planet(&sky->planets, planet);
     if (at == sky->planets.count) {
         return nd_fail(error, ND_ERROR_STALE_HANDLE, "the planet has been destroyed");

@@ -17,7 +17,7 @@ static nd_rigid_body *find_pushed_body(nd_world *world, nd_body body, const char
 // Per kilogram.
 static nd_vec3 specific(const nd_rigid_body *body, nd_vec3 push, nd_force_mode mode) {
     return nd_limit_length(scales_with_mass(mode) ? nd_scale(push, body->inverse_mass) : push,
-                           ND_MOST_PUSH);
+                           ND_MAX_SPECIFIC_FORCE);
 }
 
 // The angular acceleration that a torque per kilogram gives.
@@ -71,6 +71,6 @@ bool nd_body_point_velocity(const nd_world *world, nd_body body, nd_point point,
         return false;
     }
     *velocity =
-        nd_add(nd_rigid_velocity(record, point), nd_morph_velocity(&world->scene, record, point));
+        nd_add(nd_point_velocity(record, point), nd_morph_velocity(&world->scene, record, point));
     return true;
 }

@@ -72,7 +72,7 @@ bool nd_joint_create(nd_world *world, const nd_joint_def *def, nd_joint *joint, 
     nd_joint_def checked = *def;
     if (!nd_check_range("type", def->type, ND_JOINT_FIXED, ND_JOINT_DISTANCE, error) ||
         !check_ends(world, &checked, error) || !check_settings(def->type, &def->settings, error) ||
-        !nd_check_room("joints", world->scene.totals.joints, ND_MAX_JOINTS, error)) {
+        !nd_check_limit("joints", world->scene.totals.joints, ND_MAX_JOINTS, error)) {
         return false;
     }
     if (!nd_reserve(&world->scene.joints, world->scene.totals.joints + 1)) {
@@ -141,7 +141,7 @@ bool nd_joint_set_settings(nd_world *world, nd_joint joint, const nd_joint_setti
         memset(record->impulses, 0, sizeof record->impulses);
     }
     record->settings = *settings;
-    nd_stir_joint(&world->scene, joint.index);
+    nd_wake_joint_bodies(&world->scene, joint.index);
     return true;
 }
 
@@ -158,8 +158,8 @@ bool nd_joint_get_state(const nd_world *world, nd_joint joint, nd_joint_state *s
         velocities[side] = world->scene.bodies.items[record->bodies[side]].velocity;
     }
     nd_joint_rows rows;
-    nd_find_rows(&world->scene, record, centers, &rows);
-    const nd_row *position = &rows.rows[rows.locks];
+    nd_build_joint_rows(&world->scene, record, centers, &rows);
+    const nd_jacobian_row *position = &rows.rows[rows.locks];
     *state = (nd_joint_state){position->value, nd_row_speed(position, velocities[0], velocities[1]),
                               record->force, record->torque};
     return true;

@@ -56,7 +56,7 @@ bool nd_world_set_collision(nd_world *world, int layer_a, int layer_b, bool coll
     for (uint32_t i = 0; i < scene->bodies.count; i++) {
         int layer = scene->bodies.items[i].settings.layer;
         if (scene->bodies.items[i].generation != 0 && (layer == layer_a || layer == layer_b)) {
-            nd_stir_neighbours(scene, i);
+            nd_wake_neighbours(scene, i);
         }
     }
     return true;

@@ -3,26 +3,27 @@
 #include "world_data.h"
 
 struct nd_snapshot {
-    nd_identity *identity;
+    nd_world_identity *identity;
     nd_scene scene;
-    nd_sky sky;
-    nd_crowd crowd;
-    nd_hangar hangar;
-    nd_fence fence;
+    nd_field_store sky;
+    nd_character_store crowd;
+    nd_thruster_store hangar;
+    nd_world_bounds fence;
 };
 
 // The parts of a world or a snapshot that make up its state.
 typedef struct parts {
     nd_scene *scene;
-    nd_sky *sky;
-    nd_crowd *crowd;
-    nd_hangar *hangar;
-    nd_fence *fence;
+    nd_field_store *sky;
+    nd_character_store *crowd;
+    nd_thruster_store *hangar;
+    nd_world_bounds *fence;
 } parts;
 
 #define PARTS_OF(whole)                                                                            \
-    ((parts){(nd_scene *)&(whole)->scene, (nd_sky *)&(whole)->sky, (nd_crowd *)&(whole)->crowd,    \
-             (nd_hangar *)&(whole)->hangar, (nd_fence *)&(whole)->fence})
+    ((parts){(nd_scene *)&(whole)->scene, (nd_field_store *)&(whole)->sky,                         \
+             (nd_character_store *)&(whole)->crowd, (nd_thruster_store *)&(whole)->hangar,         \
+             (nd_world_bounds *)&(whole)->fence})
 
 // Either all of it is copied, or none.
 static bool copy_state(parts to, parts from) {
@@ -75,7 +76,7 @@ void nd_snapshot_destroy(nd_snapshot *snapshot) {
         nd_crowd_free(&snapshot->crowd);
         nd_hangar_free(&snapshot->hangar);
         nd_free(&snapshot->fence.outside);
-        nd_identity_release(snapshot->identity);
+        nd_release_identity(snapshot->identity);
         nd_deallocate(snapshot);
     }
 }

@@ -10,7 +10,7 @@
 
 static nd_thruster_record *find_thruster(const nd_world *world, nd_thruster thruster,
                                          nd_error *error) {
-    const nd_hangar *hangar = &world->hangar;
+    const nd_thruster_store *hangar = &world->hangar;
     if (thruster.generation != 0 && thruster.index < hangar->thrusters.count &&
         hangar->thrusters.items[thruster.index].generation == thruster.generation) {
         return &hangar->thrusters.items[thruster.index];
@@ -19,8 +19,8 @@ static nd_thruster_record *find_thruster(const nd_world *world, nd_thruster thru
     return NULL;
 }
 
-static nd_rig *find_rig(const nd_world *world, nd_hover hover, nd_error *error) {
-    const nd_hangar *hangar = &world->hangar;
+static nd_hover_rig *find_rig(const nd_world *world, nd_hover hover, nd_error *error) {
+    const nd_thruster_store *hangar = &world->hangar;
     if (hover.generation != 0 && hover.index < hangar->rigs.count &&
         hangar->rigs.items[hover.index].generation == hover.generation) {
         return &hangar->rigs.items[hover.index];
@@ -68,7 +68,7 @@ bool nd_thruster_create(nd_world *world, nd_body body, const nd_thruster_setting
                         nd_thruster *thruster, nd_error *error) {
     bool allowed =
         check_thruster(settings, error) &&
-        nd_check_room("thrusters", world->hangar.totals.thrusters, ND_MAX_THRUSTERS, error);
+        nd_check_limit("thrusters", world->hangar.totals.thrusters, ND_MAX_THRUSTERS, error);
     uint32_t generation = allowed ? mount_on(world, body, error) : 0;
     if (generation != 0) {
         *thruster = (nd_thruster){
@@ -111,7 +111,7 @@ bool nd_thruster_get(const nd_world *world, nd_thruster thruster, nd_thruster_se
                              : (nd_hover){t->rig, world->hangar.rigs.items[t->rig].generation};
         *state =
             (nd_thruster_state){nd_handle_of(&world->scene, t->body), hover,
-                                nd_full_thrust(&world->hangar, &world->scene, t), t->force, t->gap};
+                                nd_max_thrust(&world->hangar, &world->scene, t), t->force, t->gap};
     }
     return t != NULL;
 }
@@ -159,7 +159,7 @@ static bool check_hover(const nd_hover_settings *s, nd_error *error) {
 bool nd_hover_create(nd_world *world, nd_body body, const nd_hover_settings *settings,
                      nd_hover *hover, nd_error *error) {
     bool allowed = check_hover(settings, error) &&
-                   nd_check_room("hover rigs", world->hangar.totals.rigs, ND_MAX_HOVERS, error);
+                   nd_check_limit("hover rigs", world->hangar.totals.rigs, ND_MAX_HOVERS, error);
     uint32_t generation = allowed ? mount_on(world, body, error) : 0;
     if (generation != 0) {
         *hover = (nd_hover){nd_add_rig(&world->hangar, &world->scene, body.index, generation),
@@ -178,7 +178,7 @@ bool nd_hover_destroy(nd_world *world, nd_hover hover, nd_error *error) {
 
 bool nd_hover_get(const nd_world *world, nd_hover hover, nd_hover_settings *settings,
                   nd_hover_state *state, nd_error *error) {
-    const nd_rig *rig = find_rig(world, hover, error);
+    const nd_hover_rig *rig = find_rig(world, hover, error);
     if (rig && settings) {
         *settings = rig->settings;
     }
@@ -191,7 +191,7 @@ bool nd_hover_get(const nd_world *world, nd_hover hover, nd_hover_settings *sett
 
 bool nd_hover_set(nd_world *world, nd_hover hover, const nd_hover_settings *settings,
                   nd_error *error) {
-    nd_rig *rig = find_rig(world, hover, error);
+    nd_hover_rig *rig = find_rig(world, hover, error);
     if (!rig || !check_hover(settings, error)) {
         return false;
     }
@@ -210,7 +210,7 @@ bool nd_hover_set_thrusters(nd_world *world, nd_hover hover, const nd_thruster *
                        "a hover rig can drive at most %d thrusters, got %u", ND_MAX_HOVER_THRUSTERS,
                        count);
     }
-    const nd_rig *rig = find_rig(world, hover, error);
+    const nd_hover_rig *rig = find_rig(world, hover, error);
     for (uint32_t i = 0; rig && i < count; i++) {
         const nd_thruster_record *t = find_thruster(world, thrusters[i], error);
         if (!t) {
@@ -234,7 +234,7 @@ bool nd_hover_set_thrusters(nd_world *world, nd_hover hover, const nd_thruster *
 }
 
 bool nd_hover_next_thruster(const nd_world *world, nd_hover hover, nd_thruster *thruster) {
-    const nd_rig *rig = find_rig(world, hover, NULL);
+    const nd_hover_rig *rig = find_rig(world, hover, NULL);
     const nd_thruster_record *last = find_thruster(world, *thruster, NULL);
     uint32_t next = !rig                               ? ND_NONE
                     : thruster->generation == 0        ? rig->first

@@ -67,7 +67,7 @@ nd_world *nd_world_create(const nd_world_def *def, nd_error *error) {
         threads = threads < DEFAULT_MAX_THREADS ? threads : DEFAULT_MAX_THREADS;
     }
     nd_world *world = nd_allocate(sizeof *world);
-    nd_identity *identity = world ? nd_allocate(sizeof *identity) : NULL;
+    nd_world_identity *identity = world ? nd_allocate(sizeof *identity) : NULL;
     if (!identity ||
         !nd_workspace_init(&world->work, threads, def->lanes ? def->lanes : nd_widest_lanes())) {
         nd_deallocate(identity);
@@ -96,7 +96,7 @@ void nd_world_destroy(nd_world *world) {
         nd_hangar_free(&world->hangar);
         nd_thrust_work_free(&world->thrust);
         nd_free(&world->fence.outside);
-        nd_identity_release(world->identity);
+        nd_release_identity(world->identity);
         nd_free(&world->pulls);
         nd_free(&world->plans);
         nd_deallocate(world);

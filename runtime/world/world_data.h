@@ -2,21 +2,21 @@
 #ifndef ND_WORLD_DATA_H
 #define ND_WORLD_DATA_H
 
-#include "characters.h"
+#include "character_step.h"
 #include "failure.h"
-#include "fence.h"
-#include "gravity.h"
-#include "thrust.h"
+#include "gravity_step.h"
+#include "thruster_step.h"
+#include "world_bounds.h"
 
 #include <stdatomic.h>
 
 // Tells a world's snapshots from others. They share it, so it outlives the world, whose own address
 // a later world may be given.
-typedef struct nd_identity {
+typedef struct nd_world_identity {
     atomic_uint holders;
-} nd_identity;
+} nd_world_identity;
 
-static inline void nd_identity_release(nd_identity *identity) {
+static inline void nd_release_identity(nd_world_identity *identity) {
     if (identity && atomic_fetch_sub(&identity->holders, 1) == 1) {
         nd_deallocate(identity);
     }
@@ -30,11 +30,11 @@ struct nd_world {
     double *profile, phase_start; // See nd_world_profile.
     double lost_in_space_time;
     nd_scene scene;
-    nd_sky sky;
-    nd_crowd crowd;
-    nd_hangar hangar;
-    nd_fence fence;
-    nd_identity *identity;
+    nd_field_store sky;
+    nd_character_store crowd;
+    nd_thruster_store hangar;
+    nd_world_bounds fence;
+    nd_world_identity *identity;
     // These stay out of snapshots, so that a restore never makes a handle or a layer mean two
     // things.
     uint32_t last_generation;
@@ -80,8 +80,8 @@ static inline bool nd_check_planet(const nd_world *world, nd_planet planet, nd_e
 }
 
 // True if a world that holds `count` of these things may have another.
-static inline bool nd_check_room(const char *things, uint32_t count, uint32_t limit,
-                                 nd_error *error) {
+static inline bool nd_check_limit(const char *things, uint32_t count, uint32_t limit,
+                                  nd_error *error) {
     return count < limit ||
            nd_fail(error, ND_ERROR_LIMIT, "a world can hold at most %u %s", limit, things);
 }

@@ -1,5 +1,5 @@
 // The small solvers that characters and hover rigs use, against slow and simple ones.
-#include "allocation.h"
+#include "control_allocation.h"
 #include "half_space.h"
 #include "support.h"
 

@@ -68,7 +68,7 @@ static void every_thread_count_agrees_on_a_world_that_outgrows_the_cache(void **
             add_body(world, ND_BODY_DYNAMIC, nd_sphere_create(0.501f, NULL), (nd_point){x, y, z});
         }
         step_world(world, 3);
-        assert_true(nd_outgrows_cache(&world->work));
+        assert_true(nd_exceeds_cache(&world->work));
         hashes[run] = nd_world_hash(world);
         nd_world_destroy(world);
     }
