@@ -1,4 +1,4 @@
-// What is timed in each comparison.
+// The timed part of each comparison with Jolt, and the memory benchmark.
 #include "cases.h"
 
 #include "script.h"
@@ -13,7 +13,7 @@
 #define RAYS 1000000
 #define SNAPSHOTS 15
 #define TICKS_AFTER_RESTORE 20
-#define MOST_MEGABYTES 40
+#define MAX_MEGABYTES 40
 
 static bench_outcome outcomes[BENCH_MAX_BODIES];
 
@@ -27,11 +27,11 @@ static double time_ticks(bench_run *run) {
     void *simulation = run->engine->create(run->scene, run->threads, run->lanes);
     double start = bench_milliseconds();
     take_ticks(run, simulation, BENCH_TICKS);
-    double each = (bench_milliseconds() - start) / BENCH_TICKS;
+    double per_tick = (bench_milliseconds() - start) / BENCH_TICKS;
     run->engine->read(simulation, outcomes);
     run->engine->destroy(simulation);
     run->sound = run->test->judge(run->scene, outcomes, run->quality, sizeof run->quality);
-    return each;
+    return per_tick;
 }
 
 static double time_rays(bench_run *run) {
@@ -40,18 +40,18 @@ static double time_rays(bench_run *run) {
     void *simulation = run->engine->create(run->scene, run->threads, run->lanes);
     take_ticks(run, simulation, BENCH_TICKS);
     int misses = 0;
-    double facing = 0, start = bench_milliseconds();
+    double cosine_sum = 0, start = bench_milliseconds();
     for (int i = 0; i < RAYS; i++) {
         float cosine = run->engine->cast(simulation, &rays[i]);
         misses += cosine == 0;
-        facing += cosine;
+        cosine_sum += cosine;
     }
-    double all = bench_milliseconds() - start;
+    double total = bench_milliseconds() - start;
     run->engine->destroy(simulation);
     snprintf(run->quality, sizeof run->quality, "%d missed, mean cosine to the normal %.3f", misses,
-             facing / RAYS);
+             cosine_sum / RAYS);
     run->sound = misses == 0;
-    return all;
+    return total;
 }
 
 static double time_snapshots(bench_run *run) {
@@ -86,17 +86,18 @@ static double time_snapshots(bench_run *run) {
     return bench_median(times, SNAPSHOTS);
 }
 
-// Nadir's side is a level, since its classes are Lua. The peer's is its kinematic characters.
+// Nadir runs a level, because its hovercraft are Lua classes. Jolt runs its kinematic characters
+// for comparison.
 static double time_hover(bench_run *run) {
     if (run->engine != &bench_nadir) {
         return time_ticks(run);
     }
     char line[sizeof run->quality], *quality;
     run->sound = bench_run_script("hover.lua", run->threads, run->lanes, line, sizeof line);
-    double each = strtod(line, &quality);
+    double per_tick = strtod(line, &quality);
     snprintf(run->quality, sizeof run->quality, "%s", quality + (*quality == ' '));
     run->quality[strcspn(run->quality, "\n")] = '\0';
-    return each;
+    return per_tick;
 }
 
 const bench_case bench_cases[BENCH_CASES] = {
@@ -123,10 +124,10 @@ bool bench_memory(int lanes) {
     }
     int status = 1;
     struct rusage usage = {0};
-    bool sound = child > 0 && wait4(child, &status, 0, &usage) == child && status == 0;
+    bool passed = child > 0 && wait4(child, &status, 0, &usage) == child && status == 0;
     double megabytes = (double)usage.ru_maxrss / 1024;
-    sound &= megabytes < MOST_MEGABYTES;
+    passed &= megabytes < MAX_MEGABYTES;
     printf("memory\n  the pile's process peaks at %.1f MB; target %d MB: %s\n", megabytes,
-           MOST_MEGABYTES, sound ? "met" : "MISSED");
-    return sound;
+           MAX_MEGABYTES, passed ? "met" : "MISSED");
+    return passed;
 }

@@ -1,4 +1,4 @@
-// The comparisons with the peer: what each builds, what it times, and its target.
+// The benchmarks that compare Nadir with Jolt: what each builds, what it times, and its target.
 #ifndef BENCH_CASES_H
 #define BENCH_CASES_H
 
@@ -6,30 +6,31 @@
 
 typedef struct bench_case bench_case;
 
+// One timed run of one case in one engine.
 typedef struct bench_run {
     const bench_case *test;
     const bench_scene *scene;
     const bench_engine *engine;
     int threads, lanes;
-    char quality[128]; // The run fills in this and the next.
-    bool sound;
+    char quality[128]; // Output: a description of the run's quality.
+    bool sound;        // Output: whether that quality is good enough.
 } bench_run;
 
 struct bench_case {
     const char *name;
-    double target; // How many times faster than the peer Nadir must be.
+    double target; // How many times faster than Jolt Nadir must be.
     bench_builder *build;
-    double (*measure)(bench_run *run); // In milliseconds for each `unit`.
+    double (*measure)(bench_run *run); // Returns milliseconds per `unit`.
     const char *unit;
     bench_judge *judge;
-    bool serial; // What it times takes one thread, however many there are.
+    bool serial; // Whether the timed work uses only one thread, however many there are.
 };
 
 #define BENCH_CASES 8
 extern const bench_case bench_cases[BENCH_CASES];
 
-// Prints the most memory that a process takes to run the pile, and returns whether that is little
-// enough. It counts what this process holds, so it goes first.
+// Prints the peak memory of a process that runs the pile, and returns whether it meets the target.
+// The figure includes what this process already holds, so call this first.
 bool bench_memory(int lanes);
 
 #endif

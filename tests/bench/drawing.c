@@ -1,4 +1,4 @@
-// The pile's 10,000 bodies, as they fall, with all of them in view.
+// Draws the pile's 10,000 bodies as they fall, with all of them in view.
 #include "drawing.h"
 
 #include "engine.h"
@@ -8,8 +8,8 @@
 #include <stdio.h>
 
 #define FRAMES 15
-#define MOST_CALLS 30
-#define MOST_MILLISECONDS 2.0
+#define MAX_DRAW_CALLS 30
+#define MAX_MILLISECONDS 2.0
 
 bool bench_drawing(void) {
     static bench_scene scene;
@@ -31,10 +31,11 @@ bool bench_drawing(void) {
     if (ok) {
         int calls = nd_view_describe(view).draw_calls;
         double time = bench_median(times, FRAMES);
-        ok = calls < MOST_CALLS && time < MOST_MILLISECONDS;
+        ok = calls < MAX_DRAW_CALLS && time < MAX_MILLISECONDS;
         printf("draw, %d bodies\n  %d draw calls, and %.2f ms of our own a frame; targets %d and "
                "%.0f ms: %s\n",
-               scene.body_count, calls, time, MOST_CALLS, MOST_MILLISECONDS, ok ? "met" : "MISSED");
+               scene.body_count, calls, time, MAX_DRAW_CALLS, MAX_MILLISECONDS,
+               ok ? "met" : "MISSED");
     } else {
         printf("draw: %s\n", error.message);
     }

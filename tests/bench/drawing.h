@@ -1,4 +1,4 @@
-// What drawing a crowd of bodies costs us, apart from what the graphics driver does.
+// Measures Nadir's own cost of drawing many bodies, excluding the graphics driver's work.
 #ifndef BENCH_DRAWING_H
 #define BENCH_DRAWING_H
 

@@ -1,4 +1,4 @@
-// What the benchmark asks of an engine.
+// The interface that the benchmark needs from a physics engine.
 #ifndef BENCH_ENGINE_H
 #define BENCH_ENGINE_H
 
@@ -6,12 +6,13 @@
 
 typedef struct bench_engine {
     const char *name;
-    // `lanes` is for Nadir alone; 0 is its default.
+    // Only Nadir uses `lanes`, the SIMD width. 0 selects the default.
     void *(*create)(const bench_scene *scene, int threads, int lanes);
     void (*step)(void *simulation);
-    // Finds the nearest hit and its normal. Returns how much that faces the ray, or 0 for a miss.
+    // Finds the nearest hit and its normal. Returns the cosine between that normal and the reversed
+    // ray, or 0 for a miss.
     float (*cast)(void *simulation, const bench_ray *ray);
-    // It holds one saved state at a time.
+    // A simulation holds one saved state at a time.
     void (*save)(void *simulation);
     void (*restore)(void *simulation);
     // Writes an outcome for each of the scene's bodies.
@@ -21,6 +22,7 @@ typedef struct bench_engine {
 
 extern const bench_engine bench_nadir, bench_jolt;
 
+// Returns the world of a simulation that bench_nadir created.
 struct nd_world *bench_nadir_world(void *opaque);
 
 #endif

@@ -1,4 +1,5 @@
-// 10,000 bodies orbit 1,000 centres, ten to each. The variants differ only in their fields.
+// Times 10,000 bodies that orbit 1,000 centres, ten to each. The variants differ only in their
+// gravity fields.
 #include "fields.h"
 
 #include "nadir/nadir.h"
@@ -11,14 +12,15 @@
 #define CENTERS 1000
 #define BODIES_EACH 10
 #define SPACING 60.0
-#define FULL_RADIUS 5.0f // Gravity is 9.81 m/s^2 here, and falls off beyond.
-// A hundred times the fields, none of them near a body, may cost this much more at most.
-#define MOST_GROWTH 1.3
+#define FULL_RADIUS 5.0f // Gravity is 9.81 m/s^2 at this radius, and falls off beyond it.
+// The most that a tick may slow down, as a ratio, with a hundred times as many fields when the
+// extra ones are near no body.
+#define MAX_GROWTH 1.3
 
 typedef struct variant {
     const char *name;
-    int near; // Fields that contain each body.
-    int far;  // Fields that contain none, between the others and around them.
+    int near; // Number of fields that contain each body.
+    int far;  // Number of fields that contain no body, placed between and around the others.
 } variant;
 
 static const variant variants[] = {
@@ -53,7 +55,8 @@ static void add_fields(nd_world *world, variant v) {
     nd_shape_release(def.volume);
 }
 
-// Returns milliseconds a tick, and raises `*drift` to the largest share that an orbit is off by.
+// Returns milliseconds per tick, and raises `*drift` to the largest relative error in an orbit's
+// radius.
 static double run(variant v, int threads, int lanes, double *drift) {
     static nd_body bodies[CENTERS * BODIES_EACH];
     nd_world_def def = nd_world_defaults();
@@ -72,13 +75,13 @@ static double run(variant v, int threads, int lanes, double *drift) {
         nd_body_create(world, &body, &bodies[i], NULL);
     }
     nd_shape_release(body.settings.shape);
-    nd_world_step(world, NULL); // The first builds the trees.
+    nd_world_step(world, NULL); // The first tick builds the trees, so it is not timed.
 
     double start = bench_milliseconds();
     for (int tick = 0; tick < BENCH_TICKS; tick++) {
         nd_world_step(world, NULL);
     }
-    double each = (bench_milliseconds() - start) / BENCH_TICKS;
+    double per_tick = (bench_milliseconds() - start) / BENCH_TICKS;
     for (int i = 0; v.near > 0 && i < CENTERS * BODIES_EACH; i++) {
         nd_body_state state;
         nd_body_get_state(world, bodies[i], &state, NULL);
@@ -87,7 +90,7 @@ static double run(variant v, int threads, int lanes, double *drift) {
         *drift = fmax(*drift, fabs(radius / orbit_radius(i) - 1));
     }
     nd_world_destroy(world);
-    return each;
+    return per_tick;
 }
 
 bool bench_fields(int rounds, int threads, int lanes) {
@@ -102,6 +105,6 @@ bool bench_fields(int rounds, int threads, int lanes) {
     }
     double growth = medians[2] / medians[1];
     printf("  100 times the fields: %.2f x the time, target %.1f x: %s; orbits are off by %.2f%%\n",
-           growth, MOST_GROWTH, growth <= MOST_GROWTH ? "met" : "MISSED", 100 * drift);
-    return growth <= MOST_GROWTH && drift < 0.01;
+           growth, MAX_GROWTH, growth <= MAX_GROWTH ? "met" : "MISSED", 100 * drift);
+    return growth <= MAX_GROWTH && drift < 0.01;
 }

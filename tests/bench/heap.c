@@ -1,4 +1,4 @@
-// Building and stepping a pile.
+// Builds and steps piles of bodies.
 #include "heap.h"
 
 #include "scene.h"
@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 #define SPACING 1.5
-#define BIN_SHARE 1.6f // Metres of its side for each body in a row.
+#define BIN_SIDE_PER_BODY 1.6f // Metres of the bin's side for each body in a row.
 
 nd_error bench_error;
 
@@ -48,23 +48,23 @@ void bench_add_ground(nd_world *world, nd_shape *shape, nd_point position) {
 nd_world *bench_make_heap(nd_world_def def, int count, int layers) {
     nd_world *world = nd_world_create(&def, &bench_error);
     bench_require(world);
-    int across = (int)ceil(sqrt((double)count / layers));
-    float side = BIN_SHARE * (float)across + 2;
+    int per_row = (int)ceil(sqrt((double)count / layers));
+    float side = BIN_SIDE_PER_BODY * (float)per_row + 2;
     bench_add_ground(world, nd_box_create((nd_vec3){side, 1, side}, &bench_error),
                      (nd_point){0, -0.5, 0});
-    for (int way = -1; way <= 1; way += 2) {
-        double out = way * (side - 1.0) / 2;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        double wall_offset = sign * (side - 1.0) / 2;
         bench_add_ground(world, nd_box_create((nd_vec3){1, 30, side}, &bench_error),
-                         (nd_point){out, 15, 0});
+                         (nd_point){wall_offset, 15, 0});
         bench_add_ground(world, nd_box_create((nd_vec3){side, 30, 1}, &bench_error),
-                         (nd_point){0, 15, out});
+                         (nd_point){0, 15, wall_offset});
     }
     nd_shape *shapes[3];
     bench_make_mix(shapes);
     uint64_t state = 1;
-    double first = -SPACING * (across - 1) / 2;
+    double first = -SPACING * (per_row - 1) / 2;
     for (int i = 0; i < count; i++) {
-        int column = i % across, row = i / across % across, layer = i / (across * across);
+        int column = i % per_row, row = i / per_row % per_row, layer = i / (per_row * per_row);
         double x = first + SPACING * column + bench_jitter(&state);
         double z = first + SPACING * row + bench_jitter(&state);
         bench_add_body(world, ND_BODY_DYNAMIC, shapes[i % 3],

@@ -1,4 +1,4 @@
-// The benchmark's scenes in Jolt, with its default solver settings.
+// Runs the benchmark's scenes in Jolt, with its default solver settings.
 extern "C" {
 #include "engine.h"
 }
@@ -80,7 +80,7 @@ struct Simulation {
     std::vector<BodyID> bodies;
     std::vector<Ref<CharacterVirtual>> kinematic_walkers;
     std::vector<Ref<Character>> rigid_walkers;
-    std::vector<std::unique_ptr<TempAllocatorImpl>> walker_scratch; // For each thread.
+    std::vector<std::unique_ptr<TempAllocatorImpl>> walker_scratch; // One for each thread.
     StateRecorderImpl saved;
     int tick = 0;
 };
@@ -105,7 +105,7 @@ void add_walker(Simulation *simulation, const bench_body *walker) {
     }
 }
 
-// Jolt leaves characters to its caller, so this shares them among its threads.
+// Jolt leaves updating characters to its caller, so this spreads them over Jolt's threads.
 template <typename Walker, typename Work>
 void for_each(Simulation *simulation, const std::vector<Walker> &walkers, Work work) {
     size_t parts = walkers.empty() ? 0 : simulation->walker_scratch.size();
@@ -135,7 +135,7 @@ Ref<Shape> terrain_shape(const bench_scene *scene) {
     return MeshShapeSettings(vertices, triangles).Create().Get();
 }
 
-// Jolt's shapes have a density of 1000 unless told otherwise, which is BENCH_DENSITY.
+// Jolt's default density for a shape is 1000, which equals BENCH_DENSITY.
 void *create(const bench_scene *scene, int threads, int /*lanes*/) {
     if (!Factory::sInstance) {
         RegisterDefaultAllocator();
@@ -174,9 +174,10 @@ void *create(const bench_scene *scene, int threads, int /*lanes*/) {
 
 void step(void *opaque) {
     auto *simulation = static_cast<Simulation *>(opaque);
-    float way[2];
-    bench_heading(simulation->tick++, way);
-    const Vec3 walk = Vec3(way[0], 0, way[1]) * BENCH_WALKER_SPEED, gravity(0, -BENCH_GRAVITY, 0);
+    float direction[2];
+    bench_heading(simulation->tick++, direction);
+    const Vec3 walk = Vec3(direction[0], 0, direction[1]) * BENCH_WALKER_SPEED,
+               gravity(0, -BENCH_GRAVITY, 0);
     for_each(simulation, simulation->kinematic_walkers,
              [&](CharacterVirtual &walker, TempAllocator &scratch) {
                  float fall = walker.IsSupported() ? 0 : walker.GetLinearVelocity().GetY();

@@ -1,5 +1,5 @@
-// Runs each scene in Nadir and in Jolt by turns, and prints the medians, their ratio and the
-// quality of the very runs that were timed. Exits with 1 if Nadir misses a target.
+// Runs each scene alternately in Nadir and in Jolt, and prints the median times, their ratio, and
+// the quality of the same runs that were timed. Exits with 1 if Nadir misses a target.
 #include "cases.h"
 #include "drawing.h"
 #include "fields.h"
@@ -19,7 +19,7 @@ static const char usage[] =
     "memory, scale, idle, threads, scripts, startup, fields, draw, live.\n"
     "By default: all, 3 rounds, on 1 and 2 threads.\n";
 
-// The scenes that have no peer.
+// The scenes that are not compared with Jolt.
 enum {
     MEMORY = BENCH_CASES,
     SCALE,
@@ -36,28 +36,30 @@ static const char *const other_names[] = {"memory",  "scale",  "idle", "threads"
                                           "startup", "fields", "draw", "live"};
 
 typedef struct options {
-    unsigned scenes; // A bit for each case, and then for each of the others.
+    unsigned scenes; // A bit for each of bench_cases, then one for each scene in the enum above.
     int rounds, threads, lanes;
     bool no_peer;
 } options;
 
+// Times one case in both engines and prints the result. Returns whether Nadir met its targets for
+// speed and quality.
 static bool compare(const bench_case *test, const bench_scene *scene, int threads,
                     const options *chosen) {
     bench_run runs[2] = {{test, scene, &bench_nadir, threads, .lanes = chosen->lanes},
                          {test, scene, &bench_jolt, threads, .lanes = chosen->lanes}};
     double times[2][BENCH_MAX_ROUNDS], medians[2] = {0};
-    bool sound[2] = {true, true};
+    bool passed[2] = {true, true};
     int engines = chosen->no_peer ? 1 : 2;
     for (int i = 0; i < chosen->rounds * engines; i++) {
         times[i % engines][i / engines] = test->measure(&runs[i % engines]);
-        sound[i % engines] &= runs[i % engines].sound;
+        passed[i % engines] &= runs[i % engines].sound;
     }
 
     printf("%s, %d thread%s\n", test->name, threads, threads == 1 ? "" : "s");
     for (int i = 0; i < engines; i++) {
         medians[i] = bench_median(times[i], chosen->rounds);
         printf("  %-6s %7.2f ms %-9s %s%s\n", runs[i].engine->name, medians[i], test->unit,
-               runs[i].quality, sound[i] ? "" : " (below the required quality)");
+               runs[i].quality, passed[i] ? "" : " (below the required quality)");
     }
     bool fast = chosen->no_peer || medians[1] >= test->target * medians[0];
     if (!chosen->no_peer) {
@@ -65,7 +67,7 @@ static bool compare(const bench_case *test, const bench_scene *scene, int thread
                test->target, fast ? "met" : "MISSED");
     }
     fflush(stdout);
-    return fast && sound[0];
+    return fast && passed[0];
 }
 
 static bool parse(char **words, options *chosen) {

@@ -1,4 +1,4 @@
-// The benchmark's scenes in Nadir, through the public API, with its default settings.
+// Runs the benchmark's scenes in Nadir, through the public API and with default settings.
 #include "engine.h"
 #include "heap.h"
 
@@ -33,9 +33,9 @@ static void *create(const bench_scene *scene, int threads, int lanes) {
     nd_world_def def = {
         {0, -BENCH_GRAVITY, 0}, BENCH_RATE, .sleep = false, .threads = threads, .lanes = lanes};
     nd_world *world = nd_world_create(&def, &bench_error);
-    simulation *made = calloc(1, sizeof *made);
-    bench_require(world && made);
-    made->world = world;
+    simulation *s = calloc(1, sizeof *s);
+    bench_require(world && s);
+    s->world = world;
     for (const bench_wall *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
         bench_add_ground(
             world,
@@ -54,7 +54,7 @@ static void *create(const bench_scene *scene, int threads, int lanes) {
     for (int i = 0; i < scene->body_count; i++) {
         const bench_body *body = &scene->bodies[i];
         if (body->shape >= BENCH_KINEMATIC_WALKER) {
-            made->walkers[made->walker_count++] = add_walker(world, body);
+            s->walkers[s->walker_count++] = add_walker(world, body);
         } else {
             bench_add_body(world, ND_BODY_DYNAMIC, shapes[body->shape], point_of(body->position));
         }
@@ -62,7 +62,7 @@ static void *create(const bench_scene *scene, int threads, int lanes) {
     for (int i = 0; i < 3; i++) {
         nd_shape_release(shapes[i]);
     }
-    return made;
+    return s;
 }
 
 nd_world *bench_nadir_world(void *opaque) {
@@ -71,12 +71,12 @@ nd_world *bench_nadir_world(void *opaque) {
 
 static void step(void *opaque) {
     simulation *s = opaque;
-    float way[2];
-    bench_heading((int)nd_world_describe(s->world).tick, way);
+    float direction[2];
+    bench_heading((int)nd_world_describe(s->world).tick, direction);
     for (int i = 0; i < s->walker_count; i++) {
-        bench_require(nd_character_drive(s->world, s->walkers[i],
-                                         (nd_character_controls){.move = {way[0], 0, way[1]}},
-                                         &bench_error));
+        bench_require(nd_character_drive(
+            s->world, s->walkers[i],
+            (nd_character_controls){.move = {direction[0], 0, direction[1]}}, &bench_error));
     }
     bench_require(nd_world_step(s->world, &bench_error));
 }
@@ -104,7 +104,7 @@ static void restore(void *opaque) {
     bench_require(nd_world_restore(s->world, s->saved, &bench_error));
 }
 
-// Nothing was destroyed, so the bodies come in the order they were made.
+// No body was destroyed, so nd_body_next gives them in the order in which they were created.
 static void read_outcomes(void *opaque, bench_outcome *outcomes) {
     const nd_world *world = ((simulation *)opaque)->world;
     for (nd_body body = {0}; nd_body_next(world, &body);) {

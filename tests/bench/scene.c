@@ -1,4 +1,4 @@
-// What each scene holds, and the quality that a run of it must reach.
+// Builds each scene, and judges whether a run of it reached the required quality.
 #include "scene.h"
 
 #include <math.h>
@@ -13,12 +13,12 @@ float bench_jitter(uint64_t *state) {
     return 0.4f * ((float)(*state >> 40) / (1 << 24) - 0.5f);
 }
 
-// A centred grid of spheres, cubes and capsules in turn, 1.5 m apart upward.
-static void add_mix(bench_scene *scene, int across, int layers, float spacing, float bottom) {
+// Adds a centred grid of alternating spheres, cubes and capsules, in layers 1.5 m apart.
+static void add_mix(bench_scene *scene, int per_row, int layers, float spacing, float bottom) {
     uint64_t state = 1;
-    float first = -spacing * (float)(across - 1) / 2;
-    for (int i = 0; i < across * across * layers; i++) {
-        int column = i % across, row = i / across % across, layer = i / (across * across);
+    float first = -spacing * (float)(per_row - 1) / 2;
+    for (int i = 0; i < per_row * per_row * layers; i++) {
+        int column = i % per_row, row = i / per_row % per_row, layer = i / (per_row * per_row);
         float x = first + spacing * (float)column + bench_jitter(&state);
         float z = first + spacing * (float)row + bench_jitter(&state);
         scene->bodies[scene->body_count++] =
@@ -55,11 +55,11 @@ bool bench_judge_pyramid(const bench_scene *scene, const bench_outcome *outcomes
 void bench_build_pile(bench_scene *scene) {
     add_floor(scene);
     for (int side = -1; side <= 1; side += 2) {
-        float out = (float)side * (BIN_SIZE + 1) / 2;
+        float wall_offset = (float)side * (BIN_SIZE + 1) / 2;
         scene->walls[scene->wall_count++] =
-            (bench_wall){{1, BIN_HEIGHT, BIN_SIZE + 2}, {out, BIN_HEIGHT / 2, 0}};
+            (bench_wall){{1, BIN_HEIGHT, BIN_SIZE + 2}, {wall_offset, BIN_HEIGHT / 2, 0}};
         scene->walls[scene->wall_count++] =
-            (bench_wall){{BIN_SIZE + 2, BIN_HEIGHT, 1}, {0, BIN_HEIGHT / 2, out}};
+            (bench_wall){{BIN_SIZE + 2, BIN_HEIGHT, 1}, {0, BIN_HEIGHT / 2, wall_offset}};
     }
     add_mix(scene, 25, 16, 1.5f, 1.5f);
 }
@@ -69,10 +69,11 @@ bool bench_judge_pile(const bench_scene *scene, const bench_outcome *outcomes, c
     int escaped = 0;
     double speed = 0, height = 0;
     for (int i = 0; i < scene->body_count; i++) {
-        const double *at = outcomes[i].position;
-        escaped += !(fabs(at[0]) < BIN_SIZE / 2 && fabs(at[2]) < BIN_SIZE / 2 && at[1] > 0);
+        const double *position = outcomes[i].position;
+        escaped += !(fabs(position[0]) < BIN_SIZE / 2 && fabs(position[2]) < BIN_SIZE / 2 &&
+                     position[1] > 0);
         speed += outcomes[i].speed / scene->body_count;
-        height += at[1] / scene->body_count;
+        height += position[1] / scene->body_count;
     }
     snprintf(text, (size_t)size, "%d escaped, mean speed %.2f mm/s, mean height %.2f m", escaped,
              1000 * speed, height);
@@ -104,15 +105,15 @@ void bench_build_terrain(bench_scene *scene) {
     add_mix(scene, 20, 5, 4, 5);
 }
 
-// A body that has rolled off the edge has not fallen through.
+// Counts the bodies that fell through the terrain. A body that rolled off the edge does not count.
 bool bench_judge_terrain(const bench_scene *scene, const bench_outcome *outcomes, char *text,
                          int size) {
     int through = 0, off_edge = 0;
     for (int i = 0; i < scene->body_count; i++) {
-        const double *at = outcomes[i].position;
-        bool outside = fmax(fabs(at[0]), fabs(at[2])) > BENCH_TERRAIN_CELLS / 2.0;
+        const double *position = outcomes[i].position;
+        bool outside = fmax(fabs(position[0]), fabs(position[2])) > BENCH_TERRAIN_CELLS / 2.0;
         off_edge += outside;
-        through += !outside && !(at[1] > terrain_height(at[0], at[2]));
+        through += !outside && !(position[1] > terrain_height(position[0], position[2]));
     }
     snprintf(text, (size_t)size, "%d fell through, %d rolled off the edge", through, off_edge);
     return through == 0;
@@ -136,11 +137,11 @@ void bench_build_rigid_walkers(bench_scene *scene) {
     add_walkers(scene, BENCH_RIGID_WALKER);
 }
 
-// All go the same way at once, so that they never meet.
-void bench_heading(int tick, float way[2]) {
+// All walkers move in the same direction at once, so they never meet.
+void bench_heading(int tick, float direction[2]) {
     float angle = BENCH_WALKER_SPEED * (float)tick / BENCH_RATE;
-    way[0] = cosf(angle);
-    way[1] = sinf(angle);
+    direction[0] = cosf(angle);
+    direction[1] = sinf(angle);
 }
 
 bool bench_judge_walkers(const bench_scene *scene, const bench_outcome *outcomes, char *text,
@@ -160,8 +161,8 @@ void bench_make_rays(bench_ray *rays, int count) {
     uint64_t state = 2;
     for (int i = 0; i < count; i++) {
         float x = 200 * bench_jitter(&state), z = 200 * bench_jitter(&state);
-        float across = 1.5f * bench_jitter(&state), along = 1.5f * bench_jitter(&state);
-        float length = sqrtf(1 + across * across + along * along);
-        rays[i] = (bench_ray){{x, 20, z}, {across / length, -1 / length, along / length}};
+        float slope_x = 1.5f * bench_jitter(&state), slope_z = 1.5f * bench_jitter(&state);
+        float length = sqrtf(1 + slope_x * slope_x + slope_z * slope_z);
+        rays[i] = (bench_ray){{x, 20, z}, {slope_x / length, -1 / length, slope_z / length}};
     }
 }

@@ -1,4 +1,4 @@
-// The benchmark's scenes as plain lists, so that both engines are given the very same numbers.
+// The benchmark's scenes as plain data, so that both engines are given exactly the same numbers.
 #ifndef BENCH_SCENE_H
 #define BENCH_SCENE_H
 
@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #define BENCH_TICKS 500
-#define BENCH_TURN_TICKS 10 // Of each world, where several take turns.
+#define BENCH_TURN_TICKS 10 // Ticks per turn, when several worlds are stepped alternately.
 #define BENCH_RATE 60
 #define BENCH_GRAVITY 9.81f
 #define BENCH_FRICTION 0.6f
@@ -29,7 +29,7 @@ typedef enum bench_shape {
     BENCH_SPHERE,
     BENCH_CUBE,
     BENCH_CAPSULE,
-    // Characters, whose position is that of their feet.
+    // A walker is a character. Its position is that of its feet.
     BENCH_KINEMATIC_WALKER,
     BENCH_RIGID_WALKER
 } bench_shape;
@@ -52,34 +52,36 @@ typedef struct bench_scene {
     uint32_t triangles[2 * BENCH_TERRAIN_CELLS * BENCH_TERRAIN_CELLS][3];
 } bench_scene;
 
-// Where a body ended up.
+// The state of a body at the end of a run.
 typedef struct bench_outcome {
     double position[3], speed;
     bool grounded;
 } bench_outcome;
 
 typedef struct bench_ray {
-    float origin[3], direction[3]; // The second has length 1.
+    float origin[3], direction[3]; // `direction` has unit length.
 } bench_ray;
 
 #define BENCH_RAY_LENGTH 50.0f
 
-// Each describes the quality of a run in `text`, and returns whether it is good enough.
+// A judge describes the quality of a run in `text`, and returns whether it is good enough.
 typedef bool bench_judge(const bench_scene *scene, const bench_outcome *outcomes, char *text,
                          int size);
 bench_judge bench_judge_pyramid, bench_judge_pile, bench_judge_terrain, bench_judge_walkers;
 
-// Each fills a zeroed scene.
+// A builder fills in a zeroed scene.
 typedef void bench_builder(bench_scene *scene);
 bench_builder bench_build_pyramid, bench_build_pile, bench_build_terrain,
     bench_build_kinematic_walkers, bench_build_rigid_walkers;
 
-// Up to 0.2 m either way.
+// Returns a pseudo-random offset in [-0.2, 0.2] m, and advances `*state`.
 float bench_jitter(uint64_t *state);
 
+// Makes rays that point roughly down at the terrain, from 20 m up.
 void bench_make_rays(bench_ray *rays, int count);
 
-// The x and z of the way that a walker goes in a tick, which takes it round a circle of 1 m.
-void bench_heading(int tick, float way[2]);
+// The x and z of the direction in which every walker moves during a tick. The directions trace a
+// circle of radius 1 m.
+void bench_heading(int tick, float direction[2]);
 
 #endif

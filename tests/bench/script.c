@@ -1,4 +1,4 @@
-// Starting the program, and reading what it prints.
+// Starts child processes, and captures their output.
 #include "script.h"
 
 #include <limits.h>
@@ -6,19 +6,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool bench_run_program(char **arguments, FILE *printed) {
+bool bench_run_program(char **arguments, FILE *output) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    if (printed) {
-        posix_spawn_file_actions_adddup2(&actions, fileno(printed), STDOUT_FILENO);
+    if (output) {
+        posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
     }
     pid_t child;
     int status;
     fflush(stdout);
-    bool met = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ) == 0 &&
-               waitpid(child, &status, 0) == child && status == 0;
+    bool succeeded = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ) == 0 &&
+                     waitpid(child, &status, 0) == child && status == 0;
     posix_spawn_file_actions_destroy(&actions);
-    return met;
+    return succeeded;
 }
 
 bool bench_run_script(const char *name, int threads, int lanes, char *text, size_t size) {
@@ -29,14 +29,14 @@ bool bench_run_script(const char *name, int threads, int lanes, char *text, size
     char *arguments[] = {NADIR_PROGRAM,    "run",       path,         "--headless", "--seconds=0",
                          "--time-limit=0", "--trusted", threads_flag, lanes_flag,   NULL};
 
-    FILE *printed = text ? tmpfile() : NULL;
-    bool met = bench_run_program(arguments, printed);
+    FILE *output = text ? tmpfile() : NULL;
+    bool met = bench_run_program(arguments, output);
     if (text) {
-        text[printed && fseek(printed, 0, SEEK_SET) == 0 ? fread(text, 1, size - 1, printed) : 0] =
+        text[output && fseek(output, 0, SEEK_SET) == 0 ? fread(text, 1, size - 1, output) : 0] =
             '\0';
     }
-    if (printed) {
-        fclose(printed);
+    if (output) {
+        fclose(output);
     }
     return met;
 }

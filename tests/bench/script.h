@@ -1,14 +1,16 @@
-// Runs a program, or a benchmark that is a level in this folder.
+// Runs another program, or a benchmark that is written as a Lua level in this folder.
 #ifndef BENCH_SCRIPT_H
 #define BENCH_SCRIPT_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
-// Returns whether it succeeded. `printed` takes its output, unless it is NULL.
-bool bench_run_program(char **arguments, FILE *printed);
+// Runs a program, and returns whether it succeeded. Its standard output goes to `output`, unless
+// that is NULL.
+bool bench_run_program(char **arguments, FILE *output);
 
-// Returns whether it met its targets. Its output goes into `text` or, with none, to our own.
+// Runs a level, and returns whether it met its targets. Its output goes into `text`, or to standard
+// output if `text` is NULL.
 bool bench_run_script(const char *name, int threads, int lanes, char *text, size_t size);
 
 #endif

@@ -1,5 +1,5 @@
-// The same pile is stepped in several worlds by turns, a few ticks at a time, so that each meets
-// the same noise.
+// Times the same pile at several thread counts. The worlds are stepped alternately, a few ticks at
+// a time, so that all are exposed to the same noise.
 #include "threads.h"
 
 #include "heap.h"
@@ -15,21 +15,22 @@
 #define PILE_LAYERS 16
 #define TINY_ROUNDS 201
 
-#define LEAST_GAIN 1.7
-// A tick has not collapsed while it is within this of one thread's.
-#define MOST_SLOWDOWN 1.5
-#define MOST_POOL_COST 1.05
-#define MOST_IDLE_SHARE 0.01
+#define MIN_SPEEDUP 1.7
+// With too many threads or a busy core, a tick may take at most this many times as long as on one
+// thread.
+#define MAX_SLOWDOWN 1.5
+#define MAX_POOL_OVERHEAD 1.05
+#define MAX_IDLE_CPU_FRACTION 0.01
 
 enum {
-    ONE,
-    TWO,
-    TOO_MANY,
-    BESIDE_LOAD,
-    WAYS
+    ONE_THREAD,
+    TWO_THREADS,
+    OVERSUBSCRIBED,
+    WITH_BUSY_CORE,
+    CONFIG_COUNT
 };
 
-static nd_world *make(int count, int layers, int threads, int lanes) {
+static nd_world *make_pile(int count, int layers, int threads, int lanes) {
     nd_world_def def = nd_world_defaults();
     def.sleep = false;
     def.threads = threads;
@@ -37,7 +38,8 @@ static nd_world *make(int count, int layers, int threads, int lanes) {
     return bench_make_heap(def, count, layers);
 }
 
-// It takes a core whenever it is not stopped.
+// Starts a child process that keeps one core busy. The child starts stopped, and runs only between
+// SIGCONT and SIGSTOP.
 static pid_t start_load(void) {
     fflush(stdout);
     pid_t parent = getpid(), child = fork();
@@ -57,38 +59,40 @@ static double processor_milliseconds(void) {
 static bool measure_pile(int lanes) {
     int cores = (int)sysconf(_SC_NPROCESSORS_ONLN);
     cores = cores < ND_MAX_THREADS / 4 ? cores : ND_MAX_THREADS / 4;
-    const int threads[WAYS] = {1, 2, 4 * cores, cores};
+    const int threads[CONFIG_COUNT] = {1, 2, 4 * cores, cores};
     pid_t load = start_load();
-    nd_world *worlds[WAYS];
-    double times[WAYS] = {0};
-    for (int way = 0; way < WAYS; way++) {
-        worlds[way] = make(PILE_BODIES, PILE_LAYERS, threads[way], lanes);
+    nd_world *worlds[CONFIG_COUNT];
+    double times[CONFIG_COUNT] = {0};
+    for (int config = 0; config < CONFIG_COUNT; config++) {
+        worlds[config] = make_pile(PILE_BODIES, PILE_LAYERS, threads[config], lanes);
     }
-    for (int turn = 0; turn < WAYS * BENCH_TICKS / BENCH_TURN_TICKS; turn++) {
-        kill(load, turn % WAYS == BESIDE_LOAD ? SIGCONT : SIGSTOP);
-        times[turn % WAYS] += bench_take_ticks(worlds[turn % WAYS], BENCH_TURN_TICKS);
+    for (int turn = 0; turn < CONFIG_COUNT * BENCH_TICKS / BENCH_TURN_TICKS; turn++) {
+        kill(load, turn % CONFIG_COUNT == WITH_BUSY_CORE ? SIGCONT : SIGSTOP);
+        times[turn % CONFIG_COUNT] +=
+            bench_take_ticks(worlds[turn % CONFIG_COUNT], BENCH_TURN_TICKS);
     }
     kill(load, SIGKILL);
     waitpid(load, NULL, 0);
 
     double start = bench_milliseconds(), used = processor_milliseconds();
     nanosleep(&(struct timespec){.tv_sec = 1}, NULL);
-    double share = (processor_milliseconds() - used) / (bench_milliseconds() - start);
-    for (int way = 0; way < WAYS; way++) {
-        nd_world_destroy(worlds[way]);
+    double idle_fraction = (processor_milliseconds() - used) / (bench_milliseconds() - start);
+    for (int config = 0; config < CONFIG_COUNT; config++) {
+        nd_world_destroy(worlds[config]);
     }
-    printf("  the pile takes %.1f ms a tick on one thread\n", times[ONE] / BENCH_TICKS);
-    return bench_at_least("times as fast on two", times[ONE] / times[TWO], LEAST_GAIN) &
+    printf("  the pile takes %.1f ms a tick on one thread\n", times[ONE_THREAD] / BENCH_TICKS);
+    return bench_at_least("times as fast on two", times[ONE_THREAD] / times[TWO_THREADS],
+                          MIN_SPEEDUP) &
            bench_at_most("times as long with four threads for each core",
-                         times[TOO_MANY] / times[ONE], MOST_SLOWDOWN) &
+                         times[OVERSUBSCRIBED] / times[ONE_THREAD], MAX_SLOWDOWN) &
            bench_at_most("times as long with a thread for each core, and one core busy",
-                         times[BESIDE_LOAD] / times[ONE], MOST_SLOWDOWN) &
-           bench_at_most("of a core goes to their workers in the second after", share,
-                         MOST_IDLE_SHARE);
+                         times[WITH_BUSY_CORE] / times[ONE_THREAD], MAX_SLOWDOWN) &
+           bench_at_most("of a core goes to their workers in the second after", idle_fraction,
+                         MAX_IDLE_CPU_FRACTION);
 }
 
 static bool measure_tiny_world(int lanes) {
-    nd_world *alone = make(10, 1, 1, lanes), *pooled = make(10, 1, 8, lanes);
+    nd_world *alone = make_pile(10, 1, 1, lanes), *pooled = make_pile(10, 1, 8, lanes);
     double ratios[TINY_ROUNDS];
     for (int round = 0; round < TINY_ROUNDS; round++) {
         double time = bench_take_ticks(alone, BENCH_TICKS);
@@ -97,7 +101,7 @@ static bool measure_tiny_world(int lanes) {
     nd_world_destroy(alone);
     nd_world_destroy(pooled);
     return bench_at_most("times as long for ten bodies on eight threads",
-                         bench_median(ratios, TINY_ROUNDS), MOST_POOL_COST);
+                         bench_median(ratios, TINY_ROUNDS), MAX_POOL_OVERHEAD);
 }
 
 bool bench_threads(int lanes) {

@@ -1,4 +1,4 @@
-// A clock, the median of its readings, and a figure beside its target.
+// Timing helpers: a clock, a median, and printing a figure beside its target.
 #ifndef BENCH_TIMING_H
 #define BENCH_TIMING_H
 
@@ -19,7 +19,7 @@ static inline int bench_by_value(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-// It sorts them.
+// Returns the median. Sorts `values` in place.
 static inline double bench_median(double *values, int count) {
     qsort(values, (size_t)count, sizeof *values, bench_by_value);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
