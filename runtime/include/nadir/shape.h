@@ -1,5 +1,11 @@
-// Collision shapes. A shape never changes and belongs to no world, so any bodies may share it. Even
-// a heightfield morphs by being replaced with a new form of itself.
+// Collision shapes.
+//
+// A shape is immutable, reference-counted, and belongs to no world, so any number of bodies in any
+// worlds may share it. Even a heightfield changes only by being replaced: see nd_heightfield_morph.
+//
+// Each function that creates a shape returns it with one reference, which the caller must give up
+// with nd_shape_release. On failure the function returns NULL and fills in `error`. Lengths are in
+// metres, and a radius, height or side must be from ND_MIN_SIZE to ND_MAX_SIZE.
 #ifndef NADIR_SHAPE_H
 #define NADIR_SHAPE_H
 
@@ -10,11 +16,11 @@
 extern "C" {
 #endif
 
-#define ND_MAX_HULL_VERTICES 256
-#define ND_MAX_HULL_POINTS 4000000 // That it is made from.
-#define ND_MAX_MESH_TRIANGLES 16000000
-#define ND_MAX_COMPOUND_PARTS 65536
-#define ND_MAX_HEIGHTFIELD_SIDE 4097 // Samples.
+#define ND_MAX_HULL_VERTICES 256       // Vertices that a finished hull can have.
+#define ND_MAX_HULL_POINTS 4000000     // Points that nd_hull_create accepts.
+#define ND_MAX_MESH_TRIANGLES 16000000 // Triangles that nd_mesh_create accepts.
+#define ND_MAX_COMPOUND_PARTS 65536    // Convex parts in a compound, counting nested ones.
+#define ND_MAX_HEIGHTFIELD_SIDE 4097   // Samples along each side of a heightfield.
 
 typedef struct nd_shape nd_shape;
 
@@ -25,71 +31,95 @@ typedef enum nd_shape_kind {
     ND_SHAPE_HULL,
     ND_SHAPE_CYLINDER,
     ND_SHAPE_COMPOUND,
-    // These two are surfaces. They have no volume, and collide only on their front.
+    // Meshes and heightfields are made of triangles. They have no volume, and collide only on the
+    // front of each triangle.
     ND_SHAPE_MESH,
     ND_SHAPE_HEIGHTFIELD,
 } nd_shape_kind;
 
-// A convex shape, or another compound, placed within a compound.
+// One child of a compound: a convex shape or another compound, with its pose in the compound's
+// local space.
 typedef struct nd_part {
     nd_shape *shape;
     nd_vec3 position;
     nd_quat rotation;
 } nd_part;
 
+// What nd_shape_describe returns. Positions are in the shape's local space.
 typedef struct nd_shape_info {
     nd_shape_kind kind;
-    nd_vec3 low, high;          // The box around it, in its own frame.
-    float volume;               // Zero for a surface.
-    uint64_t digest;            // Shapes made from the same numbers have the same digest.
-    nd_vec3 center;             // Of its volume.
-    const nd_shape *first_form; // What a heightfield was morphed from. Any other shape itself.
+    nd_vec3 low, high; // Minimum and maximum corners of the bounding box.
+    float volume;      // In m^3. Zero for a mesh or heightfield.
+    uint64_t digest;   // A hash that is equal for shapes made from the same numbers.
+    nd_vec3 center;    // The centre of mass, at uniform density.
+    // For a morphed heightfield, the original heightfield. Otherwise the shape itself.
+    const nd_shape *first_form;
 } nd_shape_info;
 
-// Each of these returns a shape with one reference, which the caller releases.
+// Creates a sphere centred on the origin.
 nd_shape *nd_sphere_create(float radius, nd_error *error);
-// Along Y. `height` includes both caps.
+
+// Creates a capsule along Y, centred on the origin. `height` includes both caps, so it must be at
+// least twice `radius`.
 nd_shape *nd_capsule_create(float radius, float height, nd_error *error);
-// Along Y.
+
+// Creates a cylinder along Y, centred on the origin.
 nd_shape *nd_cylinder_create(float radius, float height, nd_error *error);
-// `size` is the full length of each side.
+
+// Creates a box centred on the origin. `size` is the full length of each side, not the half.
 nd_shape *nd_box_create(nd_vec3 size, nd_error *error);
-// The convex hull of `points`, simplified to ND_MAX_HULL_VERTICES corners if it has more.
+
+// Creates the convex hull of four or more points. A hull with more than ND_MAX_HULL_VERTICES
+// vertices is simplified to that many. Fails if the points lie in one plane, or nearly so.
 nd_shape *nd_hull_create(const nd_vec3 *points, uint32_t count, nd_error *error);
-// `indices` holds three per triangle, from 0, counter-clockwise seen from the side that collides.
-// Vertices at the same place are welded, and triangles with no area are dropped.
+
+// Creates a triangle mesh from copies of the arrays. `indices` holds three zero-based vertex
+// indices for each triangle, counter-clockwise as seen from the side that collides. Vertices at the
+// same position are welded, and triangles with no area are dropped.
 nd_shape *nd_mesh_create(const nd_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,
                          uint32_t triangle_count, nd_error *error);
 
-// All parts have the same density. Where they overlap, the overlap is weighed twice.
+// Creates one rigid shape out of several. A part may not be a mesh or a heightfield, and the
+// compound takes its own references to the parts' shapes. All parts have the same density, and
+// where they overlap, the overlap's mass is counted twice.
 nd_shape *nd_compound_create(const nd_part *parts, uint32_t count, nd_error *error);
-// A grid of `columns` samples along x by `rows` along z, `cell` apart and centred on the origin. x
-// runs fastest in `heights`.
+
+// Creates a heightfield of `columns` samples along X by `rows` along Z, spaced `cell` apart and
+// centred on the origin in X and Z. The heights are copied, and the one for a sample is heights[row
+// * columns + column].
 nd_shape *nd_heightfield_create(uint32_t columns, uint32_t rows, float cell, const float *heights,
                                 nd_error *error);
-// A new form of a heightfield, with other heights, for nd_world_morph.
+
+// Creates a new version of `heightfield`, with the same grid and other heights. Pass the result to
+// nd_world_morph to move the ground to those heights.
 nd_shape *nd_heightfield_morph(const nd_shape *heightfield, const float *heights, nd_error *error);
 
-// Bodies hold their own references. Both calls are safe from any thread, and take NULL.
+// nd_shape_retain adds a reference and returns `shape`. nd_shape_release removes one, and frees the
+// shape with the last. Both are thread-safe and accept NULL. Bodies hold their own references, so a
+// shape may be released as soon as its bodies have been created.
 nd_shape *nd_shape_retain(nd_shape *shape);
 void nd_shape_release(nd_shape *shape);
 
+// Returns the shape's kind, bounds, volume and centre of mass.
 nd_shape_info nd_shape_describe(const nd_shape *shape);
 
+// A heightfield's samples, as they were given to nd_heightfield_create.
 typedef struct nd_grid {
     uint32_t columns, rows;
     float cell;
-    const float *heights;
+    const float *heights; // Owned by the shape, and valid for as long as the shape is.
 } nd_grid;
 
-// What a heightfield was made from. All zeros for any other shape.
+// Returns a heightfield's samples. For any other kind of shape, every field is zero.
 nd_grid nd_heightfield_grid(const nd_shape *heightfield);
 
-// The parts of a compound, with those of nested compounds in their place. Other shapes have none.
+// Points `*parts` at a compound's parts and returns their number. Nested compounds are flattened,
+// so every part is convex. For any other kind of shape, sets NULL and returns 0.
 uint32_t nd_shape_parts(const nd_shape *shape, const nd_part **parts);
 
-// Writes up to `capacity` triangles of a box, hull or surface, three corners each, and returns how
-// many it has. Other shapes have none.
+// Returns the number of triangles in a box, hull, mesh or heightfield, and writes up to `capacity`
+// of them to `corners`, as three positions each. Pass a `capacity` of 0 to get only the number.
+// Other kinds of shape have no triangles.
 uint32_t nd_shape_triangles(const nd_shape *shape, nd_vec3 *corners, uint32_t capacity);
 
 #ifdef __cplusplus
