@@ -1,8 +1,8 @@
-// Growing, listing and uniting bit sets.
+// The bit set operations that loop over the whole set.
 #include "bitset.h"
 
 bool nd_bitset_cover(nd_bitset *set, size_t limit) {
-    size_t words = (limit + 4095) / 4096 * ND_BITSET_RUN;
+    size_t words = (limit + 4095) / 4096 * ND_BITSET_GROUP_WORDS;
     if (!nd_reserve(set, words)) {
         return false;
     }
@@ -14,9 +14,11 @@ bool nd_bitset_cover(nd_bitset *set, size_t limit) {
 
 uint32_t nd_bitset_size(const nd_bitset *set) {
     uint32_t size = 0;
-    for (uint32_t run = 0; run < set->count; run += ND_BITSET_RUN) {
-        for (uint64_t used = set->items[run]; used != 0; used &= used - 1) {
-            size += (uint32_t)__builtin_popcountll(set->items[run + 1 + __builtin_ctzll(used)]);
+    for (uint32_t group = 0; group < set->count; group += ND_BITSET_GROUP_WORDS) {
+        for (uint64_t nonzero_words = set->items[group]; nonzero_words != 0;
+             nonzero_words &= nonzero_words - 1) {
+            size += (uint32_t)__builtin_popcountll(
+                set->items[group + 1 + __builtin_ctzll(nonzero_words)]);
         }
     }
     return size;
@@ -24,15 +26,17 @@ uint32_t nd_bitset_size(const nd_bitset *set) {
 
 bool nd_bitset_list(const nd_bitset *set, nd_indices *members) {
     members->count = 0;
-    for (uint32_t run = 0, first = 0; run < set->count; run += ND_BITSET_RUN, first += 4096) {
-        for (uint64_t used = set->items[run]; used != 0; used &= used - 1) {
+    for (uint32_t group = 0, first_member = 0; group < set->count;
+         group += ND_BITSET_GROUP_WORDS, first_member += 4096) {
+        for (uint64_t nonzero_words = set->items[group]; nonzero_words != 0;
+             nonzero_words &= nonzero_words - 1) {
             if (!nd_reserve_more(members, 64)) {
                 return false;
             }
-            uint32_t place = (uint32_t)__builtin_ctzll(used),
+            uint32_t word_index = (uint32_t)__builtin_ctzll(nonzero_words),
                      *next = members->items + members->count;
-            for (uint64_t word = set->items[run + 1 + place]; word != 0; word &= word - 1) {
-                *next++ = first + 64 * place + (uint32_t)__builtin_ctzll(word);
+            for (uint64_t word = set->items[group + 1 + word_index]; word != 0; word &= word - 1) {
+                *next++ = first_member + 64 * word_index + (uint32_t)__builtin_ctzll(word);
             }
             members->count = (uint32_t)(next - members->items);
         }
@@ -41,10 +45,12 @@ bool nd_bitset_list(const nd_bitset *set, nd_indices *members) {
 }
 
 void nd_bitset_unite(nd_bitset *set, const nd_bitset *other) {
-    for (uint32_t run = 0; run < set->count && run < other->count; run += ND_BITSET_RUN) {
-        set->items[run] |= other->items[run];
-        for (uint64_t used = other->items[run]; used != 0; used &= used - 1) {
-            uint32_t word = run + 1 + (uint32_t)__builtin_ctzll(used);
+    for (uint32_t group = 0; group < set->count && group < other->count;
+         group += ND_BITSET_GROUP_WORDS) {
+        set->items[group] |= other->items[group];
+        for (uint64_t nonzero_words = other->items[group]; nonzero_words != 0;
+             nonzero_words &= nonzero_words - 1) {
+            uint32_t word = group + 1 + (uint32_t)__builtin_ctzll(nonzero_words);
             set->items[word] |= other->items[word];
         }
     }

@@ -1,4 +1,6 @@
-// A 64-bit digest of a sequence of numbers. It detects change, and is not cryptographic.
+// A 64-bit hash of a sequence of numbers. The hash detects change, and is not cryptographic.
+//
+// Start from ND_HASH_SEED. Each function takes the hash so far and returns the new one.
 #ifndef ND_DIGEST_H
 #define ND_DIGEST_H
 
@@ -8,30 +10,30 @@
 
 #define ND_DIGEST_START 0x9e3779b97f4a7c15u
 
-// One round of the SplitMix64 finaliser (Steele, Lea and Flood) for each word.
-static inline uint64_t nd_digest_word(uint64_t digest, uint64_t word) {
-    uint64_t x = (digest ^ word) + ND_DIGEST_START;
+// Mixes in a word with one round of the SplitMix64 finaliser (Steele, Lea and Flood).
+static inline uint64_t nd_digest_word(uint64_t hash, uint64_t word) {
+    uint64_t x = (hash ^ word) + ND_DIGEST_START;
     x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u;
     x = (x ^ x >> 27) * 0x94d049bb133111ebu;
     return x ^ x >> 31;
 }
 
-static inline uint64_t nd_digest_number(uint64_t digest, double number) {
+static inline uint64_t nd_digest_number(uint64_t hash, double number) {
     uint64_t bits;
-    number += 0.0; // Turns -0 into +0.
+    number += 0.0; // Turns -0 into +0, so that equal numbers hash alike.
     memcpy(&bits, &number, sizeof bits);
-    return nd_digest_word(digest, bits);
+    return nd_digest_word(hash, bits);
 }
 
-static inline uint64_t nd_digest_numbers(uint64_t digest, const double *numbers, size_t count) {
+static inline uint64_t nd_digest_numbers(uint64_t hash, const double *numbers, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        digest = nd_digest_number(digest, numbers[i]);
+        hash = nd_digest_number(hash, numbers[i]);
     }
-    return digest;
+    return hash;
 }
 
-static inline uint64_t nd_digest_vector(uint64_t digest, nd_vec3 v) {
-    return nd_digest_number(nd_digest_number(nd_digest_number(digest, v.x), v.y), v.z);
+static inline uint64_t nd_digest_vector(uint64_t hash, nd_vec3 v) {
+    return nd_digest_number(nd_digest_number(nd_digest_number(hash, v.x), v.y), v.z);
 }
 
 #endif

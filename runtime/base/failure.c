@@ -1,4 +1,4 @@
-// Filling in an nd_error.
+// Formatting error messages, and checking the range of an argument.
 #include "failure.h"
 
 #include <stdarg.h>
@@ -16,7 +16,7 @@ void nd_set_error(nd_error *error, nd_error_code code, const char *format, ...) 
 }
 
 bool nd_check_range(const char *name, double value, double low, double high, nd_error *error) {
-    // A limit that has been through a float is still within the limit.
+    // A limit that has been rounded to a float still counts as within the range.
     if ((value >= low && value <= high) || value == (float)low || value == (float)high) {
         return true;
     }

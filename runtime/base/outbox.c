@@ -1,4 +1,4 @@
-// Ordered output from parallel loops.
+// Writing a parallel loop's results to per-thread buffers, and reading them back in block order.
 #include "outbox.h"
 
 bool nd_outbox_open(nd_outbox *outbox, uint32_t threads, uint32_t blocks) {
@@ -13,7 +13,7 @@ bool nd_outbox_open(nd_outbox *outbox, uint32_t threads, uint32_t blocks) {
         outbox->trays[i].overflowed = false;
     }
     outbox->threads = threads;
-    outbox->read_span = outbox->read_at = 0;
+    outbox->read_span = outbox->read_offset = 0;
     return true;
 }
 
@@ -38,8 +38,9 @@ bool nd_outbox_close(nd_outbox *outbox) {
     for (uint32_t i = 0; i < outbox->threads; i++) {
         size += outbox->trays[i].bytes.count;
     }
-    // Any thread may get every block next time. With room for that, whether a tick allocates
-    // depends on the scene alone, not on the scheduler. Pages that are never written cost nothing.
+    // Any thread may be given every block next time, so each buffer gets room for all the results.
+    // Whether a tick allocates then depends only on the scene, not on the scheduler. Pages that are
+    // never written cost nothing.
     for (uint32_t i = 0; i < outbox->threads; i++) {
         if (outbox->trays[i].overflowed || !nd_reserve(&outbox->trays[i].bytes, size)) {
             return false;
@@ -50,12 +51,12 @@ bool nd_outbox_close(nd_outbox *outbox) {
 }
 
 const void *nd_outbox_read(nd_outbox *outbox, size_t size) {
-    for (; outbox->read_span < outbox->spans.count; outbox->read_span++, outbox->read_at = 0) {
+    for (; outbox->read_span < outbox->spans.count; outbox->read_span++, outbox->read_offset = 0) {
         nd_outbox_span span = outbox->spans.items[outbox->read_span];
-        uint32_t at = span.begin + outbox->read_at;
-        if (at < span.end) {
-            outbox->read_at += (uint32_t)size;
-            return outbox->trays[span.worker].bytes.items + at;
+        uint32_t offset = span.begin + outbox->read_offset;
+        if (offset < span.end) {
+            outbox->read_offset += (uint32_t)size;
+            return outbox->trays[span.worker].bytes.items + offset;
         }
     }
     return NULL;

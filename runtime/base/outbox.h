@@ -1,5 +1,8 @@
-// Collects records from a parallel loop, to be read in the loop's order whichever thread wrote
-// them.
+// Collects the results of a parallel loop, so that they can be read in the loop's order whichever
+// thread wrote them. This keeps the simulation deterministic at any thread count.
+//
+// Call nd_results_begin before the loop, nd_results_write from its blocks and nd_results_end after
+// it. Then call nd_results_read until it returns NULL.
 #ifndef ND_OUTBOX_H
 #define ND_OUTBOX_H
 
@@ -7,35 +10,38 @@
 #include "nadir/world.h"
 #include "pool.h"
 
-// What one block wrote: a stretch of one thread's tray.
+// Where one block's results are: the bytes [begin, end) of the buffer of thread `worker`.
 typedef struct nd_outbox_span {
     uint32_t worker, begin, end;
 } nd_outbox_span;
 
+// One thread's output. The alignment keeps threads from sharing a cache line.
 typedef struct nd_outbox_tray {
     _Alignas(ND_CACHE_LINE) ND_ARRAY(unsigned char) bytes;
-    bool overflowed;
+    bool overflowed; // Set when memory ran out and a record was lost.
 } nd_outbox_tray;
 
-// Zeroed, it is ready for nd_outbox_open.
+// A zero-initialised value is ready for nd_results_begin.
 typedef struct nd_outbox {
     nd_outbox_tray trays[ND_MAX_THREADS];
-    ND_ARRAY(nd_outbox_span) spans;
+    ND_ARRAY(nd_outbox_span) spans; // One span for each block of the loop.
     uint32_t threads;
-    uint32_t size;               // Bytes written in all, once closed.
-    uint32_t read_span, read_at; // Where the reader is.
+    uint32_t size;                   // Total bytes written. Set by nd_results_end.
+    uint32_t read_span, read_offset; // The next span to read, and the offset within it.
 } nd_outbox;
 
-// Empties the outbox for a loop of `blocks` blocks. Fails only for lack of memory.
+// Clears the results for a loop of `blocks` blocks. Returns false if memory runs out.
 bool nd_outbox_open(nd_outbox *outbox, uint32_t threads, uint32_t blocks);
 
-// `size` must be a multiple of 4, which is all the alignment that a reader gets.
+// Appends a record to the results of `block`. `size` must be a multiple of 4, and records are read
+// back with only 4-byte alignment.
 void nd_outbox_write(nd_outbox *outbox, nd_block block, const void *record, size_t size);
 
-// Ends the writing. Returns false if memory ran out and a record was lost.
+// Ends the writing. Returns false if memory ran out, in which case records may have been lost.
 bool nd_outbox_close(nd_outbox *outbox);
 
-// The next `size` bytes, or NULL after the last. Sizes must be those that were written.
+// Returns the next `size` bytes, or NULL after the last record. The sizes must match those that
+// were written.
 const void *nd_outbox_read(nd_outbox *outbox, size_t size);
 
 void nd_outbox_free(nd_outbox *outbox);

@@ -1,41 +1,45 @@
-// Collides each pair of pieces, and gathers their contacts into patches by their normals.
+// Collides each pair of subshapes, and merges their contacts into patches by normal.
 #include "collide.h"
 
 #include "containment.h"
 #include "triangle_contact.h"
 
-// Normals whose dot product is above this, about 1.8 degrees, share a patch.
-#define SAME_NORMAL 0.9995f
+// Contacts share a patch if their normals are within this cosine (about 1.8 degrees).
+#define SAME_NORMAL_COSINE 0.9995f
 
-// Round ground of this radius in metres, or more, is taken as flat for as far as it falls away by
-// less than this many. A point is on a body's flat if it is within this many of the body.
-#define GLOBE_RADIUS 1.0f
-#define GLOBE_SAG 2e-3f
-#define ON_FLAT 1e-4f
+// A sphere, capsule or cylinder counts as curved ground from this radius up, in metres.
+#define MIN_GROUND_RADIUS 1.0f
+// Curved ground is treated as flat for as far as it drops away by less than this, in metres.
+#define MAX_GROUND_DROP 2e-3f
+// A point that widens a contact must be within this of the body, in metres, to allow for rounding.
+#define ON_BODY_TOLERANCE 1e-4f
 
-typedef struct gathering {
+typedef struct collector {
     const nd_collision_query *query;
     nd_collision *collision;
-} gathering;
+} collector;
 
-// `found` is just past the collision's patches, unless they are all in use.
-static void merge(nd_collision *collision, const nd_patch *found) {
+// Merges `found` into a patch with the same normal, or else keeps it as a new patch. If every patch
+// is in use, `found` replaces the shallowest, unless it is shallower still.
+//
+// While there is room, `found` must be the first unused entry of the collision's patches.
+static void merge_patch(nd_collision *collision, const nd_patch *found) {
     nd_patch *end = collision->patches + collision->count, *shallowest = NULL;
-    float gap = nd_patch_least_gap(found), widest = gap;
+    float gap = nd_patch_min_gap(found), shallowest_gap = gap;
     for (nd_patch *patch = collision->patches; patch < end; patch++) {
-        float least = nd_patch_least_gap(patch);
-        if (nd_dot(patch->normal, found->normal) > SAME_NORMAL) {
-            if (gap < least) {
+        float patch_gap = nd_patch_min_gap(patch);
+        if (nd_dot(patch->normal, found->normal) > SAME_NORMAL_COSINE) {
+            if (gap < patch_gap) {
                 patch->normal = found->normal;
                 patch->time = found->time;
             }
             for (int i = 0; i < found->count; i++) {
-                nd_patch_add(patch, found->points[i]);
+                nd_patch_add_point(patch, found->points[i]);
             }
             return;
         }
-        shallowest = least > widest ? patch : shallowest;
-        widest = nd_max(widest, least);
+        shallowest = patch_gap > shallowest_gap ? patch : shallowest;
+        shallowest_gap = nd_max(shallowest_gap, patch_gap);
     }
     if (collision->count < ND_MAX_PATCHES) {
         collision->count++;
@@ -44,45 +48,49 @@ static void merge(nd_collision *collision, const nd_patch *found) {
     }
 }
 
-// A flat side touches a globe at one point, which races about as the body tilts. Held fixed through
-// a tick, that point lags, and rocks the body ever harder. So it is widened into a small flat.
-static void widen_on_globe(const nd_encounter *encounter, float reach, nd_patch *patch) {
-    const nd_convex *globe = &encounter->moving->convex, *body = encounter->fixed;
-    float radius = globe->radius + globe->girth;
-    if (patch->count == 0 || patch->count > 2 || globe->face_count > 0 || body->vertex_count == 1 ||
-        radius < nd_max(GLOBE_RADIUS, reach)) {
+// A flat face touches a large sphere at one point, which moves quickly as the body tilts. The
+// solver holds that point fixed for a tick, so it lags, and rocks the body harder and harder. To
+// prevent that, each point is surrounded by up to four more on the body's surface.
+static void widen_on_curved_ground(const nd_moving_pair *pair, float body_radius, nd_patch *patch) {
+    const nd_convex *ground = &pair->moving->convex, *body = pair->fixed;
+    float radius = ground->radius + ground->cylinder_radius;
+    if (patch->count == 0 || patch->count > 2 || ground->face_count > 0 ||
+        body->vertex_count == 1 || radius < nd_max(MIN_GROUND_RADIUS, body_radius)) {
         return;
     }
-    nd_vec3 along = nd_reject(ND_UP, patch->normal); // A round body is flat along its axis.
-    along = nd_length_squared(along) > 0.01f ? nd_normalize_or(along, ND_UP)
-                                             : nd_perpendicular(patch->normal);
-    for (int i = 4 * patch->count; i-- > 0; along = nd_cross(patch->normal, along)) {
+    // Capsules and cylinders are straight along local Y.
+    nd_vec3 tangent = nd_reject(ND_UP, patch->normal);
+    tangent = nd_length_squared(tangent) > 0.01f ? nd_normalize_or(tangent, ND_UP)
+                                                 : nd_perpendicular(patch->normal);
+    for (int i = 4 * patch->count; i-- > 0; tangent = nd_cross(patch->normal, tangent)) {
         nd_contact_point point = patch->points[i / 4];
-        float width = sqrtf(2 * GLOBE_SAG * radius);
+        // At a distance w from its top, a sphere of radius r has dropped by w^2 / 2r.
+        float width = sqrtf(2 * MAX_GROUND_DROP * radius);
         for (int halvings = 0; halvings < 4; halvings++, width /= 2) {
-            nd_vec3 beside = nd_add_scaled(point.position, along, width);
-            if (nd_convex_contains(body, beside, ON_FLAT)) {
-                nd_patch_add(patch, (nd_contact_point){beside, point.gap});
+            nd_vec3 candidate = nd_add_scaled(point.position, tangent, width);
+            if (nd_convex_contains(body, candidate, ON_BODY_TOLERANCE)) {
+                nd_patch_add_point(patch, (nd_contact_point){candidate, point.gap});
                 break;
             }
         }
     }
 }
 
-static bool gather(void *context, nd_part_pair *pair) {
-    const nd_collision_query *query = ((gathering *)context)->query;
-    nd_collision *collision = ((gathering *)context)->collision;
+// Collides one pair of subshapes, and merges the result into the collision in world axes.
+static bool collide_pair(void *context, nd_subshape_pair *pair) {
+    const nd_collision_query *query = ((collector *)context)->query;
+    nd_collision *collision = ((collector *)context)->collision;
     nd_patch spare,
         *found = collision->count < ND_MAX_PATCHES ? &collision->patches[collision->count] : &spare;
     found->count = 0;
-    if (pair->surface) {
+    if (pair->triangle_shape) {
         nd_collide_triangle(query, pair, found);
-    } else if (nd_encounter_approach(&pair->encounter)) {
-        nd_encounter_points(&pair->encounter, found);
-        widen_on_globe(&pair->encounter, query->shape_b->outer_radius, found);
+    } else if (nd_advance_to_contact(&pair->convexes)) {
+        nd_find_speculative_points(&pair->convexes, found);
+        widen_on_curved_ground(&pair->convexes, query->shape_b->outer_radius, found);
     }
     if (nd_is_convex(query->shape_a) && nd_is_convex(query->shape_b)) {
-        collision->clearance = pair->encounter.first_gap;
+        collision->clearance = pair->convexes.initial_gap;
     }
     if (found->count > 0) {
         found->normal = nd_apply(&pair->to_world, found->normal);
@@ -90,7 +98,7 @@ static bool gather(void *context, nd_part_pair *pair) {
             found->points[i].position =
                 nd_add(pair->offset, nd_apply(&pair->to_world, found->points[i].position));
         }
-        merge(collision, found);
+        merge_patch(collision, found);
     }
     return true;
 }
@@ -98,7 +106,7 @@ static bool gather(void *context, nd_part_pair *pair) {
 void nd_collide(const nd_collision_query *query, nd_collision *collision) {
     collision->count = 0;
     collision->clearance = 0;
-    nd_visit_part_pairs(query, gather, &(gathering){query, collision});
+    nd_visit_subshape_pairs(query, collide_pair, &(collector){query, collision});
     for (int i = 0; i < collision->count; i++) {
         nd_patch_reduce(&collision->patches[i]);
     }

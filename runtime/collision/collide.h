@@ -1,17 +1,21 @@
-// Contact between any two shapes over one tick.
+// Finds the contacts between any two shapes over one tick. The narrow phase starts here.
 #ifndef ND_COLLIDE_H
 #define ND_COLLIDE_H
 
-#include "part_pairs.h"
+#include "subshape_pairs.h"
 
-// Two convex shapes touch in one patch. Others have one for each way that their surfaces face.
+// Two convex shapes touch in one patch. A compound, mesh or heightfield can give several, one for
+// each distinct contact normal.
 #define ND_MAX_PATCHES 12
 
 typedef struct nd_collision {
-    int count;
-    // In world axes. Normals point from A to B. Points are on B, relative to its origin.
+    int count; // Number of patches in use.
+    // The patches use world axes. Normals point from A to B. Points lie on B, relative to B's
+    // origin.
     nd_patch patches[ND_MAX_PATCHES];
-    float clearance; // With no patches: the shapes are at least this far apart now.
+    // If there are no patches, a lower bound on the current distance between the shapes. The bound
+    // is 0 unless both shapes are convex.
+    float clearance;
 } nd_collision;
 
 void nd_collide(const nd_collision_query *query, nd_collision *collision);

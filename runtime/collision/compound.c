@@ -1,9 +1,10 @@
-// Compounds: convex parts under one tree, weighed together.
+// Creates compounds: convex parts under one tree, with their combined mass properties.
 #include "digest.h"
 #include "failure.h"
 #include "shape_data.h"
 
-// How many convex parts there are once nested compounds are opened, or 0 if a part is at fault.
+// Validates the parts, and counts the convex parts that remain once nested compounds are flattened.
+// Returns 0 on an error.
 static size_t count_parts(const nd_part *parts, uint32_t count, nd_error *error) {
     size_t total = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -26,6 +27,7 @@ static size_t count_parts(const nd_part *parts, uint32_t count, nd_error *error)
     return total;
 }
 
+// Writes the convex parts to `next`, in the new compound's space, and retains their shapes.
 static void flatten(nd_part *next, const nd_part *parts, uint32_t count) {
     for (const nd_part *outer = parts; outer < parts + count; outer++) {
         nd_quat rotation = nd_quat_normalize(outer->rotation);
@@ -44,8 +46,8 @@ static nd_vec3 center_of(const nd_part *part) {
     return nd_add(part->position, nd_rotate(part->rotation, part->shape->center));
 }
 
-// Each part's inertia is moved to the common centre by the parallel axis theorem.
-static void weigh(nd_shape *shape) {
+// Each part's inertia is moved to the common centre of mass by the parallel axis theorem.
+static void compute_mass_properties(nd_shape *shape) {
     const nd_part *end = shape->compound.parts + shape->compound.count;
     for (const nd_part *part = shape->compound.parts; part < end; part++) {
         shape->volume += part->shape->volume;
@@ -54,23 +56,26 @@ static void weigh(nd_shape *shape) {
     }
     shape->inner_radius = FLT_MAX;
     for (const nd_part *part = shape->compound.parts; part < end; part++) {
-        nd_vec3 d = nd_sub(center_of(part), shape->center);
-        nd_sym3 own = nd_sym_rotate(&part->shape->inertia, part->rotation), *sum = &shape->inertia;
-        float share = part->shape->volume / shape->volume;
-        sum->xx += share * (own.xx + d.y * d.y + d.z * d.z);
-        sum->yy += share * (own.yy + d.x * d.x + d.z * d.z);
-        sum->zz += share * (own.zz + d.x * d.x + d.y * d.y);
-        sum->xy += share * (own.xy - d.x * d.y);
-        sum->xz += share * (own.xz - d.x * d.z);
-        sum->yz += share * (own.yz - d.y * d.z);
+        nd_vec3 offset = nd_sub(center_of(part), shape->center);
+        nd_sym3 inertia = nd_sym_rotate(&part->shape->inertia, part->rotation),
+                *sum = &shape->inertia;
+        float mass_fraction = part->shape->volume / shape->volume;
+        sum->xx += mass_fraction * (inertia.xx + offset.y * offset.y + offset.z * offset.z);
+        sum->yy += mass_fraction * (inertia.yy + offset.x * offset.x + offset.z * offset.z);
+        sum->zz += mass_fraction * (inertia.zz + offset.x * offset.x + offset.y * offset.y);
+        sum->xy += mass_fraction * (inertia.xy - offset.x * offset.y);
+        sum->xz += mass_fraction * (inertia.xz - offset.x * offset.z);
+        sum->yz += mass_fraction * (inertia.yz - offset.y * offset.z);
         shape->inner_radius = nd_min(shape->inner_radius, part->shape->inner_radius);
         shape->turning_radius =
-            nd_max(shape->turning_radius, nd_length(d) + part->shape->turning_radius);
-        shape->outer_radius = nd_max(shape->outer_radius, nd_length(d) + part->shape->outer_radius);
+            nd_max(shape->turning_radius, nd_length(offset) + part->shape->turning_radius);
+        shape->outer_radius =
+            nd_max(shape->outer_radius, nd_length(offset) + part->shape->outer_radius);
     }
     nd_shape_finish_inertia(shape);
 }
 
+// Builds the tree, and computes the shape's bounds and digest on the way.
 static void build_tree(nd_shape *shape) {
     shape->bounds = ND_EMPTY_BOUNDS;
     shape->digest = nd_digest_word(ND_DIGEST_START, shape->kind);
@@ -78,7 +83,7 @@ static void build_tree(nd_shape *shape) {
         const nd_part *part = &shape->compound.parts[i];
         nd_bounds bounds =
             nd_bounds_shift(nd_shape_bounds(part->shape, part->rotation), part->position);
-        nd_tree_stage(&shape->compound.tree, i, bounds);
+        nd_tree_stage_leaf(&shape->compound.tree, i, bounds);
         shape->bounds = nd_bounds_union(shape->bounds, bounds);
         nd_quat q = part->rotation;
         shape->digest =
@@ -86,7 +91,7 @@ static void build_tree(nd_shape *shape) {
         shape->digest =
             nd_digest_number(nd_digest_vector(shape->digest, (nd_vec3){q.x, q.y, q.z}), q.w);
     }
-    nd_tree_finish(&shape->compound.tree);
+    nd_tree_build_staged(&shape->compound.tree);
 }
 
 nd_shape *nd_compound_create(const nd_part *parts, uint32_t count, nd_error *error) {
@@ -99,7 +104,8 @@ nd_shape *nd_compound_create(const nd_part *parts, uint32_t count, nd_error *err
     flatten((nd_part *)(shape + 1), parts, count);
     shape->compound = (nd_compound){(nd_part *)(shape + 1), total, ND_EMPTY_TREE};
     bool ok = nd_tree_reserve(&shape->compound.tree, total, total) || nd_out_of_memory(error);
-    for (uint32_t i = 0; ok && i < total; i++) { // Nesting adds places up.
+    // Nested offsets add up, so the flattened positions are checked again.
+    for (uint32_t i = 0; ok && i < total; i++) {
         ok = nd_check_points("part", &shape->compound.parts[i].position, 1, error);
     }
     if (!ok) {
@@ -107,6 +113,6 @@ nd_shape *nd_compound_create(const nd_part *parts, uint32_t count, nd_error *err
         return NULL;
     }
     build_tree(shape);
-    weigh(shape);
+    compute_mass_properties(shape);
     return shape;
 }

@@ -1,10 +1,10 @@
-// Points against convex shapes and compounds.
+// Tests points against convex shapes and compounds.
 #include "containment.h"
 
 #include "tree_search.h"
 
-// A shape counts as larger by this share of its size.
-#define TOLERANCE 1e-5f
+// A shape is enlarged by this fraction of its outer radius, which is well above rounding error.
+#define RELATIVE_TOLERANCE 1e-5f
 
 bool nd_convex_contains(const nd_convex *convex, nd_vec3 point, float tolerance) {
     for (int face = 0; face < convex->face_count; face++) {
@@ -15,16 +15,16 @@ bool nd_convex_contains(const nd_convex *convex, nd_vec3 point, float tolerance)
     if (convex->face_count > 0) {
         return true;
     }
-    // The others are round about a stretch of the Y axis.
-    float beyond = nd_max(fabsf(point.y) + convex->vertices[0].y, 0),
-          across = point.x * point.x + point.z * point.z,
-          reach = convex->radius + convex->girth + tolerance;
-    return convex->girth > 0 ? beyond <= tolerance && across <= reach * reach
-                             : across + beyond * beyond <= reach * reach;
+    // A shape without faces is a sphere, capsule or cylinder around a segment of the Y axis.
+    float past_end = nd_max(fabsf(point.y) + convex->vertices[0].y, 0),
+          radial_squared = point.x * point.x + point.z * point.z,
+          radius = convex->radius + convex->cylinder_radius + tolerance;
+    return convex->cylinder_radius > 0 ? past_end <= tolerance && radial_squared <= radius * radius
+                                       : radial_squared + past_end * past_end <= radius * radius;
 }
 
 bool nd_shape_contains(const nd_shape *shape, nd_vec3 point) {
-    float tolerance = TOLERANCE * shape->outer_radius;
+    float tolerance = RELATIVE_TOLERANCE * shape->outer_radius;
     if (nd_is_convex(shape)) {
         return nd_convex_contains(&shape->convex, point, tolerance);
     }

@@ -1,9 +1,9 @@
-// The fixed topology of boxes and triangles, and moving a convex shape into another frame.
+// The constant topology of boxes and triangles, and transforming a convex shape.
 #include "convex.h"
 
-// Bits 0, 1 and 2 of a box vertex's number say whether its x, y and z are positive.
-static const uint8_t box_corners[24] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3,
-                                        0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
+// Bits 0, 1 and 2 of a box vertex's index say whether its x, y and z are positive.
+static const uint8_t box_face_vertices[24] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3,
+                                              0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
 static const nd_face box_faces[6] = {{0, 4}, {4, 4}, {8, 4}, {12, 4}, {16, 4}, {20, 4}};
 static const nd_edge box_edges[12] = {
     {{0, 1}, {4, 2}, {3, 5}}, {{2, 3}, {6, 0}, {2, 5}}, {{4, 5}, {0, 6}, {3, 4}},
@@ -12,7 +12,7 @@ static const nd_edge box_edges[12] = {
     {{1, 5}, {3, 0}, {0, 3}}, {{2, 6}, {0, 3}, {1, 2}}, {{3, 7}, {1, 2}, {0, 2}},
 };
 
-static const uint8_t triangle_corners[6] = {0, 1, 2, 2, 1, 0};
+static const uint8_t triangle_face_vertices[6] = {0, 1, 2, 2, 1, 0};
 static const nd_face triangle_faces[2] = {{0, 3}, {3, 3}};
 static const nd_edge triangle_edges[3] = {
     {{0, 1}, {2, 2}, {0, 1}}, {{1, 2}, {0, 0}, {0, 1}}, {{2, 0}, {1, 1}, {0, 1}}};
@@ -30,43 +30,50 @@ nd_convex nd_convex_box(nd_vec3 half_size, nd_vec3 vertices[8], nd_plane planes[
             (nd_vec3){axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
         planes[i].offset = nd_component(half_size, axis);
     }
-    return (nd_convex){vertices, planes, box_faces, box_corners,    box_edges,
-                       8,        6,      12,        .is_box = true, .half_size = half_size};
+    return (nd_convex){vertices, planes, box_faces, box_face_vertices, box_edges,
+                       8,        6,      12,        .is_box = true,    .half_size = half_size};
 }
 
-void nd_place_convex(nd_placed_convex *placed, const nd_convex *source, const nd_mat3 *rotation,
-                     nd_vec3 position) {
-    placed->convex = *source;
-    placed->convex.vertices = placed->vertices;
-    placed->convex.planes = placed->planes;
-    placed->convex.center = position;
+void nd_transform_convex(nd_transformed_convex *transformed, const nd_convex *source,
+                         const nd_mat3 *rotation, nd_vec3 position) {
+    transformed->convex = *source;
+    transformed->convex.vertices = transformed->vertices;
+    transformed->convex.planes = transformed->planes;
+    transformed->convex.center = position;
     for (int i = 0; i < source->vertex_count; i++) {
-        placed->vertices[i] = nd_add(nd_apply(rotation, source->vertices[i]), position);
+        transformed->vertices[i] = nd_add(nd_apply(rotation, source->vertices[i]), position);
     }
     for (int i = 0; i < source->face_count; i++) {
         nd_vec3 normal = nd_apply(rotation, source->planes[i].normal);
-        placed->planes[i] = (nd_plane){normal, source->planes[i].offset + nd_dot(normal, position)};
+        transformed->planes[i] =
+            (nd_plane){normal, source->planes[i].offset + nd_dot(normal, position)};
     }
 }
 
-void nd_shape_as_triangle(nd_placed_convex *placed) {
-    placed->convex = (nd_convex){
-        placed->vertices, placed->planes, triangle_faces, triangle_corners, triangle_edges, 3, 2, 3,
-        .is_box = false};
+void nd_init_triangle(nd_transformed_convex *transformed) {
+    transformed->convex = (nd_convex){transformed->vertices,
+                                      transformed->planes,
+                                      triangle_faces,
+                                      triangle_face_vertices,
+                                      triangle_edges,
+                                      3,
+                                      2,
+                                      3,
+                                      .is_box = false};
 }
 
-void nd_shift_convex(nd_placed_convex *placed, nd_vec3 by) {
-    placed->convex.center = nd_add(placed->convex.center, by);
-    for (int i = 0; i < placed->convex.vertex_count; i++) {
-        placed->vertices[i] = nd_add(placed->vertices[i], by);
+void nd_translate_convex(nd_transformed_convex *transformed, nd_vec3 by) {
+    transformed->convex.center = nd_add(transformed->convex.center, by);
+    for (int i = 0; i < transformed->convex.vertex_count; i++) {
+        transformed->vertices[i] = nd_add(transformed->vertices[i], by);
     }
-    for (int i = 0; i < placed->convex.face_count; i++) {
-        placed->planes[i].offset += nd_dot(placed->planes[i].normal, by);
+    for (int i = 0; i < transformed->convex.face_count; i++) {
+        transformed->planes[i].offset += nd_dot(transformed->planes[i].normal, by);
     }
 }
 
-bool nd_face_covers(const nd_convex *convex, int face, nd_vec3 point) {
-    const uint8_t *corners = convex->corners + convex->faces[face].first;
+bool nd_is_over_face(const nd_convex *convex, int face, nd_vec3 point) {
+    const uint8_t *corners = convex->face_vertices + convex->faces[face].first;
     int count = convex->faces[face].count;
     nd_vec3 normal = convex->planes[face].normal, from = convex->vertices[corners[count - 1]];
     for (int i = 0; i < count; i++) {

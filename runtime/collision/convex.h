@@ -1,170 +1,189 @@
-// One form for every convex shape: a core, grown by a radius.
+// The one representation of every convex shape: a core, inflated by a radius.
 //
-// The core is a point (a sphere), a segment (a capsule), a cylinder, a triangle or a polyhedron.
-// Collision
-// works on the cores and takes the radii off at the end.
+// The core is a point (for a sphere), a segment (for a capsule), a cylinder, a triangle or a
+// polyhedron. Collision tests work on the cores, and subtract the radii at the end.
+//
+// Throughout this folder, a gap is a signed distance: positive when two things are apart, and
+// negative when they overlap.
 #ifndef ND_CONVEX_H
 #define ND_CONVEX_H
 
+#include "float4.h"
 #include "nadir/shape.h"
-#include "quads.h"
 
+// Euler's formula gives the most faces and edges that a hull can have.
 #define ND_MAX_HULL_FACES (2 * ND_MAX_HULL_VERTICES - 4)
 #define ND_MAX_HULL_EDGES (3 * ND_MAX_HULL_VERTICES - 6)
 
-// The points p with dot(normal, p) = offset. The normal points out.
+// The points p with dot(normal, p) = offset. The normal points out of the shape.
 typedef struct nd_plane {
     nd_vec3 normal;
     float offset;
 } nd_plane;
 
-// A run of `corners`, counter-clockwise seen from outside.
+// A polygon: a range of the shape's `face_vertices`, counter-clockwise as seen from outside.
 typedef struct nd_face {
     uint16_t first, count;
 } nd_face;
 
+// An edge of a polyhedron, as indices of vertices and faces.
 typedef struct nd_edge {
     uint8_t ends[2];
-    uint8_t wings[2]; // On each of its faces, a vertex that is not on the edge.
-    uint16_t faces[2];
+    uint8_t opposite_vertices[2]; // For each of the two faces, a vertex that is not on the edge.
+    uint16_t faces[2];            // The two faces that share the edge.
 } nd_edge;
 
+// A convex shape. The struct does not own its arrays.
 typedef struct nd_convex {
     const nd_vec3 *vertices;
-    const nd_plane *planes; // One for each face.
+    const nd_plane *planes; // One plane for each face.
     const nd_face *faces;
-    const uint8_t *corners; // Vertex numbers.
+    const uint8_t *face_vertices; // The vertex indices of all the faces, one face after another.
     const nd_edge *edges;
-    int vertex_count, face_count, edge_count; // Points and segments have no faces or edges.
-    float radius;
-    float girth; // A cylinder is the segment between its caps, swept by a disc of this radius.
-    // A box also gives its centre and half sides. Its faces run +x, -x, +y, -y, +z, -z.
+    // Points, segments and cylinders have no faces or edges.
+    int vertex_count, face_count, edge_count;
+    float radius; // How far the core is inflated. Non-zero for spheres and capsules.
+    // Non-zero only for a cylinder, whose two vertices are the centres of its caps.
+    float cylinder_radius;
+    // A box also gives its centre and half extents, for faster tests. Its faces are in the order
+    // +x, -x, +y, -y, +z, -z.
     bool is_box;
     nd_vec3 center, half_size;
 } nd_convex;
 
-// A convex shape in another's frame, with room for its own vertices and planes.
-typedef struct nd_placed_convex {
+// A convex shape that has been transformed into another shape's space, with storage for the
+// transformed vertices and planes.
+typedef struct nd_transformed_convex {
     nd_convex convex;
     nd_vec3 vertices[ND_MAX_HULL_VERTICES];
     nd_plane planes[ND_MAX_HULL_FACES];
-} nd_placed_convex;
+} nd_transformed_convex;
 
+// Makes a box centred on the origin. The result points into the two arrays, which this fills in.
 nd_convex nd_convex_box(nd_vec3 half_size, nd_vec3 vertices[8], nd_plane planes[6]);
 
-void nd_place_convex(nd_placed_convex *placed, const nd_convex *source, const nd_mat3 *rotation,
-                     nd_vec3 position);
+// Copies `source`, rotated and then moved to `position`.
+void nd_transform_convex(nd_transformed_convex *transformed, const nd_convex *source,
+                         const nd_mat3 *rotation, nd_vec3 position);
 
-// Face 0 is the front and face 1 the back. The first is done once for any number of the second.
-void nd_shape_as_triangle(nd_placed_convex *placed);
-ND_INLINE void nd_place_triangle(nd_placed_convex *placed, const nd_vec3 corners[3],
-                                 nd_vec3 normal) {
+// Gives `transformed` the topology of a two-sided triangle, in which face 0 is the front and face 1
+// the back. After one call, nd_set_triangle may be called any number of times.
+void nd_init_triangle(nd_transformed_convex *transformed);
+
+// Sets the corners and planes of a triangle that nd_init_triangle has prepared.
+ND_INLINE void nd_set_triangle(nd_transformed_convex *transformed, const nd_vec3 corners[3],
+                               nd_vec3 normal) {
     for (int i = 0; i < 3; i++) {
-        placed->vertices[i] = corners[i];
+        transformed->vertices[i] = corners[i];
     }
-    placed->planes[0] = (nd_plane){normal, nd_dot(normal, corners[0])};
-    placed->planes[1] = (nd_plane){nd_negate(normal), -placed->planes[0].offset};
+    transformed->planes[0] = (nd_plane){normal, nd_dot(normal, corners[0])};
+    transformed->planes[1] = (nd_plane){nd_negate(normal), -transformed->planes[0].offset};
 }
 
-void nd_shift_convex(nd_placed_convex *placed, nd_vec3 by);
+void nd_translate_convex(nd_transformed_convex *transformed, nd_vec3 by);
 
-// Whether `point`, seen along the face's normal, lies within the face.
-bool nd_face_covers(const nd_convex *convex, int face, nd_vec3 point);
+// Whether `point`, projected along the face's normal, lies within the face.
+bool nd_is_over_face(const nd_convex *convex, int face, nd_vec3 point);
 
+// The signed distance from the plane to `point`, positive in front.
 ND_INLINE float nd_plane_distance(nd_plane plane, nd_vec3 point) {
     return nd_dot(plane.normal, point) - plane.offset;
 }
 
-// The part of `direction` that is at right angles to a cylinder's axis.
-ND_INLINE nd_vec3 nd_across_cylinder(const nd_convex *cylinder, nd_vec3 direction) {
+// The component of `direction` that is perpendicular to a cylinder's axis.
+ND_INLINE nd_vec3 nd_radial_part(const nd_convex *cylinder, nd_vec3 direction) {
     nd_vec3 axis = nd_sub(cylinder->vertices[1], cylinder->vertices[0]);
     return nd_add_scaled(direction, axis, -nd_dot(direction, axis) / nd_length_squared(axis));
 }
 
-// How far the core reaches along `direction`: the largest dot product with one of its points.
-ND_INLINE float nd_convex_extent(const nd_convex *convex, nd_vec3 direction) {
+// The largest dot product of `direction` with any point of the core.
+ND_INLINE float nd_support_distance(const nd_convex *convex, nd_vec3 direction) {
     if (convex->is_box) {
-        nd_vec3 along = {nd_dot(direction, convex->planes[0].normal),
+        nd_vec3 local = {nd_dot(direction, convex->planes[0].normal),
                          nd_dot(direction, convex->planes[2].normal),
                          nd_dot(direction, convex->planes[4].normal)};
-        return nd_dot(direction, convex->center) + nd_dot(nd_abs(along), convex->half_size);
+        return nd_dot(direction, convex->center) + nd_dot(nd_abs(local), convex->half_size);
     }
-    float extent = nd_dot(direction, convex->vertices[0]);
+    float distance = nd_dot(direction, convex->vertices[0]);
     for (int i = 1; i < convex->vertex_count; i++) {
-        extent = nd_max(extent, nd_dot(direction, convex->vertices[i]));
+        distance = nd_max(distance, nd_dot(direction, convex->vertices[i]));
     }
-    return convex->girth > 0
-               ? extent + convex->girth * nd_length(nd_across_cylinder(convex, direction))
-               : extent;
+    return convex->cylinder_radius > 0
+               ? distance + convex->cylinder_radius * nd_length(nd_radial_part(convex, direction))
+               : distance;
 }
 
-// The least and the largest dot product of the core's points with each of four directions.
-ND_INLINE void nd_convex_spans(const nd_convex *convex, nd_quad3 directions, nd_quad *low,
-                               nd_quad *high) {
-    nd_quad reach = nd_quad_of(0);
-    *low = *high = nd_quad3_dot(directions,
-                                nd_quad3_of(convex->is_box ? convex->center : convex->vertices[0]));
+// Projects the core onto four directions at once, giving the lowest and highest dot product with
+// each.
+ND_INLINE void nd_convex_project4(const nd_convex *convex, nd_vec3x4 directions, nd_float4 *low,
+                                  nd_float4 *high) {
+    nd_float4 half_extent = nd_float4_of(0);
+    *low = *high = nd_vec3x4_dot(
+        directions, nd_vec3x4_of(convex->is_box ? convex->center : convex->vertices[0]));
     if (convex->is_box) {
-        nd_quad3 along = {
-            nd_quad_abs(nd_quad3_dot(directions, nd_quad3_of(convex->planes[0].normal))),
-            nd_quad_abs(nd_quad3_dot(directions, nd_quad3_of(convex->planes[2].normal))),
-            nd_quad_abs(nd_quad3_dot(directions, nd_quad3_of(convex->planes[4].normal)))};
-        reach = nd_quad3_dot(along, nd_quad3_of(convex->half_size));
+        nd_vec3x4 projection = {
+            nd_float4_abs(nd_vec3x4_dot(directions, nd_vec3x4_of(convex->planes[0].normal))),
+            nd_float4_abs(nd_vec3x4_dot(directions, nd_vec3x4_of(convex->planes[2].normal))),
+            nd_float4_abs(nd_vec3x4_dot(directions, nd_vec3x4_of(convex->planes[4].normal)))};
+        half_extent = nd_vec3x4_dot(projection, nd_vec3x4_of(convex->half_size));
     }
     for (int i = 1; !convex->is_box && i < convex->vertex_count; i++) {
-        nd_quad along = nd_quad3_dot(directions, nd_quad3_of(convex->vertices[i]));
-        *low = nd_quad_min(*low, along);
-        *high = nd_quad_max(*high, along);
+        nd_float4 projection = nd_vec3x4_dot(directions, nd_vec3x4_of(convex->vertices[i]));
+        *low = nd_float4_min(*low, projection);
+        *high = nd_float4_max(*high, projection);
     }
-    for (int lane = 0; convex->girth > 0 && lane < 4; lane++) {
-        reach[lane] =
-            convex->girth * nd_length(nd_across_cylinder(convex, nd_quad3_lane(&directions, lane)));
+    for (int lane = 0; convex->cylinder_radius > 0 && lane < 4; lane++) {
+        half_extent[lane] = convex->cylinder_radius *
+                            nd_length(nd_radial_part(convex, nd_vec3x4_lane(&directions, lane)));
     }
-    *low -= reach;
-    *high += reach;
+    *low -= half_extent;
+    *high += half_extent;
 }
 
-// The vertex that reaches farthest along `direction`.
-ND_INLINE int nd_convex_support(const nd_convex *convex, nd_vec3 direction) {
+// The index of the vertex that is farthest along `direction`.
+ND_INLINE int nd_support_index(const nd_convex *convex, nd_vec3 direction) {
     int best = 0;
-    float extent = nd_dot(direction, convex->vertices[0]);
+    float best_projection = nd_dot(direction, convex->vertices[0]);
     for (int i = 1; i < convex->vertex_count; i++) {
-        float along = nd_dot(direction, convex->vertices[i]);
-        best = along > extent ? i : best;
-        extent = nd_max(extent, along);
+        float projection = nd_dot(direction, convex->vertices[i]);
+        best = projection > best_projection ? i : best;
+        best_projection = nd_max(best_projection, projection);
     }
     return best;
 }
 
-// The point of the core that reaches farthest along `direction`.
-ND_INLINE nd_vec3 nd_convex_farthest(const nd_convex *convex, nd_vec3 direction) {
-    nd_vec3 vertex = convex->vertices[nd_convex_support(convex, direction)];
-    if (convex->girth == 0) {
+// The support function: the point of the core that is farthest along `direction`.
+ND_INLINE nd_vec3 nd_support_point(const nd_convex *convex, nd_vec3 direction) {
+    nd_vec3 vertex = convex->vertices[nd_support_index(convex, direction)];
+    if (convex->cylinder_radius == 0) {
         return vertex;
     }
-    // Twice, since along the axis what is left the first time is rounding, and points anywhere.
-    nd_vec3 outward = nd_normalize_or(nd_across_cylinder(convex, direction), ND_ZERO);
-    return nd_add_scaled(vertex, nd_across_cylinder(convex, outward), convex->girth);
+    // The radial part is taken twice. When `direction` is along the axis, the first result is only
+    // rounding error, and may point anywhere.
+    nd_vec3 outward = nd_normalize_or(nd_radial_part(convex, direction), ND_ZERO);
+    return nd_add_scaled(vertex, nd_radial_part(convex, outward), convex->cylinder_radius);
 }
 
-// The gap between two cores along a unit vector from A toward B.
+// The gap between two cores along the unit vector `normal`, which points from A toward B.
 ND_INLINE float nd_gap_along(const nd_convex *a, const nd_convex *b, nd_vec3 normal) {
-    return -nd_convex_extent(b, nd_negate(normal)) - nd_convex_extent(a, normal);
+    return -nd_support_distance(b, nd_negate(normal)) - nd_support_distance(a, normal);
 }
 
-// The nearest points of two segments, either of which may be a point. The method is in Ericson,
-// Real-Time Collision Detection, 5.1.9.
+// Finds the nearest points of two segments, either of which may be a single point. The method is in
+// Ericson, Real-Time Collision Detection, 5.1.9. In the code, s and t are the fractions along
+// segments A and B.
 ND_INLINE void nd_nearest_on_segments(nd_vec3 a0, nd_vec3 a1, nd_vec3 b0, nd_vec3 b1, nd_vec3 *on_a,
                                       nd_vec3 *on_b) {
-    nd_vec3 a = nd_sub(a1, a0), b = nd_sub(b1, b0), apart = nd_sub(b0, a0);
+    nd_vec3 a = nd_sub(a1, a0), b = nd_sub(b1, b0), offset = nd_sub(b0, a0);
     float aa = nd_dot(a, a), bb = nd_dot(b, b), ab = nd_dot(a, b);
-    float a_apart = nd_dot(a, apart), b_apart = nd_dot(b, apart);
-    nd_vec3 across = nd_cross(a, b);
-    float skew = nd_length_squared(across);
-    float s =
-        skew > 1e-10f * aa * bb ? nd_clamp(nd_dot(nd_cross(apart, b), across) / skew, 0, 1) : 0;
-    float t = bb > 0 ? nd_clamp((s * ab - b_apart) / bb, 0, 1) : 0;
-    s = aa > 0 ? nd_clamp((t * ab + a_apart) / aa, 0, 1) : 0;
+    float a_offset = nd_dot(a, offset), b_offset = nd_dot(b, offset);
+    nd_vec3 cross = nd_cross(a, b);
+    float cross_squared = nd_length_squared(cross);
+    float s = cross_squared > 1e-10f * aa * bb
+                  ? nd_clamp(nd_dot(nd_cross(offset, b), cross) / cross_squared, 0, 1)
+                  : 0;
+    float t = bb > 0 ? nd_clamp((s * ab - b_offset) / bb, 0, 1) : 0;
+    s = aa > 0 ? nd_clamp((t * ab + a_offset) / aa, 0, 1) : 0;
     *on_a = nd_add_scaled(a0, a, s);
     *on_b = nd_add_scaled(b0, b, t);
 }

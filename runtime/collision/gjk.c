@@ -1,155 +1,169 @@
-// The distance algorithm of Gilbert, Johnson and Keerthi, in doubles.
+// The distance algorithm of Gilbert, Johnson and Keerthi (GJK), in doubles.
 //
-// Overlap needs no second algorithm. The cores are pulled just apart along the best direction so
-// far, where their nearest points give a better one, and so on until nothing is gained.
+// Overlapping cores need no second algorithm such as EPA. They are pulled just apart along the best
+// axis so far, their nearest points there give a better axis, and this repeats until the gap stops
+// improving.
 #include "gjk.h"
 
 #include <string.h>
 
-// In metres: how far apart the cores are pulled, and the gain that is not worth another round.
-#define PULL 2e-3f
-#define NO_GAIN 1e-6f
-// An overlap of more than this, in metres, gets a second opinion, from cylinders with this share of
-// their size taken off.
-#define DOUBTFUL 1e-3f
-#define SHRINK 0.2f
+// The gap to which overlapping cores are pulled apart, in metres. GJK needs them clearly apart.
+#define PULL_GAP 2e-3f
+// An improvement in the gap of less than this, in metres, is not worth another round.
+#define MIN_IMPROVEMENT 1e-6f
+// An overlap deeper than this, in metres, may be only a local optimum. The search is then repeated
+// from the axis between shrunken cylinders.
+#define RECHECK_DEPTH 1e-3f
+// The fraction of a cylinder's radius or half height, whichever is less, that shrinking removes.
+#define SHRINK_FRACTION 0.2f
+// Limits on the rounds of pulling apart, and on GJK's iterations within a round.
 #define MAX_PULLS 12
-#define MAX_STEPS 40
+#define MAX_ITERATIONS 40
 
-// A point of B less a point of A.
-typedef struct corner {
-    nd_point at;
-    nd_vec3 on_a;
-    double weight;
-} corner;
+// A point of the Minkowski difference: a point of B minus a point of A.
+typedef struct simplex_vertex {
+    nd_point position;
+    nd_vec3 on_a;  // The point of A.
+    double weight; // The barycentric weight of this vertex in the point nearest the origin.
+} simplex_vertex;
 
 static double dot(nd_point a, nd_point b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
-static nd_point minus(nd_point a, nd_point b) {
+static nd_point subtract(nd_point a, nd_point b) {
     return (nd_point){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 static nd_point cross(nd_point a, nd_point b) {
     return (nd_point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-static nd_point blend(const corner *corners, int count) {
+static nd_point weighted_sum(const simplex_vertex *vertices, int count) {
     nd_point sum = {0, 0, 0};
-    for (const corner *c = corners; c < corners + count; c++) {
-        sum = (nd_point){sum.x + c->weight * c->at.x, sum.y + c->weight * c->at.y,
-                         sum.z + c->weight * c->at.z};
+    for (const simplex_vertex *v = vertices; v < vertices + count; v++) {
+        sum = (nd_point){sum.x + v->weight * v->position.x, sum.y + v->weight * v->position.y,
+                         sum.z + v->weight * v->position.z};
     }
     return sum;
 }
 
-// Weighs up to three corners so as to be nearest the origin. False if that falls outside them.
-static bool weigh(corner *c, int count) {
-    nd_point edge = minus(c[count > 1].at, c[0].at);
-    nd_point normal = count == 3 ? cross(edge, minus(c[2].at, c[0].at)) : edge;
+// Sets the weights of one to three vertices to those of the point nearest the origin on their line
+// or plane. Returns false if that point is outside their segment or triangle.
+static bool set_barycentric_weights(simplex_vertex *v, int count) {
+    nd_point edge = subtract(v[count > 1].position, v[0].position);
+    nd_point normal = count == 3 ? cross(edge, subtract(v[2].position, v[0].position)) : edge;
     double total = 0;
     for (int i = 0; i < count; i++) {
-        c[i].weight = count == 1   ? 1
-                      : count == 2 ? (i ? -1 : 1) * dot(c[1 - i].at, edge)
-                                   : dot(normal, cross(c[(i + 1) % 3].at, c[(i + 2) % 3].at));
-        total += c[i].weight;
-        if (!(c[i].weight > 0)) {
+        v[i].weight = count == 1 ? 1
+                      : count == 2
+                          ? (i ? -1 : 1) * dot(v[1 - i].position, edge)
+                          : dot(normal, cross(v[(i + 1) % 3].position, v[(i + 2) % 3].position));
+        total += v[i].weight;
+        if (!(v[i].weight > 0)) {
             return false;
         }
     }
     for (int i = 0; i < count; i++) {
-        c[i].weight /= total;
+        v[i].weight /= total;
     }
     return true;
 }
 
-// The cores are apart, so the nearest point is on a face, edge or corner that holds the new corner.
-// Returns how many corners are left, or 0 if none of those is nearer than `*least`.
-static int take_corner(corner simplex[3], int count, corner added, double *least) {
-    corner best[3];
+// Reduces the simplex and the `added` vertex to the feature that is nearest the origin. The cores
+// are apart, so that feature is a triangle, edge or vertex that includes `added`. Returns its
+// number of vertices, or 0 if its squared distance is no less than `*min_squared`.
+static int add_to_simplex(simplex_vertex simplex[3], int count, simplex_vertex added,
+                          double *min_squared) {
+    simplex_vertex best[3];
     int best_count = 0;
     for (unsigned subset = 0; subset < 1u << count && subset < 7; subset++) {
-        corner tried[3] = {added};
+        simplex_vertex candidate[3] = {added};
         int size = 1;
         for (int i = 0; i < count; i++) {
             if (subset >> i & 1) {
-                tried[size++] = simplex[i];
+                candidate[size++] = simplex[i];
             }
         }
-        nd_point nearest = weigh(tried, size) ? blend(tried, size) : (nd_point){FLT_MAX, 0, 0};
-        if (dot(nearest, nearest) < *least) {
-            *least = dot(nearest, nearest);
+        nd_point nearest = set_barycentric_weights(candidate, size) ? weighted_sum(candidate, size)
+                                                                    : (nd_point){FLT_MAX, 0, 0};
+        if (dot(nearest, nearest) < *min_squared) {
+            *min_squared = dot(nearest, nearest);
             best_count = size;
-            memcpy(best, tried, sizeof best);
+            memcpy(best, candidate, sizeof best);
         }
     }
     memcpy(simplex, best, (size_t)best_count * sizeof *best);
     return best_count;
 }
 
-// With B moved by `shift`, which must part the cores. `normal` starts the search.
-static nd_witness find_nearest(const nd_convex *a, const nd_convex *b, nd_vec3 shift,
-                               nd_vec3 normal) {
-    corner simplex[3];
+// Runs GJK with B moved by `shift`, which must separate the cores. `normal` is the first search
+// direction. The result describes the cores without the shift.
+static nd_gjk_result find_nearest(const nd_convex *a, const nd_convex *b, nd_vec3 shift,
+                                  nd_vec3 normal) {
+    simplex_vertex simplex[3];
     int count = 0;
-    double least = FLT_MAX;
-    for (int step = 0; step < MAX_STEPS; step++) {
-        nd_vec3 on_a = nd_convex_farthest(a, normal),
-                on_b = nd_convex_farthest(b, nd_negate(normal));
-        corner added = {
+    double min_squared = FLT_MAX;
+    for (int step = 0; step < MAX_ITERATIONS; step++) {
+        nd_vec3 on_a = nd_support_point(a, normal), on_b = nd_support_point(b, nd_negate(normal));
+        simplex_vertex added = {
             nd_offset(nd_offset(nd_offset((nd_point){0, 0, 0}, on_b), shift), nd_negate(on_a)),
             on_a, 0};
-        int left = take_corner(simplex, count, added, &least);
-        if (left == 0) {
+        int remaining = add_to_simplex(simplex, count, added, &min_squared);
+        if (remaining == 0) {
             break;
         }
-        count = left;
-        normal = nd_normalize_or(nd_round_point(blend(simplex, count)), normal);
+        count = remaining;
+        normal = nd_normalize_or(nd_round_point(weighted_sum(simplex, count)), normal);
     }
-    nd_witness found = {.normal = normal, .gap = nd_gap_along(a, b, normal)};
+    nd_gjk_result found = {.normal = normal, .gap = nd_gap_along(a, b, normal)};
     for (int i = 0; i < count; i++) {
         found.on_a = nd_add_scaled(found.on_a, simplex[i].on_a, (float)simplex[i].weight);
     }
-    found.on_b = nd_add(found.on_a, nd_sub(nd_round_point(blend(simplex, count)), shift));
+    found.on_b = nd_add(found.on_a, nd_sub(nd_round_point(weighted_sum(simplex, count)), shift));
     return found;
 }
 
-static nd_witness climb(const nd_convex *a, const nd_convex *b, nd_vec3 guess) {
-    nd_witness best = {.normal = guess, .gap = nd_gap_along(a, b, guess)};
+// Repeatedly pulls the cores apart and measures them, starting from the axis `guess`.
+static nd_gjk_result improve_axis(const nd_convex *a, const nd_convex *b, nd_vec3 guess) {
+    nd_gjk_result best = {.normal = guess, .gap = nd_gap_along(a, b, guess)};
     for (int pull = 0; pull < MAX_PULLS; pull++) {
-        float short_by = nd_max(PULL - best.gap, 0);
-        nd_witness found = find_nearest(a, b, nd_scale(best.normal, short_by), best.normal);
-        bool gained = found.gap > best.gap + NO_GAIN;
-        best = found.gap > best.gap ? found
-                                    : (nd_witness){best.normal, best.gap, found.on_a, found.on_b};
-        if (!gained || short_by == 0) {
+        float pull_distance = nd_max(PULL_GAP - best.gap, 0);
+        nd_gjk_result found = find_nearest(a, b, nd_scale(best.normal, pull_distance), best.normal);
+        bool improved = found.gap > best.gap + MIN_IMPROVEMENT;
+        best = found.gap > best.gap
+                   ? found
+                   : (nd_gjk_result){best.normal, best.gap, found.on_a, found.on_b};
+        if (!improved || pull_distance == 0) {
             break;
         }
     }
     return best;
 }
 
+// Returns a smaller copy of a cylinder, with its vertices in `ends`. Any other shape is returned
+// unchanged.
 static nd_convex shrunk(const nd_convex *convex, nd_vec3 ends[2]) {
     nd_convex small = *convex;
-    if (convex->girth > 0) {
+    if (convex->cylinder_radius > 0) {
         float length = nd_length(nd_sub(convex->vertices[1], convex->vertices[0]));
-        float by = SHRINK * nd_min(convex->girth, length / 2);
-        ends[0] = nd_lerp(convex->vertices[0], convex->vertices[1], by / length);
-        ends[1] = nd_lerp(convex->vertices[1], convex->vertices[0], by / length);
+        float amount = SHRINK_FRACTION * nd_min(convex->cylinder_radius, length / 2);
+        ends[0] = nd_lerp(convex->vertices[0], convex->vertices[1], amount / length);
+        ends[1] = nd_lerp(convex->vertices[1], convex->vertices[0], amount / length);
         small.vertices = ends;
-        small.girth -= by;
+        small.cylinder_radius -= amount;
     }
     return small;
 }
 
-// Climbing can stop at a way out that is only the best of those around it. Smaller cores that do
-// not overlap have just one answer, and it is near the right one.
-nd_witness nd_refine_axis(const nd_convex *a, const nd_convex *b, nd_vec3 guess) {
-    nd_witness first = climb(a, b, guess);
-    if (first.gap > -DOUBTFUL) {
+// improve_axis can stop at a local optimum. Shrunken cores that do not overlap have only one best
+// axis, which is near the true one, so it makes a good second starting point.
+nd_gjk_result nd_gjk_refine_axis(const nd_convex *a, const nd_convex *b, nd_vec3 guess) {
+    nd_gjk_result first = improve_axis(a, b, guess);
+    if (first.gap > -RECHECK_DEPTH) {
         return first;
     }
     nd_vec3 ends[2][2];
     nd_convex small_a = shrunk(a, ends[0]), small_b = shrunk(b, ends[1]);
-    nd_witness second = climb(a, b, find_nearest(&small_a, &small_b, ND_ZERO, guess).normal);
+    nd_gjk_result second =
+        improve_axis(a, b, find_nearest(&small_a, &small_b, ND_ZERO, guess).normal);
     return second.gap > first.gap ? second : first;
 }

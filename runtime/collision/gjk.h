@@ -1,18 +1,19 @@
-// The best axis between any two convex cores, by search. Cylinders need it; the rest have exact
-// ways.
+// Finds the separating axis of any two convex cores by iteration (GJK). Only cylinders need this:
+// the other shapes have exact tests.
 #ifndef ND_GJK_H
 #define ND_GJK_H
 
 #include "convex.h"
 
-typedef struct nd_witness {
-    nd_vec3 normal; // From A toward B.
-    float gap;
-    nd_vec3 on_a, on_b;
-} nd_witness;
+typedef struct nd_gjk_result {
+    nd_vec3 normal;     // Points from A toward B.
+    float gap;          // The gap between the cores along the normal.
+    nd_vec3 on_a, on_b; // The nearest point on each core.
+} nd_gjk_result;
 
-// For cores that are apart, this finds the widest gap. For those that overlap a little, it finds
-// the least overlap; when they are deep in each other, a way out that may not be the shortest.
-nd_witness nd_refine_axis(const nd_convex *a, const nd_convex *b, nd_vec3 guess);
+// Improves on the axis `guess`. For cores that are apart, the result has the widest gap, and for
+// cores that overlap a little, the least overlap. For a deep overlap, the result is a way to
+// separate them that may not be the shortest.
+nd_gjk_result nd_gjk_refine_axis(const nd_convex *a, const nd_convex *b, nd_vec3 guess);
 
 #endif

@@ -1,49 +1,53 @@
-// Seidel's incremental method: when the best vector so far breaks a new bound, the next best lies
-// on that bound's plane, which leaves the same problem with one dimension fewer.
+// Solves half-spaces by Seidel's incremental method. When the best vector so far violates a new
+// constraint, the next best lies on that constraint's plane, which leaves the same problem in one
+// dimension fewer.
 #include "half_space.h"
 
-// A bound is met if it is broken by less than this, plus this share of its size.
+// A constraint counts as met if it is violated by less than this times (1 + |offset|), which allows
+// for rounding.
 #define TOLERANCE 1e-6f
 // Planes are parallel if the sine of the angle between them is under this.
-#define PARALLEL 1e-3f
+#define PARALLEL_SINE 1e-3f
 
 typedef struct problem {
     const nd_half_space *spaces;
-    uint32_t dropped;
+    uint32_t dropped; // A bit for each half-space that has been dropped.
 } problem;
 
-static float shortfall(const problem *p, int i, nd_vec3 x) {
+// How far `x` is outside half-space i. Returns 0 if that half-space is met or has been dropped.
+static float violation(const problem *p, int i, nd_vec3 x) {
     nd_half_space space = p->spaces[i];
     float amount = space.least - nd_dot(space.normal, x);
     return p->dropped >> i & 1 || amount < TOLERANCE * (1 + fabsf(space.least)) ? 0 : amount;
 }
 
-// On the line where planes `first` and `second` meet, within the bounds before `second`.
+// Sets `*x` to the shortest vector on the line where planes `first` and `second` meet, subject to
+// the half-spaces before `second`. Returns false if there is none.
 static bool solve_on_line(const problem *p, int first, int second, nd_vec3 *x) {
     nd_half_space a = p->spaces[first], b = p->spaces[second];
-    nd_vec3 along = nd_cross(a.normal, b.normal);
-    float sine = nd_length(along);
-    if (sine < PARALLEL) {
+    nd_vec3 direction = nd_cross(a.normal, b.normal);
+    float sine = nd_length(direction);
+    if (sine < PARALLEL_SINE) {
         return nd_dot(a.normal, b.normal) > 0;
     }
-    along = nd_scale(along, 1 / sine);
-    nd_vec3 base = nd_scale(nd_add(nd_scale(nd_cross(b.normal, along), a.least),
-                                   nd_scale(nd_cross(along, a.normal), b.least)),
-                            1 / sine);
+    direction = nd_scale(direction, 1 / sine);
+    nd_vec3 line_origin = nd_scale(nd_add(nd_scale(nd_cross(b.normal, direction), a.least),
+                                          nd_scale(nd_cross(direction, a.normal), b.least)),
+                                   1 / sine);
     float low = -FLT_MAX, high = FLT_MAX;
     for (int k = 0; k < second; k++) {
-        float rate = nd_dot(p->spaces[k].normal, along);
-        if (fabsf(rate) < PARALLEL || p->dropped >> k & 1) {
-            if (shortfall(p, k, base) > PARALLEL * nd_length(base)) {
+        float slope = nd_dot(p->spaces[k].normal, direction);
+        if (fabsf(slope) < PARALLEL_SINE || p->dropped >> k & 1) {
+            if (violation(p, k, line_origin) > PARALLEL_SINE * nd_length(line_origin)) {
                 return false;
             }
             continue;
         }
-        float bound = (p->spaces[k].least - nd_dot(p->spaces[k].normal, base)) / rate;
-        low = rate > 0 ? nd_max(low, bound) : low;
-        high = rate < 0 ? nd_min(high, bound) : high;
+        float bound = (p->spaces[k].least - nd_dot(p->spaces[k].normal, line_origin)) / slope;
+        low = slope > 0 ? nd_max(low, bound) : low;
+        high = slope < 0 ? nd_min(high, bound) : high;
     }
-    *x = nd_add_scaled(base, along, nd_clamp(0, low, high));
+    *x = nd_add_scaled(line_origin, direction, nd_clamp(0, low, high));
     return low <= high + 10 * TOLERANCE;
 }
 
@@ -52,15 +56,15 @@ uint32_t nd_shortest_within(const nd_half_space *spaces, int count, float limit,
     problem p = {spaces, 0};
     *shortest = ND_ZERO;
     for (int i = 0; i < count; i++) {
-        if (shortfall(&p, i, *shortest) == 0) {
+        if (violation(&p, i, *shortest) == 0) {
             continue;
         }
         nd_vec3 x = nd_scale(spaces[i].normal, spaces[i].least);
-        bool possible = true;
-        for (int k = 0; k < i && possible; k++) {
-            possible = shortfall(&p, k, x) == 0 || solve_on_line(&p, i, k, &x);
+        bool feasible = true;
+        for (int k = 0; k < i && feasible; k++) {
+            feasible = violation(&p, k, x) == 0 || solve_on_line(&p, i, k, &x);
         }
-        if (possible && nd_length(x) <= limit) {
+        if (feasible && nd_length(x) <= limit) {
             *shortest = x;
         } else {
             p.dropped |= 1u << i;

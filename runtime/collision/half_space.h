@@ -1,17 +1,20 @@
-// The shortest vector that lies in several half-spaces at once.
+// Finds the shortest vector that lies in several half-spaces at once, such as the smallest push
+// that takes a character out of several walls.
 #ifndef ND_HALF_SPACE_H
 #define ND_HALF_SPACE_H
 
 #include "maths.h"
 
-// The vectors x with dot(normal, x) >= least. The normal has length 1.
+// The vectors x with dot(normal, x) >= offset. The normal has unit length.
 typedef struct nd_half_space {
     nd_vec3 normal;
     float least;
 } nd_half_space;
 
-// Takes the half-spaces in order, and leaves out each that cannot be met together with those before
-// it by a vector within `limit`. Returns a bit for each that it left out, so `count` is 32 at most.
+// Sets `*shortest` to the shortest vector that is in all the half-spaces. They are taken in order,
+// and a half-space is dropped if no vector of length up to `limit` satisfies it together with the
+// earlier ones. Returns a mask with bit i set if half-space i was dropped, so `count` is at most
+// 32.
 uint32_t nd_shortest_within(const nd_half_space *spaces, int count, float limit, nd_vec3 *shortest);
 
 #endif

@@ -1,7 +1,9 @@
-// Heightfields: only the heights are stored, and triangles are worked out when they are asked for.
+// Creating and reading heightfields. Only the heights are stored, and triangles are computed on
+// demand.
+#include "heightfield.h"
+
 #include "digest.h"
 #include "failure.h"
-#include "surface.h"
 
 nd_shape *nd_heightfield_create(uint32_t columns, uint32_t rows, float cell, const float *heights,
                                 nd_error *error) {
@@ -30,7 +32,7 @@ nd_shape *nd_heightfield_create(uint32_t columns, uint32_t rows, float cell, con
             columns, rows, cell, memcpy(shape + 1, heights, count * sizeof *heights), NULL};
         shape->bounds = (nd_bounds){{-x, low, -z}, {x, high, z}};
         shape->digest = digest;
-        nd_shape_finish_surface(shape);
+        nd_shape_finish_triangles(shape);
     }
     return shape;
 }
@@ -41,13 +43,13 @@ nd_shape *nd_heightfield_morph(const nd_shape *heightfield, const float *heights
         return NULL;
     }
     const nd_heightfield *field = &heightfield->heightfield;
-    nd_shape *form =
+    nd_shape *morphed =
         nd_heightfield_create(field->columns, field->rows, field->cell, heights, error);
-    if (form) {
-        form->heightfield.first_form =
+    if (morphed) {
+        morphed->heightfield.first_form =
             nd_shape_retain((nd_shape *)nd_shape_describe(heightfield).first_form);
     }
-    return form;
+    return morphed;
 }
 
 nd_grid nd_heightfield_grid(const nd_shape *heightfield) {
@@ -57,6 +59,7 @@ nd_grid nd_heightfield_grid(const nd_shape *heightfield) {
                : (nd_grid){0};
 }
 
+// The vertex indices of one of a cell's two triangles, which `half` selects.
 static void find_corners(const nd_heightfield *field, uint32_t column, uint32_t row, uint32_t half,
                          uint32_t corners[3]) {
     uint32_t first = row * field->columns + column;
@@ -76,34 +79,37 @@ nd_triangle nd_heightfield_triangle(const nd_heightfield *field, uint32_t index)
     return triangle;
 }
 
-bool nd_heightfield_fan(const nd_heightfield *field, uint32_t vertex, uint32_t *cursor,
-                        uint32_t corners[3]) {
-    // Cells back along x, cells back along z, and which half.
-    static const uint8_t around[6][3] = {{0, 0, 0}, {1, 0, 0}, {1, 0, 1},
-                                         {0, 1, 0}, {0, 1, 1}, {1, 1, 1}};
+bool nd_heightfield_next_at_vertex(const nd_heightfield *field, uint32_t vertex, uint32_t *cursor,
+                                   uint32_t corners[3]) {
+    // The six triangles around a vertex: how many cells back along x, how many back along z, and
+    // which half of that cell.
+    static const uint8_t neighbours[6][3] = {{0, 0, 0}, {1, 0, 0}, {1, 0, 1},
+                                             {0, 1, 0}, {0, 1, 1}, {1, 1, 1}};
     while (*cursor < 6) {
-        const uint8_t *step = around[(*cursor)++];
-        uint32_t column = vertex % field->columns - step[0],
-                 row = vertex / field->columns - step[1];
+        const uint8_t *neighbour = neighbours[(*cursor)++];
+        uint32_t column = vertex % field->columns - neighbour[0],
+                 row = vertex / field->columns - neighbour[1];
         if (column < field->columns - 1 && row < field->rows - 1) {
-            find_corners(field, column, row, step[2], corners);
+            find_corners(field, column, row, neighbour[2], corners);
             return true;
         }
     }
     return false;
 }
 
-// A coordinate as a number of cells from the low edge, kept within the grid.
-static float in_cells(float coordinate, float cell, uint32_t samples) {
+// Converts a local coordinate to a distance in cells from the grid's low edge, clamped to the grid.
+static float to_cell_units(float coordinate, float cell, uint32_t samples) {
     return nd_clamp(coordinate / cell + (float)(samples - 1) / 2, 0, (float)(samples - 1));
 }
 
+// The index of the cell at such a distance. The grid's far edge belongs to the last cell.
 static uint32_t cell_at(float cells, uint32_t samples) {
     return (uint32_t)nd_clamp(cells, 0, (float)(samples - 2));
 }
 
 float nd_heightfield_height(const nd_heightfield *field, float x, float z) {
-    float u = in_cells(x, field->cell, field->columns), v = in_cells(z, field->cell, field->rows);
+    float u = to_cell_units(x, field->cell, field->columns),
+          v = to_cell_units(z, field->cell, field->rows);
     uint32_t column = cell_at(u, field->columns), row = cell_at(v, field->rows), corners[3];
     u -= (float)column;
     v -= (float)row;
@@ -114,21 +120,22 @@ float nd_heightfield_height(const nd_heightfield *field, float x, float z) {
            (half ? 1 - v : v) * (field->heights[corners[1]] - corner);
 }
 
-void nd_grid_search_begin(nd_grid_search *search, const nd_shape *heightfield, nd_bounds box) {
+void nd_heightfield_search_begin(nd_heightfield_search *search, const nd_shape *heightfield,
+                                 nd_bounds box) {
     const nd_heightfield *field = &heightfield->heightfield;
-    *search = (nd_grid_search){.field = field, .low = box.low.y, .high = box.high.y};
+    *search = (nd_heightfield_search){.field = field, .low = box.low.y, .high = box.high.y};
     for (int i = 0; i < 2; i++) {
         uint32_t samples = i ? field->rows : field->columns;
         search->first[i] =
-            cell_at(in_cells(nd_component(box.low, 2 * i), field->cell, samples), samples);
+            cell_at(to_cell_units(nd_component(box.low, 2 * i), field->cell, samples), samples);
         search->last[i] =
-            cell_at(in_cells(nd_component(box.high, 2 * i), field->cell, samples), samples);
+            cell_at(to_cell_units(nd_component(box.high, 2 * i), field->cell, samples), samples);
     }
     search->column = search->first[0];
     search->row = nd_bounds_overlap(box, heightfield->bounds) ? search->first[1] : ND_NONE;
 }
 
-bool nd_grid_search_next(nd_grid_search *search, uint32_t *triangle) {
+bool nd_heightfield_search_next(nd_heightfield_search *search, uint32_t *triangle) {
     const nd_heightfield *field = search->field;
     while (search->row <= search->last[1]) {
         uint32_t corners[3];

@@ -1,15 +1,19 @@
-// Building a triangle mesh: welding, each triangle's neighbours, the packs and their tree.
+// Creates triangle meshes: welds the vertices, finds each triangle's neighbours, and builds the
+// SIMD packs and their tree.
 #include "digest.h"
 #include "failure.h"
 #include "surface.h"
 
-// No wing is looked for among more triangles than this, which keeps the time to build linear.
-#define WIDEST_FAN 32
+// An edge gets no neighbour if both of its ends are shared by more triangles than this. The limit
+// keeps the build time linear.
+#define MAX_VERTEX_TRIANGLES 32
 
-// Gives each input vertex its number in the mesh, where no two vertices are at the same place.
-static bool weld(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t count, uint32_t *numbers) {
+// Adds the vertices to the mesh, merging those at the same position. remap[i] gets the mesh's index
+// for input vertex i.
+static bool weld(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t count, uint32_t *remap) {
     size_t size = 2 * (size_t)count;
-    uint32_t *table = nd_allocate(size * sizeof *table); // Open addressing; holds numbers plus one.
+    // A hash table with open addressing. An entry is a vertex index plus one, or 0 if empty.
+    uint32_t *table = nd_allocate(size * sizeof *table);
     if (!table || !nd_reserve(&mesh->vertices, count)) {
         nd_deallocate(table);
         return false;
@@ -24,13 +28,14 @@ static bool weld(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t count, uint32_
             nd_push(&mesh->vertices, vertices[i]);
             table[slot] = mesh->vertices.count;
         }
-        numbers[i] = table[slot] - 1;
+        remap[i] = table[slot] - 1;
     }
     nd_deallocate(table);
     return true;
 }
 
-// In doubles, since a long thin triangle loses its normal in floats. False if it has no area.
+// Computes a triangle's normal, in doubles because a long, thin triangle loses its normal in
+// floats. Returns false if the triangle has no area to speak of.
 static bool find_normal(nd_vec3 a, nd_vec3 b, nd_vec3 c, nd_vec3 *normal) {
     nd_point u = {(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z};
     nd_point v = {(double)c.x - a.x, (double)c.y - a.y, (double)c.z - a.z};
@@ -44,94 +49,103 @@ static bool find_normal(nd_vec3 a, nd_vec3 b, nd_vec3 c, nd_vec3 *normal) {
     return true;
 }
 
+// Welds the vertices, and adds the triangles that have an area. Returns false if memory runs out.
 static bool gather_triangles(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t vertex_count,
                              const uint32_t *indices, uint32_t triangle_count) {
-    uint32_t *numbers = nd_allocate(vertex_count * sizeof *numbers);
-    bool ok = numbers && weld(mesh, vertices, vertex_count, numbers) &&
+    uint32_t *remap = nd_allocate(vertex_count * sizeof *remap);
+    bool ok = remap && weld(mesh, vertices, vertex_count, remap) &&
               nd_reserve(&mesh->triangles, triangle_count);
     for (uint32_t i = 0; ok && i < triangle_count; i++, indices += 3) {
         nd_triangle triangle = {
-            .corners = {numbers[indices[0]], numbers[indices[1]], numbers[indices[2]]}};
+            .corners = {remap[indices[0]], remap[indices[1]], remap[indices[2]]}};
         if (find_normal(vertices[indices[0]], vertices[indices[1]], vertices[indices[2]],
                         &triangle.normal)) {
             nd_push(&mesh->triangles, triangle);
         }
     }
-    nd_deallocate(numbers);
+    nd_deallocate(remap);
     return ok;
 }
 
-// A counting sort of the triangles' corners by vertex.
-static bool build_fans(nd_mesh *mesh) {
-    if (!nd_refill(&mesh->fan_starts, mesh->vertices.count + 1) ||
-        !nd_refill(&mesh->fans, 3 * (size_t)mesh->triangles.count)) {
+// Lists the triangles that use each vertex, by a counting sort of the triangles' corners.
+static bool build_vertex_triangles(nd_mesh *mesh) {
+    if (!nd_refill(&mesh->vertex_triangle_starts, mesh->vertices.count + 1) ||
+        !nd_refill(&mesh->vertex_triangles, 3 * (size_t)mesh->triangles.count)) {
         return false;
     }
-    uint32_t *starts = memset(mesh->fan_starts.items, 0, mesh->fan_starts.count * sizeof(uint32_t));
-    for (uint32_t i = 0; i < mesh->fans.count; i++) {
+    uint32_t *starts = memset(mesh->vertex_triangle_starts.items, 0,
+                              mesh->vertex_triangle_starts.count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < mesh->vertex_triangles.count; i++) {
         starts[mesh->triangles.items[i / 3].corners[i % 3]]++;
     }
-    for (uint32_t vertex = 1; vertex < mesh->fan_starts.count; vertex++) {
+    for (uint32_t vertex = 1; vertex < mesh->vertex_triangle_starts.count; vertex++) {
         starts[vertex] += starts[vertex - 1];
     }
-    for (uint32_t i = 0; i < mesh->fans.count; i++) {
-        mesh->fans.items[--starts[mesh->triangles.items[i / 3].corners[i % 3]]] = i / 3;
+    for (uint32_t i = 0; i < mesh->vertex_triangles.count; i++) {
+        mesh->vertex_triangles.items[--starts[mesh->triangles.items[i / 3].corners[i % 3]]] = i / 3;
     }
     return true;
 }
 
-static uint32_t fan_size(const nd_mesh *mesh, uint32_t vertex) {
-    return mesh->fan_starts.items[vertex + 1] - mesh->fan_starts.items[vertex];
+static uint32_t triangles_at(const nd_mesh *mesh, uint32_t vertex) {
+    return mesh->vertex_triangle_starts.items[vertex + 1] -
+           mesh->vertex_triangle_starts.items[vertex];
 }
 
-static nd_vec3 find_wing(const nd_shape *shape, uint32_t start, uint32_t end, uint32_t own) {
+// Returns one entry of nd_triangle_adjacency, for the edge from `start` to `end` of the triangle
+// whose third vertex is `own_third`.
+static nd_vec3 find_neighbour(const nd_shape *shape, uint32_t start, uint32_t end,
+                              uint32_t own_third) {
     const nd_mesh *mesh = &shape->mesh;
-    uint32_t hub = fan_size(mesh, start) < fan_size(mesh, end) ? start : end,
-             rim = start + end - hub, others = 0, wing = own, corners[3];
-    for (uint32_t i = 0;
-         fan_size(mesh, hub) <= WIDEST_FAN && nd_surface_fan(shape, hub, &i, corners);) {
+    uint32_t pivot = triangles_at(mesh, start) < triangles_at(mesh, end) ? start : end,
+             other_end = start + end - pivot, neighbours = 0, opposite = own_third, corners[3];
+    for (uint32_t i = 0; triangles_at(mesh, pivot) <= MAX_VERTEX_TRIANGLES &&
+                         nd_next_triangle_at_vertex(shape, pivot, &i, corners);) {
         uint32_t third = corners[0] + corners[1] + corners[2] - start - end;
-        if ((corners[0] == rim || corners[1] == rim || corners[2] == rim) && third != own) {
-            wing = third;
-            others++;
+        if ((corners[0] == other_end || corners[1] == other_end || corners[2] == other_end) &&
+            third != own_third) {
+            opposite = third;
+            neighbours++;
         }
     }
-    return others == 1 ? nd_sub(mesh->vertices.items[wing], mesh->vertices.items[start]) : ND_ZERO;
+    return neighbours == 1 ? nd_sub(mesh->vertices.items[opposite], mesh->vertices.items[start])
+                           : ND_ZERO;
 }
 
-static bool build_wings(nd_shape *shape) {
+static bool build_adjacency(nd_shape *shape) {
     nd_mesh *mesh = &shape->mesh;
-    if (!nd_refill(&mesh->wings, mesh->triangles.count)) {
+    if (!nd_refill(&mesh->adjacency, mesh->triangles.count)) {
         return false;
     }
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         const uint32_t *corners = mesh->triangles.items[i].corners;
         for (int k = 0; k < 3; k++) {
-            mesh->wings.items[i].across[k] =
-                find_wing(shape, corners[k], corners[(k + 1) % 3], corners[(k + 2) % 3]);
+            mesh->adjacency.items[i].to_opposite[k] =
+                find_neighbour(shape, corners[k], corners[(k + 1) % 3], corners[(k + 2) % 3]);
         }
     }
     return true;
 }
 
-typedef struct packing {
+typedef struct pack_builder {
     nd_shape *shape;
     bool failed;
-} packing;
+} pack_builder;
 
 static void add_pack(void *context, const nd_tree_item *items, uint32_t count) {
-    packing *p = context;
-    nd_mesh *mesh = &p->shape->mesh;
-    uint32_t numbers[4] = {0};
+    pack_builder *builder = context;
+    nd_mesh *mesh = &builder->shape->mesh;
+    uint32_t indices[4] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        numbers[i] = items[i].child;
+        indices[i] = items[i].child;
     }
-    p->failed = p->failed || !nd_reserve_more(&mesh->packs, 1);
-    if (!p->failed) {
-        nd_pack_triangles(p->shape, numbers, count, &mesh->packs.items[mesh->packs.count++]);
+    builder->failed = builder->failed || !nd_reserve_more(&mesh->packs, 1);
+    if (!builder->failed) {
+        nd_pack_triangles(builder->shape, indices, count, &mesh->packs.items[mesh->packs.count++]);
     }
 }
 
+// Groups nearby triangles into packs, and computes the shape's bounds and digest on the way.
 static bool build_packs(nd_shape *shape) {
     nd_mesh *mesh = &shape->mesh;
     nd_tree_item *items = nd_allocate(mesh->triangles.count * sizeof *items);
@@ -149,10 +163,10 @@ static bool build_packs(nd_shape *shape) {
         }
         shape->bounds = nd_bounds_union(shape->bounds, items[i].bounds);
     }
-    packing p = {shape, false};
-    nd_tree_cluster(items, mesh->triangles.count, add_pack, &p);
+    pack_builder builder = {shape, false};
+    nd_tree_cluster(items, mesh->triangles.count, add_pack, &builder);
     nd_deallocate(items);
-    return !p.failed;
+    return !builder.failed;
 }
 
 static bool build_tree(nd_shape *shape) {
@@ -162,12 +176,12 @@ static bool build_tree(nd_shape *shape) {
         return false;
     }
     for (uint32_t i = 0; i < mesh->packs.count; i++) {
-        nd_tree_stage(&mesh->tree, i, nd_pack_bounds(&mesh->packs.items[i]));
+        nd_tree_stage_leaf(&mesh->tree, i, nd_pack_bounds(&mesh->packs.items[i]));
     }
-    nd_tree_finish(&mesh->tree);
-    nd_free(&mesh->tree.items); // The tree is never edited.
+    nd_tree_build_staged(&mesh->tree);
+    nd_free(&mesh->tree.items); // Only edits need these two arrays.
     nd_free(&mesh->tree.places);
-    nd_shape_finish_surface(shape);
+    nd_shape_finish_triangles(shape);
     return true;
 }
 
@@ -191,7 +205,7 @@ static bool build(nd_shape *shape, nd_error *error) {
     if (shape->mesh.triangles.count == 0) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "none of the triangles has any area");
     }
-    return (build_fans(&shape->mesh) && build_wings(shape) && build_tree(shape)) ||
+    return (build_vertex_triangles(&shape->mesh) && build_adjacency(shape) && build_tree(shape)) ||
            nd_out_of_memory(error);
 }
 

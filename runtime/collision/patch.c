@@ -1,20 +1,21 @@
-// Choosing the points that a patch keeps.
+// Adds points to a contact patch, and reduces the patch to the best four.
 #include "patch.h"
 
-// Points nearer than this, in metres, are one point.
-#define SAME_PLACE 5e-4f
-// Points whose gaps differ by less than this, in metres, are equally deep.
-#define SAME_DEPTH 5e-4f
+// Points closer than this, in metres, are merged, since a second would add no support.
+#define MERGE_DISTANCE 5e-4f
+// Points whose gaps differ by less than this, in metres, count as equally deep, so that rounding
+// does not decide which is kept.
+#define DEPTH_TOLERANCE 5e-4f
 
-void nd_patch_add(nd_patch *patch, nd_contact_point point) {
+void nd_patch_add_point(nd_patch *patch, nd_contact_point point) {
     for (int i = 0; i < patch->count; i++) {
         if (nd_distance_squared(patch->points[i].position, point.position) <
-            SAME_PLACE * SAME_PLACE) {
+            MERGE_DISTANCE * MERGE_DISTANCE) {
             patch->points[i] = point.gap < patch->points[i].gap ? point : patch->points[i];
             return;
         }
     }
-    if (patch->count == ND_PATCH_ROOM) {
+    if (patch->count == ND_PATCH_CAPACITY) {
         nd_patch_reduce(patch);
     }
     patch->points[patch->count++] = point;
@@ -28,18 +29,19 @@ void nd_patch_reverse(nd_patch *patch) {
     }
 }
 
-// Twice the area of the triangle, negative if it runs clockwise about the normal.
+// Twice the area of a triangle, negative if it runs clockwise about the normal.
 static float signed_area(nd_vec3 normal, nd_vec3 a, nd_vec3 b, nd_vec3 c) {
     return nd_dot(normal, nd_cross(nd_sub(b, a), nd_sub(c, a)));
 }
 
-// How much `candidate` would add to the first `kept` points: length for the first two, area after.
-static float worth(const nd_patch *patch, int kept, nd_vec3 middle, nd_vec3 candidate) {
+// How much `candidate` would add to the first `kept` points: a squared distance when choosing the
+// first two points, and an area after that.
+static float score(const nd_patch *patch, int kept, nd_vec3 centroid, nd_vec3 candidate) {
     nd_vec3 normal = patch->normal;
     nd_vec3 a = patch->points[0].position, b = patch->points[1].position,
             c = patch->points[2].position;
     if (kept < 2) {
-        return nd_distance_squared(kept == 0 ? middle : a, candidate);
+        return nd_distance_squared(kept == 0 ? centroid : a, candidate);
     }
     if (kept == 2) {
         return fabsf(signed_area(normal, a, b, candidate));
@@ -54,19 +56,20 @@ void nd_patch_reduce(nd_patch *patch) {
     if (patch->count <= ND_PATCH_POINTS) {
         return;
     }
-    nd_vec3 middle = ND_ZERO;
+    nd_vec3 centroid = ND_ZERO;
     for (int i = 0; i < patch->count; i++) {
-        middle = nd_add_scaled(middle, patch->points[i].position, 1 / (float)patch->count);
+        centroid = nd_add_scaled(centroid, patch->points[i].position, 1 / (float)patch->count);
     }
-    // The first point is the outermost of the deepest. Each later one widens the patch the most.
-    float deep = nd_patch_least_gap(patch) + SAME_DEPTH;
+    // The first point kept is the outermost of the deepest. Each later one enlarges the patch the
+    // most.
+    float max_deep_gap = nd_patch_min_gap(patch) + DEPTH_TOLERANCE;
     for (int kept = 0; kept < ND_PATCH_POINTS; kept++) {
         int best = kept;
-        float most = -FLT_MAX;
+        float best_score = -FLT_MAX;
         for (int i = kept; i < patch->count; i++) {
-            float value = worth(patch, kept, middle, patch->points[i].position);
-            if (value > most && (kept > 0 || patch->points[i].gap <= deep)) {
-                most = value;
+            float value = score(patch, kept, centroid, patch->points[i].position);
+            if (value > best_score && (kept > 0 || patch->points[i].gap <= max_deep_gap)) {
+                best_score = value;
                 best = i;
             }
         }

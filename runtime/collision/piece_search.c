@@ -1,160 +1,173 @@
-// A surface's triangles are culled four at a time, before any is measured by itself.
+// Searches a shape for subshapes near a capsule. Triangles are culled four at a time, so that few
+// reach the visitor.
 #include "piece_search.h"
 
 #include "triangle_batch.h"
 
-// A falling ball's triangles are put in order among this many packs at a time.
-#define ORDERED_PACKS 4
+// For a sphere cast, triangles are sorted by distance in groups of this many packs.
+#define SORTED_PACKS 4
 
-// A triangle is passed over only if it is this many metres beyond reach.
+// A triangle is culled only if it is out of reach by this, in metres, which allows for rounding.
 #define CULLING_MARGIN 1e-3f
-// A fall is foretold only onto a triangle that faces up by more than this cosine.
-#define LEAST_CLOSING 0.1f
+// A cast's distance is estimated only for a triangle whose normal is within this cosine (about
+// 84 degrees) of `up`. The estimate divides by that cosine.
+#define MIN_UP_COSINE 0.1f
 
-// The lanes of those that the round shape may touch. A triangle is wholly behind any plane through
-// an edge that faces between its front and that edge's outside. Of those planes, the one that faces
-// the shape's first end is tried.
-ND_INLINE unsigned may_touch(const nd_triangle_batch *batch, nd_round round) {
-    const nd_quad3 first = nd_quad3_of(round.ends[0]), second = nd_quad3_of(round.ends[1]);
-    const nd_quad zero = nd_quad_of(0);
-    nd_quad height = nd_quad_max(
-                nd_quad3_dot(batch->normal, nd_quad3_sub(first, batch->corners[0])), zero),
-            second_height = nd_quad3_dot(batch->normal, nd_quad3_sub(second, batch->corners[0]));
-    float reach = round.radius + CULLING_MARGIN;
-    nd_quad_mask beyond = nd_quad_min(height, second_height) > reach;
+// Returns a bit for each triangle that the capsule may touch.
+//
+// Take any plane through an edge of a triangle, with a normal between the triangle's own and the
+// edge's outward normal. The whole triangle is behind that plane, so a capsule that is clear in
+// front of it misses. For each edge, this tries the plane that faces the capsule's first end.
+ND_INLINE unsigned may_touch(const nd_triangle_batch *batch, nd_round capsule) {
+    const nd_vec3x4 first = nd_vec3x4_of(capsule.ends[0]), second = nd_vec3x4_of(capsule.ends[1]);
+    const nd_float4 zero = nd_float4_of(0);
+    nd_float4 height = nd_float4_max(
+                  nd_vec3x4_dot(batch->normal, nd_vec3x4_sub(first, batch->corners[0])), zero),
+              second_height =
+                  nd_vec3x4_dot(batch->normal, nd_vec3x4_sub(second, batch->corners[0]));
+    float reach = capsule.radius + CULLING_MARGIN;
+    nd_mask4 culled = nd_float4_min(height, second_height) > reach;
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
-        nd_quad3 outward = nd_triangle_batch_outward(batch, k);
-        nd_quad outside = nd_quad_max(nd_quad3_dot(outward, nd_quad3_sub(first, batch->corners[k])),
-                                      zero),
-                second_outside = nd_quad3_dot(outward, nd_quad3_sub(second, batch->corners[k])),
-                scale = 1 / nd_quad3_dot(outward, outward);
-        // The plane's normal is height * normal + outside * scale * outward. These are times its
-        // length.
-        nd_quad squared = height * height + outside * scale * outside,
-                gap =
-                    nd_quad_min(squared, height * second_height + outside * scale * second_outside),
-                aside = nd_quad_min(outside, second_outside);
-        beyond |= (gap > 0) & (gap * gap > reach * reach * squared);
-        beyond |= (aside > 0) & (aside * scale * aside > reach * reach);
+        nd_vec3x4 outward = nd_triangle_batch_outward(batch, k);
+        nd_float4 outside = nd_float4_max(
+                      nd_vec3x4_dot(outward, nd_vec3x4_sub(first, batch->corners[k])), zero),
+                  second_outside = nd_vec3x4_dot(outward, nd_vec3x4_sub(second, batch->corners[k])),
+                  scale = 1 / nd_vec3x4_dot(outward, outward);
+        // The plane's normal is height * normal + outside * scale * outward. `squared` is the
+        // square of that vector's length, and `gap` is scaled by the length.
+        nd_float4 squared = height * height + outside * scale * outside,
+                  gap = nd_float4_min(squared,
+                                      height * second_height + outside * scale * second_outside),
+                  edge_gap = nd_float4_min(outside, second_outside);
+        culled |= (gap > 0) & (gap * gap > reach * reach * squared);
+        culled |= (edge_gap > 0) & (edge_gap * scale * edge_gap > reach * reach);
     }
-    return batch->lanes & ~nd_quad_bits(beyond);
+    return batch->lanes & ~nd_mask4_bits(culled);
 }
 
-ND_INLINE void visit_lane(const nd_piece_search *search, const nd_quad3 corners[3],
-                          const nd_quad3 *normal, int lane, nd_piece *piece) {
-    piece->normal = nd_quad3_lane(normal, lane);
+// Passes the triangle in one lane to the search's visitor.
+ND_INLINE void visit_lane(const nd_piece_search *search, const nd_vec3x4 corners[3],
+                          const nd_vec3x4 *normal, int lane, nd_piece *subshape) {
+    subshape->normal = nd_vec3x4_lane(normal, lane);
     for (int k = 0; k < 3; k++) {
-        piece->corners[k] = nd_quad3_lane(&corners[k], lane);
+        subshape->corners[k] = nd_vec3x4_lane(&corners[k], lane);
     }
-    search->visit(search->context, piece);
+    search->visit(search->context, subshape);
 }
 
-// A ball of radius r first comes down on a triangle's plane. If it is then d outside an edge, it
-// falls on by the lesser root s of (r - c s)^2 + (d - o s)^2 = r^2, where c and o are the parts of
-// `up` along the normal and out of the edge. That root is at least d^2 / 2 (r c + d o).
-// Returns how far it falls at least before it meets each, or FLT_MAX.
-ND_INLINE nd_quad least_falls(const nd_triangle_batch *batch, const nd_piece_search *search) {
-    const nd_quad zero = nd_quad_of(0), never = nd_quad_of(FLT_MAX);
-    const nd_quad3 up = nd_quad3_of(search->up), start = nd_quad3_of(search->round.ends[0]);
-    float r = search->round.radius + CULLING_MARGIN;
-    nd_quad c = nd_quad3_dot(batch->normal, up),
-            gap = nd_quad3_dot(batch->normal, nd_quad3_sub(start, batch->corners[0])) - r;
-    nd_quad_mask clear = (gap > 0) & (c > LEAST_CLOSING), passes = {0};
-    nd_quad first = gap / nd_quad_max(c, nd_quad_of(LEAST_CLOSING)), more = zero;
-    nd_quad3 center = nd_quad3_add_scaled(start, up, -first);
+// Returns a lower bound on how far the sphere moves before it hits each triangle, or FLT_MAX if it
+// misses.
+//
+// A sphere of radius r first reaches the triangle's plane. If its centre is then a distance d
+// outside an edge, it moves on by the smaller root s of (r - c s)^2 + (d - o s)^2 = r^2, where c
+// and o are the components of `up` along the normal and out of the edge. That root is at least d^2
+// / (2 (r c + d o)).
+ND_INLINE nd_float4 min_drop_distances(const nd_triangle_batch *batch,
+                                       const nd_piece_search *search) {
+    const nd_float4 zero = nd_float4_of(0), never = nd_float4_of(FLT_MAX);
+    const nd_vec3x4 up = nd_vec3x4_of(search->up), start = nd_vec3x4_of(search->capsule.ends[0]);
+    float r = search->capsule.radius + CULLING_MARGIN;
+    nd_float4 c = nd_vec3x4_dot(batch->normal, up),
+              gap = nd_vec3x4_dot(batch->normal, nd_vec3x4_sub(start, batch->corners[0])) - r;
+    nd_mask4 above_plane = (gap > 0) & (c > MIN_UP_COSINE), misses = {0};
+    nd_float4 to_plane = gap / nd_float4_max(c, nd_float4_of(MIN_UP_COSINE)), past_plane = zero;
+    nd_vec3x4 center = nd_vec3x4_add_scaled(start, up, -to_plane);
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
-        // `d` and `o` are times the edge's length, and `half` is times its square.
-        nd_quad3 outward = nd_triangle_batch_outward(batch, k);
-        nd_quad squared = nd_quad3_dot(outward, outward), o = nd_quad3_dot(outward, up),
-                d = nd_quad_max(nd_quad3_dot(outward, nd_quad3_sub(center, batch->corners[k])),
-                                zero),
-                half = r * c * squared + d * o;
-        passes |= (half < 0) | (half * half < (c * c * squared + o * o) * d * d);
-        more = nd_quad_max(d * d / (half + half), more);
+        // `d` and `o` are scaled by the edge's length, and `half`, which is r c + d o, by its
+        // square.
+        nd_vec3x4 outward = nd_triangle_batch_outward(batch, k);
+        nd_float4 edge_squared = nd_vec3x4_dot(outward, outward), o = nd_vec3x4_dot(outward, up),
+                  d = nd_float4_max(
+                      nd_vec3x4_dot(outward, nd_vec3x4_sub(center, batch->corners[k])), zero),
+                  half = r * c * edge_squared + d * o;
+        misses |= (half < 0) | (half * half < (c * c * edge_squared + o * o) * d * d);
+        past_plane = nd_float4_max(d * d / (half + half), past_plane);
     }
-    unsigned lanes = batch->lanes & ~nd_quad_bits(clear & passes);
-    if (lanes & ~nd_quad_bits(clear)) {
-        lanes &= may_touch(batch, search->round);
+    unsigned lanes = batch->lanes & ~nd_mask4_bits(above_plane & misses);
+    if (lanes & ~nd_mask4_bits(above_plane)) {
+        lanes &= may_touch(batch, search->capsule);
     }
-    return nd_quad_select((((nd_quad_mask){1, 2, 4, 8}) & (int)lanes) != 0,
-                          nd_quad_select(clear, first + more, zero), never);
+    return nd_float4_select((((nd_mask4){1, 2, 4, 8}) & (int)lanes) != 0,
+                            nd_float4_select(above_plane, to_plane + past_plane, zero), never);
 }
 
-typedef struct ordered_pack {
-    nd_quad3 corners[3], normal;
-    nd_quad falls;
-} ordered_pack;
+typedef struct drop_pack {
+    nd_vec3x4 corners[3], normal;
+    nd_float4 distances; // From min_drop_distances, or FLT_MAX once visited.
+} drop_pack;
 
-static void visit_in_order(const nd_piece_search *search, ordered_pack *packs, int count,
-                           nd_piece *piece) {
+// Visits the packs' triangles, nearest first, until the rest are all beyond the cast's distance.
+static void visit_in_order(const nd_piece_search *search, drop_pack *packs, int count,
+                           nd_piece *subshape) {
     for (;;) {
-        nd_quad lowest = nd_quad_of(FLT_MAX);
+        nd_float4 lowest = nd_float4_of(FLT_MAX);
         for (int i = 0; i < count; i++) {
-            lowest = nd_quad_min(lowest, packs[i].falls);
+            lowest = nd_float4_min(lowest, packs[i].distances);
         }
-        float least = nd_min(nd_min(lowest[0], lowest[1]), nd_min(lowest[2], lowest[3]));
+        float nearest = nd_min(nd_min(lowest[0], lowest[1]), nd_min(lowest[2], lowest[3]));
         unsigned found = 0;
         for (int i = 0; i < count; i++) {
-            found |= nd_quad_bits(packs[i].falls == least) << 4 * i;
+            found |= nd_mask4_bits(packs[i].distances == nearest) << 4 * i;
         }
-        if (!(least <= *search->fall) || least == FLT_MAX) {
+        if (!(nearest <= *search->drop_distance) || nearest == FLT_MAX) {
             return;
         }
-        ordered_pack *pack = &packs[__builtin_ctz(found) / 4];
+        drop_pack *pack = &packs[__builtin_ctz(found) / 4];
         int lane = __builtin_ctz(found) % 4;
-        pack->falls[lane] = FLT_MAX;
-        visit_lane(search, pack->corners, &pack->normal, lane, piece);
+        pack->distances[lane] = FLT_MAX;
+        visit_lane(search, pack->corners, &pack->normal, lane, subshape);
     }
 }
 
-static void visit_triangles(const nd_shape *surface, const nd_mat3 *axes, nd_point exact,
+// Visits the triangles in `box`. `axes` rotates the shape's space into world axes, or is NULL.
+static void visit_triangles(const nd_shape *shape, const nd_mat3 *axes, nd_point local_origin,
                             nd_bounds box, const nd_piece_search *search) {
-    nd_piece piece = {0};
-    ordered_pack packs[ORDERED_PACKS];
+    nd_piece subshape = {0};
+    drop_pack packs[SORTED_PACKS];
     int count = 0;
     nd_triangle_batch batch;
-    nd_triangle_batch_begin(&batch, surface, axes, exact, box, search->memo);
+    nd_triangle_batch_begin(&batch, shape, axes, local_origin, box, search->cache);
     while (nd_triangle_batch_next(&batch)) {
-        if (!search->fall) {
-            for (unsigned lanes = may_touch(&batch, search->round); lanes != 0;
+        if (!search->drop_distance) {
+            for (unsigned lanes = may_touch(&batch, search->capsule); lanes != 0;
                  lanes &= lanes - 1) {
-                visit_lane(search, batch.corners, &batch.normal, __builtin_ctz(lanes), &piece);
+                visit_lane(search, batch.corners, &batch.normal, __builtin_ctz(lanes), &subshape);
             }
             continue;
         }
-        packs[count] = (ordered_pack){{batch.corners[0], batch.corners[1], batch.corners[2]},
-                                      batch.normal,
-                                      least_falls(&batch, search)};
-        if (++count == ORDERED_PACKS) {
-            visit_in_order(search, packs, count, &piece);
+        packs[count] = (drop_pack){{batch.corners[0], batch.corners[1], batch.corners[2]},
+                                   batch.normal,
+                                   min_drop_distances(&batch, search)};
+        if (++count == SORTED_PACKS) {
+            visit_in_order(search, packs, count, &subshape);
             count = 0;
         }
     }
     if (count > 0) {
-        visit_in_order(search, packs, count, &piece);
+        visit_in_order(search, packs, count, &subshape);
     }
 }
 
 void nd_visit_pieces(const nd_shape *shape, const nd_pose *pose, nd_point origin,
                      const nd_piece_search *search) {
-    nd_round round = search->round;
-    bool turned = !nd_is_unturned(pose->rotation);
-    nd_mat3 axes = turned ? nd_matrix(pose->rotation) : nd_matrix(ND_IDENTITY);
-    nd_point exact = nd_to_local(pose, origin);
-    nd_vec3 local = nd_round_point(exact),
-            first =
-                nd_add(local, turned ? nd_apply_transposed(&axes, round.ends[0]) : round.ends[0]),
-            second =
-                nd_add(local, turned ? nd_apply_transposed(&axes, round.ends[1]) : round.ends[1]);
+    nd_round capsule = search->capsule;
+    bool rotated = !nd_quat_is_identity(pose->rotation);
+    nd_mat3 axes = rotated ? nd_matrix(pose->rotation) : nd_matrix(ND_IDENTITY);
+    nd_point local_origin = nd_to_local(pose, origin);
+    nd_vec3 local = nd_round_point(local_origin),
+            first = nd_add(local,
+                           rotated ? nd_apply_transposed(&axes, capsule.ends[0]) : capsule.ends[0]),
+            second = nd_add(local, rotated ? nd_apply_transposed(&axes, capsule.ends[1])
+                                           : capsule.ends[1]);
     nd_bounds box = nd_bounds_grow(nd_bounds_include((nd_bounds){first, first}, second),
-                                   round.radius + 4 * FLT_EPSILON * nd_largest(nd_abs(local)));
+                                   capsule.radius + 4 * FLT_EPSILON * nd_largest(nd_abs(local)));
     if (!nd_bounds_overlap(box, shape->bounds)) {
         return;
     }
     if (nd_is_surface(shape)) {
-        visit_triangles(shape, turned ? &axes : NULL, exact, box, search);
+        visit_triangles(shape, rotated ? &axes : NULL, local_origin, box, search);
         return;
     }
     if (nd_is_convex(shape)) {

@@ -1,4 +1,4 @@
-// Spheres, capsules, cylinders and boxes, with their closed-form volume and inertia.
+// Creates spheres, capsules, cylinders and boxes, with their closed-form volume and inertia.
 #include "failure.h"
 #include "shape_data.h"
 
@@ -6,7 +6,7 @@ static bool check_size(const char *name, float size, nd_error *error) {
     return nd_check_range(name, size, ND_MIN_SIZE, ND_MAX_SIZE, error);
 }
 
-// A shape whose core runs along Y. With no length it is a point.
+// Allocates a shape whose core is a segment along Y, or a point if `length` is 0.
 static nd_shape *allocate_segment(nd_shape_kind kind, float length, nd_error *error) {
     nd_shape *shape = nd_shape_allocate(kind, 2 * sizeof(nd_vec3), error);
     if (shape) {
@@ -18,30 +18,31 @@ static nd_shape *allocate_segment(nd_shape_kind kind, float length, nd_error *er
     return shape;
 }
 
-// A barrel of `length` between two half balls.
-static nd_shape *create_round(nd_shape_kind kind, float radius, float length, nd_error *error) {
+// Creates a cylinder of `length` between two hemispheres. With a length of 0, that is a sphere.
+static nd_shape *create_capsule(nd_shape_kind kind, float radius, float length, nd_error *error) {
     nd_shape *shape = allocate_segment(kind, length, error);
     if (!shape) {
         return NULL;
     }
     shape->convex.radius = radius;
 
-    // A half ball's centre of mass is 3r/8 from its flat side. The parallel axis theorem then gives
-    // the pair of them 2r^2/5 + l^2/4 + 3lr/8 per kilogram about a cross axis.
+    // A hemisphere's centre of mass is 3r/8 from its flat side. By the parallel axis theorem, the
+    // two caps then have an inertia of 2r^2/5 + l^2/4 + 3lr/8 per kilogram about a transverse axis.
     double r = radius, l = length;
-    double barrel = ND_PI * r * r * l, caps = 4 * ND_PI * r * r * r / 3, volume = barrel + caps;
-    double along = (barrel * r * r / 2 + caps * 2 * r * r / 5) / volume;
-    double across =
-        (barrel * (r * r / 4 + l * l / 12) + caps * (2 * r * r / 5 + l * l / 4 + 3 * l * r / 8)) /
+    double middle = ND_PI * r * r * l, caps = 4 * ND_PI * r * r * r / 3, volume = middle + caps;
+    double axial = (middle * r * r / 2 + caps * 2 * r * r / 5) / volume;
+    double transverse =
+        (middle * (r * r / 4 + l * l / 12) + caps * (2 * r * r / 5 + l * l / 4 + 3 * l * r / 8)) /
         volume;
     shape->volume = (float)volume;
-    shape->inertia = (nd_sym3){.xx = (float)across, .yy = (float)along, .zz = (float)across};
+    shape->inertia =
+        (nd_sym3){.xx = (float)transverse, .yy = (float)axial, .zz = (float)transverse};
     nd_shape_finish_convex(shape);
     return shape;
 }
 
 nd_shape *nd_sphere_create(float radius, nd_error *error) {
-    return check_size("radius", radius, error) ? create_round(ND_SHAPE_SPHERE, radius, 0, error)
+    return check_size("radius", radius, error) ? create_capsule(ND_SHAPE_SPHERE, radius, 0, error)
                                                : NULL;
 }
 
@@ -56,7 +57,7 @@ nd_shape *nd_capsule_create(float radius, float height, nd_error *error) {
             2 * radius, height);
         return NULL;
     }
-    return create_round(ND_SHAPE_CAPSULE, radius, height - 2 * radius, error);
+    return create_capsule(ND_SHAPE_CAPSULE, radius, height - 2 * radius, error);
 }
 
 nd_shape *nd_cylinder_create(float radius, float height, nd_error *error) {
@@ -65,10 +66,10 @@ nd_shape *nd_cylinder_create(float radius, float height, nd_error *error) {
     }
     nd_shape *shape = allocate_segment(ND_SHAPE_CYLINDER, height, error);
     if (shape) {
-        float across = radius * radius / 4 + height * height / 12;
-        shape->convex.girth = radius;
+        float transverse = radius * radius / 4 + height * height / 12;
+        shape->convex.cylinder_radius = radius;
         shape->volume = (float)ND_PI * radius * radius * height;
-        shape->inertia = (nd_sym3){.xx = across, .yy = radius * radius / 2, .zz = across};
+        shape->inertia = (nd_sym3){.xx = transverse, .yy = radius * radius / 2, .zz = transverse};
         nd_shape_finish_convex(shape);
     }
     return shape;

@@ -1,11 +1,11 @@
-// The life of a shape, and what all kinds have in common.
+// A shape's reference counting, and the derived properties and accessors that all kinds share.
 #include "digest.h"
 #include "failure.h"
-#include "surface.h"
+#include "shape_data.h"
 
-// No moment of inertia is let fall below this share of their sum. A needle's smallest would
-// otherwise be lost to rounding when the tensor is turned.
-#define LEAST_MOMENT 1e-5f
+// No principal moment of inertia may be much under this fraction of the three moments' sum. A
+// needle's smallest moment would otherwise be lost to rounding when the tensor is rotated.
+#define MIN_MOMENT_FRACTION 1e-5f
 
 nd_shape *nd_shape_allocate(nd_shape_kind kind, size_t extra, nd_error *error) {
     nd_shape *shape = nd_allocate(sizeof *shape + extra);
@@ -32,9 +32,9 @@ void nd_shape_release(nd_shape *shape) {
     if (shape->kind == ND_SHAPE_MESH) {
         nd_free(&shape->mesh.vertices);
         nd_free(&shape->mesh.triangles);
-        nd_free(&shape->mesh.fan_starts);
-        nd_free(&shape->mesh.fans);
-        nd_free(&shape->mesh.wings);
+        nd_free(&shape->mesh.vertex_triangle_starts);
+        nd_free(&shape->mesh.vertex_triangles);
+        nd_free(&shape->mesh.adjacency);
         nd_free(&shape->mesh.packs);
         nd_tree_free(&shape->mesh.tree);
     } else if (shape->kind == ND_SHAPE_HEIGHTFIELD) {
@@ -50,16 +50,17 @@ void nd_shape_release(nd_shape *shape) {
 
 void nd_shape_finish_inertia(nd_shape *shape) {
     nd_sym3 *m = &shape->inertia;
-    float least = LEAST_MOMENT * (m->xx + m->yy + m->zz);
+    float min_moment = MIN_MOMENT_FRACTION * (m->xx + m->yy + m->zz);
     shape->isotropic =
         fabsf(m->xx - m->yy) + fabsf(m->yy - m->zz) + fabsf(m->xy) + fabsf(m->xz) + fabsf(m->yz) <
-        least;
+        min_moment;
     nd_sym3 inverse = nd_sym_inverse(*m);
-    float looseness = inverse.xx + inverse.yy + inverse.zz;
-    if (!(looseness > 0 && looseness * least < 1)) {
-        m->xx += least;
-        m->yy += least;
-        m->zz += least;
+    // The trace of the inverse is at least 1 / (the smallest principal moment).
+    float inverse_trace = inverse.xx + inverse.yy + inverse.zz;
+    if (!(inverse_trace > 0 && inverse_trace * min_moment < 1)) {
+        m->xx += min_moment;
+        m->yy += min_moment;
+        m->zz += min_moment;
     }
     shape->inverse_inertia = nd_sym_inverse(*m);
 }
@@ -81,20 +82,21 @@ void nd_shape_finish_convex(nd_shape *shape) {
         shape->inner_radius =
             nd_min(shape->inner_radius, -nd_plane_distance(convex->planes[i], shape->center));
     }
-    if (convex->girth > 0) {
-        shape->digest = nd_digest_number(shape->digest, convex->girth);
-        shape->bounds.high.x = shape->bounds.high.z = convex->girth;
+    if (convex->cylinder_radius > 0) {
+        shape->digest = nd_digest_number(shape->digest, convex->cylinder_radius);
+        shape->bounds.high.x = shape->bounds.high.z = convex->cylinder_radius;
         shape->bounds.low = nd_negate(shape->bounds.high);
         shape->inner_radius = nd_smallest(shape->bounds.high);
-        shape->turning_radius = nd_length((nd_vec3){convex->girth, shape->bounds.high.y, 0});
+        shape->turning_radius =
+            nd_length((nd_vec3){convex->cylinder_radius, shape->bounds.high.y, 0});
     }
     shape->outer_radius = shape->turning_radius + convex->radius;
     nd_shape_finish_inertia(shape);
 }
 
-void nd_shape_finish_surface(nd_shape *shape) {
+void nd_shape_finish_triangles(nd_shape *shape) {
     shape->outer_radius = shape->turning_radius =
-        nd_length(nd_upper(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
+        nd_length(nd_vec3_max(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
 }
 
 nd_bounds nd_shape_bounds(const nd_shape *shape, nd_quat rotation) {
@@ -107,8 +109,8 @@ nd_bounds nd_shape_bounds(const nd_shape *shape, nd_quat rotation) {
         return nd_bounds_grow((nd_bounds){nd_negate(tip), tip}, shape->convex.radius);
     }
     nd_vec3 middle = nd_apply(&m, nd_scale(nd_add(shape->bounds.low, shape->bounds.high), 0.5f));
-    nd_mat3 spread = {nd_abs(m.x), nd_abs(m.y), nd_abs(m.z)};
-    nd_vec3 half = nd_apply(&spread, nd_scale(nd_bounds_size(shape->bounds), 0.5f));
+    nd_mat3 absolute = {nd_abs(m.x), nd_abs(m.y), nd_abs(m.z)};
+    nd_vec3 half = nd_apply(&absolute, nd_scale(nd_bounds_size(shape->bounds), 0.5f));
     return (nd_bounds){nd_sub(middle, half), nd_add(middle, half)};
 }
 
@@ -134,30 +136,4 @@ uint32_t nd_shape_parts(const nd_shape *shape, const nd_part **parts) {
     bool compound = shape->kind == ND_SHAPE_COMPOUND;
     *parts = compound ? shape->compound.parts : NULL;
     return compound ? shape->compound.count : 0;
-}
-
-uint32_t nd_shape_triangles(const nd_shape *shape, nd_vec3 *corners, uint32_t capacity) {
-    if (!nd_is_convex(shape)) {
-        uint32_t count = nd_is_surface(shape) ? nd_surface_triangle_count(shape) : 0;
-        for (uint32_t i = 0; i < count && i < capacity; i++) {
-            nd_triangle triangle = nd_surface_triangle(shape, i);
-            for (int k = 0; k < 3; k++) {
-                *corners++ = nd_surface_vertex(shape, triangle.corners[k]);
-            }
-        }
-        return count;
-    }
-    const nd_convex *convex = &shape->convex;
-    uint32_t count = 0;
-    for (int face = 0; face < convex->face_count; face++) {
-        const uint8_t *loop = convex->corners + convex->faces[face].first;
-        for (int k = 2; k < convex->faces[face].count; k++) {
-            if (count++ < capacity) {
-                *corners++ = convex->vertices[loop[0]];
-                *corners++ = convex->vertices[loop[k - 1]];
-                *corners++ = convex->vertices[loop[k]];
-            }
-        }
-    }
-    return count;
 }

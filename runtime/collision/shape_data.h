@@ -1,4 +1,4 @@
-// What a shape holds, for the layers that collide it and give it mass.
+// The internal layout of a shape, for the code that collides shapes and gives bodies their mass.
 #ifndef ND_SHAPE_DATA_H
 #define ND_SHAPE_DATA_H
 
@@ -8,87 +8,95 @@
 #include <stdatomic.h>
 
 typedef struct nd_triangle {
-    uint32_t corners[3];
+    uint32_t corners[3]; // Vertex indices, counter-clockwise as seen from the front.
     nd_vec3 normal;
 } nd_triangle;
 
-// Up to four triangles that are near each other, side by side. An unused lane repeats the first.
+// Up to four nearby triangles, laid out to be tested together with SIMD. An unused lane repeats the
+// first triangle.
 typedef struct nd_triangle_pack {
-    nd_quad3 corners[3], normal;
-    nd_quad_mask numbers; // Negative in an unused lane.
+    nd_vec3x4 corners[3], normal;
+    nd_mask4 indices; // The triangles' indices. Negative in an unused lane.
 } nd_triangle_pack;
 
 static inline nd_bounds nd_pack_bounds(const nd_triangle_pack *pack) {
-    nd_quad3 low = pack->corners[0], high = low;
-    for (const nd_quad3 *c = pack->corners + 1; c < pack->corners + 3; c++) {
-        low = (nd_quad3){nd_quad_min(low.x, c->x), nd_quad_min(low.y, c->y),
-                         nd_quad_min(low.z, c->z)};
-        high = (nd_quad3){nd_quad_max(high.x, c->x), nd_quad_max(high.y, c->y),
-                          nd_quad_max(high.z, c->z)};
+    nd_vec3x4 low = pack->corners[0], high = low;
+    for (const nd_vec3x4 *c = pack->corners + 1; c < pack->corners + 3; c++) {
+        low = (nd_vec3x4){nd_float4_min(low.x, c->x), nd_float4_min(low.y, c->y),
+                          nd_float4_min(low.z, c->z)};
+        high = (nd_vec3x4){nd_float4_max(high.x, c->x), nd_float4_max(high.y, c->y),
+                           nd_float4_max(high.z, c->z)};
     }
     nd_bounds bounds = ND_EMPTY_BOUNDS;
     for (int lane = 0; lane < 4; lane++) {
         bounds = nd_bounds_union(
-            bounds, (nd_bounds){nd_quad3_lane(&low, lane), nd_quad3_lane(&high, lane)});
+            bounds, (nd_bounds){nd_vec3x4_lane(&low, lane), nd_vec3x4_lane(&high, lane)});
     }
     return bounds;
 }
 
-// For each edge of a triangle: from its start to the far corner of the triangle across it. Zero
-// unless there is just one such.
-typedef struct nd_wings {
-    nd_vec3 across[3];
-} nd_wings;
+// A triangle's neighbours, for recognising internal edges. Entry k is the vector from corner k to
+// the far vertex of the triangle that shares edge k, which runs from corner k to the next. The
+// entry is zero unless exactly one such neighbour was found.
+typedef struct nd_triangle_adjacency {
+    nd_vec3 to_opposite[3];
+} nd_triangle_adjacency;
 
 typedef struct nd_mesh {
     ND_ARRAY(nd_vec3) vertices;
     ND_ARRAY(nd_triangle) triangles;
-    // The triangles that meet at vertex v are fans[fan_starts[v]] up to fans[fan_starts[v + 1]].
-    nd_indices fan_starts, fans;
-    ND_ARRAY(nd_wings) wings;
+    // The triangles that use vertex v are listed in `vertex_triangles`, from index
+    // vertex_triangle_starts[v] up to, but not including, vertex_triangle_starts[v + 1].
+    nd_indices vertex_triangle_starts, vertex_triangles;
+    ND_ARRAY(nd_triangle_adjacency) adjacency; // One entry for each triangle.
     ND_ARRAY(nd_triangle_pack) packs;
-    nd_tree tree; // Over the packs.
+    nd_tree tree; // Each leaf is the index of a pack.
 } nd_mesh;
 
-// Each cell is two triangles, which meet on the diagonal from +x to +z.
+// A grid of heights. Each cell is two triangles, split by the diagonal from the cell's +x corner to
+// its +z corner.
 typedef struct nd_heightfield {
     uint32_t columns, rows;
-    float cell;
+    float cell; // The distance between samples.
     const float *heights;
-    nd_shape *first_form; // NULL in the first form itself.
+    nd_shape *first_form; // The original that this heightfield was morphed from, or NULL.
 } nd_heightfield;
 
 typedef struct nd_compound {
-    const nd_part *parts; // Each is convex.
+    const nd_part *parts; // Every part is convex: nested compounds are flattened.
     uint32_t count;
-    nd_tree tree;
+    nd_tree tree; // Each leaf is the index of a part.
 } nd_compound;
 
 struct nd_shape {
     nd_shape_kind kind;
-    float inner_radius; // Of a ball about the centre that fits inside it, or inside its thinnest
-                        // part.
-    // No point of the surface moves more than this, across itself, per radian turned about the
-    // centre. It leaves out the radius: a turning sphere fills the same space.
+    // The radius of a sphere about the centre that fits inside the shape. For a compound, the
+    // smallest inner radius of any part.
+    float inner_radius;
+    // An upper bound on how far the surface moves along its own normal for each radian that the
+    // shape rotates about its centre. The bound leaves out the core's inflation, because a rotating
+    // sphere fills the same space.
     float turning_radius;
-    float outer_radius; // Of a ball about the centre that holds it.
-    nd_bounds bounds;
+    float outer_radius; // The radius of a sphere about the centre that encloses the shape.
+    nd_bounds bounds;   // The bounding box, in local space.
+    // A convex shape's arrays, a compound's parts and a heightfield's heights follow this struct in
+    // the same allocation. A mesh allocates its arrays separately.
     union {
-        nd_convex
-            convex; // Its arrays follow the shape in the same allocation, as do the next two's.
+        nd_convex convex;
         nd_compound compound;
         nd_heightfield heightfield;
         nd_mesh mesh;
     };
 
-    nd_vec3 center;                   // Of mass.
-    nd_sym3 inertia, inverse_inertia; // For 1 kg, about the centre.
-    bool isotropic;                   // The inertia is the same about every axis.
+    nd_vec3 center;                   // The centre of mass.
+    nd_sym3 inertia, inverse_inertia; // For a mass of 1 kg, about the centre of mass.
+    bool isotropic;                   // Whether the inertia is the same about every axis.
     float volume;
-    uint64_t digest;
+    uint64_t digest; // A hash of the numbers that the shape was made from.
     atomic_uint references;
 };
 
+// Whether the shape is a mesh or a heightfield.
 static inline bool nd_is_surface(const nd_shape *shape) {
     return shape->kind >= ND_SHAPE_MESH;
 }
@@ -96,21 +104,24 @@ static inline bool nd_is_convex(const nd_shape *shape) {
     return shape->kind < ND_SHAPE_COMPOUND;
 }
 
-// A zeroed shape with one reference, followed by `extra` bytes.
+// Allocates a zeroed shape with one reference, followed by `extra` bytes for its arrays.
 nd_shape *nd_shape_allocate(nd_shape_kind kind, size_t extra, nd_error *error);
 
-// Works out the rest of a convex shape from `convex`, `center` and `inertia`.
+// Computes a convex shape's bounds, radii, digest and inverse inertia, once `convex`, `center` and
+// `inertia` are set.
 void nd_shape_finish_convex(nd_shape *shape);
 
-// Works out `inverse_inertia` and `isotropic` from `inertia`.
+// Computes `inverse_inertia` and `isotropic` from `inertia`.
 void nd_shape_finish_inertia(nd_shape *shape);
-// Works out the radii of a surface from its bounds.
-void nd_shape_finish_surface(nd_shape *shape);
 
-// The box around the turned shape, relative to its origin.
+// Computes the radii of a mesh or heightfield from its bounds.
+void nd_shape_finish_triangles(nd_shape *shape);
+
+// A bounding box of the rotated shape, relative to the shape's origin.
 nd_bounds nd_shape_bounds(const nd_shape *shape, nd_quat rotation);
 
-// Whether each coordinate of each point is finite and within ND_MAX_SIZE.
+// Checks that every coordinate of every point is finite and within ND_MAX_SIZE. The error message
+// calls a point `name`.
 bool nd_check_points(const char *name, const nd_vec3 *points, uint32_t count, nd_error *error);
 
 #endif

@@ -1,32 +1,38 @@
-// Rays against each kind of shape, in the shape's own frame.
+// Casts rays against each kind of shape, in the shape's local space.
 #include "shape_ray.h"
 
 #include "surface.h"
+#include "tree_search.h"
 
 typedef struct local_ray {
     nd_vec3 origin, direction;
-    float distance; // Shortened by each hit.
-    nd_vec3 normal;
+    float distance; // The maximum distance, shortened by each hit.
+    nd_vec3 normal; // The normal of the nearest hit so far.
 } local_ray;
 
-// Where a ray from outside enters a ball or circle about zero, or a negative number. It works from
-// the ray's nearest point, which keeps its precision when the radius is small beside the distance.
-static float entry_to_round(nd_vec3 origin, nd_vec3 direction, float radius) {
-    float speed = nd_length_squared(direction);
-    if (speed < 1e-12f) {
+// The distance at which a ray from outside enters a sphere at the origin, or a negative number for
+// a miss. With y set to zero, this serves for the side of a cylinder too. Working from the ray's
+// nearest point keeps the precision when the radius is small compared with the distance.
+static float sphere_entry(nd_vec3 origin, nd_vec3 direction, float radius) {
+    float length_squared = nd_length_squared(direction);
+    if (length_squared < 1e-12f) {
         return -1;
     }
-    float nearest = -nd_dot(origin, direction) / speed;
-    float inside = radius * radius - nd_length_squared(nd_add_scaled(origin, direction, nearest));
-    return inside < 0 || nearest < 0 ? -1 : nd_max(nearest - sqrtf(inside / speed), 0);
+    float nearest = -nd_dot(origin, direction) / length_squared;
+    float half_chord_squared =
+        radius * radius - nd_length_squared(nd_add_scaled(origin, direction, nearest));
+    return half_chord_squared < 0 || nearest < 0
+               ? -1
+               : nd_max(nearest - sqrtf(half_chord_squared / length_squared), 0);
 }
 
-// From the nearest point of a capsule's core to `point`.
+// The vector from the nearest point of a capsule's segment to `point`.
 static nd_vec3 from_core(nd_vec3 point, float half_length) {
     return (nd_vec3){point.x, point.y - nd_clamp(point.y, -half_length, half_length), point.z};
 }
 
-static bool cast_at_round(const nd_convex *convex, local_ray *ray) {
+// Casts at a capsule or a sphere. Like each cast_at function, returns whether it shortened the ray.
+static bool cast_at_capsule(const nd_convex *convex, local_ray *ray) {
     float radius = convex->radius, half_length = -convex->vertices[0].y;
     nd_vec3 origin = ray->origin, direction = ray->direction;
     if (nd_length_squared(from_core(origin, half_length)) < radius * radius) {
@@ -34,12 +40,12 @@ static bool cast_at_round(const nd_convex *convex, local_ray *ray) {
     }
     float entry = FLT_MAX;
     for (int i = 0; i < convex->vertex_count; i++) {
-        float cap = entry_to_round(nd_sub(origin, convex->vertices[i]), direction, radius);
+        float cap = sphere_entry(nd_sub(origin, convex->vertices[i]), direction, radius);
         entry = cap >= 0 ? nd_min(entry, cap) : entry;
     }
     if (half_length > 0) {
-        float side = entry_to_round((nd_vec3){origin.x, 0, origin.z},
-                                    (nd_vec3){direction.x, 0, direction.z}, radius);
+        float side = sphere_entry((nd_vec3){origin.x, 0, origin.z},
+                                  (nd_vec3){direction.x, 0, direction.z}, radius);
         entry = side >= 0 && fabsf(origin.y + side * direction.y) <= half_length
                     ? nd_min(entry, side)
                     : entry;
@@ -53,20 +59,21 @@ static bool cast_at_round(const nd_convex *convex, local_ray *ray) {
     return true;
 }
 
-// The ray is inside between the last plane it enters and the first it leaves.
+// The ray is inside the polyhedron between the last plane that it enters and the first that it
+// leaves.
 static bool cast_at_polyhedron(const nd_convex *convex, local_ray *ray) {
     float entry = -FLT_MAX, exit = ray->distance;
     int face = 0;
     for (int i = 0; i < convex->face_count; i++) {
         float height = nd_plane_distance(convex->planes[i], ray->origin);
-        float descent = -nd_dot(convex->planes[i].normal, ray->direction);
-        if (descent > 0) {
-            face = height / descent > entry ? i : face;
-            entry = nd_max(entry, height / descent);
+        float approach = -nd_dot(convex->planes[i].normal, ray->direction);
+        if (approach > 0) {
+            face = height / approach > entry ? i : face;
+            entry = nd_max(entry, height / approach);
         } else if (height > 0) {
             return false;
-        } else if (descent < 0) {
-            exit = nd_min(exit, height / descent);
+        } else if (approach < 0) {
+            exit = nd_min(exit, height / approach);
         }
     }
     if (entry < 0 || entry > exit) {
@@ -77,18 +84,21 @@ static bool cast_at_polyhedron(const nd_convex *convex, local_ray *ray) {
     return true;
 }
 
-// It enters through the side, or through the cap that it comes toward.
+// The ray enters a cylinder either through the cap that it is moving toward, or through the side.
 static bool cast_at_cylinder(const nd_convex *convex, local_ray *ray) {
     float half = convex->vertices[1].y;
     nd_vec3 origin = ray->origin, direction = ray->direction,
             normal = {0, origin.y > 0 ? 1 : -1, 0};
     float entry = direction.y * normal.y < 0 ? (normal.y * half - origin.y) / direction.y : -1;
     nd_vec3 at = nd_add_scaled(origin, direction, entry);
-    if (entry < 0 || !(at.x * at.x + at.z * at.z <= convex->girth * convex->girth)) {
-        bool outside = origin.x * origin.x + origin.z * origin.z >= convex->girth * convex->girth;
-        entry = outside ? entry_to_round((nd_vec3){origin.x, 0, origin.z},
-                                         (nd_vec3){direction.x, 0, direction.z}, convex->girth)
-                        : -1;
+    if (entry < 0 ||
+        !(at.x * at.x + at.z * at.z <= convex->cylinder_radius * convex->cylinder_radius)) {
+        bool outside = origin.x * origin.x + origin.z * origin.z >=
+                       convex->cylinder_radius * convex->cylinder_radius;
+        entry = outside
+                    ? sphere_entry((nd_vec3){origin.x, 0, origin.z},
+                                   (nd_vec3){direction.x, 0, direction.z}, convex->cylinder_radius)
+                    : -1;
         at = nd_add_scaled(origin, direction, entry);
         entry = fabsf(at.y) <= half ? entry : -1;
         normal = nd_normalize_or((nd_vec3){at.x, 0, at.z}, normal);
@@ -101,32 +111,35 @@ static bool cast_at_cylinder(const nd_convex *convex, local_ray *ray) {
     return true;
 }
 
-// Each vertex is projected along the ray in the same way whichever triangle asks, so a ray cannot
-// slip between two triangles (Woop, Benthin and Wald, Watertight Ray/Triangle Intersection).
-ND_INLINE bool cast_at_pack(const nd_triangle_pack *pack, const nd_vec3 across[2], local_ray *ray) {
-    nd_quad3 corners[3];
-    nd_quad x[3], y[3];
+// Casts at four triangles, projected onto the two `ray_axes`, which are perpendicular to the ray. A
+// vertex is projected in the same way for every triangle that uses it, so a ray cannot slip between
+// two triangles (Woop, Benthin and Wald, Watertight Ray/Triangle Intersection).
+ND_INLINE bool cast_at_pack(const nd_triangle_pack *pack, const nd_vec3 ray_axes[2],
+                            local_ray *ray) {
+    nd_vec3x4 corners[3];
+    nd_float4 x[3], y[3];
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
-        corners[k] = nd_quad3_sub(pack->corners[k], nd_quad3_of(ray->origin));
-        x[k] = nd_quad3_dot(corners[k], nd_quad3_of(across[0]));
-        y[k] = nd_quad3_dot(corners[k], nd_quad3_of(across[1]));
+        corners[k] = nd_vec3x4_sub(pack->corners[k], nd_vec3x4_of(ray->origin));
+        x[k] = nd_vec3x4_dot(corners[k], nd_vec3x4_of(ray_axes[0]));
+        y[k] = nd_vec3x4_dot(corners[k], nd_vec3x4_of(ray_axes[1]));
     }
-    // Rounding keeps the order of two products, so floats turn away no hit that doubles would find.
-    unsigned lanes = nd_quad_bits((pack->numbers >= 0) & (x[1] * y[2] >= y[1] * x[2]) &
-                                  (x[2] * y[0] >= y[2] * x[0]) & (x[0] * y[1] >= y[0] * x[1]));
+    // Rounding preserves the order of two products, so this test in floats rejects no hit that the
+    // test in doubles would find.
+    unsigned lanes = nd_mask4_bits((pack->indices >= 0) & (x[1] * y[2] >= y[1] * x[2]) &
+                                   (x[2] * y[0] >= y[2] * x[0]) & (x[0] * y[1] >= y[0] * x[1]));
     bool hit = false;
     for (; lanes != 0; lanes &= lanes - 1) {
         int i = __builtin_ctz(lanes);
-        // Barycentric weights, unscaled. All are positive only within the triangle, seen from its
-        // front.
+        // Unnormalised barycentric weights. All three are positive only within the triangle, as
+        // seen from its front.
         double weights[3], sum = 0, depth = 0;
 #pragma GCC unroll 3
         for (int k = 0; k < 3; k++) {
             int a = (k + 1) % 3, b = (k + 2) % 3;
             weights[k] = (double)x[a][i] * y[b][i] - (double)y[a][i] * x[b][i];
             sum += weights[k];
-            depth += weights[k] * nd_dot(nd_quad3_lane(&corners[k], i), ray->direction);
+            depth += weights[k] * nd_dot(nd_vec3x4_lane(&corners[k], i), ray->direction);
         }
         if (weights[0] < 0 || weights[1] < 0 || weights[2] < 0 || sum == 0) {
             continue;
@@ -134,50 +147,53 @@ ND_INLINE bool cast_at_pack(const nd_triangle_pack *pack, const nd_vec3 across[2
         float distance = (float)(depth / sum);
         if (distance >= 0 && distance <= ray->distance) {
             ray->distance = distance;
-            ray->normal = nd_quad3_lane(&pack->normal, i);
+            ray->normal = nd_vec3x4_lane(&pack->normal, i);
             hit = true;
         }
     }
     return hit;
 }
 
-static bool cast_at_surface(const nd_shape *surface, local_ray *ray) {
-    nd_vec3 across[2] = {nd_perpendicular(ray->direction)};
-    across[1] = nd_cross(across[0], ray->direction);
+static bool cast_at_triangles(const nd_shape *shape, local_ray *ray) {
+    nd_vec3 ray_axes[2] = {nd_perpendicular(ray->direction)};
+    ray_axes[1] = nd_cross(ray_axes[0], ray->direction);
     bool hit = false;
-    if (surface->kind == ND_SHAPE_MESH) {
+    if (shape->kind == ND_SHAPE_MESH) {
         nd_ray_search search;
-        nd_ray_search_begin(&search, &surface->mesh.tree, ray->origin, ray->direction, 0);
-        nd_ray_search_fetch(&search, surface->mesh.packs.items, sizeof(nd_triangle_pack));
+        nd_ray_search_begin(&search, &shape->mesh.tree, ray->origin, ray->direction, 0);
+        nd_ray_search_fetch(&search, shape->mesh.packs.items, sizeof(nd_triangle_pack));
         for (uint32_t index; nd_ray_search_next(&search, ray->distance, &index);) {
-            hit |= cast_at_pack(&surface->mesh.packs.items[index], across, ray);
+            hit |= cast_at_pack(&shape->mesh.packs.items[index], ray_axes, ray);
         }
         return hit;
     }
-    // A heightfield is searched a cell's width of the ray at a time.
-    float entry = 0, exit = ray->distance, slack = 1e-4f + 1e-6f * surface->outer_radius;
-    nd_bounds_clip_ray(nd_bounds_grow(surface->bounds, slack), ray->origin, ray->direction, &entry,
+    // A heightfield is searched in steps along the ray, each at most one cell wide. The padding
+    // allows for rounding.
+    float entry = 0, exit = ray->distance, padding = 1e-4f + 1e-6f * shape->outer_radius;
+    nd_bounds_clip_ray(nd_bounds_grow(shape->bounds, padding), ray->origin, ray->direction, &entry,
                        &exit);
-    float level = nd_max(fabsf(ray->direction.x), fabsf(ray->direction.z));
-    int steps = entry > exit ? 0 : 1 + (int)((exit - entry) * level / surface->heightfield.cell);
-    float stride = (exit - entry) / (float)nd_max((float)steps, 1);
-    for (int step = 0; step < steps && entry + stride * (float)step <= ray->distance; step++) {
-        nd_vec3 from = nd_add_scaled(ray->origin, ray->direction, entry + stride * (float)step);
-        nd_grid_search search;
-        nd_grid_search_begin(&search, surface,
-                             nd_bounds_sweep(nd_bounds_grow((nd_bounds){from, from}, slack),
-                                             nd_scale(ray->direction, stride)));
-        for (nd_triangle_pack pack; nd_grid_search_next_pack(&search, surface, &pack);) {
-            hit |= cast_at_pack(&pack, across, ray);
+    float horizontal = nd_max(fabsf(ray->direction.x), fabsf(ray->direction.z));
+    int steps = entry > exit ? 0 : 1 + (int)((exit - entry) * horizontal / shape->heightfield.cell);
+    float step_length = (exit - entry) / (float)nd_max((float)steps, 1);
+    for (int step = 0; step < steps && entry + step_length * (float)step <= ray->distance; step++) {
+        nd_vec3 from =
+            nd_add_scaled(ray->origin, ray->direction, entry + step_length * (float)step);
+        nd_heightfield_search search;
+        nd_heightfield_search_begin(
+            &search, shape,
+            nd_bounds_sweep(nd_bounds_grow((nd_bounds){from, from}, padding),
+                            nd_scale(ray->direction, step_length)));
+        for (nd_triangle_pack pack; nd_heightfield_search_next_pack(&search, shape, &pack);) {
+            hit |= cast_at_pack(&pack, ray_axes, ray);
         }
     }
     return hit;
 }
 
 static bool cast_at_convex(const nd_convex *convex, local_ray *ray) {
-    return convex->face_count > 0 ? cast_at_polyhedron(convex, ray)
-           : convex->girth > 0    ? cast_at_cylinder(convex, ray)
-                                  : cast_at_round(convex, ray);
+    return convex->face_count > 0        ? cast_at_polyhedron(convex, ray)
+           : convex->cylinder_radius > 0 ? cast_at_cylinder(convex, ray)
+                                         : cast_at_capsule(convex, ray);
 }
 
 static bool cast_at_compound(const nd_compound *compound, local_ray *ray) {
@@ -199,27 +215,28 @@ static bool cast_at_compound(const nd_compound *compound, local_ray *ray) {
 
 bool nd_shape_raycast(const nd_shape *shape, const nd_pose *pose, nd_point origin,
                       nd_vec3 direction, double *distance, nd_vec3 *normal) {
-    // A ray from afar is brought close in doubles first, since the rest is in floats.
-    double reach = 2 * nd_largest(nd_upper(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
+    // The tests work in floats, so a distant origin is first moved close to the shape, in doubles.
+    double reach =
+        2 * nd_largest(nd_vec3_max(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
     double skip = nd_dot(nd_between(origin, pose->position), direction) * (1 - 1e-6) - reach;
     skip = skip > 0 ? (double)(int64_t)skip : 0;
     nd_point start = {origin.x + skip * direction.x, origin.y + skip * direction.y,
                       origin.z + skip * direction.z};
     local_ray ray = {nd_between(pose->position, start), direction,
                      .distance = (float)(*distance - skip)};
-    bool turned = !nd_is_unturned(pose->rotation) && shape->kind != ND_SHAPE_SPHERE;
+    bool rotated = !nd_quat_is_identity(pose->rotation) && shape->kind != ND_SHAPE_SPHERE;
     nd_mat3 rotation;
-    if (turned) {
+    if (rotated) {
         rotation = nd_matrix(pose->rotation);
         ray.origin = nd_apply_transposed(&rotation, ray.origin);
         ray.direction = nd_apply_transposed(&rotation, direction);
     }
-    bool hit = nd_is_surface(shape)  ? cast_at_surface(shape, &ray)
+    bool hit = nd_is_surface(shape)  ? cast_at_triangles(shape, &ray)
                : nd_is_convex(shape) ? cast_at_convex(&shape->convex, &ray)
                                      : cast_at_compound(&shape->compound, &ray);
     if (hit) {
         *distance = skip + ray.distance;
-        *normal = turned ? nd_apply(&rotation, ray.normal) : ray.normal;
+        *normal = rotated ? nd_apply(&rotation, ray.normal) : ray.normal;
     }
     return hit;
 }

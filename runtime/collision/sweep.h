@@ -1,22 +1,23 @@
-// Where one shape, moving in a straight line, first strikes another; and how far apart two are.
+// Shape casts and distance queries between two whole shapes.
 #ifndef ND_SWEEP_H
 #define ND_SWEEP_H
 
-#include "part_pairs.h"
+#include "subshape_pairs.h"
 
 typedef struct nd_strike {
-    float time;     // The share of the travel. 0 if they overlap from the start.
-    float gap;      // There.
-    nd_vec3 normal; // Out of A.
-    nd_point point; // On A.
+    float time;     // The fraction of the travel. 0 if the shapes overlap from the start.
+    float gap;      // The gap at that time; negative when the shapes overlap.
+    nd_vec3 normal; // Points out of A.
+    nd_point point; // Lies on A.
 } nd_strike;
 
-// The first time that B overlaps A by `depth`. The back of a triangle is not struck, and neither is
-// something that B only touches as it slides or leaves. The query's margin is not used.
-bool nd_sweep(nd_collision_query query, float depth, nd_strike *strike);
+// Moves B along the query's travel, and finds the first time at which it overlaps A by `depth`.
+// Returns false if it never does. B does not hit the back of a triangle, or anything that it only
+// touches while sliding along or moving away. The query's margin is ignored.
+bool nd_sweep(nd_collision_query query, float depth, nd_strike *hit);
 
-// The nearest or deepest place, if the gap there is under the query's margin. Both sides of a
-// triangle count, and the query's travel is not used.
+// Finds where the shapes are nearest, or overlap most deeply. Returns false unless the gap there is
+// under the query's margin. Both sides of a triangle count, and the query's travel is ignored.
 bool nd_find_nearest(nd_collision_query query, nd_strike *nearest);
 
 #endif

@@ -1,13 +1,14 @@
-// Editing and rebuilding the bounding-volume tree.
+// Edits and builds the bounding-volume hierarchy.
 #include "tree.h"
 
-// Splitting by space can peel off one leaf at a time. Below this depth, splits are by count, which
-// needs at most 16 more levels.
-#define SPATIAL_DEPTH 24
-// Among so many items, those half as wide as the rest are spread get a subtree of their own, if no
-// more than one in this many is.
-#define CROWD 64
-#define WIDE_AMONG 8
+// A spatial split may peel off only one leaf at a time. Deeper than this, items are split by count
+// instead, which needs at most 16 more levels.
+#define MAX_SPATIAL_DEPTH 24
+// An item is wide if its size is over half the spread of all the items' centres. Wide items get a
+// subtree of their own when there are at least MIN_ITEMS_FOR_WIDE_SPLIT items, and at most one in
+// ITEMS_PER_WIDE_ITEM is wide.
+#define MIN_ITEMS_FOR_WIDE_SPLIT 64
+#define ITEMS_PER_WIDE_ITEM 8
 
 static nd_bounds slot_bounds(const nd_tree_node *node, uint32_t slot) {
     return (nd_bounds){{node->low[0][slot], node->low[1][slot], node->low[2][slot]},
@@ -18,21 +19,23 @@ static nd_tree_item item_at(const nd_tree_node *node, uint32_t slot) {
     return (nd_tree_item){slot_bounds(node, slot), node->child[slot]};
 }
 
-static void put(nd_tree *tree, uint32_t place, nd_tree_item item) {
-    nd_tree_node *node = &tree->nodes.items[place / 4];
-    node->child[place % 4] = item.child;
-    nd_set_slot_bounds(node, place % 4, item.bounds);
+// Stores an item in a slot, and points the item's leaf or node back at that slot.
+static void set_slot(nd_tree *tree, uint32_t slot_id, nd_tree_item item) {
+    nd_tree_node *node = &tree->nodes.items[slot_id / 4];
+    node->child[slot_id % 4] = item.child;
+    nd_set_slot_bounds(node, slot_id % 4, item.bounds);
     if (item.child == ND_NONE) {
         return;
     }
     if (item.child & ND_TREE_LEAF) {
-        tree->places.items[item.child & ~ND_TREE_LEAF] = place;
+        tree->places.items[item.child & ~ND_TREE_LEAF] = slot_id;
     } else {
-        tree->nodes.items[item.child].parent = place;
+        tree->nodes.items[item.child].parent = slot_id;
     }
 }
 
-static uint32_t take_node(nd_tree *tree) {
+// Returns an empty node, from the free list if possible. nd_tree_reserve has made the room.
+static uint32_t allocate_node(nd_tree *tree) {
     uint32_t index = tree->first_free;
     if (index == ND_NONE) {
         index = tree->nodes.count++;
@@ -41,54 +44,56 @@ static uint32_t take_node(nd_tree *tree) {
     }
     nd_tree_node *node = &tree->nodes.items[index];
     for (int axis = 0; axis < 3; axis++) {
-        node->low[axis] = (nd_quad){FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX};
+        node->low[axis] = (nd_float4){FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX};
         node->high[axis] = -node->low[axis];
     }
     node->child[0] = node->child[1] = node->child[2] = node->child[3] = node->parent = ND_NONE;
     node->height = 1;
-    node->marked = false;
+    node->dirty = false;
     return index;
 }
 
-static void release_node(nd_tree *tree, uint32_t index) {
+static void free_node(nd_tree *tree, uint32_t index) {
     tree->nodes.items[index].parent = tree->first_free;
     tree->first_free = index;
 }
 
-// Marks a node and its ancestors, and grows the ancestors' boxes to hold `bounds`.
-static void mark_upward(nd_tree *tree, uint32_t index, nd_bounds bounds) {
+// Marks a node and its ancestors as dirty, and grows the boxes above the node to contain `bounds`.
+static void mark_dirty(nd_tree *tree, uint32_t index, nd_bounds bounds) {
     nd_tree_node *node = &tree->nodes.items[index];
-    node->marked = true;
+    node->dirty = true;
     while (node->parent != ND_NONE) {
         uint32_t slot = node->parent % 4;
         node = &tree->nodes.items[node->parent / 4];
         nd_bounds old = slot_bounds(node, slot);
-        if (node->marked && nd_bounds_contain(old, bounds)) {
+        if (node->dirty && nd_bounds_contain(old, bounds)) {
             return;
         }
         nd_set_slot_bounds(node, slot, nd_bounds_union(old, bounds));
-        node->marked = true;
+        node->dirty = true;
     }
 }
 
+// Half the surface area of a box: the cost in the surface area heuristic.
 static float half_area(nd_bounds bounds) {
     nd_vec3 size = nd_bounds_size(bounds);
     return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
-// An unused slot, or else the child whose box would grow least.
+// Chooses where to insert `bounds`: an unused slot, or else the child whose box would grow least.
 static uint32_t best_slot(const nd_tree_node *node, nd_bounds bounds) {
     uint32_t best = 0;
-    float least = FLT_MAX;
+    float best_cost = FLT_MAX;
     for (uint32_t slot = 0; slot < 4; slot++) {
         if (node->child[slot] == ND_NONE) {
             return slot;
         }
         nd_bounds old = slot_bounds(node, slot);
         float grown = half_area(nd_bounds_union(old, bounds));
-        float cost = grown - 0.9f * half_area(old); // The remainder favours small boxes in a tie.
-        if (cost < least) {
-            least = cost;
+        // Subtracting only 90% of the old area breaks ties in favour of small boxes.
+        float cost = grown - 0.9f * half_area(old);
+        if (cost < best_cost) {
+            best_cost = cost;
             best = slot;
         }
     }
@@ -97,39 +102,40 @@ static uint32_t best_slot(const nd_tree_node *node, nd_bounds bounds) {
 
 void nd_tree_insert(nd_tree *tree, uint32_t leaf, nd_bounds bounds) {
     if (tree->root == ND_NONE) {
-        tree->root = take_node(tree);
+        tree->root = allocate_node(tree);
     }
     tree->leaf_count++;
     uint32_t index = tree->root, depth = 1;
     for (;; depth++) {
         uint32_t slot = best_slot(&tree->nodes.items[index], bounds);
-        nd_tree_item there = item_at(&tree->nodes.items[index], slot);
-        if (there.child == ND_NONE) {
-            put(tree, index * 4 + slot, (nd_tree_item){bounds, leaf | ND_TREE_LEAF});
+        nd_tree_item occupant = item_at(&tree->nodes.items[index], slot);
+        if (occupant.child == ND_NONE) {
+            set_slot(tree, index * 4 + slot, (nd_tree_item){bounds, leaf | ND_TREE_LEAF});
             break;
         }
-        if (there.child & ND_TREE_LEAF) {
-            uint32_t fork = take_node(tree);
-            put(tree, fork * 4, there);
-            there.child = fork;
-            put(tree, index * 4 + slot, there);
+        if (occupant.child & ND_TREE_LEAF) {
+            uint32_t new_node = allocate_node(tree);
+            set_slot(tree, new_node * 4, occupant);
+            occupant.child = new_node;
+            set_slot(tree, index * 4 + slot, occupant);
         }
-        index = there.child;
+        index = occupant.child;
     }
-    mark_upward(tree, index, bounds);
+    mark_dirty(tree, index, bounds);
     if (depth >= ND_TREE_MAX_HEIGHT) {
         nd_tree_rebuild(tree);
     }
 }
 
 void nd_tree_remove(nd_tree *tree, uint32_t leaf) {
-    uint32_t place = tree->places.items[leaf], index = place / 4;
+    uint32_t slot_id = tree->places.items[leaf], index = slot_id / 4;
     nd_tree_node *node = &tree->nodes.items[index];
-    put(tree, place, (nd_tree_item){ND_EMPTY_BOUNDS, ND_NONE});
-    mark_upward(tree, index, ND_EMPTY_BOUNDS);
+    set_slot(tree, slot_id, (nd_tree_item){ND_EMPTY_BOUNDS, ND_NONE});
+    mark_dirty(tree, index, ND_EMPTY_BOUNDS);
     tree->leaf_count--;
 
-    // Every node but the root keeps two children or more, so there are no more nodes than leaves.
+    // Every node but the root keeps at least two children, so there are never more nodes than
+    // leaves.
     uint32_t children = 0, last = 0;
     for (uint32_t slot = 0; slot < 4; slot++) {
         if (node->child[slot] != ND_NONE) {
@@ -138,74 +144,77 @@ void nd_tree_remove(nd_tree *tree, uint32_t leaf) {
         }
     }
     if (children == 1 && index != tree->root) {
-        put(tree, node->parent, item_at(node, last));
-        release_node(tree, index);
+        set_slot(tree, node->parent, item_at(node, last));
+        free_node(tree, index);
     } else if (children == 0) {
-        release_node(tree, index);
+        free_node(tree, index);
         tree->root = ND_NONE;
     }
 }
 
 void nd_tree_move(nd_tree *tree, uint32_t leaf, nd_bounds bounds) {
-    uint32_t place = tree->places.items[leaf];
-    nd_set_slot_bounds(&tree->nodes.items[place / 4], place % 4, bounds);
-    mark_upward(tree, place / 4, bounds);
+    uint32_t slot_id = tree->places.items[leaf];
+    nd_set_slot_bounds(&tree->nodes.items[slot_id / 4], slot_id % 4, bounds);
+    mark_dirty(tree, slot_id / 4, bounds);
 }
 
-// Frees a node, and those below it that are to be rebuilt. What hung from them becomes items.
-static void dismantle(nd_tree *tree, uint32_t index, bool everything) {
+// Frees a node and its dirty descendants, or all of its descendants with `everything`. The leaves
+// and clean subtrees that hung from them are added to the tree's items.
+static void collect_items(nd_tree *tree, uint32_t index, bool everything) {
     const nd_tree_node *node = &tree->nodes.items[index];
     for (uint32_t slot = 0; slot < 4; slot++) {
         uint32_t child = node->child[slot];
         if (child == ND_NONE) {
             continue;
         }
-        if (!(child & ND_TREE_LEAF) && (everything || tree->nodes.items[child].marked)) {
-            dismantle(tree, child, everything);
+        if (!(child & ND_TREE_LEAF) && (everything || tree->nodes.items[child].dirty)) {
+            collect_items(tree, child, everything);
         } else {
             nd_push(&tree->items, item_at(node, slot));
         }
     }
-    release_node(tree, index);
+    free_node(tree, index);
 }
 
-// Puts first the items that are wider than `width`, and returns how many there are.
+// Moves the items that are wider than `width` to the front, and returns how many there are.
 static uint32_t split_by_width(nd_tree_item *items, uint32_t count, float width) {
-    uint32_t front = 0;
+    uint32_t front_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         nd_tree_item item = items[i];
         if (nd_largest(nd_bounds_size(item.bounds)) > width) {
-            items[i] = items[front];
-            items[front++] = item;
+            items[i] = items[front_count];
+            items[front_count++] = item;
         }
     }
-    return front;
+    return front_count;
 }
 
-// Reorders the items about the middle of their widest axis, and returns how many come first. But a
-// few wide ones, such as floors, are set apart: they would swell the box of each node above them.
+// Partitions the items at the midpoint of their widest axis, and returns how many come first. If
+// there are a few wide items, such as floors, those are split off instead, because they would
+// enlarge the box of every node above them.
 static uint32_t split(nd_tree_item *items, uint32_t count) {
-    nd_bounds centers = ND_EMPTY_BOUNDS; // Twice the centres, which saves halving each.
+    nd_bounds centers = ND_EMPTY_BOUNDS; // Bounds twice the centres, which saves halving each.
     for (uint32_t i = 0; i < count; i++) {
         centers = nd_bounds_include(centers, nd_add(items[i].bounds.low, items[i].bounds.high));
     }
     nd_vec3 size = nd_bounds_size(centers);
-    uint32_t wide = count >= CROWD ? split_by_width(items, count, nd_largest(size) / 4) : 0;
-    if (wide > 0 && wide <= count / WIDE_AMONG) {
+    uint32_t wide =
+        count >= MIN_ITEMS_FOR_WIDE_SPLIT ? split_by_width(items, count, nd_largest(size) / 4) : 0;
+    if (wide > 0 && wide <= count / ITEMS_PER_WIDE_ITEM) {
         return wide;
     }
     int axis = size.x == nd_largest(size) ? 0 : size.y >= size.z ? 1 : 2;
     float middle = 0.5f * nd_component(nd_add(centers.low, centers.high), axis);
 
-    uint32_t front = 0;
+    uint32_t front_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         nd_tree_item item = items[i];
-        items[i] = items[front];
-        items[front] = item;
-        front +=
+        items[i] = items[front_count];
+        items[front_count] = item;
+        front_count +=
             nd_component(item.bounds.low, axis) + nd_component(item.bounds.high, axis) < middle;
     }
-    return front == 0 || front == count ? count / 2 : front;
+    return front_count == 0 || front_count == count ? count / 2 : front_count;
 }
 
 typedef struct item_range {
@@ -213,8 +222,9 @@ typedef struct item_range {
     uint32_t count;
 } item_range;
 
-// Cuts the items into up to four groups, each time halving the largest. It stops once each would
-// fill a smaller subtree, so that the lowest nodes, which are the most, are the fullest.
+// Divides the items into up to four groups by repeatedly splitting the largest, and returns the
+// number of groups. It stops once every group fits in a subtree one level shorter, so that the
+// lowest nodes, which are the most numerous, are the fullest.
 static uint32_t divide(item_range all, bool by_space, item_range groups[4]) {
     if (all.count <= 4) {
         for (uint32_t i = 0; i < all.count; i++) {
@@ -223,33 +233,36 @@ static uint32_t divide(item_range all, bool by_space, item_range groups[4]) {
         return all.count;
     }
     groups[0] = all;
-    uint32_t subtree = 4;
-    while (4 * (uint64_t)subtree < all.count) {
-        subtree *= 4;
+    uint32_t subtree_capacity = 4;
+    while (4 * (uint64_t)subtree_capacity < all.count) {
+        subtree_capacity *= 4;
     }
-    for (uint32_t made = 1; made < 4; made++) {
+    for (uint32_t group_count = 1; group_count < 4; group_count++) {
         item_range *largest = &groups[0];
-        for (uint32_t i = 1; i < made; i++) {
+        for (uint32_t i = 1; i < group_count; i++) {
             largest = groups[i].count > largest->count ? &groups[i] : largest;
         }
-        if (largest->count <= subtree) {
-            return made;
+        if (largest->count <= subtree_capacity) {
+            return group_count;
         }
-        uint32_t front = by_space ? split(largest->first, largest->count) : largest->count / 2;
-        groups[made] = (item_range){largest->first + front, largest->count - front};
-        largest->count = front;
+        uint32_t front_count =
+            by_space ? split(largest->first, largest->count) : largest->count / 2;
+        groups[group_count] =
+            (item_range){largest->first + front_count, largest->count - front_count};
+        largest->count = front_count;
     }
     return 4;
 }
 
+// Builds a subtree over the items, top down, and returns it as an item.
 static nd_tree_item build(nd_tree *tree, item_range range, uint32_t depth) {
-    nd_tree_item built = {ND_EMPTY_BOUNDS, take_node(tree)};
+    nd_tree_item built = {ND_EMPTY_BOUNDS, allocate_node(tree)};
     item_range groups[4];
-    uint32_t group_count = divide(range, depth < SPATIAL_DEPTH, groups), height = 0;
+    uint32_t group_count = divide(range, depth < MAX_SPATIAL_DEPTH, groups), height = 0;
     for (uint32_t slot = 0; slot < group_count; slot++) {
         nd_tree_item item =
             groups[slot].count == 1 ? *groups[slot].first : build(tree, groups[slot], depth + 1);
-        put(tree, built.child * 4 + slot, item);
+        set_slot(tree, built.child * 4 + slot, item);
         built.bounds = nd_bounds_union(built.bounds, item.bounds);
         if (!(item.child & ND_TREE_LEAF) && tree->nodes.items[item.child].height > height) {
             height = tree->nodes.items[item.child].height;
@@ -264,9 +277,11 @@ static void cluster(item_range range, uint32_t depth, nd_cluster_visitor *visit,
         visit(context, range.first, range.count);
         return;
     }
-    uint32_t front = depth < 2 * SPATIAL_DEPTH ? split(range.first, range.count) : range.count / 2;
-    cluster((item_range){range.first, front}, depth + 1, visit, context);
-    cluster((item_range){range.first + front, range.count - front}, depth + 1, visit, context);
+    uint32_t front_count =
+        depth < 2 * MAX_SPATIAL_DEPTH ? split(range.first, range.count) : range.count / 2;
+    cluster((item_range){range.first, front_count}, depth + 1, visit, context);
+    cluster((item_range){range.first + front_count, range.count - front_count}, depth + 1, visit,
+            context);
 }
 
 void nd_tree_cluster(nd_tree_item *items, uint32_t count, nd_cluster_visitor *visit,
@@ -274,25 +289,25 @@ void nd_tree_cluster(nd_tree_item *items, uint32_t count, nd_cluster_visitor *vi
     cluster((item_range){items, count}, 0, visit, context);
 }
 
-void nd_tree_stage(nd_tree *tree, uint32_t leaf, nd_bounds bounds) {
+void nd_tree_stage_leaf(nd_tree *tree, uint32_t leaf, nd_bounds bounds) {
     nd_push(&tree->items, ((nd_tree_item){bounds, leaf | ND_TREE_LEAF}));
     tree->leaf_count++;
 }
 
-void nd_tree_finish(nd_tree *tree) {
+void nd_tree_build_staged(nd_tree *tree) {
     tree->root = build(tree, (item_range){tree->items.items, tree->items.count}, 0).child;
     tree->items.count = 0;
 }
 
 void nd_tree_rebuild(nd_tree *tree) {
-    if (tree->root == ND_NONE || !tree->nodes.items[tree->root].marked) {
+    if (tree->root == ND_NONE || !tree->nodes.items[tree->root].dirty) {
         return;
     }
-    dismantle(tree, tree->root, false);
-    nd_tree_finish(tree);
+    collect_items(tree, tree->root, false);
+    nd_tree_build_staged(tree);
     if (tree->nodes.items[tree->root].height >= ND_TREE_MAX_HEIGHT - 4) {
-        dismantle(tree, tree->root, true);
-        nd_tree_finish(tree);
+        collect_items(tree, tree->root, true);
+        nd_tree_build_staged(tree);
     }
 }
 

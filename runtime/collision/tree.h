@@ -1,28 +1,34 @@
-// A four-way bounding-volume tree over numbered leaves, such as the bodies in a world.
+// A dynamic bounding-volume hierarchy (BVH) with four children to a node. Its leaves are integers
+// that the caller chooses, such as the indices of the bodies in a world.
 //
-// Inserting and moving only grow boxes and mark the path to the root. nd_tree_rebuild then builds
-// the marked nodes afresh and keeps every other subtree whole, so its cost follows what changed.
+// Inserting or moving a leaf only grows boxes, and marks the path to the root as dirty.
+// nd_tree_rebuild then rebuilds the dirty nodes and keeps every other subtree intact, so its cost
+// is proportional to what changed.
 #ifndef ND_TREE_H
 #define ND_TREE_H
 
 #include "array.h"
-#include "quads.h"
+#include "float4.h"
 
-#define ND_TREE_LEAF 0x80000000u // Set in a child that is a leaf's number, not a node's.
-#define ND_TREE_MAX_HEIGHT 48    // Past this the tree is rebuilt, which bounds a search's stack.
-#define ND_TREE_STACK (3 * ND_TREE_MAX_HEIGHT + 16)
+#define ND_TREE_LEAF 0x80000000u // Set in a child that is a leaf, not a node's index.
+#define ND_TREE_MAX_HEIGHT 48    // A tree this tall is rebuilt, which bounds the stack of a search.
+#define ND_TREE_STACK (3 * ND_TREE_MAX_HEIGHT + 16) // The size of a search's stack.
 
-// A place is a node's index times 4, plus a child's slot in it.
+// A node has four slots for children. A slot id names one slot in the tree: the node's index times
+// 4, plus the slot.
 typedef struct nd_tree_node {
-    _Alignas(
-        ND_CACHE_LINE) nd_quad low[3]; // By axis, then by child. Unused slots hold empty boxes.
-    nd_quad high[3];
-    uint32_t child[4]; // ND_NONE where unused.
-    uint32_t parent;   // A place, or ND_NONE for the root. In a free node, the next free one.
-    uint32_t height;   // At least the number of nodes down to any leaf, unless marked.
-    bool marked;
+    // The children's boxes, indexed by axis and then by slot. An unused slot holds an empty box.
+    _Alignas(ND_CACHE_LINE) nd_float4 low[3];
+    nd_float4 high[3];
+    uint32_t child[4]; // A node's index, a leaf with ND_TREE_LEAF set, or ND_NONE if unused.
+    // The slot id that holds this node, or ND_NONE for the root. In a free node, the index of the
+    // next free node.
+    uint32_t parent;
+    uint32_t height; // An upper bound on the number of nodes down to any leaf. Stale while dirty.
+    bool dirty;      // Whether the next rebuild must replace this node.
 } nd_tree_node;
 
+// A leaf or a whole subtree, with its box: the input to building.
 typedef struct nd_tree_item {
     nd_bounds bounds;
     uint32_t child;
@@ -30,8 +36,8 @@ typedef struct nd_tree_item {
 
 typedef struct nd_tree {
     ND_ARRAY(nd_tree_node) nodes;
-    nd_indices places;            // Of each leaf, by its number.
-    ND_ARRAY(nd_tree_item) items; // Scratch for rebuilding.
+    nd_indices places;            // The slot id of each leaf, indexed by leaf.
+    ND_ARRAY(nd_tree_item) items; // Scratch memory for building.
     uint32_t root, first_free, leaf_count;
 } nd_tree;
 
@@ -48,27 +54,32 @@ static inline void nd_set_slot_bounds(nd_tree_node *node, uint32_t slot, nd_boun
 
 void nd_tree_free(nd_tree *tree);
 
+// The number of bytes that nd_tree_copy copies.
 static inline uint64_t nd_tree_size(const nd_tree *tree) {
     return nd_bytes(&tree->nodes) + nd_bytes(&tree->places);
 }
 
-// Makes room for `leaves` leaves in all, numbered below `limit`. Nothing else allocates.
+// Makes room for `leaves` leaves in total, each numbered below `limit`. Returns false if memory
+// runs out. No other function of the tree allocates.
 bool nd_tree_reserve(nd_tree *tree, uint32_t leaves, uint32_t limit);
 
 void nd_tree_insert(nd_tree *tree, uint32_t leaf, nd_bounds bounds);
 void nd_tree_remove(nd_tree *tree, uint32_t leaf);
 void nd_tree_move(nd_tree *tree, uint32_t leaf, nd_bounds bounds);
+
+// Rebuilds the dirty nodes. Searches are correct without this, but get slower as edits add up.
 void nd_tree_rebuild(nd_tree *tree);
 
-// Builds an empty tree in one go: stage every leaf, then finish.
-void nd_tree_stage(nd_tree *tree, uint32_t leaf, nd_bounds bounds);
-void nd_tree_finish(nd_tree *tree);
+// To build an empty tree in one go, stage every leaf, and then call nd_tree_build_staged.
+void nd_tree_stage_leaf(nd_tree *tree, uint32_t leaf, nd_bounds bounds);
+void nd_tree_build_staged(nd_tree *tree);
 
-// Reorders items into runs of up to four that are near each other, and tells of each run in turn.
+// nd_tree_cluster reorders `items` into clusters of up to four nearby items, and calls `visit` for
+// each cluster.
 typedef void nd_cluster_visitor(void *context, const nd_tree_item *items, uint32_t count);
 void nd_tree_cluster(nd_tree_item *items, uint32_t count, nd_cluster_visitor *visit, void *context);
 
-// `to` must have been reserved for `from`'s nodes and places.
+// `to` must already have room for the nodes and leaf slots of `from`.
 void nd_tree_copy(nd_tree *to, const nd_tree *from);
 
 #endif

@@ -1,13 +1,15 @@
-// Walking a tree for the leaves that a box or a ray meets, four children at a time.
+// Traverses a tree to find the leaves that a box overlaps or a ray crosses, testing four children
+// at a time.
 #ifndef ND_TREE_SEARCH_H
 #define ND_TREE_SEARCH_H
 
 #include "tree.h"
 
+// An iterator over the leaves that overlap a box.
 typedef struct nd_box_search {
     const nd_tree_node *nodes;
     nd_bounds box;
-    uint32_t count;
+    uint32_t count; // Number of entries on the stack.
     uint32_t stack[ND_TREE_STACK];
 } nd_box_search;
 
@@ -18,29 +20,32 @@ ND_INLINE void nd_box_search_begin(nd_box_search *search, const nd_tree *tree, n
     search->count = tree->root != ND_NONE;
 }
 
-ND_INLINE unsigned nd_children_within(const nd_tree_node *node, nd_bounds box) {
-    return nd_quad_bits((node->low[0] <= box.high.x) & (node->high[0] >= box.low.x) &
-                        (node->low[1] <= box.high.y) & (node->high[1] >= box.low.y) &
-                        (node->low[2] <= box.high.z) & (node->high[2] >= box.low.z));
+// Returns a bit for each child whose box overlaps `box`.
+ND_INLINE unsigned nd_overlapping_children(const nd_tree_node *node, nd_bounds box) {
+    return nd_mask4_bits((node->low[0] <= box.high.x) & (node->high[0] >= box.low.x) &
+                         (node->low[1] <= box.high.y) & (node->high[1] >= box.low.y) &
+                         (node->low[2] <= box.high.z) & (node->high[2] >= box.low.z));
 }
 
-// Appends the children whose bits are set, with no branch. It writes four, whatever their number.
+// Appends the children whose bits are set to `list`, without branching, and returns how many there
+// are. It always writes four entries, so `list` needs room for four.
 ND_INLINE uint32_t nd_append_children(uint32_t *list, const nd_tree_node *node, unsigned bits) {
-    // For each set of bits, their count, and then their slots.
-    static const uint8_t choices[16][5] = {{0},       {1, 0},       {1, 1},       {2, 0, 1},
-                                           {1, 2},    {2, 0, 2},    {2, 1, 2},    {3, 0, 1, 2},
-                                           {1, 3},    {2, 0, 3},    {2, 1, 3},    {3, 0, 1, 3},
-                                           {2, 2, 3}, {3, 0, 2, 3}, {3, 1, 2, 3}, {4, 0, 1, 2, 3}};
+    // For each combination of bits: how many are set, and then their slots.
+    static const uint8_t slots_by_bits[16][5] = {
+        {0},       {1, 0},       {1, 1},       {2, 0, 1},      {1, 2},    {2, 0, 2},
+        {2, 1, 2}, {3, 0, 1, 2}, {1, 3},       {2, 0, 3},      {2, 1, 3}, {3, 0, 1, 3},
+        {2, 2, 3}, {3, 0, 2, 3}, {3, 1, 2, 3}, {4, 0, 1, 2, 3}};
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        list[i] = node->child[choices[bits][i + 1]];
+        list[i] = node->child[slots_by_bits[bits][i + 1]];
     }
-    return choices[bits][0];
+    return slots_by_bits[bits][0];
 }
 
-// Gives the next leaf whose box overlaps the search's, or returns false. With `fetch` it asks for
-// nodes as it stacks them, which pays where each search is in a new part of a large tree.
-ND_INLINE bool nd_box_search_advance(nd_box_search *search, uint32_t *leaf, bool fetch) {
+// Gives the next leaf whose box overlaps the search's box, or returns false if there are no more.
+// With `prefetch`, nodes are prefetched as they are pushed, which pays off when each search is in a
+// different part of a large tree.
+ND_INLINE bool nd_box_search_advance(nd_box_search *search, uint32_t *leaf, bool prefetch) {
     uint32_t count = search->count;
     while (count > 0) {
         uint32_t top = search->stack[--count];
@@ -51,8 +56,8 @@ ND_INLINE bool nd_box_search_advance(nd_box_search *search, uint32_t *leaf, bool
         }
         const nd_tree_node *node = &search->nodes[top];
         uint32_t *children = &search->stack[count];
-        count += nd_append_children(children, node, nd_children_within(node, search->box));
-        for (int i = 0; fetch && i < 4; i++) {
+        count += nd_append_children(children, node, nd_overlapping_children(node, search->box));
+        for (int i = 0; prefetch && i < 4; i++) {
             nd_prefetch(&search->nodes[children[i] & ND_TREE_LEAF ? top : children[i]],
                         sizeof *node);
         }
@@ -61,20 +66,23 @@ ND_INLINE bool nd_box_search_advance(nd_box_search *search, uint32_t *leaf, bool
     return false;
 }
 
+// The same as nd_box_search_advance, without prefetching.
 ND_INLINE bool nd_box_search_next(nd_box_search *search, uint32_t *leaf) {
     return nd_box_search_advance(search, leaf, false);
 }
 
-// Gives the next few such leaves, and returns how many: 0 only once there are no more. `room` is at
-// least 4. It is not to be mixed with nd_box_search_next.
-ND_INLINE uint32_t nd_box_search_gather(nd_box_search *search, uint32_t *leaves, uint32_t room) {
+// Writes the next few overlapping leaves to `leaves`, and returns how many, which is 0 only when
+// there are no more. `capacity` must be at least 4. Do not mix this with nd_box_search_next in one
+// search.
+ND_INLINE uint32_t nd_box_search_gather(nd_box_search *search, uint32_t *leaves,
+                                        uint32_t capacity) {
     uint32_t count = search->count, found = 0;
-    while (count > 0 && found + 4 <= room) {
+    while (count > 0 && found + 4 <= capacity) {
         const nd_tree_node *node = &search->nodes[search->stack[--count]];
-        unsigned within = nd_children_within(node, search->box),
-                 ends = nd_quad_bits(*(const nd_quad_mask *)node->child < 0);
-        count += nd_append_children(&search->stack[count], node, within & ~ends);
-        found += nd_append_children(&leaves[found], node, within & ends);
+        unsigned overlapping = nd_overlapping_children(node, search->box),
+                 is_leaf = nd_mask4_bits(*(const nd_mask4 *)node->child < 0);
+        count += nd_append_children(&search->stack[count], node, overlapping & ~is_leaf);
+        found += nd_append_children(&leaves[found], node, overlapping & is_leaf);
     }
     search->count = count;
     for (uint32_t i = 0; i < found; i++) {
@@ -83,20 +91,23 @@ ND_INLINE uint32_t nd_box_search_gather(nd_box_search *search, uint32_t *leaves,
     return found;
 }
 
+// An iterator over the leaves whose boxes a ray crosses, by the slab method.
 typedef struct nd_ray_search {
     const nd_tree_node *nodes;
-    // By axis. A box is entered by one of its six rows of sides, and left by the opposite one.
-    nd_quad entry_origin[3], exit_origin[3], inverse[3];
-    size_t entry_row[3], exit_row[3]; // In bytes.
-    uintptr_t leaves, leaf_size;      // See nd_ray_search_fetch.
-    int count;
+    // For each axis, the ray's origin, shifted to inflate the boxes, and 1 / direction.
+    nd_float4 entry_origin[3], exit_origin[3], inverse[3];
+    // For each axis, the byte offset within a node of the row (`low` or `high`) by which the ray
+    // enters a box, and of the row by which it leaves.
+    size_t entry_row[3], exit_row[3];
+    uintptr_t leaves, leaf_size; // Set by nd_ray_search_prefetch_leaves.
+    int count;                   // Number of entries on the stack.
     struct {
         uint32_t child;
-        float entry;
+        float entry; // The distance at which the ray enters the child's box.
     } stack[ND_TREE_STACK];
 } nd_ray_search;
 
-// Goes on with the same ray in another tree.
+// Restarts the search in another tree, with the same ray.
 ND_INLINE void nd_ray_search_enter(nd_ray_search *search, const nd_tree *tree) {
     search->nodes = tree->nodes.items;
     search->stack[0].child = tree->root;
@@ -104,97 +115,105 @@ ND_INLINE void nd_ray_search_enter(nd_ray_search *search, const nd_tree *tree) {
     search->count = tree->root != ND_NONE;
 }
 
-// Every box is grown by `reach`, and by as far as rounding may have moved the origin.
+// Begins a search. Every box is inflated by `radius`, and by as far as rounding may have moved the
+// origin.
 ND_INLINE void nd_ray_search_begin(nd_ray_search *search, const nd_tree *tree, nd_vec3 origin,
-                                   nd_vec3 direction, float reach) {
-    nd_quad slack = nd_quad_of(1e-5f + 4 * FLT_EPSILON * nd_largest(nd_abs(origin)) + reach),
-            start = {origin.x, origin.y, origin.z, 0},
-            step = {direction.x, direction.y, direction.z, 1},
-            inverse = nd_quad_select(nd_quad_abs(step) > 1e-20f, 1 / step, nd_quad_of(1e20f)),
-            lead = (nd_quad)((nd_quad_mask)slack | ((nd_quad_mask)inverse & INT32_MIN)),
-            entry = start + lead, exit = start - lead;
-    unsigned backward = nd_quad_bits(inverse < 0);
+                                   nd_vec3 direction, float radius) {
+    nd_float4 padding = nd_float4_of(1e-5f + 4 * FLT_EPSILON * nd_largest(nd_abs(origin)) + radius),
+              start = {origin.x, origin.y, origin.z, 0},
+              step = {direction.x, direction.y, direction.z, 1},
+              inverse =
+                  nd_float4_select(nd_float4_abs(step) > 1e-20f, 1 / step, nd_float4_of(1e20f)),
+              signed_padding = (nd_float4)((nd_mask4)padding | ((nd_mask4)inverse & INT32_MIN)),
+              entry = start + signed_padding, exit = start - signed_padding;
+    unsigned backward = nd_mask4_bits(inverse < 0);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         size_t flip = (backward >> axis & 1) * offsetof(nd_tree_node, high);
-        search->inverse[axis] = nd_quad_of(inverse[axis]);
-        search->entry_origin[axis] = nd_quad_of(entry[axis]);
-        search->exit_origin[axis] = nd_quad_of(exit[axis]);
-        search->entry_row[axis] = (size_t)axis * sizeof(nd_quad) + flip;
+        search->inverse[axis] = nd_float4_of(inverse[axis]);
+        search->entry_origin[axis] = nd_float4_of(entry[axis]);
+        search->exit_origin[axis] = nd_float4_of(exit[axis]);
+        search->entry_row[axis] = (size_t)axis * sizeof(nd_float4) + flip;
         search->exit_row[axis] =
-            (size_t)axis * sizeof(nd_quad) + offsetof(nd_tree_node, high) - flip;
+            (size_t)axis * sizeof(nd_float4) + offsetof(nd_tree_node, high) - flip;
     }
     search->leaves = (uintptr_t)tree->nodes.items;
     search->leaf_size = 0;
     nd_ray_search_enter(search, tree);
 }
 
-// Says where the records of the leaves are, so that it can ask for their memory early.
+// Tells the search about the caller's array of per-leaf data, so that it can prefetch the entries
+// of the leaves that it approaches.
 ND_INLINE void nd_ray_search_fetch(nd_ray_search *search, const void *leaves, size_t leaf_size) {
     search->leaves = (uintptr_t)leaves;
     search->leaf_size = leaf_size;
 }
 
-// A ray waits on memory more than it computes, so all four children are asked for before any is
-// chosen. An unused slot gives an address that is nobody's, which does no harm.
+// A ray cast waits on memory more than it computes, so all four children are prefetched before one
+// is chosen. An unused slot gives a meaningless address, which is harmless to prefetch.
 ND_INLINE void nd_prefetch_children(const nd_ray_search *search, const nd_tree_node *node) {
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        uintptr_t number = node->child[i] & ~ND_TREE_LEAF,
-                  if_leaf = -(uintptr_t)(node->child[i] >> 31),
-                  at = ((search->leaves + number * search->leaf_size) & if_leaf) |
-                       (((uintptr_t)search->nodes + number * sizeof *node) & ~if_leaf);
+        uintptr_t index = node->child[i] & ~ND_TREE_LEAF,
+                  leaf_mask = -(uintptr_t)(node->child[i] >> 31),
+                  address = ((search->leaves + index * search->leaf_size) & leaf_mask) |
+                            (((uintptr_t)search->nodes + index * sizeof *node) & ~leaf_mask);
         // NOLINTBEGIN(performance-no-int-to-ptr)
-        __builtin_prefetch((const void *)at);
-        __builtin_prefetch((const void *)(at + ND_CACHE_LINE));
-        __builtin_prefetch((const void *)(at + (if_leaf & (ND_CACHE_LINE + ND_CACHE_LINE))));
+        __builtin_prefetch((const void *)address);
+        __builtin_prefetch((const void *)(address + ND_CACHE_LINE));
+        __builtin_prefetch((const void *)(address + (leaf_mask & (ND_CACHE_LINE + ND_CACHE_LINE))));
         // NOLINTEND(performance-no-int-to-ptr)
     }
 }
 
-ND_INLINE nd_quad nd_row_at(const nd_tree_node *node, size_t offset) {
-    return *(const nd_quad *)((const char *)node + offset);
+// Returns the row of a node's `low` or `high` that is `offset` bytes into the node.
+ND_INLINE nd_float4 nd_node_row(const nd_tree_node *node, size_t offset) {
+    return *(const nd_float4 *)((const char *)node + offset);
 }
 
-// Returns the nearest child that the ray enters before `limit`, or ND_NONE, and stacks the others
-// with the nearest on top.
+// Returns the nearest child that the ray enters before `limit`, or ND_NONE. The other children that
+// it enters are pushed on the stack, with the nearest on top.
 ND_INLINE uint32_t nd_ray_search_descend(nd_ray_search *search, int *count,
                                          const nd_tree_node *node, float limit) {
     nd_prefetch_children(search, node);
-    nd_quad entry = {0, 0, 0, 0}, exit = nd_quad_of(limit);
+    nd_float4 entry = {0, 0, 0, 0}, exit = nd_float4_of(limit);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        nd_quad inverse = search->inverse[axis];
-        entry = nd_quad_max(
-            (nd_row_at(node, search->entry_row[axis]) - search->entry_origin[axis]) * inverse,
+        nd_float4 inverse = search->inverse[axis];
+        entry = nd_float4_max(
+            (nd_node_row(node, search->entry_row[axis]) - search->entry_origin[axis]) * inverse,
             entry);
-        exit = nd_quad_min(
-            (nd_row_at(node, search->exit_row[axis]) - search->exit_origin[axis]) * inverse, exit);
+        exit = nd_float4_min(
+            (nd_node_row(node, search->exit_row[axis]) - search->exit_origin[axis]) * inverse,
+            exit);
     }
-    unsigned meets = nd_quad_bits(entry <= exit * (1 + 8 * FLT_EPSILON));
-    if ((meets & (meets - 1)) == 0) {
-        return meets == 0 ? ND_NONE : node->child[__builtin_ctz(meets)];
+    unsigned hits = nd_mask4_bits(entry <= exit * (1 + 8 * FLT_EPSILON));
+    // One hit and two hits are the common cases, and need no sort.
+    if ((hits & (hits - 1)) == 0) {
+        return hits == 0 ? ND_NONE : node->child[__builtin_ctz(hits)];
     }
-    unsigned rest = meets & (meets - 1);
-    if ((rest & (rest - 1)) == 0) {
-        int first = __builtin_ctz(meets), second = __builtin_ctz(rest);
+    unsigned other_hits = hits & (hits - 1);
+    if ((other_hits & (other_hits - 1)) == 0) {
+        int first = __builtin_ctz(hits), second = __builtin_ctz(other_hits);
         int near = entry[second] < entry[first] ? second : first, far = first + second - near;
         search->stack[*count].child = node->child[far];
         search->stack[(*count)++].entry = entry[far];
         return node->child[near];
     }
-    for (int bottom = *count; meets != 0; meets &= meets - 1) {
-        int slot = __builtin_ctz(meets), at = (*count)++;
-        for (; at > bottom && search->stack[at - 1].entry < entry[slot]; at--) {
-            search->stack[at] = search->stack[at - 1];
+    // Three or four hits are pushed by insertion sort.
+    for (int bottom = *count; hits != 0; hits &= hits - 1) {
+        int slot = __builtin_ctz(hits), position = (*count)++;
+        for (; position > bottom && search->stack[position - 1].entry < entry[slot]; position--) {
+            search->stack[position] = search->stack[position - 1];
         }
-        search->stack[at].child = node->child[slot];
-        search->stack[at].entry = entry[slot];
+        search->stack[position].child = node->child[slot];
+        search->stack[position].entry = entry[slot];
     }
     return search->stack[--*count].child;
 }
 
-// Gives the next leaf whose box the ray enters before `limit`, roughly nearest first.
+// Gives the next leaf whose box the ray enters before `limit`, roughly nearest first. Returns false
+// if there are no more.
 ND_INLINE bool nd_ray_search_next(nd_ray_search *search, float limit, uint32_t *leaf) {
     int count = search->count;
     uint32_t top = ND_NONE;

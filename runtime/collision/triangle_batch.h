@@ -1,94 +1,109 @@
-// A surface's triangles within a box, four at a time, in the frame of whatever is near them.
+// Iterates over the triangles of a mesh or heightfield that are in a box, four at a time,
+// transformed into the space of the shape that is being tested against them.
 #ifndef ND_TRIANGLE_BATCH_H
 #define ND_TRIANGLE_BATCH_H
 
 #include "mesh_memo.h"
 #include "surface.h"
 
-// A mesh's packs are found this many at a time, so that their memory can be fetched together.
-#define ND_PACKS_AHEAD 16
+// A mesh's packs are looked up this many at a time, so that they can be prefetched together.
+#define ND_PREFETCHED_PACKS 16
 
 typedef struct nd_triangle_batch {
-    nd_quad3 corners[3], normal;
-    const nd_triangle_pack *pack; // That they are from.
-    unsigned lanes;               // A bit for each that is within the box.
+    // The current four triangles, set by nd_triangle_batch_next.
+    nd_vec3x4 corners[3], normal; // Transformed into the target space.
+    const nd_triangle_pack *pack; // The pack that the triangles came from.
+    unsigned lanes;               // A bit for each triangle whose bounds overlap the box.
 
-    const nd_shape *surface;
-    const nd_mat3 *axes;
-    nd_vec3 origin, remainder; // The frame's origin as the sum of two floats, so that none is lost.
+    // The iterator's own state.
+    const nd_shape *shape;
+    const nd_mat3 *rotation;
+    // The target space's origin, as the sum of two floats to keep a double's precision.
+    nd_vec3 origin, remainder;
     nd_bounds box;
-    uint32_t found[ND_PACKS_AHEAD], found_count, taken;
-    nd_triangle_pack made; // From a heightfield.
+    uint32_t found[ND_PREFETCHED_PACKS], found_count, next_found; // A mesh's prefetched packs.
+    nd_triangle_pack heightfield_pack; // Storage for a heightfield's current pack.
     union {
-        nd_box_search in_mesh;
-        nd_grid_search in_grid;
+        nd_box_search mesh_search;
+        nd_heightfield_search heightfield_search;
     };
 } nd_triangle_batch;
 
-// `origin` and `box` are in the surface's frame, and `axes` turn that into the new one. They are
-// NULL if there is no turn.
-ND_INLINE void nd_triangle_batch_begin(nd_triangle_batch *batch, const nd_shape *surface,
-                                       const nd_mat3 *axes, nd_point origin, nd_bounds box,
-                                       nd_mesh_memo *memo) {
-    batch->surface = surface;
-    batch->axes = axes;
+// Begins an iteration. `box`, and the `origin` of the target space, are in the shape's local space.
+// `rotation` rotates the shape's space into the target space, and may be NULL for no rotation.
+// `cache` may be NULL.
+ND_INLINE void nd_triangle_batch_begin(nd_triangle_batch *batch, const nd_shape *shape,
+                                       const nd_mat3 *rotation, nd_point origin, nd_bounds box,
+                                       nd_mesh_memo *cache) {
+    batch->shape = shape;
+    batch->rotation = rotation;
     batch->origin = nd_round_point(origin);
     batch->remainder = nd_between(nd_offset((nd_point){0, 0, 0}, batch->origin), origin);
     batch->box = box;
-    batch->found_count = batch->taken = 0;
-    if (surface->kind == ND_SHAPE_MESH) {
-        nd_mesh_search_begin(&batch->in_mesh, surface, box, memo);
+    batch->found_count = batch->next_found = 0;
+    if (shape->kind == ND_SHAPE_MESH) {
+        nd_mesh_search_begin(&batch->mesh_search, shape, box, cache);
     } else {
-        nd_grid_search_begin(&batch->in_grid, surface, box);
+        nd_heightfield_search_begin(&batch->heightfield_search, shape, box);
     }
 }
 
-ND_INLINE nd_quad_mask nd_quads_span(nd_quad a, nd_quad b, nd_quad c, float low, float high) {
-    return (nd_quad_min(nd_quad_min(a, b), c) <= high) & (nd_quad_max(nd_quad_max(a, b), c) >= low);
+// For four triangles whose corners have the coordinates `a`, `b` and `c` on one axis, tells which
+// overlap [low, high].
+ND_INLINE nd_mask4 nd_triangles_overlap_range(nd_float4 a, nd_float4 b, nd_float4 c, float low,
+                                              float high) {
+    return (nd_float4_min(nd_float4_min(a, b), c) <= high) &
+           (nd_float4_max(nd_float4_max(a, b), c) >= low);
 }
 
+// Returns the next untransformed pack, or NULL if there are no more.
 ND_INLINE const nd_triangle_pack *nd_triangle_batch_next_pack(nd_triangle_batch *batch) {
-    const nd_shape *surface = batch->surface;
-    if (surface->kind != ND_SHAPE_MESH) {
-        return nd_grid_search_next_pack(&batch->in_grid, surface, &batch->made) ? &batch->made
-                                                                                : NULL;
+    const nd_shape *shape = batch->shape;
+    if (shape->kind != ND_SHAPE_MESH) {
+        return nd_heightfield_search_next_pack(&batch->heightfield_search, shape,
+                                               &batch->heightfield_pack)
+                   ? &batch->heightfield_pack
+                   : NULL;
     }
-    if (batch->taken == batch->found_count) {
-        batch->taken = 0;
-        batch->found_count = nd_box_search_gather(&batch->in_mesh, batch->found, ND_PACKS_AHEAD);
+    if (batch->next_found == batch->found_count) {
+        batch->next_found = 0;
+        batch->found_count =
+            nd_box_search_gather(&batch->mesh_search, batch->found, ND_PREFETCHED_PACKS);
         for (uint32_t i = 0; i < batch->found_count; i++) {
-            nd_prefetch(&surface->mesh.packs.items[batch->found[i]], sizeof(nd_triangle_pack));
+            nd_prefetch(&shape->mesh.packs.items[batch->found[i]], sizeof(nd_triangle_pack));
         }
     }
     return batch->found_count == 0 ? NULL
-                                   : &surface->mesh.packs.items[batch->found[batch->taken++]];
+                                   : &shape->mesh.packs.items[batch->found[batch->next_found++]];
 }
 
+// Loads the next four triangles into the batch. Returns false if there are no more.
 ND_INLINE bool nd_triangle_batch_next(nd_triangle_batch *batch) {
     const nd_triangle_pack *pack = batch->pack = nd_triangle_batch_next_pack(batch);
     if (!pack) {
         return false;
     }
-    const nd_quad3 *c = pack->corners;
+    const nd_vec3x4 *c = pack->corners;
     nd_vec3 low = batch->box.low, high = batch->box.high;
-    batch->lanes =
-        nd_quad_bits((pack->numbers >= 0) & nd_quads_span(c[0].x, c[1].x, c[2].x, low.x, high.x) &
-                     nd_quads_span(c[0].y, c[1].y, c[2].y, low.y, high.y) &
-                     nd_quads_span(c[0].z, c[1].z, c[2].z, low.z, high.z));
-    batch->normal = batch->axes ? nd_quad3_apply(batch->axes, pack->normal) : pack->normal;
+    batch->lanes = nd_mask4_bits((pack->indices >= 0) &
+                                 nd_triangles_overlap_range(c[0].x, c[1].x, c[2].x, low.x, high.x) &
+                                 nd_triangles_overlap_range(c[0].y, c[1].y, c[2].y, low.y, high.y) &
+                                 nd_triangles_overlap_range(c[0].z, c[1].z, c[2].z, low.z, high.z));
+    batch->normal = batch->rotation ? nd_vec3x4_apply(batch->rotation, pack->normal) : pack->normal;
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
-        nd_quad3 corner = nd_quad3_sub(nd_quad3_sub(c[k], nd_quad3_of(batch->origin)),
-                                       nd_quad3_of(batch->remainder));
-        batch->corners[k] = batch->axes ? nd_quad3_apply(batch->axes, corner) : corner;
+        nd_vec3x4 corner = nd_vec3x4_sub(nd_vec3x4_sub(c[k], nd_vec3x4_of(batch->origin)),
+                                         nd_vec3x4_of(batch->remainder));
+        batch->corners[k] = batch->rotation ? nd_vec3x4_apply(batch->rotation, corner) : corner;
     }
     return true;
 }
 
-// It points out of edge k, within the triangle's plane, and is as long as that edge.
-ND_INLINE nd_quad3 nd_triangle_batch_outward(const nd_triangle_batch *batch, int k) {
-    return nd_quad3_cross(nd_quad3_sub(batch->corners[(k + 1) % 3], batch->corners[k]),
-                          batch->normal);
+// The outward normal of edge k of each triangle. The vector lies in the triangle's plane, and is as
+// long as the edge.
+ND_INLINE nd_vec3x4 nd_triangle_batch_outward(const nd_triangle_batch *batch, int k) {
+    return nd_vec3x4_cross(nd_vec3x4_sub(batch->corners[(k + 1) % 3], batch->corners[k]),
+                           batch->normal);
 }
 
 #endif

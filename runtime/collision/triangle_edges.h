@@ -1,53 +1,60 @@
-// A triangle's three edges side by side, against a point or a segment.
+// Tests a point or a segment against all three edges of a triangle at once, with SIMD.
 #ifndef ND_TRIANGLE_EDGES_H
 #define ND_TRIANGLE_EDGES_H
 
-#include "quads.h"
+#include "float4.h"
 
-// The last lane repeats the first.
-typedef struct nd_edges {
-    nd_quad3 start, along;
-} nd_edges;
+// Lane k holds edge k, as its start and the vector to its end. The fourth lane repeats the first.
+typedef struct nd_triangle_edges {
+    nd_vec3x4 start, vector;
+} nd_triangle_edges;
 
-ND_INLINE nd_edges nd_edges_of(const nd_vec3 c[3]) {
-    nd_quad3 start = nd_quad3_gather(c[0], c[1], c[2], c[0]);
-    return (nd_edges){start, nd_quad3_sub(nd_quad3_gather(c[1], c[2], c[0], c[1]), start)};
+ND_INLINE nd_triangle_edges nd_triangle_edges_of(const nd_vec3 corners[3]) {
+    nd_vec3x4 start = nd_vec3x4_gather(corners[0], corners[1], corners[2], corners[0]);
+    return (nd_triangle_edges){
+        start,
+        nd_vec3x4_sub(nd_vec3x4_gather(corners[1], corners[2], corners[0], corners[1]), start)};
 }
 
-// Whether `point`, seen along the normal, lies within them.
-ND_INLINE bool nd_edges_surround(const nd_edges *e, nd_vec3 normal, nd_vec3 point) {
-    return nd_quad_bits(nd_quad3_dot(nd_quad3_cross(e->along, nd_quad3_of(normal)),
-                                     nd_quad3_sub(nd_quad3_of(point), e->start)) > 0) == 0;
+// Whether `point`, projected along the triangle's normal, lies within the triangle.
+ND_INLINE bool nd_edges_surround(const nd_triangle_edges *edges, nd_vec3 normal, nd_vec3 point) {
+    return nd_mask4_bits(nd_vec3x4_dot(nd_vec3x4_cross(edges->vector, nd_vec3x4_of(normal)),
+                                       nd_vec3x4_sub(nd_vec3x4_of(point), edges->start)) > 0) == 0;
 }
 
-ND_INLINE nd_quad nd_within_segment(nd_quad share) {
-    return nd_quad_min(nd_quad_max(share, nd_quad_of(0)), nd_quad_of(1));
+ND_INLINE nd_float4 nd_float4_clamp01(nd_float4 fraction) {
+    return nd_float4_min(nd_float4_max(fraction, nd_float4_of(0)), nd_float4_of(1));
 }
 
-// As nd_nearest_on_segments, for the nearest of the edges. Returns which that is.
-ND_INLINE int nd_nearest_on_edges(const nd_edges *e, nd_vec3 first, nd_vec3 last, nd_vec3 *on_edge,
-                                  nd_vec3 *on_segment) {
-    nd_quad3 core = nd_quad3_of(first), apart = nd_quad3_sub(core, e->start);
-    nd_quad aa = nd_quad3_dot(e->along, e->along), reach = nd_quad3_dot(e->along, apart);
+// Finds the nearest points between the segment from `first` to `last` and the nearest of the three
+// edges, and returns that edge's index. The method is that of nd_nearest_on_segments.
+ND_INLINE int nd_nearest_on_edges(const nd_triangle_edges *edges, nd_vec3 first, nd_vec3 last,
+                                  nd_vec3 *on_edge, nd_vec3 *on_segment) {
+    nd_vec3x4 segment_point = nd_vec3x4_of(first),
+              offset = nd_vec3x4_sub(segment_point, edges->start);
+    nd_float4 aa = nd_vec3x4_dot(edges->vector, edges->vector),
+              projection = nd_vec3x4_dot(edges->vector, offset);
     if (!nd_is_zero(nd_sub(last, first))) {
-        nd_quad3 b = nd_quad3_of(nd_sub(last, first)), across = nd_quad3_cross(e->along, b);
-        nd_quad bb = nd_quad3_dot(b, b), ab = nd_quad3_dot(e->along, b),
-                skew = nd_quad3_dot(across, across);
-        nd_quad s = nd_quad_select(
-                    skew > 1e-10f * aa * bb,
-                    nd_within_segment(nd_quad3_dot(nd_quad3_cross(apart, b), across) / skew),
-                    nd_quad_of(0)),
-                t = nd_within_segment((s * ab - nd_quad3_dot(b, apart)) / bb);
-        reach += t * ab;
-        core = nd_quad3_add_scaled(core, b, t);
+        nd_vec3x4 b = nd_vec3x4_of(nd_sub(last, first)), cross = nd_vec3x4_cross(edges->vector, b);
+        nd_float4 bb = nd_vec3x4_dot(b, b), ab = nd_vec3x4_dot(edges->vector, b),
+                  cross_squared = nd_vec3x4_dot(cross, cross);
+        nd_float4 s = nd_float4_select(
+                      cross_squared > 1e-10f * aa * bb,
+                      nd_float4_clamp01(nd_vec3x4_dot(nd_vec3x4_cross(offset, b), cross) /
+                                        cross_squared),
+                      nd_float4_of(0)),
+                  t = nd_float4_clamp01((s * ab - nd_vec3x4_dot(b, offset)) / bb);
+        projection += t * ab;
+        segment_point = nd_vec3x4_add_scaled(segment_point, b, t);
     }
-    nd_quad3 points = nd_quad3_add_scaled(e->start, e->along, nd_within_segment(reach / aa));
-    apart = nd_quad3_sub(core, points);
-    nd_quad squared = nd_quad3_dot(apart, apart);
+    nd_vec3x4 points =
+        nd_vec3x4_add_scaled(edges->start, edges->vector, nd_float4_clamp01(projection / aa));
+    offset = nd_vec3x4_sub(segment_point, points);
+    nd_float4 squared = nd_vec3x4_dot(offset, offset);
     int nearest = squared[1] < squared[0];
     nearest = squared[2] < nd_min(squared[0], squared[1]) ? 2 : nearest;
-    *on_edge = nd_quad3_lane(&points, nearest);
-    *on_segment = nd_quad3_lane(&core, nearest);
+    *on_edge = nd_vec3x4_lane(&points, nearest);
+    *on_segment = nd_vec3x4_lane(&segment_point, nearest);
     return nearest;
 }
 

@@ -1,5 +1,5 @@
-// Slow, plain geometry to check the real routines against. It knows a shape only by its triangles,
-// or for a round one by its size.
+// Slow, simple geometry to check the real collision code against. It knows a polyhedron or mesh
+// only by its triangles, and a sphere, capsule or cylinder only by its size.
 #ifndef TEST_REFERENCE_H
 #define TEST_REFERENCE_H
 
@@ -7,27 +7,29 @@
 
 #define REFERENCE_TRIANGLES 160
 
-// A shape in the world. A round shape's core is one triangle with two corners alike.
+// A shape in world space, as a list of triangles. The axis of a sphere, capsule or cylinder is
+// stored as one degenerate triangle, whose first two corners are equal.
 typedef struct reference {
     nd_vec3 corners[3 * REFERENCE_TRIANGLES];
-    int count; // Of corners.
-    float radius;
-    float girth; // A cylinder is a capsule's core with this, and no radius.
+    int count;             // Number of corners: three for each triangle.
+    float radius;          // Non-zero for a sphere or capsule.
+    float cylinder_radius; // Non-zero for a cylinder.
 } reference;
 
 reference reference_of(const nd_shape *shape, nd_pose pose);
 
-// From the surface of a convex shape: negative inside.
+// The signed distance from the surface of a convex shape to `point`, negative inside.
 float reference_distance(const reference *shape, nd_vec3 point);
 
-// How far apart two convex shapes are along a direction from A to B.
+// The gap between two convex shapes along a unit direction from A to B.
 float reference_gap_along(const reference *a, const reference *b, nd_vec3 direction);
 
-// The widest gap along any face normal, any cross product of edges and, where a shape is round, any
-// line between nearest points. For a cylinder, the best that a random search finds.
+// The widest gap between two convex shapes along any face normal, any cross product of edges and,
+// if there is a sphere or capsule, any line between nearest points. If there is a cylinder, a
+// random search adds more directions, so the result may fall short of the true gap.
 float reference_gap(const reference *a, const reference *b);
 
-// The distance along a ray to the front of the nearest triangle, or -1.
+// The distance along a ray to the front of the nearest triangle, or -1 for a miss.
 double reference_ray(const reference *shape, nd_vec3 origin, nd_vec3 direction);
 
 #endif

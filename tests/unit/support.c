@@ -1,11 +1,11 @@
-// The unit tests' shared helpers.
+// Implements the unit tests' random values, shapes and worlds.
 #include "support.h"
 
 #include "digest.h"
 
 #include <stdlib.h>
 
-static uint64_t draws;
+static uint64_t random_counter;
 
 void check_near(double actual, double expected, double tolerance, const char *text,
                 const char *file, int line) {
@@ -16,18 +16,18 @@ void check_near(double actual, double expected, double tolerance, const char *te
 }
 
 uint32_t random_below(uint32_t limit) {
-    return (uint32_t)(nd_digest_word(ND_DIGEST_START, draws++) % limit);
+    return (uint32_t)(nd_digest_word(ND_DIGEST_START, random_counter++) % limit);
 }
 
 float random_between(float low, float high) {
     return low + (high - low) * (float)random_below(1 << 24) / (1 << 24);
 }
 
-nd_vec3 random_vector(float reach) {
+nd_vec3 random_vector(float limit) {
     nd_vec3 v;
-    v.x = random_between(-reach, reach);
-    v.y = random_between(-reach, reach);
-    v.z = random_between(-reach, reach);
+    v.x = random_between(-limit, limit);
+    v.y = random_between(-limit, limit);
+    v.z = random_between(-limit, limit);
     return v;
 }
 
@@ -115,7 +115,8 @@ static void add_character(nd_world *world, int number, nd_point position) {
     assert_true(nd_character_drive(world, character, controls, NULL));
 }
 
-// Three that overlap with one priority, over a corner of the bodies. One is carried.
+// Adds three overlapping gravity fields of equal priority, over one corner of the grid of bodies.
+// One of them is attached to `carrier`.
 static void add_fields(nd_world *world, nd_body carrier) {
     for (int kind = 0; kind < 3; kind++) {
         nd_field_def def = nd_field_defaults();
@@ -128,6 +129,7 @@ static void add_fields(nd_world *world, nd_body carrier) {
     }
 }
 
+// Turns `body` into a hovercraft with three thrusters. `number` varies the rig's settings.
 static void add_hover(nd_world *world, nd_body body, int number) {
     nd_thruster thrusters[3];
     for (int i = 0; i < 3; i++) {
@@ -145,7 +147,7 @@ static void add_hover(nd_world *world, nd_body body, int number) {
 }
 
 nd_world *make_mixed_world(int threads, int lanes, int count) {
-    draws = 0;
+    random_counter = 0;
     nd_world_def def = nd_world_defaults();
     def.threads = threads;
     def.lanes = lanes;

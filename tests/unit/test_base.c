@@ -1,4 +1,4 @@
-// The exact maths against the C library's, and bit sets.
+// Tests the deterministic maths against the C library and known formulas, and tests bit sets.
 #include "bitset.h"
 #include "support.h"
 
@@ -17,19 +17,19 @@ static void elementary_functions_match_the_c_library(void **state) {
     assert_near(nd_atan2(0, -1), ND_PI, 0);
 }
 
-static void turning_a_rotation_follows_rodrigues(void **state) {
+static void adding_a_rotation_follows_rodrigues_formula(void **state) {
     (void)state;
     for (int i = 0; i < 2000; i++) {
         nd_quat start = random_rotation();
-        nd_vec3 turn = random_vector(i % 2 ? 0.3f : 1.7f), v = random_vector(1);
-        float angle = nd_length(turn);
-        nd_vec3 axis = nd_scale(turn, 1 / angle), u = nd_rotate(start, v);
+        nd_vec3 rotation = random_vector(i % 2 ? 0.3f : 1.7f), v = random_vector(1);
+        float angle = nd_length(rotation);
+        nd_vec3 axis = nd_scale(rotation, 1 / angle), u = nd_rotate(start, v);
         nd_vec3 expected =
             nd_add_scaled(nd_add_scaled(nd_scale(u, cosf(angle)), nd_cross(axis, u), sinf(angle)),
                           axis, nd_dot(axis, u) * (1 - cosf(angle)));
-        nd_quat end = nd_quat_turn(start, turn);
+        nd_quat end = nd_quat_turn(start, rotation);
         assert_near(nd_length(nd_sub(nd_rotate(end, v), expected)), 0, 5e-6);
-        assert_near(nd_length(nd_sub(nd_quat_difference(start, end), turn)), 0, 5e-6);
+        assert_near(nd_length(nd_sub(nd_quat_difference(start, end), rotation)), 0, 5e-6);
     }
 }
 
@@ -58,12 +58,14 @@ static void a_bit_set_lists_its_members_in_order(void **state) {
     nd_free(&members);
 }
 
+// Splits a point into its nearest floats and the remainder. A compiler that wrongly skipped the
+// rounding to float would give a remainder of zero.
 __attribute__((noinline)) static void split_point(const nd_point *exact, nd_vec3 parts[2]) {
     parts[0] = nd_round_point(*exact);
     parts[1] = nd_between(nd_offset((nd_point){0, 0, 0}, parts[0]), *exact);
 }
 
-// 2^24 + 1 is the first whole number that a float cannot hold.
+// 2^24 + 1 is the first integer that a float cannot hold.
 static void the_compiler_keeps_the_rounding_to_a_float(void **state) {
     (void)state;
     volatile double odd = 16777217;
@@ -76,7 +78,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_compiler_keeps_the_rounding_to_a_float),
         cmocka_unit_test(elementary_functions_match_the_c_library),
-        cmocka_unit_test(turning_a_rotation_follows_rodrigues),
+        cmocka_unit_test(adding_a_rotation_follows_rodrigues_formula),
         cmocka_unit_test(a_bit_set_lists_its_members_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

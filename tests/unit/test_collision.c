@@ -1,14 +1,14 @@
-// Contacts and rays against brute force, on random shapes in random poses.
+// Tests contacts, sweeps and ray casts against brute force, on random shapes in random poses.
 #include "collide.h"
 #include "digest.h"
 #include "piece_search.h"
 #include "reference.h"
-#include "separation.h"
+#include "separating_axis.h"
 #include "shape_ray.h"
 #include "sweep.h"
 
 #define MARGIN 0.05f
-// The routines may pass over an axis that is better by 0.2 mm, twice.
+// In metres. The separating axis test may twice pass over an axis that is better by 0.2 mm.
 #define TOLERANCE 6e-4f
 
 static nd_pose random_pose(float reach) {
@@ -17,7 +17,7 @@ static nd_pose random_pose(float reach) {
     return pose;
 }
 
-// Each point must lie on B. Moved back along the normal by its gap, it must lie on A.
+// Checks that each point lies on B, and lies on A when moved back along the normal by its gap.
 static void check_points(const nd_patch *patch, const nd_collision_query *query, const reference *a,
                          const reference *b) {
     assert_in_range(patch->count, 1, ND_PATCH_POINTS);
@@ -26,12 +26,13 @@ static void check_points(const nd_patch *patch, const nd_collision_query *query,
         nd_vec3 on_b = nd_add(patch->points[i].position, nd_round_point(query->pose_b.position));
         bool capsule =
             query->shape_a->kind == ND_SHAPE_CAPSULE || query->shape_b->kind == ND_SHAPE_CAPSULE;
-        if (capsule && patch->points[i].gap > nd_patch_least_gap(patch)) {
-            continue; // A tilted capsule's second point is found from its core, and is only near
-                      // its surface.
+        if (capsule && patch->points[i].gap > nd_patch_min_gap(patch)) {
+            // A tilted capsule's second point comes from its core, and is only near its surface.
+            continue;
         }
-        // A cylinder's cap is clipped as an octagon, and its rim is found by search.
-        float tolerance = a->girth > 0 || b->girth > 0 ? 5e-3f : 2 * TOLERANCE;
+        // A cylinder gets more tolerance: its cap is clipped as an octagon, and its rim is found by
+        // iteration.
+        float tolerance = a->cylinder_radius > 0 || b->cylinder_radius > 0 ? 5e-3f : 2 * TOLERANCE;
         assert_near(reference_distance(b, on_b), 0, tolerance);
         assert_near(
             reference_distance(a, nd_add_scaled(on_b, patch->normal, -patch->points[i].gap)), 0,
@@ -54,28 +55,29 @@ static void convex_contacts_have_the_least_overlap_and_lie_on_both_shapes(void *
         float gap = reference_gap(&a, &b);
         nd_collision collision;
         nd_collide(&query, &collision);
-        if (a.girth > 0 || b.girth > 0) {
+        if (a.cylinder_radius > 0 || b.cylinder_radius > 0) {
             gap = nd_max(gap, collision.count > 0
                                   ? reference_gap_along(&a, &b, collision.patches[0].normal)
                                   : gap);
         }
         if (gap < -TOLERANCE) {
             assert_int_equal(collision.count, 1);
-            // Deep in a cylinder, the search may settle on a way out that is not the shortest.
-            bool searched = a.girth > 0 || b.girth > 0;
+            // In a deep overlap with a cylinder, GJK may settle on an axis that is not the best.
+            bool searched = a.cylinder_radius > 0 || b.cylinder_radius > 0;
             float found = reference_gap_along(&a, &b, collision.patches[0].normal);
             assert_near(nd_min(found, gap), gap, searched && gap < -0.02f ? -gap : TOLERANCE);
         }
-        if (gap < -TOLERANCE && gap > (a.girth > 0 || b.girth > 0 ? -0.02f : -0.05f)) {
-            assert_near(nd_patch_least_gap(&collision.patches[0]), gap, 2e-3);
+        if (gap < -TOLERANCE &&
+            gap > (a.cylinder_radius > 0 || b.cylinder_radius > 0 ? -0.02f : -0.05f)) {
+            assert_near(nd_patch_min_gap(&collision.patches[0]), gap, 2e-3);
             check_points(&collision.patches[0], &query, &a, &b);
             touching++;
         }
         if (gap > MARGIN + TOLERANCE) {
             assert_true(collision.count == 0 ||
-                        nd_patch_least_gap(&collision.patches[0]) > MARGIN / 2);
+                        nd_patch_min_gap(&collision.patches[0]) > MARGIN / 2);
             assert_true(collision.clearance <=
-                        gap + (a.girth > 0 || b.girth > 0 ? 0.02f : TOLERANCE));
+                        gap + (a.cylinder_radius > 0 || b.cylinder_radius > 0 ? 0.02f : TOLERANCE));
             apart++;
         }
         nd_shape_release(shape_a);
@@ -85,7 +87,7 @@ static void convex_contacts_have_the_least_overlap_and_lie_on_both_shapes(void *
     assert_in_range(apart, 250, 6000);
 }
 
-static void a_box_and_a_triangle_part_along_their_least_overlap(void **state) {
+static void a_box_and_a_triangle_separate_along_their_least_overlap(void **state) {
     (void)state;
     int by_edges = 0;
     for (int trial = 0; trial < 3000; trial++) {
@@ -94,13 +96,13 @@ static void a_box_and_a_triangle_part_along_their_least_overlap(void **state) {
         reference box = reference_of(shape, pose),
                   triangle = {{random_vector(1), random_vector(1), random_vector(1)}, .count = 3};
         const nd_vec3 *c = triangle.corners;
-        nd_placed_convex a, b;
+        nd_transformed_convex a, b;
         nd_mat3 rotation = nd_matrix(pose.rotation);
-        nd_shape_as_triangle(&a);
-        nd_place_triangle(&a, c,
-                          nd_normalize_or(nd_cross(nd_sub(c[1], c[0]), nd_sub(c[2], c[0])), ND_UP));
-        nd_place_convex(&b, &shape->convex, &rotation, nd_round_point(pose.position));
-        nd_axis axis = nd_find_axis(&a.convex, &b.convex, MARGIN);
+        nd_init_triangle(&a);
+        nd_set_triangle(&a, c,
+                        nd_normalize_or(nd_cross(nd_sub(c[1], c[0]), nd_sub(c[2], c[0])), ND_UP));
+        nd_transform_convex(&b, &shape->convex, &rotation, nd_round_point(pose.position));
+        nd_axis axis = nd_find_separating_axis(&a.convex, &b.convex, MARGIN);
         float gap = reference_gap(&triangle, &box);
         assert_near(reference_gap_along(&triangle, &box, axis.normal), axis.gap, 1e-5);
         if (gap < 0) {
@@ -116,21 +118,23 @@ static void a_box_and_a_triangle_part_along_their_least_overlap(void **state) {
     assert_in_range(by_edges, 20, 3000);
 }
 
-typedef struct nearest_piece {
-    nd_round round;
+typedef struct nearest_subshape {
+    nd_round capsule;
     float gap;
-    uint64_t order; // A digest of the pieces, in the order they came.
-} nearest_piece;
+    uint64_t order; // A hash of the subshapes, in the order in which they were visited.
+} nearest_subshape;
 
-static void note_piece(void *context, const nd_piece *piece) {
-    nearest_piece *n = context;
-    nd_nearness near;
-    n->order = nd_digest_vector(n->order, piece->normal);
-    n->gap = nd_piece_near(piece, n->round, 0, &near) ? nd_min(n->gap, near.gap) : n->gap;
+static void record_subshape(void *context, const nd_piece *subshape) {
+    nearest_subshape *n = context;
+    nd_nearness closest;
+    n->order = nd_digest_vector(n->order, subshape->normal);
+    n->gap =
+        nd_piece_near(subshape, n->capsule, 0, &closest) ? nd_min(n->gap, closest.gap) : n->gap;
 }
 
-// The least over a grid of points on each triangle. The core starts at zero.
-static float sampled_gap(const nd_shape *hills, nd_vec3 origin, nd_round round) {
+// The smallest gap from a capsule to a grid of points on each triangle. The capsule's first end
+// must be at `origin`.
+static float sampled_gap(const nd_shape *hills, nd_vec3 origin, nd_round capsule) {
     float least = FLT_MAX;
     for (uint32_t i = 0; i < hills->mesh.triangles.count; i++) {
         nd_vec3 c[3];
@@ -143,97 +147,98 @@ static float sampled_gap(const nd_shape *hills, nd_vec3 origin, nd_round round) 
             nd_vec3 at = nd_add_scaled(nd_lerp(c[0], c[1], (float)u / 40), nd_sub(c[2], c[0]),
                                        (float)v / 40);
             float along =
-                nd_clamp(nd_dot(at, round.ends[1]) / nd_length_squared(round.ends[1]), 0, 1);
-            float gap = nd_length(nd_add_scaled(at, round.ends[1], -along)) - round.radius;
+                nd_clamp(nd_dot(at, capsule.ends[1]) / nd_length_squared(capsule.ends[1]), 0, 1);
+            float gap = nd_length(nd_add_scaled(at, capsule.ends[1], -along)) - capsule.radius;
             least = u + v <= 40 ? nd_min(least, gap) : least;
         }
     }
     return least;
 }
 
-static void a_capsule_finds_the_nearest_triangle_with_a_memo_or_without(void **state) {
+static void a_capsule_finds_the_nearest_triangle_with_or_without_a_cache(void **state) {
     (void)state;
     nd_shape *hills[2] = {make_hills(16), make_hills(12)};
-    nd_mesh_memo memo = {0};
-    nd_vec3 place = ND_ZERO;
+    nd_mesh_memo cache = {0};
+    nd_vec3 position = ND_ZERO;
     int touching = 0;
     for (int trial = 0; trial < 400; trial++) {
         const nd_shape *ground = hills[trial / 50 % 2];
         const nd_pose pose = {.rotation = ND_IDENTITY};
-        place = trial % 20 == 0 ? random_vector(3) : nd_add(place, random_vector(0.1f));
+        position = trial % 20 == 0 ? random_vector(3) : nd_add(position, random_vector(0.1f));
         double depth = 20;
-        assert_true(nd_shape_raycast(ground, &pose, (nd_point){place.x, 10, place.z},
+        assert_true(nd_shape_raycast(ground, &pose, (nd_point){position.x, 10, position.z},
                                      (nd_vec3){0, -1, 0}, &depth, &(nd_vec3){0}));
-        nd_vec3 foot = {place.x, 10 - (float)depth + random_between(0.25f, 0.4f), place.z};
+        nd_vec3 foot = {position.x, 10 - (float)depth + random_between(0.25f, 0.4f), position.z};
         nd_round capsule = {{ND_ZERO, nd_add(ND_UP, random_vector(0.4f))}, 0.3f};
-        nearest_piece found[2] = {{capsule, .gap = 0}, {capsule, .gap = 0}};
+        nearest_subshape found[2] = {{capsule, .gap = 0}, {capsule, .gap = 0}};
         for (int i = 0; i < 2; i++) {
-            nd_visit_pieces(
-                ground, &pose, nd_offset(pose.position, foot),
-                &(nd_piece_search){capsule, .memo = i ? &memo : NULL, note_piece, &found[i]});
+            nd_visit_pieces(ground, &pose, nd_offset(pose.position, foot),
+                            &(nd_piece_search){capsule, .cache = i ? &cache : NULL, record_subshape,
+                                               &found[i]});
         }
         assert_int_equal(found[0].order, found[1].order);
         assert_near(found[0].gap, nd_min(sampled_gap(ground, foot, capsule), 0), 2e-3);
         touching += found[0].gap < 0;
     }
     assert_in_range(touching, 100, 390);
-    assert_int_equal(memo.digest, hills[1]->digest);
+    assert_int_equal(cache.mesh_digest, hills[1]->digest);
     nd_shape_release(hills[0]);
     nd_shape_release(hills[1]);
 }
 
-typedef struct falling_ball {
+typedef struct dropped_sphere {
     nd_vec3 up;
     float radius, distance;
     int visits;
-} falling_ball;
+} dropped_sphere;
 
-static void drop_on_piece(void *context, const nd_piece *piece) {
-    falling_ball *ball = context;
-    nd_piece_drop(piece, ND_ZERO, ball->radius, ball->up, &ball->distance, &(nd_nearness){0});
-    ball->visits++;
+static void drop_on_subshape(void *context, const nd_piece *subshape) {
+    dropped_sphere *sphere = context;
+    nd_piece_drop(subshape, ND_ZERO, sphere->radius, sphere->up, &sphere->distance,
+                  &(nd_nearness){0});
+    sphere->visits++;
 }
 
-// The reference is to drop it on every triangle in turn.
-static void a_falling_ball_visits_few_triangles_and_misses_none_that_it_meets_first(void **state) {
+// The reference result comes from dropping the sphere on every triangle in turn.
+static void a_dropped_sphere_visits_few_triangles_and_finds_its_first_hit(void **state) {
     (void)state;
     nd_shape *hills = make_hills(16);
     const nd_mesh *mesh = &hills->mesh;
-    int landings = 0, visits = 0, plain_visits = 0;
+    int hits = 0, visits = 0, unsorted_visits = 0;
     for (int trial = 0; trial < 3000; trial++) {
         nd_vec3 start = random_vector(9);
         start.y = random_between(-1, 3);
-        falling_ball ball = {nd_normalize_or(nd_add(ND_UP, random_vector(trial % 2 ? 0.1f : 2)),
-                                             ND_UP),
-                             random_between(0.05f, 1), .distance = 4},
-                     expected = ball, plain = ball;
+        dropped_sphere sphere = {nd_normalize_or(nd_add(ND_UP, random_vector(trial % 2 ? 0.1f : 2)),
+                                                 ND_UP),
+                                 random_between(0.05f, 1), .distance = 4},
+                       expected = sphere, unsorted = sphere;
         for (uint32_t i = 0; i < mesh->triangles.count; i++) {
-            nd_piece piece = {.normal = mesh->triangles.items[i].normal};
+            nd_piece subshape = {.normal = mesh->triangles.items[i].normal};
             for (int k = 0; k < 3; k++) {
-                piece.corners[k] =
+                subshape.corners[k] =
                     nd_sub(mesh->vertices.items[mesh->triangles.items[i].corners[k]], start);
             }
-            drop_on_piece(&expected, &piece);
+            drop_on_subshape(&expected, &subshape);
         }
-        nd_round path = {{ND_ZERO, nd_scale(ball.up, -ball.distance)}, ball.radius};
+        nd_round path = {{ND_ZERO, nd_scale(sphere.up, -sphere.distance)}, sphere.radius};
         const nd_pose pose = {.rotation = ND_IDENTITY};
         nd_point origin = nd_offset(pose.position, start);
         nd_visit_pieces(
             hills, &pose, origin,
-            &(nd_piece_search){path, &ball.distance, ball.up, NULL, drop_on_piece, &ball});
+            &(nd_piece_search){path, &sphere.distance, sphere.up, NULL, drop_on_subshape, &sphere});
         nd_visit_pieces(hills, &pose, origin,
-                        &(nd_piece_search){path, .visit = drop_on_piece, &plain});
-        assert_near(ball.distance, expected.distance, 1e-4);
-        landings += expected.distance < 4;
-        visits += ball.visits;
-        plain_visits += plain.visits;
+                        &(nd_piece_search){path, .visit = drop_on_subshape, &unsorted});
+        assert_near(sphere.distance, expected.distance, 1e-4);
+        hits += expected.distance < 4;
+        visits += sphere.visits;
+        unsorted_visits += unsorted.visits;
     }
-    assert_in_range(landings, 1000, 2900);
-    assert_in_range(visits, landings, plain_visits * 3 / 4);
+    assert_in_range(hits, 1000, 2900);
+    assert_in_range(visits, hits, unsorted_visits * 3 / 4);
     nd_shape_release(hills);
 }
 
-// The least gap between a convex shape and any one triangle of a mesh.
+// The smallest gap between a convex shape and any one triangle of a mesh.
 static float gap_to_mesh(const reference *mesh, const reference *shape) {
     float least = FLT_MAX;
     for (int first = 0; first < mesh->count; first += 3) {
@@ -246,7 +251,7 @@ static float gap_to_mesh(const reference *mesh, const reference *shape) {
     return least;
 }
 
-// The least gap between any two pieces of the shapes.
+// The smallest gap between any two subshapes, after the fraction `time` of the travel.
 static float gap_between(const nd_collision_query *query, float time) {
     const nd_part *parts[2], wholes[2] = {{(nd_shape *)query->shape_a, ND_ZERO, ND_IDENTITY},
                                           {(nd_shape *)query->shape_b, ND_ZERO, ND_IDENTITY}};
@@ -261,18 +266,18 @@ static float gap_between(const nd_collision_query *query, float time) {
         if ((which[0] > 0 && counts[0] == 0) || (which[1] > 0 && counts[1] == 0)) {
             continue;
         }
-        reference pieces[2];
+        reference subshapes[2];
         for (int side = 0; side < 2; side++) {
             nd_part part = counts[side] > 0 ? parts[side][which[side]] : wholes[side];
             nd_pose pose = poses[side];
-            pieces[side] = reference_of(
+            subshapes[side] = reference_of(
                 part.shape,
                 (nd_pose){nd_offset(pose.position, nd_rotate(pose.rotation, part.position)),
                           nd_quat_multiply(pose.rotation, part.rotation)});
         }
-        least =
-            nd_min(least, nd_is_surface(query->shape_a) ? gap_to_mesh(&pieces[0], &pieces[1])
-                                                        : reference_gap(&pieces[0], &pieces[1]));
+        least = nd_min(least, nd_is_surface(query->shape_a)
+                                  ? gap_to_mesh(&subshapes[0], &subshapes[1])
+                                  : reference_gap(&subshapes[0], &subshapes[1]));
     }
     return least;
 }
@@ -284,11 +289,12 @@ static nd_shape *random_shape(nd_shape_kind kind) {
                                           : random_convex(kind);
 }
 
-// Every solid against every kind: the sweep must stop where brute force finds them touching, and
-// there, pressed in a little, they must have a contact and an overlap of that depth.
+// Sweeps every kind of solid against every kind of shape. The sweep must stop where brute force
+// finds the shapes touching. Pressed in by a further 2 mm, they must have a contact and an overlap
+// of that depth.
 static void sweeps_stop_where_shapes_touch_and_contacts_hold_them_there(void **state) {
     (void)state;
-    int strikes = 0;
+    int hits = 0;
     for (int trial = 0; trial < 480; trial++) {
         nd_shape *a = random_shape((nd_shape_kind)(trial % 8)),
                  *b = random_shape((nd_shape_kind)(trial / 8 % 6));
@@ -298,26 +304,26 @@ static void sweeps_stop_where_shapes_touch_and_contacts_hold_them_there(void **s
             nd_rotate(query.pose_a.rotation, nd_add(random_vector(0.2f), (nd_vec3){0, -1, 0}));
         query.pose_b.position = nd_offset(query.pose_b.position, nd_scale(down, -4));
         query.travel = nd_scale(down, 6);
-        nd_strike strike = {.time = 1};
-        bool struck = nd_sweep(query, 0, &strike);
+        nd_strike hit = {.time = 1};
+        bool did_hit = nd_sweep(query, 0, &hit);
         for (int i = 1; i < 4; i++) {
-            assert_true(gap_between(&query, strike.time * (struck ? 0.8f + 0.06f * (float)i
-                                                                  : 0.5f + 0.1f * (float)i)) >
+            assert_true(gap_between(&query, hit.time * (did_hit ? 0.8f + 0.06f * (float)i
+                                                                : 0.5f + 0.1f * (float)i)) >
                         -0.01f);
         }
-        if (struck) {
-            strikes++;
-            assert_near(gap_between(&query, strike.time), -0.004,
-                        0.004 + TOLERANCE); // The reference's search falls short.
+        if (did_hit) {
+            hits++;
+            // The gap may be as low as -8 mm, because the reference's random search falls short.
+            assert_near(gap_between(&query, hit.time), -0.004, 0.004 + TOLERANCE);
             query.pose_b.position =
-                nd_offset(query.pose_b.position, nd_add_scaled(nd_scale(query.travel, strike.time),
-                                                               strike.normal, -0.002f));
+                nd_offset(query.pose_b.position,
+                          nd_add_scaled(nd_scale(query.travel, hit.time), hit.normal, -0.002f));
             query.travel = ND_ZERO;
             nd_collision collision;
             nd_collide(&query, &collision);
             float least = FLT_MAX;
             for (int i = 0; i < collision.count; i++) {
-                least = nd_min(least, nd_patch_least_gap(&collision.patches[i]));
+                least = nd_min(least, nd_patch_min_gap(&collision.patches[i]));
             }
             assert_near(least, -0.002, 2 * TOLERANCE);
             nd_strike nearest;
@@ -327,10 +333,11 @@ static void sweeps_stop_where_shapes_touch_and_contacts_hold_them_there(void **s
         nd_shape_release(a);
         nd_shape_release(b);
     }
-    assert_in_range(strikes, 350, 479);
+    assert_in_range(hits, 350, 479);
 }
 
-// Steps along the ray by the distance to the surface.
+// Sphere tracing: steps along the ray by the distance to the surface. Returns -1 for a miss, or for
+// a ray that starts inside.
 static double march(const reference *shape, nd_vec3 origin, nd_vec3 direction) {
     double t = 0;
     for (int i = 0; i < 100000 && t < 20; i++) {
@@ -353,7 +360,7 @@ static void rays_hit_where_brute_force_does(void **state) {
         reference placed = reference_of(shape, pose);
         nd_vec3 origin = random_vector(trial % 2 ? 5 : 0.8f), normal;
         nd_vec3 direction = nd_normalize_or(nd_sub(random_vector(0.7f), origin), ND_ZERO);
-        double expected = placed.radius + placed.girth > 0
+        double expected = placed.radius + placed.cylinder_radius > 0
                               ? march(&placed, origin, direction)
                               : reference_ray(&placed, origin, direction);
         double distance = 20;
@@ -384,8 +391,8 @@ static void a_ray_hits_a_compound_where_it_hits_the_nearest_part(void **state) {
         const nd_part *parts;
         double expected = 20, distance = 20;
         for (uint32_t i = nd_shape_parts(compound, &parts); i > 0; i--, parts++) {
-            nd_pose place = {nd_offset(pose.position, parts->position), parts->rotation};
-            nd_shape_raycast(parts->shape, &place, nd_offset(pose.position, origin), direction,
+            nd_pose position = {nd_offset(pose.position, parts->position), parts->rotation};
+            nd_shape_raycast(parts->shape, &position, nd_offset(pose.position, origin), direction,
                              &expected, &normal);
         }
         nd_shape_raycast(compound, &pose, nd_offset(pose.position, origin), direction, &distance,
@@ -418,7 +425,7 @@ static void no_ray_slips_between_triangles(void **state) {
     nd_shape_release(hills);
 }
 
-static void a_turned_cube_of_points_has_six_faces(void **state) {
+static void the_hull_of_a_rotated_cube_has_six_faces(void **state) {
     (void)state;
     for (int trial = 0; trial < 100; trial++) {
         nd_quat rotation = random_rotation();
@@ -440,13 +447,13 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(convex_contacts_have_the_least_overlap_and_lie_on_both_shapes),
         cmocka_unit_test(sweeps_stop_where_shapes_touch_and_contacts_hold_them_there),
-        cmocka_unit_test(a_box_and_a_triangle_part_along_their_least_overlap),
-        cmocka_unit_test(a_capsule_finds_the_nearest_triangle_with_a_memo_or_without),
-        cmocka_unit_test(a_falling_ball_visits_few_triangles_and_misses_none_that_it_meets_first),
+        cmocka_unit_test(a_box_and_a_triangle_separate_along_their_least_overlap),
+        cmocka_unit_test(a_capsule_finds_the_nearest_triangle_with_or_without_a_cache),
+        cmocka_unit_test(a_dropped_sphere_visits_few_triangles_and_finds_its_first_hit),
         cmocka_unit_test(rays_hit_where_brute_force_does),
         cmocka_unit_test(a_ray_hits_a_compound_where_it_hits_the_nearest_part),
         cmocka_unit_test(no_ray_slips_between_triangles),
-        cmocka_unit_test(a_turned_cube_of_points_has_six_faces),
+        cmocka_unit_test(the_hull_of_a_rotated_cube_has_six_faces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

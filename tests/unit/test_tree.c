@@ -1,15 +1,15 @@
-// The bounding-volume tree against a linear scan.
+// Tests the bounding-volume hierarchy against a linear scan, and tests that it stays shallow.
 #include "support.h"
 #include "tree_search.h"
 
 #define LEAVES 600
 
-static nd_bounds random_bounds(float reach, float size) {
-    nd_vec3 low = random_vector(reach);
+static nd_bounds random_bounds(float spread, float size) {
+    nd_vec3 low = random_vector(spread);
     return (nd_bounds){low, nd_add(low, nd_abs(random_vector(size)))};
 }
 
-// Whether the segment passes through the box, by more than rounding.
+// Whether the first `length` of a ray passes through the box, by the slab method in doubles.
 static bool ray_enters(nd_bounds box, nd_vec3 origin, nd_vec3 direction, double length) {
     double entry = 0, exit = length;
     for (int axis = 0; axis < 3; axis++) {
@@ -23,6 +23,7 @@ static bool ray_enters(nd_bounds box, nd_vec3 origin, nd_vec3 direction, double 
     return entry <= exit;
 }
 
+// Checks one random box search and one random ray search against a scan of `boxes`.
 static void check_searches(const nd_tree *tree, const nd_bounds *boxes, const bool *present) {
     nd_bounds box = random_bounds(20, 12);
     nd_vec3 origin = random_vector(20), direction = nd_normalize_or(random_vector(1), ND_ZERO);
@@ -85,14 +86,14 @@ static void searches_match_a_linear_scan_through_random_edits(void **state) {
 
 static uint32_t depth_of(const nd_tree *tree, uint32_t leaf) {
     uint32_t depth = 0;
-    for (uint32_t place = tree->places.items[leaf]; place != ND_NONE; depth++) {
-        place = tree->nodes.items[place / 4].parent;
+    for (uint32_t slot_id = tree->places.items[leaf]; slot_id != ND_NONE; depth++) {
+        slot_id = tree->nodes.items[slot_id / 4].parent;
     }
     return depth;
 }
 
-// In a row, all at one place, and ever farther apart.
-static void the_worst_orders_of_insertion_keep_it_shallow(void **state) {
+// The boxes are inserted in a row, all at one position, and at exponentially growing distances.
+static void the_worst_orders_of_insertion_keep_the_tree_shallow(void **state) {
     (void)state;
     const uint32_t count = 20000;
     for (int order = 0; order < 3; order++) {
@@ -112,17 +113,18 @@ static void the_worst_orders_of_insertion_keep_it_shallow(void **state) {
     }
 }
 
-// Lower down, its box would be that of every node above it, and each search would open them all.
+// A floor lower in the tree would enlarge every node above it, and every search would have to open
+// all of those nodes.
 static void a_floor_among_many_cubes_is_next_to_the_root(void **state) {
     (void)state;
     const uint32_t cubes = 4000;
     nd_tree tree = ND_EMPTY_TREE;
     assert_true(nd_tree_reserve(&tree, cubes + 1, cubes + 1));
     for (uint32_t i = 0; i < cubes; i++) {
-        nd_tree_stage(&tree, i, random_bounds(100, 1));
+        nd_tree_stage_leaf(&tree, i, random_bounds(100, 1));
     }
-    nd_tree_stage(&tree, cubes, (nd_bounds){{-100, -1, -100}, {100, 0, 100}});
-    nd_tree_finish(&tree);
+    nd_tree_stage_leaf(&tree, cubes, (nd_bounds){{-100, -1, -100}, {100, 0, 100}});
+    nd_tree_build_staged(&tree);
     assert_int_equal(depth_of(&tree, cubes), 1);
     nd_tree_free(&tree);
 }
@@ -130,7 +132,7 @@ static void a_floor_among_many_cubes_is_next_to_the_root(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(searches_match_a_linear_scan_through_random_edits),
-        cmocka_unit_test(the_worst_orders_of_insertion_keep_it_shallow),
+        cmocka_unit_test(the_worst_orders_of_insertion_keep_the_tree_shallow),
         cmocka_unit_test(a_floor_among_many_cubes_is_next_to_the_root),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

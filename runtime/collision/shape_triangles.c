@@ -1,0 +1,28 @@
+// Lists the triangles of a box, hull, mesh or heightfield.
+#include "surface.h"
+
+uint32_t nd_shape_triangles(const nd_shape *shape, nd_vec3 *corners, uint32_t capacity) {
+    if (!nd_is_convex(shape)) {
+        uint32_t count = nd_is_surface(shape) ? nd_triangle_count(shape) : 0;
+        for (uint32_t i = 0; i < count && i < capacity; i++) {
+            nd_triangle triangle = nd_get_triangle(shape, i);
+            for (int k = 0; k < 3; k++) {
+                *corners++ = nd_get_vertex(shape, triangle.corners[k]);
+            }
+        }
+        return count;
+    }
+    const nd_convex *convex = &shape->convex;
+    uint32_t count = 0;
+    for (int face = 0; face < convex->face_count; face++) {
+        const uint8_t *loop = convex->face_vertices + convex->faces[face].first;
+        for (int k = 2; k < convex->faces[face].count; k++) {
+            if (count++ < capacity) {
+                *corners++ = convex->vertices[loop[0]];
+                *corners++ = convex->vertices[loop[k - 1]];
+                *corners++ = convex->vertices[loop[k]];
+            }
+        }
+    }
+    return count;
+}

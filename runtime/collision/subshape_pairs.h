@@ -1,0 +1,51 @@
+// The mid phase: breaks two shapes down into the pairs of subshapes that are near each other. A
+// subshape is a whole convex shape, one part of a compound, or one triangle.
+#ifndef ND_SUBSHAPE_PAIRS_H
+#define ND_SUBSHAPE_PAIRS_H
+
+#include "shape_data.h"
+#include "speculative_contact.h"
+
+// Two shapes to be tested against each other.
+typedef struct nd_collision_query {
+    const nd_shape *shape_a, *shape_b; // Only A may be a mesh or a heightfield.
+    nd_pose pose_a, pose_b;
+    nd_vec3 travel; // B's displacement relative to A, in world axes.
+    float margin;   // Subshapes are paired if they come within this distance.
+    // If A is a morphing heightfield, the most that it has risen since the last tick.
+    float surge;
+    // If A is a mesh or heightfield that B was already touching, the normal of that contact, and
+    // how far B may have sunk in. These keep a B that is pressed into the triangles from passing
+    // through. Both are zero otherwise.
+    nd_vec3 held;
+    float held_depth;
+} nd_collision_query;
+
+// One subshape of each shape. B's subshape is the fixed shape of `convexes` and A's is the moving
+// one. Local space means that of B's subshape.
+typedef struct nd_subshape_pair {
+    nd_moving_pair convexes;
+    nd_vec3 center;   // The centre of mass of B's subshape, in local space.
+    nd_mat3 to_world; // Rotates local space into world axes.
+    nd_vec3 offset;   // The local origin relative to B's origin, in world axes.
+
+    const nd_shape *triangle_shape; // Shape A if its subshape is a triangle, or else NULL.
+    uint32_t triangle;              // The index of the triangle in shape A.
+    nd_mat3 triangle_to_local;      // Rotates A's space into local space. Set only for a triangle.
+} nd_subshape_pair;
+
+// Called for each pair. Returns false to stop the search.
+typedef bool nd_subshape_pair_visitor(void *context, nd_subshape_pair *pair);
+
+// Visits every pair of subshapes that may come within the query's margin during its travel.
+void nd_visit_subshape_pairs(const nd_collision_query *query, nd_subshape_pair_visitor *visit,
+                             void *context);
+
+// Whether A's subshape is a triangle, and the centre of B's subshape is behind it, on the side that
+// does not collide.
+static inline bool nd_is_behind_triangle(const nd_subshape_pair *pair) {
+    return pair->triangle_shape &&
+           nd_plane_distance(pair->convexes.moving->planes[0], pair->center) < 0;
+}
+
+#endif
