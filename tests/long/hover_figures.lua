@@ -1,4 +1,6 @@
--- The hover rig's figures, for each layout at each rate. With FIGURES set, it prints them.
+-- Holds the figures of docs/hover.md, for each thruster layout at each tick rate. Each limit is the
+-- bound that the page states, so change the two together. With FIGURES set in the environment, the
+-- measured values are printed.
 
 package.path = debug.getinfo(1, "S").source:match "^@(.*)long/" .. "api/?.lua;" .. package.path
 local hovering = require "hovering"
@@ -7,12 +9,14 @@ local t = require "nadir.test"
 
 local vec3 = nadir.vec3
 
--- Checks the worst of some figures, over every layout, rate and mass.
+-- Declares a scenario that calls `fn(rate, note)` at each tick rate. `fn` reports measurements with
+-- `note(figure, value, label)`. The largest value of each figure must be under `limits[figure]`.
 local function figures(name, limits, fn)
   t.scenario(name, function()
     local worst, where = {}, {}
     for _, rate in ipairs(hovering.RATES) do
       fn(rate, function(figure, value, label)
+        -- The comparison is negated so that NaN counts as the worst value.
         if not (value <= (worst[figure] or -math.huge)) then -- luacheck: ignore 581
           worst[figure], where[figure] = value, ("%s, %s at %d Hz"):format(figure, label, rate)
         end
@@ -29,8 +33,9 @@ local function figures(name, limits, fn)
   end)
 end
 
--- Every layout, at 40, 400 and 40,000 kg unless `masses` says. They pass through each other.
-local function fleet(world, position, fields, masses)
+-- Makes a craft of each layout and mass at one position, where they pass through each other. The
+-- masses are 40, 400 and 40,000 kg by default. `fields`, if given, returns each rig's fields.
+local function every_craft(world, position, fields, masses)
   world:set_collision("default", "default", false)
   local crafts = {}
   for _, layout in ipairs(hovering.LAYOUTS) do
@@ -51,6 +56,7 @@ local function floor(world, y, type)
   }
 end
 
+-- Takes one tick, with each craft's horizontal velocity held at `x` and `z`.
 local function tick(world, crafts, x, z)
   for _, craft in ipairs(crafts) do
     hovering.hold(craft.body, x, z)
@@ -60,12 +66,12 @@ end
 
 figures(
   "dropped from 3 m above its height, level or tilted",
-  { ["settling time"] = 1.2, overshoot = 0.05 },
+  { ["settling time"] = 0.97, overshoot = 1e-5 },
   function(rate, note)
     for _, axis in ipairs { false, vec3(1, 0, 0), vec3(0, 0, 1), vec3(-1, 0, 1) } do
       local world = nadir.world { rate = rate }
       floor(world, 0)
-      local crafts = fleet(world, { 0, 4, 0 })
+      local crafts = every_craft(world, { 0, 4, 0 })
       for _, craft in ipairs(crafts) do
         craft.body.rotation = axis and nadir.quat.axis_angle(axis, math.rad(20))
           or nadir.quat.identity
@@ -84,12 +90,12 @@ figures(
 
 figures(
   "left alone for 10 minutes, at y = 0 and y = 500",
-  { ["gap error"] = 0.01, speed = 0.001 },
+  { ["gap error"] = 1e-5, speed = 1e-5 },
   function(rate, note)
     for _, y in ipairs { 0, 500 } do
       local world = nadir.world { rate = rate }
       floor(world, y)
-      local crafts = fleet(world, { 0, y + 1.3, 0 }, nil, { 400 })
+      local crafts = every_craft(world, { 0, y + 1.3, 0 }, nil, { 400 })
       for _, craft in ipairs(crafts) do
         craft.body.lock_position = "xz"
       end
@@ -106,7 +112,8 @@ figures(
   end
 )
 
--- Notes how each rides for `seconds`, after 2 to settle. `before` runs before each tick.
+-- Lets the crafts settle for 2 s, and then reports how they ride for `seconds`, sampled 30 times a
+-- second. `before` runs before each tick, and is given the time at the end of that tick.
 local function ride(world, crafts, seconds, note, before, x, z)
   local touches = 0
   world:on("contact", function()
@@ -134,14 +141,19 @@ local function ride(world, crafts, seconds, note, before, x, z)
   note("touches", touches, "any")
 end
 
-figures("a platform on a sine of 1 m at 1 rad/s", { ["RMS gap error"] = 0.01 }, function(rate, note)
-  local world = nadir.world { rate = rate }
-  local platform = floor(world, 0, "kinematic")
-  ride(world, fleet(world, { 0, 1, 0 }), 13, note, function(time)
-    platform:move_to { 0, math.sin(time) - 0.5, 0 }
-  end)
-end)
+figures(
+  "a platform on a sine of 1 m at 1 rad/s",
+  { ["RMS gap error"] = 0.0015 },
+  function(rate, note)
+    local world = nadir.world { rate = rate }
+    local platform = floor(world, 0, "kinematic")
+    ride(world, every_craft(world, { 0, 1, 0 }), 13, note, function(time)
+      platform:move_to { 0, math.sin(time) - 0.5, 0 }
+    end)
+  end
+)
 
+-- Rides the crafts that `prepare(world)` returns over Perlin terrain that moves under them.
 local function morphing(rate, seed, note, prepare)
   local world, noise, heights = nadir.world { rate = rate }, nadir.perlin(seed), {}
   local function fill(time)
@@ -157,19 +169,24 @@ local function morphing(rate, seed, note, prepare)
   end)
 end
 
-local TERRAIN =
-  { ["RMS gap error"] = 0.015, ["RMS of its own gap"] = 0.015, tilt = 5, ["clearance lost"] = 0.4 }
+-- The crafts ride at 1 m, so losing under 0.2 m leaves a clearance of over 0.80 m.
+local TERRAIN = {
+  ["RMS gap error"] = 0.011,
+  ["RMS of its own gap"] = 0.011,
+  tilt = 2.4,
+  ["clearance lost"] = 0.2,
+}
 figures("morphing terrain", TERRAIN, function(rate, note)
   for seed = 1, 5 do
     morphing(rate, seed, note, function(world)
-      return fleet(world, { 0, 1.5, 0 }, nil, seed > 1 and { 400 } or nil)
+      return every_craft(world, { 0, 1.5, 0 }, nil, seed > 1 and { 400 } or nil)
     end)
   end
 end)
 
 figures(
   "morphing terrain, with any one thruster destroyed",
-  { touches = 1, ["clearance lost"] = 1 },
+  { touches = 1, ["clearance lost"] = 0.2 },
   function(rate, note)
     for seed = 1, 5 do
       morphing(rate, seed, note, function(world)
@@ -191,7 +208,7 @@ figures(
 
 figures(
   "20 m/s over hills of 30 m",
-  { ["RMS gap error"] = 0.03, ["RMS of its own gap"] = 0.03, touches = 1 },
+  { ["RMS gap error"] = 0.01, ["RMS of its own gap"] = 0.01, touches = 1 },
   function(rate, note)
     for seed = 1, 5 do
       local world, noise = nadir.world { rate = rate }, nadir.perlin(seed)
@@ -203,7 +220,7 @@ figures(
         shape = nadir.heightfield { columns = 9, rows = 701, cell = 1, heights = height },
       }
       local crafts =
-        fleet(world, { 0, height(0, 330) + 1.2, 330 }, nil, seed > 1 and { 400 } or nil)
+        every_craft(world, { 0, height(0, 330) + 1.2, 330 }, nil, seed > 1 and { 400 } or nil)
       ride(world, crafts, 30, note, function() end, 0, -20)
     end
   end
@@ -211,12 +228,12 @@ figures(
 
 figures(
   "held down for 5 s with the integrator on, then let go",
-  { overshoot = 0.1 },
+  { overshoot = 0.053 },
   function(rate, note)
     for _, depth in ipairs { 0.05, 0.1, 0.2, 0.3, 0.5, 0.9 } do
       local world = nadir.world { rate = rate }
       floor(world, 0)
-      local crafts = fleet(world, { 0, 1, 0 }, function()
+      local crafts = every_craft(world, { 0, 1, 0 }, function()
         return { integrator = true }
       end)
       world:run(5, function()
@@ -233,3 +250,73 @@ figures(
     end
   end
 )
+
+t.scenario("cargo of the hull's own mass presses it down by 6.5 to 9.3 cm", function()
+  -- A continuous spring of 2 Hz would give g / (4 pi)^2, which is 6.2 cm.
+  for rate, sag in pairs { [30] = 0.093, [60] = 0.076, [240] = 0.065 } do
+    local world = nadir.world { rate = rate }
+    floor(world, 0)
+    local crafts = every_craft(world, { 0, 1, 0 })
+    world:run(4, function()
+      for _, craft in ipairs(crafts) do
+        craft.body:add_force({ 0, -9.81, 0 }, "acceleration")
+      end
+    end)
+    for _, craft in ipairs(crafts) do
+      t.near(1.25 - craft.body.position.y, sag, 0.0005, ("%s at %d Hz"):format(craft.label, rate))
+    end
+  end
+end)
+
+t.scenario("a surface that is tilted 73 degrees from the hull is not ground", function()
+  for degrees, is_ground in pairs { [72] = true, [73] = false } do
+    local world = nadir.world { gravity = { 0, 0, 0 } }
+    local slope = floor(world, 0)
+    slope.rotation = nadir.quat.axis_angle({ 0, 0, 1 }, math.rad(degrees))
+    slope.position = slope.rotation * { 0, -0.5, 0 }
+    local hull = world:body { shape = nadir.sphere(0.1), position = { 0, 1, 0 } }
+    local rig = hull:hover { thrusters = { hull:thruster { at = { 0, 0, 0 } } } }
+    world:step()
+    t.equal(rig.grounded, is_ground, degrees)
+  end
+end)
+
+-- The page's table: the RMS error in height on each ground, in cm, and the greatest tilt on the
+-- terrain, in degrees. The path of a hull that overturns is chaotic, so it has no terrain figures.
+local TEST_LAB = {
+  ["single"] = { 77.6, 84.1 },
+  ["single, PID"] = { 0.2, 1.8, 11.1, tilt = 18 },
+  ["modular"] = { 139.2, 114.8 },
+  ["modular, PID"] = { 0.2, 1.8, 4.4, tilt = 3 },
+  ["rig"] = { 0.0, 0.1, 2.1, tilt = 1 },
+}
+
+t.scenario("the test lab's set-ups give the figures in the table", function()
+  local setups, measure = require "testlab.setups", require "testlab.measure"
+  local play, squares, tilts, ticks = t.load "testlab", {}, {}, 0
+  play:run(5)
+  play:run(30, function()
+    ticks = ticks + 1
+    for _, crafts in ipairs(play.state.crafts) do
+      for _, craft in ipairs(crafts) do
+        local gap, tilt = measure(craft.body)
+        squares[craft] = (squares[craft] or 0) + (gap - 1) ^ 2
+        tilts[craft] = math.max(tilts[craft] or 0, tilt)
+      end
+    end
+  end)
+  t.equal(#setups, 5)
+  for column, setup in ipairs(setups) do
+    local expected = TEST_LAB[setup.name]
+    for ground, centimetres in ipairs(expected) do
+      local craft = play.state.crafts[ground][column]
+      t.near(100 * math.sqrt(squares[craft] / ticks), centimetres, 0.05, setup.name)
+    end
+    local terrain_tilt = tilts[play.state.crafts[3][column]]
+    if expected.tilt then
+      t.near(terrain_tilt, expected.tilt, 0.5, setup.name)
+    else
+      t.less(90, terrain_tilt, setup.name .. " overturns")
+    end
+  end
+end)
