@@ -37,6 +37,63 @@ t.scenario("the public LuaLS definitions are found", function()
   end
 end)
 
+-- `nadir gym` selects trials by these names, and its JSON gives them.
+local GYM_TRIALS = {
+  "held jump: height",
+  "tapped jump: height",
+  "running jump: distance",
+  "a full jump clears the full gap",
+  "clears a gap just wider",
+  "reaches a ledge just under its jump",
+  "reaches a ledge just over it",
+  "jumps half its coyote time off a ledge",
+  "jumps 0.1 s after its coyote time",
+  "jumps if pressed within its buffer of landing",
+  "jumps if pressed 0.08 s before that",
+  "jump on the gentle ramp: height",
+  "jump under a low roof: height",
+  "long fall: speed",
+  "run",
+  "run diagonally",
+  "half stick",
+  "sprint",
+  "crouch",
+  "run at 1,000 kg, less at 1 kg",
+  "run up the steep ramp",
+  "stand on the steep ramp for 10 s: drift",
+  "grounded all the way up and down the steep ramp",
+  "climbs a slope 5° too steep",
+  "climbs one 15° too steep",
+  "climbs a step just under its limit",
+  "climbs one just over it",
+  "climbs one with no headroom",
+  "climbs the stairs",
+  "stays crouched under a roof",
+  "second jump on a rising lift: height",
+  "second jump on a sinking lift: height",
+  "ride the turntable for 60 s: drift",
+  "turns with the turntable",
+  "stand on the train: drift",
+  "run on the train",
+  "jump on the train: lands away by",
+  "pushes the light crate",
+  "pushes the heavy crate",
+  "thrown by an explosion",
+  "crushed by the slab, and stays above the floor",
+}
+
+t.scenario("the gym has each of its trials", function()
+  local found = {}
+  for _, group in ipairs { "gym.jump_trials", "gym.ground_trials", "gym.motion_trials" } do
+    for _, trial in ipairs(require(group)) do
+      found[trial.name] = true
+    end
+  end
+  for _, name in ipairs(GYM_TRIALS) do
+    t.ok(found[name], name)
+  end
+end)
+
 -- Each level's tunables with their defaults, its console commands, and what it keeps in `state`.
 local LEVELS = {
   crates = {

@@ -364,16 +364,12 @@ t.scenario("a play, its input and its camera", function()
   )
   check(play.input, "input", "value held pressed motion view set send", {})
   play:update_camera(1 / 60)
-  expect(
-    play.camera,
-    {
-      world = play.world,
-      settings = {},
-      position = VEC3,
-      rotation = any "quat",
-      planet = NIL,
-      fov_deg = NUMBER,
-    },
-    "camera"
-  )
+  expect(play.camera, {
+    world = play.world,
+    settings = {},
+    position = VEC3,
+    rotation = any "quat",
+    planet = NIL,
+    fov_deg = NUMBER,
+  }, "camera")
 end)

@@ -24,7 +24,7 @@ function support.expect(actual, description, label)
     t.near(actual, description, FLOAT_PRECISION * math.max(math.abs(description), 1), label)
   elseif nadir.type(description) == "quat" or nadir.type(actual) == "vec3" and description[3] then
     t.near(actual, description, 10 * FLOAT_PRECISION, label)
-  elseif nadir.type(description) == "table" then
+  elseif type(description) == "table" and not getmetatable(description) then
     t.ok(type(actual) == "table" or type(actual) == "userdata", label .. " has members")
     for key, member in pairs(description) do
       support.expect(actual[key], member, label .. "." .. key)
