@@ -6,45 +6,54 @@
 #include "solver_coupling.h"
 
 #define CHARACTER_GRAIN 16
-// It can jump, land and be crushed in one tick.
-#define EVENTS_EACH 3
+
+// What the tasks of the parallel loops are given.
+typedef struct planning_job {
+    const nd_scene *scene;
+    const nd_field_store *field_store;
+    nd_character_store *store;
+} planning_job;
 
 static void plan_block(void *context, nd_block block) {
-    const nd_crowd_tick *t = context;
-    float step_fade = nd_step_offset_decay(t->tick.scene->dt);
+    const planning_job *job = context;
+    float step_fade = nd_step_offset_decay(job->scene->dt);
     for (uint32_t i = block.begin; i < block.end; i++) {
-        nd_plan_tick(t->tick.scene, t->sky, &t->crowd->items[i], step_fade, &t->plans->items[i]);
+        nd_plan_tick(job->scene, job->field_store, &job->store->characters.items[i], step_fade,
+                     &job->store->plans.items[i]);
     }
 }
 
-static bool keep_plans(nd_plans *plans, uint32_t count) {
-    if (!nd_reserve(plans, count)) {
+static bool keep_plans(nd_character_store *store, uint32_t count) {
+    if (!nd_reserve(&store->plans, count)) {
         return false;
     }
-    while (plans->count < count) {
-        nd_push(plans, (nd_move_plan){0});
+    while (store->plans.count < count) {
+        nd_push(&store->plans, (nd_move_plan){0});
     }
     return true;
 }
 
-bool nd_plan_characters(nd_crowd_tick t) {
-    nd_scene *scene = t.tick.scene;
-    uint32_t count = t.crowd->count;
+bool nd_plan_characters(void *subsystem_state, const nd_step *step) {
+    nd_character_store *store = subsystem_state;
+    nd_scene *scene = step->tick.scene;
+    uint32_t count = store->characters.count;
     if (count == 0) {
         return true;
     }
-    if (!keep_plans(t.plans, count) ||
-        !nd_scene_reserve_events(scene, EVENTS_EACH * count + scene->totals.joints) ||
-        !nd_refit_dirty_bodies(t.tick)) {
+    if (!keep_plans(store, count) ||
+        !nd_scene_reserve_events(scene, ND_EVENTS_PER_CHARACTER * count + scene->totals.joints) ||
+        !nd_refit_dirty_bodies(step->tick)) {
         return false;
     }
-    nd_pool_run(t.tick.work->pool, count, CHARACTER_GRAIN, plan_block, &t);
+    planning_job job = {scene, nd_read_state(step, &nd_gravity_subsystem), store};
+    nd_pool_run(step->tick.work->pool, count, CHARACTER_GRAIN, plan_block, &job);
+    store->plans_submitted = true;
     for (uint32_t i = 0; i < count; i++) {
-        nd_submit_plan(scene, &t.crowd->items[i], &t.plans->items[i]);
-        nd_activate_body(scene, t.crowd->items[i].body);
+        nd_submit_plan(scene, &store->characters.items[i], &store->plans.items[i]);
+        nd_activate_body(scene, store->characters.items[i].body);
     }
     for (uint32_t i = 0; i < count; i++) {
-        nd_move_state *m = &t.plans->items[i].mover;
+        nd_move_state *m = &store->plans.items[i].mover;
         for (nd_pending_impulse *shove = m->shoves; shove < m->shoves + m->shove_count; shove++) {
             shove->saved = scene->bodies.items[shove->body].velocity;
             nd_apply_force_at(scene, shove->body, shove->impulse, shove->arm, true);
@@ -53,35 +62,41 @@ bool nd_plan_characters(nd_crowd_tick t) {
     return true;
 }
 
-void nd_cancel_plans(nd_crowd_tick t) {
-    for (uint32_t i = t.crowd->count; i-- > 0;) {
-        const nd_move_state *m = &t.plans->items[i].mover;
+void nd_cancel_plans(void *subsystem_state, const nd_step *step) {
+    nd_character_store *store = subsystem_state;
+    if (!store->plans_submitted) {
+        return;
+    }
+    store->plans_submitted = false;
+    for (uint32_t i = store->characters.count; i-- > 0;) {
+        const nd_move_state *m = &store->plans.items[i].mover;
         for (int k = 0; k < m->shove_count; k++) {
-            t.tick.scene->bodies.items[m->shoves[k].body].velocity = m->shoves[k].saved;
+            step->tick.scene->bodies.items[m->shoves[k].body].velocity = m->shoves[k].saved;
         }
     }
-    for (uint32_t i = 0; i < t.crowd->count; i++) {
-        nd_rigid_body *body = &t.tick.scene->bodies.items[t.crowd->items[i].body];
-        if (t.plans->items[i].steady_pair != ND_NONE) {
-            t.tick.scene->pairs.items[t.plans->items[i].steady_pair].slack = 0;
+    for (uint32_t i = 0; i < store->characters.count; i++) {
+        nd_rigid_body *body = &step->tick.scene->bodies.items[store->characters.items[i].body];
+        if (store->plans.items[i].steady_pair != ND_NONE) {
+            step->tick.scene->pairs.items[store->plans.items[i].steady_pair].slack = 0;
         }
-        body->velocity = t.plans->items[i].saved_velocity;
-        body->acceleration = t.plans->items[i].saved_acceleration;
+        body->velocity = store->plans.items[i].saved_velocity;
+        body->acceleration = store->plans.items[i].saved_acceleration;
     }
 }
 
-void nd_couple_characters(nd_crowd_tick t) {
-    for (uint32_t i = 0; i < t.crowd->count; i++) {
-        nd_couple_plan(t.tick.scene, &t.plans->items[i]);
+void nd_couple_characters(void *subsystem_state, const nd_step *step) {
+    nd_character_store *store = subsystem_state;
+    for (uint32_t i = 0; i < store->characters.count; i++) {
+        nd_couple_plan(step->tick.scene, &store->plans.items[i]);
     }
 }
 
 static void reconcile_block(void *context, nd_block block) {
-    const nd_crowd_tick *t = context;
+    nd_character_store *store = context;
     for (uint32_t i = block.begin; i < block.end; i++) {
-        nd_move_plan *plan = &t->plans->items[i];
+        nd_move_plan *plan = &store->plans.items[i];
         plan->weight = nd_weight_on_ground(plan);
-        nd_reconcile_plan(&t->crowd->items[i], plan);
+        nd_reconcile_plan(&store->characters.items[i], plan);
     }
 }
 
@@ -92,7 +107,7 @@ static void close_contacts(nd_scene *scene, const nd_character *c) {
         uint32_t first = scene->pairs.items[link / 2].first_manifold;
         nd_body other = nd_handle_of(scene, nd_link_other(scene, link));
         if (first != ND_NONE &&
-            (c->footing.body.generation == other.generation || nd_touches_wall(c, other))) {
+            (c->ground.body.generation == other.generation || nd_touches_wall(c, other))) {
             scene->manifolds.items[first].points[0].gap = 0;
         }
     }
@@ -104,12 +119,12 @@ static void move_body(nd_tick tick, const nd_character *before, nd_move_state *m
     nd_rigid_body *body = &scene->bodies.items[c->body];
     if (c->crouching != before->crouching) {
         nd_vec3 shift = {0, nd_half_segment(c) - nd_half_segment(before), 0};
-        nd_swap_shape(scene, c->body, c->build.shapes[c->crouching]);
+        nd_swap_shape(scene, c->body, c->constants.shapes[c->crouching]);
         body->previous_pose.position =
             nd_offset(body->previous_pose.position, nd_rotate(body->previous_pose.rotation, shift));
     }
     body->pose = (nd_pose){nd_capsule_center(m, nd_half_segment(c)), m->rotation};
-    c->last_velocity = nd_limit_length(nd_add(c->frame, m->velocity), ND_MAX_SPEED);
+    c->last_velocity = nd_limit_length(nd_add(c->frame_velocity, m->velocity), ND_MAX_SPEED);
     body->velocity = (nd_velocity){.linear = c->last_velocity};
     scene->motions.items[c->body].last =
         (nd_motion){.travel = nd_between(body->previous_pose.position, body->pose.position)};
@@ -125,10 +140,10 @@ static void add_weight(nd_scene *scene, const nd_move_plan *plan) {
     const nd_move_state *m = &plan->mover;
 
     if (nd_is_grounded(&m->self) && !nd_is_zero(plan->weight)) {
-        uint32_t ground = m->self.footing.body.index;
+        uint32_t ground = m->self.ground.body.index;
         nd_apply_force_at(scene, ground, plan->weight,
                           nd_between(scene->bodies.items[ground].pose.position,
-                                     nd_offset(m->foot, m->self.footing.offset)),
+                                     nd_offset(m->foot, m->self.ground.offset)),
                           false);
     }
 }
@@ -150,18 +165,21 @@ static void add_events(nd_scene *scene, const nd_move_plan *plan) {
     }
 }
 
-void nd_finish_characters(nd_crowd_tick t) {
-    nd_pool_run(t.tick.work->pool, t.crowd->count, CHARACTER_GRAIN, reconcile_block, &t);
-    for (uint32_t i = 0; i < t.crowd->count; i++) {
-        nd_move_state *m = &t.plans->items[i].mover;
-        move_body(t.tick, &t.crowd->items[i], m);
-        if (t.tick.work->reporting) {
-            add_events(t.tick.scene, &t.plans->items[i]);
+void nd_finish_characters(void *subsystem_state, const nd_step *step) {
+    nd_character_store *store = subsystem_state;
+    nd_pool_run(step->tick.work->pool, store->characters.count, CHARACTER_GRAIN, reconcile_block,
+                store);
+    store->plans_submitted = false;
+    for (uint32_t i = 0; i < store->characters.count; i++) {
+        nd_move_state *m = &store->plans.items[i].mover;
+        move_body(step->tick, &store->characters.items[i], m);
+        if (step->tick.work->reporting) {
+            add_events(step->tick.scene, &store->plans.items[i]);
         }
-        m->self.crusher = nd_handle_of(t.tick.scene, m->crusher);
-        t.crowd->items[i] = m->self;
+        m->self.crusher = nd_handle_of(step->tick.scene, m->crusher);
+        store->characters.items[i] = m->self;
     }
-    for (uint32_t i = 0; i < t.crowd->count; i++) {
-        add_weight(t.tick.scene, &t.plans->items[i]);
+    for (uint32_t i = 0; i < store->characters.count; i++) {
+        add_weight(step->tick.scene, &store->plans.items[i]);
     }
 }

@@ -1,32 +1,28 @@
-// The characters' phases of a tick.
+// The characters' phases of a tick. Each function is an entry of nd_character_subsystem, and its
+// `subsystem_state` is an nd_character_store.
 //
-// Each character plans its whole tick against what it gives way to. Its body then follows that plan
-// through the solver, which adds what dynamic bodies and joints do to it, and it to them.
+// Each character plans its whole tick against the bodies that it cannot push. Its rigid body then
+// follows that plan through the solver, which adds the effects of dynamic bodies and joints.
 #ifndef ND_CHARACTER_STEP_H
 #define ND_CHARACTER_STEP_H
 
-#include "move_plan.h"
-#include "workspace.h"
+#include "character_store.h"
 
-// Scratch memory: a plan for each character.
-typedef ND_ARRAY(nd_move_plan) nd_plans;
+// A character can jump, land and be crushed in one tick.
+#define ND_EVENTS_PER_CHARACTER 3
 
-typedef struct nd_crowd_tick {
-    nd_tick tick;
-    const nd_field_store *sky;
-    nd_character_store *crowd;
-    nd_plans *plans;
-} nd_crowd_tick;
+// Plans each character's move, and gives its body the velocity that follows the plan. Fails only
+// for lack of memory, and has then changed nothing.
+bool nd_plan_characters(void *subsystem_state, const nd_step *step);
 
-// Before pairs are found. Fails only for lack of memory, and then has changed nothing.
-bool nd_plan_characters(nd_crowd_tick t);
-// Takes that back, if the tick cannot go on.
-void nd_cancel_plans(nd_crowd_tick t);
+// Restores the velocities that nd_plan_characters changed, if it has run in this tick.
+void nd_cancel_plans(void *subsystem_state, const nd_step *step);
 
-// Between the narrow phase and the solver.
-void nd_couple_characters(nd_crowd_tick t);
+// Edits the characters' contacts, before the solver runs, so that none resists a plan.
+void nd_couple_characters(void *subsystem_state, const nd_step *step);
 
-// After the solver: moves their bodies, and adds their weights and their events.
-void nd_finish_characters(nd_crowd_tick t);
+// After the solver: corrects the plans, moves the bodies to where the plans end, raises the
+// characters' events and puts their weight on dynamic ground.
+void nd_finish_characters(void *subsystem_state, const nd_step *step);
 
 #endif

@@ -1,116 +1,125 @@
-// The characters of a world: all that they carry from one tick to the next.
+// The state of the character subsystem: all that characters carry from one tick to the next.
+//
+// Throughout this folder, a character's "foot" is the centre of the lower hemisphere of its
+// capsule, one radius above the lowest point.
 #ifndef ND_CHARACTER_STORE_H
 #define ND_CHARACTER_STORE_H
 
 #include "nadir/character.h"
-#include "scene.h"
+#include "subsystem.h"
 
-// The gravity, in m/s^2, under which a sheet holds as it is written.
+// The gravity, in m/s^2, under which the heights and times in a character's metrics are exact.
 #define ND_REFERENCE_GRAVITY 9.81f
 
-// A place where a character touches a body.
+// A point at which a character touches a body.
 typedef struct nd_character_contact {
-    nd_body body;   // All zeros for none.
-    nd_vec3 normal; // Out of the body.
-    nd_vec3 offset; // From the middle of the capsule's lower cap, which is called its foot.
-    bool on_edge;
+    nd_body body;   // All zeros for no contact.
+    nd_vec3 normal; // Points out of the body.
+    nd_vec3 offset; // From the character's foot to the point.
+    bool on_edge;   // Whether the point is on an edge or a corner, and not within a face.
 } nd_character_contact;
 
-// What follows from the settings.
+// Values that are derived from a character's settings whenever those change.
 typedef struct nd_character_constants {
-    nd_shape *shapes[2]; // Standing and crouching. A character holds a reference to each.
-    float launch_speed;
-    float rise_gravity; // Under ND_REFERENCE_GRAVITY.
-    float least_upness; // The cosine of the steepest slope that is walkable.
+    nd_shape *shapes[2]; // The standing and crouching capsules. Each holds a reference.
+    float jump_speed;    // The upward speed at the start of a jump, in m/s.
+    float rise_gravity;  // The gravity on a rising character, in m/s^2, at ND_REFERENCE_GRAVITY.
+    float min_ground_cosine; // The cosine of the steepest walkable slope.
 } nd_character_constants;
 
 typedef struct nd_character {
     uint32_t body;
     nd_character_settings settings;
-    nd_character_constants build;
+    nd_character_constants constants;
 
     nd_character_controls controls;
-    bool jump_pressed; // Since the last tick.
-    nd_vec3 knockback;
+    bool jump_pressed; // Whether jump has been pressed since the last tick.
+    nd_vec3 knockback; // A change of velocity to apply in the next tick.
 
-    nd_vec3 vertical;             // What it takes for up. Its body may be turning to that.
-    nd_vec3 frame;                // The velocity of the ground that it is on, or last left.
-    uint32_t planet;              // The last that it was under, as from nd_planet_of.
-    nd_vec3 last_velocity;        // As the last tick left its body, so that a change can be told.
-    nd_character_contact footing; // On an edge, this has the normal of the flattest face there.
+    nd_vec3 vertical; // The character's up direction. The capsule may still be turning to match it.
+    // The velocity of the ground that the character stands on, or last stood on. Its own movement
+    // is measured in this moving frame.
+    nd_vec3 frame_velocity;
+    uint32_t planet;       // The last planet that acted on the character, as nd_planet_of gives it.
+    nd_vec3 last_velocity; // The body's velocity after the last tick, to detect outside changes.
+    // What the character stands on. On an edge, the normal is that of the flattest face there.
+    nd_character_contact ground;
     nd_character_contact walls[ND_MAX_WALLS];
     int wall_count;
 
-    nd_body crusher; // What is passing into it, if anything.
+    nd_body crusher; // The body that is crushing the character, or all zeros.
 
-    // Seconds that are left of each.
-    float coyote, jump_buffer, jump_cooldown, stagger;
-    float reach; // In the air: how far it has sunk from its highest. No higher edge is footing.
-    float load;  // The share of a kinematic character's weight that its ground bears.
-    float step_offset, previous_step_offset;
+    // Timers, in seconds left. While `stun_time` runs, the controls have less effect.
+    float coyote_time, jump_buffer, jump_cooldown, stun_time;
+    // In the air: how far the character has fallen from its highest point, in metres. It cannot
+    // land on an edge that is higher than this above the bottom of the capsule.
+    float ledge_reach;
+    float weight_fraction; // How much of a kinematic character's weight its ground bears, 0 to 1.
+    float step_offset, previous_step_offset; // See nd_character_state.
 
-    bool placed;   // It has been put somewhere, and has yet to look for the ground there.
-    bool wedged;   // Its footing is several steep surfaces.
-    bool jumping;  // It is rising from a jump of its own, which can be cut short.
-    bool orbiting; // It falls toward a centre that has no ground.
+    bool just_placed; // Whether it was created or teleported, and has yet to look for the ground.
+    bool wedged;      // Whether it stands between several surfaces that are each too steep.
+    bool jumping;     // Whether it is rising from its own jump, which releasing jump cuts short.
+    bool orbiting;    // Whether it falls toward a field's centre with no ground below it.
     bool crouching;
 } nd_character;
 
-typedef ND_ARRAY(nd_character) nd_character_store;
+typedef struct nd_character_store {
+    ND_ARRAY(nd_character) characters;
 
-// Works out a build from checked settings. It shares the last character's shapes if they fit, so
-// that a crowd keeps few in the cache.
-bool nd_make_character_constants(const nd_character_store *crowd,
+    // These belong to the tick in progress, and are not copied.
+    ND_ARRAY(struct nd_move_plan) plans; // One for each character.
+    bool plans_submitted;                // Whether the plans have changed the bodies' velocities.
+} nd_character_store;
+
+extern const nd_subsystem nd_character_subsystem;
+
+// Derives the constants from checked settings. The capsules are shared with the last character in
+// the store if they have the right size, so that a crowd keeps few shapes in the cache.
+bool nd_make_character_constants(const nd_character_store *store,
                                  const nd_character_settings *settings,
-                                 nd_character_constants *build, nd_error *error);
-void nd_release_character_constants(const nd_character_constants *build);
+                                 nd_character_constants *constants, nd_error *error);
+void nd_release_character_constants(const nd_character_constants *constants);
 
-// Room must have been reserved. The character takes over the build's references.
-void nd_add_character(nd_character_store *crowd, nd_scene *scene, uint32_t body,
-                      const nd_character_settings *settings, nd_character_constants build);
-void nd_remove_character(nd_character_store *crowd, nd_scene *scene, uint32_t index);
+// Makes `body` a character, which takes over the references in `constants`. The caller must have
+// reserved room.
+void nd_add_character(nd_character_store *store, nd_scene *scene, uint32_t body,
+                      const nd_character_settings *settings, nd_character_constants constants);
 
-// After a teleport: it has no ground, and no ground that it left.
-void nd_reset_character_ground(nd_character *character);
-
-// Takes away control for a time that suits a change of velocity of this size.
+// Takes control away after a push of `speed` m/s. A harder push takes it away for longer.
 void nd_stun_character(nd_character *character, float speed);
 
-// Adds what it remembers of its past, which its body does not show.
-uint64_t nd_digest_character(uint64_t digest, const nd_character *c);
-
-// `to` must have room.
-void nd_crowd_copy(nd_character_store *to, const nd_character_store *from);
-void nd_crowd_free(nd_character_store *crowd);
-
-static inline bool nd_is_grounded(const nd_character *c) {
-    return c->footing.body.generation != 0;
+static inline bool nd_is_grounded(const nd_character *character) {
+    return character->ground.body.generation != 0;
 }
 
-static inline bool nd_touches_wall(const nd_character *c, nd_body body) {
-    for (int i = 0; i < c->wall_count; i++) {
-        if (c->walls[i].body.generation == body.generation) {
+// Whether `body` is one of the walls that the character touches.
+static inline bool nd_touches_wall(const nd_character *character, nd_body body) {
+    for (int i = 0; i < character->wall_count; i++) {
+        if (character->walls[i].body.generation == body.generation) {
             return true;
         }
     }
     return false;
 }
 
-static inline bool nd_has_dynamic_body(const nd_character *c) {
-    return c->settings.model != ND_CHARACTER_KINEMATIC;
+static inline bool nd_has_dynamic_body(const nd_character *character) {
+    return character->settings.model != ND_CHARACTER_KINEMATIC;
 }
 
-static inline float nd_character_height(const nd_character *c) {
-    return c->crouching ? c->settings.metrics.crouch_height : c->settings.metrics.height;
+static inline float nd_character_height(const nd_character *character) {
+    const nd_metrics *metrics = &character->settings.metrics;
+    return character->crouching ? metrics->crouch_height : metrics->height;
 }
 
-// From its foot to the middle of its capsule.
-static inline float nd_half_segment(const nd_character *c) {
-    return nd_character_height(c) / 2 - c->settings.metrics.radius;
+// Half the length of the capsule's segment: the distance from the foot to the capsule's centre.
+static inline float nd_half_segment(const nd_character *character) {
+    return nd_character_height(character) / 2 - character->settings.metrics.radius;
 }
 
-static inline bool nd_is_walkable(const nd_character *c, nd_vec3 normal) {
-    return nd_dot(normal, c->vertical) >= c->build.least_upness;
+// Whether a surface with this normal is flat enough for the character to stand on.
+static inline bool nd_is_walkable(const nd_character *character, nd_vec3 normal) {
+    return nd_dot(normal, character->vertical) >= character->constants.min_ground_cosine;
 }
 
 #endif

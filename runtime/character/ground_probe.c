@@ -87,9 +87,9 @@ static void probe_piece(void *context, uint32_t body, const nd_piece *piece) {
         return;
     }
     // The capsule is wider than the ball, so it rests that much higher.
-    h.rise += ND_SKIN / nd_max(nd_dot(h.normal, c->vertical), c->build.least_upness);
+    h.rise += ND_SKIN / nd_max(nd_dot(h.normal, c->vertical), c->constants.min_ground_cosine);
     float height = height_of(s, h.point), radius = c->settings.metrics.radius;
-    bool walkable = nd_is_walkable(c, h.normal), underfoot = c->footing.body.index == body;
+    bool walkable = nd_is_walkable(c, h.normal), underfoot = c->ground.body.index == body;
     bool kicked =
         s->probe->steps && !underfoot && nd_mass_class_of(s->mover, body) == ND_MASS_LIGHT;
     float highest = kicked ? nd_min(s->probe->highest_edge, LIGHT_STEP_SHARE * radius)
@@ -102,7 +102,7 @@ static void probe_piece(void *context, uint32_t body, const nd_piece *piece) {
         offer(s, h);
         // Nothing lower than this can count now.
         s->distance = nd_min(s->distance, nd_dot(s->start, c->vertical) - s->best.rise + TOUCHING +
-                                              ND_SKIN / c->build.least_upness);
+                                              ND_SKIN / c->constants.min_ground_cosine);
     } else if (s->probe->steps && !kicked) {
         keep_steep(s, h);
     }

@@ -21,12 +21,12 @@ static void take_in_pushes(nd_move_state *m, const nd_rigid_body *body) {
     c->knockback = ND_ZERO;
     if (nd_dot(change, c->vertical) > LIFT_OFF_SPEED) {
         c->jumping = false;
-        c->coyote = 0;
+        c->coyote_time = 0;
     }
     if (!nd_is_grounded(c)) {
         return;
     }
-    nd_vec3 normal = c->footing.normal;
+    nd_vec3 normal = c->ground.normal;
     if (c->controls.fly ||
         nd_min(nd_dot(m->velocity, normal), nd_dot(m->velocity, c->vertical)) > LIFT_OFF_SPEED ||
         nd_dot(body->acceleration.linear, c->vertical) > nd_rise_gravity(m)) {
@@ -45,9 +45,9 @@ static void consider_jump(nd_move_state *m) {
         c->jump_buffer = c->settings.metrics.jump_buffer_time + m->scene->dt / 2;
     }
     if (c->controls.fly) {
-        c->jump_buffer = c->coyote = 0;
-    } else if (c->jump_buffer > 0 && c->build.launch_speed > 0 &&
-               (nd_is_grounded(c) || c->coyote > 0)) {
+        c->jump_buffer = c->coyote_time = 0;
+    } else if (c->jump_buffer > 0 && c->constants.jump_speed > 0 &&
+               (nd_is_grounded(c) || c->coyote_time > 0)) {
         nd_start_jump(m);
         nd_leave_ground(m, 0);
         c->jump_buffer = 0;
@@ -57,7 +57,7 @@ static void consider_jump(nd_move_state *m) {
 }
 
 static void count_down(nd_character *c, float duration) {
-    float *timers[] = {&c->coyote, &c->jump_buffer, &c->jump_cooldown, &c->stagger};
+    float *timers[] = {&c->coyote_time, &c->jump_buffer, &c->jump_cooldown, &c->stun_time};
     for (size_t i = 0; i < sizeof timers / sizeof *timers; i++) {
         *timers[i] = nd_max(*timers[i] - duration, 0);
     }
@@ -79,19 +79,19 @@ static void survey(nd_nearby_bodies *vicinity, const nd_scene *scene, const nd_c
                           UINT32_MAX, c->body);
 }
 
-static void begin(const nd_scene *scene, const nd_field_store *sky, const nd_character *c,
+static void begin(const nd_scene *scene, const nd_field_store *field_store, const nd_character *c,
                   const nd_nearby_bodies *vicinity, nd_move_plan *plan) {
     const nd_rigid_body *body = &scene->bodies.items[c->body];
     nd_vec3 spine = nd_rotate(body->pose.rotation, (nd_vec3){0, nd_half_segment(c), 0});
     nd_move_state *m = &plan->mover;
     // By field, since a whole new mover would be zeroed, filled and copied.
     m->scene = scene;
-    m->sky = sky;
+    m->field_store = field_store;
     m->self = *c;
     m->foot = nd_offset(body->pose.position, nd_negate(spine));
     m->rotation = body->pose.rotation;
-    m->velocity = nd_sub(body->velocity.linear, c->frame);
-    m->pull = nd_current_gravity(sky, scene, c->body);
+    m->velocity = nd_sub(body->velocity.linear, c->frame_velocity);
+    m->pull = nd_current_gravity(field_store, scene, c->body);
     m->time = m->landing_speed = 0;
     m->carried = ND_ZERO;
     m->vicinity = vicinity;
@@ -101,15 +101,15 @@ static void begin(const nd_scene *scene, const nd_field_store *sky, const nd_cha
     m->crusher = ND_NONE;
     m->shove_count = 0;
     nd_update_vertical(m);
-    if (c->placed) {
+    if (c->just_placed) {
         nd_set_upright(m);
         nd_find_initial_ground(m);
     }
     take_in_pushes(m, body);
     nd_match_ground_velocity(m, scene->dt);
     if (c->controls.fly) {
-        m->velocity = nd_add(m->velocity, m->self.frame);
-        m->self.frame = ND_ZERO;
+        m->velocity = nd_add(m->velocity, m->self.frame_velocity);
+        m->self.frame_velocity = ND_ZERO;
     }
 }
 
@@ -148,25 +148,25 @@ static void smooth_steps(nd_character *c, float fade) {
         fabsf(c->step_offset) < ND_SKIN / 10 ? 0 : nd_clamp(c->step_offset * fade, -most, most);
 }
 
-void nd_plan_tick(const nd_scene *scene, const nd_field_store *sky, const nd_character *character,
-                  float step_fade, nd_move_plan *plan) {
+void nd_plan_tick(const nd_scene *scene, const nd_field_store *field_store,
+                  const nd_character *character, float step_fade, nd_move_plan *plan) {
     nd_nearby_bodies vicinity;
     survey(&vicinity, scene, character);
-    begin(scene, sky, character, &vicinity, plan);
+    begin(scene, field_store, character, &vicinity, plan);
     plan->intent = ND_ZERO;
     nd_move_state *m = &plan->mover;
     nd_character *c = &m->self;
     c->previous_step_offset = c->step_offset;
     nd_crouch_or_stand(m);
     consider_jump(m);
-    plan->first_ground = c->footing.body;
+    plan->first_ground = c->ground.body;
 
     take_strides(plan, scene->bodies.items[c->body].acceleration.linear);
     smooth_steps(c, step_fade);
     m->vicinity = NULL;
     if (nd_is_grounded(c)) {
-        plan->foreseen_ground = nd_predicted_pose(m, c->footing.body.index);
-        plan->foreseen_ground_velocity = nd_predicted_velocity(m, c->footing.body.index, ND_ZERO);
+        plan->foreseen_ground = nd_predicted_pose(m, c->ground.body.index);
+        plan->foreseen_ground_velocity = nd_predicted_velocity(m, c->ground.body.index, ND_ZERO);
     }
 }
 
@@ -178,7 +178,7 @@ void nd_correct_plan(nd_move_plan *plan, nd_vec3 travel, nd_vec3 velocity_change
     if (lifted) {
         nd_leave_ground(m, 0);
     } else if (nd_is_grounded(c)) {
-        m->velocity = nd_reject(m->velocity, c->footing.normal);
+        m->velocity = nd_reject(m->velocity, c->ground.normal);
     }
     int strides = count_strides(m, nd_length(travel));
     for (int i = 0; i < strides; i++) {

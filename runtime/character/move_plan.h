@@ -26,8 +26,8 @@ typedef struct nd_move_plan {
 float nd_step_offset_decay(float dt);
 
 // Both only read the scene, so threads may call them for different characters at once.
-void nd_plan_tick(const nd_scene *scene, const nd_field_store *sky, const nd_character *character,
-                  float step_fade, nd_move_plan *plan);
+void nd_plan_tick(const nd_scene *scene, const nd_field_store *field_store,
+                  const nd_character *character, float step_fade, nd_move_plan *plan);
 
 // With every body where the tick has left it, moves the character as the solver found it pushed.
 void nd_correct_plan(nd_move_plan *plan, nd_vec3 travel, nd_vec3 velocity_change, bool lifted);

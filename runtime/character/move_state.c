@@ -30,7 +30,7 @@ nd_mass_class nd_mass_class_of(const nd_move_state *m, uint32_t body) {
         (record->first_joint == ND_NONE || record->character != ND_NONE)) {
         return ND_MASS_LIGHT;
     }
-    bool underfoot = m->self.footing.body.generation == record->generation;
+    bool underfoot = m->self.ground.body.generation == record->generation;
     return nd_is_dynamic(record) && !underfoot ? ND_MASS_HEAVY : ND_MASS_IMMOVABLE;
 }
 
@@ -40,14 +40,15 @@ nd_mass_class nd_mass_class_of(const nd_move_state *m, uint32_t body) {
 nd_pose nd_predicted_pose(const nd_move_state *m, uint32_t body) {
     const nd_rigid_body *record = &m->scene->bodies.items[body];
     if (!nd_has_dynamic_body(&m->self) && nd_mass_class_of(m, body) != ND_MASS_IMMOVABLE &&
-        m->time > 0 && m->self.footing.body.generation != record->generation) {
+        m->time > 0 && m->self.ground.body.generation != record->generation) {
         nd_vec3 toward = nd_normalize_or(
             nd_between(record->pose.position, m->scene->bodies.items[m->self.body].pose.position),
             ND_ZERO);
         float coming =
             record->character == ND_NONE
                 ? 0
-                : nd_max(nd_dot(nd_sub(record->velocity.linear, m->self.frame), toward), 0);
+                : nd_max(nd_dot(nd_sub(record->velocity.linear, m->self.frame_velocity), toward),
+                         0);
         return (nd_pose){
             nd_offset(record->pose.position, nd_add_scaled(m->carried, toward, coming * m->time)),
             record->pose.rotation};
@@ -94,7 +95,7 @@ void nd_visit_neighbours(const nd_move_state *m, nd_round round, const float *fa
         if (can_touch(m, v.body)) {
             const nd_rigid_body *body = &m->scene->bodies.items[v.body];
             nd_pose pose = nd_origin_pose(body, nd_predicted_pose(m, v.body));
-            nd_mesh_memo *memo = v.body == m->self.footing.body.index ? m->ground_memo : NULL;
+            nd_mesh_memo *memo = v.body == m->self.ground.body.index ? m->ground_memo : NULL;
             nd_visit_pieces(body->settings.shape, &pose, m->foot,
                             &(nd_piece_search){round, fall, m->self.vertical, memo, pass_on, &v});
         }
@@ -121,7 +122,7 @@ bool nd_has_room(const nd_move_state *m, nd_round round) {
 }
 
 float nd_max_relative_speed(const nd_move_state *m, nd_vec3 velocity, float duration) {
-    velocity = nd_add(m->self.frame, velocity);
+    velocity = nd_add(m->self.frame_velocity, velocity);
     nd_round round = nd_current_capsule(m);
     round.radius *= 2;
     nd_bounds box = nd_bounds_sweep(bounds_of(m, round), nd_scale(velocity, duration));
@@ -132,7 +133,7 @@ float nd_max_relative_speed(const nd_move_state *m, nd_vec3 velocity, float dura
         if (can_touch(m, body)) {
             nd_vec3 theirs = nd_mass_class_of(m, body) == ND_MASS_IMMOVABLE
                                  ? nd_predicted_velocity(m, body, ND_ZERO)
-                                 : m->self.frame;
+                                 : m->self.frame_velocity;
             most = nd_max(most, nd_max(nd_length(nd_sub(velocity, theirs)), FLT_MIN));
         }
     }

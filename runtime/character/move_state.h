@@ -32,7 +32,7 @@ typedef struct nd_pending_impulse {
 
 typedef struct nd_move_state {
     const nd_scene *scene;
-    const nd_field_store *sky;
+    const nd_field_store *field_store;
     nd_character self;
     nd_point foot;
     nd_quat rotation;

@@ -26,11 +26,11 @@
 void nd_leave_ground(nd_move_state *m, float coyote_time) {
     nd_character *c = &m->self;
     if (nd_is_grounded(c)) {
-        c->reach = nd_dot(c->footing.offset, c->vertical) + c->settings.metrics.radius;
+        c->ledge_reach = nd_dot(c->ground.offset, c->vertical) + c->settings.metrics.radius;
     }
-    c->footing = (nd_character_contact){0};
+    c->ground = (nd_character_contact){0};
     c->wedged = false;
-    c->coyote = coyote_time;
+    c->coyote_time = coyote_time;
 }
 
 // Flimsy ground may be spinning, so it is measured where it is touched.
@@ -41,7 +41,7 @@ static nd_vec3 ground_velocity(const nd_move_state *m, nd_character_contact foot
 
 void nd_match_ground_velocity(nd_move_state *m, float duration) {
     nd_character *c = &m->self;
-    nd_body ground = c->footing.body;
+    nd_body ground = c->ground.body;
     if (!nd_is_grounded(c)) {
         return;
     }
@@ -49,7 +49,7 @@ void nd_match_ground_velocity(nd_move_state *m, float duration) {
         nd_leave_ground(m, c->settings.metrics.coyote_time);
         return;
     }
-    nd_vec3 change = nd_sub(ground_velocity(m, c->footing), c->frame);
+    nd_vec3 change = nd_sub(ground_velocity(m, c->ground), c->frame_velocity);
     if (nd_is_light_ground(m, ground.index)) {
         // What is no bigger than its foot has most likely just been kicked by it.
         bool kicked = !nd_is_zero(c->controls.move) &&
@@ -58,12 +58,12 @@ void nd_match_ground_velocity(nd_move_state *m, float duration) {
         change = nd_limit_length(change, kicked ? 0 : ND_LIGHT_GROUND_ACCELERATION * duration);
     } else if (c->settings.model == ND_CHARACTER_FORCE) {
         // What its legs cannot match is a slide.
-        nd_vec3 along = nd_reject(change, c->footing.normal),
+        nd_vec3 along = nd_reject(change, c->ground.normal),
                 matched =
                     nd_limit_length(along, c->settings.metrics.ground_acceleration * duration);
         m->velocity = nd_add(m->velocity, nd_sub(matched, along));
     }
-    c->frame = nd_add(c->frame, change);
+    c->frame_velocity = nd_add(c->frame_velocity, change);
 }
 
 // Rodrigues' formula, arranged to give only the difference, so that no rounding of a long arm
@@ -76,8 +76,8 @@ static nd_vec3 swing_of(nd_vec3 arm, nd_vec3 turn) {
 
 static void carry(nd_move_state *m, float duration) {
     nd_character *c = &m->self;
-    uint32_t index = c->footing.body.index;
-    nd_vec3 travel = nd_scale(c->frame, duration);
+    uint32_t index = c->ground.body.index;
+    nd_vec3 travel = nd_scale(c->frame_velocity, duration);
     if (nd_is_grounded(c) && !nd_is_light_ground(m, index) &&
         !nd_is_zero(m->scene->bodies.items[index].velocity.angular)) {
         nd_vec3 turn = nd_scale(m->scene->bodies.items[index].velocity.angular, duration),
@@ -97,17 +97,17 @@ static void carry(nd_move_state *m, float duration) {
 static void take_footing(nd_move_state *m, nd_character_contact footing) {
     nd_character *c = &m->self;
     float speed = nd_length(m->velocity);
-    if (footing.body.generation != c->footing.body.generation) {
-        nd_vec3 frame = nd_is_light_ground(m, footing.body.index) ? c->frame
+    if (footing.body.generation != c->ground.body.generation) {
+        nd_vec3 frame = nd_is_light_ground(m, footing.body.index) ? c->frame_velocity
                                                                   : ground_velocity(m, footing),
-                change = nd_sub(c->frame, frame);
+                change = nd_sub(c->frame_velocity, frame);
         m->velocity = nd_add(m->velocity, change);
-        c->frame = frame;
+        c->frame_velocity = frame;
         if (!nd_is_grounded(c) || !nd_is_zero(change)) {
             speed = nd_length(nd_reject(m->velocity, c->vertical));
         }
     }
-    c->footing = footing;
+    c->ground = footing;
     c->jumping = false;
     m->velocity = nd_project_to_length(m->velocity, footing.normal, c->vertical, speed);
 }
@@ -127,7 +127,7 @@ static bool get_clear(nd_move_state *m, attempt *a, float *lift) {
     nd_depenetration escape =
         nd_find_depenetration(m, &a->obstacles, a->travel, *lift, &a->pressed);
     m->foot = nd_offset(m->foot, escape.push);
-    m->self.footing.offset = nd_sub(m->self.footing.offset, escape.push);
+    m->self.ground.offset = nd_sub(m->self.ground.offset, escape.push);
     *lift = nd_max(*lift - nd_dot(escape.push, m->self.vertical), 0);
     a->depth = nd_max(a->depth, escape.depth);
     a->jammed_by = escape.jammed_by;
@@ -149,10 +149,10 @@ static bool settle_on_ground(nd_move_state *m, attempt *a, nd_point level) {
     const nd_metrics *metrics = &c->settings.metrics;
     // Enough for the sharpest crest, or for what a heightfield has just done.
     float stride = nd_length(a->travel), risen = 0, no_lift = 0,
-          give = 2 * stride + m->scene->bodies.items[c->footing.body.index].surge,
+          give = 2 * stride + m->scene->bodies.items[c->ground.body.index].surge,
           snap = nd_max(metrics->step_height, nd_max(give, LEAST_SNAP_SHARE * metrics->radius)) +
                  STEP_TOLERANCE;
-    nd_ground_probe probe = {.normal = c->footing.normal,
+    nd_ground_probe probe = {.normal = c->ground.normal,
                              .lift = metrics->step_height + give + metrics->radius,
                              .drop = snap + metrics->radius,
                              .highest_edge = metrics->step_height + STEP_TOLERANCE,
@@ -177,7 +177,7 @@ static bool settle_on_ground(nd_move_state *m, attempt *a, nd_point level) {
     const nd_rigid_body *bodies = m->scene->bodies.items;
     return a->jammed_by == ND_NONE ||
            !(a->from_below || (bodies[a->jammed_by].settings.type == ND_BODY_STATIC &&
-                               bodies[c->footing.body.index].settings.type != ND_BODY_STATIC));
+                               bodies[c->ground.body.index].settings.type != ND_BODY_STATIC));
 }
 
 static void land(nd_move_state *m, const attempt *a, nd_ground_hit support) {
@@ -186,7 +186,7 @@ static void land(nd_move_state *m, const attempt *a, nd_ground_hit support) {
     // The stride went on past the moment of the landing.
     float fall = -nd_dot(a->travel, c->vertical),
           late = fall > 0 ? nd_clamp(support.rise / fall, 0, 1) : 0;
-    nd_vec3 velocity = nd_add(c->frame, nd_lerp(m->velocity, a->earlier, late));
+    nd_vec3 velocity = nd_add(c->frame_velocity, nd_lerp(m->velocity, a->earlier, late));
     m->landed = true;
     m->landed_on = contact.body;
     m->landing_speed = nd_max(
@@ -200,7 +200,7 @@ static void land(nd_move_state *m, const attempt *a, nd_ground_hit support) {
 
 static bool may_land(const nd_move_state *m, nd_character_contact contact) {
     nd_vec3 theirs = nd_predicted_velocity(m, contact.body.index, contact.offset);
-    return nd_dot(nd_sub(nd_add(m->self.frame, m->velocity), theirs), contact.normal) <
+    return nd_dot(nd_sub(nd_add(m->self.frame_velocity, m->velocity), theirs), contact.normal) <
            PARTING_SPEED;
 }
 
@@ -210,7 +210,7 @@ static nd_ground_probe air_probe(const nd_character *c, float drop) {
                              c->vertical,
                              radius,
                              drop,
-                             .highest_edge = c->reach + CATCH_SHARE * radius,
+                             .highest_edge = c->ledge_reach + CATCH_SHARE * radius,
                              .lowest = -FLT_MAX};
 }
 
@@ -218,11 +218,11 @@ static nd_ground_probe air_probe(const nd_character *c, float drop) {
 static bool settle_in_air(nd_move_state *m, attempt *a, bool seeking, bool was_wedged) {
     nd_character *c = &m->self;
     float press = was_wedged ? WEDGE_PRESS : 0, climb = nd_dot(a->travel, c->vertical),
-          lift = press + nd_max(-climb, 0), reach = c->reach;
+          lift = press + nd_max(-climb, 0), reach = c->ledge_reach;
     nd_point start = nd_offset(m->foot, nd_negate(a->travel));
     m->foot = nd_offset(m->foot, nd_scale(c->vertical, -press));
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        c->reach = nd_max(reach - nd_dot(nd_between(start, m->foot), c->vertical), 0);
+        c->ledge_reach = nd_max(reach - nd_dot(nd_between(start, m->foot), c->vertical), 0);
         nd_ground_probe probe = air_probe(c, 0);
         nd_ground_hit support;
         if (seeking && nd_probe_ground(m, &probe, &support) && may_land(m, support.contact)) {
@@ -256,7 +256,7 @@ static void note_walls(nd_move_state *m, const nd_obstacles *obstacles) {
 static void settle(nd_move_state *m, const nd_move_state *before, attempt *a) {
     nd_character *c = &m->self;
     bool grounded = nd_is_grounded(c), was_wedged = c->wedged;
-    nd_point level = nd_offset(m->foot, c->footing.offset);
+    nd_point level = nd_offset(m->foot, c->ground.offset);
     m->foot = nd_offset(m->foot, a->travel);
     if (grounded && settle_on_ground(m, a, level)) {
         return;
@@ -271,7 +271,7 @@ static void settle(nd_move_state *m, const nd_move_state *before, attempt *a) {
     nd_move_state falling = *m;
     if (settle_in_air(m, a, !c->controls.fly && c->jump_cooldown == 0, was_wedged) &&
         (get_clear(m, a, &no_lift) || !a->clear) &&
-        !settle_on_ground(m, a, nd_offset(m->foot, c->footing.offset))) {
+        !settle_on_ground(m, a, nd_offset(m->foot, c->ground.offset))) {
         *m = falling; // There is no room to stand where it would land.
         settle_in_air(m, a, false, false);
     }
@@ -286,7 +286,7 @@ static void try_travel(nd_move_state *m, nd_vec3 travel, nd_vec3 earlier,
                        const nd_move_state *before, attempt *a) {
     const nd_character *c = &m->self;
     a->travel =
-        nd_is_grounded(c) ? nd_project_clamped(travel, c->footing.normal, c->vertical) : travel;
+        nd_is_grounded(c) ? nd_project_clamped(travel, c->ground.normal, c->vertical) : travel;
     a->earlier = earlier;
     a->pressed.count = 0;
     a->depth = 0;
@@ -346,15 +346,15 @@ void nd_move_step(nd_move_state *m, nd_vec3 travel, nd_vec3 earlier, float durat
 // One that has no velocity of its own takes that of the ground just under it.
 void nd_find_initial_ground(nd_move_state *m) {
     nd_character *c = &m->self;
-    c->placed = false;
-    c->reach = c->settings.metrics.radius;
+    c->just_placed = false;
+    c->ledge_reach = c->settings.metrics.radius;
     nd_ground_probe probe = air_probe(c, c->settings.metrics.height / 2);
     nd_ground_hit support;
     if (c->controls.fly || !nd_probe_ground(m, &probe, &support)) {
         return;
     }
-    c->frame = ground_velocity(m, support.contact);
-    m->velocity = nd_is_zero(m->velocity) ? ND_ZERO : nd_sub(m->velocity, c->frame);
+    c->frame_velocity = ground_velocity(m, support.contact);
+    m->velocity = nd_is_zero(m->velocity) ? ND_ZERO : nd_sub(m->velocity, c->frame_velocity);
     if (support.rise > -PLACING_GAP &&
         (may_land(m, support.contact) || nd_dot(m->velocity, c->vertical) <= 0)) {
         rise_to(m, support);

@@ -95,7 +95,7 @@ bool nd_is_wall(const nd_move_state *m, nd_character_contact contact) {
     if (nd_is_walkable(c, contact.normal)) {
         return contact.on_edge && !nd_is_grounded(c) && !c->controls.fly &&
                nd_can_stand_on(m, contact.body.index) &&
-               nd_dot(contact.offset, c->vertical) + c->settings.metrics.radius > c->reach;
+               nd_dot(contact.offset, c->vertical) + c->settings.metrics.radius > c->ledge_reach;
     }
     return nd_dot(contact.normal, c->vertical) > -CEILING;
 }
@@ -116,7 +116,7 @@ static float needed_push(const nd_move_state *m, const nd_obstacle *o, nd_vec3 t
 // The bound dot(normal, x) >= least, for an x that stays in the ground's plane if there is one.
 // Returns false if no such x could meet it.
 static bool make_bound(const nd_character *c, nd_vec3 normal, float least, nd_half_space *bound) {
-    nd_vec3 along = nd_is_grounded(c) ? nd_reject(normal, c->footing.normal) : normal;
+    nd_vec3 along = nd_is_grounded(c) ? nd_reject(normal, c->ground.normal) : normal;
     float tilt = nd_length(along);
     *bound = tilt > LEAST_TILT && least > -FLT_MAX
                  ? (nd_half_space){nd_scale(along, 1 / tilt), least / tilt}
@@ -141,12 +141,12 @@ static bool squeezes(const nd_move_state *m, const nd_obstacle *o) {
     if (!nd_is_grounded(c) || o->heft != ND_MASS_IMMOVABLE || o->gap >= 0) {
         return false;
     }
-    float tilt = nd_length(nd_reject(contact.normal, c->footing.normal)),
-          closing =
-              nd_dot(nd_sub(nd_predicted_velocity(m, contact.body.index, contact.offset), c->frame),
-                     contact.normal);
+    float tilt = nd_length(nd_reject(contact.normal, c->ground.normal)),
+          closing = nd_dot(nd_sub(nd_predicted_velocity(m, contact.body.index, contact.offset),
+                                  c->frame_velocity),
+                           contact.normal);
     return closing > tilt * nd_max(SQUEEZE_SPEED, 2 * closing) &&
-           nd_dot(contact.normal, c->footing.normal) < 0;
+           nd_dot(contact.normal, c->ground.normal) < 0;
 }
 
 nd_depenetration nd_find_depenetration(const nd_move_state *m, const nd_obstacles *obstacles,
@@ -203,7 +203,7 @@ static nd_character_contact shoving_contact(const nd_move_state *m, nd_character
                                        nd_clamp(center, 0, 2 * nd_half_segment(&m->self)));
     } else if (nd_is_grounded(&m->self)) {
         contact.normal =
-            nd_normalize_or(nd_reject(contact.normal, m->self.footing.normal), contact.normal);
+            nd_normalize_or(nd_reject(contact.normal, m->self.ground.normal), contact.normal);
     }
     return contact;
 }
@@ -218,7 +218,7 @@ void nd_clip_velocity(nd_move_state *m, const nd_obstacles *pressed) {
         contact = loose ? shoving_contact(m, contact) : contact;
         nd_vec3 theirs = nd_predicted_velocity(m, contact.body.index, contact.offset);
         float own = -nd_dot(m->velocity, contact.normal),
-              closing = own + nd_dot(nd_sub(theirs, c->frame), contact.normal);
+              closing = own + nd_dot(nd_sub(theirs, c->frame_velocity), contact.normal);
         if (loose && closing > 0) {
             // One that it was leaning on already may be pinned, so it goes no faster than that.
             float lost = nd_add_impact(m, contact, closing);

@@ -38,16 +38,16 @@ static nd_gravity_query place_of(const nd_move_state *m, nd_point point) {
 // In the air between planets, its frame becomes that of the one that it is bound for.
 static void follow_planet(nd_move_state *m) {
     nd_character *c = &m->self;
-    uint32_t planet = nd_planet_of(m->sky, m->pull.field);
-    if (planet != 0 && planet != c->planet && !nd_is_grounded(c) && !c->placed &&
+    uint32_t planet = nd_planet_of(m->field_store, m->pull.field);
+    if (planet != 0 && planet != c->planet && !nd_is_grounded(c) && !c->just_placed &&
         !c->controls.fly) {
-        nd_body carrier = m->sky->fields.items[m->pull.field.index].def.carrier;
+        nd_body carrier = m->field_store->fields.items[m->pull.field.index].def.carrier;
         if (carrier.generation != 0 || c->planet != 0) {
             nd_vec3 frame = carrier.generation == 0
                                 ? ND_ZERO
                                 : m->scene->bodies.items[carrier.index].velocity.linear;
-            m->velocity = nd_add(m->velocity, nd_sub(c->frame, frame));
-            c->frame = frame;
+            m->velocity = nd_add(m->velocity, nd_sub(c->frame_velocity, frame));
+            c->frame_velocity = frame;
         }
     }
     c->planet = planet != 0 ? planet : c->planet;
@@ -57,11 +57,11 @@ static void follow_planet(nd_move_state *m) {
 // edge: the centre follows only as the body turns.
 static void feel_gravity(nd_move_state *m) {
     const nd_character *c = &m->self;
-    if (m->sky->totals.fields > 0) {
+    if (m->field_store->totals.fields > 0) {
         nd_gravity_query center = place_of(m, nd_capsule_center(m, nd_half_segment(c)));
-        m->pull = nd_choose_field(m->sky, m->scene, center, m->pull);
+        m->pull = nd_choose_field(m->field_store, m->scene, center, m->pull);
         m->pull.direction =
-            nd_sample_field(m->sky, m->scene, place_of(m, m->foot), m->pull).direction;
+            nd_sample_field(m->field_store, m->scene, place_of(m, m->foot), m->pull).direction;
         follow_planet(m);
     }
     m->gravity = nd_scale(nd_sample_acceleration(m->scene, m->pull),
@@ -71,12 +71,12 @@ static void feel_gravity(nd_move_state *m) {
 // On an edge it keeps to the face that it came from, so that the edge is a ledge; unless gravity
 // is turning round the edge with it.
 static nd_vec3 surface_up(const nd_character *c, nd_vec3 against_gravity) {
-    nd_vec3 contact = nd_normalize_or(nd_negate(c->footing.offset), c->footing.normal);
+    nd_vec3 contact = nd_normalize_or(nd_negate(c->ground.offset), c->ground.normal);
     float with_gravity = nd_dot(contact, against_gravity);
     return !c->wedged &&
-                   with_gravity > nd_max(nd_dot(contact, c->footing.normal) + SAME_WAY, ROUND_EDGE)
+                   with_gravity > nd_max(nd_dot(contact, c->ground.normal) + SAME_WAY, ROUND_EDGE)
                ? against_gravity
-               : c->footing.normal;
+               : c->ground.normal;
 }
 
 void nd_update_vertical(nd_move_state *m) {
@@ -87,12 +87,12 @@ void nd_update_vertical(nd_move_state *m) {
     if (c->settings.stick_to_surface && nd_is_grounded(c)) {
         c->vertical = surface_up(c, c->vertical);
     }
-    if (nd_is_grounded(c) && !nd_is_walkable(c, c->footing.normal)) {
+    if (nd_is_grounded(c) && !nd_is_walkable(c, c->ground.normal)) {
         nd_leave_ground(m, 0);
     }
     if (nd_dot(before, c->vertical) < 0) {
         c->jumping = false;
-        c->reach = c->settings.metrics.radius;
+        c->ledge_reach = c->settings.metrics.radius;
     }
 }
 
@@ -104,8 +104,9 @@ static nd_vec3 prepare_landing(nd_move_state *m, nd_vec3 up) {
                                                     nd_negate(c->vertical), LOOK_DOWN,
                                                     c->settings.ground_layers, c->body});
     if (hit.body == ND_NONE) {
-        c->orbiting = m->pull.field.generation != 0 &&
-                      m->sky->fields.items[m->pull.field.index].def.kind != ND_FIELD_UNIFORM;
+        c->orbiting =
+            m->pull.field.generation != 0 &&
+            m->field_store->fields.items[m->pull.field.index].def.kind != ND_FIELD_UNIFORM;
         return c->vertical;
     }
     float rate = c->settings.metrics.align_speed_deg * RADIANS_PER_DEGREE;

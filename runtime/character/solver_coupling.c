@@ -26,7 +26,7 @@
 
 static bool stays_grounded(const nd_move_plan *plan) {
     const nd_character *c = &plan->mover.self;
-    return nd_is_grounded(c) && c->footing.body.generation == plan->first_ground.generation;
+    return nd_is_grounded(c) && c->ground.body.generation == plan->first_ground.generation;
 }
 
 static bool is_loose(const nd_rigid_body *body) {
@@ -36,7 +36,7 @@ static bool is_loose(const nd_rigid_body *body) {
 // The part of gravity that the solver presses it to the ground with.
 static nd_vec3 pressure(const nd_move_plan *plan) {
     const nd_move_state *m = &plan->mover;
-    nd_vec3 normal = m->self.footing.normal;
+    nd_vec3 normal = m->self.ground.normal;
     return stays_grounded(plan)
                ? nd_scale(normal, -nd_length(m->gravity) * nd_dot(normal, m->self.vertical))
                : ND_ZERO;
@@ -57,7 +57,7 @@ static uint32_t find_steady_pair(const nd_scene *scene, const nd_move_plan *plan
         if (is_loose(&scene->bodies.items[other])) {
             return ND_NONE;
         }
-        if (other == c->footing.body.index &&
+        if (other == c->ground.body.index &&
             scene->pairs.items[link / 2].first_manifold != ND_NONE) {
             steady = link / 2;
         }
@@ -120,7 +120,7 @@ static void open_for_plan(const nd_scene *scene, const nd_move_plan *plan, const
 }
 
 static void bear_weight(const nd_scene *scene, const nd_move_plan *plan, const meeting *e) {
-    e->manifold->normal = nd_scale(plan->mover.self.footing.normal, e->sign);
+    e->manifold->normal = nd_scale(plan->mover.self.ground.normal, e->sign);
     for (int i = 0; i < e->points; i++) {
         e->manifold->points[i].gap = approach(scene, plan, e, i, scene->dt) + BEARING_GAP;
     }
@@ -136,7 +136,8 @@ static void switch_off(const meeting *e) {
 // A kinematic body is infinitely strong, so its own move must press on nothing: it pushes by
 // shoves.
 static void spare_loose_body(const nd_scene *scene, const nd_move_plan *plan, const meeting *e) {
-    float speed = nd_dot(nd_sub(plan->mover.self.frame, plan->start_velocity), normal_of(e));
+    float speed =
+        nd_dot(nd_sub(plan->mover.self.frame_velocity, plan->start_velocity), normal_of(e));
     for (int i = 0; i < e->points; i++) {
         e->manifold->points[i].gap += nd_max(speed, 0) * (scene->dt + scene->substep) + ND_SKIN;
     }
@@ -144,9 +145,9 @@ static void spare_loose_body(const nd_scene *scene, const nd_move_plan *plan, co
 
 // From the ground, what is too steep to climb is pushed as a wall is.
 static void stand_contact_up(const nd_character *c, const meeting *e) {
-    nd_vec3 normal = normal_of(e), along = nd_reject(normal, c->footing.normal);
+    nd_vec3 normal = normal_of(e), along = nd_reject(normal, c->ground.normal);
     float tilt = nd_length(along);
-    if (nd_is_grounded(c) && nd_dot(normal, c->footing.normal) > 0 && tilt > LEAST_SIDEWAYS) {
+    if (nd_is_grounded(c) && nd_dot(normal, c->ground.normal) > 0 && tilt > LEAST_SIDEWAYS) {
         e->manifold->normal = nd_scale(along, e->sign / tilt);
         for (int i = 0; i < e->points; i++) {
             e->manifold->points[i].gap /= tilt;
@@ -157,7 +158,7 @@ static void stand_contact_up(const nd_character *c, const meeting *e) {
 // Whether the ground or a wall keeps it from moving along `way`.
 static bool is_backed(const nd_move_state *m, nd_vec3 way) {
     const nd_character *c = &m->self;
-    bool backed = nd_is_grounded(c) && nd_dot(way, c->footing.normal) < -OPPOSED;
+    bool backed = nd_is_grounded(c) && nd_dot(way, c->ground.normal) < -OPPOSED;
     for (int i = 0; i < c->wall_count; i++) {
         backed = backed || (nd_mass_class_of(m, c->walls[i].body.index) == ND_MASS_IMMOVABLE &&
                             nd_dot(way, c->walls[i].normal) < -OPPOSED);
@@ -177,7 +178,8 @@ static bool crushes(const nd_move_state *m, const meeting *e) {
     if (c->crusher.generation == other->generation && gap < 0) {
         return true;
     }
-    float closing = nd_dot(nd_sub(nd_point_velocity(other, m->foot), c->frame), normal_of(e));
+    float closing =
+        nd_dot(nd_sub(nd_point_velocity(other, m->foot), c->frame_velocity), normal_of(e));
     return other->mass >= CRUSHING_MASSES * c->settings.mass && is_backed(m, normal_of(e)) &&
            ((closing > CRUSHING_SPEED && gap < closing * m->scene->dt) ||
             impulse >
@@ -199,7 +201,7 @@ static void meet_loose_body(nd_move_plan *plan, const meeting *e) {
 
 static bool is_underfoot(const nd_move_plan *plan, const nd_rigid_body *body) {
     return body->generation == plan->first_ground.generation ||
-           body->generation == plan->mover.self.footing.body.generation;
+           body->generation == plan->mover.self.ground.body.generation;
 }
 
 void nd_couple_plan(nd_scene *scene, nd_move_plan *plan) {
@@ -245,7 +247,7 @@ void nd_couple_plan(nd_scene *scene, nd_move_plan *plan) {
 // How far dynamic ground has ended from where the plan foresaw it, at the character's foot.
 static nd_vec3 ground_error(const nd_move_plan *plan) {
     const nd_move_state *m = &plan->mover;
-    const nd_rigid_body *ground = &m->scene->bodies.items[m->self.footing.body.index];
+    const nd_rigid_body *ground = &m->scene->bodies.items[m->self.ground.body.index];
     nd_vec3 arm = nd_between(plan->foreseen_ground.position, m->foot),
             turn = nd_quat_difference(plan->foreseen_ground.rotation, ground->pose.rotation);
     return nd_add(nd_between(plan->foreseen_ground.position, ground->pose.position),
@@ -256,21 +258,22 @@ void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan) {
     nd_move_state *m = &plan->mover;
     const nd_character *c = &m->self;
     const nd_rigid_body *body = &m->scene->bodies.items[c->body],
-                        *ground = &m->scene->bodies.items[c->footing.body.index];
+                        *ground = &m->scene->bodies.items[c->ground.body.index];
     bool grounded = nd_is_grounded(c), afloat = grounded && nd_is_dynamic(ground), lifted = false;
     if (!plan->coupled && !afloat) {
         return;
     }
-    nd_vec3 travel = ND_ZERO, change = ND_ZERO, normal = c->footing.normal;
+    nd_vec3 travel = ND_ZERO, change = ND_ZERO, normal = c->ground.normal;
     if (plan->coupled) {
         travel = nd_between(nd_capsule_center(m, nd_half_segment(before)), body->pose.position);
         change = nd_sub(body->velocity.linear, nd_add(plan->start_velocity, plan->intent));
     }
     if (grounded && plan->coupled && (!afloat || body->first_joint != ND_NONE)) {
         float theirs =
-            afloat ? nd_dot(nd_sub(nd_point_velocity(ground, m->foot), c->frame), normal) : 0;
-        float rise =
-            nd_min(nd_dot(change, normal), nd_dot(nd_sub(body->velocity.linear, c->frame), normal));
+            afloat ? nd_dot(nd_sub(nd_point_velocity(ground, m->foot), c->frame_velocity), normal)
+                   : 0;
+        float rise = nd_min(nd_dot(change, normal),
+                            nd_dot(nd_sub(body->velocity.linear, c->frame_velocity), normal));
         lifted =
             rise - theirs > (body->first_joint != ND_NONE ? JOINT_LIFT_SPEED : CONTACT_LIFT_SPEED);
     }
@@ -279,7 +282,7 @@ void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan) {
         change = nd_reject(change, normal);
     }
     if (afloat && !lifted) {
-        float dt = m->scene->dt, most = nd_is_light_ground(m, c->footing.body.index)
+        float dt = m->scene->dt, most = nd_is_light_ground(m, c->ground.body.index)
                                             ? ND_LIGHT_GROUND_ACCELERATION * dt * dt
                                             : ND_MAX_SIZE;
         m->foot = nd_offset(m->foot, nd_limit_length(ground_error(plan), most));
@@ -292,21 +295,22 @@ void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan) {
 nd_vec3 nd_weight_on_ground(nd_move_plan *plan) {
     nd_move_state *m = &plan->mover;
     nd_character *c = &m->self;
-    const nd_rigid_body *ground = &m->scene->bodies.items[c->footing.body.index];
+    const nd_rigid_body *ground = &m->scene->bodies.items[c->ground.body.index];
     float gravity = nd_length(m->gravity), dt = m->scene->dt;
     if (!stays_grounded(plan) || !nd_is_dynamic(ground) || gravity == 0) {
-        c->load = 0;
+        c->weight_fraction = 0;
         return ND_ZERO;
     }
     nd_vec3 weight =
         nd_scale(c->vertical, -gravity * nd_min(c->settings.mass, MOST_LOAD * ground->mass));
     if (nd_has_dynamic_body(c)) {
-        return nd_reject(weight, c->footing.normal);
+        return nd_reject(weight, c->ground.normal);
     }
     float sinking =
         nd_dot(nd_sub(plan->foreseen_ground_velocity, nd_point_velocity(ground, m->foot)),
                c->vertical) /
         dt;
-    c->load += (nd_clamp(1 - sinking / gravity, 0, 1) - c->load) * nd_min(LOAD_RATE * dt, 1);
-    return nd_scale(weight, c->load);
+    c->weight_fraction +=
+        (nd_clamp(1 - sinking / gravity, 0, 1) - c->weight_fraction) * nd_min(LOAD_RATE * dt, 1);
+    return nd_scale(weight, c->weight_fraction);
 }

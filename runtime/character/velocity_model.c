@@ -7,12 +7,12 @@
 #define LEAST_DECAY 1e-7
 
 float nd_rise_gravity(const nd_move_state *m) {
-    return m->self.build.rise_gravity * (nd_length(m->gravity) / ND_REFERENCE_GRAVITY);
+    return m->self.constants.rise_gravity * (nd_length(m->gravity) / ND_REFERENCE_GRAVITY);
 }
 
 // From 0 just after a knockback to 1, at the middle of the stride.
 static float authority(const nd_character *c, float duration) {
-    float left = c->stagger - duration / 2;
+    float left = c->stun_time - duration / 2;
     return left > 0 ? 1 - nd_min(left / c->settings.metrics.knockback_time, 1) : 1;
 }
 
@@ -71,10 +71,10 @@ static float leaning_limit(const nd_move_state *m, nd_vec3 change) {
 
 static nd_vec3 walk(nd_move_state *m, nd_vec3 acceleration, float duration) {
     const nd_character *c = &m->self;
-    nd_vec3 target = nd_scale(wish_on(c, c->footing.normal), top_speed(c));
+    nd_vec3 target = nd_scale(wish_on(c, c->ground.normal), top_speed(c));
     float rate = nd_min(grip(c, m->velocity, target, c->settings.metrics.run_speed),
                         leaning_limit(m, nd_sub(target, m->velocity)));
-    m->velocity = nd_add_scaled(m->velocity, nd_reject(acceleration, c->footing.normal), duration);
+    m->velocity = nd_add_scaled(m->velocity, nd_reject(acceleration, c->ground.normal), duration);
     return ramp(m, &m->velocity, nd_sub(target, m->velocity), rate * authority(c, duration),
                 duration);
 }
@@ -165,7 +165,7 @@ static nd_vec3 fall(nd_move_state *m, float duration) {
     if (c->orbiting ||
         (nd_has_dynamic_body(c) && m->scene->bodies.items[c->body].first_joint != ND_NONE)) {
         float steering = grip(c, ND_ZERO, ND_ZERO, metrics->run_speed) * metrics->air_control;
-        return fall_with_drag(m, c->build.rise_gravity / metrics->terminal_fall_speed, steering,
+        return fall_with_drag(m, c->constants.rise_gravity / metrics->terminal_fall_speed, steering,
                               duration);
     }
     return fall_by_sheet(m, duration);
@@ -190,11 +190,11 @@ void nd_start_jump(nd_move_state *m) {
     nd_character *c = &m->self;
     nd_vec3 direction = c->vertical;
     if (c->settings.model == ND_CHARACTER_FORCE) {
-        nd_vec3 halfway = nd_add(c->vertical, c->footing.normal);
+        nd_vec3 halfway = nd_add(c->vertical, c->ground.normal);
         direction = nd_scale(halfway, 1 / nd_dot(halfway, c->vertical));
         c->jump_cooldown = c->settings.metrics.jump_cooldown;
     }
     m->velocity =
-        nd_add_scaled(nd_reject(m->velocity, c->vertical), direction, c->build.launch_speed);
+        nd_add_scaled(nd_reject(m->velocity, c->vertical), direction, c->constants.jump_speed);
     c->jumping = true;
 }

@@ -151,8 +151,8 @@ bool nd_find_pairs(nd_tick tick) {
     for (uint32_t i = 0; i < outbox->threads; i++) {
         found_bytes += outbox->trays[i].bytes.count;
     }
-    tick.work->crowded = is_too_many(scene, found_bytes);
-    if (tick.work->crowded || !nd_outbox_close(outbox) ||
+    tick.work->too_many_pairs = is_too_many(scene, found_bytes);
+    if (tick.work->too_many_pairs || !nd_outbox_close(outbox) ||
         !nd_scene_reserve_pairs(scene, outbox->size / (2 * sizeof(uint32_t)))) {
         return false;
     }

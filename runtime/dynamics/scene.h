@@ -193,19 +193,16 @@ typedef struct nd_scene {
     ND_ARRAY(nd_event) events;
 } nd_scene;
 
-nd_scene nd_scene_empty(const nd_world_def *def);
-void nd_scene_free(nd_scene *scene);
+extern const struct nd_subsystem nd_scene_subsystem;
+
+// Makes room for `bodies` leaves in both trees, so that changing a body's type cannot fail.
+bool nd_scene_reserve_trees(nd_scene *scene, uint32_t bodies);
 
 // Each makes room for that many more, so that adding them cannot fail.
 bool nd_scene_reserve_bodies(nd_scene *scene, uint32_t more);
 bool nd_scene_reserve_pairs(nd_scene *scene, uint32_t more);
 bool nd_scene_reserve_manifolds(nd_scene *scene, uint32_t more);
 bool nd_scene_reserve_events(nd_scene *scene, uint32_t more);
-
-uint64_t nd_scene_size(const nd_scene *scene);
-
-// Makes `to` the same as `from`, or leaves it as it was if memory runs out.
-bool nd_scene_copy(nd_scene *to, const nd_scene *from);
 
 static inline bool nd_is_dynamic(const nd_rigid_body *body) {
     return body->settings.type == ND_BODY_DYNAMIC;

@@ -44,7 +44,7 @@ typedef struct nd_workspace {
     uint32_t first_friction;
     ND_ARRAY(nd_joint_constraint) joints; // The awake ones.
 
-    bool crowded; // The last search for pairs gave up, having found over ND_MAX_PAIRS.
+    bool too_many_pairs; // The last search for pairs gave up, having found over ND_MAX_PAIRS.
 
     bool reporting;         // Whether events are wanted.
     ND_ARRAY(float) pushes; // Then, by manifold: its whole impulse along the normal in this tick.

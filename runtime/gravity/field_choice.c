@@ -35,31 +35,31 @@ static nd_vec3 way_in(const nd_field_def *def, nd_pose pose, nd_point point) {
                                   (volume->bounds.high.y - cap) * def->scale));
 }
 
-nd_gravity_sample nd_sample_field(const nd_field_store *sky, const nd_scene *scene,
+nd_gravity_sample nd_sample_field(const nd_field_store *store, const nd_scene *scene,
                                   nd_gravity_query place, nd_gravity_sample last) {
     if (last.field.generation == 0) {
         return last;
     }
-    const nd_field_def *def = &sky->fields.items[last.field.index].def;
+    const nd_field_def *def = &store->fields.items[last.field.index].def;
     nd_pose pose = nd_field_pose(scene, def, place.time);
-    nd_gravity_sample pull = last;
-    pull.strength = def->strength;
+    nd_gravity_sample sample = last;
+    sample.strength = def->strength;
     nd_vec3 way = def->kind == ND_FIELD_UNIFORM ? ND_ZERO : way_in(def, pose, place.point);
     float distance = nd_length(way), full = def->falloff_radius * def->scale;
     if (distance > AT_CENTER) {
-        pull.direction = nd_scale(way, (def->outward ? -1.0f : 1.0f) / distance);
+        sample.direction = nd_scale(way, (def->outward ? -1.0f : 1.0f) / distance);
     } else if (def->kind == ND_FIELD_UNIFORM || nd_is_zero(last.direction)) {
-        pull.direction = nd_rotate(pose.rotation, nd_negate(ND_UP));
+        sample.direction = nd_rotate(pose.rotation, nd_negate(ND_UP));
     }
     if (full > 0 && distance > full) {
-        pull.strength *= (full / distance) * (full / distance);
+        sample.strength *= (full / distance) * (full / distance);
     }
-    return pull;
+    return sample;
 }
 
 // Steps through the fields that contain a place.
 typedef struct candidates {
-    const nd_field_store *sky;
+    const nd_field_store *store;
     const nd_scene *scene;
     nd_gravity_query place;
     nd_box_search search;
@@ -67,12 +67,12 @@ typedef struct candidates {
 
 static void begin(candidates *c) {
     nd_vec3 point = nd_round_point(c->place.point);
-    nd_box_search_begin(&c->search, &c->sky->tree, (nd_bounds){point, point});
+    nd_box_search_begin(&c->search, &c->store->tree, (nd_bounds){point, point});
 }
 
 static const nd_field_record *next(candidates *c, double least_priority, nd_field *handle) {
     for (uint32_t index; nd_box_search_next(&c->search, &index);) {
-        const nd_field_record *field = &c->sky->fields.items[index];
+        const nd_field_record *field = &c->store->fields.items[index];
         nd_body carrier = field->def.carrier;
         if (field->def.priority >= least_priority &&
             (carrier.generation == 0 || carrier.index != c->place.body) &&
@@ -85,42 +85,42 @@ static const nd_field_record *next(candidates *c, double least_priority, nd_fiel
 }
 
 static nd_gravity_sample break_tie(candidates *c, double priority, nd_gravity_sample last) {
-    nd_gravity_sample best = {0}, current = {0}, pull = last;
+    nd_gravity_sample best = {0}, current = {0}, sample = last;
     double nearest = HUGE_VAL, currents = HUGE_VAL;
     begin(c);
-    while (next(c, priority, &pull.field)) {
-        pull.direction = last.direction;
-        pull = nd_sample_field(c->sky, c->scene, c->place, pull);
-        nd_ray_hit hit = nd_cast_ray(c->scene, (nd_ray){c->place.point, pull.direction, FARTHEST,
+    while (next(c, priority, &sample.field)) {
+        sample.direction = last.direction;
+        sample = nd_sample_field(c->store, c->scene, c->place, sample);
+        nd_ray_hit hit = nd_cast_ray(c->scene, (nd_ray){c->place.point, sample.direction, FARTHEST,
                                                         1u << ND_LAYER_GROUND, c->place.body});
         double distance = hit.body == ND_NONE ? HUGE_VAL : hit.distance;
-        if (pull.field.generation == last.field.generation) {
-            current = pull;
+        if (sample.field.generation == last.field.generation) {
+            current = sample;
             currents = distance;
         }
         if (best.field.generation == 0 || distance < nearest - TIE ||
-            (distance <= nearest + TIE && pull.field.generation < best.field.generation)) {
-            best = pull;
+            (distance <= nearest + TIE && sample.field.generation < best.field.generation)) {
+            best = sample;
             nearest = distance;
         }
     }
     double needed = fmin(currents - RIVAL_MARGIN, currents * (1 - RIVAL_SHARE));
     best = current.field.generation != 0 && !(nearest < needed) ? current : best;
-    best.contested = true;
+    best.tied = true;
     return best;
 }
 
-nd_gravity_sample nd_choose_field(const nd_field_store *sky, const nd_scene *scene,
+nd_gravity_sample nd_choose_field(const nd_field_store *store, const nd_scene *scene,
                                   nd_gravity_query place, nd_gravity_sample last) {
     candidates c;
-    c.sky = sky;
+    c.store = store;
     c.scene = scene;
     c.place = place;
     begin(&c);
-    nd_gravity_sample pull = {.direction = last.direction};
+    nd_gravity_sample sample = {.direction = last.direction};
     double priority = -HUGE_VAL;
     int equals = 0;
-    for (const nd_field_record *field; (field = next(&c, priority, &pull.field));) {
+    for (const nd_field_record *field; (field = next(&c, priority, &sample.field));) {
         equals = field->def.priority == priority ? equals + 1 : 1;
         priority = field->def.priority;
     }
@@ -129,5 +129,6 @@ nd_gravity_sample nd_choose_field(const nd_field_store *sky, const nd_scene *sce
                                        nd_normalize_or(scene->totals.gravity, last.direction),
                                    .strength = nd_length(scene->totals.gravity)};
     }
-    return equals == 1 ? nd_sample_field(sky, scene, place, pull) : break_tie(&c, priority, last);
+    return equals == 1 ? nd_sample_field(store, scene, place, sample)
+                       : break_tie(&c, priority, last);
 }

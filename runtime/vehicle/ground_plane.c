@@ -117,24 +117,25 @@ static nd_vec3 corner_of(nd_bounds hull, int corner, float y) {
                      center.z + size.z * CORNER_SHARE * (corner & 2 ? 0.5f : -0.5f)};
 }
 
-nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_thruster_store *hangar, nd_hover_rig *rig,
-                                float *rates) {
+nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_thruster_store *store, nd_hover_rig *rig,
+                                float *gap_rates) {
     const nd_rigid_body *body = &scene->bodies.items[rig->body];
-    nd_thruster_record *thrusters = hangar->thrusters.items;
+    nd_thruster_record *thrusters = store->thrusters.items;
     nd_vec3 up = nd_rotate(body->pose.rotation, ND_UP);
     nd_ground_plane plane = {0};
-    for (uint32_t i = rig->first; i != ND_NONE; i = thrusters[i].next) {
-        plane.middle = nd_add_scaled(plane.middle, thrusters[i].settings.at, 1 / (float)rig->count);
+    for (uint32_t i = rig->first_thruster; i != ND_NONE; i = thrusters[i].next) {
+        plane.middle =
+            nd_add_scaled(plane.middle, thrusters[i].settings.at, 1 / (float)rig->thruster_count);
     }
     nd_nearby_bodies vicinity;
     survey(&vicinity, scene, rig, up);
     sums s = {.slopes = ND_EMPTY_BOUNDS, .nearest = {ND_NONE, .gap = INFINITY}};
-    for (uint32_t i = rig->first; i != ND_NONE; i = thrusters[i].next) {
+    for (uint32_t i = rig->first_thruster; i != ND_NONE; i = thrusters[i].next) {
         reading r = read_ground(scene, &vicinity, rig, thrusters[i].settings.at, up);
         add_reading(&s, nd_sub(thrusters[i].settings.at, plane.middle), r);
         thrusters[i].gap = r.gap;
         thrusters[i].ground = r.body;
-        *rates++ = r.rate;
+        *gap_rates++ = r.rate;
     }
     nd_bounds hull = body->settings.shape->bounds;
     float corner_gaps[4];
@@ -162,7 +163,7 @@ nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_thruster_store *hangar
         nd_vec3 offset = nd_sub(corner_of(hull, corner, plane.middle.y), plane.middle);
         least = nd_min(least, carried_to_middle(plane.gap, offset, corner_gaps[corner]));
     }
-    for (uint32_t i = rig->first; i != ND_NONE; i = thrusters[i].next) {
+    for (uint32_t i = rig->first_thruster; i != ND_NONE; i = thrusters[i].next) {
         nd_vec3 offset = nd_sub(thrusters[i].settings.at, plane.middle);
         least = nd_min(least, carried_to_middle(plane.gap, offset, thrusters[i].gap));
     }

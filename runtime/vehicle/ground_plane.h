@@ -17,7 +17,7 @@ typedef struct nd_ground_plane {
 
 // Casts the rig's rays. Sets each of its thrusters' `gap` and `ground`, with its rate in `rates`,
 // and the rig's state.
-nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_thruster_store *hangar, nd_hover_rig *rig,
-                                float *rates);
+nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_thruster_store *store, nd_hover_rig *rig,
+                                float *gap_rates);
 
 #endif

@@ -98,32 +98,35 @@ static float run_pid(const nd_scene *scene, const nd_hover_rig *rig, nd_pid *pid
 }
 
 // Returns the most that they can lift by.
-static float list_thrusters(const nd_scene *scene, const nd_thruster_store *hangar, const hull *h,
+static float list_thrusters(const nd_scene *scene, const nd_thruster_store *store, const hull *h,
                             const nd_hover_job *job, bool as_new) {
     const nd_rigid_body *body = h->body;
     nd_actuator *a = job->actuators;
     float most = 0, total = 0;
-    for (uint32_t i = job->rig->first; i != ND_NONE; i = hangar->thrusters.items[i].next, a++) {
-        const nd_thruster_record *t = &hangar->thrusters.items[i];
+    for (uint32_t i = job->rig->first_thruster; i != ND_NONE;
+         i = store->thrusters.items[i].next, a++) {
+        const nd_thruster_record *t = &store->thrusters.items[i];
         float strength =
-            nd_min(nd_max_thrust(hangar, scene, t) * body->inverse_mass, ND_MAX_GRAVITY);
+            nd_min(nd_max_thrust(store, scene, t) * body->inverse_mass, ND_MAX_GRAVITY);
         *a = (nd_actuator){weigh(h, t->settings.direction.y, turning_of(h, t)),
                            .high = strength * (as_new ? 1 : t->settings.health)};
         most += a->high * nd_max(t->settings.direction.y, 0);
         total += a->high;
     }
-    for (uint32_t i = 0; i < job->rig->count && total > 0; i++) {
-        job->actuators[i].readiness = job->actuators[i].high * (float)job->rig->count / total;
+    for (uint32_t i = 0; i < job->rig->thruster_count && total > 0; i++) {
+        job->actuators[i].readiness =
+            job->actuators[i].high * (float)job->rig->thruster_count / total;
     }
     return most;
 }
 
 // Returns the yaw that they cause by the way, in rad/s^2.
-static float set_throttles(nd_thruster_store *hangar, const hull *h, const nd_hover_job *job) {
+static float set_throttles(nd_thruster_store *store, const hull *h, const nd_hover_job *job) {
     const nd_actuator *a = job->actuators;
     float yaw = 0;
-    for (uint32_t i = job->rig->first; i != ND_NONE; i = hangar->thrusters.items[i].next, a++) {
-        nd_thruster_record *t = &hangar->thrusters.items[i];
+    for (uint32_t i = job->rig->first_thruster; i != ND_NONE;
+         i = store->thrusters.items[i].next, a++) {
+        nd_thruster_record *t = &store->thrusters.items[i];
         t->settings.throttle = a->high > 0 ? nd_clamp(a->setting / a->high, 0, 1) : 0;
         yaw += a->setting * turning_of(h, t).y;
     }
@@ -161,20 +164,22 @@ static float foresee_swell(const nd_scene *scene, const hull *h, nd_hover_rig *r
             velocity = nd_add(body->velocity.linear, nd_cross(body->velocity.angular, arm));
     float change =
               nd_dot(nd_sub(velocity, rig->last_velocity), nd_rotate(body->pose.rotation, ND_UP)) -
-              (ground->rate.middle - rig->last_rate),
+              (ground->rate.middle - rig->last_gap_rate),
           seen = nd_clamp(change / scene->dt, -MOST_SWELL, MOST_SWELL);
-    rig->swell =
-        rig->tracking ? rig->swell + (seen - rig->swell) * nd_min(rig->gains.d * scene->dt, 1) : 0;
+    rig->ground_acceleration =
+        rig->has_estimate ? rig->ground_acceleration + (seen - rig->ground_acceleration) *
+                                                           nd_min(rig->gains.d * scene->dt, 1)
+                          : 0;
     rig->last_velocity = velocity;
-    rig->last_rate = ground->rate.middle;
-    return SWELL_SHARE * rig->swell;
+    rig->last_gap_rate = ground->rate.middle;
+    return SWELL_SHARE * rig->ground_acceleration;
 }
 
-static void coordinate(const nd_scene *scene, nd_thruster_store *hangar, const hull *h,
+static void coordinate(const nd_scene *scene, nd_thruster_store *store, const hull *h,
                        const nd_ground_plane *ground, nd_hover_job *job) {
     nd_hover_rig *rig = job->rig;
     const nd_hover_settings *settings = &rig->settings;
-    float most = list_thrusters(scene, hangar, h, job, false), weight = weight_to_carry(h, rig),
+    float most = list_thrusters(scene, store, h, job, false), weight = weight_to_carry(h, rig),
           pull = settings->magnet + settings->downforce, cap = settings->stabiliser;
     nd_vec3 turn = turn_to_plane(scene, rig, ground);
     // The gap is that of the mounts, which turning moves if they are not about the centre of mass.
@@ -183,12 +188,13 @@ static void coordinate(const nd_scene *scene, nd_thruster_store *hangar, const h
     float lift = ahead + run_pid(scene, rig, &rig->lift, settings->height - ground->gap.middle,
                                  ground->rate.middle, ahead, -pull, most);
 
-    nd_actuator *extras = job->actuators + rig->count;
+    nd_actuator *extras = job->actuators + rig->thruster_count;
     extras[0] = (nd_actuator){{0, h->gyration, 0}, -cap, cap, .readiness = LAST_RESORT};
     extras[1] = (nd_actuator){{0, 0, h->gyration}, -cap, cap, .readiness = LAST_RESORT};
     extras[2] = (nd_actuator){{1, 0, 0}, -pull, 0, .readiness = LAST_RESORT};
-    nd_allocate_demand(job->actuators, rig->count + ND_EXTRA_ACTUATORS, weigh(h, lift, turn));
-    float yaw = set_throttles(hangar, h, job);
+    nd_allocate_demand(job->actuators, rig->thruster_count + ND_EXTRA_ACTUATORS,
+                       weigh(h, lift, turn));
+    float yaw = set_throttles(store, h, job);
     job->carried = weight + (float)rig->lift.integral;
     job->acceleration.angular =
         nd_limit_length((nd_vec3){extras[0].setting, -yaw, extras[1].setting}, cap);
@@ -197,12 +203,12 @@ static void coordinate(const nd_scene *scene, nd_thruster_store *hangar, const h
 
 // How many times more strongly the thrusters' springs turn the hull, in pitch (X) and roll (Z),
 // than they lift it. Each actuator's setting is its share.
-static nd_vec3 leverage_of(const nd_thruster_store *hangar, const hull *h,
-                           const nd_hover_job *job) {
+static nd_vec3 leverage_of(const nd_thruster_store *store, const hull *h, const nd_hover_job *job) {
     nd_vec3 leverage = ND_ZERO;
     const nd_actuator *a = job->actuators;
-    for (uint32_t i = job->rig->first; i != ND_NONE; i = hangar->thrusters.items[i].next, a++) {
-        nd_vec3 arm = nd_sub(hangar->thrusters.items[i].settings.at, h->body->local_center);
+    for (uint32_t i = job->rig->first_thruster; i != ND_NONE;
+         i = store->thrusters.items[i].next, a++) {
+        nd_vec3 arm = nd_sub(store->thrusters.items[i].settings.at, h->body->local_center);
         leverage = nd_add_scaled(leverage, (nd_vec3){-a->effect.y * arm.z, 0, a->effect.z * arm.x},
                                  a->setting / h->gyration);
     }
@@ -211,26 +217,27 @@ static nd_vec3 leverage_of(const nd_thruster_store *hangar, const hull *h,
 
 // Each one's share is what it would carry, as new, to hold the hull level. Their springs are
 // softened if they would turn the hull faster than a tick can follow.
-static void suspend(const nd_scene *scene, nd_thruster_store *hangar, const hull *h,
+static void suspend(const nd_scene *scene, nd_thruster_store *store, const hull *h,
                     const nd_ground_plane *ground, nd_hover_job *job) {
     nd_hover_rig *rig = job->rig;
-    float trial = list_thrusters(scene, hangar, h, job, true) / 100,
+    float trial = list_thrusters(scene, store, h, job, true) / 100,
           weight = weight_to_carry(h, rig), pull = rig->settings.magnet + rig->settings.downforce;
-    nd_allocate_demand(job->actuators, rig->count, (nd_vec3){trial, 0, 0});
+    nd_allocate_demand(job->actuators, rig->thruster_count, (nd_vec3){trial, 0, 0});
     float total = FLT_MIN;
-    for (uint32_t i = 0; i < rig->count; i++) {
+    for (uint32_t i = 0; i < rig->thruster_count; i++) {
         total += job->actuators[i].setting * job->actuators[i].effect.x;
     }
-    for (uint32_t i = 0; i < rig->count; i++) {
+    for (uint32_t i = 0; i < rig->thruster_count; i++) {
         job->actuators[i].setting /= total;
     }
-    nd_vec3 leverage = leverage_of(hangar, h, job);
+    nd_vec3 leverage = leverage_of(store, h, job);
     float softness =
         1 / nd_max(nd_largest(leverage) * rig->gains.d * scene->dt / MOST_LOOP_GAIN, 1);
     nd_actuator *a = job->actuators;
-    const float *rate = job->rates;
-    for (uint32_t i = rig->first; i != ND_NONE; i = hangar->thrusters.items[i].next, a++, rate++) {
-        nd_thruster_record *t = &hangar->thrusters.items[i];
+    const float *rate = job->gap_rates;
+    for (uint32_t i = rig->first_thruster; i != ND_NONE;
+         i = store->thrusters.items[i].next, a++, rate++) {
+        nd_thruster_record *t = &store->thrusters.items[i];
         float share = a->setting;
         a->high *= t->settings.health;
         a->setting = 0;
@@ -243,7 +250,7 @@ static void suspend(const nd_scene *scene, nd_thruster_store *hangar, const hull
         }
     }
     nd_vec3 turn = turn_to_plane(scene, rig, ground),
-            help = {leverage.x < LEAST_LEVERAGE ? turn.x : 0, -set_throttles(hangar, h, job),
+            help = {leverage.x < LEAST_LEVERAGE ? turn.x : 0, -set_throttles(store, h, job),
                     leverage.z < LEAST_LEVERAGE ? turn.z : 0};
     job->acceleration.angular = nd_limit_length(help, rig->settings.stabiliser);
     job->carried = weight;
@@ -259,26 +266,26 @@ static nd_vec3 level_in_air(const hull *h, const nd_hover_rig *rig) {
     return nd_limit_length(nd_scale(nd_sub(wanted, nd_reject(spin, ND_UP)), rig->gains.d), cap);
 }
 
-void nd_run_hover_rig(const nd_scene *scene, nd_thruster_store *hangar, nd_hover_job *job) {
+void nd_run_hover_rig(const nd_scene *scene, nd_thruster_store *store, nd_hover_job *job) {
     nd_hover_rig *rig = job->rig;
     const nd_rigid_body *body = &scene->bodies.items[rig->body];
     nd_quat rotation = body->pose.rotation;
     nd_sym3 inertia = body->settings.shape->inertia;
     hull h = {body, nd_unrotate(rotation, nd_scale(body->gravity, body->settings.gravity_scale)),
               sqrtf((inertia.xx + inertia.zz) / 2)};
-    nd_ground_plane ground = nd_sense_ground(scene, hangar, rig, job->rates);
+    nd_ground_plane ground = nd_sense_ground(scene, store, rig, job->gap_rates);
     bool working = rig->settings.enabled && nd_is_dynamic(body);
     if (!working || !ground.found) {
-        for (uint32_t i = rig->first; i != ND_NONE; i = hangar->thrusters.items[i].next) {
-            hangar->thrusters.items[i].settings.throttle = 0;
+        for (uint32_t i = rig->first_thruster; i != ND_NONE; i = store->thrusters.items[i].next) {
+            store->thrusters.items[i].settings.throttle = 0;
         }
         job->acceleration.angular = working ? level_in_air(&h, rig) : ND_ZERO;
     } else if (rig->settings.mode == ND_HOVER_COORDINATED) {
-        coordinate(scene, hangar, &h, &ground, job);
+        coordinate(scene, store, &h, &ground, job);
     } else {
-        suspend(scene, hangar, &h, &ground, job);
+        suspend(scene, store, &h, &ground, job);
     }
-    rig->tracking = working && ground.found && rig->settings.mode == ND_HOVER_COORDINATED;
+    rig->has_estimate = working && ground.found && rig->settings.mode == ND_HOVER_COORDINATED;
     if (working && ground.found) {
         nd_vec3 slide = nd_limit_length(nd_reject(h.gravity, ND_UP), rig->settings.magnet);
         job->acceleration.linear = nd_sub(job->acceleration.linear, slide);

@@ -11,7 +11,7 @@
 typedef struct nd_hover_job {
     nd_hover_rig *rig;
     nd_actuator *actuators; // Scratch: one for each thruster, and the extras.
-    float *rates;           // Scratch: one for each thruster.
+    float *gap_rates;       // Scratch: one for each thruster.
 
     // The results, besides its throttles.
     nd_velocity acceleration; // From its stabiliser and magnet.
@@ -22,6 +22,6 @@ typedef struct nd_hover_job {
 nd_pid_gains nd_hover_gains(const nd_scene *scene, const nd_hover_settings *settings);
 
 // It writes only to the job, the rig and the rig's thrusters.
-void nd_run_hover_rig(const nd_scene *scene, nd_thruster_store *hangar, nd_hover_job *job);
+void nd_run_hover_rig(const nd_scene *scene, nd_thruster_store *store, nd_hover_job *job);
 
 #endif

@@ -1,24 +1,25 @@
-// The thrusters and hover rigs of a world: all that they carry from one tick to the next.
+// The state of the thruster subsystem: a world's thrusters, and the hover rigs that drive them.
 #ifndef ND_THRUSTER_STORE_H
 #define ND_THRUSTER_STORE_H
 
 #include "nadir/pid.h"
 #include "nadir/thruster.h"
-#include "scene.h"
+#include "subsystem.h"
 
 typedef struct nd_thruster_record {
     uint32_t generation; // 0 in a free record.
     uint32_t body;
-    uint32_t rig;                  // Or ND_NONE.
-    uint32_t next;                 // The rig's next, or the next free record.
-    nd_thruster_settings settings; // Its direction has length 1.
-    nd_pid pid;                    // For an independent rig.
-    float force, gap;
-    // What its ray hit in the tick that is being taken, or ND_NONE.
-    uint32_t ground;
+    uint32_t rig;                  // The hover rig that drives the thruster, or ND_NONE.
+    uint32_t next;                 // The rig's next thruster. In a free record, the next free one.
+    nd_thruster_settings settings; // The direction is a unit vector.
+    nd_pid pid;      // The thruster's own height controller, used in ND_HOVER_INDEPENDENT mode.
+    float force;     // The thrust in the last tick, in newtons.
+    float gap;       // The distance to the ground in the last tick, in metres, or infinity.
+    uint32_t ground; // The body that the thruster's ray hit in the current tick, or ND_NONE.
 } nd_thruster_record;
 
-// For an error e and a rate v, they ask for an acceleration of p e - d v, and i e more each second.
+// The gains of a PID controller whose output is an acceleration. For an error e and a velocity v,
+// the output is p e - d v, plus an integral that grows by i e each second.
 typedef struct nd_pid_gains {
     float p, i, d;
 } nd_pid_gains;
@@ -26,56 +27,62 @@ typedef struct nd_pid_gains {
 typedef struct nd_hover_rig {
     uint32_t generation; // 0 in a free record.
     uint32_t body;
-    uint32_t first; // Thruster, or the next free record.
-    uint32_t count;
+    uint32_t first_thruster; // Starts a linked list. In a free record, the next free rig.
+    uint32_t thruster_count;
     nd_hover_settings settings;
-    nd_pid_gains gains;
-    nd_pid lift;
-    nd_vec3 trim; // What the integrator has learnt of pitch and roll, in rad/s^2.
-    // How the ground has been curving or speeding up toward it, in m/s^2, and what that comes from.
-    float swell, last_rate;
-    nd_vec3 last_velocity;
-    bool tracking; // Those hold, since it coordinated in the last tick too.
+    nd_pid_gains gains; // Derived from the settings' frequency and damping.
+    nd_pid lift;        // The height controller, used in ND_HOVER_COORDINATED mode.
+    nd_vec3 trim;       // The integral term of the pitch and roll controllers, in rad/s^2.
+
+    // A filtered estimate of how fast the ground under the hull accelerates toward it, in m/s^2,
+    // because the ground curves or moves. The next two fields are the last tick's inputs to that.
+    float ground_acceleration;
+    float last_gap_rate;   // How fast the gap was growing, in m/s.
+    nd_vec3 last_velocity; // The velocity of the middle of the mounts.
+    bool has_estimate;     // Whether those three are valid: the last tick ran in coordinated mode.
+
     nd_hover_state state;
 } nd_hover_rig;
 
+// The parts of the store that are not arrays, so that one assignment copies them.
 typedef struct nd_thruster_totals {
-    uint32_t thrusters, rigs;
-    uint32_t free_thruster, free_rig;
-    uint64_t next_tick; // The first that they have yet to push in.
+    uint32_t thrusters, rigs;         // Numbers in use.
+    uint32_t free_thruster, free_rig; // The first free records, or ND_NONE.
+    uint64_t next_tick;               // The first tick whose thrust has not been applied yet.
 } nd_thruster_totals;
+
+// Scratch memory for one tick. The jobs point into the other two arrays.
+typedef struct nd_thruster_scratch {
+    ND_ARRAY(struct nd_hover_job) jobs;
+    ND_ARRAY(struct nd_actuator) actuators;
+    ND_ARRAY(float) gap_rates;
+} nd_thruster_scratch;
 
 typedef struct nd_thruster_store {
     nd_thruster_totals totals;
     ND_ARRAY(nd_thruster_record) thrusters;
     ND_ARRAY(nd_hover_rig) rigs;
+    nd_thruster_scratch scratch; // Not copied.
 } nd_thruster_store;
 
-#define ND_EMPTY_HANGAR                                                                            \
-    ((nd_thruster_store){.totals = {.free_thruster = ND_NONE, .free_rig = ND_NONE}})
+extern const nd_subsystem nd_thruster_subsystem;
 
-void nd_hangar_free(nd_thruster_store *hangar);
-// The first makes room for the second.
-bool nd_hangar_reserve_copy(nd_thruster_store *to, const nd_thruster_store *from);
-void nd_hangar_copy(nd_thruster_store *to, const nd_thruster_store *from);
-
-// Room for one more must have been reserved. Each returns the index of a record for the caller to
-// give its settings.
-uint32_t nd_add_thruster(nd_thruster_store *hangar, nd_scene *scene, uint32_t body,
+// Each of these adds a record and returns its index. The caller must have reserved room, and must
+// fill in the record's settings.
+uint32_t nd_add_thruster(nd_thruster_store *store, nd_scene *scene, uint32_t body,
                          uint32_t generation);
-uint32_t nd_add_rig(nd_thruster_store *hangar, nd_scene *scene, uint32_t body, uint32_t generation);
-void nd_remove_thruster(nd_thruster_store *hangar, nd_scene *scene, uint32_t index);
-void nd_remove_rig(nd_thruster_store *hangar, nd_scene *scene, uint32_t index);
-void nd_remove_mounted(nd_thruster_store *hangar, nd_scene *scene, uint32_t body);
+uint32_t nd_add_rig(nd_thruster_store *store, nd_scene *scene, uint32_t body, uint32_t generation);
 
-// The thrusters have been checked. Those that it no longer drives are shut.
-void nd_set_rig_thrusters(nd_thruster_store *hangar, uint32_t rig, const nd_thruster *thrusters,
+void nd_remove_thruster(nd_thruster_store *store, nd_scene *scene, uint32_t index);
+void nd_remove_rig(nd_thruster_store *store, nd_scene *scene, uint32_t index);
+
+// Replaces the thrusters that a rig drives with a checked list. A thruster that the rig stops
+// driving has its throttle set to 0.
+void nd_set_rig_thrusters(nd_thruster_store *store, uint32_t rig, const nd_thruster *thrusters,
                           uint32_t count);
 
-// In newtons, at full health.
-float nd_max_thrust(const nd_thruster_store *hangar, const nd_scene *scene,
+// Returns a thruster's force at full throttle and full health, in newtons.
+float nd_max_thrust(const nd_thruster_store *store, const nd_scene *scene,
                     const nd_thruster_record *thruster);
-
-uint64_t nd_digest_hangar(uint64_t digest, const nd_thruster_store *hangar);
 
 #endif

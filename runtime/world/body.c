@@ -1,8 +1,8 @@
 // The public calls that make, read and set bodies: they check their arguments and pass them on.
 #include "body_settings.h"
+#include "checks.h"
 #include "morph.h"
 #include "rigid_body.h"
-#include "world_data.h"
 
 static bool check_velocity(nd_body_type type, nd_velocity velocity, nd_error *error) {
     if (type == ND_BODY_STATIC && !(nd_is_zero(velocity.linear) && nd_is_zero(velocity.angular))) {
@@ -18,32 +18,24 @@ bool nd_body_create(nd_world *world, const nd_body_def *def, nd_body *body, nd_e
     if (!nd_check_body_settings(world, &def->settings, error) ||
         !nd_check_pose(&checked.pose, error) ||
         !check_velocity(def->settings.type, def->velocity, error) ||
-        !nd_check_limit("bodies", world->scene.totals.bodies, ND_MAX_BODIES, error)) {
+        !nd_check_limit("bodies", world->state.scene.totals.bodies, ND_MAX_BODIES, error)) {
         return false;
     }
-    if (!nd_scene_reserve_bodies(&world->scene, 1) ||
-        !nd_bitset_cover(&world->fence.outside, world->scene.totals.bodies + 1)) {
+    if (!nd_state_reserve_body(&world->state)) {
         return nd_out_of_memory(error);
     }
     uint32_t generation = nd_take_generation(world, error);
     if (generation != 0) {
-        *body = (nd_body){nd_add_body(&world->scene, &checked, generation), generation};
+        *body = (nd_body){nd_add_body(&world->state.scene, &checked, generation), generation};
     }
     return generation != 0;
 }
 
 bool nd_body_destroy(nd_world *world, nd_body body, nd_error *error) {
-    const nd_rigid_body *record = nd_find_body(world, body, error);
-    if (!record) {
+    if (!nd_find_body(world, body, error)) {
         return false;
     }
-    if (record->character != ND_NONE) {
-        nd_remove_character(&world->crowd, &world->scene, record->character);
-    }
-    nd_remove_mounted(&world->hangar, &world->scene, body.index);
-    nd_remove_carried_fields(&world->sky, &world->scene, body.index);
-    nd_bitset_remove(&world->fence.outside, body.index);
-    nd_remove_body(&world->scene, body.index);
+    nd_state_remove_body(&world->state, body.index);
     return true;
 }
 
@@ -52,10 +44,10 @@ bool nd_body_is_valid(const nd_world *world, nd_body body) {
 }
 
 bool nd_body_next(const nd_world *world, nd_body *body) {
-    for (uint32_t i = body->generation == 0 ? 0 : body->index + 1; i < world->scene.bodies.count;
-         i++) {
-        if (world->scene.bodies.items[i].generation != 0) {
-            *body = (nd_body){i, world->scene.bodies.items[i].generation};
+    for (uint32_t i = body->generation == 0 ? 0 : body->index + 1;
+         i < world->state.scene.bodies.count; i++) {
+        if (world->state.scene.bodies.items[i].generation != 0) {
+            *body = (nd_body){i, world->state.scene.bodies.items[i].generation};
             return true;
         }
     }
@@ -93,9 +85,10 @@ bool nd_body_set_settings(nd_world *world, nd_body body, const nd_body_settings 
         if (!suits_character(&record->settings, settings, error)) {
             return false;
         }
-        world->crowd.items[record->character].settings.mass = settings->mass;
+        world->state.character_store.characters.items[record->character].settings.mass =
+            settings->mass;
     }
-    nd_change_settings(&world->scene, body.index, settings);
+    nd_change_settings(&world->state.scene, body.index, settings);
     return true;
 }
 
@@ -104,7 +97,7 @@ bool nd_body_get_state(const nd_world *world, nd_body body, nd_body_state *state
     if (record) {
         *state = (nd_body_state){nd_origin_pose(record, record->pose), record->velocity,
                                  record->pose.position, record->mass,
-                                 nd_bitset_has(&world->scene.awake, body.index)};
+                                 nd_bitset_has(&world->state.scene.awake, body.index)};
     }
     return record != NULL;
 }
@@ -130,20 +123,10 @@ bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, 
 }
 
 bool nd_body_set_pose(nd_world *world, nd_body body, nd_pose pose, nd_error *error) {
-    const nd_rigid_body *record = nd_find_body(world, body, error);
-    if (!record || !nd_check_pose(&pose, error)) {
+    if (!nd_find_body(world, body, error) || !nd_check_pose(&pose, error)) {
         return false;
     }
-    // A character that is only turned keeps its ground.
-    if (record->character != ND_NONE &&
-        nd_length(nd_between(record->pose.position, pose.position)) > ND_SKIN) {
-        nd_reset_character_ground(&world->crowd.items[record->character]);
-    }
-    nd_teleport(&world->scene, body.index, pose);
-    nd_body_gravity *feeling = nd_find_body_gravity(&world->sky, body);
-    if (feeling) {
-        feeling->moved = true;
-    }
+    nd_state_teleport_body(&world->state, body.index, pose);
     return true;
 }
 
@@ -154,7 +137,7 @@ bool nd_body_set_velocity(nd_world *world, nd_body body, nd_velocity velocity, n
     }
     record->velocity = velocity;
     record->arrival = ND_TARGET_NONE;
-    nd_activate_body(&world->scene, body.index);
+    nd_activate_body(&world->state.scene, body.index);
     return true;
 }
 
@@ -162,7 +145,7 @@ bool nd_body_wake(nd_world *world, nd_body body, nd_error *error) {
     if (!nd_find_body(world, body, error)) {
         return false;
     }
-    nd_activate_body(&world->scene, body.index);
+    nd_activate_body(&world->state.scene, body.index);
     return true;
 }
 
@@ -181,7 +164,7 @@ bool nd_body_move_to(nd_world *world, nd_body body, nd_pose pose, nd_error *erro
                        "only a kinematic body can be moved to a pose; others are teleported by "
                        "setting theirs");
     }
-    float rate = (float)world->scene.rate;
+    float rate = (float)world->state.scene.rate;
     nd_velocity velocity = {
         nd_scale(nd_between(record->pose.position, pose.position), rate),
         nd_scale(nd_quat_difference(record->pose.rotation, pose.rotation), rate)};
@@ -194,7 +177,7 @@ bool nd_body_move_to(nd_world *world, nd_body body, nd_pose pose, nd_error *erro
     record->velocity = velocity;
     record->target = pose;
     record->arrival = ND_TARGET_PENDING;
-    nd_activate_body(&world->scene, body.index);
+    nd_activate_body(&world->state.scene, body.index);
     return true;
 }
 
@@ -202,5 +185,6 @@ bool nd_world_morph(nd_world *world, nd_shape *form, nd_error *error) {
     if (form->kind != ND_SHAPE_HEIGHTFIELD) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "only a heightfield can be morphed");
     }
-    return nd_begin_morph((nd_tick){&world->scene, &world->work}, form) || nd_out_of_memory(error);
+    return nd_begin_morph((nd_tick){&world->state.scene, &world->work}, form) ||
+           nd_out_of_memory(error);
 }

@@ -2,9 +2,9 @@
 // kind of body.
 #include "body_settings.h"
 
+#include "checks.h"
 #include "nadir/body_properties.h"
 #include "rigid_body.h"
-#include "world_data.h"
 
 static bool check_shapes(const nd_body_settings *settings, nd_error *error) {
     if (!settings->shape) {

@@ -1,6 +1,6 @@
 // The public calls for characters: they check their arguments and pass them on.
+#include "checks.h"
 #include "rigid_body.h"
-#include "world_data.h"
 
 #define MAX_SPEED_MULTIPLIER 1e3
 
@@ -18,7 +18,9 @@ static nd_character *find_character(const nd_world *world, nd_body handle, nd_er
     if (body && body->character == ND_NONE) {
         nd_set_error(error, ND_ERROR_ARGUMENT, "the body is not a character's");
     }
-    return body && body->character != ND_NONE ? &world->crowd.items[body->character] : NULL;
+    return body && body->character != ND_NONE
+               ? &world->state.character_store.characters.items[body->character]
+               : NULL;
 }
 
 static bool check_settings(const nd_character_settings *settings, nd_error *error) {
@@ -49,24 +51,28 @@ bool nd_character_create(nd_world *world, const nd_character_def *def, nd_body *
                          nd_error *error) {
     nd_body_def body = nd_body_defaults(ND_BODY_DYNAMIC);
     body.pose = def->pose;
-    nd_character_constants build;
+    nd_character_constants constants;
     if (!check_settings(&def->settings, error) || !nd_check_pose(&body.pose, error) ||
-        !nd_check_limit("characters", world->crowd.count, ND_MAX_CHARACTERS, error) ||
-        !(nd_reserve_more(&world->crowd, 1) || nd_out_of_memory(error)) ||
-        !nd_make_character_constants(&world->crowd, &def->settings, &build, error)) {
+        !nd_check_limit("characters", world->state.character_store.characters.count,
+                        ND_MAX_CHARACTERS, error) ||
+        !(nd_reserve_more(&world->state.character_store.characters, 1) ||
+          nd_out_of_memory(error)) ||
+        !nd_make_character_constants(&world->state.character_store, &def->settings, &constants,
+                                     error)) {
         return false;
     }
-    fit_body(&body.settings, &def->settings, build.shapes[0]);
+    fit_body(&body.settings, &def->settings, constants.shapes[0]);
     body.settings.layer = def->layer;
     body.settings.color = def->color;
     body.pose = raised(body.pose, def->settings.metrics.height / 2);
     body.velocity.linear = def->velocity;
     if (!nd_body_create(world, &body, character, error)) {
-        nd_release_character_constants(&build);
+        nd_release_character_constants(&constants);
         return false;
     }
-    nd_add_character(&world->crowd, &world->scene, character->index, &def->settings, build);
-    nd_activate_body(&world->scene, character->index);
+    nd_add_character(&world->state.character_store, &world->state.scene, character->index,
+                     &def->settings, constants);
+    nd_activate_body(&world->state.scene, character->index);
     return true;
 }
 
@@ -99,22 +105,22 @@ bool nd_character_set_settings(nd_world *world, nd_body character,
         c->settings = *settings;
         return true;
     }
-    nd_character_constants build;
-    if (!nd_make_character_constants(&world->crowd, settings, &build, error)) {
+    nd_character_constants constants;
+    if (!nd_make_character_constants(&world->state.character_store, settings, &constants, error)) {
         return false;
     }
-    const nd_rigid_body *body = &world->scene.bodies.items[c->body];
+    const nd_rigid_body *body = &world->state.scene.bodies.items[c->body];
     float old_height = nd_character_height(c), old_radius = c->settings.metrics.radius;
-    nd_release_character_constants(&c->build);
-    c->build = build;
+    nd_release_character_constants(&c->constants);
+    c->constants = constants;
     c->settings = *settings;
-    c->footing.offset = nd_add_scaled(c->footing.offset, nd_rotate(body->pose.rotation, ND_UP),
-                                      old_radius - settings->metrics.radius);
+    c->ground.offset = nd_add_scaled(c->ground.offset, nd_rotate(body->pose.rotation, ND_UP),
+                                     old_radius - settings->metrics.radius);
     nd_body_settings fitted = body->settings;
-    fit_body(&fitted, settings, build.shapes[c->crouching]);
-    nd_change_settings(&world->scene, c->body, &fitted);
+    fit_body(&fitted, settings, constants.shapes[c->crouching]);
+    nd_change_settings(&world->state.scene, c->body, &fitted);
     if (nd_character_height(c) != old_height) {
-        nd_teleport(&world->scene, c->body,
+        nd_teleport(&world->state.scene, c->body,
                     raised(body->pose, (nd_character_height(c) - old_height) / 2));
     }
     return true;
@@ -130,18 +136,18 @@ bool nd_character_get_state(const nd_world *world, nd_body character, float blen
     nd_point foot = raised(middle, -nd_half_segment(c)).position;
     *state = (nd_character_state){
         .pose = raised(middle, -nd_character_height(c) / 2),
-        .velocity = world->scene.bodies.items[c->body].velocity.linear,
-        .ground_velocity = c->frame,
+        .velocity = world->state.scene.bodies.items[c->body].velocity.linear,
+        .ground_velocity = c->frame_velocity,
         .ground.normal = c->vertical,
         .height = nd_character_height(c),
         .step_offset = c->step_offset + (c->previous_step_offset - c->step_offset) * (1 - blend),
-        .jump_speed = c->build.launch_speed,
+        .jump_speed = c->constants.jump_speed,
         .crouching = c->crouching,
-        .can_jump = nd_is_grounded(c) || c->coyote > 0,
+        .can_jump = nd_is_grounded(c) || c->coyote_time > 0,
         .controls = c->controls};
-    if (nd_body_is_valid(world, c->footing.body)) {
-        state->ground = (nd_surface_touch){c->footing.body, nd_offset(foot, c->footing.offset),
-                                           c->footing.normal};
+    if (nd_body_is_valid(world, c->ground.body)) {
+        state->ground =
+            (nd_surface_touch){c->ground.body, nd_offset(foot, c->ground.offset), c->ground.normal};
     }
     for (const nd_character_contact *wall = c->walls; wall < c->walls + c->wall_count; wall++) {
         if (nd_body_is_valid(world, wall->body) && !nd_is_walkable(c, wall->normal)) {

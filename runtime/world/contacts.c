@@ -1,10 +1,10 @@
 // Reading a body's contacts out of the contact graph.
+#include "checks.h"
 #include "nadir/query.h"
-#include "world_data.h"
 
 bool nd_body_contacts(const nd_world *world, nd_body body, nd_body_contact *contacts,
                       uint32_t capacity, uint32_t *count, nd_error *error) {
-    const nd_scene *scene = &world->scene;
+    const nd_scene *scene = &world->state.scene;
     const nd_rigid_body *record = nd_find_body(world, body, error);
     if (!record) {
         return false;

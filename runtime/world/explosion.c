@@ -1,9 +1,9 @@
 // Explosions: an overlap with a ball, and an impulse for each body in it.
+#include "checks.h"
 #include "nadir/query.h"
-#include "world_data.h"
 
 static void throw_body(nd_world *world, nd_explosion explosion, const nd_hit *hit) {
-    const nd_rigid_body *body = &world->scene.bodies.items[hit->body.index];
+    const nd_rigid_body *body = &world->state.scene.bodies.items[hit->body.index];
     // Where the blast is inside the body, its nearest point says nothing about which way it goes.
     bool inside = hit->distance >= explosion.radius * (1 - 1e-5);
     nd_point at = inside ? body->pose.position : hit->point;
@@ -13,7 +13,7 @@ static void throw_body(nd_world *world, nd_explosion explosion, const nd_hit *hi
     float impulse = explosion.impulse * nd_max(1 - distance / explosion.radius, 0);
     nd_body_add_force_at(world, hit->body, nd_scale(away, impulse), at, ND_IMPULSE, NULL);
     if (body->character != ND_NONE) {
-        nd_stun_character(&world->crowd.items[body->character],
+        nd_stun_character(&world->state.character_store.characters.items[body->character],
                           fabsf(impulse) * body->inverse_mass);
     }
 }

@@ -1,5 +1,6 @@
 // The public calls for fields and planets: they check their arguments and pass them on.
-#include "world_data.h"
+#include "checks.h"
+#include "gravity_step.h"
 
 #define MIN_SCALE 1e-3
 #define MAX_SCALE 1e3
@@ -9,9 +10,9 @@ nd_field_def nd_field_defaults(void) {
 }
 
 static const nd_field_record *find_field(const nd_world *world, nd_field field, nd_error *error) {
-    if (field.generation != 0 && field.index < world->sky.fields.count &&
-        world->sky.fields.items[field.index].generation == field.generation) {
-        return &world->sky.fields.items[field.index];
+    if (field.generation != 0 && field.index < world->state.field_store.fields.count &&
+        world->state.field_store.fields.items[field.index].generation == field.generation) {
+        return &world->state.field_store.fields.items[field.index];
     }
     nd_set_error(error, ND_ERROR_STALE_HANDLE, "the field has been destroyed");
     return NULL;
@@ -36,19 +37,21 @@ static bool check_def(nd_world *world, nd_field_def *def, nd_error *error) {
            nd_check_range("priority", def->priority, -DBL_MAX, DBL_MAX, error) &&
            (def->carrier.generation == 0 || nd_find_body(world, def->carrier, error)) &&
            nd_check_planet(world, def->planet, error) &&
-           (nd_field_store_reserve(&world->sky, &world->scene) || nd_out_of_memory(error));
+           (nd_field_store_reserve(&world->state.field_store, &world->state.scene) ||
+            nd_out_of_memory(error));
 }
 
 bool nd_field_create(nd_world *world, const nd_field_def *def, nd_field *field, nd_error *error) {
     nd_field_def checked = *def;
     uint32_t generation =
-        nd_check_limit("fields", world->sky.totals.fields, ND_MAX_FIELDS, error) &&
+        nd_check_limit("fields", world->state.field_store.totals.fields, ND_MAX_FIELDS, error) &&
                 check_def(world, &checked, error)
             ? nd_take_generation(world, error)
             : 0;
     if (generation != 0) {
-        *field =
-            (nd_field){nd_add_field(&world->sky, &world->scene, &checked, generation), generation};
+        *field = (nd_field){
+            nd_add_field(&world->state.field_store, &world->state.scene, &checked, generation),
+            generation};
     }
     return generation != 0;
 }
@@ -57,7 +60,7 @@ bool nd_field_destroy(nd_world *world, nd_field field, nd_error *error) {
     if (!find_field(world, field, error)) {
         return false;
     }
-    nd_remove_field(&world->sky, &world->scene, field.index);
+    nd_remove_field(&world->state.field_store, &world->state.scene, field.index);
     return true;
 }
 
@@ -74,7 +77,7 @@ bool nd_field_set_def(nd_world *world, nd_field field, const nd_field_def *def, 
     if (!find_field(world, field, error) || !check_def(world, &checked, error)) {
         return false;
     }
-    nd_change_field(&world->sky, &world->scene, field.index, &checked);
+    nd_change_field(&world->state.field_store, &world->state.scene, field.index, &checked);
     return true;
 }
 
@@ -85,10 +88,10 @@ bool nd_field_sample(const nd_world *world, nd_field field, nd_point point, nd_v
         return false;
     }
     nd_gravity_query place = {point, 0, ND_NONE};
-    *inside = nd_field_contains(&world->scene, &record->def, place);
-    *gravity =
-        nd_sample_acceleration(&world->scene, nd_sample_field(&world->sky, &world->scene, place,
-                                                              (nd_gravity_sample){.field = field}));
+    *inside = nd_field_contains(&world->state.scene, &record->def, place);
+    *gravity = nd_sample_acceleration(
+        &world->state.scene, nd_sample_field(&world->state.field_store, &world->state.scene, place,
+                                             (nd_gravity_sample){.field = field}));
     return true;
 }
 
@@ -97,8 +100,9 @@ bool nd_body_get_gravity(const nd_world *world, nd_body body, nd_gravity *gravit
     if (!nd_find_body(world, body, error)) {
         return false;
     }
-    nd_gravity_sample pull = nd_current_gravity(&world->sky, &world->scene, body.index);
-    *gravity = (nd_gravity){nd_sample_acceleration(&world->scene, pull), pull.field};
+    nd_gravity_sample pull =
+        nd_current_gravity(&world->state.field_store, &world->state.scene, body.index);
+    *gravity = (nd_gravity){nd_sample_acceleration(&world->state.scene, pull), pull.field};
     return true;
 }
 
@@ -107,59 +111,9 @@ bool nd_world_gravity_at(const nd_world *world, nd_point point, nd_gravity *grav
     if (!nd_check_point("point", point, ND_MAX_POSITION, error)) {
         return false;
     }
-    nd_gravity_sample pull = nd_choose_field(
-        &world->sky, &world->scene, (nd_gravity_query){point, 0, ND_NONE}, (nd_gravity_sample){0});
-    *gravity = (nd_gravity){nd_sample_acceleration(&world->scene, pull), pull.field};
-    return true;
-}
-
-bool nd_planet_create(nd_world *world, nd_planet *planet, nd_error *error) {
-    if (!nd_check_limit("planets", world->sky.planets.count, ND_MAX_PLANETS, error)) {
-        return false;
-    }
-    if (!nd_reserve_more(&world->sky.planets, 1)) {
-        return nd_out_of_memory(error);
-    }
-    planet->generation = nd_take_generation(world, error);
-    if (planet->generation != 0) {
-        nd_push(&world->sky.planets, planet->generation);
-    }
-    return planet->generation != 0;
-}
-
-// Where the planet is in the list, or the list's length.
-static uint32_t find_planet(const nd_indices *planets, nd_planet planet) {
-    uint32_t low = 0, high = planets->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (planets->items[middle] < planet.generation) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < planets->count && planets->items[low] == planet.generation ? low : planets->count;
-}
-
-bool nd_planet_is_valid(const nd_world *world, nd_planet planet) {
-    return find_planet(&world->sky.planets, planet) < world->sky.planets.count;
-}
-
-bool nd_planet_destroy(nd_world *world, nd_planet planet, nd_error *error) {
-    nd_field_store *sky = &world->sky;
-    uint32_t at = find_planet(&sky->planets, planet);
-    if (at == sky->planets.count) {
-        return nd_fail(error, ND_ERROR_STALE_HANDLE, "the planet has been destroyed");
-    }
-    memmove(&sky->planets.items[at], &sky->planets.items[at + 1],
-            (--sky->planets.count - at) * sizeof *sky->planets.items);
-    for (uint32_t i = 0; i < sky->fields.count; i++) {
-        nd_planet *of = &sky->fields.items[i].def.planet;
-        *of = of->generation == planet.generation ? (nd_planet){0} : *of;
-    }
-    for (uint32_t i = 0; i < world->scene.bodies.count; i++) {
-        nd_planet *of = &world->scene.bodies.items[i].settings.planet;
-        *of = of->generation == planet.generation ? (nd_planet){0} : *of;
-    }
+    nd_gravity_sample pull =
+        nd_choose_field(&world->state.field_store, &world->state.scene,
+                        (nd_gravity_query){point, 0, ND_NONE}, (nd_gravity_sample){0});
+    *gravity = (nd_gravity){nd_sample_acceleration(&world->state.scene, pull), pull.field};
     return true;
 }

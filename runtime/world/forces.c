@@ -1,7 +1,7 @@
 // The public calls that push bodies.
+#include "checks.h"
 #include "morph.h"
 #include "rigid_body.h"
-#include "world_data.h"
 
 static bool scales_with_mass(nd_force_mode mode) {
     return mode == ND_FORCE || mode == ND_IMPULSE;
@@ -28,7 +28,7 @@ static nd_vec3 turning(const nd_rigid_body *body, nd_vec3 torque) {
 
 static void accelerate(nd_world *world, nd_body body, nd_vec3 linear, nd_vec3 angular,
                        nd_force_mode mode) {
-    nd_accelerate(&world->scene, body.index, (nd_velocity){linear, angular},
+    nd_accelerate(&world->state.scene, body.index, (nd_velocity){linear, angular},
                   mode == ND_IMPULSE || mode == ND_VELOCITY_CHANGE);
 }
 
@@ -70,7 +70,7 @@ bool nd_body_point_velocity(const nd_world *world, nd_body body, nd_point point,
     if (!record || !nd_check_point("point", point, ND_MAX_POSITION, error)) {
         return false;
     }
-    *velocity =
-        nd_add(nd_point_velocity(record, point), nd_morph_velocity(&world->scene, record, point));
+    *velocity = nd_add(nd_point_velocity(record, point),
+                       nd_morph_velocity(&world->state.scene, record, point));
     return true;
 }

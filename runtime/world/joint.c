@@ -1,7 +1,7 @@
 // The public calls for joints.
+#include "checks.h"
 #include "joint_graph.h"
 #include "joint_rows.h"
-#include "world_data.h"
 
 #define MAX_SPRING_FREQUENCY 1e4
 #define MAX_SPRING_DAMPING 1e3
@@ -72,23 +72,23 @@ bool nd_joint_create(nd_world *world, const nd_joint_def *def, nd_joint *joint, 
     nd_joint_def checked = *def;
     if (!nd_check_range("type", def->type, ND_JOINT_FIXED, ND_JOINT_DISTANCE, error) ||
         !check_ends(world, &checked, error) || !check_settings(def->type, &def->settings, error) ||
-        !nd_check_limit("joints", world->scene.totals.joints, ND_MAX_JOINTS, error)) {
+        !nd_check_limit("joints", world->state.scene.totals.joints, ND_MAX_JOINTS, error)) {
         return false;
     }
-    if (!nd_reserve(&world->scene.joints, world->scene.totals.joints + 1)) {
+    if (!nd_reserve(&world->state.scene.joints, world->state.scene.totals.joints + 1)) {
         return nd_out_of_memory(error);
     }
     uint32_t generation = nd_take_generation(world, error);
     if (generation != 0) {
-        *joint = (nd_joint){nd_add_joint(&world->scene, &checked, generation), generation};
+        *joint = (nd_joint){nd_add_joint(&world->state.scene, &checked, generation), generation};
     }
     return generation != 0;
 }
 
 static nd_joint_record *find_joint(const nd_world *world, nd_joint joint, nd_error *error) {
-    if (joint.generation != 0 && joint.index < world->scene.joints.count &&
-        world->scene.joints.items[joint.index].generation == joint.generation) {
-        return &world->scene.joints.items[joint.index];
+    if (joint.generation != 0 && joint.index < world->state.scene.joints.count &&
+        world->state.scene.joints.items[joint.index].generation == joint.generation) {
+        return &world->state.scene.joints.items[joint.index];
     }
     nd_set_error(error, ND_ERROR_STALE_HANDLE, "the joint has been destroyed");
     return NULL;
@@ -98,7 +98,7 @@ bool nd_joint_destroy(nd_world *world, nd_joint joint, nd_error *error) {
     if (!find_joint(world, joint, error)) {
         return false;
     }
-    nd_remove_joint(&world->scene, joint.index);
+    nd_remove_joint(&world->state.scene, joint.index);
     return true;
 }
 
@@ -106,8 +106,8 @@ bool nd_joint_get_def(const nd_world *world, nd_joint joint, nd_joint_def *def, 
     const nd_joint_record *record = find_joint(world, joint, error);
     if (record) {
         *def = (nd_joint_def){record->type,
-                              nd_handle_of(&world->scene, record->bodies[0]),
-                              nd_handle_of(&world->scene, record->bodies[1]),
+                              nd_handle_of(&world->state.scene, record->bodies[0]),
+                              nd_handle_of(&world->state.scene, record->bodies[1]),
                               record->frames[0],
                               record->frames[1],
                               record->settings};
@@ -141,7 +141,7 @@ bool nd_joint_set_settings(nd_world *world, nd_joint joint, const nd_joint_setti
         memset(record->impulses, 0, sizeof record->impulses);
     }
     record->settings = *settings;
-    nd_wake_joint_bodies(&world->scene, joint.index);
+    nd_wake_joint_bodies(&world->state.scene, joint.index);
     return true;
 }
 
@@ -154,11 +154,11 @@ bool nd_joint_get_state(const nd_world *world, nd_joint joint, nd_joint_state *s
     nd_pose centers[2] = {0};
     nd_velocity velocities[2] = {0};
     for (int side = record->bodies[0] == ND_NONE; side < 2; side++) {
-        centers[side] = world->scene.bodies.items[record->bodies[side]].pose;
-        velocities[side] = world->scene.bodies.items[record->bodies[side]].velocity;
+        centers[side] = world->state.scene.bodies.items[record->bodies[side]].pose;
+        velocities[side] = world->state.scene.bodies.items[record->bodies[side]].velocity;
     }
     nd_joint_rows rows;
-    nd_build_joint_rows(&world->scene, record, centers, &rows);
+    nd_build_joint_rows(&world->state.scene, record, centers, &rows);
     const nd_jacobian_row *position = &rows.rows[rows.locks];
     *state = (nd_joint_state){position->value, nd_row_speed(position, velocities[0], velocities[1]),
                               record->force, record->torque};

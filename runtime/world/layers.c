@@ -1,6 +1,6 @@
 // A world's layers: their names, and which of them collide.
+#include "checks.h"
 #include "rigid_body.h"
-#include "world_data.h"
 
 int nd_world_find_layer(const nd_world *world, const char *name) {
     for (int layer = 0; layer < world->layer_count; layer++) {
@@ -38,7 +38,7 @@ const char *nd_world_layer_name(const nd_world *world, int layer) {
 
 bool nd_world_layers_collide(const nd_world *world, int layer_a, int layer_b) {
     return !nd_world_layer_name(world, layer_a) || !nd_world_layer_name(world, layer_b) ||
-           !(world->scene.totals.blind[layer_a] >> layer_b & 1);
+           !(world->state.scene.totals.blind[layer_a] >> layer_b & 1);
 }
 
 bool nd_world_set_collision(nd_world *world, int layer_a, int layer_b, bool collide,
@@ -50,7 +50,7 @@ bool nd_world_set_collision(nd_world *world, int layer_a, int layer_b, bool coll
     if (nd_world_layers_collide(world, layer_a, layer_b) == collide) {
         return true;
     }
-    nd_scene *scene = &world->scene;
+    nd_scene *scene = &world->state.scene;
     scene->totals.blind[layer_a] ^= 1u << layer_b;
     scene->totals.blind[layer_b] ^= layer_a != layer_b ? 1u << layer_a : 0;
     for (uint32_t i = 0; i < scene->bodies.count; i++) {

@@ -1,9 +1,9 @@
 // Rays, shape casts and overlaps through a world.
 #include "nadir/query.h"
+#include "checks.h"
 #include "shape_ray.h"
 #include "sweep.h"
 #include "tree_search.h"
-#include "world_data.h"
 
 // No two places in a world are farther apart than this.
 #define LONGEST_CAST (4 * ND_MAX_POSITION)
@@ -130,14 +130,14 @@ static bool cast_through(const nd_scene *scene, nd_cast cast, const nd_filter *f
 bool nd_world_cast(const nd_world *world, nd_cast cast, const nd_filter *filter, nd_hit *hit,
                    nd_error *error) {
     *hit = (nd_hit){0};
-    return cast_through(&world->scene, cast, filter, &(findings){.hits = hit, .capacity = 1},
+    return cast_through(&world->state.scene, cast, filter, &(findings){.hits = hit, .capacity = 1},
                         error);
 }
 
 bool nd_world_cast_all(const nd_world *world, nd_cast cast, const nd_filter *filter, nd_hit *hits,
                        uint32_t capacity, uint32_t *count, nd_error *error) {
     findings found = {true, hits, capacity, 0};
-    bool ok = cast_through(&world->scene, cast, filter, &found, error);
+    bool ok = cast_through(&world->state.scene, cast, filter, &found, error);
     *count = found.count;
     return ok;
 }
@@ -148,7 +148,7 @@ bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose
     if (!check_solid(shape, &pose, error)) {
         return false;
     }
-    const nd_scene *scene = &world->scene;
+    const nd_scene *scene = &world->state.scene;
     findings found = {true, hits, capacity, 0};
     nd_bounds box =
         nd_bounds_shift(nd_shape_bounds(shape, pose.rotation), nd_round_point(pose.position));

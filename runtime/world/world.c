@@ -1,13 +1,8 @@
 // A world's life, its settings and its tick.
-#include "world_data.h"
+#include "checks.h"
 
-#include "broad_phase.h"
-#include "continuous.h"
-#include "events.h"
 #include "island.h"
-#include "narrow_phase.h"
 #include "platform.h"
-#include "solver.h"
 
 // A tick is too short to share among more threads than this, unless the user knows better.
 #define DEFAULT_MAX_THREADS 8
@@ -75,12 +70,11 @@ nd_world *nd_world_create(const nd_world_def *def, nd_error *error) {
         nd_out_of_memory(error);
         return NULL;
     }
-    world->scene = nd_scene_empty(def);
-    world->sky = nd_sky_empty(def);
-    world->hangar = ND_EMPTY_HANGAR;
-    world->fence.bounds = bounds_of(def);
+    nd_world_def resolved = *def;
+    resolved.bounds = bounds_of(def);
+    nd_state_init(&world->state, &resolved);
     world->identity = identity;
-    atomic_init(&identity->holders, 1);
+    atomic_init(&identity->references, 1);
     world->lost_in_space_time = def->lost_in_space_time;
     nd_world_add_layer(world, "default", NULL);
     nd_world_add_layer(world, "ground", NULL);
@@ -90,88 +84,18 @@ nd_world *nd_world_create(const nd_world_def *def, nd_error *error) {
 void nd_world_destroy(nd_world *world) {
     if (world) {
         nd_workspace_free(&world->work);
-        nd_scene_free(&world->scene);
-        nd_crowd_free(&world->crowd);
-        nd_sky_free(&world->sky);
-        nd_hangar_free(&world->hangar);
-        nd_thrust_work_free(&world->thrust);
-        nd_free(&world->fence.outside);
+        nd_state_free(&world->state);
         nd_release_identity(world->identity);
-        nd_free(&world->pulls);
-        nd_free(&world->plans);
         nd_deallocate(world);
     }
 }
 
-// Ends a phase, and passes on whether it succeeded.
-static bool lap(nd_world *world, nd_phase phase, bool ok) {
-    if (world->profile) {
-        double now = nd_clock_seconds();
-        world->profile[phase] += now - world->phase_start;
-        world->phase_start = now;
-    }
-    return ok;
-}
-
-static bool refuse_tick(const nd_world *world, nd_error *error) {
-    if (!world->work.crowded) {
-        return nd_out_of_memory(error);
-    }
-    return nd_fail(error, ND_ERROR_LIMIT,
-                   "a world can hold at most %d pairs of bodies that are near each other: spread "
-                   "them out, or destroy some",
-                   ND_MAX_PAIRS);
-}
-
-// Besides those of pairs: a joint may break, a body leave the bounds, and a character jump, land
-// and be crushed.
-static uint32_t most_other_events(const nd_world *world) {
-    return world->scene.totals.joints + world->scene.totals.bodies + 3 * world->crowd.count;
-}
-
-bool nd_world_step(nd_world *world, nd_error *error) {
-    nd_tick tick = {&world->scene, &world->work};
-    nd_crowd_tick characters = {tick, &world->sky, &world->crowd, &world->plans};
-    world->phase_start = world->profile ? nd_clock_seconds() : 0;
-    world->work.crowded = false;
-    nd_drop_delivered_events(&world->scene);
-    if (!lap(world, ND_PHASE_GRAVITY,
-             nd_apply_gravity(tick, &world->sky, &world->pulls, world->last_generation)) ||
-        !lap(world, ND_PHASE_THRUSTERS, nd_apply_thrust(tick, &world->hangar, &world->thrust)) ||
-        !lap(world, ND_PHASE_CHARACTERS, nd_plan_characters(characters))) {
-        return nd_out_of_memory(error);
-    }
-    if (!lap(world, ND_PHASE_PAIRS, nd_find_pairs(tick)) ||
-        !lap(world, ND_PHASE_CONTACTS, nd_update_contacts(tick)) ||
-        !nd_prepare_events(tick, most_other_events(world)) || !nd_prepare_solver(tick)) {
-        nd_cancel_plans(characters);
-        return refuse_tick(world, error);
-    }
-    nd_couple_characters(characters);
-    nd_solve(tick);
-    lap(world, ND_PHASE_SOLVER, true);
-    nd_finish_characters(characters);
-    lap(world, ND_PHASE_CHARACTERS, true);
-    nd_sweep_fast_bodies(tick);
-    lap(world, ND_PHASE_SWEEPS, true);
-    nd_watch_fence(tick, &world->fence);
-    nd_find_events(tick);
-    lap(world, ND_PHASE_EVENTS, true);
-    nd_sleep_islands(tick);
-    world->scene.totals.tick++;
-    return lap(world, ND_PHASE_SLEEP, true);
-}
-
-void nd_world_profile(nd_world *world, double *seconds) {
-    world->profile = seconds;
-}
-
 nd_world_info nd_world_describe(const nd_world *world) {
-    const nd_scene *scene = &world->scene;
+    const nd_scene *scene = &world->state.scene;
     return (nd_world_info){
         .settings = {scene->totals.gravity, scene->rate, scene->sleep, (int)world->work.threads,
                      (int)world->work.kernel->lanes, scene->substeps, world->lost_in_space_time,
-                     world->fence.bounds},
+                     world->state.bounds.region},
         .tick = scene->totals.tick,
         .bodies = scene->totals.bodies,
         .pairs = scene->totals.pairs,
@@ -184,20 +108,20 @@ void nd_world_report_events(nd_world *world, bool on) {
 }
 
 uint32_t nd_world_events(const nd_world *world, const nd_event **events) {
-    *events = world->scene.events.items;
-    return world->scene.totals.delivered;
+    *events = world->state.scene.events.items;
+    return world->state.scene.totals.delivered;
 }
 
 uint32_t nd_world_count_awake(const nd_world *world) {
-    return nd_bitset_size(&world->scene.awake);
+    return nd_bitset_size(&world->state.scene.awake);
 }
 
 bool nd_world_set_bounds(nd_world *world, nd_region bounds, nd_error *error) {
     if (!check_bounds(bounds, error)) {
         return false;
     }
-    world->fence.bounds = bounds;
-    world->fence.moved = true;
+    world->state.bounds.region = bounds;
+    world->state.bounds.changed = true;
     return true;
 }
 
@@ -205,12 +129,12 @@ bool nd_world_set_gravity(nd_world *world, nd_vec3 gravity, nd_error *error) {
     if (!nd_check_vector("gravity", gravity, ND_MAX_GRAVITY, error)) {
         return false;
     }
-    nd_scene *scene = &world->scene;
+    nd_scene *scene = &world->state.scene;
     if (nd_is_zero(nd_sub(gravity, scene->totals.gravity))) {
         return true;
     }
     scene->totals.gravity = gravity;
-    world->sky.totals.changed = true;
+    world->state.field_store.totals.changed = true;
     for (uint32_t i = 0; i < scene->bodies.count; i++) {
         scene->bodies.items[i].gravity = gravity;
         if (nd_is_dynamic(&scene->bodies.items[i])) {

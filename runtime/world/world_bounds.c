@@ -8,17 +8,6 @@
 // that part's corners are each within ND_MAX_SIZE on every axis.
 #define CENTER_REACH (8 * ND_MAX_SIZE)
 
-bool nd_fence_reserve_copy(nd_world_bounds *to, const nd_world_bounds *from) {
-    return nd_reserve(&to->outside, from->outside.count);
-}
-
-void nd_fence_copy(nd_world_bounds *to, const nd_world_bounds *from) {
-    nd_copy(&to->outside, &from->outside);
-    to->bounds = from->bounds;
-    to->any_outside = from->any_outside;
-    to->moved = from->moved;
-}
-
 // Six looks at the top of the tree, so that wide bounds cost nothing for each body.
 static bool is_anything_near(const nd_scene *scene, nd_region bounds) {
     nd_bounds clear = nd_bounds_grow(
@@ -69,7 +58,7 @@ static void hold_within_extent(nd_scene *scene, uint32_t index) {
 }
 
 static void watch_body(nd_tick tick, nd_world_bounds *fence, uint32_t body) {
-    if (is_inside(fence->bounds, tick.scene->bodies.items[body].pose.position)) {
+    if (is_inside(fence->region, tick.scene->bodies.items[body].pose.position)) {
         nd_bitset_remove(&fence->outside, body);
         return;
     }
@@ -82,14 +71,16 @@ static void watch_body(nd_tick tick, nd_world_bounds *fence, uint32_t body) {
     hold_within_extent(tick.scene, body);
 }
 
-void nd_watch_fence(nd_tick tick, nd_world_bounds *fence) {
+static void check_bodies(void *state, const nd_step *step) {
+    nd_world_bounds *fence = state;
+    nd_tick tick = step->tick;
     const nd_scene *scene = tick.scene;
-    if (!is_anything_near(scene, fence->bounds)) {
+    if (!is_anything_near(scene, fence->region)) {
         if (fence->any_outside) {
             memset(fence->outside.items, 0, nd_bytes(&fence->outside));
         }
         fence->any_outside = false;
-    } else if (fence->moved) {
+    } else if (fence->changed) {
         for (uint32_t i = 0; i < scene->bodies.count; i++) {
             const nd_rigid_body *body = &scene->bodies.items[i];
             if (body->generation != 0 && body->settings.type != ND_BODY_STATIC) {
@@ -101,5 +92,58 @@ void nd_watch_fence(nd_tick tick, nd_world_bounds *fence) {
             watch_body(tick, fence, tick.work->awake.items[i]);
         }
     }
-    fence->moved = false;
+    fence->changed = false;
 }
+
+static void init(void *state, const nd_world_def *def) {
+    ((nd_world_bounds *)state)->region = def->bounds;
+}
+
+static void free_state(void *state) {
+    nd_free(&((nd_world_bounds *)state)->outside);
+}
+
+static bool reserve_copy(void *to, const void *from) {
+    return nd_reserve(&((nd_world_bounds *)to)->outside,
+                      ((const nd_world_bounds *)from)->outside.count);
+}
+
+static void copy(void *to_state, const void *from_state) {
+    nd_world_bounds *to = to_state;
+    const nd_world_bounds *from = from_state;
+    nd_copy(&to->outside, &from->outside);
+    to->region = from->region;
+    to->any_outside = from->any_outside;
+    to->changed = from->changed;
+}
+
+static uint64_t size(const void *state) {
+    return nd_bytes(&((const nd_world_bounds *)state)->outside);
+}
+
+static bool reserve_body(void *state, const nd_scene *scene) {
+    return nd_bitset_cover(&((nd_world_bounds *)state)->outside, scene->totals.bodies + 1);
+}
+
+static void remove_body(void *state, nd_scene *scene, uint32_t body) {
+    (void)scene;
+    nd_bitset_remove(&((nd_world_bounds *)state)->outside, body);
+}
+
+// Every body could leave the bounds in the same tick.
+static uint32_t max_events(const void *state, const nd_scene *scene) {
+    (void)state;
+    return scene->totals.bodies;
+}
+
+const nd_subsystem nd_bounds_subsystem = {
+    .init = init,
+    .free = free_state,
+    .reserve_copy = reserve_copy,
+    .copy = copy,
+    .size = size,
+    .reserve_body = reserve_body,
+    .remove_body = remove_body,
+    .max_events = max_events,
+    .advance[ND_AFTER_SWEEPS] = check_bodies,
+};

@@ -1,21 +1,18 @@
-// A world's bounds, which report the bodies that leave them, and its extent, which stops them.
+// The subsystem that reports bodies which leave the world's bounds, and stops them at its extent.
+//
+// The bounds are a box that the user sets. The extent is the fixed limit ND_MAX_POSITION.
 #ifndef ND_WORLD_BOUNDS_H
 #define ND_WORLD_BOUNDS_H
 
-#include "workspace.h"
+#include "subsystem.h"
 
 typedef struct nd_world_bounds {
-    nd_region bounds;
-    nd_bitset outside; // By body: it has been reported, and has not been back since.
-    bool any_outside;  // If not, that set is empty.
-    bool moved;        // The bounds have, since the last tick.
+    nd_region region;
+    nd_bitset outside; // The bodies that have been reported, and have not come back since.
+    bool any_outside;  // False only if `outside` is empty.
+    bool changed;      // Whether `region` has been set since the last tick.
 } nd_world_bounds;
 
-// The first makes room for the second.
-bool nd_fence_reserve_copy(nd_world_bounds *to, const nd_world_bounds *from);
-void nd_fence_copy(nd_world_bounds *to, const nd_world_bounds *from);
-
-// Once the tick's bodies have moved. There must be room for an event for each body.
-void nd_watch_fence(nd_tick tick, nd_world_bounds *fence);
+extern const nd_subsystem nd_bounds_subsystem;
 
 #endif

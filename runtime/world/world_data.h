@@ -1,98 +1,35 @@
-// What a world holds, and how the public calls find a body from its handle.
+// The definition of nd_world, which the public headers leave opaque.
 #ifndef ND_WORLD_DATA_H
 #define ND_WORLD_DATA_H
 
-#include "character_step.h"
-#include "failure.h"
-#include "gravity_step.h"
-#include "thruster_step.h"
-#include "world_bounds.h"
+#include "world_state.h"
 
 #include <stdatomic.h>
 
-// Tells a world's snapshots from others. They share it, so it outlives the world, whose own address
-// a later world may be given.
+// A reference-counted token that a world shares with its snapshots, to tell them from the snapshots
+// of other worlds. The world's own address would not do: a later world may be given the same one.
 typedef struct nd_world_identity {
-    atomic_uint holders;
+    atomic_uint references;
 } nd_world_identity;
 
 static inline void nd_release_identity(nd_world_identity *identity) {
-    if (identity && atomic_fetch_sub(&identity->holders, 1) == 1) {
+    if (identity && atomic_fetch_sub(&identity->references, 1) == 1) {
         nd_deallocate(identity);
     }
 }
 
 struct nd_world {
     nd_workspace work;
-    nd_pulls pulls;
-    nd_plans plans;
-    nd_thrust_work thrust;
-    double *profile, phase_start; // See nd_world_profile.
+    double *profile;    // The array given to nd_world_profile, or NULL.
+    double phase_start; // When the current phase began, in seconds, if there is a profile.
     double lost_in_space_time;
-    nd_scene scene;
-    nd_field_store sky;
-    nd_character_store crowd;
-    nd_thruster_store hangar;
-    nd_world_bounds fence;
+    nd_world_state state;
     nd_world_identity *identity;
-    // These stay out of snapshots, so that a restore never makes a handle or a layer mean two
-    // things.
+    // The rest stays out of snapshots, so that after a restore no generation or layer number can be
+    // given out a second time with another meaning.
     uint32_t last_generation;
     int layer_count;
     char layers[ND_MAX_LAYERS][ND_MAX_LAYER_NAME + 1];
 };
-
-// NULL, with the error filled in, for a stale handle.
-static inline nd_rigid_body *nd_find_body(const nd_world *world, nd_body body, nd_error *error) {
-    if (body.generation != 0 && body.index < world->scene.bodies.count &&
-        world->scene.bodies.items[body.index].generation == body.generation) {
-        return &world->scene.bodies.items[body.index];
-    }
-    nd_set_error(error, ND_ERROR_STALE_HANDLE, "the body has been destroyed");
-    return NULL;
-}
-
-// True when each component is finite and within `limit`. Otherwise the error names the value.
-static inline bool nd_check_point(const char *name, nd_point p, double limit, nd_error *error) {
-    return (fabs(p.x) <= limit && fabs(p.y) <= limit && fabs(p.z) <= limit) ||
-           nd_fail(error, ND_ERROR_ARGUMENT, "%s must be within %g on each axis, got (%g, %g, %g)",
-                   name, limit, p.x, p.y, p.z);
-}
-
-static inline bool nd_check_vector(const char *name, nd_vec3 v, double limit, nd_error *error) {
-    return nd_check_point(name, (nd_point){v.x, v.y, v.z}, (float)limit, error);
-}
-
-// Also brings the rotation to length 1.
-static inline bool nd_check_pose(nd_pose *pose, nd_error *error) {
-    float squared = nd_quat_dot(pose->rotation, pose->rotation);
-    if (!(squared > 1e-20f && squared < 1e20f)) {
-        return nd_fail(error, ND_ERROR_ARGUMENT, "rotation must be finite and not zero");
-    }
-    pose->rotation = nd_quat_normalize(pose->rotation);
-    return nd_check_point("position", pose->position, ND_MAX_POSITION, error);
-}
-
-// No planet will do too.
-static inline bool nd_check_planet(const nd_world *world, nd_planet planet, nd_error *error) {
-    return planet.generation == 0 || nd_planet_is_valid(world, planet) ||
-           nd_fail(error, ND_ERROR_STALE_HANDLE, "the planet has been destroyed");
-}
-
-// True if a world that holds `count` of these things may have another.
-static inline bool nd_check_limit(const char *things, uint32_t count, uint32_t limit,
-                                  nd_error *error) {
-    return count < limit ||
-           nd_fail(error, ND_ERROR_LIMIT, "a world can hold at most %u %s", limit, things);
-}
-
-// A generation for anything new, or 0 if the world has used them all.
-static inline uint32_t nd_take_generation(nd_world *world, nd_error *error) {
-    if (world->last_generation == UINT32_MAX) {
-        return nd_fail(error, ND_ERROR_LIMIT, "a world can make at most %u things in its life",
-                       UINT32_MAX);
-    }
-    return ++world->last_generation;
-}
 
 #endif

@@ -175,7 +175,7 @@ static void the_contact_graph_stays_sound_through_random_use(void **state) {
         if (tick % 600 < 150 || random_below(80) == 0) {
             nd_body other = bodies[random_below(40)];
             do_something_to(world, &bodies[random_below(40)], other);
-            check_scene(&world->scene);
+            check_scene(&world->state.scene);
         }
         if (tick % 1000 == 500) {
             nd_snapshot_destroy(snapshot);
@@ -184,9 +184,9 @@ static void the_contact_graph_stays_sound_through_random_use(void **state) {
             assert_true(nd_world_restore(world, snapshot, NULL));
         }
         step_world(world, 1);
-        check_scene(&world->scene);
-        uint32_t asleep =
-            world->scene.totals.manifolds - nd_bitset_size(&world->scene.awake_manifolds);
+        check_scene(&world->state.scene);
+        uint32_t asleep = world->state.scene.totals.manifolds -
+                          nd_bitset_size(&world->state.scene.awake_manifolds);
         most_asleep = asleep > most_asleep ? asleep : most_asleep;
     }
     assert_true(most_asleep > 3);

@@ -1,0 +1,103 @@
+// Characters as a subsystem of the world: the table of functions that the world calls.
+#include "character_step.h"
+#include "digest.h"
+#include "move_state.h"
+
+static void release_shapes(const nd_character_store *store) {
+    for (uint32_t i = 0; i < store->characters.count; i++) {
+        nd_release_character_constants(&store->characters.items[i].constants);
+    }
+}
+
+static void free_state(void *state) {
+    nd_character_store *store = state;
+    release_shapes(store);
+    nd_free(&store->characters);
+    nd_free(&store->plans);
+}
+
+static bool reserve_copy(void *to_state, const void *from_state) {
+    nd_character_store *to = to_state;
+    const nd_character_store *from = from_state;
+    return nd_reserve(&to->characters, from->characters.count);
+}
+
+static void copy(void *to_state, const void *from_state) {
+    nd_character_store *to = to_state;
+    const nd_character_store *from = from_state;
+    for (uint32_t i = 0; i < from->characters.count; i++) {
+        nd_shape_retain(from->characters.items[i].constants.shapes[0]);
+        nd_shape_retain(from->characters.items[i].constants.shapes[1]);
+    }
+    release_shapes(to);
+    nd_copy(&to->characters, &from->characters);
+}
+
+static uint64_t size(const void *state) {
+    return nd_bytes(&((const nd_character_store *)state)->characters);
+}
+
+// The scene hashes each character's body. This adds the state that the body does not show.
+static uint64_t hash(const void *state, uint64_t digest) {
+    const nd_character_store *store = state;
+    for (uint32_t i = 0; i < store->characters.count; i++) {
+        const nd_character *character = &store->characters.items[i];
+        const double numbers[] = {character->body,           character->settings.model,
+                                  nd_is_grounded(character), character->coyote_time,
+                                  character->jump_buffer,    character->jump_cooldown,
+                                  character->stun_time,      character->jumping};
+        digest = nd_digest_numbers(digest, numbers, sizeof numbers / sizeof *numbers);
+        digest = nd_digest_vector(digest, character->frame_velocity);
+        digest = nd_digest_vector(digest, character->knockback);
+    }
+    return digest;
+}
+
+// If the body is a character's, removes that character, and moves the last one into its place.
+static void remove_body(void *state, nd_scene *scene, uint32_t body) {
+    nd_character_store *store = state;
+    uint32_t index = scene->bodies.items[body].character;
+    if (index == ND_NONE) {
+        return;
+    }
+    nd_character *character = &store->characters.items[index];
+    nd_release_character_constants(&character->constants);
+    *character = store->characters.items[--store->characters.count];
+    scene->bodies.items[character->body].character = index;
+}
+
+// A teleported character forgets its ground and its walls. One that is only rotated keeps them.
+static void teleport_body(void *state, nd_scene *scene, uint32_t body, nd_pose origin) {
+    const nd_rigid_body *record = &scene->bodies.items[body];
+    if (record->character == ND_NONE ||
+        nd_length(nd_between(record->pose.position, origin.position)) <= ND_SKIN) {
+        return;
+    }
+    nd_character *character = &((nd_character_store *)state)->characters.items[record->character];
+    character->just_placed = true;
+    character->ground = (nd_character_contact){0};
+    character->frame_velocity = ND_ZERO;
+    character->wall_count = 0;
+    character->coyote_time = character->step_offset = character->previous_step_offset = 0;
+    character->wedged = character->jumping = false;
+}
+
+static uint32_t max_events(const void *state, const nd_scene *scene) {
+    (void)scene;
+    return ND_EVENTS_PER_CHARACTER * ((const nd_character_store *)state)->characters.count;
+}
+
+const nd_subsystem nd_character_subsystem = {
+    .free = free_state,
+    .reserve_copy = reserve_copy,
+    .copy = copy,
+    .size = size,
+    .hash = hash,
+    .remove_body = remove_body,
+    .teleport_body = teleport_body,
+    .max_events = max_events,
+    .prepare[ND_PLAN_MOTION] = nd_plan_characters,
+    .cancel = nd_cancel_plans,
+    .advance[ND_BEFORE_SOLVER] = nd_couple_characters,
+    .advance[ND_AFTER_SOLVER] = nd_finish_characters,
+};

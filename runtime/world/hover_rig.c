@@ -1,0 +1,143 @@
+// The public API for hover rigs.
+#include "checks.h"
+#include "hover_controller.h"
+#include "thruster_checks.h"
+
+#define MIN_FREQUENCY 0.01
+#define MAX_FREQUENCY 1e3
+#define MAX_DAMPING 1e2
+#define MAX_STRENGTH 1e4
+#define MAX_TILT 1.0 // Radians. Much beyond this, its rays would take the ground for a wall.
+
+static nd_hover_rig *find_rig(const nd_world *world, nd_hover hover, nd_error *error) {
+    const nd_thruster_store *store = &world->state.thruster_store;
+    if (hover.generation != 0 && hover.index < store->rigs.count &&
+        store->rigs.items[hover.index].generation == hover.generation) {
+        return &store->rigs.items[hover.index];
+    }
+    nd_set_error(error, ND_ERROR_STALE_HANDLE, "the hover rig has been destroyed");
+    return NULL;
+}
+
+nd_hover_settings nd_hover_defaults(void) {
+    return (nd_hover_settings){.height = 1,
+                               .range = 3,
+                               .frequency = 2,
+                               .damping = 1,
+                               .stabiliser = 20,
+                               .strength = 6,
+                               .ground_layers = 1u << ND_LAYER_GROUND,
+                               .enabled = true,
+                               .push_ground = true};
+}
+
+static bool check_hover(const nd_hover_settings *s, nd_error *error) {
+    return nd_check_range("mode", s->mode, ND_HOVER_COORDINATED, ND_HOVER_INDEPENDENT, error) &&
+           nd_check_range("height", s->height, ND_MIN_SIZE, ND_MAX_SIZE, error) &&
+           nd_check_range("range", s->range, ND_MIN_SIZE, ND_MAX_SIZE, error) &&
+           (s->range > s->height ||
+            nd_fail(error, ND_ERROR_ARGUMENT,
+                    "range (%g) must be more than height (%g), or it would never see the ground",
+                    s->range, s->height)) &&
+           nd_check_range("frequency", s->frequency, MIN_FREQUENCY, MAX_FREQUENCY, error) &&
+           nd_check_range("damping", s->damping, 0, MAX_DAMPING, error) &&
+           nd_check_range("stabiliser", s->stabiliser, 0, ND_MAX_GRAVITY, error) &&
+           nd_check_range("magnetic", s->magnet, 0, ND_MAX_GRAVITY, error) &&
+           nd_check_range("downforce", s->downforce, 0, ND_MAX_GRAVITY, error) &&
+           nd_check_range("strength", s->strength, 0, MAX_STRENGTH, error) &&
+           nd_check_range("bank", s->bank, -MAX_TILT, MAX_TILT, error) &&
+           nd_check_range("pitch", s->pitch, -MAX_TILT, MAX_TILT, error);
+}
+
+bool nd_hover_create(nd_world *world, nd_body body, const nd_hover_settings *settings,
+                     nd_hover *hover, nd_error *error) {
+    bool allowed =
+        check_hover(settings, error) &&
+        nd_check_limit("hover rigs", world->state.thruster_store.totals.rigs, ND_MAX_HOVERS, error);
+    uint32_t generation = allowed ? nd_prepare_mount(world, body, error) : 0;
+    if (generation != 0) {
+        *hover = (nd_hover){
+            nd_add_rig(&world->state.thruster_store, &world->state.scene, body.index, generation),
+            generation};
+    }
+    return generation != 0 && nd_hover_set(world, *hover, settings, error);
+}
+
+bool nd_hover_destroy(nd_world *world, nd_hover hover, nd_error *error) {
+    if (!find_rig(world, hover, error)) {
+        return false;
+    }
+    nd_remove_rig(&world->state.thruster_store, &world->state.scene, hover.index);
+    return true;
+}
+
+bool nd_hover_get(const nd_world *world, nd_hover hover, nd_hover_settings *settings,
+                  nd_hover_state *state, nd_error *error) {
+    const nd_hover_rig *rig = find_rig(world, hover, error);
+    if (rig && settings) {
+        *settings = rig->settings;
+    }
+    if (rig && state) {
+        *state = rig->state;
+        state->ground = nd_body_is_valid(world, state->ground) ? state->ground : (nd_body){0};
+    }
+    return rig != NULL;
+}
+
+bool nd_hover_set(nd_world *world, nd_hover hover, const nd_hover_settings *settings,
+                  nd_error *error) {
+    nd_hover_rig *rig = find_rig(world, hover, error);
+    if (!rig || !check_hover(settings, error)) {
+        return false;
+    }
+    if (settings->frequency != rig->settings.frequency ||
+        settings->damping != rig->settings.damping) {
+        rig->gains = nd_hover_gains(&world->state.scene, settings);
+    }
+    rig->settings = *settings;
+    return true;
+}
+
+bool nd_hover_set_thrusters(nd_world *world, nd_hover hover, const nd_thruster *thrusters,
+                            uint32_t count, nd_error *error) {
+    if (count > ND_MAX_HOVER_THRUSTERS) {
+        return nd_fail(error, ND_ERROR_ARGUMENT,
+                       "a hover rig can drive at most %d thrusters, got %u", ND_MAX_HOVER_THRUSTERS,
+                       count);
+    }
+    const nd_hover_rig *rig = find_rig(world, hover, error);
+    for (uint32_t i = 0; rig && i < count; i++) {
+        const nd_thruster_record *t = nd_find_thruster(world, thrusters[i], error);
+        if (!t) {
+            return false;
+        }
+        const char *fault = t->body != rig->body ? "is on another body"
+                            : t->rig != ND_NONE && t->rig != hover.index
+                                ? "is driven by another rig"
+                                : NULL;
+        for (uint32_t k = 0; k < i; k++) {
+            fault = thrusters[k].index == thrusters[i].index ? "is listed twice" : fault;
+        }
+        if (fault) {
+            return nd_fail(error, ND_ERROR_ARGUMENT, "thruster %u %s", i + 1, fault);
+        }
+    }
+    if (rig) {
+        nd_set_rig_thrusters(&world->state.thruster_store, hover.index, thrusters, count);
+    }
+    return rig != NULL;
+}
+
+bool nd_hover_next_thruster(const nd_world *world, nd_hover hover, nd_thruster *thruster) {
+    const nd_hover_rig *rig = find_rig(world, hover, NULL);
+    const nd_thruster_record *last = nd_find_thruster(world, *thruster, NULL);
+    uint32_t next = !rig                               ? ND_NONE
+                    : thruster->generation == 0        ? rig->first_thruster
+                    : last && last->rig == hover.index ? last->next
+                                                       : ND_NONE;
+    if (next != ND_NONE) {
+        *thruster =
+            (nd_thruster){next, world->state.thruster_store.thrusters.items[next].generation};
+    }
+    return next != ND_NONE;
+}
