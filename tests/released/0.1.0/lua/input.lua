@@ -50,12 +50,12 @@ t.scenario("each key and button can be bound", function()
 end)
 
 t.scenario("the default actions", function()
-  local input = t.load({ build = build }).input
   for action, controls in pairs(DEFAULT_ACTIONS) do
     for control, value in pairs(controls) do
+      -- Each control gets a new play, since an earlier tap would hold its action for a tick.
+      local input = t.load({ build = build }).input
       input:send(control, true)
       t.equal(input:value(action), value, action .. " by " .. control)
-      input:send(control, false)
     end
   end
 end)
