@@ -35,7 +35,7 @@ static bool weld(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t count, uint32_
 }
 
 // Computes a triangle's normal, in doubles because a long, thin triangle loses its normal in
-// floats. Returns false if the triangle has no area to speak of.
+// floats. Returns false if the triangle's area is lost in rounding.
 static bool find_normal(nd_vec3 a, nd_vec3 b, nd_vec3 c, nd_vec3 *normal) {
     nd_point u = {(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z};
     nd_point v = {(double)c.x - a.x, (double)c.y - a.y, (double)c.z - a.z};

@@ -61,8 +61,8 @@ ND_INLINE void visit_lane(const nd_piece_search *search, const nd_vec3x4 corners
 //
 // A sphere of radius r first reaches the triangle's plane. If its centre is then a distance d
 // outside an edge, it moves on by the smaller root s of (r - c s)^2 + (d - o s)^2 = r^2, where c
-// and o are the components of `up` along the normal and out of the edge. That root is at least d^2
-// / (2 (r c + d o)).
+// and o are the components of `up` along the normal and out of the edge. That root is at least
+// d^2 / (2 (r c + d o)).
 ND_INLINE nd_float4 min_drop_distances(const nd_triangle_batch *batch,
                                        const nd_piece_search *search) {
     const nd_float4 zero = nd_float4_of(0), never = nd_float4_of(FLT_MAX);
