@@ -1,12 +1,13 @@
-// Places one instance of a model. Also used for the shadow map, with the sun's `to_clip`.
+// Transforms one instance of a mesh. Bodies, flames and the shadow map all use this shader. For the
+// shadow map, `to_clip` is the sun's matrix.
 
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal;
-layout(location = 2) in float vertex_side;
-layout(location = 3) in vec3 body_position;
-layout(location = 4) in vec4 body_rotation;
-layout(location = 5) in vec4 body_scale; // w stretches a ball into a capsule.
-layout(location = 6) in vec3 body_color;
+layout(location = 2) in float vertex_side; // 1 or -1 on a sphere's upper or lower half, else 0.
+layout(location = 3) in vec3 body_position; // Relative to the camera.
+layout(location = 4) in vec4 body_rotation; // A unit quaternion.
+layout(location = 5) in vec4 body_scale; // w moves a sphere's halves apart, to make a capsule.
+layout(location = 6) in vec3 body_color; // In sRGB.
 
 uniform mat4 to_clip;
 
@@ -16,6 +17,7 @@ out vec3 local_position;
 out vec3 local_normal;
 flat out vec3 color;
 
+// Rotates `v` by the unit quaternion `q`.
 vec3 rotate(vec4 q, vec3 v) {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
 }

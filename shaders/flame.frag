@@ -1,4 +1,4 @@
-// A thruster's flame: white in its core, and fading toward its outline and its tip.
+// Shades a thruster's flame. It is white at its core, and fades towards its outline and its tip.
 
 in vec3 position;
 in vec3 normal;
@@ -8,8 +8,9 @@ flat in vec3 color;
 out vec4 pixel;
 
 void main() {
-    float core = max(dot(normalize(normal), -normalize(position)), 0.0);
-    float root = 0.5 + 0.5 * local_normal.y;
-    vec3 glow = mix(color, vec3(1.0), 0.8 * pow(core, 6.0) * root * color.b);
-    pixel = vec4(to_srgb(glow), core * (0.45 + 0.55 * root));
+    float core = max(dot(normalize(normal), -normalize(position)), 0.0); // 0 at the outline.
+    float near_nozzle = 0.5 + 0.5 * local_normal.y; // 1 at the nozzle, and 0 at the tip.
+    // A damaged thruster's flame has less blue, so it also has less of a white core.
+    vec3 glow = mix(color, vec3(1.0), 0.8 * pow(core, 6.0) * near_nozzle * color.b);
+    pixel = vec4(to_srgb(glow), core * (0.45 + 0.55 * near_nozzle));
 }

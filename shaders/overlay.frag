@@ -1,4 +1,5 @@
-// A glyph from the atlas, or solid colour where the atlas position is negative.
+// Shades the overlay with a glyph from the atlas, or with a solid colour if `atlas_position` is
+// negative.
 
 in vec2 atlas_position;
 in vec4 color;

@@ -1,4 +1,5 @@
-// Lines in the world and text on the picture: `to_clip` decides which.
+// Transforms the overlay's vertices. `to_clip` is the camera's matrix for lines in the world, and
+// an orthographic matrix for text and panels on the screen.
 
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec2 vertex_atlas;

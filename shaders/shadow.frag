@@ -1,3 +1,3 @@
-// The shadow map needs depth alone.
+// The fragment shader for the shadow map. It is empty, because that pass writes only depth.
 
 void main() {}

@@ -1,12 +1,13 @@
-// The sky, with the sun and the stars in it.
+// Shades the sky, with the sun and the stars.
 
-in vec3 sight;
+in vec3 sight; // The view direction, in world axes, not normalised.
 
 out vec4 pixel;
 
-const float STAR_CELLS = 42.0; // To a radian.
+const float STAR_CELLS = 42.0; // The number of cells of the star grid per radian.
 
-vec3 scatter(vec3 cell) {
+// Hashes a cell's coordinates to three pseudo-random numbers from 0 to 1.
+vec3 hash_cell(vec3 cell) {
     uvec3 bits = uvec3(cell + 1000.0);
     for (int i = 0; i < 3; i++) {
         bits = (bits ^ (bits.yzx >> 13u)) * 2654435761u + bits.zxy;
@@ -14,15 +15,17 @@ vec3 scatter(vec3 cell) {
     return vec3(bits >> 8u) / 16777216.0;
 }
 
-// Each cell that the unit sphere passes through may hold one star, well inside it.
+// Returns the starlight from a direction. The sky is a sphere that passes through a 3D grid, and
+// each cell holds at most one star. A star near its cell's edge is dropped, since the edge would
+// cut it off. A star is never much smaller than a pixel, so that it does not flicker.
 vec3 starlight(vec3 direction) {
-    vec3 at = direction * STAR_CELLS, cell = floor(at), random = scatter(cell);
+    vec3 at = direction * STAR_CELLS, cell = floor(at), random = hash_cell(cell);
     vec3 star = normalize(cell + 0.25 + 0.5 * random) * STAR_CELLS;
     float inside = step(length(star - cell - 0.5), 0.35);
-    float size = max(0.05, 0.7 * length(fwidth(at))), away = length(at - star) / size;
+    float size = max(0.05, 0.7 * length(fwidth(at))), star_distance = length(at - star) / size;
     float brightness = 0.04 + pow(fract(random.x * 91.0), 5.0);
     vec3 tint = mix(vec3(0.7, 0.8, 1.0), vec3(1.0, 0.85, 0.7), fract(random.y * 57.0));
-    return inside * brightness * exp(-2.0 * away * away) * tint;
+    return inside * brightness * exp(-2.0 * star_distance * star_distance) * tint;
 }
 
 void main() {

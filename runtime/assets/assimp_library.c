@@ -1,4 +1,5 @@
-// assimp's functions, the files that it is shown, and what it logs.
+// Calls assimp with a virtual file system that serves files from memory, and watches its log for
+// problems that it does not report as errors.
 #include "assimp_library.h"
 
 #include "array.h"
@@ -8,8 +9,9 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <ctype.h>
-#include <limits.h>
 #include <stdio.h>
+
+#define MAX_PATH_SIZE 4096 // In bytes. A file with a longer path is treated as missing.
 
 #define EACH_FUNCTION(apply)                                                                       \
     apply(aiImportFileEx) apply(aiReleaseImport) apply(aiGetErrorString) apply(aiGetMaterialColor) \
@@ -24,46 +26,52 @@ static bool load_library(nd_error *error) {
                    load_error.message);
 }
 
-typedef struct reading {
+// What assimp's callbacks share during one import.
+typedef struct read_state {
     const nd_scene_source *source;
-    char missing[128]; // The last file that it asked for in vain.
-    const char *loss;  // What it has left out.
-    bool starved;      // Of memory.
-} reading;
+    char missing_file[128]; // The file that assimp last asked for, if that could not be opened.
+    const char *dropped_geometry; // An error message, if assimp logged that it dropped faces.
+    bool out_of_memory;
+} read_state;
 
-typedef struct open_file {
-    struct aiFile calls;
+// A file in memory that assimp has open. `callbacks` is first, so a pointer to it can be cast back.
+typedef struct memory_file {
+    struct aiFile callbacks;
     nd_file_bytes bytes;
-    size_t place;
-} open_file;
+    size_t position;
+} memory_file;
 
-static size_t read_items(struct aiFile *calls, char *to, size_t size, size_t count) {
-    open_file *file = (open_file *)calls;
-    size_t left = size > 0 ? (file->bytes.size - file->place) / size : 0;
-    count = count < left ? count : left;
-    nd_copy_bytes(to, file->bytes.start + file->place, size * count);
-    file->place += size * count;
+static size_t on_read(struct aiFile *callbacks, char *to, size_t size, size_t count) {
+    memory_file *file = (memory_file *)callbacks;
+    size_t remaining = size > 0 ? (file->bytes.size - file->position) / size : 0;
+    count = count < remaining ? count : remaining;
+    nd_copy_bytes(to, file->bytes.start + file->position, size * count);
+    file->position += size * count;
     return count;
 }
 
-static size_t tell_place(struct aiFile *calls) {
-    return ((open_file *)calls)->place;
+static size_t on_tell(struct aiFile *callbacks) {
+    return ((memory_file *)callbacks)->position;
 }
 
-static size_t tell_size(struct aiFile *calls) {
-    return ((open_file *)calls)->bytes.size;
+static size_t on_file_size(struct aiFile *callbacks) {
+    return ((memory_file *)callbacks)->bytes.size;
 }
 
-static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin origin) {
-    open_file *file = (open_file *)calls;
-    offset += origin == aiOrigin_CUR ? file->place : origin == aiOrigin_END ? file->bytes.size : 0;
-    file->place = offset <= file->bytes.size ? offset : file->place;
+static enum aiReturn on_seek(struct aiFile *callbacks, size_t offset, enum aiOrigin origin) {
+    memory_file *file = (memory_file *)callbacks;
+    offset += origin == aiOrigin_CUR   ? file->position
+              : origin == aiOrigin_END ? file->bytes.size
+                                       : 0;
+    file->position = offset <= file->bytes.size ? offset : file->position;
     return offset <= file->bytes.size ? aiReturn_SUCCESS : aiReturn_FAILURE;
 }
 
-// `name` is a URI from the main file's folder, which may or may not have been escaped.
-static nd_file_bytes read_beside(const nd_scene_source *source, const char *name, bool escaped) {
-    char path[PATH_MAX];
+// Reads a file that the main file refers to. `name` is relative to the main file's folder. If
+// `percent_decode` is set, escapes such as "%20" in it are decoded.
+static nd_file_bytes read_referenced_file(const nd_scene_source *source, const char *name,
+                                          bool percent_decode) {
+    char path[MAX_PATH_SIZE];
     const char *slash = strrchr(source->path, '/');
     size_t length = slash ? (size_t)(slash + 1 - source->path) : 0;
     if (length + strlen(name) >= sizeof path) {
@@ -71,48 +79,53 @@ static nd_file_bytes read_beside(const nd_scene_source *source, const char *name
     }
     memcpy(path, source->path, length);
     for (; *name; name++) {
-        bool coded = escaped && *name == '%' && isxdigit((unsigned char)name[1]) &&
-                     isxdigit((unsigned char)name[2]);
-        path[length++] = (char)(coded ? strtol((char[]){name[1], name[2], 0}, NULL, 16) : *name);
-        name += coded ? 2 : 0;
+        bool is_escape = percent_decode && *name == '%' && isxdigit((unsigned char)name[1]) &&
+                         isxdigit((unsigned char)name[2]);
+        path[length++] =
+            (char)(is_escape ? strtol((char[]){name[1], name[2], 0}, NULL, 16) : *name);
+        name += is_escape ? 2 : 0;
     }
     path[length] = '\0';
     return source->read(source->context, path);
 }
 
-static struct aiFile *open_named(struct aiFileIO *system, const char *name, const char *mode) {
+// Some exporters percent-encode the names in a glTF file and some do not, so both are tried.
+static struct aiFile *on_open(struct aiFileIO *system, const char *name, const char *mode) {
     (void)mode;
-    reading *r = (reading *)system->UserData;
+    read_state *state = (read_state *)system->UserData;
     name += strncmp(name, "./", 2) == 0 ? 2 : 0;
-    bool is_main = strncmp(name, ND_MAIN_FILE, strlen(ND_MAIN_FILE)) == 0;
-    nd_file_bytes bytes = is_main ? r->source->file : read_beside(r->source, name, true);
-    bytes = bytes.start ? bytes : read_beside(r->source, name, false);
-    open_file *file = bytes.start ? nd_allocate(sizeof *file) : NULL;
+    bool is_main = strncmp(name, ND_MAIN_FILE_PREFIX, strlen(ND_MAIN_FILE_PREFIX)) == 0;
+    nd_file_bytes bytes =
+        is_main ? state->source->file : read_referenced_file(state->source, name, true);
+    bytes = bytes.start ? bytes : read_referenced_file(state->source, name, false);
+    memory_file *file = bytes.start ? nd_allocate(sizeof *file) : NULL;
     if (!file) {
-        r->starved = r->starved || bytes.start;
-        snprintf(r->missing, sizeof r->missing, "%s", name);
+        state->out_of_memory = state->out_of_memory || bytes.start;
+        snprintf(state->missing_file, sizeof state->missing_file, "%s", name);
         return NULL;
     }
-    r->missing[0] = '\0';
-    *file = (open_file){{.ReadProc = read_items,
-                         .TellProc = tell_place,
-                         .FileSizeProc = tell_size,
-                         .SeekProc = seek},
-                        .bytes = bytes};
-    return &file->calls;
+    state->missing_file[0] = '\0';
+    *file = (memory_file){{.ReadProc = on_read,
+                           .TellProc = on_tell,
+                           .FileSizeProc = on_file_size,
+                           .SeekProc = on_seek},
+                          .bytes = bytes};
+    return &file->callbacks;
 }
 
-static void close_file(struct aiFileIO *system, struct aiFile *file) {
+static void on_close(struct aiFileIO *system, struct aiFile *file) {
     (void)system;
     nd_deallocate(file);
 }
 
-// It drops a glTF's faces that have bad indices, and says so only here.
+// assimp drops glTF faces that have bad indices, and says so only in its log.
 static void on_log(const char *message, char *context) {
     if (strstr(message, "out-of-range indices")) {
-        ((reading *)context)->loss = "a triangle has a bad vertex index, past the last vertex";
+        ((read_state *)context)->dropped_geometry =
+            "a triangle has a bad vertex index, past the last vertex";
     } else if (strstr(message, "not compatible with the TRIANGLES mode")) {
-        ((reading *)context)->loss = "a mesh has a number of indices that is not a multiple of 3";
+        ((read_state *)context)->dropped_geometry =
+            "a mesh has a number of indices that is not a multiple of 3";
     }
 }
 
@@ -121,29 +134,30 @@ const struct aiScene *nd_read_scene(const nd_scene_source *source, nd_error *err
         return NULL;
     }
     char name[32];
-    snprintf(name, sizeof name, ND_MAIN_FILE "%s", source->extension);
-    reading r = {.source = source};
-    struct aiFileIO files = {open_named, close_file, (char *)&r};
-    struct aiLogStream log = {on_log, (char *)&r};
+    snprintf(name, sizeof name, ND_MAIN_FILE_PREFIX "%s", source->extension);
+    read_state state = {.source = source};
+    struct aiFileIO files = {on_open, on_close, (char *)&state};
+    struct aiLogStream log = {on_log, (char *)&state};
     assimp.aiAttachLogStream(&log);
     const struct aiScene *scene = assimp.aiImportFileEx(name, 0, &files);
     assimp.aiDetachLogStream(&log);
-    if (r.starved || (!scene && strstr(assimp.aiGetErrorString(), "bad_alloc"))) {
+    if (state.out_of_memory || (!scene && strstr(assimp.aiGetErrorString(), "bad_alloc"))) {
         nd_release_scene(scene);
         nd_out_of_memory(error);
         return NULL;
     }
-    if (r.loss) {
+    if (state.dropped_geometry) {
         nd_release_scene(scene);
-        nd_set_error(error, ND_ERROR_ARGUMENT, "%s", r.loss);
+        nd_set_error(error, ND_ERROR_ARGUMENT, "%s", state.dropped_geometry);
         return NULL;
     }
-    if (!scene && r.missing[0]) {
-        nd_set_error(error, ND_ERROR_ARGUMENT, "cannot read '%s', which it refers to", r.missing);
+    if (!scene && state.missing_file[0]) {
+        nd_set_error(error, ND_ERROR_ARGUMENT, "cannot read '%s', which it refers to",
+                     state.missing_file);
     } else if (!scene) {
         const char *cause = assimp.aiGetErrorString();
         nd_set_error(error, ND_ERROR_ARGUMENT, "it is damaged or cut off (%s)",
-                     strstr(cause, ND_MAIN_FILE) ? "not valid glTF" : cause);
+                     strstr(cause, ND_MAIN_FILE_PREFIX) ? "not valid glTF" : cause);
     }
     return scene;
 }
@@ -154,7 +168,7 @@ void nd_release_scene(const struct aiScene *scene) {
     }
 }
 
-bool nd_base_color(const struct aiMaterial *material, struct aiColor4D *color) {
+bool nd_material_base_color(const struct aiMaterial *material, struct aiColor4D *color) {
     return assimp.aiGetMaterialColor(material, AI_MATKEY_BASE_COLOR, color) == aiReturn_SUCCESS &&
            color->r + color->g + color->b < 3;
 }

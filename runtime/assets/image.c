@@ -1,7 +1,8 @@
-// Reading a PNG of heights, through stb_image.
+// Imports a PNG heightmap, through stb_image.
 #include "failure.h"
 #include "nadir/assets.h"
 #include "nadir/shape.h"
+#include "text.h"
 
 #include <limits.h>
 #include <stb_image.h>
@@ -13,9 +14,11 @@ bool nd_import_image(nd_file_bytes file, nd_image *image, nd_error *error) {
     if (file.size < 8 || file.size > INT_MAX || memcmp(bytes, "\x89PNG\r\n\x1a\n", 8) != 0) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "it is not a PNG file");
     }
-    if (!memmem(bytes, file.size, "\0\0\0\0IEND", 8)) {
+    // A complete PNG ends with an empty IEND chunk.
+    if (!nd_find_bytes(file.start, file.start + file.size, "\0\0\0\0IEND", 8)) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "it has no end: the file is cut off");
     }
+    // The size is checked before decoding, so that a huge image is never allocated.
     if (stbi_info_from_memory(bytes, (int)file.size, &columns, &rows, &channels) &&
         (columns < 2 || rows < 2 || columns > ND_MAX_HEIGHTFIELD_SIDE ||
          rows > ND_MAX_HEIGHTFIELD_SIDE)) {

@@ -1,53 +1,65 @@
-// Ear clipping (Meisters): a corner can go if it is convex and its triangle holds no other corner.
+// Triangulation by ear clipping (Meisters). An ear is a convex corner whose triangle with its two
+// neighbours contains no other corner. Ears are cut off one at a time until nothing is left.
 #include "polygon.h"
 
 #include <string.h>
 
-// Twice the triangle's area as seen along the normal, and negative if it turns the other way.
-static double turn(nd_vec3 a, nd_vec3 b, nd_vec3 c, nd_point normal) {
+// A corner counts as on an ear's edge if it is outside by less than this fraction of the ear's
+// height over that edge. That allows for the rounding of float coordinates.
+#define EDGE_TOLERANCE 1e-6
+
+// Returns twice the triangle's area as seen along `normal`, scaled by the normal's length. The
+// result is negative if the triangle winds clockwise about the normal.
+static double signed_area(nd_vec3 a, nd_vec3 b, nd_vec3 c, nd_point normal) {
     nd_point u = {(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z},
              v = {(double)c.x - a.x, (double)c.y - a.y, (double)c.z - a.z};
     return normal.x * (u.y * v.z - u.z * v.y) + normal.y * (u.z * v.x - u.x * v.z) +
            normal.z * (u.x * v.y - u.y * v.x);
 }
 
-static bool is_at(nd_vec3 a, nd_vec3 b) {
+static bool same_point(nd_vec3 a, nd_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-// A corner on the triangle's edge counts as in it, which keeps the rest of the polygon simple.
-static bool is_ear(const nd_vec3 *ring, uint32_t count, uint32_t tip, nd_point normal) {
-    nd_vec3 a = ring[(tip + count - 1) % count], b = ring[tip], c = ring[(tip + 1) % count];
-    double area = turn(a, b, c, normal), edge = -1e-6 * area;
+// Whether the corner `tip` is an ear. Another corner on the triangle's edge counts as inside it, so
+// that the polygon that remains never touches itself.
+static bool is_ear(const nd_vec3 *polygon, uint32_t count, uint32_t tip, nd_point normal) {
+    nd_vec3 a = polygon[(tip + count - 1) % count], b = polygon[tip],
+            c = polygon[(tip + 1) % count];
+    double area = signed_area(a, b, c, normal), threshold = -EDGE_TOLERANCE * area;
     for (uint32_t i = 0; area > 0 && i < count; i++) {
-        nd_vec3 p = ring[i];
-        if (turn(c, a, p, normal) >= edge && turn(a, b, p, normal) >= edge &&
-            turn(b, c, p, normal) >= edge && !is_at(p, a) && !is_at(p, b) && !is_at(p, c)) {
+        nd_vec3 p = polygon[i];
+        if (signed_area(c, a, p, normal) >= threshold &&
+            signed_area(a, b, p, normal) >= threshold &&
+            signed_area(b, c, p, normal) >= threshold && !same_point(p, a) && !same_point(p, b) &&
+            !same_point(p, c)) {
             return false;
         }
     }
     return area > 0;
 }
 
-void nd_triangulate(nd_vec3 *ring, uint32_t count, nd_vec3 *triangles) {
+void nd_triangulate(nd_vec3 *polygon, uint32_t count, nd_vec3 *triangles) {
+    // The polygon's normal is the sum of the area vectors of a fan of triangles.
     nd_point normal = {0, 0, 0};
     for (uint32_t i = 2; count > 3 && i < count; i++) {
-        normal.x += turn(ring[0], ring[i - 1], ring[i], (nd_point){1, 0, 0});
-        normal.y += turn(ring[0], ring[i - 1], ring[i], (nd_point){0, 1, 0});
-        normal.z += turn(ring[0], ring[i - 1], ring[i], (nd_point){0, 0, 1});
+        normal.x += signed_area(polygon[0], polygon[i - 1], polygon[i], (nd_point){1, 0, 0});
+        normal.y += signed_area(polygon[0], polygon[i - 1], polygon[i], (nd_point){0, 1, 0});
+        normal.z += signed_area(polygon[0], polygon[i - 1], polygon[i], (nd_point){0, 0, 1});
     }
-    // One that crosses itself may have no ear. Then it is cut as a fan, with no more searching.
+    // A self-intersecting polygon may have no ear. The rest of it is then cut into a fan, with no
+    // more searching.
     bool has_ears = true;
     for (uint32_t tip = 1; count >= 3; tip %= count) {
         uint32_t tried = 0;
-        for (; has_ears && count > 3 && tried < count && !is_ear(ring, count, tip, normal);
+        for (; has_ears && count > 3 && tried < count && !is_ear(polygon, count, tip, normal);
              tried++) {
             tip = (tip + 1) % count;
         }
         has_ears &= tried < count;
         for (uint32_t k = 0; k < 3; k++) {
-            *triangles++ = ring[(tip + count - 1 + k) % count];
+            *triangles++ = polygon[(tip + count - 1 + k) % count];
         }
-        memmove(ring + tip, ring + tip + 1, (--count - tip) * sizeof *ring);
+        memmove(polygon + tip, polygon + tip + 1, (--count - tip) * sizeof *polygon);
     }
 }

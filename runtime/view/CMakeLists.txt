@@ -1,6 +1,7 @@
-# The window and renderer. They stand beside the simulation and read it through its public API.
+# The window and renderer. They read the simulation only through its public API.
 
-# What scripts need of them even where nothing is drawn.
+# Overlays and the names of controls. Scripts need these even in a headless build, so they must not
+# include any header of GLFW or OpenGL.
 add_library(nadir_overlay STATIC control_names.c overlay.c)
 target_include_directories(nadir_overlay PRIVATE ../base)
 target_link_libraries(nadir_overlay PUBLIC libnadir)
@@ -28,7 +29,8 @@ target_include_directories(nadir_glad SYSTEM PUBLIC ${glad_folder}/include)
 target_compile_options(nadir_glad PRIVATE -w)
 
 add_library(nadir_view STATIC
-    controls.c font.c models.c offscreen.c painter.c program.c renderer.c staging.c view.c window.c)
+    controls.c font.c mesh_batch.c offscreen.c overlay_renderer.c renderer.c resource_file.c
+    shader_program.c view.c window.c world_instances.c)
 target_include_directories(nadir_view PRIVATE ../base ../os)
 target_include_directories(nadir_view SYSTEM PUBLIC ${WINDOWING_INCLUDE_DIRS})
 target_compile_definitions(nadir_view PRIVATE ND_FONT_FILE="${NADIR_FONT}")

@@ -1,4 +1,4 @@
-// The names that actions are bound to, which a headless build needs too.
+// Lists the names of the controls that actions can be bound to. This file does not need GLFW.
 #include "control_table.h"
 #include "nadir/view.h"
 

@@ -1,9 +1,10 @@
-// Each control's name, with GLFW's code for it. The names can be had without GLFW.
+// The table of controls, as X macros: each row has a name and GLFW's code for it. A file that uses
+// only the names does not need GLFW's header, because the codes are then never expanded.
 #ifndef ND_CONTROL_TABLE_H
 #define ND_CONTROL_TABLE_H
 
 // clang-format off
-// Escape is missing because it belongs to the window.
+// Escape is not listed, because the window keeps it for releasing the mouse and for "escape".
 #define ND_EACH_KEY(X) \
     X("a", GLFW_KEY_A) X("b", GLFW_KEY_B) X("c", GLFW_KEY_C) X("d", GLFW_KEY_D) \
     X("e", GLFW_KEY_E) X("f", GLFW_KEY_F) X("g", GLFW_KEY_G) X("h", GLFW_KEY_H) \
@@ -35,6 +36,7 @@
     X("mouse_left", GLFW_MOUSE_BUTTON_LEFT) X("mouse_right", GLFW_MOUSE_BUTTON_RIGHT) \
     X("mouse_middle", GLFW_MOUSE_BUTTON_MIDDLE)
 
+// The middle column is a `gamepad_control_kind`, from controls.c.
 #define ND_EACH_PAD_CONTROL(X) \
     X("pad_a", BUTTON, GLFW_GAMEPAD_BUTTON_A) X("pad_b", BUTTON, GLFW_GAMEPAD_BUTTON_B) \
     X("pad_x", BUTTON, GLFW_GAMEPAD_BUTTON_X) X("pad_y", BUTTON, GLFW_GAMEPAD_BUTTON_Y) \
@@ -48,10 +50,10 @@
     X("pad_right", BUTTON, GLFW_GAMEPAD_BUTTON_DPAD_RIGHT) \
     X("pad_down", BUTTON, GLFW_GAMEPAD_BUTTON_DPAD_DOWN) \
     X("pad_left", BUTTON, GLFW_GAMEPAD_BUTTON_DPAD_LEFT) \
-    X("pad_left_x", ACROSS, GLFW_GAMEPAD_AXIS_LEFT_X) \
-    X("pad_left_y", ALONG, GLFW_GAMEPAD_AXIS_LEFT_Y) \
-    X("pad_right_x", ACROSS, GLFW_GAMEPAD_AXIS_RIGHT_X) \
-    X("pad_right_y", ALONG, GLFW_GAMEPAD_AXIS_RIGHT_Y) \
+    X("pad_left_x", STICK_X, GLFW_GAMEPAD_AXIS_LEFT_X) \
+    X("pad_left_y", STICK_Y, GLFW_GAMEPAD_AXIS_LEFT_Y) \
+    X("pad_right_x", STICK_X, GLFW_GAMEPAD_AXIS_RIGHT_X) \
+    X("pad_right_y", STICK_Y, GLFW_GAMEPAD_AXIS_RIGHT_Y) \
     X("pad_left_trigger", TRIGGER, GLFW_GAMEPAD_AXIS_LEFT_TRIGGER) \
     X("pad_right_trigger", TRIGGER, GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER)
 

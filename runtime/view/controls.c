@@ -1,4 +1,4 @@
-// Finding a control by GLFW's code, and a gamepad's state in terms of controls.
+// Looks up controls by their GLFW codes, and converts GLFW's gamepad state to control values.
 #include "controls.h"
 
 #include "control_table.h"
@@ -18,20 +18,20 @@ static const control keys[] = {ND_EACH_KEY(ROW)};
 
 static const control mouse_buttons[] = {ND_EACH_MOUSE_BUTTON(ROW)};
 
-typedef enum pad_kind {
+typedef enum gamepad_control_kind {
     BUTTON,
-    ACROSS,
-    ALONG,
+    STICK_X,
+    STICK_Y,
     TRIGGER
-} pad_kind;
+} gamepad_control_kind;
 
 static const struct {
     const char *name;
-    pad_kind kind;
+    gamepad_control_kind kind;
     int code;
-} pad_controls[ND_PAD_CONTROLS] = {ND_EACH_PAD_CONTROL(ROW)};
+} gamepad_controls[ND_GAMEPAD_CONTROL_COUNT] = {ND_EACH_PAD_CONTROL(ROW)};
 
-static const char *name_in(const control *list, int count, int code) {
+static const char *find_name(const control *list, int count, int code) {
     for (int i = 0; i < count; i++) {
         if (list[i].code == code) {
             return list[i].name;
@@ -41,40 +41,40 @@ static const char *name_in(const control *list, int count, int code) {
 }
 
 const char *nd_key_name(int code) {
-    return name_in(keys, COUNT(keys), code);
+    return find_name(keys, COUNT(keys), code);
 }
 
 const char *nd_mouse_button_name(int code) {
-    return name_in(mouse_buttons, COUNT(mouse_buttons), code);
+    return find_name(mouse_buttons, COUNT(mouse_buttons), code);
 }
 
-// GLFW's sticks are positive downward. Its triggers run from -1 to 1, and one that the pad lacks
-// reads exactly 0.
-static float pad_value(const GLFWgamepadstate *state, pad_kind kind, int code) {
+// Converts one control to Nadir's range. In GLFW, a stick's Y is positive downward, a trigger runs
+// from -1 to 1, and a trigger that the gamepad does not have reads exactly 0.
+static float control_value(const GLFWgamepadstate *state, gamepad_control_kind kind, int code) {
     switch (kind) {
     case BUTTON:
         return state->buttons[code] == GLFW_PRESS ? 1 : 0;
-    case ACROSS:
+    case STICK_X:
         return state->axes[code];
-    case ALONG:
+    case STICK_Y:
         return -state->axes[code];
     default:
         return state->axes[code] == 0 ? 0 : (state->axes[code] + 1) / 2;
     }
 }
 
-void nd_pad_merge(nd_pad *pad, const GLFWgamepadstate *state) {
-    for (int i = 0; i < ND_PAD_CONTROLS; i++) {
-        float value = pad_value(state, pad_controls[i].kind, pad_controls[i].code);
+void nd_gamepad_merge(nd_gamepad *pad, const GLFWgamepadstate *state) {
+    for (int i = 0; i < ND_GAMEPAD_CONTROL_COUNT; i++) {
+        float value = control_value(state, gamepad_controls[i].kind, gamepad_controls[i].code);
         pad->values[i] = fabsf(value) > fabsf(pad->values[i]) ? value : pad->values[i];
     }
 }
 
-void nd_pad_report(const nd_pad *before, const nd_pad *now, nd_control_handler *handler,
-                   void *context) {
-    for (int i = 0; i < ND_PAD_CONTROLS; i++) {
+void nd_gamepad_report(const nd_gamepad *before, const nd_gamepad *now, nd_control_handler *handler,
+                       void *context) {
+    for (int i = 0; i < ND_GAMEPAD_CONTROL_COUNT; i++) {
         if (now->values[i] != before->values[i]) {
-            handler(context, pad_controls[i].name, now->values[i]);
+            handler(context, gamepad_controls[i].name, now->values[i]);
         }
     }
 }

@@ -1,4 +1,4 @@
-// The names of keys, buttons and axes, and GLFW's codes for them. Nothing here touches a device.
+// Translates GLFW's keys, buttons and axes into named controls. Nothing here reads a device.
 #ifndef ND_CONTROLS_H
 #define ND_CONTROLS_H
 
@@ -7,21 +7,23 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
-#define ND_PAD_CONTROLS 20
+#define ND_GAMEPAD_CONTROL_COUNT 20
 
-// The values of a gamepad's buttons and axes. All zero is a pad at rest, or none.
-typedef struct nd_pad {
-    float values[ND_PAD_CONTROLS];
-} nd_pad;
+// The values of a gamepad's buttons and axes, in the order of ND_EACH_PAD_CONTROL. They are all
+// zero if the gamepad is at rest or not connected.
+typedef struct nd_gamepad {
+    float values[ND_GAMEPAD_CONTROL_COUNT];
+} nd_gamepad;
 
-// NULL for one that has no name.
+// These return the control name for a GLFW key or mouse button, or NULL if it has none.
 const char *nd_key_name(int code);
 const char *nd_mouse_button_name(int code);
 
-// Several pads act as one: each control takes the value that is furthest from rest.
-void nd_pad_merge(nd_pad *pad, const GLFWgamepadstate *state);
-// Reports the controls that differ.
-void nd_pad_report(const nd_pad *before, const nd_pad *now, nd_control_handler *handler,
-                   void *context);
+// Merges one device's state into `pad`, so that several gamepads act as one. Each control keeps the
+// value that is furthest from rest.
+void nd_gamepad_merge(nd_gamepad *pad, const GLFWgamepadstate *state);
+// Calls `handler` for each control whose value differs between `before` and `now`.
+void nd_gamepad_report(const nd_gamepad *before, const nd_gamepad *now, nd_control_handler *handler,
+                       void *context);
 
 #endif

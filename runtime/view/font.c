@@ -1,26 +1,31 @@
-// Glyphs are drawn by stb_truetype when they are first needed, and packed in rows.
+// Rasterises each glyph with stb_truetype when it is first needed, and packs it into the atlas, row
+// by row.
 #include "font.h"
 
 #include "array.h"
 #include "failure.h"
-#include "program.h"
+#include "resource_file.h"
 
+#include <glad/gl.h>
 #include <stb_truetype.h>
 
-#define ATLAS_SIZE 2048
-#define LARGEST_GLYPH 256 // In pixels, each way. A larger one is left blank.
-#define SLOTS 4096        // Of the table of glyphs, which is kept under half full.
-#define REPLACEMENT 0xfffd
+#define ATLAS_SIZE 2048    // The atlas's width and height, in pixels.
+#define MAX_GLYPH_SIZE 256 // A glyph wider or taller than this, in pixels, is left blank.
+#define TABLE_SIZE 4096    // The size of the glyph hash table, which is at most half full.
+#define REPLACEMENT_CHARACTER 0xfffd
 
 struct nd_font {
-    char *file;
+    char *file; // The font file's contents, which `info` points into.
     stbtt_fontinfo info;
     GLuint atlas;
-    float scale;
-    int x, y, row_height, count; // Of what has been packed.
-    bool full;                   // The next frame starts afresh.
-    nd_glyph glyphs[SLOTS];      // By their codes, with open addressing. 0 is a free slot.
-    unsigned char pixels[LARGEST_GLYPH * LARGEST_GLYPH];
+    float scale;    // The pixels per UI unit that the cached glyphs were rasterised at.
+    int x, y;       // Where in the atlas the next glyph goes.
+    int row_height; // The height of the tallest glyph in the atlas's current row.
+    int count;      // The number of glyphs in the hash table.
+    bool full;      // The atlas or the table is full, and is emptied at the next frame.
+    // A hash table by code point, with linear probing. A code of 0 marks a free slot.
+    nd_glyph glyphs[TABLE_SIZE];
+    unsigned char pixels[MAX_GLYPH_SIZE * MAX_GLYPH_SIZE]; // Scratch space for one glyph.
 };
 
 nd_font *nd_font_open(nd_error *error) {
@@ -29,7 +34,7 @@ nd_font *nd_font_open(nd_error *error) {
         nd_out_of_memory(error);
         return NULL;
     }
-    font->file = nd_read_file(ND_FONT_FILE, error);
+    font->file = nd_read_resource_file(ND_FONT_FILE, error);
     if (!font->file ||
         !(stbtt_InitFont(&font->info, (unsigned char *)font->file, 0) ||
           nd_fail(error, ND_ERROR_PLATFORM, "%s is not a TrueType font", ND_FONT_FILE))) {
@@ -65,38 +70,42 @@ void nd_font_begin_frame(nd_font *font, float scale) {
     }
 }
 
-static unsigned next_code(const char **text) {
+// Decodes one UTF-8 character and advances `text`. A control character becomes a space.
+static unsigned decode_utf8(const char **text) {
     unsigned code = (unsigned char)*(*text)++;
     if (code < 0x80) {
         return code < ' ' ? ' ' : code;
     }
-    int more = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : code >= 0xc2 ? 1 : -1;
-    code &= more > 0 ? 0x3fu >> more : 0;
-    for (; more > 0 && (**text & 0xc0) == 0x80; more--) {
+    int continuation_bytes = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : code >= 0xc2 ? 1 : -1;
+    code &= continuation_bytes > 0 ? 0x3fu >> continuation_bytes : 0;
+    for (; continuation_bytes > 0 && (**text & 0xc0) == 0x80; continuation_bytes--) {
         code = code << 6 | (*(*text)++ & 0x3f);
     }
-    return more == 0 && code >= 0x80 ? code : REPLACEMENT;
+    return continuation_bytes == 0 && code >= 0x80 ? code : REPLACEMENT_CHARACTER;
 }
 
-// Each has a blank pixel all round it, so that its edge never samples a neighbour.
-static nd_glyph draw_glyph(nd_font *font, unsigned code) {
-    float size = stbtt_ScaleForPixelHeight(&font->info, ND_FONT_SIZE), pixels = size * font->scale;
+// Rasterises a glyph into the atlas, with a blank border of one pixel so that its edge never
+// samples a neighbour. A glyph that does not fit is returned with its advance and no rectangle.
+static nd_glyph rasterize_glyph(nd_font *font, unsigned code) {
+    float to_units = stbtt_ScaleForPixelHeight(&font->info, ND_FONT_SIZE),
+          to_pixels = to_units * font->scale;
     int index = stbtt_FindGlyphIndex(&font->info, (int)code), advance, box[4];
     stbtt_GetGlyphHMetrics(&font->info, index, &advance, NULL);
-    stbtt_GetGlyphBitmapBox(&font->info, index, pixels, pixels, box, box + 1, box + 2, box + 3);
-    nd_glyph glyph = {code, .advance = size * (float)advance};
+    stbtt_GetGlyphBitmapBox(&font->info, index, to_pixels, to_pixels, box, box + 1, box + 2,
+                            box + 3);
+    nd_glyph glyph = {code, .advance = to_units * (float)advance};
     int width = box[2] - box[0] + 2, height = box[3] - box[1] + 2;
     if (font->x + width > ATLAS_SIZE) {
         font->y += font->row_height;
         font->x = font->row_height = 0;
     }
-    font->full |= font->y + height > ATLAS_SIZE || font->count >= SLOTS / 2;
-    if (font->full || width > LARGEST_GLYPH || height > LARGEST_GLYPH) {
+    font->full |= font->y + height > ATLAS_SIZE || font->count >= TABLE_SIZE / 2;
+    if (font->full || width > MAX_GLYPH_SIZE || height > MAX_GLYPH_SIZE) {
         return glyph;
     }
     memset(font->pixels, 0, (size_t)width * (size_t)height);
     stbtt_MakeGlyphBitmap(&font->info, font->pixels + width + 1, width - 2, height - 2, width,
-                          pixels, pixels, index);
+                          to_pixels, to_pixels, index);
     nd_font_bind(font);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTexSubImage2D(GL_TEXTURE_2D, 0, font->x, font->y, width, height, GL_RED, GL_UNSIGNED_BYTE,
@@ -111,15 +120,15 @@ static nd_glyph draw_glyph(nd_font *font, unsigned code) {
     return glyph;
 }
 
-nd_glyph nd_next_glyph(nd_font *font, const char **text) {
-    unsigned code = next_code(text), slot = code % SLOTS;
+nd_glyph nd_font_next_glyph(nd_font *font, const char **text) {
+    unsigned code = decode_utf8(text), slot = code % TABLE_SIZE;
     while (font->glyphs[slot].code != code && font->glyphs[slot].code != 0) {
-        slot = (slot + 1) % SLOTS;
+        slot = (slot + 1) % TABLE_SIZE;
     }
     if (font->glyphs[slot].code == code) {
         return font->glyphs[slot];
     }
-    nd_glyph glyph = draw_glyph(font, code);
+    nd_glyph glyph = rasterize_glyph(font, code);
     if (!font->full) {
         font->glyphs[slot] = glyph;
         font->count++;

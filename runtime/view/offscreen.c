@@ -1,4 +1,4 @@
-// Finding an EGL display that works with no window system.
+// Creates an OpenGL context on an EGL display that works with no window system.
 #include "offscreen.h"
 
 #include "array.h"
@@ -19,44 +19,46 @@
     apply(eglGetPlatformDisplay) apply(eglGetProcAddress) apply(eglInitialize) \
     apply(eglMakeCurrent) apply(eglTerminate)
 // clang-format on
-ND_FUNCTION_TABLE(calls, EACH_FUNCTION)
+ND_FUNCTION_TABLE(egl, EACH_FUNCTION)
 
 struct nd_offscreen {
     EGLDisplay display;
     EGLContext context;
 };
 
+// Tries to make an OpenGL 3.3 core context current on `display`, with no surface.
 static bool try_display(nd_offscreen *offscreen, EGLDisplay display) {
-    if (display == EGL_NO_DISPLAY || !calls.eglInitialize(display, NULL, NULL)) {
+    if (display == EGL_NO_DISPLAY || !egl.eglInitialize(display, NULL, NULL)) {
         return false;
     }
-    const EGLint wanted[] = {EGL_CONTEXT_MAJOR_VERSION,
-                             3,
-                             EGL_CONTEXT_MINOR_VERSION,
-                             3,
-                             EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                             EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                             EGL_NONE};
-    calls.eglBindAPI(EGL_OPENGL_API);
-    EGLContext context = calls.eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted);
+    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                 3,
+                                 EGL_CONTEXT_MINOR_VERSION,
+                                 3,
+                                 EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                 EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                 EGL_NONE};
+    egl.eglBindAPI(EGL_OPENGL_API);
+    EGLContext context =
+        egl.eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
     if (context != EGL_NO_CONTEXT &&
-        calls.eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) &&
-        gladLoadGL(calls.eglGetProcAddress)) {
+        egl.eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) &&
+        gladLoadGL(egl.eglGetProcAddress)) {
         *offscreen = (nd_offscreen){display, context};
         return true;
     }
-    calls.eglTerminate(display);
+    egl.eglTerminate(display);
     return false;
 }
 
-// Mesa has a platform for this. Other drivers list their devices.
+// Tries Mesa's surfaceless platform first, and then each device that other drivers list.
 static bool find_display(nd_offscreen *offscreen) {
     if (try_display(offscreen,
-                    calls.eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL))) {
+                    egl.eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL))) {
         return true;
     }
     PFNEGLQUERYDEVICESEXTPROC list_devices =
-        (PFNEGLQUERYDEVICESEXTPROC)calls.eglGetProcAddress("eglQueryDevicesEXT");
+        (PFNEGLQUERYDEVICESEXTPROC)egl.eglGetProcAddress("eglQueryDevicesEXT");
     EGLDeviceEXT devices[MAX_DEVICES];
     EGLint count = 0;
     if (!list_devices || !list_devices(MAX_DEVICES, devices, &count)) {
@@ -64,7 +66,7 @@ static bool find_display(nd_offscreen *offscreen) {
     }
     for (int i = 0; i < count; i++) {
         if (try_display(offscreen,
-                        calls.eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL))) {
+                        egl.eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL))) {
             return true;
         }
     }
@@ -73,7 +75,7 @@ static bool find_display(nd_offscreen *offscreen) {
 
 nd_offscreen *nd_offscreen_open(nd_error *error) {
     nd_load_error load_error;
-    if (!load_calls("libEGL.so.1", &load_error)) {
+    if (!load_egl("libEGL.so.1", &load_error)) {
         nd_set_error(error, ND_ERROR_PLATFORM, "a picture needs the EGL library: %s",
                      load_error.message);
         return NULL;
@@ -93,9 +95,9 @@ nd_offscreen *nd_offscreen_open(nd_error *error) {
 
 void nd_offscreen_close(nd_offscreen *offscreen) {
     if (offscreen) {
-        calls.eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        calls.eglDestroyContext(offscreen->display, offscreen->context);
-        calls.eglTerminate(offscreen->display);
+        egl.eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        egl.eglDestroyContext(offscreen->display, offscreen->context);
+        egl.eglTerminate(offscreen->display);
         nd_deallocate(offscreen);
     }
 }

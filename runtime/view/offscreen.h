@@ -6,7 +6,7 @@
 
 typedef struct nd_offscreen nd_offscreen;
 
-// Makes the context current and loads OpenGL.
+// Creates a context, makes it current, and loads OpenGL's functions. Returns NULL on failure.
 nd_offscreen *nd_offscreen_open(nd_error *error);
 void nd_offscreen_close(nd_offscreen *offscreen);
 

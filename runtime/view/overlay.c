@@ -1,4 +1,4 @@
-// Collecting a frame's lines and text. Nothing here needs OpenGL.
+// Collects the lines and text to draw over a frame. Nothing here needs OpenGL.
 #include "overlay.h"
 
 nd_overlay *nd_overlay_create(void) {
@@ -49,8 +49,8 @@ static bool add_label(nd_overlay *overlay, nd_label label, const char *text) {
     if (!nd_reserve_more(&overlay->labels, 1) || !nd_reserve_more(&overlay->characters, size)) {
         return false;
     }
-    label.start = overlay->characters.count;
-    memcpy(overlay->characters.items + label.start, text, size);
+    label.text_offset = overlay->characters.count;
+    memcpy(overlay->characters.items + label.text_offset, text, size);
     overlay->characters.count += (uint32_t)size;
     nd_push(&overlay->labels, label);
     return true;
@@ -65,11 +65,11 @@ bool nd_overlay_print(nd_overlay *overlay, const char *text, nd_color color) {
 }
 
 bool nd_overlay_bar(nd_overlay *overlay, const char *text, float share, nd_color color) {
-    return add_label(overlay, (nd_label){ND_LABEL_BAR, .share = share, .color = color}, text);
+    return add_label(overlay, (nd_label){ND_LABEL_BAR, .fill = share, .color = color}, text);
 }
 
 bool nd_overlay_tag(nd_overlay *overlay, const char *text, nd_point place, nd_color color) {
-    return add_label(overlay, (nd_label){ND_LABEL_TAG, .place = place, .color = color}, text);
+    return add_label(overlay, (nd_label){ND_LABEL_TAG, .anchor = place, .color = color}, text);
 }
 
 bool nd_overlay_alert(nd_overlay *overlay, const char *text) {

@@ -1,21 +1,24 @@
-// The passes of a frame, and their matrices. Every position is relative to the camera.
+// The render passes of a frame, and their matrices. Every position is relative to the camera.
 #include "renderer.h"
 
 #include "clock.h"
-#include "program.h"
-#include "staging.h"
+#include "shader_program.h"
+#include "world_instances.h"
 
 #include <cglm/cglm.h>
 
-// In metres.
+// The camera's clip planes, in metres.
 #define NEAR_PLANE 0.1f
 #define FAR_PLANE 4000.0f
-#define SHADOW_RADIUS 48.0f // Shadows fall within this distance of a point ahead of the camera.
-#define SHADOW_AHEAD 32.0f
-#define SHADOW_DEPTH 300.0f
 
-#define SHADOW_TEXELS 2048
+// The shadow map covers a box that is aligned with the sunlight. These are in metres.
+#define SHADOW_RADIUS 48.0f // Half the box's width, across the light.
+#define SHADOW_AHEAD 32.0f  // How far the box's centre is in front of the camera.
+#define SHADOW_DEPTH 300.0f // Half the box's length, along the light.
 
+#define SHADOW_TEXELS 2048 // The shadow map's width and height.
+
+// The direction from any point to the sun.
 #define TOWARD_SUN ((vec3){-0.55f, 0.72f, 0.423f})
 
 bool nd_renderer_init(nd_renderer *renderer, nd_error *error) {
@@ -25,16 +28,16 @@ bool nd_renderer_init(nd_renderer *renderer, nd_error *error) {
                  GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    glGenFramebuffers(1, &renderer->shadow_target);
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_target);
+    glGenFramebuffers(1, &renderer->shadow_framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, renderer->shadow_map,
                            0);
     glDrawBuffer(GL_NONE);
     glReadBuffer(GL_NONE);
-    glGenVertexArrays(1, &renderer->no_vertices);
+    glGenVertexArrays(1, &renderer->empty_vertex_array);
 
-    renderer->painter = nd_painter_create(error);
-    return renderer->painter != NULL;
+    renderer->overlay_renderer = nd_overlay_renderer_create(error);
+    return renderer->overlay_renderer != NULL;
 }
 
 bool nd_renderer_load_shaders(nd_renderer *renderer, const char *folder, nd_error *error) {
@@ -48,7 +51,7 @@ bool nd_renderer_load_shaders(nd_renderer *renderer, const char *folder, nd_erro
     GLuint built[ND_PROGRAM_COUNT] = {0};
     bool ok = true;
     for (int i = 0; ok && i < ND_PROGRAM_COUNT; i++) {
-        built[i] = nd_build_program(folder, files[i][0], files[i][1], error);
+        built[i] = nd_build_shader_program(folder, files[i][0], files[i][1], error);
         ok = built[i] != 0;
     }
     for (int i = 0; i < ND_PROGRAM_COUNT; i++) {
@@ -59,26 +62,28 @@ bool nd_renderer_load_shaders(nd_renderer *renderer, const char *folder, nd_erro
 }
 
 void nd_renderer_free(nd_renderer *renderer) {
-    nd_models_free(&renderer->bodies);
-    nd_models_free(&renderer->flames);
-    nd_painter_destroy(renderer->painter);
+    nd_batches_free(&renderer->bodies);
+    nd_batches_free(&renderer->flames);
+    nd_overlay_renderer_destroy(renderer->overlay_renderer);
 }
 
-// The shadow map moves over the world in whole texels, so that the edges of shadows hold still.
-static void aim_sun(nd_point eye, vec3 forward, mat4 to_sun) {
+// Computes the shadow map's view-projection matrix. Its position in the world is snapped to whole
+// texels, so that the edges of shadows do not shimmer as the camera moves.
+static void compute_shadow_matrix(nd_point camera, vec3 forward, mat4 to_sun) {
     mat4 view, projection;
-    vec3 middle;
+    vec3 center;
     glm_lookat(TOWARD_SUN, GLM_VEC3_ZERO, GLM_YUP, view);
     glm_vec3_zero(view[3]);
-    glm_mat4_mulv3(view, forward, 0, middle);
-    glm_vec3_scale(middle, SHADOW_AHEAD, middle);
+    glm_mat4_mulv3(view, forward, 0, center);
+    glm_vec3_scale(center, SHADOW_AHEAD, center);
     for (int axis = 0; axis < 2; axis++) {
-        double from_origin = view[0][axis] * eye.x + view[1][axis] * eye.y + view[2][axis] * eye.z;
-        middle[axis] -=
-            (float)remainder(from_origin + middle[axis], 2.0 * SHADOW_RADIUS / SHADOW_TEXELS);
+        double from_origin =
+            view[0][axis] * camera.x + view[1][axis] * camera.y + view[2][axis] * camera.z;
+        center[axis] -=
+            (float)remainder(from_origin + center[axis], 2.0 * SHADOW_RADIUS / SHADOW_TEXELS);
     }
-    glm_ortho(middle[0] - SHADOW_RADIUS, middle[0] + SHADOW_RADIUS, middle[1] - SHADOW_RADIUS,
-              middle[1] + SHADOW_RADIUS, -middle[2] - SHADOW_DEPTH, -middle[2] + SHADOW_DEPTH,
+    glm_ortho(center[0] - SHADOW_RADIUS, center[0] + SHADOW_RADIUS, center[1] - SHADOW_RADIUS,
+              center[1] + SHADOW_RADIUS, -center[2] - SHADOW_DEPTH, -center[2] + SHADOW_DEPTH,
               projection);
     glm_mat4_mul(projection, view, to_sun);
 }
@@ -87,6 +92,7 @@ static void set_matrix(GLuint program, const char *name, mat4 matrix) {
     glUniformMatrix4fv(glGetUniformLocation(program, name), 1, GL_FALSE, matrix[0]);
 }
 
+// Makes a program current, and sets one matrix and the uniforms of common.glsl.
 static void use_program(const nd_frame *frame, GLuint program, const char *matrix_name,
                         mat4 matrix) {
     glUseProgram(program);
@@ -96,20 +102,20 @@ static void use_program(const nd_frame *frame, GLuint program, const char *matri
 }
 
 static void set_drop_shadow(GLuint program, const nd_frame *frame) {
-    nd_point at = frame->shadow.spot, eye = frame->camera.position;
+    nd_point at = frame->shadow.spot, camera = frame->camera.position;
     nd_vec3 up = frame->shadow.up;
-    glUniform4f(glGetUniformLocation(program, "drop"), (float)(at.x - eye.x), (float)(at.y - eye.y),
-                (float)(at.z - eye.z), frame->shadow.radius);
+    glUniform4f(glGetUniformLocation(program, "drop"), (float)(at.x - camera.x),
+                (float)(at.y - camera.y), (float)(at.z - camera.z), frame->shadow.radius);
     glUniform3f(glGetUniformLocation(program, "drop_up"), up.x, up.y, up.z);
 }
 
-// They are seen through, and hide nothing.
+// Flames are translucent, so they are blended and do not write depth.
 static void draw_flames(nd_renderer *renderer, const nd_frame *frame, mat4 to_clip) {
     use_program(frame, renderer->programs[ND_FLAME_PROGRAM], "to_clip", to_clip);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     glDepthMask(GL_FALSE);
-    renderer->draw_calls += nd_models_draw(&renderer->flames);
+    renderer->draw_calls += nd_batches_draw(&renderer->flames);
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
 }
@@ -122,9 +128,9 @@ static void begin_pass(GLuint target, int width, int height) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, nd_canvas canvas) {
+bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, nd_viewport viewport) {
     double start = nd_clock_seconds();
-    int width = canvas.width, height = canvas.height;
+    int width = viewport.width, height = viewport.height;
     nd_quat q = frame->camera.rotation;
     versor rotation = {q.x, q.y, q.z, q.w};
     vec3 forward;
@@ -135,18 +141,18 @@ bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, nd_c
                     projection);
     glm_mat4_mul(projection, view, to_clip);
     glm_mat4_inv(to_clip, from_clip);
-    aim_sun(frame->camera.position, forward, to_sun);
-    if (!nd_stage_bodies(&renderer->bodies, frame, to_clip, to_sun) ||
-        !nd_stage_flames(&renderer->flames, frame) ||
-        !nd_stage_overlay(renderer->painter, frame, to_clip, canvas)) {
+    compute_shadow_matrix(frame->camera.position, forward, to_sun);
+    if (!nd_collect_bodies(&renderer->bodies, frame, to_clip, to_sun) ||
+        !nd_collect_flames(&renderer->flames, frame) ||
+        !nd_overlay_renderer_prepare(renderer->overlay_renderer, frame, to_clip, viewport)) {
         return false;
     }
-    renderer->own_seconds = nd_clock_seconds() - start;
-    renderer->draw_calls = 1; // The sky's.
+    renderer->prepare_seconds = nd_clock_seconds() - start;
+    renderer->draw_calls = 1; // The sky takes one draw call.
 
-    begin_pass(renderer->shadow_target, SHADOW_TEXELS, SHADOW_TEXELS);
+    begin_pass(renderer->shadow_framebuffer, SHADOW_TEXELS, SHADOW_TEXELS);
     use_program(frame, renderer->programs[ND_SHADOW_PROGRAM], "to_clip", to_sun);
-    renderer->draw_calls += nd_models_draw(&renderer->bodies);
+    renderer->draw_calls += nd_batches_draw(&renderer->bodies);
 
     begin_pass(target, width, height);
     use_program(frame, renderer->programs[ND_BODY_PROGRAM], "to_clip", to_clip);
@@ -154,15 +160,15 @@ bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, nd_c
     set_drop_shadow(renderer->programs[ND_BODY_PROGRAM], frame);
     glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
     glEnable(GL_CULL_FACE);
-    renderer->draw_calls += nd_models_draw(&renderer->bodies);
+    renderer->draw_calls += nd_batches_draw(&renderer->bodies);
 
     use_program(frame, renderer->programs[ND_SKY_PROGRAM], "from_clip", from_clip);
-    glBindVertexArray(renderer->no_vertices);
+    glBindVertexArray(renderer->empty_vertex_array);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     draw_flames(renderer, frame, to_clip);
     glDisable(GL_CULL_FACE);
 
-    renderer->draw_calls += nd_paint_overlay(
-        renderer->painter, renderer->programs[ND_OVERLAY_PROGRAM], to_clip, canvas);
+    renderer->draw_calls += nd_overlay_renderer_draw(
+        renderer->overlay_renderer, renderer->programs[ND_OVERLAY_PROGRAM], to_clip, viewport);
     return true;
 }

@@ -1,10 +1,11 @@
-// Draws a frame into the bound framebuffer: sun shadows, lit bodies, the sky, flames, the overlay.
+// Draws one frame, in passes: the sun's shadow map, lit bodies, the sky, flames and the overlay.
 #ifndef ND_RENDERER_H
 #define ND_RENDERER_H
 
-#include "models.h"
-#include "painter.h"
+#include "mesh_batch.h"
+#include "overlay_renderer.h"
 
+// The shader programs.
 enum {
     ND_BODY_PROGRAM,
     ND_SHADOW_PROGRAM,
@@ -14,23 +15,25 @@ enum {
     ND_PROGRAM_COUNT
 };
 
-// Its OpenGL objects go with the context.
+// The renderer's textures, framebuffer and programs are freed with the OpenGL context, not by
+// nd_renderer_free().
 typedef struct nd_renderer {
     GLuint programs[ND_PROGRAM_COUNT];
-    GLuint shadow_map, shadow_target, no_vertices;
-    nd_models bodies, flames;
-    nd_painter *painter;
-    int draw_calls; // These two are of the last frame.
-    double own_seconds;
+    GLuint shadow_map, shadow_framebuffer;
+    GLuint empty_vertex_array; // For the sky, whose shader makes its own vertices.
+    nd_mesh_batches bodies, flames;
+    nd_overlay_renderer *overlay_renderer;
+    int draw_calls;         // The number of draw calls in the last frame.
+    double prepare_seconds; // The time spent on the last frame before its first draw call.
 } nd_renderer;
 
-// `renderer` starts zeroed, and must be freed whether or not this succeeds.
+// `renderer` must start zeroed, and must be freed whether or not this succeeds.
 bool nd_renderer_init(nd_renderer *renderer, nd_error *error);
-// All of them, or none.
+// Builds every shader program from `folder`. If any of them fails, all the old ones stay in use.
 bool nd_renderer_load_shaders(nd_renderer *renderer, const char *folder, nd_error *error);
 void nd_renderer_free(nd_renderer *renderer);
 
-// Fails only for lack of memory.
-bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, nd_canvas canvas);
+// Draws a frame into the framebuffer `target`. Fails only if there is no memory.
+bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, nd_viewport viewport);
 
 #endif

@@ -1,5 +1,5 @@
-// A view: a context, the renderer, and the picture that frames are drawn into, shown and saved
-// from.
+// The public view functions. A view owns an OpenGL context, a renderer, and the render targets that
+// frames are drawn into, presented from and saved from.
 #include "failure.h"
 #include "offscreen.h"
 #include "renderer.h"
@@ -9,24 +9,28 @@
 #include <stb_image_write.h>
 #include <stdio.h>
 
-#define SAMPLES 4
+#define MSAA_SAMPLES 4
 
-typedef struct picture {
-    GLuint target, color, depth;
-} picture;
+// A framebuffer, with its colour and depth renderbuffers.
+typedef struct render_target {
+    GLuint framebuffer, color, depth;
+} render_target;
 
 struct nd_view {
-    nd_window *window; // One of these two is set.
+    // Exactly one of `window` and `offscreen` is set, and provides the context.
+    nd_window *window;
     nd_offscreen *offscreen;
     nd_renderer renderer;
-    picture drawn, resolved; // With several samples to a pixel, and with one.
+    render_target multisampled; // Frames are drawn here if `samples` is not 0.
+    render_target resolved;     // The finished frame, with one sample per pixel.
     int width, height, samples;
     float ui_scale;
     char *shader_folder;
 };
 
-static void attach(GLuint *buffer, GLenum attachment, GLenum format, int samples,
-                   const nd_view *view) {
+// Replaces one renderbuffer of the bound framebuffer with a new one of the view's size.
+static void recreate_renderbuffer(GLuint *buffer, GLenum attachment, GLenum format, int samples,
+                                  const nd_view *view) {
     glDeleteRenderbuffers(1, buffer);
     glGenRenderbuffers(1, buffer);
     glBindRenderbuffer(GL_RENDERBUFFER, *buffer);
@@ -34,29 +38,35 @@ static void attach(GLuint *buffer, GLenum attachment, GLenum format, int samples
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, *buffer);
 }
 
-static bool resize_picture(picture *resized, int samples, const nd_view *view) {
-    if (!resized->target) {
-        glGenFramebuffers(1, &resized->target);
+static bool resize_target(render_target *target, int samples, const nd_view *view) {
+    if (!target->framebuffer) {
+        glGenFramebuffers(1, &target->framebuffer);
     }
-    glBindFramebuffer(GL_FRAMEBUFFER, resized->target);
-    attach(&resized->color, GL_COLOR_ATTACHMENT0, GL_RGBA8, samples, view);
-    attach(&resized->depth, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples, view);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    recreate_renderbuffer(&target->color, GL_COLOR_ATTACHMENT0, GL_RGBA8, samples, view);
+    recreate_renderbuffer(&target->depth, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples, view);
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
 static bool resize(nd_view *view, int width, int height, nd_error *error) {
     view->width = width;
     view->height = height;
-    return (resize_picture(&view->drawn, view->samples, view) &&
-            resize_picture(&view->resolved, 0, view)) ||
+    return (resize_target(&view->multisampled, view->samples, view) &&
+            resize_target(&view->resolved, 0, view)) ||
            nd_fail(error, ND_ERROR_PLATFORM, "OpenGL cannot make a picture of %d by %d", width,
                    height);
 }
 
-// A software renderer is too slow to smooth edges in play.
+// Multisampling is turned off for a window on a software renderer, where it is too slow to play.
 static int choose_samples(const nd_view *view) {
     const char *name = (const char *)glGetString(GL_RENDERER);
-    return view->window && name && strstr(name, "llvmpipe") ? 0 : SAMPLES;
+    return view->window && name && strstr(name, "llvmpipe") ? 0 : MSAA_SAMPLES;
+}
+
+static char *copy_string(const char *text) {
+    size_t size = strlen(text) + 1;
+    char *copy = nd_allocate(size);
+    return copy ? memcpy(copy, text, size) : NULL;
 }
 
 nd_view *nd_view_open(const nd_view_def *def, nd_error *error) {
@@ -73,7 +83,7 @@ nd_view *nd_view_open(const nd_view_def *def, nd_error *error) {
     if (view->window || view->offscreen) {
         view->samples = choose_samples(view);
         view->ui_scale = def->ui_scale > 0 ? def->ui_scale : 1;
-        view->shader_folder = strdup(def->shader_folder);
+        view->shader_folder = copy_string(def->shader_folder);
         if ((view->shader_folder || nd_out_of_memory(error)) &&
             nd_renderer_init(&view->renderer, error) && nd_view_reload_shaders(view, error) &&
             resize(view, def->width, def->height, error)) {
@@ -89,7 +99,7 @@ void nd_view_close(nd_view *view) {
         nd_renderer_free(&view->renderer);
         nd_window_close(view->window);
         nd_offscreen_close(view->offscreen);
-        free(view->shader_folder);
+        nd_deallocate(view->shader_folder);
         nd_deallocate(view);
     }
 }
@@ -98,24 +108,24 @@ bool nd_view_reload_shaders(nd_view *view, nd_error *error) {
     return nd_renderer_load_shaders(&view->renderer, view->shader_folder, error);
 }
 
-// Its size is 0 while the window is minimised.
-static nd_canvas measure(const nd_view *view) {
-    nd_canvas canvas = {view->width, view->height, view->ui_scale};
+// Returns the size to draw at, which is 0 while the window is minimised.
+static nd_viewport current_viewport(const nd_view *view) {
+    nd_viewport viewport = {view->width, view->height, view->ui_scale};
     if (view->window) {
-        nd_window_size(view->window, &canvas.width, &canvas.height);
-        canvas.scale = nd_window_scale(view->window);
+        nd_window_size(view->window, &viewport.width, &viewport.height);
+        viewport.scale = nd_window_scale(view->window);
     }
-    return canvas;
+    return viewport;
 }
 
 nd_view_info nd_view_describe(const nd_view *view) {
-    nd_canvas canvas = measure(view);
-    return (nd_view_info){(float)canvas.width / canvas.scale,
-                          (float)canvas.height / canvas.scale,
+    nd_viewport viewport = current_viewport(view);
+    return (nd_view_info){(float)viewport.width / viewport.scale,
+                          (float)viewport.height / viewport.scale,
                           view->window ? nd_window_refresh_rate(view->window) : 0,
                           view->renderer.draw_calls,
-                          view->renderer.own_seconds,
-                          nd_alert_height(view->renderer.painter)};
+                          view->renderer.prepare_seconds,
+                          nd_overlay_renderer_alert_height(view->renderer.overlay_renderer)};
 }
 
 bool nd_view_poll(nd_view *view, nd_control_handler *handler, void *context) {
@@ -140,7 +150,7 @@ void nd_view_set_title(nd_view *view, const char *title) {
     }
 }
 
-static void copy_picture(const nd_view *view, GLuint from, GLuint to) {
+static void blit(const nd_view *view, GLuint from, GLuint to) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
     glBlitFramebuffer(0, 0, view->width, view->height, 0, 0, view->width, view->height,
@@ -148,8 +158,8 @@ static void copy_picture(const nd_view *view, GLuint from, GLuint to) {
 }
 
 bool nd_view_draw(nd_view *view, const nd_frame *frame, nd_error *error) {
-    nd_canvas canvas = measure(view);
-    int width = canvas.width, height = canvas.height;
+    nd_viewport viewport = current_viewport(view);
+    int width = viewport.width, height = viewport.height;
     if (width == 0 || height == 0) {
         return true;
     }
@@ -159,14 +169,15 @@ bool nd_view_draw(nd_view *view, const nd_frame *frame, nd_error *error) {
         return false;
     }
     if (!nd_render(&view->renderer, frame,
-                   (view->samples > 0 ? view->drawn : view->resolved).target, canvas)) {
+                   (view->samples > 0 ? view->multisampled : view->resolved).framebuffer,
+                   viewport)) {
         return nd_out_of_memory(error);
     }
     if (view->samples > 0) {
-        copy_picture(view, view->drawn.target, view->resolved.target);
+        blit(view, view->multisampled.framebuffer, view->resolved.framebuffer);
     }
     if (view->window) {
-        copy_picture(view, view->resolved.target, 0);
+        blit(view, view->resolved.framebuffer, 0);
         nd_window_swap(view->window);
     }
     return true;
@@ -177,21 +188,22 @@ static void write_bytes(void *file, void *bytes, int size) {
 }
 
 bool nd_view_save(nd_view *view, const char *path, nd_error *error) {
-    int row = 3 * view->width;
-    unsigned char *pixels = nd_allocate((size_t)row * (size_t)view->height);
+    int stride = 3 * view->width;
+    unsigned char *pixels = nd_allocate((size_t)stride * (size_t)view->height);
     if (!pixels) {
         return nd_out_of_memory(error);
     }
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, view->resolved.target);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, view->resolved.framebuffer);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, view->width, view->height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
 
-    // OpenGL's rows run upward, so they are written from the last.
+    // OpenGL's rows run from the bottom up, so they are written from the last, with a negative
+    // stride.
     FILE *file = fopen(path, "wb");
-    const unsigned char *top = pixels + (size_t)row * (size_t)(view->height - 1);
+    const unsigned char *top = pixels + (size_t)stride * (size_t)(view->height - 1);
     bool written =
         file &&
-        stbi_write_png_to_func(write_bytes, file, view->width, view->height, 3, top, -row) &&
+        stbi_write_png_to_func(write_bytes, file, view->width, view->height, 3, top, -stride) &&
         !ferror(file);
     written = file && fclose(file) == 0 && written;
     if (!written) {

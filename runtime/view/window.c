@@ -1,4 +1,4 @@
-// The window, and the events of its keyboard, mouse and gamepads.
+// Opens the window, and turns the events of its keyboard, mouse and gamepads into named controls.
 #include "window.h"
 
 #include "array.h"
@@ -23,141 +23,147 @@
     apply(glfwSetWindowUserPointer) apply(glfwSwapBuffers) apply(glfwSwapInterval) \
     apply(glfwTerminate) apply(glfwWindowHint) apply(glfwWindowShouldClose)
 // clang-format on
-ND_FUNCTION_TABLE(calls, EACH_FUNCTION)
+ND_FUNCTION_TABLE(glfw, EACH_FUNCTION)
 
 struct nd_window {
-    GLFWwindow *glfw;
-    nd_control_handler *handler; // Set while polling.
-    void *context;
-    nd_pad pad;
-    bool unfocused, wants_mouse, has_mouse;
-    float ui_scale; // 0 for the display's.
-    double density; // Pixels to each of GLFW's units of the cursor's place.
+    GLFWwindow *handle;
+    nd_control_handler *handler; // Set only during nd_window_poll().
+    void *context;               // Passed to `handler`.
+    nd_gamepad gamepad;          // The merged state of the gamepads at the last poll.
+    bool unfocused;
+    bool wants_mouse; // Whether a click captures the mouse.
+    bool mouse_captured;
+    float ui_scale;     // Pixels per UI unit, or 0 to use the display's scale.
+    double pixel_ratio; // Pixels per unit of GLFW's screen coordinates.
     int refresh_rate;
-    double cursor_x, cursor_y;
-    int x, y, width, height; // Where it goes back to from full screen.
+    double cursor_x, cursor_y; // The cursor's last position, in GLFW's screen coordinates.
+    int x, y, width, height;   // The rectangle to restore when leaving full screen.
 };
 
+// Passes a control's value to the handler. Does nothing if `name` is NULL, or outside a poll.
 static void report(const nd_window *window, const char *name, double value) {
     if (name && window->handler) {
         window->handler(window->context, name, (float)value);
     }
 }
 
-static void hold_mouse(nd_window *window, bool hold) {
-    window->has_mouse = hold;
-    calls.glfwSetInputMode(window->glfw, GLFW_CURSOR,
-                           hold ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
-    calls.glfwGetCursorPos(window->glfw, &window->cursor_x, &window->cursor_y);
+static void capture_mouse(nd_window *window, bool capture) {
+    window->mouse_captured = capture;
+    glfw.glfwSetInputMode(window->handle, GLFW_CURSOR,
+                          capture ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+    glfw.glfwGetCursorPos(window->handle, &window->cursor_x, &window->cursor_y);
 }
 
-static void on_key(GLFWwindow *glfw, int code, int scancode, int action, int modifiers) {
+static void on_key(GLFWwindow *handle, int code, int scancode, int action, int modifiers) {
     (void)scancode;
     (void)modifiers;
-    nd_window *window = calls.glfwGetWindowUserPointer(glfw);
+    nd_window *window = glfw.glfwGetWindowUserPointer(handle);
     if (code == GLFW_KEY_BACKSPACE && action != GLFW_RELEASE) {
         report(window, "typed", '\b');
     }
+    // Escape releases a captured mouse, and is reported only if the mouse was not captured.
     if (code == GLFW_KEY_ESCAPE && action == GLFW_PRESS) {
-        report(window, window->has_mouse ? NULL : "escape", 1);
-        hold_mouse(window, false);
+        report(window, window->mouse_captured ? NULL : "escape", 1);
+        capture_mouse(window, false);
     } else if (action != GLFW_REPEAT) {
         report(window, nd_key_name(code), action == GLFW_PRESS);
     }
 }
 
-static void on_character(GLFWwindow *glfw, unsigned code) {
-    report(calls.glfwGetWindowUserPointer(glfw), "typed", code);
+static void on_character(GLFWwindow *handle, unsigned code) {
+    report(glfw.glfwGetWindowUserPointer(handle), "typed", code);
 }
 
 static void report_pointer(nd_window *window) {
-    double units = window->density / nd_window_scale(window);
-    report(window, "pointer_x", window->cursor_x * units);
-    report(window, "pointer_y", window->cursor_y * units);
+    double to_ui_units = window->pixel_ratio / nd_window_scale(window);
+    report(window, "pointer_x", window->cursor_x * to_ui_units);
+    report(window, "pointer_y", window->cursor_y * to_ui_units);
 }
 
-// The click that takes the mouse does nothing else.
-static void on_button(GLFWwindow *glfw, int code, int action, int modifiers) {
+// The click that captures the mouse is not reported.
+static void on_mouse_button(GLFWwindow *handle, int code, int action, int modifiers) {
     (void)modifiers;
-    nd_window *window = calls.glfwGetWindowUserPointer(glfw);
-    if (action == GLFW_PRESS && window->wants_mouse && !window->has_mouse) {
-        hold_mouse(window, true);
+    nd_window *window = glfw.glfwGetWindowUserPointer(handle);
+    if (action == GLFW_PRESS && window->wants_mouse && !window->mouse_captured) {
+        capture_mouse(window, true);
     } else {
         report(window, nd_mouse_button_name(code), action == GLFW_PRESS);
     }
 }
 
-static void on_cursor(GLFWwindow *glfw, double x, double y) {
-    nd_window *window = calls.glfwGetWindowUserPointer(glfw);
-    if (window->has_mouse) {
+static void on_cursor(GLFWwindow *handle, double x, double y) {
+    nd_window *window = glfw.glfwGetWindowUserPointer(handle);
+    if (window->mouse_captured) {
         report(window, "mouse_x", x - window->cursor_x);
         report(window, "mouse_y", window->cursor_y - y);
     }
     window->cursor_x = x;
     window->cursor_y = y;
-    if (!window->has_mouse) {
+    if (!window->mouse_captured) {
         report_pointer(window);
     }
 }
 
-static void on_wheel(GLFWwindow *glfw, double across, double along) {
-    (void)across;
-    report(calls.glfwGetWindowUserPointer(glfw), "mouse_wheel", along);
+static void on_wheel(GLFWwindow *handle, double x_offset, double y_offset) {
+    (void)x_offset;
+    report(glfw.glfwGetWindowUserPointer(handle), "mouse_wheel", y_offset);
 }
 
-// GLFW itself lets go of the keys and mouse buttons.
-static void on_focus(GLFWwindow *glfw, int focused) {
-    nd_window *window = calls.glfwGetWindowUserPointer(glfw);
+// When the window loses focus, GLFW itself sends release events for held keys and mouse buttons.
+static void on_focus(GLFWwindow *handle, int focused) {
+    nd_window *window = glfw.glfwGetWindowUserPointer(handle);
     window->unfocused = !focused;
     if (!focused) {
-        hold_mouse(window, false);
+        capture_mouse(window, false);
     }
 }
 
-// Every slot is asked each time, so a pad may come and go.
-static void poll_pads(nd_window *window) {
-    nd_pad now = {0};
+// Polls every joystick slot, so that gamepads can be plugged in and out at any time. While the
+// window is unfocused, they all read as being at rest.
+static void poll_gamepads(nd_window *window) {
+    nd_gamepad now = {0};
     for (int slot = 0; slot <= GLFW_JOYSTICK_LAST && !window->unfocused; slot++) {
         GLFWgamepadstate state;
-        if (calls.glfwGetGamepadState(slot, &state)) {
-            nd_pad_merge(&now, &state);
+        if (glfw.glfwGetGamepadState(slot, &state)) {
+            nd_gamepad_merge(&now, &state);
         }
     }
-    nd_pad_report(&window->pad, &now, window->handler, window->context);
-    window->pad = now;
+    nd_gamepad_report(&window->gamepad, &now, window->handler, window->context);
+    window->gamepad = now;
 }
 
 static int fastest_refresh_rate(void) {
     int count, fastest = 0;
-    GLFWmonitor **monitors = calls.glfwGetMonitors(&count);
+    GLFWmonitor **monitors = glfw.glfwGetMonitors(&count);
     for (int i = 0; i < count; i++) {
-        const GLFWvidmode *mode = calls.glfwGetVideoMode(monitors[i]);
+        const GLFWvidmode *mode = glfw.glfwGetVideoMode(monitors[i]);
         fastest = mode && mode->refreshRate > fastest ? mode->refreshRate : fastest;
     }
     return fastest;
 }
 
-static GLFWwindow *create(const nd_view_def *def) {
-    if (!calls.glfwInit()) {
+static GLFWwindow *create_glfw_window(const nd_view_def *def) {
+    if (!glfw.glfwInit()) {
         return NULL;
     }
-    calls.glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    calls.glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    calls.glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    calls.glfwWindowHint(GLFW_DEPTH_BITS, 0); // Frames are drawn elsewhere and copied in.
-    calls.glfwWindowHint(GLFW_STENCIL_BITS, 0);
-    calls.glfwWindowHint(GLFW_SCALE_TO_MONITOR, def->ui_scale == 0);
-    GLFWwindow *glfw = calls.glfwCreateWindow(def->width, def->height, def->title, NULL, NULL);
-    if (!glfw) {
+    glfw.glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfw.glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfw.glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    // Frames are drawn off screen and copied to the window, which needs only a colour buffer.
+    glfw.glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfw.glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfw.glfwWindowHint(GLFW_SCALE_TO_MONITOR, def->ui_scale == 0);
+    GLFWwindow *handle = glfw.glfwCreateWindow(def->width, def->height, def->title, NULL, NULL);
+    if (!handle) {
         return NULL;
     }
-    calls.glfwMakeContextCurrent(glfw);
-    return gladLoadGL(calls.glfwGetProcAddress) ? glfw : NULL;
+    glfw.glfwMakeContextCurrent(handle);
+    return gladLoadGL(glfw.glfwGetProcAddress) ? handle : NULL;
 }
 
 nd_window *nd_window_open(const nd_view_def *def, nd_error *error) {
     nd_load_error load_error;
-    if (!load_calls("libglfw.so.3", &load_error)) {
+    if (!load_glfw("libglfw.so.3", &load_error)) {
         nd_set_error(error, ND_ERROR_PLATFORM, "an OpenGL window needs the GLFW library: %s",
                      load_error.message);
         return NULL;
@@ -167,10 +173,10 @@ nd_window *nd_window_open(const nd_view_def *def, nd_error *error) {
         nd_out_of_memory(error);
         return NULL;
     }
-    window->glfw = create(def);
-    if (!window->glfw) {
+    window->handle = create_glfw_window(def);
+    if (!window->handle) {
         const char *cause = NULL;
-        calls.glfwGetError(&cause);
+        glfw.glfwGetError(&cause);
         nd_set_error(error, ND_ERROR_PLATFORM, "cannot open an OpenGL 3.3 window (%s)",
                      cause ? cause : "no cause given");
         nd_window_close(window);
@@ -178,23 +184,23 @@ nd_window *nd_window_open(const nd_view_def *def, nd_error *error) {
     }
     window->ui_scale = def->ui_scale;
     window->refresh_rate = fastest_refresh_rate();
-    calls.glfwSwapInterval(1);
-    calls.glfwSetWindowUserPointer(window->glfw, window);
-    calls.glfwSetKeyCallback(window->glfw, on_key);
-    calls.glfwSetCharCallback(window->glfw, on_character);
-    calls.glfwSetMouseButtonCallback(window->glfw, on_button);
-    calls.glfwSetCursorPosCallback(window->glfw, on_cursor);
-    calls.glfwSetScrollCallback(window->glfw, on_wheel);
-    calls.glfwSetWindowFocusCallback(window->glfw, on_focus);
-    if (calls.glfwRawMouseMotionSupported()) {
-        calls.glfwSetInputMode(window->glfw, GLFW_RAW_MOUSE_MOTION, GLFW_TRUE);
+    glfw.glfwSwapInterval(1);
+    glfw.glfwSetWindowUserPointer(window->handle, window);
+    glfw.glfwSetKeyCallback(window->handle, on_key);
+    glfw.glfwSetCharCallback(window->handle, on_character);
+    glfw.glfwSetMouseButtonCallback(window->handle, on_mouse_button);
+    glfw.glfwSetCursorPosCallback(window->handle, on_cursor);
+    glfw.glfwSetScrollCallback(window->handle, on_wheel);
+    glfw.glfwSetWindowFocusCallback(window->handle, on_focus);
+    if (glfw.glfwRawMouseMotionSupported()) {
+        glfw.glfwSetInputMode(window->handle, GLFW_RAW_MOUSE_MOTION, GLFW_TRUE);
     }
     return window;
 }
 
 void nd_window_close(nd_window *window) {
     if (window) {
-        calls.glfwTerminate();
+        glfw.glfwTerminate();
         nd_deallocate(window);
     }
 }
@@ -202,51 +208,51 @@ void nd_window_close(nd_window *window) {
 bool nd_window_poll(nd_window *window, nd_control_handler *handler, void *context) {
     window->handler = handler;
     window->context = context;
-    int units, pixels;
-    calls.glfwGetWindowSize(window->glfw, &units, NULL);
-    calls.glfwGetFramebufferSize(window->glfw, &pixels, NULL);
-    window->density = units > 0 ? (double)pixels / units : 1;
-    calls.glfwPollEvents();
-    poll_pads(window);
+    int screen_width, pixel_width;
+    glfw.glfwGetWindowSize(window->handle, &screen_width, NULL);
+    glfw.glfwGetFramebufferSize(window->handle, &pixel_width, NULL);
+    window->pixel_ratio = screen_width > 0 ? (double)pixel_width / screen_width : 1;
+    glfw.glfwPollEvents();
+    poll_gamepads(window);
     window->handler = NULL;
-    return !calls.glfwWindowShouldClose(window->glfw);
+    return !glfw.glfwWindowShouldClose(window->handle);
 }
 
 void nd_window_want_mouse(nd_window *window, bool wanted) {
     window->wants_mouse = wanted;
-    if (!wanted && window->has_mouse) {
-        hold_mouse(window, false);
+    if (!wanted && window->mouse_captured) {
+        capture_mouse(window, false);
     }
 }
 
 void nd_window_toggle_full_screen(nd_window *window) {
-    GLFWmonitor *monitor = calls.glfwGetPrimaryMonitor();
-    const GLFWvidmode *mode = monitor ? calls.glfwGetVideoMode(monitor) : NULL;
-    if (calls.glfwGetWindowMonitor(window->glfw)) {
-        calls.glfwSetWindowMonitor(window->glfw, NULL, window->x, window->y, window->width,
-                                   window->height, 0);
+    GLFWmonitor *monitor = glfw.glfwGetPrimaryMonitor();
+    const GLFWvidmode *mode = monitor ? glfw.glfwGetVideoMode(monitor) : NULL;
+    if (glfw.glfwGetWindowMonitor(window->handle)) {
+        glfw.glfwSetWindowMonitor(window->handle, NULL, window->x, window->y, window->width,
+                                  window->height, 0);
     } else if (mode) {
-        calls.glfwGetWindowPos(window->glfw, &window->x, &window->y);
-        calls.glfwGetWindowSize(window->glfw, &window->width, &window->height);
-        calls.glfwSetWindowMonitor(window->glfw, monitor, 0, 0, mode->width, mode->height,
-                                   mode->refreshRate);
+        glfw.glfwGetWindowPos(window->handle, &window->x, &window->y);
+        glfw.glfwGetWindowSize(window->handle, &window->width, &window->height);
+        glfw.glfwSetWindowMonitor(window->handle, monitor, 0, 0, mode->width, mode->height,
+                                  mode->refreshRate);
     }
 }
 
 void nd_window_set_title(nd_window *window, const char *title) {
-    calls.glfwSetWindowTitle(window->glfw, title);
+    glfw.glfwSetWindowTitle(window->handle, title);
 }
 
 void nd_window_size(nd_window *window, int *width, int *height) {
-    calls.glfwGetFramebufferSize(window->glfw, width, height);
-    if (calls.glfwGetWindowAttrib(window->glfw, GLFW_ICONIFIED)) {
+    glfw.glfwGetFramebufferSize(window->handle, width, height);
+    if (glfw.glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED)) {
         *width = *height = 0;
     }
 }
 
 float nd_window_scale(nd_window *window) {
     float scale = 0;
-    calls.glfwGetWindowContentScale(window->glfw, &scale, NULL);
+    glfw.glfwGetWindowContentScale(window->handle, &scale, NULL);
     return window->ui_scale > 0 ? window->ui_scale : scale > 0 ? scale : 1;
 }
 
@@ -255,5 +261,5 @@ double nd_window_refresh_rate(const nd_window *window) {
 }
 
 void nd_window_swap(nd_window *window) {
-    calls.glfwSwapBuffers(window->glfw);
+    glfw.glfwSwapBuffers(window->handle);
 }

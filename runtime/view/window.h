@@ -6,18 +6,23 @@
 
 typedef struct nd_window nd_window;
 
-// Makes the context current and loads OpenGL.
+// Opens a window, makes its context current, and loads OpenGL's functions. Returns NULL on failure.
 nd_window *nd_window_open(const nd_view_def *def, nd_error *error);
 void nd_window_close(nd_window *window);
+
+// These four implement the nd_view functions of the same names, which nadir/view.h describes.
 bool nd_window_poll(nd_window *window, nd_control_handler *handler, void *context);
 void nd_window_want_mouse(nd_window *window, bool wanted);
 void nd_window_toggle_full_screen(nd_window *window);
 void nd_window_set_title(nd_window *window, const char *title);
-// In pixels. Zero while the window is minimised.
+
+// Gets the framebuffer's size in pixels, which is 0 while the window is minimised.
 void nd_window_size(nd_window *window, int *width, int *height);
-// Pixels to a unit of an overlay.
+// Returns the number of pixels per UI unit.
 float nd_window_scale(nd_window *window);
+// Returns the refresh rate of the fastest display when the window opened, in Hz, or 0 if unknown.
 double nd_window_refresh_rate(const nd_window *window);
+// Presents the frame, which may wait for vsync.
 void nd_window_swap(nd_window *window);
 
 #endif

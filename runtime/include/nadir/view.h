@@ -1,6 +1,9 @@
-// Showing a world: in a window, or off screen with no display. A view only reads the world.
+// Drawing a world, in a window or off screen with no display. A view never changes the world.
 //
-// This is a library of its own, beside libnadir. Use one view at a time, from the main thread.
+// This is a separate library from libnadir. Use only one view at a time, from the main thread.
+//
+// Positions and sizes on the screen are in UI units, from the top left corner. One UI unit is
+// `ui_scale` pixels.
 #ifndef NADIR_VIEW_H
 #define NADIR_VIEW_H
 
@@ -16,43 +19,46 @@ typedef struct nd_view nd_view;
 typedef struct nd_overlay nd_overlay;
 
 typedef struct nd_view_def {
-    int width, height;
-    const char *title; // Of the window. NULL draws off screen instead.
+    int width, height; // In pixels. With `ui_scale` 0, a window is enlarged by the display's scale.
+    const char *title; // The window's title. If it is NULL, the view draws off screen instead.
     const char *shader_folder;
-    float ui_scale; // Pixels to a unit of an overlay. 0 takes the display's, or 1 off screen.
+    float ui_scale; // Pixels per UI unit. 0 uses the display's scale, or 1 off screen.
 } nd_view_def;
 
-// A soft round shadow, apart from the sun's, that shows where something would land.
+// A blob shadow: a soft round shadow, separate from the sun's, that shows where something would
+// land.
 typedef struct nd_drop_shadow {
-    nd_point spot; // On the ground.
-    nd_vec3 up;    // From there to what casts it. Nothing higher is darkened.
-    float radius;  // 0 for no shadow.
+    nd_point spot; // The shadow's centre, on the ground.
+    nd_vec3 up;    // The offset from `spot` to the caster. Nothing above that is darkened.
+    float radius;  // In metres. 0 turns the shadow off.
 } nd_drop_shadow;
 
+// Everything that is needed to draw one frame.
 typedef struct nd_frame {
     const nd_world *world;
-    float blend;    // Between the last two ticks, as for nd_body_get_blended_pose.
-    nd_pose camera; // It looks along its -Z.
-    float fov_deg;  // From the top of the picture to the bottom.
-    const nd_overlay *overlay;
-    bool stars; // In place of the day sky and its haze.
+    float blend;    // Interpolates between the last two ticks, as in nd_body_get_blended_pose.
+    nd_pose camera; // The camera looks along its local -Z axis.
+    float fov_deg;  // The vertical field of view, in degrees, from 1 to 179.
+    const nd_overlay *overlay; // May be NULL.
+    bool stars;                // Draws a starry sky with no fog, in place of the daytime sky.
     nd_drop_shadow shadow;
 } nd_frame;
 
 typedef struct nd_view_info {
-    float width, height; // In units of an overlay. 0 while the window is minimised.
-    double refresh_rate; // Of the fastest display, in Hz. 0 if that is not known.
-    int draw_calls;      // In the last frame.
-    double own_seconds;  // That the last frame took, apart from OpenGL's drawing and waiting.
-    float alert_height;  // That alerts covered in the last frame, in units of an overlay.
+    float width, height; // The view's size in UI units, or 0 while the window is minimised.
+    double refresh_rate; // The fastest display's refresh rate in Hz, or 0 if it is unknown.
+    int draw_calls;      // The number of draw calls in the last frame.
+    double own_seconds;  // The time spent preparing the last frame, before its first draw call.
+    float alert_height;  // The height that alerts covered in the last frame, in UI units.
 } nd_view_info;
 
-// `control` is one of the names from nd_control_name. Keys, buttons and triggers run from 0 to 1,
-// and sticks from -1 to 1. The mouse gives pixels moved, and its wheel notches. Right and up are
-// positive.
+// Receives one input event. `control` is one of the names from nd_control_name. The value of a key,
+// button or trigger is from 0 to 1, and that of a stick is from -1 to 1. The mouse reports the
+// pixels that it moved, and its wheel reports notches. Right and up are positive.
 //
-// There are four more, for a program's own use: "escape"; "pointer_x" and "pointer_y", the place of
-// a free mouse in units of an overlay; and "typed", a Unicode character, or 8 for a backspace.
+// Four more names are for the program's own interface. "escape" is the Escape key. "pointer_x" and
+// "pointer_y" are the cursor's position in UI units, while the mouse is not captured. "typed" is
+// text input, as a Unicode code point, or 8 for a backspace.
 typedef void nd_control_handler(void *context, const char *control, float value);
 
 nd_view *nd_view_open(const nd_view_def *def, nd_error *error);
@@ -62,47 +68,49 @@ void nd_view_close(nd_view *view);
 // Returns false once the user has closed the window.
 bool nd_view_poll(nd_view *view, nd_control_handler *handler, void *context);
 
-// While the mouse is wanted, a click takes it and hides the cursor, until Escape or a loss of
-// focus. Its movement is reported only then.
+// Allows or forbids mouse capture. While it is allowed, a click captures the mouse and hides the
+// cursor, until Escape is pressed or the window loses focus. "mouse_x" and "mouse_y" are reported
+// only while the mouse is captured.
 void nd_view_want_mouse(nd_view *view, bool wanted);
 void nd_view_toggle_full_screen(nd_view *view);
 void nd_view_set_title(nd_view *view, const char *title);
 
 nd_view_info nd_view_describe(const nd_view *view);
 
-// Builds the shaders afresh from their files. If any fails, all stay as they were.
+// Recompiles the shaders from their files. If any of them fails, all the old ones stay in use.
 bool nd_view_reload_shaders(nd_view *view, nd_error *error);
 
-// In a window, also shows the frame, which may wait for the display.
+// Draws a frame. In a window, this also presents the frame, which may wait for vsync.
 bool nd_view_draw(nd_view *view, const nd_frame *frame, nd_error *error);
 
 // Writes the last frame as a PNG.
 bool nd_view_save(nd_view *view, const char *path, nd_error *error);
 
-// The controls, from 0 until NULL. A key is named by its place on a US keyboard, and a gamepad's
-// button by its place on an Xbox pad.
+// Returns the name of the control at `index`, counting from 0, or NULL past the last. A key is
+// named by its position on a US keyboard, and a gamepad button by its position on an Xbox pad.
 const char *nd_control_name(int index);
 
-// Places on the picture are in units of `ui_scale` pixels, from its top left corner. Those that
-// return bool fail only for lack of memory.
+// The overlay functions need no view. Those that return bool fail only if there is no memory.
+
 nd_overlay *nd_overlay_create(void);
 void nd_overlay_destroy(nd_overlay *overlay);
 void nd_overlay_clear(nd_overlay *overlay);
+// Adds a line between two points in the world.
 bool nd_overlay_line(nd_overlay *overlay, nd_point from, nd_point to, nd_color color);
-// Whether the lines that follow are seen through bodies. Clearing turns that off.
+// Sets whether lines added after this call show through bodies. nd_overlay_clear turns it off.
 void nd_overlay_see_through(nd_overlay *overlay, bool on);
-// A strip of colour, over the text that is there already.
+// Adds a thick line on the screen, over any text added before it. `ends` is x1, y1, x2, y2.
 bool nd_overlay_stroke(nd_overlay *overlay, const float ends[4], float width, nd_color color,
                        float alpha);
-// UTF-8, by its top left corner.
+// Adds UTF-8 text with its top left corner at `x`, `y`.
 bool nd_overlay_text(nd_overlay *overlay, const char *text, float x, float y, nd_color color);
-// The same, in a column at the top left, under the text that is there already.
+// Adds text to the column at the top left of the screen, below the rows that are there already.
 bool nd_overlay_print(nd_overlay *overlay, const char *text, nd_color color);
-// The same, on a bar that is filled by `share`, from 0 to 1.
+// Adds a labelled progress bar to the column at the top left. `share` is how full, from 0 to 1.
 bool nd_overlay_bar(nd_overlay *overlay, const char *text, float share, nd_color color);
-// Text that is centred over a place in the world. Nothing hides it.
+// Adds text that is centred above a point in the world. Bodies do not hide it.
 bool nd_overlay_tag(nd_overlay *overlay, const char *text, nd_point place, nd_color color);
-// A message that must not be missed, on a panel across the bottom.
+// Adds an important message, on a red panel across the bottom of the screen.
 bool nd_overlay_alert(nd_overlay *overlay, const char *text);
 
 #ifdef __cplusplus

@@ -1,43 +1,29 @@
-// Shader programs and their inputs.
-#include "program.h"
+// Compiles and links GLSL shader programs, and sets up their vertex attributes.
+#include "shader_program.h"
 
 #include "array.h"
 #include "failure.h"
+#include "resource_file.h"
 
-#include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 
-char *nd_read_file(const char *path, nd_error *error) {
-    FILE *file = fopen(path, "rb");
-    long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    char *text = size >= 0 && size < INT_MAX && fseek(file, 0, SEEK_SET) == 0
-                     ? nd_allocate((size_t)size + 1)
-                     : NULL;
-    if (!text || fread(text, 1, (size_t)size, file) != (size_t)size) {
-        nd_set_error(error, ND_ERROR_PLATFORM, "cannot read %s: %s", path, strerror(errno));
-        nd_deallocate(text);
-        text = NULL;
-    }
-    if (file) {
-        fclose(file);
-    }
-    return text;
-}
+#define MAX_PATH_SIZE 4096 // The longest path of a shader file, in bytes.
 
 static char *read_shader(const char *folder, const char *name, nd_error *error) {
-    char path[PATH_MAX];
+    char path[MAX_PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s", folder, name);
-    return nd_read_file(path, error);
+    return nd_read_resource_file(path, error);
 }
 
-static bool attach(GLuint program, GLenum stage, const char *folder, const char *name,
-                   nd_error *error) {
+// Compiles one shader file after common.glsl, and attaches it to `program`.
+static bool compile_and_attach(GLuint program, GLenum stage, const char *folder, const char *name,
+                               nd_error *error) {
     char *common = read_shader(folder, "common.glsl", error);
-    char *own = common ? read_shader(folder, name, error) : NULL;
+    char *source = common ? read_shader(folder, name, error) : NULL;
     GLint compiled = GL_FALSE;
-    if (own) {
-        const char *parts[] = {common, "\n#line 1\n", own};
+    if (source) {
+        // The #line directive makes the line numbers in an error match the shader's own file.
+        const char *parts[] = {common, "\n#line 1\n", source};
         GLuint shader = glCreateShader(stage);
         glShaderSource(shader, 3, parts, NULL);
         glCompileShader(shader);
@@ -51,15 +37,15 @@ static bool attach(GLuint program, GLenum stage, const char *folder, const char 
         glDeleteShader(shader);
     }
     nd_deallocate(common);
-    nd_deallocate(own);
+    nd_deallocate(source);
     return compiled;
 }
 
-GLuint nd_build_program(const char *folder, const char *vertex_file, const char *fragment_file,
-                        nd_error *error) {
+GLuint nd_build_shader_program(const char *folder, const char *vertex_file,
+                               const char *fragment_file, nd_error *error) {
     GLuint program = glCreateProgram();
-    if (attach(program, GL_VERTEX_SHADER, folder, vertex_file, error) &&
-        attach(program, GL_FRAGMENT_SHADER, folder, fragment_file, error)) {
+    if (compile_and_attach(program, GL_VERTEX_SHADER, folder, vertex_file, error) &&
+        compile_and_attach(program, GL_FRAGMENT_SHADER, folder, fragment_file, error)) {
         GLint linked;
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -74,7 +60,7 @@ GLuint nd_build_program(const char *folder, const char *vertex_file, const char 
     return 0;
 }
 
-void nd_describe_attributes(GLuint first, int count, const int *sizes, GLuint divisor) {
+void nd_set_vertex_attributes(GLuint first, int count, const int *sizes, GLuint divisor) {
     size_t stride = 0, offset = 0;
     for (int i = 0; i < count; i++) {
         stride += (size_t)sizes[i] * sizeof(float);

@@ -1,0 +1,54 @@
+// Instanced drawing. A batch is one mesh on the GPU, with the instances of it in the current frame.
+//
+// All boxes share one mesh, and so do all cylinders. Spheres and capsules share a coarse mesh, or a
+// fine one if they are large. Any other shape has its own mesh for as long as some body uses it.
+#ifndef ND_MESH_BATCH_H
+#define ND_MESH_BATCH_H
+
+#include "array.h"
+#include "nadir/body.h"
+#include "nadir/view.h"
+
+#include <glad/gl.h>
+
+// One copy of a mesh. The layout matches the per-instance attributes in body.vert.
+typedef struct nd_instance {
+    nd_vec3 position; // Relative to the camera, so that floats stay precise far from the origin.
+    nd_quat rotation;
+    nd_vec3 scale;
+    float capsule_half_length; // How far each half of a sphere moves along Y, to make a capsule.
+    nd_color color;
+} nd_instance;
+
+typedef struct nd_mesh_batch {
+    uint64_t key; // Identifies the mesh: a shape's digest, or a constant for a shared mesh.
+    GLuint vertex_array;
+    GLuint buffers[2]; // The vertex buffer, then the instance buffer.
+    GLsizei vertex_count;
+    bool in_use; // Whether anything in this frame has this mesh, even if it was culled.
+    ND_ARRAY(nd_instance) instances;
+} nd_mesh_batch;
+
+typedef ND_ARRAY(nd_mesh_batch) nd_mesh_batches; // Sorted by key.
+
+// Starts a frame: removes every instance, and keeps the meshes.
+void nd_batches_clear(nd_mesh_batches *batches);
+
+// Adds an instance of a shape that is not a compound, and sets the instance's scale to fit the
+// shape. An instance that is not `visible` is not drawn, but keeps its mesh on the GPU. Returns
+// false if there is no memory.
+bool nd_batches_add_shape(nd_mesh_batches *batches, const nd_shape *shape, nd_instance instance,
+                          bool visible);
+
+// Adds an instance of a sphere of radius 1. Returns false if there is no memory.
+bool nd_batches_add_sphere(nd_mesh_batches *batches, nd_instance instance);
+
+// Sends the frame's instances to the GPU, and deletes the meshes that are not in use.
+void nd_batches_upload(nd_mesh_batches *batches);
+
+// Draws each batch with the current shader program. Returns the number of draw calls.
+int nd_batches_draw(const nd_mesh_batches *batches);
+
+void nd_batches_free(nd_mesh_batches *batches);
+
+#endif

@@ -1,0 +1,135 @@
+// Reads bodies and thrusters from a world, and makes instances of them relative to the camera.
+#include "world_instances.h"
+
+#include "nadir/thruster.h"
+
+#include <cglm/cglm.h>
+
+// A flame's radius, and its half length at full force, as fractions of its body's bounding radius.
+#define FLAME_RADIUS 0.085f
+#define FLAME_LENGTH 0.4f
+// A body with a larger bounding radius than this, in metres, does not get larger flames.
+#define MAX_FLAME_BODY_RADIUS 4.0f
+
+// A body as it is drawn in this frame.
+typedef struct drawn_body {
+    nd_body_settings settings;
+    nd_shape *shape; // The body's visual shape, or its collision shape if it has none.
+    vec3 position;   // Relative to the camera.
+    versor rotation;
+    float bounding_radius; // The radius of a sphere about `position` that contains the shape.
+} drawn_body;
+
+static bool read_body(const nd_frame *frame, nd_body body, drawn_body *out) {
+    nd_pose pose;
+    if (!nd_body_get_settings(frame->world, body, &out->settings, NULL) ||
+        !nd_body_get_blended_pose(frame->world, body, frame->blend, &pose, NULL)) {
+        return false;
+    }
+    nd_point at = pose.position, camera = frame->camera.position;
+    nd_quat q = pose.rotation;
+    glm_vec3_copy(
+        (vec3){(float)(at.x - camera.x), (float)(at.y - camera.y), (float)(at.z - camera.z)},
+        out->position);
+    glm_quat_init(out->rotation, q.x, q.y, q.z, q.w);
+    out->shape = out->settings.visual ? out->settings.visual : out->settings.shape;
+    nd_shape_info info = nd_shape_describe(out->shape);
+    out->bounding_radius =
+        glm_vec3_norm((vec3){glm_max(-info.low.x, info.high.x), glm_max(-info.low.y, info.high.y),
+                             glm_max(-info.low.z, info.high.z)});
+    return true;
+}
+
+// Makes an instance for something that has the given position and rotation in the body's space.
+static nd_instance make_instance(drawn_body *body, vec3 local_position, versor local_rotation,
+                                 nd_color color) {
+    vec3 position;
+    versor rotation;
+    glm_quat_rotatev(body->rotation, local_position, position);
+    glm_vec3_add(position, body->position, position);
+    glm_quat_mul(body->rotation, local_rotation, rotation);
+    return (nd_instance){{position[0], position[1], position[2]},
+                         {rotation[0], rotation[1], rotation[2], rotation[3]},
+                         .color = color};
+}
+
+// Whether the body's bounding sphere may overlap the frustum with these planes.
+static bool in_frustum(vec4 planes[6], drawn_body *body) {
+    bool inside = true;
+    for (int i = 0; i < 6; i++) {
+        inside &=
+            !(glm_vec3_dot(planes[i], body->position) + planes[i][3] < -body->bounding_radius);
+    }
+    return inside;
+}
+
+// Adds an instance for each part of a compound, or one instance for any other shape.
+static bool add_body(nd_mesh_batches *batches, drawn_body *body, bool visible) {
+    const nd_part whole = {body->shape, .rotation.w = 1}, *parts;
+    uint32_t count = nd_shape_parts(body->shape, &parts);
+    bool ok = true;
+    for (uint32_t i = 0; ok && (i < count || i == 0); i++) {
+        nd_part part = count > 0 ? parts[i] : whole;
+        nd_vec3 at = part.position;
+        nd_quat q = part.rotation;
+        ok = nd_batches_add_shape(batches, part.shape,
+                                  make_instance(body, (vec3){at.x, at.y, at.z},
+                                                (versor){q.x, q.y, q.z, q.w}, body->settings.color),
+                                  visible);
+    }
+    return ok;
+}
+
+bool nd_collect_bodies(nd_mesh_batches *batches, const nd_frame *frame, mat4 to_clip, mat4 to_sun) {
+    vec4 view[6], sun[6];
+    glm_frustum_planes(to_clip, view);
+    glm_frustum_planes(to_sun, sun);
+    nd_batches_clear(batches);
+    for (nd_body handle = {0}; nd_body_next(frame->world, &handle);) {
+        drawn_body body;
+        if (!read_body(frame, handle, &body)) {
+            return false;
+        }
+        bool shown = !body.settings.hidden && (!body.settings.sensor || body.settings.visual);
+        if (shown && !add_body(batches, &body, in_frustum(view, &body) || in_frustum(sun, &body))) {
+            return false;
+        }
+    }
+    nd_batches_upload(batches);
+    return true;
+}
+
+// Adds a flame: a stretched sphere that trails from the thruster. `throttle` is the fraction of
+// full force, from 0 to 1. A damaged thruster glows even when it gives no force.
+static bool add_flame(nd_mesh_batches *batches, drawn_body *body,
+                      const nd_thruster_settings *thruster, float throttle) {
+    float size = glm_min(body->bounding_radius, MAX_FLAME_BODY_RADIUS), health = thruster->health;
+    float radius = size * FLAME_RADIUS * glm_min(4 * sqrtf(throttle) + 1 - health, 1),
+          length = glm_max(size * FLAME_LENGTH * sqrtf(throttle), radius);
+    vec3 direction = {thruster->direction.x, thruster->direction.y, thruster->direction.z},
+         at = {thruster->at.x, thruster->at.y, thruster->at.z};
+    versor rotation;
+    glm_quat_from_vecs(GLM_YUP, direction, rotation);
+    glm_vec3_muladds(direction, radius - length, at);
+    nd_color color = {1 - 0.75f * health, 0.15f + 0.6f * health, health * health};
+    nd_instance flame = make_instance(body, at, rotation, color);
+    flame.scale = (nd_vec3){radius, length, radius};
+    return radius <= 0 || body->settings.hidden || nd_batches_add_sphere(batches, flame);
+}
+
+bool nd_collect_flames(nd_mesh_batches *batches, const nd_frame *frame) {
+    nd_batches_clear(batches);
+    for (nd_thruster handle = {0}; nd_thruster_next(frame->world, &handle);) {
+        nd_thruster_settings settings;
+        nd_thruster_state state;
+        drawn_body body;
+        if (!nd_thruster_get(frame->world, handle, &settings, &state, NULL) ||
+            !read_body(frame, state.body, &body) ||
+            !add_flame(batches, &body, &settings,
+                       state.max_force > 0 ? glm_clamp_zo(state.force / state.max_force) : 0)) {
+            return false;
+        }
+    }
+    nd_batches_upload(batches);
+    return true;
+}
