@@ -3,4 +3,5 @@
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 
 add_subdirectory(lua)
+add_subdirectory(play)
 add_subdirectory(app)

@@ -49,7 +49,7 @@ target_link_options(test_script_memory PRIVATE -Wl,--wrap=malloc)
 set_tests_properties(unit.limits PROPERTIES LABELS long TIMEOUT 900)
 
 set(run_scenarios nadir test --jobs 1 --timeout 900)
-add_test(NAME scenarios.shipped COMMAND ${run_scenarios} ${PROJECT_SOURCE_DIR}/scripts/scenarios)
+add_test(NAME scenarios.shipped COMMAND ${run_scenarios} ${PROJECT_SOURCE_DIR}/scripts/examples/scenarios)
 add_test(NAME scenarios.api COMMAND ${run_scenarios} --trusted ${CMAKE_CURRENT_SOURCE_DIR}/api)
 file(GLOB long_files CONFIGURE_DEPENDS long/*.lua)
 foreach(path ${long_files})

@@ -1,10 +1,17 @@
 # The nadir program.
 
 add_library(nadir_host STATIC
-    calls.c finalizers.c library.c location.c memory.c open.c process.c system.c watchdog.c)
+    calls.c data_folder.c finalizers.c location.c memory.c open.c process.c system.c watchdog.c)
 target_include_directories(nadir_host PUBLIC .)
-target_link_libraries(nadir_host PUBLIC nadir_bindings Threads::Threads)
-include(precompiled.cmake)
+target_link_libraries(nadir_host PUBLIC nadir_script_runtime Threads::Threads)
+if(NADIR_VIEW)
+    target_sources(nadir_host PRIVATE view.c)
+    target_link_libraries(nadir_host PUBLIC nadir_view)
+else()
+    target_sources(nadir_host PRIVATE no_view.c)
+endif()
+precompile_lua_library(nadir_host)
+
 add_executable(nadir main.c)
 target_link_libraries(nadir PRIVATE nadir_host)
 

@@ -11,12 +11,16 @@
 int host_open(lua_State *L);
 
 // Each sets its part of that module in the table on top of the stack.
-void host_open_library(lua_State *L); // It also lets `require` find the Lua library.
 void host_open_system(lua_State *L);
 void host_open_processes(lua_State *L);
 void host_open_watchdog(lua_State *L);
 void host_open_memory(lua_State *L);
 void host_open_finalizers(lua_State *L);
+void host_open_view(lua_State *L);
+
+// Pushes the real path of the shipped folder `name`, "scripts" or "shaders". Raises if it is
+// missing.
+void host_push_data_folder(lua_State *L, const char *name);
 
 // Replaces pcall, xpcall, and the functions that enter a coroutine.
 void host_open_calls(lua_State *L);

@@ -1,7 +1,7 @@
 # The Lua types: each checks its arguments and calls the C API.
 
 add_library(nadir_bindings STATIC
-    arguments.c body.c body_actions.c body_def.c character.c character_def.c
+    arguments.c body.c body_actions.c body_def.c callbacks.c character.c character_def.c
     draw.c events.c field.c gravity.c guide.c handles.c heap.c
     heightfield.c hover.c import.c joint.c joint_def.c layers.c lookup.c
     metrics.c names.c native.c noise.c object.c open.c ordered_keys.c
@@ -10,9 +10,3 @@ add_library(nadir_bindings STATIC
     vec3.c world.c)
 target_include_directories(nadir_bindings PUBLIC .)
 target_link_libraries(nadir_bindings PUBLIC libnadir nadir_assets nadir_overlay PkgConfig::LUA m)
-if(NADIR_VIEW)
-    target_sources(nadir_bindings PRIVATE view.c)
-    target_link_libraries(nadir_bindings PUBLIC nadir_view)
-else()
-    target_sources(nadir_bindings PRIVATE no_view.c)
-endif()

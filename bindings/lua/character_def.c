@@ -94,11 +94,8 @@ static void create(lua_State *L, script_world *world, const nd_character_def *de
     *body = *character;
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, name + 1, CHARACTER_BODY);
-    script_get_hook(L, 1, "owners");
-    lua_pushvalue(L, -2);
     lua_pushvalue(L, name + 1);
-    lua_rawset(L, -3);
-    lua_pop(L, 1);
+    lua_setiuservalue(L, -2, BODY_OWNER);
     nd_error error;
     script_require(L, nd_character_create(world->world, def, &body->handle, &error), &error);
     *character = *body;

@@ -3,6 +3,7 @@
 
 #include "arguments.h"
 #include "body_def.h"
+#include "callbacks.h"
 #include "names.h"
 #include "outline.h"
 #include "shape.h"
@@ -121,13 +122,13 @@ static int draw_shape(lua_State *L) {
 static int draw_plot(lua_State *L) {
     self(L);
     script_limit_arguments(L, 4);
-    return script_delegate(L, "nadir.plots", "add");
+    return script_forward_to_callback(L, SCRIPT_CALLBACK_PLOT);
 }
 
 static int draw_trail(lua_State *L) {
     self(L);
     script_limit_arguments(L, 4);
-    return script_delegate(L, "nadir.trails", "add");
+    return script_forward_to_callback(L, SCRIPT_CALLBACK_TRAIL);
 }
 
 static int see_through(lua_State *L) {

@@ -1,4 +1,5 @@
-// Copies a tick's events into Lua tables, for scripts/nadir/events.lua to deliver.
+// Copies a tick's events into Lua tables, for scripts/nadir/sim/events.lua to deliver.
+#include "callbacks.h"
 #include "names.h"
 #include "part.h"
 #include "types.h"
@@ -68,7 +69,8 @@ static void push_event(lua_State *L, nd_event event) {
 
 static int deliver(lua_State *L) {
     const nd_world *world = script_check_world(L, 1)->world;
-    if (!script_get_hook(L, 1, "deliver") || !script_get_hook(L, 1, "handlers")) {
+    script_push_callback(L, SCRIPT_CALLBACK_DELIVER_EVENTS);
+    if (lua_getiuservalue(L, 1, WORLD_WANTED_EVENTS) != LUA_TTABLE) {
         return 0;
     }
     lua_newtable(L);
@@ -84,8 +86,8 @@ static int deliver(lua_State *L) {
     }
     lua_newtable(L);
     lua_setiuservalue(L, 1, WORLD_DEPARTED);
-    lua_remove(L, 3);
-    lua_call(L, 1, 0);
+    lua_copy(L, 1, 3);
+    lua_call(L, 2, 0);
     return 0;
 }
 

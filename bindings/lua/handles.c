@@ -59,15 +59,12 @@ void script_push_body(lua_State *L, int world, nd_body handle) {
     lua_remove(L, -2);
 }
 
-bool script_get_hook(lua_State *L, int world, const char *name) {
-    lua_getiuservalue(L, world, WORLD_HOOKS);
-    bool found = script_get_field(L, -1, name);
-    lua_remove(L, found ? -2 : -1);
-    return found;
-}
-
 bool script_redirect_to_build(lua_State *L, const script_world *world, const char *kind) {
-    if (world->stepping || !lua_istable(L, 2) || !script_get_hook(L, 1, "declare")) {
+    if (world->stepping || !lua_istable(L, 2)) {
+        return false;
+    }
+    if (lua_getiuservalue(L, 1, WORLD_ON_CREATE) != LUA_TFUNCTION) {
+        lua_pop(L, 1);
         return false;
     }
     lua_pushstring(L, kind);

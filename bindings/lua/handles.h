@@ -20,18 +20,23 @@ typedef struct script_world {
 // In the registry: a weak table with every world as a key.
 #define SCRIPT_WORLDS "nadir.worlds"
 
-// A world's user values. Those up to WORLD_VEHICLES are part of a snapshot.
+// A world's user values. Those up to WORLD_INSTANCES are part of a snapshot.
 enum {
     WORLD_BODIES = 1, // Each body's Lua value, by its index plus one.
     WORLD_JOINTS,     // Likewise. One that has broken stays until its index is used again.
     WORLD_PARTS,      // Each field, planet and the like, by its generation.
     WORLD_DEPARTED,   // Bodies destroyed since the last events, which the next may name, by
                       // generation.
-    WORLD_VEHICLES,   // The Lua library's list of them.
-    WORLD_HOOKS,      // The Lua library's functions and tables for the bindings to use.
+    WORLD_INSTANCES,  // The Lua library's list of vehicles, scripted characters and platforms.
+    WORLD_STORAGE,    // Per-world state of the Lua library's modules. C never looks inside.
     WORLD_FOUND,      // What `find` has found, by name.
     WORLD_NAME,
-    WORLD_USER_VALUES = WORLD_NAME,
+    WORLD_WANTED_EVENTS, // A table whose keys are the names of the events that have handlers.
+    // The world's callbacks. Each is a function or nil: see callbacks.h.
+    WORLD_BEFORE_TICK,
+    WORLD_AFTER_TICK,
+    WORLD_ON_CREATE,
+    WORLD_USER_VALUES = WORLD_ON_CREATE,
 };
 
 typedef struct script_body {
@@ -42,7 +47,8 @@ typedef struct script_body {
 enum {
     BODY_WORLD = 1,
     BODY_NAME,
-    BODY_USER_VALUES = BODY_NAME
+    BODY_OWNER, // The vehicle or character that the body belongs to, or nil.
+    BODY_USER_VALUES = BODY_OWNER
 };
 
 // A character's userdata is a script_body too.
@@ -86,9 +92,6 @@ nd_pose script_body_pose(lua_State *L, const script_body *body);
 
 // Pushes the Lua value of a body of the world at `world`, or nil for a handle of all zeros.
 void script_push_body(lua_State *L, int world, nd_body handle);
-
-// Pushes the hook of that name and returns true, or pushes nothing if the world has none.
-bool script_get_hook(lua_State *L, int world, const char *name);
 
 // While a level's `build` runs, has it make the `kind` of thing that the table at index 2 asks for,
 // so that it can be matched on a reload. Then it pushes that and returns true. A body at index 5 is

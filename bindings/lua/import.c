@@ -1,4 +1,5 @@
-// Turning files into nodes and shapes, for scripts/nadir/import.lua. A failure gives nil and why.
+// Turning files into nodes and shapes, for scripts/nadir/scenery/import.lua. A failure gives nil
+// and why.
 #include "arguments.h"
 #include "nadir/assets.h"
 #include "shape.h"

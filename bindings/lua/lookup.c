@@ -105,11 +105,8 @@ static int world_find(lua_State *L) {
         return 1;
     }
     // A vehicle or character shares its name with its body, and is the one that was given it.
-    if (script_get_hook(L, 1, "owners")) {
-        lua_pushvalue(L, 4);
-        if (lua_gettable(L, -2) == LUA_TNIL) {
-            lua_settop(L, 4);
-        }
+    if (lua_getiuservalue(L, 4, BODY_OWNER) == LUA_TNIL) {
+        lua_settop(L, 4);
     }
     return 1;
 }

@@ -55,6 +55,12 @@ static int native_try(lua_State *L) {
     return lua_gettop(L);
 }
 
+// call(fn, ...) calls `fn`. If that raises, the traceback is kept for a `try` further out.
+static int native_call(lua_State *L) {
+    script_check_function(L, 1, "the first argument");
+    return script_call(L, lua_gettop(L) - 1, LUA_MULTRET) ? lua_gettop(L) : lua_error(L);
+}
+
 static int native_observe(lua_State *L) {
     script_context *context = script_context_of(L);
     float blend = script_check_float(L, 1, "blend"), outer_blend = context->blend;
@@ -92,11 +98,25 @@ static int give_user_value(lua_State *L, int which) {
     return 1;
 }
 
-static int native_hooks(lua_State *L) {
-    return give_user_value(L, WORLD_HOOKS);
+static int native_storage(lua_State *L) {
+    return give_user_value(L, WORLD_STORAGE);
 }
-static int native_vehicles(lua_State *L) {
-    return give_user_value(L, WORLD_VEHICLES);
+
+static int native_instances(lua_State *L) {
+    return give_user_value(L, WORLD_INSTANCES);
+}
+
+static int native_owner_of(lua_State *L) {
+    script_check_self(L, SCRIPT_BODY);
+    lua_getiuservalue(L, 1, BODY_OWNER);
+    return 1;
+}
+
+static int native_set_owner(lua_State *L) {
+    script_check_self(L, SCRIPT_BODY);
+    lua_settop(L, 2);
+    lua_setiuservalue(L, 1, BODY_OWNER);
+    return 0;
 }
 
 // profile(world, on) gives the seconds of each phase since the last call, and the world's counts.
@@ -133,17 +153,14 @@ static int native_defaults(lua_State *L) {
     return 2;
 }
 
+// listen(world, wanted): the keys of `wanted` name the events to deliver. With nil, the simulation
+// does not look for events at all.
 static int native_listen(lua_State *L) {
     script_world *world = script_check_world(L, 1);
-    world->listening = lua_toboolean(L, 2);
+    lua_settop(L, 2);
+    world->listening = lua_istable(L, 2);
+    lua_setiuservalue(L, 1, WORLD_WANTED_EVENTS);
     nd_world_report_events(world->world, world->listening);
-    return 0;
-}
-
-static int native_on_tick(lua_State *L) {
-    lua_settop(L, 1);
-    script_context_of(L)->has_tick_listener = lua_isfunction(L, 1);
-    lua_setfield(L, LUA_REGISTRYINDEX, SCRIPT_TICK_LISTENER);
     return 0;
 }
 
@@ -199,11 +216,13 @@ void script_open_native(lua_State *L) {
         {"is_observing", native_is_observing},
         {"is_stepping", native_is_stepping},
         {"swap_random", native_swap_random},
-        {"hooks", native_hooks},
-        {"vehicles", native_vehicles},
+        {"call", native_call},
+        {"storage", native_storage},
+        {"instances", native_instances},
+        {"owner_of", native_owner_of},
+        {"set_owner", native_set_owner},
         {"control_names", native_control_names},
         {"entry", native_entry},
-        {"on_tick", native_on_tick},
         {"configure", native_configure},
         {"defaults", native_defaults},
         {"listen", native_listen},

@@ -1,4 +1,4 @@
-// Ken Perlin's gradient noise in two dimensions, for scripts/nadir/noise.lua.
+// Ken Perlin's gradient noise in two dimensions, for scripts/nadir/scenery/noise.lua.
 #include "arguments.h"
 #include "types.h"
 #include "vec3.h"

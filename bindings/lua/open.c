@@ -1,5 +1,6 @@
 // Puts the bindings into a Lua state.
 #include "body_def.h"
+#include "callbacks.h"
 #include "character.h"
 #include "draw.h"
 #include "field.h"
@@ -46,13 +47,13 @@ void script_open(lua_State *L, script_context *context) {
     script_open_thruster(L);
     script_open_hover(L);
     script_open_draw(L);
-    script_open_view(L);
     script_open_snapshot(L);
     script_open_guide(L);
     script_open_heap(L);
     script_open_noise(L);
     script_open_import(L);
     script_open_rebuilding(L);
+    script_open_callbacks(L);
     script_open_native(L);
     lua_getglobal(L, "next");
     lua_setfield(L, -2, "next");

@@ -1,5 +1,6 @@
 // The planet type. Its camera settings are the Lua library's to check and to use.
 #include "arguments.h"
+#include "callbacks.h"
 #include "field.h"
 #include "names.h"
 
@@ -20,44 +21,41 @@ nd_planet script_check_planet(lua_State *L, int index, const script_world *world
             : script_check_part(L, index, &script_planet_kind, world, "planet")->handle.generation};
 }
 
-// Pushes what the library makes of the camera settings at `index`. It raises if they are wrong.
-static void push_shot(lua_State *L, int index) {
-    script_push_library_function(L, "nadir.director", "read_settings");
+// Pushes the Lua library's checked form of the camera settings at `index`. Raises if they are
+// wrong.
+static void read_camera(lua_State *L, int index) {
+    script_push_callback(L, SCRIPT_CALLBACK_READ_CAMERA);
     lua_pushvalue(L, index);
     lua_call(L, 1, 1);
 }
 
-// Pushes the world's table of each planet's shot. A reload that fails puts that back.
-static void push_shots(lua_State *L, int planet) {
+// Pushes a callback, and its first two arguments: the planet's world and the planet.
+static void push_planet_callback(lua_State *L, script_callback callback, int planet) {
+    script_push_callback(L, callback);
     lua_getiuservalue(L, planet, BODY_WORLD);
-    script_get_hook(L, lua_gettop(L), "shots");
-    lua_remove(L, -2);
+    lua_pushvalue(L, planet);
 }
 
-static void set_shot(lua_State *L, int planet, int shot) {
-    push_shots(L, planet);
-    lua_pushvalue(L, planet);
-    lua_pushvalue(L, shot);
-    lua_rawset(L, -3);
-    lua_pop(L, 1);
+// `planet` and `camera` are stack indices. The camera is what read_camera pushed.
+static void store_camera(lua_State *L, int planet, int camera) {
+    push_planet_callback(L, SCRIPT_CALLBACK_SET_PLANET_CAMERA, planet);
+    lua_pushvalue(L, camera);
+    lua_call(L, 3, 0);
 }
 
 static void get_camera(lua_State *L, int tag) {
     (void)tag;
     script_check_part(L, 1, &script_planet_kind, NULL, "self");
-    push_shots(L, 1);
-    lua_pushvalue(L, 1);
-    if (lua_rawget(L, -2) == LUA_TTABLE) {
-        lua_getfield(L, -1, "written");
-    }
+    push_planet_callback(L, SCRIPT_CALLBACK_GET_PLANET_CAMERA, 1);
+    lua_call(L, 2, 1);
 }
 
 static void set_camera(lua_State *L, int tag) {
     (void)tag;
     script_require_writable(L);
     script_check_part(L, 1, &script_planet_kind, NULL, "self");
-    push_shot(L, 3);
-    set_shot(L, 1, 4);
+    read_camera(L, 3);
+    store_camera(L, 1, 4);
 }
 
 // declare_planet(world, fields [, planet]) gives a planet.
@@ -66,11 +64,11 @@ static int declare_planet(lua_State *L) {
     lua_settop(L, 3);
     script_check_fields(L, 2, (const char *[]){"name", "camera", NULL});
     lua_getfield(L, 2, "camera");
-    push_shot(L, 4);
+    read_camera(L, 4);
     script_push_name(L, 2);
     if (lua_isnil(L, 3)) {
         script_part *part = script_new_part(L, 1, &script_planet_kind);
-        set_shot(L, lua_gettop(L), 5);
+        store_camera(L, lua_gettop(L), 5);
         nd_planet planet;
         nd_error error;
         script_require(L, nd_planet_create(world->world, &planet, &error), &error);
@@ -79,7 +77,7 @@ static int declare_planet(lua_State *L) {
     } else {
         script_check_part(L, 3, &script_planet_kind, world, "planet");
         lua_pushvalue(L, 3);
-        set_shot(L, 3, 5);
+        store_camera(L, 3, 5);
     }
     return 1;
 }

@@ -152,19 +152,3 @@ void script_push_weak_table(lua_State *L, const char *name, const char *mode) {
         lua_setfield(L, LUA_REGISTRYINDEX, name);
     }
 }
-
-void script_push_library_function(lua_State *L, const char *module, const char *function) {
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-    lua_getfield(L, -1, module);
-    lua_getfield(L, -1, function);
-    lua_replace(L, -3);
-    lua_pop(L, 1);
-}
-
-int script_delegate(lua_State *L, const char *module, const char *function) {
-    int count = lua_gettop(L);
-    script_push_library_function(L, module, function);
-    lua_insert(L, 1);
-    lua_call(L, count, 1);
-    return 1;
-}

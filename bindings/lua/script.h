@@ -111,13 +111,6 @@ void script_new_weak_table(lua_State *L, const char *mode);
 // The same, but kept in the registry and made only once.
 void script_push_weak_table(lua_State *L, const char *name, const char *mode);
 
-// Of a module of the Lua library that has been loaded.
-void script_push_library_function(lua_State *L, const char *module, const char *function);
-
-// Calls a function of the Lua library with all the arguments of the running binding. Its errors
-// then have the user's line even after a tail call.
-int script_delegate(lua_State *L, const char *module, const char *function);
-
 // Tells the collector about memory that a userdata holds outside Lua.
 void script_report_memory(lua_State *L, size_t bytes);
 

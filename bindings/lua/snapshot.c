@@ -10,13 +10,13 @@
 
 // Its other user values have the numbers of the world's that they copy.
 enum {
-    SNAPSHOT_NAMES = WORLD_VEHICLES + 1, // Of the bodies and parts that have one.
+    SNAPSHOT_NAMES = WORLD_INSTANCES + 1, // Of the bodies and parts that have one.
     SNAPSHOT_WORLD
 };
 
 // Pushes a copy of each table that a snapshot has of a world.
 static void copy_tables(lua_State *L, int from) {
-    for (int which = WORLD_BODIES; which <= WORLD_VEHICLES; which++) {
+    for (int which = WORLD_BODIES; which <= WORLD_INSTANCES; which++) {
         lua_getiuservalue(L, from, which);
         lua_createtable(L, (int)lua_rawlen(L, -1), 0);
         for (lua_pushnil(L); lua_next(L, -3);) {
@@ -30,7 +30,7 @@ static void copy_tables(lua_State *L, int from) {
 
 // Pops those copies. It allocates nothing.
 static void adopt_tables(lua_State *L, int to) {
-    for (int which = WORLD_VEHICLES; which >= WORLD_BODIES; which--) {
+    for (int which = WORLD_INSTANCES; which >= WORLD_BODIES; which--) {
         lua_setiuservalue(L, to, which);
     }
 }

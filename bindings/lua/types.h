@@ -39,6 +39,5 @@ void script_open_guide(lua_State *L);
 void script_open_heap(lua_State *L);
 void script_open_noise(lua_State *L);
 void script_open_import(lua_State *L);
-void script_open_view(lua_State *L);
 
 #endif

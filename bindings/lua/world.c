@@ -1,5 +1,6 @@
 // The world type: making one, its properties, and stepping it.
 #include "arguments.h"
+#include "callbacks.h"
 #include "handles.h"
 #include "names.h"
 #include "types.h"
@@ -85,12 +86,6 @@ static int world_new(lua_State *L) {
         lua_newtable(L);
         lua_setiuservalue(L, -2, which);
     }
-    lua_getiuservalue(L, -1, WORLD_HOOKS);
-    script_new_weak_table(L, "k");
-    lua_setfield(L, -2, "owners");
-    script_new_weak_table(L, "k");
-    lua_setfield(L, -2, "shots");
-    lua_pop(L, 1);
     nd_error error;
     world->world = nd_world_create(&def, &error);
     // The core would take bounds of all zeros for none.
@@ -127,7 +122,7 @@ static void take_tick(lua_State *L) {
     if (script_context_of(L)->rebuilt == world) {
         script_context_of(L)->rebuilt = NULL; // Nothing is where it was declared any more.
     }
-    if (script_get_hook(L, 1, "tick")) {
+    if (script_push_world_callback(L, 1, WORLD_BEFORE_TICK)) {
         world->stepping = true;
         bool ok = script_call(L, 0, 0);
         world->stepping = false;
@@ -145,7 +140,7 @@ static void take_tick(lua_State *L) {
             lua_error(L);
         }
     }
-    if (script_get_hook(L, 1, "stepped")) {
+    if (script_push_world_callback(L, 1, WORLD_AFTER_TICK)) {
         lua_call(L, 0, 0);
     }
     if (script_context_of(L)->has_tick_listener) {
@@ -203,17 +198,14 @@ static int world_spawn(lua_State *L) {
     script_check_world(L, 1);
     script_require_writable(L);
     script_limit_arguments(L, 3);
-    return script_delegate(L, "nadir.fleet", "spawn");
+    return script_forward_to_callback(L, SCRIPT_CALLBACK_SPAWN);
 }
 
 static int world_on(lua_State *L) {
-    script_world *world = script_check_world(L, 1);
+    script_check_world(L, 1);
     script_require_writable(L);
     script_limit_arguments(L, 3);
-    script_delegate(L, "nadir.events", "subscribe");
-    world->listening = true;
-    nd_world_report_events(world->world, true);
-    return 1;
+    return script_forward_to_callback(L, SCRIPT_CALLBACK_SUBSCRIBE);
 }
 
 enum {

@@ -1,31 +1,72 @@
--- The module that scripts require: the C bindings, and the classes that are written in Lua.
+-- The module that scripts require: the C bindings, completed by the parts that are written in Lua.
 
+local camera_setup = require "nadir.camera.camera_setup"
+local declarations = require "nadir.sim.declarations"
+local events = require "nadir.sim.events"
 local nadir = require "nadir.core"
+local native = require "nadir.native"
+local scope = require "nadir.loader.scope"
 
-nadir.type = require("nadir.native").type
-nadir.vehicle = require("nadir.vehicle").define
-nadir.character = require("nadir.character").define
-nadir.camera = require("nadir.camera").define
+nadir.type = native.type
+nadir.vehicle = scope.bind(require("nadir.sim.vehicle").define)
+nadir.character = scope.bind(require("nadir.sim.character").define)
+nadir.camera = scope.bind(require("nadir.camera.camera").define)
+nadir.tune = scope.bind(require("nadir.tuning.tunables").tune)
+nadir.command = scope.bind(require("nadir.level.console_commands").register)
 
-nadir.tune = require("nadir.tuning").tune
-nadir.command = require("nadir.commands").register
+native.set_callbacks {
+  spawn = scope.bind(require("nadir.sim.spawn").spawn),
+  subscribe = function(world, event, handler)
+    local origin = declarations.is_building(world) and "build" or "play"
+    return events.subscribe(world, event, handler, origin)
+  end,
+  deliver_events = events.deliver,
+  read_camera = scope.bind(function(modules, written)
+    return camera_setup.read(modules, written, "planet")
+  end),
+  set_planet_camera = function(world, planet, setup)
+    camera_setup.of_planets(world)[planet] = setup
+  end,
+  get_planet_camera = function(world, planet)
+    local setup = camera_setup.of_planets(world)[planet]
+    return setup and setup.written
+  end,
+  plot = require("nadir.draw.plots").add,
+  trail = require("nadir.draw.trails").add,
+}
 
 -- The level helpers load on first use, which keeps start-up quick.
-local HELPERS = { perlin = "nadir.noise", platform = "nadir.platform" }
+---@type table<string, fun(): function>
+local HELPER_LOADERS = {
+  perlin = function()
+    return (require "nadir.scenery.noise")
+  end,
+  platform = function()
+    return (require "nadir.scenery.platform")
+  end,
+}
 for _, name in ipairs { "ramp", "stairs", "quarter_pipe", "loop", "torus", "track" } do
-  HELPERS[name] = "nadir.geometry"
+  HELPER_LOADERS[name] = function()
+    return require("nadir.scenery.geometry")[name]
+  end
 end
 for _, name in ipairs { "load_mesh", "load_hull", "load_scene", "load_heightfield" } do
-  HELPERS[name] = "nadir.import"
+  HELPER_LOADERS[name] = function()
+    return scope.bind(require("nadir.scenery.import")[name])
+  end
 end
+
+local helpers = {}
 setmetatable(nadir, {
   __index = function(_, name)
-    local module = HELPERS[name] and require(HELPERS[name])
-    return type(module) == "table" and module[name] or module
+    if HELPER_LOADERS[name] and not helpers[name] then
+      helpers[name] = HELPER_LOADERS[name]()
+    end
+    return helpers[name]
   end,
   __pairs = function()
     local all = {}
-    for _, names in ipairs { nadir, HELPERS } do
+    for _, names in ipairs { nadir, HELPER_LOADERS } do
       for name in next, names do
         all[name] = nadir[name]
       end
@@ -34,10 +75,6 @@ setmetatable(nadir, {
   end,
 })
 
-require "nadir.director" -- world:planet
-require "nadir.events" -- world:on
-require "nadir.fleet" -- world:spawn
-
-require("nadir.output").install()
+require("nadir.util.output").install()
 
 return nadir

@@ -1,154 +1,170 @@
--- A level being played: its world, state, input and camera. A window, a headless run and a
--- scenario's `t.load` all go through this, so they behave alike.
+-- A level being played: its world, state, input and camera.
+--
+-- This is how every host runs a level. A window, a headless run and a scenario's `t.load` all go
+-- through it, so they behave alike. Plays share no state: each has its own world, modules, globals,
+-- tuning and random numbers.
 
-local build = require "nadir.build"
-local camera = require "nadir.camera"
-local check = require "nadir.check"
-local core = require "nadir.core"
-local director = require "nadir.director"
-local drop_shadow = require "nadir.drop_shadow"
-local enter = require "nadir.enter"
-local fleet = require "nadir.fleet"
-local input = require "nadir.input"
-local modules = require "nadir.modules"
+local CameraBlend = require "nadir.camera.camera_blend"
+local Cues = require "nadir.replay.cues"
+local Ghost = require "nadir.replay.ghost"
+local History = require "nadir.replay.history"
+local build = require "nadir.level.build"
+local camera = require "nadir.camera.camera"
+local check = require "nadir.util.check"
+local driver = require "nadir.sim.driver"
+local enter = require "nadir.level.enter"
+local frame = require "nadir.level.frame"
+local input = require "nadir.input.input"
+local instances = require "nadir.sim.instances"
+local module_set = require "nadir.loader.module_set"
+local nadir = require "nadir"
 local native = require "nadir.native"
-local plots = require "nadir.plots"
-local trails = require "nadir.trails"
+local recorded_commands = require "nadir.replay.recorded_commands"
+local script_require = require("nadir.loader.require").for_scripts
 
 ---@class nadir.internal.PlayOptions
----@field world table? options that win over the level's
----@field tuning nadir.internal.Overrides? by default, the command line's
----@field originals table<string, string>? texts to use in place of those on disk
----@field own_globals boolean? so that a restart finds none that the last play set
+---@field world table? options for `nadir.world`, which win over the level's
+---@field tuning nadir.internal.Overrides? by default, the environment's
+---@field originals table<string, string>? by real path: text to use instead of the file on disk
+---@field folders string[]? where `require` looks, for a level that is a table and so has no folder
+---@field globals table? by default, the play gets globals of its own
+---@field on_activate fun(play: nadir.internal.Play)? called before the play's globals are used
 
 ---@class nadir.internal.Play: nadir.Play
 ---@field input nadir.internal.Input
----@field director nadir.internal.Director
----@field source string|table
----@field overrides table world options that win over the level's
+---@field camera_blend nadir.internal.CameraBlend
+---@field source string|table the level's path, or the level itself
+---@field world_options table options for `nadir.world`, which win over the level's
 ---@field level nadir.internal.LoadedLevel
----@field modules nadir.internal.ModuleSet that the running code came from
----@field attempt nadir.internal.ModuleSet that was loaded last, whether or not that worked
----@field declared nadir.internal.Declared[]
----@field random integer the state of its own math.random, while other code runs
+---@field modules nadir.internal.ModuleSet the set that the running code came from
+---@field last_loaded nadir.internal.ModuleSet the set of the last load, even if that failed
+---@field declared nadir.internal.Declared[] what the last `build` asked for
+---@field random integer the state of its `math.random`, kept here while other code runs
 ---@field entered boolean whether its scripts are running
----@field building boolean
----@field in_console boolean?
+---@field building boolean whether its level is being loaded and built
+---@field in_console boolean? whether a console line is running
+---@field on_activate fun(play: nadir.internal.Play)?
 ---@field history nadir.internal.History?
 ---@field cues nadir.internal.Cues?
----@field newest { edits: table, overrides: table }? which a rewind leaves as they are
----@field shadow nadir.internal.DropShadow? in the last frame that was drawn
+---@field newest { edits: table, overrides: table }? the latest files and tuning, kept in a rewind
+---@field shadow nadir.internal.DropShadow? the player's, in the last frame that was drawn
 local Play = {}
 Play.__index = Play
 Play.__name = "play"
 
 local play = {}
 
-local PERISHABLE = { body = true, vehicle = true, character = true }
+-- Runs the camera, and the level's `draw` if there is something to draw with.
+play.frame = frame
 
+---Runs the step functions of one tick. The physics follows.
 ---@param self nadir.internal.Play
-local function tick(self)
+local function before_tick(self)
   local world, step = self.world, self.level.script.step
   if self.in_console then
     check.fail("step", "the console cannot take ticks: pause, and press F7")
   elseif self.history and not self.building then
     self.history:begin_tick()
   end
-  fleet.steer(world, self.input)
+  instances.steer(world, self.input)
   if step and not self.building then
     step(world, self.state, world.dt, self.input)
   end
-  fleet.step(world, self.input)
+  instances.step(world, self.input)
   input.finish(self.input, false)
 end
 
 ---@param fn function
 ---@param ... any
-local function call(_, fn, ...)
+local function call_without_play(_, fn, ...)
   fn(...)
 end
 
 ---@param self nadir.internal.Play
 ---@param options table
-local function make_world(self, options)
-  self.world = core.world(options)
+local function create_world(self, options)
+  self.world = nadir.world(options)
   self.camera = camera.new(self.world)
-  self.director = director.new(self.camera)
-  local hooks = native.hooks(self.world)
-  function hooks.tick()
-    enter(self, tick)
-  end
-  function hooks.enter(fn, ...)
-    enter(self, call, fn, ...)
-  end
+  self.camera_blend = CameraBlend.new(self.camera)
+  driver.attach(self.world, {
+    before_tick = function()
+      enter(self, before_tick)
+    end,
+    call = function(fn, ...)
+      enter(self, call_without_play, fn, ...)
+    end,
+  })
 end
 
----@param source string|table a level's path, or the level itself
+---@param source string|table
 ---@param options nadir.internal.PlayOptions
 ---@return nadir.internal.ModuleSet
-local function first_modules(source, options)
-  local set = modules.new(type(source) == "string" and source or nil)
-  -- A level that is a table belongs to the script that made it, and finds modules as that does.
-  if type(source) == "table" and modules.current then
-    set.folders = modules.current.folders
+local function create_modules(source, options)
+  local modules = module_set.new(type(source) == "string" and source or nil)
+  modules.folders = options.folders or modules.folders
+  modules.overrides = options.tuning or modules.overrides
+  modules.originals = options.originals or {}
+  if options.globals then
+    modules.globals = options.globals
+  else
+    modules.globals = setmetatable({}, { __index = modules.globals })
+    modules.globals._G, modules.globals.require = modules.globals, script_require
   end
-  set.overrides, set.originals = options.tuning or set.overrides, options.originals or {}
-  if options.own_globals then
-    set.globals = setmetatable({}, { __index = modules.globals })
-    set.globals._G = set.globals
-  end
-  return set
+  return modules
 end
 
+---Loads a level and runs its `build`. Raises if either fails.
 ---@param source string|table a level's path, or the level itself
 ---@param options nadir.internal.PlayOptions
 ---@return nadir.internal.Play
 function play.start(source, options)
   local fields = {
     source = source,
-    overrides = options.world or {},
+    world_options = options.world or {},
+    on_activate = options.on_activate,
     state = {},
     input = input.new(),
     declared = {},
     random = 0,
   }
   local self = setmetatable(fields, Play) --[[@as nadir.internal.Play]]
-  local ok, message = build(self, first_modules(source, options), { loaded = make_world })
+  local ok, message = build(self, create_modules(source, options), { loaded = create_world })
   if not ok then
     error(message, 0)
   end
   return self
 end
 
----Stands in for a play where a scenario has only a world, so that a window can show that.
+---Wraps a world that has no level in a play, which only gives it a camera.
 ---@param world nadir.World
 ---@return nadir.internal.Play
-function play.onlooker(world)
-  local self = play.start({ build = type }, {})
+function play.of_world(world)
+  local self = play.start({ build = function() end }, {})
   self.world, self.camera.world = world, world
   return self
 end
 
----From now on its history and its cues, if it has them, are told of each tick's end.
+---From now on, the end of each tick is reported to the play's history and cues, if it has them.
 ---@param self nadir.internal.Play
-local function follow_ticks(self)
-  native.hooks(self.world).stepped = function()
+local function report_ticks(self)
+  native.on_after_tick(self.world, function()
     if self.history and not self.building then
       self.history:end_tick()
     end
-    if self.cues and not self.building and not (self.history and self.history.rerunning) then
+    if self.cues and not self.building and not (self.history and self.history.resimulating) then
       self.cues:advance(self)
     end
-  end
+  end)
 end
 
+---Starts keeping what a rewind, the ghost and a recording need.
 ---@param self nadir.internal.Play
----@param seconds number
+---@param seconds number how far back a rewind can go
 ---@param budget number? in bytes
 ---@return nadir.internal.History
 function play.keep_history(self, seconds, budget)
-  self.history = require("nadir.live.history").new(self, seconds, budget)
-  follow_ticks(self)
+  self.history = History.new(self, seconds, budget)
+  report_ticks(self)
   return self.history
 end
 
@@ -160,7 +176,7 @@ local function check_call(self, where)
   end
 end
 
----Defines a method that may not be called from the play's own scripts.
+---Defines a method that the play's own scripts may not call.
 ---@param name string
 ---@param method fun(self: nadir.internal.Play, ...: any): any
 local function define(name, method)
@@ -187,7 +203,7 @@ end
 ---@param where string
 ---@param seconds any
 ---@return integer
-local function ticks_in(self, where, seconds)
+local function to_ticks(self, where, seconds)
   check.type(where, "seconds", seconds, "number")
   if seconds < 0 then
     check.fail(where, "seconds must be 0 or more, got %g", seconds)
@@ -200,90 +216,54 @@ Play.run = native.entry(function(self, ...)
   self.world:run(...)
 end)
 
+Play.update_camera = native.entry(function(self, dt)
+  check_call(self, "update_camera")
+  check.type("update_camera", "dt", dt, "number")
+  frame(self, dt, 1)
+end)
+
 define("reload", function(self)
-  require("nadir.live.acts").reload(self)
+  recorded_commands.reload(self)
 end)
 
 define("tune", function(self, name, value)
   check.type("tune", "the name", name, "string")
   check.type("tune", "the value", value, "number or boolean or string or nil")
-  require("nadir.live.acts").tune(self, name, value)
+  recorded_commands.tune(self, name, value)
 end)
 
 define("console", function(self, line)
   check.type("console", "the line", line, "string")
-  local ok, result = require("nadir.live.acts").perform(self, { "console", line })
+  local ok, result = recorded_commands.perform(self, { "console", line })
   return ok and result or error(result, 0)
 end)
 
 define("perform", function(self, cues)
-  self.cues = require("nadir.live.cues").new(self.world, cues)
-  follow_ticks(self)
+  self.cues = Cues.new(self.world, cues)
+  report_ticks(self)
   self.cues:advance(self)
 end)
 
 define("rewind", function(self, seconds)
   local history = history_of(self, "rewind")
   local from = history.now
-  history:seek(from - ticks_in(self, "rewind", seconds))
-  require("nadir.live.acts").catch_up(self)
+  history:seek(from - to_ticks(self, "rewind", seconds))
+  recorded_commands.apply_newest(self)
   return (from - history.now) / self.world.rate
 end)
 
 define("replay", function(self, seconds)
   local history = history_of(self, "replay")
-  local last = seconds ~= nil and history.now + ticks_in(self, "replay", seconds) or history.last
+  local last = seconds ~= nil and history.now + to_ticks(self, "replay", seconds) or history.last
   while history.now < math.min(last, history.last) do
-    history:follow(history.entries[history.now], false)
+    history:play_tick(history.ticks[history.now], false)
   end
 end)
 
 define("ghost", function(self)
-  local ghost = require("nadir.live.ghost").of(history_of(self, "ghost"))
-  ghost:grow(math.huge)
+  local ghost = Ghost.new(history_of(self, "ghost"))
+  ghost:advance(math.huge)
   return { old = ghost.old[1] or {}, new = ghost.new[1] or {} }
-end)
-
----@param self nadir.internal.Play
----@param dt number
-local function update_camera(self, dt)
-  local target = self.state.player
-  if target and type(target) ~= "table" and type(target) ~= "userdata" then
-    check.fail("state.player", "must be a body, a vehicle or a character, got a %s", type(target))
-  end
-  local is_gone = PERISHABLE[native.type(target)] and not target.valid
-  self.director:update(self.level.camera, not is_gone and target or nil, dt, self.input)
-  input.set_view(self.input, self.camera.rotation:unpack())
-end
-
----@param self nadir.internal.Play
----@param dt number
----@param draw nadir.Draw?
-local function frame(self, dt, draw)
-  update_camera(self, dt)
-  self.shadow = draw and drop_shadow(self.world, self.state.player)
-  if draw and self.level.script.draw then
-    plots.begin(draw, self.world.time)
-    trails.begin(draw, self.world.time)
-    self.level.script.draw(self.world, self.state, draw)
-    plots.finish(draw)
-  end
-  input.finish(self.input, true)
-end
-
----Runs the camera, and the level's `draw` if there is something to draw with.
----@param self nadir.internal.Play
----@param dt number
----@param blend number
----@param draw nadir.Draw?
-function play.frame(self, dt, blend, draw)
-  native.observe(blend, enter, self, frame, dt, draw)
-end
-
-Play.update_camera = native.entry(function(self, dt)
-  check_call(self, "update_camera")
-  check.type("update_camera", "dt", dt, "number")
-  play.frame(self, dt, 1)
 end)
 
 return play

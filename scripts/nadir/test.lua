@@ -1,16 +1,19 @@
 -- Scenarios, and the checks that they make. `nadir test` runs them through testing/runner.lua.
 
-local check = require "nadir.check"
+local check = require "nadir.util.check"
 local core = require "nadir.core"
+local environment = require "nadir.loader.environment"
 local host = require "nadir.host"
-local level = require "nadir.level"
-local modules = require "nadir.modules"
+local level = require "nadir.level.level"
+local level_globals = require "nadir.testing.level_globals"
 local monitors = require "nadir.testing.monitors"
 local native = require "nadir.native"
 local play = require "nadir.play"
 local runner = require "nadir.testing.runner"
-local show = require "nadir.show"
-local tuning = require "nadir.tuning"
+local scope = require "nadir.loader.scope"
+local show = require "nadir.util.describe"
+local tunable_names = require "nadir.app.tunable_names"
+local tuning = require "nadir.tuning.tunables"
 
 local t = {}
 
@@ -203,11 +206,11 @@ t.raises = native.entry(function(fn, pattern, label)
   return message
 end)
 
-t.load = native.entry(function(source, options)
+t.load = scope.bind(function(modules, source, options)
   check.type("load", "the level", source, "string or table")
   check.type("load", "the world's options", options, "table or nil")
   if type(source) == "string" then
-    local path, complaint = level.find(modules.current or modules.new(), source)
+    local path, complaint = level.find(modules, source)
     source = path or check.fail("load", "%s", complaint)
   end
   local scenario = runner.trial and runner.trial.scenario.options or {}
@@ -217,8 +220,16 @@ t.load = native.entry(function(source, options)
   world.tuning, world.rewind = nil, nil
   check.type("load", "tuning", values, "table or nil")
   check.type("load", "rewind", rewind, "number or nil")
-  local overrides = tuning.extend(modules.overrides, values or {}, "load")
-  local started = play.start(source, { world = world, tuning = overrides })
+  local overrides = tuning.extend(environment.overrides, values or {}, "load")
+  -- A level that is a table is part of the scenario's own code, and has its folders and globals.
+  local is_file = type(source) == "string"
+  local started = play.start(source, {
+    world = world,
+    tuning = overrides,
+    globals = environment.globals,
+    folders = not is_file and modules.folders or nil,
+    on_activate = is_file and level_globals.activate or nil,
+  })
   if rewind and rewind > 0 then
     play.keep_history(started, rewind)
   end
@@ -227,8 +238,8 @@ t.load = native.entry(function(source, options)
     runner.trial.plays[started.world] = started
     table.insert(runner.trial.endings, function() -- By then every script has had its chance to ask.
       for name in pairs(values or {}) do
-        if tuning.unknown(name) then
-          error(location .. "load: " .. tuning.unknown(name), 0)
+        if tunable_names.unknown(name) then
+          error(location .. "load: " .. tunable_names.unknown(name), 0)
         end
       end
     end)

@@ -65,7 +65,7 @@ function stage.new()
     built["nadir.Subscription"] = { world:on("contact", type) }
   end
   local play = t.load(level, { threads = 1, rewind = 1 })
-  local things = require("nadir.check").merge(built) -- A rewind puts the level's own table back.
+  local things = require("nadir.util.check").merge(built) -- A rewind puts the level's own table back.
   things["nadir.World"] = { play.world }
   things["nadir.Play"] = { play }
   things["nadir.Input"] = { play.input }

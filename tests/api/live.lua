@@ -296,7 +296,7 @@ t.scenario("a heavy level keeps less history, within its budget", function()
   local play = t.load "crates"
   local history = require("nadir.play").keep_history(play, 30, 3e6)
   play:run(20)
-  t.ok(history.is_short)
+  t.ok(history.is_over_budget)
   t.less(history.bytes, 3e6)
   local went = play:rewind(30)
   t.ok(went > 0.4 and went < 15, went)
@@ -351,9 +351,9 @@ t.scenario("a ghost that grows a tick at a time is the same, and leaves play as 
   play:rewind(3)
   play:tune("jump_height", 3)
   local whole, hash = play:ghost().new, play.world:hash()
-  local ghost, slices = require("nadir.live.ghost").of(play.history), 0
+  local ghost, slices = require("nadir.replay.ghost").new(play.history), 0
   while not ghost.done do
-    ghost:grow(0)
+    ghost:advance(0)
     slices = slices + 1
     t.equal(play.world:hash(), hash)
   end
@@ -547,7 +547,7 @@ t.scenario("reloads leave no trace of what play has destroyed or made again", fu
     end
     play:run(0.1)
     t.equal({ state.player, #state.coins, state.coins[2].position.x, state.rope }, { reborn, 2, 8 })
-    local handlers = require("nadir.native").hooks(world).handlers.contact
+    local handlers = require("nadir.sim.events").subscriptions(world)
     results[reloads] = { world:hash(), #world:fields(), #handlers }
   end
   t.equal(results[1], results[0])

@@ -1,16 +1,16 @@
 -- Holds the figures that the manual quotes about the program and its tools. Each scenario's name
 -- starts with the page that quotes it. Figures about real time are checked against a fake clock.
 
-local Ghost = require "nadir.live.ghost"
-local Pacer = require "nadir.window.pacer"
-local Watcher = require "nadir.live.watcher"
+local Ghost = require "nadir.replay.ghost"
+local Pacer = require "nadir.window.time_control"
+local Watcher = require "nadir.reload.watcher"
 local debug_views = require "nadir.window.debug_views"
-local host = require "nadir.host"
+local system = require "nadir.system"
 local nadir = require "nadir"
 local native = require "nadir.native"
 local parse_options = require "nadir.cli.options"
 local plays = require "nadir.play"
-local recorder = require "nadir.live.recorder"
+local recorder = require "nadir.replay.recorder"
 local support = require "support"
 local t = require "nadir.test"
 
@@ -35,7 +35,7 @@ local function fake_clock(step)
     clock.now = clock.now + clock.step
     return clock.now
   end
-  return clock, replace(host, "clock", read)
+  return clock, replace(system, "clock", read)
 end
 
 t.scenario("live-editing.md: a save waits up to 3 s for a file that is empty", function()
@@ -71,8 +71,8 @@ t.scenario("live-editing.md: with no player, the ghost follows 16 bodies", funct
   }, { rewind = 30 })
   play:run(0.2)
   play:rewind(0.1)
-  local ghost = Ghost.of(play.history)
-  ghost:grow(math.huge)
+  local ghost = Ghost.new(play.history)
+  ghost:advance(math.huge)
   t.equal({ #ghost.old, #ghost.new }, { 16, 16 })
 end)
 

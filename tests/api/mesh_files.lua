@@ -1,6 +1,6 @@
 -- Writes a cube in each format, as its exporters do.
 
-local json = require "nadir.json"
+local json = require "nadir.util.json"
 local support = require "support"
 
 local mesh_files = {}

@@ -4,8 +4,8 @@
 -- { kind = "record", fields = } or { kind = "map", item = }. Fields and parameters are lists of
 -- { name =, type = }.
 
-local files = require "nadir.files"
-local host = require "nadir.host"
+local files = require "nadir.util.files"
+local system = require "nadir.system"
 local read_definitions = require "definition_reader"
 
 local types = { classes = {}, aliases = {} }
@@ -116,8 +116,8 @@ local function inherit(class)
   return class
 end
 
-local folder = host.script_folder .. "/types/"
-for _, name in ipairs(host.list_folder(folder)) do
+local folder = system.script_folder .. "/types/"
+for _, name in ipairs(system.list_folder(folder)) do
   for _, entry in ipairs((read_definitions(files.read(folder .. name) or ""))) do
     local add = entry.fields and add_class or add_alias
     add(entry)

@@ -1,8 +1,8 @@
 -- Writes docs/reference/, under the working folder, from scripts/types/. It is a level only so that
 -- the program can run it. See docs/extending.md for the command.
 
-local files = require "nadir.files"
-local host = require "nadir.host"
+local files = require "nadir.util.files"
+local system = require "nadir.system"
 local read_definitions = require "definition_reader"
 
 local FOLDER = "docs/reference/"
@@ -167,8 +167,8 @@ end
 
 return {
   build = function()
-    local folder, pages = host.script_folder .. "/types/", {}
-    local names = host.list_folder(folder)
+    local folder, pages = system.script_folder .. "/types/", {}
+    local names = system.list_folder(folder)
     table.sort(names)
     for _, name in ipairs(names) do
       local stem = name:match "^(.*)%.lua$"

@@ -1,7 +1,7 @@
 -- 1,000 shipped racers circle on the benchmark's terrain, each with its class's Lua `step`.
 -- nadir-bench runs this; it is no test.
 
-local host = require "nadir.host"
+local system = require "nadir.system"
 local nadir = require "nadir"
 
 local TICKS, CELLS = 500, 128
@@ -30,9 +30,9 @@ end
 local function longest_pause(world, racers)
   local longest, step = 0, racers[1].step
   local function timed_step(...)
-    local wall, processor = host.clock(), os.clock()
+    local wall, processor = system.clock(), os.clock()
     step(...)
-    longest = math.max(longest, math.min(host.clock() - wall, os.clock() - processor))
+    longest = math.max(longest, math.min(system.clock() - wall, os.clock() - processor))
   end
   for _, racer in ipairs(racers) do
     racer.step = timed_step
@@ -62,11 +62,11 @@ return {
     end)
     collectgarbage()
 
-    local start = host.clock()
+    local start = system.clock()
     for _ = 1, TICKS do
       world:step()
     end
-    local mean, pause = 1000 * (host.clock() - start) / TICKS, longest_pause(world, racers)
+    local mean, pause = 1000 * (system.clock() - start) / TICKS, longest_pause(world, racers)
     print(
       ("%f %d hull contacts; the collector pauses it for %.2f ms at most"):format(
         mean,

@@ -1,9 +1,9 @@
 -- How long a save and a ghost take. nadir-bench runs this; it is no test.
 
-local Session = require "nadir.live.session"
-local files = require "nadir.files"
-local host = require "nadir.host"
-local output = require "nadir.output"
+local Session = require "nadir.app.session"
+local files = require "nadir.util.files"
+local system = require "nadir.system"
+local output = require "nadir.util.output"
 local t = require "nadir.test"
 
 local ROUNDS, SAVE_TARGET, GHOST_TARGET = 15, 50, 100
@@ -12,9 +12,9 @@ local function median_milliseconds(prepare, timed)
   local times = {}
   for round = 1, ROUNDS do
     prepare(round)
-    local start = host.clock()
+    local start = system.clock()
     timed(round)
-    times[round] = 1000 * (host.clock() - start)
+    times[round] = 1000 * (system.clock() - start)
   end
   table.sort(times)
   return times[ROUNDS // 2 + 1]
@@ -35,7 +35,8 @@ end
 
 -- From the write to the end of the first tick with the new code, as a running session does it.
 local function time_save(name)
-  local path, text = os.tmpname(), files.read(host.script_folder .. "/levels/" .. name .. ".lua")
+  local path, text =
+    os.tmpname(), files.read(system.script_folder .. "/examples/levels/" .. name .. ".lua")
   local session = Session.new { live = true }
   files.write(path, text)
   assert(session:start(path))

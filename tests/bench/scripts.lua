@@ -1,6 +1,6 @@
 -- How fast a script makes bodies, and plays the gym. nadir-bench runs this; it is no test.
 
-local host = require "nadir.host"
+local system = require "nadir.system"
 local nadir = require "nadir"
 local t = require "nadir.test"
 
@@ -13,23 +13,23 @@ end
 
 local function microseconds_for_each_body(count)
   collectgarbage()
-  local world, cube, start = nadir.world {}, nadir.box(1, 1, 1), host.clock()
+  local world, cube, start = nadir.world {}, nadir.box(1, 1, 1), system.clock()
   for i = 0, count - 1 do
     world:body { shape = cube, position = { i % 100 * 2, i // 10000 * 2, i // 100 % 100 * 2 } }
   end
-  return 1e6 * (host.clock() - start) / count
+  return 1e6 * (system.clock() - start) / count
 end
 
 -- It runs, turns and jumps, through the level's own input.
 local function pace_in_gym()
-  local play, start = t.load "gym", host.clock()
+  local play, start = t.load "gym", system.clock()
   for second = 1, GYM_SECONDS do
     play.input:set("move_y", second % 4 < 2 and 1 or -1)
     play.input:set("move_x", second % 6 < 3 and 1 or -1)
     play.input:set("jump", second % 2)
     play:run(1)
   end
-  return GYM_SECONDS / (host.clock() - start)
+  return GYM_SECONDS / (system.clock() - start)
 end
 
 return {

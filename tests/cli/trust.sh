@@ -65,7 +65,7 @@ assert(loadfile "code.lua")
 setmetatable({}, { __gc = type })
 require "nadir.host"
 require "nadir.native"
-require "nadir.files"
+require "nadir.util.files"
 END
     echo 'int luaopen_fast(void *L) { return !L; }' | gcc -shared -fPIC -x c - -o fast.so
     only_trusted <<<'require "fast"'
@@ -122,7 +122,7 @@ END
 
 test_the_shipped_scripts_can_be_read_and_not_changed() {
     project
-    level "assert(io.open '$ROOT/scripts/levels/race.lua')"
+    level "assert(io.open '$ROOT/scripts/examples/levels/race.lua')"
     nadir 0 run a --headless --seconds 0
     refused <<<"io.open('$ROOT/scripts/nadir/init.lua', 'r+')"
 }

@@ -1,15 +1,16 @@
 -- What must hold of any text that is read as a recording. A failure is raised.
 
-local host = require "nadir.host"
-local moment = require "nadir.live.moment"
+local system = require "nadir.system"
+local checkpoint = require "nadir.reload.checkpoint"
 local native = require "nadir.native"
-local output = require "nadir.output"
+local output = require "nadir.util.output"
 local play = require "nadir.play"
-local recording = require "nadir.live.recording"
+local recording = require "nadir.replay.recording"
 
 local nadir = require "nadir"
 
-require "nadir.sandbox"()
+require "nadir.sandbox.globals"()
+require("nadir.loader.environment").guard = require("nadir.host").guard
 native.configure(60, 0, 1, 0)
 output.muted = true
 
@@ -29,14 +30,14 @@ function level.step(_, state, _, input)
 end
 
 local started = play.start(level, {})
-local start = moment.save(started)
+local start = checkpoint.save(started)
 
 ---Mends the checks, which no mutation would get past.
 local function sign(text)
   local digest
   return (
     (text .. "\ncheck\t\n"):gsub("(.-\n)check\t[^\n]*\n", function(block)
-      digest = host.digest(block, digest)
+      digest = system.digest(block, digest)
       return ("%scheck\t%016x\n"):format(block, digest)
     end)
   )
@@ -57,13 +58,13 @@ end
 
 ---It may be refused, but not by a slip within the library. Console lines could loop for ever.
 local function replay(entries)
-  moment.restore(started, start)
+  checkpoint.restore(started, start)
   local history = play.keep_history(started, 0)
   for tick = 1, math.min(#entries, MOST_TICKS) do
-    for _, act in ipairs(entries[tick].acts or {}) do
+    for _, act in ipairs(entries[tick].commands or {}) do
       act[2] = act[1] == "console" and "state.note = 1" or act[2]
     end
-    local ok, message = pcall(history.follow, history, entries[tick], true)
+    local ok, message = pcall(history.play_tick, history, entries[tick], true)
     if not ok then
       assert(not message:find "^%[nadir", message)
       break
@@ -79,10 +80,10 @@ local function try(text)
   end
   assert(type(read.level or read.shipped) == "string", "there is no level")
   assert(read.rate >= 10 and read.rate <= 1000 and math.type(read.seed) == "integer")
-  for _, entry in ipairs(read.entries) do
+  for _, entry in ipairs(read.ticks) do
     check_entry(entry)
   end
-  replay(read.entries)
+  replay(read.ticks)
 end
 
 return function(text)

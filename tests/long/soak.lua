@@ -2,9 +2,9 @@
 -- recording, a camera and drawing, by a player who presses every control that the level has.
 -- MINUTES sets the length, and has the figures printed.
 
-local Session = require "nadir.live.session"
-local check = require "nadir.check"
-local host = require "nadir.host"
+local Session = require "nadir.app.session"
+local check = require "nadir.util.check"
+local system = require "nadir.system"
 local native = require "nadir.native"
 local t = require "nadir.test"
 
@@ -33,13 +33,13 @@ end
 
 ---A history keeps fewer moments when the machine is busy, unless the clock stands still.
 local function stop_clock()
-  local clock = host.clock
-  function host.clock()
+  local clock = system.clock
+  function system.clock()
     return 0
   end
   return setmetatable({}, {
     __close = function()
-      host.clock = clock
+      system.clock = clock
     end,
   })
 end
@@ -74,8 +74,8 @@ local function soak(path)
   t.less(least[PARTS].resident - least[2].resident, RESIDENT_GROWTH, "resident memory's growth")
 end
 
-local folder = host.script_folder .. "/levels/"
-local names = assert(host.list_folder(folder))
+local folder = system.script_folder .. "/examples/levels/"
+local names = assert(system.list_folder(folder))
 -- `crates` goes last, since the memory that it frees would hide the growth of any level after it.
 table.sort(names, function(a, b)
   return a > b

@@ -49,10 +49,13 @@ static int try_call(lua_State *L) {
 }
 
 // It gives the height of a body, and how many calls failed. The Lua library is not loaded, so the
-// one function that these bindings ask of it is given here.
+// script registers callbacks of its own.
 static const char script[] =
     "local nadir, native = require 'nadir.core', require 'nadir.native'\n"
-    "package.loaded['nadir.director'] = { read_settings = tostring }\n"
+    "local function ignore() end\n"
+    "native.set_callbacks { spawn = ignore, subscribe = ignore, deliver_events = ignore,\n"
+    "  read_camera = tostring, set_planet_camera = ignore, get_planet_camera = ignore,\n"
+    "  plot = ignore, trail = ignore }\n"
     "collectgarbage 'stop' -- Lua drops a finalizer that it has no memory to call.\n"
     "local world, failures = nil, 0\n"
     "local function audit()\n"
@@ -81,7 +84,7 @@ static const char script[] =
     "local land = insist(nadir.heightfield, { columns = 2, rows = 2, cell = 40, heights = { 0, 0, "
     "0, 0 } })\n"
     "world = insist(nadir.world, { threads = 1, bounds = { max = { 9, 9, 9 } } })\n"
-    "native.listen(world, true)\n"
+    "native.listen(world, { contact = true })\n"
     "insist(world.body, world, { type = 'static', shape = land })\n"
     "local bodies = {}\n"
     "for i = 1, 3 do\n"

@@ -6,7 +6,7 @@ source "$(dirname "$0")/support.sh"
 test_drive_edit_and_mend() {
     mkdir levels vehicles
     cp "$ROOT/scripts/vehicles/hover_car.lua" vehicles
-    sed '$d' "$ROOT/scripts/levels/crates.lua" >levels/crates.lua
+    sed '$d' "$ROOT/scripts/examples/levels/crates.lua" >levels/crates.lua
     cat >>levels/crates.lua <<'END'
 local step = level.step
 function level.step(world, state, dt, input)

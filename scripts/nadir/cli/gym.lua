@@ -1,13 +1,17 @@
 -- nadir gym: loads a sheet, has the gym measure it, and prints the result.
 
-local STATUS = require "nadir.cli.status"
+local STATUS = require "nadir.app.status"
 local core = require "nadir.core"
 local host = require "nadir.host"
-local json = require "nadir.json"
-local modules = require "nadir.modules"
+local json = require "nadir.util.json"
+local module_set = require "nadir.loader.module_set"
 local native = require "nadir.native"
-local report = require "nadir.report"
-local trust = require "nadir.trust"
+local read_catalog = require "nadir.app.catalog"
+local report = require "nadir.util.format_error"
+local scope = require "nadir.loader.scope"
+local shipped = require "nadir.loader.shipped"
+local system = require "nadir.system"
+local trust = require "nadir.sandbox.trust"
 
 local FORMAT_VERSION = 1
 
@@ -76,15 +80,16 @@ local function print_table(rows, models)
   end
 end
 
+---@param modules nadir.internal.ModuleSet
 ---@param path string?
 ---@param filter string?
 ---@param as_json boolean
 ---@return integer status
-local function run(path, filter, as_json)
-  trust.add_project(path)
-  modules.current = modules.new(path)
-  local metrics = path and host.guard(load_sheet, modules.current, path) or core.metrics()
-  local measure = modules.current:load(host.script_folder .. "/gym/measure.lua")
+local function run(modules, path, filter, as_json)
+  local metrics = path and host.guard(load_sheet, modules, path) or core.metrics()
+  local trials = read_catalog().sheet_trials
+    or error("nadir: the gym is one of the shipped examples, which are not installed", 0)
+  local measure = modules:load(shipped.path_of(trials))
   local rows, passed, failed = host.limit(0, measure.run, metrics, { filter = filter }), 0, 0
   if not rows[1] then
     error("nadir: no trial's name contains the filter", 0)
@@ -115,11 +120,14 @@ end
 ---@return integer status
 return function(options)
   local path = options.paths[1]
-  if path and not host.is_file(path) then
+  if path and not system.is_file(path) then
     io.stderr:write(("nadir: no sheet '%s': there is no such file\n"):format(path))
     return STATUS.USAGE
   end
-  local ok, result, traceback = native.try(run, path, options.filter, options.json)
+  trust.add_project(path)
+  local modules = module_set.new(path)
+  local ok, result, traceback =
+    scope.run(modules, native.try, run, modules, path, options.filter, options.json)
   if not ok then
     io.stderr:write(report(result, traceback), "\n")
   end

@@ -1,32 +1,36 @@
 -- The program: reads its command line, sets the defaults, and runs the command.
 
-local STATUS = require "nadir.cli.status"
+local STATUS = require "nadir.app.status"
+local environment = require "nadir.loader.environment"
 local host = require "nadir.host"
-local modules = require "nadir.modules"
 local native = require "nadir.native"
-local output = require "nadir.output"
+local output = require "nadir.util.output"
 local parse = require "nadir.cli.options"
-local trust = require "nadir.trust"
-local tuning = require "nadir.tuning"
+local script_require = require("nadir.loader.require").for_scripts
+local trust = require "nadir.sandbox.trust"
+local tuning = require "nadir.tuning.tunables"
 
 require "nadir"
+require "nadir.app.tunable_names"
 
 ---@param options nadir.internal.Options
 local function configure(options)
   native.configure(options.rate, options.seed, options.threads, options.simd)
   host.set_time_limit(options.time_limit)
   host.set_memory_limit(options.memory_limit)
+  environment.guard, environment.public_modules = host.guard, { ["nadir.test"] = true }
   if options.trusted then
-    _G.require = modules.require
+    _G.require = script_require
+    require "nadir.app.old_module_names"
   else
-    require "nadir.sandbox"()
+    require "nadir.sandbox.globals"()
     trust.add_outputs(options.plots, options.frames)
   end
   if options.tuning then
-    local values = require("nadir.live.tuning_file").read(options.tuning)
-    modules.overrides = tuning.extend({}, values, options.tuning)
+    local values = require("nadir.tuning.tuning_file").read(options.tuning)
+    environment.overrides = tuning.extend({}, values, options.tuning)
   end
-  modules.overrides = tuning.extend(modules.overrides, options.set, "--set")
+  environment.overrides = tuning.extend(environment.overrides, options.set, "--set")
 end
 
 ---@param arguments string[]

@@ -1,9 +1,9 @@
 -- Reads the command line. What is wrong with one is raised.
 
-local check = require "nadir.check"
-local host = require "nadir.host"
+local check = require "nadir.util.check"
 local native = require "nadir.native"
-local tuning = require "nadir.tuning"
+local system = require "nadir.system"
+local tuning = require "nadir.tuning.tunables"
 
 ---Each flag has a field of its name, with underscores.
 ---@class nadir.internal.Options
@@ -214,7 +214,7 @@ local function settle_command(options)
       refuse("--%s is not an option of 'nadir %s' (see nadir --help)", flag, name)
     end
   end
-  if name == "test" and not options.paths[1] and host.is_folder "scenarios" then
+  if name == "test" and not options.paths[1] and system.is_folder "scenarios" then
     options.paths[1] = "scenarios"
   elseif command.needs and (options.paths[1] or "") == "" then
     refuse("'nadir %s' needs %s", name, command.needs)

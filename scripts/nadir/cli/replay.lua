@@ -1,27 +1,30 @@
 -- nadir replay: plays a recording with the scripts as they are now, and says whether they agree.
 
-local Replay = require "nadir.live.replay"
-local STATUS = require "nadir.cli.status"
-local Session = require "nadir.live.session"
-local check = require "nadir.check"
-local files = require "nadir.files"
-local host = require "nadir.host"
+local Replay = require "nadir.replay.replay"
+local STATUS = require "nadir.app.status"
+local Session = require "nadir.app.session"
+local check = require "nadir.util.check"
+local environment = require "nadir.loader.environment"
+local files = require "nadir.util.files"
 local loop = require "nadir.window.loop"
-local modules = require "nadir.modules"
 local native = require "nadir.native"
-local output = require "nadir.output"
-local recording = require "nadir.live.recording"
-local trust = require "nadir.trust"
-local tuning = require "nadir.tuning"
+local output = require "nadir.util.output"
+local recording = require "nadir.replay.recording"
+local shipped = require "nadir.loader.shipped"
+local system = require "nadir.system"
+local trust = require "nadir.sandbox.trust"
+local tuning = require "nadir.tuning.tunables"
 
 ---@param path string of the recording
 ---@param read nadir.internal.Recording
 ---@return string? level
 local function find_level(path, read)
-  local beside = read.shipped and host.script_folder .. "/" .. read.shipped
+  local beside = read.shipped and shipped.path_of(read.shipped)
     or files.folder_of(path) .. read.level
-  local given = read.given and host.is_file(read.given) and read.given or nil
-  if not host.is_file(beside) or given and host.real_path(given) == host.real_path(beside) then
+  local given = read.given and system.is_file(read.given) and read.given or nil
+  if
+    not system.is_file(beside) or given and system.real_path(given) == system.real_path(beside)
+  then
     return given
   end
   return beside
@@ -36,10 +39,11 @@ local function locate_files(read, level)
   for key, text in pairs(read.originals) do
     originals[recording.path_of(level, key)] = text
   end
-  for _, entry in ipairs(read.entries) do
-    for _, act in ipairs(entry.acts or {}) do
-      act[2] = (act[1] == "file" or act[1] == "remove") and recording.path_of(level, act[2])
-        or act[2]
+  for _, entry in ipairs(read.ticks) do
+    for _, command in ipairs(entry.commands or {}) do
+      command[2] = (command[1] == "file" or command[1] == "remove")
+          and recording.path_of(level, command[2])
+        or command[2]
     end
   end
   return originals
@@ -52,7 +56,7 @@ local function configure(read, options)
   local rate, seed = options.given.rate and options.rate, options.given.seed and options.seed
   native.configure(rate or read.rate, seed or read.seed, options.threads, options.simd)
   local overrides = tuning.extend({}, read.values, "the recording")
-  modules.overrides = check.merge(overrides, modules.overrides)
+  environment.overrides = check.merge(overrides, environment.overrides)
 end
 
 ---@param path string
@@ -61,7 +65,7 @@ end
 ---@param wanted number? seconds
 ---@return boolean playable
 local function report_state(path, read, rate, wanted)
-  local seconds = #read.entries / rate
+  local seconds = #read.ticks / rate
   if read.damaged_at and not (wanted and wanted <= seconds) then
     local format = "%s: the recording is damaged at line %d, or soon after. The ticks before that "
       .. "are whole, and --seconds %.2f plays them"
@@ -94,7 +98,7 @@ return function(options)
   end
   trust.add_recorded_project(level, path)
   configure(read, options)
-  local replay = Replay.new(read.entries)
+  local replay = Replay.new(read.ticks)
   local session = Session.new {
     live = not options.headless,
     replay = replay,

@@ -1,15 +1,16 @@
 -- nadir run: plays a level, in a window or headless.
 
-local STATUS = require "nadir.cli.status"
-local Session = require "nadir.live.session"
-local level = require "nadir.level"
+local STATUS = require "nadir.app.status"
+local Session = require "nadir.app.session"
+local level = require "nadir.level.level"
 local loop = require "nadir.window.loop"
 local native = require "nadir.native"
-local output = require "nadir.output"
-local trust = require "nadir.trust"
-local tuning = require "nadir.tuning"
+local output = require "nadir.util.output"
+local read_catalog = require "nadir.app.catalog"
+local trust = require "nadir.sandbox.trust"
+local tunable_names = require "nadir.app.tunable_names"
 
-local DEFAULT_LEVEL, HEADLESS_SECONDS = "crates", 10
+local HEADLESS_SECONDS = 10
 
 ---@param options nadir.internal.Options
 ---@return integer status
@@ -18,7 +19,11 @@ return function(options)
   if options.picker then
     source = require "nadir.window.picker"
   else
-    source, complaint = level.find_named(options.paths[1] or DEFAULT_LEVEL)
+    local name = options.paths[1] or (read_catalog().levels[1] or {}).name
+    complaint = "name a level to run: the shipped examples are not installed"
+    if name then
+      source, complaint = level.find_named(name)
+    end
   end
   if not source then
     output.say("%s", complaint)
@@ -35,14 +40,14 @@ return function(options)
 
   -- Only now, and after a frame, is it sure that no script will ask for one.
   for name in pairs(status == STATUS.OK and options.set or {}) do
-    if tuning.unknown(name) then
+    if tunable_names.unknown(name) then
       local _ <close> = output.mute()
       session:frame(0, 1, native.new_draw())
     end
   end
   for name in pairs(status == STATUS.OK and options.set or {}) do
-    if tuning.unknown(name) then
-      output.say("--set: %s", tuning.unknown(name))
+    if tunable_names.unknown(name) then
+      output.say("--set: %s", tunable_names.unknown(name))
       return STATUS.USAGE
     end
   end

@@ -1,19 +1,21 @@
 -- nadir sweep: runs one scenario with many values of its tunables, and ranks them by its score.
 
 local Plan = require "nadir.testing.sweep_plan"
-local STATUS = require "nadir.cli.status"
-local check = require "nadir.check"
-local files = require "nadir.files"
+local STATUS = require "nadir.app.status"
+local check = require "nadir.util.check"
+local environment = require "nadir.loader.environment"
+local files = require "nadir.util.files"
 local host = require "nadir.host"
-local modules = require "nadir.modules"
 local native = require "nadir.native"
-local output = require "nadir.output"
-local pool = require "nadir.testing.pool"
+local output = require "nadir.util.output"
+local pool = require "nadir.testing.worker_pool"
 local results = require "nadir.testing.sweep_results"
 local runner = require "nadir.testing.runner"
-local terminal = require "nadir.testing.terminal"
-local trust = require "nadir.trust"
-local tuning = require "nadir.tuning"
+local system = require "nadir.system"
+local terminal = require "nadir.app.terminal"
+local trust = require "nadir.sandbox.trust"
+local tunable_names = require "nadir.app.tunable_names"
+local tuning = require "nadir.tuning.tunables"
 
 require "nadir.test" -- Once, for every child.
 
@@ -96,8 +98,8 @@ end
 ---@return table message
 function Sweep:try(trial)
   local used, digests = {}, {}
-  modules.overrides = tuning.extend(modules.overrides, self.plan:values(trial), "the sweep")
-  function modules.on_use(path)
+  environment.overrides = tuning.extend(environment.overrides, self.plan:values(trial), "the sweep")
+  function environment.on_file(path)
     used[path] = trust.allows(path, "load") or nil
   end
   local scenarios, failure = runner.load(self.path, self.options)
@@ -106,11 +108,11 @@ function Sweep:try(trial)
     result = scenario.name == self.scenario.name and runner.run(scenario, self.options) or result
   end
   for path in pairs(used) do
-    digests[#digests + 1] = host.is_file(path) and host.digest(files.read(path) or "") or nil
+    digests[#digests + 1] = system.is_file(path) and system.digest(files.read(path) or "") or nil
   end
   table.sort(digests)
   local message =
-    { score = result.score, scripts = ("s%016x"):format(host.digest(table.concat(digests, " "))) }
+    { score = result.score, scripts = ("s%016x"):format(system.digest(table.concat(digests, " "))) }
   if not result.score then
     message.failure = (
       result.message
@@ -119,7 +121,7 @@ function Sweep:try(trial)
     ):match "[^\n]*"
   end
   for name in pairs(result.score and check.merge(self.plan.axes, self.options.set) or {}) do
-    message.unknown = message.unknown or tuning.unknown(name)
+    message.unknown = message.unknown or tunable_names.unknown(name)
   end
   return message
 end
@@ -186,7 +188,7 @@ function Sweep:gather()
       error(self.options.paths[i] .. advice, 0)
     end
   end
-  if host.real_path(self.out) and not self:take_up(self.out) then
+  if system.real_path(self.out) and not self:take_up(self.out) then
     run_alone(self:trial(1, function(_, unknown) -- A slip in a name is no reason to move it.
       assert(not unknown, unknown and "sweep: " .. unknown)
     end))
@@ -197,7 +199,7 @@ function Sweep:gather()
 end
 
 function Sweep:run()
-  local shard, waiting, done, start = self.options.shard or { 1, 1 }, {}, 0, host.clock()
+  local shard, waiting, done, start = self.options.shard or { 1, 1 }, {}, 0, system.clock()
   for trial = shard[1], self.plan.count, shard[2] do
     waiting[#waiting + 1] = not self.rows[trial] and trial or nil
   end
@@ -221,7 +223,7 @@ function Sweep:run()
         end)
       or nil
   end, function()
-    local left = (host.clock() - start) * (#waiting - done) / math.max(done, 1)
+    local left = (system.clock() - start) * (#waiting - done) / math.max(done, 1)
     terminal.progress(done / #waiting, ("%d of %d, about %.0f s left"):format(done, #waiting, left))
   end)
   terminal.clear()
@@ -288,11 +290,11 @@ end
 ---@return integer status
 return function(options)
   local self = setmetatable({ options = options, path = options.paths[1], rows = {} }, Sweep)
-  if not host.is_file(self.path) then
+  if not system.is_file(self.path) then
     output.say(
       "cannot open %s: %s",
       self.path,
-      host.is_folder(self.path) and "name one file in it" or "there is no such file"
+      system.is_folder(self.path) and "name one file in it" or "there is no such file"
     )
     return STATUS.USAGE
   end

@@ -1,14 +1,15 @@
 -- nadir test: finds scenario files, runs each in a process of its own, and reports.
 
-local STATUS = require "nadir.cli.status"
+local STATUS = require "nadir.app.status"
 local Suite = require "nadir.testing.suite"
-local files = require "nadir.files"
+local files = require "nadir.util.files"
 local host = require "nadir.host"
 local native = require "nadir.native"
-local output = require "nadir.output"
-local pool = require "nadir.testing.pool"
-local terminal = require "nadir.testing.terminal"
-local tuning = require "nadir.tuning"
+local output = require "nadir.util.output"
+local pool = require "nadir.testing.worker_pool"
+local system = require "nadir.system"
+local terminal = require "nadir.app.terminal"
+local tunable_names = require "nadir.app.tunable_names"
 
 require "nadir.test" -- Once, for every child.
 
@@ -20,14 +21,14 @@ local WATCH_INTERVAL = 0.1
 ---@return string[] found
 local function search(paths, found)
   for _, path in ipairs(paths) do
-    local key, inner = host.real_path(path) or path, {}
-    if host.is_folder(path) then
-      local names, cause = host.list_folder(path)
+    local key, inner = system.real_path(path) or path, {}
+    if system.is_folder(path) then
+      local names, cause = system.list_folder(path)
       table.sort(names or error(("cannot read %s: %s"):format(path, cause), 0))
       for _, name in ipairs(names or {}) do
         local full = path:gsub("/*$", "/", 1) .. name
-        local is_script = name:find "%.lua$" and not host.is_folder(full)
-        inner[#inner + 1] = (is_script or host.is_folder(full, true)) and full or nil
+        local is_script = name:find "%.lua$" and not system.is_folder(full)
+        inner[#inner + 1] = (is_script or system.is_folder(full, true)) and full or nil
       end
       search(inner, found)
     elseif not found[key] then
@@ -102,7 +103,8 @@ local function report(suites, options)
       or "found no scenarios"
   end
   for name in pairs(not options.shard and not host.is_interrupted() and options.set or {}) do
-    failures[#failures + 1] = tuning.unknown(name) and "--set: " .. tuning.unknown(name)
+    failures[#failures + 1] = tunable_names.unknown(name)
+      and "--set: " .. tunable_names.unknown(name)
   end
   for _, failure in ipairs(failures) do
     output.say("%s", failure)
@@ -128,7 +130,7 @@ local function await_change(watcher, suites, paths)
     and listed == table.concat(search(paths, {}), "\0")
     and not host.is_interrupted()
   do
-    host.sleep(WATCH_INTERVAL)
+    system.sleep(WATCH_INTERVAL)
     saved = watcher:poll()
   end
   local unchanged = {}
@@ -145,7 +147,7 @@ end
 ---@return integer status
 return function(options)
   for _, path in ipairs(options.paths) do
-    if not host.real_path(path) then
+    if not system.real_path(path) then
       output.say("cannot open %s: there is no such file or folder", path)
       return STATUS.USAGE
     end
@@ -155,14 +157,14 @@ return function(options)
     output.say("--junit: %s is not XML, so it is left as it is", options.junit)
     return STATUS.USAGE
   elseif options.show then
-    if options.paths[2] or host.is_folder(options.paths[1]) then
+    if options.paths[2] or system.is_folder(options.paths[1]) then
       output.say "--show takes one scenario file"
       return STATUS.USAGE
     end
-    return require "nadir.testing.show"(options.paths[1], options)
+    return require "nadir.testing.show_scenario"(options.paths[1], options)
   end
   local jobs, unchanged = options.jobs or host.count_processors(), {}
-  local watcher = options.watch and require("nadir.live.watcher").new()
+  local watcher = options.watch and require("nadir.reload.watcher").new()
   host.catch_interrupt()
   while true do
     local suites = {}

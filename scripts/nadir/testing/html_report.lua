@@ -2,8 +2,8 @@
 
 local chart = require "nadir.testing.chart"
 local escape = require "nadir.testing.escape"
-local files = require "nadir.files"
-local host = require "nadir.host"
+local files = require "nadir.util.files"
+local system = require "nadir.system"
 
 local PAGE = [[
 <!DOCTYPE html>
@@ -70,7 +70,7 @@ local function file_name(path, name)
     :gsub("^%-", "")
   return ("%s-%08x.csv"):format(
     words:sub(1, 80):gsub("%-$", ""),
-    host.digest(path .. "\0" .. name) & 0xffffffff
+    system.digest(path .. "\0" .. name) & 0xffffffff
   )
 end
 

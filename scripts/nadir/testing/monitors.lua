@@ -1,9 +1,9 @@
 -- Checks and traces that go on after each tick of a scenario.
 
-local check = require "nadir.check"
+local check = require "nadir.util.check"
 local native = require "nadir.native"
 local runner = require "nadir.testing.runner"
-local show = require "nadir.show"
+local show = require "nadir.util.describe"
 
 local monitors = {}
 

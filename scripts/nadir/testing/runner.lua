@@ -1,19 +1,22 @@
 -- Loads the scenarios of one file, and runs one in a fresh world.
 
-local check = require "nadir.check"
+local check = require "nadir.util.check"
 local core = require "nadir.core"
 local host = require "nadir.host"
-local modules = require "nadir.modules"
+local module_set = require "nadir.loader.module_set"
 local native = require "nadir.native"
-local output = require "nadir.output"
-local report = require "nadir.report"
-local trust = require "nadir.trust"
+local output = require "nadir.util.output"
+local report = require "nadir.util.format_error"
+local scope = require "nadir.loader.scope"
+local system = require "nadir.system"
+local trust = require "nadir.sandbox.trust"
 
 ---@class nadir.internal.Scenario
 ---@field name string
 ---@field options nadir.ScenarioOptions
 ---@field run fun(world: nadir.World): any
 ---@field location string
+---@field modules nadir.internal.ModuleSet? the set that its file was loaded into
 
 ---The scenario that is running.
 ---@class nadir.internal.Trial
@@ -98,12 +101,16 @@ end
 function runner.load(path, options)
   trust.add_project(path)
   for _, given in ipairs(options.paths) do
-    trust.add_folder(host.is_folder(given) and given or nil)
+    trust.add_folder(system.is_folder(given) and given or nil)
   end
-  local declared, set = {}, modules.new(path)
-  modules.current, collected = set, declared
-  local loaded, message, traceback = native.try(host.limit, options.timeout, set.load, set, path)
+  local declared, modules = {}, module_set.new(path)
+  collected = declared
+  local loaded, message, traceback =
+    scope.run(modules, native.try, host.limit, options.timeout, modules.load, modules, path)
   collected = nil
+  for _, scenario in ipairs(declared) do
+    scenario.modules = modules
+  end
   if not loaded then
     return nil, report(message, traceback)
   end
@@ -153,9 +160,9 @@ function runner.run(scenario, options, observer)
   local plays = setmetatable({}, { __mode = "k" })
   local trial =
     { scenario = scenario, observers = { observer }, endings = {}, traces = {}, plays = plays }
-  local start, observing = host.clock(), false
+  local start, observing = system.clock(), false
   runner.trial = trial
-  native.on_tick(function(world)
+  native.on_any_tick(function(world)
     if not output.muted and not observing then -- A tick that is run again is not the scenario's.
       trial.world, observing = world, true
       local ok, message = true, nil
@@ -171,12 +178,18 @@ function runner.run(scenario, options, observer)
       end
     end
   end)
-  local ok, value, traceback =
-    native.try(host.limit, runner.timeout_of(scenario, options), run_trial, trial)
-  native.on_tick(nil)
+  local ok, value, traceback = scope.run(
+    scenario.modules,
+    native.try,
+    host.limit,
+    runner.timeout_of(scenario, options),
+    run_trial,
+    trial
+  )
+  native.on_any_tick(nil)
   runner.trial = nil
 
-  local result = { name = scenario.name, status = "passed", seconds = host.clock() - start }
+  local result = { name = scenario.name, status = "passed", seconds = system.clock() - start }
   if value == runner.SKIP then
     result.status, result.message = "skipped", trial.skipped
   elseif not ok then

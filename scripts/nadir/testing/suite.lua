@@ -1,10 +1,10 @@
 -- One scenario file's run, in a child process. If that dies, another goes on from the next.
 
-local modules = require "nadir.modules"
-local pool = require "nadir.testing.pool"
+local environment = require "nadir.loader.environment"
+local pool = require "nadir.testing.worker_pool"
 local runner = require "nadir.testing.runner"
-local terminal = require "nadir.testing.terminal"
-local tuning = require "nadir.tuning"
+local terminal = require "nadir.app.terminal"
+local tunable_names = require "nadir.app.tunable_names"
 
 ---@class nadir.internal.Suite
 ---@field path string
@@ -55,7 +55,7 @@ end
 function Suite:work(send)
   local options, chosen, seen = self.options, {}, {}
 
-  function modules.on_use(path)
+  function environment.on_file(path)
     seen[path] = seen[path] or send { file = path } or true
   end
   local scenarios, failure = runner.load(self.path, options)
@@ -80,7 +80,7 @@ function Suite:work(send)
       collectgarbage() -- Ends the threads of its worlds.
     end
   end
-  send { tunables = tuning.seen }
+  send { tunables = tunable_names.seen }
 end
 
 ---@param name string
@@ -170,7 +170,7 @@ function Suite:task()
       self:add(message.result, true)
     end
     for name in pairs(message.tunables or {}) do
-      tuning.seen[name] = true
+      tunable_names.seen[name] = true
     end
   end
   function task.finish(fate)

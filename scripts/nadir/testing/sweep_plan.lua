@@ -1,10 +1,10 @@
 -- Which values of which tunables each trial of a sweep has.
 
-local check = require "nadir.check"
-local host = require "nadir.host"
-local literal = require "nadir.literal"
-local modules = require "nadir.modules"
+local check = require "nadir.util.check"
+local environment = require "nadir.loader.environment"
+local literal = require "nadir.util.literal"
 local native = require "nadir.native"
+local system = require "nadir.system"
 
 ---A list of values, or `min`, `max` and, for a grid, how many values to take from one to the other.
 ---@alias nadir.internal.Axis { [integer]: any, min: number?, max: number?, count: integer? }
@@ -58,11 +58,12 @@ function Plan.new(axes, options, scenario)
       MOST_TRIALS
     )
   end
-  for name, override in pairs(modules.overrides) do
+  for name, override in pairs(environment.overrides) do
     given[name] = override.value
   end
-  local digest =
-    host.digest(literal { scenario, axes, options.samples or 0, options.seed, options.rate, given })
+  local digest = system.digest(
+    literal { scenario, axes, options.samples or 0, options.seed, options.rate, given }
+  )
   local fields = {
     names = names,
     axes = axes,
@@ -89,7 +90,7 @@ end
 ---@return table<string, nadir.internal.TuningValue>
 function Plan:values(trial)
   local values, rest = {}, trial - 1
-  local outer = native.swap_random(host.digest(("%d %d"):format(self.seed, trial)))
+  local outer = native.swap_random(system.digest(("%d %d"):format(self.seed, trial)))
   for i = #self.names, 1, -1 do
     local axis = self.axes[self.names[i]]
     local count = axis.min and math.tointeger(axis.count or COUNT) or #axis

@@ -1,7 +1,7 @@
 -- A sweep's results as CSV, with a row for each trial. See docs/formats.md.
 
 local escape = require "nadir.testing.escape"
-local files = require "nadir.files"
+local files = require "nadir.util.files"
 
 ---@class nadir.internal.Row
 ---@field trial integer

@@ -1,10 +1,10 @@
 -- The console: a line editor with history, and the log of what came of each line.
 
-local acts = require "nadir.live.acts"
-local check = require "nadir.check"
-local output = require "nadir.output"
+local check = require "nadir.util.check"
+local output = require "nadir.util.output"
 local panel = require "nadir.window.panel"
-local tuning = require "nadir.tuning"
+local recorded_commands = require "nadir.replay.recorded_commands"
+local tuning = require "nadir.tuning.tunables"
 
 ---@class nadir.internal.Console
 ---@field desk nadir.internal.Desk
@@ -77,9 +77,9 @@ function Console:evaluate(line)
   if own == "tune" then
     local name, value = rest:match "^(%S*)%s*(.*)$"
     local values = value ~= "" and { tuning.parse(value) } or {}
-    return pcall(acts.tune, session.play, name, values[1])
+    return pcall(recorded_commands.tune, session.play, name, values[1])
   end
-  return acts.perform(session.play, { "console", line })
+  return recorded_commands.perform(session.play, { "console", line })
 end
 
 function Console:submit()

@@ -1,9 +1,9 @@
 -- What the physics sees, drawn over the world. Only what is near the camera is shown.
 
 local core = require "nadir.core"
-local host = require "nadir.host"
-local modules = require "nadir.modules"
+local module_set = require "nadir.loader.module_set"
 local native = require "nadir.native"
+local shipped = require "nadir.loader.shipped"
 
 local debug_views = {}
 
@@ -15,12 +15,12 @@ local SENSOR, CONTACT, AWAKE, ASLEEP = "#ffe030", "#ff3030", "#ff8c1a", "#3060ff
 local RAY, MISS, FORCE, JOINT = "#30ffb0", "#808890", "#ff9020", "#ff50ff"
 local WEIGHT = 9.81 -- m/s²: a force that gives a body this is drawn a metre long.
 
-local shipped = modules.new()
+local helpers = module_set.new()
 
 ---@param path string within the shipped scripts
 ---@return function
 local function helper(path)
-  return shipped:load(host.script_folder .. path)
+  return helpers:load(shipped.STANDARD .. path)
 end
 
 ---@generic Thing
@@ -97,13 +97,14 @@ function views.sleep(draw, _, bodies)
   end
 end
 
-function views.probes(draw, world, bodies, eye)
-  local characters, owners = {}, native.hooks(world).owners
+function views.probes(draw, _, bodies, eye)
+  local characters = {}
   for _, body in ipairs(bodies) do
-    characters[#characters + 1] = native.type(owners[body]) == "character" and owners[body] or nil
+    local owner = native.owner_of(body)
+    characters[#characters + 1] = native.type(owner) == "character" and owner or nil
   end
   for _, character in ipairs(nearest(characters, eye, MOST_PROBES, position_of)) do
-    helper "/characters/probe_view.lua"(draw, character)
+    helper "characters/probe_view.lua"(draw, character)
   end
 end
 
@@ -126,7 +127,7 @@ end
 
 function views.fields(draw, world, _, eye)
   for _, field in ipairs(nearest(world:fields(), eye, MOST_FIELDS, position_of)) do
-    helper "/planets/gizmo.lua"(draw, field)
+    helper "planets/gizmo.lua"(draw, field)
   end
 end
 

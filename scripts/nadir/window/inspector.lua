@@ -1,10 +1,10 @@
 -- Clicking on a body to see its state, and dragging it.
 
-local acts = require "nadir.live.acts"
 local core = require "nadir.core"
 local debug_views = require "nadir.window.debug_views"
 local native = require "nadir.native"
 local panel = require "nadir.window.panel"
+local recorded_commands = require "nadir.replay.recorded_commands"
 
 ---@class nadir.internal.Grip
 ---@field depth number along the camera's sight
@@ -65,7 +65,11 @@ function Inspector:pull(kind)
   if kind == "place" and target:distance(body.position) < 1e-4 then
     return
   end
-  pcall(acts.perform, session.play, { kind, acts.identify(session.play, body), target:unpack() })
+  pcall(
+    recorded_commands.perform,
+    session.play,
+    { kind, recorded_commands.identify(session.play, body), target:unpack() }
+  )
   session.changes = session.changes + 1
 end
 
@@ -78,7 +82,7 @@ end
 ---@param body nadir.Body
 ---@return string[][]
 local function describe(body)
-  local owner = native.hooks(body.world).owners[body]
+  local owner = native.owner_of(body)
   local activity = body.type ~= "dynamic" and "" or body.awake and ", awake" or ", asleep"
   local rows = {
     { tostring(owner or body) },

@@ -1,9 +1,10 @@
 -- The main loop: in real time, with a window or without, or headless at full speed.
 
-local STATUS = require "nadir.cli.status"
+local STATUS = require "nadir.app.status"
 local host = require "nadir.host"
 local native = require "nadir.native"
-local output = require "nadir.output"
+local output = require "nadir.util.output"
+local system = require "nadir.system"
 
 ---@class nadir.internal.Loop
 ---@field session nadir.internal.Session
@@ -73,7 +74,7 @@ function Loop:run_at_full_speed()
       self:frame(dt, 1, folder)
     end
     if self.view and folder then
-      local made, cause = host.make_folder(folder)
+      local made, cause = system.make_folder(folder)
       require_ok(made, ("cannot make the folder %s: %s"):format(folder, cause))
       require_ok(self.view:save(("%s/%06d.png"):format(folder, number)))
     end
@@ -83,7 +84,7 @@ end
 ---Starts a frame: takes in saves and controls, and finds how many ticks it owes.
 ---@return boolean open
 function Loop:begin_frame()
-  local session, desk, now = self.session, self.desk, host.clock()
+  local session, desk, now = self.session, self.desk, system.clock()
   self.real, self.began = math.min(now - self.began, LONGEST_FRAME), now
   session:watch()
   self.is_closed = desk and not desk:poll(self.real)
@@ -104,15 +105,15 @@ function Loop:end_frame()
     desk:end_frame()
   end
   local refresh = screen.refresh_rate > 0 and screen.refresh_rate or USUAL_REFRESH
-  host.sleep(
-    self.began + 1 / (minimised and MINIMISED_RATE or refresh * REFRESH_MARGIN) - host.clock()
+  system.sleep(
+    self.began + 1 / (minimised and MINIMISED_RATE or refresh * REFRESH_MARGIN) - system.clock()
   )
 end
 
 ---Shows frames until it is time for the next tick.
 ---@return boolean due false if the window has been closed, or at Ctrl-C
 function Loop:await_tick()
-  self.owed = host.clock() < self.began + LONGEST_FRAME and self.owed or 0
+  self.owed = system.clock() < self.began + LONGEST_FRAME and self.owed or 0
   while self.owed < 1 - ROUNDING do
     self:end_frame()
     if not self:begin_frame() or host.is_interrupted() then
@@ -165,15 +166,15 @@ function loop.open(session, options)
   if options.screenshot or options.frames or not options.headless then
     local title, width, height =
       not options.headless and session.title or nil, table.unpack(options.size)
-    local view, failure = native.open_view(width, height, title, shaders, options.ui_scale)
+    local view, failure = host.open_view(width, height, title, shaders, options.ui_scale)
     if not view then
       local advice = title and options.command ~= "test" and tostring(failure):find "OpenGL"
       return nil, failure .. (advice and "; --headless runs without one" or "")
     end
     self.view, self.desk =
-      view, title and require("nadir.window.desk").new(session, view, options, shaders)
+      view, title and require("nadir.window.tool_panels").new(session, view, options, shaders)
   end
-  self.began = host.clock()
+  self.began = system.clock()
   return self
 end
 

@@ -2,13 +2,7 @@
 
 local nadir = require "nadir"
 
-local LEVELS = {
-  { "crates", "Drive a hover car through piles of crates" },
-  { "gym", "Try the three character models against their sheet" },
-  { "galaxy", "Run round small planets, and jump between them" },
-  { "testlab", "Watch five ways to hover over moving ground" },
-  { "race", "Race five hover classes through a loop" },
-}
+local LEVELS = require "nadir.app.catalog"().levels
 
 local LEFT, TOP, ROW = 60, 60, 32 -- pixels
 
@@ -38,10 +32,12 @@ end
 ---@param state table
 ---@param input nadir.Input
 function picker.step(_, state, _, input)
-  if input:pressed "move" then
+  if not LEVELS[1] then
+    return
+  elseif input:pressed "move" then
     state.row = (state.row - 1 + (input:value "move" > 0 and 1 or -1)) % #LEVELS + 1
   end
-  state.chosen = input:pressed "play" and LEVELS[state.row][1] or state.chosen
+  state.chosen = input:pressed "play" and LEVELS[state.row].name or state.chosen
 end
 
 ---@param state table
@@ -51,8 +47,8 @@ function picker.draw(_, state, draw)
   for row, entry in ipairs(LEVELS) do
     local color, y = row == state.row and "#ffd84d" or "#aab2c8", TOP + (row + 1) * ROW
     draw:text(row == state.row and "»" or "", LEFT - 20, y, color)
-    draw:text(entry[1], LEFT, y, color)
-    draw:text(entry[2], LEFT + 100, y, color)
+    draw:text(entry.name, LEFT, y, color)
+    draw:text(entry.description, LEFT + 100, y, color)
   end
   local y = TOP + (#LEVELS + 3) * ROW
   draw:text("Up, Down: choose    Enter: play    Esc: quit", LEFT, y)

@@ -1,8 +1,8 @@
 -- Where the time of a tick and a frame goes, and Lua's memory, as means over half a second.
 
-local host = require "nadir.host"
 local native = require "nadir.native"
 local panel = require "nadir.window.panel"
+local system = require "nadir.system"
 
 ---@class nadir.internal.Profile
 ---@field since number
@@ -36,16 +36,16 @@ function Profile.new()
 end
 
 function Profile:restart()
-  self.since, self.ticks, self.frames, self.tick_time, self.phases = host.clock(), 0, 0, 0, {}
+  self.since, self.ticks, self.frames, self.tick_time, self.phases = system.clock(), 0, 0, 0, {}
 end
 
 ---@param session nadir.internal.Session
 function Profile:time_tick(session)
   local world = session.play.world
   native.profile(world, true)
-  local start = host.clock()
+  local start = system.clock()
   local stepped = session:tick()
-  local time, phases = host.clock() - start, native.profile(world, false)
+  local time, phases = system.clock() - start, native.profile(world, false)
   if stepped then
     self.ticks, self.tick_time = self.ticks + 1, self.tick_time + time
     for i, seconds in ipairs(phases) do
@@ -74,7 +74,7 @@ function Profile:sum_up(desk)
     { "Lua's memory", ("%.1f MB"):format(collectgarbage "count" / 1024) },
     { "bodies", ("%d, %d awake"):format(bodies, awake) },
     { "patches", tostring(patches) },
-    { ("%.0f frames a second"):format(self.frames / (host.clock() - self.since)) },
+    { ("%.0f frames a second"):format(self.frames / (system.clock() - self.since)) },
     { "staging", milliseconds(desk.screen.own_seconds) },
     { "draw calls", ("%.0f"):format(desk.screen.draw_calls) },
   } do
@@ -88,7 +88,7 @@ end
 ---@param desk nadir.internal.Desk
 function Profile:draw(draw, desk)
   self.frames = self.frames + 1
-  if host.clock() - self.since >= PERIOD then
+  if system.clock() - self.since >= PERIOD then
     self:sum_up(desk)
   end
   local x = desk.screen.width - panel.MARGIN - WIDTHS[1] - WIDTHS[2] - 2 * panel.PADDING

@@ -1,9 +1,9 @@
 -- Rewinding by hand, and showing the ghost of a play that has been rewound.
 
-local Ghost = require "nadir.live.ghost"
-local host = require "nadir.host"
+local Ghost = require "nadir.replay.ghost"
 local native = require "nadir.native"
 local panel = require "nadir.window.panel"
+local system = require "nadir.system"
 
 ---@class nadir.internal.Scrubber
 ---@field desk nadir.internal.Desk
@@ -59,13 +59,13 @@ function Scrubber:scrub(direction, seconds)
   self.held = self.held + seconds
   local ticks = math.min(1 + ACCELERATION * self.held, FASTEST) * seconds * session.play.world.rate
   self.target =
-    math.min(math.max(self.target + direction * ticks, history:first()), history.reached)
-  local tick, start = math.floor(self.target + 0.5), host.clock()
-  tick = self.is_coarse and tick < history.reached and history:keyframe_for(tick).at or tick
+    math.min(math.max(self.target + direction * ticks, history:first()), history.seekable)
+  local tick, start = math.floor(self.target + 0.5), system.clock()
+  tick = self.is_coarse and tick < history.seekable and history:keyframe_for(tick).tick or tick
   if tick ~= history.now then
     session:give_another_chance()
     session.run_error = session.attempt(history.seek, history, tick)
-    self.is_coarse = self.is_coarse or host.clock() - start > SLOW_SEEK
+    self.is_coarse = self.is_coarse or system.clock() - start > SLOW_SEEK
   end
 end
 
@@ -74,9 +74,10 @@ function Scrubber:haunt()
   local state = ("%p %d %d"):format(history, history.now, session.changes)
   if state ~= self.ghost_of then
     self:drop_ghost()
-    self.ghost, self.ghost_of = Ghost.of(history), state
+    self.ghost, self.ghost_of = Ghost.new(history), state
   end
-  self.ghost_error = self.ghost_error or session.attempt(self.ghost.grow, self.ghost, GHOST_SLICE)
+  self.ghost_error = self.ghost_error
+    or session.attempt(self.ghost.advance, self.ghost, GHOST_SLICE)
 end
 
 ---@param direction integer? in which the keys are taking it
@@ -100,7 +101,7 @@ function Scrubber:settle()
   if self.is_moving then
     self.is_moving, self.is_coarse = false, nil
     if self.desk:may_act() then
-      self.desk.session:edit "catch_up"
+      self.desk.session:edit "apply_newest"
     end
   end
 end
@@ -137,7 +138,7 @@ function Scrubber:draw(draw)
     return width * (tick - first) / (history.last - first)
   end
   panel.box(draw, left - 10, top - 8, width + 20, 84)
-  local heavy = history.is_short and " (all that a level this heavy can keep)" or ""
+  local heavy = history.is_over_budget and " (all that a level this heavy can keep)" or ""
   draw:text(
     ("%.2f s back, of %.0f s%s"):format(
       (history.last - history.now) / rate,

@@ -1,16 +1,16 @@
 -- Rebuilds a view's shaders when one of their files is saved.
 
-local Watcher = require "nadir.live.watcher"
-local files = require "nadir.files"
-local host = require "nadir.host"
-local output = require "nadir.output"
+local Watcher = require "nadir.reload.watcher"
+local files = require "nadir.util.files"
+local output = require "nadir.util.output"
+local system = require "nadir.system"
 
 ---@param view nadir.internal.View
 ---@param folder string
 ---@return fun(): string? poll which gives the error, for as long as they are broken
 return function(view, folder)
   local watcher, alert = Watcher.new(), nil
-  for _, name in ipairs(host.list_folder(folder) or {}) do
+  for _, name in ipairs(system.list_folder(folder) or {}) do
     watcher:add { [folder .. "/" .. name] = files.read(folder .. "/" .. name) }
   end
   return function()

@@ -1,9 +1,9 @@
 -- The tuning panel: a slider for each tunable, and a button that saves them.
 
-local files = require "nadir.files"
+local files = require "nadir.util.files"
 local panel = require "nadir.window.panel"
-local tuning = require "nadir.tuning"
-local tuning_file = require "nadir.live.tuning_file"
+local tuning = require "nadir.tuning.tunables"
+local tuning_file = require "nadir.tuning.tuning_file"
 
 ---@class nadir.internal.Sliders
 ---@field desk nadir.internal.Desk

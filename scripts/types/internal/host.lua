@@ -1,21 +1,9 @@
 ---@meta nadir.host
--- What the program gives the Lua library. It is no part of the API.
+-- What the nadir program's C code gives its Lua code. The script runtime never uses it.
 
 ---@class nadir.internal.host
 ---@field version string
----@field script_folder string where the shipped scripts are
 ---@field shader_folder string
----@field is_file fun(path: string): boolean
----@field is_folder fun(path: string, not_by_link: boolean?): boolean
----@field is_taken fun(path: string): boolean by anything, even a link that leads nowhere
----@field is_link fun(path: string): boolean
----@field real_path fun(path: string): string?
----@field stamp fun(path: string): string? differs after any change; nil if too fresh to be sure
----@field make_folder fun(path: string): true?, string?
----@field list_folder fun(path: string): string[]?, string? in no order, and without hidden names
----@field digest fun(text: string, earlier: integer?): integer
----@field clock fun(): number
----@field sleep fun(seconds: number) for under a second
 ---@field is_terminal fun(descriptor: integer): boolean
 ---@field catch_interrupt fun() the first Ctrl-C then only sets a flag
 ---@field is_interrupted fun(): boolean
@@ -30,5 +18,14 @@
 ---@field receive fun(pipes: integer[], milliseconds: integer): table<integer, string> "" at an end
 ---@field end_child fun(child: integer, pipe: integer, kill: boolean?): string, boolean its fate
 local host = {}
+
+---@param width integer
+---@param height integer
+---@param title string? with none, it is off screen
+---@param shaders string their folder
+---@param scale number of the overlay; 0 for the display's
+---@return nadir.internal.View?
+---@return string? failure
+function host.open_view(width, height, title, shaders, scale) end
 
 return host

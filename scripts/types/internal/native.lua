@@ -6,7 +6,7 @@
 ---@field configure fun(rate: number, seed: integer, threads: integer, lanes: integer) defaults
 ---@field defaults fun(): integer, number the seed and the rate of those
 ---@field profile fun(world: nadir.World, on: boolean): number[], integer, integer, integer
----@field listen fun(world: nadir.World, on: boolean) whether it finds events
+---@field listen fun(world: nadir.World, wanted: table<string, any>?) the events to deliver
 ---@field capture fun(roots: table, foreign: table, earlier: table): table, integer, boolean
 ---@field reinstate fun(heap: table) these two are in bindings/lua/heap.c
 ---@field snapshot_size fun(snapshot: nadir.Snapshot): integer
@@ -15,7 +15,11 @@
 ---@field import fun(path: string, text: string, read: function): nadir.internal.Node[]?, string?
 ---@field weld function these three are in bindings/lua/import.c
 ---@field import_heights function
----@field on_tick fun(listener: fun(world: nadir.World)?) is called after every tick of any world
+---@field set_callbacks fun(callbacks: nadir.internal.Callbacks)
+---@field on_before_tick fun(world: nadir.World, callback: fun()?) runs before each tick's physics
+---@field on_after_tick fun(world: nadir.World, callback: fun()?) runs after each tick's events
+---@field on_create fun(world: nadir.World, callback: nadir.internal.CreateCallback?) outside ticks
+---@field on_any_tick fun(listener: fun(world: nadir.World)?) runs after every tick of any world
 ---@field rebuilding fun(world: nadir.World?) see bindings/lua/rebuilding.h
 ---@field new_draw fun(): nadir.Draw
 ---@field clear_draw fun(draw: nadir.Draw)
@@ -30,8 +34,11 @@
 ---@field is_stepping fun(world: nadir.World): boolean
 ---@field observe fun(blend: number, fn: function, ...: any) calls `fn` with every world read-only
 ---@field swap_random fun(state: integer): integer sets `math.random`'s state, and gives the old
----@field hooks fun(world: nadir.World): table what the bindings call back
----@field vehicles fun(world: nadir.World): nadir.internal.Spawned[] a restore replaces it
+---@field call fun(fn: function, ...: any): ... calls `fn`, and keeps an error's traceback for `try`
+---@field storage fun(world: nadir.World): table see scripts/nadir/sim/world_storage.lua
+---@field instances fun(world: nadir.World): nadir.internal.InstanceRecord[] a restore replaces it
+---@field owner_of fun(body: nadir.Body): any the vehicle or character that has this body, or nil
+---@field set_owner fun(body: nadir.Body, owner: table)
 ---@field next fun(subject: table, key: any): any, any Lua's own, for where order does not matter
 ---@field set_own_fields fun(character: nadir.Character, fields: table)
 ---@field stroke fun(draw: nadir.Draw, ...: any) x1, y1, x2, y2, width, color and alpha, in pixels
@@ -51,15 +58,6 @@ local native = {}
 ---@return any result
 ---@return string traceback
 function native.try(fn, ...) end
-
----@param width integer
----@param height integer
----@param title string? with none, it is off screen
----@param shaders string their folder
----@param scale number of the overlay; 0 for the display's
----@return nadir.internal.View?
----@return string? failure
-function native.open_view(width, height, title, shaders, scale) end
 
 ---Wraps a function that users call, so that its errors find their line even after a tail call.
 ---@generic F: function

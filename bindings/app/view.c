@@ -1,0 +1,161 @@
+// A window or an off-screen picture, for the Lua library: see scripts/types/internal/view.lua.
+#include "arguments.h"
+#include "draw.h"
+#include "handles.h"
+#include "host.h"
+#include "names.h"
+#include "quat.h"
+
+static nd_view *self(lua_State *L) {
+    nd_view *view = *(nd_view **)script_check_self(L, SCRIPT_VIEW);
+    if (!view) {
+        script_fail(L, "the view has been closed");
+    }
+    return view;
+}
+
+// As Lua's own functions do: true, or nil and the cause.
+static int give_outcome(lua_State *L, bool ok, const nd_error *error) {
+    if (ok) {
+        lua_pushboolean(L, true);
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushstring(L, error->message);
+    return 2;
+}
+
+static int open_view(lua_State *L) {
+    nd_view_def def = {(int)script_check_integer(L, 1, "width", 1, INT16_MAX),
+                       (int)script_check_integer(L, 2, "height", 1, INT16_MAX), lua_tostring(L, 3),
+                       script_check_string(L, 4, "shaders"), script_check_float(L, 5, "scale")};
+    nd_view **holder = script_new_object(L, SCRIPT_VIEW, sizeof(nd_view *), 0);
+    nd_error error;
+    *holder = nd_view_open(&def, &error);
+    return *holder ? 1 : give_outcome(L, false, &error);
+}
+
+static int view_close(lua_State *L) {
+    nd_view **holder = script_check_self(L, SCRIPT_VIEW);
+    nd_view_close(*holder);
+    *holder = NULL;
+    return 0;
+}
+
+static int append_control(lua_State *L) {
+    lua_Integer count = (lua_Integer)lua_rawlen(L, 1);
+    lua_rawseti(L, 1, count + 2);
+    lua_pushstring(L, lua_touserdata(L, 2));
+    lua_rawseti(L, 1, count + 1);
+    return 0;
+}
+
+// GLFW is on the C stack here, so no error may be thrown past it.
+static void on_control(void *context, const char *control, float value) {
+    lua_State *L = context;
+    lua_pushcfunction(L, append_control);
+    lua_pushvalue(L, -2);
+    lua_pushlightuserdata(L, (void *)control);
+    lua_pushnumber(L, value);
+    if (lua_pcall(L, 3, 0, 0) != LUA_OK) {
+        lua_pop(L, 1);
+    }
+}
+
+static int view_poll(lua_State *L) {
+    nd_view *view = self(L);
+    lua_newtable(L);
+    return nd_view_poll(view, on_control, L) ? 1 : 0;
+}
+
+// These read a field of the table at `table`.
+static nd_point vector_field(lua_State *L, int table, const char *name) {
+    lua_getfield(L, table, name);
+    return script_check_vec3(L, -1, name);
+}
+
+static float number_field(lua_State *L, int table, const char *name) {
+    lua_getfield(L, table, name);
+    return script_check_float(L, -1, name);
+}
+
+static int view_draw(lua_State *L) {
+    luaL_checktype(L, 3, LUA_TTABLE);
+    nd_frame frame = {.blend = number_field(L, 3, "blend"),
+                      .camera.position = vector_field(L, 3, "position"),
+                      .fov_deg = number_field(L, 3, "fov_deg")};
+    lua_getfield(L, 3, "rotation");
+    frame.camera.rotation = script_check_quat(L, -1, "rotation");
+    lua_getfield(L, 3, "stars");
+    frame.stars = lua_toboolean(L, -1);
+    if (script_get_field(L, 3, "shadow")) {
+        int shadow = lua_gettop(L);
+        frame.shadow = (nd_drop_shadow){vector_field(L, shadow, "spot"),
+                                        script_narrow(vector_field(L, shadow, "up")),
+                                        number_field(L, shadow, "radius")};
+    }
+    frame.world = ((script_world *)script_check_object(L, 2, SCRIPT_WORLD, "world"))->world;
+    frame.overlay = script_check_draw(L, 4);
+    nd_error error;
+    return give_outcome(L, nd_view_draw(self(L), &frame, &error), &error);
+}
+
+static int view_save(lua_State *L) {
+    nd_error error;
+    return give_outcome(L, nd_view_save(self(L), script_check_string(L, 2, "path"), &error),
+                        &error);
+}
+
+static int view_reload_shaders(lua_State *L) {
+    nd_error error;
+    return give_outcome(L, nd_view_reload_shaders(self(L), &error), &error);
+}
+
+static int view_describe(lua_State *L) {
+    nd_view_info info = nd_view_describe(self(L));
+    const char *names[] = {"width",      "height",      "refresh_rate",
+                           "draw_calls", "own_seconds", "alert_height"};
+    const double numbers[] = {info.width,      info.height,      info.refresh_rate,
+                              info.draw_calls, info.own_seconds, info.alert_height};
+    lua_newtable(L);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        lua_pushnumber(L, numbers[i]);
+        lua_setfield(L, -2, names[i]);
+    }
+    return 1;
+}
+
+static int view_want_mouse(lua_State *L) {
+    nd_view_want_mouse(self(L), lua_toboolean(L, 2));
+    return 0;
+}
+
+static int view_toggle_full_screen(lua_State *L) {
+    nd_view_toggle_full_screen(self(L));
+    return 0;
+}
+
+static int view_set_title(lua_State *L) {
+    nd_view_set_title(self(L), script_check_string(L, 2, "title"));
+    return 0;
+}
+
+void host_open_view(lua_State *L) {
+    static const luaL_Reg methods[] = {
+        {"poll", view_poll},
+        {"draw", view_draw},
+        {"save", view_save},
+        {"reload_shaders", view_reload_shaders},
+        {"describe", view_describe},
+        {"want_mouse", view_want_mouse},
+        {"toggle_full_screen", view_toggle_full_screen},
+        {"set_title", view_set_title},
+        {0},
+    };
+    script_define_class(
+        L, SCRIPT_VIEW,
+        &(script_class){"view", methods,
+                        (luaL_Reg[]){{"__gc", view_close}, {"__close", view_close}, {0}},
+                        .properties = NULL});
+    script_set_functions(L, (luaL_Reg[]){{"open_view", open_view}, {0}});
+}

@@ -1,0 +1,7 @@
+# The script runtime: the bindings, and what the Lua library needs of C. A host links this.
+
+add_library(nadir_script_runtime STATIC library.c script_runtime.c system.c)
+target_include_directories(nadir_script_runtime PUBLIC .)
+target_link_libraries(nadir_script_runtime PUBLIC nadir_bindings)
+
+include(precompiled.cmake)

@@ -1,0 +1,14 @@
+-- What the nadir program offers of these examples.
+
+return {
+  -- The level picker lists these. `nadir run` plays the first if it is given no level.
+  levels = {
+    { name = "crates", description = "Drive a hover car through piles of crates" },
+    { name = "gym", description = "Try the three character models against their sheet" },
+    { name = "galaxy", description = "Run round small planets, and jump between them" },
+    { name = "testlab", description = "Watch five ways to hover over moving ground" },
+    { name = "race", description = "Race five hover classes through a loop" },
+  },
+  -- `nadir gym` measures a character's sheet with this script.
+  sheet_trials = "gym/measure.lua",
+}

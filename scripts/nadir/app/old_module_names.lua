@@ -1,0 +1,68 @@
+-- Lets trusted scripts go on requiring the library's modules by the names of release 0.1.0.
+--
+-- Only the names are kept. What the modules hold is no part of the API.
+
+local MOVED = {
+  ["nadir.actions"] = "nadir.input.actions",
+  ["nadir.build"] = "nadir.level.build",
+  ["nadir.camera"] = "nadir.camera.camera",
+  ["nadir.character"] = "nadir.sim.character",
+  ["nadir.check"] = "nadir.util.check",
+  ["nadir.class"] = "nadir.sim.class",
+  ["nadir.cli.status"] = "nadir.app.status",
+  ["nadir.commands"] = "nadir.level.console_commands",
+  ["nadir.declarations"] = "nadir.sim.declarations",
+  ["nadir.director"] = "nadir.camera.camera_blend",
+  ["nadir.drop_shadow"] = "nadir.draw.drop_shadow",
+  ["nadir.enter"] = "nadir.level.enter",
+  ["nadir.events"] = "nadir.sim.events",
+  ["nadir.files"] = "nadir.util.files",
+  ["nadir.fleet"] = "nadir.sim.instances",
+  ["nadir.geometry"] = "nadir.scenery.geometry",
+  ["nadir.import"] = "nadir.scenery.import",
+  ["nadir.input"] = "nadir.input.input",
+  ["nadir.json"] = "nadir.util.json",
+  ["nadir.level"] = "nadir.level.level",
+  ["nadir.literal"] = "nadir.util.literal",
+  ["nadir.live.acts"] = "nadir.replay.recorded_commands",
+  ["nadir.live.cues"] = "nadir.replay.cues",
+  ["nadir.live.export"] = "nadir.window.scenario_export",
+  ["nadir.live.ghost"] = "nadir.replay.ghost",
+  ["nadir.live.history"] = "nadir.replay.history",
+  ["nadir.live.mending"] = "nadir.reload.patch_references",
+  ["nadir.live.moment"] = "nadir.reload.checkpoint",
+  ["nadir.live.rebuild"] = "nadir.reload.reload",
+  ["nadir.live.recorder"] = "nadir.replay.recorder",
+  ["nadir.live.recording"] = "nadir.replay.recording",
+  ["nadir.live.renewal"] = "nadir.reload.swap_modules",
+  ["nadir.live.replay"] = "nadir.replay.replay",
+  ["nadir.live.session"] = "nadir.app.session",
+  ["nadir.live.tuning_file"] = "nadir.tuning.tuning_file",
+  ["nadir.live.watcher"] = "nadir.reload.watcher",
+  ["nadir.modules"] = "nadir.loader.module_set",
+  ["nadir.noise"] = "nadir.scenery.noise",
+  ["nadir.output"] = "nadir.util.output",
+  ["nadir.platform"] = "nadir.scenery.platform",
+  ["nadir.plots"] = "nadir.draw.plots",
+  ["nadir.report"] = "nadir.util.format_error",
+  ["nadir.rigging"] = "nadir.sim.vehicle_parts",
+  ["nadir.sandbox"] = "nadir.sandbox.globals",
+  ["nadir.sandbox_files"] = "nadir.sandbox.file_functions",
+  ["nadir.show"] = "nadir.util.describe",
+  ["nadir.testing.pool"] = "nadir.testing.worker_pool",
+  ["nadir.testing.show"] = "nadir.testing.show_scenario",
+  ["nadir.testing.terminal"] = "nadir.app.terminal",
+  ["nadir.trails"] = "nadir.draw.trails",
+  ["nadir.trust"] = "nadir.sandbox.trust",
+  ["nadir.tuning"] = "nadir.tuning.tunables",
+  ["nadir.vehicle"] = "nadir.sim.vehicle",
+  ["nadir.window.desk"] = "nadir.window.tool_panels",
+  ["nadir.window.keys"] = "nadir.window.hotkeys",
+  ["nadir.window.pacer"] = "nadir.window.time_control",
+}
+
+for old, new in pairs(MOVED) do
+  package.preload[old] = function()
+    return (require(new))
+  end
+end

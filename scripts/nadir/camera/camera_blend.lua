@@ -1,0 +1,144 @@
+-- Chooses a play's camera, and blends from one camera to the next.
+--
+-- The camera is that of the planet that the player last landed on or, if that has none, the
+-- level's.
+
+local camera = require "nadir.camera.camera"
+local camera_setup = require "nadir.camera.camera_setup"
+local check = require "nadir.util.check"
+local core = require "nadir.core"
+local native = require "nadir.native"
+
+---A running camera. Each layer fades in over the layers before it.
+---@class nadir.internal.CameraLayer
+---@field planet nadir.Planet? the planet that it belongs to; nil for the level's camera
+---@field camera nadir.Camera
+---@field setup nadir.internal.CameraSetup? nil for a pose that is frozen
+---@field turn nadir.Quat? the last frame's rotation from the layers before it to this one
+---@field blend number how far it has faded in, from 0 to 1
+
+---@class nadir.internal.CameraBlend
+---@field output nadir.Camera the blended result, which scripts see as `play.camera`
+---@field main nadir.internal.CameraLayer the level's camera
+---@field layers nadir.internal.CameraLayer[] oldest first
+---@field main_pose table? the pose of the level's camera, while `output` holds a blended one
+---@field started boolean? false until the first frame, which cuts instead of blending
+local CameraBlend = {}
+CameraBlend.__index = CameraBlend
+
+---@param output nadir.Camera the level's own camera mode also runs on this
+---@return nadir.internal.CameraBlend
+function CameraBlend.new(output)
+  local main = { camera = output, blend = 1 }
+  return setmetatable({ output = output, main = main, layers = { main } }, CameraBlend)
+end
+
+---@param target any
+---@return boolean landed
+---@return nadir.Planet? planet
+local function planet_under(target)
+  local grounded = native.type(target) == "vehicle" and target.hover
+    or native.type(target) == "character" and target
+  local ground = grounded and grounded.valid and grounded.ground
+  if not ground then
+    return false
+  end
+  local field = target.field
+  return true, ground.planet or field and field.planet
+end
+
+---Starts a blend to another camera.
+---@param planet nadir.Planet? a planet that has a camera, or nil for the level's
+function CameraBlend:blend_to(planet)
+  local layers, output = self.layers, self.output
+  local layer = planet and { planet = planet, camera = camera.new(output.world) } or self.main
+  for i, old in ipairs(layers) do
+    -- The level's camera can be only one layer. If it is still fading out, that layer is frozen.
+    layers[i] = old == layer
+        and { blend = old.blend, camera = check.merge(self.main_pose or output) }
+      or old
+  end
+  if planet then
+    layer.camera.position, layer.camera.rotation = output.position, output.rotation
+  end
+  layer.blend, layer.turn = self.started and 0 or 1, nil
+  layers[#layers + 1] = layer
+end
+
+---@param level_setup nadir.internal.CameraSetup
+---@param target any
+---@param dt number
+---@param input nadir.Input
+function CameraBlend:update(level_setup, target, dt, input)
+  local layers, output = self.layers, self.output
+  local setups, current = camera_setup.of_planets(output.world), layers[#layers].planet
+  local landed, planet = planet_under(target)
+  planet = not landed and current or planet
+  planet = planet and planet.valid and setups[planet] and planet or nil
+  if planet ~= current then
+    self:blend_to(planet)
+  end
+  self.started = true
+
+  local own = self.main_pose or output
+  output.position, output.rotation, output.fov_deg = own.position, own.rotation, own.fov_deg
+  for i = #layers, 1, -1 do
+    local layer = layers[i]
+    layer.setup = layer == self.main and level_setup or setups[layer.planet or false] or layer.setup
+    if layer.setup then
+      local time = layer.setup.blend_time
+      layer.blend = time > 0 and math.min(layer.blend + dt / time, 1) or 1
+      camera.update(layer.camera, layer.setup.mode, target, dt, input)
+    end
+    if layer.blend == 1 then
+      table.move(layers, i, #layers + i - 1, 1)
+      break
+    end
+  end
+  self:mix(target and target.position or nil)
+  output.planet = planet
+end
+
+---Interpolates from a rotation to a layer's. As the two move, it keeps turning in the direction
+---that it began with, even once that is the long way round, so that the view does not jump.
+---@param from nadir.Quat
+---@param layer nadir.internal.CameraLayer
+---@param fraction number
+---@return nadir.Quat
+local function turn_toward(from, layer, fraction)
+  local x, y, z, w = (from:inverse() * layer.camera.rotation):unpack()
+  local last = layer.turn or core.quat.identity
+  local sign = x * last.x + y * last.y + z * last.z + w * last.w < 0 and -1 or 1
+  layer.turn = core.quat.new(sign * x, sign * y, sign * z, sign * w)
+  local axis = core.vec3(x, y, z) * sign
+  local angle = 2 * math.atan(axis:length(), sign * w)
+  return from * core.quat.axis_angle(axis:normalized { 0, 1, 0 }, angle * fraction)
+end
+
+---Blends the layers into `output`. The camera swings round the target, which keeps that in view.
+---@param center nadir.Vec3? the target's position
+function CameraBlend:mix(center)
+  local layers, output = self.layers, self.output
+  if #layers == 1 and layers[1] == self.main then
+    self.main_pose = nil
+    return
+  end
+  self.main_pose =
+    { position = output.position, rotation = output.rotation, fov_deg = output.fov_deg }
+  local first = layers[1].camera
+  local position, rotation, fov = first.position, first.rotation, first.fov_deg
+  center = center or position
+  for i = 2, #layers do
+    local to, blend = layers[i].camera, layers[i].blend
+    local fraction = blend * blend * (3 - 2 * blend)
+    local offset = (rotation:inverse() * (position - center)):lerp(
+      to.rotation:inverse() * (to.position - center),
+      fraction
+    )
+    rotation = turn_toward(rotation, layers[i], fraction)
+    position, fov = center + rotation * offset, fov + (to.fov_deg - fov) * fraction
+  end
+  output.position, output.rotation, output.fov_deg = position, rotation, fov
+end
+
+return CameraBlend

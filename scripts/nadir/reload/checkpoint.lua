@@ -1,0 +1,92 @@
+-- A checkpoint is a play between two ticks: its world, all that its scripts keep, and their code.
+-- A rewind, the ghost, and the undoing of a failed reload or tick all restore one.
+
+local environment = require "nadir.loader.environment"
+local events = require "nadir.sim.events"
+local input = require "nadir.input.input"
+local instances = require "nadir.sim.instances"
+local native = require "nadir.native"
+
+---@class nadir.internal.Checkpoint
+---@field snapshot nadir.Snapshot the world
+---@field heap table a copy of each table and upvalue that scripts can reach; see `native.capture`
+---@field level nadir.internal.LoadedLevel
+---@field modules nadir.internal.ModuleSet
+---@field declared nadir.internal.Declared[]
+---@field random integer
+---@field bytes integer memory that it does not share with the earlier checkpoint
+---@field inexact boolean whether the scripts hold a coroutine, which cannot be restored
+
+local checkpoint = {}
+
+---What scripts can reach but a checkpoint must leave alone, since it is the library's or the
+---host's.
+---@param play nadir.internal.Play
+---@return table<any, true>
+function checkpoint.excluded(play)
+  local modules = play.modules
+  local excluded =
+    { [play] = true, [play.input] = true, [modules.originals] = true, [modules.files] = true }
+  for _, loaded in ipairs { package.loaded, environment.libraries } do
+    for _, module in native.next, loaded do
+      excluded[module] = module ~= environment.globals or nil
+    end
+  end
+  return excluded
+end
+
+---The roots of all that scripts keep from one build to the next.
+---@param play nadir.internal.Play
+---@return table roots
+function checkpoint.script_roots(play)
+  local world = play.world
+  return { play.state, instances.records(world), native.storage(world), play.modules.globals }
+end
+
+---@param play nadir.internal.Play
+---@param earlier nadir.internal.Checkpoint? whatever has not changed since is shared with this
+---@return nadir.internal.Checkpoint
+function checkpoint.save(play, earlier)
+  if play.on_activate then
+    play:on_activate()
+  end
+  local roots = { checkpoint.script_roots(play), play.modules, play.level, play.input.set_by_level }
+  local heap, bytes, inexact =
+    native.capture(roots, checkpoint.excluded(play), earlier and earlier.heap or {})
+  local snapshot = play.world:snapshot()
+  return {
+    snapshot = snapshot,
+    heap = heap,
+    level = play.level,
+    modules = play.modules,
+    declared = play.declared,
+    random = play.random,
+    bytes = bytes + native.snapshot_size(snapshot),
+    inexact = inexact,
+  }
+end
+
+---Tables and functions are restored in place, so every reference to them stays valid.
+---@param play nadir.internal.Play
+---@param saved nadir.internal.Checkpoint
+function checkpoint.restore(play, saved)
+  if play.on_activate then
+    play:on_activate()
+  end
+  play.world:restore(saved.snapshot)
+  native.reinstate(saved.heap)
+  events.listen(play.world)
+  play.level, play.modules = saved.level, saved.modules
+  play.declared, play.random = saved.declared, saved.random
+  input.bind(play.input, play.level.bindings, play.level.dead_zone)
+end
+
+---Frees the snapshot's memory now, since Lua's collector does not know how large it is.
+---@param saved nadir.internal.Checkpoint?
+function checkpoint.free(saved)
+  if saved then
+    native.free_snapshot(saved.snapshot)
+  end
+end
+
+return checkpoint

@@ -1,0 +1,112 @@
+-- Scripted input: a list of what the player does at which ticks.
+
+local check = require "nadir.util.check"
+local input = require "nadir.input.input"
+local recorded_commands = require "nadir.replay.recorded_commands"
+
+---@class nadir.internal.Cues
+---@field list { tick: integer, cue: nadir.Cue }[] sorted by the world's tick at which each is due
+---@field next integer the index of the first that has not been given
+---@field failed table<nadir.Cue, boolean> for each console line so far: whether it failed
+local Cues = {}
+Cues.__index = Cues
+
+local FIELDS = {
+  tick = "number",
+  time = "number",
+  set = "table",
+  press = "table",
+  motion = "table",
+  view = "table",
+  tune = "table",
+  console = "string",
+  may_fail = "boolean",
+  drag = "table",
+  place = "table",
+}
+
+---@param where string
+---@param cue any
+local function check_cue(where, cue)
+  check.fields(where, cue, FIELDS)
+  local when = cue.tick or cue.time
+  if not when or cue.tick and cue.time or when < 0 or when > 1e12 then
+    check.fail(where, "needs either a tick or a time, of 0 or more")
+  end
+  for _, name in ipairs { "set", "press", "motion" } do
+    for action, value in pairs(cue[name] or {}) do
+      check.type(where, ("each key of %s"):format(name), action, "string")
+      check.type(where, action, value, name == "set" and "number or boolean" or "number")
+    end
+  end
+  for _, name in ipairs { "view", "drag", "place" } do
+    for i = 1, cue[name] and 4 or 0 do
+      check.type(
+        where,
+        ("%s[%d]"):format(name, i),
+        cue[name][i],
+        i == 1 and name ~= "view" and "number or string" or "number"
+      )
+    end
+  end
+end
+
+---@param world nadir.World
+---@param cues any
+---@return nadir.internal.Cues
+function Cues.new(world, cues)
+  check.type("perform", "the cues", cues, "table")
+  local list = {}
+  for i, cue in ipairs(cues) do
+    check_cue(("perform: cue %d"):format(i), cue)
+    list[i] =
+      { tick = world.tick + math.floor((cue.tick or cue.time * world.rate) + 0.5), cue = cue }
+  end
+  table.sort(list, function(a, b)
+    return a.tick < b.tick
+  end)
+  return setmetatable({ list = list, next = 1, failed = {} }, Cues)
+end
+
+---@param play nadir.internal.Play
+---@param cue nadir.Cue
+local function apply_cue(play, cue)
+  for name, value in pairs(cue.tune or {}) do
+    recorded_commands.tune(play, name, value)
+  end
+  for _, kind in ipairs { "place", "drag" } do
+    if cue[kind] then
+      recorded_commands.perform(play, { kind, table.unpack(cue[kind], 1, 4) })
+    end
+  end
+  if cue.console then
+    local ok, message = recorded_commands.perform(play, { "console", cue.console })
+    if not (ok or cue.may_fail) then
+      error(message, 0)
+    end
+    play.cues.failed[cue] = not ok
+  end
+  for action, value in pairs(cue.set or {}) do
+    play.input:set(action, value)
+  end
+  for action, value in pairs(cue.press or {}) do
+    input.press(play.input, action, value)
+  end
+  for control, amount in pairs(cue.motion or {}) do
+    play.input:send(control, amount)
+  end
+  if cue.view then
+    input.set_view(play.input, table.unpack(cue.view, 1, 4))
+  end
+end
+
+---Applies the cues that are due before the coming tick.
+---@param play nadir.internal.Play
+function Cues:advance(play)
+  while self.list[self.next] and self.list[self.next].tick <= play.world.tick do
+    self.next = self.next + 1
+    apply_cue(play, self.list[self.next - 1].cue)
+  end
+end
+
+return Cues

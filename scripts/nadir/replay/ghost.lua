@@ -1,0 +1,92 @@
+-- The ghost: after a rewind, the path that the recorded input took, and the path that the same
+-- input would take with the present code and tuning.
+--
+-- The new path is simulated in the play's own world, a slice at a time. The play is restored after
+-- each slice.
+
+local checkpoint = require "nadir.reload.checkpoint"
+local input = require "nadir.input.input"
+local system = require "nadir.system"
+
+---A list of paths. Each is also stored under the thing that it follows, and has a position a tick.
+---@alias nadir.internal.Paths table
+
+---@class nadir.internal.Ghost
+---@field history nadir.internal.History
+---@field old nadir.internal.Paths
+---@field new nadir.internal.Paths
+---@field tick integer how far the new paths have been simulated
+---@field progress nadir.internal.Checkpoint? the play at that tick
+---@field done boolean
+local Ghost = {}
+Ghost.__index = Ghost
+
+---@param paths nadir.internal.Paths
+---@param tracked any[]
+---@param positions (nadir.Vec3|false)[]
+local function extend(paths, tracked, positions)
+  for i, thing in ipairs(tracked) do
+    if not paths[thing] then
+      paths[thing] = {}
+      paths[#paths + 1] = paths[thing]
+    end
+    local path = paths[thing]
+    path[#path + 1] = positions[i] or nil
+  end
+end
+
+---@param history nadir.internal.History
+---@return nadir.internal.Ghost
+function Ghost.new(history)
+  local old = {}
+  for tick = history.now, history.last - 1 do
+    extend(old, history.ticks[tick].tracked, history.ticks[tick].positions)
+  end
+  history:choose_tracked()
+  local done = history.now >= history.last
+  return setmetatable(
+    { history = history, old = old, new = {}, tick = history.now, done = done },
+    Ghost
+  )
+end
+
+---@param deadline number
+function Ghost:run(deadline)
+  local history = self.history
+  if self.progress then
+    checkpoint.restore(history.play, self.progress)
+  end
+  repeat
+    history:resimulate(history.ticks[self.tick], false)
+    extend(self.new, history:tracked_positions())
+    self.tick = self.tick + 1
+  until self.tick == history.last or system.clock() >= deadline
+end
+
+---Extends the new paths for about this much real time. A script's error ends the ghost, and is
+---raised.
+---@param seconds number
+function Ghost:advance(seconds)
+  if self.done then
+    return
+  end
+  local play, deadline = self.history.play, system.clock() + seconds
+  local present, view = checkpoint.save(play), play.input.view_numbers
+  local ok, message = pcall(self.run, self, deadline)
+  self:close()
+  self.done = not ok or self.tick == self.history.last
+  self.progress = not self.done and checkpoint.save(play, present) or nil
+  checkpoint.restore(play, present)
+  checkpoint.free(present)
+  input.adopt_view(play.input, view)
+  if not ok then
+    error(message, 0)
+  end
+end
+
+function Ghost:close()
+  checkpoint.free(self.progress)
+  self.progress, self.done = nil, true
+end
+
+return Ghost

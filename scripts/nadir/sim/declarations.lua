@@ -1,0 +1,322 @@
+-- Runs a level's `build` against a world that an earlier `build` has already filled.
+--
+-- Each thing that `build` asks for is a declaration. It is matched with a declaration of the last
+-- build: by name or, if it has none, by its kind and its order among the unnamed ones of that kind.
+-- A matched thing is updated in place, a new one is created, and an unmatched old one is destroyed.
+--
+-- A thing that was destroyed in play stays destroyed. `build` still needs a value for it, so it
+-- gets a placeholder, which is destroyed when `build` ends.
+
+local check = require "nadir.util.check"
+local core = require "nadir.core"
+local events = require "nadir.sim.events"
+local instances = require "nadir.sim.instances"
+local native = require "nadir.native"
+
+---One thing that a `build` asked for.
+---@class nadir.internal.Declared
+---@field key string what the next build matches it by
+---@field recorded_key string? what a recording calls it, if that is not `key`
+---@field object any a body, joint or part. For a character or an instance, its body
+---@field declaration userdata? the fields that it was made from
+---@field record nadir.internal.InstanceRecord? for an instance
+
+---One run of a level's `build`.
+---@class nadir.internal.Build
+---@field world nadir.World
+---@field unmatched table<string, nadir.internal.Declared> the last build's, by key
+---@field reloading boolean
+---@field declared nadir.internal.Declared[]
+---@field counts table<string, integer> how many of each kind and name have been declared
+---@field declaration_of table<any, userdata> by declared object
+---@field placeholders any[] to destroy when `build` ends
+local Build = {}
+Build.__index = Build
+
+local declarations = {}
+
+-- Where a placeholder for a gravity field goes, so that it wakes no body.
+local FAR_AWAY = { 0, -5e8, 0 }
+local HAS_BODY = { vehicle = true, character = true }
+
+-- This is kept out of the world's storage, since no checkpoint should hold a build.
+---@type table<nadir.World, nadir.internal.Build?> the build that is running in each world
+local running = setmetatable({}, { __mode = "k" })
+
+---@param name any
+---@return string
+local function name_key(name)
+  return "\0" .. (type(name) == "string" and name or "")
+end
+
+---@param group string
+---@return integer number how many the group has, with this one
+function Build:count(group)
+  self.counts[group] = (self.counts[group] or 0) + 1
+  return self.counts[group]
+end
+
+---@param kind string
+---@param name any
+---@param variety string? two things of one kind match only if this is the same too
+---@return string key
+---@return nadir.internal.Declared? old the declaration that had this key in the last build
+function Build:match(kind, name, variety)
+  local group = kind .. name_key(name)
+  local key = group .. "\0" .. self:count(group) .. (variety or "")
+  local old = self.unmatched[key]
+  self.unmatched[key] = nil
+  return key, old
+end
+
+---If a named thing was destroyed in play and another of that name was made, as in a respawn, the
+---new one takes the old one's place.
+---@param old nadir.internal.Declared?
+---@param name any
+---@param type_name string
+---@return any replacement nil if there is none
+function Build:replacement(old, name, type_name)
+  local found = old and not old.object.valid and type(name) == "string" and self.world:find(name)
+  local body = found and (HAS_BODY[native.type(found)] and found.body or found)
+  return native.type(found) == type_name
+      and not self.declaration_of[body]
+      and self.counts[type_name .. name_key(name)] == 1
+      and found
+    or nil
+end
+
+---@param entry nadir.internal.Declared
+---@param is_placeholder any
+function Build:add(entry, is_placeholder)
+  self.declared[#self.declared + 1] = entry
+  self.declaration_of[entry.object] = entry.declaration
+  self.placeholders[#self.placeholders + 1] = is_placeholder and entry.object or nil
+end
+
+---@param fields table
+---@return nadir.Body
+function Build:body(fields)
+  local key, old =
+    self:match(fields.name and "body" or tostring(fields.type or "dynamic"), fields.name)
+  local live = old and old.object.valid and old.object or self:replacement(old, fields.name, "body")
+  local body, declaration = native.declare_body(self.world, fields, live, old and old.declaration)
+  self:add({ key = key, object = body, declaration = declaration }, old and not live)
+  return body
+end
+
+---@param fields table
+---@return nadir.Joint
+function Build:joint(fields)
+  local key, old = self:match("joint", fields.name)
+  local function declaration_of(member)
+    local has_body = type(member) == "table" or HAS_BODY[native.type(member)]
+    return self.declaration_of[has_body and member.body or member or false]
+  end
+  local broken = old and not old.object.valid
+  if broken then -- The placeholder joins placeholder bodies, so that it wakes no real one.
+    fields = check.merge(fields)
+    for _, side in ipairs { "a", "b" } do
+      if fields[side] then
+        fields[side] = native.declare_body(
+          self.world,
+          { shape = core.sphere(1), position = fields[side].position }
+        )
+        table.insert(self.placeholders, fields[side])
+      end
+    end
+  end
+  local joint, declaration = native.declare_joint(
+    self.world,
+    fields,
+    declaration_of(fields.a),
+    declaration_of(fields.b),
+    self.reloading,
+    old and old.object,
+    old and old.declaration
+  )
+  self:add({ key = key, object = joint, declaration = declaration }, broken)
+  return joint
+end
+
+---Declares a field, a planet, a thruster or a hover rig.
+---@param kind string
+---@param fields table
+---@param mount nadir.Body? the body that a thruster or a hover rig is on
+---@return any part
+function Build:part(kind, fields, mount)
+  local key, old = self:match(kind, fields.name)
+  local live = old and old.object.valid and old.object or self:replacement(old, fields.name, kind)
+  if old and not live and kind == "field" and not fields.body then
+    fields = check.merge(fields, { position = FAR_AWAY })
+    fields.local_position = nil
+  end
+  local body = mount or self.declaration_of[fields.body or false]
+  local part, declaration =
+    native["declare_" .. kind](self.world, fields, live, old and old.declaration, body)
+  if live and live ~= part then
+    live:destroy() -- The old part was on another body, so a new one has been made.
+  end
+  self:add({ key = key, object = part, declaration = declaration }, old and not live)
+  return part
+end
+
+---@param fields table
+---@return nadir.Character
+function Build:character(fields)
+  local key, old = self:match("character", fields.name)
+  local live = old and old.object.valid and native.owner_of(old.object)
+    or self:replacement(old, fields.name, "character")
+  local character, declaration =
+    native.declare_character(self.world, fields, live, old and old.declaration)
+  self:add({ key = key, object = character.body, declaration = declaration }, old and not live)
+  return character
+end
+
+---Makes `world:body` and the like go through `build` or, with nil, simply create.
+---@param world nadir.World
+---@param build nadir.internal.Build?
+local function set_running(world, build)
+  running[world] = build
+  native.on_create(world, build and function(kind, ...)
+    if build[kind] then
+      return build[kind](build, ...)
+    end
+    return build:part(kind, ...)
+  end)
+end
+
+---@param world nadir.World
+---@return any[] things everything in the world that a class's `init` could have made
+local function list_things(world)
+  local things = {}
+  for _, list in ipairs {
+    world:bodies(),
+    world:joints(),
+    world:planets(),
+    world:fields(),
+    world:thrusters(),
+    events.subscriptions(world),
+  } do
+    table.move(list, 1, #list, #things + 1, things)
+  end
+  return things
+end
+
+---An instance's `init` does not run again on a reload. So what it creates is not declared, and the
+---random numbers that it draws do not come from the level's sequence.
+---@param create fun(): nadir.internal.InstanceRecord
+---@param is_placeholder any if so, all that `init` creates is a placeholder too
+---@return nadir.internal.InstanceRecord
+function Build:create_instance(create, is_placeholder)
+  local world, existed = self.world, {}
+  for _, thing in ipairs(is_placeholder and list_things(world) or {}) do
+    existed[thing] = true
+  end
+  local random = native.swap_random(world.seed + #self.declared + 1)
+  set_running(world, nil)
+  local record = create()
+  set_running(world, self)
+  native.swap_random(random)
+  for _, thing in ipairs(is_placeholder and list_things(world) or {}) do
+    self.placeholders[#self.placeholders + 1] = not existed[thing] and thing or nil
+  end
+  return record
+end
+
+---Destroys the placeholders, and what the last build declared but this one did not.
+---@param previous nadir.internal.Declared[]
+function Build:clean_up(previous)
+  local seen, placeholders = {}, {}
+  for _, object in ipairs(self.placeholders) do
+    placeholders[#placeholders + 1], seen[object] = not seen[object] and object or nil, true
+  end
+  -- Newest first, which leaves the world's free lists as they were before the reload.
+  for i = #placeholders, 1, -1 do
+    if placeholders[i].valid then
+      placeholders[i]:destroy()
+    end
+  end
+  for _, old in ipairs(previous) do
+    if self.unmatched[old.key] and old.object.valid then
+      old.object:destroy()
+    end
+  end
+end
+
+---@param world nadir.World
+---@return boolean whether what a script creates now is a declaration of `build`
+function declarations.is_building(world)
+  return running[world] ~= nil and not native.is_stepping(world)
+end
+
+---Creates an instance or, if `build` declared the same one last time, updates that.
+---@param world nadir.World
+---@param kind string
+---@param name string?
+---@param create fun(): nadir.internal.InstanceRecord
+---@param update fun(record: nadir.internal.InstanceRecord)
+---@return nadir.internal.InstanceRecord
+function declarations.instance(world, kind, name, create, update)
+  if not declarations.is_building(world) then
+    return create()
+  end
+  local self = running[world] --[[@as nadir.internal.Build]]
+  local key, old = self:match(kind, name, "spawned")
+  local replacement = self:replacement(old, name, kind)
+  local record = old and old.object.valid and old.record
+    or replacement and instances.record_of(replacement)
+  local is_placeholder = old and not record
+  if record then
+    update(record)
+  else
+    record = self:create_instance(create, is_placeholder)
+  end
+
+  -- Recordings call a platform a vehicle, and number the two kinds together.
+  local number = kind ~= "character" and self:count("recorded" .. name_key(name))
+  self:add({
+    key = key,
+    recorded_key = number and "vehicle" .. name_key(name) .. "\0" .. number .. "spawned" or nil,
+    object = record.instance.body,
+    declaration = record.declaration,
+    record = record,
+  }, is_placeholder)
+  return record
+end
+
+---Runs `build`. Call `close` afterwards, whether or not it raised.
+---@param world nadir.World
+---@param previous nadir.internal.Declared[] what the last call returned
+---@param build fun()
+---@return nadir.internal.Declared[]
+function declarations.run(world, previous, build)
+  local self = setmetatable({
+    world = world,
+    reloading = #previous > 0,
+    unmatched = {},
+    declared = {},
+    counts = {},
+    declaration_of = {},
+    placeholders = {},
+  }, Build)
+  for _, old in ipairs(previous) do
+    self.unmatched[old.key] = old
+  end
+  events.remove_build_handlers(world)
+  set_running(world, self)
+  native.rebuilding(self.reloading and world or nil)
+  build()
+  native.rebuilding(nil)
+  self:clean_up(previous)
+  return self.declared
+end
+
+---Ends `run`. From now on `world:body` and the like simply create.
+---@param world nadir.World
+function declarations.close(world)
+  if world.valid then
+    set_running(world, nil)
+  end
+end
+
+return declarations

@@ -1,0 +1,94 @@
+-- The things in a world that have a `step` function: vehicles, scripted characters and platforms.
+-- They step in the order that they were made.
+
+local driver = require "nadir.sim.driver"
+local environment = require "nadir.loader.environment"
+local idle_input = require("nadir.input.input").idle
+local native = require "nadir.native"
+
+---What the library keeps beside an instance.
+---@class nadir.internal.InstanceRecord
+---@field kind "vehicle"|"character"|"platform"
+---@field instance any has a `body`, and may have `step(self, dt, input)`
+---@field declaration userdata? the fields that its body was last made from
+
+---The record of a vehicle or a character.
+---@class nadir.internal.ClassRecord: nadir.internal.InstanceRecord
+---@field own_fields table holds the fields that scripts set on the instance
+---@field class table
+---@field options table as given to `spawn`
+---@field settings table? the class's and the options' settings, merged, as last applied
+---@field parts table<any, { part: any, declaration: userdata }>? its thrusters and hover rig
+---@field was_steered boolean? whether the player's input drove it in the last tick
+
+local instances = {}
+
+---The world holds the list, so that a snapshot brings destroyed instances back. A restore replaces
+---the list: do not keep it.
+---@type fun(world: nadir.World): nadir.internal.InstanceRecord[]
+instances.records = native.instances
+
+---Runs each instance's `step`, oldest first, and drops the records of destroyed instances.
+---@param world nadir.World
+---@param input nadir.Input
+function instances.step(world, input)
+  local records, dt, any_destroyed = native.instances(world), world.dt, false
+  for i = 1, #records do
+    local instance = records[i].instance
+    local valid = instance.body.valid
+    local step = valid and instance.step
+    any_destroyed = any_destroyed or not valid
+    if step then
+      step(instance, dt, input)
+    end
+  end
+  for i = any_destroyed and #records or 0, 1, -1 do
+    if not records[i].instance.body.valid then
+      table.remove(records, i)
+    end
+  end
+end
+
+---@param world nadir.World
+---@param record nadir.internal.InstanceRecord
+function instances.add(world, record)
+  table.insert(native.instances(world), record)
+  if not driver.is_attached(world) then -- No play steps this world's instances, so it does itself.
+    native.on_before_tick(world, function()
+      environment.guard(instances.step, world, idle_input)
+    end)
+  end
+end
+
+---@param instance table a vehicle or a character
+---@return nadir.internal.InstanceRecord?
+function instances.record_of(instance)
+  for _, record in ipairs(native.instances(instance.world)) do
+    if record.instance == instance then
+      return record
+    end
+  end
+end
+
+---Passes the player's input to the player's vehicles. While the player does nothing, whatever a
+---script gave to `drive` stays in force.
+---@param world nadir.World
+---@param input nadir.Input
+function instances.steer(world, input)
+  local records = native.instances(world)
+  for i = 1, #records do
+    local record = records[i] --[[@as nadir.internal.ClassRecord]]
+    local instance = record.instance
+    if record.kind == "vehicle" and instance.player and instance.body.valid then
+      local throttle, steer = input:value "throttle", input:value "steer"
+      local brake, boost = input:value "brake", input:value "boost"
+      local is_steered = throttle ~= 0 or steer ~= 0 or brake ~= 0 or boost ~= 0
+      if is_steered or record.was_steered then
+        instance:drive { throttle = throttle, steer = steer, brake = brake, boost = boost }
+      end
+      record.was_steered = is_steered
+    end
+  end
+end
+
+return instances
