@@ -101,7 +101,7 @@ lint() {
     say "clang-format, luacheck and shellcheck"
     clang-format --dry-run --Werror "${sources[@]}"
     luacheck --quiet --no-color scripts tests
-    shellcheck --external-sources run.sh .ci/run tests/*/*.sh
+    shellcheck --external-sources run.sh .ci/run tests/*/*.sh tests/released/*/cli/*.sh
 
     say "lua-language-server"
     conda_package lua-language-server 3.17.1
