@@ -1,10 +1,12 @@
-// Plans are made and mended in parallel, and applied to the scene one after another.
+// Plans and corrects the characters' moves in parallel, and applies them to the scene one at a
+// time.
 #include "character_step.h"
 
 #include "broad_phase.h"
 #include "rigid_body.h"
 #include "solver_coupling.h"
 
+// Characters in each block of a parallel loop.
 #define CHARACTER_GRAIN 16
 
 // What the tasks of the parallel loops are given.
@@ -16,14 +18,16 @@ typedef struct planning_job {
 
 static void plan_block(void *context, nd_block block) {
     const planning_job *job = context;
-    float step_fade = nd_step_offset_decay(job->scene->dt);
+    float offset_decay = nd_step_offset_decay(job->scene->dt);
     for (uint32_t i = block.begin; i < block.end; i++) {
-        nd_plan_tick(job->scene, job->field_store, &job->store->characters.items[i], step_fade,
+        nd_plan_tick(job->scene, job->field_store, &job->store->characters.items[i], offset_decay,
                      &job->store->plans.items[i]);
     }
 }
 
-static bool keep_plans(nd_character_store *store, uint32_t count) {
+// Makes sure that there are `count` plans. Existing ones are kept for the sake of their mesh
+// caches.
+static bool reserve_plans(nd_character_store *store, uint32_t count) {
     if (!nd_reserve(&store->plans, count)) {
         return false;
     }
@@ -40,7 +44,7 @@ bool nd_plan_characters(void *subsystem_state, const nd_step *step) {
     if (count == 0) {
         return true;
     }
-    if (!keep_plans(store, count) ||
+    if (!reserve_plans(store, count) ||
         !nd_scene_reserve_events(scene, ND_EVENTS_PER_CHARACTER * count + scene->totals.joints) ||
         !nd_refit_dirty_bodies(step->tick)) {
         return false;
@@ -53,10 +57,11 @@ bool nd_plan_characters(void *subsystem_state, const nd_step *step) {
         nd_activate_body(scene, store->characters.items[i].body);
     }
     for (uint32_t i = 0; i < count; i++) {
-        nd_move_state *m = &store->plans.items[i].mover;
-        for (nd_pending_impulse *shove = m->shoves; shove < m->shoves + m->shove_count; shove++) {
-            shove->saved = scene->bodies.items[shove->body].velocity;
-            nd_apply_force_at(scene, shove->body, shove->impulse, shove->arm, true);
+        nd_move_state *state = &store->plans.items[i].state;
+        for (nd_pending_impulse *pending = state->impulses;
+             pending < state->impulses + state->impulse_count; pending++) {
+            pending->saved_velocity = scene->bodies.items[pending->body].velocity;
+            nd_apply_force_at(scene, pending->body, pending->impulse, pending->arm, true);
         }
     }
     return true;
@@ -69,15 +74,16 @@ void nd_cancel_plans(void *subsystem_state, const nd_step *step) {
     }
     store->plans_submitted = false;
     for (uint32_t i = store->characters.count; i-- > 0;) {
-        const nd_move_state *m = &store->plans.items[i].mover;
-        for (int k = 0; k < m->shove_count; k++) {
-            step->tick.scene->bodies.items[m->shoves[k].body].velocity = m->shoves[k].saved;
+        const nd_move_state *state = &store->plans.items[i].state;
+        for (int k = 0; k < state->impulse_count; k++) {
+            step->tick.scene->bodies.items[state->impulses[k].body].velocity =
+                state->impulses[k].saved_velocity;
         }
     }
     for (uint32_t i = 0; i < store->characters.count; i++) {
         nd_rigid_body *body = &step->tick.scene->bodies.items[store->characters.items[i].body];
-        if (store->plans.items[i].steady_pair != ND_NONE) {
-            step->tick.scene->pairs.items[store->plans.items[i].steady_pair].slack = 0;
+        if (store->plans.items[i].reused_pair != ND_NONE) {
+            step->tick.scene->pairs.items[store->plans.items[i].reused_pair].motion_budget = 0;
         }
         body->velocity = store->plans.items[i].saved_velocity;
         body->acceleration = store->plans.items[i].saved_acceleration;
@@ -100,68 +106,71 @@ static void reconcile_block(void *context, nd_block block) {
     }
 }
 
-// Contact events go by the gaps in the manifolds, which were opened for the plan.
-static void close_contacts(nd_scene *scene, const nd_character *c) {
-    for (uint32_t link = scene->bodies.items[c->body].first_link; link != ND_NONE;
+// Contact events are found from the gaps in the manifolds, which nd_couple_plan widened. This
+// closes the gap to the ground and to each wall that the character touches.
+static void mark_contacts_touching(nd_scene *scene, const nd_character *character) {
+    for (uint32_t link = scene->bodies.items[character->body].first_link; link != ND_NONE;
          link = scene->links.items[link].next) {
         uint32_t first = scene->pairs.items[link / 2].first_manifold;
         nd_body other = nd_handle_of(scene, nd_link_other(scene, link));
-        if (first != ND_NONE &&
-            (c->ground.body.generation == other.generation || nd_touches_wall(c, other))) {
+        if (first != ND_NONE && (character->ground.body.generation == other.generation ||
+                                 nd_touches_wall(character, other))) {
             scene->manifolds.items[first].points[0].gap = 0;
         }
     }
 }
 
-static void move_body(nd_tick tick, const nd_character *before, nd_move_state *m) {
+// Puts a character's body where its plan ends.
+static void move_body(nd_tick tick, const nd_character *before, nd_move_state *state) {
     nd_scene *scene = tick.scene;
-    nd_character *c = &m->self;
-    nd_rigid_body *body = &scene->bodies.items[c->body];
-    if (c->crouching != before->crouching) {
-        nd_vec3 shift = {0, nd_half_segment(c) - nd_half_segment(before), 0};
-        nd_swap_shape(scene, c->body, c->constants.shapes[c->crouching]);
+    nd_character *character = &state->character;
+    nd_rigid_body *body = &scene->bodies.items[character->body];
+    if (character->crouching != before->crouching) {
+        nd_vec3 shift = {0, nd_half_segment(character) - nd_half_segment(before), 0};
+        nd_swap_shape(scene, character->body, character->constants.shapes[character->crouching]);
         body->previous_pose.position =
             nd_offset(body->previous_pose.position, nd_rotate(body->previous_pose.rotation, shift));
     }
-    body->pose = (nd_pose){nd_capsule_center(m, nd_half_segment(c)), m->rotation};
-    c->last_velocity = nd_limit_length(nd_add(c->frame_velocity, m->velocity), ND_MAX_SPEED);
-    body->velocity = (nd_velocity){.linear = c->last_velocity};
-    scene->motions.items[c->body].last =
+    body->pose = (nd_pose){nd_capsule_center(state, nd_half_segment(character)), state->rotation};
+    character->last_velocity =
+        nd_limit_length(nd_add(character->frame_velocity, state->velocity), ND_MAX_SPEED);
+    body->velocity = (nd_velocity){.linear = character->last_velocity};
+    scene->motions.items[character->body].last =
         (nd_motion){.travel = nd_between(body->previous_pose.position, body->pose.position)};
-    // Its strides have passed through nothing, so it needs no sweep; and it never sleeps.
-    tick.work->reports.items[scene->slots.items[c->body]] = 0;
-    if (nd_fit_bounds(scene, c->body)) {
-        nd_move_proxy(scene, c->body);
+    // The plan has tunnelled through nothing, so the body needs no sweep. A character never sleeps
+    // either.
+    tick.work->body_flags.items[scene->slots.items[character->body]] = 0;
+    if (nd_fit_bounds(scene, character->body)) {
+        nd_move_proxy(scene, character->body);
     }
-    close_contacts(scene, c);
+    mark_contacts_touching(scene, character);
 }
 
 static void add_weight(nd_scene *scene, const nd_move_plan *plan) {
-    const nd_move_state *m = &plan->mover;
-
-    if (nd_is_grounded(&m->self) && !nd_is_zero(plan->weight)) {
-        uint32_t ground = m->self.ground.body.index;
+    const nd_move_state *state = &plan->state;
+    if (nd_is_grounded(&state->character) && !nd_is_zero(plan->weight)) {
+        uint32_t ground = state->character.ground.body.index;
         nd_apply_force_at(scene, ground, plan->weight,
                           nd_between(scene->bodies.items[ground].pose.position,
-                                     nd_offset(m->foot, m->self.ground.offset)),
+                                     nd_offset(state->foot, state->character.ground.offset)),
                           false);
     }
 }
 
-// Ground that it lost and found again within the tick was never left.
+// Losing the ground and finding it again within one tick is not a landing.
 static void add_events(nd_scene *scene, const nd_move_plan *plan) {
-    const nd_move_state *m = &plan->mover;
-    nd_body self = nd_handle_of(scene, m->self.body);
-    if (m->jumped) {
-        nd_push(&scene->events, ((nd_event){ND_EVENT_JUMP, .a = self}));
+    const nd_move_state *state = &plan->state;
+    nd_body handle = nd_handle_of(scene, state->character.body);
+    if (state->jumped) {
+        nd_push(&scene->events, ((nd_event){ND_EVENT_JUMP, .a = handle}));
     }
-    if (m->landed && plan->first_ground.generation == 0 && nd_is_grounded(&m->self)) {
-        nd_push(&scene->events,
-                ((nd_event){ND_EVENT_LAND, self, m->landed_on, .speed = m->landing_speed}));
+    if (state->landed && plan->start_ground.generation == 0 && nd_is_grounded(&state->character)) {
+        nd_push(&scene->events, ((nd_event){ND_EVENT_LAND, handle, state->landed_on,
+                                            .speed = state->landing_speed}));
     }
-    if (m->crusher != ND_NONE && m->self.crusher.generation == 0) {
+    if (state->crusher != ND_NONE && state->character.crusher.generation == 0) {
         nd_push(&scene->events,
-                ((nd_event){ND_EVENT_CRUSH, self, .b = nd_handle_of(scene, m->crusher)}));
+                ((nd_event){ND_EVENT_CRUSH, handle, .b = nd_handle_of(scene, state->crusher)}));
     }
 }
 
@@ -171,13 +180,13 @@ void nd_finish_characters(void *subsystem_state, const nd_step *step) {
                 store);
     store->plans_submitted = false;
     for (uint32_t i = 0; i < store->characters.count; i++) {
-        nd_move_state *m = &store->plans.items[i].mover;
-        move_body(step->tick, &store->characters.items[i], m);
-        if (step->tick.work->reporting) {
+        nd_move_state *state = &store->plans.items[i].state;
+        move_body(step->tick, &store->characters.items[i], state);
+        if (step->tick.work->events_enabled) {
             add_events(step->tick.scene, &store->plans.items[i]);
         }
-        m->self.crusher = nd_handle_of(step->tick.scene, m->crusher);
-        store->characters.items[i] = m->self;
+        state->character.crusher = nd_handle_of(step->tick.scene, state->crusher);
+        store->characters.items[i] = state->character;
     }
     for (uint32_t i = 0; i < store->characters.count; i++) {
         add_weight(step->tick.scene, &store->plans.items[i]);

@@ -1,186 +1,204 @@
-// The ball is dropped on each piece by itself, so that a wall never hides the floor behind it.
+// Casts the sphere against each subshape separately, so that a wall never hides the floor behind
+// it.
 #include "ground_probe.h"
 
-// Supports within this many metres of the highest are touching too.
-#define TOUCHING 1e-3f
+#include "neighbours.h"
 
-// A light body is trodden on only where it is lower than this share of the radius. Otherwise the
-// character would climb what it should kick.
-#define LIGHT_STEP_SHARE 0.3f
-// Treads are felt for with a ball of this share of the radius, at this many places side by side.
-#define FEELER_SHARE 0.25f
-#define FEELER_PLACES 3
-// The highest few steep contacts are enough to find a step among.
-#define MOST_STEEP 4
+// Hits within this many metres of the highest count as equally high.
+#define SAME_HEIGHT 1e-3f
 
-typedef struct hit {
+// A character steps on a light body only where that is lower than this fraction of the radius.
+// Otherwise it would climb what it should kick.
+#define LIGHT_STEP_FRACTION 0.3f
+// The tread of a stair is looked for with a smaller sphere, of this fraction of the radius, at this
+// many places in a row.
+#define TREAD_PROBE_FRACTION 0.25f
+#define TREAD_PROBE_COUNT 3
+// Only the highest few steep hits are searched for a stair.
+#define MAX_STEEP_HITS 4
+
+typedef struct sphere_hit {
     uint32_t body;
     nd_vec3 normal, point;
-    nd_vec3 surface; // The flatter of the normal and the faces there.
+    nd_vec3 surface; // The flatter of the contact's normal and the normals of the faces there.
     bool on_edge;
-    float rise;
-} hit;
+    float rise; // How far the foot must rise to rest on the hit.
+} sphere_hit;
 
-typedef struct search {
-    const nd_move_state *mover;
+// One cast of a sphere against the vertical, and what it has found so far.
+typedef struct sphere_cast {
+    const nd_move_state *state;
     const nd_ground_probe *probe;
-    nd_vec3 start;
+    nd_vec3 start; // Relative to the foot.
     float radius, distance;
-    bool found, buried;
-    hit best;
-    hit steep[MOST_STEEP];
+    bool found, starts_inside;
+    sphere_hit best;
+    // The highest hits that are too steep to stand on, highest first.
+    sphere_hit steep[MAX_STEEP_HITS];
     int steep_count;
-} search;
+} sphere_cast;
 
-static float height_of(const search *s, nd_vec3 point) {
-    return nd_dot(nd_sub(point, s->probe->level), s->probe->normal) /
-           nd_dot(s->mover->self.vertical, s->probe->normal);
+// Returns the height of a point over the probe's reference plane.
+static float height_of(const sphere_cast *cast, nd_vec3 point) {
+    return nd_dot(nd_sub(point, cast->probe->plane_point), cast->probe->plane_normal) /
+           nd_dot(cast->state->character.vertical, cast->probe->plane_normal);
 }
 
-static nd_drop drop_on(const search *s, uint32_t body, const nd_piece *piece, hit *h) {
-    nd_vec3 up = s->mover->self.vertical;
-    float distance = s->distance;
-    nd_nearness near;
-    nd_drop drop = nd_piece_drop(piece, s->start, s->radius, up, &distance, &near);
+static nd_drop cast_at_subshape(const sphere_cast *cast, uint32_t body, const nd_piece *subshape,
+                                sphere_hit *hit) {
+    nd_vec3 up = cast->state->character.vertical;
+    float distance = cast->distance;
+    nd_nearness nearest;
+    nd_drop drop = nd_piece_drop(subshape, cast->start, cast->radius, up, &distance, &nearest);
     if (drop == ND_DROP_LANDS) {
-        nd_vec3 face = nd_piece_flattest(piece, &near, up);
-        *h = (hit){body,
-                   near.normal,
-                   near.point,
-                   nd_dot(face, up) >= nd_dot(near.normal, up) ? face : near.normal,
-                   nd_dot(face, near.normal) < ND_SAME_FACE_COSINE,
-                   nd_dot(s->start, up) - distance};
+        nd_vec3 face = nd_piece_flattest(subshape, &nearest, up);
+        *hit = (sphere_hit){body,
+                            nearest.normal,
+                            nearest.point,
+                            nd_dot(face, up) >= nd_dot(nearest.normal, up) ? face : nearest.normal,
+                            nd_dot(face, nearest.normal) < ND_SAME_FACE_COSINE,
+                            nd_dot(cast->start, up) - distance};
     }
     return drop;
 }
 
-static void offer(search *s, hit h) {
-    nd_vec3 up = s->mover->self.vertical;
-    float highest = s->found ? nd_max(s->best.rise, h.rise) : h.rise;
-    if (!s->found || h.rise > s->best.rise + TOUCHING ||
-        (h.rise > s->best.rise - TOUCHING && nd_dot(h.surface, up) > nd_dot(s->best.surface, up))) {
-        s->best = h;
+static void keep_if_best(sphere_cast *cast, sphere_hit hit) {
+    nd_vec3 up = cast->state->character.vertical;
+    float highest = cast->found ? nd_max(cast->best.rise, hit.rise) : hit.rise;
+    if (!cast->found || hit.rise > cast->best.rise + SAME_HEIGHT ||
+        (hit.rise > cast->best.rise - SAME_HEIGHT &&
+         nd_dot(hit.surface, up) > nd_dot(cast->best.surface, up))) {
+        cast->best = hit;
     }
-    s->best.rise = highest;
-    s->found = true;
+    cast->best.rise = highest;
+    cast->found = true;
 }
 
-// Keeps the list in falling order.
-static void keep_steep(search *s, hit h) {
-    int at = s->steep_count;
-    s->steep_count += s->steep_count < MOST_STEEP;
-    for (; at > 0 && s->steep[at - 1].rise < h.rise; at--) {
-        if (at < MOST_STEEP) {
-            s->steep[at] = s->steep[at - 1];
+// Inserts a hit in the list of steep ones, which is sorted from highest to lowest.
+static void keep_steep(sphere_cast *cast, sphere_hit hit) {
+    int at = cast->steep_count;
+    cast->steep_count += cast->steep_count < MAX_STEEP_HITS;
+    for (; at > 0 && cast->steep[at - 1].rise < hit.rise; at--) {
+        if (at < MAX_STEEP_HITS) {
+            cast->steep[at] = cast->steep[at - 1];
         }
     }
-    if (at < MOST_STEEP) {
-        s->steep[at] = h;
+    if (at < MAX_STEEP_HITS) {
+        cast->steep[at] = hit;
     }
 }
 
-static void probe_piece(void *context, uint32_t body, const nd_piece *piece) {
-    search *s = context;
-    const nd_character *c = &s->mover->self;
-    hit h;
-    if (!nd_can_stand_on(s->mover, body) || drop_on(s, body, piece, &h) != ND_DROP_LANDS) {
+static void probe_subshape(void *context, uint32_t body, const nd_piece *subshape) {
+    sphere_cast *cast = context;
+    const nd_character *character = &cast->state->character;
+    sphere_hit hit;
+    if (!nd_can_stand_on(cast->state, body) ||
+        cast_at_subshape(cast, body, subshape, &hit) != ND_DROP_LANDS) {
         return;
     }
-    // The capsule is wider than the ball, so it rests that much higher.
-    h.rise += ND_SKIN / nd_max(nd_dot(h.normal, c->vertical), c->constants.min_ground_cosine);
-    float height = height_of(s, h.point), radius = c->settings.metrics.radius;
-    bool walkable = nd_is_walkable(c, h.normal), underfoot = c->ground.body.index == body;
-    bool kicked =
-        s->probe->steps && !underfoot && nd_mass_class_of(s->mover, body) == ND_MASS_LIGHT;
-    float highest = kicked ? nd_min(s->probe->highest_edge, LIGHT_STEP_SHARE * radius)
-                    : walkable && !h.on_edge ? s->probe->highest_edge + 2 * radius
-                                             : s->probe->highest_edge;
-    if (height > highest || height < s->probe->lowest) {
+    // The capsule is wider than the sphere, so it rests that much higher.
+    hit.rise += ND_SKIN / nd_max(nd_dot(hit.normal, character->vertical),
+                                 character->constants.min_ground_cosine);
+    float height = height_of(cast, hit.point), radius = character->settings.metrics.radius;
+    bool walkable = nd_is_walkable(character, hit.normal),
+         underfoot = character->ground.body.index == body;
+    bool kicked = cast->probe->climb_steps && !underfoot &&
+                  nd_mass_class_of(cast->state, body) == ND_MASS_LIGHT;
+    float highest = kicked ? nd_min(cast->probe->highest_edge, LIGHT_STEP_FRACTION * radius)
+                    : walkable && !hit.on_edge ? cast->probe->highest_edge + 2 * radius
+                                               : cast->probe->highest_edge;
+    if (height > highest || height < cast->probe->lowest_point) {
         return;
     }
     if (walkable) {
-        offer(s, h);
-        // Nothing lower than this can count now.
-        s->distance = nd_min(s->distance, nd_dot(s->start, c->vertical) - s->best.rise + TOUCHING +
-                                              ND_SKIN / c->constants.min_ground_cosine);
-    } else if (s->probe->steps && !kicked) {
-        keep_steep(s, h);
+        keep_if_best(cast, hit);
+        // Nothing lower can be the best hit any more, so the cast is shortened.
+        cast->distance = nd_min(cast->distance,
+                                nd_dot(cast->start, character->vertical) - cast->best.rise +
+                                    SAME_HEIGHT + ND_SKIN / character->constants.min_ground_cosine);
+    } else if (cast->probe->climb_steps && !kicked) {
+        keep_steep(cast, hit);
     }
 }
 
-static void feel_piece(void *context, uint32_t body, const nd_piece *piece) {
-    search *s = context;
-    hit h;
-    if (nd_mass_class_of(s->mover, body) != ND_MASS_LIGHT) {
-        nd_drop drop = drop_on(s, body, piece, &h);
-        s->buried = s->buried || drop == ND_DROP_BURIED;
+static void probe_tread_subshape(void *context, uint32_t body, const nd_piece *subshape) {
+    sphere_cast *cast = context;
+    sphere_hit hit;
+    if (nd_mass_class_of(cast->state, body) != ND_MASS_LIGHT) {
+        nd_drop drop = cast_at_subshape(cast, body, subshape, &hit);
+        cast->starts_inside = cast->starts_inside || drop == ND_DROP_BURIED;
         if (drop == ND_DROP_LANDS) {
-            offer(s, h);
+            keep_if_best(cast, hit);
         }
     }
 }
 
-static void run(search *s, nd_neighbour_visitor *visit) {
-    nd_vec3 end = nd_add_scaled(s->start, s->mover->self.vertical, -s->distance);
-    nd_visit_neighbours(s->mover, (nd_round){{s->start, end}, s->radius}, &s->distance, visit, s);
+static void run_cast(sphere_cast *cast, nd_neighbour_visitor *visit) {
+    nd_vec3 end = nd_add_scaled(cast->start, cast->state->character.vertical, -cast->distance);
+    nd_visit_neighbours(cast->state, (nd_round){{cast->start, end}, cast->radius}, &cast->distance,
+                        visit, cast);
 }
 
-// Looks at and beyond a steep contact for a walkable tread, low enough and with room to stand.
-static bool find_tread(const search *outer, const hit *steep, hit *tread) {
-    const nd_move_state *m = outer->mover;
+// Looks at and beyond a steep hit for a walkable tread that is low enough and has room to stand on.
+static bool find_tread(const sphere_cast *outer, const sphere_hit *steep, sphere_hit *tread) {
+    const nd_move_state *state = outer->state;
     const nd_ground_probe *probe = outer->probe;
-    nd_vec3 up = m->self.vertical,
+    nd_vec3 up = state->character.vertical,
             inward = nd_normalize_or(nd_reject(nd_negate(steep->normal), up), ND_ZERO);
-    float radius = FEELER_SHARE * m->self.settings.metrics.radius;
-    for (int place = 0; place < FEELER_PLACES; place++) {
-        nd_vec3 over = nd_add_scaled(steep->point, inward, 2 * radius * (float)place);
-        float lift = probe->highest_edge - height_of(outer, over) + 2 * radius;
-        search s = {m, probe, nd_add_scaled(over, up, lift), radius,
-                    .distance = probe->highest_edge - probe->lowest + radius};
-        run(&s, feel_piece);
-        if (s.buried || (s.found && height_of(outer, s.best.point) > probe->highest_edge)) {
+    float radius = TREAD_PROBE_FRACTION * state->character.settings.metrics.radius;
+    for (int i = 0; i < TREAD_PROBE_COUNT; i++) {
+        nd_vec3 above = nd_add_scaled(steep->point, inward, 2 * radius * (float)i);
+        float lift = probe->highest_edge - height_of(outer, above) + 2 * radius;
+        sphere_cast cast = {state, probe, nd_add_scaled(above, up, lift), radius,
+                            .distance = probe->highest_edge - probe->lowest_point + radius};
+        run_cast(&cast, probe_tread_subshape);
+        if (cast.starts_inside ||
+            (cast.found && height_of(outer, cast.best.point) > probe->highest_edge)) {
             return false;
         }
-        if (s.found && nd_is_walkable(&m->self, s.best.surface)) {
-            nd_vec3 rest = nd_add_scaled(nd_reject(over, up), up, s.best.rise);
-            nd_vec3 head = nd_add_scaled(rest, up, nd_character_height(&m->self) - 2 * radius);
-            *tread = s.best;
-            return nd_can_stand_on(m, tread->body) &&
-                   nd_has_room(m, (nd_round){{rest, head}, radius});
+        if (cast.found && nd_is_walkable(&state->character, cast.best.surface)) {
+            nd_vec3 rest = nd_add_scaled(nd_reject(above, up), up, cast.best.rise);
+            nd_vec3 head =
+                nd_add_scaled(rest, up, nd_character_height(&state->character) - 2 * radius);
+            *tread = cast.best;
+            return nd_can_stand_on(state, tread->body) &&
+                   nd_has_room(state, (nd_round){{rest, head}, radius});
         }
     }
     return false;
 }
 
-// A steep contact holds the character while it climbs a step or comes down one. With nothing near
-// below, it is the edge of a ledge, and holds only a character that walks back onto it.
-static void try_steps(search *s) {
-    for (int i = 0; i < s->steep_count; i++) {
-        hit step = s->steep[i], tread;
-        if (s->found && step.rise <= s->best.rise) {
+// A steep hit supports the character while it climbs a stair or comes down one. With no other hit
+// below, it is the edge of a ledge, and supports only a character that walks back onto it.
+static void try_steps(sphere_cast *cast) {
+    for (int i = 0; i < cast->steep_count; i++) {
+        sphere_hit step = cast->steep[i], tread;
+        if (cast->found && step.rise <= cast->best.rise) {
             return;
         }
-        nd_vec3 away = nd_reject(step.normal, s->mover->self.vertical);
-        bool bridged = s->found || i + 1 < s->steep_count || nd_dot(s->probe->travel, away) < 0;
-        if (bridged && find_tread(s, &step, &tread)) {
-            s->found = true;
-            s->best = tread;
-            s->best.rise = step.rise;
+        nd_vec3 away = nd_reject(step.normal, cast->state->character.vertical);
+        bool supported =
+            cast->found || i + 1 < cast->steep_count || nd_dot(cast->probe->travel, away) < 0;
+        if (supported && find_tread(cast, &step, &tread)) {
+            cast->found = true;
+            cast->best = tread;
+            cast->best.rise = step.rise;
             return;
         }
     }
 }
 
-bool nd_probe_ground(const nd_move_state *m, const nd_ground_probe *probe, nd_ground_hit *support) {
-    search s = {m, probe, nd_scale(m->self.vertical, probe->lift),
-                m->self.settings.metrics.radius - ND_SKIN,
-                .distance = probe->lift + probe->drop + 2 * ND_SKIN};
-    run(&s, probe_piece);
-    try_steps(&s);
-    if (s.found) {
-        *support = (nd_ground_hit){
-            {nd_handle_of(m->scene, s.best.body), s.best.surface, s.best.point, s.best.on_edge},
-            s.best.rise};
+bool nd_probe_ground(const nd_move_state *state, const nd_ground_probe *probe,
+                     nd_ground_hit *result) {
+    sphere_cast cast = {state, probe, nd_scale(state->character.vertical, probe->lift),
+                        state->character.settings.metrics.radius - ND_SKIN,
+                        .distance = probe->lift + probe->drop + 2 * ND_SKIN};
+    run_cast(&cast, probe_subshape);
+    try_steps(&cast);
+    if (cast.found) {
+        *result = (nd_ground_hit){{nd_handle_of(state->scene, cast.best.body), cast.best.surface,
+                                   cast.best.point, cast.best.on_edge},
+                                  cast.best.rise};
     }
-    return s.found;
+    return cast.found;
 }

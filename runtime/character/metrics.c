@@ -1,11 +1,11 @@
-// The metrics sheet: each figure's default and range.
+// The metrics of a character: each one's default and range.
 #include "failure.h"
 #include "nadir/character.h"
 
 #include <stddef.h>
 
-#define METRIC(name, usual, least, most)                                                           \
-    { #name, offsetof(nd_metrics, name), usual, least, most }
+#define METRIC(name, initial, min, max)                                                            \
+    { #name, offsetof(nd_metrics, name), initial, min, max }
 
 const nd_metric nd_metric_table[ND_METRIC_COUNT] = {
     METRIC(height, 1.8f, 0.04f, 1000),
@@ -46,6 +46,7 @@ nd_metrics nd_metrics_defaults(void) {
     return metrics;
 }
 
+// Checks that one size is no more than another.
 static bool check_order(const char *lesser, float low, const char *greater, float high,
                         nd_error *error) {
     return low <= high || nd_fail(error, ND_ERROR_ARGUMENT, "%s (%g) must be at least %s (%g)",
@@ -53,15 +54,17 @@ static bool check_order(const char *lesser, float low, const char *greater, floa
 }
 
 bool nd_metrics_check(const nd_metrics *metrics, nd_error *error) {
-    nd_metrics m = *metrics;
+    nd_metrics copy = *metrics;
     for (int i = 0; i < ND_METRIC_COUNT; i++) {
         nd_metric metric = nd_metric_table[i];
-        if (!nd_check_range(metric.name, *nd_metric_in(&m, i), metric.least, metric.most, error)) {
+        if (!nd_check_range(metric.name, *nd_metric_in(&copy, i), metric.least, metric.most,
+                            error)) {
             return false;
         }
     }
-    return check_order("twice the radius", 2 * m.radius, "height", m.height, error) &&
-           check_order("twice the radius", 2 * m.radius, "crouch_height", m.crouch_height, error) &&
-           check_order("crouch_height", m.crouch_height, "height", m.height, error) &&
-           check_order("step_height", m.step_height, "height", m.height, error);
+    return check_order("twice the radius", 2 * copy.radius, "height", copy.height, error) &&
+           check_order("twice the radius", 2 * copy.radius, "crouch_height", copy.crouch_height,
+                       error) &&
+           check_order("crouch_height", copy.crouch_height, "height", copy.height, error) &&
+           check_order("step_height", copy.step_height, "height", copy.height, error);
 }

@@ -1,49 +1,59 @@
-// Each obstacle is a plane that the capsule must stay in front of.
+// Depenetration and velocity clipping. Each obstacle is a plane that the capsule must stay in front
+// of, and the shortest vector that satisfies all the planes is the answer.
 #include "obstacles.h"
 
 #include "half_space.h"
 
-// Obstacles count within this many metres, and hold a wedged character within half of it.
-#define MARGIN 0.01f
+// Obstacles are listed within this many metres. Within half of it, they can support a wedged
+// character.
+#define OBSTACLE_MARGIN 0.01f
 // Normals of one body whose dot product is above this, about 1 degree, are one obstacle.
-#define SAME_NORMAL 0.9998f
-// An obstacle whose normal leans down by more than this is a ceiling, not a wall.
-#define CEILING 0.7f
-// On the ground, an obstacle this near to parallel with it cannot be walked out of.
-#define LEAST_TILT 0.01f
-// Nor can one that closes so fast, at so small an angle, that it would spit the character out at
-// more than this many m/s and more than twice its own speed.
+#define SAME_NORMAL_COSINE 0.9998f
+// An obstacle whose normal is within about 45 degrees of straight down is a ceiling, and not a
+// wall.
+#define CEILING_COSINE 0.7f
+// A character cannot walk out of an obstacle that is almost parallel to the ground: one whose tilt
+// from it has a sine under this.
+#define MIN_TILT 0.01f
+// An obstacle crushes a character, and does not push it aside, if it closes so fast and at so small
+// an angle that the character would shoot out at more than this many m/s, and at more than twice
+// the obstacle's own speed.
 #define SQUEEZE_SPEED 10.0f
-// A contact within this of square to the capsule's axis is on its side.
-#define ON_SIDE 0.05f
-// One escape clears at most this share of the radius, so that it cannot go through a thin wall.
-#define MOST_PUSH_SHARE 0.5f
-// A kinematic character edges out of a loose body by this many m/s, once it is MARGIN inside.
-#define EDGING_SPEED 0.5f
-// A plane within this many metres of the way out is one that was pressed against.
-#define PRESSED 2e-5f
+// A contact is on the capsule's side if the cosine between its normal and the axis is under this.
+#define SIDE_COSINE 0.05f
+// One depenetration moves the capsule by at most this fraction of its radius, so that it cannot go
+// through a thin wall.
+#define MAX_PUSH_FRACTION 0.5f
+// A kinematic character that is more than OBSTACLE_MARGIN inside a loose body moves out at this
+// many m/s.
+#define ESCAPE_SPEED 0.5f
+// A plane that is within this many metres of the solution is one that pushed the capsule.
+#define ACTIVE_PLANE_TOLERANCE 2e-5f
 
-typedef struct gathering {
-    const nd_move_state *mover;
+typedef struct obstacle_search {
+    const nd_move_state *state;
     nd_round capsule;
     nd_obstacles *found;
-} gathering;
+} obstacle_search;
 
-static int rank(const nd_move_state *m, const nd_obstacle *o) {
-    return (int)m->scene->bodies.items[o->contact.body.index].settings.type + 3 * (int)o->heft;
+// Lower comes first: by mass class, and then by body type.
+static int priority(const nd_move_state *state, const nd_obstacle *obstacle) {
+    return (int)state->scene->bodies.items[obstacle->contact.body.index].settings.type +
+           3 * (int)obstacle->mass_class;
 }
 
-// With no room left, the farthest makes way.
-static void add_obstacle(const nd_move_state *m, nd_obstacles *list, nd_obstacle added) {
+// Inserts an obstacle in order of priority. Of two with the same body and normal, the deeper stays.
+// In a full list, the farthest is dropped.
+static void add_obstacle(const nd_move_state *state, nd_obstacles *list, nd_obstacle added) {
     int farthest = 0;
     for (int i = 0; i < list->count; i++) {
-        nd_obstacle *o = &list->items[i];
-        if (o->contact.body.index == added.contact.body.index &&
-            nd_dot(o->contact.normal, added.contact.normal) > SAME_NORMAL) {
-            *o = added.gap < o->gap ? added : *o;
+        nd_obstacle *obstacle = &list->items[i];
+        if (obstacle->contact.body.index == added.contact.body.index &&
+            nd_dot(obstacle->contact.normal, added.contact.normal) > SAME_NORMAL_COSINE) {
+            *obstacle = added.gap < obstacle->gap ? added : *obstacle;
             return;
         }
-        farthest = o->gap > list->items[farthest].gap ? i : farthest;
+        farthest = obstacle->gap > list->items[farthest].gap ? i : farthest;
     }
     if (list->count == ND_MAX_OBSTACLES) {
         if (list->items[farthest].gap <= added.gap) {
@@ -53,210 +63,230 @@ static void add_obstacle(const nd_move_state *m, nd_obstacles *list, nd_obstacle
                 (size_t)(--list->count - farthest) * sizeof added);
     }
     int at = list->count++;
-    for (; at > 0 && rank(m, &list->items[at - 1]) > rank(m, &added); at--) {
+    for (; at > 0 && priority(state, &list->items[at - 1]) > priority(state, &added); at--) {
         list->items[at] = list->items[at - 1];
     }
     list->items[at] = added;
 }
 
-static void gather(void *context, uint32_t body, const nd_piece *piece) {
-    const gathering *g = context;
-    nd_nearness near;
-    const nd_move_state *m = g->mover;
-    if (!nd_piece_near(piece, g->capsule, MARGIN, &near)) {
+static void collect_subshape(void *context, uint32_t body, const nd_piece *subshape) {
+    const obstacle_search *search = context;
+    nd_nearness nearest;
+    const nd_move_state *state = search->state;
+    if (!nd_piece_near(subshape, search->capsule, OBSTACLE_MARGIN, &nearest)) {
         return;
     }
-    // Two characters at one place would find the same way out, and take it together.
-    const nd_rigid_body *other = &m->scene->bodies.items[body];
-    if (other->character != ND_NONE && body < m->self.body &&
-        near.gap + g->capsule.radius + other->settings.shape->convex.radius < ND_SKIN / 100) {
-        near.normal = nd_negate(near.normal);
+    // Two characters at the very same place would find the same way out and move together, so one
+    // of them takes the opposite way.
+    const nd_rigid_body *other = &state->scene->bodies.items[body];
+    if (other->character != ND_NONE && body < state->character.body &&
+        nearest.gap + search->capsule.radius + other->settings.shape->convex.radius <
+            ND_SKIN / 100) {
+        nearest.normal = nd_negate(nearest.normal);
     }
-    bool on_edge = nd_is_walkable(&m->self, near.normal) &&
-                   nd_dot(nd_piece_flattest(piece, &near, m->self.vertical), near.normal) <
-                       ND_SAME_FACE_COSINE;
-    add_obstacle(m, g->found,
-                 (nd_obstacle){{nd_handle_of(m->scene, body), near.normal, near.point, on_edge},
-                               near.gap,
-                               nd_mass_class_of(m, body)});
+    bool on_edge = nd_is_walkable(&state->character, nearest.normal) &&
+                   nd_dot(nd_piece_flattest(subshape, &nearest, state->character.vertical),
+                          nearest.normal) < ND_SAME_FACE_COSINE;
+    add_obstacle(
+        state, search->found,
+        (nd_obstacle){{nd_handle_of(state->scene, body), nearest.normal, nearest.point, on_edge},
+                      nearest.gap,
+                      nd_mass_class_of(state, body)});
 }
 
-void nd_find_obstacles(const nd_move_state *m, nd_obstacles *found) {
-    gathering g = {m, nd_current_capsule(m), found};
-    nd_round reach = g.capsule;
-    reach.radius += MARGIN;
+void nd_find_obstacles(const nd_move_state *state, nd_obstacles *found) {
+    obstacle_search search = {state, nd_current_capsule(state), found};
+    nd_round reach = search.capsule;
+    reach.radius += OBSTACLE_MARGIN;
     found->count = 0;
-    nd_visit_neighbours(m, reach, NULL, gather, &g);
+    nd_visit_neighbours(state, reach, NULL, collect_subshape, &search);
 }
 
-// An edge that is out of reach is a wall, however flat the contact with it.
-bool nd_is_wall(const nd_move_state *m, nd_character_contact contact) {
-    const nd_character *c = &m->self;
-    if (nd_is_walkable(c, contact.normal)) {
-        return contact.on_edge && !nd_is_grounded(c) && !c->controls.fly &&
-               nd_can_stand_on(m, contact.body.index) &&
-               nd_dot(contact.offset, c->vertical) + c->settings.metrics.radius > c->ledge_reach;
+// An edge that is above the character's `ledge_reach` is a wall, however flat the contact with it.
+bool nd_is_wall(const nd_move_state *state, nd_character_contact contact) {
+    const nd_character *character = &state->character;
+    if (nd_is_walkable(character, contact.normal)) {
+        return contact.on_edge && !nd_is_grounded(character) && !character->controls.fly &&
+               nd_can_stand_on(state, contact.body.index) &&
+               nd_dot(contact.offset, character->vertical) + character->settings.metrics.radius >
+                   character->ledge_reach;
     }
-    return nd_dot(contact.normal, c->vertical) > -CEILING;
+    return nd_dot(contact.normal, character->vertical) > -CEILING_COSINE;
 }
 
-// How far the capsule must move along an obstacle's normal.
-static float needed_push(const nd_move_state *m, const nd_obstacle *o, nd_vec3 travel) {
-    float depth = nd_min(-o->gap, MOST_PUSH_SHARE * m->self.settings.metrics.radius);
-    if (o->heft == ND_MASS_IMMOVABLE) {
+// Returns how far the capsule must move along an obstacle's normal.
+static float needed_push(const nd_move_state *state, const nd_obstacle *obstacle, nd_vec3 travel) {
+    float depth =
+        nd_min(-obstacle->gap, MAX_PUSH_FRACTION * state->character.settings.metrics.radius);
+    if (obstacle->mass_class == ND_MASS_IMMOVABLE) {
         return depth;
     }
-    if (nd_has_dynamic_body(&m->self) || nd_is_debris(m, o->contact.body.index)) {
-        return -FLT_MAX; // The solver sees to these.
+    if (nd_has_dynamic_body(&state->character) ||
+        nd_is_debris(state, obstacle->contact.body.index)) {
+        return -FLT_MAX; // The solver resolves these overlaps.
     }
-    float edging = depth > MARGIN ? EDGING_SPEED * m->scene->dt : 0;
-    return nd_min(depth, nd_max(-nd_dot(travel, o->contact.normal), 0) + edging);
+    float escape_step = depth > OBSTACLE_MARGIN ? ESCAPE_SPEED * state->scene->dt : 0;
+    return nd_min(depth, nd_max(-nd_dot(travel, obstacle->contact.normal), 0) + escape_step);
 }
 
-// The bound dot(normal, x) >= least, for an x that stays in the ground's plane if there is one.
-// Returns false if no such x could meet it.
-static bool make_bound(const nd_character *c, nd_vec3 normal, float least, nd_half_space *bound) {
-    nd_vec3 along = nd_is_grounded(c) ? nd_reject(normal, c->ground.normal) : normal;
+// Makes the half-space dot(normal, x) >= minimum, for an x that stays in the ground's plane if the
+// character is on the ground. Returns false if no such x could satisfy it.
+static bool make_half_space(const nd_character *character, nd_vec3 normal, float minimum,
+                            nd_half_space *space) {
+    nd_vec3 along =
+        nd_is_grounded(character) ? nd_reject(normal, character->ground.normal) : normal;
     float tilt = nd_length(along);
-    *bound = tilt > LEAST_TILT && least > -FLT_MAX
-                 ? (nd_half_space){nd_scale(along, 1 / tilt), least / tilt}
+    *space = tilt > MIN_TILT && minimum > -FLT_MAX
+                 ? (nd_half_space){nd_scale(along, 1 / tilt), minimum / tilt}
                  : (nd_half_space){ND_UP, -FLT_MAX};
-    return tilt > LEAST_TILT || least <= ND_SKIN;
+    return tilt > MIN_TILT || minimum <= ND_SKIN;
 }
 
-// Whether all that would lift the character are walls.
-static bool only_walls_lift(const nd_move_state *m, const nd_obstacles *obstacles) {
+// Whether the character is falling freely, and every obstacle that would lift it is a wall.
+static bool only_walls_lift(const nd_move_state *state, const nd_obstacles *obstacles) {
     for (int i = 0; i < obstacles->count; i++) {
         nd_character_contact contact = obstacles->items[i].contact;
-        if (nd_dot(contact.normal, m->self.vertical) > 0 && !nd_is_wall(m, contact)) {
+        if (nd_dot(contact.normal, state->character.vertical) > 0 && !nd_is_wall(state, contact)) {
             return false;
         }
     }
-    return !nd_is_grounded(&m->self) && !m->self.controls.fly;
+    return !nd_is_grounded(&state->character) && !state->character.controls.fly;
 }
 
-static bool squeezes(const nd_move_state *m, const nd_obstacle *o) {
-    const nd_character *c = &m->self;
-    nd_character_contact contact = o->contact;
-    if (!nd_is_grounded(c) || o->heft != ND_MASS_IMMOVABLE || o->gap >= 0) {
+// Whether an obstacle is crushing the character against the ground: see SQUEEZE_SPEED.
+static bool squeezes(const nd_move_state *state, const nd_obstacle *obstacle) {
+    const nd_character *character = &state->character;
+    nd_character_contact contact = obstacle->contact;
+    if (!nd_is_grounded(character) || obstacle->mass_class != ND_MASS_IMMOVABLE ||
+        obstacle->gap >= 0) {
         return false;
     }
-    float tilt = nd_length(nd_reject(contact.normal, c->ground.normal)),
-          closing = nd_dot(nd_sub(nd_predicted_velocity(m, contact.body.index, contact.offset),
-                                  c->frame_velocity),
+    float tilt = nd_length(nd_reject(contact.normal, character->ground.normal)),
+          closing = nd_dot(nd_sub(nd_predicted_velocity(state, contact.body.index, contact.offset),
+                                  character->frame_velocity),
                            contact.normal);
     return closing > tilt * nd_max(SQUEEZE_SPEED, 2 * closing) &&
-           nd_dot(contact.normal, c->ground.normal) < 0;
+           nd_dot(contact.normal, character->ground.normal) < 0;
 }
 
-nd_depenetration nd_find_depenetration(const nd_move_state *m, const nd_obstacles *obstacles,
+nd_depenetration nd_find_depenetration(const nd_move_state *state, const nd_obstacles *obstacles,
                                        nd_vec3 travel, float lift, nd_obstacles *pressed) {
-    const nd_character *c = &m->self;
-    nd_depenetration escape = {.jammed_by = ND_NONE};
-    nd_half_space bounds[ND_MAX_OBSTACLES + 1];
+    const nd_character *character = &state->character;
+    nd_depenetration result = {.jammed_by = ND_NONE};
+    nd_half_space spaces[ND_MAX_OBSTACLES + 1];
     uint32_t dropped = 0;
     int count = obstacles->count;
     for (int i = 0; i < count; i++) {
-        const nd_obstacle *o = &obstacles->items[i];
-        float need = needed_push(m, o, travel);
-        dropped |= (uint32_t)!make_bound(c, o->contact.normal, need, &bounds[i]) << i;
-        if (squeezes(m, o)) {
+        const nd_obstacle *obstacle = &obstacles->items[i];
+        float need = needed_push(state, obstacle, travel);
+        dropped |= (uint32_t)!make_half_space(character, obstacle->contact.normal, need, &spaces[i])
+                   << i;
+        if (squeezes(state, obstacle)) {
             dropped |= 1u << i;
-            bounds[i].least = -FLT_MAX;
+            spaces[i].least = -FLT_MAX;
         }
-        escape.depth = need > 0 && o->gap < -ND_SKIN ? nd_max(escape.depth, need) : escape.depth;
+        result.depth =
+            need > 0 && obstacle->gap < -ND_SKIN ? nd_max(result.depth, need) : result.depth;
     }
-    if (escape.depth == 0) {
-        return escape;
+    if (result.depth == 0) {
+        return result;
     }
-    bounds[count] = (nd_half_space){nd_negate(c->vertical), -lift};
-    dropped |= nd_shortest_within(bounds, count + only_walls_lift(m, obstacles),
-                                  c->settings.metrics.radius, &escape.push);
+    spaces[count] = (nd_half_space){nd_negate(character->vertical), -lift};
+    dropped |= nd_shortest_within(spaces, count + only_walls_lift(state, obstacles),
+                                  character->settings.metrics.radius, &result.push);
     for (int i = 0; i < count; i++) {
-        const nd_obstacle *o = &obstacles->items[i];
+        const nd_obstacle *obstacle = &obstacles->items[i];
         if (dropped >> i & 1) {
-            escape.jammed_by = o->gap < -ND_SKIN / 2 || escape.jammed_by == ND_NONE
-                                   ? o->contact.body.index
-                                   : escape.jammed_by;
-            escape.from_below = nd_dot(o->contact.normal, c->vertical) > 0;
-        } else if (nd_dot(bounds[i].normal, escape.push) < bounds[i].least + PRESSED) {
-            add_obstacle(m, pressed, *o);
+            result.jammed_by = obstacle->gap < -ND_SKIN / 2 || result.jammed_by == ND_NONE
+                                   ? obstacle->contact.body.index
+                                   : result.jammed_by;
+            result.from_below = nd_dot(obstacle->contact.normal, character->vertical) > 0;
+        } else if (nd_dot(spaces[i].normal, result.push) <
+                   spaces[i].least + ACTIVE_PLANE_TOLERANCE) {
+            add_obstacle(state, pressed, *obstacle);
         }
     }
-    return escape;
+    return result;
 }
 
-bool nd_is_jammed(const nd_move_state *m) {
+bool nd_is_jammed(const nd_move_state *state) {
     nd_obstacles obstacles, pressed = {0};
-    nd_find_obstacles(m, &obstacles);
-    return nd_find_depenetration(m, &obstacles, ND_ZERO, FLT_MAX, &pressed).jammed_by != ND_NONE;
+    nd_find_obstacles(state, &obstacles);
+    return nd_find_depenetration(state, &obstacles, ND_ZERO, FLT_MAX, &pressed).jammed_by !=
+           ND_NONE;
 }
 
-// A body is pushed level with its centre where the capsule's side reaches that, so as not to be
-// tripped; and never into the ground.
-static nd_character_contact shoving_contact(const nd_move_state *m, nd_character_contact contact) {
-    nd_vec3 up = nd_capsule_axis(m);
-    if (fabsf(nd_dot(contact.normal, up)) < ON_SIDE) {
-        float center =
-            nd_dot(nd_between(m->foot, nd_predicted_pose(m, contact.body.index).position), up);
+// Adjusts the contact at which a body is pushed. The capsule's side pushes as near to the height of
+// the body's centre as it reaches, so as not to tip the body over. Its caps never push a body into
+// the ground.
+static nd_character_contact pushing_contact(const nd_move_state *state,
+                                            nd_character_contact contact) {
+    nd_vec3 up = nd_capsule_axis(state);
+    if (fabsf(nd_dot(contact.normal, up)) < SIDE_COSINE) {
+        float center = nd_dot(
+            nd_between(state->foot, nd_predicted_pose(state, contact.body.index).position), up);
         contact.offset = nd_add_scaled(nd_reject(contact.offset, up), up,
-                                       nd_clamp(center, 0, 2 * nd_half_segment(&m->self)));
-    } else if (nd_is_grounded(&m->self)) {
-        contact.normal =
-            nd_normalize_or(nd_reject(contact.normal, m->self.ground.normal), contact.normal);
+                                       nd_clamp(center, 0, 2 * nd_half_segment(&state->character)));
+    } else if (nd_is_grounded(&state->character)) {
+        contact.normal = nd_normalize_or(nd_reject(contact.normal, state->character.ground.normal),
+                                         contact.normal);
     }
     return contact;
 }
 
-void nd_clip_velocity(nd_move_state *m, const nd_obstacles *pressed) {
-    const nd_character *c = &m->self;
-    nd_half_space bounds[ND_MAX_OBSTACLES + 1];
+void nd_clip_velocity(nd_move_state *state, const nd_obstacles *pressed) {
+    const nd_character *character = &state->character;
+    nd_half_space spaces[ND_MAX_OBSTACLES + 1];
     int count = pressed->count;
     for (int i = 0; i < count; i++) {
         nd_character_contact contact = pressed->items[i].contact;
-        bool loose = pressed->items[i].heft != ND_MASS_IMMOVABLE;
-        contact = loose ? shoving_contact(m, contact) : contact;
-        nd_vec3 theirs = nd_predicted_velocity(m, contact.body.index, contact.offset);
-        float own = -nd_dot(m->velocity, contact.normal),
-              closing = own + nd_dot(nd_sub(theirs, c->frame_velocity), contact.normal);
+        bool loose = pressed->items[i].mass_class != ND_MASS_IMMOVABLE;
+        contact = loose ? pushing_contact(state, contact) : contact;
+        nd_vec3 other_velocity = nd_predicted_velocity(state, contact.body.index, contact.offset);
+        float own_speed = -nd_dot(state->velocity, contact.normal),
+              closing = own_speed +
+                        nd_dot(nd_sub(other_velocity, character->frame_velocity), contact.normal);
         if (loose && closing > 0) {
-            // One that it was leaning on already may be pinned, so it goes no faster than that.
-            float lost = nd_add_impact(m, contact, closing);
-            closing = nd_min(nd_touches_wall(c, contact.body) ? closing : lost, nd_max(own, 0));
+            // A body that the character was already touching may be pinned, so the character slows
+            // to that body's speed.
+            float lost = nd_add_impact(state, contact, closing);
+            closing = nd_min(nd_touches_wall(character, contact.body) ? closing : lost,
+                             nd_max(own_speed, 0));
         }
-        make_bound(c, contact.normal, closing, &bounds[i]);
+        make_half_space(character, contact.normal, closing, &spaces[i]);
     }
-    bounds[count] =
-        (nd_half_space){nd_negate(c->vertical), nd_min(nd_dot(m->velocity, c->vertical), 0)};
+    spaces[count] = (nd_half_space){nd_negate(character->vertical),
+                                    nd_min(nd_dot(state->velocity, character->vertical), 0)};
     nd_vec3 change;
-    nd_shortest_within(bounds, count + only_walls_lift(m, pressed), ND_MAX_SPEED, &change);
-    m->velocity = nd_add(m->velocity, change);
+    nd_shortest_within(spaces, count + only_walls_lift(state, pressed), ND_MAX_SPEED, &change);
+    state->velocity = nd_add(state->velocity, change);
 }
 
-// The least push that keeps a character from sinking into any of them is the normal of the ground
-// that they make together.
-bool nd_find_wedge(const nd_move_state *m, const nd_obstacles *obstacles,
-                   nd_character_contact *footing) {
-    const nd_character *c = &m->self;
-    nd_half_space bounds[ND_MAX_OBSTACLES];
+// The shortest push that keeps the character from sinking into any of the obstacles is the normal
+// of the ground that they form together.
+bool nd_find_wedge(const nd_move_state *state, const nd_obstacles *obstacles,
+                   nd_character_contact *ground) {
+    const nd_character *character = &state->character;
+    nd_half_space spaces[ND_MAX_OBSTACLES];
     int count = 0;
-    float most = 0;
+    float max_cosine = 0;
     for (int i = 0; i < obstacles->count; i++) {
-        const nd_obstacle *o = &obstacles->items[i];
-        float upness = nd_dot(o->contact.normal, c->vertical);
-        if (o->gap > MARGIN / 2 || nd_is_walkable(c, o->contact.normal)) {
+        const nd_obstacle *obstacle = &obstacles->items[i];
+        float cosine = nd_dot(obstacle->contact.normal, character->vertical);
+        if (obstacle->gap > OBSTACLE_MARGIN / 2 ||
+            nd_is_walkable(character, obstacle->contact.normal)) {
             continue;
         }
-        bounds[count++] = (nd_half_space){o->contact.normal, upness};
-        if (upness > most && nd_can_stand_on(m, o->contact.body.index)) {
-            most = upness;
-            *footing = o->contact;
+        spaces[count++] = (nd_half_space){obstacle->contact.normal, cosine};
+        if (cosine > max_cosine && nd_can_stand_on(state, obstacle->contact.body.index)) {
+            max_cosine = cosine;
+            *ground = obstacle->contact;
         }
     }
-    if (count < 2 || most == 0) {
+    if (count < 2 || max_cosine == 0) {
         return false;
     }
-    nd_shortest_within(bounds, count, FLT_MAX, &footing->normal);
-    footing->normal = nd_normalize_or(footing->normal, ND_ZERO);
-    return nd_is_walkable(c, footing->normal);
+    nd_shortest_within(spaces, count, FLT_MAX, &ground->normal);
+    ground->normal = nd_normalize_or(ground->normal, ND_ZERO);
+    return nd_is_walkable(character, ground->normal);
 }

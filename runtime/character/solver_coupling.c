@@ -1,55 +1,63 @@
-// The plan has dealt with the ground and with all that is solid, steps and steep slopes included.
-// Those contacts are opened just enough to let it through, and so answer only to other pushes.
+// Edits a character's contact manifolds so that the solver lets its plan through.
+//
+// The plan has already dealt with the ground and with every immovable body, including stairs and
+// steep slopes. The gaps of those contacts are widened just enough for the planned move, so that
+// they resist only other pushes.
 #include "solver_coupling.h"
 
-// Keeps a contact that is to bear weight on the rigid side of touching, in metres.
-#define BEARING_GAP 1e-6f
-// No contact this far off, in metres, does anything.
-#define OUT_OF_REACH 1e6f
-// A joint that draws it off the ground faster than this, in m/s, lifts it. Anything else needs
-// more.
+#include "neighbours.h"
+
+// A tiny gap, in metres, that keeps a supporting contact rigid: the solver treats an overlap as a
+// spring.
+#define SUPPORT_GAP 1e-6f
+// A gap, in metres, so large that the contact has no effect.
+#define DISABLED_GAP 1e6f
+// A character leaves the ground if a joint pulls it up faster than the first speed, in m/s, or a
+// contact pushes it up faster than the second.
 #define JOINT_LIFT_SPEED 0.03f
 #define CONTACT_LIFT_SPEED 0.5f
-// A dynamic body of this many times its mass crushes a character that cannot give way, if it comes
-// at this many m/s or presses with this many times the character's weight.
+// A dynamic body with this many times a character's mass crushes a character that cannot give way,
+// if it approaches at this many m/s, or presses with this many times the character's weight.
 #define CRUSHING_MASSES 10.0f
 #define CRUSHING_SPEED 0.25f
 #define CRUSHING_WEIGHTS 5.0f
-// The cosine of an angle, about 25 degrees, within which two normals leave no way out between them.
-#define OPPOSED 0.9f
-// A contact that leans less than this from the ground's normal is left as it is.
-#define LEAST_SIDEWAYS 0.1f
-// A kinematic character weighs on its ground as no more than this many times the ground's own mass,
-// and its load follows the ground's give at this rate, in 1/s.
-#define MOST_LOAD 20.0f
-#define LOAD_RATE 10.0f
+// Two normals that are within about 25 degrees of opposite leave no way out between them.
+#define OPPOSED_COSINE 0.9f
+// A contact is not turned into a wall if the sine of its tilt from the ground's normal is under
+// this.
+#define MIN_TILT 0.1f
+// A character weighs on its ground as no more than this many times the ground's own mass.
+#define MAX_MASS_RATIO 20.0f
+// A kinematic character's `weight_fraction` follows the ground's response at this rate, in 1/s.
+#define WEIGHT_RATE 10.0f
 
 static bool stays_grounded(const nd_move_plan *plan) {
-    const nd_character *c = &plan->mover.self;
-    return nd_is_grounded(c) && c->ground.body.generation == plan->first_ground.generation;
+    const nd_character *character = &plan->state.character;
+    return nd_is_grounded(character) &&
+           character->ground.body.generation == plan->start_ground.generation;
 }
 
+// Whether a body can be pushed: a dynamic body, or another character.
 static bool is_loose(const nd_rigid_body *body) {
     return nd_is_dynamic(body) || body->character != ND_NONE;
 }
 
-// The part of gravity that the solver presses it to the ground with.
-static nd_vec3 pressure(const nd_move_plan *plan) {
-    const nd_move_state *m = &plan->mover;
-    nd_vec3 normal = m->self.ground.normal;
-    return stays_grounded(plan)
-               ? nd_scale(normal, -nd_length(m->gravity) * nd_dot(normal, m->self.vertical))
-               : ND_ZERO;
+// Returns the part of gravity with which the solver is to press the character into the ground.
+static nd_vec3 gravity_into_ground(const nd_move_plan *plan) {
+    const nd_move_state *state = &plan->state;
+    nd_vec3 normal = state->character.ground.normal;
+    return stays_grounded(plan) ? nd_scale(normal, -nd_length(state->gravity) *
+                                                       nd_dot(normal, state->character.vertical))
+                                : ND_ZERO;
 }
 
-// The solver has nothing to add for a character that has only the scenery near it. Its contact with
-// its ground is set from the plan in any case, so that pair need not be collided again. Returns it,
-// or ND_NONE.
-static uint32_t find_steady_pair(const nd_scene *scene, const nd_move_plan *plan) {
-    const nd_character *c = &plan->mover.self;
-    const nd_rigid_body *body = &scene->bodies.items[c->body];
-    uint32_t steady = ND_NONE;
-    if (!nd_has_dynamic_body(c) || !stays_grounded(plan) || body->first_joint != ND_NONE) {
+// Returns the pair with the ground if the narrow phase may skip it, or ND_NONE. With only immovable
+// bodies nearby, the solver has nothing to add, and the ground contact is set from the plan anyway.
+static uint32_t find_reusable_pair(const nd_scene *scene, const nd_move_plan *plan) {
+    const nd_character *character = &plan->state.character;
+    const nd_rigid_body *body = &scene->bodies.items[character->body];
+    uint32_t reusable = ND_NONE;
+    if (!nd_has_dynamic_body(character) || !stays_grounded(plan) || body->first_joint != ND_NONE) {
         return ND_NONE;
     }
     for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
@@ -57,260 +65,289 @@ static uint32_t find_steady_pair(const nd_scene *scene, const nd_move_plan *plan
         if (is_loose(&scene->bodies.items[other])) {
             return ND_NONE;
         }
-        if (other == c->ground.body.index &&
+        if (other == character->ground.body.index &&
             scene->pairs.items[link / 2].first_manifold != ND_NONE) {
-            steady = link / 2;
+            reusable = link / 2;
         }
     }
-    return steady;
+    return reusable;
 }
 
-// Substeps of h under an acceleration a add a t (t + h) / 2 to the distance.
+// Over a time t in substeps of length h, an acceleration a adds a t (t + h) / 2 to the distance.
+// The starting velocity is chosen to allow for that.
 void nd_submit_plan(nd_scene *scene, const nd_character *before, nd_move_plan *plan) {
     nd_rigid_body *body = &scene->bodies.items[before->body];
     float dt = scene->dt;
     nd_vec3 travel =
-        nd_between(body->pose.position, nd_capsule_center(&plan->mover, nd_half_segment(before)));
-    plan->steady_pair = find_steady_pair(scene, plan);
-    if (plan->steady_pair != ND_NONE) {
-        scene->pairs.items[plan->steady_pair].slack = FLT_MAX;
+        nd_between(body->pose.position, nd_capsule_center(&plan->state, nd_half_segment(before)));
+    plan->reused_pair = find_reusable_pair(scene, plan);
+    if (plan->reused_pair != ND_NONE) {
+        scene->pairs.items[plan->reused_pair].motion_budget = FLT_MAX;
     }
     plan->saved_velocity = body->velocity;
     plan->saved_acceleration = body->acceleration;
-    plan->intent = nd_has_dynamic_body(before) ? plan->intent : ND_ZERO;
-    plan->start_velocity = nd_limit_length(
-        nd_add_scaled(nd_scale(travel, 1 / dt), plan->intent, -(dt + scene->substep) / (2 * dt)),
-        ND_MAX_SPEED);
+    plan->velocity_change = nd_has_dynamic_body(before) ? plan->velocity_change : ND_ZERO;
+    plan->start_velocity =
+        nd_limit_length(nd_add_scaled(nd_scale(travel, 1 / dt), plan->velocity_change,
+                                      -(dt + scene->substep) / (2 * dt)),
+                        ND_MAX_SPEED);
     body->velocity = (nd_velocity){.linear = plan->start_velocity};
     if (nd_has_dynamic_body(before)) {
-        nd_vec3 wanted = nd_add_scaled(pressure(plan), plan->intent, 1 / dt);
+        nd_vec3 wanted = nd_add_scaled(gravity_into_ground(plan), plan->velocity_change, 1 / dt);
         body->acceleration.linear =
             nd_add_scaled(wanted, body->gravity, -body->settings.gravity_scale);
     }
 }
 
-// A manifold as the character sees it.
-typedef struct meeting {
+// One of a character's manifolds.
+typedef struct character_manifold {
     nd_manifold *manifold;
     int points;
-    uint32_t other;
-    float sign; // Its normal times this points at the character.
-} meeting;
+    uint32_t other; // The other body.
+    float sign;     // The manifold's normal times this points at the character.
+} character_manifold;
 
-static nd_vec3 normal_of(const meeting *e) {
-    return nd_scale(e->manifold->normal, e->sign);
+static nd_vec3 normal_of(const character_manifold *contact) {
+    return nd_scale(contact->manifold->normal, contact->sign);
 }
 
-// The most that the plan closes a point's gap in `time`.
-static float approach(const nd_scene *scene, const nd_move_plan *plan, const meeting *e, int point,
-                      float time) {
-    nd_point at = nd_offset(scene->bodies.items[e->manifold->b].pose.position,
-                            e->manifold->points[point].position);
-    nd_vec3 normal = normal_of(e), theirs = nd_point_velocity(&scene->bodies.items[e->other], at);
-    float speed = nd_dot(nd_sub(theirs, plan->start_velocity), normal),
-          gain = -nd_dot(plan->intent, normal) / scene->dt;
-    return (nd_max(speed, 0) + nd_max(gain, 0) * (time + scene->substep) / 2) * time;
+// Returns the most that the plan closes a point's gap in `time` seconds.
+static float planned_approach(const nd_scene *scene, const nd_move_plan *plan,
+                              const character_manifold *contact, int point, float time) {
+    nd_point at = nd_offset(scene->bodies.items[contact->manifold->b].pose.position,
+                            contact->manifold->points[point].position);
+    nd_vec3 normal = normal_of(contact),
+            other_velocity = nd_point_velocity(&scene->bodies.items[contact->other], at);
+    float speed = nd_dot(nd_sub(other_velocity, plan->start_velocity), normal),
+          acceleration = -nd_dot(plan->velocity_change, normal) / scene->dt;
+    return (nd_max(speed, 0) + nd_max(acceleration, 0) * (time + scene->substep) / 2) * time;
 }
 
-static void open_for_plan(const nd_scene *scene, const nd_move_plan *plan, const meeting *e) {
-    for (int i = 0; i < e->points; i++) {
-        float *gap = &e->manifold->points[i].gap;
-        *gap = nd_max(*gap, approach(scene, plan, e, i, scene->dt + scene->substep) + BEARING_GAP);
+static void widen_gaps(const nd_scene *scene, const nd_move_plan *plan,
+                       const character_manifold *contact) {
+    for (int i = 0; i < contact->points; i++) {
+        float *gap = &contact->manifold->points[i].gap;
+        *gap = nd_max(*gap, planned_approach(scene, plan, contact, i, scene->dt + scene->substep) +
+                                SUPPORT_GAP);
     }
 }
 
-static void bear_weight(const nd_scene *scene, const nd_move_plan *plan, const meeting *e) {
-    e->manifold->normal = nd_scale(plan->mover.self.ground.normal, e->sign);
-    for (int i = 0; i < e->points; i++) {
-        e->manifold->points[i].gap = approach(scene, plan, e, i, scene->dt) + BEARING_GAP;
+// Turns a manifold into the contact that supports the character: it takes the ground's normal, and
+// the gap that the plan closes exactly.
+static void make_ground_contact(const nd_scene *scene, const nd_move_plan *plan,
+                                const character_manifold *contact) {
+    contact->manifold->normal = nd_scale(plan->state.character.ground.normal, contact->sign);
+    for (int i = 0; i < contact->points; i++) {
+        contact->manifold->points[i].gap =
+            planned_approach(scene, plan, contact, i, scene->dt) + SUPPORT_GAP;
     }
 }
 
-static void switch_off(const meeting *e) {
-    for (int i = 0; i < e->points; i++) {
-        e->manifold->points[i].gap = OUT_OF_REACH;
-        e->manifold->impulses[i] = 0;
+static void disable_contact(const character_manifold *contact) {
+    for (int i = 0; i < contact->points; i++) {
+        contact->manifold->points[i].gap = DISABLED_GAP;
+        contact->manifold->impulses[i] = 0;
     }
 }
 
-// A kinematic body is infinitely strong, so its own move must press on nothing: it pushes by
-// shoves.
-static void spare_loose_body(const nd_scene *scene, const nd_move_plan *plan, const meeting *e) {
-    float speed =
-        nd_dot(nd_sub(plan->mover.self.frame_velocity, plan->start_velocity), normal_of(e));
-    for (int i = 0; i < e->points; i++) {
-        e->manifold->points[i].gap += nd_max(speed, 0) * (scene->dt + scene->substep) + ND_SKIN;
+// The solver treats a kinematic body as infinitely strong, so a kinematic character's own move must
+// press on nothing. It pushes bodies through nd_add_impact instead.
+static void cancel_own_push(const nd_scene *scene, const nd_move_plan *plan,
+                            const character_manifold *contact) {
+    float speed = nd_dot(nd_sub(plan->state.character.frame_velocity, plan->start_velocity),
+                         normal_of(contact));
+    for (int i = 0; i < contact->points; i++) {
+        contact->manifold->points[i].gap +=
+            nd_max(speed, 0) * (scene->dt + scene->substep) + ND_SKIN;
     }
 }
 
-// From the ground, what is too steep to climb is pushed as a wall is.
-static void stand_contact_up(const nd_character *c, const meeting *e) {
-    nd_vec3 normal = normal_of(e), along = nd_reject(normal, c->ground.normal);
+// A character on the ground pushes a surface that is too steep to climb as it would a wall: along
+// the ground.
+static void make_wall_contact(const nd_character *character, const character_manifold *contact) {
+    nd_vec3 normal = normal_of(contact), along = nd_reject(normal, character->ground.normal);
     float tilt = nd_length(along);
-    if (nd_is_grounded(c) && nd_dot(normal, c->ground.normal) > 0 && tilt > LEAST_SIDEWAYS) {
-        e->manifold->normal = nd_scale(along, e->sign / tilt);
-        for (int i = 0; i < e->points; i++) {
-            e->manifold->points[i].gap /= tilt;
+    if (nd_is_grounded(character) && nd_dot(normal, character->ground.normal) > 0 &&
+        tilt > MIN_TILT) {
+        contact->manifold->normal = nd_scale(along, contact->sign / tilt);
+        for (int i = 0; i < contact->points; i++) {
+            contact->manifold->points[i].gap /= tilt;
         }
     }
 }
 
-// Whether the ground or a wall keeps it from moving along `way`.
-static bool is_backed(const nd_move_state *m, nd_vec3 way) {
-    const nd_character *c = &m->self;
-    bool backed = nd_is_grounded(c) && nd_dot(way, c->ground.normal) < -OPPOSED;
-    for (int i = 0; i < c->wall_count; i++) {
-        backed = backed || (nd_mass_class_of(m, c->walls[i].body.index) == ND_MASS_IMMOVABLE &&
-                            nd_dot(way, c->walls[i].normal) < -OPPOSED);
+// Whether the ground or an immovable wall keeps the character from moving in a direction.
+static bool is_blocked(const nd_move_state *state, nd_vec3 direction) {
+    const nd_character *character = &state->character;
+    bool blocked =
+        nd_is_grounded(character) && nd_dot(direction, character->ground.normal) < -OPPOSED_COSINE;
+    for (int i = 0; i < character->wall_count; i++) {
+        blocked = blocked ||
+                  (nd_mass_class_of(state, character->walls[i].body.index) == ND_MASS_IMMOVABLE &&
+                   nd_dot(direction, character->walls[i].normal) < -OPPOSED_COSINE);
     }
-    return backed;
+    return blocked;
 }
 
-// No solver holds such a weight on so light a body, so it is let through, as a kinematic one is.
-static bool crushes(const nd_move_state *m, const meeting *e) {
-    const nd_rigid_body *other = &m->scene->bodies.items[e->other];
-    const nd_character *c = &m->self;
+// Whether a heavy body is crushing the character. The solver cannot hold such a mass on so light a
+// body, so the heavy body is let through, as a kinematic one would be.
+static bool crushes(const nd_move_state *state, const character_manifold *contact) {
+    const nd_rigid_body *other = &state->scene->bodies.items[contact->other];
+    const nd_character *character = &state->character;
     float gap = FLT_MAX, impulse = 0;
-    for (int i = 0; i < e->points; i++) {
-        gap = nd_min(gap, e->manifold->points[i].gap);
-        impulse += e->manifold->impulses[i];
+    for (int i = 0; i < contact->points; i++) {
+        gap = nd_min(gap, contact->manifold->points[i].gap);
+        impulse += contact->manifold->impulses[i];
     }
-    if (c->crusher.generation == other->generation && gap < 0) {
+    if (character->crusher.generation == other->generation && gap < 0) {
         return true;
     }
-    float closing =
-        nd_dot(nd_sub(nd_point_velocity(other, m->foot), c->frame_velocity), normal_of(e));
-    return other->mass >= CRUSHING_MASSES * c->settings.mass && is_backed(m, normal_of(e)) &&
-           ((closing > CRUSHING_SPEED && gap < closing * m->scene->dt) ||
-            impulse >
-                CRUSHING_WEIGHTS * c->settings.mass * ND_REFERENCE_GRAVITY * m->scene->substep);
+    float closing = nd_dot(nd_sub(nd_point_velocity(other, state->foot), character->frame_velocity),
+                           normal_of(contact));
+    return other->mass >= CRUSHING_MASSES * character->settings.mass &&
+           is_blocked(state, normal_of(contact)) &&
+           ((closing > CRUSHING_SPEED && gap < closing * state->scene->dt) ||
+            impulse > CRUSHING_WEIGHTS * character->settings.mass * ND_REFERENCE_GRAVITY *
+                          state->scene->substep);
 }
 
-static void meet_loose_body(nd_move_plan *plan, const meeting *e) {
-    nd_move_state *m = &plan->mover;
-    if (crushes(m, e)) {
-        m->crusher = e->other;
-        switch_off(e);
+static void couple_loose_body(nd_move_plan *plan, const character_manifold *contact) {
+    nd_move_state *state = &plan->state;
+    if (crushes(state, contact)) {
+        state->crusher = contact->other;
+        disable_contact(contact);
         return;
     }
-    stand_contact_up(&m->self, e);
-    if (!nd_has_dynamic_body(&m->self) && !nd_is_debris(m, e->other)) {
-        spare_loose_body(m->scene, plan, e);
+    make_wall_contact(&state->character, contact);
+    if (!nd_has_dynamic_body(&state->character) && !nd_is_debris(state, contact->other)) {
+        cancel_own_push(state->scene, plan, contact);
     }
 }
 
 static bool is_underfoot(const nd_move_plan *plan, const nd_rigid_body *body) {
-    return body->generation == plan->first_ground.generation ||
-           body->generation == plan->mover.self.ground.body.generation;
+    return body->generation == plan->start_ground.generation ||
+           body->generation == plan->state.character.ground.body.generation;
 }
 
 void nd_couple_plan(nd_scene *scene, nd_move_plan *plan) {
-    const nd_character *c = &plan->mover.self;
-    const nd_rigid_body *body = &scene->bodies.items[c->body];
-    meeting bearer = {0};
-    plan->coupled = nd_has_dynamic_body(c) && body->first_joint != ND_NONE;
+    const nd_character *character = &plan->state.character;
+    const nd_rigid_body *body = &scene->bodies.items[character->body];
+    character_manifold ground_contact = {0};
+    plan->coupled = nd_has_dynamic_body(character) && body->first_joint != ND_NONE;
     for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
         nd_pair *pair = &scene->pairs.items[link / 2];
         uint32_t other = nd_link_other(scene, link);
         const nd_rigid_body *record = &scene->bodies.items[other];
         bool loose = is_loose(record), underfoot = is_underfoot(plan, record);
-        pair->slack = 0; // Its manifolds are no longer the true ones.
+        pair->motion_budget = 0; // The edited manifolds must not be reused.
         for (uint32_t i = pair->first_manifold; i != ND_NONE; i = scene->manifolds.items[i].next) {
-            meeting e = {&scene->manifolds.items[i], nd_group_points(scene->groups.items[i]), other,
-                         link % 2 ? 1.0f : -1.0f};
-            e.manifold->friction = 0;
-            plan->coupled = plan->coupled || (loose && nd_has_dynamic_body(c));
-            if (loose && (!underfoot || record->generation == c->crusher.generation)) {
-                meet_loose_body(plan, &e);
-
+            character_manifold contact = {&scene->manifolds.items[i],
+                                          nd_group_points(scene->groups.items[i]), other,
+                                          link % 2 ? 1.0f : -1.0f};
+            contact.manifold->friction = 0;
+            plan->coupled = plan->coupled || (loose && nd_has_dynamic_body(character));
+            if (loose && (!underfoot || record->generation == character->crusher.generation)) {
+                couple_loose_body(plan, &contact);
                 continue;
             }
-            e.manifold->restitution = 0;
-            if (!nd_has_dynamic_body(c) || link / 2 == plan->steady_pair) {
-                switch_off(&e);
-                bearer = nd_has_dynamic_body(c) && !bearer.manifold ? e : bearer;
+            contact.manifold->restitution = 0;
+            if (!nd_has_dynamic_body(character) || link / 2 == plan->reused_pair) {
+                disable_contact(&contact);
+                ground_contact = nd_has_dynamic_body(character) && !ground_contact.manifold
+                                     ? contact
+                                     : ground_contact;
                 continue;
             }
-            open_for_plan(scene, plan, &e);
-            float upness = nd_dot(normal_of(&e), c->vertical);
-            if (underfoot &&
-                upness > (bearer.manifold ? nd_dot(normal_of(&bearer), c->vertical) : 0)) {
-                bearer = e;
+            widen_gaps(scene, plan, &contact);
+            float cosine = nd_dot(normal_of(&contact), character->vertical);
+            if (underfoot && cosine > (ground_contact.manifold
+                                           ? nd_dot(normal_of(&ground_contact), character->vertical)
+                                           : 0)) {
+                ground_contact = contact;
             }
         }
     }
-    if (bearer.manifold && stays_grounded(plan)) {
-        bear_weight(scene, plan, &bearer);
+    if (ground_contact.manifold && stays_grounded(plan)) {
+        make_ground_contact(scene, plan, &ground_contact);
     }
 }
 
-// How far dynamic ground has ended from where the plan foresaw it, at the character's foot.
+// Returns how far dynamic ground has ended up from where the plan predicted, at the character's
+// foot.
 static nd_vec3 ground_error(const nd_move_plan *plan) {
-    const nd_move_state *m = &plan->mover;
-    const nd_rigid_body *ground = &m->scene->bodies.items[m->self.ground.body.index];
-    nd_vec3 arm = nd_between(plan->foreseen_ground.position, m->foot),
-            turn = nd_quat_difference(plan->foreseen_ground.rotation, ground->pose.rotation);
-    return nd_add(nd_between(plan->foreseen_ground.position, ground->pose.position),
+    const nd_move_state *state = &plan->state;
+    const nd_rigid_body *ground = &state->scene->bodies.items[state->character.ground.body.index];
+    nd_vec3 arm = nd_between(plan->predicted_ground.position, state->foot),
+            turn = nd_quat_difference(plan->predicted_ground.rotation, ground->pose.rotation);
+    return nd_add(nd_between(plan->predicted_ground.position, ground->pose.position),
                   nd_cross(turn, arm));
 }
 
 void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan) {
-    nd_move_state *m = &plan->mover;
-    const nd_character *c = &m->self;
-    const nd_rigid_body *body = &m->scene->bodies.items[c->body],
-                        *ground = &m->scene->bodies.items[c->ground.body.index];
-    bool grounded = nd_is_grounded(c), afloat = grounded && nd_is_dynamic(ground), lifted = false;
-    if (!plan->coupled && !afloat) {
+    nd_move_state *state = &plan->state;
+    const nd_character *character = &state->character;
+    const nd_rigid_body *body = &state->scene->bodies.items[character->body],
+                        *ground = &state->scene->bodies.items[character->ground.body.index];
+    bool grounded = nd_is_grounded(character),
+         on_dynamic_ground = grounded && nd_is_dynamic(ground), lifted = false;
+    if (!plan->coupled && !on_dynamic_ground) {
         return;
     }
-    nd_vec3 travel = ND_ZERO, change = ND_ZERO, normal = c->ground.normal;
+    nd_vec3 travel = ND_ZERO, change = ND_ZERO, normal = character->ground.normal;
     if (plan->coupled) {
-        travel = nd_between(nd_capsule_center(m, nd_half_segment(before)), body->pose.position);
-        change = nd_sub(body->velocity.linear, nd_add(plan->start_velocity, plan->intent));
+        travel = nd_between(nd_capsule_center(state, nd_half_segment(before)), body->pose.position);
+        change = nd_sub(body->velocity.linear, nd_add(plan->start_velocity, plan->velocity_change));
     }
-    if (grounded && plan->coupled && (!afloat || body->first_joint != ND_NONE)) {
-        float theirs =
-            afloat ? nd_dot(nd_sub(nd_point_velocity(ground, m->foot), c->frame_velocity), normal)
-                   : 0;
-        float rise = nd_min(nd_dot(change, normal),
-                            nd_dot(nd_sub(body->velocity.linear, c->frame_velocity), normal));
-        lifted =
-            rise - theirs > (body->first_joint != ND_NONE ? JOINT_LIFT_SPEED : CONTACT_LIFT_SPEED);
+    if (grounded && plan->coupled && (!on_dynamic_ground || body->first_joint != ND_NONE)) {
+        float other_velocity =
+            on_dynamic_ground
+                ? nd_dot(nd_sub(nd_point_velocity(ground, state->foot), character->frame_velocity),
+                         normal)
+                : 0;
+        float rise =
+            nd_min(nd_dot(change, normal),
+                   nd_dot(nd_sub(body->velocity.linear, character->frame_velocity), normal));
+        lifted = rise - other_velocity >
+                 (body->first_joint != ND_NONE ? JOINT_LIFT_SPEED : CONTACT_LIFT_SPEED);
     }
     if (grounded && !lifted) {
         travel = nd_reject(travel, normal);
         change = nd_reject(change, normal);
     }
-    if (afloat && !lifted) {
-        float dt = m->scene->dt, most = nd_is_light_ground(m, c->ground.body.index)
-                                            ? ND_LIGHT_GROUND_ACCELERATION * dt * dt
-                                            : ND_MAX_SIZE;
-        m->foot = nd_offset(m->foot, nd_limit_length(ground_error(plan), most));
+    if (on_dynamic_ground && !lifted) {
+        float dt = state->scene->dt,
+              max_correction = nd_is_light_ground(state, character->ground.body.index)
+                                   ? ND_LIGHT_GROUND_ACCELERATION * dt * dt
+                                   : ND_MAX_SIZE;
+        state->foot = nd_offset(state->foot, nd_limit_length(ground_error(plan), max_correction));
     }
     nd_correct_plan(plan, travel, change, lifted);
 }
 
-// A kinematic character has no contact to weigh through. Its load eases off while the ground gives
-// way under it, or the two would drive each other down ever faster.
+// A dynamic character's contact already carries the part of its weight along the normal. A
+// kinematic character has no such contact, so all of its weight is applied here. That weight eases
+// off while the ground gives way, or the two would drive each other down ever faster.
 nd_vec3 nd_weight_on_ground(nd_move_plan *plan) {
-    nd_move_state *m = &plan->mover;
-    nd_character *c = &m->self;
-    const nd_rigid_body *ground = &m->scene->bodies.items[c->ground.body.index];
-    float gravity = nd_length(m->gravity), dt = m->scene->dt;
+    nd_move_state *state = &plan->state;
+    nd_character *character = &state->character;
+    const nd_rigid_body *ground = &state->scene->bodies.items[character->ground.body.index];
+    float gravity = nd_length(state->gravity), dt = state->scene->dt;
     if (!stays_grounded(plan) || !nd_is_dynamic(ground) || gravity == 0) {
-        c->weight_fraction = 0;
+        character->weight_fraction = 0;
         return ND_ZERO;
     }
     nd_vec3 weight =
-        nd_scale(c->vertical, -gravity * nd_min(c->settings.mass, MOST_LOAD * ground->mass));
-    if (nd_has_dynamic_body(c)) {
-        return nd_reject(weight, c->ground.normal);
+        nd_scale(character->vertical,
+                 -gravity * nd_min(character->settings.mass, MAX_MASS_RATIO * ground->mass));
+    if (nd_has_dynamic_body(character)) {
+        return nd_reject(weight, character->ground.normal);
     }
     float sinking =
-        nd_dot(nd_sub(plan->foreseen_ground_velocity, nd_point_velocity(ground, m->foot)),
-               c->vertical) /
+        nd_dot(nd_sub(plan->predicted_ground_velocity, nd_point_velocity(ground, state->foot)),
+               character->vertical) /
         dt;
-    c->weight_fraction +=
-        (nd_clamp(1 - sinking / gravity, 0, 1) - c->weight_fraction) * nd_min(LOAD_RATE * dt, 1);
-    return nd_scale(weight, c->weight_fraction);
+    character->weight_fraction +=
+        (nd_clamp(1 - sinking / gravity, 0, 1) - character->weight_fraction) *
+        nd_min(WEIGHT_RATE * dt, 1);
+    return nd_scale(weight, character->weight_fraction);
 }

@@ -1,17 +1,19 @@
-// How each model answers its controls and gravity: the laws of its velocity, with no geometry.
+// How each character model turns its controls and gravity into velocity. There is no collision
+// here.
 #ifndef ND_VELOCITY_MODEL_H
 #define ND_VELOCITY_MODEL_H
 
 #include "move_state.h"
 
-// Advances the mover's velocity by `duration`, under `acceleration` from outside too. Returns how
-// far it would move in its frame, with nothing in its way.
-nd_vec3 nd_advance_velocity(nd_move_state *m, nd_vec3 acceleration, float duration);
+// Advances the character's velocity by `duration` seconds. `acceleration` comes from outside
+// forces. Returns how far the character would move in its moving frame if nothing were in the way.
+nd_vec3 nd_advance_velocity(nd_move_state *state, nd_vec3 acceleration, float duration);
 
-// What pulls it back in the air, in m/s^2, before any multiplier for falling.
-float nd_rise_gravity(const nd_move_state *m);
+// Returns the gravity on the character in the air, in m/s^2, before any multiplier for falling.
+float nd_rise_gravity(const nd_move_state *state);
 
-// Gives it the velocity of a jump. It is still on the ground, or has just left it.
-void nd_start_jump(nd_move_state *m);
+// Gives the character the velocity of a jump. Call it before the ground is cleared, as the force
+// model jumps partly along the ground's normal.
+void nd_start_jump(nd_move_state *state);
 
 #endif

@@ -1,18 +1,20 @@
-// Fitting boxes to bodies, and searching the trees for new pairs.
+// Fits bounding boxes to bodies, and searches the trees for new pairs.
 #include "broad_phase.h"
 
 #include "contact_graph.h"
 #include "island.h"
 #include "tree_search.h"
 
-// A moving body's box has this much spare room on each side, in metres, and room for this many
-// ticks of travel. More room means fewer searches but more pairs that do not touch.
-#define SPARE_ROOM 0.04f
-#define SPARE_TICKS 3
+// A moving body's box is enlarged by this many metres on each side, and by this many ticks of
+// travel. A larger box means fewer searches, but more pairs that do not touch.
+#define BOX_MARGIN 0.04f
+#define PREDICTED_TICKS 3
 
-// The tree of moving bodies is correct between rebuilds, only slower to search.
+// Ticks between rebuilds of the tree of moving bodies. In between, it is correct but slower to
+// search.
 #define REBUILD_INTERVAL 4
 
+// Bodies in each block of the parallel search.
 #define SEARCH_GRAIN 64
 
 static nd_tree *tree_of(nd_scene *scene, uint32_t body) {
@@ -20,7 +22,7 @@ static nd_tree *tree_of(nd_scene *scene, uint32_t body) {
                                                                      : &scene->moving_tree;
 }
 
-static float girth(nd_bounds bounds) {
+static float size_sum(nd_bounds bounds) {
     nd_vec3 size = nd_bounds_size(bounds);
     return size.x + size.y + size.z;
 }
@@ -38,37 +40,37 @@ bool nd_fit_bounds(nd_scene *scene, uint32_t body) {
     // The box is in floats. The last term covers their rounding far from the origin.
     nd_vec3 origin = nd_round_point(nd_origin_pose(record, record->pose).position);
     nd_bounds local = nd_shape_bounds(shape, record->pose.rotation);
-    float margin = scene->contact_margin / 2 + next.swing + record->surge +
+    float margin = scene->contact_margin / 2 + next.rotation_distance + record->ground_rise +
                    4 * FLT_EPSILON * nd_largest(nd_abs(origin));
-    nd_bounds now = nd_bounds_grow(nd_bounds_shift(local, origin), margin);
-    float spare = record->settings.type == ND_BODY_STATIC ? 0 : SPARE_ROOM;
-    nd_bounds roomy =
-        nd_bounds_sweep(nd_bounds_grow(now, spare), nd_scale(next.travel, SPARE_TICKS));
+    nd_bounds tight = nd_bounds_grow(nd_bounds_shift(local, origin), margin);
+    float enlargement = record->settings.type == ND_BODY_STATIC ? 0 : BOX_MARGIN;
+    nd_bounds enlarged =
+        nd_bounds_sweep(nd_bounds_grow(tight, enlargement), nd_scale(next.travel, PREDICTED_TICKS));
 
     nd_bounds *bounds = &scene->proxies.items[body].bounds;
-    if (nd_bounds_contain(*bounds, nd_bounds_sweep(now, next.travel)) &&
-        girth(*bounds) <= girth(roomy) + 4 * SPARE_ROOM) {
+    if (nd_bounds_contain(*bounds, nd_bounds_sweep(tight, next.travel)) &&
+        size_sum(*bounds) <= size_sum(enlarged) + 4 * BOX_MARGIN) {
         return false;
     }
-    *bounds = roomy;
+    *bounds = enlarged;
     return true;
 }
 
 void nd_move_proxy(nd_scene *scene, uint32_t body) {
     nd_tree_move(tree_of(scene, body), body, scene->proxies.items[body].bounds);
-    nd_bitset_add(&scene->unpaired, body);
+    nd_bitset_add(&scene->moved_proxies, body);
 }
 
 void nd_add_proxy(nd_scene *scene, uint32_t body) {
     scene->proxies.items[body] = (nd_proxy){ND_EMPTY_BOUNDS, ND_EMPTY_BOUNDS};
     nd_fit_bounds(scene, body);
     nd_tree_insert(tree_of(scene, body), body, scene->proxies.items[body].bounds);
-    nd_bitset_add(&scene->unpaired, body);
+    nd_bitset_add(&scene->moved_proxies, body);
 }
 
 void nd_remove_proxy(nd_scene *scene, uint32_t body) {
     nd_tree_remove(tree_of(scene, body), body);
-    nd_bitset_remove(&scene->unpaired, body);
+    nd_bitset_remove(&scene->moved_proxies, body);
 }
 
 static void search_tree(const nd_tick *tick, const nd_tree *tree, uint32_t body, nd_block block) {
@@ -77,30 +79,32 @@ static void search_tree(const nd_tick *tick, const nd_tree *tree, uint32_t body,
     nd_box_search search;
     nd_box_search_begin(&search, tree, proxy.bounds);
     for (uint32_t other; nd_box_search_advance(&search, &other, true);) {
-        // When both have new boxes, each finds the other, and the lower number takes the pair.
-        if ((other <= body && nd_bitset_has(&scene->unpaired, other)) ||
-            nd_bounds_overlap(proxy.paired, scene->proxies.items[other].paired)) {
+        // If both bodies have new boxes, each finds the other, so only the lower index adds the
+        // pair. Boxes that overlapped at the last search have a pair already.
+        if ((other <= body && nd_bitset_has(&scene->moved_proxies, other)) ||
+            nd_bounds_overlap(proxy.paired_bounds, scene->proxies.items[other].paired_bounds)) {
             continue;
         }
         if (nd_can_pair(&scene->bodies.items[body], &scene->bodies.items[other]) &&
             !nd_has_pair(scene, body, other)) {
             uint32_t found[2] = {body, other};
-            nd_outbox_write(&tick->work->outbox, block, found, sizeof found);
+            nd_outbox_write(&tick->work->results, block, found, sizeof found);
         }
     }
 }
 
-// Whether one thread has found too many pairs by itself, or all of them have together, the verdict
-// is the same. So each may give up early.
-static bool is_too_many(const nd_scene *scene, size_t found_bytes) {
+// If one thread alone finds too many pairs, the total is too many as well. So each thread may give
+// up early without changing the result.
+static bool exceeds_pair_limit(const nd_scene *scene, size_t found_bytes) {
     return scene->totals.pairs + found_bytes / (2 * sizeof(uint32_t)) > ND_MAX_PAIRS;
 }
 
 static void search_block(void *context, nd_block block) {
     const nd_tick *tick = context;
-    const nd_outbox_tray *tray = &tick->work->outbox.trays[block.worker];
+    const nd_outbox_tray *tray = &tick->work->results.trays[block.worker];
     for (uint32_t i = block.begin;
-         i < block.end && !tray->overflowed && !is_too_many(tick->scene, tray->bytes.count); i++) {
+         i < block.end && !tray->overflowed && !exceeds_pair_limit(tick->scene, tray->bytes.count);
+         i++) {
         uint32_t body = tick->work->list.items[i];
         search_tree(tick, &tick->scene->moving_tree, body, block);
         if (tick->scene->bodies.items[body].settings.type != ND_BODY_STATIC) {
@@ -112,14 +116,14 @@ static void search_block(void *context, nd_block block) {
 bool nd_refit_dirty_bodies(nd_tick tick) {
     nd_scene *scene = tick.scene;
     nd_indices *list = &tick.work->list;
-    if (!nd_bitset_list(&scene->disturbed, list)) {
+    if (!nd_bitset_list(&scene->dirty, list)) {
         return false;
     }
     for (uint32_t i = 0; i < list->count; i++) {
         uint32_t body = list->items[i];
         nd_rigid_body *record = &scene->bodies.items[body];
-        if (record->arrival == ND_TARGET_REACHED) {
-            record->arrival = ND_TARGET_NONE;
+        if (record->target_state == ND_TARGET_REACHED) {
+            record->target_state = ND_TARGET_NONE;
             record->velocity = (nd_velocity){0};
         }
         if (record->previous_shape && !record->morphing) {
@@ -129,7 +133,7 @@ bool nd_refit_dirty_bodies(nd_tick tick) {
         if (nd_fit_bounds(scene, body)) {
             nd_move_proxy(scene, body);
         }
-        nd_bitset_remove(&scene->disturbed, body);
+        nd_bitset_remove(&scene->dirty, body);
     }
     return true;
 }
@@ -137,9 +141,9 @@ bool nd_refit_dirty_bodies(nd_tick tick) {
 bool nd_find_pairs(nd_tick tick) {
     nd_scene *scene = tick.scene;
     nd_indices *list = &tick.work->list;
-    nd_outbox *outbox = &tick.work->outbox;
-    if (!nd_refit_dirty_bodies(tick) || !nd_bitset_list(&scene->unpaired, list) ||
-        !nd_outbox_open(outbox, tick.work->threads, nd_block_count(list->count, SEARCH_GRAIN))) {
+    nd_outbox *results = &tick.work->results;
+    if (!nd_refit_dirty_bodies(tick) || !nd_bitset_list(&scene->moved_proxies, list) ||
+        !nd_outbox_open(results, tick.work->threads, nd_block_count(list->count, SEARCH_GRAIN))) {
         return false;
     }
     nd_tree_rebuild(&scene->static_tree);
@@ -148,26 +152,26 @@ bool nd_find_pairs(nd_tick tick) {
     }
     nd_pool_run(tick.work->pool, list->count, SEARCH_GRAIN, search_block, &tick);
     size_t found_bytes = 0;
-    for (uint32_t i = 0; i < outbox->threads; i++) {
-        found_bytes += outbox->trays[i].bytes.count;
+    for (uint32_t i = 0; i < results->threads; i++) {
+        found_bytes += results->trays[i].bytes.count;
     }
-    tick.work->too_many_pairs = is_too_many(scene, found_bytes);
-    if (tick.work->too_many_pairs || !nd_outbox_close(outbox) ||
-        !nd_scene_reserve_pairs(scene, outbox->size / (2 * sizeof(uint32_t)))) {
+    tick.work->too_many_pairs = exceeds_pair_limit(scene, found_bytes);
+    if (tick.work->too_many_pairs || !nd_outbox_close(results) ||
+        !nd_scene_reserve_pairs(scene, results->size / (2 * sizeof(uint32_t)))) {
         return false;
     }
-    for (const uint32_t *found; (found = nd_outbox_read(outbox, 2 * sizeof *found));) {
+    for (const uint32_t *found; (found = nd_outbox_read(results, 2 * sizeof *found));) {
         if (!nd_bitset_has(&scene->awake, found[0]) && !nd_bitset_has(&scene->awake, found[1]) &&
             !nd_either_is_sensor(&scene->bodies.items[found[0]], &scene->bodies.items[found[1]])) {
-            // Something was put beside a sleeping body.
+            // Neither body is awake, so one was just placed beside the other.
             nd_wake(scene, found[nd_is_dynamic(&scene->bodies.items[found[0]]) ? 0 : 1]);
         }
         nd_add_pair(scene, found[0], found[1]);
     }
     for (uint32_t i = 0; i < list->count; i++) {
         nd_proxy *proxy = &scene->proxies.items[list->items[i]];
-        proxy->paired = proxy->bounds;
-        nd_bitset_remove(&scene->unpaired, list->items[i]);
+        proxy->paired_bounds = proxy->bounds;
+        nd_bitset_remove(&scene->moved_proxies, list->items[i]);
     }
     return true;
 }

@@ -1,7 +1,7 @@
-// Linking pairs to bodies, and colouring manifolds as they come and go.
+// Links pairs to their bodies, and colours manifolds as they are added and removed.
 #include "contact_graph.h"
 
-static void attach(nd_scene *scene, uint32_t body_index, uint32_t link) {
+static void insert_link(nd_scene *scene, uint32_t body_index, uint32_t link) {
     nd_rigid_body *body = &scene->bodies.items[body_index];
     scene->links.items[link] = (nd_link){ND_NONE, body->first_link};
     if (body->first_link != ND_NONE) {
@@ -11,7 +11,7 @@ static void attach(nd_scene *scene, uint32_t body_index, uint32_t link) {
     body->pair_count++;
 }
 
-static void detach(nd_scene *scene, uint32_t body_index, uint32_t link) {
+static void remove_link(nd_scene *scene, uint32_t body_index, uint32_t link) {
     nd_rigid_body *body = &scene->bodies.items[body_index];
     nd_link old = scene->links.items[link];
     if (old.next != ND_NONE) {
@@ -25,7 +25,8 @@ static void detach(nd_scene *scene, uint32_t body_index, uint32_t link) {
     body->pair_count--;
 }
 
-static bool belongs_second(const nd_rigid_body *body, const nd_rigid_body *other) {
+// Whether `body` should be B in a pair with `other`: see nd_pair.
+static bool should_be_body_b(const nd_rigid_body *body, const nd_rigid_body *other) {
     if (!nd_is_dynamic(body) && !nd_is_dynamic(other)) {
         return body->settings.sensor;
     }
@@ -43,12 +44,12 @@ void nd_add_pair(nd_scene *scene, uint32_t first, uint32_t second) {
         scene->totals.free_pair = scene->pairs.items[index].first_manifold;
     }
     scene->totals.pairs++;
-    bool swap = belongs_second(&scene->bodies.items[first], &scene->bodies.items[second]);
+    bool swap = should_be_body_b(&scene->bodies.items[first], &scene->bodies.items[second]);
     nd_pair pair = {swap ? second : first, swap ? first : second, ND_NONE, 0};
     scene->pairs.items[index] = pair;
     scene->touches.items[index] = (nd_touch_state){0};
-    attach(scene, pair.a, 2 * index);
-    attach(scene, pair.b, 2 * index + 1);
+    insert_link(scene, pair.a, 2 * index);
+    insert_link(scene, pair.b, 2 * index + 1);
     nd_bitset_add(&scene->awake_pairs, index);
 }
 
@@ -64,7 +65,7 @@ nd_event nd_touch_event(const nd_scene *scene, uint32_t pair, bool begins) {
 
 bool nd_should_collide(const nd_scene *scene, uint32_t first, uint32_t second) {
     const nd_rigid_body *a = &scene->bodies.items[first], *b = &scene->bodies.items[second];
-    if (scene->totals.blind[a->settings.layer] >> b->settings.layer & 1) {
+    if (scene->totals.ignored_layers[a->settings.layer] >> b->settings.layer & 1) {
         return false;
     }
     for (uint32_t end = a->first_joint == ND_NONE ? ND_NONE : b->first_joint; end != ND_NONE;
@@ -78,13 +79,13 @@ bool nd_should_collide(const nd_scene *scene, uint32_t first, uint32_t second) {
 
 void nd_remove_pair(nd_scene *scene, uint32_t pair) {
     if (scene->touches.items[pair].touching) {
-        scene->totals.touching--;
+        scene->totals.touching_pairs--;
         nd_push(&scene->events, nd_touch_event(scene, pair, false));
     }
     nd_set_manifold_count(scene, pair, 0);
     nd_pair *record = &scene->pairs.items[pair];
-    detach(scene, record->a, 2 * pair);
-    detach(scene, record->b, 2 * pair + 1);
+    remove_link(scene, record->a, 2 * pair);
+    remove_link(scene, record->b, 2 * pair + 1);
     nd_bitset_remove(&scene->awake_pairs, pair);
     record->first_manifold = scene->totals.free_pair;
     scene->totals.free_pair = pair;
@@ -101,8 +102,9 @@ bool nd_has_pair(const nd_scene *scene, uint32_t first, uint32_t second) {
     return link != ND_NONE;
 }
 
-// Contacts with the ground take the last colours. They are then solved last, so that whatever error
-// is left in a pile is not a body in the floor.
+// Greedy graph colouring. A contact with a static or kinematic body takes the highest free colour,
+// and is therefore solved last, so that the error left in a pile does not push a body into the
+// floor.
 static uint32_t take_color(nd_rigid_body *a, nd_rigid_body *b) {
     uint32_t unused = ~(a->colors | b->colors);
     if (unused == 0) {

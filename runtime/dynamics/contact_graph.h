@@ -1,23 +1,26 @@
-// The graph whose nodes are bodies and whose edges are pairs, and the colours of their manifolds.
-// Room must be reserved before anything is added.
+// The contact graph, whose nodes are bodies and whose edges are pairs, and the colouring of its
+// manifolds. The caller must reserve room before adding anything.
 #ifndef ND_CONTACT_GRAPH_H
 #define ND_CONTACT_GRAPH_H
 
 #include "scene.h"
 
-// The bodies may be in either order. The pair starts awake.
+// Adds an awake pair with no manifolds. The bodies may be given in either order.
 void nd_add_pair(nd_scene *scene, uint32_t first, uint32_t second);
+// Removes a pair and its manifolds. If the bodies were touching, this adds the event that ends
+// that.
 void nd_remove_pair(nd_scene *scene, uint32_t pair);
 bool nd_has_pair(const nd_scene *scene, uint32_t first, uint32_t second);
 
-// Whether their layers, and any joint between them, let two bodies touch or sense each other.
+// Whether two bodies' layers, and any joints between them, let them collide or sense each other.
 bool nd_should_collide(const nd_scene *scene, uint32_t first, uint32_t second);
 
-// The event for a pair that begins or stops touching, with no details. A sensor comes first.
+// Returns the event for a pair that begins or stops touching, with only its kind and bodies filled
+// in. If one body is a sensor, that is the event's A.
 nd_event nd_touch_event(const nd_scene *scene, uint32_t pair, bool begins);
 
-// Gives the pair exactly `count` manifolds. New ones are coloured and awake, and are for the caller
-// to fill in.
+// Adds or removes manifolds until a pair has exactly `count`. New ones are coloured and awake, and
+// the caller must fill them in.
 void nd_set_manifold_count(nd_scene *scene, uint32_t pair, int count);
 
 #endif

@@ -1,53 +1,58 @@
-// The contact solver's inner loops, and the records they read. One source is built for each width.
+// The contact kernel, which is the contact solver's inner loops, and the records that it reads.
+//
+// contact_kernel.c is compiled once for each SIMD width. It loads the records of bodies four floats
+// at a time, so the order of their fields matters.
 #ifndef ND_CONTACT_KERNEL_H
 #define ND_CONTACT_KERNEL_H
 
 #include "scene.h"
 
-// The records of a body during a tick. The kernel loads them four floats at a time.
-
-// A velocity, or a displacement since the tick began with its turn as a rotation vector.
+// A body's velocity, or its displacement since the tick began. A rotation is a rotation vector.
 typedef struct nd_spatial_vector {
     _Alignas(16) nd_vec3 linear;
     _Alignas(16) nd_vec3 angular;
 } nd_spatial_vector;
 
-// In world axes, held fixed through the tick.
+// A body's inverse mass and inverse inertia, in world axes. They are fixed through the tick.
 typedef struct nd_inverse_mass {
     float xx, yy, zz, mass;
     float xy, xz, yz;
     int32_t locked; // Bits 0 to 2: the axes along which `mass` counts as 0.
 } nd_inverse_mass;
 
-// What moves a body besides its contacts: in each substep, velocity = velocity * keep + push.
+// The effect of gravity, forces and drag on a body in each substep:
+// new velocity = velocity * scale + increment.
 typedef struct nd_integration_terms {
-    nd_spatial_vector free; // Its velocity after that, before this substep's contacts acted.
-    nd_vec3 push;
-    float keep;
-    nd_vec3 angular_push;
-    float angular_keep;
+    nd_spatial_vector free_velocity; // The result in this substep, before contacts and joints act.
+    nd_vec3 linear_increment;
+    float linear_scale;
+    nd_vec3 angular_increment;
+    float angular_scale;
 } nd_integration_terms;
 
-// A body that spins fast and unevenly enough to need its gyroscopic torque in every substep.
+// The state of a body that spins fast and unevenly enough to need its gyroscopic torque in every
+// substep.
 typedef struct nd_gyro_state {
     const nd_shape *shape; // NULL for any other body.
-    nd_quat rotation;
+    nd_quat rotation;      // The body's rotation at the current substep.
 } nd_gyro_state;
 
-// Manifolds of one group, one to a lane.
+// A batch of manifolds of one group, which are solved together, one in each SIMD lane.
 typedef struct nd_batch {
-    uint32_t first;                // In the sorted list of manifolds.
-    uint32_t constraint, friction; // Where its two records start, in floats.
-    uint16_t used;                 // Lanes.
-    uint16_t points;
+    uint32_t first; // Where the batch starts in the sorted list of manifolds.
+    // Where the batch's normal and friction constraints start, in floats.
+    uint32_t constraint, friction;
+    uint16_t used;   // Number of lanes in use.
+    uint16_t points; // Number of points in each manifold.
 } nd_batch;
 
-// A spring and damper as a soft constraint, for one substep.
+// The coefficients that make a constraint act as a damped spring over one substep.
 typedef struct nd_softness {
     float bias_rate, mass_scale, impulse_scale;
 } nd_softness;
 
-// The implicit Euler step of a spring and damper (Catto, Soft Constraints, 2011).
+// Derives a softness from the implicit Euler step of a damped spring (Catto, Soft Constraints,
+// 2011). `frequency` is in Hz.
 static inline nd_softness nd_make_softness(float frequency, float damping_ratio, float substep) {
     float omega = 2 * (float)ND_PI * frequency;
     float damping = 2 * damping_ratio + substep * omega;
@@ -55,36 +60,40 @@ static inline nd_softness nd_make_softness(float frequency, float damping_ratio,
     return (nd_softness){omega / damping, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
 }
 
+// The passes that the kernel can make over the contacts.
 typedef enum nd_stage {
-    ND_STAGE_PREPARE, // Build the constraints and apply last tick's impulses.
-    ND_STAGE_SOLVE,   // Soft contacts, which push overlapping bodies apart.
-    ND_STAGE_RELAX,   // Rigid contacts, which take back the speed that pushing added; and friction.
-    ND_STAGE_FINISH,  // Relax, then save the impulses and gaps in the manifolds.
-    ND_STAGE_RESTITUTION,
+    ND_STAGE_PREPARE,     // Build the constraints, and warm-start from the last tick's impulses.
+    ND_STAGE_SOLVE,       // Solve soft contacts, which push overlapping bodies apart.
+    ND_STAGE_RELAX,       // Solve friction, and rigid contacts to remove the speed of that push.
+    ND_STAGE_FINISH,      // Relax, then save the impulses and gaps in the manifolds.
+    ND_STAGE_RESTITUTION, // Apply bounces, once after the last substep.
 } nd_stage;
 
+// All that the kernel reads and writes during a tick.
 typedef struct nd_contact_job {
     nd_stage stage;
     const nd_batch *batches;
-    const uint32_t *sorted; // Manifold numbers.
+    const uint32_t *sorted; // The indices of the awake manifolds, sorted by group.
     nd_manifold *manifolds;
-    const uint32_t *slots;
+    const uint32_t *slots; // Each body's index in the next four arrays.
     nd_spatial_vector *velocities, *displacements;
     nd_inverse_mass *masses;
-    nd_integration_terms *drives;
+    nd_integration_terms *integration;
     float *constraints;
-    uint32_t first_friction; // Among those floats.
-    bool outgrows_cache;
-    uint32_t color_end; // Of the batches that are being run, on any thread.
-    float *pushes;      // By manifold, or NULL.
+    uint32_t first_friction; // Where the friction constraints start in `constraints`.
+    // Whether the constraints are too large for the cache, so that prefetching pays.
+    bool exceeds_cache;
+    uint32_t color_end;    // Where the batches of the current colour end.
+    float *total_impulses; // Receives each manifold's normal impulse over the tick, or is NULL.
     float inverse_substep;
     nd_softness between_bodies, against_ground;
-    atomic_bool bounces; // Set by ND_STAGE_PREPARE if ND_STAGE_RESTITUTION has anything to do.
+    atomic_bool any_restitution; // Whether ND_STAGE_PREPARE found any contact that may bounce.
 } nd_contact_job;
 
+// One build of the kernel.
 typedef struct nd_contact_kernel {
     uint32_t lanes;
-    // The sizes of a batch's two records, by its points less one.
+    // The sizes of a batch's normal and friction constraints, indexed by its point count minus one.
     uint32_t constraint_floats[ND_PATCH_POINTS], friction_floats[ND_PATCH_POINTS];
     void (*run)(nd_contact_job *job, uint32_t first_batch, uint32_t end_batch);
 } nd_contact_kernel;

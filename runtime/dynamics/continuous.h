@@ -1,14 +1,15 @@
-// The last guard against passing through things.
+// Continuous collision detection: the last guard against tunnelling.
 //
-// Contacts already stop a body along the path that its velocity foretold. This checks the path that
-// a fast body really took, turning included, and takes it back to where it struck. It keeps its
-// velocity, so that the contact there deals with it in the next tick.
+// Speculative contacts already stop a body along the path that its velocity predicted. This pass
+// checks the path that a fast body really took, including its rotation, and moves the body back to
+// its first impact. The body keeps its velocity, so the contact there resolves the impact in the
+// next tick.
 #ifndef ND_CONTINUOUS_H
 #define ND_CONTINUOUS_H
 
 #include "workspace.h"
 
-// After the solver. It allocates nothing.
+// Call this after the solver. It allocates nothing.
 void nd_sweep_fast_bodies(nd_tick tick);
 
 #endif

@@ -1,121 +1,126 @@
-// Contacts that begin and end, and bodies that enter and leave sensors.
+// Finds the contacts that begin and end, and the bodies that enter and leave sensors.
 #include "events.h"
 
 #include "contact_graph.h"
 #include "sweep.h"
 
-// Bodies that have touched go on touching until they are this far apart, in metres. Otherwise one
-// that trembles would begin a contact in every tick.
-#define PARTING_GAP 0.005f
+// Bodies that have touched count as touching until they are this far apart, in metres. Without this
+// hysteresis, a body that jitters would begin a contact in every tick.
+#define SEPARATION_GAP 0.005f
 // An impact is not over while the bodies still close faster than this, in m/s.
-#define STILL_CLOSING 0.05f
+#define MIN_CLOSING_SPEED 0.05f
 
+// Pairs in each block of the parallel loop.
 #define PAIR_GRAIN 256
 
-// Words, since the outbox promises no more alignment than that.
-typedef struct change {
+// A pair that began or stopped touching. Every field is four bytes wide, because the buffer that
+// collects these gives no more alignment than that.
+typedef struct touch_change {
     uint32_t pair, begins;
-    nd_vec3 arm; // To the contact, from B's centre.
+    nd_vec3 arm; // From B's centre to the contact point.
     nd_vec3 normal;
     float impulse;
-} change;
+} touch_change;
 
 void nd_drop_delivered_events(nd_scene *scene) {
-    uint32_t delivered = scene->totals.delivered;
+    uint32_t delivered = scene->totals.delivered_events;
     if (delivered > 0) {
         scene->events.count -= delivered;
         memmove(scene->events.items, scene->events.items + delivered,
                 scene->events.count * sizeof(nd_event));
-        scene->totals.delivered = 0;
+        scene->totals.delivered_events = 0;
     }
 }
 
-static void watch_sensor(const nd_tick *tick, uint32_t index, nd_block block) {
+static void check_sensor(const nd_tick *tick, uint32_t index, nd_block block) {
     const nd_scene *scene = tick->scene;
     const nd_pair *pair = &scene->pairs.items[index];
     const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
     nd_collision_query query = {a->settings.shape, b->settings.shape, nd_origin_pose(a, a->pose),
                                 .pose_b = nd_origin_pose(b, b->pose)};
-    nd_strike strike;
+    nd_strike impact;
     bool allowed = nd_should_collide(scene, pair->a, pair->b),
          was_inside = scene->touches.items[index].touching;
-    bool inside = allowed && nd_find_nearest(query, &strike);
+    bool inside = allowed && nd_find_nearest(query, &impact);
     if (inside != was_inside) {
-        nd_outbox_write(&tick->work->outbox, block, &(change){index, .begins = inside},
-                        sizeof(change));
+        nd_outbox_write(&tick->work->results, block, &(touch_change){index, .begins = inside},
+                        sizeof(touch_change));
         return;
     }
-    // A fast body can be through a thin sensor within one tick.
+    // A fast body can pass right through a thin sensor within one tick. It then enters and leaves.
     query.travel = nd_sub(scene->motions.items[pair->b].last.travel,
                           scene->motions.items[pair->a].last.travel);
     query.pose_b.position = nd_offset(query.pose_b.position, nd_negate(query.travel));
     if (allowed && !inside && nd_length(query.travel) > query.shape_b->inner_radius / 2 &&
-        nd_sweep(query, 0, &strike) && strike.time > 0 && strike.time < 0.999f) {
-        change both[2] = {{index, .begins = true}, {index, .begins = false}};
-        nd_outbox_write(&tick->work->outbox, block, both, sizeof both);
+        nd_sweep(query, 0, &impact) && impact.time > 0 && impact.time < 0.999f) {
+        touch_change both[2] = {{index, .begins = true}, {index, .begins = false}};
+        nd_outbox_write(&tick->work->results, block, both, sizeof both);
     }
 }
 
-// The middle of a manifold's nearest points, and their gap.
-static nd_contact_point middle_of(const nd_manifold *manifold, int points) {
+// Returns the average position of a manifold's nearest points, with the smallest gap.
+static nd_contact_point average_nearest_points(const nd_manifold *manifold, int points) {
     nd_contact_point middle = {ND_ZERO, FLT_MAX};
     for (int i = 0; i < points; i++) {
         middle.gap = nd_min(middle.gap, manifold->points[i].gap);
     }
     float count = 0;
     for (int i = 0; i < points; i++) {
-        if (manifold->points[i].gap < middle.gap + PARTING_GAP) {
+        if (manifold->points[i].gap < middle.gap + SEPARATION_GAP) {
             middle.position = nd_lerp(middle.position, manifold->points[i].position, 1 / ++count);
         }
     }
     return middle;
 }
 
-static void watch_contact(const nd_tick *tick, uint32_t index, nd_block block) {
+static void check_contact(const nd_tick *tick, uint32_t index, nd_block block) {
     const nd_scene *scene = tick->scene;
     const nd_pair *pair = &scene->pairs.items[index];
     nd_touch_state *touch = &scene->touches.items[index];
-    change found = {.pair = index, .begins = !touch->touching};
-    float gap = FLT_MAX, hardest = -1;
+    touch_change found = {.pair = index, .begins = !touch->touching};
+    float gap = FLT_MAX, largest_impulse = -1;
     for (uint32_t m = pair->first_manifold; m != ND_NONE; m = scene->manifolds.items[m].next) {
         const nd_manifold *manifold = &scene->manifolds.items[m];
-        nd_contact_point middle = middle_of(manifold, nd_group_points(scene->groups.items[m]));
-        float push = nd_bitset_has(&scene->awake_manifolds, m) && scene->slots.items[pair->b] != 0
-                         ? tick->work->pushes.items[m]
-                         : 0;
+        nd_contact_point middle =
+            average_nearest_points(manifold, nd_group_points(scene->groups.items[m]));
+        float impulse =
+            nd_bitset_has(&scene->awake_manifolds, m) && scene->slots.items[pair->b] != 0
+                ? tick->work->total_impulses.items[m]
+                : 0;
         gap = nd_min(gap, middle.gap);
-        found.impulse += push;
-        if (push > hardest) {
-            hardest = push;
+        found.impulse += impulse;
+        if (impulse > largest_impulse) {
+            largest_impulse = impulse;
             found.normal = manifold->normal;
             found.arm = nd_add_scaled(middle.position, manifold->normal, -nd_max(middle.gap, 0));
         }
     }
     if (touch->touching) {
-        if (found.impulse == 0 && gap > PARTING_GAP) {
-            nd_outbox_write(&tick->work->outbox, block, &found, sizeof found);
+        if (found.impulse == 0 && gap > SEPARATION_GAP) {
+            nd_outbox_write(&tick->work->results, block, &found, sizeof found);
         }
         return;
     }
-    // The solver can begin to slow a body in one tick and stop it in the next.
-    bool fresh = touch->pending == 0;
-    found.impulse += touch->pending;
-    touch->pending = 0;
-    if (hardest < 0 || (found.impulse == 0 && gap > 0)) {
+    // The solver can begin to slow a body in one tick and stop it in the next. Such an impact is
+    // reported once, in the second tick, with the impulses of both.
+    bool first_tick_of_impact = touch->pending_impulse == 0;
+    found.impulse += touch->pending_impulse;
+    touch->pending_impulse = 0;
+    if (largest_impulse < 0 || (found.impulse == 0 && gap > 0)) {
         return;
     }
     const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
     nd_point at = nd_offset(b->pose.position, found.arm);
-    if (fresh && found.impulse > 0 && gap > 0 &&
+    if (first_tick_of_impact && found.impulse > 0 && gap > 0 &&
         nd_dot(nd_sub(nd_point_velocity(a, at), nd_point_velocity(b, at)), found.normal) >
-            STILL_CLOSING) {
-        touch->pending = found.impulse;
+            MIN_CLOSING_SPEED) {
+        touch->pending_impulse = found.impulse;
     } else {
-        nd_outbox_write(&tick->work->outbox, block, &found, sizeof found);
+        nd_outbox_write(&tick->work->results, block, &found, sizeof found);
     }
 }
 
-static void watch_block(void *context, nd_block block) {
+static void check_block(void *context, nd_block block) {
     const nd_tick *tick = context;
     const nd_scene *scene = tick->scene;
     for (uint32_t i = block.begin; i < block.end; i++) {
@@ -124,38 +129,39 @@ static void watch_block(void *context, nd_block block) {
         bool sensed =
             pair->first_manifold == ND_NONE &&
             nd_either_is_sensor(&scene->bodies.items[pair->a], &scene->bodies.items[pair->b]);
-        (sensed ? watch_sensor : watch_contact)(tick, index, block);
+        (sensed ? check_sensor : check_contact)(tick, index, block);
     }
 }
 
-// A pair changes twice in a tick at most. A touch that begins takes room for its end too, and one
-// that ends has had its room. Pages that are never written cost nothing.
+// A pair changes at most twice in a tick. A touch that begins needs room for its end too, and one
+// that ends already has its room. Reserving this much is cheap, as pages that are never written
+// cost nothing.
 bool nd_prepare_events(nd_tick tick, uint32_t others) {
     nd_workspace *work = tick.work;
     uint32_t pairs = tick.scene->totals.pairs;
-    if (!work->reporting) {
+    if (!work->events_enabled) {
         return true;
     }
-    // Listing a set asks for a word's worth to spare.
-    bool room = nd_reserve(&work->list, pairs + 64) &&
-                nd_scene_reserve_events(tick.scene, 2 * pairs + others) &&
-                nd_outbox_open(&work->outbox, work->threads, nd_block_count(pairs, PAIR_GRAIN));
-    for (uint32_t i = 0; room && i < work->threads; i++) {
-        room = nd_reserve(&work->outbox.trays[i].bytes, 2 * sizeof(change) * pairs);
+    // nd_bitset_list needs room for 64 more members than it finds.
+    bool ok = nd_reserve(&work->list, pairs + 64) &&
+              nd_scene_reserve_events(tick.scene, 2 * pairs + others) &&
+              nd_outbox_open(&work->results, work->threads, nd_block_count(pairs, PAIR_GRAIN));
+    for (uint32_t i = 0; ok && i < work->threads; i++) {
+        ok = nd_reserve(&work->results.trays[i].bytes, 2 * sizeof(touch_change) * pairs);
     }
-    return room;
+    return ok;
 }
 
-// Nothing here can fail, in the room that has been prepared.
+// None of these calls can fail, because nd_prepare_events has made room.
 static void record_changes(nd_tick tick) {
     nd_scene *scene = tick.scene;
     nd_indices *list = &tick.work->list;
-    nd_outbox *outbox = &tick.work->outbox;
+    nd_outbox *results = &tick.work->results;
     nd_bitset_list(&scene->awake_pairs, list);
-    nd_outbox_open(outbox, tick.work->threads, nd_block_count(list->count, PAIR_GRAIN));
-    nd_pool_run(tick.work->pool, list->count, PAIR_GRAIN, watch_block, &tick);
-    nd_outbox_close(outbox);
-    for (const change *found; (found = nd_outbox_read(outbox, sizeof *found));) {
+    nd_outbox_open(results, tick.work->threads, nd_block_count(list->count, PAIR_GRAIN));
+    nd_pool_run(tick.work->pool, list->count, PAIR_GRAIN, check_block, &tick);
+    nd_outbox_close(results);
+    for (const touch_change *found; (found = nd_outbox_read(results, sizeof *found));) {
         nd_event event = nd_touch_event(scene, found->pair, found->begins);
         if (event.kind == ND_EVENT_CONTACT) {
             event.point = nd_offset(scene->bodies.items[event.b.index].pose.position, found->arm);
@@ -164,13 +170,13 @@ static void record_changes(nd_tick tick) {
         }
         nd_push(&scene->events, event);
         scene->touches.items[found->pair].touching = found->begins;
-        scene->totals.touching += found->begins ? 1 : UINT32_MAX;
+        scene->totals.touching_pairs += found->begins ? 1 : UINT32_MAX;
     }
 }
 
 void nd_find_events(nd_tick tick) {
-    if (tick.work->reporting) {
+    if (tick.work->events_enabled) {
         record_changes(tick);
     }
-    tick.scene->totals.delivered = tick.scene->events.count;
+    tick.scene->totals.delivered_events = tick.scene->events.count;
 }

@@ -1,9 +1,12 @@
-// Euler's equation, I w' = -w x I w, by the implicit midpoint rule, which keeps both the energy and
-// the size of the angular momentum. (Explicit Euler gains energy, and implicit Euler loses it.)
+// Integrates Euler's equation, I w' = -w x I w, for the inertia I and the angular velocity w.
+//
+// The method is the implicit midpoint rule, which conserves both the energy and the magnitude of
+// the angular momentum. Explicit Euler would gain energy, and implicit Euler would lose it.
 #include "gyroscopic.h"
 
-// The midpoint is found by iteration. That converges quickly while a step turns the body by less
-// than this many radians, since no moment of inertia is more than the sum of the other two.
+// The midpoint is found by fixed-point iteration. That converges quickly while a step turns the
+// body by less than this many radians, since no moment of inertia is more than the sum of the other
+// two.
 #define MAX_TURN 0.25f
 #define ITERATIONS 3
 
@@ -12,7 +15,7 @@ nd_vec3 nd_apply_gyroscopic_torque(const nd_shape *shape, nd_quat rotation, nd_v
     spin = nd_limit_length(spin, ND_MAX_SPIN);
     int steps = 1 + (int)(nd_length(spin) * time / MAX_TURN);
     float step = time / (float)steps;
-    nd_vec3 first = nd_unrotate(rotation, spin), local = first;
+    nd_vec3 initial = nd_unrotate(rotation, spin), local = initial;
     for (int i = 0; i < steps; i++) {
         nd_vec3 change = ND_ZERO;
         for (int k = 0; k < ITERATIONS; k++) {
@@ -22,11 +25,11 @@ nd_vec3 nd_apply_gyroscopic_torque(const nd_shape *shape, nd_quat rotation, nd_v
         }
         local = nd_add(local, change);
     }
-    // What the iteration left undone must not add energy.
-    float before = nd_dot(first, nd_sym_apply(&shape->inertia, first));
-    float after = nd_dot(local, nd_sym_apply(&shape->inertia, local));
-    local = before > 0 && after > before * (1 + 4 * FLT_EPSILON)
-                ? nd_scale(local, sqrtf(before / after))
+    // The error that the iteration leaves must not add energy.
+    float energy_before = nd_dot(initial, nd_sym_apply(&shape->inertia, initial));
+    float energy_after = nd_dot(local, nd_sym_apply(&shape->inertia, local));
+    local = energy_before > 0 && energy_after > energy_before * (1 + 4 * FLT_EPSILON)
+                ? nd_scale(local, sqrtf(energy_before / energy_after))
                 : local;
-    return nd_add(spin, nd_rotate(rotation, nd_sub(local, first)));
+    return nd_add(spin, nd_rotate(rotation, nd_sub(local, initial)));
 }

@@ -1,10 +1,11 @@
-// Gyroscopic torque: how the spin of a body with uneven inertia changes with no torque on it.
+// Gyroscopic torque: how the angular velocity of a body with uneven inertia changes by itself.
 #ifndef ND_GYROSCOPIC_H
 #define ND_GYROSCOPIC_H
 
 #include "shape_data.h"
 
-// The angular velocity, in world axes, after `time` seconds.
+// Returns the angular velocity after `time` seconds of free rotation, starting from `spin`. Both
+// are in world axes.
 nd_vec3 nd_apply_gyroscopic_torque(const nd_shape *shape, nd_quat rotation, nd_vec3 spin,
                                    float time);
 

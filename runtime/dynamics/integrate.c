@@ -1,43 +1,47 @@
-// Integrating velocities and poses, by semi-implicit Euler.
+// Integrates velocities and poses, by semi-implicit Euler.
 #include "integrate.h"
 
 #include "broad_phase.h"
 #include "gyroscopic.h"
 #include "rigid_body.h"
 
-// A body rests while no point of it is faster than this, in m/s, and may sleep after this long.
+// A body is at rest while no point of it is faster than this, in m/s, and may sleep after resting
+// for this long.
 #define REST_SPEED 0.02f
 #define REST_SECONDS 0.5f
-// With nothing to hold it, a slow body is drifting, not resting, unless it is slower than this.
+// A slow body that nothing supports is drifting and must not sleep, unless it is slower than this,
+// in m/s.
 #define STILL_SPEED 1e-4f
 
-// A body that turns more than this many radians in a tick precesses in every substep, not once.
-#define TUMBLE_TURN 0.03f
-// Inertia holds still if half a tick changes its inverse by less than this share of the least
-// moment.
-#define STEADY_INERTIA 0.1f
-// Slower than this, in rad/s, it does not precess enough to matter.
-#define PRECESSION_SPIN 2e-3f
+// A body that turns more than this many radians in a tick gets its gyroscopic torque in every
+// substep. A slower one gets it once in the tick.
+#define FAST_ROTATION 0.03f
+// A body's inertia counts as constant if half a tick of rotation changes its inverse by less than
+// this fraction of the smallest diagonal entry.
+#define MAX_INERTIA_CHANGE 0.1f
+// Below this angular speed, in rad/s, the gyroscopic torque is too small to matter.
+#define MIN_PRECESSION_SPEED 2e-3f
 
-// A body is fast if a point of it moves more than this share of its inner radius in a tick.
-#define FAST_SHARE 0.75f
+// A body is swept for tunnelling if a point of it moves more than this fraction of its inner radius
+// in a tick.
+#define FAST_FRACTION 0.75f
 
-// Smaller speeds become zero, before they decay into denormal numbers, which are slow.
+// Speeds below this become zero, before they decay into denormal numbers, which are slow.
 #define NEGLIGIBLE_SPEED 1e-12f
 
-static nd_vec3 drive_linear(const nd_integration_terms *drive, nd_vec3 velocity) {
-    return nd_add_scaled(drive->push, velocity, drive->keep);
+static nd_vec3 integrate_linear(const nd_integration_terms *terms, nd_vec3 velocity) {
+    return nd_add_scaled(terms->linear_increment, velocity, terms->linear_scale);
 }
 
-static nd_vec3 drive_angular(const nd_integration_terms *drive, nd_vec3 spin) {
-    return nd_add_scaled(drive->angular_push, spin, drive->angular_keep);
+static nd_vec3 integrate_angular(const nd_integration_terms *terms, nd_vec3 spin) {
+    return nd_add_scaled(terms->angular_increment, spin, terms->angular_scale);
 }
 
-// Contacts and joints hold a body's inertia fixed through the tick. If it would really change by
-// much, an impulse that they reckon safe could add energy: a rod's easy spin about its length would
-// be given to it end over end. Such a body then takes the whole tick in one turn, and carries its
-// spin along.
-static bool inertia_holds_still(const nd_rigid_body *body, float dt) {
+// Contacts and joints treat a body's world inertia as fixed through the tick. If it really changes
+// by much, an impulse that they compute as safe can add energy: the fast spin that a rod easily
+// takes about its length would end up end over end. A body that fails this test is therefore
+// rotated once for the whole tick, and its angular velocity is rotated with it.
+static bool inertia_is_nearly_constant(const nd_rigid_body *body, float dt) {
     const nd_shape *shape = body->settings.shape;
     nd_vec3 turn = nd_unrotate(body->pose.rotation, nd_scale(body->velocity.angular, dt / 2));
     nd_sym3 now = shape->inverse_inertia,
@@ -45,26 +49,31 @@ static bool inertia_holds_still(const nd_rigid_body *body, float dt) {
     float change =
         nd_largest(nd_abs((nd_vec3){later.xx - now.xx, later.yy - now.yy, later.zz - now.zz})) +
         nd_largest(nd_abs((nd_vec3){later.xy - now.xy, later.xz - now.xz, later.yz - now.yz}));
-    return change < STEADY_INERTIA * nd_smallest((nd_vec3){now.xx, now.yy, now.zz});
+    return change < MAX_INERTIA_CHANGE * nd_smallest((nd_vec3){now.xx, now.yy, now.zz});
 }
 
-// A tumbling body precesses for half a substep at each end of the tick and a whole one between its
-// turns. That order (Strang splitting) holds its angular momentum's direction.
+// Applies the gyroscopic torque for the start of a tick, and returns the new angular velocity.
+//
+// A fast-spinning body gets half a substep of that torque at each end of the tick, and a whole
+// substep between its rotations. This order (Strang splitting) keeps the direction of its angular
+// momentum.
 static nd_vec3 begin_precession(const nd_scene *scene, const nd_rigid_body *body,
-                                nd_gyro_state *tumble) {
+                                nd_gyro_state *gyro) {
     const nd_shape *shape = body->settings.shape;
     nd_vec3 spin = body->velocity.angular;
     float speed = nd_length(spin);
     bool constrained = body->colors != 0 || body->first_joint != ND_NONE;
-    if (speed * scene->dt > TUMBLE_TURN && (!constrained || inertia_holds_still(body, scene->dt))) {
-        *tumble = (nd_gyro_state){shape, body->pose.rotation};
+    if (speed * scene->dt > FAST_ROTATION &&
+        (!constrained || inertia_is_nearly_constant(body, scene->dt))) {
+        *gyro = (nd_gyro_state){shape, body->pose.rotation};
         return nd_apply_gyroscopic_torque(shape, body->pose.rotation, spin, scene->substep / 2);
     }
-    return speed > PRECESSION_SPIN
+    return speed > MIN_PRECESSION_SPEED
                ? nd_apply_gyroscopic_torque(shape, body->pose.rotation, spin, scene->dt)
                : spin;
 }
 
+// Whether a body has any gyroscopic torque.
 static bool precesses(const nd_rigid_body *body) {
     return nd_is_dynamic(body) && !body->settings.shape->isotropic &&
            body->settings.lock_rotation == 0;
@@ -73,21 +82,22 @@ static bool precesses(const nd_rigid_body *body) {
 static void load_dynamic(const nd_scene *scene, const nd_rigid_body *body, nd_workspace *work,
                          uint32_t slot) {
     nd_sym3 inertia = nd_sym_scale(nd_specific_inverse_inertia(body), body->inverse_mass);
-    nd_vec3 spin = precesses(body) ? begin_precession(scene, body, &work->tumbles.items[slot])
+    nd_vec3 spin = precesses(body) ? begin_precession(scene, body, &work->gyro_states.items[slot])
                                    : body->velocity.angular;
     work->masses.items[slot] =
         (nd_inverse_mass){inertia.xx, inertia.yy, inertia.zz, body->inverse_mass,
                           inertia.xy, inertia.xz, inertia.yz, body->settings.lock_position};
-    nd_integration_terms *drive = &work->drives.items[slot];
+    nd_integration_terms *terms = &work->integration.items[slot];
     nd_vec3 acceleration =
         nd_add_scaled(body->acceleration.linear, body->gravity, body->settings.gravity_scale);
-    drive->push =
-        nd_zero_locked_axes(nd_scale(acceleration, body->drag.gain), body->settings.lock_position);
-    drive->keep = body->drag.keep;
-    drive->angular_push = nd_scale(body->acceleration.angular, body->angular_drag.gain);
-    drive->angular_keep = body->angular_drag.keep;
-    drive->free =
-        (nd_spatial_vector){drive_linear(drive, body->velocity.linear), drive_angular(drive, spin)};
+    terms->linear_increment = nd_zero_locked_axes(
+        nd_scale(acceleration, body->drag.acceleration_scale), body->settings.lock_position);
+    terms->linear_scale = body->drag.velocity_scale;
+    terms->angular_increment =
+        nd_scale(body->acceleration.angular, body->angular_drag.acceleration_scale);
+    terms->angular_scale = body->angular_drag.velocity_scale;
+    terms->free_velocity = (nd_spatial_vector){integrate_linear(terms, body->velocity.linear),
+                                               integrate_angular(terms, spin)};
 }
 
 void nd_load_bodies(void *tick, nd_block block) {
@@ -97,38 +107,40 @@ void nd_load_bodies(void *tick, nd_block block) {
         uint32_t index = work->awake.items[slot - 1];
         const nd_rigid_body *body = &scene->bodies.items[index];
         scene->slots.items[index] = slot;
-        work->tumbles.items[slot].shape = NULL;
+        work->gyro_states.items[slot].shape = NULL;
         if (nd_is_dynamic(body)) {
             load_dynamic(scene, body, work, slot);
         } else {
             work->masses.items[slot] = (nd_inverse_mass){0};
-            work->drives.items[slot] = (nd_integration_terms){
-                {body->velocity.linear, body->velocity.angular}, .keep = 1, .angular_keep = 1};
+            work->integration.items[slot] =
+                (nd_integration_terms){{body->velocity.linear, body->velocity.angular},
+                                       .linear_scale = 1,
+                                       .angular_scale = 1};
         }
-        work->velocities.items[slot] = work->drives.items[slot].free;
+        work->velocities.items[slot] = work->integration.items[slot].free_velocity;
         work->displacements.items[slot] = (nd_spatial_vector){0};
     }
 }
 
-// Lever arms and inertia are fixed through the tick, so what all of a body's contact impulses did
-// in the last substep is just its velocity less its free velocity. Adding that again warm-starts
-// every contact without visiting one.
+// Lever arms and inertia are fixed through the tick, so the total effect of a body's contact
+// impulses in the last substep is its velocity minus its free velocity. Adding that difference
+// again warm-starts every contact without visiting any.
 void nd_integrate_velocities(void *tick, nd_block block) {
     nd_workspace *work = ((nd_tick *)tick)->work;
     float substep = ((nd_tick *)tick)->scene->substep;
     for (uint32_t slot = block.begin + 1; slot <= block.end; slot++) {
         nd_spatial_vector *velocity = &work->velocities.items[slot];
-        nd_integration_terms *drive = &work->drives.items[slot];
-        const nd_gyro_state *tumble = &work->tumbles.items[slot];
-        nd_vec3 linear = nd_sub(velocity->linear, drive->free.linear);
-        nd_vec3 angular = nd_sub(velocity->angular, drive->free.angular);
-        nd_vec3 spin = tumble->shape ? nd_apply_gyroscopic_torque(tumble->shape, tumble->rotation,
-                                                                  velocity->angular, substep)
-                                     : velocity->angular;
-        drive->free.linear = drive_linear(drive, velocity->linear);
-        drive->free.angular = drive_angular(drive, spin);
-        velocity->linear = nd_add(drive->free.linear, linear);
-        velocity->angular = nd_add(drive->free.angular, angular);
+        nd_integration_terms *terms = &work->integration.items[slot];
+        const nd_gyro_state *gyro = &work->gyro_states.items[slot];
+        nd_vec3 contact_linear = nd_sub(velocity->linear, terms->free_velocity.linear);
+        nd_vec3 contact_angular = nd_sub(velocity->angular, terms->free_velocity.angular);
+        nd_vec3 spin = gyro->shape ? nd_apply_gyroscopic_torque(gyro->shape, gyro->rotation,
+                                                                velocity->angular, substep)
+                                   : velocity->angular;
+        terms->free_velocity.linear = integrate_linear(terms, velocity->linear);
+        terms->free_velocity.angular = integrate_angular(terms, spin);
+        velocity->linear = nd_add(terms->free_velocity.linear, contact_linear);
+        velocity->angular = nd_add(terms->free_velocity.angular, contact_angular);
     }
 }
 
@@ -137,25 +149,24 @@ void nd_integrate_positions(void *tick, nd_block block) {
     float substep = ((nd_tick *)tick)->scene->substep;
     for (uint32_t slot = block.begin + 1; slot <= block.end; slot++) {
         const nd_spatial_vector *velocity = &work->velocities.items[slot];
-        nd_spatial_vector *moved = &work->displacements.items[slot];
-        nd_gyro_state *tumble = &work->tumbles.items[slot];
-        moved->linear = nd_add_scaled(moved->linear, velocity->linear, substep);
-        moved->angular = nd_add_scaled(moved->angular, velocity->angular, substep);
-        if (tumble->shape) {
-            tumble->rotation =
-                nd_quat_turn(tumble->rotation,
-                             nd_scale(nd_limit_length(velocity->angular, ND_MAX_SPIN), substep));
+        nd_spatial_vector *displacement = &work->displacements.items[slot];
+        nd_gyro_state *gyro = &work->gyro_states.items[slot];
+        displacement->linear = nd_add_scaled(displacement->linear, velocity->linear, substep);
+        displacement->angular = nd_add_scaled(displacement->angular, velocity->angular, substep);
+        if (gyro->shape) {
+            gyro->rotation = nd_quat_turn(
+                gyro->rotation, nd_scale(nd_limit_length(velocity->angular, ND_MAX_SPIN), substep));
         }
     }
 }
 
-ND_INLINE nd_vec3 tidy_velocity(nd_vec3 velocity, float limit) {
+ND_INLINE nd_vec3 clamp_velocity(nd_vec3 velocity, float limit) {
     return nd_is_within(velocity, NEGLIGIBLE_SPEED) ? ND_ZERO : nd_limit_length(velocity, limit);
 }
 
-// A body that a joint or an overlap is moving has no velocity to show for it, so its motion counts
-// too.
-static uint8_t report_rest(const nd_scene *scene, nd_rigid_body *body, nd_motion last) {
+// Updates a body's sleep timer, and returns its flags for sleeping. A body that a joint or an
+// overlap is moving has no velocity to show for it, so the distance that it moved counts too.
+static uint8_t update_rest_time(const nd_scene *scene, nd_rigid_body *body, nd_motion last) {
     if (!nd_is_dynamic(body)) {
         return ND_FLAG_KINEMATIC;
     }
@@ -163,7 +174,7 @@ static uint8_t report_rest(const nd_scene *scene, nd_rigid_body *body, nd_motion
     float speed = nd_length(body->velocity.linear) +
                   nd_length(body->velocity.angular) *
                       (body->turning_radius + shape->outer_radius - shape->turning_radius);
-    speed = nd_max(speed, (nd_length(last.travel) + last.swing) / scene->dt);
+    speed = nd_max(speed, (nd_length(last.travel) + last.rotation_distance) / scene->dt);
     body->rest_time = speed < REST_SPEED ? nd_min(body->rest_time + scene->dt, REST_SECONDS) : 0;
     return (body->rest_time >= REST_SECONDS ? ND_FLAG_RESTED : 0) |
            (speed < STILL_SPEED ? ND_FLAG_STILL : 0);
@@ -175,7 +186,7 @@ void nd_store_bodies(void *tick, nd_block block) {
     for (uint32_t slot = block.begin + 1; slot <= block.end; slot++) {
         uint32_t index = work->awake.items[slot - 1];
         nd_rigid_body *body = &scene->bodies.items[index];
-        const nd_gyro_state *tumble = &work->tumbles.items[slot];
+        const nd_gyro_state *gyro = &work->gyro_states.items[slot];
         nd_spatial_vector velocity = work->velocities.items[slot];
         nd_vec3 travel = nd_limit_length(work->displacements.items[slot].linear,
                                          (float)ND_MAX_SPEED * scene->dt);
@@ -184,9 +195,9 @@ void nd_store_bodies(void *tick, nd_block block) {
 
         body->previous_pose = body->pose;
         body->pose.position = nd_offset(body->pose.position, travel);
-        if (tumble->shape) {
-            body->pose.rotation = tumble->rotation;
-            velocity.angular = nd_apply_gyroscopic_torque(tumble->shape, tumble->rotation,
+        if (gyro->shape) {
+            body->pose.rotation = gyro->rotation;
+            velocity.angular = nd_apply_gyroscopic_torque(gyro->shape, gyro->rotation,
                                                           velocity.angular, scene->substep / 2);
         } else {
             body->pose.rotation = nd_quat_turn(body->pose.rotation, turn);
@@ -196,19 +207,20 @@ void nd_store_bodies(void *tick, nd_block block) {
                               nd_unrotate(body->previous_pose.rotation, velocity.angular));
             }
         }
-        if (body->arrival == ND_TARGET_PENDING) {
+        if (body->target_state == ND_TARGET_PENDING) {
             body->pose = body->target;
         }
-        body->velocity = (nd_velocity){tidy_velocity(velocity.linear, ND_MAX_SPEED),
-                                       tidy_velocity(velocity.angular, ND_MAX_SPIN)};
+        body->velocity = (nd_velocity){clamp_velocity(velocity.linear, ND_MAX_SPEED),
+                                       clamp_velocity(velocity.angular, ND_MAX_SPIN)};
         body->acceleration = (nd_velocity){0};
         nd_motion last = scene->motions.items[index].last =
             (nd_motion){travel, nd_rotation_distance(body, turn)};
-        bool fast = nd_is_dynamic(body) && nd_length(travel) + last.swing >
-                                               FAST_SHARE * body->settings.shape->inner_radius;
+        bool fast = nd_is_dynamic(body) && nd_length(travel) + last.rotation_distance >
+                                               FAST_FRACTION * body->settings.shape->inner_radius;
         // A character's box is fitted once its plan has moved it.
-        bool outgrown = body->character == ND_NONE && nd_fit_bounds(scene, index);
-        work->reports.items[slot] = report_rest(scene, body, last) | (fast ? ND_FLAG_FAST : 0) |
-                                    (outgrown ? ND_FLAG_NEW_BOUNDS : 0);
+        bool new_bounds = body->character == ND_NONE && nd_fit_bounds(scene, index);
+        work->body_flags.items[slot] = update_rest_time(scene, body, last) |
+                                       (fast ? ND_FLAG_FAST : 0) |
+                                       (new_bounds ? ND_FLAG_NEW_BOUNDS : 0);
     }
 }

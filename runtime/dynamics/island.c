@@ -1,13 +1,16 @@
-// Islands are found when they are needed, not kept up to date. Waking floods the contact graph,
-// which it must walk anyway. Sleeping joins sets a few times a second, and only when some body has
-// rested.
+// Finds islands when they are needed, and does not maintain them in between.
+//
+// Waking is a flood fill of the contact graph, which it has to walk anyway. Sleeping runs
+// union-find a few times a second, and only if some body is ready to sleep.
 #include "island.h"
 
 #define SLEEP_CHECKS_PER_SECOND 5
 
-// Flags of an island, beside those of ND_REPORT_.
-#define HELD_UP 128
+// An island's flag, beside the ND_FLAG_ bits: the island touches a body that is not awake, or is
+// jointed to one or to the world.
+#define SUPPORTED 128
 
+// Marks a body as awake, and pushes it on the stack of bodies to visit, which `next` links.
 static void mark_awake(nd_scene *scene, uint32_t body, uint32_t *to_visit) {
     nd_bitset_add(&scene->awake, body);
     scene->bodies.items[body].rest_time = 0;
@@ -15,7 +18,7 @@ static void mark_awake(nd_scene *scene, uint32_t body, uint32_t *to_visit) {
     *to_visit = body;
 }
 
-static void spread_to(nd_scene *scene, uint32_t body, uint32_t *to_visit) {
+static void wake_neighbour(nd_scene *scene, uint32_t body, uint32_t *to_visit) {
     if (body != ND_NONE && !nd_bitset_has(&scene->awake, body) &&
         nd_is_dynamic(&scene->bodies.items[body])) {
         mark_awake(scene, body, to_visit);
@@ -33,13 +36,13 @@ void nd_wake(nd_scene *scene, uint32_t body) {
         uint32_t link = bodies[to_visit].first_link, end = bodies[to_visit].first_joint;
         to_visit = bodies[to_visit].next;
         for (; end != ND_NONE; end = nd_next_joint(scene, end)) {
-            spread_to(scene, nd_joint_other(scene, end), &to_visit);
+            wake_neighbour(scene, nd_joint_other(scene, end), &to_visit);
         }
         for (; link != ND_NONE; link = scene->links.items[link].next) {
             nd_bitset_add(&scene->awake_pairs, link / 2);
             uint32_t manifold = scene->pairs.items[link / 2].first_manifold,
                      other = nd_link_other(scene, link);
-            spread_to(scene, manifold != ND_NONE ? other : ND_NONE, &to_visit);
+            wake_neighbour(scene, manifold != ND_NONE ? other : ND_NONE, &to_visit);
             for (; manifold != ND_NONE; manifold = scene->manifolds.items[manifold].next) {
                 nd_bitset_add(&scene->awake_manifolds, manifold);
             }
@@ -66,6 +69,7 @@ static void put_to_sleep(nd_scene *scene, uint32_t body) {
     }
 }
 
+// The find of union-find, with path halving.
 static uint32_t find_root(uint32_t *parents, uint32_t slot) {
     while (parents[slot] != slot) {
         parents[slot] = parents[parents[slot]];
@@ -74,36 +78,38 @@ static uint32_t find_root(uint32_t *parents, uint32_t slot) {
     return slot;
 }
 
-// A root's report becomes its island's. A moving kinematic body never reports rest, so whatever it
-// joins stays awake. One that has stopped has slot 0, as static ones do.
-static void join(nd_tick tick, uint32_t body_a, uint32_t body_b, bool restless) {
+// The union of union-find. The flags of a root stand for its whole island. A moving kinematic body
+// never has ND_FLAG_RESTED, so whatever it touches stays awake. One that has stopped has slot 0, as
+// static bodies do.
+static void merge_islands(nd_tick tick, uint32_t body_a, uint32_t body_b, bool has_running_motor) {
     uint32_t *parents = tick.work->islands.items;
-    uint8_t *reports = tick.work->reports.items;
+    uint8_t *body_flags = tick.work->body_flags.items;
     uint32_t a = find_root(parents, nd_slot_of(tick.scene, body_a)),
              b = find_root(parents, nd_slot_of(tick.scene, body_b));
     uint32_t root = a != 0 ? a : b;
     if (a == 0 || b == 0) {
-        reports[root] |= HELD_UP;
+        body_flags[root] |= SUPPORTED;
     } else {
         parents[b] = a;
-        reports[a] = (uint8_t)((reports[a] & reports[b]) | ((reports[a] | reports[b]) & HELD_UP));
+        body_flags[a] = (uint8_t)((body_flags[a] & body_flags[b]) |
+                                  ((body_flags[a] | body_flags[b]) & SUPPORTED));
     }
-    reports[root] = restless ? 0 : reports[root];
+    body_flags[root] = has_running_motor ? 0 : body_flags[root];
 }
 
-static void join_islands(nd_tick tick) {
+static void build_islands(nd_tick tick) {
     for (uint32_t slot = 0; slot < tick.work->islands.count; slot++) {
         tick.work->islands.items[slot] = slot;
     }
     for (uint32_t i = 0; i < tick.work->manifolds.count; i++) {
         const nd_manifold *manifold = &tick.scene->manifolds.items[tick.work->manifolds.items[i]];
-        join(tick, manifold->a, manifold->b, false);
+        merge_islands(tick, manifold->a, manifold->b, false);
     }
     for (uint32_t i = 0; i < tick.work->joints.count; i++) {
         const nd_joint_record *joint = &tick.scene->joints.items[tick.work->joints.items[i].joint];
         if (joint->generation != 0) {
-            join(tick, joint->bodies[0], joint->bodies[1],
-                 joint->settings.motor_force > 0 && joint->settings.motor_speed != 0);
+            merge_islands(tick, joint->bodies[0], joint->bodies[1],
+                          joint->settings.motor_force > 0 && joint->settings.motor_speed != 0);
         }
     }
 }
@@ -112,8 +118,8 @@ static void stop_kinematic_bodies(nd_tick tick) {
     for (uint32_t i = 0; i < tick.work->awake.count; i++) {
         uint32_t index = tick.work->awake.items[i];
         const nd_velocity *velocity = &tick.scene->bodies.items[index].velocity;
-        if ((tick.work->reports.items[i + 1] & ND_FLAG_KINEMATIC) && nd_is_zero(velocity->linear) &&
-            nd_is_zero(velocity->angular)) {
+        if ((tick.work->body_flags.items[i + 1] & ND_FLAG_KINEMATIC) &&
+            nd_is_zero(velocity->linear) && nd_is_zero(velocity->angular)) {
             put_to_sleep(tick.scene, index);
         }
     }
@@ -125,18 +131,18 @@ void nd_sleep_islands(nd_tick tick) {
     if (!tick.scene->sleep || (tick.scene->totals.tick + 1) % interval != 0) {
         return;
     }
-    const uint8_t *reports = tick.work->reports.items;
-    uint32_t slots = tick.work->reports.count, first_rested = 1;
-    while (first_rested < slots && !(reports[first_rested] & ND_FLAG_RESTED)) {
+    const uint8_t *body_flags = tick.work->body_flags.items;
+    uint32_t slots = tick.work->body_flags.count, first_rested = 1;
+    while (first_rested < slots && !(body_flags[first_rested] & ND_FLAG_RESTED)) {
         first_rested++;
     }
     if (first_rested == slots) {
         return;
     }
-    join_islands(tick);
+    build_islands(tick);
     for (uint32_t slot = first_rested; slot < slots; slot++) {
-        uint8_t island = reports[find_root(tick.work->islands.items, slot)];
-        if ((island & ND_FLAG_RESTED) && (island & (HELD_UP | ND_FLAG_STILL))) {
+        uint8_t island = body_flags[find_root(tick.work->islands.items, slot)];
+        if ((island & ND_FLAG_RESTED) && (island & (SUPPORTED | ND_FLAG_STILL))) {
             put_to_sleep(tick.scene, tick.work->awake.items[slot - 1]);
         }
     }

@@ -1,6 +1,5 @@
-// Sleeping and waking. An island is a set of dynamic bodies joined by manifolds or joints,
-// and it sleeps and
-// wakes as one.
+// Sleeping and waking. An island is a set of dynamic bodies that manifolds or joints connect, and
+// it sleeps and wakes as a whole.
 #ifndef ND_ISLAND_H
 #define ND_ISLAND_H
 
@@ -9,7 +8,8 @@
 // Wakes a body and its island. A kinematic body wakes every island that touches it.
 void nd_wake(nd_scene *scene, uint32_t body);
 
-// Last in a tick: puts to sleep kinematic bodies that have stopped, and islands that have rested.
+// Puts to sleep the kinematic bodies that have stopped, and the islands that have been at rest for
+// long enough. This is the last phase of a tick.
 void nd_sleep_islands(nd_tick tick);
 
 #endif

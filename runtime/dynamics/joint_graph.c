@@ -1,4 +1,4 @@
-// The lists that tie joints to their bodies.
+// Maintains the linked lists that connect joints to their bodies.
 #include "joint_graph.h"
 
 #include "island.h"
@@ -14,7 +14,7 @@ void nd_wake_joint_bodies(nd_scene *scene, uint32_t joint) {
     for (uint32_t link = scene->bodies.items[ends[1]].first_link; link != ND_NONE;
          link = scene->links.items[link].next) {
         if (nd_link_other(scene, link) == ends[0]) {
-            scene->pairs.items[link / 2].slack = 0;
+            scene->pairs.items[link / 2].motion_budget = 0;
         }
     }
 }

@@ -1,4 +1,4 @@
-// Adding and removing joints. Arguments have been checked, and room reserved.
+// Adds and removes joints. The caller has checked the arguments and reserved room.
 #ifndef ND_JOINT_GRAPH_H
 #define ND_JOINT_GRAPH_H
 
@@ -7,7 +7,7 @@
 uint32_t nd_add_joint(nd_scene *scene, const nd_joint_def *def, uint32_t generation);
 void nd_remove_joint(nd_scene *scene, uint32_t joint);
 
-// Wakes the joint's bodies, and has them collided with each other afresh.
+// Wakes a joint's bodies, and makes the narrow phase collide them with each other again.
 void nd_wake_joint_bodies(nd_scene *scene, uint32_t joint);
 
 #endif

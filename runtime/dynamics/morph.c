@@ -1,14 +1,14 @@
-// Morphing heightfields.
+// Starts the morph of a heightfield, and gives its contacts the velocity of the moving surface.
 #include "morph.h"
 
 #include "broad_phase.h"
 #include "rigid_body.h"
 #include "surface.h"
 
-static bool list_terrains(nd_tick tick) {
+static bool list_heightfields(nd_tick tick) {
     tick.work->list.count = 0;
-    return tick.scene->totals.terrains == 0 ||
-           nd_bitset_list(&tick.scene->terrains, &tick.work->list);
+    return tick.scene->totals.heightfields == 0 ||
+           nd_bitset_list(&tick.scene->heightfields, &tick.work->list);
 }
 
 static float highest_rise(const nd_heightfield *from, const nd_heightfield *to) {
@@ -21,7 +21,7 @@ static float highest_rise(const nd_heightfield *from, const nd_heightfield *to) 
 
 bool nd_begin_morph(nd_tick tick, nd_shape *form) {
     nd_scene *scene = tick.scene;
-    if (!list_terrains(tick)) {
+    if (!list_heightfields(tick)) {
         return false;
     }
     for (uint32_t i = 0; i < tick.work->list.count; i++) {
@@ -32,13 +32,13 @@ bool nd_begin_morph(nd_tick tick, nd_shape *form) {
             old->digest == form->digest) {
             continue;
         }
-        // Of several forms between two ticks, only the last counts.
+        // If a body is morphed several times between two ticks, only the last form counts.
         nd_shape_release(body->morphing ? old : body->previous_shape);
         body->previous_shape = body->morphing ? body->previous_shape : old;
         body->settings.shape = nd_shape_retain(form);
         body->turning_radius = form->turning_radius;
         body->morphing = true;
-        body->surge = highest_rise(&body->previous_shape->heightfield, &form->heightfield);
+        body->ground_rise = highest_rise(&body->previous_shape->heightfield, &form->heightfield);
         nd_wake_neighbours(scene, index);
         if (nd_fit_bounds(scene, index)) {
             nd_move_proxy(scene, index);
@@ -58,10 +58,10 @@ nd_vec3 nd_morph_velocity(const nd_scene *scene, const nd_rigid_body *body, nd_p
                      (nd_vec3){0, nd_clamp(rise / scene->dt, -ND_MAX_SPEED, ND_MAX_SPEED), 0});
 }
 
-typedef void patch_visitor(nd_tick tick, uint32_t manifold, uint32_t number);
+typedef void manifold_visitor(nd_tick tick, uint32_t manifold, uint32_t number);
 
 // Visits every manifold of the listed bodies, and returns how many there are.
-static uint32_t each_patch(nd_tick tick, patch_visitor *visit) {
+static uint32_t each_manifold(nd_tick tick, manifold_visitor *visit) {
     const nd_scene *scene = tick.scene;
     uint32_t count = 0;
     for (uint32_t i = 0; i < tick.work->list.count; i++) {
@@ -78,8 +78,8 @@ static uint32_t each_patch(nd_tick tick, patch_visitor *visit) {
     return count;
 }
 
-bool nd_list_morphs(nd_tick tick, uint32_t *patches) {
-    if (!list_terrains(tick)) {
+bool nd_list_morphs(nd_tick tick, uint32_t *manifold_count) {
+    if (!list_heightfields(tick)) {
         return false;
     }
     nd_indices *list = &tick.work->list;
@@ -89,11 +89,13 @@ bool nd_list_morphs(nd_tick tick, uint32_t *patches) {
         kept += tick.scene->bodies.items[list->items[i]].morphing;
     }
     list->count = kept;
-    *patches = each_patch(tick, NULL);
+    *manifold_count = each_manifold(tick, NULL);
     return true;
 }
 
-static void load_patch(nd_tick tick, uint32_t index, uint32_t number) {
+// Widens a manifold's gaps to what they were before the morph, and fills in its solver slot.
+// `number` counts the manifolds visited so far.
+static void load_manifold(nd_tick tick, uint32_t index, uint32_t number) {
     const nd_scene *scene = tick.scene;
     nd_workspace *work = tick.work;
     nd_manifold *manifold = &scene->manifolds.items[index];
@@ -108,30 +110,31 @@ static void load_patch(nd_tick tick, uint32_t index, uint32_t number) {
     for (int i = 0; i < points; i++) {
         manifold->points[i].gap += nd_dot(velocity, manifold->normal) * scene->dt;
     }
-    uint32_t slot = manifold->own_slot = work->awake.count + 1 + number;
+    uint32_t slot = manifold->surface_slot = work->awake.count + 1 + number;
     work->velocities.items[slot] =
         (nd_spatial_vector){nd_add(ground->velocity.linear, velocity), ground->velocity.angular};
     work->displacements.items[slot] = (nd_spatial_vector){0};
     work->masses.items[slot] = (nd_inverse_mass){0};
-    work->drives.items[slot] = (nd_integration_terms){.free = work->velocities.items[slot]};
-    work->tumbles.items[slot].shape = NULL;
+    work->integration.items[slot] =
+        (nd_integration_terms){.free_velocity = work->velocities.items[slot]};
+    work->gyro_states.items[slot].shape = NULL;
 }
 
 void nd_load_morphs(nd_tick tick) {
-    each_patch(tick, load_patch);
+    each_manifold(tick, load_manifold);
 }
 
-static void release_patch(nd_tick tick, uint32_t index, uint32_t number) {
+static void release_manifold(nd_tick tick, uint32_t index, uint32_t number) {
     (void)number;
-    tick.scene->manifolds.items[index].own_slot = 0;
+    tick.scene->manifolds.items[index].surface_slot = 0;
 }
 
 void nd_finish_morphs(nd_tick tick) {
-    each_patch(tick, release_patch);
+    each_manifold(tick, release_manifold);
     for (uint32_t i = 0; i < tick.work->list.count; i++) {
         uint32_t index = tick.work->list.items[i];
         tick.scene->bodies.items[index].morphing = false;
-        tick.scene->bodies.items[index].surge = 0;
-        nd_bitset_add(&tick.scene->disturbed, index); // The next tick drops the old form.
+        tick.scene->bodies.items[index].ground_rise = 0;
+        nd_bitset_add(&tick.scene->dirty, index); // The next tick drops the old form.
     }
 }

@@ -1,22 +1,27 @@
-// Heightfields that change their form, and the velocity that this gives their surface.
+// Morphing heightfields, and the velocity that a morph gives their surface.
 //
-// The new form is in place at once, and is what gets collided. The solver then starts each patch of
-// contact back where the surface was, and moves it through the tick like a small lift.
+// The new shape is in place at once, and is what the narrow phase collides. The solver then starts
+// each manifold back where the surface was, and moves it through the tick like a small kinematic
+// platform.
 #ifndef ND_MORPH_H
 #define ND_MORPH_H
 
 #include "workspace.h"
 
-// Between ticks. Fails only for lack of memory.
+// Gives `form` to every body that has another form of the same heightfield. Call it between ticks.
+// Fails only for lack of memory.
 bool nd_begin_morph(nd_tick tick, nd_shape *form);
 
-// Of the surface over a point, apart from the motion of the body. Zero for any other body.
+// Returns the velocity of a morphing surface above or below a point, not counting the motion of the
+// body itself. Returns zero for a body that is not morphing.
 nd_vec3 nd_morph_velocity(const nd_scene *scene, const nd_rigid_body *body, nd_point point);
 
-// The solver's part. The first leaves the morphing bodies in the workspace's list for the others,
-// and counts the slots that their patches need.
-bool nd_list_morphs(nd_tick tick, uint32_t *patches);
+// The solver calls these three in order. The first leaves the morphing bodies in the workspace's
+// `list` for the other two, and counts their manifolds.
+bool nd_list_morphs(nd_tick tick, uint32_t *manifold_count);
+// Gives each of those manifolds a solver slot that has the surface's velocity.
 void nd_load_morphs(nd_tick tick);
+// Takes the slots away again, and ends the morphs.
 void nd_finish_morphs(nd_tick tick);
 
 #endif

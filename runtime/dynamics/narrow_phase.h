@@ -4,6 +4,7 @@
 
 #include "workspace.h"
 
+// Fails only for lack of memory.
 bool nd_update_contacts(nd_tick tick);
 
 #endif

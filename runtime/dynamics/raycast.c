@@ -1,9 +1,10 @@
-// Trying a ray against the bodies in a vicinity, or in both of a scene's trees.
+// Tests a ray against a list of nearby bodies, or against both of a scene's trees.
 #include "raycast.h"
 
 #include "shape_ray.h"
 
-ND_INLINE void cast_at(const nd_scene *scene, const nd_ray *ray, uint32_t index, nd_ray_hit *hit) {
+ND_INLINE void cast_at_body(const nd_scene *scene, const nd_ray *ray, uint32_t index,
+                            nd_ray_hit *hit) {
     const nd_rigid_body *body = &scene->bodies.items[index];
     if (index == ray->ignored || !(ray->layers >> body->settings.layer & 1) ||
         body->settings.sensor) {
@@ -23,19 +24,19 @@ static nd_bounds bounds_of(nd_ray ray) {
         nd_scale(ray.direction, (float)ray.distance));
 }
 
-nd_ray_hit nd_cast_ray_nearby(const nd_scene *scene, const nd_nearby_bodies *vicinity, nd_ray ray) {
+nd_ray_hit nd_cast_ray_nearby(const nd_scene *scene, const nd_nearby_bodies *nearby, nd_ray ray) {
     nd_ray_hit hit = {ND_NONE, ND_ZERO, ray.distance};
-    nd_body_search nearby;
-    nd_body_search_begin(&nearby, scene, vicinity, bounds_of(ray));
-    for (uint32_t index; nearby.vicinity && nd_body_search_next(&nearby, &index);) {
-        cast_at(scene, &ray, index, &hit);
+    nd_body_search listed;
+    nd_body_search_begin(&listed, scene, nearby, bounds_of(ray));
+    for (uint32_t index; listed.nearby && nd_body_search_next(&listed, &index);) {
+        cast_at_body(scene, &ray, index, &hit);
     }
-    for (int moving = 0; moving < 2 && !nearby.vicinity; moving++) {
+    for (int moving = 0; moving < 2 && !listed.nearby; moving++) {
         nd_ray_search search;
         nd_ray_search_begin(&search, moving ? &scene->moving_tree : &scene->static_tree,
                             nd_round_point(ray.origin), ray.direction, 0);
         for (uint32_t index; nd_ray_search_next(&search, (float)hit.distance, &index);) {
-            cast_at(scene, &ray, index, &hit);
+            cast_at_body(scene, &ray, index, &hit);
         }
     }
     return hit;

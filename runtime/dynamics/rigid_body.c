@@ -1,4 +1,4 @@
-// Keeps the trees, the contact graph and the islands in step with changes to a body.
+// Changes bodies, and keeps the trees, the contact graph and the islands consistent with them.
 #include "rigid_body.h"
 
 #include "broad_phase.h"
@@ -12,7 +12,8 @@ double nd_settings_mass(const nd_body_settings *settings) {
                               : (double)settings->density * settings->shape->volume;
 }
 
-// Holding an axis still takes whatever torque about it is needed, which is one step of elimination.
+// A locked axis takes whatever torque keeps it still, which amounts to one step of Gaussian
+// elimination on the inverse inertia (a Schur complement).
 nd_sym3 nd_specific_inverse_inertia(const nd_rigid_body *body) {
     uint8_t locks = body->settings.lock_rotation;
     if (locks == 7) {
@@ -25,29 +26,36 @@ nd_sym3 nd_specific_inverse_inertia(const nd_rigid_body *body) {
         return m;
     }
     for (int axis = 0; axis < 3; axis++) {
-        nd_vec3 c = nd_sym_apply(&m, nd_zero_locked_axes(nd_splat(1), (uint8_t)(7 ^ 1 << axis)));
-        float s = locks >> axis & 1 ? 1 / nd_component(c, axis) : 0;
-        m = (nd_sym3){m.xx - s * c.x * c.x, m.yy - s * c.y * c.y, m.zz - s * c.z * c.z,
-                      m.xy - s * c.x * c.y, m.xz - s * c.x * c.z, m.yz - s * c.y * c.z};
+        nd_vec3 column =
+            nd_sym_apply(&m, nd_zero_locked_axes(nd_splat(1), (uint8_t)(7 ^ 1 << axis)));
+        float inverse_pivot = locks >> axis & 1 ? 1 / nd_component(column, axis) : 0;
+        m = (nd_sym3){
+            m.xx - inverse_pivot * column.x * column.x, m.yy - inverse_pivot * column.y * column.y,
+            m.zz - inverse_pivot * column.z * column.z, m.xy - inverse_pivot * column.x * column.y,
+            m.xz - inverse_pivot * column.x * column.z, m.yz - inverse_pivot * column.y * column.z};
     }
-    nd_vec3 f = nd_zero_locked_axes(nd_splat(1), locks); // What rounding left there must go.
-    return (nd_sym3){m.xx * f.x,       m.yy * f.y,       m.zz * f.z,
-                     m.xy * f.x * f.y, m.xz * f.x * f.z, m.yz * f.y * f.z};
+    // Clears what rounding left on locked axes.
+    nd_vec3 mask = nd_zero_locked_axes(nd_splat(1), locks);
+    return (nd_sym3){m.xx * mask.x,          m.yy * mask.y,          m.zz * mask.z,
+                     m.xy * mask.x * mask.y, m.xz * mask.x * mask.z, m.yz * mask.y * mask.z};
 }
 
+// Solves v' = a - drag v exactly over `time` seconds.
 static nd_drag drag_over(float drag, float time) {
-    double decay = (double)drag * time, keep = nd_exp(-decay);
-    return (nd_drag){(float)keep, decay > 1e-9 ? (float)((1 - keep) / drag) : time};
+    double decay = (double)drag * time, velocity_scale = nd_exp(-decay);
+    return (nd_drag){(float)velocity_scale,
+                     decay > 1e-9 ? (float)((1 - velocity_scale) / drag) : time};
 }
 
-static void place(nd_rigid_body *body, nd_pose origin) {
+static void set_origin_pose(nd_rigid_body *body, nd_pose origin) {
     body->pose.position =
         nd_offset(origin.position, nd_rotate(origin.rotation, body->local_center));
     body->pose.rotation = origin.rotation;
     body->previous_pose = body->pose;
 }
 
-static void adopt_settings(const nd_scene *scene, nd_rigid_body *body,
+// Stores a body's settings, and the values that are derived from them.
+static void store_settings(const nd_scene *scene, nd_rigid_body *body,
                            const nd_body_settings *settings) {
     nd_shape_retain(settings->shape);
     nd_shape_retain(settings->visual);
@@ -66,7 +74,7 @@ static void adopt_settings(const nd_scene *scene, nd_rigid_body *body,
     body->angular_drag = drag_over(settings->angular_drag, scene->substep);
 }
 
-static nd_velocity locked(nd_velocity velocity, const nd_body_settings *settings) {
+static nd_velocity apply_locks(nd_velocity velocity, const nd_body_settings *settings) {
     return (nd_velocity){nd_zero_locked_axes(velocity.linear, settings->lock_position),
                          nd_zero_locked_axes(velocity.angular, settings->lock_rotation)};
 }
@@ -75,21 +83,21 @@ void nd_activate_body(nd_scene *scene, uint32_t body) {
     nd_rigid_body *record = &scene->bodies.items[body];
     if (nd_is_dynamic(record) &&
         (record->settings.lock_position | record->settings.lock_rotation)) {
-        record->velocity = locked(record->velocity, &record->settings);
-        record->acceleration = locked(record->acceleration, &record->settings);
+        record->velocity = apply_locks(record->velocity, &record->settings);
+        record->acceleration = apply_locks(record->acceleration, &record->settings);
     }
     nd_wake(scene, body);
     record->rest_time = 0;
-    nd_bitset_add(&scene->disturbed, body);
+    nd_bitset_add(&scene->dirty, body);
 }
 
-void nd_accelerate(nd_scene *scene, uint32_t body, nd_velocity change, bool at_once) {
+void nd_accelerate(nd_scene *scene, uint32_t body, nd_velocity change, bool instant) {
     nd_rigid_body *record = &scene->bodies.items[body];
     if (!nd_is_dynamic(record) || (nd_is_zero(change.linear) && nd_is_zero(change.angular))) {
         return;
     }
-    nd_velocity *total = at_once ? &record->velocity : &record->acceleration;
-    float per_second = at_once ? 1 : (float)scene->rate;
+    nd_velocity *total = instant ? &record->velocity : &record->acceleration;
+    float per_second = instant ? 1 : (float)scene->rate;
     total->linear =
         nd_limit_length(nd_add(total->linear, change.linear), (float)ND_MAX_SPEED * per_second);
     total->angular =
@@ -97,22 +105,23 @@ void nd_accelerate(nd_scene *scene, uint32_t body, nd_velocity change, bool at_o
     nd_activate_body(scene, body);
 }
 
-void nd_apply_force_at(nd_scene *scene, uint32_t body, nd_vec3 push, nd_vec3 arm, bool at_once) {
+void nd_apply_force_at(nd_scene *scene, uint32_t body, nd_vec3 force, nd_vec3 arm, bool instant) {
     const nd_rigid_body *record = &scene->bodies.items[body];
     nd_sym3 inverse = nd_specific_inverse_inertia(record);
-    nd_vec3 linear = nd_limit_length(nd_scale(push, record->inverse_mass), ND_MAX_SPECIFIC_FORCE);
+    nd_vec3 linear = nd_limit_length(nd_scale(force, record->inverse_mass), ND_MAX_SPECIFIC_FORCE);
     nd_accelerate(scene, body, (nd_velocity){linear, nd_sym_apply(&inverse, nd_cross(arm, linear))},
-                  at_once);
+                  instant);
 }
 
+// Puts a body in the broad phase, and wakes it if it can move.
 static void enter_scene(nd_scene *scene, uint32_t body) {
     const nd_rigid_body *record = &scene->bodies.items[body];
     scene->motions.items[body] = (nd_motions){0};
     scene->slots.items[body] = 0;
     nd_add_proxy(scene, body);
     if (record->settings.shape->kind == ND_SHAPE_HEIGHTFIELD) {
-        nd_bitset_add(&scene->terrains, body);
-        scene->totals.terrains++;
+        nd_bitset_add(&scene->heightfields, body);
+        scene->totals.heightfields++;
     }
     if (nd_is_dynamic(record) || !nd_is_zero(record->velocity.linear) ||
         !nd_is_zero(record->velocity.angular)) {
@@ -125,7 +134,7 @@ void nd_wake_neighbours(nd_scene *scene, uint32_t body) {
     for (uint32_t link = bodies[body].first_link; link != ND_NONE;
          link = scene->links.items[link].next) {
         uint32_t other = nd_link_other(scene, link);
-        scene->pairs.items[link / 2].slack = 0;
+        scene->pairs.items[link / 2].motion_budget = 0;
         if (nd_either_is_sensor(&bodies[body], &bodies[other])) {
             nd_bitset_add(&scene->awake_pairs, link / 2);
         } else if (nd_is_dynamic(&bodies[other])) {
@@ -140,6 +149,7 @@ void nd_wake_neighbours(nd_scene *scene, uint32_t body) {
     }
 }
 
+// Takes a body out of the broad phase, the contact graph and every set. Its joints stay.
 static void leave_scene(nd_scene *scene, uint32_t body) {
     nd_wake_neighbours(scene, body);
     while (scene->bodies.items[body].first_link != ND_NONE) {
@@ -150,11 +160,11 @@ static void leave_scene(nd_scene *scene, uint32_t body) {
     nd_shape_release(record->previous_shape);
     record->previous_shape = NULL;
     record->morphing = false;
-    record->surge = 0;
-    scene->totals.terrains -= nd_bitset_has(&scene->terrains, body);
-    nd_bitset_remove(&scene->terrains, body);
+    record->ground_rise = 0;
+    scene->totals.heightfields -= nd_bitset_has(&scene->heightfields, body);
+    nd_bitset_remove(&scene->heightfields, body);
     nd_bitset_remove(&scene->awake, body);
-    nd_bitset_remove(&scene->disturbed, body);
+    nd_bitset_remove(&scene->dirty, body);
 }
 
 uint32_t nd_add_body(nd_scene *scene, const nd_body_def *def, uint32_t generation) {
@@ -173,8 +183,8 @@ uint32_t nd_add_body(nd_scene *scene, const nd_body_def *def, uint32_t generatio
                             .character = ND_NONE,
                             .gravity = scene->totals.gravity,
                             .velocity = def->velocity};
-    adopt_settings(scene, body, &def->settings);
-    place(body, def->pose);
+    store_settings(scene, body, &def->settings);
+    set_origin_pose(body, def->pose);
     enter_scene(scene, index);
     return index;
 }
@@ -227,7 +237,7 @@ static nd_property_effect effect_of_change(const nd_body_settings *from,
 }
 
 // The saved impulses were sized for the old mass, and would throw a body that is now much lighter.
-static void forget_impulses(nd_scene *scene, uint32_t body) {
+static void clear_warm_start(nd_scene *scene, uint32_t body) {
     for (uint32_t link = scene->bodies.items[body].first_link; link != ND_NONE;
          link = scene->links.items[link].next) {
         nd_set_manifold_count(scene, link / 2, 0);
@@ -243,21 +253,21 @@ void nd_change_settings(nd_scene *scene, uint32_t body, const nd_body_settings *
     nd_property_effect effect = effect_of_change(&record->settings, settings);
     if (effect != ND_EFFECT_REINSERT) {
         float old_mass = record->mass;
-        adopt_settings(scene, record, settings);
+        store_settings(scene, record, settings);
         if (effect == ND_EFFECT_WAKE) {
             nd_wake_neighbours(scene, body);
             nd_activate_body(scene, body);
         }
         if (record->mass < old_mass / 2) {
-            forget_impulses(scene, body);
+            clear_warm_start(scene, body);
         }
         return;
     }
     nd_pose origin = nd_origin_pose(record, record->pose);
     leave_scene(scene, body);
-    adopt_settings(scene, record, settings);
-    place(record, origin);
-    record->arrival = ND_TARGET_NONE;
+    store_settings(scene, record, settings);
+    set_origin_pose(record, origin);
+    record->target_state = ND_TARGET_NONE;
     record->acceleration = nd_is_dynamic(record) ? record->acceleration : (nd_velocity){0};
     record->velocity = settings->type == ND_BODY_STATIC ? (nd_velocity){0} : record->velocity;
     enter_scene(scene, body);
@@ -267,13 +277,14 @@ void nd_swap_shape(nd_scene *scene, uint32_t body, nd_shape *shape) {
     nd_rigid_body *record = &scene->bodies.items[body];
     nd_body_settings settings = record->settings;
     settings.shape = shape;
-    adopt_settings(scene, record, &settings);
+    store_settings(scene, record, &settings);
 }
 
 void nd_teleport(nd_scene *scene, uint32_t body, nd_pose origin) {
     nd_rigid_body *record = &scene->bodies.items[body];
-    place(record, origin);
-    record->arrival = record->arrival == ND_TARGET_PENDING ? ND_TARGET_REACHED : record->arrival;
+    set_origin_pose(record, origin);
+    record->target_state =
+        record->target_state == ND_TARGET_PENDING ? ND_TARGET_REACHED : record->target_state;
     nd_wake_neighbours(scene, body);
     nd_activate_body(scene, body);
     if (nd_fit_bounds(scene, body)) {

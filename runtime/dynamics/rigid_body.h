@@ -1,37 +1,43 @@
-// Adding, removing and changing bodies between ticks. Arguments have been checked already.
+// Adds, removes and changes bodies between ticks. The caller has checked the arguments.
 #ifndef ND_RIGID_BODY_H
 #define ND_RIGID_BODY_H
 
 #include "scene.h"
 
-// Per kilogram. A push above this would break the speed limit many times over, and leaving that out
-// keeps the products that follow finite.
+// The limit on a force or an impulse per kilogram. Anything larger would break the speed limit many
+// times over, and clamping it keeps the products that follow finite.
 #define ND_MAX_SPECIFIC_FORCE 1e15f
 
-// The mass that these settings give a dynamic body.
+// Returns the mass that these settings give a dynamic body.
 double nd_settings_mass(const nd_body_settings *settings);
 
-// For one kilogram, in world axes, with nothing left about an axis that is locked.
+// Returns the inverse inertia that the body would have with a mass of 1 kg, in world axes. It is
+// zero about any locked axis.
 nd_sym3 nd_specific_inverse_inertia(const nd_rigid_body *body);
 
-// Room must have been reserved. Returns the new body's index.
+// Returns the new body's index. The caller must have reserved room.
 uint32_t nd_add_body(nd_scene *scene, const nd_body_def *def, uint32_t generation);
 void nd_remove_body(nd_scene *scene, uint32_t body);
 
 void nd_change_settings(nd_scene *scene, uint32_t body, const nd_body_settings *settings);
-// For a shape with the same centre. The body keeps its pairs, and its box is the caller's to refit.
+// Replaces a body's shape with one that has the same centre. The body keeps its pairs, and the
+// caller must refit its box.
 void nd_swap_shape(nd_scene *scene, uint32_t body, nd_shape *shape);
 void nd_teleport(nd_scene *scene, uint32_t body, nd_pose origin);
 
-// Wakes the dynamic bodies near this one or joined to it, and has them collided with it afresh.
+// Wakes the dynamic bodies that share a pair or a joint with this one, and makes the narrow phase
+// collide all its pairs again.
 void nd_wake_neighbours(nd_scene *scene, uint32_t body);
 
-// Wakes a body whose velocity or forces have changed.
+// Call this after changing a body's velocity or forces. It applies the axis locks, wakes the body,
+// and marks it dirty so that its box is refitted.
 void nd_activate_body(nd_scene *scene, uint32_t body);
 
-// Adds to a dynamic body's velocity at once, or else to its acceleration in the next tick.
-void nd_accelerate(nd_scene *scene, uint32_t body, nd_velocity change, bool at_once);
-// The same from an impulse or a force, at `arm` from its centre.
-void nd_apply_force_at(nd_scene *scene, uint32_t body, nd_vec3 push, nd_vec3 arm, bool at_once);
+// Adds `change` to a dynamic body's velocity if `instant` is set, and otherwise to its acceleration
+// in the next tick.
+void nd_accelerate(nd_scene *scene, uint32_t body, nd_velocity change, bool instant);
+// Applies an impulse if `instant` is set, and otherwise a force during the next tick. `arm` runs
+// from the centre of mass to the point of application.
+void nd_apply_force_at(nd_scene *scene, uint32_t body, nd_vec3 force, nd_vec3 arm, bool instant);
 
 #endif

@@ -1,4 +1,5 @@
-// Making, growing, copying and freeing a scene.
+// Reserves room in a scene's arrays, so that adding bodies, pairs, manifolds and events cannot
+// fail.
 #include "scene.h"
 
 bool nd_scene_reserve_trees(nd_scene *scene, uint32_t bodies) {
@@ -10,9 +11,9 @@ bool nd_scene_reserve_bodies(nd_scene *scene, uint32_t more) {
     uint32_t wanted = scene->totals.bodies + more;
     return nd_reserve(&scene->bodies, wanted) && nd_reserve(&scene->motions, wanted) &&
            nd_reserve(&scene->proxies, wanted) && nd_reserve(&scene->slots, wanted) &&
-           nd_bitset_cover(&scene->awake, wanted) && nd_bitset_cover(&scene->disturbed, wanted) &&
-           nd_bitset_cover(&scene->unpaired, wanted) && nd_bitset_cover(&scene->terrains, wanted) &&
-           nd_scene_reserve_trees(scene, wanted);
+           nd_bitset_cover(&scene->awake, wanted) && nd_bitset_cover(&scene->dirty, wanted) &&
+           nd_bitset_cover(&scene->moved_proxies, wanted) &&
+           nd_bitset_cover(&scene->heightfields, wanted) && nd_scene_reserve_trees(scene, wanted);
 }
 
 bool nd_scene_reserve_pairs(nd_scene *scene, uint32_t more) {
@@ -28,5 +29,5 @@ bool nd_scene_reserve_manifolds(nd_scene *scene, uint32_t more) {
 }
 
 bool nd_scene_reserve_events(nd_scene *scene, uint32_t more) {
-    return nd_reserve_more(&scene->events, (size_t)scene->totals.touching + more);
+    return nd_reserve_more(&scene->events, (size_t)scene->totals.touching_pairs + more);
 }

@@ -1,7 +1,7 @@
-// Everything that the dynamics carries from one tick to the next.
+// The scene: all that rigid-body dynamics carries from one tick to the next.
 //
-// It is plain arrays whose records refer to each other by index, so a snapshot is a copy of each
-// array. The only pointers are to shapes, which never change.
+// The scene is plain arrays whose records refer to each other by index, so a snapshot is a copy of
+// each array. The only pointers are to shapes, which never change.
 #ifndef ND_SCENE_H
 #define ND_SCENE_H
 
@@ -10,109 +10,121 @@
 #include "patch.h"
 #include "shape_data.h"
 
-// Manifolds of one colour share no dynamic body, so they can be solved at once. Those for which no
-// colour is free get the one after the last, and are solved one at a time.
+// Graph colouring: manifolds of one colour share no dynamic body, so they can be solved in
+// parallel. A manifold for which no colour is free gets the overflow colour, and those are solved
+// one at a time.
 #define ND_COLORS 32
 #define ND_OVERFLOW_COLOR ND_COLORS
 
-// One substep of drag, solved exactly: velocity = velocity * keep + acceleration * gain.
+// The exact effect of drag over one substep:
+// new velocity = velocity * velocity_scale + acceleration * acceleration_scale.
 typedef struct nd_drag {
-    float keep, gain;
+    float velocity_scale, acceleration_scale;
 } nd_drag;
 
+// How far a kinematic body has got with a call of nd_body_move_to.
 typedef enum nd_target_state {
     ND_TARGET_NONE,
-    ND_TARGET_PENDING, // The next tick ends at `target`.
-    ND_TARGET_REACHED, // The last one did. The velocity is dropped when the next begins.
+    ND_TARGET_PENDING, // The next tick will end with the body at `target`.
+    ND_TARGET_REACHED, // The body is there. Its velocity is zeroed when the next tick begins.
 } nd_target_state;
 
 typedef struct nd_rigid_body {
-    // Queries and pairs read these, which are kept together.
-    nd_pose pose; // Of the centre of mass, as are the other two.
-    nd_vec3 local_center;
-    uint32_t generation;
+    // Queries and the narrow phase read these four fields, so they are kept together.
+    nd_pose pose;              // The pose of the centre of mass.
+    nd_vec3 local_center;      // The centre of mass in the body's frame.
+    uint32_t generation;       // 0 in a free record.
     nd_body_settings settings; // `shape` is NULL in a free record.
 
-    uint32_t next; // The next free record, or the next body to visit while an island wakes.
-    uint32_t first_link, pair_count;
-    uint32_t first_joint; // Twice the joint's index, plus 1 where this is its body B.
-    uint32_t colors;      // Bit n is set while one of its manifolds has colour n.
-    // For the layers above: its place among the characters, or ND_NONE; and how many things ride on
-    // it.
-    uint32_t character, attachments;
-    nd_target_state arrival;
-    float mass, inverse_mass; // Both zero unless dynamic.
-    float rest_time;          // How long it has been slow enough to sleep.
-    float turning_radius;     // As a shape's, but about `local_center`.
-    float surge;              // The most that its heightfield rises in the coming tick.
+    uint32_t next;       // The next free record, or the next body to visit while an island wakes.
+    uint32_t first_link; // Starts the list of the body's pairs: see nd_link.
+    uint32_t pair_count;
+    uint32_t first_joint; // Starts the list of the body's joints: see nd_next_joint.
+    uint32_t colors;      // Bit n is set while one of the body's manifolds has colour n.
+    uint32_t character;   // The body's index in the character store, or ND_NONE.
+    uint32_t attachments; // Number of fields, thrusters and hover rigs that are on the body.
+    nd_target_state target_state;
+    float mass, inverse_mass; // Both are zero unless the body is dynamic.
+    float rest_time;          // Seconds for which the body has been slow enough to sleep.
+    float turning_radius;     // The shape's value of the same name, but about `local_center`.
+    float ground_rise; // The most that a morphing heightfield rises in the coming tick, in metres.
     nd_drag drag, angular_drag;
 
-    nd_pose previous_pose, target;
+    nd_pose previous_pose; // What `pose` was before the last tick.
+    nd_pose target;        // Where nd_body_move_to, or a sweep, puts the centre of mass.
     nd_velocity velocity;
-    nd_vec3 gravity;          // Where it is, before its `gravity_scale`.
-    nd_velocity acceleration; // From the forces and torques added for the next tick.
+    nd_vec3 gravity;          // The gravity at the body, before `gravity_scale` is applied.
+    nd_velocity acceleration; // The effect of the forces and torques added for the next tick.
 
-    // The form that a morphing heightfield had a tick ago, or NULL. It stays for one tick after the
-    // morph, as the velocity of `move_to` does.
+    // The shape that a morphing heightfield had a tick ago, or NULL. It is kept for one tick after
+    // the morph, so that the surface's velocity can still be read, as after nd_body_move_to.
     nd_shape *previous_shape;
-    bool morphing; // The coming tick takes it from there to `settings.shape`.
+    // Whether the coming tick moves the surface from `previous_shape` to the new shape.
+    bool morphing;
 } nd_rigid_body;
 
-// How a body moves in a tick: all that a pair needs to tell whether its contacts still hold.
+// How a body moves in one tick: all that a pair needs to tell whether its contacts are still valid.
 typedef struct nd_motion {
-    nd_vec3 travel; // Of the centre.
-    float swing;    // The most that turning moves its surface, in metres.
+    nd_vec3 travel;          // The displacement of the centre of mass.
+    float rotation_distance; // The most that rotation moves any point of the surface, in metres.
 } nd_motion;
 
 typedef struct nd_motions {
-    nd_motion last, next;
+    nd_motion last, next; // The motion in the last tick, and the motion predicted for the next.
 } nd_motions;
 
-// A body in the broad phase. Any two bodies whose `paired` boxes overlap have a pair, if
-// nd_can_pair says that they may.
+// A body's entry in the broad phase. Any two bodies whose `paired_bounds` overlap have a pair, if
+// nd_can_pair allows one.
 typedef struct nd_proxy {
-    nd_bounds bounds; // As in its tree: roomy enough for the coming tick, and usually several.
-    nd_bounds paired; // What `bounds` was when pairs were last looked for.
+    // The enlarged box in the tree. It covers the coming tick, and usually several.
+    nd_bounds bounds;
+    nd_bounds paired_bounds; // What `bounds` was at the last search for pairs.
 } nd_proxy;
 
-// Two bodies that are near each other. B is dynamic, and the smaller if both are. With a sensor,
-// neither need be dynamic, and then B is the sensor.
+// Two bodies whose boxes overlap. B is dynamic, and is the smaller if both are. If one is a sensor,
+// neither need be dynamic, and in that case B is the sensor.
 typedef struct nd_pair {
     uint32_t a, b;
-    uint32_t first_manifold; // In a free record, the next free one.
-    // How far the bodies may move against each other before they are collided again, in metres.
-    float slack;
+    uint32_t first_manifold; // Starts a linked list. In a free record, the next free pair.
+    // How much farther the bodies may move relative to each other, in metres, before the narrow
+    // phase must collide them again. Setting this to 0 forces a new test.
+    float motion_budget;
 } nd_pair;
 
-// What has been reported of a pair.
+// What the events so far have said about a pair.
 typedef struct nd_touch_state {
-    float pending; // The impulse so far of an impact that ends in the next tick.
+    // The impulse so far of an impact that will be reported in the next tick.
+    float pending_impulse;
     bool touching;
 } nd_touch_state;
 
-// A pair's place in one body's list. Link 2p is pair p's for body A, and link 2p + 1 for body B.
+// A node in a body's doubly linked list of pairs. Pair p has link 2p in the list of its body A, and
+// link 2p + 1 in the list of its body B.
 typedef struct nd_link {
     uint32_t previous, next;
 } nd_link;
 
-// A patch of contact, in world axes. The solver loads it four floats at a time.
+// A contact manifold: up to four points that share a normal, in world axes. The contact kernel
+// loads it four floats at a time, so the order of the fields matters.
 typedef struct nd_manifold {
     uint32_t a, b;
-    uint32_t next; // The pair's next, or the next free record.
-    uint32_t
-        own_slot; // Unless 0, it stands in for A's: a patch of morphing ground moves by itself.
-    nd_vec3 normal;
+    uint32_t next; // The pair's next manifold. In a free record, the next free one.
+    // On a morphing heightfield, each manifold has a velocity of its own, in this solver slot,
+    // which replaces A's. Otherwise this is 0.
+    uint32_t surface_slot;
+    nd_vec3 normal; // Points from A toward B.
     float friction;
     nd_vec3 offset; // From A's centre to B's.
     float restitution;
-    // Impulses are those of the last substep, and start the next tick's solution.
+    // These impulses are from the last substep, and warm-start the next tick.
     nd_vec3 friction_impulse;
     float twist_impulse;
     float impulses[ND_PATCH_POINTS];
     nd_contact_point points[ND_PATCH_POINTS]; // Relative to B's centre.
 } nd_manifold;
 
-// Manifolds are solved side by side only with those of the same colour and point count.
+// A manifold's group is its colour and its point count, packed in a byte. The manifolds in one SIMD
+// batch all have the same group.
 static inline uint8_t nd_group(uint32_t color, int point_count) {
     return (uint8_t)(color * ND_PATCH_POINTS + (uint32_t)point_count - 1);
 }
@@ -123,7 +135,8 @@ static inline int nd_group_points(uint32_t group) {
     return (int)(group % ND_PATCH_POINTS) + 1;
 }
 
-// A joint holds up to six measures fixed, and has these on the one that it leaves free.
+// Indices into a joint's impulses. Up to six locked rows come first, and then the four constraints
+// that can act on the joint's one free coordinate.
 enum {
     ND_MAX_LOCKED_ROWS = 6,
     ND_JOINT_SPRING = ND_MAX_LOCKED_ROWS,
@@ -136,58 +149,64 @@ enum {
 typedef struct nd_joint_record {
     nd_joint_type type;
     uint32_t generation; // 0 in a free record.
-    uint32_t bodies[2];  // The first is ND_NONE for the world.
-    uint32_t next[2];    // In each body's list. In a free record, the first is the next free one.
+    uint32_t bodies[2];  // A and B. A is ND_NONE for a joint to the world.
+    // The next joint in A's list and in B's. In a free record, `next[0]` is the next free one.
+    uint32_t next[2];
     nd_pose frames[2];
     nd_joint_settings settings;
-    float impulses[ND_JOINT_IMPULSES];
-    float force, torque;
+    float impulses[ND_JOINT_IMPULSES]; // Accumulated impulses, kept for warm starting.
+    float force, torque;               // The peak load in the last tick.
 } nd_joint_record;
 
+// The parts of a scene that change and are not arrays, so that one assignment copies them.
 typedef struct nd_scene_totals {
     uint64_t tick;
-    uint64_t slack_tick; // The first that has yet to take its share of the pairs' slack.
+    // The first tick whose motion has not been taken off the pairs' budgets.
+    uint64_t next_budget_tick;
     nd_vec3 gravity;
-    uint32_t bodies, pairs, manifolds; // In use.
-    uint32_t free_body, free_pair, free_manifold, free_joint;
-    uint32_t joints, terrains;
-    uint32_t touching;  // Pairs that are. There is always room for the event that ends each.
-    uint32_t delivered; // Events that the last tick ended with. Any after those are for the next.
-    uint32_t
-        blind[ND_MAX_LAYERS]; // Bit m of entry n is set if layers m and n pass through each other.
+    uint32_t bodies, pairs, manifolds;                        // Numbers in use.
+    uint32_t free_body, free_pair, free_manifold, free_joint; // The first free records, or ND_NONE.
+    uint32_t joints, heightfields;                            // Numbers in use.
+    // Number of pairs that are touching. `events` always has room for the event that ends each.
+    uint32_t touching_pairs;
+    // Number of events that belong to the last tick. Any after those are for the next tick.
+    uint32_t delivered_events;
+    // Bit m of entry n is set if layers m and n do not collide.
+    uint32_t ignored_layers[ND_MAX_LAYERS];
 } nd_scene_totals;
 
 typedef struct nd_scene {
-    // Fixed when the scene is made.
+    // These are fixed when the scene is created.
     double rate;
-    float dt, substep;
+    float dt, substep; // The lengths of a tick and of a substep, in seconds.
     int substeps;
     float contact_margin; // Surfaces nearer than this, in metres, get a manifold.
     bool sleep;
 
     nd_scene_totals totals;
 
-    // By body.
+    // Indexed by body.
     ND_ARRAY(nd_rigid_body) bodies;
     ND_ARRAY(nd_motions) motions;
     ND_ARRAY(nd_proxy) proxies;
-    nd_indices slots;    // Its place in the solver's arrays during a tick. 0 if it is not awake.
-    nd_bitset awake;     // Dynamic bodies that do not sleep, and kinematic ones that move.
-    nd_bitset disturbed; // Its velocity or forces were changed since the last tick.
-    nd_bitset unpaired;  // Its box has changed since pairs were last looked for.
-    nd_bitset terrains;  // Its shape is a heightfield.
-    nd_tree static_tree, moving_tree;
+    // The body's index in the solver's arrays during a tick, or 0 if it is not awake.
+    nd_indices slots;
+    nd_bitset awake; // Dynamic bodies that are not asleep, and kinematic bodies that are moving.
+    nd_bitset dirty; // Bodies whose velocity or forces were changed since the last tick.
+    nd_bitset moved_proxies; // Bodies whose box has changed since the last search for pairs.
+    nd_bitset heightfields;  // Bodies whose shape is a heightfield.
+    nd_tree static_tree, moving_tree; // The boxes of static bodies, and those of all others.
 
-    // By pair.
+    // Indexed by pair.
     ND_ARRAY(nd_pair) pairs;
     ND_ARRAY(nd_link) links;
     ND_ARRAY(nd_touch_state) touches;
-    nd_bitset awake_pairs; // Either body is awake.
+    nd_bitset awake_pairs; // Pairs in which either body is awake.
 
-    // By manifold.
+    // Indexed by manifold.
     ND_ARRAY(nd_manifold) manifolds;
-    ND_ARRAY(uint8_t) groups;
-    nd_bitset awake_manifolds; // Body B is awake.
+    ND_ARRAY(uint8_t) groups;  // See nd_group.
+    nd_bitset awake_manifolds; // Manifolds whose body B is awake.
 
     ND_ARRAY(nd_joint_record) joints;
     ND_ARRAY(nd_event) events;
@@ -198,7 +217,7 @@ extern const struct nd_subsystem nd_scene_subsystem;
 // Makes room for `bodies` leaves in both trees, so that changing a body's type cannot fail.
 bool nd_scene_reserve_trees(nd_scene *scene, uint32_t bodies);
 
-// Each makes room for that many more, so that adding them cannot fail.
+// Each of these makes room for `more` records, so that adding them cannot fail.
 bool nd_scene_reserve_bodies(nd_scene *scene, uint32_t more);
 bool nd_scene_reserve_pairs(nd_scene *scene, uint32_t more);
 bool nd_scene_reserve_manifolds(nd_scene *scene, uint32_t more);
@@ -208,6 +227,7 @@ static inline bool nd_is_dynamic(const nd_rigid_body *body) {
     return body->settings.type == ND_BODY_DYNAMIC;
 }
 
+// Returns the public handle for a body's index. ND_NONE gives all zeros.
 static inline nd_body nd_handle_of(const nd_scene *scene, uint32_t body) {
     return body == ND_NONE ? (nd_body){0} : (nd_body){body, scene->bodies.items[body].generation};
 }
@@ -216,7 +236,7 @@ static inline bool nd_either_is_sensor(const nd_rigid_body *a, const nd_rigid_bo
     return a->settings.sensor || b->settings.sensor;
 }
 
-// Whether two bodies could ever touch or be sensed, whatever their layers and joints.
+// Whether two bodies' types let them collide or sense each other, leaving aside layers and joints.
 static inline bool nd_can_pair(const nd_rigid_body *a, const nd_rigid_body *b) {
     if (nd_either_is_sensor(a, b)) {
         return a->settings.sensor != b->settings.sensor &&
@@ -225,7 +245,7 @@ static inline bool nd_can_pair(const nd_rigid_body *a, const nd_rigid_body *b) {
     return nd_is_dynamic(a) || nd_is_dynamic(b);
 }
 
-// The pose of the shape's origin, given a pose of the body's centre.
+// Converts a pose of a body's centre of mass to the pose of its shape's origin.
 static inline nd_pose nd_origin_pose(const nd_rigid_body *body, nd_pose center) {
     if (!nd_is_zero(body->local_center)) {
         center.position =
@@ -234,7 +254,7 @@ static inline nd_pose nd_origin_pose(const nd_rigid_body *body, nd_pose center) 
     return center;
 }
 
-// Where its centre will be after `time`, if its velocity holds.
+// Returns the pose of a body's centre of mass after `time` seconds at its current velocity.
 static inline nd_pose nd_extrapolate_pose(const nd_rigid_body *body, float time) {
     if (body->settings.type == ND_BODY_STATIC || time == 0) {
         return body->pose;
@@ -243,8 +263,8 @@ static inline nd_pose nd_extrapolate_pose(const nd_rigid_body *body, float time)
                      nd_quat_turn(body->pose.rotation, nd_scale(body->velocity.angular, time))};
 }
 
-// The most that a small turn moves the body's surface. A turn about the axis of a capsule or a
-// cylinder moves none of it.
+// Returns the most that a small rotation vector moves any point of a body's surface, in metres.
+// Rotating a capsule or a cylinder about its axis counts as no movement.
 static inline float nd_rotation_distance(const nd_rigid_body *body, nd_vec3 turn) {
     if (body->turning_radius == 0 || nd_is_zero(turn)) {
         return 0;
@@ -256,30 +276,34 @@ static inline float nd_rotation_distance(const nd_rigid_body *body, nd_vec3 turn
     return nd_length(turn) * body->turning_radius;
 }
 
+// Returns the velocity of the point of a body that is at `at` in the world.
 static inline nd_vec3 nd_point_velocity(const nd_rigid_body *body, nd_point at) {
     return nd_add(body->velocity.linear,
                   nd_cross(body->velocity.angular, nd_between(body->pose.position, at)));
 }
 
-// The body at the far end of a link.
+// Returns the other body of the pair that a link belongs to.
 static inline uint32_t nd_link_other(const nd_scene *scene, uint32_t link) {
     const nd_pair *pair = &scene->pairs.items[link / 2];
     return link % 2 ? pair->a : pair->b;
 }
 
-// For walking a body's joints, from its `first_joint`. The other body is ND_NONE for the world.
+// A body's joints form a linked list of joint ends, which starts at its `first_joint`. Joint j has
+// end 2j on its body A, and end 2j + 1 on its body B. This returns the next end in the list.
 static inline uint32_t nd_next_joint(const nd_scene *scene, uint32_t end) {
     return scene->joints.items[end / 2].next[end % 2];
 }
+// Returns the body at the other end of a joint, or ND_NONE for the world.
 static inline uint32_t nd_joint_other(const nd_scene *scene, uint32_t end) {
     return scene->joints.items[end / 2].bodies[1 - end % 2];
 }
 
+// Returns a body's solver slot. ND_NONE, which is the world, gives slot 0.
 static inline uint32_t nd_slot_of(const nd_scene *scene, uint32_t body) {
     return body == ND_NONE ? 0 : scene->slots.items[body];
 }
 
-// Zeroes the components whose bits are set.
+// Zeroes the components of `v` whose bits are set in `axes`.
 static inline nd_vec3 nd_zero_locked_axes(nd_vec3 v, uint8_t axes) {
     return (nd_vec3){axes & 1 ? 0 : v.x, axes & 2 ? 0 : v.y, axes & 4 ? 0 : v.z};
 }

@@ -17,7 +17,7 @@
 // clang-format off
 #define EACH_ARRAY(apply) \
     apply(bodies) apply(motions) apply(proxies) apply(slots) \
-    apply(awake) apply(disturbed) apply(unpaired) apply(terrains) \
+    apply(awake) apply(dirty) apply(moved_proxies) apply(heightfields) \
     apply(pairs) apply(links) apply(touches) apply(awake_pairs) \
     apply(manifolds) apply(groups) apply(awake_manifolds) \
     apply(joints) apply(events)
@@ -64,7 +64,7 @@ static void free_state(void *state) {
 static bool reserve_copy(void *to_state, const void *from_state) {
     nd_scene *to = to_state;
     const nd_scene *from = from_state;
-    bool ok = nd_reserve(&to->events, from->events.count + from->totals.touching) &&
+    bool ok = nd_reserve(&to->events, from->events.count + from->totals.touching_pairs) &&
               nd_scene_reserve_trees(to, from->static_tree.places.count) &&
               nd_scene_reserve_trees(to, from->moving_tree.places.count);
 #define RESERVE(name) ok = ok && nd_reserve(&to->name, from->name.count);
@@ -95,10 +95,10 @@ static uint64_t size(const void *state) {
     uint64_t bytes = nd_tree_size(&scene->static_tree) + nd_tree_size(&scene->moving_tree);
 #define MEASURE(name) bytes += nd_bytes(&scene->name);
     EACH_ARRAY(MEASURE)
-    for (uint32_t i = 0; scene->totals.terrains > 0 && i < scene->bodies.count; i++) {
+    for (uint32_t i = 0; scene->totals.heightfields > 0 && i < scene->bodies.count; i++) {
         const nd_rigid_body *body = &scene->bodies.items[i];
         const nd_heightfield *field =
-            nd_bitset_has(&scene->terrains, i) ? &body->settings.shape->heightfield : NULL;
+            nd_bitset_has(&scene->heightfields, i) ? &body->settings.shape->heightfield : NULL;
         if (field && field->first_form) {
             bytes += (body->previous_shape ? 2 : 1) * sizeof(float) * field->columns * field->rows;
         }

@@ -1,4 +1,4 @@
-// The solver's schedule: sorting manifolds into batches, and running the stages colour by colour.
+// The solver's schedule: sorts manifolds into SIMD batches, and runs each stage colour by colour.
 #include "solver.h"
 
 #include "broad_phase.h"
@@ -6,39 +6,41 @@
 #include "joint_graph.h"
 #include "morph.h"
 
-// An overlap is a spring with this damping ratio, and a frequency of this share of the substep
-// rate: 50 Hz at 240 substeps a second. A quarter is the most that is stable. Contacts with the
-// ground can have that, as one side does not give.
+// A contact's overlap is corrected by a soft constraint. The stiffnesses are its frequency as a
+// fraction of the substep rate: 5/24 is 50 Hz at 240 substeps a second. A quarter is the most that
+// is stable, and contacts with static or kinematic bodies can use it, because one side does not
+// move. The damping is a damping ratio.
 #define CONTACT_STIFFNESS (5.0f / 24)
 #define GROUND_STIFFNESS 0.25f
 #define CONTACT_DAMPING 15.0f
 
 #define GROUP_COUNT ((ND_COLORS + 1) * ND_PATCH_POINTS)
 
-// So few would leave most of a wide kernel's lanes idle.
+// With no more manifolds than this, the 4-lane kernel is used: a wider one would be mostly idle.
 #define FEW_MANIFOLDS 8
 
-// Sizes of a thread's share of a loop: each is a few microseconds of work.
+// Bodies and manifolds in each block of a parallel loop. A block is a few microseconds of work.
 #define BODY_GRAIN 256
 #define MANIFOLD_GRAIN 128
 
-static bool reserve_slots(nd_workspace *work, uint32_t patches) {
-    uint32_t bodies = work->awake.count + 1, slots = bodies + patches;
+// Sizes the arrays that are indexed by slot, and clears slot 0.
+static bool reserve_slots(nd_workspace *work, uint32_t morph_slots) {
+    uint32_t bodies = work->awake.count + 1, slots = bodies + morph_slots;
     if (!nd_refill(&work->velocities, slots) || !nd_refill(&work->displacements, slots) ||
-        !nd_refill(&work->masses, slots) || !nd_refill(&work->drives, slots) ||
-        !nd_refill(&work->tumbles, slots) || !nd_refill(&work->reports, bodies) ||
+        !nd_refill(&work->masses, slots) || !nd_refill(&work->integration, slots) ||
+        !nd_refill(&work->gyro_states, slots) || !nd_refill(&work->body_flags, bodies) ||
         !nd_refill(&work->islands, bodies)) {
         return false;
     }
-    work->tumbles.items[0].shape = NULL;
+    work->gyro_states.items[0].shape = NULL;
     work->velocities.items[0] = work->displacements.items[0] = (nd_spatial_vector){0};
     work->masses.items[0] = (nd_inverse_mass){0};
-    work->drives.items[0] = (nd_integration_terms){0};
+    work->integration.items[0] = (nd_integration_terms){0};
     return true;
 }
 
-// A counting sort of the awake manifolds by group. Leaves the end of each group in `ends`, for the
-// colours whose bits it sets in the workspace.
+// Sorts the awake manifolds by group, with a counting sort. Sets the workspace's `colors`, and
+// leaves in `ends` where each group of those colours ends.
 static bool sort_manifolds(const nd_scene *scene, nd_workspace *work, uint32_t ends[GROUP_COUNT]) {
     const nd_indices *awake = &work->list;
     if (!nd_bitset_list(&scene->awake_manifolds, &work->list) ||
@@ -71,6 +73,7 @@ static const nd_contact_kernel *kernel_of(const nd_workspace *work, uint32_t col
                                                     : work->kernel;
 }
 
+// Cuts each group of manifolds into batches of the kernel's width, and lays out their constraints.
 static bool make_batches(const nd_scene *scene, nd_workspace *work) {
     uint32_t ends[GROUP_COUNT] = {0};
     work->batches.count = 0;
@@ -102,6 +105,7 @@ static bool make_batches(const nd_scene *scene, nd_workspace *work) {
     return nd_refill(&work->constraints, constraints + frictions);
 }
 
+// The parallel loop over one colour's batches, which start at `first`.
 typedef struct color_run {
     nd_contact_job *job;
     const nd_contact_kernel *kernel;
@@ -113,7 +117,8 @@ static void run_block(void *context, nd_block block) {
     run->kernel->run(run->job, run->first + block.begin, run->first + block.end);
 }
 
-// The overflow goes first, on this thread, so that contacts with the ground still come last.
+// Runs a stage over all batches. The overflow colour goes first, on this thread, so that contacts
+// with static bodies still come last.
 static void run_stage(nd_workspace *work, nd_contact_job *job, nd_stage stage) {
     uint32_t colors = (uint32_t)work->colors, first = 0;
     job->stage = stage;
@@ -145,20 +150,20 @@ static void take_substeps(nd_tick tick) {
         .velocities = work->velocities.items,
         .displacements = work->displacements.items,
         .masses = work->masses.items,
-        .drives = work->drives.items,
+        .integration = work->integration.items,
         .constraints = work->constraints.items,
         .first_friction = work->first_friction,
-        .outgrows_cache = nd_exceeds_cache(work),
+        .exceeds_cache = nd_exceeds_cache(work),
         .inverse_substep = 1 / scene->substep,
         .between_bodies =
             nd_make_softness(CONTACT_STIFFNESS / scene->substep, CONTACT_DAMPING, scene->substep),
         .against_ground =
             nd_make_softness(GROUND_STIFFNESS / scene->substep, CONTACT_DAMPING, scene->substep),
-        .pushes = work->reporting ? work->pushes.items : NULL,
+        .total_impulses = work->events_enabled ? work->total_impulses.items : NULL,
     };
-    nd_joint_job joints = {scene, &job, work->tumbles.items, work->joints.items,
+    nd_joint_job joints = {scene, &job, work->gyro_states.items, work->joints.items,
                            work->joints.count};
-    nd_block patches = {.begin = work->awake.count, .end = work->velocities.count - 1};
+    nd_block morph_slots = {.begin = work->awake.count, .end = work->velocities.count - 1};
     run_on_bodies(tick, nd_load_bodies);
     nd_load_morphs(tick);
     nd_prepare_joints(&joints);
@@ -170,38 +175,40 @@ static void take_substeps(nd_tick tick) {
         nd_solve_joints(&joints);
         run_stage(work, &job, ND_STAGE_SOLVE);
         run_on_bodies(tick, nd_integrate_positions);
-        nd_integrate_positions(&tick, patches);
+        nd_integrate_positions(&tick, morph_slots);
         nd_relax_joints(&joints);
         run_stage(work, &job, substep + 1 < scene->substeps ? ND_STAGE_RELAX : ND_STAGE_FINISH);
     }
-    if (atomic_load(&job.bounces)) {
+    if (atomic_load(&job.any_restitution)) {
         run_stage(work, &job, ND_STAGE_RESTITUTION);
     }
     run_on_bodies(tick, nd_store_bodies);
     nd_finish_morphs(tick);
 }
 
-static void follow_kinematic(nd_scene *scene, uint32_t index) {
+static void finish_kinematic_move(nd_scene *scene, uint32_t index) {
     nd_rigid_body *body = &scene->bodies.items[index];
-    if (body->arrival == ND_TARGET_PENDING) {
-        body->arrival = ND_TARGET_REACHED;
-        nd_bitset_add(&scene->disturbed, index);
+    if (body->target_state == ND_TARGET_PENDING) {
+        body->target_state = ND_TARGET_REACHED;
+        nd_bitset_add(&scene->dirty, index);
     }
 }
 
-// The part of storing the bodies that touches shared sets and trees.
-static void read_reports(nd_tick tick) {
+// Does the part of storing the bodies that changes shared sets and trees, and so cannot run in
+// parallel.
+static void apply_body_flags(nd_tick tick) {
     for (uint32_t i = 0; i < tick.work->awake.count; i++) {
-        uint8_t report = tick.work->reports.items[i + 1];
-        if (report & ND_FLAG_NEW_BOUNDS) {
+        uint8_t flags = tick.work->body_flags.items[i + 1];
+        if (flags & ND_FLAG_NEW_BOUNDS) {
             nd_move_proxy(tick.scene, tick.work->awake.items[i]);
         }
-        if (report & ND_FLAG_KINEMATIC) {
-            follow_kinematic(tick.scene, tick.work->awake.items[i]);
+        if (flags & ND_FLAG_KINEMATIC) {
+            finish_kinematic_move(tick.scene, tick.work->awake.items[i]);
         }
     }
 }
 
+// Lists the joints that have an awake body.
 static bool list_joints(nd_tick tick) {
     const nd_scene *scene = tick.scene;
     tick.work->joints.count = 0;
@@ -237,14 +244,15 @@ static void remove_broken_joints(nd_tick tick) {
 
 bool nd_prepare_solver(nd_tick tick) {
     nd_workspace *work = tick.work;
-    uint32_t patches = 0;
+    uint32_t morph_slots = 0;
     return nd_bitset_list(&tick.scene->awake, &work->awake) && make_batches(tick.scene, work) &&
-           list_joints(tick) && nd_list_morphs(tick, &patches) && reserve_slots(work, patches) &&
-           nd_refill(&work->pushes, work->reporting ? tick.scene->manifolds.count : 0);
+           list_joints(tick) && nd_list_morphs(tick, &morph_slots) &&
+           reserve_slots(work, morph_slots) &&
+           nd_refill(&work->total_impulses, work->events_enabled ? tick.scene->manifolds.count : 0);
 }
 
 void nd_solve(nd_tick tick) {
     take_substeps(tick);
-    read_reports(tick);
+    apply_body_flags(tick);
     remove_broken_joints(tick);
 }

@@ -1,4 +1,4 @@
-// Setting up a workspace, and choosing its solver kernel by what the processor can run.
+// Creates and frees a workspace, and chooses the contact kernel that suits the processor.
 #include "workspace.h"
 
 int nd_widest_lanes(void) {
@@ -32,19 +32,19 @@ bool nd_workspace_init(nd_workspace *workspace, int threads, int lanes) {
 
 void nd_workspace_free(nd_workspace *workspace) {
     nd_pool_destroy(workspace->pool);
-    nd_outbox_free(&workspace->outbox);
+    nd_outbox_free(&workspace->results);
     nd_free(&workspace->list);
     nd_free(&workspace->awake);
     nd_free(&workspace->manifolds);
     nd_free(&workspace->velocities);
     nd_free(&workspace->displacements);
     nd_free(&workspace->masses);
-    nd_free(&workspace->drives);
-    nd_free(&workspace->tumbles);
-    nd_free(&workspace->reports);
+    nd_free(&workspace->integration);
+    nd_free(&workspace->gyro_states);
+    nd_free(&workspace->body_flags);
     nd_free(&workspace->islands);
     nd_free(&workspace->batches);
     nd_free(&workspace->constraints);
     nd_free(&workspace->joints);
-    nd_free(&workspace->pushes);
+    nd_free(&workspace->total_impulses);
 }

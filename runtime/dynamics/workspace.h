@@ -1,5 +1,6 @@
-// The threads and scratch memory of a tick. Nothing in here carries a result to the next tick; it
-// is kept only so that a warm tick allocates nothing.
+// The threads and the scratch memory of a tick. Nothing here carries a result to the next tick. The
+// arrays are kept only so that a tick which needs no more room than an earlier one allocates
+// nothing.
 #ifndef ND_WORKSPACE_H
 #define ND_WORKSPACE_H
 
@@ -7,61 +8,63 @@
 #include "joint_solver.h"
 #include "outbox.h"
 
-// What the end of a tick found out about a body.
+// Flags that the solver sets for each awake body, for the later phases of the tick to act on.
 enum {
-    ND_FLAG_NEW_BOUNDS = 1,
-    ND_FLAG_RESTED = 2, // It has been slow for long enough to sleep, if it is held up.
-    ND_FLAG_STILL = 4,  // It is so slow that it may sleep with nothing holding it.
+    ND_FLAG_NEW_BOUNDS = 1, // The body has a new box, which is not in the tree yet.
+    ND_FLAG_RESTED = 2,     // The body has been slow for long enough to sleep, if it is supported.
+    ND_FLAG_STILL = 4,      // The body is so slow that it may sleep even with no support.
     ND_FLAG_KINEMATIC = 8,
-    ND_FLAG_FAST = 16, // It moved far enough to have passed through something.
+    ND_FLAG_FAST = 16, // The body moved far enough that it may have tunnelled through something.
 };
 
 typedef struct nd_workspace {
-    nd_outbox outbox;
+    nd_outbox results; // Collects the output of a parallel loop in a deterministic order.
     nd_pool *pool;
     uint32_t threads;
     const nd_contact_kernel *kernel;
 
     nd_indices list;      // The members of whichever set a phase is working through.
-    nd_indices awake;     // Bodies. The one at i has slot i + 1.
-    nd_indices manifolds; // The awake ones, sorted by group.
+    nd_indices awake;     // The awake bodies. The one at index i has solver slot i + 1.
+    nd_indices manifolds; // The awake manifolds, sorted by group.
 
-    // By slot. Slot 0 stands for every body that is at rest. After the awake bodies' come those of
-    // patches of morphing ground, which have no reports or islands.
+    // These are indexed by solver slot. Slot 0 stands for every body that is static or asleep. The
+    // awake bodies follow, and then the manifolds on morphing heightfields, which have no flags or
+    // islands.
     ND_ARRAY(nd_spatial_vector) velocities, displacements;
     ND_ARRAY(nd_inverse_mass) masses;
-    ND_ARRAY(nd_integration_terms) drives;
-    ND_ARRAY(nd_gyro_state) tumbles;
-    ND_ARRAY(uint8_t) reports;
-    nd_indices islands;
+    ND_ARRAY(nd_integration_terms) integration;
+    ND_ARRAY(nd_gyro_state) gyro_states;
+    ND_ARRAY(uint8_t) body_flags;
+    nd_indices islands; // The parent of each slot, in a union-find forest.
 
     ND_ARRAY(nd_batch) batches;
-    uint64_t colors;                    // A bit for each that has batches.
-    uint32_t color_ends[ND_COLORS + 1]; // Of those, among the batches.
-    // The batches' records of friction follow all their others. Two arrays would each be small
-    // enough for malloc to keep the blocks that they outgrow.
+    uint64_t colors;                    // Bit n is set if colour n has any batches.
+    uint32_t color_ends[ND_COLORS + 1]; // For each of those colours, where its batches end.
+    // The normal constraints of all batches, and then their friction constraints. They share one
+    // array because two would each be small enough for malloc to keep the blocks that they outgrow.
     ND_ARRAY(float) constraints;
-    uint32_t first_friction;
-    ND_ARRAY(nd_joint_constraint) joints; // The awake ones.
+    uint32_t first_friction;              // Where the friction constraints start, in floats.
+    ND_ARRAY(nd_joint_constraint) joints; // One for each awake joint.
 
-    bool too_many_pairs; // The last search for pairs gave up, having found over ND_MAX_PAIRS.
+    bool too_many_pairs; // Whether the last search for pairs gave up at ND_MAX_PAIRS.
 
-    bool reporting;         // Whether events are wanted.
-    ND_ARRAY(float) pushes; // Then, by manifold: its whole impulse along the normal in this tick.
+    bool events_enabled; // See nd_world_report_events.
+    // If events are enabled: each manifold's total normal impulse over this tick.
+    ND_ARRAY(float) total_impulses;
 } nd_workspace;
 
-// Up to this size the constraints stay in cache, and asking for them early only takes time.
+// Up to this many bytes, the constraints stay in the cache, and prefetching them only costs time.
 #define ND_CACHED_BYTES (3 << 20)
 
 static inline bool nd_exceeds_cache(const nd_workspace *work) {
     return nd_bytes(&work->constraints) > ND_CACHED_BYTES;
 }
 
-// `workspace` starts zeroed. `lanes` is 4, 8 or 16, and no more than nd_widest_lanes().
+// `workspace` must start zeroed. `lanes` is 4, 8 or 16, and no more than nd_widest_lanes().
 bool nd_workspace_init(nd_workspace *workspace, int threads, int lanes);
 void nd_workspace_free(nd_workspace *workspace);
 
-// What the tasks of a tick's parallel loops are given.
+// The scene and the workspace, which every phase of a tick and each of its parallel tasks is given.
 typedef struct nd_tick {
     nd_scene *scene;
     nd_workspace *work;

@@ -1,4 +1,4 @@
-// Adding, changing and copying fields, and keeping their tree.
+// Adds, changes and removes gravity fields, and keeps their tree up to date.
 #include "field_store.h"
 
 #include "tree_search.h"
@@ -28,6 +28,7 @@ nd_pose nd_field_pose(const nd_scene *scene, const nd_field_def *def, float time
                      nd_quat_normalize(nd_quat_multiply(carrier.rotation, def->pose.rotation))};
 }
 
+// Returns a field's box `time` seconds from now, with a margin for rounding.
 static nd_bounds bounds_at(const nd_scene *scene, const nd_field_def *def, float time) {
     nd_pose pose = nd_field_pose(scene, def, time);
     nd_bounds local = nd_shape_bounds(def->volume, pose.rotation);
@@ -38,8 +39,8 @@ static nd_bounds bounds_at(const nd_scene *scene, const nd_field_def *def, float
                               4 * FLT_EPSILON * nd_largest(nd_abs(origin)));
 }
 
-// The bodies in a box may sleep, and must be looked at again.
-static void unsettle(nd_field_store *store, const nd_scene *scene, nd_bounds box) {
+// Has the gravity of every body in a box updated in the next tick, even if the body is asleep.
+static void mark_bodies_stale(nd_field_store *store, const nd_scene *scene, nd_bounds box) {
     nd_box_search search;
     nd_box_search_begin(&search, &scene->moving_tree, box);
     for (uint32_t body; nd_box_search_next(&search, &body);) {
@@ -49,17 +50,18 @@ static void unsettle(nd_field_store *store, const nd_scene *scene, nd_bounds box
     }
 }
 
+// Fits a field's box to its volume. A carried field's box covers its motion in the coming tick.
 static void fit_bounds(nd_field_store *store, const nd_scene *scene, nd_field_record *field) {
     field->bounds = bounds_at(scene, &field->def, 0);
     if (field->def.carrier.generation != 0) {
         field->bounds = nd_bounds_union(field->bounds, bounds_at(scene, &field->def, scene->dt));
         field->carrier_pose = scene->bodies.items[field->def.carrier.index].pose;
     }
-    unsettle(store, scene, field->bounds);
+    mark_bodies_stale(store, scene, field->bounds);
 }
 
-static void enter_sky(nd_field_store *store, nd_scene *scene, uint32_t index,
-                      const nd_field_def *def) {
+static void insert_field(nd_field_store *store, nd_scene *scene, uint32_t index,
+                         const nd_field_def *def) {
     nd_field_record *field = &store->fields.items[index];
     field->def = *def;
     if (def->carrier.generation != 0) {
@@ -71,13 +73,13 @@ static void enter_sky(nd_field_store *store, nd_scene *scene, uint32_t index,
     store->totals.changed = true;
 }
 
-static void leave_sky(nd_field_store *store, nd_scene *scene, uint32_t index) {
+static void unlink_field(nd_field_store *store, nd_scene *scene, uint32_t index) {
     nd_field_record *field = &store->fields.items[index];
     if (field->def.carrier.generation != 0) {
         nd_bitset_remove(&store->carried, index);
         scene->bodies.items[field->def.carrier.index].attachments--;
     }
-    unsettle(store, scene, field->bounds);
+    mark_bodies_stale(store, scene, field->bounds);
     nd_tree_remove(&store->tree, index);
     nd_shape_release(field->def.volume);
     store->totals.changed = true;
@@ -94,19 +96,19 @@ uint32_t nd_add_field(nd_field_store *store, nd_scene *scene, const nd_field_def
     store->totals.fields++;
     store->fields.items[index] = (nd_field_record){.generation = generation};
     nd_shape_retain(def->volume);
-    enter_sky(store, scene, index, def);
+    insert_field(store, scene, index, def);
     return index;
 }
 
 void nd_change_field(nd_field_store *store, nd_scene *scene, uint32_t field,
                      const nd_field_def *def) {
     nd_shape_retain(def->volume);
-    leave_sky(store, scene, field);
-    enter_sky(store, scene, field, def);
+    unlink_field(store, scene, field);
+    insert_field(store, scene, field, def);
 }
 
 void nd_remove_field(nd_field_store *store, nd_scene *scene, uint32_t field) {
-    leave_sky(store, scene, field);
+    unlink_field(store, scene, field);
     store->fields.items[field] = (nd_field_record){.next = store->totals.free_field};
     store->totals.free_field = field;
     store->totals.fields--;
@@ -125,7 +127,7 @@ void nd_refit_carried_fields(nd_field_store *store, const nd_scene *scene,
         uint32_t carrier = field->def.carrier.index;
         if (nd_bitset_has(&scene->awake, carrier) ||
             !same_pose(field->carrier_pose, scene->bodies.items[carrier].pose)) {
-            unsettle(store, scene, field->bounds);
+            mark_bodies_stale(store, scene, field->bounds);
             fit_bounds(store, scene, field);
             nd_tree_move(&store->tree, fields->items[i], field->bounds);
         }

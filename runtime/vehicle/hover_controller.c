@@ -1,37 +1,48 @@
-// Everything is asked for as an acceleration, so no gain depends on mass, inertia or layout.
+// Holds a hull at its height and level with the ground, with PID controllers.
+//
+// Every demand is an acceleration, so no gain depends on the mass, the inertia or the thrusters'
+// layout. Vectors are in the hull's own frame.
 #include "hover_controller.h"
 
 #include "ground_plane.h"
 
-// The stabiliser and the magnet are used only where thrusters cannot do the work.
-#define LAST_RESORT 1e-3f
-// The integrator is this many times slower than the spring. It unwinds this many times faster than
-// it winds, and carries at most this many times the body's own weight.
+// The preference of the stabiliser and the magnet, so that they are used only where the thrusters
+// cannot do the work.
+#define LAST_RESORT_PREFERENCE 1e-3f
+// The integral term is this many times slower than the spring.
 #define INTEGRAL_SLOWNESS 8.0
-#define UNWINDING 6.0
-#define MOST_CARGO 2.0f
-// It counts on at least this many m/s^2 to end a rise, and one slower than this many m/s is free.
-#define LEAST_BRAKING 2.0f
-#define FREE_RISE 0.5f
-#define BRAKING_SHARE 0.7f // The rest is to spare.
-// It learns a tilt by no more than this slope at a time, and up to this many rad/s^2.
-#define TRIM_ERROR 0.05f
-#define MOST_TRIM 20.0f
-// This share of the ground's acceleration, up to this many m/s^2, is given in advance.
-#define SWELL_SHARE 0.6f
-#define MOST_SWELL 15.0f
-// Independent springs cannot turn the hull about an axis with less leverage than this. A damper
-// that takes out more than this share of a speed in one tick is on the way to shaking.
-#define LEAST_LEVERAGE 0.1f
-#define MOST_LOOP_GAIN 1.2f
-// Up to the first cosine of tilt, 30 degrees, lift carries the whole weight. By the second, 60
-// degrees, it carries only the part that presses on the ground.
-#define LEVEL_TILT 0.866f
-#define STEEP_TILT 0.5f
+// The integral shrinks this many times faster than it grows.
+#define UNWIND_FACTOR 6.0
+// The integral carries at most this many times the body's own weight.
+#define MAX_CARGO_WEIGHTS 2.0f
+// The controller assumes that at least this deceleration, in m/s^2, is there to end a rise.
+#define MIN_BRAKING 2.0f
+// A rise that is slower than this, in m/s, is never held back.
+#define FREE_RISE_SPEED 0.5f
+// The controller plans with this fraction of the deceleration, and keeps the rest in reserve.
+#define BRAKING_FRACTION 0.7f
+// The tilt integral takes in an error of at most this slope, and grows to at most this many
+// rad/s^2.
+#define MAX_TRIM_ERROR 0.05f
+#define MAX_TRIM 20.0f
+// This fraction of the ground's acceleration, limited to this many m/s^2, is fed forward.
+#define FEED_FORWARD_FRACTION 0.6f
+#define MAX_GROUND_ACCELERATION 15.0f
+// In independent mode, the thrusters cannot control an axis about which they have less leverage
+// than this, and the stabiliser takes that axis over.
+#define MIN_LEVERAGE 0.1f
+// A damper that removes more than this fraction of a speed in one tick is close to oscillating.
+#define MAX_LOOP_GAIN 1.2f
+// Cosines of the hull's tilt from gravity. Up to 30 degrees, the lift holds up the whole weight.
+// From 60 degrees, it holds only the part of the weight that presses into the ground.
+#define LEVEL_COSINE 0.866f
+#define STEEP_COSINE 0.5f
 
-// A tick of t in substeps of h takes x to x + v t + a t (t + h) / 2. These gains give that loop the
-// poles of the true spring, e^(w t (-z +- sqrt(z^2 - 1))), whose sum is S and whose product is P.
-// For one substep and z = 1 they are (1 - p)^2 / t^2 and (1 - p^2) / t, with p = e^(-w t).
+// Pole placement. A tick of length t, in substeps of length h, takes x to x + v t + a t (t + h) /
+// 2. These gains give that discrete loop the poles of a true spring of angular frequency w and
+// damping ratio z, which are e^(w t (-z +- sqrt(z^2 - 1))). Only the poles' sum and product are
+// needed. For one substep and z = 1, the gains are (1 - p)^2 / t^2 and (1 - p^2) / t, with p =
+// e^(-w t).
 nd_pid_gains nd_hover_gains(const nd_scene *scene, const nd_hover_settings *settings) {
     double t = scene->dt, omega = 2 * ND_PI * settings->frequency, z = settings->damping,
            spread = omega * t * sqrt(fabs(z * z - 1)), decay = -z * omega * t, sine, cosine;
@@ -44,96 +55,108 @@ nd_pid_gains nd_hover_gains(const nd_scene *scene, const nd_hover_settings *sett
                           (float)((1 - product) / t + p * (t - scene->substep) / 2)};
 }
 
-typedef struct hull {
+// What the controller needs to know of the hull.
+typedef struct hull_frame {
     const nd_rigid_body *body;
-    nd_vec3 gravity; // In its frame, as all else here is.
-    float gyration;  // A length that makes a turn comparable with a lift.
-} hull;
+    nd_vec3 gravity;       // In the hull's frame, with its `gravity_scale` applied.
+    float gyration_radius; // Turns an angular acceleration into a comparable linear one, in metres.
+} hull_frame;
 
-static nd_vec3 weigh(const hull *h, float lift, nd_vec3 turn) {
-    return (nd_vec3){lift, turn.x * h->gyration, turn.z * h->gyration};
+// Packs lift, pitch and roll into the vector that nd_allocate_demand works on.
+static nd_vec3 demand_vector(const hull_frame *hull, float lift, nd_vec3 turn) {
+    return (nd_vec3){lift, turn.x * hull->gyration_radius, turn.z * hull->gyration_radius};
 }
 
-// For each m/s^2 that it gives.
-static nd_vec3 turning_of(const hull *h, const nd_thruster_record *t) {
-    nd_vec3 torque = nd_cross(nd_sub(t->settings.at, h->body->local_center), t->settings.direction);
-    return nd_sym_apply(&h->body->settings.shape->inverse_inertia, torque);
+// Returns the angular acceleration that a thruster causes, for each m/s^2 of its thrust.
+static nd_vec3 angular_effect(const hull_frame *hull, const nd_thruster_record *thruster) {
+    nd_vec3 torque = nd_cross(nd_sub(thruster->settings.at, hull->body->local_center),
+                              thruster->settings.direction);
+    return nd_sym_apply(&hull->body->settings.shape->inverse_inertia, torque);
 }
 
-// The lift that keeps the gap as it is. A magnet holds the hull against the rest of gravity.
-static float weight_to_carry(const hull *h, const nd_hover_rig *rig) {
-    float gravity = nd_length(h->gravity), pressing = -h->gravity.y;
-    if (rig->settings.magnet > 0 || pressing <= STEEP_TILT * gravity) {
-        return pressing;
+// Returns the lift that keeps the gap constant, in m/s^2. With a magnet, that is only the part of
+// gravity that points into the ground, because the magnet cancels the rest.
+static float weight_to_carry(const hull_frame *hull, const nd_hover_rig *rig) {
+    float gravity = nd_length(hull->gravity), into_ground = -hull->gravity.y;
+    if (rig->settings.magnet > 0 || into_ground <= STEEP_COSINE * gravity) {
+        return into_ground;
     }
-    float whole = gravity * gravity / pressing;
-    return pressing + (whole - pressing) *
-                          nd_min((pressing / gravity - STEEP_TILT) / (LEVEL_TILT - STEEP_TILT), 1);
+    float vertical_lift = gravity * gravity / into_ground;
+    return into_ground +
+           (vertical_lift - into_ground) *
+               nd_min((into_ground / gravity - STEEP_COSINE) / (LEVEL_COSINE - STEEP_COSINE), 1);
 }
 
-// Returns the acceleration to add to `weight`, such that the sum lies from `low` to `high`.
+// Runs a height controller. Returns the acceleration to add to `weight`, such that the sum lies
+// from `low` to `high`.
 static float run_pid(const nd_scene *scene, const nd_hover_rig *rig, nd_pid *pid, float error,
                      float rate, float weight, float low, float high) {
     nd_pid_gains gains = rig->gains;
-    float most = rig->settings.integrator ? MOST_CARGO * fabsf(weight) : 0;
+    float max_integral = rig->settings.integrator ? MAX_CARGO_WEIGHTS * fabsf(weight) : 0;
     pid->p = gains.p;
     pid->d = gains.d;
-    pid->i = most == 0 ? 0 : error * pid->integral < 0 ? UNWINDING * gains.i : gains.i;
-    // Thrusters only push, so it must never rise faster than it can be stopped by its height.
-    float braking = BRAKING_SHARE * nd_max(weight - low, LEAST_BRAKING);
-    if (rate > FREE_RISE && pid->integral > 0) {
-        // What it had learnt to carry has let go.
+    pid->i = max_integral == 0 ? 0 : error * pid->integral < 0 ? UNWIND_FACTOR * gains.i : gains.i;
+    // Thrusters only push, so the hull must never rise too fast to stop at its target height.
+    float braking = BRAKING_FRACTION * nd_max(weight - low, MIN_BRAKING);
+    if (rate > FREE_RISE_SPEED && pid->integral > 0) {
+        // A fast rise means that the load which the integral was carrying has gone.
         pid->integral *= 1 - nd_min(gains.d * scene->dt, 1) / 2;
     }
     if (error > 0 && rate > 0) {
-        float dt = scene->dt, left = nd_max(error - rate * dt / 2, 0), step = braking * dt / 2,
-              fastest = sqrtf(step * step + 2 * braking * left) - step;
-        high = nd_clamp(weight + (float)pid->integral + (nd_max(fastest, FREE_RISE) - rate) / dt,
-                        low, high);
+        float dt = scene->dt, remaining = nd_max(error - rate * dt / 2, 0), step = braking * dt / 2,
+              fastest = sqrtf(step * step + 2 * braking * remaining) - step;
+        high =
+            nd_clamp(weight + (float)pid->integral + (nd_max(fastest, FREE_RISE_SPEED) - rate) / dt,
+                     low, high);
     }
     pid->min = low - weight;
     pid->max = high - weight;
-    pid->integral = nd_clamp((float)pid->integral, -most, most);
+    pid->integral = nd_clamp((float)pid->integral, -max_integral, max_integral);
     return (float)nd_pid_update_with_rate(pid, error, rate, scene->dt);
 }
 
-// Returns the most that they can lift by.
-static float list_thrusters(const nd_scene *scene, const nd_thruster_store *store, const hull *h,
-                            const nd_hover_job *job, bool as_new) {
-    const nd_rigid_body *body = h->body;
-    nd_actuator *a = job->actuators;
-    float most = 0, total = 0;
+// Makes an actuator for each of a rig's thrusters. Returns the most lift that they can give
+// together, in m/s^2.
+static float fill_actuators(const nd_scene *scene, const nd_thruster_store *store,
+                            const hull_frame *hull, const nd_hover_job *job, bool full_health) {
+    const nd_rigid_body *body = hull->body;
+    nd_actuator *actuator = job->actuators;
+    float max_lift = 0, total = 0;
     for (uint32_t i = job->rig->first_thruster; i != ND_NONE;
-         i = store->thrusters.items[i].next, a++) {
-        const nd_thruster_record *t = &store->thrusters.items[i];
+         i = store->thrusters.items[i].next, actuator++) {
+        const nd_thruster_record *thruster = &store->thrusters.items[i];
         float strength =
-            nd_min(nd_max_thrust(store, scene, t) * body->inverse_mass, ND_MAX_GRAVITY);
-        *a = (nd_actuator){weigh(h, t->settings.direction.y, turning_of(h, t)),
-                           .high = strength * (as_new ? 1 : t->settings.health)};
-        most += a->high * nd_max(t->settings.direction.y, 0);
-        total += a->high;
+            nd_min(nd_max_thrust(store, scene, thruster) * body->inverse_mass, ND_MAX_GRAVITY);
+        *actuator = (nd_actuator){
+            demand_vector(hull, thruster->settings.direction.y, angular_effect(hull, thruster)),
+            .high = strength * (full_health ? 1 : thruster->settings.health)};
+        max_lift += actuator->high * nd_max(thruster->settings.direction.y, 0);
+        total += actuator->high;
     }
     for (uint32_t i = 0; i < job->rig->thruster_count && total > 0; i++) {
-        job->actuators[i].readiness =
+        job->actuators[i].preference =
             job->actuators[i].high * (float)job->rig->thruster_count / total;
     }
-    return most;
+    return max_lift;
 }
 
-// Returns the yaw that they cause by the way, in rad/s^2.
-static float set_throttles(nd_thruster_store *store, const hull *h, const nd_hover_job *job) {
-    const nd_actuator *a = job->actuators;
+// Sets the throttles from the actuators' outputs. Returns the unwanted yaw that results, in
+// rad/s^2.
+static float set_throttles(nd_thruster_store *store, const hull_frame *hull,
+                           const nd_hover_job *job) {
+    const nd_actuator *actuator = job->actuators;
     float yaw = 0;
     for (uint32_t i = job->rig->first_thruster; i != ND_NONE;
-         i = store->thrusters.items[i].next, a++) {
-        nd_thruster_record *t = &store->thrusters.items[i];
-        t->settings.throttle = a->high > 0 ? nd_clamp(a->setting / a->high, 0, 1) : 0;
-        yaw += a->setting * turning_of(h, t).y;
+         i = store->thrusters.items[i].next, actuator++) {
+        nd_thruster_record *thruster = &store->thrusters.items[i];
+        thruster->settings.throttle =
+            actuator->high > 0 ? nd_clamp(actuator->output / actuator->high, 0, 1) : 0;
+        yaw += actuator->output * angular_effect(hull, thruster).y;
     }
     return yaw;
 }
 
-// The tangent of a tilt is the slope that the gaps should have.
+// Returns the slope that the gaps have at a tilt of `angle` radians, which is its tangent.
 static float slope_of(float angle) {
     double sine = 0, cosine = 1;
     if (angle != 0) {
@@ -142,128 +165,152 @@ static float slope_of(float angle) {
     return (float)(sine / cosine);
 }
 
-// Turning about X lowers the tail, at +Z. Turning about Z raises the right side, at +X.
-static nd_vec3 turn_to_plane(const nd_scene *scene, nd_hover_rig *rig,
-                             const nd_ground_plane *ground) {
+// Returns the angular acceleration that brings the hull to its target pitch and bank over the
+// ground. Turning about X lowers the tail, at +Z. Turning about Z raises the right side, at +X.
+static nd_vec3 tilt_acceleration(const nd_scene *scene, nd_hover_rig *rig,
+                                 const nd_ground_plane *ground) {
     const nd_hover_settings *settings = &rig->settings;
     nd_vec3 error = {ground->gap.along_z + slope_of(settings->pitch), 0,
                      -ground->gap.along_x - slope_of(settings->bank)},
             rate = {-ground->rate.along_z, 0, ground->rate.along_x};
     rig->trim = nd_limit_length(
-        nd_add_scaled(rig->trim, nd_limit_length(error, TRIM_ERROR), rig->gains.i * scene->dt),
-        settings->integrator ? MOST_TRIM : 0);
+        nd_add_scaled(rig->trim, nd_limit_length(error, MAX_TRIM_ERROR), rig->gains.i * scene->dt),
+        settings->integrator ? MAX_TRIM : 0);
     return nd_add(rig->trim, nd_add_scaled(nd_scale(error, rig->gains.p), rate, -rig->gains.d));
 }
 
-// Whatever of the hull's acceleration did not go into the gap was needed to follow the ground. A
-// spring alone would have to be in error to give that, so some of it is given in advance.
-static float foresee_swell(const nd_scene *scene, const hull *h, nd_hover_rig *rig,
-                           const nd_ground_plane *ground) {
-    const nd_rigid_body *body = h->body;
+// Returns the feed-forward lift for ground that curves or moves. The part of the hull's
+// acceleration that did not change the gap's rate was spent on following the ground. A spring can
+// supply that only by being in error, so some of it is supplied in advance.
+static float ground_feed_forward(const nd_scene *scene, const hull_frame *hull, nd_hover_rig *rig,
+                                 const nd_ground_plane *ground) {
+    const nd_rigid_body *body = hull->body;
     nd_vec3 arm = nd_rotate(body->pose.rotation, nd_sub(ground->middle, body->local_center)),
             velocity = nd_add(body->velocity.linear, nd_cross(body->velocity.angular, arm));
     float change =
               nd_dot(nd_sub(velocity, rig->last_velocity), nd_rotate(body->pose.rotation, ND_UP)) -
               (ground->rate.middle - rig->last_gap_rate),
-          seen = nd_clamp(change / scene->dt, -MOST_SWELL, MOST_SWELL);
+          measured =
+              nd_clamp(change / scene->dt, -MAX_GROUND_ACCELERATION, MAX_GROUND_ACCELERATION);
     rig->ground_acceleration =
-        rig->has_estimate ? rig->ground_acceleration + (seen - rig->ground_acceleration) *
+        rig->has_estimate ? rig->ground_acceleration + (measured - rig->ground_acceleration) *
                                                            nd_min(rig->gains.d * scene->dt, 1)
                           : 0;
     rig->last_velocity = velocity;
     rig->last_gap_rate = ground->rate.middle;
-    return SWELL_SHARE * rig->ground_acceleration;
+    return FEED_FORWARD_FRACTION * rig->ground_acceleration;
 }
 
-static void coordinate(const nd_scene *scene, nd_thruster_store *store, const hull *h,
-                       const nd_ground_plane *ground, nd_hover_job *job) {
+// ND_HOVER_COORDINATED: works out one demand for lift, pitch and roll, and shares it among the
+// actuators.
+static void run_coordinated(const nd_scene *scene, nd_thruster_store *store, const hull_frame *hull,
+                            const nd_ground_plane *ground, nd_hover_job *job) {
     nd_hover_rig *rig = job->rig;
     const nd_hover_settings *settings = &rig->settings;
-    float most = list_thrusters(scene, store, h, job, false), weight = weight_to_carry(h, rig),
-          pull = settings->magnet + settings->downforce, cap = settings->stabiliser;
-    nd_vec3 turn = turn_to_plane(scene, rig, ground);
-    // The gap is that of the mounts, which turning moves if they are not about the centre of mass.
-    float ahead = weight + foresee_swell(scene, h, rig, ground) -
-                  nd_cross(turn, nd_sub(ground->middle, h->body->local_center)).y;
-    float lift = ahead + run_pid(scene, rig, &rig->lift, settings->height - ground->gap.middle,
-                                 ground->rate.middle, ahead, -pull, most);
+    float max_lift = fill_actuators(scene, store, hull, job, false),
+          weight = weight_to_carry(hull, rig), max_pull = settings->magnet + settings->downforce,
+          max_stabiliser = settings->stabiliser;
+    nd_vec3 turn = tilt_acceleration(scene, rig, ground);
+    // The gap is measured at the mounts. If those are not centred on the centre of mass, turning
+    // changes the gap, and the lift makes up for that.
+    float feed_forward = weight + ground_feed_forward(scene, hull, rig, ground) -
+                         nd_cross(turn, nd_sub(ground->middle, hull->body->local_center)).y;
+    float lift =
+        feed_forward + run_pid(scene, rig, &rig->lift, settings->height - ground->gap.middle,
+                               ground->rate.middle, feed_forward, -max_pull, max_lift);
 
     nd_actuator *extras = job->actuators + rig->thruster_count;
-    extras[0] = (nd_actuator){{0, h->gyration, 0}, -cap, cap, .readiness = LAST_RESORT};
-    extras[1] = (nd_actuator){{0, 0, h->gyration}, -cap, cap, .readiness = LAST_RESORT};
-    extras[2] = (nd_actuator){{1, 0, 0}, -pull, 0, .readiness = LAST_RESORT};
+    extras[0] = (nd_actuator){{0, hull->gyration_radius, 0},
+                              -max_stabiliser,
+                              max_stabiliser,
+                              .preference = LAST_RESORT_PREFERENCE};
+    extras[1] = (nd_actuator){{0, 0, hull->gyration_radius},
+                              -max_stabiliser,
+                              max_stabiliser,
+                              .preference = LAST_RESORT_PREFERENCE};
+    extras[2] = (nd_actuator){{1, 0, 0}, -max_pull, 0, .preference = LAST_RESORT_PREFERENCE};
     nd_allocate_demand(job->actuators, rig->thruster_count + ND_EXTRA_ACTUATORS,
-                       weigh(h, lift, turn));
-    float yaw = set_throttles(store, h, job);
-    job->carried = weight + (float)rig->lift.integral;
+                       demand_vector(hull, lift, turn));
+    float yaw = set_throttles(store, hull, job);
+    job->supported_weight = weight + (float)rig->lift.integral;
     job->acceleration.angular =
-        nd_limit_length((nd_vec3){extras[0].setting, -yaw, extras[1].setting}, cap);
-    job->acceleration.linear.y = extras[2].setting;
+        nd_limit_length((nd_vec3){extras[0].output, -yaw, extras[1].output}, max_stabiliser);
+    job->acceleration.linear.y = extras[2].output;
 }
 
-// How many times more strongly the thrusters' springs turn the hull, in pitch (X) and roll (Z),
-// than they lift it. Each actuator's setting is its share.
-static nd_vec3 leverage_of(const nd_thruster_store *store, const hull *h, const nd_hover_job *job) {
+// Returns how many times more strongly the thrusters' springs turn the hull, in pitch (X) and roll
+// (Z), than they lift it. Each actuator's output must hold its share of the weight.
+static nd_vec3 leverage_of(const nd_thruster_store *store, const hull_frame *hull,
+                           const nd_hover_job *job) {
     nd_vec3 leverage = ND_ZERO;
-    const nd_actuator *a = job->actuators;
+    const nd_actuator *actuator = job->actuators;
     for (uint32_t i = job->rig->first_thruster; i != ND_NONE;
-         i = store->thrusters.items[i].next, a++) {
-        nd_vec3 arm = nd_sub(store->thrusters.items[i].settings.at, h->body->local_center);
-        leverage = nd_add_scaled(leverage, (nd_vec3){-a->effect.y * arm.z, 0, a->effect.z * arm.x},
-                                 a->setting / h->gyration);
+         i = store->thrusters.items[i].next, actuator++) {
+        nd_vec3 arm = nd_sub(store->thrusters.items[i].settings.at, hull->body->local_center);
+        leverage = nd_add_scaled(
+            leverage, (nd_vec3){-actuator->effect.y * arm.z, 0, actuator->effect.z * arm.x},
+            actuator->output / hull->gyration_radius);
     }
     return leverage;
 }
 
-// Each one's share is what it would carry, as new, to hold the hull level. Their springs are
-// softened if they would turn the hull faster than a tick can follow.
-static void suspend(const nd_scene *scene, nd_thruster_store *store, const hull *h,
-                    const nd_ground_plane *ground, nd_hover_job *job) {
+// ND_HOVER_INDEPENDENT: each thruster is a spring with its own PID. Its share of the weight is what
+// it would carry, at full health, to hold the hull level. The springs are softened if they would
+// turn the hull faster than a tick can follow.
+static void run_independent(const nd_scene *scene, nd_thruster_store *store, const hull_frame *hull,
+                            const nd_ground_plane *ground, nd_hover_job *job) {
     nd_hover_rig *rig = job->rig;
-    float trial = list_thrusters(scene, store, h, job, true) / 100,
-          weight = weight_to_carry(h, rig), pull = rig->settings.magnet + rig->settings.downforce;
-    nd_allocate_demand(job->actuators, rig->thruster_count, (nd_vec3){trial, 0, 0});
+    float small_lift = fill_actuators(scene, store, hull, job, true) / 100,
+          weight = weight_to_carry(hull, rig),
+          max_pull = rig->settings.magnet + rig->settings.downforce;
+    nd_allocate_demand(job->actuators, rig->thruster_count, (nd_vec3){small_lift, 0, 0});
     float total = FLT_MIN;
     for (uint32_t i = 0; i < rig->thruster_count; i++) {
-        total += job->actuators[i].setting * job->actuators[i].effect.x;
+        total += job->actuators[i].output * job->actuators[i].effect.x;
     }
     for (uint32_t i = 0; i < rig->thruster_count; i++) {
-        job->actuators[i].setting /= total;
+        job->actuators[i].output /= total;
     }
-    nd_vec3 leverage = leverage_of(store, h, job);
-    float softness =
-        1 / nd_max(nd_largest(leverage) * rig->gains.d * scene->dt / MOST_LOOP_GAIN, 1);
-    nd_actuator *a = job->actuators;
+    nd_vec3 leverage = leverage_of(store, hull, job);
+    float softness = 1 / nd_max(nd_largest(leverage) * rig->gains.d * scene->dt / MAX_LOOP_GAIN, 1);
+    nd_actuator *actuator = job->actuators;
     const float *rate = job->gap_rates;
     for (uint32_t i = rig->first_thruster; i != ND_NONE;
-         i = store->thrusters.items[i].next, a++, rate++) {
-        nd_thruster_record *t = &store->thrusters.items[i];
-        float share = a->setting;
-        a->high *= t->settings.health;
-        a->setting = 0;
-        if (t->ground != ND_NONE && share > 0) {
+         i = store->thrusters.items[i].next, actuator++, rate++) {
+        nd_thruster_record *thruster = &store->thrusters.items[i];
+        float share = actuator->output;
+        actuator->high *= thruster->settings.health;
+        actuator->output = 0;
+        if (thruster->ground != ND_NONE && share > 0) {
             float lift =
-                weight + run_pid(scene, rig, &t->pid, softness * (rig->settings.height - t->gap),
-                                 softness * *rate, weight, -pull, a->high / share);
-            a->setting = share * nd_max(lift, 0);
+                weight + run_pid(scene, rig, &thruster->pid,
+                                 softness * (rig->settings.height - thruster->gap),
+                                 softness * *rate, weight, -max_pull, actuator->high / share);
+            actuator->output = share * nd_max(lift, 0);
             job->acceleration.linear.y += share * nd_min(lift, 0);
         }
     }
-    nd_vec3 turn = turn_to_plane(scene, rig, ground),
-            help = {leverage.x < LEAST_LEVERAGE ? turn.x : 0, -set_throttles(store, h, job),
-                    leverage.z < LEAST_LEVERAGE ? turn.z : 0};
-    job->acceleration.angular = nd_limit_length(help, rig->settings.stabiliser);
-    job->carried = weight;
+    nd_vec3 turn = tilt_acceleration(scene, rig, ground),
+            stabiliser_turn = {leverage.x < MIN_LEVERAGE ? turn.x : 0,
+                               -set_throttles(store, hull, job),
+                               leverage.z < MIN_LEVERAGE ? turn.z : 0};
+    job->acceleration.angular = nd_limit_length(stabiliser_turn, rig->settings.stabiliser);
+    job->supported_weight = weight;
 }
 
-// Far from level it turns no faster than it can stop from: v^2 = 2 a s, with half of a to spare.
-static nd_vec3 level_in_air(const hull *h, const nd_hover_rig *rig) {
-    nd_vec3 sky = nd_normalize_or(nd_negate(h->gravity), ND_UP), across = nd_cross(ND_UP, sky),
-            spin = nd_unrotate(h->body->pose.rotation, h->body->velocity.angular);
-    float angle = (float)nd_atan2(nd_length(across), sky.y), cap = rig->settings.stabiliser;
-    float speed = nd_min(angle * rig->gains.p / nd_max(rig->gains.d, FLT_MIN), sqrtf(cap * angle));
+// Returns the angular acceleration that levels the hull against gravity when no ground is in range.
+// Far from level, the turn is limited to a speed v from which the stabiliser's acceleration a can
+// stop it within the angle s: v^2 = 2 a s, with half of a in reserve.
+static nd_vec3 level_in_air(const hull_frame *hull, const nd_hover_rig *rig) {
+    nd_vec3 up = nd_normalize_or(nd_negate(hull->gravity), ND_UP), across = nd_cross(ND_UP, up),
+            spin = nd_unrotate(hull->body->pose.rotation, hull->body->velocity.angular);
+    float angle = (float)nd_atan2(nd_length(across), up.y),
+          max_stabiliser = rig->settings.stabiliser;
+    float speed =
+        nd_min(angle * rig->gains.p / nd_max(rig->gains.d, FLT_MIN), sqrtf(max_stabiliser * angle));
     nd_vec3 wanted = nd_scale(nd_normalize_or(across, (nd_vec3){0, 0, 1}), speed);
-    return nd_limit_length(nd_scale(nd_sub(wanted, nd_reject(spin, ND_UP)), rig->gains.d), cap);
+    return nd_limit_length(nd_scale(nd_sub(wanted, nd_reject(spin, ND_UP)), rig->gains.d),
+                           max_stabiliser);
 }
 
 void nd_run_hover_rig(const nd_scene *scene, nd_thruster_store *store, nd_hover_job *job) {
@@ -271,24 +318,26 @@ void nd_run_hover_rig(const nd_scene *scene, nd_thruster_store *store, nd_hover_
     const nd_rigid_body *body = &scene->bodies.items[rig->body];
     nd_quat rotation = body->pose.rotation;
     nd_sym3 inertia = body->settings.shape->inertia;
-    hull h = {body, nd_unrotate(rotation, nd_scale(body->gravity, body->settings.gravity_scale)),
-              sqrtf((inertia.xx + inertia.zz) / 2)};
+    hull_frame hull = {body,
+                       nd_unrotate(rotation, nd_scale(body->gravity, body->settings.gravity_scale)),
+                       sqrtf((inertia.xx + inertia.zz) / 2)};
     nd_ground_plane ground = nd_sense_ground(scene, store, rig, job->gap_rates);
-    bool working = rig->settings.enabled && nd_is_dynamic(body);
-    if (!working || !ground.found) {
+    bool active = rig->settings.enabled && nd_is_dynamic(body);
+    if (!active || !ground.found) {
         for (uint32_t i = rig->first_thruster; i != ND_NONE; i = store->thrusters.items[i].next) {
             store->thrusters.items[i].settings.throttle = 0;
         }
-        job->acceleration.angular = working ? level_in_air(&h, rig) : ND_ZERO;
+        job->acceleration.angular = active ? level_in_air(&hull, rig) : ND_ZERO;
     } else if (rig->settings.mode == ND_HOVER_COORDINATED) {
-        coordinate(scene, store, &h, &ground, job);
+        run_coordinated(scene, store, &hull, &ground, job);
     } else {
-        suspend(scene, store, &h, &ground, job);
+        run_independent(scene, store, &hull, &ground, job);
     }
-    rig->has_estimate = working && ground.found && rig->settings.mode == ND_HOVER_COORDINATED;
-    if (working && ground.found) {
-        nd_vec3 slide = nd_limit_length(nd_reject(h.gravity, ND_UP), rig->settings.magnet);
-        job->acceleration.linear = nd_sub(job->acceleration.linear, slide);
+    rig->has_estimate = active && ground.found && rig->settings.mode == ND_HOVER_COORDINATED;
+    if (active && ground.found) {
+        nd_vec3 along_ground =
+            nd_limit_length(nd_reject(hull.gravity, ND_UP), rig->settings.magnet);
+        job->acceleration.linear = nd_sub(job->acceleration.linear, along_ground);
     }
     job->acceleration = (nd_velocity){nd_rotate(rotation, job->acceleration.linear),
                                       nd_rotate(rotation, job->acceleration.angular)};

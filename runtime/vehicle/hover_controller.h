@@ -1,27 +1,30 @@
-// The hover rig's law: from what it senses to its thrusters' throttles.
+// The hover rig's controller, which turns what its rays sense into its thrusters' throttles.
 #ifndef ND_HOVER_CONTROLLER_H
 #define ND_HOVER_CONTROLLER_H
 
 #include "control_allocation.h"
 #include "thruster_store.h"
 
-// Beside its thrusters, a rig has a stabiliser for pitch, one for roll, and a magnet.
+// Besides its thrusters, a rig has three actuators: a pitch stabiliser, a roll stabiliser and a
+// magnet.
 #define ND_EXTRA_ACTUATORS 3
 
+// The working data of one rig in one tick.
 typedef struct nd_hover_job {
     nd_hover_rig *rig;
-    nd_actuator *actuators; // Scratch: one for each thruster, and the extras.
-    float *gap_rates;       // Scratch: one for each thruster.
+    nd_actuator *actuators; // Scratch memory: one for each thruster, and then the extra ones.
+    float *gap_rates;       // Scratch memory: how fast each thruster's gap is growing, in m/s.
 
-    // The results, besides its throttles.
-    nd_velocity acceleration; // From its stabiliser and magnet.
-    float carried;            // How much of its lift is weight, in m/s^2.
-
+    // These two are results, as the throttles are.
+    nd_velocity acceleration; // What the stabiliser and the magnet add to the body.
+    float supported_weight;   // The part of the lift that holds up weight, in m/s^2.
 } nd_hover_job;
 
+// Returns the gains that give the settings' frequency and damping at the scene's tick rate.
 nd_pid_gains nd_hover_gains(const nd_scene *scene, const nd_hover_settings *settings);
 
-// It writes only to the job, the rig and the rig's thrusters.
+// Runs one rig for one tick. It writes only to the job, the rig and the rig's thrusters, so threads
+// may run different rigs at once.
 void nd_run_hover_rig(const nd_scene *scene, nd_thruster_store *store, nd_hover_job *job);
 
 #endif

@@ -1,12 +1,15 @@
-// Rigs run in parallel, and forces are added in the order of the thrusters.
+// Runs the hover rigs in parallel, and then applies the thrusters' forces in the order of the
+// thrusters.
 #include "thruster_step.h"
 
 #include "broad_phase.h"
 #include "hover_controller.h"
 #include "rigid_body.h"
 
+// Rigs in each block of the parallel loop.
 #define RIG_GRAIN 16
 
+// Makes a job for each rig that has thrusters, and gives it its part of the scratch arrays.
 static bool list_jobs(nd_thruster_store *store) {
     nd_thruster_scratch *scratch = &store->scratch;
     nd_thruster_totals totals = store->totals;
@@ -32,45 +35,47 @@ static bool list_jobs(nd_thruster_store *store) {
     return true;
 }
 
-typedef struct running {
+typedef struct rig_loop {
     const nd_scene *scene;
     nd_thruster_store *store;
     nd_hover_job *jobs;
-} running;
+} rig_loop;
 
 static void run_block(void *context, nd_block block) {
-    const running *r = context;
+    const rig_loop *loop = context;
     for (uint32_t i = block.begin; i < block.end; i++) {
-        nd_run_hover_rig(r->scene, r->store, &r->jobs[i]);
+        nd_run_hover_rig(loop->scene, loop->store, &loop->jobs[i]);
     }
 }
 
-static nd_vec3 arm_of(const nd_rigid_body *body, const nd_thruster_record *t) {
-    return nd_rotate(body->pose.rotation, nd_sub(t->settings.at, body->local_center));
+// Returns the vector from the body's centre of mass to a thruster, in world axes.
+static nd_vec3 arm_of(const nd_rigid_body *body, const nd_thruster_record *thruster) {
+    return nd_rotate(body->pose.rotation, nd_sub(thruster->settings.at, body->local_center));
 }
 
-static nd_vec3 force_of(const nd_rigid_body *body, const nd_thruster_record *t) {
-    return nd_rotate(body->pose.rotation, nd_scale(t->settings.direction, t->force));
+static nd_vec3 force_of(const nd_rigid_body *body, const nd_thruster_record *thruster) {
+    return nd_rotate(body->pose.rotation, nd_scale(thruster->settings.direction, thruster->force));
 }
 
-// Ground that is lighter than the hull takes all of its weight, but only a share of its
-// corrections. It would give way to those faster than the rig expects, and the two would shake.
+// Applies the reaction of a rig's thrust to dynamic ground. Ground that is lighter than the hull
+// takes all of the hull's weight, but only a part of the controller's corrections. It would give
+// way to those faster than the rig expects, and the two would oscillate.
 static void push_ground(nd_scene *scene, const nd_thruster_store *store, const nd_hover_job *job) {
     const nd_rigid_body *body = &scene->bodies.items[job->rig->body];
     for (uint32_t i = job->rig->first_thruster; i != ND_NONE; i = store->thrusters.items[i].next) {
-        const nd_thruster_record *t = &store->thrusters.items[i];
-        if (t->ground == ND_NONE || !nd_is_dynamic(&scene->bodies.items[t->ground])) {
+        const nd_thruster_record *thruster = &store->thrusters.items[i];
+        if (thruster->ground == ND_NONE || !nd_is_dynamic(&scene->bodies.items[thruster->ground])) {
             continue;
         }
-        const nd_rigid_body *ground = &scene->bodies.items[t->ground];
-        float share = nd_min(ground->mass / body->mass, 1),
-              nearness = nd_clamp(2 - t->gap / job->rig->settings.height, 0, 1),
-              weight =
-                  nearness * nd_max(job->carried, 0) * body->mass / (float)job->rig->thruster_count;
+        const nd_rigid_body *ground = &scene->bodies.items[thruster->ground];
+        float mass_ratio = nd_min(ground->mass / body->mass, 1),
+              proximity = nd_clamp(2 - thruster->gap / job->rig->settings.height, 0, 1),
+              weight = proximity * nd_max(job->supported_weight, 0) * body->mass /
+                       (float)job->rig->thruster_count;
         nd_vec3 up = nd_rotate(body->pose.rotation, ND_UP),
-                push = nd_lerp(nd_scale(up, weight), force_of(body, t), share);
-        nd_vec3 arm = nd_add_scaled(arm_of(body, t), up, -t->gap);
-        nd_apply_force_at(scene, t->ground, nd_negate(push),
+                force = nd_lerp(nd_scale(up, weight), force_of(body, thruster), mass_ratio);
+        nd_vec3 arm = nd_add_scaled(arm_of(body, thruster), up, -thruster->gap);
+        nd_apply_force_at(scene, thruster->ground, nd_negate(force),
                           nd_add(nd_between(ground->pose.position, body->pose.position), arm),
                           false);
     }
@@ -88,14 +93,15 @@ bool nd_apply_thrust(nd_tick tick, nd_thruster_store *store) {
     }
     store->totals.next_tick = scene->totals.tick + 1;
     nd_pool_run(tick.work->pool, scratch->jobs.count, RIG_GRAIN, run_block,
-                &(running){scene, store, scratch->jobs.items});
+                &(rig_loop){scene, store, scratch->jobs.items});
     for (uint32_t i = 0; i < store->thrusters.count; i++) {
-        nd_thruster_record *t = &store->thrusters.items[i];
-        float power = t->settings.throttle * t->settings.health;
-        t->force = power > 0 ? power * nd_max_thrust(store, scene, t) : 0;
-        if (t->force > 0) {
-            const nd_rigid_body *body = &scene->bodies.items[t->body];
-            nd_apply_force_at(scene, t->body, force_of(body, t), arm_of(body, t), false);
+        nd_thruster_record *thruster = &store->thrusters.items[i];
+        float power = thruster->settings.throttle * thruster->settings.health;
+        thruster->force = power > 0 ? power * nd_max_thrust(store, scene, thruster) : 0;
+        if (thruster->force > 0) {
+            const nd_rigid_body *body = &scene->bodies.items[thruster->body];
+            nd_apply_force_at(scene, thruster->body, force_of(body, thruster),
+                              arm_of(body, thruster), false);
         }
     }
     for (const nd_hover_job *job = scratch->jobs.items;

@@ -1,8 +1,8 @@
-// Adding, removing and copying thrusters and rigs.
+// Adds and removes thrusters and hover rigs, and links each rig to its thrusters.
 #include "thruster_store.h"
 
-// A default force goes by a weight under no less gravity than this.
-#define LEAST_GRAVITY 9.81f
+// A default `max_force` is based on the body's weight under at least this gravity, in m/s^2.
+#define MIN_GRAVITY 9.81f
 
 uint32_t nd_add_thruster(nd_thruster_store *store, nd_scene *scene, uint32_t body,
                          uint32_t generation) {
@@ -37,18 +37,18 @@ uint32_t nd_add_rig(nd_thruster_store *store, nd_scene *scene, uint32_t body, ui
 }
 
 void nd_remove_thruster(nd_thruster_store *store, nd_scene *scene, uint32_t index) {
-    nd_thruster_record *thrusters = store->thrusters.items, *gone = &thrusters[index];
-    if (gone->rig != ND_NONE) {
-        nd_hover_rig *rig = &store->rigs.items[gone->rig];
+    nd_thruster_record *thrusters = store->thrusters.items, *removed = &thrusters[index];
+    if (removed->rig != ND_NONE) {
+        nd_hover_rig *rig = &store->rigs.items[removed->rig];
         uint32_t *link = &rig->first_thruster;
         while (*link != index) {
             link = &thrusters[*link].next;
         }
-        *link = gone->next;
+        *link = removed->next;
         rig->thruster_count--;
     }
-    scene->bodies.items[gone->body].attachments--;
-    *gone = (nd_thruster_record){.next = store->totals.free_thruster};
+    scene->bodies.items[removed->body].attachments--;
+    *removed = (nd_thruster_record){.next = store->totals.free_thruster};
     store->totals.free_thruster = index;
     store->totals.thrusters--;
 }
@@ -64,23 +64,23 @@ void nd_remove_rig(nd_thruster_store *store, nd_scene *scene, uint32_t index) {
 void nd_set_rig_thrusters(nd_thruster_store *store, uint32_t rig, const nd_thruster *thrusters,
                           uint32_t count) {
     nd_hover_rig *record = &store->rigs.items[rig];
-    nd_thruster_record *all = store->thrusters.items;
-    for (uint32_t i = record->first_thruster; i != ND_NONE; i = all[i].next) {
-        all[i].rig = all[i].ground = ND_NONE;
+    nd_thruster_record *records = store->thrusters.items;
+    for (uint32_t i = record->first_thruster; i != ND_NONE; i = records[i].next) {
+        records[i].rig = records[i].ground = ND_NONE;
     }
     for (uint32_t i = 0; i < count; i++) {
-        all[thrusters[i].index].rig = rig;
+        records[thrusters[i].index].rig = rig;
     }
-    for (uint32_t i = record->first_thruster; i != ND_NONE; i = all[i].next) {
-        if (all[i].rig == ND_NONE) {
-            all[i].settings.throttle = 0;
-            all[i].gap = INFINITY;
+    for (uint32_t i = record->first_thruster; i != ND_NONE; i = records[i].next) {
+        if (records[i].rig == ND_NONE) {
+            records[i].settings.throttle = 0;
+            records[i].gap = INFINITY;
         }
     }
     record->thruster_count = count;
     record->first_thruster = ND_NONE;
     for (uint32_t i = count; i-- > 0;) {
-        all[thrusters[i].index].next = record->first_thruster;
+        records[thrusters[i].index].next = record->first_thruster;
         record->first_thruster = thrusters[i].index;
     }
 }
@@ -93,7 +93,7 @@ float nd_max_thrust(const nd_thruster_store *store, const nd_scene *scene,
     const nd_rigid_body *body = &scene->bodies.items[thruster->body];
     float weight =
         body->mass *
-        nd_max(nd_length(body->gravity) * fabsf(body->settings.gravity_scale), LEAST_GRAVITY);
+        nd_max(nd_length(body->gravity) * fabsf(body->settings.gravity_scale), MIN_GRAVITY);
     if (thruster->rig == ND_NONE) {
         return weight;
     }

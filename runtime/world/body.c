@@ -1,4 +1,4 @@
-// The public calls that make, read and set bodies: they check their arguments and pass them on.
+// The public API that creates bodies, and reads and sets their settings, poses and velocities.
 #include "body_settings.h"
 #include "checks.h"
 #include "morph.h"
@@ -63,9 +63,10 @@ bool nd_body_get_settings(const nd_world *world, nd_body body, nd_body_settings 
     return record != NULL;
 }
 
-// A character decides what its body is, and what that collides as.
-static bool suits_character(const nd_body_settings *old, const nd_body_settings *settings,
-                            nd_error *error) {
+// A character controls the type and shape of its body, and some other settings, so those cannot be
+// changed directly.
+static bool check_character_body(const nd_body_settings *old, const nd_body_settings *settings,
+                                 nd_error *error) {
     return (settings->type == old->type && settings->shape == old->shape && settings->mass > 0 &&
             settings->friction == 0 && settings->drag == 0 && !settings->sensor &&
             !settings->custom_center && settings->lock_position == 0 &&
@@ -82,7 +83,7 @@ bool nd_body_set_settings(nd_world *world, nd_body body, const nd_body_settings 
         return false;
     }
     if (record->character != ND_NONE) {
-        if (!suits_character(&record->settings, settings, error)) {
+        if (!check_character_body(&record->settings, settings, error)) {
             return false;
         }
         world->state.character_store.characters.items[record->character].settings.mass =
@@ -110,11 +111,12 @@ bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, 
     }
     nd_pose before = record->previous_pose, now = record->pose;
     if (blend < 1) {
+        // Normalised linear interpolation, the shorter way round.
         nd_quat a = before.rotation, b = now.rotation;
-        float old = nd_quat_dot(a, b) < 0 ? blend - 1 : 1 - blend;
+        float weight = nd_quat_dot(a, b) < 0 ? blend - 1 : 1 - blend;
         now.rotation =
-            nd_quat_normalize((nd_quat){a.x * old + b.x * blend, a.y * old + b.y * blend,
-                                        a.z * old + b.z * blend, a.w * old + b.w * blend});
+            nd_quat_normalize((nd_quat){a.x * weight + b.x * blend, a.y * weight + b.y * blend,
+                                        a.z * weight + b.z * blend, a.w * weight + b.w * blend});
         now.position =
             nd_offset(now.position, nd_scale(nd_between(now.position, before.position), 1 - blend));
     }
@@ -136,7 +138,7 @@ bool nd_body_set_velocity(nd_world *world, nd_body body, nd_velocity velocity, n
         return false;
     }
     record->velocity = velocity;
-    record->arrival = ND_TARGET_NONE;
+    record->target_state = ND_TARGET_NONE;
     nd_activate_body(&world->state.scene, body.index);
     return true;
 }
@@ -176,7 +178,7 @@ bool nd_body_move_to(nd_world *world, nd_body body, nd_pose pose, nd_error *erro
     }
     record->velocity = velocity;
     record->target = pose;
-    record->arrival = ND_TARGET_PENDING;
+    record->target_state = ND_TARGET_PENDING;
     nd_activate_body(&world->state.scene, body.index);
     return true;
 }

@@ -1,5 +1,6 @@
-// The public calls for characters: they check their arguments and pass them on.
+// The public API for characters.
 #include "checks.h"
+#include "nadir/body_properties.h"
 #include "rigid_body.h"
 
 #define MAX_SPEED_MULTIPLIER 1e3
@@ -32,17 +33,19 @@ static bool check_settings(const nd_character_settings *settings, nd_error *erro
                           error);
 }
 
-static void fit_body(nd_body_settings *body, const nd_character_settings *settings,
-                     nd_shape *shape) {
+// Gives a body's settings the values that a character needs.
+static void set_up_body(nd_body_settings *body, const nd_character_settings *settings,
+                        nd_shape *shape) {
     body->type = settings->model == ND_CHARACTER_KINEMATIC ? ND_BODY_KINEMATIC : ND_BODY_DYNAMIC;
     body->shape = shape;
     body->mass = settings->mass;
     body->friction = body->angular_drag = 0;
-    body->lock_rotation = 7;
+    body->lock_rotation = ND_ALL_AXES;
 }
 
-// From the feet to the middle with half the height, and back with its negative.
-static nd_pose raised(nd_pose pose, float height) {
+// Moves a pose along its own up axis. Half the character's height takes it from the bottom of the
+// capsule to the centre.
+static nd_pose offset_along_up(nd_pose pose, float height) {
     pose.position = nd_offset(pose.position, nd_rotate(pose.rotation, (nd_vec3){0, height, 0}));
     return pose;
 }
@@ -61,10 +64,10 @@ bool nd_character_create(nd_world *world, const nd_character_def *def, nd_body *
                                      error)) {
         return false;
     }
-    fit_body(&body.settings, &def->settings, constants.shapes[0]);
+    set_up_body(&body.settings, &def->settings, constants.shapes[0]);
     body.settings.layer = def->layer;
     body.settings.color = def->color;
-    body.pose = raised(body.pose, def->settings.metrics.height / 2);
+    body.pose = offset_along_up(body.pose, def->settings.metrics.height / 2);
     body.velocity.linear = def->velocity;
     if (!nd_body_create(world, &body, character, error)) {
         nd_release_character_constants(&constants);
@@ -78,14 +81,15 @@ bool nd_character_create(nd_world *world, const nd_character_def *def, nd_body *
 
 bool nd_character_get_settings(const nd_world *world, nd_body character,
                                nd_character_settings *settings, nd_error *error) {
-    const nd_character *c = find_character(world, character, error);
-    if (c) {
-        *settings = c->settings;
+    const nd_character *record = find_character(world, character, error);
+    if (record) {
+        *settings = record->settings;
     }
-    return c != NULL;
+    return record != NULL;
 }
 
-static bool same_build(const nd_character_settings *a, const nd_character_settings *b) {
+// Whether two settings give the same nd_character_constants and the same body.
+static bool same_constants(const nd_character_settings *a, const nd_character_settings *b) {
     nd_metrics first = a->metrics, second = b->metrics;
     for (int i = 0; i < ND_METRIC_COUNT; i++) {
         if (*nd_metric_in(&first, i) != *nd_metric_in(&second, i)) {
@@ -97,60 +101,63 @@ static bool same_build(const nd_character_settings *a, const nd_character_settin
 
 bool nd_character_set_settings(nd_world *world, nd_body character,
                                const nd_character_settings *settings, nd_error *error) {
-    nd_character *c = find_character(world, character, error);
-    if (!c || !check_settings(settings, error)) {
+    nd_character *record = find_character(world, character, error);
+    if (!record || !check_settings(settings, error)) {
         return false;
     }
-    if (same_build(settings, &c->settings)) {
-        c->settings = *settings;
+    if (same_constants(settings, &record->settings)) {
+        record->settings = *settings;
         return true;
     }
     nd_character_constants constants;
     if (!nd_make_character_constants(&world->state.character_store, settings, &constants, error)) {
         return false;
     }
-    const nd_rigid_body *body = &world->state.scene.bodies.items[c->body];
-    float old_height = nd_character_height(c), old_radius = c->settings.metrics.radius;
-    nd_release_character_constants(&c->constants);
-    c->constants = constants;
-    c->settings = *settings;
-    c->ground.offset = nd_add_scaled(c->ground.offset, nd_rotate(body->pose.rotation, ND_UP),
-                                     old_radius - settings->metrics.radius);
-    nd_body_settings fitted = body->settings;
-    fit_body(&fitted, settings, constants.shapes[c->crouching]);
-    nd_change_settings(&world->state.scene, c->body, &fitted);
-    if (nd_character_height(c) != old_height) {
-        nd_teleport(&world->state.scene, c->body,
-                    raised(body->pose, (nd_character_height(c) - old_height) / 2));
+    const nd_rigid_body *body = &world->state.scene.bodies.items[record->body];
+    float old_height = nd_character_height(record), old_radius = record->settings.metrics.radius;
+    nd_release_character_constants(&record->constants);
+    record->constants = constants;
+    record->settings = *settings;
+    record->ground.offset =
+        nd_add_scaled(record->ground.offset, nd_rotate(body->pose.rotation, ND_UP),
+                      old_radius - settings->metrics.radius);
+    nd_body_settings body_settings = body->settings;
+    set_up_body(&body_settings, settings, constants.shapes[record->crouching]);
+    nd_change_settings(&world->state.scene, record->body, &body_settings);
+    if (nd_character_height(record) != old_height) {
+        nd_teleport(&world->state.scene, record->body,
+                    offset_along_up(body->pose, (nd_character_height(record) - old_height) / 2));
     }
     return true;
 }
 
 bool nd_character_get_state(const nd_world *world, nd_body character, float blend,
                             nd_character_state *state, nd_error *error) {
-    const nd_character *c = find_character(world, character, error);
-    nd_pose middle;
-    if (!c || !nd_body_get_blended_pose(world, character, blend, &middle, error)) {
+    const nd_character *record = find_character(world, character, error);
+    nd_pose center;
+    if (!record || !nd_body_get_blended_pose(world, character, blend, &center, error)) {
         return false;
     }
-    nd_point foot = raised(middle, -nd_half_segment(c)).position;
+    nd_point foot = offset_along_up(center, -nd_half_segment(record)).position;
     *state = (nd_character_state){
-        .pose = raised(middle, -nd_character_height(c) / 2),
-        .velocity = world->state.scene.bodies.items[c->body].velocity.linear,
-        .ground_velocity = c->frame_velocity,
-        .ground.normal = c->vertical,
-        .height = nd_character_height(c),
-        .step_offset = c->step_offset + (c->previous_step_offset - c->step_offset) * (1 - blend),
-        .jump_speed = c->constants.jump_speed,
-        .crouching = c->crouching,
-        .can_jump = nd_is_grounded(c) || c->coyote_time > 0,
-        .controls = c->controls};
-    if (nd_body_is_valid(world, c->ground.body)) {
-        state->ground =
-            (nd_surface_touch){c->ground.body, nd_offset(foot, c->ground.offset), c->ground.normal};
+        .pose = offset_along_up(center, -nd_character_height(record) / 2),
+        .velocity = world->state.scene.bodies.items[record->body].velocity.linear,
+        .ground_velocity = record->frame_velocity,
+        .ground.normal = record->vertical,
+        .height = nd_character_height(record),
+        .step_offset = record->step_offset +
+                       (record->previous_step_offset - record->step_offset) * (1 - blend),
+        .jump_speed = record->constants.jump_speed,
+        .crouching = record->crouching,
+        .can_jump = nd_is_grounded(record) || record->coyote_time > 0,
+        .controls = record->controls};
+    if (nd_body_is_valid(world, record->ground.body)) {
+        state->ground = (nd_surface_touch){
+            record->ground.body, nd_offset(foot, record->ground.offset), record->ground.normal};
     }
-    for (const nd_character_contact *wall = c->walls; wall < c->walls + c->wall_count; wall++) {
-        if (nd_body_is_valid(world, wall->body) && !nd_is_walkable(c, wall->normal)) {
+    for (const nd_character_contact *wall = record->walls;
+         wall < record->walls + record->wall_count; wall++) {
+        if (nd_body_is_valid(world, wall->body) && !nd_is_walkable(record, wall->normal)) {
             state->walls[state->wall_count++] =
                 (nd_surface_touch){wall->body, nd_offset(foot, wall->offset), wall->normal};
         }
@@ -159,31 +166,33 @@ bool nd_character_get_state(const nd_world *world, nd_body character, float blen
 }
 
 bool nd_character_set_pose(nd_world *world, nd_body character, nd_pose pose, nd_error *error) {
-    const nd_character *c = find_character(world, character, error);
-    return c && nd_check_pose(&pose, error) &&
-           nd_body_set_pose(world, character, raised(pose, nd_character_height(c) / 2), error);
+    const nd_character *record = find_character(world, character, error);
+    return record && nd_check_pose(&pose, error) &&
+           nd_body_set_pose(world, character,
+                            offset_along_up(pose, nd_character_height(record) / 2), error);
 }
 
 bool nd_character_drive(nd_world *world, nd_body character, nd_character_controls controls,
                         nd_error *error) {
-    nd_character *c = find_character(world, character, error);
-    if (!c || !nd_check_vector("move", controls.move, FLT_MAX, error) ||
+    nd_character *record = find_character(world, character, error);
+    if (!record || !nd_check_vector("move", controls.move, FLT_MAX, error) ||
         !nd_check_vector("face", controls.face, FLT_MAX, error)) {
         return false;
     }
-    c->jump_pressed = c->jump_pressed || (controls.jump && !c->controls.jump);
-    c->controls = controls;
-    c->controls.move = nd_limit_length(controls.move, 1);
-    c->controls.face = nd_limit_length(controls.face, 1);
+    record->jump_pressed = record->jump_pressed || (controls.jump && !record->controls.jump);
+    record->controls = controls;
+    record->controls.move = nd_limit_length(controls.move, 1);
+    record->controls.face = nd_limit_length(controls.face, 1);
     return true;
 }
 
 bool nd_character_knockback(nd_world *world, nd_body character, nd_vec3 velocity_change,
                             nd_error *error) {
-    nd_character *c = find_character(world, character, error);
-    if (!c || !nd_check_vector("the change of velocity", velocity_change, ND_MAX_SPEED, error)) {
+    nd_character *record = find_character(world, character, error);
+    if (!record ||
+        !nd_check_vector("the change of velocity", velocity_change, ND_MAX_SPEED, error)) {
         return false;
     }
-    c->knockback = nd_limit_length(nd_add(c->knockback, velocity_change), ND_MAX_SPEED);
+    record->knockback = nd_limit_length(nd_add(record->knockback, velocity_change), ND_MAX_SPEED);
     return true;
 }

@@ -5,7 +5,7 @@
 #include "failure.h"
 #include "world_data.h"
 
-// NULL, with the error filled in, for a stale handle.
+// Returns the record of a body, or NULL if the handle is stale.
 static inline nd_rigid_body *nd_find_body(const nd_world *world, nd_body body, nd_error *error) {
     if (body.generation != 0 && body.index < world->state.scene.bodies.count &&
         world->state.scene.bodies.items[body.index].generation == body.generation) {
@@ -15,7 +15,7 @@ static inline nd_rigid_body *nd_find_body(const nd_world *world, nd_body body, n
     return NULL;
 }
 
-// True when each component is finite and within `limit`. Otherwise the error names the value.
+// Checks that each component is finite and within `limit`. The error calls the value `name`.
 static inline bool nd_check_point(const char *name, nd_point p, double limit, nd_error *error) {
     return (fabs(p.x) <= limit && fabs(p.y) <= limit && fabs(p.z) <= limit) ||
            nd_fail(error, ND_ERROR_ARGUMENT, "%s must be within %g on each axis, got (%g, %g, %g)",
@@ -26,7 +26,7 @@ static inline bool nd_check_vector(const char *name, nd_vec3 v, double limit, nd
     return nd_check_point(name, (nd_point){v.x, v.y, v.z}, (float)limit, error);
 }
 
-// Also brings the rotation to length 1.
+// Checks a pose, and normalises its rotation.
 static inline bool nd_check_pose(nd_pose *pose, nd_error *error) {
     float squared = nd_quat_dot(pose->rotation, pose->rotation);
     if (!(squared > 1e-20f && squared < 1e20f)) {
@@ -36,20 +36,20 @@ static inline bool nd_check_pose(nd_pose *pose, nd_error *error) {
     return nd_check_point("position", pose->position, ND_MAX_POSITION, error);
 }
 
-// No planet will do too.
+// Checks that a planet exists. The zero handle, which means no planet, passes too.
 static inline bool nd_check_planet(const nd_world *world, nd_planet planet, nd_error *error) {
     return planet.generation == 0 || nd_planet_is_valid(world, planet) ||
            nd_fail(error, ND_ERROR_STALE_HANDLE, "the planet has been destroyed");
 }
 
-// True if a world that holds `count` of these things may have another.
+// Checks that a world which holds `count` of these things may have another.
 static inline bool nd_check_limit(const char *things, uint32_t count, uint32_t limit,
                                   nd_error *error) {
     return count < limit ||
            nd_fail(error, ND_ERROR_LIMIT, "a world can hold at most %u %s", limit, things);
 }
 
-// A generation for anything new, or 0 if the world has used them all.
+// Returns a new generation for a handle, or 0 if the world has used them all.
 static inline uint32_t nd_take_generation(nd_world *world, nd_error *error) {
     if (world->last_generation == UINT32_MAX) {
         return nd_fail(error, ND_ERROR_LIMIT, "a world can make at most %u things in its life",

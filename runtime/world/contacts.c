@@ -1,4 +1,4 @@
-// Reading a body's contacts out of the contact graph.
+// The public API that lists a body's contact points, which it reads from the contact graph.
 #include "checks.h"
 #include "nadir/query.h"
 
@@ -14,15 +14,15 @@ bool nd_body_contacts(const nd_world *world, nd_body body, nd_body_contact *cont
          link = scene->links.items[link].next) {
         for (uint32_t i = scene->pairs.items[link / 2].first_manifold; i != ND_NONE;
              i = scene->manifolds.items[i].next) {
-            const nd_manifold *patch = &scene->manifolds.items[i];
+            const nd_manifold *manifold = &scene->manifolds.items[i];
             for (int k = 0; k < nd_group_points(scene->groups.items[i]); k++) {
-                if (patch->impulses[k] > 0 && (*count)++ < capacity) {
+                if (manifold->impulses[k] > 0 && (*count)++ < capacity) {
                     contacts[*count - 1] = (nd_body_contact){
                         nd_handle_of(scene, nd_link_other(scene, link)),
-                        nd_offset(scene->bodies.items[patch->b].pose.position,
-                                  patch->points[k].position),
-                        patch->b == body.index ? patch->normal : nd_negate(patch->normal),
-                        patch->impulses[k] / scene->substep};
+                        nd_offset(scene->bodies.items[manifold->b].pose.position,
+                                  manifold->points[k].position),
+                        manifold->b == body.index ? manifold->normal : nd_negate(manifold->normal),
+                        manifold->impulses[k] / scene->substep};
                 }
             }
         }

@@ -1,10 +1,11 @@
-// Explosions: an overlap with a ball, and an impulse for each body in it.
+// Explosions: finds the bodies that overlap a sphere, and gives each an impulse.
 #include "checks.h"
 #include "nadir/query.h"
 
-static void throw_body(nd_world *world, nd_explosion explosion, const nd_hit *hit) {
+static void apply_blast(nd_world *world, nd_explosion explosion, const nd_hit *hit) {
     const nd_rigid_body *body = &world->state.scene.bodies.items[hit->body.index];
-    // Where the blast is inside the body, its nearest point says nothing about which way it goes.
+    // If the centre of the blast is inside the body, the nearest point gives no direction, so the
+    // body is pushed at its centre of mass.
     bool inside = hit->distance >= explosion.radius * (1 - 1e-5);
     nd_point at = inside ? body->pose.position : hit->point;
     nd_vec3 up = nd_normalize_or(nd_negate(body->gravity), (nd_vec3){0, 1, 0});
@@ -23,17 +24,17 @@ bool nd_world_explode(nd_world *world, nd_explosion explosion, const nd_filter *
     if (!nd_check_range("impulse", explosion.impulse, -ND_MAX_FORCE, ND_MAX_FORCE, error)) {
         return false;
     }
-    nd_shape *ball = nd_sphere_create(explosion.radius, error);
+    nd_shape *sphere = nd_sphere_create(explosion.radius, error);
     nd_pose pose = {explosion.position, ND_IDENTITY};
     uint32_t count = 0;
-    bool ok = ball && nd_world_overlap(world, ball, pose, filter, NULL, 0, &count, error);
+    bool ok = sphere && nd_world_overlap(world, sphere, pose, filter, NULL, 0, &count, error);
     nd_hit *hits = ok ? nd_allocate(count * sizeof *hits) : NULL;
     ok = ok && (hits || nd_out_of_memory(error)) &&
-         nd_world_overlap(world, ball, pose, filter, hits, count, &count, error);
+         nd_world_overlap(world, sphere, pose, filter, hits, count, &count, error);
     for (uint32_t i = 0; ok && i < count; i++) {
-        throw_body(world, explosion, &hits[i]);
+        apply_blast(world, explosion, &hits[i]);
     }
     nd_deallocate(hits);
-    nd_shape_release(ball);
+    nd_shape_release(sphere);
     return ok;
 }

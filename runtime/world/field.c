@@ -1,4 +1,4 @@
-// The public calls for fields and planets: they check their arguments and pass them on.
+// The public API for gravity fields, and for asking what gravity acts where.
 #include "checks.h"
 #include "gravity_step.h"
 
@@ -18,7 +18,7 @@ static const nd_field_record *find_field(const nd_world *world, nd_field field, 
     return NULL;
 }
 
-// Also brings the rotation to length 1, and makes room.
+// Checks a definition, normalises its rotation, and makes room in the store.
 static bool check_def(nd_world *world, nd_field_def *def, nd_error *error) {
     if (!def->volume || nd_is_surface(def->volume)) {
         return nd_fail(error, ND_ERROR_ARGUMENT,
@@ -87,10 +87,10 @@ bool nd_field_sample(const nd_world *world, nd_field field, nd_point point, nd_v
     if (!record || !nd_check_point("point", point, ND_MAX_POSITION, error)) {
         return false;
     }
-    nd_gravity_query place = {point, 0, ND_NONE};
-    *inside = nd_field_contains(&world->state.scene, &record->def, place);
+    nd_gravity_query query = {point, 0, ND_NONE};
+    *inside = nd_field_contains(&world->state.scene, &record->def, query);
     *gravity = nd_sample_acceleration(
-        &world->state.scene, nd_sample_field(&world->state.field_store, &world->state.scene, place,
+        &world->state.scene, nd_sample_field(&world->state.field_store, &world->state.scene, query,
                                              (nd_gravity_sample){.field = field}));
     return true;
 }
@@ -100,9 +100,9 @@ bool nd_body_get_gravity(const nd_world *world, nd_body body, nd_gravity *gravit
     if (!nd_find_body(world, body, error)) {
         return false;
     }
-    nd_gravity_sample pull =
+    nd_gravity_sample sample =
         nd_current_gravity(&world->state.field_store, &world->state.scene, body.index);
-    *gravity = (nd_gravity){nd_sample_acceleration(&world->state.scene, pull), pull.field};
+    *gravity = (nd_gravity){nd_sample_acceleration(&world->state.scene, sample), sample.field};
     return true;
 }
 
@@ -111,9 +111,9 @@ bool nd_world_gravity_at(const nd_world *world, nd_point point, nd_gravity *grav
     if (!nd_check_point("point", point, ND_MAX_POSITION, error)) {
         return false;
     }
-    nd_gravity_sample pull =
+    nd_gravity_sample sample =
         nd_choose_field(&world->state.field_store, &world->state.scene,
                         (nd_gravity_query){point, 0, ND_NONE}, (nd_gravity_sample){0});
-    *gravity = (nd_gravity){nd_sample_acceleration(&world->state.scene, pull), pull.field};
+    *gravity = (nd_gravity){nd_sample_acceleration(&world->state.scene, sample), sample.field};
     return true;
 }

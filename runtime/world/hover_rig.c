@@ -3,11 +3,14 @@
 #include "hover_controller.h"
 #include "thruster_checks.h"
 
+// Limits of the settings. Frequencies are in Hz, and the strength is in multiples of the body's
+// weight.
 #define MIN_FREQUENCY 0.01
 #define MAX_FREQUENCY 1e3
 #define MAX_DAMPING 1e2
 #define MAX_STRENGTH 1e4
-#define MAX_TILT 1.0 // Radians. Much beyond this, its rays would take the ground for a wall.
+// Radians. Much beyond this tilt, the rig's rays would take the ground for a wall.
+#define MAX_TILT 1.0
 
 static nd_hover_rig *find_rig(const nd_world *world, nd_hover hover, nd_error *error) {
     const nd_thruster_store *store = &world->state.thruster_store;
@@ -31,22 +34,23 @@ nd_hover_settings nd_hover_defaults(void) {
                                .push_ground = true};
 }
 
-static bool check_hover(const nd_hover_settings *s, nd_error *error) {
-    return nd_check_range("mode", s->mode, ND_HOVER_COORDINATED, ND_HOVER_INDEPENDENT, error) &&
-           nd_check_range("height", s->height, ND_MIN_SIZE, ND_MAX_SIZE, error) &&
-           nd_check_range("range", s->range, ND_MIN_SIZE, ND_MAX_SIZE, error) &&
-           (s->range > s->height ||
+static bool check_hover(const nd_hover_settings *settings, nd_error *error) {
+    return nd_check_range("mode", settings->mode, ND_HOVER_COORDINATED, ND_HOVER_INDEPENDENT,
+                          error) &&
+           nd_check_range("height", settings->height, ND_MIN_SIZE, ND_MAX_SIZE, error) &&
+           nd_check_range("range", settings->range, ND_MIN_SIZE, ND_MAX_SIZE, error) &&
+           (settings->range > settings->height ||
             nd_fail(error, ND_ERROR_ARGUMENT,
                     "range (%g) must be more than height (%g), or it would never see the ground",
-                    s->range, s->height)) &&
-           nd_check_range("frequency", s->frequency, MIN_FREQUENCY, MAX_FREQUENCY, error) &&
-           nd_check_range("damping", s->damping, 0, MAX_DAMPING, error) &&
-           nd_check_range("stabiliser", s->stabiliser, 0, ND_MAX_GRAVITY, error) &&
-           nd_check_range("magnetic", s->magnet, 0, ND_MAX_GRAVITY, error) &&
-           nd_check_range("downforce", s->downforce, 0, ND_MAX_GRAVITY, error) &&
-           nd_check_range("strength", s->strength, 0, MAX_STRENGTH, error) &&
-           nd_check_range("bank", s->bank, -MAX_TILT, MAX_TILT, error) &&
-           nd_check_range("pitch", s->pitch, -MAX_TILT, MAX_TILT, error);
+                    settings->range, settings->height)) &&
+           nd_check_range("frequency", settings->frequency, MIN_FREQUENCY, MAX_FREQUENCY, error) &&
+           nd_check_range("damping", settings->damping, 0, MAX_DAMPING, error) &&
+           nd_check_range("stabiliser", settings->stabiliser, 0, ND_MAX_GRAVITY, error) &&
+           nd_check_range("magnetic", settings->magnet, 0, ND_MAX_GRAVITY, error) &&
+           nd_check_range("downforce", settings->downforce, 0, ND_MAX_GRAVITY, error) &&
+           nd_check_range("strength", settings->strength, 0, MAX_STRENGTH, error) &&
+           nd_check_range("bank", settings->bank, -MAX_TILT, MAX_TILT, error) &&
+           nd_check_range("pitch", settings->pitch, -MAX_TILT, MAX_TILT, error);
 }
 
 bool nd_hover_create(nd_world *world, nd_body body, const nd_hover_settings *settings,
@@ -107,19 +111,19 @@ bool nd_hover_set_thrusters(nd_world *world, nd_hover hover, const nd_thruster *
     }
     const nd_hover_rig *rig = find_rig(world, hover, error);
     for (uint32_t i = 0; rig && i < count; i++) {
-        const nd_thruster_record *t = nd_find_thruster(world, thrusters[i], error);
-        if (!t) {
+        const nd_thruster_record *record = nd_find_thruster(world, thrusters[i], error);
+        if (!record) {
             return false;
         }
-        const char *fault = t->body != rig->body ? "is on another body"
-                            : t->rig != ND_NONE && t->rig != hover.index
-                                ? "is driven by another rig"
-                                : NULL;
+        const char *problem = record->body != rig->body ? "is on another body"
+                              : record->rig != ND_NONE && record->rig != hover.index
+                                  ? "is driven by another rig"
+                                  : NULL;
         for (uint32_t k = 0; k < i; k++) {
-            fault = thrusters[k].index == thrusters[i].index ? "is listed twice" : fault;
+            problem = thrusters[k].index == thrusters[i].index ? "is listed twice" : problem;
         }
-        if (fault) {
-            return nd_fail(error, ND_ERROR_ARGUMENT, "thruster %u %s", i + 1, fault);
+        if (problem) {
+            return nd_fail(error, ND_ERROR_ARGUMENT, "thruster %u %s", i + 1, problem);
         }
     }
     if (rig) {

@@ -1,4 +1,4 @@
-// The public calls for joints.
+// The public API for joints.
 #include "checks.h"
 #include "joint_graph.h"
 #include "joint_rows.h"
@@ -13,47 +13,51 @@ nd_joint_def nd_joint_defaults(nd_joint_type type) {
 }
 
 nd_pose nd_joint_frame(nd_pose pose, nd_point anchor, nd_vec3 axis) {
-    // The shortest turn from X to the axis. There is none to -X, so that is a half turn about Y.
+    // The shortest rotation from X to the axis. To -X there is no single shortest one, so a half
+    // turn about Y is used.
     nd_quat turn =
         axis.x > -0.999999f ? (nd_quat){0, -axis.z, axis.y, 1 + axis.x} : (nd_quat){0, 1, 0, 0};
     return (nd_pose){nd_to_local(&pose, anchor),
                      nd_quat_multiply(nd_quat_inverse(pose.rotation), nd_quat_normalize(turn))};
 }
 
-static bool check_limits(nd_joint_type type, const nd_joint_settings *s, nd_error *error) {
-    double reach = type == ND_JOINT_BALL || type == ND_JOINT_HINGE ? ND_PI : ND_MAX_SIZE;
-    if (s->limited && type == ND_JOINT_BALL && s->low != 0) {
+static bool check_limits(nd_joint_type type, const nd_joint_settings *settings, nd_error *error) {
+    double max_position = type == ND_JOINT_BALL || type == ND_JOINT_HINGE ? ND_PI : ND_MAX_SIZE;
+    if (settings->limited && type == ND_JOINT_BALL && settings->low != 0) {
         return nd_fail(error, ND_ERROR_ARGUMENT,
-                       "a ball joint's limits are a cone, so the lower must be 0, got %g", s->low);
+                       "a ball joint's limits are a cone, so the lower must be 0, got %g",
+                       settings->low);
     }
-    return !s->limited || (nd_check_range("the lower limit", s->low,
-                                          type == ND_JOINT_DISTANCE ? 0 : -reach, reach, error) &&
-                           nd_check_range("the upper limit", s->high, s->low, reach, error));
+    return !settings->limited ||
+           (nd_check_range("the lower limit", settings->low,
+                           type == ND_JOINT_DISTANCE ? 0 : -max_position, max_position, error) &&
+            nd_check_range("the upper limit", settings->high, settings->low, max_position, error));
 }
 
-static bool check_settings(nd_joint_type type, const nd_joint_settings *s, nd_error *error) {
-    bool driven = s->motor_force != 0 || s->spring_frequency != 0;
-    if ((type == ND_JOINT_FIXED && (driven || s->limited)) || (type == ND_JOINT_BALL && driven)) {
+static bool check_settings(nd_joint_type type, const nd_joint_settings *settings, nd_error *error) {
+    bool driven = settings->motor_force != 0 || settings->spring_frequency != 0;
+    if ((type == ND_JOINT_FIXED && (driven || settings->limited)) ||
+        (type == ND_JOINT_BALL && driven)) {
         return nd_fail(error, ND_ERROR_ARGUMENT,
                        type == ND_JOINT_FIXED ? "a fixed joint has no limits, motor or spring"
                                               : "a ball joint has no motor or spring: use hinges");
     }
-    return check_limits(type, s, error) &&
-           nd_check_range("the motor's speed", s->motor_speed, -ND_MAX_SPEED, ND_MAX_SPEED,
+    return check_limits(type, settings, error) &&
+           nd_check_range("the motor's speed", settings->motor_speed, -ND_MAX_SPEED, ND_MAX_SPEED,
                           error) &&
-           nd_check_range("the motor's force", s->motor_force, 0, ND_MAX_FORCE, error) &&
-           nd_check_range("the spring's frequency", s->spring_frequency, 0, MAX_SPRING_FREQUENCY,
+           nd_check_range("the motor's force", settings->motor_force, 0, ND_MAX_FORCE, error) &&
+           nd_check_range("the spring's frequency", settings->spring_frequency, 0,
+                          MAX_SPRING_FREQUENCY, error) &&
+           nd_check_range("the spring's damping", settings->spring_damping, 0, MAX_SPRING_DAMPING,
                           error) &&
-           nd_check_range("the spring's damping", s->spring_damping, 0, MAX_SPRING_DAMPING,
+           nd_check_range("the spring's target", settings->spring_target, -ND_MAX_SIZE, ND_MAX_SIZE,
                           error) &&
-           nd_check_range("the spring's target", s->spring_target, -ND_MAX_SIZE, ND_MAX_SIZE,
-                          error) &&
-           nd_check_range("length", s->length, 0, ND_MAX_SIZE, error) &&
-           nd_check_range("break_force", s->break_force, 0, INFINITY, error) &&
-           nd_check_range("break_torque", s->break_torque, 0, INFINITY, error);
+           nd_check_range("length", settings->length, 0, ND_MAX_SIZE, error) &&
+           nd_check_range("break_force", settings->break_force, 0, INFINITY, error) &&
+           nd_check_range("break_torque", settings->break_torque, 0, INFINITY, error);
 }
 
-static bool check_ends(const nd_world *world, nd_joint_def *def, nd_error *error) {
+static bool check_bodies_and_frames(const nd_world *world, nd_joint_def *def, nd_error *error) {
     if ((def->a.generation != 0 && !nd_find_body(world, def->a, error)) ||
         !nd_find_body(world, def->b, error)) {
         return false;
@@ -71,7 +75,8 @@ static bool check_ends(const nd_world *world, nd_joint_def *def, nd_error *error
 bool nd_joint_create(nd_world *world, const nd_joint_def *def, nd_joint *joint, nd_error *error) {
     nd_joint_def checked = *def;
     if (!nd_check_range("type", def->type, ND_JOINT_FIXED, ND_JOINT_DISTANCE, error) ||
-        !check_ends(world, &checked, error) || !check_settings(def->type, &def->settings, error) ||
+        !check_bodies_and_frames(world, &checked, error) ||
+        !check_settings(def->type, &def->settings, error) ||
         !nd_check_limit("joints", world->state.scene.totals.joints, ND_MAX_JOINTS, error)) {
         return false;
     }
@@ -134,7 +139,8 @@ bool nd_joint_set_settings(nd_world *world, nd_joint joint, const nd_joint_setti
     if (same_settings(old, settings)) {
         return true;
     }
-    // An impulse that no row answers for any more would go on pushing for ever.
+    // When a limit, a motor or a spring is switched, the saved impulses are dropped. One that no
+    // row solves any more would go on being applied for ever.
     if (old->limited != settings->limited ||
         (old->motor_force > 0) != (settings->motor_force > 0) ||
         (old->spring_frequency > 0) != (settings->spring_frequency > 0)) {
@@ -159,7 +165,7 @@ bool nd_joint_get_state(const nd_world *world, nd_joint joint, nd_joint_state *s
     }
     nd_joint_rows rows;
     nd_build_joint_rows(&world->state.scene, record, centers, &rows);
-    const nd_jacobian_row *position = &rows.rows[rows.locks];
+    const nd_jacobian_row *position = &rows.rows[rows.locked_count];
     *state = (nd_joint_state){position->value, nd_row_speed(position, velocities[0], velocities[1]),
                               record->force, record->torque};
     return true;

@@ -1,4 +1,4 @@
-// A world's layers: their names, and which of them collide.
+// The public API for a world's layers: their names, and which of them collide.
 #include "checks.h"
 #include "rigid_body.h"
 
@@ -38,7 +38,7 @@ const char *nd_world_layer_name(const nd_world *world, int layer) {
 
 bool nd_world_layers_collide(const nd_world *world, int layer_a, int layer_b) {
     return !nd_world_layer_name(world, layer_a) || !nd_world_layer_name(world, layer_b) ||
-           !(world->state.scene.totals.blind[layer_a] >> layer_b & 1);
+           !(world->state.scene.totals.ignored_layers[layer_a] >> layer_b & 1);
 }
 
 bool nd_world_set_collision(nd_world *world, int layer_a, int layer_b, bool collide,
@@ -51,8 +51,8 @@ bool nd_world_set_collision(nd_world *world, int layer_a, int layer_b, bool coll
         return true;
     }
     nd_scene *scene = &world->state.scene;
-    scene->totals.blind[layer_a] ^= 1u << layer_b;
-    scene->totals.blind[layer_b] ^= layer_a != layer_b ? 1u << layer_a : 0;
+    scene->totals.ignored_layers[layer_a] ^= 1u << layer_b;
+    scene->totals.ignored_layers[layer_b] ^= layer_a != layer_b ? 1u << layer_a : 0;
     for (uint32_t i = 0; i < scene->bodies.count; i++) {
         int layer = scene->bodies.items[i].settings.layer;
         if (scene->bodies.items[i].generation != 0 && (layer == layer_a || layer == layer_b)) {

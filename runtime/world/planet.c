@@ -15,7 +15,8 @@ bool nd_planet_create(nd_world *world, nd_planet *planet, nd_error *error) {
     return planet->generation != 0;
 }
 
-// Where the planet is in the list, or the list's length.
+// Returns a planet's index in the sorted list, by binary search, or the list's length if it is not
+// there.
 static uint32_t find_planet(const nd_indices *planets, nd_planet planet) {
     uint32_t low = 0, high = planets->count;
     while (low < high) {
@@ -43,12 +44,12 @@ bool nd_planet_destroy(nd_world *world, nd_planet planet, nd_error *error) {
     memmove(&store->planets.items[at], &store->planets.items[at + 1],
             (--store->planets.count - at) * sizeof *store->planets.items);
     for (uint32_t i = 0; i < store->fields.count; i++) {
-        nd_planet *of = &store->fields.items[i].def.planet;
-        *of = of->generation == planet.generation ? (nd_planet){0} : *of;
+        nd_planet *member = &store->fields.items[i].def.planet;
+        *member = member->generation == planet.generation ? (nd_planet){0} : *member;
     }
     for (uint32_t i = 0; i < world->state.scene.bodies.count; i++) {
-        nd_planet *of = &world->state.scene.bodies.items[i].settings.planet;
-        *of = of->generation == planet.generation ? (nd_planet){0} : *of;
+        nd_planet *member = &world->state.scene.bodies.items[i].settings.planet;
+        *member = member->generation == planet.generation ? (nd_planet){0} : *member;
     }
     return true;
 }

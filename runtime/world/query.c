@@ -1,28 +1,29 @@
-// Rays, shape casts and overlaps through a world.
+// The public API for raycasts, shape casts and overlaps.
 #include "nadir/query.h"
 #include "checks.h"
 #include "shape_ray.h"
 #include "sweep.h"
 #include "tree_search.h"
 
-// No two places in a world are farther apart than this.
-#define LONGEST_CAST (4 * ND_MAX_POSITION)
+// No two points in a world are farther apart than this, in metres.
+#define MAX_CAST_DISTANCE (4 * ND_MAX_POSITION)
 
-// Where hits go. With no list, only the nearest is kept.
-typedef struct findings {
-    bool listing;
+// Collects a query's hits. Unless `keep_all` is set, each hit replaces the last, and the cast is
+// shortened so that the nearest remains.
+typedef struct hit_collector {
+    bool keep_all;
     nd_hit *hits;
     uint32_t capacity, count;
-} findings;
+} hit_collector;
 
-static void add_hit(findings *found, nd_hit hit) {
-    uint32_t at = found->listing ? found->count++ : 0;
-    if (at < found->capacity) {
-        found->hits[at] = hit;
+static void add_hit(hit_collector *collector, nd_hit hit) {
+    uint32_t at = collector->keep_all ? collector->count++ : 0;
+    if (at < collector->capacity) {
+        collector->hits[at] = hit;
     }
 }
 
-static bool admits(const nd_filter *filter, const nd_rigid_body *body) {
+static bool passes_filter(const nd_filter *filter, const nd_rigid_body *body) {
     if (!filter) {
         return !body->settings.sensor;
     }
@@ -35,41 +36,43 @@ static bool admits(const nd_filter *filter, const nd_rigid_body *body) {
            (filter->sensors || !body->settings.sensor);
 }
 
-static nd_point along(const nd_cast *cast, double distance) {
+static nd_point point_along(const nd_cast *cast, double distance) {
     return (nd_point){cast->origin.x + distance * cast->direction.x,
                       cast->origin.y + distance * cast->direction.y,
                       cast->origin.z + distance * cast->direction.z};
 }
 
-static float reach_of(const nd_shape *shape) {
+// The radius of a sphere about a shape's origin that contains the shape.
+static float bounding_radius(const nd_shape *shape) {
     return nd_length(shape->center) + shape->outer_radius;
 }
 
-static bool cast_at(const nd_rigid_body *body, const nd_cast *cast, nd_hit *hit) {
+static bool cast_at_body(const nd_rigid_body *body, const nd_cast *cast, nd_hit *hit) {
     nd_pose pose = nd_origin_pose(body, body->pose);
     hit->distance = cast->distance;
     if (!cast->shape) {
-        bool struck = nd_shape_raycast(body->settings.shape, &pose, cast->origin, cast->direction,
-                                       &hit->distance, &hit->normal);
-        hit->point = along(cast, hit->distance);
-        return struck;
+        bool did_hit = nd_shape_raycast(body->settings.shape, &pose, cast->origin, cast->direction,
+                                        &hit->distance, &hit->normal);
+        hit->point = point_along(cast, hit->distance);
+        return did_hit;
     }
-    // The sweep is in floats, so it covers only the stretch that passes the body.
-    double abreast = nd_dot(nd_between(cast->origin, pose.position), cast->direction);
-    double reach =
-        1.01 * (reach_of(body->settings.shape) + reach_of(cast->shape)) + 1e-6 * fabs(abreast);
-    double from = fmax(floor(abreast - reach), 0),
-           length = fmin(abreast + reach, cast->distance) - from;
+    // A shape is swept in floats, so for precision the sweep covers only the stretch that passes
+    // the body.
+    double closest_approach = nd_dot(nd_between(cast->origin, pose.position), cast->direction);
+    double reach = 1.01 * (bounding_radius(body->settings.shape) + bounding_radius(cast->shape)) +
+                   1e-6 * fabs(closest_approach);
+    double from = fmax(floor(closest_approach - reach), 0),
+           length = fmin(closest_approach + reach, cast->distance) - from;
     nd_collision_query query = {body->settings.shape,
                                 cast->shape,
                                 pose,
-                                {along(cast, from), cast->rotation},
+                                {point_along(cast, from), cast->rotation},
                                 .travel = nd_scale(cast->direction, (float)length)};
-    nd_strike strike;
-    if (length < 0 || !nd_sweep(query, 0, &strike)) {
+    nd_strike impact;
+    if (length < 0 || !nd_sweep(query, 0, &impact)) {
         return false;
     }
-    *hit = (nd_hit){hit->body, strike.point, strike.normal, from + strike.time * length};
+    *hit = (nd_hit){hit->body, impact.point, impact.normal, from + impact.time * length};
     return true;
 }
 
@@ -81,7 +84,7 @@ static bool check_solid(const nd_shape *shape, nd_pose *pose, nd_error *error) {
     return nd_check_pose(pose, error);
 }
 
-// Also brings the direction and rotation to length 1.
+// Checks a cast, and normalises its direction and rotation.
 static bool check_cast(nd_cast *cast, nd_error *error) {
     nd_pose pose = {cast->origin, cast->rotation};
     if (!nd_check_point("origin", cast->origin, ND_MAX_POSITION, error) ||
@@ -100,27 +103,27 @@ static bool check_cast(nd_cast *cast, nd_error *error) {
     }
     cast->direction =
         nd_normalize_or((nd_vec3){d.x / largest, d.y / largest, d.z / largest}, ND_ZERO);
-    cast->distance = cast->distance < LONGEST_CAST ? cast->distance : LONGEST_CAST;
+    cast->distance = cast->distance < MAX_CAST_DISTANCE ? cast->distance : MAX_CAST_DISTANCE;
     cast->rotation = pose.rotation;
     return true;
 }
 
 static bool cast_through(const nd_scene *scene, nd_cast cast, const nd_filter *filter,
-                         findings *found, nd_error *error) {
+                         hit_collector *collector, nd_error *error) {
     if (!check_cast(&cast, error)) {
         return false;
     }
     nd_ray_search search;
     nd_ray_search_begin(&search, &scene->static_tree, nd_round_point(cast.origin), cast.direction,
-                        cast.shape ? reach_of(cast.shape) : 0);
+                        cast.shape ? bounding_radius(cast.shape) : 0);
     nd_ray_search_fetch(&search, scene->bodies.items, sizeof(nd_rigid_body));
     for (int tree = 0; tree < 2; tree++, nd_ray_search_enter(&search, &scene->moving_tree)) {
         for (uint32_t index; nd_ray_search_next(&search, (float)cast.distance, &index);) {
             nd_hit hit = {.body = nd_handle_of(scene, index)};
-            if (admits(filter, &scene->bodies.items[index]) &&
-                cast_at(&scene->bodies.items[index], &cast, &hit)) {
-                add_hit(found, hit);
-                cast.distance = found->listing ? cast.distance : hit.distance;
+            if (passes_filter(filter, &scene->bodies.items[index]) &&
+                cast_at_body(&scene->bodies.items[index], &cast, &hit)) {
+                add_hit(collector, hit);
+                cast.distance = collector->keep_all ? cast.distance : hit.distance;
             }
         }
     }
@@ -130,15 +133,15 @@ static bool cast_through(const nd_scene *scene, nd_cast cast, const nd_filter *f
 bool nd_world_cast(const nd_world *world, nd_cast cast, const nd_filter *filter, nd_hit *hit,
                    nd_error *error) {
     *hit = (nd_hit){0};
-    return cast_through(&world->state.scene, cast, filter, &(findings){.hits = hit, .capacity = 1},
-                        error);
+    return cast_through(&world->state.scene, cast, filter,
+                        &(hit_collector){.hits = hit, .capacity = 1}, error);
 }
 
 bool nd_world_cast_all(const nd_world *world, nd_cast cast, const nd_filter *filter, nd_hit *hits,
                        uint32_t capacity, uint32_t *count, nd_error *error) {
-    findings found = {true, hits, capacity, 0};
-    bool ok = cast_through(&world->state.scene, cast, filter, &found, error);
-    *count = found.count;
+    hit_collector collector = {true, hits, capacity, 0};
+    bool ok = cast_through(&world->state.scene, cast, filter, &collector, error);
+    *count = collector.count;
     return ok;
 }
 
@@ -149,7 +152,7 @@ bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose
         return false;
     }
     const nd_scene *scene = &world->state.scene;
-    findings found = {true, hits, capacity, 0};
+    hit_collector collector = {true, hits, capacity, 0};
     nd_bounds box =
         nd_bounds_shift(nd_shape_bounds(shape, pose.rotation), nd_round_point(pose.position));
     for (int moving = 0; moving < 2; moving++) {
@@ -160,12 +163,12 @@ bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose
             nd_collision_query query = {body->settings.shape, shape,
                                         nd_origin_pose(body, body->pose), .pose_b = pose};
             nd_strike nearest;
-            if (admits(filter, body) && nd_find_nearest(query, &nearest)) {
-                add_hit(&found, (nd_hit){nd_handle_of(scene, index), nearest.point, nearest.normal,
-                                         -nearest.gap});
+            if (passes_filter(filter, body) && nd_find_nearest(query, &nearest)) {
+                add_hit(&collector, (nd_hit){nd_handle_of(scene, index), nearest.point,
+                                             nearest.normal, -nearest.gap});
             }
         }
     }
-    *count = found.count;
+    *count = collector.count;
     return true;
 }

@@ -1,4 +1,4 @@
-// The public calls for thrusters and hover rigs: they check their arguments and pass them on.
+// The public API for thrusters.
 #include "thruster_checks.h"
 
 #include "checks.h"
@@ -18,29 +18,29 @@ uint32_t nd_prepare_mount(nd_world *world, nd_body body, nd_error *error) {
     if (record && !nd_is_dynamic(record)) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "only a dynamic body can be pushed by thrusters");
     }
-    bool room = record && ((nd_reserve_more(&world->state.thruster_store.thrusters, 1) &&
-                            nd_reserve_more(&world->state.thruster_store.rigs, 1)) ||
-                           nd_out_of_memory(error));
-    return room ? nd_take_generation(world, error) : 0;
+    bool reserved = record && ((nd_reserve_more(&world->state.thruster_store.thrusters, 1) &&
+                                nd_reserve_more(&world->state.thruster_store.rigs, 1)) ||
+                               nd_out_of_memory(error));
+    return reserved ? nd_take_generation(world, error) : 0;
 }
 
 nd_thruster_settings nd_thruster_defaults(void) {
     return (nd_thruster_settings){.direction = ND_UP, .health = 1};
 }
 
-static bool check_thruster(const nd_thruster_settings *s, nd_error *error) {
-    return nd_check_vector("at", s->at, ND_MAX_SIZE, error) &&
-           nd_check_vector("direction", s->direction, ND_MAX_SIZE, error) &&
-           (!nd_is_zero(nd_normalize_or(s->direction, ND_ZERO)) ||
+static bool check_thruster(const nd_thruster_settings *settings, nd_error *error) {
+    return nd_check_vector("at", settings->at, ND_MAX_SIZE, error) &&
+           nd_check_vector("direction", settings->direction, ND_MAX_SIZE, error) &&
+           (!nd_is_zero(nd_normalize_or(settings->direction, ND_ZERO)) ||
             nd_fail(error, ND_ERROR_ARGUMENT, "direction must not be zero")) &&
-           nd_check_range("max_force", s->max_force, 0, ND_MAX_FORCE, error) &&
-           nd_check_range("throttle", s->throttle, 0, 1, error) &&
-           nd_check_range("health", s->health, 0, 1, error);
+           nd_check_range("max_force", settings->max_force, 0, ND_MAX_FORCE, error) &&
+           nd_check_range("throttle", settings->throttle, 0, 1, error) &&
+           nd_check_range("health", settings->health, 0, 1, error);
 }
 
-// A direction that has length 1 already is left to the bit, so that setting it back changes
-// nothing.
-static void adopt_thruster(nd_thruster_record *record, const nd_thruster_settings *settings) {
+// Stores a thruster's settings, and normalises the direction. One that is already a unit vector
+// keeps its exact bits, so that reading the settings and setting them again changes nothing.
+static void store_settings(nd_thruster_record *record, const nd_thruster_settings *settings) {
     record->settings = *settings;
     if (fabsf(nd_length_squared(settings->direction) - 1) > 4 * FLT_EPSILON) {
         record->settings.direction = nd_normalize_or(settings->direction, ND_UP);
@@ -57,7 +57,7 @@ bool nd_thruster_create(nd_world *world, nd_body body, const nd_thruster_setting
         *thruster = (nd_thruster){nd_add_thruster(&world->state.thruster_store, &world->state.scene,
                                                   body.index, generation),
                                   generation};
-        adopt_thruster(&world->state.thruster_store.thrusters.items[thruster->index], settings);
+        store_settings(&world->state.thruster_store.thrusters.items[thruster->index], settings);
     }
     return generation != 0;
 }
@@ -85,20 +85,22 @@ bool nd_thruster_next(const nd_world *world, nd_thruster *thruster) {
 
 bool nd_thruster_get(const nd_world *world, nd_thruster thruster, nd_thruster_settings *settings,
                      nd_thruster_state *state, nd_error *error) {
-    const nd_thruster_record *t = nd_find_thruster(world, thruster, error);
-    if (t && settings) {
-        *settings = t->settings;
+    const nd_thruster_record *record = nd_find_thruster(world, thruster, error);
+    if (record && settings) {
+        *settings = record->settings;
     }
-    if (t && state) {
+    if (record && state) {
         nd_hover hover =
-            t->rig == ND_NONE
+            record->rig == ND_NONE
                 ? (nd_hover){0}
-                : (nd_hover){t->rig, world->state.thruster_store.rigs.items[t->rig].generation};
+                : (nd_hover){record->rig,
+                             world->state.thruster_store.rigs.items[record->rig].generation};
         *state = (nd_thruster_state){
-            nd_handle_of(&world->state.scene, t->body), hover,
-            nd_max_thrust(&world->state.thruster_store, &world->state.scene, t), t->force, t->gap};
+            nd_handle_of(&world->state.scene, record->body), hover,
+            nd_max_thrust(&world->state.thruster_store, &world->state.scene, record), record->force,
+            record->gap};
     }
-    return t != NULL;
+    return record != NULL;
 }
 
 bool nd_thruster_set(nd_world *world, nd_thruster thruster, const nd_thruster_settings *settings,
@@ -107,6 +109,6 @@ bool nd_thruster_set(nd_world *world, nd_thruster thruster, const nd_thruster_se
     if (!record || !check_thruster(settings, error)) {
         return false;
     }
-    adopt_thruster(record, settings);
+    store_settings(record, settings);
     return true;
 }

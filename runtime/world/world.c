@@ -1,12 +1,12 @@
-// A world's life, its settings and its tick.
+// The public API that creates and destroys a world, and reads and changes its settings.
 #include "checks.h"
 
 #include "island.h"
 #include "platform.h"
 
-// A tick is too short to share among more threads than this, unless the user knows better.
+// The most threads that a world takes by default. A tick is usually too short to share among more.
 #define DEFAULT_MAX_THREADS 8
-#define LONGEST_DRIFT 1e9 // Seconds.
+#define MAX_LOST_IN_SPACE_TIME 1e9 // Seconds.
 
 nd_world_def nd_world_defaults(void) {
     return (nd_world_def){.gravity = {0, -9.81f, 0},
@@ -28,6 +28,7 @@ static bool check_bounds(nd_region bounds, nd_error *error) {
                 low.x, low.y, low.z, high.x, high.y, high.z));
 }
 
+// Returns a definition's bounds, with all zeros replaced by the world's whole extent.
 static nd_region bounds_of(const nd_world_def *def) {
     nd_point low = def->bounds.low, high = def->bounds.high;
     bool given =
@@ -46,7 +47,8 @@ static bool check_def(const nd_world_def *def, nd_error *error) {
     return nd_check_vector("gravity", def->gravity, ND_MAX_GRAVITY, error) &&
            check_bounds(bounds_of(def), error) &&
            nd_check_range("rate", def->rate, ND_MIN_RATE, ND_MAX_RATE, error) &&
-           nd_check_range("lost_in_space_time", def->lost_in_space_time, 0, LONGEST_DRIFT, error) &&
+           nd_check_range("lost_in_space_time", def->lost_in_space_time, 0, MAX_LOST_IN_SPACE_TIME,
+                          error) &&
            (def->substeps == 0 ||
             nd_check_range("substeps", def->substeps, 1, ND_MAX_SUBSTEPS, error)) &&
            (def->threads == 0 || nd_check_range("threads", def->threads, 1, ND_MAX_THREADS, error));
@@ -104,12 +106,12 @@ nd_world_info nd_world_describe(const nd_world *world) {
 }
 
 void nd_world_report_events(nd_world *world, bool on) {
-    world->work.reporting = on;
+    world->work.events_enabled = on;
 }
 
 uint32_t nd_world_events(const nd_world *world, const nd_event **events) {
     *events = world->state.scene.events.items;
-    return world->state.scene.totals.delivered;
+    return world->state.scene.totals.delivered_events;
 }
 
 uint32_t nd_world_count_awake(const nd_world *world) {

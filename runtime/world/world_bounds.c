@@ -1,30 +1,32 @@
-// Finding the bodies that have left the bounds, and holding them within the world's extent.
+// Finds the bodies that have left the world's bounds, and keeps every body within the world's
+// extent.
 #include "world_bounds.h"
 
 #include "broad_phase.h"
 #include "tree_search.h"
 
-// No body's centre is farther than this from its box, in metres: the centre, a compound's part and
-// that part's corners are each within ND_MAX_SIZE on every axis.
-#define CENTER_REACH (8 * ND_MAX_SIZE)
+// No body's centre of mass is farther than this from its box, in metres: the centre, a compound's
+// part and that part's corners are each within ND_MAX_SIZE on every axis.
+#define MAX_CENTER_OFFSET (8 * ND_MAX_SIZE)
 
-// Six looks at the top of the tree, so that wide bounds cost nothing for each body.
-static bool is_anything_near(const nd_scene *scene, nd_region bounds) {
-    nd_bounds clear = nd_bounds_grow(
-        (nd_bounds){nd_round_point(bounds.low), nd_round_point(bounds.high)}, -CENTER_REACH);
+// Whether any body could be outside the bounds. This takes six searches that usually end at the
+// root of the tree, so wide bounds cost nothing for each body.
+static bool any_body_near_bounds(const nd_scene *scene, nd_region bounds) {
+    nd_bounds inner = nd_bounds_grow(
+        (nd_bounds){nd_round_point(bounds.low), nd_round_point(bounds.high)}, -MAX_CENTER_OFFSET);
     const float far = 2 * ND_MAX_POSITION;
-    const nd_bounds margins[] = {
-        {{-far, -far, -far}, {clear.low.x, far, far}},
-        {{clear.high.x, -far, -far}, {far, far, far}},
-        {{-far, -far, -far}, {far, clear.low.y, far}},
-        {{-far, clear.high.y, -far}, {far, far, far}},
-        {{-far, -far, -far}, {far, far, clear.low.z}},
-        {{-far, -far, clear.high.z}, {far, far, far}},
+    const nd_bounds slabs[] = {
+        {{-far, -far, -far}, {inner.low.x, far, far}},
+        {{inner.high.x, -far, -far}, {far, far, far}},
+        {{-far, -far, -far}, {far, inner.low.y, far}},
+        {{-far, inner.high.y, -far}, {far, far, far}},
+        {{-far, -far, -far}, {far, far, inner.low.z}},
+        {{-far, -far, inner.high.z}, {far, far, far}},
     };
-    for (size_t side = 0; side < sizeof margins / sizeof *margins; side++) {
+    for (size_t side = 0; side < sizeof slabs / sizeof *slabs; side++) {
         nd_box_search search;
         uint32_t body;
-        nd_box_search_begin(&search, &scene->moving_tree, margins[side]);
+        nd_box_search_begin(&search, &scene->moving_tree, slabs[side]);
         if (nd_box_search_next(&search, &body)) {
             return true;
         }
@@ -32,16 +34,17 @@ static bool is_anything_near(const nd_scene *scene, nd_region bounds) {
     return false;
 }
 
-// The surface counts as outside, so a body that is held at the extent never comes back in.
+// The boundary counts as outside, so a body that is held at the extent does not count as back
+// inside.
 static bool is_inside(nd_region bounds, nd_point p) {
     return p.x > bounds.low.x && p.x < bounds.high.x && p.y > bounds.low.y && p.y < bounds.high.y &&
            p.z > bounds.low.z && p.z < bounds.high.z;
 }
 
-static bool stop_at_extent(double *place, float *speed) {
-    bool beyond = fabs(*place) > ND_MAX_POSITION;
+static bool stop_at_extent(double *coordinate, float *speed) {
+    bool beyond = fabs(*coordinate) > ND_MAX_POSITION;
     if (beyond) {
-        *place = copysign(ND_MAX_POSITION, *place);
+        *coordinate = copysign(ND_MAX_POSITION, *coordinate);
         *speed = 0;
     }
     return beyond;
@@ -57,42 +60,43 @@ static void hold_within_extent(nd_scene *scene, uint32_t index) {
     }
 }
 
-static void watch_body(nd_tick tick, nd_world_bounds *fence, uint32_t body) {
-    if (is_inside(fence->region, tick.scene->bodies.items[body].pose.position)) {
-        nd_bitset_remove(&fence->outside, body);
+static void check_body(nd_tick tick, nd_world_bounds *store, uint32_t body) {
+    if (is_inside(store->region, tick.scene->bodies.items[body].pose.position)) {
+        nd_bitset_remove(&store->outside, body);
         return;
     }
-    if (tick.work->reporting && !nd_bitset_has(&fence->outside, body)) {
+    if (tick.work->events_enabled && !nd_bitset_has(&store->outside, body)) {
         nd_push(&tick.scene->events,
                 ((nd_event){ND_EVENT_OUT_OF_BOUNDS, .a = nd_handle_of(tick.scene, body)}));
-        nd_bitset_add(&fence->outside, body);
-        fence->any_outside = true;
+        nd_bitset_add(&store->outside, body);
+        store->any_outside = true;
     }
     hold_within_extent(tick.scene, body);
 }
 
+// Only awake bodies can have crossed the bounds, unless the bounds themselves have changed.
 static void check_bodies(void *state, const nd_step *step) {
-    nd_world_bounds *fence = state;
+    nd_world_bounds *store = state;
     nd_tick tick = step->tick;
     const nd_scene *scene = tick.scene;
-    if (!is_anything_near(scene, fence->region)) {
-        if (fence->any_outside) {
-            memset(fence->outside.items, 0, nd_bytes(&fence->outside));
+    if (!any_body_near_bounds(scene, store->region)) {
+        if (store->any_outside) {
+            memset(store->outside.items, 0, nd_bytes(&store->outside));
         }
-        fence->any_outside = false;
-    } else if (fence->changed) {
+        store->any_outside = false;
+    } else if (store->changed) {
         for (uint32_t i = 0; i < scene->bodies.count; i++) {
             const nd_rigid_body *body = &scene->bodies.items[i];
             if (body->generation != 0 && body->settings.type != ND_BODY_STATIC) {
-                watch_body(tick, fence, i);
+                check_body(tick, store, i);
             }
         }
     } else {
         for (uint32_t i = 0; i < tick.work->awake.count; i++) {
-            watch_body(tick, fence, tick.work->awake.items[i]);
+            check_body(tick, store, tick.work->awake.items[i]);
         }
     }
-    fence->changed = false;
+    store->changed = false;
 }
 
 static void init(void *state, const nd_world_def *def) {

@@ -1,11 +1,12 @@
-// One hash, whatever the thread count, lane width, compiler or processor.
+// Tests that a world gives one hash, whatever the thread count, lane width, compiler or processor.
 #include "support.h"
 #include "world_data.h"
 
 #define BODIES 1024
 #define TICKS 120
 
-// It changes whenever the physics does. Then take the new value from the failure.
+// The hash of the mixed world after TICKS ticks. A deliberate change to the physics changes it:
+// take the new value from the failing test's output.
 #define GOLDEN_HASH 0xdce5be3c98fb039du
 
 // The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
@@ -36,7 +37,7 @@ static void every_lane_width_gives_the_golden_hash(void **state) {
     check_hash(world);
 }
 
-// Otherwise the hashes above would agree without showing much.
+// If the scene left any of these paths out, agreeing hashes would prove little about it.
 static void the_mixed_scene_uses_threads_every_point_count_and_the_overflow(void **state) {
     (void)state;
     nd_world *world = make_mixed_world(1, 4, BODIES);
@@ -52,7 +53,7 @@ static void the_mixed_scene_uses_threads_every_point_count_and_the_overflow(void
     nd_world_destroy(world);
 }
 
-// The solver then reads ahead, into batches that other threads have.
+// In such a world the solver prefetches, and so reads batches that belong to other threads.
 static void every_thread_count_agrees_on_a_world_that_outgrows_the_cache(void **state) {
     (void)state;
     uint64_t hashes[2];
@@ -103,7 +104,7 @@ static void a_snapshot_that_is_saved_over_gives_the_golden_hash(void **state) {
     nd_world_destroy(world);
 }
 
-// An argument is a pattern for the tests to run.
+// An optional argument is a pattern that selects the tests to run.
 int main(int argc, char **argv) {
     cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
     const struct CMUnitTest tests[] = {

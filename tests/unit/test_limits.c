@@ -1,4 +1,5 @@
-// What a world may hold: it fills up within a cap on memory, refuses one more, and still works.
+// Tests the limits on what a world may hold: it fills up within a cap on memory, refuses one more
+// of each thing, and still works afterwards.
 #include "support.h"
 
 #include <stdio.h>
@@ -9,7 +10,7 @@
 
 static nd_shape *ball;
 
-static nd_point place_of(uint32_t number, double y) {
+static nd_point grid_position(uint32_t number, double y) {
     uint32_t row = number / 1000;
     return (nd_point){4.0 * (number % 1000), y, 4.0 * row};
 }
@@ -28,11 +29,11 @@ static nd_world *make_world(int threads) {
     return nd_world_create(&def, NULL);
 }
 
-// Each makes the thing of that number, on `body` if it needs one.
+// Creates object number `number` of one kind, attached to `body` if the kind needs a body.
 typedef bool maker(nd_world *world, nd_body body, uint32_t number, nd_error *error);
 
 static bool make_body(nd_world *world, nd_body body, uint32_t number, nd_error *error) {
-    return number == 0 || add_ball(world, ND_BODY_STATIC, place_of(number, 0), &body, error);
+    return number == 0 || add_ball(world, ND_BODY_STATIC, grid_position(number, 0), &body, error);
 }
 
 static bool make_joint(nd_world *world, nd_body body, uint32_t number, nd_error *error) {
@@ -44,7 +45,7 @@ static bool make_joint(nd_world *world, nd_body body, uint32_t number, nd_error 
 
 static bool make_character(nd_world *world, nd_body body, uint32_t number, nd_error *error) {
     nd_character_def def = nd_character_defaults();
-    def.pose.position = place_of(number, 5);
+    def.pose.position = grid_position(number, 5);
     return nd_character_create(world, &def, &body, error);
 }
 
@@ -52,7 +53,7 @@ static bool make_field(nd_world *world, nd_body body, uint32_t number, nd_error 
     (void)body;
     nd_field_def def = nd_field_defaults();
     def.volume = ball;
-    def.pose.position = place_of(number, 5);
+    def.pose.position = grid_position(number, 5);
     return nd_field_create(world, &def, &(nd_field){0}, error);
 }
 
@@ -88,7 +89,7 @@ static void one_past_each_limit_is_refused_by_name(void **state) {
     for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) {
         nd_world *world = make_world(2);
         nd_body body;
-        assert_true(add_ball(world, ND_BODY_DYNAMIC, place_of(0, 0), &body, NULL));
+        assert_true(add_ball(world, ND_BODY_DYNAMIC, grid_position(0, 0), &body, NULL));
         nd_snapshot *start = nd_world_snapshot(world, NULL);
         nd_error error;
         uint32_t count = 0;
@@ -109,13 +110,13 @@ static void one_past_each_limit_is_refused_by_name(void **state) {
     }
 }
 
-// They would make 1.25 thousand million pairs.
-static void a_tick_with_too_many_pairs_is_refused_until_the_crowd_is_gone(void **state) {
+// 50,000 bodies at one point would make 1.25 billion pairs.
+static void a_tick_with_too_many_pairs_is_refused_until_some_bodies_are_gone(void **state) {
     (void)state;
     for (int threads = 1; threads <= 4; threads *= 4) {
         nd_world *world = make_world(threads);
         for (int i = 0; i < 50000; i++) {
-            assert_true(add_ball(world, ND_BODY_DYNAMIC, place_of(0, 0), &(nd_body){0}, NULL));
+            assert_true(add_ball(world, ND_BODY_DYNAMIC, grid_position(0, 0), &(nd_body){0}, NULL));
         }
         uint64_t before = nd_world_hash(world);
         nd_error error;
@@ -138,8 +139,8 @@ static void a_hundred_thousand_bodies_on_as_many_static_ones_are_well_inside(voi
     nd_world_report_events(world, true);
     nd_body body;
     for (uint32_t i = 0; i < 100000; i++) {
-        assert_true(add_ball(world, ND_BODY_STATIC, place_of(i, 0), &body, NULL));
-        assert_true(add_ball(world, ND_BODY_DYNAMIC, place_of(i, 1), &body, NULL));
+        assert_true(add_ball(world, ND_BODY_STATIC, grid_position(i, 0), &body, NULL));
+        assert_true(add_ball(world, ND_BODY_DYNAMIC, grid_position(i, 1), &body, NULL));
     }
     step_world(world, 5);
     assert_int_equal(nd_world_count_awake(world), 100000);
@@ -150,7 +151,7 @@ static void a_hundred_thousand_bodies_on_as_many_static_ones_are_well_inside(voi
     nd_world_destroy(world);
 }
 
-// Every one of the points is a corner of their true hull.
+// The points lie on a sphere, so every one is a vertex of their exact hull.
 static void the_most_points_make_a_hull_and_one_more_is_refused(void **state) {
     (void)state;
     static nd_vec3 points[ND_MAX_HULL_POINTS + 1];
@@ -167,14 +168,14 @@ static void the_most_points_make_a_hull_and_one_more_is_refused(void **state) {
 }
 
 int main(void) {
-#ifndef __SANITIZE_ADDRESS__ // Which reserves terabytes.
+#ifndef __SANITIZE_ADDRESS__ // AddressSanitizer reserves terabytes of address space.
     if (setrlimit(RLIMIT_AS, &(struct rlimit){MEMORY_CAP, MEMORY_CAP}) != 0) {
         return 1;
     }
 #endif
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_past_each_limit_is_refused_by_name),
-        cmocka_unit_test(a_tick_with_too_many_pairs_is_refused_until_the_crowd_is_gone),
+        cmocka_unit_test(a_tick_with_too_many_pairs_is_refused_until_some_bodies_are_gone),
         cmocka_unit_test(a_hundred_thousand_bodies_on_as_many_static_ones_are_well_inside),
         cmocka_unit_test(the_most_points_make_a_hull_and_one_more_is_refused),
     };

@@ -1,4 +1,5 @@
-// When the core allocates, and what happens when it cannot. The linker sends its calls here.
+// Tests when the core allocates, and what happens when it cannot. The linker redirects its calls of
+// malloc to this file.
 #include "digest.h"
 #include "nadir/assets.h"
 #include "support.h"
@@ -6,17 +7,18 @@
 #include <malloc.h>
 #include <stdatomic.h>
 
-static atomic_long allocations, failing = -1;
+// The number of allocations so far, and the number of the one that is to fail, or -1 for none.
+static atomic_long allocations, failing_allocation = -1;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
 void *__real_malloc(size_t size);
 
 void *__wrap_malloc(size_t size) {
-    return allocations++ == failing ? NULL : __real_malloc(size);
+    return allocations++ == failing_allocation ? NULL : __real_malloc(size);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-// Warm: it needs no more room than some earlier tick did.
+// A tick is warm if it needs no more memory than some earlier tick did.
 static void a_warm_tick_allocates_nothing(void **state) {
     (void)state;
     nd_world *world = make_mixed_world(2, 0, 512);
@@ -42,10 +44,10 @@ static void a_tick_that_runs_out_of_memory_moves_nothing_and_can_be_taken_again(
     uint64_t expected = nd_world_hash(world);
     nd_world_destroy(world);
 
-    for (long doomed = 0; doomed < needed; doomed++) {
+    for (long to_fail = 0; to_fail < needed; to_fail++) {
         world = make_mixed_world(1, 0, 40);
         allocations = 0;
-        failing = doomed;
+        failing_allocation = to_fail;
         int failures = 0;
         while (nd_world_describe(world).tick < 70) {
             uint64_t before = nd_world_hash(world);
@@ -56,36 +58,36 @@ static void a_tick_that_runs_out_of_memory_moves_nothing_and_can_be_taken_again(
                 assert_int_equal(nd_world_hash(world), before);
             }
         }
-        failing = -1;
+        failing_allocation = -1;
         assert_int_equal(failures, 1);
         assert_int_equal(nd_world_hash(world), expected);
         nd_world_destroy(world);
     }
 }
 
-// A run of calls, each of which is made again if it fails.
-typedef struct attempt {
+// A sequence of API calls, each of which is made again if it fails.
+typedef struct call_run {
     nd_world *world;
     nd_error error;
     int failures;
-    uint64_t hash, events; // Of the world before this call, and of the events so far.
-} attempt;
+    uint64_t hash, events; // Hashes of the world before the current call, and of the events so far.
+} call_run;
 
-static bool begin_call(attempt *a) {
-    a->error.code = ND_ERROR_NONE;
-    a->hash = a->world ? nd_world_hash(a->world) : 0;
+static bool begin_call(call_run *run) {
+    run->error.code = ND_ERROR_NONE;
+    run->hash = run->world ? nd_world_hash(run->world) : 0;
     return true;
 }
 
-static void note_failure(attempt *a) {
-    assert_int_equal(a->error.code, ND_ERROR_MEMORY);
-    assert_int_equal(a->world ? nd_world_hash(a->world) : 0, a->hash);
-    assert_int_equal(++a->failures, 1);
+static void check_failure(call_run *run) {
+    assert_int_equal(run->error.code, ND_ERROR_MEMORY);
+    assert_int_equal(run->world ? nd_world_hash(run->world) : 0, run->hash);
+    assert_int_equal(++run->failures, 1);
 }
 
-#define INSIST(a, call)                                                                            \
-    while (begin_call(a) && !(call)) {                                                             \
-        note_failure(a);                                                                           \
+#define RETRY(run, call)                                                                           \
+    while (begin_call(run) && !(call)) {                                                           \
+        check_failure(run);                                                                        \
     }
 
 enum {
@@ -101,32 +103,32 @@ enum {
     SHAPE_COUNT
 };
 
-static void make_shapes(attempt *a, nd_shape *shapes[SHAPE_COUNT]) {
+static void make_shapes(call_run *run, nd_shape *shapes[SHAPE_COUNT]) {
     static const nd_vec3 corners[] = {{0, 0, 0}, {0, 0, 1}, {1, 0, 0}, {0, 1, 0}};
-    nd_error *error = &a->error;
-    INSIST(a, shapes[SPHERE] = nd_sphere_create(0.5f, error))
-    INSIST(a, shapes[CAPSULE] = nd_capsule_create(0.3f, 1, error))
-    INSIST(a, shapes[CYLINDER] = nd_cylinder_create(0.5f, 1, error))
-    INSIST(a, shapes[BOX] = nd_box_create((nd_vec3){1, 1, 1}, error))
-    INSIST(a, shapes[HULL] = nd_hull_create(corners, 4, error))
+    nd_error *error = &run->error;
+    RETRY(run, shapes[SPHERE] = nd_sphere_create(0.5f, error))
+    RETRY(run, shapes[CAPSULE] = nd_capsule_create(0.3f, 1, error))
+    RETRY(run, shapes[CYLINDER] = nd_cylinder_create(0.5f, 1, error))
+    RETRY(run, shapes[BOX] = nd_box_create((nd_vec3){1, 1, 1}, error))
+    RETRY(run, shapes[HULL] = nd_hull_create(corners, 4, error))
     const nd_part parts[] = {{shapes[BOX], ND_ZERO, ND_IDENTITY},
                              {shapes[HULL], ND_ZERO, ND_IDENTITY}};
-    INSIST(a, shapes[COMPOUND] = nd_compound_create(parts, 2, error))
-    INSIST(a, shapes[MESH] = nd_mesh_create(corners, 4, (uint32_t[]){0, 1, 2}, 1, error))
-    INSIST(a, shapes[HEIGHTFIELD] = nd_heightfield_create(2, 2, 40, (float[]){0, 0, 0, 0}, error))
-    INSIST(a, shapes[MORPHED] =
-                  nd_heightfield_morph(shapes[HEIGHTFIELD], (float[]){0, 0, 0, 0.1f}, error))
+    RETRY(run, shapes[COMPOUND] = nd_compound_create(parts, 2, error))
+    RETRY(run, shapes[MESH] = nd_mesh_create(corners, 4, (uint32_t[]){0, 1, 2}, 1, error))
+    RETRY(run, shapes[HEIGHTFIELD] = nd_heightfield_create(2, 2, 40, (float[]){0, 0, 0, 0}, error))
+    RETRY(run, shapes[MORPHED] =
+                   nd_heightfield_morph(shapes[HEIGHTFIELD], (float[]){0, 0, 0, 0.1f}, error))
 
     static const char text[] = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
     nd_asset asset;
-    INSIST(a, nd_import_asset("a.obj", (nd_file_bytes){text, sizeof text - 1}, NULL, NULL, &asset,
-                              error))
+    RETRY(run, nd_import_asset("a.obj", (nd_file_bytes){text, sizeof text - 1}, NULL, NULL, &asset,
+                               error))
     nd_asset_free(&asset);
 }
 
-static void populate(attempt *a, nd_shape *shapes[SHAPE_COUNT], int count, double z) {
-    nd_world *world = a->world;
-    nd_error *error = &a->error;
+static void populate(call_run *run, nd_shape *shapes[SHAPE_COUNT], int count, double z) {
+    nd_world *world = run->world;
+    nd_error *error = &run->error;
     nd_body body = {0};
     for (int i = 0; i < count; i++) {
         nd_body_def def = nd_body_defaults(ND_BODY_DYNAMIC);
@@ -135,76 +137,76 @@ static void populate(attempt *a, nd_shape *shapes[SHAPE_COUNT], int count, doubl
         def.pose.position = (nd_point){i % 10 - 5, 0.6, z + (i >= 10)};
         nd_joint_def joint = nd_joint_defaults(ND_JOINT_BALL);
         joint.a = body;
-        INSIST(a, nd_body_create(world, &def, &body, error))
+        RETRY(run, nd_body_create(world, &def, &body, error))
         joint.b = body;
         joint.settings.break_force = 100;
-        INSIST(a, nd_joint_create(world, &joint, &(nd_joint){0}, error))
+        RETRY(run, nd_joint_create(world, &joint, &(nd_joint){0}, error))
     }
     nd_thruster_settings thrust = nd_thruster_defaults();
     nd_hover_settings rig = nd_hover_defaults();
     nd_thruster thruster;
     nd_hover hover;
-    INSIST(a, nd_hover_create(world, body, &rig, &hover, error))
-    INSIST(a, nd_thruster_create(world, body, &thrust, &thruster, error))
+    RETRY(run, nd_hover_create(world, body, &rig, &hover, error))
+    RETRY(run, nd_thruster_create(world, body, &thrust, &thruster, error))
     assert_true(nd_hover_set_thrusters(world, hover, &thruster, 1, NULL));
 
-    nd_field_def pull = nd_field_defaults();
+    nd_field_def field_def = nd_field_defaults();
     nd_field field;
-    pull.volume = shapes[SPHERE];
-    pull.scale = 4;
-    INSIST(a, nd_planet_create(world, &pull.planet, error))
-    INSIST(a, nd_field_create(world, &pull, &field, error))
+    field_def.volume = shapes[SPHERE];
+    field_def.scale = 4;
+    RETRY(run, nd_planet_create(world, &field_def.planet, error))
+    RETRY(run, nd_field_create(world, &field_def, &field, error))
 
     nd_character_def walker = nd_character_defaults();
     walker.pose.position = (nd_point){8, 0.05, z};
-    INSIST(a, nd_character_create(world, &walker, &body, error))
+    RETRY(run, nd_character_create(world, &walker, &body, error))
     walker.settings.metrics.height = 2;
-    INSIST(a, nd_character_set_settings(world, body, &walker.settings, error))
-    pull.carrier = body;
-    INSIST(a, nd_field_set_def(world, field, &pull, error))
+    RETRY(run, nd_character_set_settings(world, body, &walker.settings, error))
+    field_def.carrier = body;
+    RETRY(run, nd_field_set_def(world, field, &field_def, error))
 }
 
-static void take_ticks(attempt *a) {
+static void take_ticks(call_run *run) {
     for (int tick = 0; tick < 8; tick++) {
-        INSIST(a, nd_world_step(a->world, &a->error))
+        RETRY(run, nd_world_step(run->world, &run->error))
         const nd_event *events;
-        for (uint32_t i = 0, count = nd_world_events(a->world, &events); i < count; i++) {
-            a->events =
-                nd_digest_word(nd_digest_word(a->events, events[i].kind), events[i].a.index);
+        for (uint32_t i = 0, count = nd_world_events(run->world, &events); i < count; i++) {
+            run->events =
+                nd_digest_word(nd_digest_word(run->events, events[i].kind), events[i].a.index);
         }
     }
 }
 
-// Every public call that allocates. Returns a digest of the world at the end, and of its events.
-static uint64_t call_everything(attempt *a) {
-    nd_error *error = &a->error;
+// Makes every public call that allocates. Returns a hash of the final world and of its events.
+static uint64_t call_everything(call_run *run) {
+    nd_error *error = &run->error;
     nd_shape *shapes[SHAPE_COUNT];
-    make_shapes(a, shapes);
+    make_shapes(run, shapes);
     nd_world_def def = nd_world_defaults();
     def.threads = 2;
     def.bounds.high.x = 3;
-    INSIST(a, a->world = nd_world_create(&def, error))
-    nd_world_report_events(a->world, true);
+    RETRY(run, run->world = nd_world_create(&def, error))
+    nd_world_report_events(run->world, true);
     nd_body_def ground = nd_body_defaults(ND_BODY_STATIC);
     ground.settings.shape = shapes[HEIGHTFIELD];
-    INSIST(a, nd_body_create(a->world, &ground, &(nd_body){0}, error))
-    INSIST(a, nd_world_morph(a->world, shapes[MORPHED], error))
-    populate(a, shapes, 3, -4);
-    take_ticks(a);
+    RETRY(run, nd_body_create(run->world, &ground, &(nd_body){0}, error))
+    RETRY(run, nd_world_morph(run->world, shapes[MORPHED], error))
+    populate(run, shapes, 3, -4);
+    take_ticks(run);
 
     nd_snapshot *snapshot;
-    INSIST(a, snapshot = nd_world_snapshot(a->world, error))
-    populate(a, shapes, 20, 2);
-    INSIST(a, nd_world_explode(a->world, (nd_explosion){{0, 0, 2}, 3, 500}, NULL, error))
-    take_ticks(a);
-    INSIST(a, nd_world_snapshot_into(a->world, snapshot, error))
-    take_ticks(a);
-    INSIST(a, nd_world_restore(a->world, snapshot, error))
-    take_ticks(a);
+    RETRY(run, snapshot = nd_world_snapshot(run->world, error))
+    populate(run, shapes, 20, 2);
+    RETRY(run, nd_world_explode(run->world, (nd_explosion){{0, 0, 2}, 3, 500}, NULL, error))
+    take_ticks(run);
+    RETRY(run, nd_world_snapshot_into(run->world, snapshot, error))
+    take_ticks(run);
+    RETRY(run, nd_world_restore(run->world, snapshot, error))
+    take_ticks(run);
 
-    uint64_t digest = nd_digest_word(a->events, nd_world_hash(a->world));
+    uint64_t digest = nd_digest_word(run->events, nd_world_hash(run->world));
     nd_snapshot_destroy(snapshot);
-    nd_world_destroy(a->world);
+    nd_world_destroy(run->world);
     for (int i = 0; i < SHAPE_COUNT; i++) {
         nd_shape_release(shapes[i]);
     }
@@ -214,16 +216,16 @@ static uint64_t call_everything(attempt *a) {
 static void
 each_failed_allocation_is_an_error_that_changes_nothing_and_loses_no_event(void **state) {
     (void)state;
-    attempt unhindered = {0};
+    call_run clean_run = {0};
     allocations = 0;
-    uint64_t expected = call_everything(&unhindered);
-    assert_int_not_equal(unhindered.events, 0);
+    uint64_t expected = call_everything(&clean_run);
+    assert_int_not_equal(clean_run.events, 0);
     assert_true(allocations > 100);
-    for (failing = allocations - 1; failing >= 0; failing--) {
-        attempt hindered = {0};
+    for (failing_allocation = allocations - 1; failing_allocation >= 0; failing_allocation--) {
+        call_run failing_run = {0};
         allocations = 0;
-        assert_int_equal(call_everything(&hindered), expected);
-        assert_int_equal(hindered.failures, 1);
+        assert_int_equal(call_everything(&failing_run), expected);
+        assert_int_equal(failing_run.failures, 1);
     }
 }
 
@@ -232,7 +234,8 @@ static size_t heap_size(void) {
     return heap.arena + heap.hblkhd;
 }
 
-// As when a terrain morphs in each tick, and the history keeps a little of each.
+// This mimics a heightfield that morphs in every tick, while the history keeps a small block from
+// each tick.
 static void the_room_of_a_freed_shape_is_used_again(void **state) {
     (void)state;
     enum {
@@ -255,12 +258,13 @@ static void the_room_of_a_freed_shape_is_used_again(void **state) {
     for (size_t tick = 0; tick < TICKS; tick++) {
         free(kept[tick]);
     }
-    assert_in_range(after, 0, before + 10 * sizeof heights); // Two are alive at once.
+    assert_in_range(after, 0, before + 10 * sizeof heights); // Two shapes are alive at once.
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_room_of_a_freed_shape_is_used_again), // While the heap is still small.
+        // First, while the heap is small.
+        cmocka_unit_test(the_room_of_a_freed_shape_is_used_again),
         cmocka_unit_test(a_warm_tick_allocates_nothing),
         cmocka_unit_test(a_tick_that_runs_out_of_memory_moves_nothing_and_can_be_taken_again),
         cmocka_unit_test(

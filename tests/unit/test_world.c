@@ -1,4 +1,5 @@
-// The public API's checks, and the scene's invariants through random use.
+// Tests the public API's argument checks, the table of body properties, and the scene's invariants
+// under random use.
 #include "contact_graph.h"
 #include "nadir/body_properties.h"
 #include "support.h"
@@ -103,14 +104,14 @@ static void check_scene(const nd_scene *scene) {
         check_body(scene, i);
         for (uint32_t k = 0; k < i; k++) {
             bool paired = bodies[k].generation != 0 && nd_has_pair(scene, i, k);
-            bool near =
-                bodies[k].generation != 0 &&
-                nd_bounds_overlap(scene->proxies.items[i].paired, scene->proxies.items[k].paired);
+            bool near = bodies[k].generation != 0 &&
+                        nd_bounds_overlap(scene->proxies.items[i].paired_bounds,
+                                          scene->proxies.items[k].paired_bounds);
             assert_true(nd_can_pair(&bodies[i], &bodies[k]) ? paired || !near : !paired);
             pairs += paired;
         }
     }
-    assert_int_equal(scene->totals.pairs, pairs); // So none is there twice.
+    assert_int_equal(scene->totals.pairs, pairs); // No pair is there twice.
 }
 
 static void do_something_to(nd_world *world, nd_body *body, nd_body other) {
@@ -199,7 +200,7 @@ static void a_snapshot_is_refused_by_a_later_world_at_the_same_address(void **st
     nd_world_def def = nd_world_defaults();
     nd_world *world = nd_world_create(&def, NULL);
     nd_snapshot *snapshot = nd_world_snapshot(world, NULL);
-    for (int i = 0; i < 8; i++) { // The allocator soon gives the old place out again.
+    for (int i = 0; i < 8; i++) { // The allocator soon reuses the old world's address.
         nd_world_destroy(world);
         world = nd_world_create(&def, NULL);
         nd_error error;
@@ -310,6 +311,38 @@ static void a_sleeping_body_wakes_for_new_friction_but_not_for_a_new_colour(void
     nd_world_destroy(world);
 }
 
+static void every_subsystem_drops_a_destroyed_body_and_a_restore_brings_it_back(void **state) {
+    (void)state;
+    nd_world_def def = nd_world_defaults();
+    nd_world *world = nd_world_create(&def, NULL);
+    uint64_t empty = nd_world_hash(world);
+    nd_body body;
+    nd_character_def character = nd_character_defaults();
+    assert_true(nd_character_create(world, &character, &body, NULL));
+    nd_thruster_settings thruster = nd_thruster_defaults();
+    assert_true(nd_thruster_create(world, body, &thruster, &(nd_thruster){0}, NULL));
+    nd_hover_settings rig = nd_hover_defaults();
+    nd_hover hover;
+    assert_true(nd_hover_create(world, body, &rig, &hover, NULL));
+    nd_field_def field = nd_field_defaults();
+    field.volume = nd_sphere_create(1, NULL);
+    field.carrier = body;
+    assert_true(nd_field_create(world, &field, &(nd_field){0}, NULL));
+    nd_shape_release(field.volume);
+    uint64_t full = nd_world_hash(world);
+    nd_snapshot *snapshot = nd_world_snapshot(world, NULL);
+
+    assert_true(nd_body_destroy(world, body, NULL));
+    assert_int_equal(nd_world_hash(world), empty);
+    assert_false(nd_hover_get(world, hover, NULL, NULL, NULL));
+
+    assert_true(nd_world_restore(world, snapshot, NULL));
+    assert_int_equal(nd_world_hash(world), full);
+    assert_true(nd_hover_get(world, hover, NULL, NULL, NULL));
+    nd_snapshot_destroy(snapshot);
+    nd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stale_handle_is_an_error),
@@ -320,6 +353,7 @@ int main(void) {
         cmocka_unit_test(every_property_has_its_own_field_and_a_default_that_is_accepted),
         cmocka_unit_test(a_property_outside_its_range_is_refused_by_name),
         cmocka_unit_test(a_sleeping_body_wakes_for_new_friction_but_not_for_a_new_colour),
+        cmocka_unit_test(every_subsystem_drops_a_destroyed_body_and_a_restore_brings_it_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

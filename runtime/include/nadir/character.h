@@ -1,7 +1,8 @@
-// Characters: upright capsules that walk, jump, crouch and fly as a sheet of metrics says.
+// Characters: upright capsules that walk, jump, crouch and fly, as a set of metrics describes.
 //
-// A character is known by its body's handle, and goes when that body is destroyed. The body's
-// origin is the middle of the capsule; the positions here are those of the feet.
+// A character is identified by its body's handle, and is destroyed with that body. The body's
+// origin is the centre of the capsule, but the positions in this header are at the bottom of the
+// capsule.
 #ifndef NADIR_CHARACTER_H
 #define NADIR_CHARACTER_H
 
@@ -11,56 +12,66 @@
 extern "C" {
 #endif
 
-#define ND_MAX_WALLS 4
+#define ND_MAX_WALLS 4 // The most walls that a character reports touching at once.
 
+// How a character moves, and what can push it.
 typedef enum nd_character_model {
-    ND_CHARACTER_DYNAMIC,   // Keeps to the sheet, and other bodies, joints and forces act on it.
-    ND_CHARACTER_FORCE,     // Walks by a capped acceleration, and has drag in the air.
-    ND_CHARACTER_KINEMATIC, // Keeps to the sheet. Dynamic bodies block it but never move it.
+    ND_CHARACTER_DYNAMIC,   // Follows its metrics exactly. Bodies, joints and forces push it.
+    ND_CHARACTER_FORCE,     // Walks with a limited acceleration, and has drag in the air.
+    ND_CHARACTER_KINEMATIC, // Follows its metrics exactly. Dynamic bodies only block it.
 } nd_character_model;
 
-// Heights and times of flight are those under a gravity of 9.81 m/s^2.
+// The numbers that describe how a character moves, in metres, seconds and degrees. Jump heights and
+// times hold under a gravity of 9.81 m/s^2.
 typedef struct nd_metrics {
     float height, radius, crouch_height;
     float run_speed, sprint_speed, crouch_speed, fly_speed;
     float step_height, max_slope_deg;
-    float turn_speed_deg, align_speed_deg; // Of its heading, and of its up in the air.
+    // Degrees per second at which the character turns to face a direction, and at which it turns
+    // upright in the air.
+    float turn_speed_deg, align_speed_deg;
     float jump_height, coyote_time, jump_buffer_time;
-    float knockback_time;    // How long control takes to come back.
-    float push_acceleration; // It pushes a dynamic body with its mass times this, at most.
-                             // Not for ND_CHARACTER_FORCE.
+    float knockback_time; // How long control takes to come back after a knockback.
+    // The character pushes a dynamic body with a force of at most its own mass times this.
+    float push_acceleration;
+    // The next seven metrics do not apply to ND_CHARACTER_FORCE.
     float accel_time, decel_time, air_control;
     float time_to_apex, fall_gravity_multiplier, jump_cut_gravity_multiplier, terminal_fall_speed;
-    // Only for ND_CHARACTER_FORCE.
+    // These five metrics are for ND_CHARACTER_FORCE.
     float ground_acceleration, air_acceleration, extra_gravity, drag, jump_cooldown;
 } nd_metrics;
 
-// One field of nd_metrics, for code that treats them all alike.
+// Describes one field of nd_metrics, for code that loops over all of them.
 typedef struct nd_metric {
     const char *name;
-    uint32_t offset;
-    float usual, least, most;
+    uint32_t offset;          // Where the field lies in nd_metrics, in bytes.
+    float usual, least, most; // The default, the minimum and the maximum.
 } nd_metric;
 
 #define ND_METRIC_COUNT ((int)(sizeof(nd_metrics) / sizeof(float)))
 extern const nd_metric nd_metric_table[ND_METRIC_COUNT];
 
+// Returns the address of the field that row `which` of nd_metric_table describes.
 static inline float *nd_metric_in(nd_metrics *metrics, int which) {
     return (float *)((char *)metrics + nd_metric_table[which].offset);
 }
 
 nd_metrics nd_metrics_defaults(void);
+// Checks that each metric is within its range, and that the sizes agree with each other.
 bool nd_metrics_check(const nd_metrics *metrics, nd_error *error);
 
 typedef struct nd_character_settings {
     nd_character_model model;
     nd_metrics metrics;
     float mass;
-    float speed_multiplier;
+    float speed_multiplier; // Multiplies the speeds of running, sprinting, crouching and flying.
     uint32_t ground_layers; // Bit n is set if layer n can be stood on.
-    bool stick_to_surface;  // On the ground, its up is the surface's and gravity pulls into that.
+    // Whether, on the ground, the character takes the surface's normal for up, and gravity pulls it
+    // into that surface.
+    bool stick_to_surface;
 } nd_character_settings;
 
+// What a character is created from. Start from nd_character_defaults().
 typedef struct nd_character_def {
     nd_character_settings settings;
     nd_pose pose;
@@ -69,32 +80,35 @@ typedef struct nd_character_def {
     nd_color color;
 } nd_character_def;
 
-// These hold until they are next given.
+// A character's input. It stays in effect until the next call of nd_character_drive.
 typedef struct nd_character_controls {
-    nd_vec3 move; // In world axes. A length over 1 counts as 1.
-    nd_vec3 face; // Unless zero, it turns to this instead of toward `move`.
+    nd_vec3 move; // The direction to move in, in world axes. A length over 1 counts as 1.
+    nd_vec3 face; // The direction to face. If this is zero, the character faces along `move`.
     bool jump, sprint, crouch, fly;
 } nd_character_controls;
 
+// A point at which a character touches the ground or a wall.
 typedef struct nd_surface_touch {
     nd_body body;
     nd_point point;
-    nd_vec3 normal; // Out of the body.
+    nd_vec3 normal; // Points out of the body.
 } nd_surface_touch;
 
 typedef struct nd_character_state {
     nd_pose pose;
     nd_vec3 velocity;
-    nd_vec3 ground_velocity; // Of what it stands on, or last stood on.
-    nd_surface_touch ground; // In the air its body is all zeros, and its normal opposes gravity.
+    nd_vec3 ground_velocity; // The velocity of the ground that it is on, or last left.
+    // In the air, `ground.body` is all zeros and `ground.normal` points against gravity.
+    nd_surface_touch ground;
     nd_surface_touch walls[ND_MAX_WALLS];
     int wall_count;
-    float height; // Standing or crouching, as it is now.
-    // Added along up to a position, this spreads the jolt of each step over a moment.
+    float height; // The current height, standing or crouching.
+    // Add this along the up direction to a camera or a model, to smooth the jolt of stepping up or
+    // down.
     float step_offset;
-    float jump_speed; // With which a jump starts.
+    float jump_speed; // The upward speed at the start of a jump.
     bool crouching;
-    bool can_jump; // It is on the ground, or has only just run off it.
+    bool can_jump; // Whether the character is on the ground, or within its coyote time.
     nd_character_controls controls;
 } nd_character_state;
 
@@ -104,20 +118,23 @@ bool nd_character_create(nd_world *world, const nd_character_def *def, nd_body *
 
 bool nd_character_get_settings(const nd_world *world, nd_body character,
                                nd_character_settings *settings, nd_error *error);
-// Its feet stay where they are.
+// Changes a character's settings. If its height changes, the bottom of the capsule stays in place.
 bool nd_character_set_settings(nd_world *world, nd_body character,
                                const nd_character_settings *settings, nd_error *error);
 
-// `blend` is as for nd_body_get_blended_pose, and 1 gives the state now.
+// Gets a character's state. `blend` is as for nd_body_get_blended_pose, and 1 gives the current
+// state.
 bool nd_character_get_state(const nd_world *world, nd_body character, float blend,
                             nd_character_state *state, nd_error *error);
+// Teleports a character.
 bool nd_character_set_pose(nd_world *world, nd_body character, nd_pose pose, nd_error *error);
 
-// A press of `jump` counts even if it is let go before the next tick.
+// Sets a character's controls. A press of `jump` counts even if it is released before the next
+// tick.
 bool nd_character_drive(nd_world *world, nd_body character, nd_character_controls controls,
                         nd_error *error);
 
-// Added to its velocity in the next tick. Control then comes back over `knockback_time`.
+// Adds to a character's velocity in the next tick. Control then comes back over `knockback_time`.
 bool nd_character_knockback(nd_world *world, nd_body character, nd_vec3 velocity_change,
                             nd_error *error);
 

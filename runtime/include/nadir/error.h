@@ -1,7 +1,8 @@
 // How a call reports that it failed.
 //
-// A function that can fail returns false or NULL, fills in its last argument (which may be NULL)
-// and leaves its other arguments as they were. Checks are the same in every build type.
+// A function that can fail returns false or NULL, fills in the nd_error that is its last argument,
+// and leaves its other arguments as they were. The error may be NULL. Arguments are checked in
+// every build type.
 #ifndef NADIR_ERROR_H
 #define NADIR_ERROR_H
 
@@ -12,10 +13,10 @@ extern "C" {
 typedef enum nd_error_code {
     ND_ERROR_NONE,
     ND_ERROR_ARGUMENT,     // A value that is not finite, is out of range or has no meaning.
-    ND_ERROR_STALE_HANDLE, // The object was destroyed.
-    ND_ERROR_MEMORY,
-    ND_ERROR_PLATFORM, // The machine lacks something: a display, a file, an instruction set.
-    ND_ERROR_LIMIT,    // The world already holds as many of something as it may.
+    ND_ERROR_STALE_HANDLE, // The handle refers to an object that has been destroyed.
+    ND_ERROR_MEMORY,       // An allocation failed.
+    ND_ERROR_PLATFORM,     // The machine lacks something: a display, a file, an instruction set.
+    ND_ERROR_LIMIT,        // The call would take the world past one of the ND_MAX_ limits.
 } nd_error_code;
 
 typedef struct nd_error {

@@ -1,4 +1,4 @@
-// The whole simulation API. The window and renderer are apart, in nadir/view.h.
+// Includes the whole simulation API. The window and the renderer are separate, in nadir/view.h.
 #ifndef NADIR_NADIR_H
 #define NADIR_NADIR_H
 

@@ -1,4 +1,4 @@
-// A PID controller that behaves alike at any time step.
+// A PID controller that behaves the same at any time step.
 #ifndef NADIR_PID_H
 #define NADIR_PID_H
 
@@ -8,21 +8,25 @@
 extern "C" {
 #endif
 
-// Set the gains and limits, and zero the rest. Zeroing the rest again resets it.
+// To use a controller, set its gains and limits and zero the other fields. To reset it, zero those
+// fields again.
 typedef struct nd_pid {
-    double p, i, d;
-    double min, max; // Of the output. They may be infinite.
+    double p, i, d;  // The proportional, integral and derivative gains.
+    double min, max; // The limits of the output. They may be infinite.
 
-    double integral; // Its share of the output.
+    double integral; // The integral term, in the output's units.
     double last_value, last_error;
-    bool primed; // There has been an update.
+    bool primed; // Whether there has been an update, so that the last value and error are valid.
 } nd_pid;
 
-// The derivative is that of the value alone, and is 0 at first, so neither a new target nor a first
-// reading gives a kick. The integral never grows past what the limits let through. `dt` is above 0.
+// Updates a controller and returns its output. `dt` must be above 0.
+//
+// The derivative term uses the value alone and is 0 in the first update, so neither a new target
+// nor a first reading causes a kick. The integral never grows beyond what the limits let through.
 double nd_pid_update(nd_pid *pid, double target, double value, double dt);
 
-// The same where the value's rate is measured, and need not be worked out.
+// Like nd_pid_update, for when the value's rate of change is measured. `error` is the target minus
+// the value.
 double nd_pid_update_with_rate(nd_pid *pid, double error, double rate, double dt);
 
 #ifdef __cplusplus

@@ -1,7 +1,9 @@
-// Questions about where bodies are. They change nothing, so threads may ask them at once.
+// Scene queries: raycasts, shape casts, overlaps and contacts. Queries change nothing, so several
+// threads may make them at once.
 //
-// `filter` may be NULL. Finding nothing is not a failure. Calls that list what they find set
-// `*count` to how many there are, and write as many as `capacity` allows, in no stated order.
+// A `filter` may be NULL, which admits every body except sensors. Finding nothing is not a failure.
+// A call that returns a list sets `*count` to the number found, and writes as many as `capacity`
+// allows, in no particular order.
 #ifndef NADIR_QUERY_H
 #define NADIR_QUERY_H
 
@@ -11,24 +13,26 @@
 extern "C" {
 #endif
 
-// A ray, or a solid shape moved along one.
+// A raycast, or a cast of a solid shape along a ray.
 //
-// A ray does not hit a convex piece that it starts inside. A shape that starts over 1 mm inside
-// something hits it at distance 0, with the normal along the shortest way out; one that only
-// touches hits only if it moves inward. Neither hits the back of a triangle.
+// A ray does not hit a convex shape that it starts inside. A shape that starts more than 1 mm
+// inside something hits it at distance 0, with the normal along the shortest way out. A shape that
+// starts just touching something hits it only if it moves inward. Neither a ray nor a shape hits
+// the back of a triangle.
 typedef struct nd_cast {
     nd_point origin;
-    nd_vec3 direction; // Of any length but zero.
-    double distance;
+    nd_vec3 direction;     // Need not be normalised, but must not be zero.
+    double distance;       // How far to cast, in metres.
     const nd_shape *shape; // NULL for a ray.
-    nd_quat rotation;      // Of the shape.
+    nd_quat rotation;      // The rotation of the shape.
 } nd_cast;
 
+// Selects the bodies that a query can find.
 typedef struct nd_filter {
-    uint32_t layers; // Bit n admits layer n.
-    const nd_body *ignore;
+    uint32_t layers;       // Bit n admits layer n.
+    const nd_body *ignore; // An array of `ignore_count` bodies to skip.
     uint32_t ignore_count;
-    bool sensors; // Whether they count.
+    bool sensors; // Whether sensors can be found.
 } nd_filter;
 
 typedef struct nd_hit {
@@ -38,16 +42,17 @@ typedef struct nd_hit {
     double distance;
 } nd_hit;
 
-// The nearest hit.
+// Finds the nearest hit of a ray or a shape.
 bool nd_world_cast(const nd_world *world, nd_cast cast, const nd_filter *filter, nd_hit *hit,
                    nd_error *error);
 
-// The nearest hit on each body.
+// Lists the nearest hit on each body that a ray or a shape passes through.
 bool nd_world_cast_all(const nd_world *world, nd_cast cast, const nd_filter *filter, nd_hit *hits,
                        uint32_t capacity, uint32_t *count, nd_error *error);
 
-// The bodies that overlap a solid shape. Each hit has the deepest point, on the body, with the
-// normal out of the body there and the depth as its distance. A surface has no inside.
+// Lists the bodies that overlap a solid shape. Each hit has the deepest point on the body, the
+// normal out of the body there, and the depth as its distance. A mesh or a heightfield has no
+// inside, so only its triangles can overlap.
 bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose,
                       const nd_filter *filter, nd_hit *hits, uint32_t capacity, uint32_t *count,
                       nd_error *error);
@@ -55,21 +60,22 @@ bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose
 typedef struct nd_body_contact {
     nd_body other;
     nd_point point;
-    nd_vec3 normal; // Out of the other body.
-    float force;    // N along the normal, at the end of the last tick that the two were awake.
+    nd_vec3 normal; // Points out of the other body.
+    float force; // Newtons along the normal, at the end of the last tick that the two were awake.
 } nd_body_contact;
 
-// The points at which other bodies press on a body.
+// Lists the contact points at which other bodies press on a body.
 bool nd_body_contacts(const nd_world *world, nd_body body, nd_body_contact *contacts,
                       uint32_t capacity, uint32_t *count, nd_error *error);
 
 typedef struct nd_explosion {
     nd_point position;
     float radius;
-    float impulse; // N s, for a body at the very centre. It falls evenly to nothing at the radius.
+    float impulse; // N s at the centre. It falls linearly to zero at the radius.
 } nd_explosion;
 
-// Not a question: pushes each dynamic body away, at its nearest point.
+// Pushes each dynamic body in range away from the centre, at the body's nearest point. Unlike the
+// queries above, this changes the world.
 bool nd_world_explode(nd_world *world, nd_explosion explosion, const nd_filter *filter,
                       nd_error *error);
 

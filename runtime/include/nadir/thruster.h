@@ -1,4 +1,4 @@
-// Thrusters, and the hover rigs that drive them. Both go when their body is destroyed.
+// Thrusters, and the hover rigs that drive them. Both are destroyed with the body that they are on.
 #ifndef NADIR_THRUSTER_H
 #define NADIR_THRUSTER_H
 
@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-// Handles, as a body's is.
+// Handles to a thruster and to a hover rig, with the same rules as nd_body.
 typedef struct nd_thruster {
     uint32_t index;
     uint32_t generation;
@@ -19,24 +19,28 @@ typedef struct nd_hover {
     uint32_t generation;
 } nd_hover;
 
-// It pushes with throttle * health * max_force, in every tick.
+// In every tick, a thruster pushes its body with a force of throttle * health * max_force.
 typedef struct nd_thruster_settings {
-    nd_vec3 at, direction; // In the body's frame. The direction is of the push, and not zero.
-    // Newtons. With 0, a rig's thrusters share its `strength`, and any other has the body's weight.
-    // A weight is under the gravity there, or 9.81 m/s^2 if that is more.
+    // The mount point and the direction of the push, in the body's frame. The direction must not be
+    // zero.
+    nd_vec3 at, direction;
+    // Newtons. With 0, a thruster in a rig takes an equal share of the rig's `strength`, and any
+    // other thruster has the body's weight. That weight is under the local gravity, or under 9.81
+    // m/s^2 if the local gravity is weaker.
     float max_force;
-    float throttle, health; // 0 to 1. A rig sets its thrusters' throttles.
+    float throttle, health; // 0 to 1. A rig sets the throttles of the thrusters that it drives.
 } nd_thruster_settings;
 
 typedef struct nd_thruster_state {
     nd_body body;
-    nd_hover hover;  // All zeros if none drives it.
-    float max_force; // As it comes to now.
-    float force;     // In the last tick.
-    float gap; // To the ground under it in the last tick. Infinite if there was none in range.
+    nd_hover hover;  // The rig that drives the thruster, or all zeros.
+    float max_force; // The maximum force in newtons, with a setting of 0 worked out.
+    float force;     // The force in the last tick, in newtons.
+    float gap; // The distance to the ground in the last tick, or infinity if none was in range.
 } nd_thruster_state;
 
 nd_thruster_settings nd_thruster_defaults(void);
+// Mounts a thruster on a dynamic body.
 bool nd_thruster_create(nd_world *world, nd_body body, const nd_thruster_settings *settings,
                         nd_thruster *thruster, nd_error *error);
 bool nd_thruster_destroy(nd_world *world, nd_thruster thruster, nd_error *error);
@@ -46,48 +50,54 @@ bool nd_thruster_get(const nd_world *world, nd_thruster thruster, nd_thruster_se
 bool nd_thruster_set(nd_world *world, nd_thruster thruster, const nd_thruster_settings *settings,
                      nd_error *error);
 
-// Steps through the world's thrusters. Start with a zeroed handle.
+// Iterates over a world's thrusters, as nd_body_next does over its bodies.
 bool nd_thruster_next(const nd_world *world, nd_thruster *thruster);
 
 typedef enum nd_hover_mode {
-    ND_HOVER_COORDINATED, // One demand for lift, pitch and roll, shared among the thrusters.
-    ND_HOVER_INDEPENDENT, // Each has its own ray and PID, and a fixed share of the weight.
+    ND_HOVER_COORDINATED, // One controller for lift, pitch and roll drives all the thrusters.
+    ND_HOVER_INDEPENDENT, // Each thruster has its own ray, PID and fixed share of the weight.
 } nd_hover_mode;
 
+// A hover rig casts rays down from its body, and sets its thrusters' throttles to hold a height.
 typedef struct nd_hover_settings {
     nd_hover_mode mode;
-    float height;    // Of the mounts over the ground.
-    float range;     // Of the rays, from the mounts.
-    float frequency; // Hz.
-    float damping;   // 1 is critical.
-    // The most that it turns the hull by, in rad/s^2, where the thrusters cannot. 0 is off.
+    float height;    // The height to hold the thrusters' mounts at, over the ground.
+    float range;     // The length of the rays, from the mounts. It must be more than `height`.
+    float frequency; // The natural frequency of the suspension, in Hz.
+    float damping;   // The damping ratio: 1 is critical damping.
+    // The most angular acceleration, in rad/s^2, that the rig adds where its thrusters cannot turn
+    // the hull. 0 is off.
     float stabiliser;
-    // The most that it pulls toward the ground with, in m/s^2. It also cancels gravity along the
-    // ground. 0 is off.
+    // The most acceleration, in m/s^2, with which the rig pulls the hull toward the ground. The
+    // magnet also cancels gravity along the ground. 0 is off.
     float magnet;
-    float downforce;   // The same, and added to that, but it leaves gravity alone.
-    float strength;    // Thrusters with no `max_force` share this many times the body's weight.
-    float bank, pitch; // The tilt to hold against the ground: right side down, and nose up.
-    uint32_t ground_layers;
+    float downforce; // More pull toward the ground, in m/s^2, which does not cancel gravity.
+    float strength;  // Thrusters with no `max_force` share this many times the body's weight.
+    // The tilt to hold relative to the ground, in radians. Positive values put the right side down
+    // and the nose up.
+    float bank, pitch;
+    uint32_t ground_layers; // Bit n is set if the rays hit layer n.
     bool enabled;
-    bool integrator;  // It learns to carry weight that is not the body's own.
-    bool push_ground; // Its thrust pushes back on dynamic ground.
+    bool integrator;  // Whether an integral term makes up for cargo and other extra weight.
+    bool push_ground; // Whether the thrust pushes back on dynamic ground.
 } nd_hover_settings;
 
-// As its rays found things at the start of the last tick.
+// What a rig's rays found at the start of the last tick.
 typedef struct nd_hover_state {
     nd_body body;
-    nd_body ground;          // Under its nearest ray. All zeros if none hit.
-    float gap;               // To the fitted plane, at the middle of the mounts; or infinite.
-    nd_vec3 ground_normal;   // Of that plane; or against gravity.
-    nd_vec3 ground_velocity; // Under it; or of the ground that it last had.
+    nd_body ground; // The body that the nearest ray hit, or all zeros if none hit.
+    // The distance from the middle of the mounts to a plane fitted through the hits, or infinity if
+    // no ray hit.
+    float gap;
+    nd_vec3 ground_normal;   // The normal of that plane. If no ray hit, it points against gravity.
+    nd_vec3 ground_velocity; // The velocity of the ground that the rays last hit.
 } nd_hover_state;
 
 nd_hover_settings nd_hover_defaults(void);
-// It starts with no thrusters.
+// Mounts a rig on a dynamic body. It drives no thrusters until nd_hover_set_thrusters is called.
 bool nd_hover_create(nd_world *world, nd_body body, const nd_hover_settings *settings,
                      nd_hover *hover, nd_error *error);
-// Its thrusters stay, with their throttles shut.
+// Destroys a rig. Its thrusters remain, with their throttles set to 0.
 bool nd_hover_destroy(nd_world *world, nd_hover hover, nd_error *error);
 // Either `settings` or `state` may be NULL.
 bool nd_hover_get(const nd_world *world, nd_hover hover, nd_hover_settings *settings,
@@ -95,10 +105,11 @@ bool nd_hover_get(const nd_world *world, nd_hover hover, nd_hover_settings *sett
 bool nd_hover_set(nd_world *world, nd_hover hover, const nd_hover_settings *settings,
                   nd_error *error);
 
-// Each must be on the rig's body, listed once, and driven by no other rig.
+// Sets the thrusters that a rig drives. Each must be on the rig's body, be listed once, and not be
+// driven by another rig.
 bool nd_hover_set_thrusters(nd_world *world, nd_hover hover, const nd_thruster *thrusters,
                             uint32_t count, nd_error *error);
-// Steps through them in that order. Start with a zeroed handle.
+// Iterates over a rig's thrusters, in the order in which they were set. Start with a zeroed handle.
 bool nd_hover_next_thruster(const nd_world *world, nd_hover hover, nd_thruster *thruster);
 
 #ifdef __cplusplus

@@ -1,0 +1,100 @@
+// Keeps a character's moving frame matched to its ground, as that ground moves, turns or changes.
+#include "moving_ground.h"
+
+#include "neighbours.h"
+
+void nd_leave_ground(nd_move_state *state, float coyote_time) {
+    nd_character *character = &state->character;
+    if (nd_is_grounded(character)) {
+        character->ledge_reach = nd_dot(character->ground.offset, character->vertical) +
+                                 character->settings.metrics.radius;
+    }
+    character->ground = (nd_character_contact){0};
+    character->wedged = false;
+    character->coyote_time = coyote_time;
+}
+
+// Light ground may be spinning, so its velocity is measured at the contact. Other ground's is
+// measured at the foot.
+nd_vec3 nd_ground_velocity(const nd_move_state *state, nd_character_contact contact) {
+    uint32_t body = contact.body.index;
+    return nd_predicted_velocity(state, body,
+                                 nd_is_light_ground(state, body) ? contact.offset : ND_ZERO);
+}
+
+void nd_match_ground_velocity(nd_move_state *state, float duration) {
+    nd_character *character = &state->character;
+    nd_body ground = character->ground.body;
+    if (!nd_is_grounded(character)) {
+        return;
+    }
+    if (state->scene->bodies.items[ground.index].generation != ground.generation) {
+        nd_leave_ground(state, character->settings.metrics.coyote_time);
+        return;
+    }
+    nd_vec3 change =
+        nd_sub(nd_ground_velocity(state, character->ground), character->frame_velocity);
+    if (nd_is_light_ground(state, ground.index)) {
+        // A body that is smaller than the capsule has most likely just been kicked, so the
+        // character does not follow it.
+        bool kicked = !nd_is_zero(character->controls.move) &&
+                      state->scene->bodies.items[ground.index].settings.shape->outer_radius <
+                          character->settings.metrics.radius;
+        change = nd_limit_length(change, kicked ? 0 : ND_LIGHT_GROUND_ACCELERATION * duration);
+    } else if (character->settings.model == ND_CHARACTER_FORCE) {
+        // The force model slides by whatever its ground acceleration cannot match.
+        nd_vec3 along = nd_reject(change, character->ground.normal),
+                matched = nd_limit_length(along, character->settings.metrics.ground_acceleration *
+                                                     duration);
+        state->velocity = nd_add(state->velocity, nd_sub(matched, along));
+    }
+    character->frame_velocity = nd_add(character->frame_velocity, change);
+}
+
+// Returns how far a rotation vector moves the end of `arm`. This is Rodrigues' formula, arranged to
+// give only the difference, so that the rounding of a long arm does not make a standing character
+// creep.
+static nd_vec3 rotation_offset(nd_vec3 arm, nd_vec3 turn) {
+    nd_quat q = nd_quat_turn(ND_IDENTITY, turn);
+    nd_vec3 axis = {q.x, q.y, q.z}, twice = nd_scale(nd_cross(axis, arm), 2);
+    return nd_add_scaled(nd_cross(axis, twice), twice, q.w);
+}
+
+void nd_ride_ground(nd_move_state *state, float duration) {
+    nd_character *character = &state->character;
+    uint32_t index = character->ground.body.index;
+    nd_vec3 travel = nd_scale(character->frame_velocity, duration);
+    if (nd_is_grounded(character) && !nd_is_light_ground(state, index) &&
+        !nd_is_zero(state->scene->bodies.items[index].velocity.angular)) {
+        nd_vec3 turn = nd_scale(state->scene->bodies.items[index].velocity.angular, duration),
+                arm = nd_between(nd_predicted_pose(state, index).position, state->foot);
+        travel = nd_add(travel, nd_sub(rotation_offset(arm, turn), nd_cross(turn, arm)));
+        nd_vec3 up = nd_capsule_axis(state);
+        state->rotation = nd_quat_turn(state->rotation, nd_scale(up, nd_dot(turn, up)));
+        state->velocity = nd_add(state->velocity, rotation_offset(state->velocity, turn));
+    }
+    state->foot = nd_offset(state->foot, travel);
+    state->frame_travel = nd_add(state->frame_travel, travel);
+    state->time += duration;
+    nd_match_ground_velocity(state, duration);
+}
+
+void nd_set_ground(nd_move_state *state, nd_character_contact contact) {
+    nd_character *character = &state->character;
+    float speed = nd_length(state->velocity);
+    if (contact.body.generation != character->ground.body.generation) {
+        nd_vec3 frame = nd_is_light_ground(state, contact.body.index)
+                            ? character->frame_velocity
+                            : nd_ground_velocity(state, contact),
+                change = nd_sub(character->frame_velocity, frame);
+        state->velocity = nd_add(state->velocity, change);
+        character->frame_velocity = frame;
+        if (!nd_is_grounded(character) || !nd_is_zero(change)) {
+            speed = nd_length(nd_reject(state->velocity, character->vertical));
+        }
+    }
+    character->ground = contact;
+    character->jumping = false;
+    state->velocity =
+        nd_project_to_length(state->velocity, contact.normal, character->vertical, speed);
+}
