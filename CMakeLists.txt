@@ -2,7 +2,13 @@ cmake_minimum_required(VERSION 3.18)
 project(nadir VERSION 0.1.0 LANGUAGES C
     DESCRIPTION "A Lua-scriptable 3D physics runtime for building how a game moves")
 
-option(NADIR_VIEW "Build the window and the renderer, which need GLFW and OpenGL" ON)
+# The simulation is always built. Each of these three needs the one before it.
+include(CMakeDependentOption)
+option(NADIR_SCRIPTS "Build the script runtime, which needs Lua" ON)
+cmake_dependent_option(NADIR_PROGRAM "Build the nadir program" ON NADIR_SCRIPTS OFF)
+cmake_dependent_option(NADIR_VIEW "Build the window and the renderer, which need GLFW and OpenGL"
+    ON NADIR_PROGRAM OFF)
+
 option(NADIR_TESTS "Build the tests, if cmocka is installed" ON)
 option(NADIR_WERROR "Treat warnings as errors" OFF)
 option(NADIR_BENCH "Build the benchmark, which needs Jolt" OFF)
@@ -41,12 +47,13 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(runtime)
-add_subdirectory(bindings)
+if(NADIR_SCRIPTS)
+    add_subdirectory(bindings)
+endif()
 add_subdirectory(packaging)
 if(NADIR_TESTS)
     enable_testing()
     add_subdirectory(tests)
-    add_subdirectory(tests/fuzz)
     add_subdirectory(tests/released)
 endif()
 if(NADIR_BENCH)

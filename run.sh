@@ -8,6 +8,7 @@ usage() {
 Usage: ./run.sh                 build, and play the first level
        ./run.sh build           build build/nadir
        ./run.sh test [ARGS]     run every test; ARGS go to ctest
+       ./run.sh quick [ARGS]    run the quick tests, which take under a minute
        ./run.sh lint            run the linters, the type checker, and tests under sanitizers
        ./run.sh fuzz [ARGS]     fuzz the recording reader for five minutes; ARGS go to libFuzzer
        ./run.sh bench [ARGS]    measure Nadir against Jolt; ARGS go to nadir-bench
@@ -22,7 +23,8 @@ PACKAGING_PACKAGES=(dpkg-dev file)
 TEST_PACKAGES=(libcmocka-dev xvfb xdotool x11-utils imagemagick git parallel python3 g++
     "${PACKAGING_PACKAGES[@]}")
 FUZZ_PACKAGES=(clang libclang-rt-dev)
-LINT_PACKAGES=(clang-format clang-tidy lua-check shellcheck "${FUZZ_PACKAGES[@]}")
+LINT_PACKAGES=(clang-format clang-tidy lua-check shellcheck mingw-w64-x86-64-dev
+    "${FUZZ_PACKAGES[@]}")
 JOBS=$(getconf _NPROCESSORS_ONLN)
 
 say() {
@@ -87,12 +89,22 @@ play() {
 
 # fuzz_recordings [LIBFUZZER OPTION...]: it starts from the seeds alone.
 fuzz_recordings() {
-    build build-clang-O3 fuzz-recording -DCMAKE_C_COMPILER=clang -DNADIR_VIEW=OFF -DCMAKE_BUILD_TYPE=None \
-        -DCMAKE_C_FLAGS=-O3 -DNADIR_FUZZ=ON >/dev/null
+    build build-clang-O3 fuzz-recording -DCMAKE_C_COMPILER=clang -DNADIR_SCRIPTS=ON -DNADIR_VIEW=OFF \
+        -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O3 -DNADIR_FUZZ=ON >/dev/null
     rm -rf build-clang-O3/corpus
     mkdir build-clang-O3/corpus
     build-clang-O3/fuzz-recording -max_len=512 -timeout=60 -dict=tests/fuzz/recording.dict \
         -artifact_prefix=build-clang-O3/ "$@" build-clang-O3/corpus tests/fuzz/recording-seeds
+}
+
+# tidy [CLANG-TIDY OPTION...]: checks each file that standard input names.
+tidy() {
+    xargs -P "$JOBS" -I FILE clang-tidy --quiet FILE "$@" 2> >(grep -v 'warnings\? generated' >&2)
+}
+
+# run_tests FOLDER [CTEST OPTION...]
+run_tests() {
+    (cd "$1" && ctest --output-on-failure --no-tests=error --parallel "$JOBS" "${@:2}")
 }
 
 lint() {
@@ -110,36 +122,43 @@ lint() {
 
     say "warnings as errors, and clang-tidy"
     build_with_jolt all
-    printf '%s\n' "${sources[@]}" | grep -v '\.h$' |
-        xargs -P "$JOBS" -n 1 clang-tidy --quiet -p build-bench 2> >(grep -v 'warnings\? generated' >&2)
+    printf '%s\n' "${sources[@]}" | grep -v -e '\.h$' -e '^runtime/os/windows' | tidy -p build-bench
+    printf '%s\n' runtime/os/windows*.c | tidy -- --target=x86_64-w64-mingw32 -std=c17 -Wall -Wextra
 
     say "the golden hash, from gcc and clang at -O0 and -O3"
     local compiler level
     for compiler in gcc clang; do
         for level in 0 3; do
-            build "build-$compiler-O$level" test_determinism -DCMAKE_C_COMPILER=$compiler -DNADIR_VIEW=OFF \
+            build "build-$compiler-O$level" test_determinism -DCMAKE_C_COMPILER=$compiler -DNADIR_SCRIPTS=OFF \
                 -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O$level >/dev/null
             "build-$compiler-O$level/tests/test_determinism" 'every_lane*'
         done
     done
+
+    say "the simulation alone, then the script runtime without the program"
+    build build-gcc-O3 all >/dev/null
+    run_tests build-gcc-O3 --label-regex quick
+    build build-gcc-O3 all -DNADIR_SCRIPTS=ON -DNADIR_PROGRAM=OFF >/dev/null
+    run_tests build-gcc-O3 --tests-regex script_
 
     say "libFuzzer, on recordings"
     fuzz_recordings -seed=1 -runs=50000 -verbosity=0
 
     say "ThreadSanitizer"
     local target
-    for target in nadir test_pool test_determinism; do
+    for target in nadir test_pool test_determinism test_script_runtime; do
         build build-thread $target -DNADIR_SANITIZE=thread -DNADIR_VIEW=OFF -DCMAKE_BUILD_TYPE=Debug \
             -DCMAKE_C_FLAGS=-O1 >/dev/null
     done
     build-thread/tests/test_pool
     build-thread/tests/test_determinism 'every_thread*'
+    build-thread/tests/test_script_runtime
     build-thread/nadir test tests/long/threads.lua --timeout 900 --time-limit 0
 
     say "AddressSanitizer and UndefinedBehaviorSanitizer"
     build build-sanitize all -DNADIR_SANITIZE=address,undefined,float-cast-overflow -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
     export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
-    (cd build-sanitize && ctest --output-on-failure --no-tests=error --parallel "$JOBS" --label-exclude 'graphics|long')
+    run_tests build-sanitize --label-exclude 'graphics|long'
 }
 
 case ${1:-play} in
@@ -155,7 +174,12 @@ build)
 test)
     install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
     build build all
-    (cd build && ctest --output-on-failure --no-tests=error --parallel "$JOBS" "${@:2}")
+    run_tests build "${@:2}"
+    ;;
+quick)
+    install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+    build build all
+    run_tests build --label-regex quick "${@:2}"
     ;;
 lint)
     install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${LINT_PACKAGES[@]}"

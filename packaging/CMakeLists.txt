@@ -1,7 +1,7 @@
 # Lists what `cmake --install` and `cpack` deliver. No installed file names the prefix, so an
 # installation can be moved.
 
-install(TARGETS nadir libnadir)
+install(TARGETS libnadir)
 
 # The installed headers are nadir.h and those that it includes. The others in its folder are internal.
 set(include_folder ${PROJECT_SOURCE_DIR}/runtime/include)
@@ -12,20 +12,8 @@ list(TRANSFORM public_headers PREPEND ${include_folder}/)
 install(FILES ${include_folder}/nadir/nadir.h ${public_headers}
     DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/nadir)
 
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts ${PROJECT_SOURCE_DIR}/shaders
-    DESTINATION ${CMAKE_INSTALL_DATADIR}/nadir)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
-    ${PROJECT_SOURCE_DIR}/NOTICES.md TYPE DOC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/licenses TYPE DOC)
-
-# The manual links to the samples, scripts and shaders by their paths in the source tree, so the
-# same paths must exist beside the installed manual.
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/tests/samples DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests)
-file(RELATIVE_PATH data_from_docs ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/nadir)
-foreach(name scripts shaders)
-    file(CREATE_LINK ${data_from_docs}/${name} ${CMAKE_CURRENT_BINARY_DIR}/${name} SYMBOLIC)
-    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name} TYPE DOC)
-endforeach()
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/NOTICES.md TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/licenses TYPE DOC)
 
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 include(CMakePackageConfigHelpers)
@@ -36,6 +24,26 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nadir-config.cmake
     ${CMAKE_CURRENT_BINARY_DIR}/nadir-config-version.cmake
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/nadir)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nadir.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# The rest belongs to the program.
+if(NOT NADIR_PROGRAM)
+    return()
+endif()
+
+install(TARGETS nadir)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts ${PROJECT_SOURCE_DIR}/shaders
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/nadir)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+
+# The manual links to the samples, scripts and shaders by their paths in the source tree, so the
+# same paths must exist beside the installed manual.
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/tests/samples DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests)
+file(RELATIVE_PATH data_from_docs ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/nadir)
+foreach(name scripts shaders)
+    file(CREATE_LINK ${data_from_docs}/${name} ${CMAKE_CURRENT_BINARY_DIR}/${name} SYMBOLIC)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name} TYPE DOC)
+endforeach()
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The Nadir project")

@@ -50,5 +50,8 @@ foreach(part ${layer_targets} ${kernels})
 endforeach()
 target_link_libraries(libnadir PUBLIC nadir_api PRIVATE Threads::Threads PkgConfig::QHULL m)
 
-add_subdirectory(assets)
-add_subdirectory(view)
+# These two are not part of the simulation, and only use its public API.
+if(NADIR_SCRIPTS)
+    add_subdirectory(assets)
+    add_subdirectory(view)
+endif()

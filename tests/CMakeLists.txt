@@ -1,5 +1,7 @@
-# Tests of the core in C, scenarios in Lua, and tests of the whole program in the shell. Those that
-# need a graphics driver have the label "graphics", and those too slow for sanitizers have "long".
+# The tests, by the product that they need: the simulation, the script runtime, then the program.
+#
+# Labels: "quick" is the subset that `./run.sh quick` runs, "graphics" needs a graphics driver, and
+# "long" is too slow for the sanitizers.
 
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
@@ -10,47 +12,81 @@ endif()
 add_library(test_support STATIC unit/reference.c unit/support.c)
 target_link_libraries(test_support PUBLIC libnadir PkgConfig::CMOCKA m)
 target_include_directories(test_support PUBLIC
-    $<TARGET_PROPERTY:nadir_world,INTERFACE_INCLUDE_DIRECTORIES>)
+    unit $<TARGET_PROPERTY:nadir_world,INTERFACE_INCLUDE_DIRECTORIES>)
 
-set(units base collision control determinism limits memory pool script_memory tree world)
-file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.sh window/*.sh)
-list(TRANSFORM scripts REPLACE "\\.sh$" "")
-list(FILTER scripts EXCLUDE REGEX "/support$")
-set(needs_graphics "window|screenshot|install")
-if(NADIR_VIEW)
-    list(APPEND units gamepad)
-else()
-    list(FILTER scripts EXCLUDE REGEX ${needs_graphics})
-endif()
+# Builds FOLDER/test_NAME.c as the test FOLDER.NAME, with any further libraries.
+function(add_c_test folder name)
+    add_executable(test_${name} ${folder}/test_${name}.c)
+    set_target_properties(test_${name} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(test_${name} PRIVATE test_support ${ARGN})
+    add_test(NAME ${folder}.${name} COMMAND test_${name})
+    set_tests_properties(${folder}.${name} PROPERTIES LABELS quick)
+endfunction()
 
-foreach(name ${units})
-    add_executable(test_${name} unit/test_${name}.c)
-    set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    target_link_libraries(test_${name} PRIVATE test_support)
-    add_test(NAME unit.${name} COMMAND test_${name})
+# The simulation.
+
+foreach(name base collision control determinism limits memory pool tree world)
+    add_c_test(unit ${name})
 endforeach()
+add_c_test(unit os nadir_shared_library)
+target_link_options(test_memory PRIVATE -Wl,--wrap=malloc)
+target_link_options(test_pool PRIVATE -Wl,--wrap=pthread_cond_wait,--wrap=pthread_mutex_lock)
+set_tests_properties(unit.limits PROPERTIES LABELS long TIMEOUT 900)
+
+# At -O3, GCC takes over a minute to split this kernel's vectors into the baseline's.
+add_contact_kernel(portable_kernel_16 16 -O1)
+target_sources(test_determinism PRIVATE $<TARGET_OBJECTS:portable_kernel_16>)
 
 add_executable(sample_fall samples/fall.c)
 set_target_properties(sample_fall PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(sample_fall PRIVATE libnadir)
 
-# At -O3, GCC takes over a minute to split its vectors into the baseline's.
-add_contact_kernel(portable_kernel_16 16 -O1)
-target_sources(test_determinism PRIVATE $<TARGET_OBJECTS:portable_kernel_16>)
+# The script runtime.
+
+if(NOT NADIR_SCRIPTS)
+    return()
+endif()
+
+target_link_libraries(test_memory PRIVATE nadir_assets)
+target_compile_definitions(test_memory PRIVATE TEST_IMPORT)
+add_c_test(unit script_memory nadir_bindings)
+target_link_options(test_script_memory PRIVATE -Wl,--wrap=malloc)
+add_c_test(runtime script_runtime nadir_script_runtime)
+get_filename_component(script_folder ${PROJECT_SOURCE_DIR}/scripts REALPATH)
+target_compile_definitions(test_script_runtime PRIVATE
+    SCRIPT_FOLDER="${script_folder}" TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/runtime")
+
+# The program.
+
+if(NOT NADIR_PROGRAM)
+    return()
+endif()
+
+add_subdirectory(fuzz)
 if(NADIR_VIEW)
-    target_link_libraries(test_gamepad PRIVATE nadir_view)
+    add_c_test(unit gamepad nadir_view)
     target_include_directories(test_gamepad PRIVATE ../runtime/view)
 endif()
-target_link_libraries(test_memory PRIVATE nadir_assets)
-target_link_libraries(test_script_memory PRIVATE nadir_bindings)
-target_link_options(test_memory PRIVATE -Wl,--wrap=malloc)
-target_link_options(test_pool PRIVATE -Wl,--wrap=pthread_cond_wait,--wrap=pthread_mutex_lock)
-target_link_options(test_script_memory PRIVATE -Wl,--wrap=malloc)
-set_tests_properties(unit.limits PROPERTIES LABELS long TIMEOUT 900)
 
 set(run_scenarios nadir test --jobs 1 --timeout 900)
-add_test(NAME scenarios.shipped COMMAND ${run_scenarios} ${PROJECT_SOURCE_DIR}/scripts/examples/scenarios)
-add_test(NAME scenarios.api COMMAND ${run_scenarios} --trusted ${CMAKE_CURRENT_SOURCE_DIR}/api)
+add_test(NAME scenarios.shipped
+    COMMAND ${run_scenarios} ${PROJECT_SOURCE_DIR}/scripts/examples/scenarios)
+set_tests_properties(scenarios.shipped PROPERTIES LABELS quick)
+
+set(api_helpers "^(definition_reader|fuzz_stage|fuzz_values|hovering|mesh_files|support|type_definitions|walking|write_reference)$")
+set(slow_api_files "^(arguments|extremes|live)$")
+file(GLOB api_files CONFIGURE_DEPENDS api/*.lua)
+foreach(path ${api_files})
+    get_filename_component(name ${path} NAME_WE)
+    if(NOT name MATCHES ${api_helpers})
+        add_test(NAME scenarios.api.${name} COMMAND ${run_scenarios} --trusted ${path})
+        if(NOT name MATCHES ${slow_api_files})
+            set_tests_properties(scenarios.api.${name} PROPERTIES LABELS quick)
+        endif()
+    endif()
+endforeach()
+
 file(GLOB long_files CONFIGURE_DEPENDS long/*.lua)
 foreach(path ${long_files})
     get_filename_component(name ${path} NAME_WE)
@@ -58,11 +94,21 @@ foreach(path ${long_files})
     set_tests_properties(long.${name} PROPERTIES LABELS long COST 100)
 endforeach()
 
+set(needs_graphics "window|screenshot|install")
+set(quick_scripts "commands|examples|import|no_call_cycles|project|sweep|trust")
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.sh window/*.sh)
+list(TRANSFORM scripts REPLACE "\\.sh$" "")
+list(FILTER scripts EXCLUDE REGEX "/support$")
+if(NOT NADIR_VIEW)
+    list(FILTER scripts EXCLUDE REGEX ${needs_graphics})
+endif()
 foreach(script ${scripts})
     string(REPLACE "/" "." name ${script})
     add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh $<TARGET_FILE:nadir>)
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)
     if(script MATCHES ${needs_graphics})
         set_tests_properties(${name} PROPERTIES LABELS graphics)
+    elseif(script MATCHES ${quick_scripts})
+        set_tests_properties(${name} PROPERTIES LABELS quick)
     endif()
 endforeach()

@@ -6,7 +6,7 @@ set(releases 0.1.0)
 # Adds the test released.RELEASE.NAME, which runs the rest of the arguments.
 function(add_released_test release name)
     add_test(NAME released.${release}.${name} COMMAND ${ARGN})
-    set_tests_properties(released.${release}.${name} PROPERTIES TIMEOUT 900)
+    set_tests_properties(released.${release}.${name} PROPERTIES TIMEOUT 900 LABELS quick)
 endfunction()
 
 # Adds a test that is one C file, built as a user builds it: on the public headers and libnadir.

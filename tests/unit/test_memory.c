@@ -119,11 +119,13 @@ static void make_shapes(call_run *run, nd_shape *shapes[SHAPE_COUNT]) {
     RETRY(run, shapes[MORPHED] =
                    nd_heightfield_morph(shapes[HEIGHTFIELD], (float[]){0, 0, 0, 0.1f}, error))
 
+#ifdef TEST_IMPORT // The importer is not built with the simulation alone.
     static const char text[] = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
     nd_asset asset;
     RETRY(run, nd_import_asset("a.obj", (nd_file_bytes){text, sizeof text - 1}, NULL, NULL, &asset,
                                error))
     nd_asset_free(&asset);
+#endif
 }
 
 static void populate(call_run *run, nd_shape *shapes[SHAPE_COUNT], int count, double z) {
