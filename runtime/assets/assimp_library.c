@@ -3,7 +3,7 @@
 #include "assimp_library.h"
 
 #include "array.h"
-#include "failure.h"
+#include "errors.h"
 #include "shared_library.h"
 
 #include <assimp/cfileio.h>

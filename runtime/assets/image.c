@@ -1,5 +1,5 @@
 // Imports a PNG heightmap, through stb_image.
-#include "failure.h"
+#include "errors.h"
 #include "nadir/assets.h"
 #include "nadir/shape.h"
 #include "text.h"

@@ -2,7 +2,7 @@
 // into a list, with each node's rotation and scale baked into its triangles.
 #include "array.h"
 #include "assimp_library.h"
-#include "failure.h"
+#include "errors.h"
 #include "nadir/shape.h"
 #include "polygon.h"
 #include "validation.h"
@@ -87,7 +87,7 @@ static bool add_mesh(importer *state, const transform *t, const struct aiMesh *m
     for (const struct aiFace *face = mesh->mFaces; face && face < mesh->mFaces + mesh->mNumFaces;
          face++) {
         unsigned count = face->mNumIndices;
-        if (!nd_refill(&state->polygon, count)) {
+        if (!nd_clear_and_resize(&state->polygon, count)) {
             return nd_out_of_memory(state->error);
         }
         for (unsigned k = 0; count >= 3 && k < count; k++) {

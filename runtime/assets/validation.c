@@ -3,7 +3,7 @@
 #include "validation.h"
 
 #include "array.h"
-#include "failure.h"
+#include "errors.h"
 
 #include <float.h>
 #include <math.h>

@@ -34,7 +34,7 @@ typedef ND_ARRAY(uint32_t) nd_indices;
 
 // Discards the contents and sets the count to `wanted`. The new items are uninitialised. Returns
 // false if memory runs out.
-#define nd_refill(array, wanted)                                                                   \
+#define nd_clear_and_resize(array, wanted)                                                         \
     ((array)->count = 0, nd_reserve(array, wanted) && ((array)->count = (uint32_t)(wanted), true))
 
 // nd_push and nd_copy never allocate: the caller must have reserved the room.

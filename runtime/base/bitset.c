@@ -1,7 +1,7 @@
 // The bit set operations that loop over the whole set.
 #include "bitset.h"
 
-bool nd_bitset_cover(nd_bitset *set, size_t limit) {
+bool nd_bitset_reserve(nd_bitset *set, size_t limit) {
     size_t words = (limit + 4095) / 4096 * ND_BITSET_GROUP_WORDS;
     if (!nd_reserve(set, words)) {
         return false;
@@ -44,7 +44,7 @@ bool nd_bitset_list(const nd_bitset *set, nd_indices *members) {
     return true;
 }
 
-void nd_bitset_unite(nd_bitset *set, const nd_bitset *other) {
+void nd_bitset_add_all(nd_bitset *set, const nd_bitset *other) {
     for (uint32_t group = 0; group < set->count && group < other->count;
          group += ND_BITSET_GROUP_WORDS) {
         set->items[group] |= other->items[group];

@@ -13,7 +13,7 @@
 typedef ND_ARRAY(uint64_t) nd_bitset;
 
 // Grows the set so that it can hold any number below `limit`. Returns false if memory runs out.
-bool nd_bitset_cover(nd_bitset *set, size_t limit);
+bool nd_bitset_reserve(nd_bitset *set, size_t limit);
 
 // Returns the number of members.
 uint32_t nd_bitset_size(const nd_bitset *set);
@@ -22,7 +22,7 @@ uint32_t nd_bitset_size(const nd_bitset *set);
 bool nd_bitset_list(const nd_bitset *set, nd_indices *members);
 
 // Adds the members of `other` to `set`, ignoring any that are beyond the range reserved for `set`.
-void nd_bitset_unite(nd_bitset *set, const nd_bitset *other);
+void nd_bitset_add_all(nd_bitset *set, const nd_bitset *other);
 
 // The index of the word that holds `number`.
 static inline size_t nd_bitset_word(uint32_t number) {

@@ -80,7 +80,7 @@ nd_sym3 nd_sym_inverse(nd_sym3 m) {
                      (float)((xy * xz - xx * yz) * s)};
 }
 
-nd_quat nd_quat_turn(nd_quat q, nd_vec3 rotation) {
+nd_quat nd_quat_add_rotation(nd_quat q, nd_vec3 rotation) {
     // The quaternion for a rotation vector v of length a is (v sin(a/2) / a, cos(a/2)). Up to half
     // a radian, three terms of each Taylor series are accurate to a float.
     float squared = nd_length_squared(rotation);

@@ -81,10 +81,10 @@ ND_INLINE float nd_length(nd_vec3 a) {
 ND_INLINE float nd_distance_squared(nd_vec3 a, nd_vec3 b) {
     return nd_length_squared(nd_sub(a, b));
 }
-ND_INLINE float nd_largest(nd_vec3 a) {
+ND_INLINE float nd_max_component(nd_vec3 a) {
     return nd_max(a.x, nd_max(a.y, a.z));
 }
-ND_INLINE float nd_smallest(nd_vec3 a) {
+ND_INLINE float nd_min_component(nd_vec3 a) {
     return nd_min(a.x, nd_min(a.y, a.z));
 }
 ND_INLINE bool nd_is_zero(nd_vec3 a) {
@@ -111,7 +111,7 @@ ND_INLINE nd_vec3 nd_cross(nd_vec3 a, nd_vec3 b) {
 }
 
 // Returns `a` without its component along the unit vector `normal`.
-ND_INLINE nd_vec3 nd_reject(nd_vec3 a, nd_vec3 normal) {
+ND_INLINE nd_vec3 nd_project_on_plane(nd_vec3 a, nd_vec3 normal) {
     return nd_add_scaled(a, normal, -nd_dot(a, normal));
 }
 
@@ -142,7 +142,7 @@ ND_INLINE nd_vec3 nd_limit_length(nd_vec3 a, float limit) {
         return ND_ZERO;
     }
     a = nd_vec3_min(nd_vec3_max(a, nd_splat(-1e37f)), nd_splat(1e37f));
-    a = nd_scale(a, 1 / nd_largest(nd_abs(a)));
+    a = nd_scale(a, 1 / nd_max_component(nd_abs(a)));
     return nd_scale(a, limit / nd_length(a));
 }
 
@@ -153,12 +153,12 @@ ND_INLINE nd_point nd_offset(nd_point p, nd_vec3 by) {
 
 // The vector from one world position to another. The subtraction is in doubles, so the result is
 // accurate however far the points are from the origin.
-ND_INLINE nd_vec3 nd_between(nd_point from, nd_point to) {
+ND_INLINE nd_vec3 nd_displacement(nd_point from, nd_point to) {
     return (nd_vec3){(float)(to.x - from.x), (float)(to.y - from.y), (float)(to.z - from.z)};
 }
 
 // Rounds a point's doubles to floats.
-ND_INLINE nd_vec3 nd_round_point(nd_point p) {
+ND_INLINE nd_vec3 nd_to_vec3(nd_point p) {
     return (nd_vec3){(float)p.x, (float)p.y, (float)p.z};
 }
 
@@ -269,12 +269,12 @@ ND_INLINE nd_vec3 nd_bounds_size(nd_bounds a) {
 
 // Boxes that only touch count as overlapping.
 ND_INLINE bool nd_bounds_overlap(nd_bounds a, nd_bounds b) {
-    return nd_smallest(nd_vec3_min(nd_sub(b.high, a.low), nd_sub(a.high, b.low))) >= 0;
+    return nd_min_component(nd_vec3_min(nd_sub(b.high, a.low), nd_sub(a.high, b.low))) >= 0;
 }
 
 ND_INLINE bool nd_bounds_contain(nd_bounds outer, nd_bounds inner) {
-    return nd_smallest(nd_vec3_min(nd_sub(inner.low, outer.low), nd_sub(outer.high, inner.high))) >=
-           0;
+    return nd_min_component(
+               nd_vec3_min(nd_sub(inner.low, outer.low), nd_sub(outer.high, inner.high))) >= 0;
 }
 
 // Narrows the interval [*entry, *exit] along a ray to the part that is inside the box. If the ray
@@ -285,7 +285,7 @@ void nd_bounds_clip_ray(nd_bounds box, nd_vec3 origin, nd_vec3 direction, float 
 nd_sym3 nd_sym_inverse(nd_sym3 m);
 
 // Returns `q` followed by a further `rotation`, given as a world-space axis times an angle.
-nd_quat nd_quat_turn(nd_quat q, nd_vec3 rotation);
+nd_quat nd_quat_add_rotation(nd_quat q, nd_vec3 rotation);
 
 // The shortest rotation, as a world-space axis times an angle, that nd_quat_add_rotation needs to
 // get from `from` to `to`.

@@ -136,7 +136,7 @@ static void move_body(nd_tick tick, const nd_character *before, nd_move_state *s
         nd_limit_length(nd_add(character->frame_velocity, state->velocity), ND_MAX_SPEED);
     body->velocity = (nd_velocity){.linear = character->last_velocity};
     scene->motions.items[character->body].last =
-        (nd_motion){.travel = nd_between(body->previous_pose.position, body->pose.position)};
+        (nd_motion){.travel = nd_displacement(body->previous_pose.position, body->pose.position)};
     // The plan has tunnelled through nothing, so the body needs no sweep. A character never sleeps
     // either.
     tick.work->body_flags.items[scene->slots.items[character->body]] = 0;
@@ -151,8 +151,8 @@ static void add_weight(nd_scene *scene, const nd_move_plan *plan) {
     if (nd_is_grounded(&state->character) && !nd_is_zero(plan->weight)) {
         uint32_t ground = state->character.ground.body.index;
         nd_apply_force_at(scene, ground, plan->weight,
-                          nd_between(scene->bodies.items[ground].pose.position,
-                                     nd_offset(state->foot, state->character.ground.offset)),
+                          nd_displacement(scene->bodies.items[ground].pose.position,
+                                          nd_offset(state->foot, state->character.ground.offset)),
                           false);
     }
 }

@@ -1,6 +1,6 @@
 // Characters as a subsystem of the world: the table of functions that the world calls.
 #include "character_step.h"
-#include "digest.h"
+#include "hash.h"
 #include "move_state.h"
 
 static void release_shapes(const nd_character_store *store) {
@@ -46,9 +46,9 @@ static uint64_t hash(const void *state, uint64_t digest) {
                                   nd_is_grounded(character), character->coyote_time,
                                   character->jump_buffer,    character->jump_cooldown,
                                   character->stun_time,      character->jumping};
-        digest = nd_digest_numbers(digest, numbers, sizeof numbers / sizeof *numbers);
-        digest = nd_digest_vector(digest, character->frame_velocity);
-        digest = nd_digest_vector(digest, character->knockback);
+        digest = nd_hash_numbers(digest, numbers, sizeof numbers / sizeof *numbers);
+        digest = nd_hash_vector(digest, character->frame_velocity);
+        digest = nd_hash_vector(digest, character->knockback);
     }
     return digest;
 }
@@ -70,7 +70,7 @@ static void remove_body(void *state, nd_scene *scene, uint32_t body) {
 static void teleport_body(void *state, nd_scene *scene, uint32_t body, nd_pose origin) {
     const nd_rigid_body *record = &scene->bodies.items[body];
     if (record->character == ND_NONE ||
-        nd_length(nd_between(record->pose.position, origin.position)) <= ND_SKIN) {
+        nd_length(nd_displacement(record->pose.position, origin.position)) <= ND_SKIN) {
         return;
     }
     nd_character *character = &((nd_character_store *)state)->characters.items[record->character];

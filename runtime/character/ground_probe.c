@@ -44,14 +44,15 @@ static float height_of(const sphere_cast *cast, nd_vec3 point) {
            nd_dot(cast->state->character.vertical, cast->probe->plane_normal);
 }
 
-static nd_drop cast_at_subshape(const sphere_cast *cast, uint32_t body, const nd_piece *subshape,
-                                sphere_hit *hit) {
+static nd_drop_result cast_at_subshape(const sphere_cast *cast, uint32_t body,
+                                       const nd_subshape *subshape, sphere_hit *hit) {
     nd_vec3 up = cast->state->character.vertical;
     float distance = cast->distance;
-    nd_nearness nearest;
-    nd_drop drop = nd_piece_drop(subshape, cast->start, cast->radius, up, &distance, &nearest);
-    if (drop == ND_DROP_LANDS) {
-        nd_vec3 face = nd_piece_flattest(subshape, &nearest, up);
+    nd_closest_point nearest;
+    nd_drop_result drop =
+        nd_subshape_drop_sphere(subshape, cast->start, cast->radius, up, &distance, &nearest);
+    if (drop == ND_DROP_HIT) {
+        nd_vec3 face = nd_subshape_flattest_normal(subshape, &nearest, up);
         *hit = (sphere_hit){body,
                             nearest.normal,
                             nearest.point,
@@ -88,12 +89,12 @@ static void keep_steep(sphere_cast *cast, sphere_hit hit) {
     }
 }
 
-static void probe_subshape(void *context, uint32_t body, const nd_piece *subshape) {
+static void probe_subshape(void *context, uint32_t body, const nd_subshape *subshape) {
     sphere_cast *cast = context;
     const nd_character *character = &cast->state->character;
     sphere_hit hit;
     if (!nd_can_stand_on(cast->state, body) ||
-        cast_at_subshape(cast, body, subshape, &hit) != ND_DROP_LANDS) {
+        cast_at_subshape(cast, body, subshape, &hit) != ND_DROP_HIT) {
         return;
     }
     // The capsule is wider than the sphere, so it rests that much higher.
@@ -121,13 +122,13 @@ static void probe_subshape(void *context, uint32_t body, const nd_piece *subshap
     }
 }
 
-static void probe_tread_subshape(void *context, uint32_t body, const nd_piece *subshape) {
+static void probe_tread_subshape(void *context, uint32_t body, const nd_subshape *subshape) {
     sphere_cast *cast = context;
     sphere_hit hit;
     if (nd_mass_class_of(cast->state, body) != ND_MASS_LIGHT) {
-        nd_drop drop = cast_at_subshape(cast, body, subshape, &hit);
-        cast->starts_inside = cast->starts_inside || drop == ND_DROP_BURIED;
-        if (drop == ND_DROP_LANDS) {
+        nd_drop_result drop = cast_at_subshape(cast, body, subshape, &hit);
+        cast->starts_inside = cast->starts_inside || drop == ND_DROP_INITIAL_OVERLAP;
+        if (drop == ND_DROP_HIT) {
             keep_if_best(cast, hit);
         }
     }
@@ -135,8 +136,8 @@ static void probe_tread_subshape(void *context, uint32_t body, const nd_piece *s
 
 static void run_cast(sphere_cast *cast, nd_neighbour_visitor *visit) {
     nd_vec3 end = nd_add_scaled(cast->start, cast->state->character.vertical, -cast->distance);
-    nd_visit_neighbours(cast->state, (nd_round){{cast->start, end}, cast->radius}, &cast->distance,
-                        visit, cast);
+    nd_visit_neighbours(cast->state, (nd_capsule){{cast->start, end}, cast->radius},
+                        &cast->distance, visit, cast);
 }
 
 // Looks at and beyond a steep hit for a walkable tread that is low enough and has room to stand on.
@@ -144,7 +145,7 @@ static bool find_tread(const sphere_cast *outer, const sphere_hit *steep, sphere
     const nd_move_state *state = outer->state;
     const nd_ground_probe *probe = outer->probe;
     nd_vec3 up = state->character.vertical,
-            inward = nd_normalize_or(nd_reject(nd_negate(steep->normal), up), ND_ZERO);
+            inward = nd_normalize_or(nd_project_on_plane(nd_negate(steep->normal), up), ND_ZERO);
     float radius = TREAD_PROBE_FRACTION * state->character.settings.metrics.radius;
     for (int i = 0; i < TREAD_PROBE_COUNT; i++) {
         nd_vec3 above = nd_add_scaled(steep->point, inward, 2 * radius * (float)i);
@@ -157,12 +158,12 @@ static bool find_tread(const sphere_cast *outer, const sphere_hit *steep, sphere
             return false;
         }
         if (cast.found && nd_is_walkable(&state->character, cast.best.surface)) {
-            nd_vec3 rest = nd_add_scaled(nd_reject(above, up), up, cast.best.rise);
+            nd_vec3 rest = nd_add_scaled(nd_project_on_plane(above, up), up, cast.best.rise);
             nd_vec3 head =
                 nd_add_scaled(rest, up, nd_character_height(&state->character) - 2 * radius);
             *tread = cast.best;
             return nd_can_stand_on(state, tread->body) &&
-                   nd_has_room(state, (nd_round){{rest, head}, radius});
+                   nd_has_room(state, (nd_capsule){{rest, head}, radius});
         }
     }
     return false;
@@ -176,7 +177,7 @@ static void try_steps(sphere_cast *cast) {
         if (cast->found && step.rise <= cast->best.rise) {
             return;
         }
-        nd_vec3 away = nd_reject(step.normal, cast->state->character.vertical);
+        nd_vec3 away = nd_project_on_plane(step.normal, cast->state->character.vertical);
         bool supported =
             cast->found || i + 1 < cast->steep_count || nd_dot(cast->probe->travel, away) < 0;
         if (supported && find_tread(cast, &step, &tread)) {

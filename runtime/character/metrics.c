@@ -1,5 +1,5 @@
 // The metrics of a character: each one's default and range.
-#include "failure.h"
+#include "errors.h"
 #include "nadir/character.h"
 
 #include <stddef.h>

@@ -84,9 +84,9 @@ static void find_nearby(nd_nearby_bodies *nearby, const nd_scene *scene,
                         const nd_character *character) {
     const nd_rigid_body *body = &scene->bodies.items[character->body];
     const nd_metrics *metrics = &character->settings.metrics;
-    nd_vec3 center = nd_round_point(body->pose.position);
+    nd_vec3 center = nd_to_vec3(body->pose.position);
     float reach = metrics->height / 2 + metrics->radius + metrics->step_height +
-                  4 * nd_largest(nd_abs(body->velocity.linear)) * scene->dt;
+                  4 * nd_max_component(nd_abs(body->velocity.linear)) * scene->dt;
     nd_find_nearby_bodies(nearby, scene, nd_bounds_grow((nd_bounds){center, center}, reach),
                           UINT32_MAX, character->body);
 }
@@ -196,7 +196,7 @@ void nd_correct_plan(nd_move_plan *plan, nd_vec3 travel, nd_vec3 velocity_change
     if (lifted) {
         nd_leave_ground(state, 0);
     } else if (nd_is_grounded(character)) {
-        state->velocity = nd_reject(state->velocity, character->ground.normal);
+        state->velocity = nd_project_on_plane(state->velocity, character->ground.normal);
     }
     int steps = count_move_steps(state, nd_length(travel));
     for (int i = 0; i < steps; i++) {

@@ -20,7 +20,7 @@ typedef struct nd_move_plan {
     uint32_t reused_pair;   // The pair with the ground if the narrow phase may skip it, or ND_NONE.
     bool coupled; // Whether a joint or a dynamic body may push the character off its plan.
 
-    nd_mesh_memo ground_cache; // Unlike the rest, this is kept from tick to tick.
+    nd_mesh_cache ground_cache; // Unlike the rest, this is kept from tick to tick.
 } nd_move_plan;
 
 // Returns the fraction of `step_offset` that is left after a tick of `dt` seconds.

@@ -9,7 +9,7 @@
 #include "character_store.h"
 #include "gravity_step.h"
 #include "nearby_bodies.h"
-#include "piece_search.h"
+#include "subshape_search.h"
 
 // The ground probe is narrower than the capsule by this much, in metres, so that it never catches a
 // wall that the capsule rests against. Overlaps up to this deep are left alone.
@@ -45,7 +45,7 @@ typedef struct nd_move_state {
     nd_vec3 frame_travel; // How far the ground has carried the character in that time.
 
     const nd_nearby_bodies *nearby; // Speeds up searches. It is NULL once the bodies have moved.
-    nd_mesh_memo *ground_cache;     // Speeds up searches of the mesh that the character stands on.
+    nd_mesh_cache *ground_cache;    // Speeds up searches of the mesh that the character stands on.
 
     // What has happened so far in this tick.
     bool jumped, landed;
@@ -68,8 +68,8 @@ static inline nd_point nd_capsule_center(const nd_move_state *state, float half_
 }
 
 // Returns the character's capsule, relative to its foot.
-static inline nd_round nd_current_capsule(const nd_move_state *state) {
-    return (nd_round){
+static inline nd_capsule nd_current_capsule(const nd_move_state *state) {
+    return (nd_capsule){
         {ND_ZERO, nd_scale(nd_capsule_axis(state), 2 * nd_half_segment(&state->character))},
         state->character.settings.metrics.radius};
 }

@@ -86,7 +86,7 @@ static bool resolve_on_ground(nd_move_state *state, move_attempt *attempt, nd_po
                              .travel = attempt->travel};
     for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         nd_ground_hit hit;
-        probe.plane_point = nd_between(state->foot, ground_point);
+        probe.plane_point = nd_displacement(state->foot, ground_point);
         if (!nd_probe_ground(state, &probe, &hit)) {
             return false;
         }
@@ -156,7 +156,7 @@ static bool resolve_in_air(nd_move_state *state, move_attempt *attempt, bool may
     state->foot = nd_offset(state->foot, nd_scale(character->vertical, -press));
     for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         character->ledge_reach =
-            nd_max(reach - nd_dot(nd_between(start, state->foot), character->vertical), 0);
+            nd_max(reach - nd_dot(nd_displacement(start, state->foot), character->vertical), 0);
         nd_ground_probe probe = air_probe(character, 0);
         nd_ground_hit hit;
         if (may_find_ground && nd_probe_ground(state, &probe, &hit) &&

@@ -43,7 +43,7 @@ void nd_match_ground_velocity(nd_move_state *state, float duration) {
         change = nd_limit_length(change, kicked ? 0 : ND_LIGHT_GROUND_ACCELERATION * duration);
     } else if (character->settings.model == ND_CHARACTER_FORCE) {
         // The force model slides by whatever its ground acceleration cannot match.
-        nd_vec3 along = nd_reject(change, character->ground.normal),
+        nd_vec3 along = nd_project_on_plane(change, character->ground.normal),
                 matched = nd_limit_length(along, character->settings.metrics.ground_acceleration *
                                                      duration);
         state->velocity = nd_add(state->velocity, nd_sub(matched, along));
@@ -55,7 +55,7 @@ void nd_match_ground_velocity(nd_move_state *state, float duration) {
 // give only the difference, so that the rounding of a long arm does not make a standing character
 // creep.
 static nd_vec3 rotation_offset(nd_vec3 arm, nd_vec3 turn) {
-    nd_quat q = nd_quat_turn(ND_IDENTITY, turn);
+    nd_quat q = nd_quat_add_rotation(ND_IDENTITY, turn);
     nd_vec3 axis = {q.x, q.y, q.z}, twice = nd_scale(nd_cross(axis, arm), 2);
     return nd_add_scaled(nd_cross(axis, twice), twice, q.w);
 }
@@ -67,10 +67,10 @@ void nd_ride_ground(nd_move_state *state, float duration) {
     if (nd_is_grounded(character) && !nd_is_light_ground(state, index) &&
         !nd_is_zero(state->scene->bodies.items[index].velocity.angular)) {
         nd_vec3 turn = nd_scale(state->scene->bodies.items[index].velocity.angular, duration),
-                arm = nd_between(nd_predicted_pose(state, index).position, state->foot);
+                arm = nd_displacement(nd_predicted_pose(state, index).position, state->foot);
         travel = nd_add(travel, nd_sub(rotation_offset(arm, turn), nd_cross(turn, arm)));
         nd_vec3 up = nd_capsule_axis(state);
-        state->rotation = nd_quat_turn(state->rotation, nd_scale(up, nd_dot(turn, up)));
+        state->rotation = nd_quat_add_rotation(state->rotation, nd_scale(up, nd_dot(turn, up)));
         state->velocity = nd_add(state->velocity, rotation_offset(state->velocity, turn));
     }
     state->foot = nd_offset(state->foot, travel);
@@ -90,7 +90,7 @@ void nd_set_ground(nd_move_state *state, nd_character_contact contact) {
         state->velocity = nd_add(state->velocity, change);
         character->frame_velocity = frame;
         if (!nd_is_grounded(character) || !nd_is_zero(change)) {
-            speed = nd_length(nd_reject(state->velocity, character->vertical));
+            speed = nd_length(nd_project_on_plane(state->velocity, character->vertical));
         }
     }
     character->ground = contact;

@@ -46,7 +46,7 @@ nd_pose nd_predicted_pose(const nd_move_state *state, uint32_t body) {
     if (!nd_has_dynamic_body(character) && nd_mass_class_of(state, body) != ND_MASS_IMMOVABLE &&
         state->time > 0 && character->ground.body.generation != record->generation) {
         nd_point center = state->scene->bodies.items[character->body].pose.position;
-        nd_vec3 toward = nd_normalize_or(nd_between(record->pose.position, center), ND_ZERO),
+        nd_vec3 toward = nd_normalize_or(nd_displacement(record->pose.position, center), ND_ZERO),
                 relative = nd_sub(record->velocity.linear, character->frame_velocity);
         float approach_speed =
             record->character == ND_NONE ? 0 : nd_max(nd_dot(relative, toward), 0);
@@ -71,11 +71,11 @@ static bool can_touch(const nd_move_state *state, uint32_t body) {
            nd_should_collide(state->scene, body, state->character.body);
 }
 
-static nd_bounds bounds_of(const nd_move_state *state, nd_round capsule) {
-    nd_vec3 foot = nd_round_point(state->foot), first = nd_add(foot, capsule.ends[0]);
+static nd_bounds bounds_of(const nd_move_state *state, nd_capsule capsule) {
+    nd_vec3 foot = nd_to_vec3(state->foot), first = nd_add(foot, capsule.ends[0]);
     return nd_bounds_grow(
         nd_bounds_include((nd_bounds){first, first}, nd_add(foot, capsule.ends[1])),
-        capsule.radius + 4 * FLT_EPSILON * nd_largest(nd_abs(foot)));
+        capsule.radius + 4 * FLT_EPSILON * nd_max_component(nd_abs(foot)));
 }
 
 typedef struct subshape_visit {
@@ -84,12 +84,12 @@ typedef struct subshape_visit {
     uint32_t body;
 } subshape_visit;
 
-static void forward_subshape(void *context, const nd_piece *subshape) {
+static void forward_subshape(void *context, const nd_subshape *subshape) {
     const subshape_visit *visit = context;
     visit->visitor(visit->context, visit->body, subshape);
 }
 
-void nd_visit_neighbours(const nd_move_state *state, nd_round capsule, const float *fall_distance,
+void nd_visit_neighbours(const nd_move_state *state, nd_capsule capsule, const float *fall_distance,
                          nd_neighbour_visitor *visitor, void *context) {
     nd_body_search search;
     nd_body_search_begin(&search, state->scene, state->nearby, bounds_of(state, capsule));
@@ -97,29 +97,31 @@ void nd_visit_neighbours(const nd_move_state *state, nd_round capsule, const flo
         if (can_touch(state, visit.body)) {
             const nd_rigid_body *body = &state->scene->bodies.items[visit.body];
             nd_pose pose = nd_origin_pose(body, nd_predicted_pose(state, visit.body));
-            nd_mesh_memo *cache =
+            nd_mesh_cache *cache =
                 visit.body == state->character.ground.body.index ? state->ground_cache : NULL;
-            nd_visit_pieces(body->settings.shape, &pose, state->foot,
-                            &(nd_piece_search){capsule, fall_distance, state->character.vertical,
-                                               cache, forward_subshape, &visit});
+            nd_visit_subshapes(body->settings.shape, &pose, state->foot,
+                               &(nd_subshape_search){capsule, fall_distance,
+                                                     state->character.vertical, cache,
+                                                     forward_subshape, &visit});
         }
     }
 }
 
 typedef struct room_search {
     const nd_move_state *state;
-    nd_round capsule;
+    nd_capsule capsule;
     bool free;
 } room_search;
 
-static void check_room(void *context, uint32_t body, const nd_piece *subshape) {
+static void check_room(void *context, uint32_t body, const nd_subshape *subshape) {
     room_search *search = context;
-    nd_nearness nearest;
-    search->free = search->free && (nd_mass_class_of(search->state, body) == ND_MASS_LIGHT ||
-                                    !nd_piece_near(subshape, search->capsule, -ND_SKIN, &nearest));
+    nd_closest_point nearest;
+    search->free =
+        search->free && (nd_mass_class_of(search->state, body) == ND_MASS_LIGHT ||
+                         !nd_subshape_closest_point(subshape, search->capsule, -ND_SKIN, &nearest));
 }
 
-bool nd_has_room(const nd_move_state *state, nd_round capsule) {
+bool nd_has_room(const nd_move_state *state, nd_capsule capsule) {
     room_search search = {state, capsule, true};
     nd_visit_neighbours(state, capsule, NULL, check_room, &search);
     return search.free;
@@ -127,7 +129,7 @@ bool nd_has_room(const nd_move_state *state, nd_round capsule) {
 
 float nd_max_relative_speed(const nd_move_state *state, nd_vec3 velocity, float duration) {
     velocity = nd_add(state->character.frame_velocity, velocity);
-    nd_round capsule = nd_current_capsule(state);
+    nd_capsule capsule = nd_current_capsule(state);
     capsule.radius *= 2;
     nd_bounds box = nd_bounds_sweep(bounds_of(state, capsule), nd_scale(velocity, duration));
     float highest = 0;
@@ -153,8 +155,8 @@ float nd_add_impact(nd_move_state *state, nd_character_contact contact, float sp
     if (!nd_is_dynamic(body) || index == ND_MAX_PENDING_IMPULSES) {
         return speed;
     }
-    nd_vec3 arm = nd_between(nd_predicted_pose(state, contact.body.index).position,
-                             nd_offset(state->foot, contact.offset)),
+    nd_vec3 arm = nd_displacement(nd_predicted_pose(state, contact.body.index).position,
+                                  nd_offset(state->foot, contact.offset)),
             turn = nd_cross(arm, contact.normal);
     nd_sym3 inertia = nd_specific_inverse_inertia(body);
     float other_response = body->inverse_mass * (1 + nd_dot(turn, nd_sym_apply(&inertia, turn))),

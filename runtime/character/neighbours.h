@@ -33,16 +33,16 @@ nd_pose nd_predicted_pose(const nd_move_state *state, uint32_t body);
 // Returns the predicted velocity of the point of a body that is at `offset` from the foot.
 nd_vec3 nd_predicted_velocity(const nd_move_state *state, uint32_t body, nd_vec3 offset);
 
-typedef void nd_neighbour_visitor(void *context, uint32_t body, const nd_piece *subshape);
+typedef void nd_neighbour_visitor(void *context, uint32_t body, const nd_subshape *subshape);
 
 // Visits the subshapes within `capsule` that the character could collide with. `capsule` is
 // relative to the foot. If `fall_distance` is not NULL, the capsule is the path of a sphere that
 // falls against the vertical, and the visitor may shorten that distance as it goes.
-void nd_visit_neighbours(const nd_move_state *state, nd_round capsule, const float *fall_distance,
+void nd_visit_neighbours(const nd_move_state *state, nd_capsule capsule, const float *fall_distance,
                          nd_neighbour_visitor *visitor, void *context);
 
 // Whether `capsule`, which is relative to the foot, overlaps no bodies but light ones.
-bool nd_has_room(const nd_move_state *state, nd_round capsule);
+bool nd_has_room(const nd_move_state *state, nd_capsule capsule);
 
 // Returns the character's highest speed, in m/s, relative to any body that it could meet within
 // `duration` at `velocity`, which is in its moving frame. Returns 0 if there is no such body.

@@ -32,7 +32,7 @@
 
 typedef struct obstacle_search {
     const nd_move_state *state;
-    nd_round capsule;
+    nd_capsule capsule;
     nd_obstacles *found;
 } obstacle_search;
 
@@ -69,11 +69,11 @@ static void add_obstacle(const nd_move_state *state, nd_obstacles *list, nd_obst
     list->items[at] = added;
 }
 
-static void collect_subshape(void *context, uint32_t body, const nd_piece *subshape) {
+static void collect_subshape(void *context, uint32_t body, const nd_subshape *subshape) {
     const obstacle_search *search = context;
-    nd_nearness nearest;
+    nd_closest_point nearest;
     const nd_move_state *state = search->state;
-    if (!nd_piece_near(subshape, search->capsule, OBSTACLE_MARGIN, &nearest)) {
+    if (!nd_subshape_closest_point(subshape, search->capsule, OBSTACLE_MARGIN, &nearest)) {
         return;
     }
     // Two characters at the very same place would find the same way out and move together, so one
@@ -84,9 +84,10 @@ static void collect_subshape(void *context, uint32_t body, const nd_piece *subsh
             ND_SKIN / 100) {
         nearest.normal = nd_negate(nearest.normal);
     }
-    bool on_edge = nd_is_walkable(&state->character, nearest.normal) &&
-                   nd_dot(nd_piece_flattest(subshape, &nearest, state->character.vertical),
-                          nearest.normal) < ND_SAME_FACE_COSINE;
+    bool on_edge =
+        nd_is_walkable(&state->character, nearest.normal) &&
+        nd_dot(nd_subshape_flattest_normal(subshape, &nearest, state->character.vertical),
+               nearest.normal) < ND_SAME_FACE_COSINE;
     add_obstacle(
         state, search->found,
         (nd_obstacle){{nd_handle_of(state->scene, body), nearest.normal, nearest.point, on_edge},
@@ -96,7 +97,7 @@ static void collect_subshape(void *context, uint32_t body, const nd_piece *subsh
 
 void nd_find_obstacles(const nd_move_state *state, nd_obstacles *found) {
     obstacle_search search = {state, nd_current_capsule(state), found};
-    nd_round reach = search.capsule;
+    nd_capsule reach = search.capsule;
     reach.radius += OBSTACLE_MARGIN;
     found->count = 0;
     nd_visit_neighbours(state, reach, NULL, collect_subshape, &search);
@@ -134,7 +135,7 @@ static float needed_push(const nd_move_state *state, const nd_obstacle *obstacle
 static bool make_half_space(const nd_character *character, nd_vec3 normal, float minimum,
                             nd_half_space *space) {
     nd_vec3 along =
-        nd_is_grounded(character) ? nd_reject(normal, character->ground.normal) : normal;
+        nd_is_grounded(character) ? nd_project_on_plane(normal, character->ground.normal) : normal;
     float tilt = nd_length(along);
     *space = tilt > MIN_TILT && minimum > -FLT_MAX
                  ? (nd_half_space){nd_scale(along, 1 / tilt), minimum / tilt}
@@ -161,7 +162,7 @@ static bool squeezes(const nd_move_state *state, const nd_obstacle *obstacle) {
         obstacle->gap >= 0) {
         return false;
     }
-    float tilt = nd_length(nd_reject(contact.normal, character->ground.normal)),
+    float tilt = nd_length(nd_project_on_plane(contact.normal, character->ground.normal)),
           closing = nd_dot(nd_sub(nd_predicted_velocity(state, contact.body.index, contact.offset),
                                   character->frame_velocity),
                            contact.normal);
@@ -183,7 +184,7 @@ nd_depenetration nd_find_depenetration(const nd_move_state *state, const nd_obst
                    << i;
         if (squeezes(state, obstacle)) {
             dropped |= 1u << i;
-            spaces[i].least = -FLT_MAX;
+            spaces[i].offset = -FLT_MAX;
         }
         result.depth =
             need > 0 && obstacle->gap < -ND_SKIN ? nd_max(result.depth, need) : result.depth;
@@ -192,8 +193,8 @@ nd_depenetration nd_find_depenetration(const nd_move_state *state, const nd_obst
         return result;
     }
     spaces[count] = (nd_half_space){nd_negate(character->vertical), -lift};
-    dropped |= nd_shortest_within(spaces, count + only_walls_lift(state, obstacles),
-                                  character->settings.metrics.radius, &result.push);
+    dropped |= nd_solve_half_spaces(spaces, count + only_walls_lift(state, obstacles),
+                                    character->settings.metrics.radius, &result.push);
     for (int i = 0; i < count; i++) {
         const nd_obstacle *obstacle = &obstacles->items[i];
         if (dropped >> i & 1) {
@@ -202,7 +203,7 @@ nd_depenetration nd_find_depenetration(const nd_move_state *state, const nd_obst
                                    : result.jammed_by;
             result.from_below = nd_dot(obstacle->contact.normal, character->vertical) > 0;
         } else if (nd_dot(spaces[i].normal, result.push) <
-                   spaces[i].least + ACTIVE_PLANE_TOLERANCE) {
+                   spaces[i].offset + ACTIVE_PLANE_TOLERANCE) {
             add_obstacle(state, pressed, *obstacle);
         }
     }
@@ -224,12 +225,13 @@ static nd_character_contact pushing_contact(const nd_move_state *state,
     nd_vec3 up = nd_capsule_axis(state);
     if (fabsf(nd_dot(contact.normal, up)) < SIDE_COSINE) {
         float center = nd_dot(
-            nd_between(state->foot, nd_predicted_pose(state, contact.body.index).position), up);
-        contact.offset = nd_add_scaled(nd_reject(contact.offset, up), up,
+            nd_displacement(state->foot, nd_predicted_pose(state, contact.body.index).position),
+            up);
+        contact.offset = nd_add_scaled(nd_project_on_plane(contact.offset, up), up,
                                        nd_clamp(center, 0, 2 * nd_half_segment(&state->character)));
     } else if (nd_is_grounded(&state->character)) {
-        contact.normal = nd_normalize_or(nd_reject(contact.normal, state->character.ground.normal),
-                                         contact.normal);
+        contact.normal = nd_normalize_or(
+            nd_project_on_plane(contact.normal, state->character.ground.normal), contact.normal);
     }
     return contact;
 }
@@ -258,7 +260,7 @@ void nd_clip_velocity(nd_move_state *state, const nd_obstacles *pressed) {
     spaces[count] = (nd_half_space){nd_negate(character->vertical),
                                     nd_min(nd_dot(state->velocity, character->vertical), 0)};
     nd_vec3 change;
-    nd_shortest_within(spaces, count + only_walls_lift(state, pressed), ND_MAX_SPEED, &change);
+    nd_solve_half_spaces(spaces, count + only_walls_lift(state, pressed), ND_MAX_SPEED, &change);
     state->velocity = nd_add(state->velocity, change);
 }
 
@@ -286,7 +288,7 @@ bool nd_find_wedge(const nd_move_state *state, const nd_obstacles *obstacles,
     if (count < 2 || max_cosine == 0) {
         return false;
     }
-    nd_shortest_within(spaces, count, FLT_MAX, &ground->normal);
+    nd_solve_half_spaces(spaces, count, FLT_MAX, &ground->normal);
     ground->normal = nd_normalize_or(ground->normal, ND_ZERO);
     return nd_is_walkable(character, ground->normal);
 }

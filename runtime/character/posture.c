@@ -141,7 +141,7 @@ static nd_vec3 prepare_landing(nd_move_state *state, nd_vec3 up) {
 // Rotates the capsule about a point that is `pivot` metres along its axis from the foot.
 static void turn_about(nd_move_state *state, nd_vec3 turn, float pivot) {
     nd_vec3 up = nd_capsule_axis(state);
-    state->rotation = nd_quat_turn(state->rotation, turn);
+    state->rotation = nd_quat_add_rotation(state->rotation, turn);
     state->foot = nd_offset(state->foot, nd_scale(nd_sub(up, nd_capsule_axis(state)), pivot));
 }
 
@@ -194,12 +194,12 @@ void nd_turn_body(nd_move_state *state, float duration) {
     nd_vec3 up = nd_capsule_axis(state), forward = nd_rotate(state->rotation, (nd_vec3){0, 0, -1}),
             facing = nd_is_zero(character->controls.face) ? character->controls.move
                                                           : character->controls.face,
-            horizontal = nd_reject(facing, up);
+            horizontal = nd_project_on_plane(facing, up);
     if (nd_length_squared(horizontal) > ALIGNED_SINE * nd_length_squared(facing)) {
         nd_vec3 turn =
             turn_toward(forward, nd_normalize_or(horizontal, forward), up,
                         character->settings.metrics.turn_speed_deg * RADIANS_PER_DEGREE * duration);
-        state->rotation = nd_quat_turn(state->rotation, nd_scale(up, nd_dot(turn, up)));
+        state->rotation = nd_quat_add_rotation(state->rotation, nd_scale(up, nd_dot(turn, up)));
     }
 }
 
@@ -207,7 +207,7 @@ void nd_crouch_or_stand(nd_move_state *state) {
     nd_character *character = &state->character;
     bool wanted = character->controls.crouch && !character->controls.fly;
     if (character->crouching && !wanted) {
-        nd_round headroom = nd_current_capsule(state);
+        nd_capsule headroom = nd_current_capsule(state);
         character->crouching = false;
         headroom.ends[0] = headroom.ends[1];
         headroom.ends[1] = nd_current_capsule(state).ends[1];

@@ -78,8 +78,8 @@ static uint32_t find_reusable_pair(const nd_scene *scene, const nd_move_plan *pl
 void nd_submit_plan(nd_scene *scene, const nd_character *before, nd_move_plan *plan) {
     nd_rigid_body *body = &scene->bodies.items[before->body];
     float dt = scene->dt;
-    nd_vec3 travel =
-        nd_between(body->pose.position, nd_capsule_center(&plan->state, nd_half_segment(before)));
+    nd_vec3 travel = nd_displacement(body->pose.position,
+                                     nd_capsule_center(&plan->state, nd_half_segment(before)));
     plan->reused_pair = find_reusable_pair(scene, plan);
     if (plan->reused_pair != ND_NONE) {
         scene->pairs.items[plan->reused_pair].motion_budget = FLT_MAX;
@@ -165,7 +165,8 @@ static void cancel_own_push(const nd_scene *scene, const nd_move_plan *plan,
 // A character on the ground pushes a surface that is too steep to climb as it would a wall: along
 // the ground.
 static void make_wall_contact(const nd_character *character, const character_manifold *contact) {
-    nd_vec3 normal = normal_of(contact), along = nd_reject(normal, character->ground.normal);
+    nd_vec3 normal = normal_of(contact),
+            along = nd_project_on_plane(normal, character->ground.normal);
     float tilt = nd_length(along);
     if (nd_is_grounded(character) && nd_dot(normal, character->ground.normal) > 0 &&
         tilt > MIN_TILT) {
@@ -277,9 +278,9 @@ void nd_couple_plan(nd_scene *scene, nd_move_plan *plan) {
 static nd_vec3 ground_error(const nd_move_plan *plan) {
     const nd_move_state *state = &plan->state;
     const nd_rigid_body *ground = &state->scene->bodies.items[state->character.ground.body.index];
-    nd_vec3 arm = nd_between(plan->predicted_ground.position, state->foot),
+    nd_vec3 arm = nd_displacement(plan->predicted_ground.position, state->foot),
             turn = nd_quat_difference(plan->predicted_ground.rotation, ground->pose.rotation);
-    return nd_add(nd_between(plan->predicted_ground.position, ground->pose.position),
+    return nd_add(nd_displacement(plan->predicted_ground.position, ground->pose.position),
                   nd_cross(turn, arm));
 }
 
@@ -295,7 +296,8 @@ void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan) {
     }
     nd_vec3 travel = ND_ZERO, change = ND_ZERO, normal = character->ground.normal;
     if (plan->coupled) {
-        travel = nd_between(nd_capsule_center(state, nd_half_segment(before)), body->pose.position);
+        travel =
+            nd_displacement(nd_capsule_center(state, nd_half_segment(before)), body->pose.position);
         change = nd_sub(body->velocity.linear, nd_add(plan->start_velocity, plan->velocity_change));
     }
     if (grounded && plan->coupled && (!on_dynamic_ground || body->first_joint != ND_NONE)) {
@@ -311,8 +313,8 @@ void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan) {
                  (body->first_joint != ND_NONE ? JOINT_LIFT_SPEED : CONTACT_LIFT_SPEED);
     }
     if (grounded && !lifted) {
-        travel = nd_reject(travel, normal);
-        change = nd_reject(change, normal);
+        travel = nd_project_on_plane(travel, normal);
+        change = nd_project_on_plane(change, normal);
     }
     if (on_dynamic_ground && !lifted) {
         float dt = state->scene->dt,
@@ -340,7 +342,7 @@ nd_vec3 nd_weight_on_ground(nd_move_plan *plan) {
         nd_scale(character->vertical,
                  -gravity * nd_min(character->settings.mass, MAX_MASS_RATIO * ground->mass));
     if (nd_has_dynamic_body(character)) {
-        return nd_reject(weight, character->ground.normal);
+        return nd_project_on_plane(weight, character->ground.normal);
     }
     float sinking =
         nd_dot(nd_sub(plan->predicted_ground_velocity, nd_point_velocity(ground, state->foot)),

@@ -34,7 +34,7 @@ static float top_speed(const nd_character *character) {
 // Returns the move input projected onto a plane, at its full length.
 static nd_vec3 input_on_plane(const nd_character *character, nd_vec3 normal) {
     nd_vec3 move = character->controls.move;
-    float horizontal = nd_length(nd_reject(move, character->vertical));
+    float horizontal = nd_length(nd_project_on_plane(move, character->vertical));
     return nd_project_to_length(move, normal, character->vertical,
                                 nd_min(nd_length(move), horizontal / MIN_HORIZONTAL));
 }
@@ -89,8 +89,8 @@ static nd_vec3 walk(nd_move_state *state, nd_vec3 acceleration, float duration) 
     float rate = nd_min(control_acceleration(character, state->velocity, target,
                                              character->settings.metrics.run_speed),
                         push_limit(state, nd_sub(target, state->velocity)));
-    state->velocity =
-        nd_add_scaled(state->velocity, nd_reject(acceleration, character->ground.normal), duration);
+    state->velocity = nd_add_scaled(
+        state->velocity, nd_project_on_plane(acceleration, character->ground.normal), duration);
     return move_toward(state, &state->velocity, nd_sub(target, state->velocity),
                        rate * control_fraction(character, duration), duration);
 }
@@ -117,7 +117,7 @@ static nd_vec3 remove_steering_into_slopes(const nd_character *character, nd_vec
     for (int i = 0; i < character->wall_count; i++) {
         if (nd_dot(character->walls[i].normal, character->vertical) > MIN_HORIZONTAL) {
             nd_vec3 out = nd_normalize_or(
-                nd_reject(character->walls[i].normal, character->vertical), ND_ZERO);
+                nd_project_on_plane(character->walls[i].normal, character->vertical), ND_ZERO);
             change = nd_add_scaled(change, out, nd_max(-nd_dot(change, out), 0));
         }
     }
@@ -137,7 +137,7 @@ static float fall_until(float *speed, float limit, float gravity, float *time) {
 static nd_vec3 fall_by_metrics(nd_move_state *state, float duration) {
     nd_character *character = &state->character;
     const nd_metrics *metrics = &character->settings.metrics;
-    nd_vec3 horizontal = nd_reject(state->velocity, character->vertical),
+    nd_vec3 horizontal = nd_project_on_plane(state->velocity, character->vertical),
             target = nd_scale(input_on_plane(character, character->vertical), top_speed(character));
     float rate = nd_min(control_acceleration(character, horizontal, target, metrics->run_speed) *
                             metrics->air_control,
@@ -174,7 +174,7 @@ static nd_vec3 fall_with_drag(nd_move_state *state, double drag, float steering,
     // Steering adds no speed beyond the top speed, and removes none from a character that is
     // already faster.
     float rate = steering * control_fraction(character, duration);
-    nd_vec3 horizontal = nd_reject(state->velocity, character->vertical),
+    nd_vec3 horizontal = nd_project_on_plane(state->velocity, character->vertical),
             input = input_on_plane(character, character->vertical),
             steered = nd_limit_length(
                 nd_add_scaled(horizontal, input, rate * duration),
@@ -229,7 +229,7 @@ void nd_start_jump(nd_move_state *state) {
         direction = nd_scale(halfway, 1 / nd_dot(halfway, character->vertical));
         character->jump_cooldown = character->settings.metrics.jump_cooldown;
     }
-    state->velocity = nd_add_scaled(nd_reject(state->velocity, character->vertical), direction,
-                                    character->constants.jump_speed);
+    state->velocity = nd_add_scaled(nd_project_on_plane(state->velocity, character->vertical),
+                                    direction, character->constants.jump_speed);
     character->jumping = true;
 }

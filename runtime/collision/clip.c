@@ -88,7 +88,7 @@ static void clip_polygon(const polygon *in, nd_vec3 point, nd_vec3 outward, poly
 // Clips `incident` against the sides of one face of `reference`, as seen along the patch's normal,
 // and adds the remaining points to the patch.
 static void add_face_points(const nd_convex *reference, int face, const nd_convex *incident,
-                            bool reference_is_a, float margin, nd_patch *patch) {
+                            bool reference_is_a, float margin, nd_contact_patch *patch) {
     nd_vec3 outward = reference_is_a ? patch->normal : nd_negate(patch->normal);
     polygon first, second, *current = &first, *spare = &second;
     support_polygon(incident, nd_negate(outward), current);
@@ -139,7 +139,7 @@ static void add_face_points(const nd_convex *reference, int face, const nd_conve
 // If the segment `b` is parallel to the segment from `start` to `end`, adds a point at each end of
 // the range in which the two lie side by side.
 static void add_parallel_points(nd_vec3 start, nd_vec3 end, const nd_convex *b, float radii,
-                                float margin, nd_patch *patch) {
+                                float margin, nd_contact_patch *patch) {
     nd_vec3 direction_a = nd_sub(end, start), direction_b = nd_sub(b->vertices[1], b->vertices[0]);
     float length_squared = nd_length_squared(direction_a);
     if (!(nd_length_squared(nd_cross(direction_a, direction_b)) <
@@ -163,7 +163,7 @@ static void add_parallel_points(nd_vec3 start, nd_vec3 end, const nd_convex *b, 
 // For an ND_AXIS_POINTS axis, adds the further points that keep the contact stable: those of a face
 // that lies nearly flat, or those of parallel edges.
 static void add_neighbouring_points(const nd_convex *a, const nd_convex *b, const nd_axis *axis,
-                                    float margin, nd_patch *patch) {
+                                    float margin, nd_contact_patch *patch) {
     if (a->face_count == 0) {
         if (a->vertex_count == 2) {
             add_parallel_points(a->vertices[0], a->vertices[1], b, a->radius + b->radius, margin,
@@ -211,7 +211,7 @@ static int support_edge(const nd_convex *convex, nd_vec3 direction) {
 // Replaces each cylinder with its cap or its side, whichever faces the other shape, and finds the
 // contact points of the replacements.
 static void find_cylinder_points(const nd_convex *a, const nd_convex *b, nd_axis axis, float margin,
-                                 nd_patch *patch) {
+                                 nd_contact_patch *patch) {
     nd_cylinder_feature features[2];
     if (a->cylinder_radius > 0) {
         a = nd_cylinder_support_feature(a, axis.normal, &features[0]);
@@ -232,7 +232,7 @@ static void find_cylinder_points(const nd_convex *a, const nd_convex *b, nd_axis
 }
 
 void nd_find_contact_points(const nd_convex *a, const nd_convex *b, const nd_axis *axis,
-                            float margin, nd_patch *patch) {
+                            float margin, nd_contact_patch *patch) {
     patch->normal = axis->normal;
     patch->count = 0;
     if (a->cylinder_radius > 0 || b->cylinder_radius > 0) {

@@ -23,10 +23,10 @@ typedef struct collector {
 // is in use, `found` replaces the shallowest, unless it is shallower still.
 //
 // While there is room, `found` must be the first unused entry of the collision's patches.
-static void merge_patch(nd_collision *collision, const nd_patch *found) {
-    nd_patch *end = collision->patches + collision->count, *shallowest = NULL;
+static void merge_patch(nd_collision *collision, const nd_contact_patch *found) {
+    nd_contact_patch *end = collision->patches + collision->count, *shallowest = NULL;
     float gap = nd_patch_min_gap(found), shallowest_gap = gap;
-    for (nd_patch *patch = collision->patches; patch < end; patch++) {
+    for (nd_contact_patch *patch = collision->patches; patch < end; patch++) {
         float patch_gap = nd_patch_min_gap(patch);
         if (nd_dot(patch->normal, found->normal) > SAME_NORMAL_COSINE) {
             if (gap < patch_gap) {
@@ -51,7 +51,8 @@ static void merge_patch(nd_collision *collision, const nd_patch *found) {
 // A flat face touches a large sphere at one point, which moves quickly as the body tilts. The
 // solver holds that point fixed for a tick, so it lags, and rocks the body harder and harder. To
 // prevent that, each point is surrounded by up to four more on the body's surface.
-static void widen_on_curved_ground(const nd_moving_pair *pair, float body_radius, nd_patch *patch) {
+static void widen_on_curved_ground(const nd_moving_pair *pair, float body_radius,
+                                   nd_contact_patch *patch) {
     const nd_convex *ground = &pair->moving->convex, *body = pair->fixed;
     float radius = ground->radius + ground->cylinder_radius;
     if (patch->count == 0 || patch->count > 2 || ground->face_count > 0 ||
@@ -59,7 +60,7 @@ static void widen_on_curved_ground(const nd_moving_pair *pair, float body_radius
         return;
     }
     // Capsules and cylinders are straight along local Y.
-    nd_vec3 tangent = nd_reject(ND_UP, patch->normal);
+    nd_vec3 tangent = nd_project_on_plane(ND_UP, patch->normal);
     tangent = nd_length_squared(tangent) > 0.01f ? nd_normalize_or(tangent, ND_UP)
                                                  : nd_perpendicular(patch->normal);
     for (int i = 4 * patch->count; i-- > 0; tangent = nd_cross(patch->normal, tangent)) {
@@ -80,7 +81,7 @@ static void widen_on_curved_ground(const nd_moving_pair *pair, float body_radius
 static bool collide_pair(void *context, nd_subshape_pair *pair) {
     const nd_collision_query *query = ((collector *)context)->query;
     nd_collision *collision = ((collector *)context)->collision;
-    nd_patch spare,
+    nd_contact_patch spare,
         *found = collision->count < ND_MAX_PATCHES ? &collision->patches[collision->count] : &spare;
     found->count = 0;
     if (pair->triangle_shape) {

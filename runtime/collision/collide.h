@@ -12,7 +12,7 @@ typedef struct nd_collision {
     int count; // Number of patches in use.
     // The patches use world axes. Normals point from A to B. Points lie on B, relative to B's
     // origin.
-    nd_patch patches[ND_MAX_PATCHES];
+    nd_contact_patch patches[ND_MAX_PATCHES];
     // If there are no patches, a lower bound on the current distance between the shapes. The bound
     // is 0 unless both shapes are convex.
     float clearance;

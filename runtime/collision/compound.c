@@ -1,6 +1,6 @@
 // Creates compounds: convex parts under one tree, with their combined mass properties.
-#include "digest.h"
-#include "failure.h"
+#include "errors.h"
+#include "hash.h"
 #include "shape_data.h"
 
 // Validates the parts, and counts the convex parts that remain once nested compounds are flattened.
@@ -9,7 +9,7 @@ static size_t count_parts(const nd_part *parts, uint32_t count, nd_error *error)
     size_t total = 0;
     for (uint32_t i = 0; i < count; i++) {
         float squared = nd_quat_dot(parts[i].rotation, parts[i].rotation);
-        if (!parts[i].shape || nd_is_surface(parts[i].shape) ||
+        if (!parts[i].shape || nd_is_triangle_shape(parts[i].shape) ||
             !(squared > 1e-20f && squared < 1e20f)) {
             return nd_fail(
                 error, ND_ERROR_ARGUMENT,
@@ -67,8 +67,8 @@ static void compute_mass_properties(nd_shape *shape) {
         sum->xz += mass_fraction * (inertia.xz - offset.x * offset.z);
         sum->yz += mass_fraction * (inertia.yz - offset.y * offset.z);
         shape->inner_radius = nd_min(shape->inner_radius, part->shape->inner_radius);
-        shape->turning_radius =
-            nd_max(shape->turning_radius, nd_length(offset) + part->shape->turning_radius);
+        shape->rotation_radius =
+            nd_max(shape->rotation_radius, nd_length(offset) + part->shape->rotation_radius);
         shape->outer_radius =
             nd_max(shape->outer_radius, nd_length(offset) + part->shape->outer_radius);
     }
@@ -78,7 +78,7 @@ static void compute_mass_properties(nd_shape *shape) {
 // Builds the tree, and computes the shape's bounds and digest on the way.
 static void build_tree(nd_shape *shape) {
     shape->bounds = ND_EMPTY_BOUNDS;
-    shape->digest = nd_digest_word(ND_DIGEST_START, shape->kind);
+    shape->digest = nd_hash_word(ND_HASH_SEED, shape->kind);
     for (uint32_t i = 0; i < shape->compound.count; i++) {
         const nd_part *part = &shape->compound.parts[i];
         nd_bounds bounds =
@@ -87,9 +87,9 @@ static void build_tree(nd_shape *shape) {
         shape->bounds = nd_bounds_union(shape->bounds, bounds);
         nd_quat q = part->rotation;
         shape->digest =
-            nd_digest_vector(nd_digest_word(shape->digest, part->shape->digest), part->position);
+            nd_hash_vector(nd_hash_word(shape->digest, part->shape->digest), part->position);
         shape->digest =
-            nd_digest_number(nd_digest_vector(shape->digest, (nd_vec3){q.x, q.y, q.z}), q.w);
+            nd_hash_number(nd_hash_vector(shape->digest, (nd_vec3){q.x, q.y, q.z}), q.w);
     }
     nd_tree_build_staged(&shape->compound.tree);
 }

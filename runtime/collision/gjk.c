@@ -112,13 +112,13 @@ static nd_gjk_result find_nearest(const nd_convex *a, const nd_convex *b, nd_vec
             break;
         }
         count = remaining;
-        normal = nd_normalize_or(nd_round_point(weighted_sum(simplex, count)), normal);
+        normal = nd_normalize_or(nd_to_vec3(weighted_sum(simplex, count)), normal);
     }
     nd_gjk_result found = {.normal = normal, .gap = nd_gap_along(a, b, normal)};
     for (int i = 0; i < count; i++) {
         found.on_a = nd_add_scaled(found.on_a, simplex[i].on_a, (float)simplex[i].weight);
     }
-    found.on_b = nd_add(found.on_a, nd_sub(nd_round_point(weighted_sum(simplex, count)), shift));
+    found.on_b = nd_add(found.on_a, nd_sub(nd_to_vec3(weighted_sum(simplex, count)), shift));
     return found;
 }
 

@@ -17,8 +17,8 @@ typedef struct problem {
 // How far `x` is outside half-space i. Returns 0 if that half-space is met or has been dropped.
 static float violation(const problem *p, int i, nd_vec3 x) {
     nd_half_space space = p->spaces[i];
-    float amount = space.least - nd_dot(space.normal, x);
-    return p->dropped >> i & 1 || amount < TOLERANCE * (1 + fabsf(space.least)) ? 0 : amount;
+    float amount = space.offset - nd_dot(space.normal, x);
+    return p->dropped >> i & 1 || amount < TOLERANCE * (1 + fabsf(space.offset)) ? 0 : amount;
 }
 
 // Sets `*x` to the shortest vector on the line where planes `first` and `second` meet, subject to
@@ -31,8 +31,8 @@ static bool solve_on_line(const problem *p, int first, int second, nd_vec3 *x) {
         return nd_dot(a.normal, b.normal) > 0;
     }
     direction = nd_scale(direction, 1 / sine);
-    nd_vec3 line_origin = nd_scale(nd_add(nd_scale(nd_cross(b.normal, direction), a.least),
-                                          nd_scale(nd_cross(direction, a.normal), b.least)),
+    nd_vec3 line_origin = nd_scale(nd_add(nd_scale(nd_cross(b.normal, direction), a.offset),
+                                          nd_scale(nd_cross(direction, a.normal), b.offset)),
                                    1 / sine);
     float low = -FLT_MAX, high = FLT_MAX;
     for (int k = 0; k < second; k++) {
@@ -43,7 +43,7 @@ static bool solve_on_line(const problem *p, int first, int second, nd_vec3 *x) {
             }
             continue;
         }
-        float bound = (p->spaces[k].least - nd_dot(p->spaces[k].normal, line_origin)) / slope;
+        float bound = (p->spaces[k].offset - nd_dot(p->spaces[k].normal, line_origin)) / slope;
         low = slope > 0 ? nd_max(low, bound) : low;
         high = slope < 0 ? nd_min(high, bound) : high;
     }
@@ -51,15 +51,15 @@ static bool solve_on_line(const problem *p, int first, int second, nd_vec3 *x) {
     return low <= high + 10 * TOLERANCE;
 }
 
-uint32_t nd_shortest_within(const nd_half_space *spaces, int count, float limit,
-                            nd_vec3 *shortest) {
+uint32_t nd_solve_half_spaces(const nd_half_space *spaces, int count, float limit,
+                              nd_vec3 *shortest) {
     problem p = {spaces, 0};
     *shortest = ND_ZERO;
     for (int i = 0; i < count; i++) {
         if (violation(&p, i, *shortest) == 0) {
             continue;
         }
-        nd_vec3 x = nd_scale(spaces[i].normal, spaces[i].least);
+        nd_vec3 x = nd_scale(spaces[i].normal, spaces[i].offset);
         bool feasible = true;
         for (int k = 0; k < i && feasible; k++) {
             feasible = violation(&p, k, x) == 0 || solve_on_line(&p, i, k, &x);

@@ -2,8 +2,8 @@
 // demand.
 #include "heightfield.h"
 
-#include "digest.h"
-#include "failure.h"
+#include "errors.h"
+#include "hash.h"
 
 nd_shape *nd_heightfield_create(uint32_t columns, uint32_t rows, float cell, const float *heights,
                                 nd_error *error) {
@@ -15,7 +15,7 @@ nd_shape *nd_heightfield_create(uint32_t columns, uint32_t rows, float cell, con
     }
     size_t count = (size_t)columns * rows;
     float low = FLT_MAX, high = -FLT_MAX;
-    uint64_t digest = nd_digest_number(nd_digest_word(ND_DIGEST_START, columns), cell);
+    uint64_t digest = nd_hash_number(nd_hash_word(ND_HASH_SEED, columns), cell);
     for (size_t i = 0; i < count; i++) {
         if (!(fabsf(heights[i]) <= ND_MAX_SIZE)) {
             nd_check_range("each height", heights[i], -ND_MAX_SIZE, ND_MAX_SIZE, error);
@@ -23,7 +23,7 @@ nd_shape *nd_heightfield_create(uint32_t columns, uint32_t rows, float cell, con
         }
         low = nd_min(low, heights[i]);
         high = nd_max(high, heights[i]);
-        digest = nd_digest_number(digest, heights[i]);
+        digest = nd_hash_number(digest, heights[i]);
     }
     nd_shape *shape = nd_shape_allocate(ND_SHAPE_HEIGHTFIELD, count * sizeof *heights, error);
     if (shape) {
@@ -148,7 +148,7 @@ bool nd_heightfield_search_next(nd_heightfield_search *search, uint32_t *triangl
         }
         nd_vec3 heights = {field->heights[corners[0]], field->heights[corners[1]],
                            field->heights[corners[2]]};
-        if (nd_largest(heights) >= search->low && nd_smallest(heights) <= search->high) {
+        if (nd_max_component(heights) >= search->low && nd_min_component(heights) <= search->high) {
             return true;
         }
     }

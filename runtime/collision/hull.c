@@ -1,6 +1,7 @@
 // Creates convex hulls. Qhull finds the faces, and this file turns them into an nd_convex and
 // computes its mass properties.
-#include "failure.h"
+#include "errors.h"
+#include "null_stream.h"
 #include "shape_data.h"
 
 #include <libqhull_r/qhull_ra.h>
@@ -26,7 +27,7 @@ typedef struct hull_builder {
 
 // Returns the index of the vertex, adding it if it is new.
 static uint8_t add_vertex(hull_builder *builder, const double *coordinates) {
-    nd_vec3 vertex = nd_round_point((nd_point){coordinates[0], coordinates[1], coordinates[2]});
+    nd_vec3 vertex = nd_to_vec3((nd_point){coordinates[0], coordinates[1], coordinates[2]});
     int index = 0;
     while (index < builder->vertex_count && !nd_is_zero(nd_sub(builder->vertices[index], vertex))) {
         index++;
@@ -46,7 +47,7 @@ static bool add_face(hull_builder *builder, facetT *facet) {
     if (fits) {
         nd_plane *plane = &builder->planes[builder->face_count];
         plane->normal =
-            nd_round_point((nd_point){facet->normal[0], facet->normal[1], facet->normal[2]});
+            nd_to_vec3((nd_point){facet->normal[0], facet->normal[1], facet->normal[2]});
         plane->offset = -FLT_MAX;
         builder->faces[builder->face_count++] =
             (nd_face){(uint16_t)builder->face_vertex_count, (uint16_t)count};
@@ -73,13 +74,13 @@ typedef enum hull_status {
 // and `*count`.
 static hull_status run_qhull(hull_builder *builder, double *points, uint32_t *count, double size,
                              bool simplify) {
-    char options[64], ignored_messages[256];
+    char options[64];
     if (simplify) {
         snprintf(options, sizeof options, "qhull Q9 TA%d", ND_MAX_HULL_VERTICES - 4);
     } else {
         snprintf(options, sizeof options, "qhull C%.0fe-12", 1e12 * COPLANAR_TOLERANCE * size);
     }
-    FILE *message_stream = fmemopen(ignored_messages, sizeof ignored_messages, "w");
+    FILE *message_stream = nd_open_null_stream();
     if (!message_stream) {
         return HULL_NO_MEMORY;
     }
@@ -122,7 +123,7 @@ static hull_status find_faces(hull_builder *builder, const nd_vec3 *points, uint
         coordinates[3 * i + 2] = points[i].z;
         bounds = nd_bounds_include(bounds, points[i]);
     }
-    double size = nd_largest(nd_bounds_size(bounds));
+    double size = nd_max_component(nd_bounds_size(bounds));
     hull_status result = count > MAX_EXACT_POINTS
                              ? HULL_TOO_MANY_VERTICES
                              : run_qhull(builder, coordinates, &count, size, false);
@@ -213,8 +214,8 @@ static void compute_mass_properties(nd_shape *shape) {
     }
     shape->volume = (float)volume;
     shape->center =
-        nd_add(apex, nd_round_point((nd_point){first_moment[0] / volume, first_moment[1] / volume,
-                                               first_moment[2] / volume}));
+        nd_add(apex, nd_to_vec3((nd_point){first_moment[0] / volume, first_moment[1] / volume,
+                                           first_moment[2] / volume}));
     shape->inertia = (nd_sym3){covariance[1][1] + covariance[2][2],
                                covariance[0][0] + covariance[2][2],
                                covariance[0][0] + covariance[1][1],

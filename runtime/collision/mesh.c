@@ -1,8 +1,8 @@
 // Creates triangle meshes: welds the vertices, finds each triangle's neighbours, and builds the
 // SIMD packs and their tree.
-#include "digest.h"
-#include "failure.h"
-#include "surface.h"
+#include "errors.h"
+#include "hash.h"
+#include "triangle_shape.h"
 
 // An edge gets no neighbour if both of its ends are shared by more triangles than this. The limit
 // keeps the build time linear.
@@ -19,7 +19,7 @@ static bool weld(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t count, uint32_
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        size_t slot = nd_digest_vector(ND_DIGEST_START, vertices[i]) % size;
+        size_t slot = nd_hash_vector(ND_HASH_SEED, vertices[i]) % size;
         while (table[slot] != 0 &&
                !nd_is_zero(nd_sub(mesh->vertices.items[table[slot] - 1], vertices[i]))) {
             slot = (slot + 1) % size;
@@ -45,7 +45,7 @@ static bool find_normal(nd_vec3 a, nd_vec3 b, nd_vec3 c, nd_vec3 *normal) {
     if (area <= FLT_EPSILON * sides || area < 1e-12) {
         return false;
     }
-    *normal = nd_round_point((nd_point){n.x / area, n.y / area, n.z / area});
+    *normal = nd_to_vec3((nd_point){n.x / area, n.y / area, n.z / area});
     return true;
 }
 
@@ -69,8 +69,8 @@ static bool gather_triangles(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t ve
 
 // Lists the triangles that use each vertex, by a counting sort of the triangles' corners.
 static bool build_vertex_triangles(nd_mesh *mesh) {
-    if (!nd_refill(&mesh->vertex_triangle_starts, mesh->vertices.count + 1) ||
-        !nd_refill(&mesh->vertex_triangles, 3 * (size_t)mesh->triangles.count)) {
+    if (!nd_clear_and_resize(&mesh->vertex_triangle_starts, mesh->vertices.count + 1) ||
+        !nd_clear_and_resize(&mesh->vertex_triangles, 3 * (size_t)mesh->triangles.count)) {
         return false;
     }
     uint32_t *starts = memset(mesh->vertex_triangle_starts.items, 0,
@@ -114,7 +114,7 @@ static nd_vec3 find_neighbour(const nd_shape *shape, uint32_t start, uint32_t en
 
 static bool build_adjacency(nd_shape *shape) {
     nd_mesh *mesh = &shape->mesh;
-    if (!nd_refill(&mesh->adjacency, mesh->triangles.count)) {
+    if (!nd_clear_and_resize(&mesh->adjacency, mesh->triangles.count)) {
         return false;
     }
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
@@ -153,13 +153,13 @@ static bool build_packs(nd_shape *shape) {
         return false;
     }
     shape->bounds = ND_EMPTY_BOUNDS;
-    shape->digest = nd_digest_word(ND_DIGEST_START, shape->kind);
+    shape->digest = nd_hash_word(ND_HASH_SEED, shape->kind);
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         items[i] = (nd_tree_item){ND_EMPTY_BOUNDS, i};
         for (int k = 0; k < 3; k++) {
             nd_vec3 corner = mesh->vertices.items[mesh->triangles.items[i].corners[k]];
             items[i].bounds = nd_bounds_include(items[i].bounds, corner);
-            shape->digest = nd_digest_vector(shape->digest, corner);
+            shape->digest = nd_hash_vector(shape->digest, corner);
         }
         shape->bounds = nd_bounds_union(shape->bounds, items[i].bounds);
     }
@@ -180,7 +180,7 @@ static bool build_tree(nd_shape *shape) {
     }
     nd_tree_build_staged(&mesh->tree);
     nd_free(&mesh->tree.items); // Only edits need these two arrays.
-    nd_free(&mesh->tree.places);
+    nd_free(&mesh->tree.leaf_slots);
     nd_shape_finish_triangles(shape);
     return true;
 }

@@ -1,5 +1,5 @@
 // Creates spheres, capsules, cylinders and boxes, with their closed-form volume and inertia.
-#include "failure.h"
+#include "errors.h"
 #include "shape_data.h"
 
 static bool check_size(const char *name, float size, nd_error *error) {

@@ -193,7 +193,7 @@ static nd_axis triangle_box_edge_axis(const nd_convex *triangle, const nd_convex
             nd_float4_of(-FLT_MAX));
         widest = nd_float4_max(widest, gaps[i]);
     }
-    float gap = nd_largest((nd_vec3){widest[0], widest[1], widest[2]});
+    float gap = nd_max_component((nd_vec3){widest[0], widest[1], widest[2]});
     if (!(gap > min_gap)) {
         return (nd_axis){.gap = -FLT_MAX};
     }

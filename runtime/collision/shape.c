@@ -1,6 +1,6 @@
 // A shape's reference counting, and the derived properties and accessors that all kinds share.
-#include "digest.h"
-#include "failure.h"
+#include "errors.h"
+#include "hash.h"
 #include "shape_data.h"
 
 // No principal moment of inertia may be much under this fraction of the three moments' sum. A
@@ -67,14 +67,14 @@ void nd_shape_finish_inertia(nd_shape *shape) {
 
 void nd_shape_finish_convex(nd_shape *shape) {
     const nd_convex *convex = &shape->convex;
-    shape->digest = nd_digest_number(nd_digest_word(ND_DIGEST_START, shape->kind), convex->radius);
+    shape->digest = nd_hash_number(nd_hash_word(ND_HASH_SEED, shape->kind), convex->radius);
     nd_bounds core = ND_EMPTY_BOUNDS;
     for (int i = 0; i < convex->vertex_count; i++) {
         nd_vec3 vertex = convex->vertices[i];
         core = nd_bounds_include(core, vertex);
-        shape->turning_radius =
-            nd_max(shape->turning_radius, nd_length(nd_sub(vertex, shape->center)));
-        shape->digest = nd_digest_vector(shape->digest, vertex);
+        shape->rotation_radius =
+            nd_max(shape->rotation_radius, nd_length(nd_sub(vertex, shape->center)));
+        shape->digest = nd_hash_vector(shape->digest, vertex);
     }
     shape->bounds = nd_bounds_grow(core, convex->radius);
     shape->inner_radius = convex->face_count > 0 ? FLT_MAX : convex->radius;
@@ -83,19 +83,19 @@ void nd_shape_finish_convex(nd_shape *shape) {
             nd_min(shape->inner_radius, -nd_plane_distance(convex->planes[i], shape->center));
     }
     if (convex->cylinder_radius > 0) {
-        shape->digest = nd_digest_number(shape->digest, convex->cylinder_radius);
+        shape->digest = nd_hash_number(shape->digest, convex->cylinder_radius);
         shape->bounds.high.x = shape->bounds.high.z = convex->cylinder_radius;
         shape->bounds.low = nd_negate(shape->bounds.high);
-        shape->inner_radius = nd_smallest(shape->bounds.high);
-        shape->turning_radius =
+        shape->inner_radius = nd_min_component(shape->bounds.high);
+        shape->rotation_radius =
             nd_length((nd_vec3){convex->cylinder_radius, shape->bounds.high.y, 0});
     }
-    shape->outer_radius = shape->turning_radius + convex->radius;
+    shape->outer_radius = shape->rotation_radius + convex->radius;
     nd_shape_finish_inertia(shape);
 }
 
 void nd_shape_finish_triangles(nd_shape *shape) {
-    shape->outer_radius = shape->turning_radius =
+    shape->outer_radius = shape->rotation_radius =
         nd_length(nd_vec3_max(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
 }
 
@@ -105,7 +105,7 @@ nd_bounds nd_shape_bounds(const nd_shape *shape, nd_quat rotation) {
     }
     nd_mat3 m = nd_matrix(rotation);
     if (shape->kind == ND_SHAPE_CAPSULE) {
-        nd_vec3 tip = nd_abs(nd_scale(m.y, shape->turning_radius));
+        nd_vec3 tip = nd_abs(nd_scale(m.y, shape->rotation_radius));
         return nd_bounds_grow((nd_bounds){nd_negate(tip), tip}, shape->convex.radius);
     }
     nd_vec3 middle = nd_apply(&m, nd_scale(nd_add(shape->bounds.low, shape->bounds.high), 0.5f));

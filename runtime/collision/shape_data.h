@@ -76,7 +76,7 @@ struct nd_shape {
     // An upper bound on how far the surface moves along its own normal for each radian that the
     // shape rotates about its centre. The bound leaves out the core's inflation, because a rotating
     // sphere fills the same space.
-    float turning_radius;
+    float rotation_radius;
     float outer_radius; // The radius of a sphere about the centre that encloses the shape.
     nd_bounds bounds;   // The bounding box, in local space.
     // A convex shape's arrays, a compound's parts and a heightfield's heights follow this struct in
@@ -97,7 +97,7 @@ struct nd_shape {
 };
 
 // Whether the shape is a mesh or a heightfield.
-static inline bool nd_is_surface(const nd_shape *shape) {
+static inline bool nd_is_triangle_shape(const nd_shape *shape) {
     return shape->kind >= ND_SHAPE_MESH;
 }
 static inline bool nd_is_convex(const nd_shape *shape) {

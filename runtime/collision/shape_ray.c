@@ -1,8 +1,8 @@
 // Casts rays against each kind of shape, in the shape's local space.
 #include "shape_ray.h"
 
-#include "surface.h"
 #include "tree_search.h"
+#include "triangle_shape.h"
 
 typedef struct local_ray {
     nd_vec3 origin, direction;
@@ -161,7 +161,7 @@ static bool cast_at_triangles(const nd_shape *shape, local_ray *ray) {
     if (shape->kind == ND_SHAPE_MESH) {
         nd_ray_search search;
         nd_ray_search_begin(&search, &shape->mesh.tree, ray->origin, ray->direction, 0);
-        nd_ray_search_fetch(&search, shape->mesh.packs.items, sizeof(nd_triangle_pack));
+        nd_ray_search_prefetch_leaves(&search, shape->mesh.packs.items, sizeof(nd_triangle_pack));
         for (uint32_t index; nd_ray_search_next(&search, ray->distance, &index);) {
             hit |= cast_at_pack(&shape->mesh.packs.items[index], ray_axes, ray);
         }
@@ -217,12 +217,12 @@ bool nd_shape_raycast(const nd_shape *shape, const nd_pose *pose, nd_point origi
                       nd_vec3 direction, double *distance, nd_vec3 *normal) {
     // The tests work in floats, so a distant origin is first moved close to the shape, in doubles.
     double reach =
-        2 * nd_largest(nd_vec3_max(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
-    double skip = nd_dot(nd_between(origin, pose->position), direction) * (1 - 1e-6) - reach;
+        2 * nd_max_component(nd_vec3_max(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
+    double skip = nd_dot(nd_displacement(origin, pose->position), direction) * (1 - 1e-6) - reach;
     skip = skip > 0 ? (double)(int64_t)skip : 0;
     nd_point start = {origin.x + skip * direction.x, origin.y + skip * direction.y,
                       origin.z + skip * direction.z};
-    local_ray ray = {nd_between(pose->position, start), direction,
+    local_ray ray = {nd_displacement(pose->position, start), direction,
                      .distance = (float)(*distance - skip)};
     bool rotated = !nd_quat_is_identity(pose->rotation) && shape->kind != ND_SHAPE_SPHERE;
     nd_mat3 rotation;
@@ -231,9 +231,9 @@ bool nd_shape_raycast(const nd_shape *shape, const nd_pose *pose, nd_point origi
         ray.origin = nd_apply_transposed(&rotation, ray.origin);
         ray.direction = nd_apply_transposed(&rotation, direction);
     }
-    bool hit = nd_is_surface(shape)  ? cast_at_triangles(shape, &ray)
-               : nd_is_convex(shape) ? cast_at_convex(&shape->convex, &ray)
-                                     : cast_at_compound(&shape->compound, &ray);
+    bool hit = nd_is_triangle_shape(shape) ? cast_at_triangles(shape, &ray)
+               : nd_is_convex(shape)       ? cast_at_convex(&shape->convex, &ray)
+                                           : cast_at_compound(&shape->compound, &ray);
     if (hit) {
         *distance = skip + ray.distance;
         *normal = rotated ? nd_apply(&rotation, ray.normal) : ray.normal;

@@ -1,9 +1,9 @@
 // Lists the triangles of a box, hull, mesh or heightfield.
-#include "surface.h"
+#include "triangle_shape.h"
 
 uint32_t nd_shape_triangles(const nd_shape *shape, nd_vec3 *corners, uint32_t capacity) {
     if (!nd_is_convex(shape)) {
-        uint32_t count = nd_is_surface(shape) ? nd_triangle_count(shape) : 0;
+        uint32_t count = nd_is_triangle_shape(shape) ? nd_triangle_count(shape) : 0;
         for (uint32_t i = 0; i < count && i < capacity; i++) {
             nd_triangle triangle = nd_get_triangle(shape, i);
             for (int k = 0; k < 3; k++) {

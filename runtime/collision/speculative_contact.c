@@ -54,7 +54,7 @@ bool nd_advance_to_contact(nd_moving_pair *pair) {
     }
 }
 
-void nd_find_speculative_points(const nd_moving_pair *pair, nd_patch *patch) {
+void nd_find_speculative_points(const nd_moving_pair *pair, nd_contact_patch *patch) {
     float closing = nd_max(nd_closing_distance(pair), 0);
     float margin = pair->margin + closing * nd_max(1 - pair->time, 0);
     const nd_convex *moving = &pair->moving->convex;

@@ -8,8 +8,8 @@
 #ifndef ND_SPECULATIVE_CONTACT_H
 #define ND_SPECULATIVE_CONTACT_H
 
+#include "contact_patch.h"
 #include "moving_pair.h"
-#include "patch.h"
 
 // Advances the moving shape to where the shapes meet, if they do, and sets the pair's axis, time
 // and initial gap. Returns false if the shapes stay more than the margin apart throughout the tick.
@@ -17,6 +17,6 @@ bool nd_advance_to_contact(nd_moving_pair *pair);
 
 // Finds the contact points for `pair->axis`, with the gaps that they have at the start of the tick.
 // The points lie on the fixed shape, and the normal points into that shape.
-void nd_find_speculative_points(const nd_moving_pair *pair, nd_patch *patch);
+void nd_find_speculative_points(const nd_moving_pair *pair, nd_contact_patch *patch);
 
 #endif

@@ -69,13 +69,14 @@ static bool visit_triangles(traversal *t, const nd_shape *subshape, nd_quat a_to
     const nd_shape *shape = t->query->shape_a;
     nd_subshape_pair *pair = &t->pair;
     pair->triangle_to_local = nd_matrix(a_to_local);
-    nd_bounds box = swept_bounds_in_a(t->query, subshape, a_to_local, nd_round_point(origin));
+    nd_bounds box = swept_bounds_in_a(t->query, subshape, a_to_local, nd_to_vec3(origin));
     // The box is extended to triangles that have risen past the subshape, or that it has sunk
     // below.
-    box.high.y +=
-        t->query->surge + (shape->kind == ND_SHAPE_HEIGHTFIELD ? t->query->held_depth : 0);
-    box = nd_bounds_sweep(box, nd_scale(nd_unrotate(t->query->pose_a.rotation, t->query->held),
-                                        t->query->held_depth));
+    box.high.y += t->query->ground_rise +
+                  (shape->kind == ND_SHAPE_HEIGHTFIELD ? t->query->previous_depth : 0);
+    box = nd_bounds_sweep(
+        box, nd_scale(nd_unrotate(t->query->pose_a.rotation, t->query->previous_normal),
+                      t->query->previous_depth));
     nd_init_triangle(&t->transformed);
     nd_triangle_batch batch;
     nd_triangle_batch_begin(&batch, shape, &pair->triangle_to_local, origin, box, NULL);
@@ -117,7 +118,7 @@ static bool visit_subshape(traversal *t, const nd_shape *subshape, nd_quat rotat
     pair->center = subshape->center;
     pair->to_world = nd_matrix(rotation);
     pair->offset = offset;
-    pair->triangle_shape = nd_is_surface(a) ? a : NULL;
+    pair->triangle_shape = nd_is_triangle_shape(a) ? a : NULL;
     pair->convexes.fixed = &subshape->convex;
     pair->convexes.moving = &t->transformed;
     pair->convexes.travel = nd_apply_transposed(&pair->to_world, nd_negate(query->travel));
@@ -130,14 +131,14 @@ static bool visit_subshape(traversal *t, const nd_shape *subshape, nd_quat rotat
         return visit_triangles(t, subshape, a_to_local, nd_to_local(&query->pose_a, origin));
     }
     nd_vec3 position =
-        nd_apply_transposed(&pair->to_world, nd_between(origin, query->pose_a.position));
+        nd_apply_transposed(&pair->to_world, nd_displacement(origin, query->pose_a.position));
     if (nd_is_convex(a)) {
         return visit_convex(t, a, a_to_local, position);
     }
     nd_box_search search;
     nd_box_search_begin(&search, &a->compound.tree,
                         swept_bounds_in_a(query, subshape, a_to_local,
-                                          nd_round_point(nd_to_local(&query->pose_a, origin))));
+                                          nd_to_vec3(nd_to_local(&query->pose_a, origin))));
     for (uint32_t index; nd_box_search_next(&search, &index);) {
         const nd_part *part = &a->compound.parts[index];
         if (!visit_convex(t, part->shape, nd_quat_multiply(a_to_local, part->rotation),
@@ -164,13 +165,14 @@ void nd_visit_subshape_pairs(const nd_collision_query *query, nd_subshape_pair_v
     // near A.
     nd_collision_query reversed = {.pose_a = query->pose_b,
                                    .travel = nd_negate(query->travel),
-                                   .margin = query->margin + query->surge + query->held_depth};
+                                   .margin =
+                                       query->margin + query->ground_rise + query->previous_depth};
     nd_quat b_to_a = nd_quat_multiply(nd_quat_inverse(query->pose_a.rotation), rotation);
     nd_box_search search;
     nd_box_search_begin(
         &search, &b->compound.tree,
         swept_bounds_in_a(&reversed, query->shape_a, b_to_a,
-                          nd_round_point(nd_to_local(&query->pose_b, query->pose_a.position))));
+                          nd_to_vec3(nd_to_local(&query->pose_b, query->pose_a.position))));
     for (uint32_t index; nd_box_search_next(&search, &index);) {
         const nd_part *part = &b->compound.parts[index];
         if (!visit_subshape(&t, part->shape, nd_quat_multiply(rotation, part->rotation),

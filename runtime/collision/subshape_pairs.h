@@ -13,12 +13,12 @@ typedef struct nd_collision_query {
     nd_vec3 travel; // B's displacement relative to A, in world axes.
     float margin;   // Subshapes are paired if they come within this distance.
     // If A is a morphing heightfield, the most that it has risen since the last tick.
-    float surge;
+    float ground_rise;
     // If A is a mesh or heightfield that B was already touching, the normal of that contact, and
     // how far B may have sunk in. These keep a B that is pressed into the triangles from passing
     // through. Both are zero otherwise.
-    nd_vec3 held;
-    float held_depth;
+    nd_vec3 previous_normal;
+    float previous_depth;
 } nd_collision_query;
 
 // One subshape of each shape. B's subshape is the fixed shape of `convexes` and A's is the moving

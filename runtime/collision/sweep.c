@@ -14,7 +14,7 @@ typedef struct search {
     const nd_collision_query *query;
     float depth;
     bool found;
-    nd_strike best;
+    nd_shape_hit best;
 } search;
 
 // Stores the pair's current result, in world space, as the best so far.
@@ -22,10 +22,10 @@ static void record_hit(search *s, nd_subshape_pair *pair) {
     nd_moving_pair *convexes = &pair->convexes;
     nd_vec3 point = nd_add(pair->offset, nd_apply(&pair->to_world, nd_find_impact_point(convexes)));
     s->found = true;
-    s->best = (nd_strike){convexes->time, convexes->axis.gap,
-                          nd_apply(&pair->to_world, nd_normal_into_fixed(convexes)),
-                          nd_offset(s->query->pose_b.position,
-                                    nd_add_scaled(point, s->query->travel, convexes->time))};
+    s->best = (nd_shape_hit){convexes->time, convexes->axis.gap,
+                             nd_apply(&pair->to_world, nd_normal_into_fixed(convexes)),
+                             nd_offset(s->query->pose_b.position,
+                                       nd_add_scaled(point, s->query->travel, convexes->time))};
 }
 
 static bool sweep_pair(void *context, nd_subshape_pair *pair) {
@@ -39,11 +39,11 @@ static bool sweep_pair(void *context, nd_subshape_pair *pair) {
     return true;
 }
 
-bool nd_sweep(nd_collision_query query, float depth, nd_strike *hit) {
+bool nd_sweep(nd_collision_query query, float depth, nd_shape_hit *hit) {
     // Only the part of the travel in which B's bounding sphere can meet A's box matters.
     float reach = nd_length(query.shape_b->center) + query.shape_b->outer_radius, entry = 0,
           exit = 1;
-    nd_vec3 start = nd_round_point(nd_to_local(&query.pose_a, query.pose_b.position)),
+    nd_vec3 start = nd_to_vec3(nd_to_local(&query.pose_a, query.pose_b.position)),
             travel = query.travel;
     nd_bounds_clip_ray(
         nd_bounds_grow(query.shape_a->bounds, 1.01f * reach + 1e-6f * nd_length(start)), start,
@@ -79,7 +79,7 @@ static bool measure_pair(void *context, nd_subshape_pair *pair) {
     return true;
 }
 
-bool nd_find_nearest(nd_collision_query query, nd_strike *nearest) {
+bool nd_find_nearest(nd_collision_query query, nd_shape_hit *nearest) {
     query.travel = ND_ZERO;
     search s = {.query = &query};
     nd_visit_subshape_pairs(&query, measure_pair, &s);

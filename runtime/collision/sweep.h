@@ -4,20 +4,20 @@
 
 #include "subshape_pairs.h"
 
-typedef struct nd_strike {
+typedef struct nd_shape_hit {
     float time;     // The fraction of the travel. 0 if the shapes overlap from the start.
     float gap;      // The gap at that time; negative when the shapes overlap.
     nd_vec3 normal; // Points out of A.
     nd_point point; // Lies on A.
-} nd_strike;
+} nd_shape_hit;
 
 // Moves B along the query's travel, and finds the first time at which it overlaps A by `depth`.
 // Returns false if it never does. B does not hit the back of a triangle, or anything that it only
 // touches while sliding along or moving away. The query's margin is ignored.
-bool nd_sweep(nd_collision_query query, float depth, nd_strike *hit);
+bool nd_sweep(nd_collision_query query, float depth, nd_shape_hit *hit);
 
 // Finds where the shapes are nearest, or overlap most deeply. Returns false unless the gap there is
 // under the query's margin. Both sides of a triangle count, and the query's travel is ignored.
-bool nd_find_nearest(nd_collision_query query, nd_strike *nearest);
+bool nd_find_nearest(nd_collision_query query, nd_shape_hit *nearest);
 
 #endif

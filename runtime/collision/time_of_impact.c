@@ -39,7 +39,7 @@ nd_vec3 nd_find_impact_point(nd_moving_pair *pair) {
     nd_moving_pair at_rest = *pair;
     at_rest.travel = ND_ZERO;
     at_rest.margin = pair->axis.gap + TOUCHING_DEPTH;
-    nd_patch patch;
+    nd_contact_patch patch;
     nd_find_speculative_points(&at_rest, &patch);
     nd_vec3 normal = nd_normal_into_fixed(pair), sum = ND_ZERO;
     for (int i = 0; i < patch.count; i++) {

@@ -28,7 +28,7 @@ static void set_slot(nd_tree *tree, uint32_t slot_id, nd_tree_item item) {
         return;
     }
     if (item.child & ND_TREE_LEAF) {
-        tree->places.items[item.child & ~ND_TREE_LEAF] = slot_id;
+        tree->leaf_slots.items[item.child & ~ND_TREE_LEAF] = slot_id;
     } else {
         tree->nodes.items[item.child].parent = slot_id;
     }
@@ -128,7 +128,7 @@ void nd_tree_insert(nd_tree *tree, uint32_t leaf, nd_bounds bounds) {
 }
 
 void nd_tree_remove(nd_tree *tree, uint32_t leaf) {
-    uint32_t slot_id = tree->places.items[leaf], index = slot_id / 4;
+    uint32_t slot_id = tree->leaf_slots.items[leaf], index = slot_id / 4;
     nd_tree_node *node = &tree->nodes.items[index];
     set_slot(tree, slot_id, (nd_tree_item){ND_EMPTY_BOUNDS, ND_NONE});
     mark_dirty(tree, index, ND_EMPTY_BOUNDS);
@@ -153,7 +153,7 @@ void nd_tree_remove(nd_tree *tree, uint32_t leaf) {
 }
 
 void nd_tree_move(nd_tree *tree, uint32_t leaf, nd_bounds bounds) {
-    uint32_t slot_id = tree->places.items[leaf];
+    uint32_t slot_id = tree->leaf_slots.items[leaf];
     nd_set_slot_bounds(&tree->nodes.items[slot_id / 4], slot_id % 4, bounds);
     mark_dirty(tree, slot_id / 4, bounds);
 }
@@ -181,7 +181,7 @@ static uint32_t split_by_width(nd_tree_item *items, uint32_t count, float width)
     uint32_t front_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         nd_tree_item item = items[i];
-        if (nd_largest(nd_bounds_size(item.bounds)) > width) {
+        if (nd_max_component(nd_bounds_size(item.bounds)) > width) {
             items[i] = items[front_count];
             items[front_count++] = item;
         }
@@ -198,12 +198,13 @@ static uint32_t split(nd_tree_item *items, uint32_t count) {
         centers = nd_bounds_include(centers, nd_add(items[i].bounds.low, items[i].bounds.high));
     }
     nd_vec3 size = nd_bounds_size(centers);
-    uint32_t wide =
-        count >= MIN_ITEMS_FOR_WIDE_SPLIT ? split_by_width(items, count, nd_largest(size) / 4) : 0;
+    uint32_t wide = count >= MIN_ITEMS_FOR_WIDE_SPLIT
+                        ? split_by_width(items, count, nd_max_component(size) / 4)
+                        : 0;
     if (wide > 0 && wide <= count / ITEMS_PER_WIDE_ITEM) {
         return wide;
     }
-    int axis = size.x == nd_largest(size) ? 0 : size.y >= size.z ? 1 : 2;
+    int axis = size.x == nd_max_component(size) ? 0 : size.y >= size.z ? 1 : 2;
     float middle = 0.5f * nd_component(nd_add(centers.low, centers.high), axis);
 
     uint32_t front_count = 0;
@@ -313,18 +314,18 @@ void nd_tree_rebuild(nd_tree *tree) {
 
 bool nd_tree_reserve(nd_tree *tree, uint32_t leaves, uint32_t limit) {
     if (!nd_reserve(&tree->nodes, leaves + 1) || !nd_reserve(&tree->items, leaves) ||
-        !nd_reserve(&tree->places, limit)) {
+        !nd_reserve(&tree->leaf_slots, limit)) {
         return false;
     }
-    while (tree->places.count < limit) {
-        nd_push(&tree->places, ND_NONE);
+    while (tree->leaf_slots.count < limit) {
+        nd_push(&tree->leaf_slots, ND_NONE);
     }
     return true;
 }
 
 void nd_tree_copy(nd_tree *to, const nd_tree *from) {
     nd_copy(&to->nodes, &from->nodes);
-    nd_copy(&to->places, &from->places);
+    nd_copy(&to->leaf_slots, &from->leaf_slots);
     to->root = from->root;
     to->first_free = from->first_free;
     to->leaf_count = from->leaf_count;
@@ -332,6 +333,6 @@ void nd_tree_copy(nd_tree *to, const nd_tree *from) {
 
 void nd_tree_free(nd_tree *tree) {
     nd_free(&tree->nodes);
-    nd_free(&tree->places);
+    nd_free(&tree->leaf_slots);
     nd_free(&tree->items);
 }

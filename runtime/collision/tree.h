@@ -36,7 +36,7 @@ typedef struct nd_tree_item {
 
 typedef struct nd_tree {
     ND_ARRAY(nd_tree_node) nodes;
-    nd_indices places;            // The slot id of each leaf, indexed by leaf.
+    nd_indices leaf_slots;        // The slot id of each leaf, indexed by leaf.
     ND_ARRAY(nd_tree_item) items; // Scratch memory for building.
     uint32_t root, first_free, leaf_count;
 } nd_tree;
@@ -56,7 +56,7 @@ void nd_tree_free(nd_tree *tree);
 
 // The number of bytes that nd_tree_copy copies.
 static inline uint64_t nd_tree_size(const nd_tree *tree) {
-    return nd_bytes(&tree->nodes) + nd_bytes(&tree->places);
+    return nd_bytes(&tree->nodes) + nd_bytes(&tree->leaf_slots);
 }
 
 // Makes room for `leaves` leaves in total, each numbered below `limit`. Returns false if memory

@@ -108,7 +108,7 @@ typedef struct nd_ray_search {
 } nd_ray_search;
 
 // Restarts the search in another tree, with the same ray.
-ND_INLINE void nd_ray_search_enter(nd_ray_search *search, const nd_tree *tree) {
+ND_INLINE void nd_ray_search_restart(nd_ray_search *search, const nd_tree *tree) {
     search->nodes = tree->nodes.items;
     search->stack[0].child = tree->root;
     search->stack[0].entry = 0;
@@ -119,7 +119,8 @@ ND_INLINE void nd_ray_search_enter(nd_ray_search *search, const nd_tree *tree) {
 // origin.
 ND_INLINE void nd_ray_search_begin(nd_ray_search *search, const nd_tree *tree, nd_vec3 origin,
                                    nd_vec3 direction, float radius) {
-    nd_float4 padding = nd_float4_of(1e-5f + 4 * FLT_EPSILON * nd_largest(nd_abs(origin)) + radius),
+    nd_float4 padding =
+                  nd_float4_of(1e-5f + 4 * FLT_EPSILON * nd_max_component(nd_abs(origin)) + radius),
               start = {origin.x, origin.y, origin.z, 0},
               step = {direction.x, direction.y, direction.z, 1},
               inverse =
@@ -139,12 +140,13 @@ ND_INLINE void nd_ray_search_begin(nd_ray_search *search, const nd_tree *tree, n
     }
     search->leaves = (uintptr_t)tree->nodes.items;
     search->leaf_size = 0;
-    nd_ray_search_enter(search, tree);
+    nd_ray_search_restart(search, tree);
 }
 
 // Tells the search about the caller's array of per-leaf data, so that it can prefetch the entries
 // of the leaves that it approaches.
-ND_INLINE void nd_ray_search_fetch(nd_ray_search *search, const void *leaves, size_t leaf_size) {
+ND_INLINE void nd_ray_search_prefetch_leaves(nd_ray_search *search, const void *leaves,
+                                             size_t leaf_size) {
     search->leaves = (uintptr_t)leaves;
     search->leaf_size = leaf_size;
 }

@@ -3,8 +3,8 @@
 #ifndef ND_TRIANGLE_BATCH_H
 #define ND_TRIANGLE_BATCH_H
 
-#include "mesh_memo.h"
-#include "surface.h"
+#include "mesh_cache.h"
+#include "triangle_shape.h"
 
 // A mesh's packs are looked up this many at a time, so that they can be prefetched together.
 #define ND_PREFETCHED_PACKS 16
@@ -34,11 +34,11 @@ typedef struct nd_triangle_batch {
 // `cache` may be NULL.
 ND_INLINE void nd_triangle_batch_begin(nd_triangle_batch *batch, const nd_shape *shape,
                                        const nd_mat3 *rotation, nd_point origin, nd_bounds box,
-                                       nd_mesh_memo *cache) {
+                                       nd_mesh_cache *cache) {
     batch->shape = shape;
     batch->rotation = rotation;
-    batch->origin = nd_round_point(origin);
-    batch->remainder = nd_between(nd_offset((nd_point){0, 0, 0}, batch->origin), origin);
+    batch->origin = nd_to_vec3(origin);
+    batch->remainder = nd_displacement(nd_offset((nd_point){0, 0, 0}, batch->origin), origin);
     batch->box = box;
     batch->found_count = batch->next_found = 0;
     if (shape->kind == ND_SHAPE_MESH) {

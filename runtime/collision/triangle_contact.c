@@ -2,7 +2,7 @@
 // which would be ghost collisions, are replaced by contacts with the face.
 #include "triangle_contact.h"
 
-#include "surface.h"
+#include "triangle_shape.h"
 
 // A contact normal within this cosine (about 0.1 degrees) of a triangle's normal is a face contact.
 #define FACE_NORMAL_COSINE 0.999998f
@@ -80,7 +80,7 @@ static bool is_convex_feature(const nd_subshape_pair *pair) {
 //
 // Points much deeper than the true overlap are dropped. They come from a wall below a ledge that
 // the shape rests on, and would throw the shape off.
-static void find_face_points(nd_moving_pair *convexes, nd_patch *patch) {
+static void find_face_points(nd_moving_pair *convexes, nd_contact_patch *patch) {
     float deepest = 4 * nd_min(convexes->axis.gap, 0) - convexes->graze_depth;
     convexes->axis =
         (nd_axis){convexes->moving->planes[0].normal, .kind = ND_AXIS_FACE_A, .face = 0};
@@ -99,13 +99,14 @@ static void find_face_points(nd_moving_pair *convexes, nd_patch *patch) {
 static bool has_sunk(const nd_collision_query *query, const nd_subshape_pair *pair) {
     const nd_convex *triangle = &pair->convexes.moving->convex;
     nd_plane plane = triangle->planes[0];
-    bool was_touching =
-        nd_dot(nd_apply(&pair->to_world, plane.normal), query->held) > SAME_CONTACT_COSINE;
+    bool was_touching = nd_dot(nd_apply(&pair->to_world, plane.normal), query->previous_normal) >
+                        SAME_CONTACT_COSINE;
     nd_vec3 exit_direction = pair->triangle_shape->kind == ND_SHAPE_HEIGHTFIELD
                                  ? pair->triangle_to_local.y
                                  : plane.normal;
     float depth = -nd_plane_distance(plane, pair->center);
-    return (was_touching || query->surge > 0) && depth < query->surge + query->held_depth &&
+    return (was_touching || query->ground_rise > 0) &&
+           depth < query->ground_rise + query->previous_depth &&
            nd_is_over_face(triangle, 0,
                            nd_add_scaled(pair->center, exit_direction,
                                          depth / nd_dot(plane.normal, exit_direction)));
@@ -113,7 +114,7 @@ static bool has_sunk(const nd_collision_query *query, const nd_subshape_pair *pa
 
 // Finds a sunken shape's contact points with the face, however deep they are. If none is under the
 // face, the shape's lowest point is used instead.
-static void find_sunken_points(nd_moving_pair *convexes, nd_patch *patch) {
+static void find_sunken_points(nd_moving_pair *convexes, nd_contact_patch *patch) {
     nd_plane plane = convexes->moving->planes[0];
     convexes->time = 0;
     convexes->axis = (nd_axis){plane.normal, .kind = ND_AXIS_FACE_A, .face = 0};
@@ -125,7 +126,8 @@ static void find_sunken_points(nd_moving_pair *convexes, nd_patch *patch) {
     }
 }
 
-void nd_collide_triangle(const nd_collision_query *query, nd_subshape_pair *pair, nd_patch *patch) {
+void nd_collide_triangle(const nd_collision_query *query, nd_subshape_pair *pair,
+                         nd_contact_patch *patch) {
     nd_moving_pair *convexes = &pair->convexes;
     nd_vec3 normal = convexes->moving->planes[0].normal;
     patch->count = 0;

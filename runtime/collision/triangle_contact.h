@@ -6,6 +6,7 @@
 
 // Fills in `patch` as nd_find_speculative_points does. The patch has no points if there is no
 // contact.
-void nd_collide_triangle(const nd_collision_query *query, nd_subshape_pair *pair, nd_patch *patch);
+void nd_collide_triangle(const nd_collision_query *query, nd_subshape_pair *pair,
+                         nd_contact_patch *patch);
 
 #endif

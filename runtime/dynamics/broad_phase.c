@@ -34,14 +34,14 @@ bool nd_fit_bounds(nd_scene *scene, uint32_t body) {
     nd_vec3 spin = nd_add_scaled(record->velocity.angular, record->acceleration.angular, dt);
     nd_motion next = {
         nd_scale(nd_add_scaled(record->velocity.linear, record->acceleration.linear, dt), dt),
-        nd_min(nd_rotation_distance(record, spin) * dt, record->turning_radius)};
+        nd_min(nd_rotation_distance(record, spin) * dt, record->rotation_radius)};
     scene->motions.items[body].next = next;
 
     // The box is in floats. The last term covers their rounding far from the origin.
-    nd_vec3 origin = nd_round_point(nd_origin_pose(record, record->pose).position);
+    nd_vec3 origin = nd_to_vec3(nd_origin_pose(record, record->pose).position);
     nd_bounds local = nd_shape_bounds(shape, record->pose.rotation);
     float margin = scene->contact_margin / 2 + next.rotation_distance + record->ground_rise +
-                   4 * FLT_EPSILON * nd_largest(nd_abs(origin));
+                   4 * FLT_EPSILON * nd_max_component(nd_abs(origin));
     nd_bounds tight = nd_bounds_grow(nd_bounds_shift(local, origin), margin);
     float enlargement = record->settings.type == ND_BODY_STATIC ? 0 : BOX_MARGIN;
     nd_bounds enlarged =
@@ -88,7 +88,7 @@ static void search_tree(const nd_tick *tick, const nd_tree *tree, uint32_t body,
         if (nd_can_pair(&scene->bodies.items[body], &scene->bodies.items[other]) &&
             !nd_has_pair(scene, body, other)) {
             uint32_t found[2] = {body, other};
-            nd_outbox_write(&tick->work->results, block, found, sizeof found);
+            nd_results_write(&tick->work->results, block, found, sizeof found);
         }
     }
 }
@@ -101,9 +101,9 @@ static bool exceeds_pair_limit(const nd_scene *scene, size_t found_bytes) {
 
 static void search_block(void *context, nd_block block) {
     const nd_tick *tick = context;
-    const nd_outbox_tray *tray = &tick->work->results.trays[block.worker];
-    for (uint32_t i = block.begin;
-         i < block.end && !tray->overflowed && !exceeds_pair_limit(tick->scene, tray->bytes.count);
+    const nd_result_buffer *buffer = &tick->work->results.buffers[block.worker];
+    for (uint32_t i = block.begin; i < block.end && !buffer->overflowed &&
+                                   !exceeds_pair_limit(tick->scene, buffer->bytes.count);
          i++) {
         uint32_t body = tick->work->list.items[i];
         search_tree(tick, &tick->scene->moving_tree, body, block);
@@ -141,9 +141,9 @@ bool nd_refit_dirty_bodies(nd_tick tick) {
 bool nd_find_pairs(nd_tick tick) {
     nd_scene *scene = tick.scene;
     nd_indices *list = &tick.work->list;
-    nd_outbox *results = &tick.work->results;
+    nd_ordered_results *results = &tick.work->results;
     if (!nd_refit_dirty_bodies(tick) || !nd_bitset_list(&scene->moved_proxies, list) ||
-        !nd_outbox_open(results, tick.work->threads, nd_block_count(list->count, SEARCH_GRAIN))) {
+        !nd_results_begin(results, tick.work->threads, nd_block_count(list->count, SEARCH_GRAIN))) {
         return false;
     }
     nd_tree_rebuild(&scene->static_tree);
@@ -153,14 +153,14 @@ bool nd_find_pairs(nd_tick tick) {
     nd_pool_run(tick.work->pool, list->count, SEARCH_GRAIN, search_block, &tick);
     size_t found_bytes = 0;
     for (uint32_t i = 0; i < results->threads; i++) {
-        found_bytes += results->trays[i].bytes.count;
+        found_bytes += results->buffers[i].bytes.count;
     }
     tick.work->too_many_pairs = exceeds_pair_limit(scene, found_bytes);
-    if (tick.work->too_many_pairs || !nd_outbox_close(results) ||
+    if (tick.work->too_many_pairs || !nd_results_end(results) ||
         !nd_scene_reserve_pairs(scene, results->size / (2 * sizeof(uint32_t)))) {
         return false;
     }
-    for (const uint32_t *found; (found = nd_outbox_read(results, 2 * sizeof *found));) {
+    for (const uint32_t *found; (found = nd_results_read(results, 2 * sizeof *found));) {
         if (!nd_bitset_has(&scene->awake, found[0]) && !nd_bitset_has(&scene->awake, found[1]) &&
             !nd_either_is_sensor(&scene->bodies.items[found[0]], &scene->bodies.items[found[1]])) {
             // Neither body is awake, so one was just placed beside the other.

@@ -42,9 +42,9 @@ typedef struct friction_constraint {
     nd_lane slide_mass[3]; // The effective mass for sliding, a symmetric matrix: uu, uv, vv.
     nd_lane slide_impulse[2];
     nd_lane total_impulse; // The sum of the normal impulses of all substeps so far.
-    nd_lane initial_gaps[ND_PATCH_POINTS];
+    nd_lane initial_gaps[ND_MAX_PATCH_POINTS];
     nd_lane twist_mass, twist_impulse;
-    nd_lane twist_radii[ND_PATCH_POINTS]; // Each point's distance from the centre of friction.
+    nd_lane twist_radii[ND_MAX_PATCH_POINTS]; // Each point's distance from the centre of friction.
 } friction_constraint;
 
 // The offset of a field, and the sizes of the two records for a number of points, all in floats.

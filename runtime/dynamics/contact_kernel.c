@@ -132,7 +132,7 @@ typedef struct point_terms {
 // end. A single sweep would favour the first point, and a stack would creep toward it.
 ND_INLINE void solve_points(const normal_constraint *c, int points, const point_terms *terms,
                             nd_lane *impulses, spatial_pair *v) {
-    nd_lane speeds[ND_PATCH_POINTS], changes[ND_PATCH_POINTS];
+    nd_lane speeds[ND_MAX_PATCH_POINTS], changes[ND_MAX_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         speeds[i] = along_normal(c, &c->points[i], v) + terms[i].bias;
         changes[i] = nd_lane_of(0);
@@ -316,13 +316,13 @@ ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, normal_constr
     nd_lane4 normal = nd_gather(rows, FLOAT_OFFSET(nd_manifold, normal));
     nd_lane4 offset = nd_gather(rows, FLOAT_OFFSET(nd_manifold, offset));
     nd_lane4 last = nd_gather(rows, FLOAT_OFFSET(nd_manifold, impulses));
-    nd_lane impulses[ND_PATCH_POINTS] = {last.xyz.x, last.xyz.y, last.xyz.z, last.w};
+    nd_lane impulses[ND_MAX_PATCH_POINTS] = {last.xyz.x, last.xyz.y, last.xyz.z, last.w};
     c->normal = normal.xyz;
     f->friction = normal.w;
     f->total_impulse = nd_lane_of(0);
     nd_lane linear_part = linear_response(c, c->normal, c->normal);
 
-    nd_lane4 anchors[ND_PATCH_POINTS];
+    nd_lane4 anchors[ND_MAX_PATCH_POINTS];
     for (int i = 0; i < points; i++) {
         anchors[i] = nd_gather(rows, FLOAT_OFFSET(nd_manifold, points) + 4 * i);
     }
@@ -378,7 +378,7 @@ ND_INLINE void warm_start(const nd_contact_job *job, const normal_constraint *c,
 // Solves the normal constraints, and enables the bounce of each point that has had an impulse.
 ND_INLINE void solve_normals(normal_constraint *c, int points, const point_terms *terms,
                              spatial_pair *v) {
-    nd_lane impulses[ND_PATCH_POINTS];
+    nd_lane impulses[ND_MAX_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         impulses[i] = c->points[i].impulse;
     }
@@ -446,7 +446,7 @@ ND_INLINE void solve(const nd_contact_job *job, normal_constraint *c, int points
         nd_select(a_not_dynamic, nd_lane_of(ground.mass_scale), nd_lane_of(between.mass_scale));
     nd_lane impulse_scale = nd_select(a_not_dynamic, nd_lane_of(ground.impulse_scale),
                                       nd_lane_of(between.impulse_scale));
-    point_terms terms[ND_PATCH_POINTS];
+    point_terms terms[ND_MAX_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         const point_constraint *p = &c->points[i];
         nd_mask separated = p->gap > 0;
@@ -465,7 +465,7 @@ ND_INLINE void solve(const nd_contact_job *job, normal_constraint *c, int points
 ND_INLINE void relax(const nd_contact_job *job, normal_constraint *c, friction_constraint *f,
                      int points) {
     spatial_pair displacements = gather_pair(job->displacements, c);
-    point_terms terms[ND_PATCH_POINTS];
+    point_terms terms[ND_MAX_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         point_constraint *p = &c->points[i];
         p->gap = f->initial_gaps[i] + along_normal(c, p, &displacements);
@@ -484,7 +484,7 @@ ND_INLINE void save(const nd_contact_job *job, const nd_batch *batch, const norm
                     const friction_constraint *f, int points) {
     float *rows[ND_LANES];
     find_manifolds(job, batch, rows);
-    nd_lane impulses[ND_PATCH_POINTS] = {0};
+    nd_lane impulses[ND_MAX_PATCH_POINTS] = {0};
     for (int i = 0; i < points; i++) {
         impulses[i] = c->points[i].impulse;
         for (int lane = 0; lane < ND_LANES; lane++) {
@@ -502,14 +502,14 @@ ND_INLINE void save(const nd_contact_job *job, const nd_batch *batch, const norm
 // bounce.
 ND_INLINE void apply_restitution(const nd_contact_job *job, normal_constraint *c,
                                  friction_constraint *f, int points) {
-    point_terms terms[ND_PATCH_POINTS];
+    point_terms terms[ND_MAX_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         const point_constraint *p = &c->points[i];
         terms[i] = (point_terms){.mass = nd_select(p->bounce_speed > 0, p->mass, nd_lane_of(0)),
                                  .bias = -p->bounce_speed};
     }
     spatial_pair v = gather_pair(job->velocities, c);
-    nd_lane impulses[ND_PATCH_POINTS] = {0};
+    nd_lane impulses[ND_MAX_PATCH_POINTS] = {0};
     for (int iteration = 0; iteration < (points > 1 ? BOUNCE_ITERATIONS : 1); iteration++) {
         solve_points(c, points, terms, impulses, &v);
     }

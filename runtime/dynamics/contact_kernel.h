@@ -94,7 +94,7 @@ typedef struct nd_contact_job {
 typedef struct nd_contact_kernel {
     uint32_t lanes;
     // The sizes of a batch's normal and friction constraints, indexed by its point count minus one.
-    uint32_t constraint_floats[ND_PATCH_POINTS], friction_floats[ND_PATCH_POINTS];
+    uint32_t constraint_floats[ND_MAX_PATCH_POINTS], friction_floats[ND_MAX_PATCH_POINTS];
     void (*run)(nd_contact_job *job, uint32_t first_batch, uint32_t end_batch);
 } nd_contact_kernel;
 

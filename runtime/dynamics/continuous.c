@@ -29,7 +29,7 @@ static nd_pose pose_along(const swept_path *sweep, float time, float turn_time,
     nd_pose start = sweep->body->previous_pose;
     return (nd_pose){nd_offset(start.position, nd_add_scaled(nd_scale(sweep->travel, time),
                                                              other_travel, 1 - time)),
-                     nd_quat_turn(start.rotation, nd_scale(sweep->turn, turn_time))};
+                     nd_quat_add_rotation(start.rotation, nd_scale(sweep->turn, turn_time))};
 }
 
 // If the swept body hits body `index` before `*time`, sets `*time` and `*stop` to that impact.
@@ -41,7 +41,7 @@ static void sweep_against(const nd_scene *scene, const swept_path *sweep, uint32
         other->settings.shape, sweep->body->settings.shape, nd_origin_pose(other, other->pose),
         .pose_b = nd_origin_pose(sweep->body, pose_along(sweep, 0, 0, other_travel))};
     // Penetration that was there at the start does not count, or the body could never move on.
-    nd_strike impact;
+    nd_shape_hit impact;
     float allowed_depth = PENETRATION_FRACTION * query.shape_b->inner_radius,
           segment_time = 1 / (float)sweep->segments;
     float depth =
@@ -80,9 +80,9 @@ static bool find_impact_pose(const nd_tick *tick, uint32_t slot) {
         1 + (int)nd_min(last.rotation_distance / (PENETRATION_FRACTION * shape->inner_radius),
                         MAX_SEGMENTS - 1)};
 
-    nd_vec3 start = nd_round_point(body->previous_pose.position);
-    float reach = shape->outer_radius + body->turning_radius - shape->turning_radius +
-                  4 * FLT_EPSILON * nd_largest(nd_abs(start));
+    nd_vec3 start = nd_to_vec3(body->previous_pose.position);
+    float reach = shape->outer_radius + body->rotation_radius - shape->rotation_radius +
+                  4 * FLT_EPSILON * nd_max_component(nd_abs(start));
     nd_bounds box = nd_bounds_sweep(nd_bounds_grow((nd_bounds){start, start}, reach), sweep.travel);
     float time = 1;
     for (int moving = 0; moving < 2; moving++) {
@@ -124,8 +124,8 @@ void nd_sweep_fast_bodies(nd_tick tick) {
         }
         body->pose = body->target;
         // The huge rotation distance makes the narrow phase collide all its pairs again.
-        scene->motions.items[index].last =
-            (nd_motion){nd_between(body->previous_pose.position, body->pose.position), FLT_MAX / 4};
+        scene->motions.items[index].last = (nd_motion){
+            nd_displacement(body->previous_pose.position, body->pose.position), FLT_MAX / 4};
         if (nd_fit_bounds(scene, index)) {
             nd_move_proxy(scene, index);
         }

@@ -38,13 +38,13 @@ static void check_sensor(const nd_tick *tick, uint32_t index, nd_block block) {
     const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
     nd_collision_query query = {a->settings.shape, b->settings.shape, nd_origin_pose(a, a->pose),
                                 .pose_b = nd_origin_pose(b, b->pose)};
-    nd_strike impact;
+    nd_shape_hit impact;
     bool allowed = nd_should_collide(scene, pair->a, pair->b),
          was_inside = scene->touches.items[index].touching;
     bool inside = allowed && nd_find_nearest(query, &impact);
     if (inside != was_inside) {
-        nd_outbox_write(&tick->work->results, block, &(touch_change){index, .begins = inside},
-                        sizeof(touch_change));
+        nd_results_write(&tick->work->results, block, &(touch_change){index, .begins = inside},
+                         sizeof(touch_change));
         return;
     }
     // A fast body can pass right through a thin sensor within one tick. It then enters and leaves.
@@ -54,7 +54,7 @@ static void check_sensor(const nd_tick *tick, uint32_t index, nd_block block) {
     if (allowed && !inside && nd_length(query.travel) > query.shape_b->inner_radius / 2 &&
         nd_sweep(query, 0, &impact) && impact.time > 0 && impact.time < 0.999f) {
         touch_change both[2] = {{index, .begins = true}, {index, .begins = false}};
-        nd_outbox_write(&tick->work->results, block, both, sizeof both);
+        nd_results_write(&tick->work->results, block, both, sizeof both);
     }
 }
 
@@ -97,7 +97,7 @@ static void check_contact(const nd_tick *tick, uint32_t index, nd_block block) {
     }
     if (touch->touching) {
         if (found.impulse == 0 && gap > SEPARATION_GAP) {
-            nd_outbox_write(&tick->work->results, block, &found, sizeof found);
+            nd_results_write(&tick->work->results, block, &found, sizeof found);
         }
         return;
     }
@@ -116,7 +116,7 @@ static void check_contact(const nd_tick *tick, uint32_t index, nd_block block) {
             MIN_CLOSING_SPEED) {
         touch->pending_impulse = found.impulse;
     } else {
-        nd_outbox_write(&tick->work->results, block, &found, sizeof found);
+        nd_results_write(&tick->work->results, block, &found, sizeof found);
     }
 }
 
@@ -145,9 +145,9 @@ bool nd_prepare_events(nd_tick tick, uint32_t others) {
     // nd_bitset_list needs room for 64 more members than it finds.
     bool ok = nd_reserve(&work->list, pairs + 64) &&
               nd_scene_reserve_events(tick.scene, 2 * pairs + others) &&
-              nd_outbox_open(&work->results, work->threads, nd_block_count(pairs, PAIR_GRAIN));
+              nd_results_begin(&work->results, work->threads, nd_block_count(pairs, PAIR_GRAIN));
     for (uint32_t i = 0; ok && i < work->threads; i++) {
-        ok = nd_reserve(&work->results.trays[i].bytes, 2 * sizeof(touch_change) * pairs);
+        ok = nd_reserve(&work->results.buffers[i].bytes, 2 * sizeof(touch_change) * pairs);
     }
     return ok;
 }
@@ -156,12 +156,12 @@ bool nd_prepare_events(nd_tick tick, uint32_t others) {
 static void record_changes(nd_tick tick) {
     nd_scene *scene = tick.scene;
     nd_indices *list = &tick.work->list;
-    nd_outbox *results = &tick.work->results;
+    nd_ordered_results *results = &tick.work->results;
     nd_bitset_list(&scene->awake_pairs, list);
-    nd_outbox_open(results, tick.work->threads, nd_block_count(list->count, PAIR_GRAIN));
+    nd_results_begin(results, tick.work->threads, nd_block_count(list->count, PAIR_GRAIN));
     nd_pool_run(tick.work->pool, list->count, PAIR_GRAIN, check_block, &tick);
-    nd_outbox_close(results);
-    for (const touch_change *found; (found = nd_outbox_read(results, sizeof *found));) {
+    nd_results_end(results);
+    for (const touch_change *found; (found = nd_results_read(results, sizeof *found));) {
         nd_event event = nd_touch_event(scene, found->pair, found->begins);
         if (event.kind == ND_EVENT_CONTACT) {
             event.point = nd_offset(scene->bodies.items[event.b.index].pose.position, found->arm);

@@ -45,11 +45,13 @@ static bool inertia_is_nearly_constant(const nd_rigid_body *body, float dt) {
     const nd_shape *shape = body->settings.shape;
     nd_vec3 turn = nd_unrotate(body->pose.rotation, nd_scale(body->velocity.angular, dt / 2));
     nd_sym3 now = shape->inverse_inertia,
-            later = nd_sym_rotate(&now, nd_quat_turn(ND_IDENTITY, nd_limit_length(turn, 0.7f)));
-    float change =
-        nd_largest(nd_abs((nd_vec3){later.xx - now.xx, later.yy - now.yy, later.zz - now.zz})) +
-        nd_largest(nd_abs((nd_vec3){later.xy - now.xy, later.xz - now.xz, later.yz - now.yz}));
-    return change < MAX_INERTIA_CHANGE * nd_smallest((nd_vec3){now.xx, now.yy, now.zz});
+            later =
+                nd_sym_rotate(&now, nd_quat_add_rotation(ND_IDENTITY, nd_limit_length(turn, 0.7f)));
+    float change = nd_max_component(
+                       nd_abs((nd_vec3){later.xx - now.xx, later.yy - now.yy, later.zz - now.zz})) +
+                   nd_max_component(
+                       nd_abs((nd_vec3){later.xy - now.xy, later.xz - now.xz, later.yz - now.yz}));
+    return change < MAX_INERTIA_CHANGE * nd_min_component((nd_vec3){now.xx, now.yy, now.zz});
 }
 
 // Applies the gyroscopic torque for the start of a tick, and returns the new angular velocity.
@@ -154,7 +156,7 @@ void nd_integrate_positions(void *tick, nd_block block) {
         displacement->linear = nd_add_scaled(displacement->linear, velocity->linear, substep);
         displacement->angular = nd_add_scaled(displacement->angular, velocity->angular, substep);
         if (gyro->shape) {
-            gyro->rotation = nd_quat_turn(
+            gyro->rotation = nd_quat_add_rotation(
                 gyro->rotation, nd_scale(nd_limit_length(velocity->angular, ND_MAX_SPIN), substep));
         }
     }
@@ -173,7 +175,7 @@ static uint8_t update_rest_time(const nd_scene *scene, nd_rigid_body *body, nd_m
     const nd_shape *shape = body->settings.shape;
     float speed = nd_length(body->velocity.linear) +
                   nd_length(body->velocity.angular) *
-                      (body->turning_radius + shape->outer_radius - shape->turning_radius);
+                      (body->rotation_radius + shape->outer_radius - shape->rotation_radius);
     speed = nd_max(speed, (nd_length(last.travel) + last.rotation_distance) / scene->dt);
     body->rest_time = speed < REST_SPEED ? nd_min(body->rest_time + scene->dt, REST_SECONDS) : 0;
     return (body->rest_time >= REST_SECONDS ? ND_FLAG_RESTED : 0) |
@@ -200,7 +202,7 @@ void nd_store_bodies(void *tick, nd_block block) {
             velocity.angular = nd_apply_gyroscopic_torque(gyro->shape, gyro->rotation,
                                                           velocity.angular, scene->substep / 2);
         } else {
-            body->pose.rotation = nd_quat_turn(body->pose.rotation, turn);
+            body->pose.rotation = nd_quat_add_rotation(body->pose.rotation, turn);
             if (precesses(body)) {
                 velocity.angular =
                     nd_rotate(body->pose.rotation,

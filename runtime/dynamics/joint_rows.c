@@ -15,13 +15,13 @@ static world_frames to_world_frames(const nd_scene *scene, const nd_joint_record
     world_frames ends = {.frames = {joint->frames[0].rotation}};
     nd_point anchors[2] = {joint->frames[0].position};
     for (int side = joint->bodies[0] == ND_NONE; side < 2; side++) {
-        nd_vec3 local = nd_sub(nd_round_point(joint->frames[side].position),
+        nd_vec3 local = nd_sub(nd_to_vec3(joint->frames[side].position),
                                scene->bodies.items[joint->bodies[side]].local_center);
         ends.arms[side] = nd_rotate(centers[side].rotation, local);
         ends.frames[side] = nd_quat_multiply(centers[side].rotation, joint->frames[side].rotation);
         anchors[side] = nd_offset(centers[side].position, ends.arms[side]);
     }
-    ends.separation = nd_between(anchors[0], anchors[1]);
+    ends.separation = nd_displacement(anchors[0], anchors[1]);
     return ends;
 }
 

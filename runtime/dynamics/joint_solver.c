@@ -152,9 +152,9 @@ static void rebuild_rows(const nd_joint_job *job, nd_joint_constraint *constrain
         const nd_gyro_state *gyro = &job->gyro_states[constraint->slots[side]];
         centers[side] = (nd_pose){
             nd_offset(start.position, displacement.linear),
-            gyro->shape
-                ? gyro->rotation
-                : nd_quat_turn(start.rotation, nd_limit_length(displacement.angular, ND_MAX_SPIN))};
+            gyro->shape ? gyro->rotation
+                        : nd_quat_add_rotation(start.rotation,
+                                               nd_limit_length(displacement.angular, ND_MAX_SPIN))};
     }
     nd_build_joint_rows(job->scene, joint, centers, &constraint->rows);
     factorize(job, constraint);
@@ -277,12 +277,11 @@ static void add_stabilising_inertia(const nd_joint_job *job, uint32_t index) {
     float stiffness = 0;
     for (uint32_t end = body->first_joint; end != ND_NONE; end = nd_next_joint(scene, end)) {
         const nd_joint_record *joint = &scene->joints.items[end / 2];
-        stiffness +=
-            joint->force *
-            nd_length(nd_sub(nd_round_point(joint->frames[end % 2].position), body->local_center));
+        stiffness += joint->force * nd_length(nd_sub(nd_to_vec3(joint->frames[end % 2].position),
+                                                     body->local_center));
     }
     nd_inverse_mass *mass = &job->bodies->masses[scene->slots.items[index]];
-    float largest_inverse = nd_largest((nd_vec3){mass->xx, mass->yy, mass->zz});
+    float largest_inverse = nd_max_component((nd_vec3){mass->xx, mass->yy, mass->zz});
     float shortfall =
         INERTIA_SAFETY_FACTOR * scene->substep * scene->substep * stiffness * largest_inverse - 1;
     if (shortfall > 0.01f) {

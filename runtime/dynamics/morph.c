@@ -3,7 +3,7 @@
 
 #include "broad_phase.h"
 #include "rigid_body.h"
-#include "surface.h"
+#include "triangle_shape.h"
 
 static bool list_heightfields(nd_tick tick) {
     tick.work->list.count = 0;
@@ -36,7 +36,7 @@ bool nd_begin_morph(nd_tick tick, nd_shape *form) {
         nd_shape_release(body->morphing ? old : body->previous_shape);
         body->previous_shape = body->morphing ? body->previous_shape : old;
         body->settings.shape = nd_shape_retain(form);
-        body->turning_radius = form->turning_radius;
+        body->rotation_radius = form->rotation_radius;
         body->morphing = true;
         body->ground_rise = highest_rise(&body->previous_shape->heightfield, &form->heightfield);
         nd_wake_neighbours(scene, index);
@@ -51,7 +51,7 @@ nd_vec3 nd_morph_velocity(const nd_scene *scene, const nd_rigid_body *body, nd_p
     if (!body->previous_shape) {
         return ND_ZERO;
     }
-    nd_vec3 at = nd_round_point(nd_to_local(&body->pose, point));
+    nd_vec3 at = nd_to_vec3(nd_to_local(&body->pose, point));
     float rise = nd_heightfield_height(&body->settings.shape->heightfield, at.x, at.z) -
                  nd_heightfield_height(&body->previous_shape->heightfield, at.x, at.z);
     return nd_rotate(body->pose.rotation,

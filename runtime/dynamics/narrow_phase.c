@@ -95,11 +95,12 @@ static void add_previous_contact(const nd_scene *scene, const nd_pair *pair,
          old = scene->manifolds.items[old].next) {
         const nd_manifold *manifold = &scene->manifolds.items[old];
         for (int i = 0; i < nd_group_points(scene->groups.items[old]); i++) {
-            query->held = manifold->points[i].gap < deepest ? manifold->normal : query->held;
+            query->previous_normal =
+                manifold->points[i].gap < deepest ? manifold->normal : query->previous_normal;
             deepest = nd_min(deepest, manifold->points[i].gap);
         }
     }
-    query->held_depth = nd_max(-deepest, 0) + scene->contact_margin;
+    query->previous_depth = nd_max(-deepest, 0) + scene->contact_margin;
 }
 
 // Runs collision detection on a pair, and sets its new motion budget. Returns how many manifolds it
@@ -122,8 +123,8 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
                                 nd_scale(nd_sub(next_b.travel, next_a.travel), horizon),
                                 scene->contact_margin + next_a.rotation_distance +
                                     next_b.rotation_distance,
-                                .surge = a->ground_rise};
-    if (nd_is_surface(query.shape_a)) {
+                                .ground_rise = a->ground_rise};
+    if (nd_is_triangle_shape(query.shape_a)) {
         add_previous_contact(scene, pair, &query);
     }
     nd_collision collision;
@@ -134,10 +135,10 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
         *motion_budget += nd_max(collision.clearance - scene->contact_margin, 0);
         return 0;
     }
-    nd_vec3 offset = nd_between(a->pose.position, b->pose.position);
-    nd_vec3 to_origin = nd_between(b->pose.position, query.pose_b.position);
+    nd_vec3 offset = nd_displacement(a->pose.position, b->pose.position);
+    nd_vec3 to_origin = nd_displacement(b->pose.position, query.pose_b.position);
     for (int i = 0; i < collision.count; i++) {
-        const nd_patch *patch = &collision.patches[i];
+        const nd_contact_patch *patch = &collision.patches[i];
         found[i].point_count = patch->count;
         found[i].manifold = (nd_manifold){
             .a = pair->a,
@@ -181,7 +182,7 @@ static void refresh_pair(const nd_tick *tick, uint32_t index, nd_block block) {
     pair_change change = {index, -1, 0};
     if (!nd_bounds_overlap(scene->proxies.items[pair->a].bounds,
                            scene->proxies.items[pair->b].bounds)) {
-        nd_outbox_write(&tick->work->results, block, &change, sizeof change);
+        nd_results_write(&tick->work->results, block, &change, sizeof change);
         return;
     }
     new_manifold found[ND_MAX_PATCHES];
@@ -198,9 +199,9 @@ static void refresh_pair(const nd_tick *tick, uint32_t index, nd_block block) {
         pair->motion_budget = change.motion_budget;
         return;
     }
-    nd_outbox_write(&tick->work->results, block, &change, sizeof change);
+    nd_results_write(&tick->work->results, block, &change, sizeof change);
     if (change.count > 0) {
-        nd_outbox_write(&tick->work->results, block, found, (size_t)change.count * sizeof *found);
+        nd_results_write(&tick->work->results, block, found, (size_t)change.count * sizeof *found);
     }
 }
 
@@ -245,7 +246,7 @@ static void update_block(void *context, nd_block block) {
     }
 }
 
-static void apply_change(nd_scene *scene, const pair_change *change, nd_outbox *results) {
+static void apply_change(nd_scene *scene, const pair_change *change, nd_ordered_results *results) {
     nd_pair *pair = &scene->pairs.items[change->pair];
     // A body that gains or loses a contact cannot sleep through it.
     if (change->count > 0 || pair->first_manifold != ND_NONE) {
@@ -262,25 +263,25 @@ static void apply_change(nd_scene *scene, const pair_change *change, nd_outbox *
     nd_set_manifold_count(scene, change->pair, change->count);
     if (change->count > 0) {
         store_manifolds(scene, pair,
-                        nd_outbox_read(results, (size_t)change->count * sizeof(new_manifold)));
+                        nd_results_read(results, (size_t)change->count * sizeof(new_manifold)));
     }
     pair->motion_budget = change->motion_budget;
 }
 
 bool nd_update_contacts(nd_tick tick) {
     nd_indices *list = &tick.work->list;
-    nd_outbox *results = &tick.work->results;
+    nd_ordered_results *results = &tick.work->results;
     if (!nd_bitset_list(&tick.scene->awake_pairs, list) ||
-        !nd_outbox_open(results, tick.work->threads, nd_block_count(list->count, PAIR_GRAIN))) {
+        !nd_results_begin(results, tick.work->threads, nd_block_count(list->count, PAIR_GRAIN))) {
         return false;
     }
     nd_pool_run(tick.work->pool, list->count, PAIR_GRAIN, update_block, &tick);
     tick.scene->totals.next_budget_tick = tick.scene->totals.tick + 1;
-    if (!nd_outbox_close(results) ||
+    if (!nd_results_end(results) ||
         !nd_scene_reserve_manifolds(tick.scene, results->size / sizeof(new_manifold))) {
         return false;
     }
-    for (const pair_change *change; (change = nd_outbox_read(results, sizeof *change));) {
+    for (const pair_change *change; (change = nd_results_read(results, sizeof *change));) {
         apply_change(tick.scene, change, results);
     }
     return true;

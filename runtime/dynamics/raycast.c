@@ -18,10 +18,10 @@ ND_INLINE void cast_at_body(const nd_scene *scene, const nd_ray *ray, uint32_t i
 }
 
 static nd_bounds bounds_of(nd_ray ray) {
-    nd_vec3 origin = nd_round_point(ray.origin);
-    return nd_bounds_sweep(
-        nd_bounds_grow((nd_bounds){origin, origin}, 4 * FLT_EPSILON * nd_largest(nd_abs(origin))),
-        nd_scale(ray.direction, (float)ray.distance));
+    nd_vec3 origin = nd_to_vec3(ray.origin);
+    return nd_bounds_sweep(nd_bounds_grow((nd_bounds){origin, origin},
+                                          4 * FLT_EPSILON * nd_max_component(nd_abs(origin))),
+                           nd_scale(ray.direction, (float)ray.distance));
 }
 
 nd_ray_hit nd_cast_ray_nearby(const nd_scene *scene, const nd_nearby_bodies *nearby, nd_ray ray) {
@@ -34,7 +34,7 @@ nd_ray_hit nd_cast_ray_nearby(const nd_scene *scene, const nd_nearby_bodies *nea
     for (int moving = 0; moving < 2 && !listed.nearby; moving++) {
         nd_ray_search search;
         nd_ray_search_begin(&search, moving ? &scene->moving_tree : &scene->static_tree,
-                            nd_round_point(ray.origin), ray.direction, 0);
+                            nd_to_vec3(ray.origin), ray.direction, 0);
         for (uint32_t index; nd_ray_search_next(&search, (float)hit.distance, &index);) {
             cast_at_body(scene, &ray, index, &hit);
         }

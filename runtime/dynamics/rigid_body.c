@@ -68,8 +68,8 @@ static void store_settings(const nd_scene *scene, nd_rigid_body *body,
     body->local_center = !dynamic                  ? ND_ZERO
                          : settings->custom_center ? settings->center_of_mass
                                                    : settings->shape->center;
-    body->turning_radius = settings->shape->turning_radius +
-                           nd_length(nd_sub(body->local_center, settings->shape->center));
+    body->rotation_radius = settings->shape->rotation_radius +
+                            nd_length(nd_sub(body->local_center, settings->shape->center));
     body->drag = drag_over(settings->drag, scene->substep);
     body->angular_drag = drag_over(settings->angular_drag, scene->substep);
 }

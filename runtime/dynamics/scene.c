@@ -11,21 +11,21 @@ bool nd_scene_reserve_bodies(nd_scene *scene, uint32_t more) {
     uint32_t wanted = scene->totals.bodies + more;
     return nd_reserve(&scene->bodies, wanted) && nd_reserve(&scene->motions, wanted) &&
            nd_reserve(&scene->proxies, wanted) && nd_reserve(&scene->slots, wanted) &&
-           nd_bitset_cover(&scene->awake, wanted) && nd_bitset_cover(&scene->dirty, wanted) &&
-           nd_bitset_cover(&scene->moved_proxies, wanted) &&
-           nd_bitset_cover(&scene->heightfields, wanted) && nd_scene_reserve_trees(scene, wanted);
+           nd_bitset_reserve(&scene->awake, wanted) && nd_bitset_reserve(&scene->dirty, wanted) &&
+           nd_bitset_reserve(&scene->moved_proxies, wanted) &&
+           nd_bitset_reserve(&scene->heightfields, wanted) && nd_scene_reserve_trees(scene, wanted);
 }
 
 bool nd_scene_reserve_pairs(nd_scene *scene, uint32_t more) {
     size_t wanted = (size_t)scene->totals.pairs + more;
     return nd_reserve(&scene->pairs, wanted) && nd_reserve(&scene->touches, wanted) &&
-           nd_reserve(&scene->links, 2 * wanted) && nd_bitset_cover(&scene->awake_pairs, wanted);
+           nd_reserve(&scene->links, 2 * wanted) && nd_bitset_reserve(&scene->awake_pairs, wanted);
 }
 
 bool nd_scene_reserve_manifolds(nd_scene *scene, uint32_t more) {
     size_t wanted = (size_t)scene->totals.manifolds + more;
     return nd_reserve(&scene->manifolds, wanted) && nd_reserve(&scene->groups, wanted) &&
-           nd_bitset_cover(&scene->awake_manifolds, wanted);
+           nd_bitset_reserve(&scene->awake_manifolds, wanted);
 }
 
 bool nd_scene_reserve_events(nd_scene *scene, uint32_t more) {

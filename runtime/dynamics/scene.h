@@ -6,8 +6,8 @@
 #define ND_SCENE_H
 
 #include "bitset.h"
+#include "contact_patch.h"
 #include "nadir/event.h"
-#include "patch.h"
 #include "shape_data.h"
 
 // Graph colouring: manifolds of one colour share no dynamic body, so they can be solved in
@@ -46,7 +46,7 @@ typedef struct nd_rigid_body {
     nd_target_state target_state;
     float mass, inverse_mass; // Both are zero unless the body is dynamic.
     float rest_time;          // Seconds for which the body has been slow enough to sleep.
-    float turning_radius;     // The shape's value of the same name, but about `local_center`.
+    float rotation_radius;    // The shape's value of the same name, but about `local_center`.
     float ground_rise; // The most that a morphing heightfield rises in the coming tick, in metres.
     nd_drag drag, angular_drag;
 
@@ -119,20 +119,20 @@ typedef struct nd_manifold {
     // These impulses are from the last substep, and warm-start the next tick.
     nd_vec3 friction_impulse;
     float twist_impulse;
-    float impulses[ND_PATCH_POINTS];
-    nd_contact_point points[ND_PATCH_POINTS]; // Relative to B's centre.
+    float impulses[ND_MAX_PATCH_POINTS];
+    nd_contact_point points[ND_MAX_PATCH_POINTS]; // Relative to B's centre.
 } nd_manifold;
 
 // A manifold's group is its colour and its point count, packed in a byte. The manifolds in one SIMD
 // batch all have the same group.
 static inline uint8_t nd_group(uint32_t color, int point_count) {
-    return (uint8_t)(color * ND_PATCH_POINTS + (uint32_t)point_count - 1);
+    return (uint8_t)(color * ND_MAX_PATCH_POINTS + (uint32_t)point_count - 1);
 }
 static inline uint32_t nd_group_color(uint32_t group) {
-    return group / ND_PATCH_POINTS;
+    return group / ND_MAX_PATCH_POINTS;
 }
 static inline int nd_group_points(uint32_t group) {
-    return (int)(group % ND_PATCH_POINTS) + 1;
+    return (int)(group % ND_MAX_PATCH_POINTS) + 1;
 }
 
 // Indices into a joint's impulses. Up to six locked rows come first, and then the four constraints
@@ -259,27 +259,28 @@ static inline nd_pose nd_extrapolate_pose(const nd_rigid_body *body, float time)
     if (body->settings.type == ND_BODY_STATIC || time == 0) {
         return body->pose;
     }
-    return (nd_pose){nd_offset(body->pose.position, nd_scale(body->velocity.linear, time)),
-                     nd_quat_turn(body->pose.rotation, nd_scale(body->velocity.angular, time))};
+    return (nd_pose){
+        nd_offset(body->pose.position, nd_scale(body->velocity.linear, time)),
+        nd_quat_add_rotation(body->pose.rotation, nd_scale(body->velocity.angular, time))};
 }
 
 // Returns the most that a small rotation vector moves any point of a body's surface, in metres.
 // Rotating a capsule or a cylinder about its axis counts as no movement.
 static inline float nd_rotation_distance(const nd_rigid_body *body, nd_vec3 turn) {
-    if (body->turning_radius == 0 || nd_is_zero(turn)) {
+    if (body->rotation_radius == 0 || nd_is_zero(turn)) {
         return 0;
     }
     nd_shape_kind kind = body->settings.shape->kind;
     if ((kind == ND_SHAPE_CAPSULE || kind == ND_SHAPE_CYLINDER) && !body->settings.custom_center) {
         turn = nd_cross(turn, nd_rotate(body->pose.rotation, (nd_vec3){0, 1, 0}));
     }
-    return nd_length(turn) * body->turning_radius;
+    return nd_length(turn) * body->rotation_radius;
 }
 
 // Returns the velocity of the point of a body that is at `at` in the world.
 static inline nd_vec3 nd_point_velocity(const nd_rigid_body *body, nd_point at) {
     return nd_add(body->velocity.linear,
-                  nd_cross(body->velocity.angular, nd_between(body->pose.position, at)));
+                  nd_cross(body->velocity.angular, nd_displacement(body->pose.position, at)));
 }
 
 // Returns the other body of the pair that a link belongs to.

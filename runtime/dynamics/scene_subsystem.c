@@ -1,6 +1,6 @@
 // The scene as a subsystem of the world: creating, copying, hashing and freeing it. The scene's
 // phases are the backbone of the tick, so world/step.c calls those directly.
-#include "digest.h"
+#include "hash.h"
 #include "rigid_body.h"
 #include "subsystem.h"
 
@@ -65,8 +65,8 @@ static bool reserve_copy(void *to_state, const void *from_state) {
     nd_scene *to = to_state;
     const nd_scene *from = from_state;
     bool ok = nd_reserve(&to->events, from->events.count + from->totals.touching_pairs) &&
-              nd_scene_reserve_trees(to, from->static_tree.places.count) &&
-              nd_scene_reserve_trees(to, from->moving_tree.places.count);
+              nd_scene_reserve_trees(to, from->static_tree.leaf_slots.count) &&
+              nd_scene_reserve_trees(to, from->moving_tree.leaf_slots.count);
 #define RESERVE(name) ok = ok && nd_reserve(&to->name, from->name.count);
     EACH_ARRAY(RESERVE)
     return ok;
@@ -111,10 +111,10 @@ static uint64_t hash_body(uint64_t digest, const nd_rigid_body *body, bool awake
     nd_quat q = body->pose.rotation;
     const double numbers[] = {p.x,  p.y, p.z, q.x, q.y, q.z, q.w, body->mass, body->settings.type,
                               awake};
-    digest = nd_digest_numbers(digest, numbers, sizeof numbers / sizeof *numbers);
-    digest = nd_digest_vector(digest, body->velocity.linear);
-    digest = nd_digest_vector(digest, body->velocity.angular);
-    return nd_digest_word(digest, body->settings.shape->digest);
+    digest = nd_hash_numbers(digest, numbers, sizeof numbers / sizeof *numbers);
+    digest = nd_hash_vector(digest, body->velocity.linear);
+    digest = nd_hash_vector(digest, body->velocity.angular);
+    return nd_hash_word(digest, body->settings.shape->digest);
 }
 
 static uint64_t hash(const void *state, uint64_t digest) {
@@ -127,8 +127,8 @@ static uint64_t hash(const void *state, uint64_t digest) {
     for (uint32_t i = 0; i < scene->joints.count; i++) {
         const nd_joint_record *joint = &scene->joints.items[i];
         if (joint->generation != 0) {
-            digest = nd_digest_word(digest, joint->type);
-            digest = nd_digest_word(nd_digest_word(digest, joint->bodies[0]), joint->bodies[1]);
+            digest = nd_hash_word(digest, joint->type);
+            digest = nd_hash_word(nd_hash_word(digest, joint->bodies[0]), joint->bodies[1]);
         }
     }
     return digest;

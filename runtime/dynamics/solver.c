@@ -14,7 +14,7 @@
 #define GROUND_STIFFNESS 0.25f
 #define CONTACT_DAMPING 15.0f
 
-#define GROUP_COUNT ((ND_COLORS + 1) * ND_PATCH_POINTS)
+#define GROUP_COUNT ((ND_COLORS + 1) * ND_MAX_PATCH_POINTS)
 
 // With no more manifolds than this, the 4-lane kernel is used: a wider one would be mostly idle.
 #define FEW_MANIFOLDS 8
@@ -26,10 +26,13 @@
 // Sizes the arrays that are indexed by slot, and clears slot 0.
 static bool reserve_slots(nd_workspace *work, uint32_t morph_slots) {
     uint32_t bodies = work->awake.count + 1, slots = bodies + morph_slots;
-    if (!nd_refill(&work->velocities, slots) || !nd_refill(&work->displacements, slots) ||
-        !nd_refill(&work->masses, slots) || !nd_refill(&work->integration, slots) ||
-        !nd_refill(&work->gyro_states, slots) || !nd_refill(&work->body_flags, bodies) ||
-        !nd_refill(&work->islands, bodies)) {
+    if (!nd_clear_and_resize(&work->velocities, slots) ||
+        !nd_clear_and_resize(&work->displacements, slots) ||
+        !nd_clear_and_resize(&work->masses, slots) ||
+        !nd_clear_and_resize(&work->integration, slots) ||
+        !nd_clear_and_resize(&work->gyro_states, slots) ||
+        !nd_clear_and_resize(&work->body_flags, bodies) ||
+        !nd_clear_and_resize(&work->islands, bodies)) {
         return false;
     }
     work->gyro_states.items[0].shape = NULL;
@@ -44,7 +47,7 @@ static bool reserve_slots(nd_workspace *work, uint32_t morph_slots) {
 static bool sort_manifolds(const nd_scene *scene, nd_workspace *work, uint32_t ends[GROUP_COUNT]) {
     const nd_indices *awake = &work->list;
     if (!nd_bitset_list(&scene->awake_manifolds, &work->list) ||
-        !nd_refill(&work->manifolds, awake->count)) {
+        !nd_clear_and_resize(&work->manifolds, awake->count)) {
         return false;
     }
     const uint8_t *groups = scene->groups.items;
@@ -55,7 +58,7 @@ static bool sort_manifolds(const nd_scene *scene, nd_workspace *work, uint32_t e
         colors |= (uint64_t)1 << nd_group_color(groups[awake->items[i]]);
     }
     for (work->colors = colors; colors != 0; colors &= colors - 1) {
-        for (int points = 1; points <= ND_PATCH_POINTS; points++) {
+        for (int points = 1; points <= ND_MAX_PATCH_POINTS; points++) {
             uint32_t *end = &ends[nd_group((uint32_t)__builtin_ctzll(colors), points)], size = *end;
             *end = start;
             start += size;
@@ -102,7 +105,7 @@ static bool make_batches(const nd_scene *scene, nd_workspace *work) {
     }
     constraints += -constraints % (ND_CACHE_LINE / sizeof(float));
     work->first_friction = (uint32_t)constraints;
-    return nd_refill(&work->constraints, constraints + frictions);
+    return nd_clear_and_resize(&work->constraints, constraints + frictions);
 }
 
 // The parallel loop over one colour's batches, which start at `first`.
@@ -248,7 +251,8 @@ bool nd_prepare_solver(nd_tick tick) {
     return nd_bitset_list(&tick.scene->awake, &work->awake) && make_batches(tick.scene, work) &&
            list_joints(tick) && nd_list_morphs(tick, &morph_slots) &&
            reserve_slots(work, morph_slots) &&
-           nd_refill(&work->total_impulses, work->events_enabled ? tick.scene->manifolds.count : 0);
+           nd_clear_and_resize(&work->total_impulses,
+                               work->events_enabled ? tick.scene->manifolds.count : 0);
 }
 
 void nd_solve(nd_tick tick) {

@@ -32,7 +32,7 @@ bool nd_workspace_init(nd_workspace *workspace, int threads, int lanes) {
 
 void nd_workspace_free(nd_workspace *workspace) {
     nd_pool_destroy(workspace->pool);
-    nd_outbox_free(&workspace->results);
+    nd_results_free(&workspace->results);
     nd_free(&workspace->list);
     nd_free(&workspace->awake);
     nd_free(&workspace->manifolds);

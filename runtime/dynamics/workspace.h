@@ -6,7 +6,7 @@
 
 #include "contact_kernel.h"
 #include "joint_solver.h"
-#include "outbox.h"
+#include "ordered_results.h"
 
 // Flags that the solver sets for each awake body, for the later phases of the tick to act on.
 enum {
@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct nd_workspace {
-    nd_outbox results; // Collects the output of a parallel loop in a deterministic order.
+    nd_ordered_results results; // Collects the output of a parallel loop in a deterministic order.
     nd_pool *pool;
     uint32_t threads;
     const nd_contact_kernel *kernel;

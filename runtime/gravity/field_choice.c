@@ -19,13 +19,13 @@
 
 bool nd_field_contains(const nd_scene *scene, const nd_field_def *def, nd_gravity_query query) {
     nd_pose pose = nd_field_pose(scene, def, query.time);
-    return nd_shape_contains(
-        def->volume, nd_scale(nd_round_point(nd_to_local(&pose, query.point)), 1 / def->scale));
+    return nd_shape_contains(def->volume,
+                             nd_scale(nd_to_vec3(nd_to_local(&pose, query.point)), 1 / def->scale));
 }
 
 // Returns the vector from `point` to the point that a spherical or capsule field pulls toward.
 static nd_vec3 to_attractor(const nd_field_def *def, nd_pose pose, nd_point point) {
-    nd_vec3 to_origin = nd_between(point, pose.position);
+    nd_vec3 to_origin = nd_displacement(point, pose.position);
     if (def->kind == ND_FIELD_SPHERICAL) {
         return to_origin;
     }
@@ -69,7 +69,7 @@ typedef struct field_search {
 } field_search;
 
 static void begin_search(field_search *fields) {
-    nd_vec3 point = nd_round_point(fields->query.point);
+    nd_vec3 point = nd_to_vec3(fields->query.point);
     nd_box_search_begin(&fields->search, &fields->store->tree, (nd_bounds){point, point});
 }
 

@@ -5,10 +5,10 @@
 
 bool nd_field_store_reserve(nd_field_store *store, const nd_scene *scene) {
     uint32_t fields = store->fields.count + 1, bodies = scene->bodies.count;
-    if (!nd_reserve(&store->fields, fields) || !nd_bitset_cover(&store->carried, fields) ||
+    if (!nd_reserve(&store->fields, fields) || !nd_bitset_reserve(&store->carried, fields) ||
         !nd_tree_reserve(&store->tree, fields, fields) || !nd_reserve(&store->bodies, bodies) ||
-        !nd_bitset_cover(&store->stale_bodies, bodies) ||
-        !nd_bitset_cover(&store->tied_bodies, bodies)) {
+        !nd_bitset_reserve(&store->stale_bodies, bodies) ||
+        !nd_bitset_reserve(&store->tied_bodies, bodies)) {
         return false;
     }
     while (store->bodies.count < bodies) {
@@ -23,20 +23,20 @@ nd_pose nd_field_pose(const nd_scene *scene, const nd_field_def *def, float time
     }
     const nd_rigid_body *body = &scene->bodies.items[def->carrier.index];
     nd_pose carrier = nd_origin_pose(body, nd_extrapolate_pose(body, time));
-    return (nd_pose){nd_offset(carrier.position,
-                               nd_rotate(carrier.rotation, nd_round_point(def->pose.position))),
-                     nd_quat_normalize(nd_quat_multiply(carrier.rotation, def->pose.rotation))};
+    return (nd_pose){
+        nd_offset(carrier.position, nd_rotate(carrier.rotation, nd_to_vec3(def->pose.position))),
+        nd_quat_normalize(nd_quat_multiply(carrier.rotation, def->pose.rotation))};
 }
 
 // Returns a field's box `time` seconds from now, with a margin for rounding.
 static nd_bounds bounds_at(const nd_scene *scene, const nd_field_def *def, float time) {
     nd_pose pose = nd_field_pose(scene, def, time);
     nd_bounds local = nd_shape_bounds(def->volume, pose.rotation);
-    nd_vec3 origin = nd_round_point(pose.position);
+    nd_vec3 origin = nd_to_vec3(pose.position);
     local = (nd_bounds){nd_scale(local.low, def->scale), nd_scale(local.high, def->scale)};
     return nd_bounds_grow(nd_bounds_shift(local, origin),
-                          1e-4f * nd_largest(nd_bounds_size(local)) +
-                              4 * FLT_EPSILON * nd_largest(nd_abs(origin)));
+                          1e-4f * nd_max_component(nd_bounds_size(local)) +
+                              4 * FLT_EPSILON * nd_max_component(nd_abs(origin)));
 }
 
 // Has the gravity of every body in a box updated in the next tick, even if the body is asleep.
@@ -115,7 +115,7 @@ void nd_remove_field(nd_field_store *store, nd_scene *scene, uint32_t field) {
 }
 
 static bool same_pose(nd_pose a, nd_pose b) {
-    return nd_is_zero(nd_between(a.position, b.position)) && a.rotation.x == b.rotation.x &&
+    return nd_is_zero(nd_displacement(a.position, b.position)) && a.rotation.x == b.rotation.x &&
            a.rotation.y == b.rotation.y && a.rotation.z == b.rotation.z &&
            a.rotation.w == b.rotation.w;
 }

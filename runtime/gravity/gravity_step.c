@@ -130,9 +130,9 @@ static void apply_sample(nd_tick tick, nd_field_store *store, uint32_t index,
 // fields.
 static bool list_bodies(nd_tick tick, nd_field_store *store) {
     const nd_scene *scene = tick.scene;
-    nd_bitset_unite(&store->stale_bodies, &scene->awake);
+    nd_bitset_add_all(&store->stale_bodies, &scene->awake);
     if (scene->totals.tick % (uint64_t)(scene->rate / CHECKS_PER_SECOND) == 0) {
-        nd_bitset_unite(&store->stale_bodies, &store->tied_bodies);
+        nd_bitset_add_all(&store->stale_bodies, &store->tied_bodies);
     }
     return nd_bitset_list(&store->stale_bodies, &tick.work->list);
 }
@@ -149,7 +149,7 @@ bool nd_apply_gravity(nd_tick tick, nd_field_store *store, uint32_t last_generat
         return false;
     }
     nd_refit_carried_fields(store, scene, list);
-    if (!list_bodies(tick, store) || !nd_refill(&store->samples, list->count) ||
+    if (!list_bodies(tick, store) || !nd_clear_and_resize(&store->samples, list->count) ||
         !nd_scene_reserve_events(scene,
                                  tick.work->events_enabled ? EVENTS_PER_BODY * list->count : 0)) {
         return false;

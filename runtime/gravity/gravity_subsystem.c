@@ -1,6 +1,6 @@
 // Gravity as a subsystem of the world: the table of functions that the world calls.
-#include "digest.h"
 #include "gravity_step.h"
+#include "hash.h"
 
 // Applies a macro to every array of the store that a snapshot holds, apart from those of the tree.
 // clang-format off
@@ -34,7 +34,7 @@ static void free_state(void *state) {
 static bool reserve_copy(void *to_state, const void *from_state) {
     nd_field_store *to = to_state;
     const nd_field_store *from = from_state;
-    bool ok = nd_tree_reserve(&to->tree, from->tree.places.count, from->tree.places.count);
+    bool ok = nd_tree_reserve(&to->tree, from->tree.leaf_slots.count, from->tree.leaf_slots.count);
 #define RESERVE(name) ok = ok && nd_reserve(&to->name, from->name.count);
     EACH_ARRAY(RESERVE)
     return ok;
@@ -73,9 +73,9 @@ static uint64_t hash(const void *state, uint64_t digest) {
         const double pose[] = {p.x, p.y, p.z, q.x, q.y, q.z, q.w};
         const double settings[] = {def->scale, def->strength, def->falloff_radius, def->outward,
                                    def->priority};
-        digest = nd_digest_number(nd_digest_word(digest, def->volume->digest), def->kind);
-        digest = nd_digest_numbers(digest, pose, sizeof pose / sizeof *pose);
-        digest = nd_digest_numbers(digest, settings, sizeof settings / sizeof *settings);
+        digest = nd_hash_number(nd_hash_word(digest, def->volume->digest), def->kind);
+        digest = nd_hash_numbers(digest, pose, sizeof pose / sizeof *pose);
+        digest = nd_hash_numbers(digest, settings, sizeof settings / sizeof *settings);
     }
     return digest;
 }

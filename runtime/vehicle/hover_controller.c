@@ -272,7 +272,8 @@ static void run_independent(const nd_scene *scene, nd_thruster_store *store, con
         job->actuators[i].output /= total;
     }
     nd_vec3 leverage = leverage_of(store, hull, job);
-    float softness = 1 / nd_max(nd_largest(leverage) * rig->gains.d * scene->dt / MAX_LOOP_GAIN, 1);
+    float softness =
+        1 / nd_max(nd_max_component(leverage) * rig->gains.d * scene->dt / MAX_LOOP_GAIN, 1);
     nd_actuator *actuator = job->actuators;
     const float *rate = job->gap_rates;
     for (uint32_t i = rig->first_thruster; i != ND_NONE;
@@ -309,7 +310,7 @@ static nd_vec3 level_in_air(const hull_frame *hull, const nd_hover_rig *rig) {
     float speed =
         nd_min(angle * rig->gains.p / nd_max(rig->gains.d, FLT_MIN), sqrtf(max_stabiliser * angle));
     nd_vec3 wanted = nd_scale(nd_normalize_or(across, (nd_vec3){0, 0, 1}), speed);
-    return nd_limit_length(nd_scale(nd_sub(wanted, nd_reject(spin, ND_UP)), rig->gains.d),
+    return nd_limit_length(nd_scale(nd_sub(wanted, nd_project_on_plane(spin, ND_UP)), rig->gains.d),
                            max_stabiliser);
 }
 
@@ -336,7 +337,7 @@ void nd_run_hover_rig(const nd_scene *scene, nd_thruster_store *store, nd_hover_
     rig->has_estimate = active && ground.found && rig->settings.mode == ND_HOVER_COORDINATED;
     if (active && ground.found) {
         nd_vec3 along_ground =
-            nd_limit_length(nd_reject(hull.gravity, ND_UP), rig->settings.magnet);
+            nd_limit_length(nd_project_on_plane(hull.gravity, ND_UP), rig->settings.magnet);
         job->acceleration.linear = nd_sub(job->acceleration.linear, along_ground);
     }
     job->acceleration = (nd_velocity){nd_rotate(rotation, job->acceleration.linear),

@@ -15,9 +15,9 @@ static bool list_jobs(nd_thruster_store *store) {
     nd_thruster_totals totals = store->totals;
     scratch->jobs.count = 0;
     if (!nd_reserve(&scratch->jobs, totals.rigs) ||
-        !nd_refill(&scratch->gap_rates, totals.thrusters) ||
-        !nd_refill(&scratch->actuators,
-                   totals.thrusters + ND_EXTRA_ACTUATORS * (size_t)totals.rigs)) {
+        !nd_clear_and_resize(&scratch->gap_rates, totals.thrusters) ||
+        !nd_clear_and_resize(&scratch->actuators,
+                             totals.thrusters + ND_EXTRA_ACTUATORS * (size_t)totals.rigs)) {
         return false;
     }
     for (uint32_t i = 0, used = 0; i < store->rigs.count; i++) {
@@ -76,7 +76,7 @@ static void push_ground(nd_scene *scene, const nd_thruster_store *store, const n
                 force = nd_lerp(nd_scale(up, weight), force_of(body, thruster), mass_ratio);
         nd_vec3 arm = nd_add_scaled(arm_of(body, thruster), up, -thruster->gap);
         nd_apply_force_at(scene, thruster->ground, nd_negate(force),
-                          nd_add(nd_between(ground->pose.position, body->pose.position), arm),
+                          nd_add(nd_displacement(ground->pose.position, body->pose.position), arm),
                           false);
     }
 }

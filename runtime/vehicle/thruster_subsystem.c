@@ -1,6 +1,6 @@
 // Thrusters and hover rigs as a subsystem of the world: the table of functions that the world
 // calls.
-#include "digest.h"
+#include "hash.h"
 #include "thruster_step.h"
 
 static void init(void *state, const nd_world_def *def) {
@@ -48,8 +48,8 @@ static uint64_t hash(const void *state, uint64_t digest) {
             const double numbers[] = {thruster->body, thruster->rig, settings->max_force,
                                       settings->health,
                                       thruster->rig == ND_NONE ? settings->throttle : 0};
-            digest = nd_digest_numbers(digest, numbers, sizeof numbers / sizeof *numbers);
-            digest = nd_digest_vector(nd_digest_vector(digest, settings->at), settings->direction);
+            digest = nd_hash_numbers(digest, numbers, sizeof numbers / sizeof *numbers);
+            digest = nd_hash_vector(nd_hash_vector(digest, settings->at), settings->direction);
         }
     }
     return digest;

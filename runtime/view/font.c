@@ -3,7 +3,7 @@
 #include "font.h"
 
 #include "array.h"
-#include "failure.h"
+#include "errors.h"
 #include "resource_file.h"
 
 #include <glad/gl.h>

@@ -81,7 +81,7 @@ static bool make_cylinder(vertex_list *vertices) {
 static bool make_flat_shaded(const nd_shape *shape, nd_vec3 size, vertex_list *vertices) {
     size_t count = nd_shape_triangles(shape, NULL, 0);
     nd_vec3 *corners = nd_allocate(3 * count * sizeof *corners);
-    bool ok = corners && nd_refill(vertices, 3 * count);
+    bool ok = corners && nd_clear_and_resize(vertices, 3 * count);
     if (ok) {
         nd_shape_triangles(shape, corners, (uint32_t)count);
     }

@@ -2,7 +2,7 @@
 #include "offscreen.h"
 
 #include "array.h"
-#include "failure.h"
+#include "errors.h"
 #include "shared_library.h"
 
 #include <glad/gl.h>

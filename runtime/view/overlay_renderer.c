@@ -2,7 +2,7 @@
 // drawn with one shader program and the font's atlas.
 #include "overlay_renderer.h"
 
-#include "failure.h"
+#include "errors.h"
 #include "font.h"
 #include "shader_program.h"
 

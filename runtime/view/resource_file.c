@@ -2,7 +2,7 @@
 #include "resource_file.h"
 
 #include "array.h"
-#include "failure.h"
+#include "errors.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -2,7 +2,7 @@
 #include "shader_program.h"
 
 #include "array.h"
-#include "failure.h"
+#include "errors.h"
 #include "resource_file.h"
 
 #include <stdio.h>

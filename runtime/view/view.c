@@ -1,6 +1,6 @@
 // The public view functions. A view owns an OpenGL context, a renderer, and the render targets that
 // frames are drawn into, presented from and saved from.
-#include "failure.h"
+#include "errors.h"
 #include "offscreen.h"
 #include "renderer.h"
 #include "window.h"

@@ -3,7 +3,7 @@
 
 #include "array.h"
 #include "controls.h"
-#include "failure.h"
+#include "errors.h"
 #include "shared_library.h"
 
 #include <glad/gl.h>

@@ -117,8 +117,8 @@ bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, 
         now.rotation =
             nd_quat_normalize((nd_quat){a.x * weight + b.x * blend, a.y * weight + b.y * blend,
                                         a.z * weight + b.z * blend, a.w * weight + b.w * blend});
-        now.position =
-            nd_offset(now.position, nd_scale(nd_between(now.position, before.position), 1 - blend));
+        now.position = nd_offset(
+            now.position, nd_scale(nd_displacement(now.position, before.position), 1 - blend));
     }
     *pose = nd_origin_pose(record, now);
     return true;
@@ -168,7 +168,7 @@ bool nd_body_move_to(nd_world *world, nd_body body, nd_pose pose, nd_error *erro
     }
     float rate = (float)world->state.scene.rate;
     nd_velocity velocity = {
-        nd_scale(nd_between(record->pose.position, pose.position), rate),
+        nd_scale(nd_displacement(record->pose.position, pose.position), rate),
         nd_scale(nd_quat_difference(record->pose.rotation, pose.rotation), rate)};
     if (!nd_is_within(velocity.linear, ND_MAX_SPEED)) {
         return nd_fail(

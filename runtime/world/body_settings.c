@@ -13,7 +13,8 @@ static bool check_shapes(const nd_body_settings *settings, nd_error *error) {
     if (settings->visual && settings->visual->kind == ND_SHAPE_HEIGHTFIELD) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "visual cannot be a heightfield: use a mesh");
     }
-    if (nd_is_surface(settings->shape) && (settings->type == ND_BODY_DYNAMIC || settings->sensor)) {
+    if (nd_is_triangle_shape(settings->shape) &&
+        (settings->type == ND_BODY_DYNAMIC || settings->sensor)) {
         return nd_fail(error, ND_ERROR_ARGUMENT,
                        "a mesh or heightfield has no volume, so its body cannot be %s: use a hull "
                        "or a compound%s",

@@ -2,7 +2,7 @@
 #ifndef ND_CHECKS_H
 #define ND_CHECKS_H
 
-#include "failure.h"
+#include "errors.h"
 #include "world_data.h"
 
 // Returns the record of a body, or NULL if the handle is stale.

@@ -9,8 +9,8 @@ static void apply_blast(nd_world *world, nd_explosion explosion, const nd_hit *h
     bool inside = hit->distance >= explosion.radius * (1 - 1e-5);
     nd_point at = inside ? body->pose.position : hit->point;
     nd_vec3 up = nd_normalize_or(nd_negate(body->gravity), (nd_vec3){0, 1, 0});
-    nd_vec3 away = nd_normalize_or(nd_between(explosion.position, at), up);
-    float distance = inside ? 0 : nd_length(nd_between(explosion.position, at));
+    nd_vec3 away = nd_normalize_or(nd_displacement(explosion.position, at), up);
+    float distance = inside ? 0 : nd_length(nd_displacement(explosion.position, at));
     float impulse = explosion.impulse * nd_max(1 - distance / explosion.radius, 0);
     nd_body_add_force_at(world, hit->body, nd_scale(away, impulse), at, ND_IMPULSE, NULL);
     if (body->character != ND_NONE) {

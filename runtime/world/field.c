@@ -20,7 +20,7 @@ static const nd_field_record *find_field(const nd_world *world, nd_field field, 
 
 // Checks a definition, normalises its rotation, and makes room in the store.
 static bool check_def(nd_world *world, nd_field_def *def, nd_error *error) {
-    if (!def->volume || nd_is_surface(def->volume)) {
+    if (!def->volume || nd_is_triangle_shape(def->volume)) {
         return nd_fail(error, ND_ERROR_ARGUMENT,
                        "a field needs a volume that is solid: not a mesh or a heightfield");
     }

@@ -49,10 +49,10 @@ bool nd_body_add_force_at(nd_world *world, nd_body body, nd_vec3 force, nd_point
         return false;
     }
     nd_vec3 linear = per_kilogram(record, force, mode);
-    accelerate(
-        world, body, linear,
-        angular_acceleration(record, nd_cross(nd_between(record->pose.position, point), linear)),
-        mode);
+    accelerate(world, body, linear,
+               angular_acceleration(
+                   record, nd_cross(nd_displacement(record->pose.position, point), linear)),
+               mode);
     return true;
 }
 

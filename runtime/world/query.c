@@ -58,7 +58,7 @@ static bool cast_at_body(const nd_rigid_body *body, const nd_cast *cast, nd_hit 
     }
     // A shape is swept in floats, so for precision the sweep covers only the stretch that passes
     // the body.
-    double closest_approach = nd_dot(nd_between(cast->origin, pose.position), cast->direction);
+    double closest_approach = nd_dot(nd_displacement(cast->origin, pose.position), cast->direction);
     double reach = 1.01 * (bounding_radius(body->settings.shape) + bounding_radius(cast->shape)) +
                    1e-6 * fabs(closest_approach);
     double from = fmax(floor(closest_approach - reach), 0),
@@ -68,7 +68,7 @@ static bool cast_at_body(const nd_rigid_body *body, const nd_cast *cast, nd_hit 
                                 pose,
                                 {point_along(cast, from), cast->rotation},
                                 .travel = nd_scale(cast->direction, (float)length)};
-    nd_strike impact;
+    nd_shape_hit impact;
     if (length < 0 || !nd_sweep(query, 0, &impact)) {
         return false;
     }
@@ -77,7 +77,7 @@ static bool cast_at_body(const nd_rigid_body *body, const nd_cast *cast, nd_hit 
 }
 
 static bool check_solid(const nd_shape *shape, nd_pose *pose, nd_error *error) {
-    if (nd_is_surface(shape)) {
+    if (nd_is_triangle_shape(shape)) {
         return nd_fail(error, ND_ERROR_ARGUMENT,
                        "the shape must be solid: not a mesh or a heightfield");
     }
@@ -93,7 +93,7 @@ static bool check_cast(nd_cast *cast, nd_error *error) {
         return false;
     }
     nd_vec3 d = cast->direction;
-    float largest = nd_largest(nd_abs(d));
+    float largest = nd_max_component(nd_abs(d));
     if (largest < FLT_MIN) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "direction must not be zero");
     }
@@ -114,10 +114,10 @@ static bool cast_through(const nd_scene *scene, nd_cast cast, const nd_filter *f
         return false;
     }
     nd_ray_search search;
-    nd_ray_search_begin(&search, &scene->static_tree, nd_round_point(cast.origin), cast.direction,
+    nd_ray_search_begin(&search, &scene->static_tree, nd_to_vec3(cast.origin), cast.direction,
                         cast.shape ? bounding_radius(cast.shape) : 0);
-    nd_ray_search_fetch(&search, scene->bodies.items, sizeof(nd_rigid_body));
-    for (int tree = 0; tree < 2; tree++, nd_ray_search_enter(&search, &scene->moving_tree)) {
+    nd_ray_search_prefetch_leaves(&search, scene->bodies.items, sizeof(nd_rigid_body));
+    for (int tree = 0; tree < 2; tree++, nd_ray_search_restart(&search, &scene->moving_tree)) {
         for (uint32_t index; nd_ray_search_next(&search, (float)cast.distance, &index);) {
             nd_hit hit = {.body = nd_handle_of(scene, index)};
             if (passes_filter(filter, &scene->bodies.items[index]) &&
@@ -154,7 +154,7 @@ bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose
     const nd_scene *scene = &world->state.scene;
     hit_collector collector = {true, hits, capacity, 0};
     nd_bounds box =
-        nd_bounds_shift(nd_shape_bounds(shape, pose.rotation), nd_round_point(pose.position));
+        nd_bounds_shift(nd_shape_bounds(shape, pose.rotation), nd_to_vec3(pose.position));
     for (int moving = 0; moving < 2; moving++) {
         nd_box_search search;
         nd_box_search_begin(&search, moving ? &scene->moving_tree : &scene->static_tree, box);
@@ -162,7 +162,7 @@ bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose
             const nd_rigid_body *body = &scene->bodies.items[index];
             nd_collision_query query = {body->settings.shape, shape,
                                         nd_origin_pose(body, body->pose), .pose_b = pose};
-            nd_strike nearest;
+            nd_shape_hit nearest;
             if (passes_filter(filter, body) && nd_find_nearest(query, &nearest)) {
                 add_hit(&collector, (nd_hit){nd_handle_of(scene, index), nearest.point,
                                              nearest.normal, -nearest.gap});

@@ -1,5 +1,5 @@
 // The public API for a world's state as a whole: snapshots and the hash.
-#include "failure.h"
+#include "errors.h"
 #include "world_data.h"
 
 struct nd_snapshot {

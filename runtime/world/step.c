@@ -1,11 +1,11 @@
 // A tick of the world, as a list of phases, and the profiler that times them.
 #include "broad_phase.h"
+#include "clock.h"
 #include "continuous.h"
+#include "errors.h"
 #include "events.h"
-#include "failure.h"
 #include "island.h"
 #include "narrow_phase.h"
-#include "platform.h"
 #include "solver.h"
 #include "world_data.h"
 

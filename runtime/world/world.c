@@ -2,7 +2,7 @@
 #include "checks.h"
 
 #include "island.h"
-#include "platform.h"
+#include "processor.h"
 
 // The most threads that a world takes by default. A tick is usually too short to share among more.
 #define DEFAULT_MAX_THREADS 8

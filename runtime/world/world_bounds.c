@@ -12,8 +12,8 @@
 // Whether any body could be outside the bounds. This takes six searches that usually end at the
 // root of the tree, so wide bounds cost nothing for each body.
 static bool any_body_near_bounds(const nd_scene *scene, nd_region bounds) {
-    nd_bounds inner = nd_bounds_grow(
-        (nd_bounds){nd_round_point(bounds.low), nd_round_point(bounds.high)}, -MAX_CENTER_OFFSET);
+    nd_bounds inner = nd_bounds_grow((nd_bounds){nd_to_vec3(bounds.low), nd_to_vec3(bounds.high)},
+                                     -MAX_CENTER_OFFSET);
     const float far = 2 * ND_MAX_POSITION;
     const nd_bounds slabs[] = {
         {{-far, -far, -far}, {inner.low.x, far, far}},
@@ -126,7 +126,7 @@ static uint64_t size(const void *state) {
 }
 
 static bool reserve_body(void *state, const nd_scene *scene) {
-    return nd_bitset_cover(&((nd_world_bounds *)state)->outside, scene->totals.bodies + 1);
+    return nd_bitset_reserve(&((nd_world_bounds *)state)->outside, scene->totals.bodies + 1);
 }
 
 static void remove_body(void *state, nd_scene *scene, uint32_t body) {

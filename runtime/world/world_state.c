@@ -1,7 +1,7 @@
 // The loops that pass each operation on a world's state to all of its subsystems.
 #include "world_state.h"
 
-#include "digest.h"
+#include "hash.h"
 
 #define ENTRY(type, name, table) {&table, offsetof(nd_world_state, name)},
 static const nd_subsystem_entry entries[] = {ND_EACH_SUBSYSTEM(ENTRY)};
@@ -48,7 +48,7 @@ uint64_t nd_state_size(const nd_world_state *state) {
 }
 
 uint64_t nd_state_hash(const nd_world_state *state) {
-    uint64_t digest = ND_DIGEST_START;
+    uint64_t digest = ND_HASH_SEED;
     for (size_t i = 0; i < SUBSYSTEM_COUNT; i++) {
         if (entries[i].subsystem->hash) {
             digest = entries[i].subsystem->hash(state_of(state, i), digest);

@@ -15,7 +15,7 @@ reference reference_of(const nd_shape *shape, nd_pose pose) {
     }
     for (int i = 0; i < result.count; i++) {
         result.corners[i] =
-            nd_add(nd_rotate(pose.rotation, result.corners[i]), nd_round_point(pose.position));
+            nd_add(nd_rotate(pose.rotation, result.corners[i]), nd_to_vec3(pose.position));
     }
     return result;
 }

@@ -1,7 +1,7 @@
 // Implements the unit tests' random values, shapes and worlds.
 #include "support.h"
 
-#include "digest.h"
+#include "hash.h"
 
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ void check_near(double actual, double expected, double tolerance, const char *te
 }
 
 uint32_t random_below(uint32_t limit) {
-    return (uint32_t)(nd_digest_word(ND_DIGEST_START, random_counter++) % limit);
+    return (uint32_t)(nd_hash_word(ND_HASH_SEED, random_counter++) % limit);
 }
 
 float random_between(float low, float high) {
@@ -32,7 +32,7 @@ nd_vec3 random_vector(float limit) {
 }
 
 nd_quat random_rotation(void) {
-    return nd_quat_turn(ND_IDENTITY, random_vector(3));
+    return nd_quat_add_rotation(ND_IDENTITY, random_vector(3));
 }
 
 nd_shape *random_convex(nd_shape_kind kind) {

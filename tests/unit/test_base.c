@@ -27,7 +27,7 @@ static void adding_a_rotation_follows_rodrigues_formula(void **state) {
         nd_vec3 expected =
             nd_add_scaled(nd_add_scaled(nd_scale(u, cosf(angle)), nd_cross(axis, u), sinf(angle)),
                           axis, nd_dot(axis, u) * (1 - cosf(angle)));
-        nd_quat end = nd_quat_turn(start, rotation);
+        nd_quat end = nd_quat_add_rotation(start, rotation);
         assert_near(nd_length(nd_sub(nd_rotate(end, v), expected)), 0, 5e-6);
         assert_near(nd_length(nd_sub(nd_quat_difference(start, end), rotation)), 0, 5e-6);
     }
@@ -38,7 +38,7 @@ static void a_bit_set_lists_its_members_in_order(void **state) {
     nd_bitset set = {0};
     nd_indices members = {0};
     nd_bitset other = {0};
-    assert_true(nd_bitset_cover(&set, 20000) && nd_bitset_cover(&other, 50000));
+    assert_true(nd_bitset_reserve(&set, 20000) && nd_bitset_reserve(&other, 50000));
     const uint32_t added[] = {19999, 64, 0, 63, 500, 4095, 8192, 8193},
                    expected[] = {0, 63, 64, 4095, 4096, 8193, 19999};
     for (int i = 0; i < 8; i++) {
@@ -48,7 +48,7 @@ static void a_bit_set_lists_its_members_in_order(void **state) {
     nd_bitset_remove(&set, 8192);
     nd_bitset_add(&other, 4096);
     nd_bitset_add(&other, 49999);
-    nd_bitset_unite(&set, &other);
+    nd_bitset_add_all(&set, &other);
     assert_true(nd_bitset_list(&set, &members));
     assert_int_equal(members.count, 7);
     assert_int_equal(nd_bitset_size(&set), 7);
@@ -61,8 +61,8 @@ static void a_bit_set_lists_its_members_in_order(void **state) {
 // Splits a point into its nearest floats and the remainder. A compiler that wrongly skipped the
 // rounding to float would give a remainder of zero.
 __attribute__((noinline)) static void split_point(const nd_point *exact, nd_vec3 parts[2]) {
-    parts[0] = nd_round_point(*exact);
-    parts[1] = nd_between(nd_offset((nd_point){0, 0, 0}, parts[0]), *exact);
+    parts[0] = nd_to_vec3(*exact);
+    parts[1] = nd_displacement(nd_offset((nd_point){0, 0, 0}, parts[0]), *exact);
 }
 
 // 2^24 + 1 is the first integer that a float cannot hold.

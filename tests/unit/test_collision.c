@@ -1,10 +1,10 @@
 // Tests contacts, sweeps and ray casts against brute force, on random shapes in random poses.
 #include "collide.h"
-#include "digest.h"
-#include "piece_search.h"
+#include "hash.h"
 #include "reference.h"
 #include "separating_axis.h"
 #include "shape_ray.h"
+#include "subshape_search.h"
 #include "sweep.h"
 
 #define MARGIN 0.05f
@@ -18,12 +18,12 @@ static nd_pose random_pose(float reach) {
 }
 
 // Checks that each point lies on B, and lies on A when moved back along the normal by its gap.
-static void check_points(const nd_patch *patch, const nd_collision_query *query, const reference *a,
-                         const reference *b) {
-    assert_in_range(patch->count, 1, ND_PATCH_POINTS);
+static void check_points(const nd_contact_patch *patch, const nd_collision_query *query,
+                         const reference *a, const reference *b) {
+    assert_in_range(patch->count, 1, ND_MAX_PATCH_POINTS);
     assert_near(nd_length(patch->normal), 1, 1e-5);
     for (int i = 0; i < patch->count; i++) {
-        nd_vec3 on_b = nd_add(patch->points[i].position, nd_round_point(query->pose_b.position));
+        nd_vec3 on_b = nd_add(patch->points[i].position, nd_to_vec3(query->pose_b.position));
         bool capsule =
             query->shape_a->kind == ND_SHAPE_CAPSULE || query->shape_b->kind == ND_SHAPE_CAPSULE;
         if (capsule && patch->points[i].gap > nd_patch_min_gap(patch)) {
@@ -101,7 +101,7 @@ static void a_box_and_a_triangle_separate_along_their_least_overlap(void **state
         nd_init_triangle(&a);
         nd_set_triangle(&a, c,
                         nd_normalize_or(nd_cross(nd_sub(c[1], c[0]), nd_sub(c[2], c[0])), ND_UP));
-        nd_transform_convex(&b, &shape->convex, &rotation, nd_round_point(pose.position));
+        nd_transform_convex(&b, &shape->convex, &rotation, nd_to_vec3(pose.position));
         nd_axis axis = nd_find_separating_axis(&a.convex, &b.convex, MARGIN);
         float gap = reference_gap(&triangle, &box);
         assert_near(reference_gap_along(&triangle, &box, axis.normal), axis.gap, 1e-5);
@@ -119,22 +119,23 @@ static void a_box_and_a_triangle_separate_along_their_least_overlap(void **state
 }
 
 typedef struct nearest_subshape {
-    nd_round capsule;
+    nd_capsule capsule;
     float gap;
     uint64_t order; // A hash of the subshapes, in the order in which they were visited.
 } nearest_subshape;
 
-static void record_subshape(void *context, const nd_piece *subshape) {
+static void record_subshape(void *context, const nd_subshape *subshape) {
     nearest_subshape *n = context;
-    nd_nearness closest;
-    n->order = nd_digest_vector(n->order, subshape->normal);
-    n->gap =
-        nd_piece_near(subshape, n->capsule, 0, &closest) ? nd_min(n->gap, closest.gap) : n->gap;
+    nd_closest_point closest;
+    n->order = nd_hash_vector(n->order, subshape->normal);
+    n->gap = nd_subshape_closest_point(subshape, n->capsule, 0, &closest)
+                 ? nd_min(n->gap, closest.gap)
+                 : n->gap;
 }
 
 // The smallest gap from a capsule to a grid of points on each triangle. The capsule's first end
 // must be at `origin`.
-static float sampled_gap(const nd_shape *hills, nd_vec3 origin, nd_round capsule) {
+static float sampled_gap(const nd_shape *hills, nd_vec3 origin, nd_capsule capsule) {
     float least = FLT_MAX;
     for (uint32_t i = 0; i < hills->mesh.triangles.count; i++) {
         nd_vec3 c[3];
@@ -158,7 +159,7 @@ static float sampled_gap(const nd_shape *hills, nd_vec3 origin, nd_round capsule
 static void a_capsule_finds_the_nearest_triangle_with_or_without_a_cache(void **state) {
     (void)state;
     nd_shape *hills[2] = {make_hills(16), make_hills(12)};
-    nd_mesh_memo cache = {0};
+    nd_mesh_cache cache = {0};
     nd_vec3 position = ND_ZERO;
     int touching = 0;
     for (int trial = 0; trial < 400; trial++) {
@@ -169,12 +170,12 @@ static void a_capsule_finds_the_nearest_triangle_with_or_without_a_cache(void **
         assert_true(nd_shape_raycast(ground, &pose, (nd_point){position.x, 10, position.z},
                                      (nd_vec3){0, -1, 0}, &depth, &(nd_vec3){0}));
         nd_vec3 foot = {position.x, 10 - (float)depth + random_between(0.25f, 0.4f), position.z};
-        nd_round capsule = {{ND_ZERO, nd_add(ND_UP, random_vector(0.4f))}, 0.3f};
+        nd_capsule capsule = {{ND_ZERO, nd_add(ND_UP, random_vector(0.4f))}, 0.3f};
         nearest_subshape found[2] = {{capsule, .gap = 0}, {capsule, .gap = 0}};
         for (int i = 0; i < 2; i++) {
-            nd_visit_pieces(ground, &pose, nd_offset(pose.position, foot),
-                            &(nd_piece_search){capsule, .cache = i ? &cache : NULL, record_subshape,
-                                               &found[i]});
+            nd_visit_subshapes(ground, &pose, nd_offset(pose.position, foot),
+                               &(nd_subshape_search){capsule, .cache = i ? &cache : NULL,
+                                                     record_subshape, &found[i]});
         }
         assert_int_equal(found[0].order, found[1].order);
         assert_near(found[0].gap, nd_min(sampled_gap(ground, foot, capsule), 0), 2e-3);
@@ -192,10 +193,10 @@ typedef struct dropped_sphere {
     int visits;
 } dropped_sphere;
 
-static void drop_on_subshape(void *context, const nd_piece *subshape) {
+static void drop_on_subshape(void *context, const nd_subshape *subshape) {
     dropped_sphere *sphere = context;
-    nd_piece_drop(subshape, ND_ZERO, sphere->radius, sphere->up, &sphere->distance,
-                  &(nd_nearness){0});
+    nd_subshape_drop_sphere(subshape, ND_ZERO, sphere->radius, sphere->up, &sphere->distance,
+                            &(nd_closest_point){0});
     sphere->visits++;
 }
 
@@ -213,21 +214,21 @@ static void a_dropped_sphere_visits_few_triangles_and_finds_its_first_hit(void *
                                  random_between(0.05f, 1), .distance = 4},
                        expected = sphere, unsorted = sphere;
         for (uint32_t i = 0; i < mesh->triangles.count; i++) {
-            nd_piece subshape = {.normal = mesh->triangles.items[i].normal};
+            nd_subshape subshape = {.normal = mesh->triangles.items[i].normal};
             for (int k = 0; k < 3; k++) {
                 subshape.corners[k] =
                     nd_sub(mesh->vertices.items[mesh->triangles.items[i].corners[k]], start);
             }
             drop_on_subshape(&expected, &subshape);
         }
-        nd_round path = {{ND_ZERO, nd_scale(sphere.up, -sphere.distance)}, sphere.radius};
+        nd_capsule path = {{ND_ZERO, nd_scale(sphere.up, -sphere.distance)}, sphere.radius};
         const nd_pose pose = {.rotation = ND_IDENTITY};
         nd_point origin = nd_offset(pose.position, start);
-        nd_visit_pieces(
-            hills, &pose, origin,
-            &(nd_piece_search){path, &sphere.distance, sphere.up, NULL, drop_on_subshape, &sphere});
-        nd_visit_pieces(hills, &pose, origin,
-                        &(nd_piece_search){path, .visit = drop_on_subshape, &unsorted});
+        nd_visit_subshapes(hills, &pose, origin,
+                           &(nd_subshape_search){path, &sphere.distance, sphere.up, NULL,
+                                                 drop_on_subshape, &sphere});
+        nd_visit_subshapes(hills, &pose, origin,
+                           &(nd_subshape_search){path, .visit = drop_on_subshape, &unsorted});
         assert_near(sphere.distance, expected.distance, 1e-4);
         hits += expected.distance < 4;
         visits += sphere.visits;
@@ -275,7 +276,7 @@ static float gap_between(const nd_collision_query *query, float time) {
                 (nd_pose){nd_offset(pose.position, nd_rotate(pose.rotation, part.position)),
                           nd_quat_multiply(pose.rotation, part.rotation)});
         }
-        least = nd_min(least, nd_is_surface(query->shape_a)
+        least = nd_min(least, nd_is_triangle_shape(query->shape_a)
                                   ? gap_to_mesh(&subshapes[0], &subshapes[1])
                                   : reference_gap(&subshapes[0], &subshapes[1]));
     }
@@ -304,7 +305,7 @@ static void sweeps_stop_where_shapes_touch_and_contacts_hold_them_there(void **s
             nd_rotate(query.pose_a.rotation, nd_add(random_vector(0.2f), (nd_vec3){0, -1, 0}));
         query.pose_b.position = nd_offset(query.pose_b.position, nd_scale(down, -4));
         query.travel = nd_scale(down, 6);
-        nd_strike hit = {.time = 1};
+        nd_shape_hit hit = {.time = 1};
         bool did_hit = nd_sweep(query, 0, &hit);
         for (int i = 1; i < 4; i++) {
             assert_true(gap_between(&query, hit.time * (did_hit ? 0.8f + 0.06f * (float)i
@@ -326,7 +327,7 @@ static void sweeps_stop_where_shapes_touch_and_contacts_hold_them_there(void **s
                 least = nd_min(least, nd_patch_min_gap(&collision.patches[i]));
             }
             assert_near(least, -0.002, 2 * TOLERANCE);
-            nd_strike nearest;
+            nd_shape_hit nearest;
             assert_true(nd_find_nearest(query, &nearest));
             assert_near(nearest.gap, -0.002, 2 * TOLERANCE);
         }

@@ -19,16 +19,16 @@ static void the_shortest_vector_within_half_spaces_is_found_or_shown_not_to_exis
         for (int iteration = 0; iteration < 20000 * count; iteration++) {
             nd_half_space space = spaces[iteration % count];
             float change =
-                nd_max(space.least - nd_dot(space.normal, expected), -weights[iteration % count]);
+                nd_max(space.offset - nd_dot(space.normal, expected), -weights[iteration % count]);
             weights[iteration % count] += change;
             expected = nd_add_scaled(expected, space.normal, change);
         }
         float violation = 0;
         for (int i = 0; i < count; i++) {
-            violation = nd_max(violation, spaces[i].least - nd_dot(spaces[i].normal, expected));
+            violation = nd_max(violation, spaces[i].offset - nd_dot(spaces[i].normal, expected));
         }
         bool exists = violation < 1e-4f && nd_length(expected) < 3;
-        assert_int_equal(nd_shortest_within(spaces, count, 3, &found) == 0, exists);
+        assert_int_equal(nd_solve_half_spaces(spaces, count, 3, &found) == 0, exists);
         assert_true(!exists || nd_length(nd_sub(found, expected)) < 2e-3f);
         feasible_count += exists;
     }

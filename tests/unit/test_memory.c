@@ -1,6 +1,6 @@
 // Tests when the core allocates, and what happens when it cannot. The linker redirects its calls of
 // malloc to this file.
-#include "digest.h"
+#include "hash.h"
 #include "nadir/assets.h"
 #include "support.h"
 
@@ -174,7 +174,7 @@ static void take_ticks(call_run *run) {
         const nd_event *events;
         for (uint32_t i = 0, count = nd_world_events(run->world, &events); i < count; i++) {
             run->events =
-                nd_digest_word(nd_digest_word(run->events, events[i].kind), events[i].a.index);
+                nd_hash_word(nd_hash_word(run->events, events[i].kind), events[i].a.index);
         }
     }
 }
@@ -206,7 +206,7 @@ static uint64_t call_everything(call_run *run) {
     RETRY(run, nd_world_restore(run->world, snapshot, error))
     take_ticks(run);
 
-    uint64_t digest = nd_digest_word(run->events, nd_world_hash(run->world));
+    uint64_t digest = nd_hash_word(run->events, nd_world_hash(run->world));
     nd_snapshot_destroy(snapshot);
     nd_world_destroy(run->world);
     for (int i = 0; i < SHAPE_COUNT; i++) {

@@ -3,7 +3,7 @@
 // The linker's --wrap option routes the pool's pthread locks and waits through this file, so that a
 // test can force one exact interleaving of two threads.
 #include "clock.h"
-#include "outbox.h"
+#include "ordered_results.h"
 #include "support.h"
 #include "thread.h"
 
@@ -13,10 +13,10 @@
 // The longest that a test waits for a worker. Only a worker that missed its wake-up takes so long.
 #define TIMEOUT_SECONDS 30
 
-static void write_multiples_of_three(void *outbox, nd_block block) {
+static void write_multiples_of_three(void *results, nd_block block) {
     for (uint32_t i = block.begin; i < block.end; i++) {
         if (i % 3 == 0) {
-            nd_outbox_write(outbox, block, &i, sizeof i);
+            nd_results_write(results, block, &i, sizeof i);
         }
     }
 }
@@ -25,19 +25,20 @@ static void a_parallel_loop_visits_each_item_once_and_reports_in_order(void **st
     (void)state;
     for (int threads = 1; threads <= 9; threads += 2) {
         nd_pool *pool = nd_pool_create(threads);
-        nd_outbox outbox = {0};
+        nd_ordered_results results = {0};
         for (int loop = 0; loop < 300; loop++) {
             uint32_t count = random_below(20000), grain = 1 + random_below(200), expected = 0;
-            assert_true(nd_outbox_open(&outbox, (uint32_t)threads, nd_block_count(count, grain)));
-            nd_pool_run(pool, count, grain, write_multiples_of_three, &outbox);
-            assert_true(nd_outbox_close(&outbox));
-            for (const uint32_t *item; (item = nd_outbox_read(&outbox, sizeof *item));
+            assert_true(
+                nd_results_begin(&results, (uint32_t)threads, nd_block_count(count, grain)));
+            nd_pool_run(pool, count, grain, write_multiples_of_three, &results);
+            assert_true(nd_results_end(&results));
+            for (const uint32_t *item; (item = nd_results_read(&results, sizeof *item));
                  expected += 3) {
                 assert_int_equal(*item, expected);
             }
             assert_int_equal(expected, (count + 2) / 3 * 3);
         }
-        nd_outbox_free(&outbox);
+        nd_results_free(&results);
         nd_pool_destroy(pool);
     }
 }

@@ -86,7 +86,7 @@ static void searches_match_a_linear_scan_through_random_edits(void **state) {
 
 static uint32_t depth_of(const nd_tree *tree, uint32_t leaf) {
     uint32_t depth = 0;
-    for (uint32_t slot_id = tree->places.items[leaf]; slot_id != ND_NONE; depth++) {
+    for (uint32_t slot_id = tree->leaf_slots.items[leaf]; slot_id != ND_NONE; depth++) {
         slot_id = tree->nodes.items[slot_id / 4].parent;
     }
     return depth;

@@ -1,5 +1,5 @@
 // Closest points and sphere casts against a triangle or a convex subshape.
-#include "piece.h"
+#include "subshape.h"
 
 #include "separating_axis.h"
 #include "triangle_edges.h"
@@ -20,16 +20,16 @@
 #define BEHIND_SINE 2e-3f
 
 // Transforms a point into the local space of a convex subshape.
-static nd_vec3 to_local(const nd_piece *subshape, nd_vec3 point) {
+static nd_vec3 to_local(const nd_subshape *subshape, nd_vec3 point) {
     return nd_add(subshape->origin, nd_apply_transposed(&subshape->axes, point));
 }
 
-static bool is_sphere(const nd_round *capsule) {
+static bool is_sphere(const nd_capsule *capsule) {
     return nd_is_zero(nd_sub(capsule->ends[0], capsule->ends[1]));
 }
 
-static bool closest_on_convex(const nd_piece *subshape, nd_round capsule, float margin,
-                              nd_nearness *closest) {
+static bool closest_on_convex(const nd_subshape *subshape, nd_capsule capsule, float margin,
+                              nd_closest_point *closest) {
     nd_vec3 ends[2] = {to_local(subshape, capsule.ends[0]), to_local(subshape, capsule.ends[1])};
     nd_convex core = {
         .vertices = ends, .vertex_count = is_sphere(&capsule) ? 1 : 2, .radius = capsule.radius};
@@ -48,8 +48,8 @@ static bool closest_on_convex(const nd_piece *subshape, nd_round capsule, float 
 
 // A capsule whose segment passes through the triangle is pushed out to the front, provided that its
 // first end or its middle is in front. Otherwise it counts as being behind the triangle.
-static bool closest_on_triangle(const nd_piece *triangle, nd_round capsule, float margin,
-                                nd_nearness *closest) {
+static bool closest_on_triangle(const nd_subshape *triangle, nd_capsule capsule, float margin,
+                                nd_closest_point *closest) {
     nd_vec3 normal = triangle->normal;
     float first = nd_dot(normal, nd_sub(capsule.ends[0], triangle->corners[0])),
           second = nd_dot(normal, nd_sub(capsule.ends[1], triangle->corners[0]));
@@ -63,38 +63,40 @@ static bool closest_on_triangle(const nd_piece *triangle, nd_round capsule, floa
                            : nd_lerp(lowest, capsule.ends[second >= first], low / (low - high));
     nd_triangle_edges edges = nd_triangle_edges_of(triangle->corners);
     if (nd_edges_surround(&edges, normal, on_plane)) {
-        *closest = (nd_nearness){normal, on_plane, low - capsule.radius};
+        *closest = (nd_closest_point){normal, on_plane, low - capsule.radius};
         return first >= 0 || low + high >= 0;
     }
     nd_vec3 on_edge, on_core;
     nd_nearest_on_edges(&edges, capsule.ends[0], capsule.ends[1], &on_edge, &on_core);
     nd_vec3 offset = nd_sub(on_core, on_edge);
-    *closest =
-        (nd_nearness){nd_normalize_or(offset, normal), on_edge, nd_length(offset) - capsule.radius};
+    *closest = (nd_closest_point){nd_normalize_or(offset, normal), on_edge,
+                                  nd_length(offset) - capsule.radius};
     return closest->gap <= margin && nd_dot(closest->normal, normal) > -BEHIND_SINE;
 }
 
-bool nd_piece_near(const nd_piece *subshape, nd_round capsule, float margin, nd_nearness *closest) {
+bool nd_subshape_closest_point(const nd_subshape *subshape, nd_capsule capsule, float margin,
+                               nd_closest_point *closest) {
     return subshape->convex ? closest_on_convex(subshape, capsule, margin, closest)
                             : closest_on_triangle(subshape, capsule, margin, closest);
 }
 
 // Conservative advancement, starting at the distance `travelled`. The gap is a convex function of
 // the distance, so Newton's method never passes the hit.
-ND_INLINE nd_drop advance_to_hit(const nd_piece *subshape, nd_vec3 center, float radius, nd_vec3 up,
-                                 float travelled, float *distance, nd_nearness *closest) {
+ND_INLINE nd_drop_result advance_to_hit(const nd_subshape *subshape, nd_vec3 center, float radius,
+                                        nd_vec3 up, float travelled, float *distance,
+                                        nd_closest_point *closest) {
     for (int advances = 0; advances < MAX_ADVANCES; advances++) {
         nd_vec3 position = nd_add_scaled(center, up, -travelled);
-        if (!nd_piece_near(subshape, (nd_round){{position, position}, radius},
-                           *distance - travelled, closest)) {
-            return ND_DROP_MISSES;
+        if (!nd_subshape_closest_point(subshape, (nd_capsule){{position, position}, radius},
+                                       *distance - travelled, closest)) {
+            return ND_DROP_MISS;
         }
         if (travelled == 0 && closest->gap < 0) {
-            return ND_DROP_BURIED;
+            return ND_DROP_INITIAL_OVERLAP;
         }
         float closing = nd_dot(closest->normal, up);
         if (closing < MIN_CLOSING_RATE || closest->gap > closing * (*distance - travelled)) {
-            return ND_DROP_MISSES;
+            return ND_DROP_MISS;
         }
         travelled += closest->gap / closing;
         if (closest->gap < DROP_PRECISION) {
@@ -102,40 +104,42 @@ ND_INLINE nd_drop advance_to_hit(const nd_piece *subshape, nd_vec3 center, float
         }
     }
     *distance = travelled;
-    return ND_DROP_LANDS;
+    return ND_DROP_HIT;
 }
 
 // A sphere that is clear above a triangle's plane can move straight to that plane. If it meets the
 // plane within the triangle, no iteration is needed.
-nd_drop nd_piece_drop(const nd_piece *subshape, nd_vec3 center, float radius, nd_vec3 up,
-                      float *distance, nd_nearness *closest) {
+nd_drop_result nd_subshape_drop_sphere(const nd_subshape *subshape, nd_vec3 center, float radius,
+                                       nd_vec3 up, float *distance, nd_closest_point *closest) {
     nd_vec3 normal = subshape->normal;
     float travelled = 0, closing = nd_dot(normal, up),
           gap = nd_dot(normal, nd_sub(center, subshape->corners[0])) - radius;
     if (!subshape->convex && gap > 0 && closing >= MIN_CLOSING_RATE) {
         travelled = gap / closing;
         if (travelled > *distance) {
-            return ND_DROP_MISSES;
+            return ND_DROP_MISS;
         }
         nd_vec3 on_plane = nd_add_scaled(nd_add_scaled(center, up, -travelled), normal, -radius);
         nd_triangle_edges edges = nd_triangle_edges_of(subshape->corners);
         if (nd_edges_surround(&edges, normal, on_plane)) {
-            *closest = (nd_nearness){normal, on_plane, 0};
+            *closest = (nd_closest_point){normal, on_plane, 0};
             *distance = travelled;
-            return ND_DROP_LANDS;
+            return ND_DROP_HIT;
         }
     }
     return advance_to_hit(subshape, center, radius, up, travelled, distance, closest);
 }
 
-nd_vec3 nd_piece_flattest(const nd_piece *subshape, const nd_nearness *closest, nd_vec3 up) {
+nd_vec3 nd_subshape_flattest_normal(const nd_subshape *subshape, const nd_closest_point *closest,
+                                    nd_vec3 up) {
     const nd_convex *convex = subshape->convex;
     if (!convex) {
         return subshape->normal;
     }
     nd_vec3 point = to_local(subshape, closest->point),
             local_up = nd_apply_transposed(&subshape->axes, up);
-    float tolerance = ON_FACE_TOLERANCE + ON_FACE_RELATIVE_TOLERANCE * nd_largest(nd_abs(point)),
+    float tolerance =
+              ON_FACE_TOLERANCE + ON_FACE_RELATIVE_TOLERANCE * nd_max_component(nd_abs(point)),
           best = -2;
     nd_vec3 flattest = closest->normal;
     // A cylinder stores no planes, so its caps stand in as its faces.

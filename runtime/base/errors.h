@@ -1,6 +1,6 @@
 // Helpers that report a failure through an nd_error. Each accepts NULL for the error.
-#ifndef ND_FAILURE_H
-#define ND_FAILURE_H
+#ifndef ND_ERRORS_H
+#define ND_ERRORS_H
 
 #include "nadir/error.h"
 

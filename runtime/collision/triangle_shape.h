@@ -1,7 +1,7 @@
 // One interface to the two triangle shapes, meshes and heightfields, as indexed triangles over
 // indexed vertices.
-#ifndef ND_SURFACE_H
-#define ND_SURFACE_H
+#ifndef ND_TRIANGLE_SHAPE_H
+#define ND_TRIANGLE_SHAPE_H
 
 #include "heightfield.h"
 

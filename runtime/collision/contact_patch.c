@@ -1,5 +1,5 @@
 // Adds points to a contact patch, and reduces the patch to the best four.
-#include "patch.h"
+#include "contact_patch.h"
 
 // Points closer than this, in metres, are merged, since a second would add no support.
 #define MERGE_DISTANCE 5e-4f
@@ -7,7 +7,7 @@
 // does not decide which is kept.
 #define DEPTH_TOLERANCE 5e-4f
 
-void nd_patch_add_point(nd_patch *patch, nd_contact_point point) {
+void nd_patch_add_point(nd_contact_patch *patch, nd_contact_point point) {
     for (int i = 0; i < patch->count; i++) {
         if (nd_distance_squared(patch->points[i].position, point.position) <
             MERGE_DISTANCE * MERGE_DISTANCE) {
@@ -21,7 +21,7 @@ void nd_patch_add_point(nd_patch *patch, nd_contact_point point) {
     patch->points[patch->count++] = point;
 }
 
-void nd_patch_reverse(nd_patch *patch) {
+void nd_patch_reverse(nd_contact_patch *patch) {
     patch->normal = nd_negate(patch->normal);
     for (int i = 0; i < patch->count; i++) {
         patch->points[i].position =
@@ -36,7 +36,7 @@ static float signed_area(nd_vec3 normal, nd_vec3 a, nd_vec3 b, nd_vec3 c) {
 
 // How much `candidate` would add to the first `kept` points: a squared distance when choosing the
 // first two points, and an area after that.
-static float score(const nd_patch *patch, int kept, nd_vec3 centroid, nd_vec3 candidate) {
+static float score(const nd_contact_patch *patch, int kept, nd_vec3 centroid, nd_vec3 candidate) {
     nd_vec3 normal = patch->normal;
     nd_vec3 a = patch->points[0].position, b = patch->points[1].position,
             c = patch->points[2].position;
@@ -47,13 +47,13 @@ static float score(const nd_patch *patch, int kept, nd_vec3 centroid, nd_vec3 ca
         return fabsf(signed_area(normal, a, b, candidate));
     }
     normal = signed_area(normal, a, b, c) > 0 ? nd_negate(normal) : normal;
-    return nd_largest((nd_vec3){signed_area(normal, a, b, candidate),
-                                signed_area(normal, b, c, candidate),
-                                signed_area(normal, c, a, candidate)});
+    return nd_max_component((nd_vec3){signed_area(normal, a, b, candidate),
+                                      signed_area(normal, b, c, candidate),
+                                      signed_area(normal, c, a, candidate)});
 }
 
-void nd_patch_reduce(nd_patch *patch) {
-    if (patch->count <= ND_PATCH_POINTS) {
+void nd_patch_reduce(nd_contact_patch *patch) {
+    if (patch->count <= ND_MAX_PATCH_POINTS) {
         return;
     }
     nd_vec3 centroid = ND_ZERO;
@@ -63,7 +63,7 @@ void nd_patch_reduce(nd_patch *patch) {
     // The first point kept is the outermost of the deepest. Each later one enlarges the patch the
     // most.
     float max_deep_gap = nd_patch_min_gap(patch) + DEPTH_TOLERANCE;
-    for (int kept = 0; kept < ND_PATCH_POINTS; kept++) {
+    for (int kept = 0; kept < ND_MAX_PATCH_POINTS; kept++) {
         int best = kept;
         float best_score = -FLT_MAX;
         for (int i = kept; i < patch->count; i++) {
@@ -77,5 +77,5 @@ void nd_patch_reduce(nd_patch *patch) {
         patch->points[best] = patch->points[kept];
         patch->points[kept] = chosen;
     }
-    patch->count = ND_PATCH_POINTS;
+    patch->count = ND_MAX_PATCH_POINTS;
 }

@@ -1,6 +1,6 @@
 // Searches a shape for subshapes near a capsule. Triangles are culled four at a time, so that few
 // reach the visitor.
-#include "piece_search.h"
+#include "subshape_search.h"
 
 #include "triangle_batch.h"
 
@@ -18,7 +18,7 @@
 // Take any plane through an edge of a triangle, with a normal between the triangle's own and the
 // edge's outward normal. The whole triangle is behind that plane, so a capsule that is clear in
 // front of it misses. For each edge, this tries the plane that faces the capsule's first end.
-ND_INLINE unsigned may_touch(const nd_triangle_batch *batch, nd_round capsule) {
+ND_INLINE unsigned may_touch(const nd_triangle_batch *batch, nd_capsule capsule) {
     const nd_vec3x4 first = nd_vec3x4_of(capsule.ends[0]), second = nd_vec3x4_of(capsule.ends[1]);
     const nd_float4 zero = nd_float4_of(0);
     nd_float4 height = nd_float4_max(
@@ -47,8 +47,8 @@ ND_INLINE unsigned may_touch(const nd_triangle_batch *batch, nd_round capsule) {
 }
 
 // Passes the triangle in one lane to the search's visitor.
-ND_INLINE void visit_lane(const nd_piece_search *search, const nd_vec3x4 corners[3],
-                          const nd_vec3x4 *normal, int lane, nd_piece *subshape) {
+ND_INLINE void visit_lane(const nd_subshape_search *search, const nd_vec3x4 corners[3],
+                          const nd_vec3x4 *normal, int lane, nd_subshape *subshape) {
     subshape->normal = nd_vec3x4_lane(normal, lane);
     for (int k = 0; k < 3; k++) {
         subshape->corners[k] = nd_vec3x4_lane(&corners[k], lane);
@@ -64,7 +64,7 @@ ND_INLINE void visit_lane(const nd_piece_search *search, const nd_vec3x4 corners
 // and o are the components of `up` along the normal and out of the edge. That root is at least
 // d^2 / (2 (r c + d o)).
 ND_INLINE nd_float4 min_drop_distances(const nd_triangle_batch *batch,
-                                       const nd_piece_search *search) {
+                                       const nd_subshape_search *search) {
     const nd_float4 zero = nd_float4_of(0), never = nd_float4_of(FLT_MAX);
     const nd_vec3x4 up = nd_vec3x4_of(search->up), start = nd_vec3x4_of(search->capsule.ends[0]);
     float r = search->capsule.radius + CULLING_MARGIN;
@@ -99,8 +99,8 @@ typedef struct drop_pack {
 } drop_pack;
 
 // Visits the packs' triangles, nearest first, until the rest are all beyond the cast's distance.
-static void visit_in_order(const nd_piece_search *search, drop_pack *packs, int count,
-                           nd_piece *subshape) {
+static void visit_in_order(const nd_subshape_search *search, drop_pack *packs, int count,
+                           nd_subshape *subshape) {
     for (;;) {
         nd_float4 lowest = nd_float4_of(FLT_MAX);
         for (int i = 0; i < count; i++) {
@@ -123,8 +123,8 @@ static void visit_in_order(const nd_piece_search *search, drop_pack *packs, int 
 
 // Visits the triangles in `box`. `axes` rotates the shape's space into world axes, or is NULL.
 static void visit_triangles(const nd_shape *shape, const nd_mat3 *axes, nd_point local_origin,
-                            nd_bounds box, const nd_piece_search *search) {
-    nd_piece subshape = {0};
+                            nd_bounds box, const nd_subshape_search *search) {
+    nd_subshape subshape = {0};
     drop_pack packs[SORTED_PACKS];
     int count = 0;
     nd_triangle_batch batch;
@@ -150,28 +150,29 @@ static void visit_triangles(const nd_shape *shape, const nd_mat3 *axes, nd_point
     }
 }
 
-void nd_visit_pieces(const nd_shape *shape, const nd_pose *pose, nd_point origin,
-                     const nd_piece_search *search) {
-    nd_round capsule = search->capsule;
+void nd_visit_subshapes(const nd_shape *shape, const nd_pose *pose, nd_point origin,
+                        const nd_subshape_search *search) {
+    nd_capsule capsule = search->capsule;
     bool rotated = !nd_quat_is_identity(pose->rotation);
     nd_mat3 axes = rotated ? nd_matrix(pose->rotation) : nd_matrix(ND_IDENTITY);
     nd_point local_origin = nd_to_local(pose, origin);
-    nd_vec3 local = nd_round_point(local_origin),
+    nd_vec3 local = nd_to_vec3(local_origin),
             first = nd_add(local,
                            rotated ? nd_apply_transposed(&axes, capsule.ends[0]) : capsule.ends[0]),
             second = nd_add(local, rotated ? nd_apply_transposed(&axes, capsule.ends[1])
                                            : capsule.ends[1]);
-    nd_bounds box = nd_bounds_grow(nd_bounds_include((nd_bounds){first, first}, second),
-                                   capsule.radius + 4 * FLT_EPSILON * nd_largest(nd_abs(local)));
+    nd_bounds box =
+        nd_bounds_grow(nd_bounds_include((nd_bounds){first, first}, second),
+                       capsule.radius + 4 * FLT_EPSILON * nd_max_component(nd_abs(local)));
     if (!nd_bounds_overlap(box, shape->bounds)) {
         return;
     }
-    if (nd_is_surface(shape)) {
+    if (nd_is_triangle_shape(shape)) {
         visit_triangles(shape, rotated ? &axes : NULL, local_origin, box, search);
         return;
     }
     if (nd_is_convex(shape)) {
-        search->visit(search->context, &(nd_piece){&shape->convex, axes, .origin = local});
+        search->visit(search->context, &(nd_subshape){&shape->convex, axes, .origin = local});
         return;
     }
     nd_box_search parts;
@@ -180,8 +181,8 @@ void nd_visit_pieces(const nd_shape *shape, const nd_pose *pose, nd_point origin
         const nd_part *part = &shape->compound.parts[index];
         search->visit(
             search->context,
-            &(nd_piece){&part->shape->convex,
-                        nd_matrix(nd_quat_multiply(pose->rotation, part->rotation)),
-                        .origin = nd_unrotate(part->rotation, nd_sub(local, part->position))});
+            &(nd_subshape){&part->shape->convex,
+                           nd_matrix(nd_quat_multiply(pose->rotation, part->rotation)),
+                           .origin = nd_unrotate(part->rotation, nd_sub(local, part->position))});
     }
 }

@@ -1,5 +1,5 @@
 // Formatting error messages, and checking the range of an argument.
-#include "failure.h"
+#include "errors.h"
 
 #include <stdarg.h>
 #include <stdio.h>

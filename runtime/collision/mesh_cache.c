@@ -1,5 +1,5 @@
 // Fills a mesh cache from the mesh's tree, and searches it in place of that tree.
-#include "mesh_memo.h"
+#include "mesh_cache.h"
 
 // The cached box is padded by this fraction of the search box's shortest side, so that it stays
 // valid while the searcher moves a little.
@@ -7,7 +7,7 @@
 
 // Caches the packs that overlap `box`. Returns false, with the cache unchanged, if there are too
 // many.
-static bool fill(nd_mesh_memo *cache, const nd_shape *mesh, nd_bounds box) {
+static bool fill(nd_mesh_cache *cache, const nd_shape *mesh, nd_bounds box) {
     nd_box_search search;
     nd_box_search_begin(&search, &mesh->mesh.tree, box);
     uint32_t packs[4 * ND_MESH_CACHE_NODES + 4],
@@ -30,16 +30,16 @@ static bool fill(nd_mesh_memo *cache, const nd_shape *mesh, nd_bounds box) {
 
 // Makes the cache cover `box`, or returns false. A caller often alternates between two kinds of
 // search, so a refill covers the previous search's box as well.
-static bool update(nd_mesh_memo *cache, const nd_shape *mesh, nd_bounds box) {
+static bool update(nd_mesh_cache *cache, const nd_shape *mesh, nd_bounds box) {
     nd_bounds both = nd_bounds_union(box, cache->last_box);
     cache->last_box = box;
     return (cache->mesh_digest == mesh->digest && nd_bounds_contain(cache->box, box)) ||
            fill(cache, mesh,
-                nd_bounds_grow(both, PADDING_FRACTION * nd_smallest(nd_bounds_size(box))));
+                nd_bounds_grow(both, PADDING_FRACTION * nd_min_component(nd_bounds_size(box))));
 }
 
 void nd_mesh_search_begin(nd_box_search *search, const nd_shape *mesh, nd_bounds box,
-                          nd_mesh_memo *cache) {
+                          nd_mesh_cache *cache) {
     nd_box_search_begin(search, &mesh->mesh.tree, box);
     if (cache && update(cache, mesh, box)) {
         search->nodes = cache->nodes;
