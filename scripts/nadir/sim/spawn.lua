@@ -39,7 +39,7 @@ local function report_impact(body, other, normal, event)
   end
 end
 
----@param event table
+---@param event { a: nadir.Body, b: nadir.Body, normal: nadir.Vec3 }
 local function on_contact(event)
   report_impact(event.a, event.b, -event.normal, event)
   report_impact(event.b, event.a, event.normal, event)

@@ -12,7 +12,7 @@ local native = require "nadir.native"
 
 local level_globals = {}
 
----@type table<nadir.internal.Play, nadir.internal.LevelGlobals?>
+---@type table<nadir.internal.Play, nadir.internal.LevelGlobals>
 local of_play = setmetatable({}, { __mode = "k" })
 
 -- The play whose globals are in the table. It is held weakly, so that its world can be collected.
