@@ -80,7 +80,7 @@ int script_check_option(lua_State *L, int index, const char *name, const char *c
             return i;
         }
     }
-    script_fail_unknown(L, name, index, options);
+    script_fail_unknown_name(L, name, index, options);
 }
 
 static lua_Integer count_entries(lua_State *L, int index) {
@@ -163,7 +163,7 @@ nd_color script_check_color(lua_State *L, int index, const char *name) {
 }
 
 // Rounds to seven significant digits, and keeps that if it is still the same float.
-double script_as_written(float value) {
+double script_float_as_decimal(float value) {
     double size = fabsf(value), scale = 1;
     if (size < 1e-15 || size > 1e7) {
         return value;

@@ -39,7 +39,7 @@ void script_check_tuple(lua_State *L, int index, const char *name, const char *l
 nd_color script_check_color(lua_State *L, int index, const char *name);
 
 // A setting that went through a float, as it was most likely written: 0.6 and not 0.60000002.
-double script_as_written(float value);
+double script_float_as_decimal(float value);
 
 // Raises if there are more than `most` arguments: one that is ignored is a mistake unseen.
 void script_limit_arguments(lua_State *L, int most);

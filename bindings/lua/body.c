@@ -1,7 +1,7 @@
 // The body type's properties. What a body can be told to do is in body_actions.c.
 #include "arguments.h"
 #include "body_def.h"
-#include "part.h"
+#include "component.h"
 #include "quat.h"
 #include "rebuilding.h"
 #include "types.h"
@@ -33,15 +33,15 @@ static const script_body *writable_self(lua_State *L) {
 static nd_body_state state_of(lua_State *L, const script_body *body) {
     nd_body_state state;
     nd_error error;
-    script_require(L, nd_body_get_state(body->owner->world, body->handle, &state, &error), &error);
+    script_check_ok(L, nd_body_get_state(body->owner->world, body->handle, &state, &error), &error);
     return state;
 }
 
 static nd_body_settings settings_of(lua_State *L, const script_body *body) {
     nd_body_settings settings;
     nd_error error;
-    script_require(L, nd_body_get_settings(body->owner->world, body->handle, &settings, &error),
-                   &error);
+    script_check_ok(L, nd_body_get_settings(body->owner->world, body->handle, &settings, &error),
+                    &error);
     return settings;
 }
 
@@ -65,14 +65,14 @@ static void set_pose(lua_State *L, int tag) {
         pose.rotation = script_check_quat(L, 3, "rotation");
     }
     nd_error error;
-    script_require(L, nd_body_set_pose(body->owner->world, body->handle, pose, &error), &error);
-    script_note_declared(L, body, false, NULL);
+    script_check_ok(L, nd_body_set_pose(body->owner->world, body->handle, pose, &error), &error);
+    script_set_declared_pose(L, body, false, NULL);
 }
 
 static void get_state(lua_State *L, int tag) {
     nd_body_state state = state_of(L, self(L));
     if (tag == MASS) {
-        lua_pushnumber(L, script_as_written(state.mass));
+        lua_pushnumber(L, script_float_as_decimal(state.mass));
     } else if (tag == AWAKE) {
         lua_pushboolean(L, state.awake);
     } else {
@@ -89,8 +89,8 @@ static void set_velocity(lua_State *L, int tag) {
     *(tag == VELOCITY ? &velocity.linear : &velocity.angular) =
         script_narrow(script_check_vec3(L, 3, lua_tostring(L, 2)));
     nd_error error;
-    script_require(L, nd_body_set_velocity(body->owner->world, body->handle, velocity, &error),
-                   &error);
+    script_check_ok(L, nd_body_set_velocity(body->owner->world, body->handle, velocity, &error),
+                    &error);
 }
 
 static void set_awake(lua_State *L, int tag) {
@@ -101,7 +101,7 @@ static void set_awake(lua_State *L, int tag) {
                        "that it touches");
     }
     nd_error error;
-    script_require(L, nd_body_wake(body->owner->world, body->handle, &error), &error);
+    script_check_ok(L, nd_body_wake(body->owner->world, body->handle, &error), &error);
 }
 
 static void get_setting(lua_State *L, int which) {
@@ -117,8 +117,8 @@ static void set_setting(lua_State *L, int which) {
     nd_body_settings settings = settings_of(L, body);
     script_read_setting(L, 3, body->owner, (script_setting)which, &settings);
     nd_error error;
-    script_require(L, nd_body_set_settings(body->owner->world, body->handle, &settings, &error),
-                   &error);
+    script_check_ok(L, nd_body_set_settings(body->owner->world, body->handle, &settings, &error),
+                    &error);
 }
 
 static void set_mass(lua_State *L, int tag) {
@@ -129,8 +129,8 @@ static void set_mass(lua_State *L, int tag) {
 static void get_planet(lua_State *L, int which) {
     (void)which;
     nd_planet planet = settings_of(L, self(L)).planet;
-    lua_getiuservalue(L, 1, BODY_WORLD);
-    script_push_part(L, lua_gettop(L), planet.generation);
+    lua_getiuservalue(L, 1, OBJECT_WORLD);
+    script_push_component(L, lua_gettop(L), planet.generation);
 }
 
 static void get_valid(lua_State *L, int tag) {
@@ -143,8 +143,8 @@ static void set_name(lua_State *L, int which) {
     if (!lua_isnil(L, 3)) {
         script_check_string(L, 3, "name");
     }
-    lua_getiuservalue(L, 1, BODY_WORLD);
-    script_forget_found(L, -1);
+    lua_getiuservalue(L, 1, OBJECT_WORLD);
+    script_clear_find_cache(L, -1);
     lua_settop(L, 3);
     lua_setiuservalue(L, 1, which);
 }
@@ -166,7 +166,7 @@ static int body_contacts(lua_State *L) {
     nd_body_contacts(body->owner->world, body->handle, NULL, 0, &room, NULL);
     nd_body_contact *contacts = lua_newuserdatauv(L, room * sizeof *contacts, 0);
     nd_body_contacts(body->owner->world, body->handle, contacts, room, &count, NULL);
-    lua_getiuservalue(L, 1, BODY_WORLD);
+    lua_getiuservalue(L, 1, OBJECT_WORLD);
     lua_createtable(L, (int)room, 0);
     for (uint32_t i = 0; i < count && i < room; i++) {
         lua_createtable(L, 0, 4);
@@ -185,15 +185,15 @@ static int body_contacts(lua_State *L) {
 
 static int body_tostring(lua_State *L) {
     const script_body *body = script_check_self(L, SCRIPT_BODY);
-    script_push_label(L, "body", body->handle.generation, script_body_is_valid(body));
+    script_push_description(L, "body", body->handle.generation, script_body_is_valid(body));
     return 1;
 }
 
 void script_open_body(lua_State *L) {
     static const script_property properties[] = {
         {"valid", get_valid, NULL, 0},
-        {"name", script_get_user_value, set_name, BODY_NAME},
-        {"world", script_get_user_value, NULL, BODY_WORLD},
+        {"name", script_get_user_value, set_name, OBJECT_NAME},
+        {"world", script_get_user_value, NULL, OBJECT_WORLD},
         {"position", get_pose, set_pose, POSITION},
         {"rotation", get_pose, set_pose, ROTATION},
         {"forward", get_pose, NULL, FORWARD},

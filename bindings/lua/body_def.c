@@ -85,7 +85,7 @@ void script_read_setting(lua_State *L, int index, const script_world *world, scr
     case SETTING_LAYER:
         settings->layer =
             nd_world_add_layer(world->world, script_check_string(L, index, name), &error);
-        script_require(L, settings->layer >= 0, &error);
+        script_check_ok(L, settings->layer >= 0, &error);
         break;
     case SETTING_PLANET:
         settings->planet = script_check_planet(L, index, world);
@@ -146,8 +146,8 @@ void script_push_setting(lua_State *L, const nd_world *world, script_setting whi
         lua_pushstring(L, nd_world_layer_name(world, settings.layer));
         break;
     case SETTING_COLOR:
-        script_push_vec3(L, script_written_vec3((nd_vec3){settings.color.red, settings.color.green,
-                                                          settings.color.blue}));
+        script_push_vec3(L, script_vec3_as_decimal((nd_vec3){
+                                settings.color.red, settings.color.green, settings.color.blue}));
         break;
     case SETTING_FRICTION_COMBINE:
     case SETTING_RESTITUTION_COMBINE: {
@@ -169,12 +169,12 @@ void script_push_setting(lua_State *L, const nd_world *world, script_setting whi
         lua_pushboolean(L, which == SETTING_SENSOR ? settings.sensor : settings.bullet);
         break;
     case SETTING_CENTER_OF_MASS:
-        script_push_vec3(L, script_written_vec3(settings.custom_center
-                                                    ? settings.center_of_mass
-                                                    : nd_shape_describe(settings.shape).center));
+        script_push_vec3(L, script_vec3_as_decimal(settings.custom_center
+                                                       ? settings.center_of_mass
+                                                       : nd_shape_describe(settings.shape).center));
         break;
     default:
-        lua_pushnumber(L, script_as_written(*number_setting(&settings, which)));
+        lua_pushnumber(L, script_float_as_decimal(*number_setting(&settings, which)));
     }
 }
 
@@ -217,7 +217,7 @@ static nd_body_def read_def(lua_State *L, const script_world *world) {
     if (script_get_field(L, 2, "angular_velocity")) {
         def.velocity.angular = script_narrow(script_check_vec3(L, -1, "angular_velocity"));
     }
-    script_push_name(L, 2);
+    script_push_name_field(L, 2);
     // Reading the fields may have run a script, which may have morphed the shape.
     def.settings.shape = script_check_shape(L, shape_at, "shape");
     def.settings.visual = visual_at ? script_check_shape(L, visual_at, "visual") : NULL;
@@ -229,7 +229,7 @@ static void create(lua_State *L, script_world *world, const nd_body_def *def) {
     script_body *body = script_new_object(L, SCRIPT_BODY, sizeof *body, BODY_USER_VALUES);
     *body = (script_body){.owner = world};
     nd_error error;
-    script_require(L, nd_body_create(world->world, def, &body->handle, &error), &error);
+    script_check_ok(L, nd_body_create(world->world, def, &body->handle, &error), &error);
     script_enrol(L);
 }
 
@@ -237,7 +237,7 @@ static int world_body(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     script_limit_arguments(L, 2);
-    if (!script_redirect_to_build(L, world, "body")) {
+    if (!script_delegate_creation(L, world, "body")) {
         nd_body_def def = read_def(L, world);
         create(L, world, &def);
     }
@@ -250,15 +250,15 @@ typedef struct declaration {
     uint64_t shape, visual;
 } declaration;
 
-bool script_declared_pose(lua_State *L, int index, nd_pose *pose) {
-    const declaration *declared = script_to_object(L, index, SCRIPT_DECLARATION);
+bool script_get_declaration_pose(lua_State *L, int index, nd_pose *pose) {
+    const declaration *declared = script_to_object(L, index, SCRIPT_BODY_DECLARATION);
     if (declared) {
         *pose = declared->def.pose;
     }
     return declared != NULL;
 }
 
-bool script_carry(void *live, const void *before, const void *now, size_t size) {
+bool script_apply_edit(void *live, const void *before, const void *now, size_t size) {
     bool changed = memcmp(before, now, size) != 0;
     if (changed) {
         memcpy(live, now, size);
@@ -266,8 +266,8 @@ bool script_carry(void *live, const void *before, const void *now, size_t size) 
     return changed;
 }
 
-#define CARRY(field)                                                                               \
-    script_carry(&live.field, &before->def.field, &now->def.field, sizeof live.field)
+#define APPLY_EDIT(field)                                                                          \
+    script_apply_edit(&live.field, &before->def.field, &now->def.field, sizeof live.field)
 
 static void redeclare(lua_State *L, const script_body *body, const declaration *before,
                       const declaration *now, bool keep_motion) {
@@ -275,14 +275,14 @@ static void redeclare(lua_State *L, const script_body *body, const declaration *
     nd_body_def live;
     nd_body_state state;
     nd_error error;
-    script_require(L,
-                   nd_body_get_settings(world, body->handle, &live.settings, &error) &&
-                       nd_body_get_state(world, body->handle, &state, &error),
-                   &error);
+    script_check_ok(L,
+                    nd_body_get_settings(world, body->handle, &live.settings, &error) &&
+                        nd_body_get_state(world, body->handle, &state, &error),
+                    &error);
     live.pose = state.pose;
     live.velocity = state.velocity;
 
-    bool retyped = CARRY(settings.type);
+    bool retyped = APPLY_EDIT(settings.type);
     if (now->shape != before->shape) {
         live.settings.shape = now->def.settings.shape;
     } else if (nd_heightfield_grid(now->def.settings.shape).heights &&
@@ -294,43 +294,43 @@ static void redeclare(lua_State *L, const script_body *body, const declaration *
     if (now->visual != before->visual) {
         live.settings.visual = now->def.settings.visual;
     }
-    CARRY(settings.hidden);
-    CARRY(settings.mass);
-    CARRY(settings.density);
-    CARRY(settings.friction);
-    CARRY(settings.restitution);
-    CARRY(settings.drag);
-    CARRY(settings.angular_drag);
-    CARRY(settings.gravity_scale);
-    CARRY(settings.layer);
-    CARRY(settings.color);
-    CARRY(settings.planet);
-    CARRY(settings.friction_combine);
-    CARRY(settings.restitution_combine);
-    CARRY(settings.lock_position);
-    CARRY(settings.lock_rotation);
-    CARRY(settings.sensor);
-    CARRY(settings.bullet);
-    CARRY(settings.custom_center);
-    CARRY(settings.center_of_mass);
+    APPLY_EDIT(settings.hidden);
+    APPLY_EDIT(settings.mass);
+    APPLY_EDIT(settings.density);
+    APPLY_EDIT(settings.friction);
+    APPLY_EDIT(settings.restitution);
+    APPLY_EDIT(settings.drag);
+    APPLY_EDIT(settings.angular_drag);
+    APPLY_EDIT(settings.gravity_scale);
+    APPLY_EDIT(settings.layer);
+    APPLY_EDIT(settings.color);
+    APPLY_EDIT(settings.planet);
+    APPLY_EDIT(settings.friction_combine);
+    APPLY_EDIT(settings.restitution_combine);
+    APPLY_EDIT(settings.lock_position);
+    APPLY_EDIT(settings.lock_rotation);
+    APPLY_EDIT(settings.sensor);
+    APPLY_EDIT(settings.bullet);
+    APPLY_EDIT(settings.custom_center);
+    APPLY_EDIT(settings.center_of_mass);
 
-    script_require(L, nd_body_set_settings(world, body->handle, &live.settings, &error), &error);
+    script_check_ok(L, nd_body_set_settings(world, body->handle, &live.settings, &error), &error);
     if (keep_motion) {
         return;
     }
     // A body of another type is another thing, and starts where the script says.
-    bool moved = CARRY(pose.position), turned = CARRY(pose.rotation);
+    bool moved = APPLY_EDIT(pose.position), turned = APPLY_EDIT(pose.rotation);
     if (retyped || moved || turned) {
-        script_require(
+        script_check_ok(
             L, nd_body_set_pose(world, body->handle, retyped ? now->def.pose : live.pose, &error),
             &error);
     }
-    bool pushed = CARRY(velocity.linear), spun = CARRY(velocity.angular);
+    bool pushed = APPLY_EDIT(velocity.linear), spun = APPLY_EDIT(velocity.angular);
     if (retyped || pushed || spun) {
-        script_require(L,
-                       nd_body_set_velocity(world, body->handle,
-                                            retyped ? now->def.velocity : live.velocity, &error),
-                       &error);
+        script_check_ok(L,
+                        nd_body_set_velocity(world, body->handle,
+                                             retyped ? now->def.velocity : live.velocity, &error),
+                        &error);
     }
 }
 
@@ -345,13 +345,14 @@ static int declare_body(lua_State *L) {
     if (lua_isnil(L, 3)) {
         create(L, world, &now.def);
     } else {
-        const declaration *before = script_check_object(L, 4, SCRIPT_DECLARATION, "declaration");
+        const declaration *before =
+            script_check_object(L, 4, SCRIPT_BODY_DECLARATION, "declaration");
         redeclare(L, script_check_body(L, 3, "body"), before, &now, lua_toboolean(L, 5));
-        script_note_declared(L, lua_touserdata(L, 3), false, &now.def.pose);
+        script_set_declared_pose(L, lua_touserdata(L, 3), false, &now.def.pose);
         lua_pushvalue(L, 3);
     }
     now.def.settings.shape = now.def.settings.visual = NULL;
-    *(declaration *)script_new_object(L, SCRIPT_DECLARATION, sizeof now, 0) = now;
+    *(declaration *)script_new_object(L, SCRIPT_BODY_DECLARATION, sizeof now, 0) = now;
     return 2;
 }
 
@@ -361,8 +362,8 @@ static int check_body_fields(lua_State *L) {
 }
 
 void script_open_body_def(lua_State *L) {
-    script_define_class(L, SCRIPT_DECLARATION, &(script_class){.name = "declaration"});
-    script_extend_class(L, SCRIPT_WORLD, (luaL_Reg[]){{"body", world_body}, {0}});
-    script_set_helper(L, "declare_body", "body", declare_body);
-    script_set_helper(L, "check_body_fields", "body", check_body_fields);
+    script_define_class(L, SCRIPT_BODY_DECLARATION, &(script_class){.name = "declaration"});
+    script_add_methods(L, SCRIPT_WORLD, (luaL_Reg[]){{"body", world_body}, {0}});
+    script_set_native_function(L, "declare_body", "body", declare_body);
+    script_set_native_function(L, "check_body_fields", "body", check_body_fields);
 }

@@ -16,10 +16,10 @@ const script_body *script_check_character(lua_State *L, int index) {
     return character;
 }
 
-nd_character_settings script_character_settings(lua_State *L, const script_body *character) {
+nd_character_settings script_get_character_settings(lua_State *L, const script_body *character) {
     nd_character_settings settings;
     nd_error error;
-    script_require(
+    script_check_ok(
         L, nd_character_get_settings(character->owner->world, character->handle, &settings, &error),
         &error);
     return settings;
@@ -28,7 +28,7 @@ nd_character_settings script_character_settings(lua_State *L, const script_body 
 void script_set_character_settings(lua_State *L, const script_body *character,
                                    const nd_character_settings *settings) {
     nd_error error;
-    script_require(
+    script_check_ok(
         L, nd_character_set_settings(character->owner->world, character->handle, settings, &error),
         &error);
 }
@@ -44,17 +44,17 @@ static nd_character_state state_of(lua_State *L) {
     const script_context *context = script_context_of(L);
     nd_character_state state;
     nd_error error;
-    script_require(L,
-                   nd_character_get_state(character->owner->world, character->handle,
-                                          context->observing ? context->blend : 1, &state, &error),
-                   &error);
-    script_use_declared(L, character, true, &state.pose);
+    script_check_ok(L,
+                    nd_character_get_state(character->owner->world, character->handle,
+                                           context->read_only ? context->blend : 1, &state, &error),
+                    &error);
+    script_use_declared_pose(L, character, true, &state.pose);
     return state;
 }
 
 static void push_body(lua_State *L, nd_body handle) {
     lua_getiuservalue(L, 1, CHARACTER_BODY);
-    lua_getiuservalue(L, -1, BODY_WORLD);
+    lua_getiuservalue(L, -1, OBJECT_WORLD);
     script_push_body(L, lua_gettop(L), handle);
     lua_replace(L, -3);
     lua_pop(L, 1);
@@ -107,7 +107,7 @@ static void get_state(lua_State *L, int tag) {
         break;
     case HEIGHT:
     case JUMP_SPEED:
-        lua_pushnumber(L, script_as_written(tag == HEIGHT ? state.height : state.jump_speed));
+        lua_pushnumber(L, script_float_as_decimal(tag == HEIGHT ? state.height : state.jump_speed));
         break;
     case STEP_OFFSET:
         lua_pushnumber(L, state.step_offset);
@@ -158,24 +158,26 @@ static void set_pose(lua_State *L, int tag) {
             tag == FORWARD ? facing(L, pose.rotation) : script_check_quat(L, 3, "rotation");
     }
     nd_error error;
-    script_require(
+    script_check_ok(
         L, nd_character_set_pose(character->owner->world, character->handle, pose, &error), &error);
 }
 
-static void get_trait(lua_State *L, int which) {
+static void get_setting(lua_State *L, int which) {
     const script_body *character = script_check_character(L, 1);
-    nd_character_settings settings = script_character_settings(L, character);
-    if (which == TRAIT_METRICS) {
+    nd_character_settings settings = script_get_character_settings(L, character);
+    if (which == CHARACTER_SETTING_METRICS) {
         script_push_metrics(L, 1);
     } else {
-        script_push_trait(L, character->owner->world, (script_trait)which, &settings);
+        script_push_character_setting(L, character->owner->world, (script_character_setting)which,
+                                      &settings);
     }
 }
 
-static void set_trait(lua_State *L, int which) {
+static void set_setting(lua_State *L, int which) {
     const script_body *character = writable_self(L);
-    nd_character_settings settings = script_character_settings(L, character);
-    script_read_trait(L, 3, character->owner->world, (script_trait)which, &settings);
+    nd_character_settings settings = script_get_character_settings(L, character);
+    script_read_character_setting(L, 3, character->owner->world, (script_character_setting)which,
+                                  &settings);
     script_set_character_settings(L, character, &settings);
 }
 
@@ -223,9 +225,9 @@ static int character_drive(lua_State *L) {
     controls.crouch = read_button(L, "crouch");
     controls.fly = read_button(L, "fly");
     nd_error error;
-    script_require(L,
-                   nd_character_drive(character->owner->world, character->handle, controls, &error),
-                   &error);
+    script_check_ok(
+        L, nd_character_drive(character->owner->world, character->handle, controls, &error),
+        &error);
     return 0;
 }
 
@@ -234,7 +236,7 @@ static int character_knockback(lua_State *L) {
     script_limit_arguments(L, 2);
     nd_vec3 change = script_narrow(script_check_vec3(L, 2, "the change of velocity"));
     nd_error error;
-    script_require(
+    script_check_ok(
         L, nd_character_knockback(character->owner->world, character->handle, change, &error),
         &error);
     return 0;
@@ -289,12 +291,12 @@ void script_open_character(lua_State *L) {
         {"height", get_state, NULL, HEIGHT},
         {"step_offset", get_state, NULL, STEP_OFFSET},
         {"walls", get_walls, NULL, 0},
-        {"model", get_trait, set_trait, TRAIT_MODEL},
-        {"metrics", get_trait, set_trait, TRAIT_METRICS},
-        {"mass", get_trait, set_trait, TRAIT_MASS},
-        {"speed_multiplier", get_trait, set_trait, TRAIT_SPEED_MULTIPLIER},
-        {"ground_layers", get_trait, set_trait, TRAIT_GROUND_LAYERS},
-        {"stick_to_surface", get_trait, set_trait, TRAIT_STICK_TO_SURFACE},
+        {"model", get_setting, set_setting, CHARACTER_SETTING_MODEL},
+        {"metrics", get_setting, set_setting, CHARACTER_SETTING_METRICS},
+        {"mass", get_setting, set_setting, CHARACTER_SETTING_MASS},
+        {"speed_multiplier", get_setting, set_setting, CHARACTER_SETTING_SPEED_MULTIPLIER},
+        {"ground_layers", get_setting, set_setting, CHARACTER_SETTING_GROUND_LAYERS},
+        {"stick_to_surface", get_setting, set_setting, CHARACTER_SETTING_STICK_TO_SURFACE},
         {0},
     };
     static const luaL_Reg methods[] = {
@@ -308,5 +310,5 @@ void script_open_character(lua_State *L) {
     script_define_class(L, SCRIPT_CHARACTER,
                         &(script_class){"character", methods,
                                         (luaL_Reg[]){{"__tostring", character_tostring}, {0}},
-                                        properties, CHARACTER_OWN});
+                                        properties, CHARACTER_SCRIPT_FIELDS});
 }

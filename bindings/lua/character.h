@@ -5,25 +5,26 @@
 #include "handles.h"
 
 // The fields of nd_character_settings, which are both fields of its table and properties.
-typedef enum script_trait {
-    TRAIT_MODEL,
-    TRAIT_METRICS,
-    TRAIT_MASS,
-    TRAIT_SPEED_MULTIPLIER,
-    TRAIT_GROUND_LAYERS,
-    TRAIT_STICK_TO_SURFACE,
-    TRAIT_COUNT,
-} script_trait;
+typedef enum script_character_setting {
+    CHARACTER_SETTING_MODEL,
+    CHARACTER_SETTING_METRICS,
+    CHARACTER_SETTING_MASS,
+    CHARACTER_SETTING_SPEED_MULTIPLIER,
+    CHARACTER_SETTING_GROUND_LAYERS,
+    CHARACTER_SETTING_STICK_TO_SURFACE,
+    CHARACTER_SETTING_COUNT,
+} script_character_setting;
 
-void script_read_trait(lua_State *L, int index, nd_world *world, script_trait which,
-                       nd_character_settings *settings);
-// For all but TRAIT_METRICS.
-void script_push_trait(lua_State *L, const nd_world *world, script_trait which,
-                       const nd_character_settings *settings);
+void script_read_character_setting(lua_State *L, int index, nd_world *world,
+                                   script_character_setting which, nd_character_settings *settings);
+// For all but CHARACTER_SETTING_METRICS.
+void script_push_character_setting(lua_State *L, const nd_world *world,
+                                   script_character_setting which,
+                                   const nd_character_settings *settings);
 
 // These raise if the character has been destroyed.
 const script_body *script_check_character(lua_State *L, int index);
-nd_character_settings script_character_settings(lua_State *L, const script_body *character);
+nd_character_settings script_get_character_settings(lua_State *L, const script_body *character);
 void script_set_character_settings(lua_State *L, const script_body *character,
                                    const nd_character_settings *settings);
 

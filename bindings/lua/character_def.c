@@ -9,51 +9,54 @@
 
 static const char *const model_names[] = {"dynamic", "force", "kinematic", NULL};
 
-// The traits come first, in the order of script_trait.
+// The traits come first, in the order of script_character_setting.
 static const char *const field_names[] = {
     "model", "metrics",  "mass",     "speed_multiplier", "ground_layers", "stick_to_surface",
     "name",  "position", "rotation", "velocity",         "layer",         "color",
     NULL,
 };
 
-void script_read_trait(lua_State *L, int index, nd_world *world, script_trait which,
-                       nd_character_settings *settings) {
+void script_read_character_setting(lua_State *L, int index, nd_world *world,
+                                   script_character_setting which,
+                                   nd_character_settings *settings) {
     const char *name = field_names[which];
     switch (which) {
-    case TRAIT_MODEL:
+    case CHARACTER_SETTING_MODEL:
         settings->model = (nd_character_model)script_check_option(L, index, name, model_names);
         break;
-    case TRAIT_METRICS:
+    case CHARACTER_SETTING_METRICS:
         script_read_metrics(L, index, &settings->metrics);
         break;
-    case TRAIT_GROUND_LAYERS:
+    case CHARACTER_SETTING_GROUND_LAYERS:
         settings->ground_layers =
             lua_isnil(L, index) ? UINT32_MAX : script_check_layers(L, index, name, world);
         break;
-    case TRAIT_STICK_TO_SURFACE:
+    case CHARACTER_SETTING_STICK_TO_SURFACE:
         settings->stick_to_surface = script_check_boolean(L, index, name);
         break;
     default:
-        *(which == TRAIT_MASS ? &settings->mass : &settings->speed_multiplier) =
+        *(which == CHARACTER_SETTING_MASS ? &settings->mass : &settings->speed_multiplier) =
             script_check_float(L, index, name);
     }
 }
 
-void script_push_trait(lua_State *L, const nd_world *world, script_trait which,
-                       const nd_character_settings *settings) {
+void script_push_character_setting(lua_State *L, const nd_world *world,
+                                   script_character_setting which,
+                                   const nd_character_settings *settings) {
     switch (which) {
-    case TRAIT_MODEL:
+    case CHARACTER_SETTING_MODEL:
         lua_pushstring(L, model_names[settings->model]);
         break;
-    case TRAIT_GROUND_LAYERS:
+    case CHARACTER_SETTING_GROUND_LAYERS:
         script_push_layers(L, world, settings->ground_layers);
         break;
-    case TRAIT_STICK_TO_SURFACE:
+    case CHARACTER_SETTING_STICK_TO_SURFACE:
         lua_pushboolean(L, settings->stick_to_surface);
         break;
     default:
-        lua_pushnumber(L, script_as_written(which == TRAIT_MASS ? settings->mass
-                                                                : settings->speed_multiplier));
+        lua_pushnumber(L, script_float_as_decimal(which == CHARACTER_SETTING_MASS
+                                                      ? settings->mass
+                                                      : settings->speed_multiplier));
     }
 }
 
@@ -61,9 +64,9 @@ void script_push_trait(lua_State *L, const nd_world *world, script_trait which,
 static nd_character_def read_def(lua_State *L, const script_world *world) {
     script_check_fields(L, 2, field_names);
     nd_character_def def = nd_character_defaults();
-    for (script_trait which = 0; which < TRAIT_COUNT; which++) {
+    for (script_character_setting which = 0; which < CHARACTER_SETTING_COUNT; which++) {
         if (script_get_field(L, 2, field_names[which])) {
-            script_read_trait(L, lua_gettop(L), world->world, which, &def.settings);
+            script_read_character_setting(L, lua_gettop(L), world->world, which, &def.settings);
         }
     }
     nd_body_settings body = {.layer = def.layer, .color = def.color};
@@ -79,7 +82,7 @@ static nd_character_def read_def(lua_State *L, const script_world *world) {
     if (script_get_field(L, 2, "velocity")) {
         def.velocity = script_narrow(script_check_vec3(L, -1, "velocity"));
     }
-    script_push_name(L, 2);
+    script_push_name_field(L, 2);
     return def;
 }
 
@@ -97,7 +100,7 @@ static void create(lua_State *L, script_world *world, const nd_character_def *de
     lua_pushvalue(L, name + 1);
     lua_setiuservalue(L, -2, BODY_OWNER);
     nd_error error;
-    script_require(L, nd_character_create(world->world, def, &body->handle, &error), &error);
+    script_check_ok(L, nd_character_create(world->world, def, &body->handle, &error), &error);
     *character = *body;
     script_enrol(L);
     lua_settop(L, name + 1);
@@ -107,37 +110,37 @@ static int world_character(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     script_limit_arguments(L, 2);
-    if (!script_redirect_to_build(L, world, "character")) {
+    if (!script_delegate_creation(L, world, "character")) {
         nd_character_def def = read_def(L, world);
         create(L, world, &def);
     }
     return 1;
 }
 
-#define CARRY(live, field) script_carry(&(live), &before.field, &now.field, sizeof(live))
+#define APPLY_EDIT(live, field) script_apply_edit(&(live), &before.field, &now.field, sizeof(live))
 
 // It stays where it is, and keeps its velocity.
 static void redeclare(lua_State *L, const script_body *character, nd_character_def before,
                       nd_character_def now) {
-    nd_character_settings live = script_character_settings(L, character);
+    nd_character_settings live = script_get_character_settings(L, character);
     for (int i = 0; i < ND_METRIC_COUNT; i++) {
-        script_carry(nd_metric_in(&live.metrics, i), nd_metric_in(&before.settings.metrics, i),
-                     nd_metric_in(&now.settings.metrics, i), sizeof(float));
+        script_apply_edit(nd_metric_in(&live.metrics, i), nd_metric_in(&before.settings.metrics, i),
+                          nd_metric_in(&now.settings.metrics, i), sizeof(float));
     }
-    CARRY(live.model, settings.model);
-    CARRY(live.mass, settings.mass);
-    CARRY(live.speed_multiplier, settings.speed_multiplier);
-    CARRY(live.ground_layers, settings.ground_layers);
-    CARRY(live.stick_to_surface, settings.stick_to_surface);
+    APPLY_EDIT(live.model, settings.model);
+    APPLY_EDIT(live.mass, settings.mass);
+    APPLY_EDIT(live.speed_multiplier, settings.speed_multiplier);
+    APPLY_EDIT(live.ground_layers, settings.ground_layers);
+    APPLY_EDIT(live.stick_to_surface, settings.stick_to_surface);
     script_set_character_settings(L, character, &live);
 
     nd_world *world = character->owner->world;
     nd_body_settings body;
     nd_error error;
-    script_require(L, nd_body_get_settings(world, character->handle, &body, &error), &error);
-    CARRY(body.layer, layer);
-    CARRY(body.color, color);
-    script_require(L, nd_body_set_settings(world, character->handle, &body, &error), &error);
+    script_check_ok(L, nd_body_get_settings(world, character->handle, &body, &error), &error);
+    APPLY_EDIT(body.layer, layer);
+    APPLY_EDIT(body.color, color);
+    script_check_ok(L, nd_body_set_settings(world, character->handle, &body, &error), &error);
 }
 
 // declare_character(world, fields [, character, declaration]) gives a character and a declaration.
@@ -152,7 +155,7 @@ static int declare_character(lua_State *L) {
         const nd_character_def *before =
             script_check_object(L, 4, SCRIPT_CHARACTER_DECLARATION, "declaration");
         redeclare(L, script_check_character(L, 3), *before, now);
-        script_note_declared(L, lua_touserdata(L, 3), true, &now.pose);
+        script_set_declared_pose(L, lua_touserdata(L, 3), true, &now.pose);
         lua_pushvalue(L, 3);
     }
     *(nd_character_def *)script_new_object(L, SCRIPT_CHARACTER_DECLARATION, sizeof now, 0) = now;
@@ -163,13 +166,13 @@ static int declare_character(lua_State *L) {
 static int set_own_fields(lua_State *L) {
     script_check_character(L, 1);
     lua_settop(L, 2);
-    lua_setiuservalue(L, 1, CHARACTER_OWN);
+    lua_setiuservalue(L, 1, CHARACTER_SCRIPT_FIELDS);
     return 0;
 }
 
 void script_open_character_def(lua_State *L) {
     script_define_class(L, SCRIPT_CHARACTER_DECLARATION, &(script_class){.name = "declaration"});
-    script_extend_class(L, SCRIPT_WORLD, (luaL_Reg[]){{"character", world_character}, {0}});
-    script_set_helper(L, "declare_character", "character", declare_character);
-    script_set_helper(L, "set_own_fields", "character", set_own_fields);
+    script_add_methods(L, SCRIPT_WORLD, (luaL_Reg[]){{"character", world_character}, {0}});
+    script_set_native_function(L, "declare_character", "character", declare_character);
+    script_set_native_function(L, "set_own_fields", "character", set_own_fields);
 }

@@ -19,7 +19,7 @@
 
 static nd_overlay *self(lua_State *L) {
     nd_overlay *overlay = *(nd_overlay **)script_check_self(L, SCRIPT_DRAW);
-    if (!overlay || !script_context_of(L)->observing) {
+    if (!overlay || !script_context_of(L)->read_only) {
         script_fail(L, "can only be called while a draw function runs");
     }
     return overlay;
@@ -47,7 +47,7 @@ static int draw_line(lua_State *L) {
 static int draw_arrow(lua_State *L) {
     draw_line(L);
     nd_point to = script_check_vec3(L, 3, "to"),
-             back = script_add(script_check_vec3(L, 2, "from"), to, -1);
+             back = script_add_scaled(script_check_vec3(L, 2, "from"), to, -1);
     double head = fmin(HEAD_SHARE * sqrt(script_dot(back, back)), LONGEST_HEAD);
     if (head == 0) {
         return 0;
@@ -57,9 +57,10 @@ static int draw_arrow(lua_State *L) {
         L, script_cross(back, fabs(back.y) < 0.9 ? (nd_point){0, 1, 0} : (nd_point){1, 0, 0}),
         "the arrow");
     for (int barb = 0; barb < 4; barb++, side = script_cross(back, side)) {
-        require_room(L, nd_overlay_line(self(L), to,
-                                        script_add(script_add(to, back, head), side, head / 3),
-                                        take_color(L, 4)));
+        require_room(
+            L, nd_overlay_line(self(L), to,
+                               script_add_scaled(script_add_scaled(to, back, head), side, head / 3),
+                               take_color(L, 4)));
     }
     return 0;
 }
@@ -187,7 +188,7 @@ void script_open_draw(lua_State *L) {
     script_define_class(L, SCRIPT_DRAW,
                         &(script_class){"draw", methods, (luaL_Reg[]){{"__gc", draw_collect}, {0}},
                                         .properties = NULL});
-    script_set_helper(L, "stroke", "plot", stroke);
+    script_set_native_function(L, "stroke", "plot", stroke);
     script_set_functions(L, (luaL_Reg[]){{"see_through", see_through},
                                          {"alert", alert},
                                          {"new_draw", new_draw},

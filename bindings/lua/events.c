@@ -1,7 +1,7 @@
 // Copies a tick's events into Lua tables, for scripts/nadir/sim/events.lua to deliver.
 #include "callbacks.h"
+#include "component.h"
 #include "names.h"
-#include "part.h"
 #include "types.h"
 #include "vec3.h"
 
@@ -27,7 +27,7 @@ static void set_body(lua_State *L, const char *field, nd_body handle) {
     script_push_body(L, 1, handle);
     const script_body *body = lua_touserdata(L, -1);
     if (!body || body->handle.generation != handle.generation) {
-        lua_getiuservalue(L, 1, WORLD_DEPARTED);
+        lua_getiuservalue(L, 1, WORLD_DESTROYED_BODIES);
         lua_rawgeti(L, -1, handle.generation);
         lua_replace(L, -3);
         lua_pop(L, 1);
@@ -55,9 +55,9 @@ static void push_event(lua_State *L, nd_event event) {
         lua_pushnumber(L, event.impulse);
         lua_setfield(L, -2, "impulse");
     } else if (event.kind == ND_EVENT_FIELD_CHANGE || event.kind == ND_EVENT_PLANET_CHANGE) {
-        script_push_part(L, 1, event.from);
+        script_push_component(L, 1, event.from);
         lua_setfield(L, -2, "previous");
-        script_push_part(L, 1, event.to);
+        script_push_component(L, 1, event.to);
         lua_setfield(L, -2, event.kind == ND_EVENT_FIELD_CHANGE ? "field" : "planet");
     } else if (event.kind == ND_EVENT_BREAK) {
         lua_getiuservalue(L, 1, WORLD_JOINTS);
@@ -85,7 +85,7 @@ static int deliver(lua_State *L) {
         }
     }
     lua_newtable(L);
-    lua_setiuservalue(L, 1, WORLD_DEPARTED);
+    lua_setiuservalue(L, 1, WORLD_DESTROYED_BODIES);
     lua_copy(L, 1, 3);
     lua_call(L, 2, 0);
     return 0;
@@ -93,7 +93,7 @@ static int deliver(lua_State *L) {
 
 bool script_deliver_events(lua_State *L) {
     const nd_event *events;
-    lua_getiuservalue(L, 1, WORLD_DEPARTED);
+    lua_getiuservalue(L, 1, WORLD_DESTROYED_BODIES);
     lua_pushnil(L);
     bool departures = lua_next(L, -2);
     lua_pop(L, departures ? 3 : 1);

@@ -46,7 +46,7 @@ static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
     return nd_field_destroy(world, handle_of(handle), error);
 }
 
-const script_part_kind script_field_kind = {SCRIPT_FIELD, "field", is_valid, destroy};
+const script_component_kind script_field_kind = {SCRIPT_FIELD, "field", is_valid, destroy};
 
 static nd_pose frame_of(lua_State *L, script_world *world, nd_body carrier) {
     return carrier.generation == 0 ? (nd_pose){.rotation.w = 1}
@@ -57,7 +57,7 @@ static nd_pose frame_of(lua_State *L, script_world *world, nd_body carrier) {
 static void read_setting(lua_State *L, int index, script_world *world, setting which,
                          const nd_pose *frame, nd_field_def *def) {
     const char *name = field_names[which];
-    nd_pose pose = script_compose(*frame, def->pose);
+    nd_pose pose = script_pose_to_world(*frame, def->pose);
     switch (which) {
     case KIND:
         def->kind = (nd_field_kind)script_check_option(L, index, name, kind_names);
@@ -76,15 +76,16 @@ static void read_setting(lua_State *L, int index, script_world *world, setting w
         break;
     case BODY:
         lua_pushvalue(L, index);
-        def->carrier = lua_isnil(L, index) ? (nd_body){0} : script_check_member(L, world, name);
+        def->carrier =
+            lua_isnil(L, index) ? (nd_body){0} : script_check_body_in_world(L, world, name);
         break;
     case POSITION:
         pose.position = script_check_vec3(L, index, name);
-        def->pose.position = script_relative(*frame, pose).position;
+        def->pose.position = script_pose_to_local(*frame, pose).position;
         break;
     case ROTATION:
         pose.rotation = script_check_quat(L, index, name);
-        def->pose.rotation = script_relative(*frame, pose).rotation;
+        def->pose.rotation = script_pose_to_local(*frame, pose).rotation;
         break;
     case LOCAL_POSITION:
         def->pose.position = script_check_vec3(L, index, name);
@@ -103,30 +104,30 @@ static void read_setting(lua_State *L, int index, script_world *world, setting w
     }
 }
 
-static nd_field_def def_of(lua_State *L, const script_part *field) {
+static nd_field_def def_of(lua_State *L, const script_component *field) {
     nd_field_def def;
     nd_error error;
-    script_require(L, nd_field_get_def(field->owner->world, handle_of(field->handle), &def, &error),
-                   &error);
+    script_check_ok(
+        L, nd_field_get_def(field->owner->world, handle_of(field->handle), &def, &error), &error);
     return def;
 }
 
-static void set_def(lua_State *L, const script_part *field, const nd_field_def *def) {
+static void set_def(lua_State *L, const script_component *field, const nd_field_def *def) {
     nd_error error;
-    script_require(L, nd_field_set_def(field->owner->world, handle_of(field->handle), def, &error),
-                   &error);
+    script_check_ok(L, nd_field_set_def(field->owner->world, handle_of(field->handle), def, &error),
+                    &error);
 }
 
-static const script_part *self(lua_State *L) {
-    return script_check_part(L, 1, &script_field_kind, NULL, "self");
+static const script_component *self(lua_State *L) {
+    return script_check_component(L, 1, &script_field_kind, NULL, "self");
 }
 
 static void get_pose(lua_State *L, int which) {
-    const script_part *field = self(L);
+    const script_component *field = self(L);
     nd_field_def def = def_of(L, field);
     nd_pose pose = which >= LOCAL_POSITION
                        ? def.pose
-                       : script_compose(frame_of(L, field->owner, def.carrier), def.pose);
+                       : script_pose_to_world(frame_of(L, field->owner, def.carrier), def.pose);
     if (which == POSITION || which == LOCAL_POSITION) {
         script_push_vec3(L, pose.position);
     } else {
@@ -136,7 +137,7 @@ static void get_pose(lua_State *L, int which) {
 
 static void get_setting(lua_State *L, int which) {
     nd_field_def def = def_of(L, self(L));
-    lua_getiuservalue(L, 1, BODY_WORLD);
+    lua_getiuservalue(L, 1, OBJECT_WORLD);
     int world = lua_gettop(L);
     if (which == KIND) {
         lua_pushstring(L, kind_names[def.kind]);
@@ -145,7 +146,7 @@ static void get_setting(lua_State *L, int which) {
     } else if (which == OUTWARD) {
         lua_pushboolean(L, def.outward);
     } else if (which == PLANET) {
-        script_push_part(L, world, def.planet.generation);
+        script_push_component(L, world, def.planet.generation);
     } else if (which == BODY) {
         script_push_body(L, world, def.carrier);
     } else if (which == FALLOFF_RADIUS && def.falloff_radius == 0) {
@@ -153,37 +154,37 @@ static void get_setting(lua_State *L, int which) {
     } else {
         lua_pushnumber(L, which == PRIORITY
                               ? def.priority
-                              : script_as_written(which == SCALE      ? def.scale
-                                                  : which == STRENGTH ? def.strength
-                                                                      : def.falloff_radius));
+                              : script_float_as_decimal(which == SCALE      ? def.scale
+                                                        : which == STRENGTH ? def.strength
+                                                                            : def.falloff_radius));
     }
 }
 
 // One that is given another body stays where it is in the world.
 static void set_setting(lua_State *L, int which) {
     script_require_writable(L);
-    const script_part *field = self(L);
+    const script_component *field = self(L);
     nd_field_def def = def_of(L, field);
     nd_pose frame = frame_of(L, field->owner, def.carrier);
     script_push_shape(L, def.volume); // Reading the value may run a script, which may release it.
     read_setting(L, 3, field->owner, (setting)which, &frame, &def);
     if (which == BODY) {
-        def.pose = script_relative(frame_of(L, field->owner, def.carrier),
-                                   script_compose(frame, def.pose));
+        def.pose = script_pose_to_local(frame_of(L, field->owner, def.carrier),
+                                        script_pose_to_world(frame, def.pose));
     }
     set_def(L, field, &def);
 }
 
 static int field_gravity_at(lua_State *L) {
-    const script_part *field = self(L);
+    const script_component *field = self(L);
     script_limit_arguments(L, 2);
     nd_vec3 gravity;
     bool inside;
     nd_error error;
-    script_require(L,
-                   nd_field_sample(field->owner->world, handle_of(field->handle),
-                                   script_check_vec3(L, 2, "point"), &gravity, &inside, &error),
-                   &error);
+    script_check_ok(L,
+                    nd_field_sample(field->owner->world, handle_of(field->handle),
+                                    script_check_vec3(L, 2, "point"), &gravity, &inside, &error),
+                    &error);
     if (inside) {
         script_push_vec3(L, script_widen(gravity));
     }
@@ -199,7 +200,7 @@ static nd_field_def read_def(lua_State *L, script_world *world, int declaration)
     nd_pose frame = frame_of(L, world, def.carrier);
     bool given[SETTING_END];
     for (setting which = 0; which < SETTING_END; which++) {
-        if (which == POSITION && !script_declared_pose(L, declaration, &frame)) {
+        if (which == POSITION && !script_get_declaration_pose(L, declaration, &frame)) {
             frame = frame_of(L, world, def.carrier);
         }
         given[which] = script_get_field(L, 2, field_names[which]);
@@ -214,24 +215,24 @@ static nd_field_def read_def(lua_State *L, script_world *world, int declaration)
     if ((given[POSITION] && given[LOCAL_POSITION]) || (given[ROTATION] && given[LOCAL_ROTATION])) {
         script_fail(L, "takes position and rotation either in the world or local, not both");
     }
-    script_push_name(L, 2);
+    script_push_name_field(L, 2);
     return def;
 }
 
 static void create(lua_State *L, const nd_field_def *def) {
-    script_part *part = script_new_part(L, 1, &script_field_kind);
+    script_component *part = script_new_component(L, 1, &script_field_kind);
     nd_field field;
     nd_error error;
-    script_require(L, nd_field_create(part->owner->world, def, &field, &error), &error);
+    script_check_ok(L, nd_field_create(part->owner->world, def, &field, &error), &error);
     part->handle = (nd_body){field.index, field.generation};
-    script_enrol_part(L, 1);
+    script_register_component(L, 1);
 }
 
 static int world_field(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     script_limit_arguments(L, 2);
-    if (!script_redirect_to_build(L, world, "field")) {
+    if (!script_delegate_creation(L, world, "field")) {
         nd_field_def def = read_def(L, world, 1);
         create(L, &def);
     }
@@ -240,7 +241,7 @@ static int world_field(lua_State *L) {
 
 static int world_fields(lua_State *L) {
     script_check_world(L, 1);
-    script_list_parts(L, 1, &script_field_kind);
+    script_list_components(L, 1, &script_field_kind);
     return 1;
 }
 
@@ -250,8 +251,8 @@ typedef struct declaration {
     uint64_t volume;
 } declaration;
 
-#define CARRY(field)                                                                               \
-    script_carry(&live.field, &before->def.field, &now.def.field, sizeof live.field)
+#define APPLY_EDIT(field)                                                                          \
+    script_apply_edit(&live.field, &before->def.field, &now.def.field, sizeof live.field)
 
 // declare_field(world, fields [, field, declaration, body_declaration]) gives a field and a
 // declaration.
@@ -265,19 +266,20 @@ static int declare_field(lua_State *L) {
     } else {
         const declaration *before =
             script_check_object(L, 4, SCRIPT_FIELD_DECLARATION, "declaration");
-        const script_part *field = script_check_part(L, 3, &script_field_kind, world, "field");
+        const script_component *field =
+            script_check_component(L, 3, &script_field_kind, world, "field");
         nd_field_def live = def_of(L, field);
         live.volume = now.volume != before->volume ? now.def.volume : live.volume;
-        live.pose = CARRY(carrier) ? now.def.pose : live.pose;
-        CARRY(kind);
-        CARRY(pose.position);
-        CARRY(pose.rotation);
-        CARRY(scale);
-        CARRY(strength);
-        CARRY(falloff_radius);
-        CARRY(outward);
-        CARRY(priority);
-        CARRY(planet);
+        live.pose = APPLY_EDIT(carrier) ? now.def.pose : live.pose;
+        APPLY_EDIT(kind);
+        APPLY_EDIT(pose.position);
+        APPLY_EDIT(pose.rotation);
+        APPLY_EDIT(scale);
+        APPLY_EDIT(strength);
+        APPLY_EDIT(falloff_radius);
+        APPLY_EDIT(outward);
+        APPLY_EDIT(priority);
+        APPLY_EDIT(planet);
         set_def(L, field, &live);
         lua_pushvalue(L, 3);
     }
@@ -303,10 +305,10 @@ void script_open_field(lua_State *L) {
         {"local_rotation", get_pose, set_setting, LOCAL_ROTATION},
         {0},
     };
-    script_define_part(L, &script_field_kind, (luaL_Reg[]){{"gravity_at", field_gravity_at}, {0}},
-                       properties);
+    script_define_component(L, &script_field_kind,
+                            (luaL_Reg[]){{"gravity_at", field_gravity_at}, {0}}, properties);
     script_define_class(L, SCRIPT_FIELD_DECLARATION, &(script_class){.name = "declaration"});
-    script_extend_class(L, SCRIPT_WORLD,
-                        (luaL_Reg[]){{"field", world_field}, {"fields", world_fields}, {0}});
-    script_set_helper(L, "declare_field", "field", declare_field);
+    script_add_methods(L, SCRIPT_WORLD,
+                       (luaL_Reg[]){{"field", world_field}, {"fields", world_fields}, {0}});
+    script_set_native_function(L, "declare_field", "field", declare_field);
 }

@@ -2,9 +2,9 @@
 #ifndef SCRIPT_FIELD_H
 #define SCRIPT_FIELD_H
 
-#include "part.h"
+#include "component.h"
 
-extern const script_part_kind script_field_kind, script_planet_kind;
+extern const script_component_kind script_field_kind, script_planet_kind;
 
 // A planet of `world`, or nil for none.
 nd_planet script_check_planet(lua_State *L, int index, const script_world *world);

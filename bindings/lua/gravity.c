@@ -12,7 +12,7 @@ enum {
 
 // The world's own gravity is given as it was written.
 static nd_point acceleration_of(nd_gravity gravity) {
-    return gravity.field.generation == 0 ? script_written_vec3(gravity.acceleration)
+    return gravity.field.generation == 0 ? script_vec3_as_decimal(gravity.acceleration)
                                          : script_widen(gravity.acceleration);
 }
 
@@ -23,20 +23,21 @@ static void push_gravity(lua_State *L, int index, int tag) {
     nd_gravity gravity;
     nd_body_settings settings;
     nd_error error;
-    script_require(L,
-                   nd_body_get_gravity(world, body->handle, &gravity, &error) &&
-                       nd_body_get_settings(world, body->handle, &settings, &error),
-                   &error);
+    script_check_ok(L,
+                    nd_body_get_gravity(world, body->handle, &gravity, &error) &&
+                        nd_body_get_settings(world, body->handle, &settings, &error),
+                    &error);
     if (tag == GRAVITY) {
-        script_push_vec3(L, script_add((nd_point){0, 0, 0}, acceleration_of(gravity),
-                                       script_as_written(settings.gravity_scale)));
+        script_push_vec3(L, script_add_scaled((nd_point){0, 0, 0}, acceleration_of(gravity),
+                                              script_float_as_decimal(settings.gravity_scale)));
         return;
     }
     nd_field_def def;
     bool grouped = tag == PLANET && nd_field_get_def(world, gravity.field, &def, NULL) &&
                    def.planet.generation != 0;
-    lua_getiuservalue(L, index, BODY_WORLD);
-    script_push_part(L, lua_gettop(L), grouped ? def.planet.generation : gravity.field.generation);
+    lua_getiuservalue(L, index, OBJECT_WORLD);
+    script_push_component(L, lua_gettop(L),
+                          grouped ? def.planet.generation : gravity.field.generation);
 }
 
 static void get_of_body(lua_State *L, int tag) {
@@ -54,11 +55,11 @@ static int world_gravity_at(lua_State *L) {
     script_limit_arguments(L, 2);
     nd_gravity gravity;
     nd_error error;
-    script_require(
+    script_check_ok(
         L, nd_world_gravity_at(world->world, script_check_vec3(L, 2, "point"), &gravity, &error),
         &error);
     script_push_vec3(L, acceleration_of(gravity));
-    script_push_part(L, 1, gravity.field.generation);
+    script_push_component(L, 1, gravity.field.generation);
     return 2;
 }
 
@@ -71,5 +72,5 @@ void script_open_gravity(lua_State *L) {
                                                    {0}};
     script_add_properties(L, SCRIPT_BODY, of_body);
     script_add_properties(L, SCRIPT_CHARACTER, of_character);
-    script_extend_class(L, SCRIPT_WORLD, (luaL_Reg[]){{"gravity_at", world_gravity_at}, {0}});
+    script_add_methods(L, SCRIPT_WORLD, (luaL_Reg[]){{"gravity_at", world_gravity_at}, {0}});
 }

@@ -32,7 +32,7 @@ script_body *script_check_body(lua_State *L, int index, const char *name) {
                                    : script_check_object(L, index, SCRIPT_BODY, name);
     if (!script_body_is_valid(body)) {
         const char *how = body->owner->destroyed ? " with its world" : "";
-        if (lua_getiuservalue(L, index, BODY_NAME) == LUA_TSTRING) {
+        if (lua_getiuservalue(L, index, OBJECT_NAME) == LUA_TSTRING) {
             script_fail(L, "the body '%s' has been destroyed%s (check .valid first)",
                         lua_tostring(L, -1), how);
         }
@@ -45,11 +45,12 @@ nd_pose script_body_pose(lua_State *L, const script_body *body) {
     const script_context *context = script_context_of(L);
     nd_pose pose;
     nd_error error;
-    script_require(L,
-                   nd_body_get_blended_pose(body->owner->world, body->handle,
-                                            context->observing ? context->blend : 1, &pose, &error),
-                   &error);
-    script_use_declared(L, body, false, &pose);
+    script_check_ok(L,
+                    nd_body_get_blended_pose(body->owner->world, body->handle,
+                                             context->read_only ? context->blend : 1, &pose,
+                                             &error),
+                    &error);
+    script_use_declared_pose(L, body, false, &pose);
     return pose;
 }
 
@@ -59,7 +60,7 @@ void script_push_body(lua_State *L, int world, nd_body handle) {
     lua_remove(L, -2);
 }
 
-bool script_redirect_to_build(lua_State *L, const script_world *world, const char *kind) {
+bool script_delegate_creation(lua_State *L, const script_world *world, const char *kind) {
     if (world->stepping || !lua_istable(L, 2)) {
         return false;
     }
@@ -77,10 +78,10 @@ bool script_redirect_to_build(lua_State *L, const script_world *world, const cha
     return true;
 }
 
-void script_forget_found(lua_State *L, int world) {
+void script_clear_find_cache(lua_State *L, int world) {
     world = lua_absindex(L, world);
     lua_newtable(L);
-    lua_setiuservalue(L, world, WORLD_FOUND);
+    lua_setiuservalue(L, world, WORLD_FIND_CACHE);
 }
 
 bool script_joint_is_valid(const script_joint *joint) {
@@ -89,7 +90,7 @@ bool script_joint_is_valid(const script_joint *joint) {
            nd_joint_get_def(joint->owner->world, joint->handle, &def, NULL);
 }
 
-nd_body script_check_member(lua_State *L, const script_world *world, const char *name) {
+nd_body script_check_body_in_world(lua_State *L, const script_world *world, const char *name) {
     int top = lua_gettop(L);
     if (lua_istable(L, top) || script_to_object(L, top, SCRIPT_CHARACTER)) {
         lua_getfield(L, top, "body");
@@ -106,9 +107,9 @@ void script_enrol(lua_State *L) {
     const script_joint *joint = script_to_object(L, -1, SCRIPT_JOINT);
     const script_body *body = lua_touserdata(L, -1);
     lua_pushvalue(L, 1);
-    lua_setiuservalue(L, -2, BODY_WORLD);
+    lua_setiuservalue(L, -2, OBJECT_WORLD);
     lua_pushvalue(L, -2);
-    lua_setiuservalue(L, -2, BODY_NAME);
+    lua_setiuservalue(L, -2, OBJECT_NAME);
     lua_getiuservalue(L, 1, joint ? WORLD_JOINTS : WORLD_BODIES);
     lua_pushvalue(L, -2);
     if (!script_try_rawseti(L,
@@ -130,9 +131,9 @@ void script_get_user_value(lua_State *L, int which) {
     lua_getiuservalue(L, 1, which);
 }
 
-void script_push_label(lua_State *L, const char *kind, uint32_t generation, bool valid) {
+void script_push_description(lua_State *L, const char *kind, uint32_t generation, bool valid) {
     const char *fate = valid ? "" : " (destroyed)";
-    if (lua_getiuservalue(L, 1, BODY_NAME) == LUA_TSTRING) {
+    if (lua_getiuservalue(L, 1, OBJECT_NAME) == LUA_TSTRING) {
         lua_pushfstring(L, "%s '%s'%s", kind, lua_tostring(L, -1), fate);
     } else {
         lua_pushfstring(L, "%s %I%s", kind, (lua_Integer)generation, fate);

@@ -10,9 +10,9 @@ typedef struct script_world {
     nd_world *world;
     lua_Integer seed;
     uint64_t serial;
-    uint32_t parts_until_clearing;  // See part.c.
-    double profile[ND_PHASE_COUNT]; // Seconds, since they were last asked for.
-    bool listening;                 // Some script has asked for its events.
+    uint32_t components_until_pruning; // See part.c.
+    double profile[ND_PHASE_COUNT];    // Seconds, since they were last asked for.
+    bool listening;                    // Some script has asked for its events.
     bool destroyed;
     bool stepping; // Its step functions or event handlers are running.
 } script_world;
@@ -22,14 +22,14 @@ typedef struct script_world {
 
 // A world's user values. Those up to WORLD_INSTANCES are part of a snapshot.
 enum {
-    WORLD_BODIES = 1, // Each body's Lua value, by its index plus one.
-    WORLD_JOINTS,     // Likewise. One that has broken stays until its index is used again.
-    WORLD_PARTS,      // Each field, planet and the like, by its generation.
-    WORLD_DEPARTED,   // Bodies destroyed since the last events, which the next may name, by
-                      // generation.
+    WORLD_BODIES = 1,       // Each body's Lua value, by its index plus one.
+    WORLD_JOINTS,           // Likewise. One that has broken stays until its index is used again.
+    WORLD_COMPONENTS,       // Each field, planet and the like, by its generation.
+    WORLD_DESTROYED_BODIES, // Bodies destroyed since the last events, which the next may name, by
+                            // generation.
     WORLD_INSTANCES,  // The Lua library's list of vehicles, scripted characters and platforms.
     WORLD_STORAGE,    // Per-world state of the Lua library's modules. C never looks inside.
-    WORLD_FOUND,      // What `find` has found, by name.
+    WORLD_FIND_CACHE, // What `find` has found, by name.
     WORLD_NAME,
     WORLD_WANTED_EVENTS, // A table whose keys are the names of the events that have handlers.
     // The world's callbacks. Each is a function or nil: see callbacks.h.
@@ -45,8 +45,8 @@ typedef struct script_body {
 } script_body;
 
 enum {
-    BODY_WORLD = 1,
-    BODY_NAME,
+    OBJECT_WORLD = 1,
+    OBJECT_NAME,
     BODY_OWNER, // The vehicle or character that the body belongs to, or nil.
     BODY_USER_VALUES = BODY_OWNER
 };
@@ -54,8 +54,8 @@ enum {
 // A character's userdata is a script_body too.
 enum {
     CHARACTER_BODY = 1,
-    CHARACTER_OWN, // A table of its script's fields, or nil if it has no script.
-    CHARACTER_USER_VALUES = CHARACTER_OWN
+    CHARACTER_SCRIPT_FIELDS, // A table of its script's fields, or nil if it has no script.
+    CHARACTER_USER_VALUES = CHARACTER_SCRIPT_FIELDS
 };
 
 // A joint has a body's user values.
@@ -75,7 +75,7 @@ bool script_body_is_valid(const script_body *body);
 bool script_joint_is_valid(const script_joint *joint);
 
 // The body on top of the stack, or that of the vehicle or character there. It must be `world`'s.
-nd_body script_check_member(lua_State *L, const script_world *world, const char *name);
+nd_body script_check_body_in_world(lua_State *L, const script_world *world, const char *name);
 
 // Files the new body or joint on top of the stack, with the name below it, under the world at
 // index 1. If memory runs out, it is destroyed again.
@@ -85,7 +85,7 @@ void script_enrol(lua_State *L);
 void script_get_user_value(lua_State *L, int which);
 
 // Pushes what `tostring` gives for the object at index 1, which has a body's user values.
-void script_push_label(lua_State *L, const char *kind, uint32_t generation, bool valid);
+void script_push_description(lua_State *L, const char *kind, uint32_t generation, bool valid);
 
 // Where the body is, or for a camera or `draw`, where it is drawn.
 nd_pose script_body_pose(lua_State *L, const script_body *body);
@@ -96,9 +96,9 @@ void script_push_body(lua_State *L, int world, nd_body handle);
 // While a level's `build` runs, has it make the `kind` of thing that the table at index 2 asks for,
 // so that it can be matched on a reload. Then it pushes that and returns true. A body at index 5 is
 // the one to mount it on.
-bool script_redirect_to_build(lua_State *L, const script_world *world, const char *kind);
+bool script_delegate_creation(lua_State *L, const script_world *world, const char *kind);
 
-// Empties the world's WORLD_FOUND, after a change that could make it wrong.
-void script_forget_found(lua_State *L, int world);
+// Empties the world's WORLD_FIND_CACHE, after a change that could make it wrong.
+void script_clear_find_cache(lua_State *L, int world);
 
 #endif

@@ -19,7 +19,7 @@ static const float *read_heights(lua_State *L, int index, nd_grid grid) {
                     grid.columns, grid.rows, (long long)count, (long long)lua_rawlen(L, index));
     }
     float *heights = lua_newuserdatauv(L, (size_t)count * sizeof *heights, 0);
-    double cell = script_as_written(grid.cell);
+    double cell = script_float_as_decimal(grid.cell);
     for (lua_Integer i = 0; i < count; i++, lua_pop(L, 1)) {
         lua_Integer column = i % grid.columns, row = i / grid.columns;
         double x = ((double)column - (grid.columns - 1) / 2.0) * cell,
@@ -79,15 +79,15 @@ static int shape_set_heights(lua_State *L) {
     lua_pop(L, 1);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         const script_world *world = lua_touserdata(L, -2);
-        script_require(L,
-                       world->destroyed ||
-                           nd_world_morph(world->world, script_check_shape(L, 1, "self"), &error),
-                       &error);
+        script_check_ok(L,
+                        world->destroyed ||
+                            nd_world_morph(world->world, script_check_shape(L, 1, "self"), &error),
+                        &error);
     }
     return 0;
 }
 
 void script_open_heightfield(lua_State *L) {
-    script_extend_class(L, SCRIPT_SHAPE, (luaL_Reg[]){{"set_heights", shape_set_heights}, {0}});
+    script_add_methods(L, SCRIPT_SHAPE, (luaL_Reg[]){{"set_heights", shape_set_heights}, {0}});
     script_set_functions(L, (luaL_Reg[]){{"heightfield", heightfield_new}, {0}});
 }

@@ -51,7 +51,7 @@ static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
     return nd_hover_destroy(world, handle_of(handle), error);
 }
 
-static const script_part_kind hover_kind = {SCRIPT_HOVER, "hover", is_valid, destroy};
+static const script_component_kind hover_kind = {SCRIPT_HOVER, "hover", is_valid, destroy};
 
 static float *number_in(nd_hover_settings *s, int which) {
     return (float *[]){&s->height, &s->range,    &s->frequency, &s->damping,    &s->bank,
@@ -79,28 +79,28 @@ static void read_setting(lua_State *L, int index, nd_world *world, int which,
     }
 }
 
-static const script_part *self(lua_State *L) {
-    return script_check_part(L, 1, &hover_kind, NULL, "self");
+static const script_component *self(lua_State *L) {
+    return script_check_component(L, 1, &hover_kind, NULL, "self");
 }
 
-static nd_hover_settings settings_of(lua_State *L, const script_part *hover,
+static nd_hover_settings settings_of(lua_State *L, const script_component *hover,
                                      nd_hover_state *state) {
     nd_hover_settings settings;
     nd_error error;
-    script_require(
+    script_check_ok(
         L, nd_hover_get(hover->owner->world, handle_of(hover->handle), &settings, state, &error),
         &error);
     return settings;
 }
 
-static void apply(lua_State *L, const script_part *hover, const nd_hover_settings *settings) {
+static void apply(lua_State *L, const script_component *hover, const nd_hover_settings *settings) {
     nd_error error;
-    script_require(L, nd_hover_set(hover->owner->world, handle_of(hover->handle), settings, &error),
-                   &error);
+    script_check_ok(
+        L, nd_hover_set(hover->owner->world, handle_of(hover->handle), settings, &error), &error);
 }
 
 static void get_setting(lua_State *L, int which) {
-    const script_part *hover = self(L);
+    const script_component *hover = self(L);
     nd_hover_settings settings = settings_of(L, hover, NULL);
     if (which == MODE) {
         lua_pushstring(L, mode_names[settings.mode]);
@@ -111,13 +111,13 @@ static void get_setting(lua_State *L, int which) {
     } else if (which >= STABILISER && *number_in(&settings, which) == 0) {
         lua_pushboolean(L, false);
     } else {
-        lua_pushnumber(L, script_as_written(*number_in(&settings, which)));
+        lua_pushnumber(L, script_float_as_decimal(*number_in(&settings, which)));
     }
 }
 
 static void set_setting(lua_State *L, int which) {
     script_require_writable(L);
-    const script_part *hover = self(L);
+    const script_component *hover = self(L);
     nd_hover_settings settings = settings_of(L, hover, NULL);
     read_setting(L, 3, hover->owner->world, which, &settings);
     apply(L, hover, &settings);
@@ -140,7 +140,7 @@ static void get_state(lua_State *L, int which) {
     } else if (which == GROUNDED) {
         lua_pushboolean(L, state.ground.generation != 0);
     } else if (which == GROUND || which == BODY) {
-        lua_getiuservalue(L, 1, BODY_WORLD);
+        lua_getiuservalue(L, 1, OBJECT_WORLD);
         script_push_body(L, lua_gettop(L), which == GROUND ? state.ground : state.body);
     } else {
         script_push_vec3(
@@ -150,14 +150,14 @@ static void get_state(lua_State *L, int which) {
 
 static void get_thrusters(lua_State *L, int tag) {
     (void)tag;
-    const script_part *hover = self(L);
-    lua_getiuservalue(L, 1, BODY_WORLD);
+    const script_component *hover = self(L);
+    lua_getiuservalue(L, 1, OBJECT_WORLD);
     int world = lua_gettop(L);
     lua_newtable(L);
     nd_thruster thruster = {0};
     for (lua_Integer i = 1;
          nd_hover_next_thruster(hover->owner->world, handle_of(hover->handle), &thruster); i++) {
-        script_push_part(L, world, thruster.generation);
+        script_push_component(L, world, thruster.generation);
         lua_rawseti(L, -2, i);
     }
 }
@@ -200,9 +200,9 @@ static thruster_list *read_thrusters(lua_State *L, int index, int body, const sc
             lua_rotate(L, -3, -1);
             lua_call(L, 2, 1);
         }
-        nd_body handle =
-            script_check_part(L, lua_gettop(L), &script_thruster_kind, world, "each of thrusters")
-                ->handle;
+        nd_body handle = script_check_component(L, lua_gettop(L), &script_thruster_kind, world,
+                                                "each of thrusters")
+                             ->handle;
         list->items[i] = (nd_thruster){handle.index, handle.generation};
         if (described) {
             list->items[count + list->made++] = list->items[i];
@@ -214,14 +214,14 @@ static thruster_list *read_thrusters(lua_State *L, int index, int body, const sc
 static void set_thrusters(lua_State *L, int tag) {
     (void)tag;
     script_require_writable(L);
-    const script_part *hover = self(L);
+    const script_component *hover = self(L);
     get_state(L, BODY);
     thruster_list *list = read_thrusters(L, 3, lua_gettop(L), hover->owner);
     nd_error error;
-    script_require(L,
-                   nd_hover_set_thrusters(hover->owner->world, handle_of(hover->handle),
-                                          list->items, list->count, &error),
-                   &error);
+    script_check_ok(L,
+                    nd_hover_set_thrusters(hover->owner->world, handle_of(hover->handle),
+                                           list->items, list->count, &error),
+                    &error);
     list->made = 0;
 }
 
@@ -241,12 +241,12 @@ static nd_hover_settings read_settings(lua_State *L, nd_world *world) {
 static nd_hover_settings carry(nd_hover_settings live, nd_hover_settings before,
                                nd_hover_settings now) {
     for (int which = 0; which < ENABLED; which++) {
-        script_carry(number_in(&live, which), number_in(&before, which), number_in(&now, which),
-                     sizeof(float));
+        script_apply_edit(number_in(&live, which), number_in(&before, which),
+                          number_in(&now, which), sizeof(float));
     }
     for (int which = ENABLED; which < MODE; which++) {
-        script_carry(flag_in(&live, which), flag_in(&before, which), flag_in(&now, which),
-                     sizeof(bool));
+        script_apply_edit(flag_in(&live, which), flag_in(&before, which), flag_in(&now, which),
+                          sizeof(bool));
     }
     live.mode = now.mode != before.mode ? now.mode : live.mode;
     live.ground_layers =
@@ -257,7 +257,7 @@ static nd_hover_settings carry(nd_hover_settings live, nd_hover_settings before,
 static int declare_hover(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     lua_settop(L, 5);
-    nd_body body = script_check_member(L, world, "body");
+    nd_body body = script_check_body_in_world(L, world, "body");
     nd_hover_settings now = read_settings(L, world->world);
     if (!script_get_field(L, 2, "thrusters")) {
         script_fail(L,
@@ -267,8 +267,8 @@ static int declare_hover(lua_State *L) {
     // Before the rig is made, as it may run out of memory.
     *(nd_hover_settings *)script_new_object(L, SCRIPT_HOVER_DECLARATION, sizeof now, 0) = now;
     int declaration = lua_gettop(L);
-    script_push_name(L, 2);
-    const script_part *part = script_to_object(L, 3, SCRIPT_HOVER);
+    script_push_name_field(L, 2);
+    const script_component *part = script_to_object(L, 3, SCRIPT_HOVER);
     const nd_hover_settings *before = script_to_object(L, 4, SCRIPT_HOVER_DECLARATION);
     nd_hover_state state = {0};
     nd_hover_settings live =
@@ -279,11 +279,11 @@ static int declare_hover(lua_State *L) {
         apply(L, part, &live);
         lua_pushvalue(L, 3);
     } else {
-        script_part *made = script_new_part(L, 1, &hover_kind);
+        script_component *made = script_new_component(L, 1, &hover_kind);
         nd_hover hover;
-        script_require(L, nd_hover_create(world->world, body, &now, &hover, &error), &error);
+        script_check_ok(L, nd_hover_create(world->world, body, &now, &hover, &error), &error);
         made->handle = (nd_body){hover.index, hover.generation};
-        script_enrol_part(L, 1);
+        script_register_component(L, 1);
         part = made;
     }
     if (!nd_hover_set_thrusters(world->world, handle_of(part->handle), list->items, list->count,
@@ -299,7 +299,7 @@ static int declare_hover(lua_State *L) {
 }
 
 static int body_hover(lua_State *L) {
-    return script_mount(L, "hover", declare_hover);
+    return script_create_on_body(L, "hover", declare_hover);
 }
 
 static int check_hover_fields(lua_State *L) {
@@ -337,9 +337,9 @@ void script_open_hover(lua_State *L) {
     lua_pushcfunction(L, close_list);
     lua_setfield(L, -2, "__close");
     lua_pop(L, 1);
-    script_define_part(L, &hover_kind, NULL, properties);
+    script_define_component(L, &hover_kind, NULL, properties);
     script_define_class(L, SCRIPT_HOVER_DECLARATION, &(script_class){.name = "declaration"});
-    script_extend_class(L, SCRIPT_BODY, (luaL_Reg[]){{"hover", body_hover}, {0}});
-    script_set_helper(L, "declare_hover", "hover", declare_hover);
-    script_set_helper(L, "check_hover_fields", "hover", check_hover_fields);
+    script_add_methods(L, SCRIPT_BODY, (luaL_Reg[]){{"hover", body_hover}, {0}});
+    script_set_native_function(L, "declare_hover", "hover", declare_hover);
+    script_set_native_function(L, "check_hover_fields", "hover", check_hover_fields);
 }

@@ -98,7 +98,7 @@ static size_t gather(lua_State *L, nd_point origin, nd_point scale, nd_vec3 *cor
     for (lua_Integer i = 1; lua_rawgeti(L, 1, i) == LUA_TTABLE; i++, lua_settop(L, top)) {
         lua_getfield(L, -1, "position");
         lua_getfield(L, -2, "corners");
-        nd_point offset = script_add(script_check_vec3(L, -2, "position"), origin, -1);
+        nd_point offset = script_add_scaled(script_check_vec3(L, -2, "position"), origin, -1);
         nd_file_bytes bytes = check_bytes(L, -1);
         for (size_t k = 0; k < bytes.size / sizeof(nd_vec3); k++, count++) {
             nd_vec3 v;
@@ -126,7 +126,7 @@ static int weld(lua_State *L) {
     for (uint32_t i = 0; i < count; i++) {
         indices[i] = mirrored ? i - i % 3 + 2 - i % 3 : i;
     }
-    script_report_memory(L, (size_t)count / 3 * TRIANGLE_BYTES);
+    script_report_memory(L, (size_t)count / 3 * SCRIPT_TRIANGLE_BYTES);
     script_new_shape(L);
     nd_error error;
     nd_shape *shape = convex ? nd_hull_create(corners, count, &error)
@@ -164,5 +164,5 @@ static int import_heights(lua_State *L) {
 
 void script_open_import(lua_State *L) {
     script_set_functions(L, (luaL_Reg[]){{"import", import_nodes}, {"weld", weld}, {0}});
-    script_set_helper(L, "import_heights", "load_heightfield", import_heights);
+    script_set_native_function(L, "import_heights", "load_heightfield", import_heights);
 }

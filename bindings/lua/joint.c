@@ -93,7 +93,7 @@ static void get_setting(lua_State *L, int tag) {
                isinf(*number_setting(&def.settings, which))) {
         lua_pushnil(L);
     } else {
-        lua_pushnumber(L, script_as_written(*number_setting(&def.settings, which)));
+        lua_pushnumber(L, script_float_as_decimal(*number_setting(&def.settings, which)));
     }
 }
 
@@ -103,9 +103,9 @@ static void set_setting(lua_State *L, int which) {
     script_require_writable(L);
     script_read_joint_setting(L, 3, def.type, (script_joint_setting)which, &def.settings);
     nd_error error;
-    script_require(L,
-                   nd_joint_set_settings(joint->owner->world, joint->handle, &def.settings, &error),
-                   &error);
+    script_check_ok(
+        L, nd_joint_set_settings(joint->owner->world, joint->handle, &def.settings, &error),
+        &error);
 }
 
 enum {
@@ -126,13 +126,13 @@ static void get_state(lua_State *L, int tag) {
     } else if (tag == B && def.a.generation == 0) {
         lua_pushnil(L); // To scripts, the one body of a joint to the world is `a`.
     } else if (tag == A || tag == B) {
-        lua_getiuservalue(L, 1, BODY_WORLD);
+        lua_getiuservalue(L, 1, OBJECT_WORLD);
         script_push_body(L, -1, tag == A && def.a.generation != 0 ? def.a : def.b);
     } else {
         nd_joint_state state;
         nd_error error;
-        script_require(L, nd_joint_get_state(joint->owner->world, joint->handle, &state, &error),
-                       &error);
+        script_check_ok(L, nd_joint_get_state(joint->owner->world, joint->handle, &state, &error),
+                        &error);
         lua_pushnumber(
             L, (float[]){state.position, state.speed, state.force, state.torque}[tag - POSITION]);
     }
@@ -145,9 +145,10 @@ static void get_anchor(lua_State *L, int tag) {
     bool first = (tag == A) == (def.a.generation != 0);
     script_body body = {joint->owner, first ? def.a : def.b};
     nd_pose frame = first ? def.frame_a : def.frame_b;
-    script_push_vec3(
-        L, (body.handle.generation != 0 ? script_compose(script_body_pose(L, &body), frame) : frame)
-               .position);
+    script_push_vec3(L, (body.handle.generation != 0
+                             ? script_pose_to_world(script_body_pose(L, &body), frame)
+                             : frame)
+                            .position);
 }
 
 static void get_valid(lua_State *L, int tag) {
@@ -160,7 +161,7 @@ static int joint_destroy(lua_State *L) {
     const script_joint *joint = self(L, &def);
     script_require_writable(L);
     nd_error error;
-    script_require(L, nd_joint_destroy(joint->owner->world, joint->handle, &error), &error);
+    script_check_ok(L, nd_joint_destroy(joint->owner->world, joint->handle, &error), &error);
     return 0;
 }
 
@@ -174,8 +175,8 @@ static int joint_tostring(lua_State *L) {
 void script_open_joint(lua_State *L) {
     static const script_property properties[] = {
         {"valid", get_valid, NULL, 0},
-        {"name", script_get_user_value, NULL, BODY_NAME},
-        {"world", script_get_user_value, NULL, BODY_WORLD},
+        {"name", script_get_user_value, NULL, OBJECT_NAME},
+        {"world", script_get_user_value, NULL, OBJECT_WORLD},
         {"type", get_state, NULL, TYPE},
         {"a", get_state, NULL, A},
         {"b", get_state, NULL, B},

@@ -44,10 +44,10 @@ static void read_request(lua_State *L, const script_world *world, request *r) {
     r->def = nd_joint_defaults(
         (nd_joint_type)script_check_option(L, lua_gettop(L), "type", script_joint_types));
     lua_getfield(L, 2, "a");
-    r->def.b = script_check_member(L, world, "a");
+    r->def.b = script_check_body_in_world(L, world, "a");
     if (script_get_field(L, 2, "b")) {
         r->def.a = r->def.b;
-        r->def.b = script_check_member(L, world, "b");
+        r->def.b = script_check_body_in_world(L, world, "b");
     }
     for (int i = 0; i < 2; i++) {
         r->has_anchor[i] = script_get_field(L, 2, i ? "anchor_b" : "anchor");
@@ -71,7 +71,7 @@ static void read_request(lua_State *L, const script_world *world, request *r) {
 }
 
 static double distance(nd_point a, nd_point b) {
-    nd_point apart = script_add(a, b, -1);
+    nd_point apart = script_add_scaled(a, b, -1);
     return sqrt(script_dot(apart, apart));
 }
 
@@ -110,7 +110,7 @@ static void create(lua_State *L, script_world *world, const nd_joint_def *def) {
     script_joint *joint = script_new_object(L, SCRIPT_JOINT, sizeof *joint, BODY_USER_VALUES);
     *joint = (script_joint){.owner = world};
     nd_error error;
-    script_require(L, nd_joint_create(world->world, def, &joint->handle, &error), &error);
+    script_check_ok(L, nd_joint_create(world->world, def, &joint->handle, &error), &error);
     script_enrol(L);
 }
 
@@ -118,7 +118,7 @@ static int world_joint(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     script_limit_arguments(L, 2);
-    if (script_redirect_to_build(L, world, "joint")) {
+    if (script_delegate_creation(L, world, "joint")) {
         return 1;
     }
     request r;
@@ -152,23 +152,23 @@ static bool is_same_joint(const request *before, const request *now, const nd_jo
     return same && (as_written || moved_along);
 }
 
-#define CARRY(field)                                                                               \
-    script_carry(&settings.field, &before->def.settings.field, &now->def.settings.field,           \
-                 sizeof settings.field)
+#define APPLY_EDIT(field)                                                                          \
+    script_apply_edit(&settings.field, &before->def.settings.field, &now->def.settings.field,      \
+                      sizeof settings.field)
 
 static nd_joint_settings carry_settings(nd_joint_settings settings, const request *before,
                                         const request *now, const nd_joint_settings *fresh) {
-    CARRY(limited);
-    CARRY(low);
-    CARRY(high);
-    CARRY(motor_speed);
-    CARRY(motor_force);
-    CARRY(spring_frequency);
-    CARRY(spring_damping);
-    CARRY(break_force);
-    CARRY(break_torque);
-    CARRY(collide);
-    bool lengthened = CARRY(length), retargeted = CARRY(spring_target);
+    APPLY_EDIT(limited);
+    APPLY_EDIT(low);
+    APPLY_EDIT(high);
+    APPLY_EDIT(motor_speed);
+    APPLY_EDIT(motor_force);
+    APPLY_EDIT(spring_frequency);
+    APPLY_EDIT(spring_damping);
+    APPLY_EDIT(break_force);
+    APPLY_EDIT(break_torque);
+    APPLY_EDIT(collide);
+    bool lengthened = APPLY_EDIT(length), retargeted = APPLY_EDIT(spring_target);
     settings.length = lengthened ? fresh->length : settings.length;
     settings.spring_target = retargeted || (lengthened && !now->has_target)
                                  ? fresh->spring_target
@@ -191,10 +191,10 @@ static int declare_joint(lua_State *L) {
     find_live_poses(world->world, &now, poses);
     nd_joint_def def = place(&now, poses), live;
     for (int side = now.def.a.generation == 0; side < 2; side++) {
-        poses[side] =
-            script_declared_pose(L, now.def.a.generation == 0 ? 3 : 3 + side, &now.declared[side])
-                ? now.declared[side]
-                : poses[side];
+        poses[side] = script_get_declaration_pose(L, now.def.a.generation == 0 ? 3 : 3 + side,
+                                                  &now.declared[side])
+                          ? now.declared[side]
+                          : poses[side];
     }
     // The bodies may have moved since the places that the script's numbers speak of.
     nd_joint_def as_declared = place(&now, poses);
@@ -208,8 +208,8 @@ static int declare_joint(lua_State *L) {
     if (exists && is_same_joint(before, &now, &live, &def)) {
         nd_joint_settings settings = carry_settings(live.settings, before, &now, &fresh->settings);
         nd_error error;
-        script_require(L, nd_joint_set_settings(world->world, old->handle, &settings, &error),
-                       &error);
+        script_check_ok(L, nd_joint_set_settings(world->world, old->handle, &settings, &error),
+                        &error);
         lua_pushvalue(L, 6);
     } else {
         if (exists) {
@@ -223,6 +223,6 @@ static int declare_joint(lua_State *L) {
 
 void script_open_joint_def(lua_State *L) {
     script_define_class(L, SCRIPT_JOINT_DECLARATION, &(script_class){.name = "declaration"});
-    script_extend_class(L, SCRIPT_WORLD, (luaL_Reg[]){{"joint", world_joint}, {0}});
-    script_set_helper(L, "declare_joint", "joint", declare_joint);
+    script_add_methods(L, SCRIPT_WORLD, (luaL_Reg[]){{"joint", world_joint}, {0}});
+    script_set_native_function(L, "declare_joint", "joint", declare_joint);
 }

@@ -10,7 +10,7 @@ static uint32_t check_layer(lua_State *L, int index, const char *name, nd_world 
     }
     nd_error error;
     int layer = nd_world_add_layer(world, script_check_string(L, index, name), &error);
-    script_require(L, layer >= 0, &error);
+    script_check_ok(L, layer >= 0, &error);
     return 1u << layer;
 }
 
@@ -51,7 +51,7 @@ static int world_set_collision(lua_State *L) {
     nd_error error;
     int a = nd_world_add_layer(world, first, &error),
         b = a < 0 ? a : nd_world_add_layer(world, second, &error);
-    script_require(L, b >= 0 && nd_world_set_collision(world, a, b, collide, &error), &error);
+    script_check_ok(L, b >= 0 && nd_world_set_collision(world, a, b, collide, &error), &error);
     return 0;
 }
 
@@ -65,7 +65,7 @@ static int world_collides(lua_State *L) {
 }
 
 void script_open_layers(lua_State *L) {
-    script_extend_class(
+    script_add_methods(
         L, SCRIPT_WORLD,
         (luaL_Reg[]){{"set_collision", world_set_collision}, {"collides", world_collides}, {0}});
 }

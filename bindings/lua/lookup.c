@@ -1,6 +1,6 @@
 // The world's methods that list its bodies and joints, and find things by name.
 #include "arguments.h"
-#include "part.h"
+#include "component.h"
 #include "types.h"
 
 #include <stdlib.h>
@@ -56,7 +56,7 @@ static int world_joints(lua_State *L) {
 static void find_joint(lua_State *L) {
     list_joints(L);
     for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
-        lua_getiuservalue(L, -1, BODY_NAME);
+        lua_getiuservalue(L, -1, OBJECT_NAME);
         bool named = lua_rawequal(L, -1, 2);
         lua_pop(L, 1);
         if (named) {
@@ -70,7 +70,7 @@ static void search_by_name(lua_State *L, const nd_world *world) {
     nd_body oldest = {0};
     for (nd_body body = {0}; nd_body_next(world, &body);) {
         script_push_body(L, 1, body);
-        if (lua_isuserdata(L, -1) && lua_getiuservalue(L, -1, BODY_NAME) &&
+        if (lua_isuserdata(L, -1) && lua_getiuservalue(L, -1, OBJECT_NAME) &&
             lua_rawequal(L, -1, 2) &&
             (oldest.generation == 0 || body.generation < oldest.generation)) {
             oldest = body;
@@ -88,7 +88,7 @@ static int world_find(lua_State *L) {
     const nd_world *world = script_check_world(L, 1)->world;
     script_check_string(L, 2, "name");
     lua_settop(L, 2);
-    lua_getiuservalue(L, 1, WORLD_FOUND);
+    lua_getiuservalue(L, 1, WORLD_FIND_CACHE);
     lua_pushvalue(L, 2);
     if (lua_rawget(L, 3) == LUA_TNIL) {
         lua_settop(L, 3);
@@ -100,7 +100,7 @@ static int world_find(lua_State *L) {
     if (lua_isnil(L, 4)) {
         find_joint(L);
         if (lua_isnil(L, -1)) {
-            script_find_part(L);
+            script_find_component(L);
         }
         return 1;
     }
@@ -112,7 +112,7 @@ static int world_find(lua_State *L) {
 }
 
 void script_open_lookup(lua_State *L) {
-    script_extend_class(
+    script_add_methods(
         L, SCRIPT_WORLD,
         (luaL_Reg[]){
             {"bodies", world_bodies}, {"joints", world_joints}, {"find", world_find}, {0}});

@@ -30,7 +30,7 @@ static bool is_given(lua_State *L, int table, const char *name) {
 void script_read_metrics(lua_State *L, int index, nd_metrics *metrics) {
     index = lua_absindex(L, index);
     if (script_to_object(L, index, SCRIPT_METRICS)) {
-        *metrics = script_character_settings(L, character_of(L, index)).metrics;
+        *metrics = script_get_character_settings(L, character_of(L, index)).metrics;
         return;
     }
     if (!lua_istable(L, index)) {
@@ -58,7 +58,7 @@ void script_read_metrics(lua_State *L, int index, nd_metrics *metrics) {
 static void push_sheet(lua_State *L, nd_metrics metrics) {
     lua_createtable(L, 0, ND_METRIC_COUNT);
     for (int i = 0; i < ND_METRIC_COUNT; i++) {
-        lua_pushnumber(L, script_as_written(*nd_metric_in(&metrics, i)));
+        lua_pushnumber(L, script_float_as_decimal(*nd_metric_in(&metrics, i)));
         lua_setfield(L, -2, nd_metric_table[i].name);
     }
 }
@@ -72,17 +72,17 @@ void script_push_metrics(lua_State *L, int index) {
 
 static int metrics_get(lua_State *L) {
     script_check_self(L, SCRIPT_METRICS);
-    nd_metrics metrics = script_character_settings(L, character_of(L, 1)).metrics;
+    nd_metrics metrics = script_get_character_settings(L, character_of(L, 1)).metrics;
     const char *names[ND_METRIC_COUNT + 1],
         *name = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
     list_names(names);
     for (int i = 0; i < ND_METRIC_COUNT; i++) {
         if (strcmp(name, names[i]) == 0) {
-            lua_pushnumber(L, script_as_written(*nd_metric_in(&metrics, i)));
+            lua_pushnumber(L, script_float_as_decimal(*nd_metric_in(&metrics, i)));
             return 1;
         }
     }
-    script_fail_unknown(L, "field", 2, names);
+    script_fail_unknown_name(L, "field", 2, names);
 }
 
 static int metrics_set(lua_State *L) {
@@ -93,7 +93,7 @@ static int metrics_set(lua_State *L) {
     lua_insert(L, 2);
     lua_rawset(L, 2);
     const script_body *character = character_of(L, 1);
-    nd_character_settings settings = script_character_settings(L, character);
+    nd_character_settings settings = script_get_character_settings(L, character);
     script_read_metrics(L, 2, &settings.metrics);
     script_set_character_settings(L, character, &settings);
     return 0;
@@ -102,7 +102,7 @@ static int metrics_set(lua_State *L) {
 static int metrics_pairs(lua_State *L) {
     script_check_self(L, SCRIPT_METRICS);
     lua_getglobal(L, "next");
-    push_sheet(L, script_character_settings(L, character_of(L, 1)).metrics);
+    push_sheet(L, script_get_character_settings(L, character_of(L, 1)).metrics);
     return 2;
 }
 
@@ -113,7 +113,7 @@ static int metrics_new(lua_State *L) {
         script_read_metrics(L, 1, &metrics);
     }
     nd_error error;
-    script_require(L, nd_metrics_check(&metrics, &error), &error);
+    script_check_ok(L, nd_metrics_check(&metrics, &error), &error);
     push_sheet(L, metrics);
     return 1;
 }

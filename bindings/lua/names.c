@@ -53,8 +53,8 @@ static int alphabetically(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-const char *script_push_unknown(lua_State *L, const char *kind, int index,
-                                const char *const *names) {
+const char *script_push_unknown_name(lua_State *L, const char *kind, int index,
+                                     const char *const *names) {
     const char *word = luaL_tolstring(L, lua_absindex(L, index), NULL),
                *nearest = script_nearest_name(word, names);
     if (nearest) {
@@ -75,8 +75,8 @@ const char *script_push_unknown(lua_State *L, const char *kind, int index,
     return lua_tostring(L, -1);
 }
 
-void script_fail_unknown(lua_State *L, const char *kind, int index, const char *const *names) {
-    script_fail(L, "%s", script_push_unknown(L, kind, index, names));
+void script_fail_unknown_name(lua_State *L, const char *kind, int index, const char *const *names) {
+    script_fail(L, "%s", script_push_unknown_name(L, kind, index, names));
 }
 
 void script_check_fields(lua_State *L, int index, const char *const *names) {
@@ -92,7 +92,7 @@ void script_check_fields(lua_State *L, int index, const char *const *names) {
             name++;
         }
         if (!*name || strlen(*name) != length) {
-            script_fail_unknown(L, "field", -2, names);
+            script_fail_unknown_name(L, "field", -2, names);
         }
     }
 }
@@ -106,7 +106,7 @@ bool script_get_field(lua_State *L, int table, const char *name) {
     return true;
 }
 
-void script_push_name(lua_State *L, int table) {
+void script_push_name_field(lua_State *L, int table) {
     if (lua_getfield(L, table, "name") != LUA_TNIL) {
         script_check_string(L, -1, "name");
     }

@@ -33,7 +33,7 @@ static const char **read_names(lua_State *L, int index) {
 
 static int native_unknown(lua_State *L) {
     const char *kind = script_check_string(L, 1, "kind");
-    script_push_unknown(L, kind, 2, read_names(L, 3));
+    script_push_unknown_name(L, kind, 2, read_names(L, 3));
     return 1;
 }
 
@@ -65,17 +65,17 @@ static int native_observe(lua_State *L) {
     script_context *context = script_context_of(L);
     float blend = script_check_float(L, 1, "blend"), outer_blend = context->blend;
     script_check_function(L, 2, "the second argument");
-    bool outer = context->observing;
-    context->observing = true;
+    bool outer = context->read_only;
+    context->read_only = true;
     context->blend = blend;
     bool ok = script_call(L, lua_gettop(L) - 2, 0);
-    context->observing = outer;
+    context->read_only = outer;
     context->blend = outer_blend;
     return ok ? 0 : lua_error(L);
 }
 
 static int native_is_observing(lua_State *L) {
-    lua_pushboolean(L, script_context_of(L)->observing);
+    lua_pushboolean(L, script_context_of(L)->read_only);
     return 1;
 }
 

@@ -66,5 +66,5 @@ static int make_noise(lua_State *L) {
 }
 
 void script_open_noise(lua_State *L) {
-    script_set_helper(L, "noise", "perlin", make_noise);
+    script_set_native_function(L, "noise", "perlin", make_noise);
 }

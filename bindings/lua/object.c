@@ -7,7 +7,7 @@
 // The closures for __index and __newindex hold the type's name, then this table. It maps each name
 // to a method, or to its script_property.
 #define MEMBERS lua_upvalueindex(2)
-#define OWN_FIELDS lua_upvalueindex(3)
+#define SCRIPT_FIELDS lua_upvalueindex(3)
 
 __attribute__((noreturn)) static void fail_unknown_member(lua_State *L) {
     const char *names[64];
@@ -16,7 +16,7 @@ __attribute__((noreturn)) static void fail_unknown_member(lua_State *L) {
         names[count++] = lua_tostring(L, -2);
     }
     names[count] = NULL;
-    script_fail_unknown(L, "field", 2, names);
+    script_fail_unknown_name(L, "field", 2, names);
 }
 
 // Pushes the member that the key at index 2 names, and returns true. Or else pushes the object's
@@ -27,7 +27,7 @@ static bool find_member(lua_State *L) {
         return true;
     }
     if (lua_type(L, 1) != LUA_TUSERDATA ||
-        lua_getiuservalue(L, 1, (int)lua_tointeger(L, OWN_FIELDS)) != LUA_TTABLE) {
+        lua_getiuservalue(L, 1, (int)lua_tointeger(L, SCRIPT_FIELDS)) != LUA_TTABLE) {
         fail_unknown_member(L);
     }
     return false;
@@ -67,7 +67,7 @@ static void set_metamethod(lua_State *L, const script_class *class, const char *
                            lua_CFunction function) {
     lua_pushstring(L, class->name);
     lua_pushvalue(L, -2);
-    lua_pushinteger(L, class->own_fields);
+    lua_pushinteger(L, class->script_fields);
     lua_pushcclosure(L, function, 3);
     lua_setfield(L, -3, name);
 }
@@ -102,7 +102,7 @@ void script_define_class(lua_State *L, script_type type, const script_class *cla
     context->types[type].reference = luaL_ref(L, LUA_REGISTRYINDEX);
 }
 
-void script_extend_class(lua_State *L, script_type type, const luaL_Reg *methods) {
+void script_add_methods(lua_State *L, script_type type, const luaL_Reg *methods) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].reference);
     lua_getfield(L, -1, "members");
     script_set_functions(L, methods);

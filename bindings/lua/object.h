@@ -20,13 +20,13 @@ typedef struct script_class {
     const luaL_Reg *methods, *metamethods;
     const script_property *properties;
     // Unless 0: a user value that may be a table. Then any other member is read and set there.
-    int own_fields;
+    int script_fields;
 } script_class;
 
 void script_define_class(lua_State *L, script_type type, const script_class *class);
 
 // These add to a class that is already defined.
-void script_extend_class(lua_State *L, script_type type, const luaL_Reg *methods);
+void script_add_methods(lua_State *L, script_type type, const luaL_Reg *methods);
 void script_add_properties(lua_State *L, script_type type, const script_property *properties);
 
 // Pushes a new object, whose memory is for the caller to fill in.
@@ -34,7 +34,7 @@ void *script_new_object(lua_State *L, script_type type, size_t size, int user_va
 
 // An object ends with the address of its type's entry in the context, which is quicker to check
 // than a metatable. Returns that, or something else for a value that is no object.
-static inline const void *script_mark_of(lua_State *L, int index, void **object) {
+static inline const void *script_get_type_tag(lua_State *L, int index, void **object) {
     const void *mark = NULL;
     *object = lua_touserdata(L, index);
     size_t size = *object ? lua_rawlen(L, index) : 0;
@@ -47,7 +47,8 @@ static inline const void *script_mark_of(lua_State *L, int index, void **object)
 // The object at `index`, or NULL if the value there is anything else.
 static inline void *script_to_object(lua_State *L, int index, script_type type) {
     void *object;
-    return script_mark_of(L, index, &object) == &script_context_of(L)->types[type] ? object : NULL;
+    return script_get_type_tag(L, index, &object) == &script_context_of(L)->types[type] ? object
+                                                                                        : NULL;
 }
 
 // `name` is what the error calls the value.

@@ -18,7 +18,7 @@ void script_open(lua_State *L, script_context *context) {
     lua_newtable(L);
     script_open_vec3(L);
     script_open_quat(L);
-    script_open_shapes(L);
+    script_open_shape(L);
     script_open_heightfield(L);
     script_open_world(L);
     script_open_metrics(L);
@@ -31,7 +31,7 @@ void script_open(lua_State *L, script_context *context) {
 
     script_open_joint(L);
     script_open_body(L);
-    script_open_body_actions(L);
+    script_open_body_methods(L);
     script_open_character(L);
     script_open_gravity(L);
 
@@ -48,8 +48,8 @@ void script_open(lua_State *L, script_context *context) {
     script_open_hover(L);
     script_open_draw(L);
     script_open_snapshot(L);
-    script_open_guide(L);
-    script_open_heap(L);
+    script_open_platform(L);
+    script_open_state_capture(L);
     script_open_noise(L);
     script_open_import(L);
     script_open_rebuilding(L);

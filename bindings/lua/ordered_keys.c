@@ -3,7 +3,7 @@
 // Lua's own order follows addresses and a seed that changes with each run. Here the order is:
 // positive integers, other numbers, strings, booleans, vectors, then worlds, shapes, bodies and all
 // else in a world by age. Any other keys come last, in an order that is not repeatable.
-#include "part.h"
+#include "component.h"
 #include "shape.h"
 #include "types.h"
 
@@ -39,7 +39,7 @@ static void describe_object(lua_State *L, int index, key *k) {
                       *body = character ? character : script_to_object(L, index, SCRIPT_BODY);
     k->integer = character != NULL;
     const script_joint *joint = script_to_object(L, index, SCRIPT_JOINT);
-    const script_part *part = script_to_part(L, index);
+    const script_component *part = script_to_component(L, index);
     const script_world *world = part    ? part->owner
                                 : body  ? body->owner
                                 : joint ? joint->owner

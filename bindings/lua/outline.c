@@ -19,7 +19,8 @@ typedef struct pen {
 } pen;
 
 static nd_point place(const pen *p, nd_point local) {
-    return script_add(p->pose.position, script_rotate(p->pose.rotation, local, false), p->scale);
+    return script_add_scaled(p->pose.position, script_rotate(p->pose.rotation, local, false),
+                             p->scale);
 }
 
 static void line(const pen *p, nd_point from, nd_point to) {
@@ -30,10 +31,11 @@ static void line(const pen *p, nd_point from, nd_point to) {
 
 // Part of a ring about a point of the Y axis, from `first` through `second`.
 static void arc(const pen *p, double y, nd_point first, nd_point second, int segments) {
-    nd_point center = {0, y, 0}, last = script_add(center, first, 1);
+    nd_point center = {0, y, 0}, last = script_add_scaled(center, first, 1);
     for (int i = 1; i <= segments; i++) {
         double angle = 2 * M_PI * i / RING_SEGMENTS;
-        nd_point next = script_add(script_add(center, first, cos(angle)), second, sin(angle));
+        nd_point next =
+            script_add_scaled(script_add_scaled(center, first, cos(angle)), second, sin(angle));
         line(p, last, next);
         last = next;
     }
@@ -54,9 +56,9 @@ static void draw_round(const pen *p, nd_shape_info info) {
 
 static nd_point normal_of(const nd_vec3 *corners) {
     nd_point first = script_widen(corners[0]),
-             normal = script_cross(script_add(script_widen(corners[1]), first, -1),
-                                   script_add(script_widen(corners[2]), first, -1));
-    return script_add((nd_point){0, 0, 0}, normal, 1 / sqrt(script_dot(normal, normal)));
+             normal = script_cross(script_add_scaled(script_widen(corners[1]), first, -1),
+                                   script_add_scaled(script_widen(corners[2]), first, -1));
+    return script_add_scaled((nd_point){0, 0, 0}, normal, 1 / sqrt(script_dot(normal, normal)));
 }
 
 static bool same(nd_vec3 a, nd_vec3 b) {
@@ -110,9 +112,10 @@ void script_draw_outline(lua_State *L, nd_overlay *overlay, const nd_shape *shap
         draw_piece(&whole, shape);
     }
     for (uint32_t i = 0; i < count; i++) {
-        nd_point offset = script_add((nd_point){0, 0, 0}, script_widen(parts[i].position), scale);
-        pen part = {L, overlay, script_compose(pose, (nd_pose){offset, parts[i].rotation}), scale,
-                    color};
+        nd_point offset =
+            script_add_scaled((nd_point){0, 0, 0}, script_widen(parts[i].position), scale);
+        pen part = {L, overlay, script_pose_to_world(pose, (nd_pose){offset, parts[i].rotation}),
+                    scale, color};
         draw_piece(&part, parts[i].shape);
     }
 }

@@ -12,13 +12,13 @@ static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
     return nd_planet_destroy(world, (nd_planet){handle.generation}, error);
 }
 
-const script_part_kind script_planet_kind = {SCRIPT_PLANET, "planet", is_valid, destroy};
+const script_component_kind script_planet_kind = {SCRIPT_PLANET, "planet", is_valid, destroy};
 
 nd_planet script_check_planet(lua_State *L, int index, const script_world *world) {
-    return (nd_planet){
-        lua_isnil(L, index)
-            ? 0
-            : script_check_part(L, index, &script_planet_kind, world, "planet")->handle.generation};
+    return (nd_planet){lua_isnil(L, index)
+                           ? 0
+                           : script_check_component(L, index, &script_planet_kind, world, "planet")
+                                 ->handle.generation};
 }
 
 // Pushes the Lua library's checked form of the camera settings at `index`. Raises if they are
@@ -32,7 +32,7 @@ static void read_camera(lua_State *L, int index) {
 // Pushes a callback, and its first two arguments: the planet's world and the planet.
 static void push_planet_callback(lua_State *L, script_callback callback, int planet) {
     script_push_callback(L, callback);
-    lua_getiuservalue(L, planet, BODY_WORLD);
+    lua_getiuservalue(L, planet, OBJECT_WORLD);
     lua_pushvalue(L, planet);
 }
 
@@ -45,7 +45,7 @@ static void store_camera(lua_State *L, int planet, int camera) {
 
 static void get_camera(lua_State *L, int tag) {
     (void)tag;
-    script_check_part(L, 1, &script_planet_kind, NULL, "self");
+    script_check_component(L, 1, &script_planet_kind, NULL, "self");
     push_planet_callback(L, SCRIPT_CALLBACK_GET_PLANET_CAMERA, 1);
     lua_call(L, 2, 1);
 }
@@ -53,7 +53,7 @@ static void get_camera(lua_State *L, int tag) {
 static void set_camera(lua_State *L, int tag) {
     (void)tag;
     script_require_writable(L);
-    script_check_part(L, 1, &script_planet_kind, NULL, "self");
+    script_check_component(L, 1, &script_planet_kind, NULL, "self");
     read_camera(L, 3);
     store_camera(L, 1, 4);
 }
@@ -65,17 +65,17 @@ static int declare_planet(lua_State *L) {
     script_check_fields(L, 2, (const char *[]){"name", "camera", NULL});
     lua_getfield(L, 2, "camera");
     read_camera(L, 4);
-    script_push_name(L, 2);
+    script_push_name_field(L, 2);
     if (lua_isnil(L, 3)) {
-        script_part *part = script_new_part(L, 1, &script_planet_kind);
+        script_component *part = script_new_component(L, 1, &script_planet_kind);
         store_camera(L, lua_gettop(L), 5);
         nd_planet planet;
         nd_error error;
-        script_require(L, nd_planet_create(world->world, &planet, &error), &error);
+        script_check_ok(L, nd_planet_create(world->world, &planet, &error), &error);
         part->handle.generation = planet.generation;
-        script_enrol_part(L, 1);
+        script_register_component(L, 1);
     } else {
-        script_check_part(L, 3, &script_planet_kind, world, "planet");
+        script_check_component(L, 3, &script_planet_kind, world, "planet");
         lua_pushvalue(L, 3);
         store_camera(L, 3, 5);
     }
@@ -90,19 +90,19 @@ static int world_planet(lua_State *L) {
         lua_settop(L, 1);
         lua_newtable(L);
     }
-    return script_redirect_to_build(L, world, "planet") ? 1 : declare_planet(L);
+    return script_delegate_creation(L, world, "planet") ? 1 : declare_planet(L);
 }
 
 static int world_planets(lua_State *L) {
     script_check_world(L, 1);
-    script_list_parts(L, 1, &script_planet_kind);
+    script_list_components(L, 1, &script_planet_kind);
     return 1;
 }
 
 void script_open_planet(lua_State *L) {
     static const script_property properties[] = {{"camera", get_camera, set_camera, 0}, {0}};
-    script_define_part(L, &script_planet_kind, NULL, properties);
-    script_extend_class(L, SCRIPT_WORLD,
-                        (luaL_Reg[]){{"planet", world_planet}, {"planets", world_planets}, {0}});
-    script_set_helper(L, "declare_planet", "planet", declare_planet);
+    script_define_component(L, &script_planet_kind, NULL, properties);
+    script_add_methods(L, SCRIPT_WORLD,
+                       (luaL_Reg[]){{"planet", world_planet}, {"planets", world_planets}, {0}});
+    script_set_native_function(L, "declare_planet", "planet", declare_planet);
 }

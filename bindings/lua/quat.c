@@ -17,26 +17,27 @@ static double quat_dot(quat a, quat b) {
     return script_dot(a.v, b.v) + a.w * b.w;
 }
 static quat scaled(quat q, double by) {
-    return (quat){script_add(zero, q.v, by), q.w * by};
+    return (quat){script_add_scaled(zero, q.v, by), q.w * by};
 }
 static quat inverse_of(quat q) {
-    return (quat){script_add(zero, q.v, -1), q.w};
+    return (quat){script_add_scaled(zero, q.v, -1), q.w};
 }
 
 static quat product(quat a, quat b) {
-    return (quat){script_add(script_add(script_cross(a.v, b.v), b.v, a.w), a.v, b.w),
+    return (quat){script_add_scaled(script_add_scaled(script_cross(a.v, b.v), b.v, a.w), a.v, b.w),
                   a.w * b.w - script_dot(a.v, b.v)};
 }
 
 static nd_point rotate(quat q, nd_point v) {
     nd_point across = script_cross(q.v, v);
-    return script_add(v, script_add(script_cross(q.v, across), across, q.w), 2 / quat_dot(q, q));
+    return script_add_scaled(v, script_add_scaled(script_cross(q.v, across), across, q.w),
+                             2 / quat_dot(q, q));
 }
 
 static quat about(nd_point axis, double angle) {
     double sine, cosine;
     nd_sin_cos(angle / 2, &sine, &cosine);
-    return (quat){script_add(zero, axis, sine), cosine};
+    return (quat){script_add_scaled(zero, axis, sine), cosine};
 }
 
 static quat widen(nd_quat q) {
@@ -51,15 +52,15 @@ static nd_quat narrow(quat q) {
     return (nd_quat){(float)q.v.x, (float)q.v.y, (float)q.v.z, (float)q.w};
 }
 
-nd_pose script_compose(nd_pose frame, nd_pose local) {
+nd_pose script_pose_to_world(nd_pose frame, nd_pose local) {
     quat turn = widen(frame.rotation);
-    return (nd_pose){script_add(frame.position, rotate(turn, local.position), 1),
+    return (nd_pose){script_add_scaled(frame.position, rotate(turn, local.position), 1),
                      narrow(product(turn, widen(local.rotation)))};
 }
 
-nd_pose script_relative(nd_pose frame, nd_pose pose) {
+nd_pose script_pose_to_local(nd_pose frame, nd_pose pose) {
     quat back = inverse_of(widen(frame.rotation));
-    return (nd_pose){rotate(back, script_add(pose.position, frame.position, -1)),
+    return (nd_pose){rotate(back, script_add_scaled(pose.position, frame.position, -1)),
                      narrow(product(back, widen(pose.rotation)))};
 }
 
@@ -132,7 +133,8 @@ static int quat_look(lua_State *L) {
                              fabs(forward.z) < 0.9 ? (nd_point){0, 0, -1} : (nd_point){0, 1, 0});
     }
     right = script_normalize(L, right, "right");
-    return give(L, from_axes(right, script_cross(right, forward), script_add(zero, forward, -1)));
+    return give(
+        L, from_axes(right, script_cross(right, forward), script_add_scaled(zero, forward, -1)));
 }
 
 static int quat_between(lua_State *L) {
@@ -158,7 +160,7 @@ static int quat_slerp(lua_State *L) {
     if (sine < 1e-12) {
         return give(L, from);
     }
-    nd_point axis = script_add(zero, turn.v, (turn.w < 0 ? -1 : 1) / sine);
+    nd_point axis = script_add_scaled(zero, turn.v, (turn.w < 0 ? -1 : 1) / sine);
     return give(L, product(about(axis, 2 * nd_atan2(sine, fabs(turn.w)) * fraction), from));
 }
 

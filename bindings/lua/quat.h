@@ -14,7 +14,7 @@ nd_quat script_check_quat(lua_State *L, int index, const char *name);
 nd_point script_rotate(nd_quat rotation, nd_point v, bool inverse);
 
 // The pose in the world of one that is given in `frame`, and the reverse.
-nd_pose script_compose(nd_pose frame, nd_pose local);
-nd_pose script_relative(nd_pose frame, nd_pose pose);
+nd_pose script_pose_to_world(nd_pose frame, nd_pose local);
+nd_pose script_pose_to_local(nd_pose frame, nd_pose pose);
 
 #endif

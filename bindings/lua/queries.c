@@ -35,7 +35,7 @@ static void read_ignored(lua_State *L, query *q) {
     int list = lua_gettop(L);
     if (!lua_istable(L, list) || script_get_field(L, list, "body")) {
         q->few_ignored[q->filter.ignore_count++] =
-            script_check_member(L, q->world, "each thing to ignore");
+            script_check_body_in_world(L, q->world, "each thing to ignore");
         return;
     }
     uint32_t count = q->filter.ignore_count = (uint32_t)script_check_list(L, list, "ignore");
@@ -43,7 +43,7 @@ static void read_ignored(lua_State *L, query *q) {
         count > FEW_IGNORED ? lua_newuserdatauv(L, count * sizeof *ignored, 0) : q->few_ignored;
     for (uint32_t i = 0; i < count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, list, i + 1);
-        ignored[i] = script_check_member(L, q->world, "each thing to ignore");
+        ignored[i] = script_check_body_in_world(L, q->world, "each thing to ignore");
     }
     q->filter.ignore = ignored;
 }
@@ -54,7 +54,7 @@ static void read_filter(lua_State *L, int index, const char *const *fields, quer
     q->filter = (nd_filter){UINT32_MAX, q->few_ignored, 0, false};
     q->cast.rotation = (nd_quat){0, 0, 0, 1};
     if (lua_isnoneornil(L, index)) {
-        script_hide_undeclared(L, q->world, &q->filter);
+        script_ignore_undeclared_bodies(L, q->world, &q->filter);
         return;
     }
     script_check_fields(L, index, fields);
@@ -75,7 +75,7 @@ static void read_filter(lua_State *L, int index, const char *const *fields, quer
     if (q->cast.shape && script_get_field(L, index, "rotation")) {
         q->cast.rotation = script_check_quat(L, -1, "rotation");
     }
-    script_hide_undeclared(L, q->world, &q->filter);
+    script_ignore_undeclared_bodies(L, q->world, &q->filter);
 }
 
 static nd_shape *read_solid(lua_State *L) {
@@ -122,7 +122,7 @@ static int cast_nearest(lua_State *L, cast_form form) {
     read_cast(L, form, &q);
     nd_hit hit;
     nd_error error;
-    script_require(L, nd_world_cast(q.world->world, q.cast, &q.filter, &hit, &error), &error);
+    script_check_ok(L, nd_world_cast(q.world->world, q.cast, &q.filter, &hit, &error), &error);
     if (hit.body.generation == 0) {
         lua_pushnil(L);
     } else if (form == RAY_XYZ) {
@@ -152,7 +152,7 @@ static int list_all(lua_State *L, const query *q, bool overlap) {
     uint32_t capacity = FEW_HITS, count;
     for (nd_error error;; capacity = count, hits = lua_newuserdatauv(L, count * sizeof *hits, 0)) {
         const nd_world *world = q->world->world;
-        script_require(
+        script_check_ok(
             L,
             overlap ? nd_world_overlap(world, q->cast.shape,
                                        (nd_pose){q->cast.origin, q->cast.rotation}, &q->filter,
@@ -220,7 +220,7 @@ static int world_explode(lua_State *L) {
     lua_getfield(L, 2, "impulse");
     explosion.impulse = script_check_float(L, -1, "impulse");
     nd_error error;
-    script_require(L, nd_world_explode(q.world->world, explosion, &q.filter, &error), &error);
+    script_check_ok(L, nd_world_explode(q.world->world, explosion, &q.filter, &error), &error);
     return 0;
 }
 
@@ -235,5 +235,5 @@ void script_open_queries(lua_State *L) {
         {"explode", world_explode},
         {0},
     };
-    script_extend_class(L, SCRIPT_WORLD, methods);
+    script_add_methods(L, SCRIPT_WORLD, methods);
 }

@@ -5,7 +5,7 @@
 
 static uint64_t *stream(lua_State *L) {
     script_context *context = script_context_of(L);
-    return context->observing ? &context->observer_random : &context->random;
+    return context->read_only ? &context->read_only_random : &context->random;
 }
 
 // SplitMix64, by Steele, Lea and Flood.
@@ -64,7 +64,7 @@ static int math_randomseed(lua_State *L) {
 void script_open_random(lua_State *L) {
     script_context *context = script_context_of(L);
     context->random = (uint64_t)context->seed;
-    context->observer_random = ~context->random;
+    context->read_only_random = ~context->random;
     lua_getglobal(L, "math");
     script_set_functions(
         L, (luaL_Reg[]){{"random", math_random}, {"randomseed", math_randomseed}, {0}});

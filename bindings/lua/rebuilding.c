@@ -11,7 +11,7 @@
 #define STRAY 0.1
 
 static bool is_rebuilt(lua_State *L, const script_world *world) {
-    return script_context_of(L)->rebuilt == world && !world->stepping;
+    return script_context_of(L)->rebuilding_world == world && !world->stepping;
 }
 
 static int set_rebuilding(lua_State *L) {
@@ -22,11 +22,12 @@ static int set_rebuilding(lua_State *L) {
         lua_rawseti(L, -2, body.generation);
     }
     lua_setfield(L, LUA_REGISTRYINDEX, DECLARED);
-    script_context_of(L)->rebuilt = world;
+    script_context_of(L)->rebuilding_world = world;
     return 0;
 }
 
-void script_note_declared(lua_State *L, const script_body *body, bool feet, const nd_pose *pose) {
+void script_set_declared_pose(lua_State *L, const script_body *body, bool feet,
+                              const nd_pose *pose) {
     if (!is_rebuilt(L, body->owner)) {
         return;
     }
@@ -43,7 +44,7 @@ void script_note_declared(lua_State *L, const script_body *body, bool feet, cons
     lua_pop(L, 1);
 }
 
-void script_use_declared(lua_State *L, const script_body *body, bool feet, nd_pose *pose) {
+void script_use_declared_pose(lua_State *L, const script_body *body, bool feet, nd_pose *pose) {
     if (is_rebuilt(L, body->owner)) {
         lua_getfield(L, LUA_REGISTRYINDEX, DECLARED);
         if (lua_rawgeti(L, -1, (feet ? -1 : 1) * (lua_Integer)body->handle.generation) ==
@@ -60,14 +61,14 @@ static bool is_hidden(lua_State *L, const nd_world *world, nd_body body) {
     const nd_pose *declared = lua_touserdata(L, -1);
     nd_pose live;
     if (declared && nd_body_get_blended_pose(world, body, 1, &live, NULL)) {
-        nd_point away = script_add(live.position, declared->position, -1);
+        nd_point away = script_add_scaled(live.position, declared->position, -1);
         hidden = script_dot(away, away) > STRAY * STRAY;
     }
     lua_pop(L, 1);
     return hidden;
 }
 
-void script_hide_undeclared(lua_State *L, const script_world *world, nd_filter *filter) {
+void script_ignore_undeclared_bodies(lua_State *L, const script_world *world, nd_filter *filter) {
     if (!is_rebuilt(L, world)) {
         return;
     }

@@ -11,10 +11,11 @@ void script_open_rebuilding(lua_State *L);
 
 // Each does nothing unless the body's world is being rebuilt. `feet` means a character's pose, and
 // not its body's. With no pose, the script has moved the body itself, and sees where it really is.
-void script_note_declared(lua_State *L, const script_body *body, bool feet, const nd_pose *pose);
-void script_use_declared(lua_State *L, const script_body *body, bool feet, nd_pose *pose);
+void script_set_declared_pose(lua_State *L, const script_body *body, bool feet,
+                              const nd_pose *pose);
+void script_use_declared_pose(lua_State *L, const script_body *body, bool feet, nd_pose *pose);
 
 // May leave scratch memory on the stack.
-void script_hide_undeclared(lua_State *L, const script_world *world, nd_filter *filter);
+void script_ignore_undeclared_bodies(lua_State *L, const script_world *world, nd_filter *filter);
 
 #endif

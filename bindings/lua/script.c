@@ -55,7 +55,7 @@ void script_fail(lua_State *L, const char *format, ...) {
 }
 
 void script_require_writable(lua_State *L) {
-    if (script_context_of(L)->observing) {
+    if (script_context_of(L)->read_only) {
         script_fail(
             L,
             "a camera or draw function cannot change the simulation: do this in a step function");
@@ -124,7 +124,8 @@ void script_set_functions(lua_State *L, const luaL_Reg *functions) {
     }
 }
 
-void script_set_helper(lua_State *L, const char *name, const char *called, lua_CFunction function) {
+void script_set_native_function(lua_State *L, const char *name, const char *called,
+                                lua_CFunction function) {
     lua_pushstring(L, called);
     lua_pushcclosure(L, function, 1);
     lua_setfield(L, -2, name);

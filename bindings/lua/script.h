@@ -32,13 +32,13 @@ typedef enum script_type {
     SCRIPT_HOVER_DECLARATION,
     SCRIPT_PID,
     SCRIPT_SNAPSHOT,
-    SCRIPT_DECLARATION,
+    SCRIPT_BODY_DECLARATION,
     SCRIPT_DRAW,
     SCRIPT_VIEW,
     SCRIPT_TYPE_COUNT,
     // The types of part.h.
-    SCRIPT_FIRST_PART = SCRIPT_FIELD,
-    SCRIPT_LAST_PART = SCRIPT_HOVER,
+    SCRIPT_FIRST_COMPONENT = SCRIPT_FIELD,
+    SCRIPT_LAST_COMPONENT = SCRIPT_HOVER,
 } script_type;
 
 typedef struct script_context {
@@ -49,16 +49,17 @@ typedef struct script_context {
     // NULL.
     void (*check_time)(lua_State *L);
 
-    const void *rebuilt;    // The script_world whose `build` is running again, if any.
-    bool has_tick_listener; // In the registry, as SCRIPT_TICK_LISTENER.
+    const void *rebuilding_world; // The script_world whose `build` is running again, if any.
+    bool has_tick_listener;       // In the registry, as SCRIPT_TICK_LISTENER.
 
     // While a camera or `draw` runs, nothing may change, and poses are read between ticks.
-    bool observing;
+    bool read_only;
     float blend;
 
-    uint64_t made; // Worlds and shapes so far. Their order as table keys is the order they came in.
+    uint64_t last_serial; // Worlds and shapes so far. Their order as table keys is the order they
+                          // came in.
 
-    uint64_t random, observer_random; // Apart, so that drawing never changes what play draws.
+    uint64_t random, read_only_random; // Apart, so that drawing never changes what play draws.
 
     struct {
         const char *name;
@@ -82,7 +83,7 @@ __attribute__((noreturn, format(printf, 2, 3))) void script_fail(lua_State *L, c
                                                                  ...);
 
 // Raises the error from a call to the C API, unless it succeeded.
-static inline void script_require(lua_State *L, bool ok, const nd_error *error) {
+static inline void script_check_ok(lua_State *L, bool ok, const nd_error *error) {
     if (!ok) {
         script_fail(L, "%s", error->message);
     }
@@ -104,7 +105,8 @@ bool script_try_rawseti(lua_State *L, lua_Integer key);
 void script_set_functions(lua_State *L, const luaL_Reg *functions);
 
 // Sets one function for the Lua library there. Its errors are about a script's call of `called`.
-void script_set_helper(lua_State *L, const char *name, const char *called, lua_CFunction function);
+void script_set_native_function(lua_State *L, const char *name, const char *called,
+                                lua_CFunction function);
 
 // Pushes a new table whose keys ("k") or values ("v") are weak.
 void script_new_weak_table(lua_State *L, const char *mode);

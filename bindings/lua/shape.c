@@ -15,12 +15,12 @@ static const char *const kind_names[] = {"sphere",   "capsule",  "box",  "hull",
 
 script_shape *script_new_shape(lua_State *L) {
     script_shape *value = script_new_object(L, SCRIPT_SHAPE, sizeof *value, 0);
-    *value = (script_shape){.serial = ++script_context_of(L)->made};
+    *value = (script_shape){.serial = ++script_context_of(L)->last_serial};
     return value;
 }
 
 int script_adopt_shape(lua_State *L, nd_shape *shape, const nd_error *error) {
-    script_require(L, shape, error);
+    script_check_ok(L, shape, error);
     script_shape *value = lua_touserdata(L, -1);
     nd_shape_release(value->shape);
     value->shape = shape;
@@ -201,7 +201,7 @@ static int shape_mesh(lua_State *L) {
     uint32_t vertex_count, index_count;
     const nd_vec3 *vertices = read_points(L, 2, "vertices", &vertex_count);
     const uint32_t *indices = read_indices(L, 3, vertex_count, &index_count);
-    script_report_memory(L, (size_t)index_count / 3 * TRIANGLE_BYTES);
+    script_report_memory(L, (size_t)index_count / 3 * SCRIPT_TRIANGLE_BYTES);
     nd_error error;
     script_new_shape(L);
     return script_adopt_shape(
@@ -233,7 +233,7 @@ static void get_info(lua_State *L, int tag) {
     }
 }
 
-void script_open_shapes(lua_State *L) {
+void script_open_shape(lua_State *L) {
     static const luaL_Reg constructors[] = {
         {"sphere", shape_sphere},     {"capsule", shape_capsule},
         {"box", shape_box},           {"hull", shape_hull},

@@ -5,7 +5,7 @@
 #include "object.h"
 
 // Roughly what the core keeps for each triangle of a mesh.
-#define TRIANGLE_BYTES 150
+#define SCRIPT_TRIANGLE_BYTES 150
 
 // A heightfield's Lua value stands for all its forms, and holds the latest.
 typedef struct script_shape {
@@ -14,7 +14,7 @@ typedef struct script_shape {
 } script_shape;
 
 // Each sets its constructors in the table on top of the stack.
-void script_open_shapes(lua_State *L);
+void script_open_shape(lua_State *L);
 void script_open_heightfield(lua_State *L);
 
 // Pushes a value for a shape that is about to be made. It comes first, so that if it fails there is

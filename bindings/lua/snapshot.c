@@ -37,7 +37,7 @@ static void adopt_tables(lua_State *L, int to) {
 
 // With the world at index 1 and the snapshot at 2.
 static void copy_names(lua_State *L, bool saving) {
-    static const int tables[] = {WORLD_BODIES, WORLD_PARTS};
+    static const int tables[] = {WORLD_BODIES, WORLD_COMPONENTS};
     lua_getiuservalue(L, 2, SNAPSHOT_NAMES);
     int names = lua_gettop(L), object = names + 3;
     for (int i = 0; i < 2; i++, lua_settop(L, names)) {
@@ -49,8 +49,8 @@ static void copy_names(lua_State *L, bool saving) {
             if (!saving) {
                 lua_pushvalue(L, object);
                 lua_rawget(L, names);
-                lua_setiuservalue(L, object, BODY_NAME);
-            } else if (lua_getiuservalue(L, object, BODY_NAME) == LUA_TSTRING) {
+                lua_setiuservalue(L, object, OBJECT_NAME);
+            } else if (lua_getiuservalue(L, object, OBJECT_NAME) == LUA_TSTRING) {
                 lua_rawset(L, names);
             }
         }
@@ -74,7 +74,7 @@ static int world_snapshot(lua_State *L) {
     copy_names(L, true);
     nd_error error;
     *holder = nd_world_snapshot(world, &error);
-    script_require(L, *holder, &error);
+    script_check_ok(L, *holder, &error);
     script_report_memory(L, nd_snapshot_size(*holder));
     return 1;
 }
@@ -98,8 +98,8 @@ static int world_restore(lua_State *L) {
         script_fail(L, "the snapshot has been collected");
     }
     nd_error error;
-    script_require(L, nd_world_restore(world, *holder, &error), &error);
-    lua_setiuservalue(L, 1, WORLD_FOUND);
+    script_check_ok(L, nd_world_restore(world, *holder, &error), &error);
+    lua_setiuservalue(L, 1, WORLD_FIND_CACHE);
     adopt_tables(L, 1);
     copy_names(L, false);
 
@@ -125,9 +125,8 @@ void script_open_snapshot(lua_State *L) {
     script_define_class(
         L, SCRIPT_SNAPSHOT,
         &(script_class){"snapshot", .metamethods = (luaL_Reg[]){{"__gc", snapshot_collect}, {0}}});
-    script_extend_class(
-        L, SCRIPT_WORLD,
-        (luaL_Reg[]){{"snapshot", world_snapshot}, {"restore", world_restore}, {0}});
+    script_add_methods(L, SCRIPT_WORLD,
+                       (luaL_Reg[]){{"snapshot", world_snapshot}, {"restore", world_restore}, {0}});
     script_set_functions(
         L,
         (luaL_Reg[]){{"snapshot_size", snapshot_size}, {"free_snapshot", snapshot_collect}, {0}});

@@ -34,7 +34,7 @@ static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
     return nd_thruster_destroy(world, handle_of(handle), error);
 }
 
-const script_part_kind script_thruster_kind = {SCRIPT_THRUSTER, "thruster", is_valid, destroy};
+const script_component_kind script_thruster_kind = {SCRIPT_THRUSTER, "thruster", is_valid, destroy};
 
 static void read_setting(lua_State *L, int index, int which, nd_thruster_settings *settings) {
     const char *name = field_names[which];
@@ -55,20 +55,21 @@ static void read_setting(lua_State *L, int index, int which, nd_thruster_setting
     }
 }
 
-static nd_thruster_settings settings_of(lua_State *L, const script_part *thruster,
+static nd_thruster_settings settings_of(lua_State *L, const script_component *thruster,
                                         nd_thruster_state *state) {
     nd_thruster_settings settings;
     nd_error error;
-    script_require(L,
-                   nd_thruster_get(thruster->owner->world, handle_of(thruster->handle), &settings,
-                                   state, &error),
-                   &error);
+    script_check_ok(L,
+                    nd_thruster_get(thruster->owner->world, handle_of(thruster->handle), &settings,
+                                    state, &error),
+                    &error);
     return settings;
 }
 
-static void apply(lua_State *L, const script_part *thruster, const nd_thruster_settings *settings) {
+static void apply(lua_State *L, const script_component *thruster,
+                  const nd_thruster_settings *settings) {
     nd_error error;
-    script_require(
+    script_check_ok(
         L, nd_thruster_set(thruster->owner->world, handle_of(thruster->handle), settings, &error),
         &error);
 }
@@ -76,39 +77,41 @@ static void apply(lua_State *L, const script_part *thruster, const nd_thruster_s
 static void get_value(lua_State *L, int which) {
     nd_thruster_state state;
     nd_thruster_settings settings =
-        settings_of(L, script_check_part(L, 1, &script_thruster_kind, NULL, "self"), &state);
+        settings_of(L, script_check_component(L, 1, &script_thruster_kind, NULL, "self"), &state);
     if (which <= DIRECTION) {
-        script_push_vec3(L, script_written_vec3(which == AT ? settings.at : settings.direction));
+        script_push_vec3(L, script_vec3_as_decimal(which == AT ? settings.at : settings.direction));
     } else if (which >= BODY) {
-        lua_getiuservalue(L, 1, BODY_WORLD);
+        lua_getiuservalue(L, 1, OBJECT_WORLD);
         if (which == BODY) {
             script_push_body(L, lua_gettop(L), state.body);
         } else {
-            script_push_part(L, lua_gettop(L), state.hover.generation);
+            script_push_component(L, lua_gettop(L), state.hover.generation);
         }
     } else if (which >= FORCE) {
         lua_pushnumber(L, which == FORCE ? state.force : state.gap);
     } else {
-        lua_pushnumber(L, script_as_written(which == MAX_FORCE  ? state.max_force
-                                            : which == THROTTLE ? settings.throttle
-                                                                : settings.health));
+        lua_pushnumber(L, script_float_as_decimal(which == MAX_FORCE  ? state.max_force
+                                                  : which == THROTTLE ? settings.throttle
+                                                                      : settings.health));
     }
 }
 
 static void set_value(lua_State *L, int which) {
     script_require_writable(L);
-    const script_part *thruster = script_check_part(L, 1, &script_thruster_kind, NULL, "self");
+    const script_component *thruster =
+        script_check_component(L, 1, &script_thruster_kind, NULL, "self");
     nd_thruster_settings settings = settings_of(L, thruster, NULL);
     read_setting(L, 3, which, &settings);
     apply(L, thruster, &settings);
 }
 
-#define CARRY(field) script_carry(&live.field, &before->field, &now.field, sizeof live.field)
+#define APPLY_EDIT(field)                                                                          \
+    script_apply_edit(&live.field, &before->field, &now.field, sizeof live.field)
 
 static int declare_thruster(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     lua_settop(L, 5);
-    nd_body body = script_check_member(L, world, "body");
+    nd_body body = script_check_body_in_world(L, world, "body");
     script_check_fields(L, 2, field_names);
     nd_thruster_settings now = nd_thruster_defaults();
     for (int which = AT; which <= HEALTH; which++) {
@@ -121,40 +124,40 @@ static int declare_thruster(lua_State *L) {
     // Before anything is made, as it may run out of memory.
     *(nd_thruster_settings *)script_new_object(L, SCRIPT_THRUSTER_DECLARATION, sizeof now, 0) = now;
     int declaration = lua_gettop(L);
-    script_push_name(L, 2);
-    const script_part *old = script_to_object(L, 3, SCRIPT_THRUSTER);
+    script_push_name_field(L, 2);
+    const script_component *old = script_to_object(L, 3, SCRIPT_THRUSTER);
     const nd_thruster_settings *before = script_to_object(L, 4, SCRIPT_THRUSTER_DECLARATION);
     nd_thruster_state state = {0};
     nd_thruster_settings live = old && before ? settings_of(L, old, &state) : now;
     if (old && before && state.body.generation == body.generation) {
-        CARRY(at);
-        CARRY(direction);
-        CARRY(max_force);
-        CARRY(throttle);
-        CARRY(health);
+        APPLY_EDIT(at);
+        APPLY_EDIT(direction);
+        APPLY_EDIT(max_force);
+        APPLY_EDIT(throttle);
+        APPLY_EDIT(health);
         apply(L, old, &live);
         lua_pushvalue(L, 3);
     } else {
-        script_part *part = script_new_part(L, 1, &script_thruster_kind);
+        script_component *part = script_new_component(L, 1, &script_thruster_kind);
         nd_thruster thruster;
         nd_error error;
-        script_require(L, nd_thruster_create(world->world, body, &now, &thruster, &error), &error);
+        script_check_ok(L, nd_thruster_create(world->world, body, &now, &thruster, &error), &error);
         part->handle = (nd_body){thruster.index, thruster.generation};
-        script_enrol_part(L, 1);
+        script_register_component(L, 1);
     }
     lua_pushvalue(L, declaration);
     return 2;
 }
 
-int script_mount(lua_State *L, const char *kind, lua_CFunction declare) {
+int script_create_on_body(lua_State *L, const char *kind, lua_CFunction declare) {
     const script_body *body = script_check_body(L, 1, "self");
     script_require_writable(L);
     script_limit_arguments(L, 2);
     lua_settop(L, 4);
     lua_pushvalue(L, 1);
-    lua_getiuservalue(L, 1, BODY_WORLD);
+    lua_getiuservalue(L, 1, OBJECT_WORLD);
     lua_replace(L, 1);
-    if (!script_redirect_to_build(L, body->owner, kind)) {
+    if (!script_delegate_creation(L, body->owner, kind)) {
         declare(L);
         lua_pop(L, 1);
     }
@@ -162,12 +165,12 @@ int script_mount(lua_State *L, const char *kind, lua_CFunction declare) {
 }
 
 static int body_thruster(lua_State *L) {
-    return script_mount(L, "thruster", declare_thruster);
+    return script_create_on_body(L, "thruster", declare_thruster);
 }
 
 static int world_thrusters(lua_State *L) {
     script_check_world(L, 1);
-    script_list_parts(L, 1, &script_thruster_kind);
+    script_list_components(L, 1, &script_thruster_kind);
     return 1;
 }
 
@@ -189,10 +192,10 @@ void script_open_thruster(lua_State *L) {
         {"hover", get_value, NULL, HOVER},
         {0},
     };
-    script_define_part(L, &script_thruster_kind, NULL, properties);
+    script_define_component(L, &script_thruster_kind, NULL, properties);
     script_define_class(L, SCRIPT_THRUSTER_DECLARATION, &(script_class){.name = "declaration"});
-    script_extend_class(L, SCRIPT_BODY, (luaL_Reg[]){{"thruster", body_thruster}, {0}});
-    script_extend_class(L, SCRIPT_WORLD, (luaL_Reg[]){{"thrusters", world_thrusters}, {0}});
-    script_set_helper(L, "declare_thruster", "thruster", declare_thruster);
-    script_set_helper(L, "check_thruster_fields", "thruster", check_thruster_fields);
+    script_add_methods(L, SCRIPT_BODY, (luaL_Reg[]){{"thruster", body_thruster}, {0}});
+    script_add_methods(L, SCRIPT_WORLD, (luaL_Reg[]){{"thrusters", world_thrusters}, {0}});
+    script_set_native_function(L, "declare_thruster", "thruster", declare_thruster);
+    script_set_native_function(L, "check_thruster_fields", "thruster", check_thruster_fields);
 }

@@ -13,7 +13,7 @@ void script_open_queries(lua_State *L);
 void script_open_pid(lua_State *L);
 
 void script_open_body(lua_State *L);
-void script_open_body_actions(lua_State *L);
+void script_open_body_methods(lua_State *L);
 
 // Replaces math.random and math.randomseed with repeatable ones.
 void script_open_random(lua_State *L);
@@ -35,8 +35,8 @@ bool script_deliver_events(lua_State *L);
 // These set the Lua library's helpers in the table on top of the stack.
 void script_open_native(lua_State *L);
 void script_open_snapshot(lua_State *L);
-void script_open_guide(lua_State *L);
-void script_open_heap(lua_State *L);
+void script_open_platform(lua_State *L);
+void script_open_state_capture(lua_State *L);
 void script_open_noise(lua_State *L);
 void script_open_import(lua_State *L);
 

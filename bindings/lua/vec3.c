@@ -41,9 +41,9 @@ int script_push_xyz(lua_State *L, nd_point value) {
     return 3;
 }
 
-nd_point script_written_vec3(nd_vec3 value) {
-    return (nd_point){script_as_written(value.x), script_as_written(value.y),
-                      script_as_written(value.z)};
+nd_point script_vec3_as_decimal(nd_vec3 value) {
+    return (nd_point){script_float_as_decimal(value.x), script_float_as_decimal(value.y),
+                      script_float_as_decimal(value.z)};
 }
 
 static nd_point divided(nd_point v, double by) {
@@ -135,17 +135,17 @@ static int vec3_cross(lua_State *L) {
 
 static int vec3_distance(lua_State *L) {
     nd_point v = self(L);
-    return give_number(L, length_of(script_add(v, other(L), -1)));
+    return give_number(L, length_of(script_add_scaled(v, other(L), -1)));
 }
 
 static int vec3_lerp(lua_State *L) {
-    nd_point v = self(L), step = script_add(other(L), v, -1);
-    return give(L, script_add(v, step, script_check_number(L, 3, "the fraction")));
+    nd_point v = self(L), step = script_add_scaled(other(L), v, -1);
+    return give(L, script_add_scaled(v, step, script_check_number(L, 3, "the fraction")));
 }
 
 static int combine(lua_State *L, double sign) {
     nd_point left = script_check_vec3(L, 1, "the left side");
-    return give(L, script_add(left, script_check_vec3(L, 2, "the right side"), sign));
+    return give(L, script_add_scaled(left, script_check_vec3(L, 2, "the right side"), sign));
 }
 
 static int vec3_add(lua_State *L) {
@@ -155,7 +155,7 @@ static int vec3_subtract(lua_State *L) {
     return combine(L, -1);
 }
 static int vec3_negate(lua_State *L) {
-    return give(L, script_add((nd_point){0, 0, 0}, self(L), -1));
+    return give(L, script_add_scaled((nd_point){0, 0, 0}, self(L), -1));
 }
 
 // A vector, or a number that stands for all three components.

@@ -20,8 +20,8 @@ int script_push_xyz(lua_State *L, nd_point value);
 // At length 1. Raises if the vector is zero.
 nd_point script_normalize(lua_State *L, nd_point value, const char *name);
 
-// script_as_written for each component.
-nd_point script_written_vec3(nd_vec3 value);
+// script_float_as_decimal for each component.
+nd_point script_vec3_as_decimal(nd_vec3 value);
 
 static inline nd_point script_widen(nd_vec3 v) {
     return (nd_point){v.x, v.y, v.z};
@@ -30,7 +30,7 @@ static inline nd_vec3 script_narrow(nd_point p) {
     return (nd_vec3){(float)p.x, (float)p.y, (float)p.z};
 }
 
-static inline nd_point script_add(nd_point a, nd_point b, double times) {
+static inline nd_point script_add_scaled(nd_point a, nd_point b, double times) {
     return (nd_point){a.x + b.x * times, a.y + b.y * times, a.z + b.z * times};
 }
 

@@ -75,29 +75,29 @@ static int world_new(lua_State *L) {
     bool seeded = script_get_field(L, 1, "seed");
     lua_Integer seed = seeded ? script_check_integer(L, -1, "seed", LUA_MININTEGER, LUA_MAXINTEGER)
                               : context->seed;
-    script_push_name(L, 1);
+    script_push_name_field(L, 1);
 
     script_report_memory(L, WORLD_BYTES);
     script_world *world = script_new_object(L, SCRIPT_WORLD, sizeof *world, WORLD_USER_VALUES);
-    *world = (script_world){.seed = seed, .serial = ++context->made, .destroyed = true};
+    *world = (script_world){.seed = seed, .serial = ++context->last_serial, .destroyed = true};
     lua_pushvalue(L, -2);
     lua_setiuservalue(L, -2, WORLD_NAME);
-    for (int which = WORLD_BODIES; which <= WORLD_FOUND; which++) {
+    for (int which = WORLD_BODIES; which <= WORLD_FIND_CACHE; which++) {
         lua_newtable(L);
         lua_setiuservalue(L, -2, which);
     }
     nd_error error;
     world->world = nd_world_create(&def, &error);
     // The core would take bounds of all zeros for none.
-    script_require(L, world->world && nd_world_set_bounds(world->world, def.bounds, &error),
-                   &error);
+    script_check_ok(L, world->world && nd_world_set_bounds(world->world, def.bounds, &error),
+                    &error);
     world->destroyed = false;
     script_push_weak_table(L, SCRIPT_WORLDS, "k");
     lua_pushvalue(L, -2);
     lua_pushboolean(L, true);
     lua_rawset(L, -3);
     lua_pop(L, 1);
-    if (seeded && !context->observing) {
+    if (seeded && !context->read_only) {
         context->random = (uint64_t)seed;
     }
     return 1;
@@ -119,8 +119,8 @@ static int world_destroy(lua_State *L) {
 
 static void take_tick(lua_State *L) {
     script_world *world = script_check_world(L, 1);
-    if (script_context_of(L)->rebuilt == world) {
-        script_context_of(L)->rebuilt = NULL; // Nothing is where it was declared any more.
+    if (script_context_of(L)->rebuilding_world == world) {
+        script_context_of(L)->rebuilding_world = NULL; // Nothing is where it was declared any more.
     }
     if (script_push_world_callback(L, 1, WORLD_BEFORE_TICK)) {
         world->stepping = true;
@@ -131,7 +131,7 @@ static void take_tick(lua_State *L) {
         }
     }
     nd_error error;
-    script_require(L, nd_world_step(world->world, &error), &error);
+    script_check_ok(L, nd_world_step(world->world, &error), &error);
     if (world->listening) {
         world->stepping = true;
         bool ok = script_deliver_events(L);
@@ -226,7 +226,7 @@ static void get_info(lua_State *L, int tag) {
     nd_world_info info = nd_world_describe(world->world);
     switch (tag) {
     case GRAVITY:
-        script_push_vec3(L, script_written_vec3(info.settings.gravity));
+        script_push_vec3(L, script_vec3_as_decimal(info.settings.gravity));
         break;
     case TIME:
     case DT:
@@ -254,10 +254,10 @@ static void set_gravity(lua_State *L, int tag) {
     const script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     nd_error error;
-    script_require(L,
-                   nd_world_set_gravity(world->world,
-                                        script_narrow(script_check_vec3(L, 3, "gravity")), &error),
-                   &error);
+    script_check_ok(L,
+                    nd_world_set_gravity(world->world,
+                                         script_narrow(script_check_vec3(L, 3, "gravity")), &error),
+                    &error);
 }
 
 static void get_bounds(lua_State *L, int tag) {
@@ -275,7 +275,7 @@ static void set_bounds(lua_State *L, int tag) {
     const script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     nd_error error;
-    script_require(L, nd_world_set_bounds(world->world, check_bounds(L, 3), &error), &error);
+    script_check_ok(L, nd_world_set_bounds(world->world, check_bounds(L, 3), &error), &error);
 }
 
 static void get_valid(lua_State *L, int tag) {

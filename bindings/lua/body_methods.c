@@ -44,7 +44,7 @@ static int give(const call *c, nd_point value) {
 static int add_force(call c) {
     nd_vec3 force = script_narrow(take_vector(&c, "force"));
     nd_error error;
-    script_require(
+    script_check_ok(
         c.L, nd_body_add_force(c.body->owner->world, c.body->handle, force, take_mode(&c), &error),
         &error);
     return 0;
@@ -54,17 +54,17 @@ static int add_force_at(call c) {
     nd_vec3 force = script_narrow(take_vector(&c, "force"));
     nd_point point = take_vector(&c, "point");
     nd_error error;
-    script_require(c.L,
-                   nd_body_add_force_at(c.body->owner->world, c.body->handle, force, point,
-                                        take_mode(&c), &error),
-                   &error);
+    script_check_ok(c.L,
+                    nd_body_add_force_at(c.body->owner->world, c.body->handle, force, point,
+                                         take_mode(&c), &error),
+                    &error);
     return 0;
 }
 
 static int add_torque(call c) {
     nd_vec3 torque = script_narrow(take_vector(&c, "torque"));
     nd_error error;
-    script_require(
+    script_check_ok(
         c.L,
         nd_body_add_torque(c.body->owner->world, c.body->handle, torque, take_mode(&c), &error),
         &error);
@@ -75,7 +75,7 @@ static int point_velocity(call c) {
     nd_point point = take_vector(&c, "point");
     nd_vec3 velocity;
     nd_error error;
-    script_require(
+    script_check_ok(
         c.L, nd_body_point_velocity(c.body->owner->world, c.body->handle, point, &velocity, &error),
         &error);
     return give(&c, script_widen(velocity));
@@ -83,14 +83,16 @@ static int point_velocity(call c) {
 
 static int to_world(call c) {
     nd_pose pose = script_body_pose(c.L, c.body);
-    return give(&c, script_add(pose.position,
-                               script_rotate(pose.rotation, take_vector(&c, "point"), false), 1));
+    return give(&c, script_add_scaled(pose.position,
+                                      script_rotate(pose.rotation, take_vector(&c, "point"), false),
+                                      1));
 }
 
 static int to_local(call c) {
     nd_pose pose = script_body_pose(c.L, c.body);
     return give(&c, script_rotate(pose.rotation,
-                                  script_add(take_vector(&c, "point"), pose.position, -1), true));
+                                  script_add_scaled(take_vector(&c, "point"), pose.position, -1),
+                                  true));
 }
 
 #define BOTH_FORMS(name)                                                                           \
@@ -118,7 +120,7 @@ static int body_move_to(lua_State *L) {
         pose.rotation = script_check_quat(L, 3, "rotation");
     }
     nd_error error;
-    script_require(L, nd_body_move_to(body->owner->world, body->handle, pose, &error), &error);
+    script_check_ok(L, nd_body_move_to(body->owner->world, body->handle, pose, &error), &error);
     return 0;
 }
 
@@ -126,26 +128,26 @@ static int body_destroy(lua_State *L) {
     const script_body *body = script_check_body(L, 1, "self");
     script_require_writable(L);
     lua_settop(L, 1);
-    lua_getiuservalue(L, 1, BODY_WORLD);
+    lua_getiuservalue(L, 1, OBJECT_WORLD);
     if (body->owner->listening) { // First, as it alone can run out of memory.
-        lua_getiuservalue(L, 2, WORLD_DEPARTED);
+        lua_getiuservalue(L, 2, WORLD_DESTROYED_BODIES);
         lua_pushvalue(L, 1);
         lua_rawseti(L, -2, body->handle.generation);
     }
     nd_error error;
-    script_require(L, nd_body_destroy(body->owner->world, body->handle, &error), &error);
+    script_check_ok(L, nd_body_destroy(body->owner->world, body->handle, &error), &error);
     lua_getiuservalue(L, 2, WORLD_BODIES);
     lua_pushnil(L);
     lua_rawseti(L, -2, (lua_Integer)body->handle.index + 1);
-    lua_getiuservalue(L, 2, WORLD_FOUND);
-    if (lua_getiuservalue(L, 1, BODY_NAME) == LUA_TSTRING) {
+    lua_getiuservalue(L, 2, WORLD_FIND_CACHE);
+    if (lua_getiuservalue(L, 1, OBJECT_NAME) == LUA_TSTRING) {
         lua_pushnil(L);
         lua_rawset(L, -3);
     }
     return 0;
 }
 
-void script_open_body_actions(lua_State *L) {
+void script_open_body_methods(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"add_force", body_add_force},
         {"add_force_xyz", body_add_force_xyz},
@@ -163,5 +165,5 @@ void script_open_body_actions(lua_State *L) {
         {"destroy", body_destroy},
         {0},
     };
-    script_extend_class(L, SCRIPT_BODY, methods);
+    script_add_methods(L, SCRIPT_BODY, methods);
 }

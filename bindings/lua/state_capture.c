@@ -134,7 +134,7 @@ static void copy_object(walk *w) {
         lua_pushlstring(L, (const char *)pid, sizeof *pid);
         w->bytes += TABLE_BYTES + (lua_Integer)sizeof *pid;
     } else if (lua_isuserdata(L, OBJECT)) {
-        lua_getiuservalue(L, OBJECT, CHARACTER_OWN);
+        lua_getiuservalue(L, OBJECT, CHARACTER_SCRIPT_FIELDS);
         meet(w);
         lua_pushboolean(L, true);
     } else if (!compare(L, w, OBJECT, COPY, &count)) {
@@ -237,6 +237,6 @@ static int reinstate(lua_State *L) {
     return 0;
 }
 
-void script_open_heap(lua_State *L) {
+void script_open_state_capture(lua_State *L) {
     script_set_functions(L, (luaL_Reg[]){{"capture", capture}, {"reinstate", reinstate}, {0}});
 }
