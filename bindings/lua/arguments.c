@@ -2,24 +2,9 @@
 #include "arguments.h"
 
 #include "names.h"
-#include "vec3.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-const char *script_type_name(lua_State *L, int index) {
-    if (lua_type(L, index) == LUA_TNONE) {
-        return "nothing";
-    }
-    // The name stays on the stack, which is harmless on the way to an error.
-    return luaL_getmetafield(L, index, "__name") == LUA_TSTRING ? lua_tostring(L, -1)
-                                                                : luaL_typename(L, index);
-}
-
-void script_fail_type(lua_State *L, int index, const char *name, const char *wanted) {
-    script_fail(L, "%s must be %s, got %s", name, wanted, script_type_name(L, index));
-}
 
 double script_check_number(lua_State *L, int index, const char *name) {
     if (lua_type(L, index) != LUA_TNUMBER) {
@@ -134,50 +119,42 @@ void script_check_tuple(lua_State *L, int index, const char *name, const char *l
     }
 }
 
-nd_color script_check_color(lua_State *L, int index, const char *name) {
-    double parts[3];
-    const nd_point *vector = script_to_object(L, index, SCRIPT_VEC3);
-    if (vector) {
-        memcpy(parts, vector, sizeof parts);
-    } else if (lua_istable(L, index)) {
-        script_check_tuple(L, index, name, "rgb", 3, parts);
-    } else if (lua_type(L, index) == LUA_TSTRING) {
-        const char *text = script_check_string(L, index, name);
-        if (text[0] != '#' || strlen(text) != 7 ||
-            strspn(text + 1, "0123456789abcdefABCDEF") != 6) {
-            script_fail(L, "%s must look like \"#ff8800\", got \"%s\"", name, text);
-        }
-        long packed = strtol(text + 1, NULL, 16);
-        for (int i = 0; i < 3; i++) {
-            parts[i] = (double)(packed >> (16 - 8 * i) & 255) / 255;
-        }
-    } else {
-        script_fail_type(L, index, name, "{r, g, b} or a string like \"#ff8800\"");
-    }
-    for (int i = 0; i < 3; i++) {
-        if (parts[i] < 0 || parts[i] > 1) {
-            script_fail(L, "each part of %s must be from 0 to 1, got %g", name, parts[i]);
-        }
-    }
-    return (nd_color){(float)parts[0], (float)parts[1], (float)parts[2]};
-}
-
-// Rounds to seven significant digits, and keeps that if it is still the same float.
-double script_float_as_decimal(float value) {
-    double size = fabsf(value), scale = 1;
-    if (size < 1e-15 || size > 1e7) {
-        return value;
-    }
-    while (size * scale < 1e6) {
-        scale *= 10;
-    }
-    double rounded = round(value * scale) / scale;
-    return (float)rounded == value ? rounded : value;
-}
-
 void script_limit_arguments(lua_State *L, int most) {
     int extra = lua_gettop(L) - most;
     if (extra > 0) {
         script_fail(L, "got %d argument%s too many", extra, extra == 1 ? "" : "s");
+    }
+}
+
+void script_check_fields(lua_State *L, int index, const char *const *names) {
+    if (!lua_istable(L, index)) {
+        script_fail(L, "expected a table of named fields, got %s", script_type_name(L, index));
+    }
+    index = lua_absindex(L, index);
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        size_t length = 0;
+        const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tolstring(L, -2, &length) : "";
+        const char *const *name = names;
+        while (*name && (key[0] != (*name)[0] || strcmp(key, *name) != 0)) {
+            name++;
+        }
+        if (!*name || strlen(*name) != length) {
+            script_fail_unknown_name(L, "field", -2, names);
+        }
+    }
+}
+
+bool script_get_field(lua_State *L, int table, const char *name) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    if (lua_getfield(L, table, name) == LUA_TNIL) {
+        lua_pop(L, 1);
+        return false;
+    }
+    return true;
+}
+
+void script_push_name_field(lua_State *L, int table) {
+    if (lua_getfield(L, table, "name") != LUA_TNIL) {
+        script_check_string(L, -1, "name");
     }
 }

@@ -2,9 +2,11 @@
 #include "arguments.h"
 #include "body_def.h"
 #include "component.h"
+#include "decimal.h"
+#include "pose.h"
 #include "quat.h"
 #include "rebuilding.h"
-#include "types.h"
+#include "registration.h"
 
 enum {
     POSITION,

@@ -2,11 +2,17 @@
 #include "body_def.h"
 
 #include "arguments.h"
-#include "field.h"
-#include "names.h"
-#include "quat.h"
+#include "callbacks.h"
+#include "color.h"
+#include "decimal.h"
+#include "declaration.h"
+#include "functions.h"
+#include "planet.h"
+#include "pose.h"
 #include "rebuilding.h"
+#include "registration.h"
 #include "shape.h"
+#include "vec3.h"
 
 #include <string.h>
 
@@ -178,15 +184,6 @@ void script_push_setting(lua_State *L, const nd_world *world, script_setting whi
     }
 }
 
-void script_read_pose(lua_State *L, int table, nd_pose *pose) {
-    if (script_get_field(L, table, "position")) {
-        pose->position = script_check_vec3(L, -1, "position");
-    }
-    if (script_get_field(L, table, "rotation")) {
-        pose->rotation = script_check_quat(L, -1, "rotation");
-    }
-}
-
 // Reads the table at index 2. Leaves the fields on the stack, the name (or nil) on top.
 static nd_body_def read_def(lua_State *L, const script_world *world) {
     script_check_fields(L, 2, field_names);
@@ -230,7 +227,7 @@ static void create(lua_State *L, script_world *world, const nd_body_def *def) {
     *body = (script_body){.owner = world};
     nd_error error;
     script_check_ok(L, nd_body_create(world->world, def, &body->handle, &error), &error);
-    script_enrol(L);
+    script_register_body(L);
 }
 
 static int world_body(lua_State *L) {
@@ -256,14 +253,6 @@ bool script_get_declaration_pose(lua_State *L, int index, nd_pose *pose) {
         *pose = declared->def.pose;
     }
     return declared != NULL;
-}
-
-bool script_apply_edit(void *live, const void *before, const void *now, size_t size) {
-    bool changed = memcmp(before, now, size) != 0;
-    if (changed) {
-        memcpy(live, now, size);
-    }
-    return changed;
 }
 
 #define APPLY_EDIT(field)                                                                          \

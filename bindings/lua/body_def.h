@@ -36,17 +36,7 @@ void script_read_setting(lua_State *L, int index, const script_world *world, scr
 void script_push_setting(lua_State *L, const nd_world *world, script_setting which,
                          nd_body_settings settings);
 
-// Sets whichever of `position` and `rotation` a table has.
-void script_read_pose(lua_State *L, int table, nd_pose *pose);
-
 // The pose that the declaration at `index` gave its body. False if the value is not a declaration.
 bool script_get_declaration_pose(lua_State *L, int index, nd_pose *pose);
-
-// Gives `live` the value from `now`, if that is not what was declared before.
-bool script_apply_edit(void *live, const void *before, const void *now, size_t size);
-
-// Adds `body` to the world type, and sets the helpers for classes and reloads in the table on top
-// of the stack.
-void script_open_body_def(lua_State *L);
 
 #endif

@@ -1,9 +1,9 @@
 // The body type's methods. Most come in two forms: one takes and gives vectors, and one, ending in
 // _xyz, takes and gives plain numbers and so allocates nothing.
 #include "arguments.h"
-#include "handles.h"
+#include "pose.h"
 #include "quat.h"
-#include "types.h"
+#include "registration.h"
 
 typedef struct call {
     lua_State *L;

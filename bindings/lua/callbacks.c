@@ -2,8 +2,8 @@
 #include "callbacks.h"
 
 #include "arguments.h"
-#include "handles.h"
-#include "names.h"
+#include "functions.h"
+#include "registration.h"
 
 // The fields of the table that `set_callbacks` takes. Each entry's address is also the key under
 // which the registry holds that callback.
@@ -40,6 +40,23 @@ bool script_push_world_callback(lua_State *L, int world, int user_value) {
     return is_set;
 }
 
+bool script_delegate_creation(lua_State *L, const script_world *world, const char *kind) {
+    if (world->stepping || !lua_istable(L, 2)) {
+        return false;
+    }
+    if (!script_push_world_callback(L, 1, WORLD_ON_CREATE)) {
+        return false;
+    }
+    lua_pushstring(L, kind);
+    lua_pushvalue(L, 2);
+    bool has_body = script_to_object(L, 5, SCRIPT_BODY);
+    if (has_body) {
+        lua_pushvalue(L, 5);
+    }
+    lua_call(L, 2 + has_body, 1);
+    return true;
+}
+
 // set_callbacks(callbacks) takes a table with a function for each name in `callback_names`.
 static int set_callbacks(lua_State *L) {
     script_check_fields(L, 1, callback_names);
@@ -51,7 +68,7 @@ static int set_callbacks(lua_State *L) {
     return 0;
 }
 
-// Takes a world, and a function or nil.
+// Takes a world, and a function or nil to store in one of its user values.
 static int set_world_callback(lua_State *L, int user_value) {
     script_check_world(L, 1);
     lua_settop(L, 2);

@@ -3,7 +3,10 @@
 #ifndef SCRIPT_CALLBACKS_H
 #define SCRIPT_CALLBACKS_H
 
-#include "script.h"
+#include "handles.h"
+
+// The registry's key for the function that runs after each tick of every world.
+#define SCRIPT_TICK_LISTENER "nadir.tick_listener"
 
 // Callbacks that serve every world in a Lua state. `native.set_callbacks` registers them.
 typedef enum script_callback {
@@ -29,7 +32,12 @@ int script_forward_to_callback(lua_State *L, script_callback callback);
 // true. Pushes nothing and returns false if that callback is not set.
 bool script_push_world_callback(lua_State *L, int world, int user_value);
 
-// Sets the functions that register callbacks in the table on top of the stack.
-void script_open_callbacks(lua_State *L);
+// Lets a world's WORLD_ON_CREATE callback create an object in place of the running binding. The Lua
+// library sets that callback while a level's `build` runs, to match objects up on a reload.
+//
+// The world is at stack position 1 and the table of fields at 2. For a component that goes on a
+// body, the body is at 5. `kind` is the name of the type, such as "body". If the callback is used,
+// this pushes its result and returns true.
+bool script_delegate_creation(lua_State *L, const script_world *world, const char *kind);
 
 #endif

@@ -1,37 +1,12 @@
 // The character type's properties and methods.
-#include "character.h"
-
 #include "arguments.h"
-#include "names.h"
+#include "character_handle.h"
+#include "character_settings.h"
+#include "decimal.h"
+#include "metrics.h"
 #include "quat.h"
 #include "rebuilding.h"
-
-const script_body *script_check_character(lua_State *L, int index) {
-    const script_body *character = index == 1
-                                       ? script_check_self(L, SCRIPT_CHARACTER)
-                                       : script_check_object(L, index, SCRIPT_CHARACTER, "it");
-    if (!script_body_is_valid(character)) {
-        script_fail(L, "the character has been destroyed (check .valid first)");
-    }
-    return character;
-}
-
-nd_character_settings script_get_character_settings(lua_State *L, const script_body *character) {
-    nd_character_settings settings;
-    nd_error error;
-    script_check_ok(
-        L, nd_character_get_settings(character->owner->world, character->handle, &settings, &error),
-        &error);
-    return settings;
-}
-
-void script_set_character_settings(lua_State *L, const script_body *character,
-                                   const nd_character_settings *settings) {
-    nd_error error;
-    script_check_ok(
-        L, nd_character_set_settings(character->owner->world, character->handle, settings, &error),
-        &error);
-}
+#include "registration.h"
 
 static const script_body *writable_self(lua_State *L) {
     script_require_writable(L);

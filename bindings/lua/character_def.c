@@ -1,83 +1,32 @@
 // world:character, and the declarations through which a reload changes only what an edit changed.
 #include "arguments.h"
-#include "body_def.h"
-#include "character.h"
+#include "callbacks.h"
+#include "character_handle.h"
+#include "character_settings.h"
+#include "color.h"
+#include "declaration.h"
+#include "functions.h"
 #include "layers.h"
-#include "names.h"
-#include "quat.h"
+#include "pose.h"
 #include "rebuilding.h"
-
-static const char *const model_names[] = {"dynamic", "force", "kinematic", NULL};
-
-// The traits come first, in the order of script_character_setting.
-static const char *const field_names[] = {
-    "model", "metrics",  "mass",     "speed_multiplier", "ground_layers", "stick_to_surface",
-    "name",  "position", "rotation", "velocity",         "layer",         "color",
-    NULL,
-};
-
-void script_read_character_setting(lua_State *L, int index, nd_world *world,
-                                   script_character_setting which,
-                                   nd_character_settings *settings) {
-    const char *name = field_names[which];
-    switch (which) {
-    case CHARACTER_SETTING_MODEL:
-        settings->model = (nd_character_model)script_check_option(L, index, name, model_names);
-        break;
-    case CHARACTER_SETTING_METRICS:
-        script_read_metrics(L, index, &settings->metrics);
-        break;
-    case CHARACTER_SETTING_GROUND_LAYERS:
-        settings->ground_layers =
-            lua_isnil(L, index) ? UINT32_MAX : script_check_layers(L, index, name, world);
-        break;
-    case CHARACTER_SETTING_STICK_TO_SURFACE:
-        settings->stick_to_surface = script_check_boolean(L, index, name);
-        break;
-    default:
-        *(which == CHARACTER_SETTING_MASS ? &settings->mass : &settings->speed_multiplier) =
-            script_check_float(L, index, name);
-    }
-}
-
-void script_push_character_setting(lua_State *L, const nd_world *world,
-                                   script_character_setting which,
-                                   const nd_character_settings *settings) {
-    switch (which) {
-    case CHARACTER_SETTING_MODEL:
-        lua_pushstring(L, model_names[settings->model]);
-        break;
-    case CHARACTER_SETTING_GROUND_LAYERS:
-        script_push_layers(L, world, settings->ground_layers);
-        break;
-    case CHARACTER_SETTING_STICK_TO_SURFACE:
-        lua_pushboolean(L, settings->stick_to_surface);
-        break;
-    default:
-        lua_pushnumber(L, script_float_as_decimal(which == CHARACTER_SETTING_MASS
-                                                      ? settings->mass
-                                                      : settings->speed_multiplier));
-    }
-}
+#include "registration.h"
+#include "vec3.h"
 
 // Reads the table at index 2. Leaves the fields on the stack, the name (or nil) on top.
 static nd_character_def read_def(lua_State *L, const script_world *world) {
-    script_check_fields(L, 2, field_names);
+    script_check_fields(L, 2, script_character_fields);
     nd_character_def def = nd_character_defaults();
     for (script_character_setting which = 0; which < CHARACTER_SETTING_COUNT; which++) {
-        if (script_get_field(L, 2, field_names[which])) {
+        if (script_get_field(L, 2, script_character_fields[which])) {
             script_read_character_setting(L, lua_gettop(L), world->world, which, &def.settings);
         }
     }
-    nd_body_settings body = {.layer = def.layer, .color = def.color};
     if (script_get_field(L, 2, "layer")) {
-        script_read_setting(L, lua_gettop(L), world, SETTING_LAYER, &body);
+        def.layer = script_check_layer(L, -1, "layer", world->world);
     }
     if (script_get_field(L, 2, "color")) {
-        script_read_setting(L, lua_gettop(L), world, SETTING_COLOR, &body);
+        def.color = script_check_color(L, -1, "color");
     }
-    def.layer = body.layer;
-    def.color = body.color;
     script_read_pose(L, 2, &def.pose);
     if (script_get_field(L, 2, "velocity")) {
         def.velocity = script_narrow(script_check_vec3(L, -1, "velocity"));
@@ -102,7 +51,7 @@ static void create(lua_State *L, script_world *world, const nd_character_def *de
     nd_error error;
     script_check_ok(L, nd_character_create(world->world, def, &body->handle, &error), &error);
     *character = *body;
-    script_enrol(L);
+    script_register_body(L);
     lua_settop(L, name + 1);
 }
 

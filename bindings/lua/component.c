@@ -2,6 +2,8 @@
 #include "component.h"
 
 #include "arguments.h"
+#include "callbacks.h"
+#include "lua_memory.h"
 
 #include <stdlib.h>
 
@@ -38,7 +40,7 @@ const script_component *script_check_component(lua_State *L, int index,
 }
 
 script_component *script_new_component(lua_State *L, int world, const script_component_kind *kind) {
-    script_component *part = script_new_object(L, kind->type, sizeof *part, BODY_USER_VALUES);
+    script_component *part = script_new_object(L, kind->type, sizeof *part, OBJECT_USER_VALUES);
     *part = (script_component){lua_touserdata(L, world), .kind = kind};
     lua_pushvalue(L, world);
     lua_setiuservalue(L, -2, OBJECT_WORLD);
@@ -177,4 +179,19 @@ void script_define_component(lua_State *L, const script_component_kind *kind,
                                         .properties = properties});
     script_add_methods(L, kind->type, (luaL_Reg[]){{"destroy", part_destroy}, {0}});
     script_add_properties(L, kind->type, common);
+}
+
+int script_create_on_body(lua_State *L, const char *kind, lua_CFunction declare) {
+    const script_body *body = script_check_body(L, 1, "self");
+    script_require_writable(L);
+    script_limit_arguments(L, 2);
+    lua_settop(L, 4);
+    lua_pushvalue(L, 1);
+    lua_getiuservalue(L, 1, OBJECT_WORLD);
+    lua_replace(L, 1);
+    if (!script_delegate_creation(L, body->owner, kind)) {
+        declare(L);
+        lua_pop(L, 1);
+    }
+    return 1;
 }

@@ -2,10 +2,12 @@
 #include "draw.h"
 
 #include "arguments.h"
-#include "body_def.h"
 #include "callbacks.h"
-#include "names.h"
+#include "color.h"
+#include "functions.h"
 #include "outline.h"
+#include "pose.h"
+#include "registration.h"
 #include "shape.h"
 #include "vec3.h"
 

@@ -1,8 +1,9 @@
 // Copies a tick's events into Lua tables, for scripts/nadir/sim/events.lua to deliver.
+#include "events.h"
+
+#include "arguments.h"
 #include "callbacks.h"
 #include "component.h"
-#include "names.h"
-#include "types.h"
 #include "vec3.h"
 
 static const struct {

@@ -1,10 +1,15 @@
 // The field type: making one, its properties, and changing it to match a later table on a reload.
-#include "field.h"
-
 #include "arguments.h"
 #include "body_def.h"
-#include "names.h"
+#include "callbacks.h"
+#include "component.h"
+#include "decimal.h"
+#include "declaration.h"
+#include "functions.h"
+#include "planet.h"
+#include "pose.h"
 #include "quat.h"
+#include "registration.h"
 #include "shape.h"
 
 static const char *const kind_names[] = {"spherical", "uniform", "capsule", NULL};
@@ -33,20 +38,20 @@ static const char *const field_names[] = {
     "rotation", "local_position", "local_rotation", "name",     NULL,
 };
 
-static nd_field handle_of(nd_body handle) {
+static nd_field handle_of(script_handle handle) {
     return (nd_field){handle.index, handle.generation};
 }
 
-static bool is_valid(const nd_world *world, nd_body handle) {
+static bool is_valid(const nd_world *world, script_handle handle) {
     nd_field_def def;
     return nd_field_get_def(world, handle_of(handle), &def, NULL);
 }
 
-static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
+static bool destroy(nd_world *world, script_handle handle, nd_error *error) {
     return nd_field_destroy(world, handle_of(handle), error);
 }
 
-const script_component_kind script_field_kind = {SCRIPT_FIELD, "field", is_valid, destroy};
+static const script_component_kind field_kind = {SCRIPT_FIELD, "field", is_valid, destroy};
 
 static nd_pose frame_of(lua_State *L, script_world *world, nd_body carrier) {
     return carrier.generation == 0 ? (nd_pose){.rotation.w = 1}
@@ -119,7 +124,7 @@ static void set_def(lua_State *L, const script_component *field, const nd_field_
 }
 
 static const script_component *self(lua_State *L) {
-    return script_check_component(L, 1, &script_field_kind, NULL, "self");
+    return script_check_component(L, 1, &field_kind, NULL, "self");
 }
 
 static void get_pose(lua_State *L, int which) {
@@ -220,11 +225,11 @@ static nd_field_def read_def(lua_State *L, script_world *world, int declaration)
 }
 
 static void create(lua_State *L, const nd_field_def *def) {
-    script_component *part = script_new_component(L, 1, &script_field_kind);
+    script_component *part = script_new_component(L, 1, &field_kind);
     nd_field field;
     nd_error error;
     script_check_ok(L, nd_field_create(part->owner->world, def, &field, &error), &error);
-    part->handle = (nd_body){field.index, field.generation};
+    part->handle = (script_handle){field.index, field.generation};
     script_register_component(L, 1);
 }
 
@@ -241,7 +246,7 @@ static int world_field(lua_State *L) {
 
 static int world_fields(lua_State *L) {
     script_check_world(L, 1);
-    script_list_components(L, 1, &script_field_kind);
+    script_list_components(L, 1, &field_kind);
     return 1;
 }
 
@@ -266,8 +271,7 @@ static int declare_field(lua_State *L) {
     } else {
         const declaration *before =
             script_check_object(L, 4, SCRIPT_FIELD_DECLARATION, "declaration");
-        const script_component *field =
-            script_check_component(L, 3, &script_field_kind, world, "field");
+        const script_component *field = script_check_component(L, 3, &field_kind, world, "field");
         nd_field_def live = def_of(L, field);
         live.volume = now.volume != before->volume ? now.def.volume : live.volume;
         live.pose = APPLY_EDIT(carrier) ? now.def.pose : live.pose;
@@ -305,8 +309,8 @@ void script_open_field(lua_State *L) {
         {"local_rotation", get_pose, set_setting, LOCAL_ROTATION},
         {0},
     };
-    script_define_component(L, &script_field_kind,
-                            (luaL_Reg[]){{"gravity_at", field_gravity_at}, {0}}, properties);
+    script_define_component(L, &field_kind, (luaL_Reg[]){{"gravity_at", field_gravity_at}, {0}},
+                            properties);
     script_define_class(L, SCRIPT_FIELD_DECLARATION, &(script_class){.name = "declaration"});
     script_add_methods(L, SCRIPT_WORLD,
                        (luaL_Reg[]){{"field", world_field}, {"fields", world_fields}, {0}});

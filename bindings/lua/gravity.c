@@ -1,7 +1,9 @@
 // What gravity a body, a character or a place has, and from which field and planet.
 #include "arguments.h"
-#include "character.h"
-#include "field.h"
+#include "character_handle.h"
+#include "component.h"
+#include "decimal.h"
+#include "registration.h"
 #include "vec3.h"
 
 enum {

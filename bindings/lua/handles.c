@@ -1,8 +1,8 @@
-// Checking worlds and bodies.
+// Checks the userdata of worlds, bodies and joints, and keeps each world's tables of their Lua
+// values.
 #include "handles.h"
 
-#include "names.h"
-#include "rebuilding.h"
+#include "lua_memory.h"
 
 script_world *script_check_world(lua_State *L, int index) {
     script_world *world = index == 1 ? script_check_self(L, SCRIPT_WORLD)
@@ -31,51 +31,20 @@ script_body *script_check_body(lua_State *L, int index, const char *name) {
     script_body *body = index == 1 ? script_check_self(L, SCRIPT_BODY)
                                    : script_check_object(L, index, SCRIPT_BODY, name);
     if (!script_body_is_valid(body)) {
-        const char *how = body->owner->destroyed ? " with its world" : "";
+        const char *suffix = body->owner->destroyed ? " with its world" : "";
         if (lua_getiuservalue(L, index, OBJECT_NAME) == LUA_TSTRING) {
             script_fail(L, "the body '%s' has been destroyed%s (check .valid first)",
-                        lua_tostring(L, -1), how);
+                        lua_tostring(L, -1), suffix);
         }
-        script_fail(L, "the body has been destroyed%s (check .valid first)", how);
+        script_fail(L, "the body has been destroyed%s (check .valid first)", suffix);
     }
     return body;
-}
-
-nd_pose script_body_pose(lua_State *L, const script_body *body) {
-    const script_context *context = script_context_of(L);
-    nd_pose pose;
-    nd_error error;
-    script_check_ok(L,
-                    nd_body_get_blended_pose(body->owner->world, body->handle,
-                                             context->read_only ? context->blend : 1, &pose,
-                                             &error),
-                    &error);
-    script_use_declared_pose(L, body, false, &pose);
-    return pose;
 }
 
 void script_push_body(lua_State *L, int world, nd_body handle) {
     lua_getiuservalue(L, world, WORLD_BODIES);
     lua_rawgeti(L, -1, handle.generation == 0 ? 0 : (lua_Integer)handle.index + 1);
     lua_remove(L, -2);
-}
-
-bool script_delegate_creation(lua_State *L, const script_world *world, const char *kind) {
-    if (world->stepping || !lua_istable(L, 2)) {
-        return false;
-    }
-    if (lua_getiuservalue(L, 1, WORLD_ON_CREATE) != LUA_TFUNCTION) {
-        lua_pop(L, 1);
-        return false;
-    }
-    lua_pushstring(L, kind);
-    lua_pushvalue(L, 2);
-    bool mounted = script_to_object(L, 5, SCRIPT_BODY);
-    if (mounted) {
-        lua_pushvalue(L, 5);
-    }
-    lua_call(L, 2 + mounted, 1);
-    return true;
 }
 
 void script_clear_find_cache(lua_State *L, int world) {
@@ -103,25 +72,36 @@ nd_body script_check_body_in_world(lua_State *L, const script_world *world, cons
     return body->handle;
 }
 
-void script_enrol(lua_State *L) {
-    const script_joint *joint = script_to_object(L, -1, SCRIPT_JOINT);
-    const script_body *body = lua_touserdata(L, -1);
+// Sets the user values of the new object on top of the stack, and stores it in one of its world's
+// tables. If memory runs out, it returns false with the error on top of the stack.
+static bool try_register(lua_State *L, int world_table, uint32_t handle_index) {
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, OBJECT_WORLD);
     lua_pushvalue(L, -2);
     lua_setiuservalue(L, -2, OBJECT_NAME);
-    lua_getiuservalue(L, 1, joint ? WORLD_JOINTS : WORLD_BODIES);
+    lua_getiuservalue(L, 1, world_table);
     lua_pushvalue(L, -2);
-    if (!script_try_rawseti(L,
-                            (lua_Integer)(joint ? joint->handle.index : body->handle.index) + 1)) {
-        if (joint) {
-            nd_joint_destroy(joint->owner->world, joint->handle, NULL);
-        } else {
-            nd_body_destroy(body->owner->world, body->handle, NULL);
-        }
-        lua_error(L);
+    if (!script_try_rawseti(L, (lua_Integer)handle_index + 1)) {
+        return false;
     }
     lua_pop(L, 1);
+    return true;
+}
+
+void script_register_body(lua_State *L) {
+    const script_body *body = lua_touserdata(L, -1);
+    if (!try_register(L, WORLD_BODIES, body->handle.index)) {
+        nd_body_destroy(body->owner->world, body->handle, NULL);
+        lua_error(L);
+    }
+}
+
+void script_register_joint(lua_State *L) {
+    const script_joint *joint = lua_touserdata(L, -1);
+    if (!try_register(L, WORLD_JOINTS, joint->handle.index)) {
+        nd_joint_destroy(joint->owner->world, joint->handle, NULL);
+        lua_error(L);
+    }
 }
 
 void script_get_user_value(lua_State *L, int which) {
@@ -132,10 +112,10 @@ void script_get_user_value(lua_State *L, int which) {
 }
 
 void script_push_description(lua_State *L, const char *kind, uint32_t generation, bool valid) {
-    const char *fate = valid ? "" : " (destroyed)";
+    const char *suffix = valid ? "" : " (destroyed)";
     if (lua_getiuservalue(L, 1, OBJECT_NAME) == LUA_TSTRING) {
-        lua_pushfstring(L, "%s '%s'%s", kind, lua_tostring(L, -1), fate);
+        lua_pushfstring(L, "%s '%s'%s", kind, lua_tostring(L, -1), suffix);
     } else {
-        lua_pushfstring(L, "%s %I%s", kind, (lua_Integer)generation, fate);
+        lua_pushfstring(L, "%s %I%s", kind, (lua_Integer)generation, suffix);
     }
 }

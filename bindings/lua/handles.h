@@ -1,37 +1,53 @@
-// The userdata behind worlds and bodies, and getting from one to the other.
+// The userdata behind worlds, bodies and joints. Each object has exactly one Lua value, which its
+// world keeps, so scripts can compare objects with `==` and use them as table keys.
 #ifndef SCRIPT_HANDLES_H
 #define SCRIPT_HANDLES_H
 
 #include "object.h"
 
-// Scripts can run in the middle of any binding (a metamethod, a finalizer), so destroying a world
-// only marks it. Its memory goes when Lua collects it, which cannot be while a binding holds it.
+// `world:destroy` only sets `destroyed`. A script can run in the middle of any binding (as a
+// metamethod or a finalizer), so freeing the nd_world there could leave that binding with a
+// dangling pointer. It is freed when Lua collects the userdata, which cannot happen while a binding
+// holds it.
 typedef struct script_world {
     nd_world *world;
     lua_Integer seed;
-    uint64_t serial;
-    uint32_t components_until_pruning; // See part.c.
-    double profile[ND_PHASE_COUNT];    // Seconds, since they were last asked for.
-    bool listening;                    // Some script has asked for its events.
+    uint64_t serial; // Counts up with each new world or shape.
+    // How many more components may be added before the destroyed ones are dropped from
+    // WORLD_COMPONENTS.
+    uint32_t components_until_pruning;
+    double profile[ND_PHASE_COUNT]; // Seconds spent in each phase since the profile was last read.
+    bool listening;                 // Whether any script wants the world's events.
     bool destroyed;
-    bool stepping; // Its step functions or event handlers are running.
+    bool stepping; // Whether the world's step functions or event handlers are running.
 } script_world;
 
-// In the registry: a weak table with every world as a key.
+// The registry's key for a weak table that has every world as a key.
 #define SCRIPT_WORLDS "nadir.worlds"
 
-// A world's user values. Those up to WORLD_INSTANCES are part of a snapshot.
+// The user values of a world. Those up to WORLD_FIND_CACHE are always tables, and a snapshot copies
+// those up to WORLD_INSTANCES.
 enum {
-    WORLD_BODIES = 1,       // Each body's Lua value, by its index plus one.
-    WORLD_JOINTS,           // Likewise. One that has broken stays until its index is used again.
-    WORLD_COMPONENTS,       // Each field, planet and the like, by its generation.
-    WORLD_DESTROYED_BODIES, // Bodies destroyed since the last events, which the next may name, by
-                            // generation.
-    WORLD_INSTANCES,  // The Lua library's list of vehicles, scripted characters and platforms.
-    WORLD_STORAGE,    // Per-world state of the Lua library's modules. C never looks inside.
-    WORLD_FIND_CACHE, // What `find` has found, by name.
+    // Each body's Lua value, by its handle's index plus one.
+    WORLD_BODIES = 1,
+    // Each joint's Lua value, by its handle's index plus one. A joint that has broken or been
+    // destroyed stays until its index is used again.
+    WORLD_JOINTS,
+    // Each component's Lua value, by its handle's generation.
+    WORLD_COMPONENTS,
+    // The bodies that were destroyed since events were last delivered, by generation. The next
+    // events may still refer to them.
+    WORLD_DESTROYED_BODIES,
+    // The Lua library's list of vehicles, scripted characters and platforms.
+    WORLD_INSTANCES,
+    // Per-world state of the Lua library's modules. C never looks inside.
+    WORLD_STORAGE,
+    // The bodies that `world:find` has returned, by name.
+    WORLD_FIND_CACHE,
+    // The world's name, or nil.
     WORLD_NAME,
-    WORLD_WANTED_EVENTS, // A table whose keys are the names of the events that have handlers.
+    // A table whose keys are the names of the events that have handlers, or nil.
+    WORLD_WANTED_EVENTS,
     // The world's callbacks. Each is a function or nil: see callbacks.h.
     WORLD_BEFORE_TICK,
     WORLD_AFTER_TICK,
@@ -39,66 +55,74 @@ enum {
     WORLD_USER_VALUES = WORLD_ON_CREATE,
 };
 
+// The user values of every object in a world: a body, a joint or a component.
+enum {
+    OBJECT_WORLD = 1, // The world's Lua value. Holding it keeps the `owner` pointer valid.
+    OBJECT_NAME,      // A string, or nil.
+    OBJECT_USER_VALUES = OBJECT_NAME
+};
+
+// The userdata of a body, and also of a character.
 typedef struct script_body {
-    script_world *owner;
+    script_world *owner; // The world that the body is in.
     nd_body handle;
 } script_body;
 
+// A body has one more user value than other objects.
 enum {
-    OBJECT_WORLD = 1,
-    OBJECT_NAME,
-    BODY_OWNER, // The vehicle or character that the body belongs to, or nil.
+    BODY_OWNER = OBJECT_USER_VALUES + 1, // The vehicle or character that has this body, or nil.
     BODY_USER_VALUES = BODY_OWNER
 };
 
-// A character's userdata is a script_body too.
+// The user values of a character. Its world and its name are those of its body.
 enum {
     CHARACTER_BODY = 1,
-    CHARACTER_SCRIPT_FIELDS, // A table of its script's fields, or nil if it has no script.
+    CHARACTER_SCRIPT_FIELDS, // A table of the fields that its class sets, or nil if it has no
+                             // class.
     CHARACTER_USER_VALUES = CHARACTER_SCRIPT_FIELDS
 };
 
-// A joint has a body's user values.
 typedef struct script_joint {
-    script_world *owner;
+    script_world *owner; // The world that the joint is in.
     nd_joint handle;
 } script_joint;
 
-// These raise if the object has been destroyed. At index 1 it is the object of a method call.
+// These return the object at stack position `index`. They raise if the value is of another type, or
+// if the object has been destroyed. At position 1, the error is worded for a method's `self`.
 script_world *script_check_world(lua_State *L, int index);
 script_body *script_check_body(lua_State *L, int index, const char *name);
 
-// The world at index 1, for a method that may not run during its tick or from a camera or `draw`.
+// Returns the world at stack position 1, for a method that must run between ticks. Raises if it is
+// called from the world's own tick, from a camera or from a `draw` function.
 script_world *script_check_idle_world(lua_State *L);
 
+// Returns the handle of the body on top of the stack, or of the body of the vehicle or character
+// there. Raises unless the body is valid and belongs to `world`.
+nd_body script_check_body_in_world(lua_State *L, const script_world *world, const char *name);
+
+// These return whether both the object and its world still exist.
 bool script_body_is_valid(const script_body *body);
 bool script_joint_is_valid(const script_joint *joint);
 
-// The body on top of the stack, or that of the vehicle or character there. It must be `world`'s.
-nd_body script_check_body_in_world(lua_State *L, const script_world *world, const char *name);
+// These finish creating the body or joint on top of the stack. They give it the name just below it,
+// and add it to the table of the world at stack position 1. If memory runs out, they destroy the
+// object and raise, so that no object is left without a Lua value.
+void script_register_body(lua_State *L);
+void script_register_joint(lua_State *L);
 
-// Files the new body or joint on top of the stack, with the name below it, under the world at
-// index 1. If memory runs out, it is destroyed again.
-void script_enrol(lua_State *L);
-
-// Pushes the property `which` of a body or joint, which can be read after it is gone.
-void script_get_user_value(lua_State *L, int which);
-
-// Pushes what `tostring` gives for the object at index 1, which has a body's user values.
-void script_push_description(lua_State *L, const char *kind, uint32_t generation, bool valid);
-
-// Where the body is, or for a camera or `draw`, where it is drawn.
-nd_pose script_body_pose(lua_State *L, const script_body *body);
-
-// Pushes the Lua value of a body of the world at `world`, or nil for a handle of all zeros.
+// Pushes the Lua value of a body of the world at stack position `world`, or nil for a zeroed
+// handle.
 void script_push_body(lua_State *L, int world, nd_body handle);
 
-// While a level's `build` runs, has it make the `kind` of thing that the table at index 2 asks for,
-// so that it can be matched on a reload. Then it pushes that and returns true. A body at index 5 is
-// the one to mount it on.
-bool script_delegate_creation(lua_State *L, const script_world *world, const char *kind);
+// A property getter that pushes the user value `which` of a body or a joint. It also works after
+// the object has been destroyed.
+void script_get_user_value(lua_State *L, int which);
 
-// Empties the world's WORLD_FIND_CACHE, after a change that could make it wrong.
+// Pushes what `tostring` gives for the body or component at stack position 1, such as "body
+// 'crate'" or "field 7 (destroyed)".
+void script_push_description(lua_State *L, const char *kind, uint32_t generation, bool valid);
+
+// Empties the WORLD_FIND_CACHE of the world at stack position `world`.
 void script_clear_find_cache(lua_State *L, int world);
 
 #endif

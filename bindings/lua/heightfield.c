@@ -1,7 +1,10 @@
 // nadir.heightfield, and shape:set_heights.
 #include "arguments.h"
+#include "decimal.h"
+#include "functions.h"
 #include "handles.h"
-#include "names.h"
+#include "lua_memory.h"
+#include "registration.h"
 #include "shape.h"
 
 #include <math.h>

@@ -1,8 +1,10 @@
 // The hover type.
 #include "arguments.h"
-#include "body_def.h"
+#include "decimal.h"
+#include "declaration.h"
+#include "functions.h"
 #include "layers.h"
-#include "names.h"
+#include "registration.h"
 #include "thruster.h"
 #include "vec3.h"
 
@@ -39,15 +41,15 @@ static const char *const field_names[] = {
     "push_ground", "mode",      "ground_layers", "thrusters", "name",    NULL,
 };
 
-static nd_hover handle_of(nd_body handle) {
+static nd_hover handle_of(script_handle handle) {
     return (nd_hover){handle.index, handle.generation};
 }
 
-static bool is_valid(const nd_world *world, nd_body handle) {
+static bool is_valid(const nd_world *world, script_handle handle) {
     return nd_hover_get(world, handle_of(handle), NULL, NULL, NULL);
 }
 
-static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
+static bool destroy(nd_world *world, script_handle handle, nd_error *error) {
     return nd_hover_destroy(world, handle_of(handle), error);
 }
 
@@ -200,9 +202,9 @@ static thruster_list *read_thrusters(lua_State *L, int index, int body, const sc
             lua_rotate(L, -3, -1);
             lua_call(L, 2, 1);
         }
-        nd_body handle = script_check_component(L, lua_gettop(L), &script_thruster_kind, world,
-                                                "each of thrusters")
-                             ->handle;
+        script_handle handle = script_check_component(L, lua_gettop(L), &script_thruster_kind,
+                                                      world, "each of thrusters")
+                                   ->handle;
         list->items[i] = (nd_thruster){handle.index, handle.generation};
         if (described) {
             list->items[count + list->made++] = list->items[i];
@@ -282,7 +284,7 @@ static int declare_hover(lua_State *L) {
         script_component *made = script_new_component(L, 1, &hover_kind);
         nd_hover hover;
         script_check_ok(L, nd_hover_create(world->world, body, &now, &hover, &error), &error);
-        made->handle = (nd_body){hover.index, hover.generation};
+        made->handle = (script_handle){hover.index, hover.generation};
         script_register_component(L, 1);
         part = made;
     }

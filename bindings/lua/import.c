@@ -1,12 +1,13 @@
 // Turning files into nodes and shapes, for scripts/nadir/scenery/import.lua. A failure gives nil
 // and why.
 #include "arguments.h"
+#include "functions.h"
+#include "lua_memory.h"
 #include "nadir/assets.h"
+#include "registration.h"
 #include "shape.h"
-#include "types.h"
 #include "vec3.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,8 +2,10 @@
 #include "joint.h"
 
 #include "arguments.h"
+#include "decimal.h"
+#include "pose.h"
 #include "quat.h"
-#include "types.h"
+#include "registration.h"
 
 #include <math.h>
 

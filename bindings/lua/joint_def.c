@@ -1,9 +1,11 @@
 // world:joint, and the declarations through which a reload keeps a joint or makes it again.
 #include "arguments.h"
 #include "body_def.h"
+#include "callbacks.h"
+#include "declaration.h"
+#include "functions.h"
 #include "joint.h"
-#include "names.h"
-#include "types.h"
+#include "registration.h"
 #include "vec3.h"
 
 #include <math.h>
@@ -107,11 +109,11 @@ static void find_live_poses(const nd_world *world, const request *r, nd_pose pos
 
 // With the world at index 1 and the name on top, pushes the new joint.
 static void create(lua_State *L, script_world *world, const nd_joint_def *def) {
-    script_joint *joint = script_new_object(L, SCRIPT_JOINT, sizeof *joint, BODY_USER_VALUES);
+    script_joint *joint = script_new_object(L, SCRIPT_JOINT, sizeof *joint, OBJECT_USER_VALUES);
     *joint = (script_joint){.owner = world};
     nd_error error;
     script_check_ok(L, nd_joint_create(world->world, def, &joint->handle, &error), &error);
-    script_enrol(L);
+    script_register_joint(L);
 }
 
 static int world_joint(lua_State *L) {

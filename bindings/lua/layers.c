@@ -1,28 +1,34 @@
-// Sets of layers, and the world's methods for its table of which layers collide.
+// Converts between layer names and masks, and implements `world:set_collision` and
+// `world:collides`.
 #include "layers.h"
 
 #include "arguments.h"
 #include "handles.h"
+#include "registration.h"
 
-static uint32_t check_layer(lua_State *L, int index, const char *name, nd_world *world) {
-    if (lua_type(L, index) != LUA_TSTRING) {
-        script_fail_type(L, index, name, "a layer's name or a list of them");
-    }
+int script_check_layer(lua_State *L, int index, const char *name, nd_world *world) {
     nd_error error;
     int layer = nd_world_add_layer(world, script_check_string(L, index, name), &error);
     script_check_ok(L, layer >= 0, &error);
-    return 1u << layer;
+    return layer;
+}
+
+static uint32_t check_layer_bit(lua_State *L, int index, const char *name, nd_world *world) {
+    if (lua_type(L, index) != LUA_TSTRING) {
+        script_fail_type(L, index, name, "a layer's name or a list of them");
+    }
+    return 1u << script_check_layer(L, index, name, world);
 }
 
 uint32_t script_check_layers(lua_State *L, int index, const char *name, nd_world *world) {
     if (!lua_istable(L, index)) {
-        return check_layer(L, index, name, world);
+        return check_layer_bit(L, index, name, world);
     }
     uint32_t layers = 0;
     lua_Integer count = script_check_list(L, index, name);
     for (lua_Integer i = 1; i <= count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, index, i);
-        layers |= check_layer(L, -1, name, world);
+        layers |= check_layer_bit(L, -1, name, world);
     }
     return layers;
 }

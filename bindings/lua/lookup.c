@@ -1,7 +1,7 @@
 // The world's methods that list its bodies and joints, and find things by name.
 #include "arguments.h"
 #include "component.h"
-#include "types.h"
+#include "registration.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,12 @@
 // A character's sheet: reading one from a table, and the view that `character.metrics` gives.
+#include "metrics.h"
+
 #include "arguments.h"
-#include "character.h"
+#include "character_handle.h"
+#include "decimal.h"
+#include "functions.h"
 #include "names.h"
+#include "registration.h"
 
 #include <math.h>
 #include <string.h>

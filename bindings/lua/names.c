@@ -1,7 +1,7 @@
 // Checking field names, and suggesting the right one by edit distance.
 #include "names.h"
 
-#include "arguments.h"
+#include "script_error.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -77,37 +77,4 @@ const char *script_push_unknown_name(lua_State *L, const char *kind, int index,
 
 void script_fail_unknown_name(lua_State *L, const char *kind, int index, const char *const *names) {
     script_fail(L, "%s", script_push_unknown_name(L, kind, index, names));
-}
-
-void script_check_fields(lua_State *L, int index, const char *const *names) {
-    if (!lua_istable(L, index)) {
-        script_fail(L, "expected a table of named fields, got %s", script_type_name(L, index));
-    }
-    index = lua_absindex(L, index);
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        size_t length = 0;
-        const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tolstring(L, -2, &length) : "";
-        const char *const *name = names;
-        while (*name && (key[0] != (*name)[0] || strcmp(key, *name) != 0)) {
-            name++;
-        }
-        if (!*name || strlen(*name) != length) {
-            script_fail_unknown_name(L, "field", -2, names);
-        }
-    }
-}
-
-bool script_get_field(lua_State *L, int table, const char *name) {
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
-    if (lua_getfield(L, table, name) == LUA_TNIL) {
-        lua_pop(L, 1);
-        return false;
-    }
-    return true;
-}
-
-void script_push_name_field(lua_State *L, int table) {
-    if (lua_getfield(L, table, "name") != LUA_TNIL) {
-        script_check_string(L, -1, "name");
-    }
 }

@@ -1,6 +1,6 @@
 // Ken Perlin's gradient noise in two dimensions, for scripts/nadir/scenery/noise.lua.
-#include "arguments.h"
-#include "types.h"
+#include "functions.h"
+#include "registration.h"
 #include "vec3.h"
 
 #include <math.h>

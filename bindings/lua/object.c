@@ -1,8 +1,10 @@
 // Member lookup for userdata types.
 #include "object.h"
 
-#include "arguments.h"
+#include "functions.h"
 #include "names.h"
+
+#include <string.h>
 
 // The closures for __index and __newindex hold the type's name, then this table. It maps each name
 // to a method, or to its script_property.
@@ -99,18 +101,18 @@ void script_define_class(lua_State *L, script_type type, const script_class *cla
 
     script_context *context = script_context_of(L);
     context->types[type].name = class->name;
-    context->types[type].reference = luaL_ref(L, LUA_REGISTRYINDEX);
+    context->types[type].metatable = luaL_ref(L, LUA_REGISTRYINDEX);
 }
 
 void script_add_methods(lua_State *L, script_type type, const luaL_Reg *methods) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].reference);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].metatable);
     lua_getfield(L, -1, "members");
     script_set_functions(L, methods);
     lua_pop(L, 2);
 }
 
 void script_add_properties(lua_State *L, script_type type, const script_property *properties) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].reference);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].metatable);
     lua_getfield(L, -1, "members");
     set_properties(L, properties);
     lua_pop(L, 2);
@@ -120,7 +122,7 @@ void *script_new_object(lua_State *L, script_type type, size_t size, int user_va
     const void *mark = &script_context_of(L)->types[type];
     char *object = lua_newuserdatauv(L, size + sizeof mark, user_values);
     memcpy(object + size, &mark, sizeof mark);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].reference);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].metatable);
     lua_setmetatable(L, -2);
     return object;
 }

@@ -1,60 +1,69 @@
-// Userdata types with methods and properties. An unknown member is an error, to read or to write.
+// Userdata types that have methods and properties. Reading or setting any other member is an error,
+// so that a misspelt name is reported.
 #ifndef SCRIPT_OBJECT_H
 #define SCRIPT_OBJECT_H
 
-#include "script.h"
+#include "script_error.h"
 
 #include <string.h>
 
-// The object is at stack index 1, and the value to set at 3. `tag` lets properties share code.
+// A member that a script reads as `object.name` and sets as `object.name = value`. For both
+// functions, the object is at stack position 1 and the name at 2. The getter leaves its result on
+// top of the stack, and the setter finds the new value at position 3.
 typedef struct script_property {
     const char *name;
     void (*get)(lua_State *L, int tag);
-    void (*set)(lua_State *L, int tag); // NULL if it is read-only.
-    int tag;
+    void (*set)(lua_State *L, int tag); // NULL if the property is read-only.
+    int tag; // Passed to both functions, so that several properties can share them.
 } script_property;
 
-// Each list ends with a zeroed entry, and may be NULL.
+// The definition of a type. Each list ends with a zeroed entry, and may be NULL. The name and the
+// properties are not copied, so they must outlive the Lua state.
 typedef struct script_class {
     const char *name;
     const luaL_Reg *methods, *metamethods;
     const script_property *properties;
-    // Unless 0: a user value that may be a table. Then any other member is read and set there.
+    // The number of a user value, or 0 for none. If an object has a table in that user value, then
+    // any name that is not a member is read from and written to that table.
     int script_fields;
 } script_class;
 
 void script_define_class(lua_State *L, script_type type, const script_class *class);
 
-// These add to a class that is already defined.
+// These add members to a type that is already defined. Their lists are as in script_class.
 void script_add_methods(lua_State *L, script_type type, const luaL_Reg *methods);
 void script_add_properties(lua_State *L, script_type type, const script_property *properties);
 
-// Pushes a new object, whose memory is for the caller to fill in.
+// Pushes a new object, and returns its `size` bytes for the caller to fill in.
 void *script_new_object(lua_State *L, script_type type, size_t size, int user_values);
 
-// An object ends with the address of its type's entry in the context, which is quicker to check
-// than a metatable. Returns that, or something else for a value that is no object.
+// Each object's memory ends with a type tag, which is quicker to check than a metatable. The tag is
+// the address of the type's entry in script_context.types. This returns the tag of the value at
+// stack position `index`, and sets `*object` to its memory. For a value that is not one of these
+// objects, the result matches no type.
 static inline const void *script_get_type_tag(lua_State *L, int index, void **object) {
-    const void *mark = NULL;
+    const void *tag = NULL;
     *object = lua_touserdata(L, index);
     size_t size = *object ? lua_rawlen(L, index) : 0;
-    if (size >= sizeof mark) {
-        memcpy(&mark, (char *)*object + size - sizeof mark, sizeof mark);
+    if (size >= sizeof tag) {
+        memcpy(&tag, (char *)*object + size - sizeof tag, sizeof tag);
     }
-    return mark;
+    return tag;
 }
 
-// The object at `index`, or NULL if the value there is anything else.
+// Returns the object at stack position `index`, or NULL if the value there is not of this type.
 static inline void *script_to_object(lua_State *L, int index, script_type type) {
     void *object;
-    return script_get_type_tag(L, index, &object) == &script_context_of(L)->types[type] ? object
-                                                                                        : NULL;
+    const void *tag = script_get_type_tag(L, index, &object);
+    return tag == &script_context_of(L)->types[type] ? object : NULL;
 }
 
-// `name` is what the error calls the value.
+// Like script_to_object, but raises instead of returning NULL. `name` is what the error message
+// calls the value.
 void *script_check_object(lua_State *L, int index, script_type type, const char *name);
 
-// The object that a method was called on.
+// Returns the object that a method was called on. If the first argument is of another type, the
+// error reminds the user to call the method with a colon.
 void *script_check_self(lua_State *L, script_type type);
 
 #endif

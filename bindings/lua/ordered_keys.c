@@ -4,8 +4,9 @@
 // positive integers, other numbers, strings, booleans, vectors, then worlds, shapes, bodies and all
 // else in a world by age. Any other keys come last, in an order that is not repeatable.
 #include "component.h"
+#include "lua_memory.h"
+#include "registration.h"
 #include "shape.h"
-#include "types.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,6 @@
 #include "quat.h"
 
 #include <math.h>
-#include <string.h>
 
 #define RING_SEGMENTS 48
 // Up to this many triangles, the edges within a flat face are found and left out.

@@ -1,8 +1,8 @@
 // The pid type.
 #include "arguments.h"
-#include "names.h"
+#include "functions.h"
 #include "object.h"
-#include "types.h"
+#include "registration.h"
 
 #include <math.h>
 

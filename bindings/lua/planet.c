@@ -1,24 +1,27 @@
 // The planet type. Its camera settings are the Lua library's to check and to use.
+#include "planet.h"
+
 #include "arguments.h"
 #include "callbacks.h"
-#include "field.h"
-#include "names.h"
+#include "component.h"
+#include "functions.h"
+#include "registration.h"
 
-static bool is_valid(const nd_world *world, nd_body handle) {
+static bool is_valid(const nd_world *world, script_handle handle) {
     return nd_planet_is_valid(world, (nd_planet){handle.generation});
 }
 
-static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
+static bool destroy(nd_world *world, script_handle handle, nd_error *error) {
     return nd_planet_destroy(world, (nd_planet){handle.generation}, error);
 }
 
-const script_component_kind script_planet_kind = {SCRIPT_PLANET, "planet", is_valid, destroy};
+static const script_component_kind planet_kind = {SCRIPT_PLANET, "planet", is_valid, destroy};
 
 nd_planet script_check_planet(lua_State *L, int index, const script_world *world) {
-    return (nd_planet){lua_isnil(L, index)
-                           ? 0
-                           : script_check_component(L, index, &script_planet_kind, world, "planet")
-                                 ->handle.generation};
+    return (nd_planet){
+        lua_isnil(L, index)
+            ? 0
+            : script_check_component(L, index, &planet_kind, world, "planet")->handle.generation};
 }
 
 // Pushes the Lua library's checked form of the camera settings at `index`. Raises if they are
@@ -45,7 +48,7 @@ static void store_camera(lua_State *L, int planet, int camera) {
 
 static void get_camera(lua_State *L, int tag) {
     (void)tag;
-    script_check_component(L, 1, &script_planet_kind, NULL, "self");
+    script_check_component(L, 1, &planet_kind, NULL, "self");
     push_planet_callback(L, SCRIPT_CALLBACK_GET_PLANET_CAMERA, 1);
     lua_call(L, 2, 1);
 }
@@ -53,7 +56,7 @@ static void get_camera(lua_State *L, int tag) {
 static void set_camera(lua_State *L, int tag) {
     (void)tag;
     script_require_writable(L);
-    script_check_component(L, 1, &script_planet_kind, NULL, "self");
+    script_check_component(L, 1, &planet_kind, NULL, "self");
     read_camera(L, 3);
     store_camera(L, 1, 4);
 }
@@ -67,7 +70,7 @@ static int declare_planet(lua_State *L) {
     read_camera(L, 4);
     script_push_name_field(L, 2);
     if (lua_isnil(L, 3)) {
-        script_component *part = script_new_component(L, 1, &script_planet_kind);
+        script_component *part = script_new_component(L, 1, &planet_kind);
         store_camera(L, lua_gettop(L), 5);
         nd_planet planet;
         nd_error error;
@@ -75,7 +78,7 @@ static int declare_planet(lua_State *L) {
         part->handle.generation = planet.generation;
         script_register_component(L, 1);
     } else {
-        script_check_component(L, 3, &script_planet_kind, world, "planet");
+        script_check_component(L, 3, &planet_kind, world, "planet");
         lua_pushvalue(L, 3);
         store_camera(L, 3, 5);
     }
@@ -95,13 +98,13 @@ static int world_planet(lua_State *L) {
 
 static int world_planets(lua_State *L) {
     script_check_world(L, 1);
-    script_list_components(L, 1, &script_planet_kind);
+    script_list_components(L, 1, &planet_kind);
     return 1;
 }
 
 void script_open_planet(lua_State *L) {
     static const script_property properties[] = {{"camera", get_camera, set_camera, 0}, {0}};
-    script_define_component(L, &script_planet_kind, NULL, properties);
+    script_define_component(L, &planet_kind, NULL, properties);
     script_add_methods(L, SCRIPT_WORLD,
                        (luaL_Reg[]){{"planet", world_planet}, {"planets", world_planets}, {0}});
     script_set_native_function(L, "declare_planet", "planet", declare_planet);

@@ -1,7 +1,8 @@
 // A platform's tick, for nadir.platform: in Lua it is most of what a small level's tick takes.
-#include "handles.h"
+#include "functions.h"
+#include "pose.h"
 #include "quat.h"
-#include "types.h"
+#include "registration.h"
 
 // One that is this many metres or radians from its place has been edited, and is teleported.
 #define ADRIFT 1e-3

@@ -2,6 +2,8 @@
 #include "quat.h"
 
 #include "arguments.h"
+#include "functions.h"
+#include "registration.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,11 +1,9 @@
 // The world's methods that take a filter: rays, shape casts, overlaps and explosions.
 #include "arguments.h"
-#include "handles.h"
-#include "names.h"
 #include "quat.h"
 #include "rebuilding.h"
+#include "registration.h"
 #include "shape.h"
-#include "types.h"
 
 #include <stdlib.h>
 

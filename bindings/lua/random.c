@@ -1,5 +1,6 @@
 // A math.random that is the same in every run, and whose whole state is one integer.
-#include "types.h"
+#include "functions.h"
+#include "registration.h"
 
 #include <string.h>
 

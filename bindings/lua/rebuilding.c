@@ -1,6 +1,8 @@
 // The poses that the running `build` has declared.
 #include "rebuilding.h"
 
+#include "functions.h"
+#include "registration.h"
 #include "vec3.h"
 
 // In the registry, by generation: true for a body that was there before and has not been declared

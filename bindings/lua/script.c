@@ -1,155 +1,58 @@
-// Errors that point at the user's line, and tracebacks that show only the user's functions.
+// Opens each part of the bindings in a Lua state, and makes the two modules.
 #include "script.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
+#include "registration.h"
 
-#define LAST_ERROR "nadir.last_error"
-#define LAST_TRACEBACK "nadir.last_traceback"
+void script_open(lua_State *L, script_context *context) {
+    *(script_context **)lua_getextraspace(L) = context;
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
 
-// A traceback shows this many functions, and looks through this many, however deep the stack is.
-#define TRACEBACK_LINES 10
-#define TRACEBACK_LEVELS 200
-
-// Finds the next function of the user's at or above `*level`.
-static bool find_user_frame(lua_State *L, int *level, lua_Debug *frame) {
-    for (; *level < TRACEBACK_LEVELS && lua_getstack(L, *level, frame); ++*level) {
-        lua_getinfo(L, "Sln", frame);
-        if (frame->currentline > 0 &&
-            strncmp(frame->source, SCRIPT_LIBRARY_SOURCE, strlen(SCRIPT_LIBRARY_SOURCE)) != 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static const char *file_of(const lua_Debug *frame) {
-    return frame->source[0] == '@' ? frame->source + 1 : frame->short_src;
-}
-
-void script_push_location(lua_State *L) {
-    lua_Debug frame;
-    int level = 0;
-    if (find_user_frame(L, &level, &frame)) {
-        lua_pushfstring(L, "%s:%d: ", file_of(&frame), frame.currentline);
-    } else {
-        lua_pushliteral(L, "");
-    }
-}
-
-void script_fail(lua_State *L, const char *format, ...) {
-    char message[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-
-    luaL_checkstack(L, 4, NULL);
-    const char *name = lua_tostring(L, lua_upvalueindex(1));
-    script_push_location(L);
-    lua_pushfstring(L, "%s%s%s", name ? name : "", name ? ": " : "", message);
-    lua_concat(L, 2);
-    lua_error(L);
-    __builtin_unreachable();
-}
-
-void script_require_writable(lua_State *L) {
-    if (script_context_of(L)->read_only) {
-        script_fail(
-            L,
-            "a camera or draw function cannot change the simulation: do this in a step function");
-    }
-}
-
-static int record_traceback(lua_State *L) {
-    lua_getfield(L, LUA_REGISTRYINDEX, LAST_ERROR);
-    bool passing_through = lua_rawequal(L, 1, -1);
-    lua_settop(L, 1);
-    if (passing_through) {
-        return 1;
-    }
-    lua_Debug frame;
-    lua_pushliteral(L, "");
-    for (int level = 1, lines = 0; lines < TRACEBACK_LINES && find_user_frame(L, &level, &frame);
-         level++, lines++) {
-        lua_pushfstring(L, "\n  at %s:%d%s%s", file_of(&frame), frame.currentline,
-                        frame.name ? ", in " : "", frame.name ? frame.name : "");
-        lua_concat(L, 2);
-    }
-    lua_setfield(L, LUA_REGISTRYINDEX, LAST_TRACEBACK);
-    lua_pushvalue(L, 1);
-    lua_setfield(L, LUA_REGISTRYINDEX, LAST_ERROR);
-    return 1;
-}
-
-bool script_call(lua_State *L, int argument_count, int result_count) {
-    int handler = lua_gettop(L) - argument_count;
-    lua_pushcfunction(L, record_traceback);
-    lua_insert(L, handler);
-    int status = lua_pcall(L, argument_count, result_count, handler);
-    lua_remove(L, handler);
-    return status == LUA_OK;
-}
-
-void script_push_traceback(lua_State *L) {
-    if (lua_getfield(L, LUA_REGISTRYINDEX, LAST_TRACEBACK) != LUA_TSTRING) {
-        lua_pop(L, 1);
-        lua_pushliteral(L, "");
-    }
-    lua_pushnil(L);
-    lua_setfield(L, LUA_REGISTRYINDEX, LAST_ERROR);
-    lua_pushnil(L);
-    lua_setfield(L, LUA_REGISTRYINDEX, LAST_TRACEBACK);
-}
-
-static int set_item(lua_State *L) {
-    lua_rawset(L, 1);
-    return 0;
-}
-
-bool script_try_rawseti(lua_State *L, lua_Integer key) {
-    lua_pushcfunction(L, set_item);
-    lua_pushvalue(L, -3);
-    lua_pushinteger(L, key);
-    lua_rotate(L, -4, -1);
-    return lua_pcall(L, 3, 0, 0) == LUA_OK;
-}
-
-void script_set_functions(lua_State *L, const luaL_Reg *functions) {
-    for (; functions && functions->name; functions++) {
-        lua_pushstring(L, functions->name);
-        lua_pushcclosure(L, functions->func, 1);
-        lua_setfield(L, -2, functions->name);
-    }
-}
-
-void script_set_native_function(lua_State *L, const char *name, const char *called,
-                                lua_CFunction function) {
-    lua_pushstring(L, called);
-    lua_pushcclosure(L, function, 1);
-    lua_setfield(L, -2, name);
-}
-
-void script_report_memory(lua_State *L, size_t bytes) {
-    if (bytes >= 1024 && lua_gc(L, LUA_GCISRUNNING) == 1) {
-        lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024));
-    }
-}
-
-void script_new_weak_table(lua_State *L, const char *mode) {
     lua_newtable(L);
-    lua_newtable(L);
-    lua_pushstring(L, mode);
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
-}
+    script_open_vec3(L);
+    script_open_quat(L);
+    script_open_shape(L);
+    script_open_heightfield(L);
+    script_open_world(L);
+    script_open_metrics(L);
+    script_open_pid(L);
+    lua_setfield(L, -2, "nadir.core");
 
-void script_push_weak_table(lua_State *L, const char *name, const char *mode) {
-    if (lua_getfield(L, LUA_REGISTRYINDEX, name) == LUA_TNIL) {
-        lua_pop(L, 1);
-        script_new_weak_table(L, mode);
-        lua_pushvalue(L, -1);
-        lua_setfield(L, LUA_REGISTRYINDEX, name);
-    }
+    script_open_lookup(L);
+    script_open_queries(L);
+    script_open_layers(L);
+
+    script_open_joint(L);
+    script_open_body(L);
+    script_open_body_methods(L);
+    script_open_character(L);
+    script_open_gravity(L);
+
+    script_open_random(L);
+    script_open_stable_sort(L);
+
+    lua_newtable(L);
+    script_open_body_def(L);
+    script_open_joint_def(L);
+    script_open_character_def(L);
+    script_open_field(L);
+    script_open_planet(L);
+    script_open_thruster(L);
+    script_open_hover(L);
+    script_open_draw(L);
+    script_open_snapshot(L);
+    script_open_platform(L);
+    script_open_state_capture(L);
+    script_open_noise(L);
+    script_open_import(L);
+    script_open_rebuilding(L);
+    script_open_callbacks(L);
+    script_open_native_calls(L);
+    script_open_native_names(L);
+    script_open_native_world(L);
+    // The Lua library keeps Lua's own `next`, which is quicker where order does not matter.
+    lua_getglobal(L, "next");
+    lua_setfield(L, -2, "next");
+    script_open_ordered_keys(L);
+    lua_setfield(L, -2, "nadir.native");
+    lua_pop(L, 1);
 }

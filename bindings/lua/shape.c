@@ -2,8 +2,10 @@
 #include "shape.h"
 
 #include "arguments.h"
-#include "names.h"
+#include "functions.h"
+#include "lua_memory.h"
 #include "quat.h"
+#include "registration.h"
 
 #include <stdio.h>
 

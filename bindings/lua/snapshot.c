@@ -1,9 +1,11 @@
 // world:snapshot and world:restore. Beside the core's state, a snapshot keeps the Lua value of each
 // body, joint and vehicle, so that one that is revived is the very value that scripts still hold.
 #include "arguments.h"
+#include "functions.h"
 #include "handles.h"
+#include "lua_memory.h"
+#include "registration.h"
 #include "shape.h"
-#include "types.h"
 
 // Roughly what Lua keeps for each body in a snapshot.
 #define BODY_BYTES 16

@@ -1,6 +1,6 @@
 // A table.sort that keeps equal items in the order they came in. Lua's own picks its pivots by the
 // clock when a large list is going badly, so ties come out differently from run to run.
-#include "types.h"
+#include "registration.h"
 
 #include <limits.h>
 

@@ -7,8 +7,9 @@
 //   a pid              its bytes, as a string
 //   a character        true, since its own fields are a table
 // A copy is never changed, so a heap shares with the one before it all that has stayed the same.
+#include "functions.h"
 #include "handles.h"
-#include "types.h"
+#include "registration.h"
 
 #include <string.h>
 

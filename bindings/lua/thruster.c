@@ -2,8 +2,10 @@
 #include "thruster.h"
 
 #include "arguments.h"
-#include "body_def.h"
-#include "names.h"
+#include "decimal.h"
+#include "declaration.h"
+#include "functions.h"
+#include "registration.h"
 #include "vec3.h"
 
 // Up to HEALTH, these are both fields of the table and properties.
@@ -22,15 +24,15 @@ enum {
 static const char *const field_names[] = {"at",     "direction", "max_force", "throttle",
                                           "health", "name",      NULL};
 
-static nd_thruster handle_of(nd_body handle) {
+static nd_thruster handle_of(script_handle handle) {
     return (nd_thruster){handle.index, handle.generation};
 }
 
-static bool is_valid(const nd_world *world, nd_body handle) {
+static bool is_valid(const nd_world *world, script_handle handle) {
     return nd_thruster_get(world, handle_of(handle), NULL, NULL, NULL);
 }
 
-static bool destroy(nd_world *world, nd_body handle, nd_error *error) {
+static bool destroy(nd_world *world, script_handle handle, nd_error *error) {
     return nd_thruster_destroy(world, handle_of(handle), error);
 }
 
@@ -142,26 +144,11 @@ static int declare_thruster(lua_State *L) {
         nd_thruster thruster;
         nd_error error;
         script_check_ok(L, nd_thruster_create(world->world, body, &now, &thruster, &error), &error);
-        part->handle = (nd_body){thruster.index, thruster.generation};
+        part->handle = (script_handle){thruster.index, thruster.generation};
         script_register_component(L, 1);
     }
     lua_pushvalue(L, declaration);
     return 2;
-}
-
-int script_create_on_body(lua_State *L, const char *kind, lua_CFunction declare) {
-    const script_body *body = script_check_body(L, 1, "self");
-    script_require_writable(L);
-    script_limit_arguments(L, 2);
-    lua_settop(L, 4);
-    lua_pushvalue(L, 1);
-    lua_getiuservalue(L, 1, OBJECT_WORLD);
-    lua_replace(L, 1);
-    if (!script_delegate_creation(L, body->owner, kind)) {
-        declare(L);
-        lua_pop(L, 1);
-    }
-    return 1;
 }
 
 static int body_thruster(lua_State *L) {

@@ -2,6 +2,8 @@
 #include "vec3.h"
 
 #include "arguments.h"
+#include "functions.h"
+#include "registration.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -39,11 +41,6 @@ int script_push_xyz(lua_State *L, nd_point value) {
     lua_pushnumber(L, value.y);
     lua_pushnumber(L, value.z);
     return 3;
-}
-
-nd_point script_vec3_as_decimal(nd_vec3 value) {
-    return (nd_point){script_float_as_decimal(value.x), script_float_as_decimal(value.y),
-                      script_float_as_decimal(value.z)};
 }
 
 static nd_point divided(nd_point v, double by) {

@@ -1,9 +1,11 @@
 // The world type: making one, its properties, and stepping it.
 #include "arguments.h"
 #include "callbacks.h"
-#include "handles.h"
-#include "names.h"
-#include "types.h"
+#include "decimal.h"
+#include "events.h"
+#include "functions.h"
+#include "lua_memory.h"
+#include "registration.h"
 #include "vec3.h"
 
 #include <inttypes.h>

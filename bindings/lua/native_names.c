@@ -1,0 +1,59 @@
+// The functions of "nadir.native" that deal in names: of types, of input controls, and for error
+// messages. Each is described in scripts/types/internal/native.lua.
+#include "arguments.h"
+#include "functions.h"
+#include "nadir/view.h"
+#include "names.h"
+#include "registration.h"
+
+static int native_type(lua_State *L) {
+    if (lua_isnone(L, 1)) {
+        script_fail(L, "needs a value");
+    }
+    lua_pushstring(L, script_type_name(L, 1));
+    return 1;
+}
+
+// Pushes scratch memory with the strings of the list at `index`, then NULL.
+static const char **read_names(lua_State *L, int index) {
+    lua_Integer count = script_check_list(L, index, "names");
+    const char **names = lua_newuserdatauv(L, ((size_t)count + 1) * sizeof(char *), 0);
+    for (lua_Integer i = 0; i < count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, index, i + 1);
+        names[i] = script_check_string(L, -1, "each name");
+    }
+    names[count] = NULL;
+    return names;
+}
+
+static int native_unknown(lua_State *L) {
+    const char *kind = script_check_string(L, 1, "kind");
+    script_push_unknown_name(L, kind, 2, read_names(L, 3));
+    return 1;
+}
+
+static int native_nearest(lua_State *L) {
+    const char *word = script_check_string(L, 1, "word");
+    lua_pushstring(L, script_nearest_name(word, read_names(L, 2)));
+    return 1;
+}
+
+static int native_control_names(lua_State *L) {
+    lua_newtable(L);
+    for (int i = 0; nd_control_name(i); i++) {
+        lua_pushstring(L, nd_control_name(i));
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+void script_open_native_names(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"type", native_type},
+        {"unknown", native_unknown},
+        {"nearest", native_nearest},
+        {"control_names", native_control_names},
+        {0},
+    };
+    script_set_functions(L, functions);
+}

@@ -1,0 +1,110 @@
+// The functions of "nadir.native" that reach what the bindings keep for each world and for the
+// whole Lua state. Each is described in scripts/types/internal/native.lua.
+#include "arguments.h"
+#include "functions.h"
+#include "handles.h"
+#include "registration.h"
+
+static int native_is_stepping(lua_State *L) {
+    lua_pushboolean(L, script_check_world(L, 1)->stepping);
+    return 1;
+}
+
+static int native_swap_random(lua_State *L) {
+    script_context *context = script_context_of(L);
+    uint64_t next = (uint64_t)luaL_checkinteger(L, 1);
+    lua_pushinteger(L, (lua_Integer)context->random);
+    context->random = next;
+    return 1;
+}
+
+static int give_user_value(lua_State *L, int which) {
+    script_check_world(L, 1);
+    lua_getiuservalue(L, 1, which);
+    return 1;
+}
+
+static int native_storage(lua_State *L) {
+    return give_user_value(L, WORLD_STORAGE);
+}
+
+static int native_instances(lua_State *L) {
+    return give_user_value(L, WORLD_INSTANCES);
+}
+
+static int native_owner_of(lua_State *L) {
+    script_check_self(L, SCRIPT_BODY);
+    lua_getiuservalue(L, 1, BODY_OWNER);
+    return 1;
+}
+
+static int native_set_owner(lua_State *L) {
+    script_check_self(L, SCRIPT_BODY);
+    lua_settop(L, 2);
+    lua_setiuservalue(L, 1, BODY_OWNER);
+    return 0;
+}
+
+// profile(world, on) gives the seconds of each phase since the last call, and the world's counts.
+static int native_profile(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    nd_world_profile(world->world, lua_toboolean(L, 2) ? world->profile : NULL);
+    lua_createtable(L, ND_PHASE_COUNT, 0);
+    for (int phase = 0; phase < ND_PHASE_COUNT; phase++) {
+        lua_pushnumber(L, world->profile[phase]);
+        lua_rawseti(L, -2, phase + 1);
+        world->profile[phase] = 0;
+    }
+    nd_world_info info = nd_world_describe(world->world);
+    lua_pushinteger(L, info.bodies);
+    lua_pushinteger(L, nd_world_count_awake(world->world));
+    lua_pushinteger(L, info.manifolds);
+    return 4;
+}
+
+// configure(rate, seed, threads, lanes) sets what a world has unless its script says otherwise.
+static int native_configure(lua_State *L) {
+    script_context *context = script_context_of(L);
+    context->world_defaults.rate = script_check_number(L, 1, "rate");
+    context->seed = script_check_integer(L, 2, "seed", LUA_MININTEGER, LUA_MAXINTEGER);
+    context->random = (uint64_t)context->seed;
+    context->world_defaults.threads = (int)script_check_integer(L, 3, "threads", 0, ND_MAX_THREADS);
+    context->world_defaults.lanes = (int)script_check_integer(L, 4, "lanes", 0, nd_widest_lanes());
+    return 0;
+}
+
+static int native_defaults(lua_State *L) {
+    lua_pushinteger(L, script_context_of(L)->seed);
+    lua_pushnumber(L, script_context_of(L)->world_defaults.rate);
+    return 2;
+}
+
+// listen(world, wanted): the keys of `wanted` name the events to deliver. With nil, the simulation
+// does not look for events at all.
+static int native_listen(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    lua_settop(L, 2);
+    world->listening = lua_istable(L, 2);
+    lua_setiuservalue(L, 1, WORLD_WANTED_EVENTS);
+    nd_world_report_events(world->world, world->listening);
+    return 0;
+}
+
+void script_open_native_world(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"is_stepping", native_is_stepping},
+        {"swap_random", native_swap_random},
+        {"storage", native_storage},
+        {"instances", native_instances},
+        {"owner_of", native_owner_of},
+        {"set_owner", native_set_owner},
+        {"profile", native_profile},
+        {"configure", native_configure},
+        {"defaults", native_defaults},
+        {"listen", native_listen},
+        {0},
+    };
+    script_set_functions(L, functions);
+    lua_pushinteger(L, nd_widest_lanes());
+    lua_setfield(L, -2, "widest_lanes");
+}
