@@ -1,10 +1,10 @@
 # The Lua types: each checks its arguments and calls the C API.
 
 add_library(nadir_bindings STATIC
-    arguments.c body.c body_def.c body_methods.c callbacks.c character.c character_def.c
-    character_handle.c character_settings.c color.c component.c decimal.c draw.c events.c
-    field.c functions.c gravity.c handles.c heightfield.c hover.c import.c joint.c joint_def.c
-    layers.c lookup.c lua_memory.c metrics.c names.c native_calls.c native_names.c
+    arguments.c body.c body_def.c body_methods.c body_settings.c callbacks.c character.c
+    character_def.c character_handle.c character_settings.c color.c component.c decimal.c draw.c
+    events.c field.c functions.c gravity.c handles.c heightfield.c hover.c import.c joint.c
+    joint_def.c layers.c lookup.c lua_memory.c metrics.c names.c native_calls.c native_names.c
     native_world.c noise.c object.c ordered_keys.c outline.c pid.c planet.c platform.c pose.c
     quat.c queries.c random.c rebuilding.c script.c script_error.c shape.c snapshot.c
     stable_sort.c state_capture.c thruster.c vec3.c world.c)

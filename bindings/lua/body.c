@@ -1,13 +1,14 @@
-// The body type's properties. What a body can be told to do is in body_actions.c.
+// Defines the body type, with its properties and the methods that only read it. The methods that
+// act on a body are in body_methods.c.
 #include "arguments.h"
-#include "body_def.h"
-#include "component.h"
+#include "body_settings.h"
 #include "decimal.h"
 #include "pose.h"
 #include "quat.h"
 #include "rebuilding.h"
 #include "registration.h"
 
+// The tags of the properties that come from the pose.
 enum {
     POSITION,
     ROTATION,
@@ -15,11 +16,12 @@ enum {
     UP,
     RIGHT
 };
+
+// The tags of the properties that come from nd_body_state.
 enum {
     VELOCITY,
     ANGULAR_VELOCITY,
     CENTER_OF_MASS,
-    MASS,
     AWAKE
 };
 
@@ -73,9 +75,7 @@ static void set_pose(lua_State *L, int tag) {
 
 static void get_state(lua_State *L, int tag) {
     nd_body_state state = state_of(L, self(L));
-    if (tag == MASS) {
-        lua_pushnumber(L, script_float_as_decimal(state.mass));
-    } else if (tag == AWAKE) {
+    if (tag == AWAKE) {
         lua_pushboolean(L, state.awake);
     } else {
         script_push_vec3(L, tag == CENTER_OF_MASS
@@ -106,33 +106,25 @@ static void set_awake(lua_State *L, int tag) {
     script_check_ok(L, nd_body_wake(body->owner->world, body->handle, &error), &error);
 }
 
-static void get_setting(lua_State *L, int which) {
-    const script_body *body = self(L);
-    nd_body_settings settings = settings_of(L, body);
-    float volume = nd_shape_describe(settings.shape).volume;
-    settings.density = settings.mass > 0 && volume > 0 ? settings.mass / volume : settings.density;
-    script_push_setting(L, body->owner->world, (script_setting)which, settings);
+// `row` is an index into nd_body_properties.
+static void get_setting(lua_State *L, int row) {
+    nd_body_settings settings = settings_of(L, self(L));
+    script_push_body_setting(L, &nd_body_properties[row], &settings);
 }
 
-static void set_setting(lua_State *L, int which) {
+// The mass setting is 0 where the density decides, so scripts read the mass that results instead.
+static void get_mass(lua_State *L, int tag) {
+    (void)tag;
+    lua_pushnumber(L, script_float_as_decimal(state_of(L, self(L)).mass));
+}
+
+static void set_setting(lua_State *L, int row) {
     const script_body *body = writable_self(L);
     nd_body_settings settings = settings_of(L, body);
-    script_read_setting(L, 3, body->owner, (script_setting)which, &settings);
+    script_read_body_setting(L, 3, body->owner, &nd_body_properties[row], &settings);
     nd_error error;
     script_check_ok(L, nd_body_set_settings(body->owner->world, body->handle, &settings, &error),
                     &error);
-}
-
-static void set_mass(lua_State *L, int tag) {
-    (void)tag;
-    set_setting(L, SETTING_MASS);
-}
-
-static void get_planet(lua_State *L, int which) {
-    (void)which;
-    nd_planet planet = settings_of(L, self(L)).planet;
-    lua_getiuservalue(L, 1, OBJECT_WORLD);
-    script_push_component(L, lua_gettop(L), planet.generation);
 }
 
 static void get_valid(lua_State *L, int tag) {
@@ -161,16 +153,18 @@ static int body_angular_velocity_xyz(lua_State *L) {
     return script_push_xyz(L, script_widen(state_of(L, self(L)).velocity.angular));
 }
 
+// Allocating the lists can run a finalizer that changes the contacts, so the second count may
+// differ from the first.
 static int body_contacts(lua_State *L) {
     const script_body *body = self(L);
     script_limit_arguments(L, 1);
-    uint32_t room = 0, count = 0;
-    nd_body_contacts(body->owner->world, body->handle, NULL, 0, &room, NULL);
-    nd_body_contact *contacts = lua_newuserdatauv(L, room * sizeof *contacts, 0);
-    nd_body_contacts(body->owner->world, body->handle, contacts, room, &count, NULL);
+    uint32_t capacity = 0, count = 0;
+    nd_body_contacts(body->owner->world, body->handle, NULL, 0, &capacity, NULL);
+    nd_body_contact *contacts = lua_newuserdatauv(L, capacity * sizeof *contacts, 0);
+    nd_body_contacts(body->owner->world, body->handle, contacts, capacity, &count, NULL);
     lua_getiuservalue(L, 1, OBJECT_WORLD);
-    lua_createtable(L, (int)room, 0);
-    for (uint32_t i = 0; i < count && i < room; i++) {
+    lua_createtable(L, (int)capacity, 0);
+    for (uint32_t i = 0; i < count && i < capacity; i++) {
         lua_createtable(L, 0, 4);
         script_push_body(L, 3, contacts[i].other);
         lua_setfield(L, -2, "other");
@@ -204,28 +198,7 @@ void script_open_body(lua_State *L) {
         {"velocity", get_state, set_velocity, VELOCITY},
         {"angular_velocity", get_state, set_velocity, ANGULAR_VELOCITY},
         {"world_center_of_mass", get_state, NULL, CENTER_OF_MASS},
-        {"mass", get_state, set_mass, MASS},
         {"awake", get_state, set_awake, AWAKE},
-        {"type", get_setting, set_setting, SETTING_TYPE},
-        {"shape", get_setting, set_setting, SETTING_SHAPE},
-        {"density", get_setting, set_setting, SETTING_DENSITY},
-        {"friction", get_setting, set_setting, SETTING_FRICTION},
-        {"restitution", get_setting, set_setting, SETTING_RESTITUTION},
-        {"drag", get_setting, set_setting, SETTING_DRAG},
-        {"angular_drag", get_setting, set_setting, SETTING_ANGULAR_DRAG},
-        {"gravity_scale", get_setting, set_setting, SETTING_GRAVITY_SCALE},
-        {"layer", get_setting, set_setting, SETTING_LAYER},
-        {"color", get_setting, set_setting, SETTING_COLOR},
-        {"friction_combine", get_setting, set_setting, SETTING_FRICTION_COMBINE},
-        {"restitution_combine", get_setting, set_setting, SETTING_RESTITUTION_COMBINE},
-        {"lock_position", get_setting, set_setting, SETTING_LOCK_POSITION},
-        {"lock_rotation", get_setting, set_setting, SETTING_LOCK_ROTATION},
-        {"sensor", get_setting, set_setting, SETTING_SENSOR},
-        {"bullet", get_setting, set_setting, SETTING_BULLET},
-        {"center_of_mass", get_setting, set_setting, SETTING_CENTER_OF_MASS},
-        {"visual", get_setting, set_setting, SETTING_VISUAL},
-        {"visible", get_setting, set_setting, SETTING_VISIBLE},
-        {"planet", get_planet, set_setting, SETTING_PLANET},
         {0},
     };
     static const luaL_Reg methods[] = {
@@ -239,4 +212,11 @@ void script_open_body(lua_State *L) {
                         &(script_class){"body", methods,
                                         (luaL_Reg[]){{"__tostring", body_tostring}, {0}},
                                         .properties = properties});
+    for (int row = 0; row < nd_body_property_count; row++) {
+        const nd_body_property *property = &nd_body_properties[row];
+        bool is_mass = property->kind == ND_PROPERTY_MASS;
+        script_add_property(
+            L, SCRIPT_BODY,
+            (script_property){property->name, is_mass ? get_mass : get_setting, set_setting, row});
+    }
 }

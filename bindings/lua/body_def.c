@@ -1,13 +1,11 @@
-// world:body, and the declarations through which a reload changes only what an edit changed.
+// Implements `world:body`, and the declare_body function through which a reload updates a body.
 #include "body_def.h"
 
 #include "arguments.h"
+#include "body_settings.h"
 #include "callbacks.h"
-#include "color.h"
-#include "decimal.h"
 #include "declaration.h"
 #include "functions.h"
-#include "planet.h"
 #include "pose.h"
 #include "rebuilding.h"
 #include "registration.h"
@@ -16,195 +14,56 @@
 
 #include <string.h>
 
-static const char *const type_names[] = {"static", "kinematic", "dynamic", NULL};
+// The fields that `world:body` takes besides the rows of nd_body_properties.
+static const char *const other_fields[] = {"name",     "position",         "rotation",
+                                           "velocity", "angular_velocity", NULL};
 
-static const char *const combine_names[] = {"average", "minimum", "multiply", "maximum", NULL};
-
-// The settings come first, in the order of script_setting.
-static const char *const field_names[] = {
-    "type",
-    "shape",
-    "mass",
-    "density",
-    "friction",
-    "restitution",
-    "drag",
-    "angular_drag",
-    "gravity_scale",
-    "layer",
-    "color",
-    "friction_combine",
-    "restitution_combine",
-    "lock_position",
-    "lock_rotation",
-    "sensor",
-    "bullet",
-    "center_of_mass",
-    "visual",
-    "visible",
-    "planet",
-    "name",
-    "position",
-    "rotation",
-    "velocity",
-    "angular_velocity",
-    NULL,
-};
-
-// For the settings from SETTING_MASS to SETTING_GRAVITY_SCALE.
-static float *number_setting(nd_body_settings *s, script_setting which) {
-    float *numbers[] = {&s->mass, &s->density,      &s->friction,     &s->restitution,
-                        &s->drag, &s->angular_drag, &s->gravity_scale};
-    return numbers[which - SETTING_MASS];
+// Raises unless the value at stack position `index` is a table of fields that a body has.
+static void check_field_names(lua_State *L, int index) {
+    const char *names[ND_MAX_BODY_PROPERTIES + sizeof other_fields / sizeof *other_fields];
+    for (int row = 0; row < nd_body_property_count; row++) {
+        names[row] = nd_body_properties[row].name;
+    }
+    memcpy((void *)&names[nd_body_property_count], (const void *)other_fields, sizeof other_fields);
+    script_check_fields(L, index, names);
 }
 
-static uint8_t read_axes(lua_State *L, int index, const char *name) {
-    if (lua_isboolean(L, index)) {
-        return lua_toboolean(L, index) ? 7 : 0;
-    }
-    const char *text = lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : "?";
-    if (text[strspn(text, "xyz")] != '\0') {
-        script_fail(L, "%s must be true, false or some of the world's axes, such as \"xz\", got %s",
-                    name, luaL_tolstring(L, index, NULL));
-    }
-    return (uint8_t)((strchr(text, 'x') ? 1 : 0) | (strchr(text, 'y') ? 2 : 0) |
-                     (strchr(text, 'z') ? 4 : 0));
+static nd_shape **shape_field(const nd_body_settings *settings, const nd_body_property *property) {
+    return nd_property_field(settings, property);
 }
 
-void script_read_setting(lua_State *L, int index, const script_world *world, script_setting which,
-                         nd_body_settings *settings) {
-    const char *name = field_names[which];
-    nd_error error;
-    switch (which) {
-    case SETTING_TYPE:
-        settings->type = (nd_body_type)script_check_option(L, index, name, type_names);
-        break;
-    case SETTING_SHAPE:
-        settings->shape = script_check_shape(L, index, name);
-        break;
-    case SETTING_VISUAL:
-        settings->visual = lua_isnil(L, index) ? NULL : script_check_shape(L, index, name);
-        break;
-    case SETTING_VISIBLE:
-        settings->hidden = !script_check_boolean(L, index, name);
-        break;
-    case SETTING_LAYER:
-        settings->layer =
-            nd_world_add_layer(world->world, script_check_string(L, index, name), &error);
-        script_check_ok(L, settings->layer >= 0, &error);
-        break;
-    case SETTING_PLANET:
-        settings->planet = script_check_planet(L, index, world);
-        break;
-    case SETTING_COLOR:
-        settings->color = script_check_color(L, index, name);
-        break;
-    case SETTING_FRICTION_COMBINE:
-    case SETTING_RESTITUTION_COMBINE:
-        *(which == SETTING_FRICTION_COMBINE ? &settings->friction_combine
-                                            : &settings->restitution_combine) =
-            lua_isnil(L, index) ? ND_COMBINE_DEFAULT
-                                : (nd_combine)(ND_COMBINE_AVERAGE +
-                                               script_check_option(L, index, name, combine_names));
-        break;
-    case SETTING_LOCK_POSITION:
-    case SETTING_LOCK_ROTATION:
-        *(which == SETTING_LOCK_POSITION ? &settings->lock_position : &settings->lock_rotation) =
-            read_axes(L, index, name);
-        break;
-    case SETTING_SENSOR:
-    case SETTING_BULLET:
-        *(which == SETTING_SENSOR ? &settings->sensor : &settings->bullet) =
-            script_check_boolean(L, index, name);
-        break;
-    case SETTING_CENTER_OF_MASS:
-        settings->custom_center = !lua_isnil(L, index);
-        settings->center_of_mass = settings->custom_center
-                                       ? script_narrow(script_check_vec3(L, index, name))
-                                       : (nd_vec3){0, 0, 0};
-        break;
-    default:
-        *number_setting(settings, which) = script_check_float(L, index, name);
-    }
-    // To the C API, a mass of zero means that the density decides.
-    if (which == SETTING_MASS && settings->mass <= 0) {
-        script_fail(L, "mass must be above 0, got %g", lua_tonumber(L, index));
-    }
-    settings->mass = which == SETTING_DENSITY ? 0 : settings->mass;
-}
-
-void script_push_setting(lua_State *L, const nd_world *world, script_setting which,
-                         nd_body_settings settings) {
-    switch (which) {
-    case SETTING_TYPE:
-        lua_pushstring(L, type_names[settings.type]);
-        break;
-    case SETTING_SHAPE:
-        script_push_shape(L, settings.shape);
-        break;
-    case SETTING_VISUAL:
-        settings.visual ? script_push_shape(L, settings.visual) : lua_pushnil(L);
-        break;
-    case SETTING_VISIBLE:
-        lua_pushboolean(L, !settings.hidden);
-        break;
-    case SETTING_LAYER:
-        lua_pushstring(L, nd_world_layer_name(world, settings.layer));
-        break;
-    case SETTING_COLOR:
-        script_push_vec3(L, script_vec3_as_decimal((nd_vec3){
-                                settings.color.red, settings.color.green, settings.color.blue}));
-        break;
-    case SETTING_FRICTION_COMBINE:
-    case SETTING_RESTITUTION_COMBINE: {
-        nd_combine way = which == SETTING_FRICTION_COMBINE ? settings.friction_combine
-                                                           : settings.restitution_combine;
-        lua_pushstring(L,
-                       way == ND_COMBINE_DEFAULT ? NULL : combine_names[way - ND_COMBINE_AVERAGE]);
-        break;
-    }
-    case SETTING_LOCK_POSITION:
-    case SETTING_LOCK_ROTATION:
-        lua_pushstring(
-            L, (const char *[]){"", "x", "y", "xy", "z", "xz", "yz",
-                                "xyz"}[which == SETTING_LOCK_POSITION ? settings.lock_position
-                                                                      : settings.lock_rotation]);
-        break;
-    case SETTING_SENSOR:
-    case SETTING_BULLET:
-        lua_pushboolean(L, which == SETTING_SENSOR ? settings.sensor : settings.bullet);
-        break;
-    case SETTING_CENTER_OF_MASS:
-        script_push_vec3(L, script_vec3_as_decimal(settings.custom_center
-                                                       ? settings.center_of_mass
-                                                       : nd_shape_describe(settings.shape).center));
-        break;
-    default:
-        lua_pushnumber(L, script_float_as_decimal(*number_setting(&settings, which)));
-    }
-}
-
-// Reads the table at index 2. Leaves the fields on the stack, the name (or nil) on top.
+// Reads the table of fields at stack position 2. The values stay on the stack, which keeps the
+// shapes alive, and the name (or nil) ends up on top.
 static nd_body_def read_def(lua_State *L, const script_world *world) {
-    script_check_fields(L, 2, field_names);
+    check_field_names(L, 2);
     nd_body_def def = nd_body_defaults(ND_BODY_DYNAMIC);
-    bool given[SETTING_COUNT];
-    int shape_at = 0, visual_at = 0;
-    for (script_setting which = 0; which < SETTING_COUNT; which++) {
-        given[which] = script_get_field(L, 2, field_names[which]);
-        if (given[which]) {
-            script_read_setting(L, lua_gettop(L), world, which, &def.settings);
+    bool has_mass = false, has_density = false;
+    struct {
+        const nd_body_property *property;
+        int index; // The value's position on the stack.
+    } shapes[ND_MAX_BODY_PROPERTIES];
+    int shape_count = 0;
+    for (int row = 0; row < nd_body_property_count; row++) {
+        const nd_body_property *property = &nd_body_properties[row];
+        if (!script_get_field(L, 2, property->name)) {
+            continue;
         }
-        shape_at = which == SETTING_SHAPE ? lua_gettop(L) : shape_at;
-        visual_at = which == SETTING_VISUAL && given[which] ? lua_gettop(L) : visual_at;
-        if (which == SETTING_TYPE) {
+        int index = lua_gettop(L);
+        script_read_body_setting(L, index, world, property, &def.settings);
+        if (row == 0) { // The first row is the type, which the other defaults depend on.
             def = nd_body_defaults(def.settings.type);
         }
+        has_mass |= property->kind == ND_PROPERTY_MASS;
+        has_density |= property->kind == ND_PROPERTY_DENSITY;
+        if (property->kind == ND_PROPERTY_SHAPE) {
+            shapes[shape_count].property = property;
+            shapes[shape_count++].index = index;
+        }
     }
-    if (!given[SETTING_SHAPE]) {
+    if (!def.settings.shape) {
         script_fail(L, "needs a shape, such as shape = nadir.box(1, 1, 1)");
     }
-    if (given[SETTING_MASS] && given[SETTING_DENSITY]) {
+    if (has_mass && has_density) {
         script_fail(L, "takes mass or density, not both");
     }
     script_read_pose(L, 2, &def.pose);
@@ -215,13 +74,17 @@ static nd_body_def read_def(lua_State *L, const script_world *world) {
         def.velocity.angular = script_narrow(script_check_vec3(L, -1, "angular_velocity"));
     }
     script_push_name_field(L, 2);
-    // Reading the fields may have run a script, which may have morphed the shape.
-    def.settings.shape = script_check_shape(L, shape_at, "shape");
-    def.settings.visual = visual_at ? script_check_shape(L, visual_at, "visual") : NULL;
+
+    // Reading a field can run a metamethod, which can replace a heightfield's nd_shape by calling
+    // `set_heights`. So the shapes are read again, after all the other fields.
+    for (int i = 0; i < shape_count; i++) {
+        *shape_field(&def.settings, shapes[i].property) =
+            script_check_shape(L, shapes[i].index, shapes[i].property->name);
+    }
     return def;
 }
 
-// With the world at index 1 and the name on top, pushes the new body.
+// Creates a body and pushes its Lua value. The world is at stack position 1, and the name on top.
 static void create(lua_State *L, script_world *world, const nd_body_def *def) {
     script_body *body = script_new_object(L, SCRIPT_BODY, sizeof *body, BODY_USER_VALUES);
     *body = (script_body){.owner = world};
@@ -241,11 +104,42 @@ static int world_body(lua_State *L) {
     return 1;
 }
 
-// What a table asked for. Its shapes are known by digest, and are not kept.
+// The userdata of a body's declaration. A script makes new shapes each time that it runs, so they
+// are compared by their hashes, and the shape pointers in `def` are NULL.
 typedef struct declaration {
     nd_body_def def;
-    uint64_t shape, visual;
+    uint64_t shape_hashes[]; // One for each row of the kind ND_PROPERTY_SHAPE, in order.
 } declaration;
+
+// Returns 0 for no shape. All versions of a heightfield have the same hash.
+static uint64_t hash_shape(const nd_shape *shape) {
+    return shape ? nd_shape_describe(nd_shape_describe(shape).first_form).digest : 0;
+}
+
+// Writes the hashes that a declaration keeps of the shapes in `settings`, and returns their number.
+static size_t hash_shapes(const nd_body_settings *settings, uint64_t *hashes) {
+    size_t count = 0;
+    for (int row = 0; row < nd_body_property_count; row++) {
+        if (nd_body_properties[row].kind == ND_PROPERTY_SHAPE) {
+            hashes[count++] = hash_shape(*shape_field(settings, &nd_body_properties[row]));
+        }
+    }
+    return count;
+}
+
+static void push_declaration(lua_State *L, const nd_body_def *def, const uint64_t *shape_hashes,
+                             size_t shape_count) {
+    size_t hashes_size = shape_count * sizeof *shape_hashes;
+    declaration *declared =
+        script_new_object(L, SCRIPT_BODY_DECLARATION, sizeof *declared + hashes_size, 0);
+    declared->def = *def;
+    memcpy(declared->shape_hashes, shape_hashes, hashes_size);
+    for (int row = 0; row < nd_body_property_count; row++) {
+        if (nd_body_properties[row].kind == ND_PROPERTY_SHAPE) {
+            *shape_field(&declared->def.settings, &nd_body_properties[row]) = NULL;
+        }
+    }
+}
 
 bool script_get_declaration_pose(lua_State *L, int index, nd_pose *pose) {
     const declaration *declared = script_to_object(L, index, SCRIPT_BODY_DECLARATION);
@@ -255,11 +149,48 @@ bool script_get_declaration_pose(lua_State *L, int index, nd_pose *pose) {
     return declared != NULL;
 }
 
-#define APPLY_EDIT(field)                                                                          \
-    script_apply_edit(&live.field, &before->def.field, &now->def.field, sizeof live.field)
+static bool is_heightfield(const nd_shape *shape) {
+    return shape && nd_heightfield_grid(shape).heights;
+}
 
-static void redeclare(lua_State *L, const script_body *body, const declaration *before,
-                      const declaration *now, bool keep_motion) {
+static void apply_shape_edit(lua_State *L, nd_shape **live, uint64_t hash_before, nd_shape *now) {
+    if (hash_shape(now) != hash_before) {
+        *live = now;
+    } else if (is_heightfield(now) && is_heightfield(*live)) {
+        // The body keeps its heightfield, with the heights that play has given it. The script's new
+        // Lua value must stand for that heightfield, or `set_heights` would not move the ground.
+        script_rebind_shape(L, now, *live);
+    }
+}
+
+// Copies each setting that differs between `before` and `now` into `live`.
+static void apply_setting_edits(lua_State *L, nd_body_settings *live, const declaration *before,
+                                const nd_body_settings *now) {
+    const nd_body_settings *previous = &before->def.settings;
+    const uint64_t *shape_hash = before->shape_hashes;
+    for (int row = 0; row < nd_body_property_count; row++) {
+        const nd_body_property *property = &nd_body_properties[row];
+        if (property->kind == ND_PROPERTY_SHAPE) {
+            apply_shape_edit(L, shape_field(live, property), *shape_hash++,
+                             *shape_field(now, property));
+            continue;
+        }
+        script_apply_edit(nd_property_field(live, property), nd_property_field(previous, property),
+                          nd_property_field(now, property), property->size);
+        if (property->kind == ND_PROPERTY_CENTER_OF_MASS) {
+            script_apply_edit(&live->custom_center, &previous->custom_center, &now->custom_center,
+                              sizeof live->custom_center);
+        }
+    }
+}
+
+#define APPLY_EDIT(field)                                                                          \
+    script_apply_edit(&live.field, &before->def.field, &now->field, sizeof live.field)
+
+// Applies the edits since the previous declaration to a body. With `keep_motion`, its pose and
+// velocity are left alone even if they were edited.
+static void update(lua_State *L, const script_body *body, const declaration *before,
+                   const nd_body_def *now, bool keep_motion) {
     nd_world *world = body->owner->world;
     nd_body_def live;
     nd_body_state state;
@@ -271,82 +202,48 @@ static void redeclare(lua_State *L, const script_body *body, const declaration *
     live.pose = state.pose;
     live.velocity = state.velocity;
 
-    bool retyped = APPLY_EDIT(settings.type);
-    if (now->shape != before->shape) {
-        live.settings.shape = now->def.settings.shape;
-    } else if (nd_heightfield_grid(now->def.settings.shape).heights &&
-               nd_heightfield_grid(live.settings.shape).heights) {
-        // The script's new value must morph the ground that is there, in the form that it has
-        // reached.
-        script_rebind_shape(L, now->def.settings.shape, live.settings.shape);
-    }
-    if (now->visual != before->visual) {
-        live.settings.visual = now->def.settings.visual;
-    }
-    APPLY_EDIT(settings.hidden);
-    APPLY_EDIT(settings.mass);
-    APPLY_EDIT(settings.density);
-    APPLY_EDIT(settings.friction);
-    APPLY_EDIT(settings.restitution);
-    APPLY_EDIT(settings.drag);
-    APPLY_EDIT(settings.angular_drag);
-    APPLY_EDIT(settings.gravity_scale);
-    APPLY_EDIT(settings.layer);
-    APPLY_EDIT(settings.color);
-    APPLY_EDIT(settings.planet);
-    APPLY_EDIT(settings.friction_combine);
-    APPLY_EDIT(settings.restitution_combine);
-    APPLY_EDIT(settings.lock_position);
-    APPLY_EDIT(settings.lock_rotation);
-    APPLY_EDIT(settings.sensor);
-    APPLY_EDIT(settings.bullet);
-    APPLY_EDIT(settings.custom_center);
-    APPLY_EDIT(settings.center_of_mass);
-
+    apply_setting_edits(L, &live.settings, before, &now->settings);
     script_check_ok(L, nd_body_set_settings(world, body->handle, &live.settings, &error), &error);
     if (keep_motion) {
         return;
     }
-    // A body of another type is another thing, and starts where the script says.
-    bool moved = APPLY_EDIT(pose.position), turned = APPLY_EDIT(pose.rotation);
-    if (retyped || moved || turned) {
-        script_check_ok(
-            L, nd_body_set_pose(world, body->handle, retyped ? now->def.pose : live.pose, &error),
-            &error);
+    // A body whose type was edited starts afresh, with its declared pose and velocity.
+    bool restart = now->settings.type != before->def.settings.type;
+    bool new_position = APPLY_EDIT(pose.position), new_rotation = APPLY_EDIT(pose.rotation);
+    if (restart || new_position || new_rotation) {
+        nd_pose pose = restart ? now->pose : live.pose;
+        script_check_ok(L, nd_body_set_pose(world, body->handle, pose, &error), &error);
     }
-    bool pushed = APPLY_EDIT(velocity.linear), spun = APPLY_EDIT(velocity.angular);
-    if (retyped || pushed || spun) {
-        script_check_ok(L,
-                        nd_body_set_velocity(world, body->handle,
-                                             retyped ? now->def.velocity : live.velocity, &error),
-                        &error);
+    bool new_linear = APPLY_EDIT(velocity.linear), new_angular = APPLY_EDIT(velocity.angular);
+    if (restart || new_linear || new_angular) {
+        nd_velocity velocity = restart ? now->velocity : live.velocity;
+        script_check_ok(L, nd_body_set_velocity(world, body->handle, velocity, &error), &error);
     }
 }
 
-// declare_body(world, fields [, body, declaration, keep_motion]) gives a body and a declaration.
+// Takes (world, fields [, body, declaration, keep_motion]), and returns a body and a declaration.
 static int declare_body(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     lua_settop(L, 5);
-    declaration now = {.def = read_def(L, world)};
-    now.shape = nd_shape_describe(nd_shape_describe(now.def.settings.shape).first_form).digest;
-    now.visual = now.def.settings.visual ? nd_shape_describe(now.def.settings.visual).digest : 0;
+    nd_body_def now = read_def(L, world);
+    uint64_t shape_hashes[ND_MAX_BODY_PROPERTIES];
+    size_t shape_count = hash_shapes(&now.settings, shape_hashes);
     if (lua_isnil(L, 3)) {
-        create(L, world, &now.def);
+        create(L, world, &now);
     } else {
         const declaration *before =
             script_check_object(L, 4, SCRIPT_BODY_DECLARATION, "declaration");
-        redeclare(L, script_check_body(L, 3, "body"), before, &now, lua_toboolean(L, 5));
-        script_set_declared_pose(L, lua_touserdata(L, 3), false, &now.def.pose);
+        update(L, script_check_body(L, 3, "body"), before, &now, lua_toboolean(L, 5));
+        script_set_declared_pose(L, lua_touserdata(L, 3), false, &now.pose);
         lua_pushvalue(L, 3);
     }
-    now.def.settings.shape = now.def.settings.visual = NULL;
-    *(declaration *)script_new_object(L, SCRIPT_BODY_DECLARATION, sizeof now, 0) = now;
+    push_declaration(L, &now, shape_hashes, shape_count);
     return 2;
 }
 
 static int check_body_fields(lua_State *L) {
-    script_check_fields(L, 1, field_names);
+    check_field_names(L, 1);
     return 0;
 }
 

@@ -1,4 +1,4 @@
-// Member lookup for userdata types.
+// Defines userdata types, and looks up their methods and properties.
 #include "object.h"
 
 #include "functions.h"
@@ -6,23 +6,28 @@
 
 #include <string.h>
 
-// The closures for __index and __newindex hold the type's name, then this table. It maps each name
-// to a method, or to its script_property.
+// The upvalues of each metamethod, after the type's name. MEMBERS is a table from each member's
+// name to a method, or to a userdata that is its script_property. SCRIPT_FIELDS is the
+// `script_fields` of the script_class.
 #define MEMBERS lua_upvalueindex(2)
 #define SCRIPT_FIELDS lua_upvalueindex(3)
 
 __attribute__((noreturn)) static void fail_unknown_member(lua_State *L) {
-    const char *names[64];
-    int count = 0;
-    for (lua_pushnil(L); count < 63 && lua_next(L, MEMBERS); lua_pop(L, 1)) {
+    size_t capacity = 0, count = 0;
+    for (lua_pushnil(L); lua_next(L, MEMBERS); lua_pop(L, 1)) {
+        capacity++;
+    }
+    const char **names = lua_newuserdatauv(L, (capacity + 1) * sizeof(char *), 0);
+    for (lua_pushnil(L); count < capacity && lua_next(L, MEMBERS); lua_pop(L, 1)) {
         names[count++] = lua_tostring(L, -2);
     }
     names[count] = NULL;
     script_fail_unknown_name(L, "field", 2, names);
 }
 
-// Pushes the member that the key at index 2 names, and returns true. Or else pushes the object's
-// table of its own fields.
+// If the key at stack position 2 names a member, pushes that member and returns true. Otherwise it
+// pushes the object's table of script fields and returns false, or raises if there is no such
+// table.
 static bool find_member(lua_State *L) {
     lua_pushvalue(L, 2);
     if (lua_rawget(L, MEMBERS) != LUA_TNIL) {
@@ -35,6 +40,7 @@ static bool find_member(lua_State *L) {
     return false;
 }
 
+// Implements __index.
 static int get_member(lua_State *L) {
     if (!find_member(L)) {
         lua_pushvalue(L, 2);
@@ -48,6 +54,7 @@ static int get_member(lua_State *L) {
     return 1;
 }
 
+// Implements __newindex.
 static int set_member(lua_State *L) {
     if (!find_member(L)) {
         lua_pushvalue(L, 2);
@@ -65,6 +72,7 @@ static int set_member(lua_State *L) {
     return 0;
 }
 
+// The table of members is on top of the stack, with the metatable below it.
 static void set_metamethod(lua_State *L, const script_class *class, const char *name,
                            lua_CFunction function) {
     lua_pushstring(L, class->name);
@@ -74,6 +82,7 @@ static void set_metamethod(lua_State *L, const script_class *class, const char *
     lua_setfield(L, -3, name);
 }
 
+// The table of members is on top of the stack.
 static void set_properties(lua_State *L, const script_property *properties) {
     for (const script_property *property = properties; property && property->name; property++) {
         lua_pushlightuserdata(L, (void *)property);
@@ -86,7 +95,7 @@ void script_define_class(lua_State *L, script_type type, const script_class *cla
     lua_pushstring(L, class->name);
     lua_setfield(L, -2, "__name");
     lua_pushstring(L, class->name);
-    lua_setfield(L, -2, "__metatable"); // Keeps scripts from reaching __gc.
+    lua_setfield(L, -2, "__metatable"); // Hides the metatable, so scripts cannot call __gc.
 
     lua_newtable(L);
     script_set_functions(L, class->methods);
@@ -118,10 +127,18 @@ void script_add_properties(lua_State *L, script_type type, const script_property
     lua_pop(L, 2);
 }
 
+void script_add_property(lua_State *L, script_type type, script_property property) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].metatable);
+    lua_getfield(L, -1, "members");
+    *(script_property *)lua_newuserdatauv(L, sizeof property, 0) = property;
+    lua_setfield(L, -2, property.name);
+    lua_pop(L, 2);
+}
+
 void *script_new_object(lua_State *L, script_type type, size_t size, int user_values) {
-    const void *mark = &script_context_of(L)->types[type];
-    char *object = lua_newuserdatauv(L, size + sizeof mark, user_values);
-    memcpy(object + size, &mark, sizeof mark);
+    const void *tag = &script_context_of(L)->types[type];
+    char *object = lua_newuserdatauv(L, size + sizeof tag, user_values);
+    memcpy(object + size, &tag, sizeof tag);
     lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].metatable);
     lua_setmetatable(L, -2);
     return object;

@@ -34,6 +34,9 @@ void script_define_class(lua_State *L, script_type type, const script_class *cla
 void script_add_methods(lua_State *L, script_type type, const luaL_Reg *methods);
 void script_add_properties(lua_State *L, script_type type, const script_property *properties);
 
+// Adds one property to a type. It keeps a copy, so the property may be put together at run time.
+void script_add_property(lua_State *L, script_type type, script_property property);
+
 // Pushes a new object, and returns its `size` bytes for the caller to fill in.
 void *script_new_object(lua_State *L, script_type type, size_t size, int user_values);
 
