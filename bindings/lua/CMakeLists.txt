@@ -1,4 +1,4 @@
-# The Lua types: each checks its arguments and calls the C API.
+# The Lua bindings: userdata types and functions that check their arguments and call the C API.
 
 add_library(nadir_bindings STATIC
     arguments.c body.c body_def.c body_methods.c body_settings.c callbacks.c character.c

@@ -1,4 +1,4 @@
-// Checked reads of numbers, strings, lists and colours.
+// Checks the types of values on the Lua stack, and reads them.
 #include "arguments.h"
 
 #include "names.h"
@@ -24,9 +24,9 @@ float script_check_float(lua_State *L, int index, const char *name) {
 lua_Integer script_check_integer(lua_State *L, int index, const char *name, lua_Integer low,
                                  lua_Integer high) {
     double number = script_check_number(L, index, name);
-    int whole;
-    lua_Integer integer = lua_tointegerx(L, index, &whole);
-    if (!whole || integer < low || integer > high) {
+    int is_whole;
+    lua_Integer integer = lua_tointegerx(L, index, &is_whole);
+    if (!is_whole || integer < low || integer > high) {
         script_fail(L, "%s must be a whole number from %lld to %lld, got %.14g", name,
                     (long long)low, (long long)high, number);
     }
@@ -88,9 +88,9 @@ lua_Integer script_check_list(lua_State *L, int index, const char *name) {
     return length;
 }
 
-void script_limit_list(lua_State *L, int index, const char *name, lua_Integer most) {
-    if (lua_istable(L, index) && lua_rawlen(L, index) > (lua_Unsigned)most) {
-        script_fail(L, "%s must number at most %lld, got %llu", name, (long long)most,
+void script_limit_list(lua_State *L, int index, const char *name, lua_Integer max_length) {
+    if (lua_istable(L, index) && lua_rawlen(L, index) > (lua_Unsigned)max_length) {
+        script_fail(L, "%s must number at most %lld, got %llu", name, (long long)max_length,
                     (unsigned long long)lua_rawlen(L, index));
     }
 }
@@ -102,9 +102,9 @@ void script_check_tuple(lua_State *L, int index, const char *name, const char *l
     if (entries != count) {
         script_fail(L, "%s must have %d numbers, got %lld", name, count, (long long)entries);
     }
-    bool listed = lua_rawlen(L, index) > 0;
+    bool is_list = lua_rawlen(L, index) > 0;
     for (int i = 0; i < count; i++) {
-        if (listed) {
+        if (is_list) {
             lua_rawgeti(L, index, i + 1);
         } else {
             lua_pushlstring(L, letters + i, 1);
@@ -119,8 +119,8 @@ void script_check_tuple(lua_State *L, int index, const char *name, const char *l
     }
 }
 
-void script_limit_arguments(lua_State *L, int most) {
-    int extra = lua_gettop(L) - most;
+void script_limit_arguments(lua_State *L, int max_count) {
+    int extra = lua_gettop(L) - max_count;
     if (extra > 0) {
         script_fail(L, "got %d argument%s too many", extra, extra == 1 ? "" : "s");
     }

@@ -1,114 +1,122 @@
-// The body type's methods. Most come in two forms: one takes and gives vectors, and one, ending in
-// _xyz, takes and gives plain numbers and so allocates nothing.
+// The methods that act on a body. Most come in two forms: one takes and returns vec3 values, and
+// one whose name ends in _xyz takes and returns plain numbers, so that it allocates nothing.
 #include "arguments.h"
 #include "pose.h"
 #include "quat.h"
 #include "registration.h"
 
-typedef struct call {
+// A call of a method in either form, while its arguments are being read.
+typedef struct method_call {
     lua_State *L;
     const script_body *body;
-    bool plain;
-    int next; // The argument to read.
-} call;
+    bool is_xyz;
+    int next_argument; // The stack position of the first argument that has not been read.
+} method_call;
 
-static call begin(lua_State *L, bool plain) {
-    return (call){L, script_check_body(L, 1, "self"), plain, 2};
+static method_call begin_call(lua_State *L, bool is_xyz) {
+    return (method_call){L, script_check_body(L, 1, "self"), is_xyz, 2};
 }
 
-static nd_point take_vector(call *c, const char *name) {
-    int index = c->next;
-    c->next += c->plain ? 3 : 1;
-    return c->plain ? script_check_xyz(c->L, index, name) : script_check_vec3(c->L, index, name);
+static nd_point read_vector(method_call *call, const char *name) {
+    int index = call->next_argument;
+    call->next_argument += call->is_xyz ? 3 : 1;
+    return call->is_xyz ? script_check_xyz(call->L, index, name)
+                        : script_check_vec3(call->L, index, name);
 }
 
-// The last argument of a push.
-static nd_force_mode take_mode(const call *c) {
+// Reads the optional last argument of a method that applies a force or a torque. It also makes the
+// checks that all those methods share.
+static nd_force_mode read_force_mode(const method_call *call) {
     static const char *const modes[] = {"force", "acceleration", "impulse", "velocity_change",
                                         NULL};
-    script_require_writable(c->L);
-    script_limit_arguments(c->L, c->next);
-    return lua_isnoneornil(c->L, c->next)
+    script_require_writable(call->L);
+    script_limit_arguments(call->L, call->next_argument);
+    return lua_isnoneornil(call->L, call->next_argument)
                ? ND_FORCE
-               : (nd_force_mode)script_check_option(c->L, c->next, "mode", modes);
+               : (nd_force_mode)script_check_option(call->L, call->next_argument, "mode", modes);
 }
 
-static int give(const call *c, nd_point value) {
-    if (c->plain) {
-        return script_push_xyz(c->L, value);
+static int return_vector(const method_call *call, nd_point value) {
+    if (call->is_xyz) {
+        return script_push_xyz(call->L, value);
     }
-    script_push_vec3(c->L, value);
+    script_push_vec3(call->L, value);
     return 1;
 }
 
-static int add_force(call c) {
-    nd_vec3 force = script_narrow(take_vector(&c, "force"));
+static int add_force(method_call call) {
+    nd_vec3 force = script_narrow(read_vector(&call, "force"));
     nd_error error;
-    script_check_ok(
-        c.L, nd_body_add_force(c.body->owner->world, c.body->handle, force, take_mode(&c), &error),
-        &error);
-    return 0;
-}
-
-static int add_force_at(call c) {
-    nd_vec3 force = script_narrow(take_vector(&c, "force"));
-    nd_point point = take_vector(&c, "point");
-    nd_error error;
-    script_check_ok(c.L,
-                    nd_body_add_force_at(c.body->owner->world, c.body->handle, force, point,
-                                         take_mode(&c), &error),
+    script_check_ok(call.L,
+                    nd_body_add_force(call.body->owner->world, call.body->handle, force,
+                                      read_force_mode(&call), &error),
                     &error);
     return 0;
 }
 
-static int add_torque(call c) {
-    nd_vec3 torque = script_narrow(take_vector(&c, "torque"));
+static int add_force_at(method_call call) {
+    nd_vec3 force = script_narrow(read_vector(&call, "force"));
+    nd_point point = read_vector(&call, "point");
     nd_error error;
-    script_check_ok(
-        c.L,
-        nd_body_add_torque(c.body->owner->world, c.body->handle, torque, take_mode(&c), &error),
-        &error);
+    script_check_ok(call.L,
+                    nd_body_add_force_at(call.body->owner->world, call.body->handle, force, point,
+                                         read_force_mode(&call), &error),
+                    &error);
     return 0;
 }
 
-static int point_velocity(call c) {
-    nd_point point = take_vector(&c, "point");
+static int add_torque(method_call call) {
+    nd_vec3 torque = script_narrow(read_vector(&call, "torque"));
+    nd_error error;
+    script_check_ok(call.L,
+                    nd_body_add_torque(call.body->owner->world, call.body->handle, torque,
+                                       read_force_mode(&call), &error),
+                    &error);
+    return 0;
+}
+
+static int point_velocity(method_call call) {
+    nd_point point = read_vector(&call, "point");
     nd_vec3 velocity;
     nd_error error;
-    script_check_ok(
-        c.L, nd_body_point_velocity(c.body->owner->world, c.body->handle, point, &velocity, &error),
-        &error);
-    return give(&c, script_widen(velocity));
+    script_check_ok(call.L,
+                    nd_body_point_velocity(call.body->owner->world, call.body->handle, point,
+                                           &velocity, &error),
+                    &error);
+    return return_vector(&call, script_widen(velocity));
 }
 
-static int to_world(call c) {
-    nd_pose pose = script_body_pose(c.L, c.body);
-    return give(&c, script_add_scaled(pose.position,
-                                      script_rotate(pose.rotation, take_vector(&c, "point"), false),
-                                      1));
+static int to_world(method_call call) {
+    nd_pose pose = script_body_pose(call.L, call.body);
+    return return_vector(
+        &call,
+        script_add_scaled(pose.position,
+                          script_rotate(pose.rotation, read_vector(&call, "point"), false), 1));
 }
 
-static int to_local(call c) {
-    nd_pose pose = script_body_pose(c.L, c.body);
-    return give(&c, script_rotate(pose.rotation,
-                                  script_add_scaled(take_vector(&c, "point"), pose.position, -1),
-                                  true));
+static int to_local(method_call call) {
+    nd_pose pose = script_body_pose(call.L, call.body);
+    return return_vector(
+        &call,
+        script_rotate(pose.rotation,
+                      script_add_scaled(read_vector(&call, "point"), pose.position, -1), true));
 }
 
-#define BOTH_FORMS(name)                                                                           \
+// Defines body_NAME and body_NAME_xyz, which both call NAME.
+#define DEFINE_BOTH_FORMS(name)                                                                    \
     static int body_##name(lua_State *L) {                                                         \
-        return name(begin(L, false));                                                              \
+        return name(begin_call(L, false));                                                         \
     }                                                                                              \
     static int body_##name##_xyz(lua_State *L) {                                                   \
-        return name(begin(L, true));                                                               \
+        return name(begin_call(L, true));                                                          \
     }
 
-BOTH_FORMS(add_force)
-BOTH_FORMS(add_force_at)
-BOTH_FORMS(add_torque)
-BOTH_FORMS(point_velocity)
-BOTH_FORMS(to_world)
-BOTH_FORMS(to_local)
+DEFINE_BOTH_FORMS(add_force)
+DEFINE_BOTH_FORMS(add_force_at)
+DEFINE_BOTH_FORMS(add_torque)
+DEFINE_BOTH_FORMS(point_velocity)
+DEFINE_BOTH_FORMS(to_world)
+DEFINE_BOTH_FORMS(to_local)
 
 static int body_move_to(lua_State *L) {
     const script_body *body = script_check_body(L, 1, "self");
@@ -129,7 +137,9 @@ static int body_destroy(lua_State *L) {
     script_require_writable(L);
     lua_settop(L, 1);
     lua_getiuservalue(L, 1, OBJECT_WORLD);
-    if (body->owner->listening) { // First, as it alone can run out of memory.
+    // The next events may still refer to the body. Keeping it for them is the only step that can
+    // run out of memory, so it comes before anything changes.
+    if (body->owner->listening) {
         lua_getiuservalue(L, 2, WORLD_DESTROYED_BODIES);
         lua_pushvalue(L, 1);
         lua_rawseti(L, -2, body->handle.generation);

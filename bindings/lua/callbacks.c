@@ -57,7 +57,7 @@ bool script_delegate_creation(lua_State *L, const script_world *world, const cha
     return true;
 }
 
-// set_callbacks(callbacks) takes a table with a function for each name in `callback_names`.
+// Takes a table with a function for each name in `callback_names`.
 static int set_callbacks(lua_State *L) {
     script_check_fields(L, 1, callback_names);
     for (int i = 0; i < SCRIPT_CALLBACK_COUNT; i++) {
@@ -91,7 +91,7 @@ static int on_create(lua_State *L) {
     return set_world_callback(L, WORLD_ON_CREATE);
 }
 
-// on_any_tick(listener or nil) sets the function that is called after each tick of every world.
+// Takes the function to call after each tick of every world, or nil for none.
 static int on_any_tick(lua_State *L) {
     lua_settop(L, 1);
     script_context_of(L)->has_tick_listener = lua_isfunction(L, 1);

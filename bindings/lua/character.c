@@ -1,4 +1,4 @@
-// The character type's properties and methods.
+// Defines the character type, with its properties and methods.
 #include "arguments.h"
 #include "character_handle.h"
 #include "character_settings.h"
@@ -13,7 +13,8 @@ static const script_body *writable_self(lua_State *L) {
     return script_check_character(L, 1);
 }
 
-// For a camera or `draw`, as it is drawn.
+// Returns the state of the character at stack position 1. As with script_body_pose, the pose in it
+// may be an interpolated or a declared one.
 static nd_character_state state_of(lua_State *L) {
     const script_body *character = script_check_character(L, 1);
     const script_context *context = script_context_of(L);
@@ -27,6 +28,8 @@ static nd_character_state state_of(lua_State *L) {
     return state;
 }
 
+// Pushes a body of the world that the character at stack position 1 is in, or nil for a zeroed
+// handle.
 static void push_body(lua_State *L, nd_body handle) {
     lua_getiuservalue(L, 1, CHARACTER_BODY);
     lua_getiuservalue(L, -1, OBJECT_WORLD);
@@ -35,6 +38,7 @@ static void push_body(lua_State *L, nd_body handle) {
     lua_pop(L, 1);
 }
 
+// The tags of the properties that come from nd_character_state.
 enum {
     POSITION,
     ROTATION,
@@ -110,16 +114,18 @@ static void get_walls(lua_State *L, int tag) {
     }
 }
 
-// The turn about its own up that brings its forward toward the direction at index 3.
-static nd_quat facing(lua_State *L, nd_quat rotation) {
-    nd_point wanted = script_rotate(rotation, script_check_vec3(L, 3, "forward"), true);
-    if (wanted.x == 0 && wanted.z == 0) {
+// Returns `rotation` turned about its own up axis, so that its forward axis points as nearly as it
+// can along the direction at stack position 3.
+static nd_quat turn_to_face(lua_State *L, nd_quat rotation) {
+    nd_point local_direction = script_rotate(rotation, script_check_vec3(L, 3, "forward"), true);
+    if (local_direction.x == 0 && local_direction.z == 0) {
         script_fail(L, "forward must not be zero, or along the character's up");
     }
     double sine, cosine;
-    nd_sin_cos(nd_atan2(-wanted.x, -wanted.z) / 2, &sine, &cosine);
+    nd_sin_cos(nd_atan2(-local_direction.x, -local_direction.z) / 2, &sine, &cosine);
     float s = (float)sine, c = (float)cosine;
     nd_quat q = rotation;
+    // The quaternion product q * (0, s, 0, c), whose second factor is the turn about Y.
     return (nd_quat){q.x * c - q.z * s, q.y * c + q.w * s, q.z * c + q.x * s, q.w * c - q.y * s};
 }
 
@@ -130,7 +136,7 @@ static void set_pose(lua_State *L, int tag) {
         pose.position = script_check_vec3(L, 3, "position");
     } else {
         pose.rotation =
-            tag == FORWARD ? facing(L, pose.rotation) : script_check_quat(L, 3, "rotation");
+            tag == FORWARD ? turn_to_face(L, pose.rotation) : script_check_quat(L, 3, "rotation");
     }
     nd_error error;
     script_check_ok(
@@ -162,9 +168,9 @@ static void get_body(lua_State *L, int tag) {
     lua_getiuservalue(L, 1, CHARACTER_BODY);
 }
 
-// Its body's property of the same name. With `lasting`, that can be read after it is gone.
-static void get_shared(lua_State *L, int lasting) {
-    if (!lasting) {
+// Reads the property of the same name from the character's body.
+static void get_body_property(lua_State *L, int works_after_destroy) {
+    if (!works_after_destroy) {
         script_check_character(L, 1);
     }
     get_body(L, 0);
@@ -172,13 +178,15 @@ static void get_shared(lua_State *L, int lasting) {
     lua_gettable(L, -2);
 }
 
-static void set_shared(lua_State *L, int tag) {
+// Sets the property of the same name on the character's body.
+static void set_body_property(lua_State *L, int tag) {
     writable_self(L);
     get_body(L, tag);
     lua_insert(L, 2);
     lua_settable(L, 2);
 }
 
+// read_button and read_direction read an optional field of the controls at stack position 2.
 static bool read_button(lua_State *L, const char *name) {
     return script_get_field(L, 2, name) && script_check_boolean(L, -1, name);
 }
@@ -233,6 +241,7 @@ static int character_destroy(lua_State *L) {
     return 0;
 }
 
+// Gives the body's description, with "character" in place of the word "body".
 static int character_tostring(lua_State *L) {
     get_body(L, 0);
     lua_pushfstring(L, "character%s", luaL_tolstring(L, -1, NULL) + sizeof "body" - 1);
@@ -242,17 +251,16 @@ static int character_tostring(lua_State *L) {
 void script_open_character(lua_State *L) {
     static const script_property properties[] = {
         {"body", get_body, NULL, 0},
-        {"valid", get_shared, NULL, true},
-        {"name", get_shared, set_shared, true},
-        {"world", get_shared, NULL, true},
-        {"velocity", get_shared, set_shared, false},
+        {"valid", get_body_property, NULL, true},
+        {"name", get_body_property, set_body_property, true},
+        {"world", get_body_property, NULL, true},
+        {"velocity", get_body_property, set_body_property, false},
         {"rotation", get_state, set_pose, ROTATION},
         {"forward", get_state, set_pose, FORWARD},
-        {"up", get_shared, NULL, false},
-        {"right", get_shared, NULL, false},
-
-        {"layer", get_shared, set_shared, false},
-        {"color", get_shared, set_shared, false},
+        {"up", get_body_property, NULL, false},
+        {"right", get_body_property, NULL, false},
+        {"layer", get_body_property, set_body_property, false},
+        {"color", get_body_property, set_body_property, false},
         {"position", get_state, set_pose, POSITION},
         {"grounded", get_state, NULL, GROUNDED},
         {"ground", get_state, NULL, GROUND},

@@ -1,4 +1,5 @@
-// world:character, and the declarations through which a reload changes only what an edit changed.
+// Implements `world:character`, and the declare_character function through which a reload updates a
+// character. See declaration.h.
 #include "arguments.h"
 #include "callbacks.h"
 #include "character_handle.h"
@@ -12,7 +13,8 @@
 #include "registration.h"
 #include "vec3.h"
 
-// Reads the table at index 2. Leaves the fields on the stack, the name (or nil) on top.
+// Reads the table of fields at stack position 2. The values stay on the stack, and the name (or
+// nil) ends up on top.
 static nd_character_def read_def(lua_State *L, const script_world *world) {
     script_check_fields(L, 2, script_character_fields);
     nd_character_def def = nd_character_defaults();
@@ -35,7 +37,8 @@ static nd_character_def read_def(lua_State *L, const script_world *world) {
     return def;
 }
 
-// With the world at index 1 and the name on top, pushes the new character.
+// Creates a character and its body, and pushes the character's Lua value. The world is at stack
+// position 1, and the name on top.
 static void create(lua_State *L, script_world *world, const nd_character_def *def) {
     int name = lua_gettop(L);
     script_body *character =
@@ -68,9 +71,10 @@ static int world_character(lua_State *L) {
 
 #define APPLY_EDIT(live, field) script_apply_edit(&(live), &before.field, &now.field, sizeof(live))
 
-// It stays where it is, and keeps its velocity.
-static void redeclare(lua_State *L, const script_body *character, nd_character_def before,
-                      nd_character_def now) {
+// Applies the edits since the previous declaration to a character. Its pose and velocity are left
+// alone, even if they were edited.
+static void update(lua_State *L, const script_body *character, nd_character_def before,
+                   nd_character_def now) {
     nd_character_settings live = script_get_character_settings(L, character);
     for (int i = 0; i < ND_METRIC_COUNT; i++) {
         script_apply_edit(nd_metric_in(&live.metrics, i), nd_metric_in(&before.settings.metrics, i),
@@ -92,7 +96,8 @@ static void redeclare(lua_State *L, const script_body *character, nd_character_d
     script_check_ok(L, nd_body_set_settings(world, character->handle, &body, &error), &error);
 }
 
-// declare_character(world, fields [, character, declaration]) gives a character and a declaration.
+// Takes (world, fields [, character, declaration]), and returns a character and a declaration. The
+// declaration's userdata is an nd_character_def.
 static int declare_character(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
@@ -103,7 +108,7 @@ static int declare_character(lua_State *L) {
     } else {
         const nd_character_def *before =
             script_check_object(L, 4, SCRIPT_CHARACTER_DECLARATION, "declaration");
-        redeclare(L, script_check_character(L, 3), *before, now);
+        update(L, script_check_character(L, 3), *before, now);
         script_set_declared_pose(L, lua_touserdata(L, 3), true, &now.pose);
         lua_pushvalue(L, 3);
     }
@@ -111,8 +116,8 @@ static int declare_character(lua_State *L) {
     return 2;
 }
 
-// Gives a character the table that holds its own fields, and finds its class's.
-static int set_own_fields(lua_State *L) {
+// Takes a character, and the table in which to keep the fields that its class sets on it.
+static int set_script_fields(lua_State *L) {
     script_check_character(L, 1);
     lua_settop(L, 2);
     lua_setiuservalue(L, 1, CHARACTER_SCRIPT_FIELDS);
@@ -123,5 +128,5 @@ void script_open_character_def(lua_State *L) {
     script_define_class(L, SCRIPT_CHARACTER_DECLARATION, &(script_class){.name = "declaration"});
     script_add_methods(L, SCRIPT_WORLD, (luaL_Reg[]){{"character", world_character}, {0}});
     script_set_native_function(L, "declare_character", "character", declare_character);
-    script_set_native_function(L, "set_own_fields", "character", set_own_fields);
+    script_set_native_function(L, "set_own_fields", "character", set_script_fields);
 }

@@ -1,4 +1,4 @@
-// A world keeps its parts' values by generation. Those that went with a body are cleared out later.
+// Keeps each world's table of components, and implements the members that all components have.
 #include "component.h"
 
 #include "arguments.h"
@@ -7,66 +7,76 @@
 
 #include <stdlib.h>
 
-// The table is cleared out once it has doubled, and grown by this many.
-#define SPARE_PARTS 16
+// A destroyed component stays in WORLD_COMPONENTS for a while, since the bindings are not told when
+// one goes with its body. The table is pruned each time that it has doubled in size and grown by
+// this many more, which keeps the average cost of adding a component constant.
+#define PRUNING_SLACK 16
 
 const script_component *script_to_component(lua_State *L, int index) {
-    void *part;
-    const void *mark = script_get_type_tag(L, index, &part);
+    void *component;
+    const void *tag = script_get_type_tag(L, index, &component);
     for (script_type type = SCRIPT_FIRST_COMPONENT; type <= SCRIPT_LAST_COMPONENT; type++) {
-        if (mark == &script_context_of(L)->types[type]) {
-            return part;
+        if (tag == &script_context_of(L)->types[type]) {
+            return component;
         }
     }
     return NULL;
 }
 
-bool script_component_is_valid(const script_component *part) {
-    return !part->owner->destroyed && part->kind->is_valid(part->owner->world, part->handle);
+bool script_component_is_valid(const script_component *component) {
+    return !component->owner->destroyed &&
+           component->kind->is_valid(component->owner->world, component->handle);
 }
 
 const script_component *script_check_component(lua_State *L, int index,
                                                const script_component_kind *kind,
                                                const script_world *world, const char *name) {
-    const script_component *part = index == 1 ? script_check_self(L, kind->type)
-                                              : script_check_object(L, index, kind->type, name);
-    if (!script_component_is_valid(part)) {
+    const script_component *component = index == 1
+                                            ? script_check_self(L, kind->type)
+                                            : script_check_object(L, index, kind->type, name);
+    if (!script_component_is_valid(component)) {
         script_fail(L, "the %s has been destroyed (check .valid first)", kind->name);
     }
-    if (world && part->owner != world) {
+    if (world && component->owner != world) {
         script_fail(L, "%s must not belong to another world", name);
     }
-    return part;
+    return component;
 }
 
 script_component *script_new_component(lua_State *L, int world, const script_component_kind *kind) {
-    script_component *part = script_new_object(L, kind->type, sizeof *part, OBJECT_USER_VALUES);
-    *part = (script_component){lua_touserdata(L, world), .kind = kind};
+    script_component *component =
+        script_new_object(L, kind->type, sizeof *component, OBJECT_USER_VALUES);
+    *component = (script_component){lua_touserdata(L, world), .kind = kind};
     lua_pushvalue(L, world);
     lua_setiuservalue(L, -2, OBJECT_WORLD);
     lua_pushvalue(L, -2);
     lua_setiuservalue(L, -2, OBJECT_NAME);
-    return part;
+    return component;
+}
+
+// Removes the destroyed components from the world's table, which is on top of the stack.
+static void prune(lua_State *L, script_world *world) {
+    world->components_until_pruning = PRUNING_SLACK;
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        if (script_component_is_valid(lua_touserdata(L, -1))) {
+            world->components_until_pruning++;
+        } else {
+            lua_pushvalue(L, -2);
+            lua_pushnil(L);
+            lua_rawset(L, -5);
+        }
+    }
 }
 
 void script_register_component(lua_State *L, int world) {
-    const script_component *part = lua_touserdata(L, -1);
+    const script_component *component = lua_touserdata(L, -1);
     lua_getiuservalue(L, world, WORLD_COMPONENTS);
-    if (part->owner->components_until_pruning-- == 0) {
-        part->owner->components_until_pruning = SPARE_PARTS;
-        for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-            if (script_component_is_valid(lua_touserdata(L, -1))) {
-                part->owner->components_until_pruning++;
-            } else {
-                lua_pushvalue(L, -2);
-                lua_pushnil(L);
-                lua_rawset(L, -5);
-            }
-        }
+    if (component->owner->components_until_pruning-- == 0) {
+        prune(L, component->owner);
     }
     lua_pushvalue(L, -2);
-    if (!script_try_rawseti(L, part->handle.generation)) {
-        part->kind->destroy(part->owner->world, part->handle, NULL);
+    if (!script_try_rawseti(L, component->handle.generation)) {
+        component->kind->destroy(component->owner->world, component->handle, NULL);
         lua_error(L);
     }
     lua_pop(L, 1);
@@ -82,35 +92,35 @@ void script_find_component(lua_State *L) {
     uint32_t oldest = 0;
     lua_getiuservalue(L, 1, WORLD_COMPONENTS);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 2)) {
-        const script_component *part = lua_touserdata(L, -1);
+        const script_component *component = lua_touserdata(L, -1);
         lua_getiuservalue(L, -1, OBJECT_NAME);
-        if (lua_rawequal(L, -1, 2) && script_component_is_valid(part) &&
-            (oldest == 0 || part->handle.generation < oldest)) {
-            oldest = part->handle.generation;
+        if (lua_rawequal(L, -1, 2) && script_component_is_valid(component) &&
+            (oldest == 0 || component->handle.generation < oldest)) {
+            oldest = component->handle.generation;
         }
     }
     lua_rawgeti(L, -1, oldest);
 }
 
-static int rising(const void *a, const void *b) {
+static int compare_generations(const void *a, const void *b) {
     return (*(const uint32_t *)a > *(const uint32_t *)b) -
            (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
 void script_list_components(lua_State *L, int world, const script_component_kind *kind) {
-    size_t room = 0, count = 0;
+    size_t capacity = 0, count = 0;
     lua_getiuservalue(L, world, WORLD_COMPONENTS);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-        room++;
+        capacity++;
     }
-    uint32_t *generations = lua_newuserdatauv(L, room * sizeof *generations, 0);
+    uint32_t *generations = lua_newuserdatauv(L, capacity * sizeof *generations, 0);
     for (lua_pushnil(L); lua_next(L, -3); lua_pop(L, 1)) {
-        const script_component *part = lua_touserdata(L, -1);
-        if (count < room && part->kind == kind && script_component_is_valid(part)) {
-            generations[count++] = part->handle.generation;
+        const script_component *component = lua_touserdata(L, -1);
+        if (count < capacity && component->kind == kind && script_component_is_valid(component)) {
+            generations[count++] = component->handle.generation;
         }
     }
-    qsort(generations, count, sizeof *generations, rising);
+    qsort(generations, count, sizeof *generations, compare_generations);
     lua_createtable(L, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(L, -3, generations[i]);
@@ -121,11 +131,11 @@ void script_list_components(lua_State *L, int world, const script_component_kind
 }
 
 static const script_component *self(lua_State *L) {
-    const script_component *part = script_to_component(L, 1);
-    if (!part) {
+    const script_component *component = script_to_component(L, 1);
+    if (!component) {
         script_fail(L, "must be called with a colon, got %s", script_type_name(L, 1));
     }
-    return part;
+    return component;
 }
 
 static const script_component *writable_self(lua_State *L) {
@@ -152,16 +162,17 @@ static void set_name(lua_State *L, int which) {
 }
 
 static int part_destroy(lua_State *L) {
-    const script_component *part = writable_self(L);
+    const script_component *component = writable_self(L);
     nd_error error;
-    script_check_ok(L, part->kind->destroy(part->owner->world, part->handle, &error), &error);
+    script_check_ok(L, component->kind->destroy(component->owner->world, component->handle, &error),
+                    &error);
     return 0;
 }
 
 static int part_tostring(lua_State *L) {
-    const script_component *part = self(L);
-    script_push_description(L, part->kind->name, part->handle.generation,
-                            script_component_is_valid(part));
+    const script_component *component = self(L);
+    script_push_description(L, component->kind->name, component->handle.generation,
+                            script_component_is_valid(component));
     return 1;
 }
 
@@ -185,13 +196,14 @@ int script_create_on_body(lua_State *L, const char *kind, lua_CFunction declare)
     const script_body *body = script_check_body(L, 1, "self");
     script_require_writable(L);
     script_limit_arguments(L, 2);
+    // Turn the arguments (body, fields) into (world, fields, nil, nil, body).
     lua_settop(L, 4);
     lua_pushvalue(L, 1);
     lua_getiuservalue(L, 1, OBJECT_WORLD);
     lua_replace(L, 1);
     if (!script_delegate_creation(L, body->owner, kind)) {
         declare(L);
-        lua_pop(L, 1);
+        lua_pop(L, 1); // The declaration is not needed.
     }
     return 1;
 }

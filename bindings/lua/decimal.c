@@ -3,13 +3,14 @@
 
 #include <math.h>
 
-// Rounds to seven significant digits, and keeps that if it is still the same float.
+// Rounds to seven significant digits, and uses the result if it converts back to the same float.
+// Outside the range that is tested first, `scale` would not be an exact power of ten of at least 1.
 double script_float_as_decimal(float value) {
-    double size = fabsf(value), scale = 1;
-    if (size < 1e-15 || size > 1e7) {
+    double magnitude = fabsf(value), scale = 1;
+    if (magnitude < 1e-15 || magnitude > 1e7) {
         return value;
     }
-    while (size * scale < 1e6) {
+    while (magnitude * scale < 1e6) {
         scale *= 10;
     }
     double rounded = round(value * scale) / scale;

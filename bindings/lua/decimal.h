@@ -5,8 +5,8 @@
 
 #include "nadir/values.h"
 
-// Returns the decimal number of at most seven digits that rounds to `value`. If there is none, it
-// returns `value` unchanged.
+// Returns the decimal number of at most seven digits that rounds to `value`. If there is none, or
+// if `value` is extremely large or small, it returns `value` unchanged.
 double script_float_as_decimal(float value);
 
 // Applies script_float_as_decimal to each component.

@@ -6,9 +6,11 @@
 #include "component.h"
 #include "vec3.h"
 
+// For each kind of event: its name in scripts, and the names of the fields for its bodies `a` and
+// `b`.
 static const struct {
-    const char *name, *first, *second;
-} kinds[] = {
+    const char *name, *a_field, *b_field;
+} event_types[] = {
     [ND_EVENT_CONTACT] = {"contact", "a", "b"},
     [ND_EVENT_SEPARATE] = {"separate", "a", "b"},
     [ND_EVENT_ENTER] = {"enter", "sensor", "body"},
@@ -23,7 +25,8 @@ static const struct {
     [ND_EVENT_OUT_OF_BOUNDS] = {"out_of_bounds", "body", NULL},
 };
 
-// Sets a field of the table on top of the stack to a body, which may have been destroyed.
+// Sets a field of the table on top of the stack to a body of the world at stack position 1. The
+// body may have been destroyed since the event, and another may have taken its index.
 static void set_body(lua_State *L, const char *field, nd_body handle) {
     script_push_body(L, 1, handle);
     const script_body *body = lua_touserdata(L, -1);
@@ -36,13 +39,14 @@ static void set_body(lua_State *L, const char *field, nd_body handle) {
     lua_setfield(L, -2, field);
 }
 
+// Pushes an event as a table. The world is at stack position 1.
 static void push_event(lua_State *L, nd_event event) {
     lua_createtable(L, 0, 6);
-    lua_pushstring(L, kinds[event.kind].name);
+    lua_pushstring(L, event_types[event.kind].name);
     lua_setfield(L, -2, "type");
-    set_body(L, kinds[event.kind].first, event.a);
-    if (kinds[event.kind].second) {
-        set_body(L, kinds[event.kind].second, event.b);
+    set_body(L, event_types[event.kind].a_field, event.a);
+    if (event_types[event.kind].b_field) {
+        set_body(L, event_types[event.kind].b_field, event.b);
     }
     if (event.kind == ND_EVENT_LAND) {
         lua_pushnumber(L, event.speed);
@@ -68,7 +72,9 @@ static void push_event(lua_State *L, nd_event event) {
     }
 }
 
-static int deliver(lua_State *L) {
+// Takes a world. Lists the events that have handlers, and passes the world and that list to the Lua
+// library. While it runs, the wanted events are at stack position 3 and the list is at 4.
+static int collect_and_deliver(lua_State *L) {
     const nd_world *world = script_check_world(L, 1)->world;
     script_push_callback(L, SCRIPT_CALLBACK_DELIVER_EVENTS);
     if (lua_getiuservalue(L, 1, WORLD_WANTED_EVENTS) != LUA_TTABLE) {
@@ -77,10 +83,11 @@ static int deliver(lua_State *L) {
     lua_newtable(L);
     const nd_event *events;
     lua_Integer count = 0;
-    // The list is asked for each time, since making a table may run a finalizer that changes it.
+    // The events are fetched again on each pass, since making a table can run a finalizer that
+    // changes them.
     for (uint32_t i = 0; i < nd_world_events(world, &events); i++, lua_settop(L, 4)) {
         nd_event event = events[i];
-        if (script_get_field(L, 3, kinds[event.kind].name)) {
+        if (script_get_field(L, 3, event_types[event.kind].name)) {
             push_event(L, event);
             lua_rawseti(L, 4, ++count);
         }
@@ -96,13 +103,15 @@ bool script_deliver_events(lua_State *L) {
     const nd_event *events;
     lua_getiuservalue(L, 1, WORLD_DESTROYED_BODIES);
     lua_pushnil(L);
-    bool departures = lua_next(L, -2);
-    lua_pop(L, departures ? 3 : 1);
-    if (!departures &&
+    bool any_destroyed = lua_next(L, -2);
+    lua_pop(L, any_destroyed ? 3 : 1);
+    // Skip the call into Lua if there are no events to deliver and no destroyed bodies to let go
+    // of.
+    if (!any_destroyed &&
         nd_world_events(((script_world *)lua_touserdata(L, 1))->world, &events) == 0) {
         return true;
     }
-    lua_pushcfunction(L, deliver);
+    lua_pushcfunction(L, collect_and_deliver);
     lua_pushvalue(L, 1);
     return script_call(L, 1, 0);
 }

@@ -1,4 +1,5 @@
-// The field type: making one, its properties, and changing it to match a later table on a reload.
+// Defines the type of a gravity field, `world:field`, and the declare_field function through which
+// a reload updates a field. See declaration.h.
 #include "arguments.h"
 #include "body_def.h"
 #include "callbacks.h"
@@ -14,7 +15,8 @@
 
 static const char *const kind_names[] = {"spherical", "uniform", "capsule", NULL};
 
-// These are both fields of the table and properties. The pose is read last, after the body.
+// Each setting is both a key of the table that `world:field` takes and a property. They are read in
+// this order. The pose must come after the body, since it is stored relative to that body.
 typedef enum setting {
     KIND,
     VOLUME,
@@ -29,10 +31,11 @@ typedef enum setting {
     ROTATION,
     LOCAL_POSITION,
     LOCAL_ROTATION,
-    SETTING_END
+    SETTING_COUNT
 } setting;
 
-static const char *const field_names[] = {
+// The keys of the table that `world:field` takes. The settings come first, in the order above.
+static const char *const key_names[] = {
     "kind",     "volume",         "scale",          "strength", "falloff_radius",
     "outward",  "priority",       "planet",         "body",     "position",
     "rotation", "local_position", "local_rotation", "name",     NULL,
@@ -53,15 +56,17 @@ static bool destroy(nd_world *world, script_handle handle, nd_error *error) {
 
 static const script_component_kind field_kind = {SCRIPT_FIELD, "field", is_valid, destroy};
 
-static nd_pose frame_of(lua_State *L, script_world *world, nd_body carrier) {
+// Returns the pose of the body that a field is attached to, or the identity if there is no body.
+static nd_pose carrier_pose(lua_State *L, script_world *world, nd_body carrier) {
     return carrier.generation == 0 ? (nd_pose){.rotation.w = 1}
                                    : script_body_pose(L, &(script_body){world, carrier});
 }
 
-// `frame` is the pose of its body, against which a place in the world is taken.
+// Reads the value at stack position `index` into `def`. `frame` is the pose of the field's body,
+// with which a position or a rotation in world space is converted to local space.
 static void read_setting(lua_State *L, int index, script_world *world, setting which,
                          const nd_pose *frame, nd_field_def *def) {
-    const char *name = field_names[which];
+    const char *name = key_names[which];
     nd_pose pose = script_pose_to_world(*frame, def->pose);
     switch (which) {
     case KIND:
@@ -132,7 +137,7 @@ static void get_pose(lua_State *L, int which) {
     nd_field_def def = def_of(L, field);
     nd_pose pose = which >= LOCAL_POSITION
                        ? def.pose
-                       : script_pose_to_world(frame_of(L, field->owner, def.carrier), def.pose);
+                       : script_pose_to_world(carrier_pose(L, field->owner, def.carrier), def.pose);
     if (which == POSITION || which == LOCAL_POSITION) {
         script_push_vec3(L, pose.position);
     } else {
@@ -165,16 +170,16 @@ static void get_setting(lua_State *L, int which) {
     }
 }
 
-// One that is given another body stays where it is in the world.
 static void set_setting(lua_State *L, int which) {
     script_require_writable(L);
     const script_component *field = self(L);
     nd_field_def def = def_of(L, field);
-    nd_pose frame = frame_of(L, field->owner, def.carrier);
-    script_push_shape(L, def.volume); // Reading the value may run a script, which may release it.
+    nd_pose frame = carrier_pose(L, field->owner, def.carrier);
+    // Keep the volume alive, since reading the value can run a metamethod that replaces it.
+    script_push_shape(L, def.volume);
     read_setting(L, 3, field->owner, (setting)which, &frame, &def);
-    if (which == BODY) {
-        def.pose = script_pose_to_local(frame_of(L, field->owner, def.carrier),
+    if (which == BODY) { // A field that is attached to another body keeps its pose in the world.
+        def.pose = script_pose_to_local(carrier_pose(L, field->owner, def.carrier),
                                         script_pose_to_world(frame, def.pose));
     }
     set_def(L, field, &def);
@@ -193,22 +198,24 @@ static int field_gravity_at(lua_State *L) {
     if (inside) {
         script_push_vec3(L, script_widen(gravity));
     }
-    lua_settop(L, 3);
+    lua_settop(L, 3); // The result is nil for a point outside the field.
     return 1;
 }
 
-// Reads the table at index 2, and leaves its fields on the stack, the name (or nil) on top. Places
-// are taken against the pose that the body was declared with at `declaration`, if it was.
-static nd_field_def read_def(lua_State *L, script_world *world, int declaration) {
-    script_check_fields(L, 2, field_names);
+// Reads the table at stack position 2. The values stay on the stack, and the name (or nil) ends up
+// on top. If there is a body's declaration at stack position `body_declaration`, then `position`
+// and `rotation` are taken relative to the pose that the body was declared with, not its current
+// pose.
+static nd_field_def read_def(lua_State *L, script_world *world, int body_declaration) {
+    script_check_fields(L, 2, key_names);
     nd_field_def def = nd_field_defaults();
-    nd_pose frame = frame_of(L, world, def.carrier);
-    bool given[SETTING_END];
-    for (setting which = 0; which < SETTING_END; which++) {
-        if (which == POSITION && !script_get_declaration_pose(L, declaration, &frame)) {
-            frame = frame_of(L, world, def.carrier);
+    nd_pose frame = carrier_pose(L, world, def.carrier);
+    bool given[SETTING_COUNT];
+    for (setting which = 0; which < SETTING_COUNT; which++) {
+        if (which == POSITION && !script_get_declaration_pose(L, body_declaration, &frame)) {
+            frame = carrier_pose(L, world, def.carrier);
         }
-        given[which] = script_get_field(L, 2, field_names[which]);
+        given[which] = script_get_field(L, 2, key_names[which]);
         if (given[which]) {
             read_setting(L, lua_gettop(L), world, which, &frame, &def);
         }
@@ -224,12 +231,13 @@ static nd_field_def read_def(lua_State *L, script_world *world, int declaration)
     return def;
 }
 
+// Creates a field and pushes its Lua value. The world is at stack position 1, and the name on top.
 static void create(lua_State *L, const nd_field_def *def) {
-    script_component *part = script_new_component(L, 1, &field_kind);
+    script_component *component = script_new_component(L, 1, &field_kind);
     nd_field field;
     nd_error error;
-    script_check_ok(L, nd_field_create(part->owner->world, def, &field, &error), &error);
-    part->handle = (script_handle){field.index, field.generation};
+    script_check_ok(L, nd_field_create(component->owner->world, def, &field, &error), &error);
+    component->handle = (script_handle){field.index, field.generation};
     script_register_component(L, 1);
 }
 
@@ -238,7 +246,7 @@ static int world_field(lua_State *L) {
     script_require_writable(L);
     script_limit_arguments(L, 2);
     if (!script_delegate_creation(L, world, "field")) {
-        nd_field_def def = read_def(L, world, 1);
+        nd_field_def def = read_def(L, world, 1); // Position 1 holds no declaration.
         create(L, &def);
     }
     return 1;
@@ -250,22 +258,23 @@ static int world_fields(lua_State *L) {
     return 1;
 }
 
-// What a table asked for. Its volume is known by digest, and is not kept.
+// The userdata of a field's declaration. A script makes a new shape each time that it runs, so the
+// volume is compared by its hash, and the pointer in `def` is NULL.
 typedef struct declaration {
     nd_field_def def;
-    uint64_t volume;
+    uint64_t volume_hash;
 } declaration;
 
 #define APPLY_EDIT(field)                                                                          \
     script_apply_edit(&live.field, &before->def.field, &now.def.field, sizeof live.field)
 
-// declare_field(world, fields [, field, declaration, body_declaration]) gives a field and a
+// Takes (world, fields [, field, declaration, body_declaration]), and returns a field and a
 // declaration.
 static int declare_field(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     lua_settop(L, 5);
     declaration now = {.def = read_def(L, world, 5)};
-    now.volume = nd_shape_describe(now.def.volume).digest;
+    now.volume_hash = nd_shape_describe(now.def.volume).digest;
     if (lua_isnil(L, 3)) {
         create(L, &now.def);
     } else {
@@ -273,7 +282,9 @@ static int declare_field(lua_State *L) {
             script_check_object(L, 4, SCRIPT_FIELD_DECLARATION, "declaration");
         const script_component *field = script_check_component(L, 3, &field_kind, world, "field");
         nd_field_def live = def_of(L, field);
-        live.volume = now.volume != before->volume ? now.def.volume : live.volume;
+        live.volume = now.volume_hash != before->volume_hash ? now.def.volume : live.volume;
+        // The live pose is relative to the old body, so a field on another body takes the declared
+        // pose.
         live.pose = APPLY_EDIT(carrier) ? now.def.pose : live.pose;
         APPLY_EDIT(kind);
         APPLY_EDIT(pose.position);

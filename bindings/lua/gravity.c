@@ -1,4 +1,4 @@
-// What gravity a body, a character or a place has, and from which field and planet.
+// The members that tell what gravity acts on a body, a character or a point, and from which field.
 #include "arguments.h"
 #include "character_handle.h"
 #include "component.h"
@@ -6,19 +6,21 @@
 #include "registration.h"
 #include "vec3.h"
 
+// The tags of the properties.
 enum {
     GRAVITY,
     FIELD,
     PLANET
 };
 
-// The world's own gravity is given as it was written.
+// Outside every field, the acceleration is the world's `gravity` setting. It is converted as that
+// setting is, so that a script finds the two equal.
 static nd_point acceleration_of(nd_gravity gravity) {
     return gravity.field.generation == 0 ? script_vec3_as_decimal(gravity.acceleration)
                                          : script_widen(gravity.acceleration);
 }
 
-// Of the body at `index`.
+// Pushes the gravity, the field or the planet of the body at stack position `index`.
 static void push_gravity(lua_State *L, int index, int tag) {
     const script_body *body = script_check_body(L, index, "self");
     const nd_world *world = body->owner->world;
@@ -34,12 +36,13 @@ static void push_gravity(lua_State *L, int index, int tag) {
                                               script_float_as_decimal(settings.gravity_scale)));
         return;
     }
+    // A field that belongs to no planet counts as a planet of its own.
     nd_field_def def;
-    bool grouped = tag == PLANET && nd_field_get_def(world, gravity.field, &def, NULL) &&
-                   def.planet.generation != 0;
+    bool has_planet = tag == PLANET && nd_field_get_def(world, gravity.field, &def, NULL) &&
+                      def.planet.generation != 0;
     lua_getiuservalue(L, index, OBJECT_WORLD);
     script_push_component(L, lua_gettop(L),
-                          grouped ? def.planet.generation : gravity.field.generation);
+                          has_planet ? def.planet.generation : gravity.field.generation);
 }
 
 static void get_of_body(lua_State *L, int tag) {

@@ -1,4 +1,4 @@
-// nadir.heightfield, and shape:set_heights.
+// Implements `nadir.heightfield` and `shape:set_heights`.
 #include "arguments.h"
 #include "decimal.h"
 #include "functions.h"
@@ -9,14 +9,15 @@
 
 #include <math.h>
 
-// Pushes scratch memory with the heights from the list or function at `index`.
+// Reads a grid's heights from the list or the function at stack position `index`. They are returned
+// in a userdata that is left on the stack.
 static const float *read_heights(lua_State *L, int index, nd_grid grid) {
     lua_Integer count = (lua_Integer)grid.columns * grid.rows;
-    bool listed = !lua_isfunction(L, index);
-    if (listed && !lua_istable(L, index)) {
+    bool is_list = !lua_isfunction(L, index);
+    if (is_list && !lua_istable(L, index)) {
         script_fail_type(L, index, "heights", "a list or a function(x, z)");
     }
-    if (listed && (lua_Integer)lua_rawlen(L, index) != count) {
+    if (is_list && (lua_Integer)lua_rawlen(L, index) != count) {
         script_fail(L,
                     "heights must hold %u columns times %u rows, which is %lld numbers, got %lld",
                     grid.columns, grid.rows, (long long)count, (long long)lua_rawlen(L, index));
@@ -27,7 +28,7 @@ static const float *read_heights(lua_State *L, int index, nd_grid grid) {
         lua_Integer column = i % grid.columns, row = i / grid.columns;
         double x = ((double)column - (grid.columns - 1) / 2.0) * cell,
                z = ((double)row - (grid.rows - 1) / 2.0) * cell;
-        if (listed) {
+        if (is_list) {
             lua_rawgeti(L, index, i + 1);
         } else {
             lua_pushvalue(L, index);
@@ -38,8 +39,8 @@ static const float *read_heights(lua_State *L, int index, nd_grid grid) {
         if (lua_type(L, -1) != LUA_TNUMBER || !isfinite(lua_tonumber(L, -1))) {
             int value = lua_gettop(L);
             script_check_number(L, value,
-                                listed ? lua_pushfstring(L, "heights[%I]", i + 1)
-                                       : lua_pushfstring(L, "heights(%f, %f)", x, z));
+                                is_list ? lua_pushfstring(L, "heights[%I]", i + 1)
+                                        : lua_pushfstring(L, "heights(%f, %f)", x, z));
         }
         heights[i] = (float)lua_tonumber(L, -1);
     }
@@ -80,6 +81,7 @@ static int shape_set_heights(lua_State *L) {
     script_adopt_shape(L, nd_heightfield_morph(script_check_shape(L, 1, "self"), heights, &error),
                        &error);
     lua_pop(L, 1);
+    // A shape belongs to no world, so every world is given the new version.
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         const script_world *world = lua_touserdata(L, -2);
         script_check_ok(L,

@@ -1,4 +1,5 @@
-// The hover type.
+// Defines the type of a hover rig, `body:hover`, and the declare_hover function through which a
+// reload updates a rig. See declaration.h.
 #include "arguments.h"
 #include "decimal.h"
 #include "declaration.h"
@@ -8,15 +9,18 @@
 #include "thruster.h"
 #include "vec3.h"
 
-// What `true` stands for, in m/s^2: enough to hang from a ceiling and still have a spring.
-#define USUAL_MAGNET 40.0f
-// With no range given, it sees this many times its height, if that is more than the default.
-#define RANGE_HEIGHTS 3.0f
+// The value of `magnetic = true`, in m/s^2. It is enough to hang from a ceiling, with some left
+// over for the spring.
+#define DEFAULT_MAGNET 40.0f
+// If no `range` is given, the range is this many times the height, or the default if that is more.
+#define RANGE_PER_HEIGHT 3.0f
 
 static const char *const mode_names[] = {"coordinated", "independent", NULL};
 
-// These are both fields of the table and properties.
+// Each setting is both a field of the table that `body:hover` takes and a property. The code below
+// tells a setting's type by its place in this list.
 enum {
+    // Numbers.
     HEIGHT,
     RANGE,
     FREQUENCY,
@@ -25,16 +29,20 @@ enum {
     PITCH,
     STRENGTH,
     DOWNFORCE,
+    // Numbers that may also be true, for a default, or false, for 0.
     STABILISER,
     MAGNETIC,
+    // Booleans.
     ENABLED,
     INTEGRATOR,
     PUSH_GROUND,
+    // Others.
     MODE,
     GROUND_LAYERS,
-    SETTING_END
+    SETTING_COUNT
 };
 
+// The settings come first, in the order above.
 static const char *const field_names[] = {
     "height",      "range",     "frequency",     "damping",   "bank",    "pitch",
     "strength",    "downforce", "stabiliser",    "magnetic",  "enabled", "integrator",
@@ -55,12 +63,12 @@ static bool destroy(nd_world *world, script_handle handle, nd_error *error) {
 
 static const script_component_kind hover_kind = {SCRIPT_HOVER, "hover", is_valid, destroy};
 
-static float *number_in(nd_hover_settings *s, int which) {
+static float *number_field(nd_hover_settings *s, int which) {
     return (float *[]){&s->height, &s->range,    &s->frequency, &s->damping,    &s->bank,
                        &s->pitch,  &s->strength, &s->downforce, &s->stabiliser, &s->magnet}[which];
 }
 
-static bool *flag_in(nd_hover_settings *s, int which) {
+static bool *flag_field(nd_hover_settings *s, int which) {
     return (bool *[]){&s->enabled, &s->integrator, &s->push_ground}[which - ENABLED];
 }
 
@@ -72,12 +80,12 @@ static void read_setting(lua_State *L, int index, nd_world *world, int which,
     } else if (which == GROUND_LAYERS) {
         settings->ground_layers = script_check_layers(L, index, name, world);
     } else if (which >= ENABLED) {
-        *flag_in(settings, which) = script_check_boolean(L, index, name);
+        *flag_field(settings, which) = script_check_boolean(L, index, name);
     } else if (which >= STABILISER && lua_isboolean(L, index)) {
-        float usual = which == MAGNETIC ? USUAL_MAGNET : nd_hover_defaults().stabiliser;
-        *number_in(settings, which) = lua_toboolean(L, index) ? usual : 0;
+        float when_true = which == MAGNETIC ? DEFAULT_MAGNET : nd_hover_defaults().stabiliser;
+        *number_field(settings, which) = lua_toboolean(L, index) ? when_true : 0;
     } else {
-        *number_in(settings, which) = script_check_float(L, index, name);
+        *number_field(settings, which) = script_check_float(L, index, name);
     }
 }
 
@@ -85,6 +93,7 @@ static const script_component *self(lua_State *L) {
     return script_check_component(L, 1, &hover_kind, NULL, "self");
 }
 
+// Returns a rig's settings. It also fills in `state`, unless that is NULL.
 static nd_hover_settings settings_of(lua_State *L, const script_component *hover,
                                      nd_hover_state *state) {
     nd_hover_settings settings;
@@ -95,7 +104,8 @@ static nd_hover_settings settings_of(lua_State *L, const script_component *hover
     return settings;
 }
 
-static void apply(lua_State *L, const script_component *hover, const nd_hover_settings *settings) {
+static void set_settings(lua_State *L, const script_component *hover,
+                         const nd_hover_settings *settings) {
     nd_error error;
     script_check_ok(
         L, nd_hover_set(hover->owner->world, handle_of(hover->handle), settings, &error), &error);
@@ -109,11 +119,11 @@ static void get_setting(lua_State *L, int which) {
     } else if (which == GROUND_LAYERS) {
         script_push_layers(L, hover->owner->world, settings.ground_layers);
     } else if (which >= ENABLED) {
-        lua_pushboolean(L, *flag_in(&settings, which));
-    } else if (which >= STABILISER && *number_in(&settings, which) == 0) {
+        lua_pushboolean(L, *flag_field(&settings, which));
+    } else if (which >= STABILISER && *number_field(&settings, which) == 0) {
         lua_pushboolean(L, false);
     } else {
-        lua_pushnumber(L, script_float_as_decimal(*number_in(&settings, which)));
+        lua_pushnumber(L, script_float_as_decimal(*number_field(&settings, which)));
     }
 }
 
@@ -122,9 +132,10 @@ static void set_setting(lua_State *L, int which) {
     const script_component *hover = self(L);
     nd_hover_settings settings = settings_of(L, hover, NULL);
     read_setting(L, 3, hover->owner->world, which, &settings);
-    apply(L, hover, &settings);
+    set_settings(L, hover, &settings);
 }
 
+// The tags of the properties that come from nd_hover_state.
 enum {
     GAP,
     GROUNDED,
@@ -164,26 +175,30 @@ static void get_thrusters(lua_State *L, int tag) {
     }
 }
 
+// The registry's key for the metatable of a thruster_list.
 #define THRUSTER_LIST "nadir.thruster_list"
 
+// The thrusters that a script has listed for a rig. This userdata is a to-be-closed value, which
+// destroys the thrusters that were created for it. So a call that fails leaves none behind, and a
+// call that succeeds must set `created_count` to 0.
 typedef struct thruster_list {
     nd_world *world;
     uint32_t count;
-    uint32_t made;       // For this list, and not yet taken by a rig.
-    nd_thruster items[]; // Those listed, and then those made.
+    uint32_t created_count;
+    nd_thruster items[]; // All `count` thrusters, and then the created ones again.
 } thruster_list;
 
-// A call that is refused leaves no thrusters behind.
-static int close_list(lua_State *L) {
+// The __close metamethod of a thruster_list.
+static int destroy_created_thrusters(lua_State *L) {
     const thruster_list *list = lua_touserdata(L, 1);
-    for (uint32_t i = 0; i < list->made; i++) {
+    for (uint32_t i = 0; i < list->created_count; i++) {
         nd_thruster_destroy(list->world, list->items[list->count + i], NULL);
     }
     return 0;
 }
 
-// The list at `index` holds thrusters, or tables to make them of on the body at `body`. Its handles
-// are left on the stack.
+// Reads the list at stack position `index`. Each item is a thruster, or a table of fields from
+// which one is created on the body at stack position `body`. The result is left on the stack.
 static thruster_list *read_thrusters(lua_State *L, int index, int body, const script_world *world) {
     script_limit_list(L, index, "thrusters", ND_MAX_HOVER_THRUSTERS);
     uint32_t count = (uint32_t)script_check_list(L, index, "thrusters");
@@ -195,8 +210,8 @@ static thruster_list *read_thrusters(lua_State *L, int index, int body, const sc
     luaL_setmetatable(L, THRUSTER_LIST);
     lua_toclose(L, -1);
     for (uint32_t i = 0; i < count; i++, lua_pop(L, 1)) {
-        bool described = lua_rawgeti(L, index, i + 1) == LUA_TTABLE;
-        if (described) {
+        bool is_table = lua_rawgeti(L, index, i + 1) == LUA_TTABLE;
+        if (is_table) {
             lua_getfield(L, body, "thruster");
             lua_pushvalue(L, body);
             lua_rotate(L, -3, -1);
@@ -206,8 +221,8 @@ static thruster_list *read_thrusters(lua_State *L, int index, int body, const sc
                                                       world, "each of thrusters")
                                    ->handle;
         list->items[i] = (nd_thruster){handle.index, handle.generation};
-        if (described) {
-            list->items[count + list->made++] = list->items[i];
+        if (is_table) {
+            list->items[count + list->created_count++] = list->items[i];
         }
     }
     return list;
@@ -224,31 +239,33 @@ static void set_thrusters(lua_State *L, int tag) {
                     nd_hover_set_thrusters(hover->owner->world, handle_of(hover->handle),
                                            list->items, list->count, &error),
                     &error);
-    list->made = 0;
+    list->created_count = 0;
 }
 
+// Reads the table of fields at stack position 2.
 static nd_hover_settings read_settings(lua_State *L, nd_world *world) {
     script_check_fields(L, 2, field_names);
     nd_hover_settings settings = nd_hover_defaults();
-    for (int which = 0; which < SETTING_END; which++) {
+    for (int which = 0; which < SETTING_COUNT; which++) {
         if (script_get_field(L, 2, field_names[which])) {
             read_setting(L, lua_gettop(L), world, which, &settings);
-        } else if (which == RANGE && RANGE_HEIGHTS * settings.height > settings.range) {
-            settings.range = RANGE_HEIGHTS * settings.height;
+        } else if (which == RANGE && RANGE_PER_HEIGHT * settings.height > settings.range) {
+            settings.range = RANGE_PER_HEIGHT * settings.height;
         }
     }
     return settings;
 }
 
-static nd_hover_settings carry(nd_hover_settings live, nd_hover_settings before,
-                               nd_hover_settings now) {
+// Returns `live`, with each setting that differs between `before` and `now` taken from `now`.
+static nd_hover_settings apply_edits(nd_hover_settings live, nd_hover_settings before,
+                                     nd_hover_settings now) {
     for (int which = 0; which < ENABLED; which++) {
-        script_apply_edit(number_in(&live, which), number_in(&before, which),
-                          number_in(&now, which), sizeof(float));
+        script_apply_edit(number_field(&live, which), number_field(&before, which),
+                          number_field(&now, which), sizeof(float));
     }
     for (int which = ENABLED; which < MODE; which++) {
-        script_apply_edit(flag_in(&live, which), flag_in(&before, which), flag_in(&now, which),
-                          sizeof(bool));
+        script_apply_edit(flag_field(&live, which), flag_field(&before, which),
+                          flag_field(&now, which), sizeof(bool));
     }
     live.mode = now.mode != before.mode ? now.mode : live.mode;
     live.ground_layers =
@@ -256,6 +273,9 @@ static nd_hover_settings carry(nd_hover_settings live, nd_hover_settings before,
     return live;
 }
 
+// Takes (world, fields, rig or nil, declaration or nil, body), and returns a rig and a declaration.
+// If the given rig is on another body, a new rig is created, and the caller must destroy the old
+// one.
 static int declare_hover(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     lua_settop(L, 5);
@@ -266,36 +286,36 @@ static int declare_hover(lua_State *L) {
                     "needs thrusters, such as thrusters = { body:thruster { at = { 0, 0, 0 } } }");
     }
     thruster_list *list = read_thrusters(L, lua_gettop(L), 5, world);
-    // Before the rig is made, as it may run out of memory.
+    // The declaration is allocated first, so that running out of memory cannot leave a rig behind.
     *(nd_hover_settings *)script_new_object(L, SCRIPT_HOVER_DECLARATION, sizeof now, 0) = now;
     int declaration = lua_gettop(L);
     script_push_name_field(L, 2);
-    const script_component *part = script_to_object(L, 3, SCRIPT_HOVER);
+    const script_component *component = script_to_object(L, 3, SCRIPT_HOVER);
     const nd_hover_settings *before = script_to_object(L, 4, SCRIPT_HOVER_DECLARATION);
     nd_hover_state state = {0};
     nd_hover_settings live =
-        part && before ? carry(settings_of(L, part, &state), *before, now) : now;
+        component && before ? apply_edits(settings_of(L, component, &state), *before, now) : now;
     nd_error error;
-    bool kept = part && state.body.generation == body.generation;
-    if (kept) {
-        apply(L, part, &live);
+    bool is_reused = component && state.body.generation == body.generation;
+    if (is_reused) {
+        set_settings(L, component, &live);
         lua_pushvalue(L, 3);
     } else {
-        script_component *made = script_new_component(L, 1, &hover_kind);
-        nd_hover hover;
-        script_check_ok(L, nd_hover_create(world->world, body, &now, &hover, &error), &error);
-        made->handle = (script_handle){hover.index, hover.generation};
+        script_component *created = script_new_component(L, 1, &hover_kind);
+        nd_hover handle;
+        script_check_ok(L, nd_hover_create(world->world, body, &now, &handle, &error), &error);
+        created->handle = (script_handle){handle.index, handle.generation};
         script_register_component(L, 1);
-        part = made;
+        component = created;
     }
-    if (!nd_hover_set_thrusters(world->world, handle_of(part->handle), list->items, list->count,
-                                &error)) {
-        if (!kept) {
-            destroy(world->world, part->handle, NULL);
+    if (!nd_hover_set_thrusters(world->world, handle_of(component->handle), list->items,
+                                list->count, &error)) {
+        if (!is_reused) {
+            destroy(world->world, component->handle, NULL);
         }
         script_fail(L, "%s", error.message);
     }
-    list->made = 0;
+    list->created_count = 0;
     lua_pushvalue(L, declaration);
     return 2;
 }
@@ -336,7 +356,7 @@ void script_open_hover(lua_State *L) {
         {0},
     };
     luaL_newmetatable(L, THRUSTER_LIST);
-    lua_pushcfunction(L, close_list);
+    lua_pushcfunction(L, destroy_created_thrusters);
     lua_setfield(L, -2, "__close");
     lua_pop(L, 1);
     script_define_component(L, &hover_kind, NULL, properties);

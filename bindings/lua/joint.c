@@ -1,4 +1,4 @@
-// The joint type.
+// Defines the joint type, with its properties and methods.
 #include "joint.h"
 
 #include "arguments.h"
@@ -32,7 +32,8 @@ const char *const script_joint_fields[] = {
 };
 const char *const script_joint_types[] = {"fixed", "ball", "hinge", "slider", "distance", NULL};
 
-static float *number_setting(nd_joint_settings *s, script_joint_setting which) {
+// Returns the member that holds a setting, for any setting but JOINT_COLLIDE.
+static float *number_field(nd_joint_settings *s, script_joint_setting which) {
     float *numbers[] = {&s->low,
                         &s->high,
                         &s->motor_speed,
@@ -46,13 +47,15 @@ static float *number_setting(nd_joint_settings *s, script_joint_setting which) {
     return numbers[which];
 }
 
-// What stands for a limit that is not there, while the other is.
-static float open_limit(nd_joint_type type, script_joint_setting which) {
-    float reach =
+// Returns the value of JOINT_MIN or JOINT_MAX that does not restrict the joint. The C API has one
+// flag for both limits, so this stands in for a limit that a script leaves out while it gives the
+// other.
+static float widest_limit(nd_joint_type type, script_joint_setting which) {
+    float widest =
         type == ND_JOINT_BALL || type == ND_JOINT_HINGE ? (float)M_PI : (float)ND_MAX_SIZE;
-    return which == JOINT_MAX                                   ? reach
+    return which == JOINT_MAX                                   ? widest
            : type == ND_JOINT_BALL || type == ND_JOINT_DISTANCE ? 0
-                                                                : -reach;
+                                                                : -widest;
 }
 
 void script_read_joint_setting(lua_State *L, int index, nd_joint_type type,
@@ -61,21 +64,24 @@ void script_read_joint_setting(lua_State *L, int index, nd_joint_type type,
     if (which == JOINT_COLLIDE) {
         settings->collide = script_check_boolean(L, index, name);
     } else if (which == JOINT_MIN || which == JOINT_MAX) {
-        settings->low = settings->limited ? settings->low : open_limit(type, JOINT_MIN);
-        settings->high = settings->limited ? settings->high : open_limit(type, JOINT_MAX);
-        *number_setting(settings, which) =
-            lua_isnil(L, index) ? open_limit(type, which) : script_check_float(L, index, name);
-        settings->limited = !lua_isnil(L, index) || settings->low != open_limit(type, JOINT_MIN) ||
-                            settings->high != open_limit(type, JOINT_MAX);
+        settings->low = settings->limited ? settings->low : widest_limit(type, JOINT_MIN);
+        settings->high = settings->limited ? settings->high : widest_limit(type, JOINT_MAX);
+        *number_field(settings, which) =
+            lua_isnil(L, index) ? widest_limit(type, which) : script_check_float(L, index, name);
+        settings->limited = !lua_isnil(L, index) ||
+                            settings->low != widest_limit(type, JOINT_MIN) ||
+                            settings->high != widest_limit(type, JOINT_MAX);
     } else if (which == JOINT_LENGTH && type != ND_JOINT_DISTANCE) {
         script_fail(L, "only a distance joint has a length");
     } else {
-        *number_setting(settings, which) = which >= JOINT_BREAK_FORCE && lua_isnil(L, index)
-                                               ? INFINITY
-                                               : script_check_float(L, index, name);
+        *number_field(settings, which) = which >= JOINT_BREAK_FORCE && lua_isnil(L, index)
+                                             ? INFINITY
+                                             : script_check_float(L, index, name);
     }
 }
 
+// Returns the joint at stack position 1, and fills in its `def`. Raises if the joint no longer
+// exists.
 static const script_joint *self(lua_State *L, nd_joint_def *def) {
     const script_joint *joint = script_check_self(L, SCRIPT_JOINT);
     if (joint->owner->destroyed ||
@@ -92,10 +98,10 @@ static void get_setting(lua_State *L, int tag) {
     if (which == JOINT_COLLIDE) {
         lua_pushboolean(L, def.settings.collide);
     } else if ((which <= JOINT_MAX && !def.settings.limited) ||
-               isinf(*number_setting(&def.settings, which))) {
+               isinf(*number_field(&def.settings, which))) {
         lua_pushnil(L);
     } else {
-        lua_pushnumber(L, script_float_as_decimal(*number_setting(&def.settings, which)));
+        lua_pushnumber(L, script_float_as_decimal(*number_field(&def.settings, which)));
     }
 }
 
@@ -110,6 +116,10 @@ static void set_setting(lua_State *L, int which) {
         &error);
 }
 
+// The tags of the read-only properties.
+//
+// For a joint between a body and the world, the C API has the world as `a` and the body as `b`.
+// Scripts see it the other way round: the body is `a`, and `b` is nil.
 enum {
     TYPE,
     A,
@@ -126,7 +136,7 @@ static void get_state(lua_State *L, int tag) {
     if (tag == TYPE) {
         lua_pushstring(L, script_joint_types[def.type]);
     } else if (tag == B && def.a.generation == 0) {
-        lua_pushnil(L); // To scripts, the one body of a joint to the world is `a`.
+        lua_pushnil(L);
     } else if (tag == A || tag == B) {
         lua_getiuservalue(L, 1, OBJECT_WORLD);
         script_push_body(L, -1, tag == A && def.a.generation != 0 ? def.a : def.b);
@@ -140,13 +150,13 @@ static void get_state(lua_State *L, int tag) {
     }
 }
 
-// As for `a` and `b`, the one body of a joint to the world comes first.
+// Pushes the position in the world of the anchor on side A or B, as scripts name the sides.
 static void get_anchor(lua_State *L, int tag) {
     nd_joint_def def;
     const script_joint *joint = self(L, &def);
-    bool first = (tag == A) == (def.a.generation != 0);
-    script_body body = {joint->owner, first ? def.a : def.b};
-    nd_pose frame = first ? def.frame_a : def.frame_b;
+    bool is_side_a = (tag == A) == (def.a.generation != 0);
+    script_body body = {joint->owner, is_side_a ? def.a : def.b};
+    nd_pose frame = is_side_a ? def.frame_a : def.frame_b;
     script_push_vec3(L, (body.handle.generation != 0
                              ? script_pose_to_world(script_body_pose(L, &body), frame)
                              : frame)

@@ -1,4 +1,5 @@
-// The joint type's settings, which are both fields of its table and properties.
+// Converting a joint's settings from Lua values. Each setting is both a field of the table that
+// `world:joint` takes and a property of the joint.
 #ifndef SCRIPT_JOINT_H
 #define SCRIPT_JOINT_H
 
@@ -19,11 +20,15 @@ typedef enum script_joint_setting {
     JOINT_SETTING_COUNT,
 } script_joint_setting;
 
-// The settings in that order, then the other fields. Both lists end with NULL.
+// The fields of the table that `world:joint` takes, ending with NULL. The settings come first, in
+// the order of script_joint_setting.
 extern const char *const script_joint_fields[];
+
+// The name of each nd_joint_type, ending with NULL.
 extern const char *const script_joint_types[];
 
-// A nil limit or breaking load is none.
+// Reads the value at stack position `index` into `settings`. For a limit, nil means no limit. For a
+// breaking force or torque, nil means that it cannot break the joint.
 void script_read_joint_setting(lua_State *L, int index, nd_joint_type type,
                                script_joint_setting which, nd_joint_settings *settings);
 

@@ -1,4 +1,5 @@
-// world:joint, and the declarations through which a reload keeps a joint or makes it again.
+// Implements `world:joint`, and the declare_joint function through which a reload updates a joint
+// or creates it again. See declaration.h.
 #include "arguments.h"
 #include "body_def.h"
 #include "callbacks.h"
@@ -11,103 +12,118 @@
 #include <math.h>
 #include <string.h>
 
-// Anchors that differ by less than this, in metres, are the same one: a joint stretches a little.
-#define SAME_ANCHOR 0.01
+// Anchors that are closer than this, in metres, count as the same. A loaded joint stretches a
+// little, so an anchor that a script takes from a body's position is not exact.
+#define ANCHOR_TOLERANCE 0.01
 
-// What a table asked for, before any of it is made relative to the bodies.
-typedef struct request {
-    nd_joint_def def; // With no frames.
-    nd_point anchors[2], axis;
-    bool has_anchor[2], has_length, has_target;
-    nd_pose declared[2]; // Where the script put each body, if it was in this build.
-} request;
+// A joint as its table of fields describes it, with everything still in world space. This is also
+// the userdata of a joint's declaration.
+//
+// A "side" in this file is 0 for the C API's body `a` and 1 for its body `b`. For a joint to the
+// world, side 0 is the world, and side 1 is the body that the script calls `a`.
+typedef struct joint_request {
+    nd_joint_def def;    // Its frames are not filled in: see make_def.
+    nd_point anchors[2]; // The fields `anchor` and `anchor_b`.
+    nd_point axis;
+    bool has_anchor[2], has_length, has_spring_target; // Which fields the script gave.
+    nd_pose declared_poses[2]; // By side: the pose that the body was declared with, or all zeros.
+} joint_request;
 
-static void read_settings(lua_State *L, request *r) {
+static void read_settings(lua_State *L, joint_request *request) {
     bool given[JOINT_SETTING_COUNT];
     for (script_joint_setting which = 0; which < JOINT_SETTING_COUNT; which++) {
         given[which] = script_get_field(L, 2, script_joint_fields[which]);
         if (given[which]) {
-            script_read_joint_setting(L, lua_gettop(L), r->def.type, which, &r->def.settings);
+            script_read_joint_setting(L, lua_gettop(L), request->def.type, which,
+                                      &request->def.settings);
         }
     }
     if (given[JOINT_MOTOR_SPEED] && !given[JOINT_MOTOR_FORCE]) {
         script_fail(L,
                     "motor_speed needs motor_force, the most force or torque that the motor has");
     }
-    r->has_length = given[JOINT_LENGTH];
-    r->has_target = given[JOINT_SPRING_TARGET];
+    request->has_length = given[JOINT_LENGTH];
+    request->has_spring_target = given[JOINT_SPRING_TARGET];
 }
 
-// Reads the table at index 2, and leaves the name (or nil) on top of the stack.
-static void read_request(lua_State *L, const script_world *world, request *r) {
-    memset(r, 0, sizeof *r);
+// Reads the table of fields at stack position 2, and leaves the name (or nil) on top of the stack.
+static void read_request(lua_State *L, const script_world *world, joint_request *request) {
+    memset(request, 0, sizeof *request);
     script_check_fields(L, 2, script_joint_fields);
     lua_getfield(L, 2, "type");
-    r->def = nd_joint_defaults(
+    request->def = nd_joint_defaults(
         (nd_joint_type)script_check_option(L, lua_gettop(L), "type", script_joint_types));
     lua_getfield(L, 2, "a");
-    r->def.b = script_check_body_in_world(L, world, "a");
+    request->def.b = script_check_body_in_world(L, world, "a");
     if (script_get_field(L, 2, "b")) {
-        r->def.a = r->def.b;
-        r->def.b = script_check_body_in_world(L, world, "b");
+        request->def.a = request->def.b;
+        request->def.b = script_check_body_in_world(L, world, "b");
     }
     for (int i = 0; i < 2; i++) {
-        r->has_anchor[i] = script_get_field(L, 2, i ? "anchor_b" : "anchor");
-        r->anchors[i] =
-            r->has_anchor[i] ? script_check_vec3(L, -1, i ? "anchor_b" : "anchor") : r->anchors[i];
+        const char *name = i == 0 ? "anchor" : "anchor_b";
+        request->has_anchor[i] = script_get_field(L, 2, name);
+        if (request->has_anchor[i]) {
+            request->anchors[i] = script_check_vec3(L, -1, name);
+        }
     }
-    if (r->has_anchor[1] && r->def.type != ND_JOINT_DISTANCE) {
+    if (request->has_anchor[1] && request->def.type != ND_JOINT_DISTANCE) {
         script_fail(L, "only a distance joint has an anchor_b");
     }
-    r->axis = (nd_point){0, 1, 0};
+    request->axis = (nd_point){0, 1, 0};
     if (script_get_field(L, 2, "axis")) {
-        r->axis = script_normalize(L, script_check_vec3(L, -1, "axis"), "axis");
-    } else if (r->def.type == ND_JOINT_HINGE || r->def.type == ND_JOINT_SLIDER) {
+        request->axis = script_normalize(L, script_check_vec3(L, -1, "axis"), "axis");
+    } else if (request->def.type == ND_JOINT_HINGE || request->def.type == ND_JOINT_SLIDER) {
         script_fail(L, "a %s needs an axis, such as axis = { 0, 1, 0 }",
-                    script_joint_types[r->def.type]);
+                    script_joint_types[request->def.type]);
     }
-    read_settings(L, r);
-    if (lua_getfield(L, 2, "name") != LUA_TNIL) {
-        script_check_string(L, -1, "name");
-    }
+    read_settings(L, request);
+    script_push_name_field(L, 2);
 }
 
 static double distance(nd_point a, nd_point b) {
-    nd_point apart = script_add_scaled(a, b, -1);
-    return sqrt(script_dot(apart, apart));
+    nd_point offset = script_add_scaled(a, b, -1);
+    return sqrt(script_dot(offset, offset));
 }
 
-// The joint that was asked for, with its bodies at these poses.
-static nd_joint_def place(const request *r, const nd_pose poses[2]) {
-    nd_joint_def def = r->def;
+// Returns the definition of the requested joint, given the pose of the body on each side. An anchor
+// that the script left out is at a body's origin.
+static nd_joint_def make_def(const joint_request *request, const nd_pose poses[2]) {
+    nd_joint_def def = request->def;
     bool to_world = def.a.generation == 0;
-    nd_point ends[2];
-    ends[0] = ends[1] = r->has_anchor[0] ? r->anchors[0] : poses[1].position;
-    if (def.type == ND_JOINT_DISTANCE && r->has_anchor[1]) {
-        ends[to_world] = r->has_anchor[0] ? r->anchors[0] : poses[to_world].position;
-        ends[!to_world] = r->anchors[1];
+    nd_point anchors[2];
+    anchors[0] = anchors[1] = request->has_anchor[0] ? request->anchors[0] : poses[1].position;
+    if (def.type == ND_JOINT_DISTANCE && request->has_anchor[1]) {
+        anchors[to_world] = request->has_anchor[0] ? request->anchors[0] : poses[to_world].position;
+        anchors[!to_world] = request->anchors[1];
     } else if (def.type == ND_JOINT_DISTANCE) {
-        // A lone anchor belongs to the body that it is nearer to, and the other end is an origin.
-        int far = to_world || !r->has_anchor[0] ||
-                  distance(ends[0], poses[0].position) <= distance(ends[0], poses[1].position);
-        ends[0] = r->has_anchor[0] || to_world ? ends[0] : poses[0].position;
-        ends[far] = poses[far].position;
+        // A distance joint with one anchor has that anchor on the nearer body, and its other end at
+        // the other body's origin. With no anchor, it runs between the two origins.
+        int origin_side =
+            to_world || !request->has_anchor[0] ||
+            distance(anchors[0], poses[0].position) <= distance(anchors[0], poses[1].position);
+        anchors[0] = request->has_anchor[0] || to_world ? anchors[0] : poses[0].position;
+        anchors[origin_side] = poses[origin_side].position;
     }
-    def.frame_a = nd_joint_frame(poses[0], ends[0], script_narrow(r->axis));
-    def.frame_b = nd_joint_frame(poses[1], ends[1], script_narrow(r->axis));
-    def.settings.length = r->has_length ? def.settings.length : (float)distance(ends[0], ends[1]);
-    def.settings.spring_target = r->has_target ? def.settings.spring_target : def.settings.length;
+    def.frame_a = nd_joint_frame(poses[0], anchors[0], script_narrow(request->axis));
+    def.frame_b = nd_joint_frame(poses[1], anchors[1], script_narrow(request->axis));
+    def.settings.length =
+        request->has_length ? def.settings.length : (float)distance(anchors[0], anchors[1]);
+    def.settings.spring_target =
+        request->has_spring_target ? def.settings.spring_target : def.settings.length;
     return def;
 }
 
-static void find_live_poses(const nd_world *world, const request *r, nd_pose poses[2]) {
+// Gets the pose of the body on each side. The world's pose is the identity.
+static void get_current_poses(const nd_world *world, const joint_request *request,
+                              nd_pose poses[2]) {
     for (int side = 0; side < 2; side++) {
         poses[side] = (nd_pose){.rotation.w = 1};
-        nd_body_get_blended_pose(world, side ? r->def.b : r->def.a, 1, &poses[side], NULL);
+        nd_body_get_blended_pose(world, side ? request->def.b : request->def.a, 1, &poses[side],
+                                 NULL);
     }
 }
 
-// With the world at index 1 and the name on top, pushes the new joint.
+// Creates a joint and pushes its Lua value. The world is at stack position 1, and the name on top.
 static void create(lua_State *L, script_world *world, const nd_joint_def *def) {
     script_joint *joint = script_new_object(L, SCRIPT_JOINT, sizeof *joint, OBJECT_USER_VALUES);
     *joint = (script_joint){.owner = world};
@@ -123,11 +139,11 @@ static int world_joint(lua_State *L) {
     if (script_delegate_creation(L, world, "joint")) {
         return 1;
     }
-    request r;
+    joint_request request;
     nd_pose poses[2];
-    read_request(L, world, &r);
-    find_live_poses(world->world, &r, poses);
-    nd_joint_def def = place(&r, poses);
+    read_request(L, world, &request);
+    get_current_poses(world->world, &request, poses);
+    nd_joint_def def = make_def(&request, poses);
     create(L, world, &def);
     return 1;
 }
@@ -136,30 +152,36 @@ static bool same_point(nd_point a, nd_point b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-// A script may give an anchor as numbers, or take it from where a body is now. Either way, it has
-// not changed if it comes to the same place on the bodies.
-static bool is_same_joint(const request *before, const request *now, const nd_joint_def *live,
-                          const nd_joint_def *from_live_poses) {
+// Returns whether a reload can keep the live joint. Its type, its bodies and their declared
+// positions must be unchanged, and so must its anchor. A script may write the anchor as numbers, or
+// compute it from a body's current position. So the anchor is unchanged if its numbers are the
+// same, or if they differ but still give the same point on the body.
+static bool is_same_joint(const joint_request *before, const joint_request *now,
+                          const nd_joint_def *live, const nd_joint_def *at_current_poses) {
     bool same = before->def.type == now->def.type && live->a.generation == now->def.a.generation &&
                 live->b.generation == now->def.b.generation;
-    bool as_written = same_point(before->axis, now->axis);
+    bool same_numbers = same_point(before->axis, now->axis);
     for (int i = 0; i < 2; i++) {
         same = same && before->has_anchor[i] == now->has_anchor[i] &&
-               same_point(before->declared[i].position, now->declared[i].position);
-        as_written = as_written && same_point(before->anchors[i], now->anchors[i]);
+               same_point(before->declared_poses[i].position, now->declared_poses[i].position);
+        same_numbers = same_numbers && same_point(before->anchors[i], now->anchors[i]);
     }
-    bool moved_along =
-        distance(live->frame_b.position, from_live_poses->frame_b.position) < SAME_ANCHOR &&
+    bool follows_body =
+        distance(live->frame_b.position, at_current_poses->frame_b.position) < ANCHOR_TOLERANCE &&
         !same_point(before->anchors[0], now->anchors[0]);
-    return same && (as_written || moved_along);
+    return same && (same_numbers || follows_body);
 }
 
 #define APPLY_EDIT(field)                                                                          \
     script_apply_edit(&settings.field, &before->def.settings.field, &now->def.settings.field,      \
                       sizeof settings.field)
 
-static nd_joint_settings carry_settings(nd_joint_settings settings, const request *before,
-                                        const request *now, const nd_joint_settings *fresh) {
+// Returns `settings`, with the edits between `before` and `now` applied. The length and the
+// spring's target have defaults that depend on the anchors, so their new values come from
+// `resolved`.
+static nd_joint_settings apply_setting_edits(nd_joint_settings settings,
+                                             const joint_request *before, const joint_request *now,
+                                             const nd_joint_settings *resolved) {
     APPLY_EDIT(limited);
     APPLY_EDIT(low);
     APPLY_EDIT(high);
@@ -170,45 +192,50 @@ static nd_joint_settings carry_settings(nd_joint_settings settings, const reques
     APPLY_EDIT(break_force);
     APPLY_EDIT(break_torque);
     APPLY_EDIT(collide);
-    bool lengthened = APPLY_EDIT(length), retargeted = APPLY_EDIT(spring_target);
-    settings.length = lengthened ? fresh->length : settings.length;
-    settings.spring_target = retargeted || (lengthened && !now->has_target)
-                                 ? fresh->spring_target
+    bool new_length = APPLY_EDIT(length), new_target = APPLY_EDIT(spring_target);
+    settings.length = new_length ? resolved->length : settings.length;
+    settings.spring_target = new_target || (new_length && !now->has_spring_target)
+                                 ? resolved->spring_target
                                  : settings.spring_target;
     return settings;
 }
 
-static double reach_of(const nd_joint_def *def) {
+// Returns the distance from the origin of the body on side 1 to the joint's anchor on that body.
+static double anchor_offset(const nd_joint_def *def) {
     return distance(def->frame_b.position, (nd_point){0, 0, 0});
 }
 
-// declare_joint(world, fields, declaration_a, declaration_b, reloading [, joint, declaration])
-// gives a joint and a declaration.
+// Takes (world, fields, declaration_a, declaration_b, reloading [, joint, declaration]), and
+// returns a joint and a declaration. `declaration_a` and `declaration_b` are those of the bodies,
+// or nil.
 static int declare_joint(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     lua_settop(L, 7);
-    request now;
+    joint_request now;
     nd_pose poses[2];
     read_request(L, world, &now);
-    find_live_poses(world->world, &now, poses);
-    nd_joint_def def = place(&now, poses), live;
-    for (int side = now.def.a.generation == 0; side < 2; side++) {
-        poses[side] = script_get_declaration_pose(L, now.def.a.generation == 0 ? 3 : 3 + side,
-                                                  &now.declared[side])
-                          ? now.declared[side]
-                          : poses[side];
+    get_current_poses(world->world, &now, poses);
+    nd_joint_def def = make_def(&now, poses), live;
+    bool to_world = now.def.a.generation == 0;
+    for (int side = to_world ? 1 : 0; side < 2; side++) {
+        if (script_get_declaration_pose(L, to_world ? 3 : 3 + side, &now.declared_poses[side])) {
+            poses[side] = now.declared_poses[side];
+        }
     }
-    // The bodies may have moved since the places that the script's numbers speak of.
-    nd_joint_def as_declared = place(&now, poses);
-    const nd_joint_def *fresh =
-        lua_toboolean(L, 5) && reach_of(&as_declared) <= reach_of(&def) + SAME_ANCHOR ? &as_declared
-                                                                                      : &def;
+    // On a reload, play may have moved the bodies. An anchor that the script wrote as numbers fits
+    // their declared poses, and one that it computed may fit their current poses. Use the declared
+    // poses, unless the current ones put the anchor clearly nearer to the body.
+    nd_joint_def as_declared = make_def(&now, poses);
+    bool use_declared = lua_toboolean(L, 5) &&
+                        anchor_offset(&as_declared) <= anchor_offset(&def) + ANCHOR_TOLERANCE;
+    const nd_joint_def *new_def = use_declared ? &as_declared : &def;
 
     const script_joint *old = script_to_object(L, 6, SCRIPT_JOINT);
-    const request *before = script_to_object(L, 7, SCRIPT_JOINT_DECLARATION);
+    const joint_request *before = script_to_object(L, 7, SCRIPT_JOINT_DECLARATION);
     bool exists = old && before && nd_joint_get_def(world->world, old->handle, &live, NULL);
     if (exists && is_same_joint(before, &now, &live, &def)) {
-        nd_joint_settings settings = carry_settings(live.settings, before, &now, &fresh->settings);
+        nd_joint_settings settings =
+            apply_setting_edits(live.settings, before, &now, &new_def->settings);
         nd_error error;
         script_check_ok(L, nd_joint_set_settings(world->world, old->handle, &settings, &error),
                         &error);
@@ -217,9 +244,9 @@ static int declare_joint(lua_State *L) {
         if (exists) {
             nd_joint_destroy(world->world, old->handle, NULL);
         }
-        create(L, world, fresh);
+        create(L, world, new_def);
     }
-    *(request *)script_new_object(L, SCRIPT_JOINT_DECLARATION, sizeof now, 0) = now;
+    *(joint_request *)script_new_object(L, SCRIPT_JOINT_DECLARATION, sizeof now, 0) = now;
     return 2;
 }
 

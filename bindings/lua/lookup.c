@@ -1,24 +1,25 @@
-// The world's methods that list its bodies and joints, and find things by name.
+// Implements `world:bodies`, `world:joints` and `world:find`.
 #include "arguments.h"
 #include "component.h"
 #include "registration.h"
 
 #include <stdlib.h>
 
-static int by_age(const void *a, const void *b) {
+// Sorts handles oldest first. A later object always has a higher generation.
+static int compare_age(const void *a, const void *b) {
     uint32_t first = ((const nd_body *)a)->generation, second = ((const nd_body *)b)->generation;
     return (first > second) - (first < second);
 }
 
 static int world_bodies(lua_State *L) {
     const nd_world *world = script_check_world(L, 1)->world;
-    size_t room = nd_world_describe(world).bodies, count = 0;
-    nd_body *handles = lua_newuserdatauv(L, room * sizeof *handles, 0);
-    lua_createtable(L, (int)room, 0);
-    for (nd_body body = {0}; count < room && nd_body_next(world, &body);) {
+    size_t capacity = nd_world_describe(world).bodies, count = 0;
+    nd_body *handles = lua_newuserdatauv(L, capacity * sizeof *handles, 0);
+    lua_createtable(L, (int)capacity, 0);
+    for (nd_body body = {0}; count < capacity && nd_body_next(world, &body);) {
         handles[count++] = body;
     }
-    qsort(handles, count, sizeof *handles, by_age);
+    qsort(handles, count, sizeof *handles, compare_age);
     for (size_t i = 0; i < count; i++) {
         script_push_body(L, 1, handles[i]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
@@ -26,19 +27,19 @@ static int world_bodies(lua_State *L) {
     return 1;
 }
 
-// Pushes a list of the joints of the world at index 1.
+// Pushes a list of the joints of the world at stack position 1, oldest first.
 static void list_joints(lua_State *L) {
     lua_getiuservalue(L, 1, WORLD_JOINTS);
-    size_t room = lua_rawlen(L, -1), count = 0;
-    nd_body *handles = lua_newuserdatauv(L, room * sizeof *handles, 0);
-    for (size_t i = 0; i < room; i++, lua_pop(L, 1)) {
+    size_t capacity = lua_rawlen(L, -1), count = 0;
+    nd_body *handles = lua_newuserdatauv(L, capacity * sizeof *handles, 0);
+    for (size_t i = 0; i < capacity; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, -2, (lua_Integer)i + 1);
         const script_joint *joint = lua_touserdata(L, -1);
         if (joint && script_joint_is_valid(joint)) {
             handles[count++] = (nd_body){joint->handle.index, joint->handle.generation};
         }
     }
-    qsort(handles, count, sizeof *handles, by_age);
+    qsort(handles, count, sizeof *handles, compare_age);
     lua_createtable(L, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(L, -3, (lua_Integer)handles[i].index + 1);
@@ -52,21 +53,22 @@ static int world_joints(lua_State *L) {
     return 1;
 }
 
-// Pushes the oldest joint with the name at index 2, or nil.
+// Pushes the oldest joint that has the name at stack position 2, or nil.
 static void find_joint(lua_State *L) {
     list_joints(L);
     for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
         lua_getiuservalue(L, -1, OBJECT_NAME);
-        bool named = lua_rawequal(L, -1, 2);
+        bool has_name = lua_rawequal(L, -1, 2);
         lua_pop(L, 1);
-        if (named) {
+        if (has_name) {
             break;
         }
     }
 }
 
-// Pushes the oldest body with the name at index 2, or nil.
-static void search_by_name(lua_State *L, const nd_world *world) {
+// Pushes the oldest body that has the name at stack position 2, or nil. The stack must hold exactly
+// three values.
+static void find_body(lua_State *L, const nd_world *world) {
     nd_body oldest = {0};
     for (nd_body body = {0}; nd_body_next(world, &body);) {
         script_push_body(L, 1, body);
@@ -84,6 +86,8 @@ static void search_by_name(lua_State *L, const nd_world *world) {
     }
 }
 
+// Looks among the bodies, then the joints, then the components. The cache of bodies goes at stack
+// position 3, and the body at 4.
 static int world_find(lua_State *L) {
     const nd_world *world = script_check_world(L, 1)->world;
     script_check_string(L, 2, "name");
@@ -92,7 +96,7 @@ static int world_find(lua_State *L) {
     lua_pushvalue(L, 2);
     if (lua_rawget(L, 3) == LUA_TNIL) {
         lua_settop(L, 3);
-        search_by_name(L, world);
+        find_body(L, world);
         lua_pushvalue(L, 2);
         lua_pushvalue(L, 4);
         lua_rawset(L, 3);
@@ -104,7 +108,8 @@ static int world_find(lua_State *L) {
         }
         return 1;
     }
-    // A vehicle or character shares its name with its body, and is the one that was given it.
+    // A vehicle or a character shares its name with its body. The script named the former, so
+    // return that.
     if (lua_getiuservalue(L, 4, BODY_OWNER) == LUA_TNIL) {
         lua_settop(L, 4);
     }

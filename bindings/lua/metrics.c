@@ -1,4 +1,4 @@
-// A character's sheet: reading one from a table, and the view that `character.metrics` gives.
+// Implements `nadir.metrics`, and the proxy that `character.metrics` returns.
 #include "metrics.h"
 
 #include "arguments.h"
@@ -18,9 +18,10 @@ static void list_names(const char *names[ND_METRIC_COUNT + 1]) {
     names[ND_METRIC_COUNT] = NULL;
 }
 
-// A view's one user value is its character.
-static const script_body *character_of(lua_State *L, int view) {
-    lua_getiuservalue(L, view, 1);
+// Returns the character of the proxy at stack position `proxy`. The proxy's only user value holds
+// it.
+static const script_body *character_of(lua_State *L, int proxy) {
+    lua_getiuservalue(L, proxy, 1);
     const script_body *character = script_check_character(L, lua_gettop(L));
     lua_pop(L, 1);
     return character;
@@ -50,7 +51,8 @@ void script_read_metrics(lua_State *L, int index, nd_metrics *metrics) {
             lua_pop(L, 1);
         }
     }
-    // What is left out is made to fit a character of another size.
+    // If the table changes the character's size but leaves out the crouch height or the step
+    // height, limit those to what the new size allows.
     if (!is_given(L, index, "crouch_height")) {
         metrics->crouch_height =
             fmaxf(fminf(metrics->crouch_height, metrics->height), 2 * metrics->radius);
@@ -60,7 +62,8 @@ void script_read_metrics(lua_State *L, int index, nd_metrics *metrics) {
     }
 }
 
-static void push_sheet(lua_State *L, nd_metrics metrics) {
+// Pushes the metrics as a plain table.
+static void push_table(lua_State *L, nd_metrics metrics) {
     lua_createtable(L, 0, ND_METRIC_COUNT);
     for (int i = 0; i < ND_METRIC_COUNT; i++) {
         lua_pushnumber(L, script_float_as_decimal(*nd_metric_in(&metrics, i)));
@@ -94,6 +97,7 @@ static int metrics_set(lua_State *L) {
     script_check_self(L, SCRIPT_METRICS);
     script_require_writable(L);
     script_check_number(L, 3, script_check_string(L, 2, "the name of a metric"));
+    // Treat the assignment as the table { [name] = value }.
     lua_newtable(L);
     lua_insert(L, 2);
     lua_rawset(L, 2);
@@ -107,7 +111,7 @@ static int metrics_set(lua_State *L) {
 static int metrics_pairs(lua_State *L) {
     script_check_self(L, SCRIPT_METRICS);
     lua_getglobal(L, "next");
-    push_sheet(L, script_get_character_settings(L, character_of(L, 1)).metrics);
+    push_table(L, script_get_character_settings(L, character_of(L, 1)).metrics);
     return 2;
 }
 
@@ -119,7 +123,7 @@ static int metrics_new(lua_State *L) {
     }
     nd_error error;
     script_check_ok(L, nd_metrics_check(&metrics, &error), &error);
-    push_sheet(L, metrics);
+    push_table(L, metrics);
     return 1;
 }
 

@@ -10,6 +10,7 @@ static int native_location(lua_State *L) {
     return 1;
 }
 
+// Like pcall, but an error's traceback is returned after its message.
 static int native_try(lua_State *L) {
     script_check_function(L, 1, "the first argument");
     bool ok = script_call(L, lua_gettop(L) - 1, LUA_MULTRET);
@@ -22,32 +23,35 @@ static int native_try(lua_State *L) {
     return lua_gettop(L);
 }
 
-// call(fn, ...) calls `fn`. If that raises, the traceback is kept for a `try` further out.
-static int native_call(lua_State *L) {
+// Calls its first argument with the others. If that raises, the error passes on, and its traceback
+// is saved for a native_try further out.
+static int native_call_with_traceback(lua_State *L) {
     script_check_function(L, 1, "the first argument");
     return script_call(L, lua_gettop(L) - 1, LUA_MULTRET) ? lua_gettop(L) : lua_error(L);
 }
 
-static int native_observe(lua_State *L) {
+// Takes (blend, function, ...), and calls the function with script_context.read_only set.
+static int native_call_read_only(lua_State *L) {
     script_context *context = script_context_of(L);
-    float blend = script_check_float(L, 1, "blend"), outer_blend = context->blend;
+    float blend = script_check_float(L, 1, "blend"), previous_blend = context->blend;
     script_check_function(L, 2, "the second argument");
-    bool outer = context->read_only;
+    bool was_read_only = context->read_only;
     context->read_only = true;
     context->blend = blend;
     bool ok = script_call(L, lua_gettop(L) - 2, 0);
-    context->read_only = outer;
-    context->blend = outer_blend;
+    context->read_only = was_read_only;
+    context->blend = previous_blend;
     return ok ? 0 : lua_error(L);
 }
 
-static int native_is_observing(lua_State *L) {
+static int native_is_read_only(lua_State *L) {
     lua_pushboolean(L, script_context_of(L)->read_only);
     return 1;
 }
 
-// Calls the function in its upvalue. A Lua function that is tail-called loses its caller's line,
-// and a C function does not.
+// Calls the function in upvalue 1. A tail call to a Lua function removes the caller from the call
+// stack, so an error could not give the user's line. A tail call to a C function, such as this one,
+// does not.
 static int call_keeping_caller(lua_State *L) {
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_insert(L, 1);
@@ -55,8 +59,9 @@ static int call_keeping_caller(lua_State *L) {
     return lua_gettop(L);
 }
 
-// Upvalue 2 names a field of the first argument: a table that may have the result for the second.
-static int recall_or_call(lua_State *L) {
+// Like call_keeping_caller, for a method with a cache. Upvalue 2 is the name of the cache. A call
+// with the arguments (self, key) returns self[cache][key] if that is set, and does not enter Lua.
+static int call_unless_cached(lua_State *L) {
     int count = lua_gettop(L);
     if (count == 2 && lua_istable(L, 1)) {
         lua_pushvalue(L, lua_upvalueindex(2));
@@ -71,10 +76,12 @@ static int recall_or_call(lua_State *L) {
     return call_keeping_caller(L);
 }
 
-static int native_entry(lua_State *L) {
+// Takes a function and an optional name of a cache, and returns the function wrapped in a C
+// closure.
+static int native_api_function(lua_State *L) {
     script_check_function(L, 1, "the argument");
     lua_settop(L, 2);
-    lua_pushcclosure(L, lua_isnil(L, 2) ? call_keeping_caller : recall_or_call, 2);
+    lua_pushcclosure(L, lua_isnil(L, 2) ? call_keeping_caller : call_unless_cached, 2);
     return 1;
 }
 
@@ -82,10 +89,10 @@ void script_open_native_calls(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"location", native_location},
         {"try", native_try},
-        {"call", native_call},
-        {"observe", native_observe},
-        {"is_observing", native_is_observing},
-        {"entry", native_entry},
+        {"call", native_call_with_traceback},
+        {"observe", native_call_read_only},
+        {"is_observing", native_is_read_only},
+        {"entry", native_api_function},
         {0},
     };
     script_set_functions(L, functions);

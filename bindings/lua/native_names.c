@@ -14,7 +14,8 @@ static int native_type(lua_State *L) {
     return 1;
 }
 
-// Pushes scratch memory with the strings of the list at `index`, then NULL.
+// Reads the list of strings at stack position `index`. They are returned as an array that ends with
+// NULL, in a userdata that is left on the stack.
 static const char **read_names(lua_State *L, int index) {
     lua_Integer count = script_check_list(L, index, "names");
     const char **names = lua_newuserdatauv(L, ((size_t)count + 1) * sizeof(char *), 0);
@@ -26,13 +27,13 @@ static const char **read_names(lua_State *L, int index) {
     return names;
 }
 
-static int native_unknown(lua_State *L) {
+static int native_unknown_name_message(lua_State *L) {
     const char *kind = script_check_string(L, 1, "kind");
     script_push_unknown_name(L, kind, 2, read_names(L, 3));
     return 1;
 }
 
-static int native_nearest(lua_State *L) {
+static int native_nearest_name(lua_State *L) {
     const char *word = script_check_string(L, 1, "word");
     lua_pushstring(L, script_nearest_name(word, read_names(L, 2)));
     return 1;
@@ -50,8 +51,8 @@ static int native_control_names(lua_State *L) {
 void script_open_native_names(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"type", native_type},
-        {"unknown", native_unknown},
-        {"nearest", native_nearest},
+        {"unknown", native_unknown_name_message},
+        {"nearest", native_nearest_name},
         {"control_names", native_control_names},
         {0},
     };

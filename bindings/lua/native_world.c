@@ -10,26 +10,27 @@ static int native_is_stepping(lua_State *L) {
     return 1;
 }
 
+// Sets the state of `math.random`, and returns the previous state.
 static int native_swap_random(lua_State *L) {
     script_context *context = script_context_of(L);
-    uint64_t next = (uint64_t)luaL_checkinteger(L, 1);
+    uint64_t new_state = (uint64_t)luaL_checkinteger(L, 1);
     lua_pushinteger(L, (lua_Integer)context->random);
-    context->random = next;
+    context->random = new_state;
     return 1;
 }
 
-static int give_user_value(lua_State *L, int which) {
+static int return_user_value(lua_State *L, int which) {
     script_check_world(L, 1);
     lua_getiuservalue(L, 1, which);
     return 1;
 }
 
-static int native_storage(lua_State *L) {
-    return give_user_value(L, WORLD_STORAGE);
+static int native_world_storage(lua_State *L) {
+    return return_user_value(L, WORLD_STORAGE);
 }
 
 static int native_instances(lua_State *L) {
-    return give_user_value(L, WORLD_INSTANCES);
+    return return_user_value(L, WORLD_INSTANCES);
 }
 
 static int native_owner_of(lua_State *L) {
@@ -45,7 +46,8 @@ static int native_set_owner(lua_State *L) {
     return 0;
 }
 
-// profile(world, on) gives the seconds of each phase since the last call, and the world's counts.
+// Takes (world, enabled). Returns a list of the seconds spent in each phase since the last call,
+// and then the numbers of bodies, of awake bodies and of contact manifolds.
 static int native_profile(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     nd_world_profile(world->world, lua_toboolean(L, 2) ? world->profile : NULL);
@@ -62,8 +64,8 @@ static int native_profile(lua_State *L) {
     return 4;
 }
 
-// configure(rate, seed, threads, lanes) sets what a world has unless its script says otherwise.
-static int native_configure(lua_State *L) {
+// Takes (rate, seed, threads, lanes), which a new world has unless its script gives others.
+static int native_set_defaults(lua_State *L) {
     script_context *context = script_context_of(L);
     context->world_defaults.rate = script_check_number(L, 1, "rate");
     context->seed = script_check_integer(L, 2, "seed", LUA_MININTEGER, LUA_MAXINTEGER);
@@ -73,15 +75,15 @@ static int native_configure(lua_State *L) {
     return 0;
 }
 
-static int native_defaults(lua_State *L) {
+static int native_get_defaults(lua_State *L) {
     lua_pushinteger(L, script_context_of(L)->seed);
     lua_pushnumber(L, script_context_of(L)->world_defaults.rate);
     return 2;
 }
 
-// listen(world, wanted): the keys of `wanted` name the events to deliver. With nil, the simulation
-// does not look for events at all.
-static int native_listen(lua_State *L) {
+// Takes a world, and a table whose keys name the events to deliver. With nil in place of the table,
+// the simulation does not look for events at all.
+static int native_set_wanted_events(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     lua_settop(L, 2);
     world->listening = lua_istable(L, 2);
@@ -94,14 +96,14 @@ void script_open_native_world(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"is_stepping", native_is_stepping},
         {"swap_random", native_swap_random},
-        {"storage", native_storage},
+        {"storage", native_world_storage},
         {"instances", native_instances},
         {"owner_of", native_owner_of},
         {"set_owner", native_set_owner},
         {"profile", native_profile},
-        {"configure", native_configure},
-        {"defaults", native_defaults},
-        {"listen", native_listen},
+        {"configure", native_set_defaults},
+        {"defaults", native_get_defaults},
+        {"listen", native_set_wanted_events},
         {0},
     };
     script_set_functions(L, functions);

@@ -1,8 +1,10 @@
-// A `next` and `pairs` whose order comes from the keys themselves.
+// Replaces `next` and `pairs` with versions that visit a table's keys in the same order in every
+// run.
 //
-// Lua's own order follows addresses and a seed that changes with each run. Here the order is:
-// positive integers, other numbers, strings, booleans, vectors, then worlds, shapes, bodies and all
-// else in a world by age. Any other keys come last, in an order that is not repeatable.
+// Lua's own order depends on addresses, and on a hash seed that changes with each run. Here the
+// keys are sorted: positive integers, other numbers, strings, booleans, vectors, and then worlds,
+// shapes and the objects in a world, oldest first. Any other keys come last, in an order that is
+// not repeatable.
 #include "component.h"
 #include "lua_memory.h"
 #include "registration.h"
@@ -11,140 +13,154 @@
 #include <stdlib.h>
 #include <string.h>
 
-// In the registry: a weak table from each table that `next` is walking to its sorted keys.
-#define WALKS "nadir.walks"
+// The registry's key for a weak table. For each table that `next` is in the middle of, it holds the
+// list of that table's sorted keys.
+#define SORTED_KEYS "nadir.sorted_keys"
 
+// The groups of keys, in the order in which they are visited.
 typedef enum rank {
-    INDEX,
+    POSITIVE_INTEGER,
     NUMBER,
     STRING,
     BOOLEAN,
     VECTOR,
-    MADE,
+    OBJECT,
     OTHER
 } rank;
 
-typedef struct key {
+// What a table's key is sorted by. Keys are compared by rank, and then by the members below in
+// turn.
+typedef struct sort_key {
     rank rank;
-    double numbers[3];
-    lua_Integer integer;
+    // For a string: its bytes. Nothing else is compared.
     const char *text;
     size_t length;
-    const void *address; // The last resort.
-    lua_Integer place;   // In the list that it was read from.
-} key;
+    // A number's value, or a vector's components. For an object, the serial number of the shape or
+    // the world, and then the object's generation in that world.
+    double numbers[3];
+    // An integer's exact value, or a boolean's. For a body it is 0, and for a character or a table
+    // that has that body it is 1.
+    lua_Integer integer;
+    const void *address; // Breaks any remaining tie, though not repeatably.
 
-static void describe_object(lua_State *L, int index, key *k) {
+    lua_Integer position; // Not compared: the key's index in the unsorted list.
+} sort_key;
+
+// If the value at stack position `index` is a vector, a shape, a world or an object in a world,
+// fills in its rank and numbers.
+static void fill_object_key(lua_State *L, int index, sort_key *key) {
     const nd_point *vector = script_to_object(L, index, SCRIPT_VEC3);
     const script_body *character = script_to_object(L, index, SCRIPT_CHARACTER),
                       *body = character ? character : script_to_object(L, index, SCRIPT_BODY);
-    k->integer = character != NULL;
+    key->integer = character != NULL;
     const script_joint *joint = script_to_object(L, index, SCRIPT_JOINT);
-    const script_component *part = script_to_component(L, index);
-    const script_world *world = part    ? part->owner
-                                : body  ? body->owner
-                                : joint ? joint->owner
-                                        : script_to_object(L, index, SCRIPT_WORLD);
+    const script_component *component = script_to_component(L, index);
+    const script_world *world = component ? component->owner
+                                : body    ? body->owner
+                                : joint   ? joint->owner
+                                          : script_to_object(L, index, SCRIPT_WORLD);
     const script_shape *shape = script_to_object(L, index, SCRIPT_SHAPE);
     if (vector) {
-        k->rank = VECTOR;
-        memcpy(k->numbers, vector, sizeof k->numbers);
+        key->rank = VECTOR;
+        memcpy(key->numbers, vector, sizeof key->numbers);
     } else if (world || shape) {
-        k->rank = MADE;
-        k->numbers[0] = (double)(world ? world->serial : shape->serial);
-        k->numbers[1] = part    ? part->handle.generation
-                        : body  ? body->handle.generation
-                        : joint ? joint->handle.generation
-                                : 0;
+        key->rank = OBJECT;
+        key->numbers[0] = (double)(world ? world->serial : shape->serial);
+        key->numbers[1] = component ? component->handle.generation
+                          : body    ? body->handle.generation
+                          : joint   ? joint->handle.generation
+                                    : 0;
     }
 }
 
-static key describe(lua_State *L, int index) {
-    key k = {OTHER, .address = lua_topointer(L, index)};
+static sort_key make_sort_key(lua_State *L, int index) {
+    sort_key key = {OTHER, .address = lua_topointer(L, index)};
     switch (lua_type(L, index)) {
     case LUA_TNUMBER:
-        k.integer = lua_isinteger(L, index) ? lua_tointeger(L, index) : 0;
-        k.rank = k.integer > 0 ? INDEX : NUMBER;
-        k.numbers[0] = lua_tonumber(L, index);
+        key.integer = lua_isinteger(L, index) ? lua_tointeger(L, index) : 0;
+        key.rank = key.integer > 0 ? POSITIVE_INTEGER : NUMBER;
+        key.numbers[0] = lua_tonumber(L, index);
         break;
     case LUA_TSTRING:
-        k.rank = STRING;
-        k.text = lua_tolstring(L, index, &k.length);
-        k.address = NULL;
+        key.rank = STRING;
+        key.text = lua_tolstring(L, index, &key.length);
+        key.address = NULL;
         break;
     case LUA_TBOOLEAN:
-        k.rank = BOOLEAN;
-        k.integer = lua_toboolean(L, index);
+        key.rank = BOOLEAN;
+        key.integer = lua_toboolean(L, index);
         break;
     case LUA_TTABLE:
-        // A vehicle, like any table with a body, comes just after that body.
+        // A table with a `body` field, such as a vehicle, comes just after that body.
         index = lua_absindex(L, index);
         lua_pushliteral(L, "body");
         lua_rawget(L, index);
-        describe_object(L, -1, &k);
-        k.integer = 1;
+        fill_object_key(L, -1, &key);
+        key.integer = 1;
         lua_pop(L, 1);
         break;
     default:
-        describe_object(L, index, &k);
+        fill_object_key(L, index, &key);
     }
-    return k;
+    return key;
 }
 
-#define DECIDE(a, b)                                                                               \
+#define RETURN_IF_DIFFERENT(a, b)                                                                  \
     if ((a) != (b)) {                                                                              \
         return (a) < (b) ? -1 : 1;                                                                 \
     }
 
-static int compare(const void *first, const void *second) {
-    const key *a = first, *b = second;
-    DECIDE(a->rank, b->rank)
+static int compare_keys(const void *first, const void *second) {
+    const sort_key *a = first, *b = second;
+    RETURN_IF_DIFFERENT(a->rank, b->rank)
     if (a->rank == STRING) {
-        DECIDE(memcmp(a->text, b->text, a->length < b->length ? a->length : b->length), 0)
-        DECIDE(a->length, b->length)
+        size_t shorter = a->length < b->length ? a->length : b->length;
+        RETURN_IF_DIFFERENT(memcmp(a->text, b->text, shorter), 0)
+        RETURN_IF_DIFFERENT(a->length, b->length)
         return 0;
     }
     for (int i = 0; i < 3; i++) {
-        DECIDE(a->numbers[i], b->numbers[i])
+        RETURN_IF_DIFFERENT(a->numbers[i], b->numbers[i])
     }
-    DECIDE(a->integer, b->integer)
-    DECIDE((uintptr_t)a->address, (uintptr_t)b->address)
+    RETURN_IF_DIFFERENT(a->integer, b->integer)
+    RETURN_IF_DIFFERENT((uintptr_t)a->address, (uintptr_t)b->address)
     return 0;
 }
 
-// Pushes a list of the keys of the table at `table`, in order.
+// Pushes a sorted list of the keys of the table at stack position `table`.
 static void push_sorted_keys(lua_State *L, int table) {
     lua_Integer count = 0;
     lua_newtable(L);
-    int found = lua_gettop(L);
+    int list = lua_gettop(L);
     for (lua_pushnil(L); lua_next(L, table);) {
         lua_pop(L, 1);
         lua_pushvalue(L, -1);
-        lua_rawseti(L, found, ++count);
+        lua_rawseti(L, list, ++count);
     }
-    key *keys = lua_newuserdatauv(L, (size_t)count * sizeof *keys, 0);
-    bool sorted = true;
+    sort_key *keys = lua_newuserdatauv(L, (size_t)count * sizeof *keys, 0);
+    bool is_sorted = true;
     for (lua_Integer i = 0; i < count; i++, lua_pop(L, 1)) {
-        lua_rawgeti(L, found, i + 1);
-        keys[i] = describe(L, -1);
-        keys[i].place = i + 1;
-        sorted = sorted && (i == 0 || compare(&keys[i - 1], &keys[i]) < 0);
+        lua_rawgeti(L, list, i + 1);
+        keys[i] = make_sort_key(L, -1);
+        keys[i].position = i + 1;
+        is_sorted = is_sorted && (i == 0 || compare_keys(&keys[i - 1], &keys[i]) < 0);
     }
-    if (!sorted) {
-        qsort(keys, (size_t)count, sizeof *keys, compare);
+    if (!is_sorted) {
+        qsort(keys, (size_t)count, sizeof *keys, compare_keys);
         lua_createtable(L, (int)count, 0);
         for (lua_Integer i = 0; i < count; i++) {
-            lua_rawgeti(L, found, keys[i].place);
+            lua_rawgeti(L, list, keys[i].position);
             lua_rawseti(L, -2, i + 1);
         }
-        lua_replace(L, found);
+        lua_replace(L, list);
     }
-    lua_settop(L, found);
+    lua_settop(L, list);
 }
 
-// Returns the first key after `*place` in the list that still has a value, and that value.
-static int step(lua_State *L, int table, int keys, lua_Integer *place) {
-    while (lua_rawgeti(L, keys, ++*place) != LUA_TNIL) {
+// Advances `*position` in the list at `keys`, to the next key that still has a value in the table.
+// It pushes that key and value and returns 2, or at the end pushes nil and returns 1.
+static int push_next_entry(lua_State *L, int table, int keys, lua_Integer *position) {
+    while (lua_rawgeti(L, keys, ++*position) != LUA_TNIL) {
         lua_pushvalue(L, -1);
         if (lua_rawget(L, table) != LUA_TNIL) {
             return 2;
@@ -154,16 +170,17 @@ static int step(lua_State *L, int table, int keys, lua_Integer *place) {
     return 1;
 }
 
-// The first key needs no sorting, which keeps `next(t) == nil` free of allocation.
+// Returns the smallest key of the table at stack position 1, with its value. This needs no sorted
+// list, so `next(t) == nil` allocates nothing.
 static int first_entry(lua_State *L) {
-    key least = {0};
+    sort_key smallest = {0};
     lua_settop(L, 1);
     lua_pushnil(L);
     for (lua_pushnil(L); lua_next(L, 1);) {
         lua_pop(L, 1);
-        key candidate = describe(L, 3);
-        if (lua_isnil(L, 2) || compare(&candidate, &least) < 0) {
-            least = candidate;
+        sort_key candidate = make_sort_key(L, 3);
+        if (lua_isnil(L, 2) || compare_keys(&candidate, &smallest) < 0) {
+            smallest = candidate;
             lua_copy(L, 3, 2);
         }
     }
@@ -175,35 +192,38 @@ static int first_entry(lua_State *L) {
     return 2;
 }
 
-// How many keys of the list at index 4 come no later than the key at index 2.
+// Returns how many keys of the sorted list at stack position 4 are not after the key at position 2,
+// by binary search.
 static lua_Integer count_up_to(lua_State *L) {
-    key wanted = describe(L, 2);
+    sort_key wanted = make_sort_key(L, 2);
     lua_Integer low = 0, high = (lua_Integer)lua_rawlen(L, 4);
     while (low < high) {
         lua_Integer middle = (low + high + 1) / 2;
         lua_rawgeti(L, 4, middle);
-        key there = describe(L, -1);
-        bool later = compare(&there, &wanted) > 0;
+        sort_key middle_key = make_sort_key(L, -1);
+        bool is_later = compare_keys(&middle_key, &wanted) > 0;
         lua_pop(L, 1);
-        low = later ? low : middle;
-        high = later ? middle - 1 : high;
+        low = is_later ? low : middle;
+        high = is_later ? middle - 1 : high;
     }
     return low;
 }
 
-// A walk's sorted keys are kept until it ends or another begins.
+// Implements `next`. A table's sorted keys are cached until the traversal ends or another one
+// starts.
 static int ordered_next(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 2);
     lua_Integer index = lua_isnil(L, 2)                                  ? 0
                         : lua_isinteger(L, 2) && lua_tointeger(L, 2) > 0 ? lua_tointeger(L, 2)
                                                                          : -1;
-    script_push_weak_table(L, WALKS, "k");
+    script_push_weak_table(L, SORTED_KEYS, "k");
     if (index == 0) {
         lua_pushvalue(L, 1);
         lua_pushnil(L);
         lua_rawset(L, 3);
     }
+    // In a list, the next key is simply the next integer.
     if (index >= 0 && index < LUA_MAXINTEGER && lua_rawgeti(L, 1, index + 1) != LUA_TNIL) {
         lua_pushinteger(L, index + 1);
         lua_insert(L, -2);
@@ -218,8 +238,8 @@ static int ordered_next(lua_State *L) {
         lua_pop(L, 1);
         push_sorted_keys(L, 1);
     }
-    lua_Integer place = count_up_to(L);
-    int results = step(L, 1, 4, &place);
+    lua_Integer position = count_up_to(L);
+    int results = push_next_entry(L, 1, 4, &position);
     lua_pushvalue(L, 1);
     if (results == 2) {
         lua_pushvalue(L, 4);
@@ -230,17 +250,18 @@ static int ordered_next(lua_State *L) {
     return results;
 }
 
-// Its upvalues are the table, its sorted keys, and the place reached.
-static int continue_pairs(lua_State *L) {
-    lua_Integer place = lua_tointeger(L, lua_upvalueindex(3));
-    // Called by hand with some other key, it is `next`.
+// The iterator that `pairs` returns. Its upvalues are the table, the list of its sorted keys, and
+// the position reached in that list.
+static int pairs_iterator(lua_State *L) {
+    lua_Integer position = lua_tointeger(L, lua_upvalueindex(3));
+    // If a script calls the iterator itself, with another table or key, it behaves as `next`.
     lua_settop(L, 2);
-    lua_rawgeti(L, lua_upvalueindex(2), place);
+    lua_rawgeti(L, lua_upvalueindex(2), position);
     if (!lua_rawequal(L, 1, lua_upvalueindex(1)) || !lua_rawequal(L, 2, 3)) {
         return ordered_next(L);
     }
-    int results = step(L, 1, lua_upvalueindex(2), &place);
-    lua_pushinteger(L, results == 2 ? place : 0);
+    int results = push_next_entry(L, 1, lua_upvalueindex(2), &position);
+    lua_pushinteger(L, results == 2 ? position : 0);
     lua_replace(L, lua_upvalueindex(3));
     return results;
 }
@@ -256,7 +277,7 @@ static int ordered_pairs(lua_State *L) {
     lua_pushvalue(L, 1);
     push_sorted_keys(L, 1);
     lua_pushinteger(L, 0);
-    lua_pushcclosure(L, continue_pairs, 3);
+    lua_pushcclosure(L, pairs_iterator, 3);
     lua_pushvalue(L, 1);
     lua_pushnil(L);
     return 3;

@@ -1,4 +1,4 @@
-// The pid type.
+// Defines the type of a PID controller, and `nadir.pid`. Its userdata is an nd_pid.
 #include "arguments.h"
 #include "functions.h"
 #include "object.h"
@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+// The tags of the properties. Those up to MAX are also the fields that `nadir.pid` takes.
 enum {
     GAIN_P,
     GAIN_I,
@@ -17,16 +18,17 @@ enum {
 
 static const char *const field_names[] = {"p", "i", "d", "min", "max", NULL};
 
-static double *number_in(nd_pid *pid, int which) {
+static double *number_field(nd_pid *pid, int which) {
     return (double *[]){&pid->p, &pid->i, &pid->d, &pid->min, &pid->max, &pid->integral}[which];
 }
 
-// A limit that is nil is none.
+// Reads the value at stack position `index` into a gain or a limit. A limit of nil means no limit.
 static void read_number(lua_State *L, int index, int which, nd_pid *pid) {
-    bool open = which >= MIN && lua_isnil(L, index);
+    bool is_unlimited = which >= MIN && lua_isnil(L, index);
     nd_pid changed = *pid;
-    *number_in(&changed, which) = open ? (which == MIN ? -HUGE_VAL : HUGE_VAL)
-                                       : script_check_number(L, index, field_names[which]);
+    *number_field(&changed, which) = is_unlimited
+                                         ? (which == MIN ? -HUGE_VAL : HUGE_VAL)
+                                         : script_check_number(L, index, field_names[which]);
     if (changed.min > changed.max) {
         script_fail(L, "min (%g) must not be above max (%g)", changed.min, changed.max);
     }
@@ -47,18 +49,19 @@ static int pid_new(lua_State *L) {
 }
 
 static int pid_update(lua_State *L) {
-    nd_pid *pid = script_check_self(L, SCRIPT_PID), next = *pid;
+    // The update is made on a copy, so that an error leaves the controller as it was.
+    nd_pid *pid = script_check_self(L, SCRIPT_PID), updated = *pid;
     script_limit_arguments(L, 4);
     double target = script_check_number(L, 2, "target"), value = script_check_number(L, 3, "value"),
            dt = script_check_number(L, 4, "dt");
     if (dt <= 0) {
         script_fail(L, "dt must be above 0, got %g", dt);
     }
-    double output = nd_pid_update(&next, target, value, dt);
-    if (!isfinite(output) || !isfinite(next.integral)) {
+    double output = nd_pid_update(&updated, target, value, dt);
+    if (!isfinite(output) || !isfinite(updated.integral)) {
         script_fail(L, "the output is too large for a number");
     }
-    *pid = next;
+    *pid = updated;
     lua_pushnumber(L, output);
     return 1;
 }
@@ -70,7 +73,7 @@ static int pid_reset(lua_State *L) {
 }
 
 static void get_number(lua_State *L, int which) {
-    double number = *number_in(script_check_self(L, SCRIPT_PID), which);
+    double number = *number_field(script_check_self(L, SCRIPT_PID), which);
     if (isinf(number)) {
         lua_pushnil(L);
     } else {

@@ -1,4 +1,5 @@
-// The planet type. Its camera settings are the Lua library's to check and to use.
+// Defines the planet type, `world:planet`, and the declare_planet function through which a reload
+// updates a planet. The Lua library checks and keeps a planet's camera settings: see callbacks.h.
 #include "planet.h"
 
 #include "arguments.h"
@@ -24,8 +25,8 @@ nd_planet script_check_planet(lua_State *L, int index, const script_world *world
             : script_check_component(L, index, &planet_kind, world, "planet")->handle.generation};
 }
 
-// Pushes the Lua library's checked form of the camera settings at `index`. Raises if they are
-// wrong.
+// Has the Lua library check the camera settings at stack position `index`, and pushes its result.
+// Raises if the settings are wrong.
 static void read_camera(lua_State *L, int index) {
     script_push_callback(L, SCRIPT_CALLBACK_READ_CAMERA);
     lua_pushvalue(L, index);
@@ -39,7 +40,8 @@ static void push_planet_callback(lua_State *L, script_callback callback, int pla
     lua_pushvalue(L, planet);
 }
 
-// `planet` and `camera` are stack indices. The camera is what read_camera pushed.
+// Has the Lua library keep a planet's camera settings. `planet` and `camera` are stack positions,
+// and the value at `camera` is a result of read_camera.
 static void store_camera(lua_State *L, int planet, int camera) {
     push_planet_callback(L, SCRIPT_CALLBACK_SET_PLANET_CAMERA, planet);
     lua_pushvalue(L, camera);
@@ -61,7 +63,8 @@ static void set_camera(lua_State *L, int tag) {
     store_camera(L, 1, 4);
 }
 
-// declare_planet(world, fields [, planet]) gives a planet.
+// Takes (world, fields [, planet]), and returns a planet. A planet needs no declaration, since its
+// camera settings are always replaced.
 static int declare_planet(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     lua_settop(L, 3);
@@ -70,12 +73,12 @@ static int declare_planet(lua_State *L) {
     read_camera(L, 4);
     script_push_name_field(L, 2);
     if (lua_isnil(L, 3)) {
-        script_component *part = script_new_component(L, 1, &planet_kind);
+        script_component *component = script_new_component(L, 1, &planet_kind);
         store_camera(L, lua_gettop(L), 5);
         nd_planet planet;
         nd_error error;
         script_check_ok(L, nd_planet_create(world->world, &planet, &error), &error);
-        part->handle.generation = planet.generation;
+        component->handle.generation = planet.generation;
         script_register_component(L, 1);
     } else {
         script_check_component(L, 3, &planet_kind, world, "planet");

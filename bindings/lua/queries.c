@@ -1,4 +1,5 @@
-// The world's methods that take a filter: rays, shape casts, overlaps and explosions.
+// Implements the world's methods that take a filter: raycasts, shape casts, overlaps and
+// explosions.
 #include "arguments.h"
 #include "quat.h"
 #include "rebuilding.h"
@@ -7,38 +8,40 @@
 
 #include <stdlib.h>
 
-// A query that ignores no more bodies than this, and finds no more than that, needs no scratch
-// memory.
-#define FEW_IGNORED 8
-#define FEW_HITS 32
+// A query keeps this many ignored bodies, and this many hits, on the C stack. More need an
+// allocation.
+#define INLINE_IGNORED 8
+#define INLINE_HITS 32
 
 static const char *const ray_fields[] = {"layers", "ignore", "sensors", NULL};
 static const char *const shape_fields[] = {"layers", "ignore", "sensors", "rotation", NULL};
 
 typedef struct query {
     const script_world *world;
-    nd_cast cast; // For an overlap, its shape, origin and rotation.
+    nd_cast cast; // An overlap uses only the shape, the origin and the rotation.
     nd_filter filter;
-    nd_body few_ignored[FEW_IGNORED];
+    nd_body inline_ignored[INLINE_IGNORED];
 } query;
 
-// A layer that no body has had yet matches nothing.
+// Reads the layer's name on top of the stack, and returns its bit. A layer that the world does not
+// have matches nothing, and is not added.
 static uint32_t read_layer(lua_State *L, const nd_world *world) {
     int layer = nd_world_find_layer(world, script_check_string(L, -1, "each layer"));
     return layer < 0 ? 0 : 1u << layer;
 }
 
-// One thing or a list, on top of the stack. A long list goes in memory that is left there.
+// Reads the filter's `ignore`, which is on top of the stack: a body, a vehicle or a character, or a
+// list of those. A long list is stored in a userdata that is left on the stack.
 static void read_ignored(lua_State *L, query *q) {
     int list = lua_gettop(L);
     if (!lua_istable(L, list) || script_get_field(L, list, "body")) {
-        q->few_ignored[q->filter.ignore_count++] =
+        q->inline_ignored[q->filter.ignore_count++] =
             script_check_body_in_world(L, q->world, "each thing to ignore");
         return;
     }
     uint32_t count = q->filter.ignore_count = (uint32_t)script_check_list(L, list, "ignore");
-    nd_body *ignored =
-        count > FEW_IGNORED ? lua_newuserdatauv(L, count * sizeof *ignored, 0) : q->few_ignored;
+    nd_body *ignored = count > INLINE_IGNORED ? lua_newuserdatauv(L, count * sizeof *ignored, 0)
+                                              : q->inline_ignored;
     for (uint32_t i = 0; i < count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, list, i + 1);
         ignored[i] = script_check_body_in_world(L, q->world, "each thing to ignore");
@@ -46,10 +49,11 @@ static void read_ignored(lua_State *L, query *q) {
     q->filter.ignore = ignored;
 }
 
-// The last argument, which may be left out.
+// Reads the optional table of options at stack position `index`, which must be the last argument.
+// `fields` names the options that are allowed.
 static void read_filter(lua_State *L, int index, const char *const *fields, query *q) {
     script_limit_arguments(L, index);
-    q->filter = (nd_filter){UINT32_MAX, q->few_ignored, 0, false};
+    q->filter = (nd_filter){UINT32_MAX, q->inline_ignored, 0, false};
     q->cast.rotation = (nd_quat){0, 0, 0, 1};
     if (lua_isnoneornil(L, index)) {
         script_ignore_undeclared_bodies(L, q->world, &q->filter);
@@ -57,9 +61,9 @@ static void read_filter(lua_State *L, int index, const char *const *fields, quer
     }
     script_check_fields(L, index, fields);
     if (script_get_field(L, index, "layers")) {
-        bool listed = lua_istable(L, -1);
-        q->filter.layers = listed ? 0 : read_layer(L, q->world->world);
-        for (lua_Integer i = listed ? script_check_list(L, -1, "layers") : 0; i > 0;
+        bool is_list = lua_istable(L, -1);
+        q->filter.layers = is_list ? 0 : read_layer(L, q->world->world);
+        for (lua_Integer i = is_list ? script_check_list(L, -1, "layers") : 0; i > 0;
              i--, lua_pop(L, 1)) {
             lua_rawgeti(L, -1, i);
             q->filter.layers |= read_layer(L, q->world->world);
@@ -76,6 +80,7 @@ static void read_filter(lua_State *L, int index, const char *const *fields, quer
     script_ignore_undeclared_bodies(L, q->world, &q->filter);
 }
 
+// Reads the shape to cast or overlap, which is the method's first argument.
 static nd_shape *read_solid(lua_State *L) {
     nd_shape *shape = script_check_shape(L, 2, "the first argument");
     if (nd_shape_describe(shape).volume == 0) {
@@ -86,21 +91,23 @@ static nd_shape *read_solid(lua_State *L) {
 
 typedef enum cast_form {
     RAY,
-    RAY_XYZ,
+    RAY_XYZ, // A ray whose vectors are passed and returned as three numbers each.
     SHAPE
 } cast_form;
 
+// Reads the arguments (world [, shape], origin, direction, distance [, options]).
 static void read_cast(lua_State *L, cast_form form, query *q) {
     q->world = script_check_world(L, 1);
     q->cast.shape = form == SHAPE ? read_solid(L) : NULL;
-    int at = form == SHAPE ? 3 : 2, width = form == RAY_XYZ ? 3 : 1;
-    nd_point (*read)(lua_State *, int, const char *) =
+    int origin_index = form == SHAPE ? 3 : 2, vector_width = form == RAY_XYZ ? 3 : 1;
+    nd_point (*read_vector)(lua_State *, int, const char *) =
         form == RAY_XYZ ? script_check_xyz : script_check_vec3;
-    q->cast.origin = read(L, at, "origin");
-    q->cast.direction =
-        script_narrow(script_normalize(L, read(L, at + width, "direction"), "direction"));
-    q->cast.distance = script_check_number(L, at + 2 * width, "distance");
-    read_filter(L, at + 2 * width + 1, form == SHAPE ? shape_fields : ray_fields, q);
+    q->cast.origin = read_vector(L, origin_index, "origin");
+    q->cast.direction = script_narrow(
+        script_normalize(L, read_vector(L, origin_index + vector_width, "direction"), "direction"));
+    q->cast.distance = script_check_number(L, origin_index + 2 * vector_width, "distance");
+    read_filter(L, origin_index + 2 * vector_width + 1, form == SHAPE ? shape_fields : ray_fields,
+                q);
 }
 
 static void push_hit(lua_State *L, const nd_hit *hit) {
@@ -133,21 +140,23 @@ static int cast_nearest(lua_State *L, cast_form form) {
     return 1;
 }
 
-static int by_age(const void *a, const void *b) {
+// Sorts hits by their bodies, oldest first. A later body always has a higher generation.
+static int compare_age(const void *a, const void *b) {
     uint32_t first = ((const nd_hit *)a)->body.generation,
              second = ((const nd_hit *)b)->body.generation;
     return (first > second) - (first < second);
 }
 
-static int by_distance(const void *a, const void *b) {
+static int compare_distance(const void *a, const void *b) {
     double first = ((const nd_hit *)a)->distance, second = ((const nd_hit *)b)->distance;
-    return first == second ? by_age(a, b) : first > second ? 1 : -1;
+    return first == second ? compare_age(a, b) : first > second ? 1 : -1;
 }
 
-// Pushes a list: of hits, nearest first, or for an overlap, of bodies, oldest first.
+// Runs a query and pushes a list: of a cast's hits, nearest first, or of an overlap's bodies,
+// oldest first. If there are more results than fit, the query is run again with a larger buffer.
 static int list_all(lua_State *L, const query *q, bool overlap) {
-    nd_hit few[FEW_HITS], *hits = few;
-    uint32_t capacity = FEW_HITS, count;
+    nd_hit inline_hits[INLINE_HITS], *hits = inline_hits;
+    uint32_t capacity = INLINE_HITS, count;
     for (nd_error error;; capacity = count, hits = lua_newuserdatauv(L, count * sizeof *hits, 0)) {
         const nd_world *world = q->world->world;
         script_check_ok(
@@ -161,7 +170,7 @@ static int list_all(lua_State *L, const query *q, bool overlap) {
             break;
         }
     }
-    qsort(hits, count, sizeof *hits, overlap ? by_age : by_distance);
+    qsort(hits, count, sizeof *hits, overlap ? compare_age : compare_distance);
     lua_createtable(L, (int)count, 0);
     for (uint32_t i = 0; i < count; i++) {
         if (overlap) {

@@ -1,21 +1,27 @@
-// The poses that the running `build` has declared.
+// Records the poses that a `build` declares while it runs again, and shows it the world by them.
 #include "rebuilding.h"
 
 #include "functions.h"
 #include "registration.h"
 #include "vec3.h"
 
-// In the registry, by generation: true for a body that was there before and has not been declared
-// again, or its pose if it has. A character's feet are under the negative.
-#define DECLARED "nadir.declared"
+// The registry's key for a table that has, under each body's generation:
+//   true     if the body is from before the reload, and has not been declared again yet
+//   a pose   if the body has been declared again
+//   nothing  if the body is new, or the script has moved it since
+// For a character, the pose of its feet is under the negated generation instead.
+#define DECLARED_POSES "nadir.declared"
 
-// A body that play has taken further than this from where it was declared, in metres, is not there.
-#define STRAY 0.1
+// Queries ignore a body that play has moved further than this, in metres, from its declared
+// position. The allowance is for a body that has only settled.
+#define MAX_DISPLACEMENT 0.1
 
-static bool is_rebuilt(lua_State *L, const script_world *world) {
+// A tick that `build` itself runs sees the world as it really is.
+static bool is_rebuilding(lua_State *L, const script_world *world) {
     return script_context_of(L)->rebuilding_world == world && !world->stepping;
 }
 
+// Takes the world whose `build` is about to run again, or nil when that has ended.
 static int set_rebuilding(lua_State *L) {
     const script_world *world = lua_isnoneornil(L, 1) ? NULL : script_check_world(L, 1);
     lua_newtable(L);
@@ -23,18 +29,18 @@ static int set_rebuilding(lua_State *L) {
         lua_pushboolean(L, true);
         lua_rawseti(L, -2, body.generation);
     }
-    lua_setfield(L, LUA_REGISTRYINDEX, DECLARED);
+    lua_setfield(L, LUA_REGISTRYINDEX, DECLARED_POSES);
     script_context_of(L)->rebuilding_world = world;
     return 0;
 }
 
 void script_set_declared_pose(lua_State *L, const script_body *body, bool feet,
                               const nd_pose *pose) {
-    if (!is_rebuilt(L, body->owner)) {
+    if (!is_rebuilding(L, body->owner)) {
         return;
     }
     lua_Integer generation = body->handle.generation;
-    lua_getfield(L, LUA_REGISTRYINDEX, DECLARED);
+    lua_getfield(L, LUA_REGISTRYINDEX, DECLARED_POSES);
     lua_pushnil(L);
     lua_rawseti(L, -2, feet ? generation : -generation);
     if (pose) {
@@ -47,8 +53,8 @@ void script_set_declared_pose(lua_State *L, const script_body *body, bool feet,
 }
 
 void script_use_declared_pose(lua_State *L, const script_body *body, bool feet, nd_pose *pose) {
-    if (is_rebuilt(L, body->owner)) {
-        lua_getfield(L, LUA_REGISTRYINDEX, DECLARED);
+    if (is_rebuilding(L, body->owner)) {
+        lua_getfield(L, LUA_REGISTRYINDEX, DECLARED_POSES);
         if (lua_rawgeti(L, -1, (feet ? -1 : 1) * (lua_Integer)body->handle.generation) ==
             LUA_TUSERDATA) {
             *pose = *(const nd_pose *)lua_touserdata(L, -1);
@@ -57,30 +63,31 @@ void script_use_declared_pose(lua_State *L, const script_body *body, bool feet, 
     }
 }
 
-// With that table on top of the stack.
+// Returns whether queries must ignore a body. The table DECLARED_POSES is on top of the stack.
 static bool is_hidden(lua_State *L, const nd_world *world, nd_body body) {
     bool hidden = lua_rawgeti(L, -1, body.generation) == LUA_TBOOLEAN;
     const nd_pose *declared = lua_touserdata(L, -1);
     nd_pose live;
     if (declared && nd_body_get_blended_pose(world, body, 1, &live, NULL)) {
-        nd_point away = script_add_scaled(live.position, declared->position, -1);
-        hidden = script_dot(away, away) > STRAY * STRAY;
+        nd_point offset = script_add_scaled(live.position, declared->position, -1);
+        hidden = script_dot(offset, offset) > MAX_DISPLACEMENT * MAX_DISPLACEMENT;
     }
     lua_pop(L, 1);
     return hidden;
 }
 
 void script_ignore_undeclared_bodies(lua_State *L, const script_world *world, nd_filter *filter) {
-    if (!is_rebuilt(L, world)) {
+    if (!is_rebuilding(L, world)) {
         return;
     }
-    size_t room = (size_t)filter->ignore_count + nd_world_describe(world->world).bodies;
-    nd_body *ignored = lua_newuserdatauv(L, room * sizeof *ignored, 0);
+    size_t capacity = (size_t)filter->ignore_count + nd_world_describe(world->world).bodies;
+    nd_body *ignored = lua_newuserdatauv(L, capacity * sizeof *ignored, 0);
     for (uint32_t i = 0; i < filter->ignore_count; i++) {
         ignored[i] = filter->ignore[i];
     }
-    lua_getfield(L, LUA_REGISTRYINDEX, DECLARED);
-    for (nd_body body = {0}; filter->ignore_count < room && nd_body_next(world->world, &body);) {
+    lua_getfield(L, LUA_REGISTRYINDEX, DECLARED_POSES);
+    for (nd_body body = {0};
+         filter->ignore_count < capacity && nd_body_next(world->world, &body);) {
         if (is_hidden(L, world->world, body)) {
             ignored[filter->ignore_count++] = body;
         }

@@ -1,20 +1,23 @@
-// Errors that point at the user's line, and tracebacks that show only the user's functions.
+// Makes errors that point at the user's line, and tracebacks that show only the user's functions.
 #include "script_error.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+// The registry's keys for the last error that script_call caught, and for its traceback.
 #define LAST_ERROR "nadir.last_error"
 #define LAST_TRACEBACK "nadir.last_traceback"
 
-// A traceback shows this many functions, and looks through this many, however deep the stack is.
-#define TRACEBACK_LINES 10
-#define TRACEBACK_LEVELS 200
+#define MAX_TRACEBACK_LINES 10
+// The search for the user's functions stops at this depth, so that an error in a runaway recursion
+// is still quick to report.
+#define MAX_SEARCHED_LEVELS 200
 
-// Finds the next function of the user's at or above `*level`.
+// Searches the call stack outward from `*level`, for a Lua function that is not the library's. If
+// there is one, it sets `*level` and `*frame` to that function and returns true.
 static bool find_user_frame(lua_State *L, int *level, lua_Debug *frame) {
-    for (; *level < TRACEBACK_LEVELS && lua_getstack(L, *level, frame); ++*level) {
+    for (; *level < MAX_SEARCHED_LEVELS && lua_getstack(L, *level, frame); ++*level) {
         lua_getinfo(L, "Sln", frame);
         if (frame->currentline > 0 &&
             strncmp(frame->source, SCRIPT_LIBRARY_SOURCE, strlen(SCRIPT_LIBRARY_SOURCE)) != 0) {
@@ -58,7 +61,6 @@ const char *script_type_name(lua_State *L, int index) {
     if (lua_type(L, index) == LUA_TNONE) {
         return "nothing";
     }
-    // The name stays on the stack, which is harmless on the way to an error.
     return luaL_getmetafield(L, index, "__name") == LUA_TSTRING ? lua_tostring(L, -1)
                                                                 : luaL_typename(L, index);
 }
@@ -75,17 +77,18 @@ void script_require_writable(lua_State *L) {
     }
 }
 
+// The message handler of script_call. It saves the traceback, and leaves the error as it is.
 static int record_traceback(lua_State *L) {
     lua_getfield(L, LUA_REGISTRYINDEX, LAST_ERROR);
-    bool passing_through = lua_rawequal(L, 1, -1);
+    bool is_rethrown = lua_rawequal(L, 1, -1);
     lua_settop(L, 1);
-    if (passing_through) {
+    if (is_rethrown) {
         return 1;
     }
     lua_Debug frame;
     lua_pushliteral(L, "");
-    for (int level = 1, lines = 0; lines < TRACEBACK_LINES && find_user_frame(L, &level, &frame);
-         level++, lines++) {
+    for (int level = 1, lines = 0;
+         lines < MAX_TRACEBACK_LINES && find_user_frame(L, &level, &frame); level++, lines++) {
         lua_pushfstring(L, "\n  at %s:%d%s%s", file_of(&frame), frame.currentline,
                         frame.name ? ", in " : "", frame.name ? frame.name : "");
         lua_concat(L, 2);

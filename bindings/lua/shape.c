@@ -1,4 +1,4 @@
-// The shape type and its constructors.
+// Defines the shape type, and the constructors for every shape but the heightfield.
 #include "shape.h"
 
 #include "arguments.h"
@@ -9,9 +9,11 @@
 
 #include <stdio.h>
 
-// In the registry: a weak table from each nd_shape to its Lua value.
+// The registry's key for a weak table from each nd_shape to its Lua value. A heightfield is listed
+// under its original version.
 #define KNOWN_SHAPES "nadir.shapes"
 
+// In the order of nd_shape_kind.
 static const char *const kind_names[] = {"sphere",   "capsule",  "box",  "hull",
                                          "cylinder", "compound", "mesh", "heightfield"};
 
@@ -33,22 +35,23 @@ int script_adopt_shape(lua_State *L, nd_shape *shape, const nd_error *error) {
     return 1;
 }
 
-// Pushes the shape's value and returns it, or pushes nothing if it has none.
+// Pushes and returns the shape's Lua value. If it has none, this pushes nothing and returns NULL.
 static script_shape *push_known_shape(lua_State *L, const nd_shape *shape) {
-    const nd_shape *first = nd_shape_describe(shape).first_form;
+    const nd_shape *original = nd_shape_describe(shape).first_form;
     script_push_weak_table(L, KNOWN_SHAPES, "v");
-    lua_rawgetp(L, -1, first);
+    lua_rawgetp(L, -1, original);
     lua_remove(L, -2);
-    // A value that has been rebound leaves its old entry behind.
+    // script_rebind_shape leaves a stale entry behind, so check that the value still holds this
+    // shape.
     script_shape *known = lua_touserdata(L, -1);
-    if (known && known->shape && nd_shape_describe(known->shape).first_form == first) {
+    if (known && known->shape && nd_shape_describe(known->shape).first_form == original) {
         return known;
     }
     lua_pop(L, 1);
     return NULL;
 }
 
-static int make_value(lua_State *L) {
+static int push_empty_value(lua_State *L) {
     script_new_shape(L);
     return 1;
 }
@@ -57,8 +60,10 @@ void script_push_shape(lua_State *L, nd_shape *shape) {
     if (push_known_shape(L, shape)) {
         return;
     }
-    nd_shape_retain(shape); // First, since making the value may run finalizers.
-    lua_pushcfunction(L, make_value);
+    // Take the reference first, since allocating the value can run a finalizer that releases the
+    // shape. The allocation is protected, so that the reference does not leak if it fails.
+    nd_shape_retain(shape);
+    lua_pushcfunction(L, push_empty_value);
     if (lua_pcall(L, 0, 1, 0) != LUA_OK) {
         nd_shape_release(shape);
         lua_error(L);
@@ -66,9 +71,9 @@ void script_push_shape(lua_State *L, nd_shape *shape) {
     script_adopt_shape(L, shape, &(nd_error){0});
 }
 
-void script_rebind_shape(lua_State *L, nd_shape *shape, nd_shape *form) {
+void script_rebind_shape(lua_State *L, nd_shape *shape, nd_shape *version) {
     if (push_known_shape(L, shape)) {
-        script_adopt_shape(L, nd_shape_retain(form), &(nd_error){0});
+        script_adopt_shape(L, nd_shape_retain(version), &(nd_error){0});
         lua_pop(L, 1);
     }
 }
@@ -89,7 +94,8 @@ static int shape_sphere(lua_State *L) {
     return script_adopt_shape(L, nd_sphere_create(radius, &error), &error);
 }
 
-static int create_upright(lua_State *L, nd_shape *(*create)(float, float, nd_error *)) {
+static int create_from_radius_and_height(lua_State *L,
+                                         nd_shape *(*create)(float, float, nd_error *)) {
     script_limit_arguments(L, 2);
     float radius = script_check_float(L, 1, "radius"), height = script_check_float(L, 2, "height");
     nd_error error;
@@ -98,10 +104,10 @@ static int create_upright(lua_State *L, nd_shape *(*create)(float, float, nd_err
 }
 
 static int shape_capsule(lua_State *L) {
-    return create_upright(L, nd_capsule_create);
+    return create_from_radius_and_height(L, nd_capsule_create);
 }
 static int shape_cylinder(lua_State *L) {
-    return create_upright(L, nd_cylinder_create);
+    return create_from_radius_and_height(L, nd_cylinder_create);
 }
 
 static int shape_compound(lua_State *L) {
@@ -134,19 +140,21 @@ static int shape_compound(lua_State *L) {
 
 static int shape_box(lua_State *L) {
     script_limit_arguments(L, 3);
-    bool vector = lua_gettop(L) == 1 && lua_type(L, 1) != LUA_TNUMBER;
-    nd_point size = vector ? script_check_vec3(L, 1, "size")
-                           : script_check_xyz(L, 1, "each of the three sizes");
+    bool is_vector = lua_gettop(L) == 1 && lua_type(L, 1) != LUA_TNUMBER;
+    nd_point size = is_vector ? script_check_vec3(L, 1, "size")
+                              : script_check_xyz(L, 1, "each of the three sizes");
     nd_error error;
     script_new_shape(L);
     return script_adopt_shape(L, nd_box_create(script_narrow(size), &error), &error);
 }
 
-// Pushes scratch memory with the points of the list at `index`.
+// Reads the list of points at stack position `index`. They are returned in a userdata that is left
+// on the stack.
 static nd_vec3 *read_points(lua_State *L, int index, const char *name, uint32_t *count) {
     *count = (uint32_t)script_check_list(L, index, name);
     nd_vec3 *points = lua_newuserdatauv(L, *count * sizeof *points, 0);
     for (uint32_t i = 0; i < *count; i++) {
+        // Formatting a name for errors is slow, so it is skipped for a vec3, which cannot be wrong.
         char label[48] = "";
         if (lua_rawgeti(L, index, i + 1) != LUA_TUSERDATA ||
             !script_to_object(L, -1, SCRIPT_VEC3)) {
@@ -168,7 +176,8 @@ static int shape_hull(lua_State *L) {
     return script_adopt_shape(L, nd_hull_create(points, count, &error), &error);
 }
 
-// Pushes scratch memory with the indices of the list at `index`, counted from 0.
+// Reads the list of one-based vertex indices at stack position `index`. They are returned
+// zero-based, in a userdata that is left on the stack.
 static uint32_t *read_indices(lua_State *L, int index, uint32_t vertex_count, uint32_t *count) {
     *count = (uint32_t)script_check_list(L, index, "triangles");
     uint32_t *indices = lua_newuserdatauv(L, *count * sizeof *indices, 0);
@@ -217,6 +226,7 @@ static int shape_collect(lua_State *L) {
     return 0;
 }
 
+// The tags of the properties.
 enum {
     KIND,
     VOLUME,

@@ -1,5 +1,6 @@
-// world:snapshot and world:restore. Beside the core's state, a snapshot keeps the Lua value of each
-// body, joint and vehicle, so that one that is revived is the very value that scripts still hold.
+// Implements `world:snapshot` and `world:restore`. Besides the simulation's state, a snapshot keeps
+// the Lua value of each body, joint, component and vehicle. So an object that a restore brings back
+// is the same value that scripts still hold.
 #include "arguments.h"
 #include "functions.h"
 #include "handles.h"
@@ -7,16 +8,18 @@
 #include "registration.h"
 #include "shape.h"
 
-// Roughly what Lua keeps for each body in a snapshot.
+// A rough size of what Lua keeps for each body in a snapshot.
 #define BODY_BYTES 16
 
-// Its other user values have the numbers of the world's that they copy.
+// A snapshot's user values. Those from WORLD_BODIES to WORLD_INSTANCES are copies of the world's,
+// and these follow.
 enum {
-    SNAPSHOT_NAMES = WORLD_INSTANCES + 1, // Of the bodies and parts that have one.
-    SNAPSHOT_WORLD
+    SNAPSHOT_NAMES = WORLD_INSTANCES + 1, // A table from each named body or component to its name.
+    SNAPSHOT_WORLD                        // The world's Lua value, which the snapshot keeps alive.
 };
 
-// Pushes a copy of each table that a snapshot has of a world.
+// Pushes shallow copies of the tables WORLD_BODIES to WORLD_INSTANCES, from the world or the
+// snapshot at stack position `from`.
 static void copy_tables(lua_State *L, int from) {
     for (int which = WORLD_BODIES; which <= WORLD_INSTANCES; which++) {
         lua_getiuservalue(L, from, which);
@@ -30,14 +33,16 @@ static void copy_tables(lua_State *L, int from) {
     }
 }
 
-// Pops those copies. It allocates nothing.
-static void adopt_tables(lua_State *L, int to) {
+// Pops the results of copy_tables into the world or the snapshot at stack position `to`. This
+// allocates nothing, so it cannot fail.
+static void store_tables(lua_State *L, int to) {
     for (int which = WORLD_INSTANCES; which >= WORLD_BODIES; which--) {
         lua_setiuservalue(L, to, which);
     }
 }
 
-// With the world at index 1 and the snapshot at 2.
+// Saves the names of the bodies and components in the snapshot, or restores them from it. The world
+// is at stack position 1, and the snapshot at 2.
 static void copy_names(lua_State *L, bool saving) {
     static const int tables[] = {WORLD_BODIES, WORLD_COMPONENTS};
     lua_getiuservalue(L, 2, SNAPSHOT_NAMES);
@@ -70,7 +75,7 @@ static int world_snapshot(lua_State *L) {
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, 2, SNAPSHOT_WORLD);
     copy_tables(L, 1);
-    adopt_tables(L, 2);
+    store_tables(L, 2);
     lua_newtable(L);
     lua_setiuservalue(L, 2, SNAPSHOT_NAMES);
     copy_names(L, true);
@@ -93,7 +98,7 @@ static int world_restore(lua_State *L) {
     nd_world *world = script_check_idle_world(L)->world;
     script_limit_arguments(L, 2);
     nd_snapshot **holder = script_check_object(L, 2, SCRIPT_SNAPSHOT, "the argument");
-    // Whatever can run out of memory, or run a finalizer, comes before anything changes.
+    // Each step that can run out of memory or run a finalizer comes before the world is changed.
     copy_tables(L, 2);
     lua_newtable(L);
     if (!*holder) {
@@ -102,10 +107,10 @@ static int world_restore(lua_State *L) {
     nd_error error;
     script_check_ok(L, nd_world_restore(world, *holder, &error), &error);
     lua_setiuservalue(L, 1, WORLD_FIND_CACHE);
-    adopt_tables(L, 1);
+    store_tables(L, 1);
     copy_names(L, false);
 
-    // Each heightfield's Lua value goes back to the form that its bodies have.
+    // Each heightfield's Lua value goes back to the version that its restored bodies have.
     nd_body_settings settings;
     for (nd_body body = {0};
          nd_body_next(world, &body) && nd_body_get_settings(world, body, &settings, NULL);) {

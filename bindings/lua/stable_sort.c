@@ -1,67 +1,70 @@
-// A table.sort that keeps equal items in the order they came in. Lua's own picks its pivots by the
-// clock when a large list is going badly, so ties come out differently from run to run.
+// Replaces `table.sort` with a stable sort: a bottom-up merge sort. Lua's own quicksort picks
+// pivots from the clock when a large list partitions badly, so equal items end up in another order
+// in each run.
 #include "registration.h"
 
 #include <limits.h>
 
-// On the stack: the list, the comparison or nil, and the two tables that runs are merged between.
+// The positions on the Lua stack during a sort.
 enum {
     LIST = 1,
-    BEFORE,
-    FROM,
-    TO
+    COMPARE,    // The comparison function, or nil.
+    SOURCE,     // The table that holds the sorted runs.
+    DESTINATION // The table that they are merged into. The two swap after each pass.
 };
 
-// Whether the top value belongs before the one under it.
+// Returns whether the value on top of the stack sorts strictly before the value below it.
 static bool top_comes_first(lua_State *L) {
-    if (lua_isnil(L, BEFORE)) {
+    if (lua_isnil(L, COMPARE)) {
         return lua_compare(L, -1, -2, LUA_OPLT);
     }
-    lua_pushvalue(L, BEFORE);
+    lua_pushvalue(L, COMPARE);
     lua_pushvalue(L, -2);
     lua_pushvalue(L, -4);
     lua_call(L, 2, 1);
-    bool first = lua_toboolean(L, -1);
+    bool is_first = lua_toboolean(L, -1);
     lua_pop(L, 1);
-    return first;
+    return is_first;
 }
 
+// Merges the sorted runs [start, middle) and [middle, end). A tie goes to the first run.
 static void merge(lua_State *L, lua_Integer start, lua_Integer middle, lua_Integer end) {
     for (lua_Integer left = start, right = middle, out = start; out < end; out++) {
         bool from_right = left == middle;
         if (left < middle && right < end) {
-            lua_rawgeti(L, FROM, left);
-            lua_rawgeti(L, FROM, right);
+            lua_rawgeti(L, SOURCE, left);
+            lua_rawgeti(L, SOURCE, right);
             from_right = top_comes_first(L);
             lua_pop(L, 2);
         }
-        lua_rawgeti(L, FROM, from_right ? right++ : left++);
-        lua_rawseti(L, TO, out);
+        lua_rawgeti(L, SOURCE, from_right ? right++ : left++);
+        lua_rawseti(L, DESTINATION, out);
     }
 }
 
 static int stable_sort(lua_State *L) {
     luaL_checktype(L, LIST, LUA_TTABLE);
-    if (!lua_isnoneornil(L, BEFORE)) {
-        luaL_checktype(L, BEFORE, LUA_TFUNCTION);
+    if (!lua_isnoneornil(L, COMPARE)) {
+        luaL_checktype(L, COMPARE, LUA_TFUNCTION);
     }
-    lua_settop(L, BEFORE);
+    lua_settop(L, COMPARE);
     lua_Integer count = luaL_len(L, LIST);
     luaL_argcheck(L, count < INT_MAX, LIST, "array too big");
     lua_createtable(L, count > 0 ? (int)count : 0, 0);
     lua_createtable(L, count > 0 ? (int)count : 0, 0);
     for (lua_Integer i = 1; i <= count; i++) {
         lua_geti(L, LIST, i);
-        lua_rawseti(L, FROM, i);
+        lua_rawseti(L, SOURCE, i);
     }
-    for (lua_Integer run = 1; run < count; run *= 2, lua_rotate(L, FROM, 1)) {
-        for (lua_Integer start = 1; start <= count; start += 2 * run) {
-            merge(L, start, start + run <= count ? start + run : count + 1,
-                  start + 2 * run <= count ? start + 2 * run : count + 1);
+    for (lua_Integer run_length = 1; run_length < count;
+         run_length *= 2, lua_rotate(L, SOURCE, 1)) {
+        for (lua_Integer start = 1; start <= count; start += 2 * run_length) {
+            merge(L, start, start + run_length <= count ? start + run_length : count + 1,
+                  start + 2 * run_length <= count ? start + 2 * run_length : count + 1);
         }
     }
     for (lua_Integer i = 1; i <= count; i++) {
-        lua_rawgeti(L, FROM, i);
+        lua_rawgeti(L, SOURCE, i);
         lua_seti(L, LIST, i);
     }
     return 0;

@@ -1,42 +1,44 @@
-// Copying what scripts keep in Lua, and putting it back in place: for a rewind, and to undo a
-// reload that failed.
+// Copies the state that scripts keep in Lua, and restores it in place. A checkpoint uses this for a
+// rewind, and to undo a reload that failed.
 //
-// A heap is a table from each object that can be reached to its copy:
-//   a table            { metatable or false, key, value, key, value, ... }
-//   a script function  { its upvalues }
-//   a pid              its bytes, as a string
-//   a character        true, since its own fields are a table
-// A copy is never changed, so a heap shares with the one before it all that has stayed the same.
+// A capture is a table from each reachable object to a copy of that object's contents:
+//   a table              { metatable or false, key, value, key, value, ... }
+//   a script's function  { upvalue, upvalue, ... }
+//   a pid                its bytes, as a string
+//   a character          true, since its script fields are a table with an entry of its own
+// A copy never changes, so a capture shares with the previous one the copies of unchanged objects.
 #include "functions.h"
 #include "handles.h"
 #include "registration.h"
 
 #include <string.h>
 
-// Roughly what Lua keeps.
-#define TABLE_BYTES 56
-#define VALUE_BYTES 16
-#define ENTRY_BYTES 36
+// Rough sizes of Lua's own data, for estimating the memory that a capture takes.
+#define TABLE_BYTES 56 // An empty table.
+#define VALUE_BYTES 16 // An item of a list.
+#define ENTRY_BYTES 36 // An entry in the capture.
 
-// The stack of a capture.
+// The positions on the Lua stack during capture_state. The first three are its arguments.
 enum {
-    ROOTS = 1,
-    FOREIGN, // Its keys are not entered.
-    EARLIER,
-    HEAP,
-    WAITING,
-    OBJECT,
-    COPY
+    ROOTS = 1, // The table from which the traversal starts.
+    EXCLUDED,  // A table whose keys are the objects that must not be copied or looked into.
+    PREVIOUS,  // An earlier capture.
+    CAPTURE,   // The capture that is being made.
+    PENDING,   // A list of the objects that have been visited but not yet copied.
+    OBJECT,    // The object that is being copied.
+    COPY       // That object's copy.
 };
 
-typedef struct walk {
+typedef struct traversal {
     lua_State *L;
-    lua_Integer waiting, bytes;
-    bool met_coroutine;
-} walk;
+    lua_Integer pending_count; // The length of PENDING.
+    lua_Integer bytes;         // The estimated memory that is not shared with PREVIOUS.
+    bool found_coroutine;      // A coroutine cannot be copied, so the caller is told of one.
+} traversal;
 
-// Unlike `==`, it tells 1 from 1.0 and 0.0 from -0.0, and takes NaN for itself.
-static bool is_same(lua_State *L, int a, int b) {
+// Compares two values exactly. Unlike `==`, it tells 1 from 1.0 and 0.0 from -0.0, and finds a NaN
+// equal to itself.
+static bool is_identical(lua_State *L, int a, int b) {
     if (lua_type(L, a) != LUA_TNUMBER || lua_type(L, b) != LUA_TNUMBER) {
         return lua_rawequal(L, a, b);
     }
@@ -50,9 +52,11 @@ static bool is_same(lua_State *L, int a, int b) {
     return first.bits == second.bits;
 }
 
-// Pushes the object's value after `count` others, and returns true; or false at the end. For a
-// table, the stack slots `key` and `key + 1` hold the last entry, and start as nil.
-static bool push_next(lua_State *L, int object, int key, lua_Integer count) {
+// Steps through the contents of a table or a function, in the order in which a copy lists them.
+// `count` is the number of values so far. It pushes the next value and returns true, or returns
+// false at the end. For a table, the stack positions `key` and `key + 1` hold the current key and
+// value, and must start as nil.
+static bool push_next_value(lua_State *L, int object, int key, lua_Integer count) {
     if (lua_isfunction(L, object)) {
         return lua_getupvalue(L, object, (int)count + 1) != NULL;
     }
@@ -73,52 +77,57 @@ static bool push_next(lua_State *L, int object, int key, lua_Integer count) {
     return true;
 }
 
+// Returns whether a function has upvalues to copy: it has some, and is neither C nor the Lua
+// library's.
 static bool is_script_function(lua_State *L, int index) {
-    lua_Debug about;
+    lua_Debug info;
     lua_pushvalue(L, index);
-    lua_getinfo(L, ">Su", &about);
-    return about.nups > 0 && about.what[0] != 'C' &&
-           strncmp(about.source, SCRIPT_LIBRARY_SOURCE, strlen(SCRIPT_LIBRARY_SOURCE)) != 0;
+    lua_getinfo(L, ">Su", &info);
+    return info.nups > 0 && info.what[0] != 'C' &&
+           strncmp(info.source, SCRIPT_LIBRARY_SOURCE, strlen(SCRIPT_LIBRARY_SOURCE)) != 0;
 }
 
-// Queues the value on top of the stack, if it can change and has not been met.
-static void meet(walk *w) {
-    lua_State *L = w->L;
+// Adds the value on top of the stack to PENDING, if it is a mutable object that is not excluded and
+// has not been visited before.
+static void visit(traversal *walk) {
+    lua_State *L = walk->L;
     int type = lua_type(L, -1), value = lua_gettop(L);
-    w->met_coroutine |= type == LUA_TTHREAD;
-    if (type == LUA_TFUNCTION && lua_iscfunction(L, value)) { // It may be from coroutine.wrap.
-        w->met_coroutine |= lua_getupvalue(L, value, 2) && lua_isthread(L, -1);
+    walk->found_coroutine |= type == LUA_TTHREAD;
+    if (type == LUA_TFUNCTION && lua_iscfunction(L, value)) {
+        // The function that the program's `coroutine.wrap` returns has its coroutine as upvalue 2.
+        walk->found_coroutine |= lua_getupvalue(L, value, 2) && lua_isthread(L, -1);
     } else if (type == LUA_TTABLE || type == LUA_TFUNCTION ||
                script_to_object(L, value, SCRIPT_PID) ||
                script_to_object(L, value, SCRIPT_CHARACTER)) {
         lua_pushvalue(L, value);
-        if (lua_rawget(L, HEAP) == LUA_TNIL &&
-            (lua_pushvalue(L, value), lua_rawget(L, FOREIGN) == LUA_TNIL) &&
+        if (lua_rawget(L, CAPTURE) == LUA_TNIL &&
+            (lua_pushvalue(L, value), lua_rawget(L, EXCLUDED) == LUA_TNIL) &&
             (type != LUA_TFUNCTION || is_script_function(L, value))) {
             lua_pushvalue(L, value);
             lua_pushboolean(L, true);
-            lua_rawset(L, HEAP);
+            lua_rawset(L, CAPTURE);
             lua_pushvalue(L, value);
-            lua_rawseti(L, WAITING, ++w->waiting);
+            lua_rawseti(L, PENDING, ++walk->pending_count);
         }
     }
     lua_settop(L, value);
 }
 
-// Whether a table or function is as its copy says. With a walk, it also meets what that holds. Sets
-// `*count` to the number of its values.
-static bool compare(lua_State *L, walk *w, int object, int copy, lua_Integer *count) {
+// Returns whether the table or function at stack position `object` has the contents that `copy`
+// lists. If `walk` is not NULL, it also visits each value, and sets `*count` to their number.
+static bool matches_copy(lua_State *L, traversal *walk, int object, int copy, lua_Integer *count) {
     int key = lua_gettop(L) + 1;
     bool same = lua_istable(L, copy);
     lua_settop(L, key + 1);
-    for (*count = 0; (same || w) && push_next(L, object, key, *count); lua_settop(L, key + 1)) {
+    for (*count = 0; (same || walk) && push_next_value(L, object, key, *count);
+         lua_settop(L, key + 1)) {
         ++*count;
-        if (w) {
-            meet(w);
+        if (walk) {
+            visit(walk);
         }
         if (same) {
             lua_rawgeti(L, copy, *count);
-            same = is_same(L, -1, -2);
+            same = is_identical(L, -1, -2);
         }
     }
     same = same && lua_rawgeti(L, copy, *count + 1) == LUA_TNIL;
@@ -126,57 +135,59 @@ static bool compare(lua_State *L, walk *w, int object, int copy, lua_Integer *co
     return same;
 }
 
-// Leaves the copy of OBJECT at COPY, which has held the earlier one.
-static void copy_object(walk *w) {
-    lua_State *L = w->L;
+// Copies OBJECT. On entry, COPY holds the object's copy from the previous capture, or nil. On
+// return it holds an up-to-date copy, which is the same table if nothing has changed.
+static void copy_object(traversal *walk) {
+    lua_State *L = walk->L;
     const nd_pid *pid = script_to_object(L, OBJECT, SCRIPT_PID);
     lua_Integer count;
     if (pid) {
         lua_pushlstring(L, (const char *)pid, sizeof *pid);
-        w->bytes += TABLE_BYTES + (lua_Integer)sizeof *pid;
+        walk->bytes += TABLE_BYTES + (lua_Integer)sizeof *pid;
     } else if (lua_isuserdata(L, OBJECT)) {
         lua_getiuservalue(L, OBJECT, CHARACTER_SCRIPT_FIELDS);
-        meet(w);
+        visit(walk);
         lua_pushboolean(L, true);
-    } else if (!compare(L, w, OBJECT, COPY, &count)) {
+    } else if (!matches_copy(L, walk, OBJECT, COPY, &count)) {
         lua_settop(L, COPY + 2);
         lua_createtable(L, (int)count, 0);
-        for (count = 0; push_next(L, OBJECT, COPY + 1, count);) {
+        for (count = 0; push_next_value(L, OBJECT, COPY + 1, count);) {
             lua_rawseti(L, COPY + 3, ++count);
         }
-        w->bytes += TABLE_BYTES + count * VALUE_BYTES;
+        walk->bytes += TABLE_BYTES + count * VALUE_BYTES;
     }
     lua_copy(L, -1, COPY);
     lua_settop(L, COPY);
 }
 
-// capture(roots, foreign, earlier) gives a heap, the bytes that it adds to the earlier one, and
-// whether it met a coroutine.
-static int capture(lua_State *L) {
-    for (int i = ROOTS; i <= EARLIER; i++) {
+// Takes (roots, excluded, previous). Returns a capture, the bytes that it adds to the previous one,
+// and whether it found a coroutine.
+static int capture_state(lua_State *L) {
+    for (int i = ROOTS; i <= PREVIOUS; i++) {
         luaL_checktype(L, i, LUA_TTABLE);
     }
-    lua_settop(L, EARLIER);
+    lua_settop(L, PREVIOUS);
     lua_newtable(L);
     lua_newtable(L);
-    walk w = {.L = L};
+    traversal walk = {.L = L};
     lua_pushvalue(L, ROOTS);
-    for (meet(&w); w.waiting > 0; w.bytes += ENTRY_BYTES) {
-        lua_settop(L, WAITING);
-        lua_rawgeti(L, WAITING, w.waiting--);
+    for (visit(&walk); walk.pending_count > 0; walk.bytes += ENTRY_BYTES) {
+        lua_settop(L, PENDING);
+        lua_rawgeti(L, PENDING, walk.pending_count--);
         lua_pushvalue(L, OBJECT);
-        lua_rawget(L, EARLIER);
-        copy_object(&w);
-        lua_rawset(L, HEAP);
+        lua_rawget(L, PREVIOUS);
+        copy_object(&walk);
+        lua_rawset(L, CAPTURE);
     }
-    lua_settop(L, HEAP);
-    lua_pushinteger(L, w.bytes);
-    lua_pushboolean(L, w.met_coroutine);
+    lua_settop(L, CAPTURE);
+    lua_pushinteger(L, walk.bytes);
+    lua_pushboolean(L, walk.found_coroutine);
     return 3;
 }
 
-// Gives a table the metatable on top of the stack. A __gc that has been added to that since must
-// not give the table a finalizer, which the sandbox refuses.
+// Gives a table the metatable that is on top of the stack. The sandbox does not allow finalizers,
+// but a script may have added __gc to the metatable after setting it, and setting it again would
+// activate that. So __gc is taken out during the call.
 static void restore_metatable(lua_State *L, int table) {
     int metatable = lua_gettop(L);
     lua_pushliteral(L, "__gc");
@@ -195,6 +206,7 @@ static void restore_metatable(lua_State *L, int table) {
     }
 }
 
+// Empties a table, and fills it from its copy.
 static void refill_table(lua_State *L, int table, int copy) {
     for (lua_pushnil(L); lua_next(L, table);) {
         lua_copy(L, -2, -1);
@@ -215,7 +227,8 @@ static void refill_table(lua_State *L, int table, int copy) {
     }
 }
 
-static int reinstate(lua_State *L) {
+// Takes a capture, and gives each object in it the contents of its copy.
+static int restore_state(lua_State *L) {
     const int object = 2, copy = 3;
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 1);
@@ -226,7 +239,7 @@ static int reinstate(lua_State *L) {
             memcpy(pid, lua_tostring(L, copy), sizeof *pid);
         } else if (!lua_istable(L, copy)) {
             continue;
-        } else if (lua_istable(L, object) && !compare(L, NULL, object, copy, &count)) {
+        } else if (lua_istable(L, object) && !matches_copy(L, NULL, object, copy, &count)) {
             refill_table(L, object, copy);
         } else if (lua_isfunction(L, object) && is_script_function(L, object)) {
             int which = 0;
@@ -239,5 +252,6 @@ static int reinstate(lua_State *L) {
 }
 
 void script_open_state_capture(lua_State *L) {
-    script_set_functions(L, (luaL_Reg[]){{"capture", capture}, {"reinstate", reinstate}, {0}});
+    script_set_functions(
+        L, (luaL_Reg[]){{"capture", capture_state}, {"reinstate", restore_state}, {0}});
 }

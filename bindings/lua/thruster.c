@@ -1,4 +1,5 @@
-// The thruster type.
+// Defines the thruster type, `body:thruster`, and the declare_thruster function through which a
+// reload updates a thruster. See declaration.h.
 #include "thruster.h"
 
 #include "arguments.h"
@@ -8,7 +9,8 @@
 #include "registration.h"
 #include "vec3.h"
 
-// Up to HEALTH, these are both fields of the table and properties.
+// The tags of the properties. Those up to HEALTH are settings, which are also fields of the table
+// that `body:thruster` takes. The others come from nd_thruster_state.
 enum {
     AT,
     DIRECTION,
@@ -21,6 +23,7 @@ enum {
     HOVER
 };
 
+// The settings come first, in the order above.
 static const char *const field_names[] = {"at",     "direction", "max_force", "throttle",
                                           "health", "name",      NULL};
 
@@ -49,7 +52,7 @@ static void read_setting(lua_State *L, int index, int which, nd_thruster_setting
         *(which == THROTTLE ? &settings->throttle : &settings->health) =
             script_check_float(L, index, name);
     } else {
-        // To the C API, no force at all means the default.
+        // To the C API, 0 means the default. A script asks for that with nil.
         settings->max_force = lua_isnil(L, index) ? 0 : script_check_float(L, index, name);
         if (!lua_isnil(L, index) && settings->max_force <= 0) {
             script_fail(L, "max_force must be above 0, got %g", lua_tonumber(L, index));
@@ -57,6 +60,7 @@ static void read_setting(lua_State *L, int index, int which, nd_thruster_setting
     }
 }
 
+// Returns a thruster's settings. It also fills in `state`, unless that is NULL.
 static nd_thruster_settings settings_of(lua_State *L, const script_component *thruster,
                                         nd_thruster_state *state) {
     nd_thruster_settings settings;
@@ -68,15 +72,15 @@ static nd_thruster_settings settings_of(lua_State *L, const script_component *th
     return settings;
 }
 
-static void apply(lua_State *L, const script_component *thruster,
-                  const nd_thruster_settings *settings) {
+static void set_settings(lua_State *L, const script_component *thruster,
+                         const nd_thruster_settings *settings) {
     nd_error error;
     script_check_ok(
         L, nd_thruster_set(thruster->owner->world, handle_of(thruster->handle), settings, &error),
         &error);
 }
 
-static void get_value(lua_State *L, int which) {
+static void get_property(lua_State *L, int which) {
     nd_thruster_state state;
     nd_thruster_settings settings =
         settings_of(L, script_check_component(L, 1, &script_thruster_kind, NULL, "self"), &state);
@@ -98,18 +102,21 @@ static void get_value(lua_State *L, int which) {
     }
 }
 
-static void set_value(lua_State *L, int which) {
+static void set_setting(lua_State *L, int which) {
     script_require_writable(L);
     const script_component *thruster =
         script_check_component(L, 1, &script_thruster_kind, NULL, "self");
     nd_thruster_settings settings = settings_of(L, thruster, NULL);
     read_setting(L, 3, which, &settings);
-    apply(L, thruster, &settings);
+    set_settings(L, thruster, &settings);
 }
 
 #define APPLY_EDIT(field)                                                                          \
     script_apply_edit(&live.field, &before->field, &now.field, sizeof live.field)
 
+// Takes (world, fields, thruster or nil, declaration or nil, body), and returns a thruster and a
+// declaration. If the given thruster is on another body, a new one is created, and the caller must
+// destroy the old one.
 static int declare_thruster(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     lua_settop(L, 5);
@@ -123,7 +130,8 @@ static int declare_thruster(lua_State *L) {
             script_fail(L, "needs the place that it is mounted, such as at = { 0, -0.25, 0 }");
         }
     }
-    // Before anything is made, as it may run out of memory.
+    // The declaration is allocated first, so that running out of memory cannot leave a thruster
+    // behind.
     *(nd_thruster_settings *)script_new_object(L, SCRIPT_THRUSTER_DECLARATION, sizeof now, 0) = now;
     int declaration = lua_gettop(L);
     script_push_name_field(L, 2);
@@ -137,14 +145,14 @@ static int declare_thruster(lua_State *L) {
         APPLY_EDIT(max_force);
         APPLY_EDIT(throttle);
         APPLY_EDIT(health);
-        apply(L, old, &live);
+        set_settings(L, old, &live);
         lua_pushvalue(L, 3);
     } else {
-        script_component *part = script_new_component(L, 1, &script_thruster_kind);
+        script_component *component = script_new_component(L, 1, &script_thruster_kind);
         nd_thruster thruster;
         nd_error error;
         script_check_ok(L, nd_thruster_create(world->world, body, &now, &thruster, &error), &error);
-        part->handle = (script_handle){thruster.index, thruster.generation};
+        component->handle = (script_handle){thruster.index, thruster.generation};
         script_register_component(L, 1);
     }
     lua_pushvalue(L, declaration);
@@ -168,15 +176,15 @@ static int check_thruster_fields(lua_State *L) {
 
 void script_open_thruster(lua_State *L) {
     static const script_property properties[] = {
-        {"at", get_value, set_value, AT},
-        {"direction", get_value, set_value, DIRECTION},
-        {"max_force", get_value, set_value, MAX_FORCE},
-        {"throttle", get_value, set_value, THROTTLE},
-        {"health", get_value, set_value, HEALTH},
-        {"force", get_value, NULL, FORCE},
-        {"gap", get_value, NULL, GAP},
-        {"body", get_value, NULL, BODY},
-        {"hover", get_value, NULL, HOVER},
+        {"at", get_property, set_setting, AT},
+        {"direction", get_property, set_setting, DIRECTION},
+        {"max_force", get_property, set_setting, MAX_FORCE},
+        {"throttle", get_property, set_setting, THROTTLE},
+        {"health", get_property, set_setting, HEALTH},
+        {"force", get_property, NULL, FORCE},
+        {"gap", get_property, NULL, GAP},
+        {"body", get_property, NULL, BODY},
+        {"hover", get_property, NULL, HOVER},
         {0},
     };
     script_define_component(L, &script_thruster_kind, NULL, properties);

@@ -1,4 +1,4 @@
-// The vec3 type.
+// Defines the vec3 type, with its methods and operators.
 #include "vec3.h"
 
 #include "arguments.h"
@@ -23,9 +23,9 @@ nd_point script_check_vec3(lua_State *L, int index, const char *name) {
     if (!lua_istable(L, index)) {
         script_fail_type(L, index, name, "a vec3 or {x, y, z}");
     }
-    double parts[3];
-    script_check_tuple(L, index, name, "xyz", 3, parts);
-    return (nd_point){parts[0], parts[1], parts[2]};
+    double components[3];
+    script_check_tuple(L, index, name, "xyz", 3, components);
+    return (nd_point){components[0], components[1], components[2]};
 }
 
 nd_point script_check_xyz(lua_State *L, int index, const char *name) {
@@ -46,18 +46,19 @@ int script_push_xyz(lua_State *L, nd_point value) {
 static nd_point divided(nd_point v, double by) {
     return (nd_point){v.x / by, v.y / by, v.z / by};
 }
-static double largest_part(nd_point v) {
+static double max_abs_component(nd_point v) {
     return fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z)));
 }
 
-// Scales first where the squares would overflow or vanish.
+// Returns the length. If the squared length would overflow or underflow, the vector is scaled
+// first.
 static double length_of(nd_point v) {
     double squared = script_dot(v, v);
-    if ((squared > 1e-300 && squared < 1e300) || largest_part(v) == 0) {
+    if ((squared > 1e-300 && squared < 1e300) || max_abs_component(v) == 0) {
         return sqrt(squared);
     }
-    nd_point scaled = divided(v, largest_part(v));
-    return largest_part(v) * sqrt(script_dot(scaled, scaled));
+    nd_point scaled = divided(v, max_abs_component(v));
+    return max_abs_component(v) * sqrt(script_dot(scaled, scaled));
 }
 
 nd_point script_normalize(lua_State *L, nd_point value, const char *name) {
@@ -73,12 +74,12 @@ static nd_point self(lua_State *L) {
     return vector ? *vector : *(nd_point *)script_check_self(L, SCRIPT_VEC3);
 }
 
-static int give(lua_State *L, nd_point value) {
+static int return_vec3(lua_State *L, nd_point value) {
     script_push_vec3(L, value);
     return 1;
 }
 
-static int give_number(lua_State *L, double value) {
+static int return_number(lua_State *L, double value) {
     if (!isfinite(value)) {
         script_fail(L, "the result is not finite");
     }
@@ -89,17 +90,17 @@ static int give_number(lua_State *L, double value) {
 static int vec3_new(lua_State *L) {
     script_limit_arguments(L, 3);
     if (lua_gettop(L) == 1 && lua_type(L, 1) != LUA_TNUMBER) {
-        return give(L, script_check_vec3(L, 1, "a single argument"));
+        return return_vec3(L, script_check_vec3(L, 1, "a single argument"));
     }
     nd_point value;
     value.x = script_check_number(L, 1, "x");
     value.y = script_check_number(L, 2, "y");
     value.z = script_check_number(L, 3, "z");
-    return give(L, value);
+    return return_vec3(L, value);
 }
 
 static int vec3_length(lua_State *L) {
-    return give_number(L, length_of(self(L)));
+    return return_number(L, length_of(self(L)));
 }
 static int vec3_unpack(lua_State *L) {
     return script_push_xyz(L, self(L));
@@ -109,54 +110,55 @@ static int vec3_normalized(lua_State *L) {
     nd_point v = self(L);
     if (!lua_isnoneornil(L, 2)) {
         nd_point fallback = script_check_vec3(L, 2, "the fallback");
-        if (largest_part(v) == 0) {
-            return give(L, fallback);
+        if (max_abs_component(v) == 0) {
+            return return_vec3(L, fallback);
         }
     }
-    return give(L, script_normalize(L, v, "the vector"));
+    return return_vec3(L, script_normalize(L, v, "the vector"));
 }
 
-static nd_point other(lua_State *L) {
+static nd_point read_other(lua_State *L) {
     return script_check_vec3(L, 2, "the other vector");
 }
 
 static int vec3_dot(lua_State *L) {
     nd_point v = self(L);
-    return give_number(L, script_dot(v, other(L)));
+    return return_number(L, script_dot(v, read_other(L)));
 }
 
 static int vec3_cross(lua_State *L) {
     nd_point v = self(L);
-    return give(L, script_cross(v, other(L)));
+    return return_vec3(L, script_cross(v, read_other(L)));
 }
 
 static int vec3_distance(lua_State *L) {
     nd_point v = self(L);
-    return give_number(L, length_of(script_add_scaled(v, other(L), -1)));
+    return return_number(L, length_of(script_add_scaled(v, read_other(L), -1)));
 }
 
 static int vec3_lerp(lua_State *L) {
-    nd_point v = self(L), step = script_add_scaled(other(L), v, -1);
-    return give(L, script_add_scaled(v, step, script_check_number(L, 3, "the fraction")));
+    nd_point v = self(L), step = script_add_scaled(read_other(L), v, -1);
+    return return_vec3(L, script_add_scaled(v, step, script_check_number(L, 3, "the fraction")));
 }
 
-static int combine(lua_State *L, double sign) {
+// Returns the left operand plus `sign` times the right one.
+static int add_operands(lua_State *L, double sign) {
     nd_point left = script_check_vec3(L, 1, "the left side");
-    return give(L, script_add_scaled(left, script_check_vec3(L, 2, "the right side"), sign));
+    return return_vec3(L, script_add_scaled(left, script_check_vec3(L, 2, "the right side"), sign));
 }
 
 static int vec3_add(lua_State *L) {
-    return combine(L, 1);
+    return add_operands(L, 1);
 }
 static int vec3_subtract(lua_State *L) {
-    return combine(L, -1);
+    return add_operands(L, -1);
 }
 static int vec3_negate(lua_State *L) {
-    return give(L, script_add_scaled((nd_point){0, 0, 0}, self(L), -1));
+    return return_vec3(L, script_add_scaled((nd_point){0, 0, 0}, self(L), -1));
 }
 
-// A vector, or a number that stands for all three components.
-static nd_point factor(lua_State *L, int index, const char *name) {
+// Reads an operand of * or /: a vector, or a number that stands for all three components.
+static nd_point read_factor(lua_State *L, int index, const char *name) {
     if (lua_type(L, index) != LUA_TNUMBER) {
         return script_check_vec3(L, index, name);
     }
@@ -165,16 +167,16 @@ static nd_point factor(lua_State *L, int index, const char *name) {
 }
 
 static int vec3_multiply(lua_State *L) {
-    nd_point a = factor(L, 1, "the left side"), b = factor(L, 2, "the right side");
-    return give(L, (nd_point){a.x * b.x, a.y * b.y, a.z * b.z});
+    nd_point a = read_factor(L, 1, "the left side"), b = read_factor(L, 2, "the right side");
+    return return_vec3(L, (nd_point){a.x * b.x, a.y * b.y, a.z * b.z});
 }
 
 static int vec3_divide(lua_State *L) {
-    nd_point a = factor(L, 1, "the left side"), b = factor(L, 2, "the right side");
+    nd_point a = read_factor(L, 1, "the left side"), b = read_factor(L, 2, "the right side");
     if (b.x == 0 || b.y == 0 || b.z == 0) {
         script_fail(L, "division by zero");
     }
-    return give(L, (nd_point){a.x / b.x, a.y / b.y, a.z / b.z});
+    return return_vec3(L, (nd_point){a.x / b.x, a.y / b.y, a.z / b.z});
 }
 
 static int vec3_equal(lua_State *L) {
@@ -187,6 +189,7 @@ static int vec3_equal(lua_State *L) {
 static int vec3_tostring(lua_State *L) {
     nd_point v = self(L);
     char text[96];
+    // Adding 0.0 turns -0 into 0.
     snprintf(text, sizeof text, "vec3(%.9g, %.9g, %.9g)", v.x + 0.0, v.y + 0.0, v.z + 0.0);
     lua_pushstring(L, text);
     return 1;
@@ -197,7 +200,7 @@ static void get_component(lua_State *L, int axis) {
     lua_pushnumber(L, axis == 0 ? v.x : axis == 1 ? v.y : v.z);
 }
 
-static void refuse_component(lua_State *L, int axis) {
+static void fail_immutable(lua_State *L, int axis) {
     script_fail(L,
                 "a vec3 is immutable, so '%c' cannot be set: make a new one and assign that "
                 "instead, as in body.position = nadir.vec3(%s, %s, %s)",
@@ -219,9 +222,9 @@ void script_open_vec3(lua_State *L) {
         {"__tostring", vec3_tostring}, {0},
     };
     static const script_property properties[] = {
-        {"x", get_component, refuse_component, 0},
-        {"y", get_component, refuse_component, 1},
-        {"z", get_component, refuse_component, 2},
+        {"x", get_component, fail_immutable, 0},
+        {"y", get_component, fail_immutable, 1},
+        {"z", get_component, fail_immutable, 2},
         {0},
     };
     script_define_class(L, SCRIPT_VEC3,

@@ -1,4 +1,4 @@
-// The world type: making one, its properties, and stepping it.
+// Defines the world type: creating a world, stepping it, and its properties.
 #include "arguments.h"
 #include "callbacks.h"
 #include "decimal.h"
@@ -12,14 +12,17 @@
 #include <math.h>
 #include <stdio.h>
 
-// Roughly what the core keeps for a world, and for each body with its contacts.
+// Rough sizes of what the simulation keeps for a world, and for each body with its contacts. They
+// are for script_report_memory.
 #define WORLD_BYTES 65536
 #define BODY_BYTES 1500
 
-// A year at the highest rate. It keeps a count of ticks within an integer.
-#define MOST_TICKS 32000000000
+// The most ticks that one call can run: a year at the highest rate. The limit keeps the count
+// within an integer.
+#define MAX_TICKS 32000000000
 
-// A corner that is left out is that of the world's extent.
+// Reads { min = ..., max = ... }. A corner that is left out takes its default, which is the
+// furthest that a body can go.
 static nd_region check_bounds(lua_State *L, int index) {
     if (!lua_istable(L, index)) {
         script_fail_type(L, index, "bounds", "{ min = {x, y, z}, max = {x, y, z} }");
@@ -35,7 +38,7 @@ static nd_region check_bounds(lua_State *L, int index) {
     return bounds;
 }
 
-// From the table at index 1.
+// Reads the table of fields at stack position 1.
 static nd_world_def read_def(lua_State *L) {
     script_check_fields(L, 1,
                         (const char *[]){"gravity", "rate", "sleep", "seed", "threads", "substeps",
@@ -74,13 +77,15 @@ static int world_new(lua_State *L) {
         lua_newtable(L);
     }
     nd_world_def def = read_def(L);
-    bool seeded = script_get_field(L, 1, "seed");
-    lua_Integer seed = seeded ? script_check_integer(L, -1, "seed", LUA_MININTEGER, LUA_MAXINTEGER)
-                              : context->seed;
+    bool has_seed = script_get_field(L, 1, "seed");
+    lua_Integer seed = has_seed
+                           ? script_check_integer(L, -1, "seed", LUA_MININTEGER, LUA_MAXINTEGER)
+                           : context->seed;
     script_push_name_field(L, 1);
 
     script_report_memory(L, WORLD_BYTES);
     script_world *world = script_new_object(L, SCRIPT_WORLD, sizeof *world, WORLD_USER_VALUES);
+    // The world counts as destroyed until the nd_world exists, in case a step below raises.
     *world = (script_world){.seed = seed, .serial = ++context->last_serial, .destroyed = true};
     lua_pushvalue(L, -2);
     lua_setiuservalue(L, -2, WORLD_NAME);
@@ -90,7 +95,7 @@ static int world_new(lua_State *L) {
     }
     nd_error error;
     world->world = nd_world_create(&def, &error);
-    // The core would take bounds of all zeros for none.
+    // nd_world_create takes bounds of all zeros to mean the default, so they are set again here.
     script_check_ok(L, world->world && nd_world_set_bounds(world->world, def.bounds, &error),
                     &error);
     world->destroyed = false;
@@ -99,7 +104,7 @@ static int world_new(lua_State *L) {
     lua_pushboolean(L, true);
     lua_rawset(L, -3);
     lua_pop(L, 1);
-    if (seeded && !context->read_only) {
+    if (has_seed && !context->read_only) {
         context->random = (uint64_t)seed;
     }
     return 1;
@@ -119,10 +124,13 @@ static int world_destroy(lua_State *L) {
     return 0;
 }
 
-static void take_tick(lua_State *L) {
+// Runs one tick of the world at stack position 1: the step functions, the physics, the event
+// handlers, and then the callbacks that follow a tick.
+static void run_tick(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     if (script_context_of(L)->rebuilding_world == world) {
-        script_context_of(L)->rebuilding_world = NULL; // Nothing is where it was declared any more.
+        // A `build` that steps the world moves the bodies, so their declared poses no longer apply.
+        script_context_of(L)->rebuilding_world = NULL;
     }
     if (script_push_world_callback(L, 1, WORLD_BEFORE_TICK)) {
         world->stepping = true;
@@ -158,11 +166,10 @@ static void take_tick(lua_State *L) {
 static int world_step(lua_State *L) {
     script_check_idle_world(L);
     script_limit_arguments(L, 2);
-    lua_Integer ticks = lua_isnoneornil(L, 2)
-                            ? 1
-                            : script_check_integer(L, 2, "the number of ticks", 0, MOST_TICKS);
+    lua_Integer ticks =
+        lua_isnoneornil(L, 2) ? 1 : script_check_integer(L, 2, "the number of ticks", 0, MAX_TICKS);
     for (; ticks > 0; ticks--) {
-        take_tick(L);
+        run_tick(L);
     }
     return 0;
 }
@@ -172,19 +179,19 @@ static int world_run(lua_State *L) {
     script_limit_arguments(L, 3);
     double seconds = script_check_number(L, 2, "seconds");
     double ticks = round(seconds * nd_world_describe(world->world).settings.rate);
-    if (seconds < 0 || ticks > MOST_TICKS) {
+    if (seconds < 0 || ticks > MAX_TICKS) {
         script_fail(L, "seconds must be from 0 to a year, got %g", seconds);
     }
-    bool each = !lua_isnoneornil(L, 3);
-    if (each) {
+    bool has_callback = !lua_isnoneornil(L, 3);
+    if (has_callback) {
         script_check_function(L, 3, "each");
     }
-    for (lua_Integer left = (lua_Integer)ticks; left > 0; left--) {
-        if (each) {
+    for (lua_Integer remaining = (lua_Integer)ticks; remaining > 0; remaining--) {
+        if (has_callback) {
             lua_pushvalue(L, 3);
             lua_call(L, 0, 0);
         }
-        take_tick(L);
+        run_tick(L);
     }
     return 0;
 }
@@ -210,6 +217,7 @@ static int world_on(lua_State *L) {
     return script_forward_to_callback(L, SCRIPT_CALLBACK_SUBSCRIBE);
 }
 
+// The tags of the properties that get_info reads.
 enum {
     GRAVITY,
     TIME,

@@ -1,5 +1,8 @@
-# precompile_lua_library(TARGET) compiles scripts/nadir/ into a host, as `script_precompiled_library`.
-# A cross build cannot run the compiler, so its list is empty and it parses the source at each start.
+# Defines precompile_lua_library(TARGET), which compiles scripts/nadir/ to bytecode and links that
+# into a host as `script_precompiled_library`.
+#
+# A cross build cannot run the precompile tool. Its list is empty, so the host parses the library's
+# source at each start.
 
 if(NOT CMAKE_CROSSCOMPILING)
     add_executable(precompile EXCLUDE_FROM_ALL precompile.c)

@@ -1,27 +1,30 @@
-// When an allocation fails within a binding, Lua's or the core's, the script gets an error and
-// every body, joint and part still has its Lua value.
+// Makes each allocation in a script fail in turn, whether it is Lua's or the simulation's. The
+// script must get an error, the world must be unchanged, and every object must still have its Lua
+// value.
 #include "script.h"
 #include "support.h"
 
 #include <lualib.h>
 #include <stdlib.h>
 
-static long allocations, failing;
-static bool armed, retrying;
+static long allocation_count;   // How many allocations have been counted in this run.
+static long failing_allocation; // The number of the allocation that fails, or -1 for none.
+static bool can_fail;           // Whether allocations are being counted: only within `try`.
+static bool expects_retry;      // Whether Lua's last allocation was refused for the first time.
 
-static bool is_doomed(void) {
-    return armed && allocations++ == failing;
+static bool should_fail(void) {
+    return can_fail && allocation_count++ == failing_allocation;
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
 void *__real_malloc(size_t size);
 
 void *__wrap_malloc(size_t size) {
-    return is_doomed() ? NULL : __real_malloc(size);
+    return should_fail() ? NULL : __real_malloc(size);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-// Lua collects and asks again before it gives up, so it is refused twice.
+// After a failed allocation, Lua collects garbage and tries once more. So the retry is refused too.
 static void *allocate_for_lua(void *context, void *block, size_t old_size, size_t size) {
     (void)context;
     if (size == 0) {
@@ -29,8 +32,8 @@ static void *allocate_for_lua(void *context, void *block, size_t old_size, size_
         return NULL;
     }
     if (!block || size > old_size) {
-        bool refused = retrying || is_doomed();
-        retrying = refused && !retrying;
+        bool refused = expects_retry || should_fail();
+        expects_retry = refused && !expects_retry;
         if (refused) {
             return NULL;
         }
@@ -38,18 +41,22 @@ static void *allocate_for_lua(void *context, void *block, size_t old_size, size_
     return realloc(block, size);
 }
 
-// try(fn, ...) is pcall, during which an allocation may fail.
+// The script's try(fn, ...): like pcall, but an allocation may fail during the call.
 static int try_call(lua_State *L) {
-    armed = true;
+    can_fail = true;
     bool ok = lua_pcall(L, lua_gettop(L) - 1, 1, 0) == LUA_OK;
-    armed = retrying = false;
+    can_fail = expects_retry = false;
     lua_pushboolean(L, ok);
     lua_insert(L, 1);
     return 2;
 }
 
-// It gives the height of a body, and how many calls failed. The Lua library is not loaded, so the
-// script registers callbacks of its own.
+// The script returns the final height of a body, and the number of calls that failed. The Lua
+// library is not loaded, so the script registers callbacks of its own.
+//
+// `fingerprint` checks that each body has a Lua value, and sums up the world as a string. `call`
+// calls a function that may run out of memory. If that happens, it checks that the world is
+// unchanged and calls the function again.
 static const char script[] =
     "local nadir, native = require 'nadir.core', require 'nadir.native'\n"
     "local function ignore() end\n"
@@ -58,77 +65,77 @@ static const char script[] =
     "  plot = ignore, trail = ignore }\n"
     "collectgarbage 'stop' -- Lua drops a finalizer that it has no memory to call.\n"
     "local world, failures = nil, 0\n"
-    "local function audit()\n"
+    "local function fingerprint()\n"
     "  local _, count = native.profile(world)\n"
     "  local bodies = world:bodies()\n"
     "  for i = 1, count do assert(bodies[i].valid) end\n"
     "  return table.concat({ world:hash(), #world:joints(), #world:fields(), #world:thrusters() }, "
     "' ')\n"
     "end\n"
-    "local function insist(fn, ...)\n"
-    "  local before = world and audit()\n"
+    "local function call(fn, ...)\n"
+    "  local before = world and fingerprint()\n"
     "  local ok, result = try(fn, ...)\n"
     "  if ok then return result end\n"
     "  assert(result:find 'memory', result)\n"
-    "  assert(before == (world and audit()), 'a call that failed changed the world')\n"
+    "  assert(before == (world and fingerprint()), 'a call that failed changed the world')\n"
     "  failures = failures + 1\n"
     "  return fn(...)\n"
     "end\n"
     "local function get(object, name) return object[name] end\n"
     "local function set(object, name, value) object[name] = value end\n"
     "local corners = { { 0, 0, 0 }, { 0, 0, 1 }, { 1, 0, 0 }, { 0, 1, 0 } }\n"
-    "local ball, hull = insist(nadir.sphere, 0.5), insist(nadir.hull, corners)\n"
-    "local both = insist(nadir.compound, { { shape = ball }, { shape = hull } })\n"
-    "insist(nadir.mesh, { vertices = corners, triangles = { 1, 2, 3 } })\n"
-    "insist(nadir.pid, { p = 1 })\n"
-    "local land = insist(nadir.heightfield, { columns = 2, rows = 2, cell = 40, heights = { 0, 0, "
+    "local ball, hull = call(nadir.sphere, 0.5), call(nadir.hull, corners)\n"
+    "local compound = call(nadir.compound, { { shape = ball }, { shape = hull } })\n"
+    "call(nadir.mesh, { vertices = corners, triangles = { 1, 2, 3 } })\n"
+    "call(nadir.pid, { p = 1 })\n"
+    "local terrain = call(nadir.heightfield, { columns = 2, rows = 2, cell = 40, heights = { 0, 0, "
     "0, 0 } })\n"
-    "world = insist(nadir.world, { threads = 1, bounds = { max = { 9, 9, 9 } } })\n"
+    "world = call(nadir.world, { threads = 1, bounds = { max = { 9, 9, 9 } } })\n"
     "native.listen(world, { contact = true })\n"
-    "insist(world.body, world, { type = 'static', shape = land })\n"
+    "call(world.body, world, { type = 'static', shape = terrain })\n"
     "local bodies = {}\n"
     "for i = 1, 3 do\n"
-    "  local body = insist(world.body, world, { shape = i == 1 and both or nadir.box(1, 1, 1), "
+    "  local body = call(world.body, world, { shape = i == 1 and compound or nadir.box(1, 1, 1), "
     "position = { i, 0.5, 0 } })\n"
     "  bodies[i] = body\n"
-    "  insist(set, body, 'name', 'body ' .. i)\n"
-    "  insist(world.joint, world, { type = 'ball', a = body, b = bodies[i - 1] })\n"
-    "  insist(world.character, world, { position = { i, 0, 5 } })\n"
-    "  insist(world.field, world, { kind = 'uniform', volume = ball, body = body })\n"
-    "  insist(world.planet, world)\n"
-    "  insist(body.thruster, body, { at = { 0, 0, 0 } })\n"
-    "  insist(body.hover, body, { thrusters = { { at = { 0, 0, 0 } } }, enabled = false })\n"
-    "  if not try(world.step, world) then -- It may fail after the tick, as a handler may.\n"
+    "  call(set, body, 'name', 'body ' .. i)\n"
+    "  call(world.joint, world, { type = 'ball', a = body, b = bodies[i - 1] })\n"
+    "  call(world.character, world, { position = { i, 0, 5 } })\n"
+    "  call(world.field, world, { kind = 'uniform', volume = ball, body = body })\n"
+    "  call(world.planet, world)\n"
+    "  call(body.thruster, body, { at = { 0, 0, 0 } })\n"
+    "  call(body.hover, body, { thrusters = { { at = { 0, 0, 0 } } }, enabled = false })\n"
+    "  if not try(world.step, world) then -- A step may fail after its tick has run.\n"
     "    failures = failures + 1\n"
     "    world:step(i - world.tick)\n"
     "  end\n"
     "end\n"
-    "insist(land.set_heights, land, { 0, 0, 0, 0.01 })\n"
-    "local saved = insist(world.snapshot, world)\n"
+    "call(terrain.set_heights, terrain, { 0, 0, 0, 0.01 })\n"
+    "local saved = call(world.snapshot, world)\n"
     "collectgarbage()\n"
-    "assert(insist(get, bodies[2], 'shape').volume == 1)\n"
-    "assert(insist(world.find, world, 'body 2') == bodies[2])\n"
-    "assert(insist(world.raycast_all, world, { 3, 5, 0 }, { 0, -1, 0 }, 9)[1].body == bodies[3])\n"
-    "assert(#insist(world.overlap, world, ball, { 3, 0.4, 0 }) > 0)\n"
-    "insist(bodies[3].contacts, bodies[3])\n"
-    "insist(world.explode, world, { position = { 0, 0, 0 }, radius = 4, impulse = 100 })\n"
-    "insist(bodies[2].destroy, bodies[2])\n"
-    "insist(world.restore, world, saved)\n"
-    "assert(#insist(world.bodies, world) == 7 and #insist(world.joints, world) == 3)\n"
+    "assert(call(get, bodies[2], 'shape').volume == 1)\n"
+    "assert(call(world.find, world, 'body 2') == bodies[2])\n"
+    "assert(call(world.raycast_all, world, { 3, 5, 0 }, { 0, -1, 0 }, 9)[1].body == bodies[3])\n"
+    "assert(#call(world.overlap, world, ball, { 3, 0.4, 0 }) > 0)\n"
+    "call(bodies[3].contacts, bodies[3])\n"
+    "call(world.explode, world, { position = { 0, 0, 0 }, radius = 4, impulse = 100 })\n"
+    "call(bodies[2].destroy, bodies[2])\n"
+    "call(world.restore, world, saved)\n"
+    "assert(#call(world.bodies, world) == 7 and #call(world.joints, world) == 3)\n"
     "assert(bodies[2].valid and world:find 'body 2' == bodies[2])\n"
     "world:step(2)\n"
     "return bodies[3].position.y, failures\n";
 
-// Returns where a body ends up.
+// Runs the script, adds its failed calls to `*failures`, and returns the final height of a body.
 static double run_script(long *failures) {
     script_context context = {.world_defaults = nd_world_defaults()};
     lua_State *L = lua_newstate(allocate_for_lua, NULL);
     luaL_openlibs(L);
     script_open(L, &context);
     lua_register(L, "try", try_call);
-    allocations = 0;
+    allocation_count = 0;
     if (luaL_dostring(L, script) != LUA_OK) {
-        fail_msg("with allocation %ld failing: %s", failing, lua_tostring(L, -1));
+        fail_msg("with allocation %ld failing: %s", failing_allocation, lua_tostring(L, -1));
     }
     double height = lua_tonumber(L, -2);
     *failures += lua_tointeger(L, -1);
@@ -139,14 +146,15 @@ static double run_script(long *failures) {
 static void each_failed_allocation_is_an_error_that_leaves_the_world_as_it_was(void **state) {
     (void)state;
     long failures = 0;
-    failing = -1;
+    failing_allocation = -1;
     double expected = run_script(&failures);
-    long needed = allocations;
-    for (failing = 0; failing < needed; failing++) {
+    long total = allocation_count;
+    for (failing_allocation = 0; failing_allocation < total; failing_allocation++) {
         assert_near(run_script(&failures), expected, 0);
     }
-    // Lua does without a few, such as a larger table of strings.
-    assert_true(needed > 200 && failures > needed * 9 / 10);
+    // Not every failed allocation is an error: Lua carries on without some, such as a larger string
+    // table.
+    assert_true(total > 200 && failures > total * 9 / 10);
 }
 
 int main(void) {

@@ -1,17 +1,27 @@
 ---@meta
--- The Lua functions that the C bindings call: see bindings/lua/callbacks.h.
+-- The Lua functions that the C bindings call. bindings/lua/callbacks.h is the other side.
 
----Callbacks that serve every world. scripts/nadir/init.lua registers them.
+---The callbacks that serve every world. scripts/nadir/init.lua registers them. An argument of the
+---type `any` comes straight from the user's script, and the callback must check it.
 ---@class nadir.internal.Callbacks
----@field spawn fun(world: nadir.World, class: any, options: any): table implements world:spawn
----@field subscribe fun(world: nadir.World, event: any, handler: any): nadir.Subscription world:on
----@field deliver_events fun(world: nadir.World, events: table[]) runs after a tick's physics
----@field read_camera fun(written: any): nadir.internal.CameraSetup? checks a planet's `camera`
+---Implements `world:spawn`.
+---@field spawn fun(world: nadir.World, class: any, options: any): table
+---Implements `world:on`.
+---@field subscribe fun(world: nadir.World, event: any, handler: any): nadir.Subscription
+---Calls the handlers of a tick's events. It runs after the tick's physics.
+---@field deliver_events fun(world: nadir.World, events: table[])
+---Checks the value of a planet's `camera`, and returns it in the form that the library keeps.
+---@field read_camera fun(value: any): nadir.internal.CameraSetup?
+---Stores a result of `read_camera` for a planet.
 ---@field set_planet_camera fun(world: nadir.World, planet: nadir.Planet, setup: any)
----@field get_planet_camera fun(world: nadir.World, planet: nadir.Planet): any as it was written
----@field plot fun(draw: nadir.Draw, name: any, value: any, options: any) implements draw:plot
----@field trail fun(draw: nadir.Draw, key: any, position: any, options: any) implements draw:trail
+---Returns the value that the script last gave as a planet's `camera`.
+---@field get_planet_camera fun(world: nadir.World, planet: nadir.Planet): any
+---Implements `draw:plot`.
+---@field plot fun(draw: nadir.Draw, name: any, value: any, options: any)
+---Implements `draw:trail`.
+---@field trail fun(draw: nadir.Draw, key: any, position: any, options: any)
 
----Takes over creating a thing in one world, and gives that thing. `kind` is "body", "joint",
----"character", "field", "planet", "thruster" or "hover". `mount` is the body that a part goes on.
----@alias nadir.internal.CreateCallback fun(kind: string, fields: table, mount: nadir.Body?): any
+---Creates an object in place of a call such as `world:body(fields)`, and returns the object. `kind`
+---is "body", "joint", "character", "field", "planet", "thruster" or "hover". For the last two,
+---`body` is the body that the object goes on.
+---@alias nadir.internal.CreateCallback fun(kind: string, fields: table, body: nadir.Body?): any

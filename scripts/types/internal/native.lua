@@ -1,108 +1,380 @@
 ---@meta nadir.native
--- What the bindings give the Lua library. It is no part of the API.
+-- The C functions that only the Lua library uses. They are not part of the public API. Each section
+-- names the files of bindings/lua/ that implement it.
 
 ---@class nadir.internal.native
----@field widest_lanes integer
----@field configure fun(rate: number, seed: integer, threads: integer, lanes: integer) defaults
----@field defaults fun(): integer, number the seed and the rate of those
----@field profile fun(world: nadir.World, on: boolean): number[], integer, integer, integer
----@field listen fun(world: nadir.World, wanted: table<string, any>?) the events to deliver
----@field capture fun(roots: table, foreign: table, earlier: table): table, integer, boolean
----@field reinstate fun(heap: table) these two are in bindings/lua/heap.c
----@field snapshot_size fun(snapshot: nadir.Snapshot): integer
----@field free_snapshot fun(snapshot: nadir.Snapshot)
----@field noise fun(seed: number, directions: nadir.Vec3[]): fun(x: number, z: number): number
----@field import fun(path: string, text: string, read: function): nadir.internal.Node[]?, string?
----@field weld function these three are in bindings/lua/import.c
----@field import_heights function
----@field set_callbacks fun(callbacks: nadir.internal.Callbacks)
----@field on_before_tick fun(world: nadir.World, callback: fun()?) runs before each tick's physics
----@field on_after_tick fun(world: nadir.World, callback: fun()?) runs after each tick's events
----@field on_create fun(world: nadir.World, callback: nadir.internal.CreateCallback?) outside ticks
----@field on_any_tick fun(listener: fun(world: nadir.World)?) runs after every tick of any world
----@field rebuilding fun(world: nadir.World?) see bindings/lua/rebuilding.h
----@field new_draw fun(): nadir.Draw
----@field clear_draw fun(draw: nadir.Draw)
----@field see_through fun(draw: nadir.Draw, on: boolean?) for the lines that follow
----@field alert fun(draw: nadir.Draw, text: string)
----@field location fun(): string "file:line: " of the innermost function of the user's, or ""
----@field type fun(value: any): string like `type`, but "vec3", "body" and so on for ours
----@field unknown fun(kind: string, word: any, names: string[]): string a complaint about a name
----@field nearest fun(word: string, names: string[]): string? the name that was probably meant
----@field control_names fun(): string[]
----@field is_observing fun(): boolean whether a camera or `draw` is running
----@field is_stepping fun(world: nadir.World): boolean
----@field observe fun(blend: number, fn: function, ...: any) calls `fn` with every world read-only
----@field swap_random fun(state: integer): integer sets `math.random`'s state, and gives the old
----@field call fun(fn: function, ...: any): ... calls `fn`, and keeps an error's traceback for `try`
----@field storage fun(world: nadir.World): table see scripts/nadir/sim/world_storage.lua
----@field instances fun(world: nadir.World): nadir.internal.InstanceRecord[] a restore replaces it
----@field owner_of fun(body: nadir.Body): any the vehicle or character that has this body, or nil
----@field set_owner fun(body: nadir.Body, owner: table)
----@field next fun(subject: table, key: any): any, any Lua's own, for where order does not matter
----@field set_own_fields fun(character: nadir.Character, fields: table)
----@field stroke fun(draw: nadir.Draw, ...: any) x1, y1, x2, y2, width, color and alpha, in pixels
----@field declare_thruster function see bindings/lua/thruster.h
----@field declare_hover function
----@field declare_field function
----@field declare_planet function
----@field check_thruster_fields fun(fields: table)
----@field check_hover_fields fun(fields: table)
----@field check_body_fields fun(fields: table)
+---@field widest_lanes integer the widest SIMD width that the solver can use on this processor
 local native = {}
 
----Like `pcall`, but an error's traceback follows its message.
+-- Calls and errors: native_calls.c
+
+---Returns "file:line: " for the innermost running function that is the user's and not the
+---library's, or "" if there is none. An error message starts with this.
+---@return string
+function native.location() end
+
+---Like `pcall`, but after an error's message it also returns a traceback of the user's functions.
 ---@param fn function
 ---@param ... any
 ---@return boolean ok
----@return any result
+---@return any result the first result of `fn`, or its error
 ---@return string traceback
 function native.try(fn, ...) end
 
----Wraps a function that users call, so that its errors find their line even after a tail call.
+---Calls `fn` and returns its results. An error passes through, but its traceback is saved first, so
+---that a `native.try` further out reports it even if the error is caught and raised again between.
+---@param fn function
+---@param ... any
+---@return any ...
+function native.call(fn, ...) end
+
+---Calls `fn` as a camera or a `draw` function is called. Every world is read-only, poses are
+---interpolated, and `math.random` draws from a separate sequence.
+---@param blend number how far to interpolate: 0 is before the last tick, and 1 is after it
+---@param fn function
+---@param ... any
+function native.observe(blend, fn, ...) end
+
+---Returns whether a camera or a `draw` function is running. See `native.observe`.
+---@return boolean
+function native.is_observing() end
+
+---Wraps a library function that users call. Without this, a tail call such as `return f(x)` removes
+---the user's function from the call stack, and an error in `f` cannot give the user's line.
+---
+---A method with one argument may name a cache. If `self[cache][argument]` is not nil, the wrapper
+---returns that value and does not call `fn`. Filling and clearing the cache is up to the caller.
 ---@generic F: function
 ---@param fn F
----@param answers string? a field of its first argument, where results may be kept by its second
+---@param cache string? the name of the field of `self` that holds the cache
 ---@return F
-function native.entry(fn, answers) end
+function native.entry(fn, cache) end
 
----Sends a kinematic body to its next pose, from the one that is due if it has strayed from that.
----@param body nadir.Body
----@param position_due nadir.Vec3
----@param rotation_due nadir.Quat
----@param position nadir.Vec3
----@param rotation nadir.Quat
-function native.guide(body, position_due, rotation_due, position, rotation) end
+-- Names: native_names.c
 
----Makes a body or, given one and its last declaration, applies the fields that have changed since.
+---Like `type`, but gives "vec3", "body" and so on for a value whose metatable has a `__name`.
+---@param value any
+---@return string
+function native.type(value) end
+
+---Returns the one of `names` that `word` is most likely a misspelling of, or nil if none is close.
+---@param word string
+---@param names string[]
+---@return string?
+function native.nearest(word, names) end
+
+---Returns a message such as "unknown field 'mas' (did you mean 'mass'?)". If no name is close and
+---there are only a few, the message lists them all.
+---@param kind string what the names are, such as "field"
+---@param word any the name that was not found
+---@param names string[] the valid names
+---@return string
+function native.unknown(kind, word, names) end
+
+---Returns the name of each key, button and axis that an action can be bound to.
+---@return string[]
+function native.control_names() end
+
+-- Worlds: native_world.c, snapshot.c and platform.c
+
+---Sets what each new world has unless its script says otherwise, and seeds `math.random`.
+---@param rate number ticks per second
+---@param seed integer
+---@param threads integer 0 chooses by the number of processors
+---@param lanes integer the solver's SIMD width; 0 chooses the widest
+function native.configure(rate, seed, threads, lanes) end
+
+---Returns the seed and the rate that a new world has unless its script says otherwise.
+---@return integer seed
+---@return number rate
+function native.defaults() end
+
+---Sets the state of `math.random`, which is one integer, and returns the state that it had.
+---@param state integer
+---@return integer previous
+function native.swap_random(state) end
+
+---Returns whether a world's step functions or event handlers are running.
 ---@param world nadir.World
----@param fields table
+---@return boolean
+function native.is_stepping(world) end
+
+---Chooses which of a world's events are delivered. The table is kept, not copied.
+---@param world nadir.World
+---@param wanted table<string, any>? its keys are the events' names; with nil, none are detected
+function native.listen(world, wanted) end
+
+---Returns the table in which the library's modules keep their data for one world. Use it through
+---scripts/nadir/sim/world_storage.lua.
+---@param world nadir.World
+---@return table
+function native.storage(world) end
+
+---Returns the list of a world's vehicles, scripted characters and platforms. `world:restore`
+---replaces the list with another table, so do not keep it.
+---@param world nadir.World
+---@return nadir.internal.InstanceRecord[]
+function native.instances(world) end
+
+---Returns the vehicle or the character that a body belongs to, or nil.
+---@param body nadir.Body
+---@return any
+function native.owner_of(body) end
+
+---Sets the vehicle that a body belongs to. `world:find` then returns the owner instead of the body.
+---@param body nadir.Body
+---@param owner table
+function native.set_owner(body, owner) end
+
+---Turns the timing of a world's ticks on or off, and returns what was measured since the last call.
+---@param world nadir.World
+---@param enabled boolean whether to time the ticks that follow
+---@return number[] seconds for each phase of a tick, in the order of nd_phase in nadir/world.h
+---@return integer bodies
+---@return integer awake_bodies
+---@return integer contact_manifolds
+function native.profile(world, enabled) end
+
+---Returns roughly how many bytes of memory a snapshot takes.
+---@param snapshot nadir.Snapshot
+---@return integer
+function native.snapshot_size(snapshot) end
+
+---Frees the simulation's state in a snapshot, without waiting for the garbage collector. The
+---snapshot cannot be restored afterwards.
+---@param snapshot nadir.Snapshot
+function native.free_snapshot(snapshot) end
+
+---Gives a platform's kinematic body the velocity that takes it to a target pose in the next tick.
+---If the body is not at the pose that is expected now, it is teleported there first.
+---@param body nadir.Body
+---@param position nadir.Vec3 where the body should be now
+---@param rotation nadir.Quat
+---@param target_position nadir.Vec3 where the body should be after the tick
+---@param target_rotation nadir.Quat
+function native.guide(body, position, rotation, target_position, target_rotation) end
+
+-- Callbacks: callbacks.c. Each of the last four replaces the function that was set before, and nil
+-- removes it.
+
+---Registers the callbacks that serve every world. All of them must be given.
+---@param callbacks nadir.internal.Callbacks
+function native.set_callbacks(callbacks) end
+
+---Sets the function that runs before the physics of each of a world's ticks.
+---@param world nadir.World
+---@param callback fun()?
+function native.on_before_tick(world, callback) end
+
+---Sets the function that runs after each of a world's ticks, once its events are delivered.
+---@param world nadir.World
+---@param callback fun()?
+function native.on_after_tick(world, callback) end
+
+---Sets the function that creates a world's objects in place of `world:body` and the like. It is not
+---used for an object that a step function or an event handler creates.
+---@param world nadir.World
+---@param callback nadir.internal.CreateCallback?
+function native.on_create(world, callback) end
+
+---Sets the function that runs last after each tick of every world.
+---@param callback fun(world: nadir.World)?
+function native.on_any_tick(callback) end
+
+-- Declarations: rebuilding.c, and the file of each type.
+--
+-- A declaration is an opaque record of the fields that an object was last declared with. Without an
+-- object, a `declare_` function creates one. Given an object and its previous declaration, it
+-- applies only the fields that differ from that declaration, so a reload keeps what play changed.
+
+---Says that a world's `build` is about to run again or, with nil, that it has ended. In between,
+---scripts see each body at its declared pose, and queries find only the bodies declared so far.
+---@param world nadir.World?
+function native.rebuilding(world) end
+
+---Creates or updates a body.
+---@param world nadir.World
+---@param fields table as for `world:body`
 ---@param body nadir.Body?
 ---@param declaration userdata?
----@param keep_motion boolean? leaves its pose and velocity, even if their fields have changed
+---@param keep_motion boolean? whether to keep the pose and the velocity even if they were edited
 ---@return nadir.Body
 ---@return userdata declaration
 function native.declare_body(world, fields, body, declaration, keep_motion) end
 
----Makes a joint or, given one that the same fields made, applies the settings that have changed.
+---Creates or updates a joint. If its type, its bodies or its anchor have changed, the old joint is
+---destroyed and a new one is returned.
 ---@param world nadir.World
----@param fields table
+---@param fields table as for `world:joint`
 ---@param of_a userdata? the declaration of the body `fields.a`
----@param of_b userdata?
+---@param of_b userdata? the declaration of the body `fields.b`
 ---@param reloading boolean whether the bodies may have moved since they were declared
----@param joint any
+---@param joint nadir.Joint?
 ---@param declaration userdata?
 ---@return nadir.Joint
 ---@return userdata declaration
 function native.declare_joint(world, fields, of_a, of_b, reloading, joint, declaration) end
 
----Makes a character or, given one and its last declaration, applies the fields that have changed.
+---Creates or updates a character. An update never changes its pose or its velocity.
 ---@param world nadir.World
----@param fields table
+---@param fields table as for `world:character`
 ---@param character nadir.Character?
 ---@param declaration userdata?
 ---@return nadir.Character
 ---@return userdata declaration
 function native.declare_character(world, fields, character, declaration) end
+
+---Creates or updates a gravity field.
+---@param world nadir.World
+---@param fields table as for `world:field`
+---@param field nadir.Field?
+---@param declaration userdata?
+---@param body_declaration userdata? if given, the field is placed by its body's declared pose
+---@return nadir.Field
+---@return userdata declaration
+function native.declare_field(world, fields, field, declaration, body_declaration) end
+
+---Creates a planet, or replaces the camera settings of the given one. It needs no declaration.
+---@param world nadir.World
+---@param fields table as for `world:planet`
+---@param planet nadir.Planet?
+---@return nadir.Planet
+function native.declare_planet(world, fields, planet) end
+
+---Creates or updates a thruster. If the given thruster is on another body, a new one is returned,
+---and the caller must destroy the old one.
+---@param world nadir.World
+---@param fields table as for `body:thruster`
+---@param thruster nadir.Thruster?
+---@param declaration userdata?
+---@param body nadir.Body the body that the thruster is on
+---@return nadir.Thruster
+---@return userdata declaration
+function native.declare_thruster(world, fields, thruster, declaration, body) end
+
+---Creates or updates a hover rig. If the given rig is on another body, a new one is returned, and
+---the caller must destroy the old one.
+---@param world nadir.World
+---@param fields table as for `body:hover`
+---@param hover nadir.Hover?
+---@param declaration userdata?
+---@param body nadir.Body the body that the rig is on
+---@return nadir.Hover
+---@return userdata declaration
+function native.declare_hover(world, fields, hover, declaration, body) end
+
+---Raises if a table has a key that `world:body` does not take. The values are not checked.
+---@param fields table
+function native.check_body_fields(fields) end
+
+---Raises if a table has a key that `body:thruster` does not take. The values are not checked.
+---@param fields table
+function native.check_thruster_fields(fields) end
+
+---Raises if a table has a key that `body:hover` does not take. The values are not checked.
+---@param fields table
+function native.check_hover_fields(fields) end
+
+---Gives a character a table for its script's fields. Any name that is not a built-in member of the
+---character is then read from and written to that table, whose metatable can supply a class.
+---@param character nadir.Character
+---@param fields table
+function native.set_own_fields(character, fields) end
+
+-- Scripts' state: state_capture.c and script.c
+
+---Copies the contents of every table, script function and PID controller that can be reached from
+---`roots`. The result is a capture: a table from each such object to its copy. The copy of a table
+---is the list `{ metatable or false, key, value, key, value, ... }`, and that of a function lists
+---its upvalues.
+---@param roots table
+---@param excluded table its keys are objects that are neither copied nor looked into
+---@param previous table an earlier capture, or `{}`; an unchanged object shares its copy with that
+---@return table capture
+---@return integer bytes an estimate of the memory that is not shared with `previous`
+---@return boolean found_coroutine whether a coroutine was reached, which cannot be copied
+function native.capture(roots, excluded, previous) end
+
+---Gives each object in a capture the contents that it had then. The objects are changed in place,
+---so every reference to them stays valid.
+---@param capture table
+function native.reinstate(capture) end
+
+---Lua's original `next`. It is quicker than the global one, which sorts the keys, but its order
+---changes from run to run. Use it only where the order cannot affect anything.
+---@param subject table
+---@param key any
+---@return any key
+---@return any value
+function native.next(subject, key) end
+
+-- Drawing: draw.c. All but the first two can be called only from a `draw` function.
+
+---Creates an empty draw object, which collects the lines and text of a frame.
+---@return nadir.Draw
+function native.new_draw() end
+
+---Removes everything from a draw object.
+---@param draw nadir.Draw
+function native.clear_draw(draw) end
+
+---Sets whether the lines that are drawn after this call show through bodies.
+---@param draw nadir.Draw
+---@param enabled boolean?
+function native.see_through(draw, enabled) end
+
+---Shows a message on a red panel across the bottom of the screen.
+---@param draw nadir.Draw
+---@param text string
+function native.alert(draw, text) end
+
+---Draws a thick line on the screen, over any text drawn before it. Positions and the width are in
+---pixels.
+---@param draw nadir.Draw
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param width number
+---@param color nadir.Color
+---@param alpha number from 0 for invisible to 1 for opaque
+function native.stroke(draw, x1, y1, x2, y2, width, color, alpha) end
+
+-- Scenery: import.c and noise.c
+
+---Parses a glTF, GLB, OBJ or STL file.
+---
+---`read` returns the contents of a file that this one refers to, or nil if there is none. It must
+---keep that string alive until the import ends. An error in `read` counts as a missing file.
+---@param path string its extension chooses the format
+---@param contents string
+---@param read fun(path: string): string?
+---@return nadir.internal.Node[]? nodes in depth-first order, or nil if the file is bad
+---@return string? failure why the file is bad
+function native.import(path, contents, read) end
+
+---Makes one shape from the triangles of some imported nodes.
+---@param nodes nadir.internal.Node[] each must have `corners`
+---@param origin nadir.Vec3 the point of the imported scene that becomes the shape's origin
+---@param scale nadir.Vec3
+---@param convex boolean? whether to make a convex hull instead of a mesh
+---@return nadir.Shape? shape nil if no shape can be made
+---@return integer|string result how many triangles had no area, or why there is no shape
+function native.weld(nodes, origin, scale, convex) end
+
+---Makes a heightfield from a PNG image, with one sample for each pixel.
+---@param contents string
+---@param cell number the distance between samples, in metres
+---@param low number the height of a black pixel
+---@param high number the height of a white pixel
+---@return nadir.Shape? shape nil if no heightfield can be made
+---@return string? failure why there is no heightfield
+function native.import_heights(contents, cell, low, high) end
+
+---Makes a function that gives two-dimensional Perlin noise.
+---@param seed number a whole number
+---@param directions nadir.Vec3[] 256 unit vectors in the XZ plane, to use as gradients
+---@return fun(x: number, z: number): number
+function native.noise(seed, directions) end
 
 return native
