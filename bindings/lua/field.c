@@ -211,12 +211,14 @@ static nd_field_def read_def(lua_State *L, script_world *world, int body_declara
     nd_field_def def = nd_field_defaults();
     nd_pose frame = carrier_pose(L, world, def.carrier);
     bool given[SETTING_COUNT];
+    int volume_index = 0;
     for (setting which = 0; which < SETTING_COUNT; which++) {
         if (which == POSITION && !script_get_declaration_pose(L, body_declaration, &frame)) {
             frame = carrier_pose(L, world, def.carrier);
         }
         given[which] = script_get_field(L, 2, key_names[which]);
         if (given[which]) {
+            volume_index = which == VOLUME ? lua_gettop(L) : volume_index;
             read_setting(L, lua_gettop(L), world, which, &frame, &def);
         }
     }
@@ -228,6 +230,9 @@ static nd_field_def read_def(lua_State *L, script_world *world, int body_declara
         script_fail(L, "takes position and rotation either in the world or local, not both");
     }
     script_push_name_field(L, 2);
+    // Reading a later key can run a metamethod that frees the volume's nd_shape, by calling
+    // `set_heights` on it. So the volume is read again, after all the other keys.
+    def.volume = script_check_shape(L, volume_index, "volume");
     return def;
 }
 

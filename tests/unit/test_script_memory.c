@@ -1,6 +1,6 @@
-// Makes each allocation in a script fail in turn, whether it is Lua's or the simulation's. The
-// script must get an error, the world must be unchanged, and every object must still have its Lua
-// value.
+// The bindings' handling of memory. Mainly, each allocation in a script is made to fail in turn,
+// whether it is Lua's or the simulation's. The script must get an error, the world must be
+// unchanged, and every object must still have its Lua value.
 #include "script.h"
 #include "support.h"
 
@@ -157,9 +157,36 @@ static void each_failed_allocation_is_an_error_that_leaves_the_world_as_it_was(v
     assert_true(total > 200 && failures > total * 9 / 10);
 }
 
+// Each missing field runs the metamethod, which frees the heightfield's current version.
+// AddressSanitizer reports a binding that goes on to use the version that it read first.
+static void a_heightfield_may_change_while_a_table_of_fields_is_being_read(void **state) {
+    (void)state;
+    static const char changing[] =
+        "local nadir = require 'nadir.core'\n"
+        "local world, top = nadir.world { threads = 1 }, 0\n"
+        "local land = nadir.heightfield { columns = 2, rows = 2, heights = { 0, 0, 0, 0 } }\n"
+        "local function raise() top = top + 1; land:set_heights { 0, 0, 0, top } end\n"
+        "local function fields(given) raise(); return setmetatable(given, { __index = raise }) "
+        "end\n"
+        "local _, message = pcall(world.field, world, fields { kind = 'uniform', volume = land })\n"
+        "assert(message:find 'solid', message)\n"
+        "local body = world:body(fields { type = 'static', shape = land })\n"
+        "local hit = world:raycast({ 0.499, 999, 0.499 }, { 0, -1, 0 }, 999)\n"
+        "assert(hit.body == body and math.abs(hit.point.y - top) < 0.5)\n";
+    script_context context = {.world_defaults = nd_world_defaults()};
+    lua_State *L = luaL_newstate();
+    luaL_openlibs(L);
+    script_open(L, &context);
+    if (luaL_dostring(L, changing) != LUA_OK) {
+        fail_msg("%s", lua_tostring(L, -1));
+    }
+    lua_close(L);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_failed_allocation_is_an_error_that_leaves_the_world_as_it_was),
+        cmocka_unit_test(a_heightfield_may_change_while_a_table_of_fields_is_being_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
