@@ -1,10 +1,11 @@
--- What a body looks like apart from how it collides, and what the debug views read.
+-- A body's visual shape, which must not affect the physics, and the contact points and joint
+-- anchors that the debug views draw.
 
 local nadir = require "nadir"
 local support = require "support"
 local t = require "nadir.test"
 
-t.scenario("a visual, even a mesh, changes nothing of how a body moves", function(world)
+t.scenario("a visual shape, even a mesh, does not affect how a body moves", function(world)
   local plain = nadir.world()
   for _, each in ipairs { world, plain } do
     support.floor(each)
@@ -27,7 +28,7 @@ t.scenario("a visual, even a mesh, changes nothing of how a body moves", functio
   end)
 end)
 
-t.scenario("a reload changes a visual only if the script has", function()
+t.scenario("a reload changes a body's visual only if the script changed it", function()
   local size = 1
   local play = t.load {
     build = function(world, state)
@@ -60,11 +61,12 @@ t.scenario("the contacts under a box are at its corners, and bear its weight", f
       )
       total = total + contact.force
     end
+    -- The four contact forces add up to the box's weight, 10 kg * 9.81 m/s^2.
     t.near(total, 98.1, 0.5)
   end
 end)
 
-t.scenario("a joint's points follow its bodies", support.SPACE, function(world)
+t.scenario("a joint's anchor points follow its bodies", support.SPACE, function(world)
   local a = world:body { shape = nadir.sphere(0.1), position = { 1, 0, 0 }, velocity = { 0, 2, 0 } }
   local b = world:body { shape = nadir.sphere(0.1), position = { 4, 0, 0 }, velocity = { 0, 2, 0 } }
   local rope =

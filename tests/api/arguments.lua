@@ -1,5 +1,6 @@
--- Every function and property in scripts/types/ is given arguments that are sound, wrong, missing,
--- huge, NaN, destroyed or of another world. `--seed` gives another run.
+-- Fuzzes the Lua API. Every function and property that scripts/types/ defines is given arguments
+-- that are valid, of the wrong type, missing, huge, NaN, destroyed or from another world. Pass
+-- `--seed` to try other random values.
 
 local Values = require "fuzz_values"
 local nadir = require "nadir"
@@ -7,9 +8,11 @@ local stage = require "fuzz_stage"
 local t = require "nadir.test"
 local types = require "type_definitions"
 
+-- How many random calls each method gets, and how many random assignments each property gets.
 local CALLS = { method = 120, property = 16 }
 local pick = Values.pick
 
+-- Returns a short description of a value, for a failure message.
 local function describe(value, depth)
   if nadir.type(value) ~= "table" or depth > 2 then
     return type(value) == "string" and ("%q"):format(value:sub(1, 20)) or tostring(value)
@@ -23,35 +26,39 @@ local function describe(value, depth)
   return "{ " .. table.concat(items, ", "):sub(1, 200) .. " }"
 end
 
--- The things of a world that is gone, and of another that is not.
-local function make_others()
-  local gone, of_gone = stage.new()
-  gone.world:destroy()
-  return { of_gone, (select(2, stage.new())) }
+-- Returns two sets of objects that the world under test must reject: those of a destroyed world,
+-- and those of another live world.
+local function make_foreign_objects()
+  local destroyed, destroyed_objects = stage.new()
+  destroyed.world:destroy()
+  return { destroyed_objects, (select(2, stage.new())) }
 end
 
-local function destroy_one(things)
-  local thing = pick(things[pick {
+local function destroy_one(objects)
+  local object = pick(objects[pick {
     "nadir.Body",
     "nadir.Vehicle",
     "nadir.Character",
     "nadir.Planet",
     "nadir.Thruster",
   }])
-  if thing.valid then
-    thing:destroy()
+  if object.valid then
+    object:destroy()
   end
 end
 
-local function is_clear(message)
+-- Whether an error message starts with a line of this file, and is the API's own wording. A message
+-- from Lua itself, or with a position inside the library, means that a check is missing.
+local function is_clear_error(message)
   return type(message) == "string"
     and message:find "^[^\n]-arguments%.lua:%d+: "
     and not (message:find "attempt to" or message:find "bad argument" or message:find "%[nadir")
     and not message:find "stack overflow"
 end
 
--- Reading a vector that is not finite is an error.
-local function run_on(world)
+-- Steps a world, and checks that its state is still finite. Reading a vector that is not finite
+-- raises an error, so for vectors the read is the check.
+local function step_and_check_finite(world)
   world:step(2)
   for _, body in ipairs(world:bodies()) do
     local _ = { body.position, body.up, body.velocity, body.angular_velocity, body:contacts() }
@@ -64,30 +71,34 @@ local function run_on(world)
   end
 end
 
-local function make_arguments(values, member, spoil)
-  local form, arguments = pick(member.forms), {}
-  for i, parameter in ipairs(form) do
-    arguments[i] = values:sound(parameter.type, parameter.name)
+-- Returns packed arguments for one of a member's signatures. With `mutate`, one argument is
+-- replaced by a suspect value, and sometimes there are too few or too many arguments.
+local function make_arguments(values, member, mutate)
+  local signature, arguments = pick(member.signatures), {}
+  for i, parameter in ipairs(signature) do
+    arguments[i] = values:valid(parameter.type, parameter.name)
   end
-  arguments.n = #form
-  if spoil and form[1] then
-    local at = math.random(#form)
-    arguments[at] = values:spoilt(form[at].type, form[at].name)
-    arguments.n = math.random(12) == 1 and at - 1 or #form
+  arguments.n = #signature
+  if mutate and signature[1] then
+    local at = math.random(#signature)
+    arguments[at] = values:mutated(signature[at].type, signature[at].name)
+    arguments.n = math.random(12) == 1 and at - 1 or #signature
   end
-  if spoil and math.random(12) == 1 and member.colon ~= nil then
-    arguments.n = #form + 1
+  if mutate and math.random(12) == 1 and member.colon ~= nil then
+    arguments.n = #signature + 1
     arguments[arguments.n] = 1
   end
   return table.pack(table.unpack(arguments, 1, arguments.n))
 end
 
-local function fit_some_form(values, member, arguments)
-  for _, form in ipairs(member.forms) do
+-- Whether the arguments have the types of one of a member's signatures.
+local function matches_a_signature(values, member, arguments)
+  for _, signature in ipairs(member.signatures) do
     local fit = true
-    for i, parameter in ipairs(form) do
-      local shown = parameter.name == "text" and type(arguments[i]) == "number" -- Even NaN.
-      fit = fit and (shown or values:fits(parameter.type, arguments[i]))
+    for i, parameter in ipairs(signature) do
+      -- A parameter named `text` takes any number, even NaN.
+      local is_printable = parameter.name == "text" and type(arguments[i]) == "number"
+      fit = fit and (is_printable or values:fits(parameter.type, arguments[i]))
     end
     if fit then
       return true
@@ -95,51 +106,54 @@ local function fit_some_form(values, member, arguments)
   end
 end
 
--- These do as they are told, for as long as that takes.
-local LENGTHY = { step = true, run = true }
+-- These methods simulate as much time as they are asked to, so large valid arguments are skipped.
+local TAKES_TICKS = { step = true, run = true }
 
--- The first two are for finding faults, so they show NaN, and pass over what has been destroyed. A
--- cue is checked in full only when its tick comes.
+-- These methods may accept an argument that does not match its type. `plot` and `trail` are
+-- debugging aids, so they show NaN and skip destroyed objects. `perform` checks a cue in full only
+-- when the cue's tick comes.
 local LENIENT = { plot = true, trail = true, perform = true }
 
--- These leave a script to run in later ticks, which may fail as any script may.
+-- These functions leave script code to run in later ticks, so an error in a later tick is allowed.
 local RUNS_LATER = { perform = true, platform = true }
 
--- The values in these classes are checked when one is spawned.
+-- These functions make classes, whose values are checked only when an instance is spawned.
 local SPAWNED = { vehicle = true, character = true }
 
--- These properties take more than they give.
-local ALSO_TAKEN = {
+-- These properties can also be assigned a type that they never return.
+local EXTRA_SETTER_TYPES = {
   center_of_mass = { kind = "name", text = "nil" },
   max_force = { kind = "name", text = "nil" },
   body = { kind = "name", text = "nadir.Member" },
 }
 
--- Gives whether the call was taken, and what was wrong with that, if anything.
-local function try(play, values, class, member, spoil)
-  local object, arguments = pick(values.own[class]), make_arguments(values, member, spoil)
-  local must_fail = not LENIENT[member.name] and not fit_some_form(values, member, arguments)
+-- Makes one random call of a method, or one random assignment to a property. Returns whether the
+-- API accepted it and, if the API misbehaved, a description of the problem.
+local function try_call(play, values, class, member, mutate)
+  local object, arguments = pick(values.objects[class]), make_arguments(values, member, mutate)
+  local must_fail = not LENIENT[member.name] and not matches_a_signature(values, member, arguments)
   if
-    LENGTHY[member.name]
+    TAKES_TICKS[member.name]
     and math.type(arguments[1])
     and arguments[1] > 3
     and arguments[1] < 4e10
   then
     return false
   end
-  local first = object
-  if spoil and member.colon and math.random(8) == 1 then
-    first = math.random(2) == 1 and pick(values.others[1][class]) or values:junk()
-    must_fail = nadir.type(first) ~= nadir.type(object) and member.name ~= "destroy"
+  local receiver = object
+  if mutate and member.colon and math.random(8) == 1 then
+    receiver = math.random(2) == 1 and pick(values.foreign[1][class]) or values:arbitrary()
+    must_fail = nadir.type(receiver) ~= nadir.type(object) and member.name ~= "destroy"
   end
   if member.name == "tune" and class == "nadir" and type(arguments[1]) == "string" then
-    arguments[1] = arguments[1] .. math.random(1 << 40) -- Only a new tunable's options are read.
+    -- The name is made unique, because `tune` reads the options only of a new tunable.
+    arguments[1] = arguments[1] .. math.random(1 << 40)
   end
-  local label = ("%s on %s"):format(describe(arguments, 0), describe(first, 9))
+  local label = ("%s on %s"):format(describe(arguments, 0), describe(receiver, 9))
   local results
   local function call()
     if member.colon then
-      results = { object[member.name](first, table.unpack(arguments, 1, arguments.n)) }
+      results = { object[member.name](receiver, table.unpack(arguments, 1, arguments.n)) }
     elseif member.colon == false then
       results = { object[member.name](table.unpack(arguments, 1, arguments.n)) }
       if class == "nadir" and SPAWNED[member.name] then
@@ -153,60 +167,65 @@ local function try(play, values, class, member, spoil)
 
   local world = play.world
   local before, ok, message = world:hash(), nil, nil
-  local watching = class == "nadir.Draw" and "draw"
+  -- Some calls are made from a camera or draw callback, where they must not change the world.
+  local callback = class == "nadir.Draw" and "draw"
     or math.random(8) == 1 and pick { "camera", "draw" }
-  if watching then
-    stage.watch(play, watching, function()
+  if callback then
+    stage.call_in_frame(play, callback, function()
       ok, message = pcall(call)
-    end, values.own["nadir.Draw"][1])
+    end, values.objects["nadir.Draw"][1])
   else
     ok, message = pcall(call)
   end
 
-  local fault
+  local problem
   if ok and must_fail then
-    fault = "was accepted"
-  elseif not ok and not (is_clear(message) or tostring(message):find "^console:1: ") then
-    fault = "gave an unclear error: " .. tostring(message)
-  elseif (watching or not ok) and not (world.valid and world:hash() == before) then
-    fault = watching and "changed the world from " .. watching
-      or "changed the world, and then said: " .. message
+    problem = "was accepted"
+  elseif not ok and not (is_clear_error(message) or tostring(message):find "^console:1: ") then
+    problem = "gave an unclear error: " .. tostring(message)
+  elseif (callback or not ok) and not (world.valid and world:hash() == before) then
+    problem = callback and "changed the world from " .. callback
+      or "changed the world, and then raised: " .. message
   elseif ok and results[1] ~= results[1] then
-    fault = "gave NaN"
+    problem = "gave NaN"
   elseif ok and world.valid then
-    local ran, why = pcall(run_on, world)
-    fault = not (ran or RUNS_LATER[member.name]) and "broke the world: " .. tostring(why) or nil
+    local ran, cause = pcall(step_and_check_finite, world)
+    problem = not (ran or RUNS_LATER[member.name]) and "broke the world: " .. tostring(cause) or nil
   end
-  return ok, fault and label .. " " .. fault
+  return ok, problem and label .. " " .. problem
 end
 
--- No picture is at hand for it to load.
-local NEVER_WORKS = { load_heightfield = true }
+-- No call of `load_heightfield` can succeed, because this folder has no image for it to load.
+local NEVER_SUCCEEDS = { load_heightfield = true }
 
-local function try_member(class, member, others, faults)
-  local play, values, worked, found = nil, nil, false, 0
+-- Fuzzes one method or property, and adds up to three of its problems to `problems`. The level is
+-- rebuilt every eight calls, and one of its objects is destroyed in between. A method must accept
+-- at least one call, so valid calls continue until it does, up to 20 times the usual number.
+local function try_member(class, member, foreign, problems)
+  local play, values, worked, problem_count = nil, nil, false, 0
   local calls = member.colon == nil and CALLS.property or CALLS.method
-  local must_work = member.colon ~= nil and not NEVER_WORKS[member.name]
+  local must_work = member.colon ~= nil and not NEVER_SUCCEEDS[member.name]
   for i = 1, 20 * calls do
     if i > calls and (worked or not must_work) then
       return
     elseif i % 8 == 1 or not play.world.valid then
-      local things
-      play, things = stage.new()
-      values = Values.new(things, others)
+      local objects
+      play, objects = stage.new()
+      values = Values.new(objects, foreign)
     elseif i % 8 == 6 then
-      destroy_one(values.own)
+      destroy_one(values.objects)
     end
-    local seed = math.random(1 << 60) -- A world that is given a seed starts the numbers again.
-    local ok, fault = try(play, values, class, member, i <= calls and i % 4 ~= 1)
+    -- A call that makes a world with a `seed` restarts `math.random`, so it is reseeded afterward.
+    local seed = math.random(1 << 60)
+    local ok, problem = try_call(play, values, class, member, i <= calls and i % 4 ~= 1)
     math.randomseed(seed)
-    worked, found = worked or ok, found + (fault and 1 or 0)
-    if fault then
-      faults[#faults + 1] = found <= 3 and member.name .. " " .. fault or nil
+    worked, problem_count = worked or ok, problem_count + (problem and 1 or 0)
+    if problem then
+      problems[#problems + 1] = problem_count <= 3 and member.name .. " " .. problem or nil
       local _ = play.world.valid and play.world:destroy()
     end
   end
-  faults[#faults + 1] = member.name .. " took none of the sound arguments"
+  problems[#problems + 1] = member.name .. " accepted none of the valid arguments"
 end
 
 -- stylua: ignore
@@ -217,24 +236,24 @@ local CLASSES = {
 }
 
 t.cases(
-  "what does not fit its type is refused clearly, and nothing breaks the world",
+  "an argument of the wrong type gets a clear error, and no call corrupts the world",
   CLASSES,
   function(_, class)
-    local others, faults = make_others(), {}
+    local foreign, problems = make_foreign_objects(), {}
     for _, method in ipairs(types.classes[class].methods) do
-      try_member(class, method, others, faults)
+      try_member(class, method, foreign, problems)
     end
-    -- The fields of a plain table are checked where they are used.
-    local native = type(others[1][class][1]) == "userdata"
+    -- Only userdata checks a field on assignment. A plain table's fields are checked when used.
+    local native = type(foreign[1][class][1]) == "userdata"
     for _, field in ipairs(native and types.classes[class].fields or {}) do
-      local also = ALSO_TAKEN[field.name]
+      local also = EXTRA_SETTER_TYPES[field.name]
       try_member(
         class,
-        { name = field.name, forms = { { field }, also and { { type = also } } } },
-        others,
-        faults
+        { name = field.name, signatures = { { field }, also and { { type = also } } } },
+        foreign,
+        problems
       )
     end
-    t.ok(not faults[1], table.concat(faults, "\n"))
+    t.ok(not problems[1], table.concat(problems, "\n"))
   end
 )

@@ -1,4 +1,6 @@
--- Characters on awkward ground, and among other bodies.
+-- Characters on difficult ground (slopes, stairs, seams, ledges and moving platforms), and how they
+-- interact with other bodies. Unless a scenario says otherwise, a character has the default
+-- metrics: it is 1.8 m tall, 0.35 m in radius and 70 kg, runs at 6 m/s and jumps 1.5 m.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -7,8 +9,10 @@ local walking = require "walking"
 
 local scenario, hold, block, AHEAD = walking.scenario, walking.hold, walking.block, walking.AHEAD
 local vec3, quat = nadir.vec3, nadir.quat
+-- A "simulated" character is one that other bodies can push: any model but the kinematic one.
 local SIMULATED, FORCE = { models = { "dynamic", "force" } }, { models = { "force" } }
 
+-- Returns a callback for `hold` that checks that the character is grounded after each tick.
 local function always_grounded(character)
   return function()
     t.ok(character.grounded, character.position)
@@ -16,28 +20,30 @@ local function always_grounded(character)
 end
 
 scenario(
-  "the probe ignores sensors and layers outside its mask, and lets go of ground that is gone",
+  "sensors, destroyed bodies and layers outside ground_layers do not count as ground",
   function(world, spawn)
     local floor = support.floor(world)
     block(world, { -1, 0, -1 }, { 1, 0.2, 1 }, { sensor = true })
     block(world, { 9, 0, -1 }, { 11, 0.2, 1 }, { layer = "ice" })
-    local sensed, iced = spawn { 0, 1, 0 }, spawn({ 10, 1, 0 }, { ground_layers = { "ground" } })
+    local on_sensor, on_ice =
+      spawn { 0, 1, 0 }, spawn({ 10, 1, 0 }, { ground_layers = { "ground" } })
     world:run(1)
-    t.equal({ sensed.ground, iced.grounded, iced.ground }, { floor, false })
-    t.near(iced.position.y, 0.2, 1e-3, "it still collides")
+    t.equal({ on_sensor.ground, on_ice.grounded, on_ice.ground }, { floor, false })
+    t.near(on_ice.position.y, 0.2, 1e-3, "the character still collides with the ice")
     floor:destroy()
-    t.equal({ sensed.grounded, sensed.ground }, { false })
+    t.equal({ on_sensor.grounded, on_sensor.ground }, { false })
     world:run(0.2)
-    t.less(sensed.position.y, -0.5)
+    t.less(on_sensor.position.y, -0.5)
   end
 )
 
 scenario(
-  "at the foot of a slope it stands on the flatter ground, and a wall hides no floor",
+  "a character that touches a slope and a wall still reports the flat floor as its ground",
   function(world, spawn)
     support.floor(world)
     walking.slope(world, 30, 5)
     block(world, { 0.35, 0, -5 }, { 1, 3, 5 })
+    -- A sphere of radius r touches both the floor and a 30 degree slope at r tan(15) from the foot.
     local character = spawn { 0, 0, 0.35 * math.tan(math.rad(15)) }
     hold(character, { move = { 1, 0, 0 } }, 0.5, always_grounded(character))
     t.near(character.ground_normal, { 0, 1, 0 }, 1e-6)
@@ -46,7 +52,7 @@ scenario(
 )
 
 scenario(
-  "two steep slopes that hold it are ground: it rests, walks along and jumps",
+  "a character that is wedged between two steep slopes can rest, walk and jump",
   function(world, spawn)
     for side = -1, 1, 2 do
       local rotation = quat.axis_angle({ 0, 0, 1 }, side * math.rad(60))
@@ -59,6 +65,8 @@ scenario(
     end
     local character = spawn { 0.4, 3, 0 }
     world:run(1.5)
+    -- The centre of the capsule's base is r / cos(60) = 0.7 m above the crease, so the feet are at
+    -- 0.35 m.
     t.near(character.position, { 0, 0.35, 0 }, 0.005)
     t.near(character.ground_normal, { 0, 1, 0 }, 1e-3)
     hold(character, { move = { 1, 0, 0 } }, 0.5, always_grounded(character))
@@ -68,7 +76,7 @@ scenario(
   end
 )
 
-scenario("it goes up and down stairs, grounded and at full speed", function(world, spawn)
+scenario("a character stays grounded and at full speed on stairs", function(world, spawn)
   support.floor(world)
   world:body { type = "static", shape = nadir.stairs { width = 4, steps = 20 } }
   block(world, { -2, 0, -20 }, { 2, 3.6, -5.6 })
@@ -82,7 +90,7 @@ scenario("it goes up and down stairs, grounded and at full speed", function(worl
   end
 end)
 
-scenario("it steps over a kerb with a steep face, a pipe and a thin rail", function(world, spawn)
+scenario("a character steps over a steep kerb, a pipe and a thin rail", function(world, spawn)
   support.floor(world)
   world:body {
     type = "static",
@@ -102,7 +110,7 @@ scenario("it steps over a kerb with a steep face, a pipe and a thin rail", funct
   t.less(character.position.z, -5.3)
 end)
 
-scenario("seams in a wall or a floor neither slow it nor give it a foothold", function(world, spawn)
+scenario("seams in a wall or floor neither slow nor lift a character", function(world, spawn)
   for i = 0, 19 do
     block(world, { -3, -1, -i - 1 }, { 1, 0, -i })
     for row = 0, 9 do
@@ -113,13 +121,14 @@ scenario("seams in a wall or a floor neither slow it nor give it a foothold", fu
   hold(character, { move = { 0.6, 0, -0.8 } }, 2.5, function()
     t.near(character.position.y, 0, 1e-4)
   end)
+  -- The part of the move that is along the wall remains: 0.8 * 6 m/s.
   t.near(character.velocity, { 0, 0, -4.8 }, 0.02)
   t.near(walking.jump(character, { 1, 0, 0 }), 1.5, 0.02)
   t.near(character.position.y, 0, 1e-4)
 end)
 
 scenario(
-  "it does not squeeze through a gap 2 cm too narrow, or under a bar 2 cm too low",
+  "a character does not squeeze through a gap 2 cm too narrow, or under a bar 2 cm too low",
   function(world, spawn)
     support.floor(world)
     for x, width in pairs { [0] = 0.68, [10] = 0.72 } do
@@ -138,13 +147,15 @@ scenario(
 )
 
 scenario(
-  "it walks off a ledge with no downward kick, and is never held by the edge",
+  "a character walks off a ledge with no jolt downward, and does not hang on the edge",
   function(world, spawn)
     block(world, { -5, -1, 0 }, { 5, 0, 5 })
     local character = spawn { 0, 0, 0.5 }
     hold(character, { move = AHEAD / 12 }, 3, function()
       return not character.grounded
     end)
+    -- The edge stops being ground when its normal on the capsule's round base passes the slope
+    -- limit of 45 degrees. By then the character may have fallen for one tick, at 30 m/s^2.
     t.near(character.position.z, -0.35 * math.sin(math.rad(45)), 0.03)
     t.less(-1.01 * 30 * world.dt, character.velocity.y)
     hold(character, {}, 0.6)
@@ -152,7 +163,7 @@ scenario(
   end
 )
 
-scenario("it stays on rolling hills, and on a heightfield that morphs", function(world, spawn)
+scenario("a character stays grounded on hills, even as they morph", function(world, spawn)
   local function heights(time)
     return function(x, z)
       return 1.2 * math.sin(0.4 * x + 3 * time) * math.cos(0.35 * z)
@@ -171,6 +182,8 @@ scenario("it stays on rolling hills, and on a heightfield that morphs", function
       0,
       always_grounded(character)
     )
+    -- The ray starts 1 m above the feet. On a slope, the capsule's round base holds the feet a few
+    -- centimetres above the ground that is directly below them.
     t.near(
       world:raycast(character.position + { 0, 1, 0 }, { 0, -1, 0 }, 2, { ignore = character }).distance,
       1.03,
@@ -179,7 +192,7 @@ scenario("it stays on rolling hills, and on a heightfield that morphs", function
   end
 end)
 
-scenario("it is as exact 1,000 km from the origin", function(world, spawn)
+scenario("a character moves as precisely 1,000 km from the origin", function(world, spawn)
   local far = vec3(1e6, -3e5, 1e6)
   block(world, far + { -20, -1, -20 }, far + { 20, 0, 20 })
   block(world, far + { -20, 0, -20 }, far + { 20, 0.33, -1 })
@@ -189,26 +202,32 @@ scenario("it is as exact 1,000 km from the origin", function(world, spawn)
   t.near(walking.jump(character), 1.5, 0.01)
 end)
 
-t.scenario("up is whatever gravity says", { gravity = { 9.81, 0, 0 } }, function(world)
-  block(world, { 0, -50, -50 }, { 1, 50, 50 })
-  for i, model in ipairs(walking.MODELS) do
-    local character = world:character { model = model, position = { -3, 5 * i, 0 } }
-    world:run(1.5)
-    t.near(character.up, { -1, 0, 0 }, 1e-5)
-    t.near(character.position.x, 0, 1e-4)
-    hold(character, { move = AHEAD }, 0.5)
-    t.near(character.velocity, AHEAD * 6, 1e-3)
-    hold(character, { jump = true }, model == "force" and 0.31 or 0.4)
-    t.near(character.position.x, -1.5, 0.01)
+t.scenario(
+  "a character's up direction opposes gravity",
+  { gravity = { 9.81, 0, 0 } },
+  function(world)
+    block(world, { 0, -50, -50 }, { 1, 50, 50 })
+    for i, model in ipairs(walking.MODELS) do
+      local character = world:character { model = model, position = { -3, 5 * i, 0 } }
+      world:run(1.5)
+      t.near(character.up, { -1, 0, 0 }, 1e-5)
+      t.near(character.position.x, 0, 1e-4)
+      hold(character, { move = AHEAD }, 0.5)
+      t.near(character.velocity, AHEAD * 6, 1e-3)
+      -- The force model reaches its apex sooner, since its gravity is 9.81 + 20 m/s^2.
+      hold(character, { jump = true }, model == "force" and 0.31 or 0.4)
+      t.near(character.position.x, -1.5, 0.01)
+    end
   end
-end)
+)
 
-scenario("a moving wall pushes it along, and crushes it against another", function(world, spawn)
+scenario("a moving wall pushes a character, and crushes it on another", function(world, spawn)
   support.floor(world)
   block(world, { -5, 0, -4.1 }, { 5, 3, -4 })
   local wall = block(world, { -5, 0, 1 }, { 5, 3, 5 }, { type = "kinematic", velocity = AHEAD * 2 })
   local character, crushes = spawn { 0, 0, 0 }, walking.record(world, "crushed")
   world:run(2)
+  -- After 2 s the moving wall's face is at z = -3, and the character is one radius ahead of it.
   t.near(character.position, { 0, 0, -3.35 }, 2e-3)
   t.equal(#crushes, 0)
   world:run(0.4)
@@ -216,7 +235,7 @@ scenario("a moving wall pushes it along, and crushes it against another", functi
   t.near(character.position.z, -3.65, 2e-3)
 end)
 
-scenario("a static wall sweeps it off a train, and is not passed through", function(world, spawn)
+scenario("a static wall stops a character that rides a fast train", function(world, spawn)
   block(world, { -2, -1, -10 }, { 2, 0, 300 }, { type = "kinematic", velocity = AHEAD * 83 })
   block(world, { -5, 0.5, -50.05 }, { 5, 5, -50 })
   local character = spawn { 0, 0, 0 }
@@ -224,7 +243,7 @@ scenario("a static wall sweeps it off a train, and is not passed through", funct
   t.near(character.position.z, -49.65, 2e-3)
 end)
 
-scenario("it rides a dynamic raft that speeds up and turns", function(world, spawn)
+scenario("a character rides a dynamic raft that speeds up and turns", function(world, spawn)
   local raft = block(
     world,
     { -5, -1, -5 },
@@ -240,7 +259,7 @@ scenario("it rides a dynamic raft that speeds up and turns", function(world, spa
   t.near(raft:to_local(character.position), { 2, 0.5, 1 }, 0.01)
 end)
 
-scenario("its weight bears on what it stands on", function(world, spawn)
+scenario("a character's weight presses on the body that it stands on", function(world, spawn)
   local scale = block(
     world,
     { -1, -0.2, -1 },
@@ -253,11 +272,12 @@ scenario("its weight bears on what it stands on", function(world, spawn)
     scale:add_force { 0, -3000 * (scale.position.y + 0.1), 0 }
     t.ok(character.grounded)
   end)
+  -- The platform is on a spring of 3000 N/m, so it sinks by m g / k.
   t.near(character.position.y, -70 * 9.81 / 3000, 0.012)
 end)
 
 scenario(
-  "it stands still on a crate, jumps off it, and steps onto a heavy plank",
+  "a character stands still on a crate, jumps off it, and steps onto a heavy plank",
   function(world, spawn)
     support.floor(world)
     local crate = world:body { shape = nadir.box(1, 1, 1), position = { 0, 0.5, 0 }, mass = 10 }
@@ -272,7 +292,7 @@ scenario(
   end
 )
 
-scenario("it kicks small light things aside, and is not thrown by them", function(world, spawn)
+scenario("a character kicks debris aside, and is not thrown by it", function(world, spawn)
   support.floor(world)
   for i = 1, 40 do
     local shape = support.shapes(0.1 + i % 4 * 0.08)[i % 5 + 1]
@@ -307,7 +327,7 @@ scenario(
   "a heavy body throws a simulated character, and does not move a kinematic one",
   function(world, spawn, model)
     support.floor(world, 0)
-    local ram = world:body {
+    local heavy = world:body {
       shape = nadir.box(2, 2, 2),
       position = { 0, 1, 3 },
       velocity = AHEAD * 10,
@@ -319,14 +339,15 @@ scenario(
     if model == "kinematic" then
       t.near(character.position, { 0, 0, 0 }, 1e-4)
     else
+      -- Momentum is shared between 700 kg and 70 kg, as in an inelastic collision.
       t.near(character.velocity.z, -10 * 700 / 770, 1.1)
     end
-    t.less(1.3, ram.position.z - character.position.z)
+    t.less(1.3, heavy.position.z - character.position.z)
   end
 )
 
 scenario(
-  "a dynamic slab of 50 t crushes it, and never through the floor",
+  "a dynamic slab of 50 t crushes a character, but never pushes it through the floor",
   SIMULATED,
   function(world, spawn)
     world:body { type = "static", shape = support.terrain(4, 5) }
@@ -345,11 +366,13 @@ scenario("an explosion throws a simulated character", function(world, spawn, mod
   world:step()
   world:explode { position = { 0, 0.9, 1.35 }, radius = 5, impulse = 875 }
   world:run(0.1)
+  -- The capsule's surface is 1 m from the blast, so it starts at 875 * (1 - 1/5) / 70 = 10 m/s, and
+  -- has slowed a little since.
   t.near(character.velocity.z, model == "kinematic" and 0 or -9.3, 0.3)
 end)
 
 scenario(
-  "a rope swings it, holds it still, and hoists it off the ground",
+  "a rope lifts a character off the ground, holds it still, and lets it swing",
   SIMULATED,
   function(world, spawn)
     support.floor(world)
@@ -379,24 +402,27 @@ scenario(
   end
 )
 
-scenario("knockback is queued, and control does not cancel it at once", function(world, spawn)
-  support.floor(world)
-  local character = spawn { 0, 0, 0 }
-  world:step()
-  character:knockback { 5, 0, 0 }
-  character:knockback { 3, 0, 0 }
-  t.near(character.velocity, { 0, 0, 0 }, 0)
-  hold(character, { move = { -1, 0, 0 } }, 0.1)
-  t.less(7, character.velocity.x)
-  world:run(0.7)
-  t.near(character.velocity.x, -6, 0.01)
-  character:knockback { 0, 6, 0 }
-  world:run(0.1)
-  t.ok(not character.grounded and character.position.y > 0.4)
-end)
+scenario(
+  "knockback waits for the next tick, adds up, and outlasts steering against it",
+  function(world, spawn)
+    support.floor(world)
+    local character = spawn { 0, 0, 0 }
+    world:step()
+    character:knockback { 5, 0, 0 }
+    character:knockback { 3, 0, 0 }
+    t.near(character.velocity, { 0, 0, 0 }, 0)
+    hold(character, { move = { -1, 0, 0 } }, 0.1)
+    t.less(7, character.velocity.x)
+    world:run(0.7)
+    t.near(character.velocity.x, -6, 0.01)
+    character:knockback { 0, 6, 0 }
+    world:run(0.1)
+    t.ok(not character.grounded and character.position.y > 0.4)
+  end
+)
 
 scenario(
-  "it flies at its fly speed, hovers, collides, and falls when it stops flying",
+  "a character flies at fly_speed, hovers, collides, and falls when it stops flying",
   function(world, spawn)
     support.floor(world)
     block(world, { -50, 20, -50 }, { 50, 20.1, 50 })
@@ -404,10 +430,11 @@ scenario(
     hold(character, { fly = true, move = { 0, 0.6, -0.8 } }, 1)
     t.near(character.velocity, { 0, 6, -8 }, 1e-3)
     hold(character, { fly = true }, 0.5)
-    local place = character.position
+    local position = character.position
     world:run(1)
-    t.near(character.position, place, 1e-6)
+    t.near(character.position, position, 1e-6)
     hold(character, { fly = true, jump = true }, 3)
+    -- The character's head is against the roof at 20 m.
     t.near(character.position.y, 18.2, 1e-3)
     hold(character, {}, 2)
     t.ok(character.grounded)
@@ -415,7 +442,7 @@ scenario(
 )
 
 scenario(
-  "it turns toward its move at 720 degrees a second, or to where it is told to face",
+  "a character turns at 720 degrees a second toward `move`, or toward `face` if that is given",
   function(world, spawn)
     support.floor(world)
     local character = spawn { 0, 0, 0 }
@@ -428,7 +455,7 @@ scenario(
 )
 
 scenario(
-  "force: on the ground a shove dies at its capped rate, and never overshoots",
+  "force model: on the ground a push is braked at ground_acceleration, with no overshoot",
   FORCE,
   function(world, spawn)
     support.floor(world)
@@ -436,6 +463,7 @@ scenario(
     world:step()
     character.body:add_force({ 20, 0, 0 }, "velocity_change")
     world:run(0.2)
+    -- Braking at a = 50 m/s^2 takes off 10 m/s in 0.2 s, and stops in a distance of v^2 / 2a.
     t.near(character.velocity.x, 10, 1e-3)
     hold(character, {}, 0.5, function()
       t.less(-1e-9, character.velocity.x)
@@ -445,7 +473,7 @@ scenario(
 )
 
 scenario(
-  "force: in the air only drag slows it, and steering adds nothing over its top speed",
+  "force model: in the air only drag slows a character, and steering stops at its top speed",
   FORCE,
   function(world, spawn)
     local coasting, steered =
@@ -455,6 +483,7 @@ scenario(
     steered:drive { move = { 1, 0, 0 } }
     slow:drive { move = { 1, 0, 0 } }
     world:run(1)
+    -- Drag is 0.35 per second. Gravity is the world's 9.81 m/s^2 plus an extra_gravity of 20 m/s^2.
     t.near(coasting.velocity.x, 4 * math.exp(-0.35), 1e-3)
     t.near(steered.velocity.x, 20 * math.exp(-0.35), 1e-3)
     t.near(slow.velocity.x, 6, 1e-3)
@@ -464,19 +493,22 @@ scenario(
 )
 
 scenario(
-  "force: a jump leans halfway to the ground's normal, and is not grounded in its cooldown",
+  "force model: a jump leans halfway to the ground's normal, and cannot land during jump_cooldown",
   FORCE,
   function(world, spawn)
     local character = spawn(walking.slope(world, 30, 20) / 2)
     hold(character, { jump = true }, 0)
+    -- The upward speed that gravity took in the first tick is added back, to get the jump's
+    -- direction.
     local rising = (character.velocity.y + 29.81 / 0.35 * (1 - math.exp(-0.35 * world.dt)))
     t.near(character.velocity.z / rising, math.tan(math.rad(15)), 1e-3)
 
+    -- A roof 5 cm above the head ends the jump at once, so only the cooldown delays the landing.
     block(world, { 95, -1, -5 }, { 105, 0, 5 })
     block(world, { 95, 1.85, -5 }, { 105, 2, 5 })
-    local roofed, start = spawn { 100, 0, 0 }, world.time
-    hold(roofed, { jump = true }, 1, function()
-      return roofed.grounded
+    local under_roof, start = spawn { 100, 0, 0 }, world.time
+    hold(under_roof, { jump = true }, 1, function()
+      return under_roof.grounded
     end)
     t.near(world.time - start, 0.2, 1.01 * world.dt)
   end

@@ -1,4 +1,4 @@
--- Characters as scripts see them: their fields, errors, classes, snapshots and reloads.
+-- The Lua API of characters: their fields, errors, events, classes, snapshots and reloads.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -37,7 +37,7 @@ t.scenario("a character has the documented defaults, and is found by its name", 
   t.equal(world:raycast({ 1, 9, 3 }, { 0, -1, 0 }, 20, { ignore = character }), nil)
 end)
 
-t.scenario("bad fields are refused by name", function(world)
+t.scenario("a bad character field raises an error that names it", function(world)
   local character = world:character {}
   -- stylua: ignore
   for text, fn in pairs {
@@ -65,31 +65,32 @@ t.scenario("bad fields are refused by name", function(world)
   t.equal(nadir.metrics(character.metrics), nadir.metrics())
 end)
 
-t.scenario("what a sheet leaves out is made to fit its size", function(world)
+t.scenario("metrics that are left out are adjusted to fit the character's size", function(world)
   t.equal(world:character({ metrics = { radius = 0.6 } }).metrics.crouch_height, 1.2)
   local small = nadir.metrics { height = 0.3, radius = 0.1 }
   t.equal({ small.crouch_height, small.step_height }, { 0.3, 0.15 })
 end)
 
-t.scenario("metrics and the model change in play, and the feet stay where they are", function(world)
+t.scenario("metrics and the model can change in play without moving the feet", function(world)
   support.floor(world)
   local character, landings = world:character {}, walking.record(world, "landed")
   for i, model in ipairs { "kinematic", "force", "dynamic" } do
     walking.hold(character, { move = AHEAD }, 0.5)
-    local place = character.position
+    local position = character.position
     character.model, character.metrics = model, { height = 1.5 + i / 4, radius = i / 8 }
     character.metrics.run_speed = 2 + i
-    t.near(character.position, place, 1e-6)
+    t.near(character.position, position, 1e-6)
     t.ok(not walking.hold(character, { move = AHEAD }, 0.5, function()
       return not character.grounded
     end))
     t.near(character.velocity, AHEAD * (2 + i), 1e-4)
+    -- The body's origin is at the middle of the capsule, half its height above the feet.
     t.near(character.body.position.y, 0.75 + i / 8, 1e-4)
   end
   t.equal(#landings, 0)
 end)
 
-t.scenario("a teleport forgets the train that it was on", function(world)
+t.scenario("a character teleported off a train keeps none of its speed", function(world)
   support.floor(world)
   walking.block(world, { -2, 9, -9 }, { 2, 10, 9 }, { type = "kinematic", velocity = AHEAD * 80 })
   local character = world:character { position = { 0, 10, 0 } }
@@ -99,7 +100,7 @@ t.scenario("a teleport forgets the train that it was on", function(world)
   t.near(character.position, { 20, 0, 0 }, 1e-4)
 end)
 
-t.scenario("a destroyed character is an error to use, and the others carry on", function(world)
+t.scenario("using a destroyed character is an error, and others are unaffected", function(world)
   support.floor(world)
   local first, second, third =
     world:character {},
@@ -129,19 +130,19 @@ t.scenario("a destroyed character is an error to use, and the others carry on", 
 end)
 
 walking.scenario(
-  "it sets off sensors, and a simulated one has contact events",
+  "any character triggers sensors, and all but a kinematic one raise contact events with scenery",
   { rates = { 60 } },
   function(world, spawn, model)
     local floor, wall = support.floor(world), walking.block(world, { -5, 0, -6 }, { 5, 3, -5 })
     walking.block(world, { -5, 0, -2.1 }, { 5, 3, -2 }, { sensor = true })
-    local entries, contacts, partings =
+    local entries, contacts, separations =
       walking.record(world, "enter"),
       walking.record(world, "contact"),
       walking.record(world, "separate")
     local character = spawn { 0, 0, 0 }
     walking.hold(character, { move = AHEAD }, 1.5)
     walking.hold(character, { move = AHEAD, crouch = true }, 0.5)
-    t.equal({ #entries, entries[1].body, #partings }, { 1, character.body, 0 })
+    t.equal({ #entries, entries[1].body, #separations }, { 1, character.body, 0 })
     t.equal(
       model == "kinematic" and {} or { contacts[1].a, contacts[2].a, contacts[3] },
       model == "kinematic" and contacts or { floor, wall }
@@ -149,24 +150,24 @@ walking.scenario(
   end
 )
 
-t.scenario("a snapshot holds a jump that is buffered, and knockback that is queued", function(world)
+t.scenario("a snapshot includes a buffered jump and queued knockback", function(world)
   support.floor(world)
   local character = world:character { position = { 0, 0.2, 0 } }
   walking.hold(character, { jump = true, crouch = true }, 0.1)
   character:knockback { 4, 0, 0 }
   local start = world:snapshot()
   world:run(0.5)
-  local hash, place = world:hash(), character.position
-  t.less(0.5, math.min(place.x, place.y))
+  local hash, position = world:hash(), character.position
+  t.less(0.5, math.min(position.x, position.y))
   character.metrics.radius = 0.2
   character:drive {}
   world:restore(start)
   world:run(0.5)
-  t.equal({ world:hash(), character.position }, { hash, place })
+  t.equal({ world:hash(), character.position }, { hash, position })
 end)
 
 t.scenario(
-  "a reload applies an edited sheet and class, and keeps the character where it is",
+  "a reload applies edited metrics and class code, and keeps the character where it is",
   function()
     local folder <close> = support.folder()
     local function save(speed, mark, extra)

@@ -1,4 +1,5 @@
--- Characters that are squeezed, blocked by loose things, or carried by light ones.
+-- Characters that are squeezed between bodies, blocked by dynamic bodies, or carried by light ones.
+-- A character here is 1.8 m tall and 0.35 m in radius.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -8,7 +9,7 @@ local walking = require "walking"
 local scenario, hold, block, AHEAD = walking.scenario, walking.hold, walking.block, walking.AHEAD
 local quat = nadir.quat
 
-scenario("a lift does not carry it through a roof", function(world, spawn)
+scenario("a lift does not carry a character through a roof", function(world, spawn)
   local lift = block(
     world,
     { -2, -0.2, -2 },
@@ -18,12 +19,13 @@ scenario("a lift does not carry it through a roof", function(world, spawn)
   block(world, { -5, 3, -5 }, { 5, 3.2, 5 })
   local character, crushes = spawn { 0, 0, 0 }, walking.record(world, "crushed")
   hold(character, {}, 3.5, function()
+    -- The head meets the roof when the feet are at 3 - 1.8 = 1.2 m.
     t.less(character.position.y, 1.203)
   end)
   t.equal(crushes[1].by, lift)
 end)
 
-scenario("a dynamic slab crushes it once, and does not bounce", function(world, spawn)
+scenario("a dynamic slab crushes a character once, and does not bounce", function(world, spawn)
   local start = world:snapshot()
   for _, drop in ipairs { 0, 0.45, 12 } do
     support.floor(world)
@@ -43,7 +45,7 @@ scenario("a dynamic slab crushes it once, and does not bounce", function(world, 
   end
 end)
 
-scenario("a crate that lands on its head does not crush it", function(world, spawn)
+scenario("a crate that lands on a character's head does not crush it", function(world, spawn)
   support.floor(world)
   local crate = block(
     world,
@@ -59,7 +61,7 @@ scenario("a crate that lands on its head does not crush it", function(world, spa
 end)
 
 scenario(
-  "a slab that is slightly tilted crushes it, and does not spit it out",
+  "a slightly tilted slab crushes a character, and does not eject it sideways",
   function(world, spawn)
     support.floor(world)
     block(
@@ -76,35 +78,33 @@ scenario(
   end
 )
 
-scenario("it slides along under a roof that slopes by 2 degrees", function(world, spawn)
+scenario("a character slides along a roof that slopes by 2 degrees", function(world, spawn)
   support.floor(world)
   block(world, { -10, 1.8, -50 }, { 10, 2, 50 }, { rotation = quat.axis_angle(AHEAD, math.rad(2)) })
   local character = spawn { -0.3, 0, 0 }
   hold(character, { move = { 0.3, 0, -0.9 } }, 2)
+  -- The part of the move that is along the roof remains: 0.9 * 6 m/s, for 2 s.
   t.near(character.position.z, -2 * 5.4, 0.5)
   t.less(character.position.x, 0.05)
 end)
 
-scenario(
-  "light bodies that are jointed are a roof and a step like any other",
-  function(world, spawn)
-    support.floor(world)
-    for _, corners in ipairs { { { -1, 1.2, -1 }, { 1, 1.3, 1 } }, { { 9, 0, -9 }, { 11, 0.3, -1 } } } do
-      world:joint {
-        type = "fixed",
-        a = block(world, corners[1], corners[2], { type = "dynamic", mass = 30 }),
-      }
-    end
-    local crawler, walker = spawn { 0, 0, 2 }, spawn { 10, 0, 0 }
-    walker:drive { move = AHEAD / 2 }
-    hold(crawler, { move = AHEAD, crouch = true }, 0.8)
-    hold(crawler, {}, 0.5)
-    t.ok(crawler.crouching)
-    t.near(walker.position.y, 0.3, 0.02)
+scenario("light bodies that are fixed by joints act as a roof and as a step", function(world, spawn)
+  support.floor(world)
+  for _, corners in ipairs { { { -1, 1.2, -1 }, { 1, 1.3, 1 } }, { { 9, 0, -9 }, { 11, 0.3, -1 } } } do
+    world:joint {
+      type = "fixed",
+      a = block(world, corners[1], corners[2], { type = "dynamic", mass = 30 }),
+    }
   end
-)
+  local croucher, walker = spawn { 0, 0, 2 }, spawn { 10, 0, 0 }
+  walker:drive { move = AHEAD / 2 }
+  hold(croucher, { move = AHEAD, crouch = true }, 0.8)
+  hold(croucher, {}, 0.5)
+  t.ok(croucher.crouching)
+  t.near(walker.position.y, 0.3, 0.02)
+end)
 
-scenario("it rides a small light crate on a train that speeds up", function(world, spawn)
+scenario("a character rides a light crate on an accelerating train", function(world, spawn)
   local train = block(
     world,
     { -2, -1, -20 },
@@ -126,7 +126,7 @@ scenario("it rides a small light crate on a train that speeds up", function(worl
 end)
 
 scenario(
-  "against a crate that is pinned to a wall, it stands still and says so",
+  "a character that pushes a crate against a wall stops, and reports no velocity",
   function(world, spawn)
     support.floor(world)
     block(world, { -5, 0, -4 }, { 5, 3, -3 })
@@ -139,7 +139,7 @@ scenario(
   end
 )
 
-scenario("a quick start does not make it strong enough to push 2,000 kg", function(world, spawn)
+scenario("high acceleration does not let a character push 2,000 kg", function(world, spawn)
   support.floor(world)
   local crate = world:body { shape = nadir.box(1, 1, 1), position = { 0, 0.5, -2 }, mass = 2000 }
   hold(
@@ -150,7 +150,7 @@ scenario("a quick start does not make it strong enough to push 2,000 kg", functi
   t.near(crate.position.z, -2, 0.03)
 end)
 
-scenario("it runs through a pit of 1 kg balls at nearly full speed", function(world, spawn)
+scenario("a character runs through 1 kg balls at nearly full speed", function(world, spawn)
   support.floor(world)
   for i = 0, 199 do
     world:body {
@@ -165,24 +165,25 @@ scenario("it runs through a pit of 1 kg balls at nearly full speed", function(wo
 end)
 
 scenario(
-  "two characters at one place part, and two at 40 m/s do not pass through each other",
+  "two characters spawned at one point separate, and two at 40 m/s do not pass through each other",
   function(world, spawn)
     support.floor(world)
-    local twins, rivals =
+    local overlapping, head_on =
       { spawn { 9, 0, 0 }, spawn { 9, 0, 0 } }, { spawn { 0, 0, 3 }, spawn { 0, 0, -3 } }
-    rivals[1]:knockback(AHEAD * 40)
-    rivals[2]:knockback(AHEAD * -40)
+    head_on[1]:knockback(AHEAD * 40)
+    head_on[2]:knockback(AHEAD * -40)
     world:run(2)
-    t.less(0.68, twins[1].position:distance(twins[2].position))
-    t.less(0.68, rivals[1].position.z - rivals[2].position.z)
+    -- Two capsules that touch are 0.7 m apart. 2 cm of overlap is allowed.
+    t.less(0.68, overlapping[1].position:distance(overlapping[2].position))
+    t.less(0.68, head_on[1].position.z - head_on[2].position.z)
   end
 )
 
 scenario(
-  "on a rope it swings out to the other side, and never higher",
+  "on a rope a character swings to the other side, and never above its starting height",
   { models = { "dynamic", "force" } },
   function(world, spawn)
-    local character, least = spawn { 3, 0, 0 }, 0
+    local character, lowest_x = spawn { 3, 0, 0 }, 0
     world:joint {
       type = "distance",
       a = character,
@@ -190,10 +191,10 @@ scenario(
       anchor_b = { 0, 4.9, 0 },
     }
     hold(character, {}, 10, function()
-      least = math.min(least, character.position.x)
+      lowest_x = math.min(lowest_x, character.position.x)
       t.less(character.position.y, 0.01)
     end)
-    t.less(least, -2)
+    t.less(lowest_x, -2)
   end
 )
 

@@ -1,4 +1,5 @@
--- Bodies against each other and against meshes: resting, sliding, bouncing, sleeping and waking.
+-- Contacts between bodies, and between bodies and meshes: resting, sliding, bouncing, sleeping and
+-- waking.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -11,7 +12,8 @@ local function static(world, shape, position, friction)
   return world:body { type = "static", shape = shape, position = position, friction = friction }
 end
 
--- Level ground at y = 0, made in each way that has seams or features of its own.
+-- Each function builds flat ground at y = 0 from a different kind of shape, since each kind has
+-- seams or contact features of its own.
 local GROUNDS = {
   box = function(world, friction)
     support.floor(world, friction)
@@ -44,33 +46,38 @@ local GROUNDS = {
 }
 
 for _, ground in ipairs { "box", "hull", "flush boxes", "mesh", "heightfield", "fine mesh" } do
-  t.scenario("every shape, dropped askew, comes to rest on a " .. ground, function(world)
-    GROUNDS[ground](world)
-    local bodies, heights =
-      {}, { { 0.5 }, { 0.25, 0.5 }, { 0.5 }, { 0.35, 0.5, 0.6 }, { 0.4, 0.5 }, { 0.5 } }
-    for i = 0, 15 do
-      local position = { i % 4 * 4 - 6 + math.random(), 2, i // 4 * 4 - 6 + math.random() }
-      bodies[i] = world:body {
-        shape = support.shapes(1)[i % 6 + 1],
-        position = position,
-        rotation = support.random_rotation(),
-        angular_drag = 1,
-      }
-    end
-    world:run(14)
-    for i, body in pairs(bodies) do
-      local off = math.huge
-      for _, height in ipairs(heights[i % 6 + 1]) do
-        off = math.min(off, math.abs(body.position.y - height))
+  t.scenario(
+    "every shape, dropped at an angle, comes to rest on ground: " .. ground,
+    function(world)
+      GROUNDS[ground](world)
+      -- For each of `support.shapes`, the heights at which its origin can rest, one for each way to
+      -- lie.
+      local bodies, heights =
+        {}, { { 0.5 }, { 0.25, 0.5 }, { 0.5 }, { 0.35, 0.5, 0.6 }, { 0.4, 0.5 }, { 0.5 } }
+      for i = 0, 15 do
+        local position = { i % 4 * 4 - 6 + math.random(), 2, i // 4 * 4 - 6 + math.random() }
+        bodies[i] = world:body {
+          shape = support.shapes(1)[i % 6 + 1],
+          position = position,
+          rotation = support.random_rotation(),
+          angular_drag = 1,
+        }
       end
-      t.less(off, 0.002, body.shape.kind .. " height")
-      t.ok(not body.awake, body.shape.kind .. " asleep")
+      world:run(14)
+      for i, body in pairs(bodies) do
+        local height_error = math.huge
+        for _, height in ipairs(heights[i % 6 + 1]) do
+          height_error = math.min(height_error, math.abs(body.position.y - height))
+        end
+        t.less(height_error, 0.002, body.shape.kind .. " height")
+        t.ok(not body.awake, body.shape.kind .. " asleep")
+      end
     end
-  end)
+  )
 
   for _, speed in ipairs { 0.3, 5 } do
     t.scenario(
-      ("frictionless shapes at %g m/s do not trip on a %s"):format(speed, ground),
+      ("frictionless shapes at %g m/s slide smoothly on ground: %s"):format(speed, ground),
       function(world)
         GROUNDS[ground](world, 0)
         local bodies = {}
@@ -109,6 +116,7 @@ t.scenario(
           world:body { shape = a, position = at - { 2, 0, 0 }, velocity = { 3, 0, 0 }, mass = 1 }
         local right = world:body { shape = b, position = at, mass = 2 }
         world:run(1)
+        -- With no restitution, 1 kg at 3 m/s and 2 kg at rest move on together at 1 m/s.
         t.near(left.velocity + right.velocity * 2, { 3, 0, 0 }, 1e-4, "momentum")
         t.near(right.velocity, { 1, 0, 0 }, 0.03, a.kind .. " into " .. b.kind)
         t.less(a.max.x + b.max.x - 0.002, right.position:distance(left.position))
@@ -139,6 +147,7 @@ t.scenario("a bouncing ball never gains height, and comes to rest", function(wor
   static(world, support.terrain(4, 2))
   local ball = world:body { shape = nadir.sphere(0.5), position = { 0, 3, 0 }, restitution = 0.9 }
   world:run(20, function()
+    -- This is the height that the ball's total energy could reach.
     t.less(ball.position.y + ball.velocity.y ^ 2 / (2 * G), 3.001)
   end)
   t.ok(not ball.awake)
@@ -151,6 +160,7 @@ t.scenario(
     local box =
       world:body { shape = cube, position = { 0, 0.5, 0 }, velocity = { 3, 0, 4 }, friction = 0.6 }
     world:run(3)
+    -- The speed is 5 m/s, in the direction (0.6, 0, 0.8), and mu is (0.2 + 0.6) / 2.
     local distance = 25 / (2 * 0.4 * G)
     t.near(box.position, { 0.6 * distance, 0.5, 0.8 * distance }, 0.02 * distance)
   end
@@ -164,7 +174,9 @@ t.scenario("friction stops a box that spins on the floor", function(world)
     angular_velocity = { 0, 10, 0 },
     angular_drag = 0,
   }
-  world:run(0.2) -- It stands on its corners, sqrt(1/2) m out, and its inertia is m / 6.
+  world:run(0.2)
+  -- Friction acts at the corners, sqrt(1/2) m from the axis, and the moment of inertia is m / 6. So
+  -- the spin falls by mu g sqrt(1/2) * 6 rad/s each second.
   t.near(box.angular_velocity.y, 10 - 0.2 * 0.6 * G * math.sqrt(0.5) * 6, 0.2)
   world:run(2)
   t.ok(not box.awake)
@@ -180,7 +192,7 @@ t.scenario(
         return 2 * math.sin(0.2 * x) * math.cos(0.2 * z) + (x * x + z * z) / 100
       end)
     )
-    local starts = {}
+    local initial_energy = {}
     for i = 1, 25 do
       local position = vec3(i % 5 * 9 - 18, 13, (i - 1) // 5 * 9 - 18)
       local body = world:body {
@@ -189,10 +201,10 @@ t.scenario(
         rotation = support.random_rotation(),
         friction = i % 2 * 0.6,
       }
-      starts[body] = G * position.y
+      initial_energy[body] = G * position.y
     end
     world:run(15, function()
-      for body, energy in pairs(starts) do
+      for body, energy in pairs(initial_energy) do
         t.less(
           G * body.position.y + body.velocity:dot(body.velocity) / 2,
           energy + 0.01,
@@ -211,10 +223,10 @@ t.scenario("a box that overhangs a ledge stays, until its centre is past the edg
   for i, ledge in ipairs { nadir.box(4, 4, 4), support.box_mesh(4, 4, 4) } do
     static(world, ledge, { -2, -2, 10 * i })
     local safe = world:body { shape = cube, position = { -0.05, 0.6, 10 * i - 1 } }
-    local doomed = world:body { shape = cube, position = { 0.05, 0.6, 10 * i + 1 } }
+    local tipping = world:body { shape = cube, position = { 0.05, 0.6, 10 * i + 1 } }
     world:run(3)
     t.near(safe.position, { -0.05, 0.5, 10 * i - 1 }, 0.005, ledge.kind)
-    t.less(doomed.position.y, -3, ledge.kind)
+    t.less(tipping.position.y, -3, ledge.kind)
   end
 end)
 
@@ -235,11 +247,12 @@ t.scenario("a plank rests across the peaks of a mesh, and a ball in its valley",
   world:run(4)
   t.near(plank.position, { 0, 1.1, 2 }, 0.005)
   t.near(log.position, { 0, 1.2, 0 }, 0.005)
+  -- In a right-angled valley, a ball's centre is r sqrt(2) above the crease.
   t.near(ball.position, { 0, 0.3 * math.sqrt(2), -2.5 }, 0.005)
   t.ok(not (plank.awake or log.awake or ball.awake))
 end)
 
-t.scenario("a mesh collides only on its front", SPACE, function(world)
+t.scenario("a mesh collides only on its front faces", SPACE, function(world)
   static(world, support.terrain(2, 5))
   local rising = world:body { shape = cube, position = { 0, -2, 0 }, velocity = { 0, 3, 0 } }
   world:run(2)
@@ -251,15 +264,15 @@ t.scenario("fast bodies hit thin walls, and fly past corners untouched", SPACE, 
   for i, wall in ipairs { nadir.box(0.01, 4, 4), support.box_mesh(0.01, 4, 4) } do
     static(world, wall, { 0, 0, 10 * i })
     for _, shape in ipairs(support.shapes(0.1)) do
-      local hitter =
+      local hitting =
         world:body { shape = shape, position = { -11, 0, 10 * i }, velocity = { 300, 0, 0 } }
-      local misser =
+      local missing =
         world:body { shape = shape, position = { -11, 2.06, 10 * i }, velocity = { 300, 0, 0 } }
       world:run(0.2)
-      t.less(hitter.position.x, -0.02, shape.kind .. " against a " .. wall.kind)
-      t.near(hitter.velocity.x, 0, 0.02 * 300, shape.kind .. " stopped by a " .. wall.kind)
-      t.equal(misser.velocity, { 300, 0, 0 }, shape.kind .. " past a " .. wall.kind)
-      hitter:destroy()
+      t.less(hitting.position.x, -0.02, shape.kind .. " against a " .. wall.kind)
+      t.near(hitting.velocity.x, 0, 0.02 * 300, shape.kind .. " stopped by a " .. wall.kind)
+      t.equal(missing.velocity, { 300, 0, 0 }, shape.kind .. " past a " .. wall.kind)
+      hitting:destroy()
     end
   end
 end)
@@ -273,7 +286,7 @@ t.scenario("a 1000 kg cube rests on a 10 kg one", function(world)
   t.ok(not heavy.awake)
 end)
 
-t.scenario("convex bodies made inside each other part gently", SPACE, function(world)
+t.scenario("convex bodies spawned inside each other separate gently", SPACE, function(world)
   for i, shape in ipairs { table.unpack(support.shapes(1), 1, 5) } do
     local a = world:body { shape = shape, position = { 0, 0, 10 * i } }
     local b = world:body { shape = shape, position = { 0, 0, 10 * i } }
@@ -283,7 +296,8 @@ t.scenario("convex bodies made inside each other part gently", SPACE, function(w
   end
 end)
 
-t.scenario("a raft holds up more crates than there are colours", function(world)
+-- The solver sorts a dynamic body's contacts into 32 graph colours, and solves any more one by one.
+t.scenario("one dynamic body supports 100 crates, more than the solver has colours", function(world)
   support.floor(world)
   world:body { shape = nadir.box(20, 1, 20), position = { 0, 0.5, 0 }, density = 100 }
   for i = 0, 99 do
@@ -300,7 +314,7 @@ t.scenario("a raft holds up more crates than there are colours", function(world)
   end
 end)
 
-t.scenario("a crate rides a platform, and never sleeps while that moves", function(world)
+t.scenario("a crate rides a platform, and stays awake while the platform moves", function(world)
   local platform =
     world:body { type = "kinematic", shape = nadir.box(6, 1, 6), position = { 0, -0.5, 0 } }
   local crate = world:body { shape = cube, position = { 2, 0.5, 0 } }
@@ -350,7 +364,7 @@ t.scenario("a stack and a slowly rolling ball 100 km out behave as at the origin
   t.near(balls[2].position - { 1e5, 0, 1e5 }, balls[1].position, 1e-5)
 end)
 
--- Each disturbs a sleeping stack, whose top must then move.
+-- Each function disturbs a sleeping stack of three cubes, whose top cube must then move.
 for name, disturb in pairs {
   ["its support is destroyed"] = function(_, ground)
     ground:destroy()
@@ -370,7 +384,7 @@ for name, disturb in pairs {
   ["its lowest cube is pushed"] = function(_, _, bottom)
     bottom:add_force({ 0, 15, 0 }, "velocity_change")
   end,
-  ["gravity turns"] = function(world)
+  ["gravity is reversed"] = function(world)
     world.gravity = { 0, 5, 0 }
   end,
   ["a ball hits it"] = function(world)
@@ -379,14 +393,14 @@ for name, disturb in pairs {
   ["a kinematic body sweeps into it"] = function(world)
     world:body { type = "kinematic", shape = cube, position = { -2, 2.5, 0 }, velocity = { 4, 0, 0 } }
   end,
-  ["a wall is built in it"] = function(world)
+  ["a static body is created inside it"] = function(world)
     static(world, cube, { 0.4, 2.5, 0 })
   end,
 } do
   t.scenario("a sleeping stack wakes when " .. name, function(world)
     local ground, cubes = static(world, nadir.box(10, 1, 10), { 0, -0.5, 0 }), {}
     static(world, cube, { 50, -0.5, 0 })
-    local apart = world:body { shape = cube, position = { 50, 0.5, 0 } }
+    local elsewhere = world:body { shape = cube, position = { 50, 0.5, 0 } }
     for i = 1, 3 do
       cubes[i] = world:body { shape = cube, position = { 0, i - 0.5, 0 } }
     end
@@ -395,7 +409,7 @@ for name, disturb in pairs {
     disturb(world, ground, cubes[1])
     world:run(0.6)
     t.less(0.3, cubes[3].position:distance { 0, 2.5, 0 })
-    t.equal(apart.awake, name == "gravity turns", "a body elsewhere")
+    t.equal(elsewhere.awake, name == "gravity is reversed", "a body elsewhere")
   end)
 end
 

@@ -1,44 +1,52 @@
--- Reads one file of LuaLS definitions into a list of its classes and aliases.
+-- Parses one file of LuaLS definitions into a list of its classes and aliases. Types stay as text:
+-- type_definitions.lua parses them further.
 
--- A type ends at the first space that is outside brackets and does not follow a colon.
+-- Splits "TYPE description" in two. The type ends at the first space that is outside brackets and
+-- does not follow a colon.
 local function split_type(text)
   local depth = 0
   for i = 1, #text do
-    local letter = text:sub(i, i)
-    depth = depth + (letter:find "[({<[]" and 1 or letter:find "[)}>%]]" and -1 or 0)
-    if letter == " " and depth == 0 and text:sub(i - 1, i - 1) ~= ":" then
+    local character = text:sub(i, i)
+    depth = depth + (character:find "[({<[]" and 1 or character:find "[)}>%]]" and -1 or 0)
+    if character == " " and depth == 0 and text:sub(i - 1, i - 1) ~= ":" then
       return text:sub(1, i - 1), text:sub(i + 1)
     end
   end
   return text, ""
 end
 
-local function named(text)
+-- Parses "NAME TYPE description", as it follows `@field` or `@param`.
+local function parse_named(text)
   local name, rest = text:match "^(%S+) (.*)"
-  local type, about = split_type(rest)
-  return { name = name, type = type, about = about }
+  local type, description = split_type(rest)
+  return { name = name, type = type, description = description }
 end
 
 local function new_function()
   return { parameters = {}, results = {}, overloads = {}, generics = {} }
 end
 
+-- The state of the parser. `entry` is the class or alias being read, `comment` holds the doc
+-- comment lines not yet used, and `variables` maps the name of a local to the class that it was
+-- declared as.
 local Reader = {}
 Reader.__index = Reader
 
--- The comment lines since the last thing that took them.
+-- Returns the pending doc comment as one string, and clears it.
 function Reader:take_comment()
   local text = table.concat(self.comment, " ")
   self.comment = {}
   return text
 end
 
+-- Starts a new class or alias.
 function Reader:declare(entry)
-  entry.about = self:take_comment()
+  entry.description = self:take_comment()
   self.entry = entry
   table.insert(self.entries, entry)
 end
 
+-- A handler for each annotation tag, which is given the text after the tag.
 local TAGS = { meta = function() end, diagnostic = function() end }
 
 function TAGS.class(self, text)
@@ -52,8 +60,8 @@ function TAGS.alias(self, text)
 end
 
 function TAGS.field(self, text)
-  local field = named(text)
-  field.about = self:take_comment() .. field.about
+  local field = parse_named(text)
+  field.description = self:take_comment() .. field.description
   table.insert(self.entry.fields, field)
 end
 
@@ -63,12 +71,12 @@ function TAGS.operator(self, text)
 end
 
 function TAGS.param(self, text)
-  table.insert(self.next_function.parameters, named(text))
+  table.insert(self.next_function.parameters, parse_named(text))
 end
 
 TAGS["return"] = function(self, text)
-  local type, about = split_type(text)
-  table.insert(self.next_function.results, { type = type, about = about })
+  local type, description = split_type(text)
+  table.insert(self.next_function.results, { type = type, description = description })
 end
 
 function TAGS.overload(self, text)
@@ -76,13 +84,14 @@ function TAGS.overload(self, text)
 end
 
 function TAGS.generic(self, text)
-  table.insert(self.next_function.generics, named((text:gsub(":", "", 1))))
+  table.insert(self.next_function.generics, parse_named((text:gsub(":", "", 1))))
 end
 
+-- Handles a `function` line, which ends the annotations that were collected in `next_function`.
 function Reader:finish_function(line)
   local fn = self.next_function
   fn.owner, fn.separator, fn.name = line:match "^function ([%w_]+)([.:])([%w_]+)"
-  fn.about, self.next_function = self:take_comment(), new_function()
+  fn.description, self.next_function = self:take_comment(), new_function()
   table.insert(self.variables[fn.owner].functions, fn)
 end
 
@@ -91,8 +100,8 @@ function Reader:read(line)
   if tag then
     assert(TAGS[tag], "the reference has no form for @" .. tag)(self, rest)
   elseif line:find "^%-%-%-|" then
-    local value, about = line:match "^%-%-%-| (%S+) ?#? ?(.*)"
-    table.insert(self.entry.choices, { value = value, about = about })
+    local value, description = line:match "^%-%-%-| (%S+) ?#? ?(.*)"
+    table.insert(self.entry.choices, { value = value, description = description })
   elseif line:find "^%-%-%-" then
     table.insert(self.comment, line:sub(4))
   elseif line:find "^%-%-" and #self.entries == 0 then
@@ -100,13 +109,13 @@ function Reader:read(line)
   elseif line:find "^local " then
     self.variables[line:match "^local ([%w_]+)"] = self.entry
   elseif line:find "^  [%w_]+ = %d" then
-    table.insert(self.entry.fields, named(line:match "[%w_]+" .. " number"))
+    table.insert(self.entry.fields, parse_named(line:match "[%w_]+" .. " number"))
   elseif line:find "^function " then
     self:finish_function(line)
   end
 end
 
--- Gives the entries in their order, and the comment that the file opens with.
+-- Returns the file's classes and aliases in order, and the comment that the file opens with.
 return function(text)
   local reader = { entries = {}, header = {}, comment = {}, variables = {} }
   reader.next_function = new_function()

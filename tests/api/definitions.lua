@@ -1,11 +1,12 @@
--- The LuaLS definitions and the real bindings list the same names.
+-- Checks that the LuaLS definitions in scripts/types/ list the same members as the real bindings.
 
 local nadir = require "nadir"
 local native = require "nadir.native"
 local t = require "nadir.test"
 local types = require "type_definitions"
 
--- Each class's fields and methods, with those that it inherits.
+-- Returns the set of field and method names that is defined for each class, inherited ones
+-- included.
 local function read_definitions()
   local classes = {}
   for name, class in pairs(types.classes) do
@@ -19,6 +20,7 @@ local function read_definitions()
   return classes
 end
 
+-- Returns the set of member names that a table or userdata really has, without metamethods.
 local function names_of(value)
   local names, metatable = {}, debug.getmetatable(value)
   for name in pairs(type(value) == "userdata" and metatable.members or value) do
@@ -52,7 +54,8 @@ t.scenario("each type has the members that its definition lists, and no others",
     ["nadir.Input"] = names_of(getmetatable(play.input)),
     ["nadir.Play"] = names_of(getmetatable(play)),
   }
-  -- These are not in a table of members.
+  -- These fields are in no member table, so each is looked up on a sample object: the list's first
+  -- item.
   for class, fields in pairs {
     ["nadir.Play"] = { play, "world", "state", "input", "camera" },
     ["nadir.Vec3"] = { body.position, "x", "y", "z" },
@@ -62,16 +65,16 @@ t.scenario("each type has the members that its definition lists, and no others",
       real[class][fields[i]] = fields[1][fields[i]] ~= nil or nil
     end
   end
-  local definitions, faults = read_definitions(), {}
+  local definitions, problems = read_definitions(), {}
   for class, names in pairs(real) do
     for name in pairs(names) do
-      faults[#faults + 1] = not definitions[class][name]
+      problems[#problems + 1] = not definitions[class][name]
           and class .. "." .. name .. " has no definition"
         or nil
     end
     for name in pairs(definitions[class]) do
-      faults[#faults + 1] = not names[name] and class .. "." .. name .. " does not exist" or nil
+      problems[#problems + 1] = not names[name] and class .. "." .. name .. " does not exist" or nil
     end
   end
-  t.equal(table.concat(faults, "\n"), "")
+  t.equal(table.concat(problems, "\n"), "")
 end)

@@ -1,4 +1,4 @@
--- Bad input is an error that gives the script's file and line, and names the cause.
+-- Checks that bad input raises an error that gives the script's file and line, and names the cause.
 
 local nadir = require "nadir"
 local stage = require "fuzz_stage"
@@ -8,7 +8,8 @@ local t = require "nadir.test"
 local vec3, refuses = nadir.vec3, support.refuses
 local NAN, ball = 0 / 0, nadir.sphere(1)
 
--- Each case is the text that the error must hold, then the arguments that cause it.
+-- Checks that `fn` raises an error for each case. A case is a list of the text that the error must
+-- contain, and then the arguments for `fn`.
 local function refuses_each(fn, cases)
   for _, case in ipairs(cases) do
     refuses(case[1], function()
@@ -17,7 +18,7 @@ local function refuses_each(fn, cases)
   end
 end
 
-t.scenario("a body's fields are checked, and a refused body is not made", function(world)
+t.scenario("a body's fields are checked, and a rejected body is not created", function(world)
   for text, fields in pairs {
     ["body: unknown field 'frcition' (did you mean 'friction'?)"] = { frcition = 1 },
     ["unknown field '1'"] = { 5 },
@@ -54,7 +55,7 @@ t.scenario("a body's fields are checked, and a refused body is not made", functi
   t.equal(#world:bodies(), 0)
 end)
 
-t.scenario("shapes and values with no meaning are refused", function()
+t.scenario("invalid shapes, vectors and rotations are rejected", function()
   refuses_each(nadir.box, {
     { "size y must be from 0.001", 1, 0, 1 },
     { "got nothing", 1, 1 },
@@ -114,13 +115,13 @@ t.scenario("a world's options and arguments are checked", function(world)
     { { "seconds must be from 0", world, -1 }, { "each must be a function", world, 1, 2 } }
   )
   local origin, down = vec3(0, 0, 0), vec3(0, -1, 0)
-  local stranger = nadir.world():body { shape = ball }
+  local foreign_body = nadir.world():body { shape = ball }
   refuses_each(world.raycast, {
     { "direction is zero", world, origin, origin, 1 },
     { "distance must be 0 or more", world, origin, down, -1 },
     { "did you mean 'layers'", world, origin, down, 1, { layer = "ground" } },
     { "must be a body, got string", world, origin, down, 1, { ignore = "player" } },
-    { "another world", world, origin, down, 1, { ignore = stranger } },
+    { "another world", world, origin, down, 1, { ignore = foreign_body } },
   })
   refuses_each(world.restore, { { "another world", world, nadir.world():snapshot() } })
   t.equal(world.tick, 0)
@@ -158,7 +159,7 @@ t.scenario("properties and methods are checked", function(world)
   t.equal(body.velocity, { 0, 0, 0 })
 end)
 
-t.scenario("a destroyed body stays destroyed when its record is used again", function(world)
+t.scenario("a destroyed body stays destroyed when its slot is reused", function(world)
   local body = world:body { shape = ball, name = "old" }
   body:destroy()
   local successor = world:body { shape = ball }
@@ -171,7 +172,7 @@ t.scenario("a destroyed body stays destroyed when its record is used again", fun
   refuses_each(body.add_force, { { "destroyed", body, { 1, 0, 0 } } })
 end)
 
-t.scenario("a world can be destroyed at any moment without a crash", function()
+t.scenario("destroying a world during world:run is an error, not a crash", function()
   local world = nadir.world()
   local body = world:body { shape = ball }
   refuses("the world has been destroyed", function()
@@ -186,7 +187,7 @@ t.scenario("a world can be destroyed at any moment without a crash", function()
   end)
 end)
 
-t.scenario("a body outlives every other reference to its world and shape", function()
+t.scenario("a body keeps its world and shape from being garbage collected", function()
   local body = nadir.world():body { shape = nadir.box(1, 2, 3) }
   collectgarbage()
   collectgarbage()
@@ -234,8 +235,9 @@ t.scenario("a world cannot be stepped from inside its own tick, and recovers", f
   t.equal(world.tick, 1)
 end)
 
-t.scenario("a camera cannot change the world, and must set a real pose", function()
-  local function film(update)
+t.scenario("a camera cannot change the world, and must set valid values", function()
+  -- Returns a function that runs one frame of a camera with the given `update`.
+  local function camera_frame(update)
     local play = t.load {
       camera = nadir.camera { update = update },
       build = function(world, state)
@@ -247,19 +249,20 @@ t.scenario("a camera cannot change the world, and must set a real pose", functio
     end
   end
   t.raises(
-    film(function(_, target)
+    camera_frame(function(_, target)
       target.velocity = { 1, 0, 0 }
     end),
     "cannot change the simulation"
   )
   t.raises(
-    film(function(self)
+    camera_frame(function(self)
       self.fov_deg = NAN
     end),
     "errors.lua:%d+: camera: after update, self.fov_deg"
   )
 end)
 
+-- Ways to change a world, each of which a camera or draw callback must not be allowed to use.
 local CHANGES = {
   step = function(world)
     world:step()
@@ -285,17 +288,17 @@ local CHANGES = {
 }
 
 t.cases("neither draw nor a camera can change the world", CHANGES, function(_, change)
-  local play, things = stage.new()
-  for _, from in ipairs { "draw", "camera" } do
+  local play, objects = stage.new()
+  for _, callback_name in ipairs { "draw", "camera" } do
     t.raises(function()
-      stage.watch(play, from, function()
-        change(play.world, things["nadir.Body"][1])
-      end, things["nadir.Draw"][1])
+      stage.call_in_frame(play, callback_name, function()
+        change(play.world, objects["nadir.Body"][1])
+      end, objects["nadir.Draw"][1])
     end, "errors.lua:%d+: .*a camera or draw function cannot change the simulation")
   end
 end)
 
-t.scenario("a level's slips are caught, and its own fields are left alone", function()
+t.scenario("mistakes in a level's table are errors, but extra fields are allowed", function()
   refuses_each(t.load, {
     { "did you mean 'step'", { build = print, stpe = print } },
     { "build must be a function", {} },

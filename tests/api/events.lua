@@ -1,4 +1,4 @@
--- Contact and sensor events.
+-- Contact and sensor events, and what an event handler may and may not do.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -6,6 +6,7 @@ local t = require "nadir.test"
 
 local cube, ball, SPACE = nadir.box(1, 1, 1), nadir.sphere(0.5), support.SPACE
 
+-- Returns a list to which each later event of the named types is added, with its `tick`.
 local function record(world, ...)
   local log = {}
   for _, name in ipairs { ... } do
@@ -19,7 +20,9 @@ end
 
 for _, rate in ipairs { 30, 60, 240 } do
   t.scenario(
-    ("an impact is one contact, with its point, normal and whole impulse, at %d Hz"):format(rate),
+    ("an impact raises one contact event, with its point, normal and total impulse, at %d Hz"):format(
+      rate
+    ),
     { gravity = { 0, 0, 0 }, rate = rate },
     function(world)
       local floor, log = support.floor(world), record(world, "contact", "separate")
@@ -36,6 +39,7 @@ for _, rate in ipairs { 30, 60, 240 } do
         t.equal({ event.type, event.a, event.b }, { "contact", floor, body })
         t.near(event.point, { 3, 0, 2 }, 0.05)
         t.near(event.normal, { 0, 1, 0 }, 1e-4)
+        -- The impulse is m v (1 + restitution), for 10 kg at 5 m/s.
         t.near(event.impulse, 50 * (1 + body.restitution), 0.5)
         t.equal(#log, 2 * i + (body.restitution > 0 and 2 or 1))
         body:destroy()
@@ -46,7 +50,7 @@ for _, rate in ipairs { 30, 60, 240 } do
   )
 end
 
-t.scenario("resting, sliding, sleeping and waking are all one contact", function(world)
+t.scenario("landing, sliding, sleeping and waking raise only one contact event", function(world)
   world:body { type = "static", shape = support.terrain(30, 1) }
   local log = record(world, "contact", "separate")
   local box =
@@ -70,11 +74,12 @@ t.scenario("a handler can weld the two bodies", SPACE, function(world)
   right:add_force({ 2, 0, 0 }, "velocity_change")
   world:run(1)
   t.equal(#world:joints(), 1)
+  -- The equal masses share 4 m/s and then 2 m/s, which gives both (4 + 2) / 2.
   t.near(left.velocity, { 3, 0, 0 }, 0.01)
   t.near(right.position - left.position, { 1, 0, 0 }, 0.01)
 end)
 
-t.scenario("a handler can destroy both, and its event can be read later", SPACE, function(world)
+t.scenario("a handler can destroy both bodies, and its event stays readable", SPACE, function(world)
   for x = -2, 2, 2 do
     world:body { shape = ball, position = { x, 0, 0 }, velocity = { -x, 0, 0 }, name = "ball" }
   end
@@ -89,12 +94,13 @@ t.scenario("a handler can destroy both, and its event can be read later", SPACE,
 end)
 
 t.scenario(
-  "a sensor reports what enters and leaves, in the tick it does, and touches nothing",
+  "a sensor reports entering and leaving in the tick that each happens, and blocks nothing",
   SPACE,
   function(world)
     local gate = world:body { type = "static", shape = nadir.box(2, 2, 2), sensor = true }
     local log = record(world, "enter", "leave", "contact")
     for _, kind in ipairs { "dynamic", "kinematic" } do
+      -- The ball moves 0.1 m a tick. It touches the sensor after 0.55 m, and is clear after 3.55 m.
       local start = world.tick
       local body =
         world:body { type = kind, shape = ball, position = { -2.05, 0, 0 }, velocity = { 6, 0, 0 } }
@@ -112,12 +118,16 @@ t.scenario(
     end
     world:body { shape = nadir.sphere(0.02), position = { -7, 0, 0 }, velocity = { 300, 0, 0 } }
     world:run(0.2)
-    t.equal({ #log, log[1].type, log[2].type }, { 2, "enter", "leave" }, "through within one tick")
+    t.equal(
+      { #log, log[1].type, log[2].type },
+      { 2, "enter", "leave" },
+      "a body that passes through within one tick"
+    )
   end
 )
 
 t.scenario(
-  "a sensor that is put round a sleeping body senses it, and lets it sleep",
+  "a sensor that is created around a sleeping body detects it, and does not wake it",
   function(world)
     support.floor(world)
     local box, log =
@@ -132,7 +142,7 @@ t.scenario(
 )
 
 t.cases(
-  "a handler cannot turn time in its own world",
+  "a handler cannot step, restore or destroy its own world",
   { "step", "run", "restore", "destroy" },
   function(world, method)
     support.floor(world)
@@ -167,7 +177,7 @@ t.scenario("handlers are checked, can be removed, and cannot step the world", fu
   t.ok(not subscription.valid)
 end)
 
-t.scenario("a kinematic sensor that is teleported senses a sleeping body", function(world)
+t.scenario("a kinematic sensor that is teleported detects a sleeping body", function(world)
   support.floor(world).layer = "floor"
   world:set_collision("floor", "ground", false)
   local box = world:body { shape = cube, position = { 0, 0.5, 0 } }

@@ -1,4 +1,5 @@
--- What is absurd in one part of a world leaves the rest of it alone, and its bounds report strays.
+-- Checks that extreme values in one part of a world do not affect the rest of it, and that a body
+-- that leaves the world bounds raises `out_of_bounds`.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -7,8 +8,8 @@ local t = require "nadir.test"
 local vec3, refuses = nadir.vec3, support.refuses
 local BALL, CUBE = nadir.sphere(0.5), nadir.box(1, 1, 1)
 
--- Each is set up near the origin, and gives the seconds to run for.
-local TROUBLES = {
+-- Each function sets up one extreme case, and returns the number of seconds to simulate.
+local EXTREME_CASES = {
   ["1,000 bodies at one point"] = function(world)
     for i = 1, 1000 do
       world:body { shape = i % 50 == 0 and CUBE or BALL, position = { 0, 3, 0 } }
@@ -56,12 +57,13 @@ local TROUBLES = {
 }
 
 t.cases(
-  "the rest of the world runs on",
-  TROUBLES,
+  "distant bodies are unaffected, and every body stays within the limits",
+  EXTREME_CASES,
   { timeout = 900, sleep = false },
-  function(world, trouble)
+  function(world, set_up)
     support.floor(world)
     world:on("contact", type)
+    -- Three ordinary set-ups, each 100 km away: a ball at rest, one coasting, and one on a rope.
     local floor = world:body { type = "static", shape = CUBE, position = { 0, -0.5, 1e5 } }
     local resting = world:body { shape = BALL, position = floor.position + { 0, 1, 0 } }
     local coasting = world:body {
@@ -75,10 +77,11 @@ t.cases(
       a = world:body { shape = BALL, mass = 2, position = { 1e5, 0, 0 } },
       anchor_b = { 1e5, 3, 0 },
     }
-    world:run(trouble(world))
+    world:run(set_up(world))
     t.near(rope.force, 2 * 9.81, 0.5)
     t.near(resting.position, { 0, 0.5, 1e5 }, 0.002)
     t.near(coasting.position, { 2 * world.time, 0, -1e5 }, 1e-4)
+    -- The limits are 1e9 m, 10,000 m/s and 1,000 rad/s.
     for _, body in ipairs(world:bodies()) do
       t.less(body.position:length(), 1.001e9)
       t.less(body.velocity:length(), 10001)
@@ -88,7 +91,8 @@ t.cases(
   end
 )
 
-local function log_strays(world)
+-- Returns a list to which each later `out_of_bounds` event is added, with its `time`.
+local function record_out_of_bounds(world)
   local log = {}
   world:on("out_of_bounds", function(event)
     log[#log + 1] = { body = event.body, character = event.character, time = world.time }
@@ -96,13 +100,14 @@ local function log_strays(world)
   return log
 end
 
-local YARD = { bounds = { min = { -10, -10, -10 }, max = { 10, 10, 10 } }, gravity = { 0, 0, 0 } }
+local SMALL_BOUNDS =
+  { bounds = { min = { -10, -10, -10 }, max = { 10, 10, 10 } }, gravity = { 0, 0, 0 } }
 
 t.scenario(
-  "a falling body raises out_of_bounds once, and falls on",
+  "a falling body raises out_of_bounds once, and keeps falling",
   { bounds = { min = { -9, -20, -9 } } },
   function(world)
-    local ball, log = world:body { shape = BALL }, log_strays(world)
+    local ball, log = world:body { shape = BALL }, record_out_of_bounds(world)
     world:run(4)
     t.equal(#log, 1)
     t.equal(log[1].body, ball)
@@ -112,45 +117,58 @@ t.scenario(
   end
 )
 
-t.scenario("each of the six sides is watched, for every kind of moving body", YARD, function(world)
-  local log = log_strays(world)
-  for i, way in ipairs { vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1) } do
-    world:body { shape = BALL, position = way * 2, velocity = way * 8 / i }
-    world:body { shape = BALL, type = "kinematic", position = -way * 2, velocity = -way * 8 / i }
+t.scenario(
+  "all six sides of the bounds apply to every kind of moving body",
+  SMALL_BOUNDS,
+  function(world)
+    local log = record_out_of_bounds(world)
+    for i, axis in ipairs { vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1) } do
+      world:body { shape = BALL, position = axis * 2, velocity = axis * 8 / i }
+      world:body { shape = BALL, type = "kinematic", position = -axis * 2, velocity = -axis * 8 / i }
+    end
+    world:body { shape = BALL, type = "static", position = { 50, 50, 0 } }
+    local walker = world:character { position = { 50, 0, 50 } }
+    world:run(4)
+    t.equal(#log, 7)
+    t.equal(log[1].character, walker)
+    -- The two bodies on axis n start 8 m inside the bounds at 8 / n m/s, so they leave after n
+    -- seconds.
+    for i = 2, 7 do
+      t.near(log[i].time, i // 2, 1.5 * world.dt)
+    end
   end
-  world:body { shape = BALL, type = "static", position = { 50, 50, 0 } }
-  local walker = world:character { position = { 50, 0, 50 } }
-  world:run(4)
-  t.equal(#log, 7)
-  t.equal(log[1].character, walker)
-  for i = 2, 7 do
-    t.near(log[i].time, i // 2, 1.5 * world.dt)
-  end
-end)
+)
 
-t.scenario("it is raised again once the body has been back, or restored", YARD, function(world)
-  local ball, log = world:body { shape = BALL }, log_strays(world)
-  local inside = world:snapshot()
-  local function visit(x)
-    ball.position = { x, 0, 0 }
-    world:step(2)
-    return #log
+t.scenario(
+  "out_of_bounds is raised again after a body returns or is restored",
+  SMALL_BOUNDS,
+  function(world)
+    local ball, log = world:body { shape = BALL }, record_out_of_bounds(world)
+    local inside = world:snapshot()
+    -- Teleports the ball, and returns the number of events so far.
+    local function move_to_x(x)
+      ball.position = { x, 0, 0 }
+      world:step(2)
+      return #log
+    end
+    t.equal({ move_to_x(11), move_to_x(12), move_to_x(9), move_to_x(11) }, { 1, 1, 1, 2 })
+    local outside = world:snapshot()
+    world:restore(inside)
+    t.equal(move_to_x(11), 3)
+    move_to_x(0)
+    world:restore(outside)
+    t.equal(move_to_x(11), 3)
+    ball:destroy()
+    -- The new ball reuses the old one's slot, and must not inherit its out-of-bounds state.
+    ball = world:body { shape = BALL }
+    t.equal(move_to_x(11), 4)
   end
-  t.equal({ visit(11), visit(12), visit(9), visit(11) }, { 1, 1, 1, 2 })
-  local outside = world:snapshot()
-  world:restore(inside)
-  t.equal(visit(11), 3)
-  visit(0)
-  world:restore(outside)
-  t.equal(visit(11), 3)
-  ball:destroy()
-  ball = world:body { shape = BALL } -- It takes over the record.
-  t.equal(visit(11), 4)
-end)
+)
 
-t.scenario("bounds that are moved catch a sleeping body, and do not wake it", function(world)
+t.scenario("moving the bounds reports a sleeping body, and does not wake it", function(world)
   support.floor(world)
-  local crate, log = world:body { shape = CUBE, position = { 0, 0.5, 0 } }, log_strays(world)
+  local crate, log =
+    world:body { shape = CUBE, position = { 0, 0.5, 0 } }, record_out_of_bounds(world)
   world:run(2)
   world.bounds = { max = { -1, 9, 9 } }
   world:step(3)
@@ -158,11 +176,11 @@ t.scenario("bounds that are moved catch a sleeping body, and do not wake it", fu
 end)
 
 t.scenario(
-  "with no bounds given, a body raises it at the world's extent, and stops there",
+  "with no bounds given, a body raises out_of_bounds at 1e9 m, and stops there",
   function(world)
     local ball =
       world:body { shape = BALL, position = { 0, 100 - 1e9, 0 }, velocity = { 1, -1000, 0 } }
-    local log = log_strays(world)
+    local log = record_out_of_bounds(world)
     world:run(2)
     t.equal(#log, 1)
     t.near(ball.position, { 2, -1e9, 0 }, 1e-3)
@@ -170,7 +188,7 @@ t.scenario(
   end
 )
 
-t.scenario("bounds with no meaning are refused", function(world)
+t.scenario("invalid bounds are rejected", function(world)
   for text, bounds in pairs {
     ["from less to more on each axis"] = { min = { 0, 0, 0 }, max = { 0, 0, 0 } },
     ["bounds must be within 1e+09"] = { max = { 1, 2e9, 1 } },

@@ -1,4 +1,5 @@
--- Fast, thin and hard-pressed bodies stay on their own side of things, and gain no energy.
+-- Continuous collision detection: bodies that are fast, thin or under a heavy load do not tunnel
+-- through others, and gain no energy.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -11,7 +12,7 @@ for _, rate in ipairs { 30, 60, 240 } do
   local space = { gravity = { 0, 0, 0 }, rate = rate }
   for _, wall in ipairs(WALLS) do
     t.scenario(
-      ("5 cm balls at 300 m/s and spinning planks never pass a 1 cm %s, at %d Hz"):format(
+      ("5 cm balls at 300 m/s and spinning planks never tunnel through a 1 cm %s, at %d Hz"):format(
         wall.kind,
         rate
       ),
@@ -29,6 +30,7 @@ for _, rate in ipairs { 30, 60, 240 } do
             angular_velocity = support.random_rotation() * vec3(0, 0, 100),
             restitution = i % 3 / 3,
           }
+          -- A body may pass the wall only around its edge. One that nears the edge is stopped.
           world:run(0.5, function()
             t.ok(
               body.position.x < 0
@@ -58,10 +60,12 @@ for _, rate in ipairs { 30, 60, 240 } do
           restitution = 0.5 + i % 5 / 10,
         }
         world:run(4, function()
+          -- Energies are for each kilogram. The rod's moments of inertia are (4.01, 0.02, 4.01) /
+          -- 12. The total may exceed that of the 3 m drop by at most 10%.
           local spin = rod.rotation:inverse() * rod.angular_velocity
-          local turning = (spin * vec3(4.01, 0.02, 4.01)):dot(spin) / 24
+          local rotational_energy = (spin * vec3(4.01, 0.02, 4.01)):dot(spin) / 24
           t.less(
-            G * rod.position.y + rod.velocity:dot(rod.velocity) / 2 + turning,
+            G * rod.position.y + rod.velocity:dot(rod.velocity) / 2 + rotational_energy,
             1.1 * G * 3,
             "rod " .. i
           )
@@ -116,12 +120,13 @@ t.scenario("small fast balls never pass through a valley", function(world)
       velocity = { 0, -40 - i % 3 * 60, 0 },
     }
     world:run(0.2)
+    -- The valley's surface is y = |x|.
     t.less(math.abs(ball.position.x), ball.position.y, "ball " .. i)
     ball:destroy()
   end
 end)
 
-t.scenario("thin things stay on a mesh, whether dropped or pressed", function(world)
+t.scenario("thin bodies stay on top of a mesh, whether dropped or pressed", function(world)
   world:body { type = "static", shape = support.terrain(1, 100) }
   world:body { shape = nadir.box(0.5, 0.02, 0.5), position = { 0, 0.01, -5 }, mass = 2 }
   world:body { shape = nadir.box(0.5, 0.5, 0.5), position = { 0, 0.27, -5 }, mass = 300 }

@@ -1,4 +1,4 @@
--- A small level with one of everything that the API has a type for.
+-- The level that the API fuzz tests run in. It has at least one object of each type in the API.
 
 local nadir = require "nadir"
 local native = require "nadir.native"
@@ -17,27 +17,29 @@ local SHAPES = {
 local CART =
   nadir.vehicle { body = { shape = SHAPES[2] }, thrusters = { { at = { 0, 0, 0 } } }, hover = true }
 local WALKER = nadir.character {}
-local STILL = nadir.camera { update = type }
+local STATIC_CAMERA = nadir.camera { update = type }
 
-local stage, watchers = {}, {}
+local stage, callbacks = {}, {}
 
--- Runs `fn` from the level's "camera" or "draw", in one frame.
-function stage.watch(play, from, fn, draw)
-  watchers = { [from] = fn }
+-- Runs one frame, and calls `fn` from the level's callback named "camera" or "draw". The level uses
+-- the built-in `type` as a function that does nothing.
+function stage.call_in_frame(play, callback_name, fn, draw)
+  callbacks = { [callback_name] = fn }
   require("nadir.play").frame(play, 0, 0.5, draw)
-  watchers = {}
+  callbacks = {}
 end
 
--- Gives the play, and lists of its things by the name of their class.
+-- Starts the level. Returns the play, and a table from each LuaLS class name to a list of objects
+-- of that class.
 function stage.new()
   local built, level = {}, {}
   level.camera = nadir.camera {
     update = function()
-      (watchers.camera or type)(0)
+      (callbacks.camera or type)(0)
     end,
   }
   function level.draw()
-    (watchers.draw or type)(0)
+    (callbacks.draw or type)(0)
   end
   function level.build(world)
     nadir.tune("ball", 1)
@@ -65,22 +67,24 @@ function stage.new()
     built["nadir.Subscription"] = { world:on("contact", type) }
   end
   local play = t.load(level, { threads = 1, rewind = 1 })
-  local things = require("nadir.util.check").merge(built) -- A rewind puts the level's own table back.
-  things["nadir.World"] = { play.world }
-  things["nadir.Play"] = { play }
-  things["nadir.Input"] = { play.input }
-  things["nadir.Snapshot"] = { play.world:snapshot() }
-  things["nadir.Pid"] = { nadir.pid { p = 1, i = 1, d = 1 } }
-  things["nadir.Draw"] = { native.new_draw() }
-  things["nadir.Vec3"] = { nadir.vec3(1, 2, 3), nadir.vec3(0, -1, 0) }
-  things["nadir.Quat"] = { nadir.quat.identity, nadir.quat.axis_angle({ 1, 2, 3 }, 2) }
-  things["nadir.VehicleClass"] = { CART }
-  things["nadir.CharacterClass"] = { WALKER }
-  things["nadir.CameraMode"] = { STILL }
-  things["nadir.QuatLibrary"] = { nadir.quat }
-  things.nadir = { nadir }
-  stage.watch(play, "draw", type, things["nadir.Draw"][1])
-  return play, things
+  -- `built` is copied, because a rewind restores the level's own table and would drop the
+  -- additions.
+  local objects = require("nadir.util.check").merge(built)
+  objects["nadir.World"] = { play.world }
+  objects["nadir.Play"] = { play }
+  objects["nadir.Input"] = { play.input }
+  objects["nadir.Snapshot"] = { play.world:snapshot() }
+  objects["nadir.Pid"] = { nadir.pid { p = 1, i = 1, d = 1 } }
+  objects["nadir.Draw"] = { native.new_draw() }
+  objects["nadir.Vec3"] = { nadir.vec3(1, 2, 3), nadir.vec3(0, -1, 0) }
+  objects["nadir.Quat"] = { nadir.quat.identity, nadir.quat.axis_angle({ 1, 2, 3 }, 2) }
+  objects["nadir.VehicleClass"] = { CART }
+  objects["nadir.CharacterClass"] = { WALKER }
+  objects["nadir.CameraMode"] = { STATIC_CAMERA }
+  objects["nadir.QuatLibrary"] = { nadir.quat }
+  objects.nadir = { nadir }
+  stage.call_in_frame(play, "draw", type, objects["nadir.Draw"][1])
+  return play, objects
 end
 
 return stage

@@ -1,4 +1,5 @@
--- Random values for a type, sound or spoilt, and the judge of whether a value fits one.
+-- Generates random values, valid or mutated, for a type from type_definitions.lua, and decides
+-- whether a value matches such a type.
 
 local nadir = require "nadir"
 local types = require "type_definitions"
@@ -8,14 +9,15 @@ Values.__index = Values
 
 local NAN, HUGE = 0 / 0, math.huge
 -- stylua: ignore
-local ODD_NUMBERS = {
+local EDGE_NUMBERS = {
   NAN, HUGE, -HUGE, 0, -0.0, -1, 1e-320, 1e-40, 1e-20, 1e-9, 1e-3, 0.999999, 1e3, -1e3, 1e4, 1e6,
   -1e6, 1e9, -1e9, 1e15, 1e30, -1e30, 3e38, 1e39, 1e200, 1.7e308, -1.7e308, 1 << 31, 1 << 32,
   math.maxinteger, math.mininteger,
 }
-local ODD_STRINGS = { "", "1", "%s%n%", "force\0", "x\0y", "\xff\xfe", ("long"):rep(300), "#12" }
+local EDGE_STRINGS = { "", "1", "%s%n%", "force\0", "x\0y", "\xff\xfe", ("long"):rep(300), "#12" }
 
--- Where a type alone would almost never give something that works.
+-- Valid values, by the name of a parameter or field, where a random value of the right type would
+-- almost never be accepted.
 local HINTS = {
   path = { "wedge.obj" },
   color = { "#ff8800" },
@@ -32,26 +34,29 @@ local HINTS = {
   rate = { 30, 60 },
 }
 
--- These fields are optional only in a class that inherits them.
-local NEEDED = { shape = true, at = true, thrusters = true }
+-- These fields are always generated. They are optional only in a class that inherits them.
+local REQUIRED = { shape = true, at = true, thrusters = true }
 
 local function pick(list)
   return list[math.random(#list)]
 end
 Values.pick = pick
 
--- `own` and `others` are a stage's things: those to use, and those that are destroyed or foreign.
-function Values.new(own, others)
-  return setmetatable({ own = own, others = others }, Values)
+-- Makes a generator. `objects` is what `fuzz_stage.new` returned for the world under test.
+-- `foreign` is a list of such tables, from worlds that are destroyed or are not under test.
+function Values.new(objects, foreign)
+  return setmetatable({ objects = objects, foreign = foreign }, Values)
 end
 
+-- Follows aliases and class names to a type's definition. A class that has objects stays a name.
 function Values:resolve(wanted)
-  local name = wanted.kind == "name" and not self.own[wanted.text] and wanted.text
-  local meant = types.aliases[name] or types.classes[name]
-  return meant and self:resolve(meant) or wanted
+  local name = wanted.kind == "name" and not self.objects[wanted.text] and wanted.text
+  local definition = types.aliases[name] or types.classes[name]
+  return definition and self:resolve(definition) or wanted
 end
 
-local PLAIN = {
+-- A generator for each of Lua's own types.
+local PRIMITIVES = {
   number = function()
     return pick { 1, 0.5, 2, 0.25, 3 * math.random() }
   end,
@@ -74,93 +79,96 @@ local PLAIN = {
   end,
   ["nil"] = function() end,
 }
-PLAIN.any = PLAIN.number
+PRIMITIVES.any = PRIMITIVES.number
 
-function Values:sound(wanted, name)
+-- Returns a random value of the type `wanted`, for the parameter or field called `name`.
+function Values:valid(wanted, name)
   wanted = self:resolve(wanted)
-  local made = {}
+  local result = {}
   if wanted.kind == "union" then
     local optional = wanted[#wanted].text == "nil"
-    return self:sound(optional and math.random(3) > 1 and wanted[#wanted] or pick(wanted), name)
+    return self:valid(optional and math.random(3) > 1 and wanted[#wanted] or pick(wanted), name)
   elseif wanted.kind == "literal" then
     return wanted.text
   elseif wanted.kind == "list" then
     local numbers = wanted.item.text == "number" or wanted.item.text == "integer"
     for i = 1, numbers and (name == "heights" and 4 or 3) or pick { 1, 1, 4, 5 } do
-      made[i] = name == "triangles" and i or self:sound(wanted.item)
+      result[i] = name == "triangles" and i or self:valid(wanted.item)
     end
   elseif wanted.kind == "record" then
     for _, field in ipairs(wanted.fields) do
       if wanted.name ~= "nadir.Metrics" or math.random(20) == 1 then
-        made[field.name] =
-          self:sound(NEEDED[field.name] and field.type[1] or field.type, field.name)
+        result[field.name] =
+          self:valid(REQUIRED[field.name] and field.type[1] or field.type, field.name)
       end
     end
   elseif wanted.kind == "name" then
     local hints = HINTS[name] and self:fits(wanted, HINTS[name][1]) and HINTS[name]
-    local choices = hints or self.own[wanted.text]
-    return (choices and pick or PLAIN[wanted.text])(choices)
+    local choices = hints or self.objects[wanted.text]
+    return (choices and pick or PRIMITIVES[wanted.text])(choices)
   end
-  return made
+  return result
 end
 
-function Values:junk()
-  local looped = {}
-  looped[1], looped.body, looped.position = looped, looped, looped
-  local things = pick { self.own, pick(self.others) }
+-- Returns a random value of any type. The index can pass the end of the list, which gives nil.
+function Values:arbitrary()
+  local cyclic = {}
+  cyclic[1], cyclic.body, cyclic.position = cyclic, cyclic, cyclic
+  local objects = pick { self.objects, pick(self.foreign) }
   local classes = {}
-  for class in pairs(things) do
+  for class in pairs(objects) do
     classes[#classes + 1] = class ~= "nadir" and class or nil
   end
-  local any = pick(things[pick(classes)])
+  local any = pick(objects[pick(classes)])
   return ({
-    pick(ODD_NUMBERS),
-    pick(ODD_STRINGS),
+    pick(EDGE_NUMBERS),
+    pick(EDGE_STRINGS),
     true,
     false,
-    PLAIN["function"](),
+    PRIMITIVES["function"](),
     {},
     { 1, 2 },
-    looped,
+    cyclic,
     any,
     any,
   })[math.random(12)]
 end
 
--- A value that is sound but for one place in it, which may yet turn out to fit.
-function Values:spoilt(wanted, name)
+-- Returns a value of the type `wanted` with one part replaced by a suspect value. The result may
+-- happen to match the type all the same.
+function Values:mutated(wanted, name)
   if math.random(6) == 1 then
-    return self:junk()
+    return self:arbitrary()
   end
   wanted = self:resolve(wanted)
   if wanted.kind == "union" then
-    return self:spoilt(
+    return self:mutated(
       wanted[math.random(#wanted - (wanted[#wanted].text == "nil" and 1 or 0))],
       name
     )
   end
-  local made = self:sound(wanted, name)
+  local result = self:valid(wanted, name)
   if wanted.kind == "record" and math.random(10) == 1 then
-    made.unheard_of = 1
+    result.unheard_of = 1
   elseif wanted.kind == "record" then
     local field = pick(wanted.fields)
-    made[field.name] = self:spoilt(field.type, field.name)
+    result[field.name] = self:mutated(field.type, field.name)
   elseif wanted.item then
-    made[math.random(math.max(#made, 1))] = self:spoilt(wanted.item)
+    result[math.random(math.max(#result, 1))] = self:mutated(wanted.item)
   elseif wanted.text == "nadir.Vec3" then
-    local size = pick(ODD_NUMBERS)
+    local size = pick(EDGE_NUMBERS)
     return size - size == 0 and nadir.vec3(size, pick { 0, size }, pick { 0, -size })
       or { 0, size, 0 }
-  elseif self.own[wanted.text] then
-    return pick(pick(self.others)[wanted.text])
+  elseif self.objects[wanted.text] then
+    return pick(pick(self.foreign)[wanted.text])
   else
-    return pick(type(made) == "number" and ODD_NUMBERS or ODD_STRINGS)
+    return pick(type(result) == "number" and EDGE_NUMBERS or EDGE_STRINGS)
   end
-  return made
+  return result
 end
 
--- Things that are of one world, by the name that `nadir.type` gives them.
-local OWNED = {
+-- The classes whose objects belong to one world, each with the name that `nadir.type` gives it.
+local WORLD_OBJECTS = {
   ["nadir.Body"] = "body",
   ["nadir.Vehicle"] = "vehicle",
   ["nadir.Character"] = "character",
@@ -169,23 +177,26 @@ local OWNED = {
   ["nadir.Thruster"] = "thruster",
 }
 
+-- Whether a value is of the primitive type or class called `name`. A number must be finite, and an
+-- object must be alive and in the world under test.
 function Values:fits_name(name, value)
   if name == "number" or name == "integer" then
     return type(value) == "number" and value - value == 0 and (name == "number" or value % 1 == 0)
-  elseif OWNED[name] then
-    return nadir.type(value) == OWNED[name]
+  elseif WORLD_OBJECTS[name] then
+    return nadir.type(value) == WORLD_OBJECTS[name]
       and value.valid
-      and value.world == self.own["nadir.World"][1]
+      and value.world == self.objects["nadir.World"][1]
   elseif name == "nadir.Snapshot" then
-    return value == self.own[name][1]
+    return value == self.objects[name][1]
   elseif name == "nadir.World" then
     return nadir.type(value) == "world" and value.valid
-  elseif self.own[name] then
-    return nadir.type(value) == nadir.type(self.own[name][1])
+  elseif self.objects[name] then
+    return nadir.type(value) == nadir.type(self.objects[name][1])
   end
   return name == "any" or type(value) == name
 end
 
+-- Whether a table has a valid value for each field of a record type, and no unknown field.
 function Values:fits_record(wanted, value, depth)
   local known = {}
   for _, field in ipairs(wanted.fields) do
@@ -204,7 +215,8 @@ function Values:fits_record(wanted, value, depth)
   return true
 end
 
--- What does not fit must be refused. What fits may be too.
+-- Whether a value matches the type `wanted`. The API must reject a value that does not match. It
+-- may also reject one that does, such as a number that is out of range.
 function Values:fits(wanted, value, depth)
   wanted, depth = self:resolve(wanted), depth or 0
   if wanted.kind == "union" then
@@ -224,8 +236,10 @@ function Values:fits(wanted, value, depth)
     return self:fits_record(wanted, value, depth)
   end
   for key, item in pairs(value) do
-    local listed = math.type(key) == "integer" and key >= 1 and (key == 1 or value[key - 1] ~= nil)
-    if not (listed or wanted.kind == "map") or not self:fits(wanted.item, item, depth + 1) then
+    local in_sequence = math.type(key) == "integer"
+      and key >= 1
+      and (key == 1 or value[key - 1] ~= nil)
+    if not (in_sequence or wanted.kind == "map") or not self:fits(wanted.item, item, depth + 1) then
       return false
     end
   end

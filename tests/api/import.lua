@@ -1,4 +1,4 @@
--- Meshes, hulls and scenes from files, whole and damaged.
+-- Importing meshes, convex hulls and scenes from OBJ, STL and glTF files, both valid and damaged.
 
 local mesh_files = require "mesh_files"
 local nadir = require "nadir"
@@ -8,20 +8,21 @@ local t = require "nadir.test"
 local OBJ, STL, BINARY_STL = mesh_files.obj(2), mesh_files.stl(2), mesh_files.stl(2, true)
 local GLTF, BUFFER = mesh_files.gltf(2, nil, "caf%C3%A9%20cube.bin")
 local GLB = mesh_files.glb(mesh_files.gltf(2))
-local MARK = "\239\187\191"
+local BYTE_ORDER_MARK = "\239\187\191"
 
+-- Writes a mesh file, and beside it the binary buffer that a .gltf file refers to.
 local function write(folder, name, text, buffer)
   folder.write("café cube.bin", buffer or BUFFER)
   return folder.write(name, text)
 end
 
--- Each side faces outward, and is where it should be.
+-- Checks that a shape is a box from `low` to `high`, and that rays find each face pointing outward.
 local function check_box(shape, low, high)
   local world, middle = nadir.world(), (nadir.vec3(low) + high) / 2
   world:body { type = "static", shape = shape }
   t.near(shape.min, low, 1e-5)
   t.near(shape.max, high, 1e-5)
-  for _, way in ipairs {
+  for _, normal in ipairs {
     { 1, 0, 0 },
     { -1, 0, 0 },
     { 0, 1, 0 },
@@ -29,10 +30,10 @@ local function check_box(shape, low, high)
     { 0, 0, 1 },
     { 0, 0, -1 },
   } do
-    for _, aside in ipairs { { 0.1, 0.2, 0.3 }, { -0.1, -0.2, -0.3 } } do
-      local hit = world:raycast(middle + aside + nadir.vec3(way) * 50, -nadir.vec3(way), 100)
-      t.near(hit and hit.normal, way, 1e-5)
-      t.less(0.4, (hit.point - middle):dot(way))
+    for _, offset in ipairs { { 0.1, 0.2, 0.3 }, { -0.1, -0.2, -0.3 } } do
+      local hit = world:raycast(middle + offset + nadir.vec3(normal) * 50, -nadir.vec3(normal), 100)
+      t.near(hit and hit.normal, normal, 1e-5)
+      t.less(0.4, (hit.point - middle):dot(normal))
     end
   end
 end
@@ -43,9 +44,12 @@ t.cases("a cube loads as a mesh and as a hull", {
   ["binary stl"] = { "cube.stl", BINARY_STL },
   gltf = { "cube.gltf", GLTF },
   glb = { "cube.glb", GLB },
-  ["obj from Windows"] = { "mon café.OBJ", MARK .. OBJ:gsub("^.-o Cube\n", ""):gsub("\n", "\r\n") },
-  ["stl from Windows"] = { "mon café.STL", MARK .. STL:upper():gsub("\n", "\r\n") },
-  ["gltf from Windows"] = { "mon café.GLTF", MARK .. GLTF:gsub("\n", "\r\n") },
+  ["obj from Windows"] = {
+    "mon café.OBJ",
+    BYTE_ORDER_MARK .. OBJ:gsub("^.-o Cube\n", ""):gsub("\n", "\r\n"),
+  },
+  ["stl from Windows"] = { "mon café.STL", BYTE_ORDER_MARK .. STL:upper():gsub("\n", "\r\n") },
+  ["gltf from Windows"] = { "mon café.GLTF", BYTE_ORDER_MARK .. GLTF:gsub("\n", "\r\n") },
   ["gltf with a plain name for its buffer"] = {
     "cube.gltf",
     (mesh_files.gltf(2, nil, "café cube.bin")),
@@ -72,12 +76,14 @@ t.cases("a cube loads as a mesh and as a hull", {
   t.near(nadir.load_hull(path).volume, 8, 1e-4)
 end)
 
-local function poke(text, at, bytes)
+-- Returns `text` with `bytes` written over it, from the zero-based offset `at`.
+local function overwrite(text, at, bytes)
   return text:sub(1, at) .. bytes .. text:sub(at + #bytes + 1)
 end
 local NAN = ("<f"):pack(0 / 0)
 
-t.cases("a bad file is named, with the cause", {
+-- Each case is a file's name, its contents, and the text that the error must contain.
+t.cases("the error for a bad file gives its path and the cause", {
   ["obj, NaN"] = { "a.obj", OBJ:gsub("v 1.000000", "v nan", 1), "line 6: a vertex has 'nan'" },
   ["obj, NaN from Windows"] = {
     "a.obj",
@@ -101,10 +107,10 @@ t.cases("a bad file is named, with the cause", {
   ["stl, NaN"] = { "a.stl", STL:gsub("vertex 1.0+e%+00", "vertex NaN", 1), "not a finite number" },
   ["stl, commas"] = { "a.stl", STL:gsub("%.", ","), "decimal comma" },
   ["stl, cut"] = { "a.stl", STL:match "^.*endfacet\n", "cut off" },
-  ["binary stl, NaN"] = { "a.stl", poke(BINARY_STL, 100, NAN), "NaN" },
+  ["binary stl, NaN"] = { "a.stl", overwrite(BINARY_STL, 100, NAN), "NaN" },
   ["binary stl, cut"] = { "a.stl", BINARY_STL:sub(1, -51), "cut off" },
-  ["gltf, NaN"] = { "a.gltf", GLTF, "NaN", buffer = poke(BUFFER, 8, NAN) },
-  ["gltf, index"] = { "a.gltf", GLTF, "bad vertex index", buffer = poke(BUFFER, 440, "\99\0") },
+  ["gltf, NaN"] = { "a.gltf", GLTF, "NaN", buffer = overwrite(BUFFER, 8, NAN) },
+  ["gltf, index"] = { "a.gltf", GLTF, "bad vertex index", buffer = overwrite(BUFFER, 440, "\99\0") },
   ["gltf, cut"] = { "a.gltf", GLTF:sub(1, 600), "cut off" },
   ["gltf, cut buffer"] = { "a.gltf", GLTF, "cut off", buffer = BUFFER:sub(1, 300) },
   ["gltf, commas"] = {
@@ -137,7 +143,7 @@ t.cases("a bad file is named, with the cause", {
   t.ok(message:find(path, 1, true) and message:find(case[3], 1, true), message)
 end)
 
-t.scenario("a cube of 100 units under a root of 0.01 is a metre, and scale may mirror", function()
+t.scenario("node transforms and the scale option are applied, and may mirror", function()
   local folder <close> = support.folder()
   local nodes = {
     { children = { 1 }, scale = { 0.01, 0.01, 0.01 } },
@@ -160,10 +166,10 @@ t.scenario("a cube of 100 units under a root of 0.01 is a metre, and scale may m
   end)
 end)
 
-t.scenario("a concave polygon is filled, and no more", function(world)
+t.scenario("a concave polygon is triangulated within its outline", function(world)
   local folder <close> = support.folder()
-  local corner = "v 2 0 1\nv 2 0 0\nv 0 0 0\nv 0 0 2\nv 1 0 2\nv 1 0 1\nf 1 2 3 4 5 6\n"
-  world:body { type = "static", shape = nadir.load_mesh(folder.write("l.obj", corner)) }
+  local l_shape = "v 2 0 1\nv 2 0 0\nv 0 0 0\nv 0 0 2\nv 1 0 2\nv 1 0 1\nf 1 2 3 4 5 6\n"
+  world:body { type = "static", shape = nadir.load_mesh(folder.write("l.obj", l_shape)) }
   for _, case in ipairs {
     { 0.5, 1.7, true },
     { 1.7, 0.5, true },
@@ -174,7 +180,8 @@ t.scenario("a concave polygon is filled, and no more", function(world)
   end
 end)
 
-t.cases("a polygon on a grid keeps its area from any first corner", {
+-- Each case lists the x and z of a polygon's corners. `cells` is its area, in square metres.
+t.cases("a polygon keeps its area whichever corner is listed first", {
   L = { 0, 0, 0, 2, 1, 2, 1, 1, 2, 1, 2, 0, cells = 3 },
   T = { 1, 0, 1, 2, 0, 2, 0, 3, 3, 3, 3, 2, 2, 2, 2, 0, cells = 5 },
   stairs = { 0, 0, 0, 4, 1, 4, 1, 3, 2, 3, 2, 2, 3, 2, 3, 1, 4, 1, 4, 0, 2, 0, cells = 10 },
@@ -189,6 +196,7 @@ t.cases("a polygon on a grid keeps its area from any first corner", {
     local world, hits = nadir.world(), 0
     local path = folder.write(first .. ".obj", table.concat(lines) .. face .. "\n")
     world:body { type = "static", shape = nadir.load_mesh(path) }
+    -- The area is measured by a grid of 16 rays to the square metre.
     for i = 0, 16 * 16 - 1 do
       hits = hits
         + (world:raycast({ i % 16 / 4 + 0.11, 1, i // 16 / 4 + 0.07 }, { 0, -1, 0 }, 2) and 1 or 0)
@@ -197,7 +205,7 @@ t.cases("a polygon on a grid keeps its area from any first corner", {
   end
 end)
 
-t.scenario("objects keep their whole names, and a node brings its children", function()
+t.scenario("object names are kept whole, and a node loads with its children", function()
   local folder <close> = support.folder()
   local vertices = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 5 0 0\nv 9 0 0\n"
   for _, keyword in ipairs { "o", "g" } do
@@ -221,12 +229,12 @@ end)
 t.scenario("a scene gives named bodies and spawn points, and a reload follows its file", function()
   local folder <close> = support.folder()
   local function write_scene(height)
-    local quarter = { 0, math.sqrt(0.5), 0, math.sqrt(0.5) }
+    local quarter_turn = { 0, math.sqrt(0.5), 0, math.sqrt(0.5) }
     folder.write(
       "map.glb",
       mesh_files.glb(mesh_files.gltf(2, {
         { name = "Floor", mesh = 0, scale = { 10, 1, 10 }, translation = { 0, height, 0 } },
-        { mesh = 0, rotation = quarter, translation = { 30, 0, 0 }, children = { 2 } },
+        { mesh = 0, rotation = quarter_turn, translation = { 30, 0, 0 }, children = { 2 } },
         { name = "Start", translation = { 0, 5, 30 } },
         { name = "Camera", camera = 0 },
         { translation = { 1, 1, 1 } },
@@ -244,7 +252,9 @@ t.scenario("a scene gives named bodies and spawn points, and a reload follows it
   ))
   local scene = play.state.scene
   t.equal({ #scene.bodies, #scene.spawns, scene.bodies.Floor.friction }, { 2, 1, 0.9 })
+  -- The file's linear green of 0.21404 is 0.5 in sRGB.
   t.near(scene.bodies.Floor.color, { 1, 0.5, 0 }, 1e-3)
+  -- The parent node turns (0, 5, 30) into (30, 5, 0), and moves it 30 m along x.
   t.near(scene.spawns.Start.position, { 60, 5, 0 }, 1e-4)
   t.near(scene.spawns.Start.rotation * { 0, 0, -1 }, { -1, 0, 0 }, 1e-5)
   play:run(2)

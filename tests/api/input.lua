@@ -1,11 +1,12 @@
--- Actions, from below: keys, the mouse and gamepads as their devices report them.
+-- How raw input from the keyboard, mouse and gamepad becomes the values of actions.
 
 local nadir = require "nadir"
 local t = require "nadir.test"
 
 local function nothing() end
 
-local function walker(camera)
+-- Starts a level with a floor and the standard player character.
+local function load_player_level(camera)
   return t.load {
     camera = camera,
     build = function(world, state)
@@ -24,13 +25,14 @@ t.scenario("a stick has a round dead zone, and keeps its direction beyond it", f
     return { play.input:value "move_x", play.input:value "move_y", 0 }
   end
   t.near(tilt(0.14, -0.14), { 0, 0, 0 }, 1e-9)
-  t.near(tilt(0.36, -0.48), { 0.3, -0.4, 0 }, 1e-6) -- 0.6 is half way from 0.2 to 1.
+  -- A tilt of 0.6 is halfway from the dead zone's edge, at 0.2, to full tilt.
+  t.near(tilt(0.36, -0.48), { 0.3, -0.4, 0 }, 1e-6)
   t.near(tilt(0.1, 0.995), { 0.1, 0.995, 0 }, 1e-3)
   t.near(tilt(1, 1), { math.sqrt(0.5), math.sqrt(0.5), 0 }, 1e-6)
   t.near(tilt(0, 0), { 0, 0, 0 }, 1e-9)
 end)
 
-t.scenario("triggers work against each other, and a key overrules a lighter one", function()
+t.scenario("opposite triggers subtract, and a key overrides a partly pressed trigger", function()
   local input = t.load({ build = nothing, dead_zone = 0 }).input
   input:send("pad_right_trigger", 0.75)
   input:send("pad_left_trigger", 0.25)
@@ -39,7 +41,7 @@ t.scenario("triggers work against each other, and a key overrules a lighter one"
   t.near(input:value "throttle", 0.75, 1e-9)
 end)
 
-t.scenario("an axis under negative is inverted", function()
+t.scenario("an axis that is bound as `negative` is inverted", function()
   local actions = { dive = { negative = { "pad_right_y", "mouse_y" } } }
   local input = t.load({ build = nothing, actions = actions }).input
   input:send("pad_right_y", -1)
@@ -50,19 +52,19 @@ end)
 
 t.scenario("each tap and each movement is seen by one tick and one frame", function()
   local seen = { tick = {}, frame = {} }
-  local function note(list, input)
+  local function record(list, input)
     list[#list + 1] = ("%s %g"):format(input:pressed "fire", input:motion "zoom")
   end
   local play = t.load {
     actions = { fire = "mouse_left", zoom = "mouse_wheel" },
     camera = nadir.camera {
       update = function(_, _, _, input)
-        note(seen.frame, input)
+        record(seen.frame, input)
       end,
     },
     build = nothing,
     step = function(_, _, _, input)
-      note(seen.tick, input)
+      record(seen.tick, input)
     end,
   }
   play.input:send("mouse_left", true)
@@ -79,10 +81,11 @@ t.scenario("each tap and each movement is seen by one tick and one frame", funct
 end)
 
 t.scenario("the mouse turns a camera by the pixel, at any frame rate, with no tick", function()
+  -- At 0.12 degrees a pixel, 750 pixels turn the camera by 90 degrees, and 250 pitch it by 30.
   for _, frames in ipairs { 1, 25 } do
-    local play = walker "cameras.first_person"
+    local play = load_player_level "cameras.first_person"
     for _ = 1, frames do
-      play.input:send("mouse_x", 750 / frames) -- 90 degrees, at 0.12 a pixel
+      play.input:send("mouse_x", 750 / frames)
       play.input:send("mouse_y", 250 / frames)
       play:update_camera(0.1 / frames)
     end
@@ -91,7 +94,7 @@ t.scenario("the mouse turns a camera by the pixel, at any frame rate, with no ti
 end)
 
 t.scenario("half a stick walks at half speed, and A jumps", function()
-  local play = walker()
+  local play = load_player_level()
   play.input:send("pad_left_y", 0.6)
   play:run(1)
   local player = play.state.player
@@ -101,7 +104,7 @@ t.scenario("half a stick walks at half speed, and A jumps", function()
   t.less(0.5, player.position.y)
 end)
 
-t.scenario("a wrong control, value or dead zone is named", function()
+t.scenario("a wrong control, value or dead zone raises an error that names it", function()
   local input = t.load({ build = nothing }).input
   for _, case in ipairs {
     { "did you mean 'pad_left_x'", "pad_lef_x", 1 },
@@ -121,7 +124,9 @@ t.scenario("a wrong control, value or dead zone is named", function()
   end
 end)
 
-t.scenario("answers follow each key, `set`, tick and frame, however often asked for", function()
+-- Random key events, `set` calls, ticks and frames are checked against a simple model. `down` is
+-- the key, `held` is the value that was set, and `tapped` is a press that no tick has seen yet.
+t.scenario("value, held and pressed stay correct, however often they are read", function()
   local play = t.load { build = nothing }
   local input, down, held, tapped = play.input, 0, 0, nil
   local function value()

@@ -1,4 +1,4 @@
--- Joints against closed-form mechanics.
+-- Joints, checked against closed-form mechanics.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -7,7 +7,8 @@ local t = require "nadir.test"
 local vec3, SPACE = nadir.vec3, support.SPACE
 local cube, G, Y, Z = nadir.box(1, 1, 1), 9.81, vec3(0, 1, 0), vec3(0, 0, 1)
 
--- The mean time between the upward zero crossings of `measure`.
+-- Runs the world, and returns the period of `measure()`: the mean time between its upward zero
+-- crossings, each of which is interpolated within its tick.
 local function period(world, seconds, measure)
   local crossings, last = {}, measure()
   world:run(seconds, function()
@@ -22,7 +23,7 @@ end
 for _, rate in ipairs { 30, 60, 240 } do
   for _, kind in ipairs { "ball", "hinge", "distance" } do
     t.scenario(
-      ("a 2 m pendulum on a %s joint keeps time, at %d Hz"):format(kind, rate),
+      ("a 2 m pendulum on a %s joint has the period 2 pi sqrt(l / g), at %d Hz"):format(kind, rate),
       { rate = rate },
       function(world)
         local pivot =
@@ -47,26 +48,27 @@ for _, rate in ipairs { 30, 60, 240 } do
   end
 
   for _, length in ipairs { 0.1, 0.25, 0.5 } do
-    for _, start in ipairs { "hanging", "level" } do
-      -- Let go level, the chain cracks like a whip. Short links feel that most.
-      local most = start == "level" and length == 0.1 and 4 or 2
+    for _, start in ipairs { "hanging", "horizontal" } do
+      -- A chain that is released horizontally cracks like a whip, which stretches short links the
+      -- most.
+      local max_percent = start == "horizontal" and length == 0.1 and 4 or 2
       t.scenario(
-        ("20 links of %g m, %s, with 10 more as a weight, stretch under %d%%, at %d Hz"):format(
+        ("20 links of %g m and 1 kg, %s, with a 10 kg weight, stretch under %d%%, at %d Hz"):format(
           length,
           start,
-          most,
+          max_percent,
           rate
         ),
         { rate = rate },
         function(world)
-          local along = (start == "level" and vec3(1, 0, 0) or -Y) * length
+          local along = (start == "horizontal" and vec3(1, 0, 0) or -Y) * length
           local joints, previous = {}, nil
           for i = 1, 21 do
             local link = world:body {
               shape = length == 0.25 and nadir.sphere(0.05) or nadir.capsule(length / 5, length),
               position = along * (i - 0.5),
               mass = i == 21 and 10 or 1,
-              rotation = nadir.quat.axis_angle(Z, start == "level" and math.pi / 2 or 0),
+              rotation = nadir.quat.axis_angle(Z, start == "horizontal" and math.pi / 2 or 0),
             }
             world:joint {
               type = "ball",
@@ -74,21 +76,22 @@ for _, rate in ipairs { 30, 60, 240 } do
               b = previous and link,
               anchor = along * (i - 1),
             }
-            joints[i], previous =
-              {
-                previous,
-                previous and previous:to_local(along * (i - 1)),
-                link,
-                link:to_local(along * (i - 1)),
-              }, link
+            joints[i] = {
+              a = previous,
+              anchor_a = previous and previous:to_local(along * (i - 1)),
+              b = link,
+              anchor_b = link:to_local(along * (i - 1)),
+            }
+            previous = link
           end
           world:run(8, function()
+            -- The stretch is the sum of the gaps between the two anchor points of each joint.
             local stretch = 0
-            for _, j in ipairs(joints) do
-              stretch = stretch
-                + j[3]:to_world(j[4]):distance(j[1] and j[1]:to_world(j[2]) or { 0, 0, 0 })
+            for _, joint in ipairs(joints) do
+              local point_a = joint.a and joint.a:to_world(joint.anchor_a) or { 0, 0, 0 }
+              stretch = stretch + joint.b:to_world(joint.anchor_b):distance(point_a)
             end
-            t.less(100 * stretch / (20 * length), most)
+            t.less(100 * stretch / (20 * length), max_percent)
           end)
         end
       )
@@ -127,7 +130,7 @@ t.scenario("a plank bridge carries a crate and falls asleep", function(world)
   t.ok(not crate.awake)
 end)
 
-t.scenario("a body does not sleep while its joint is drawing it in", function(world)
+t.scenario("a body does not sleep while its joint is pulling it in", function(world)
   local weight = world:body { shape = cube, position = { 0, -20, 0 } }
   local rope = world:joint { type = "distance", a = weight, anchor = { 0, 0, 0 }, max = 20 }
   world:run(2)
@@ -144,6 +147,7 @@ t.scenario("welded bodies move as one, and a weld to the world bears their weigh
   world:run(3)
   t.near(tip.position, { 2.5, 0, 0 }, 0.01)
   t.near(root.force, 30 * G, 3)
+  -- The weld holds 10 kg at a lever arm of 1 m, and 20 kg at 2.5 m.
   t.near(root.torque, (10 + 20 * 2.5) * G, 6)
   t.equal({ world:find "root", root.a, root.b, tip.awake }, { root, arm, nil, false })
   root:destroy()
@@ -151,37 +155,43 @@ t.scenario("welded bodies move as one, and a weld to the world bears their weigh
   t.near(tip.velocity, { 0, -G, 0 }, 0.05)
 end)
 
-t.scenario("a hinge's motor is limited by its torque, and then by the limit", SPACE, function(world)
-  local door = world:body {
-    shape = nadir.box(1, 2, 0.1),
-    position = { 0.5, 0, 0 },
-    mass = 30,
-    angular_drag = 0,
-  }
-  local hinge = world:joint {
-    type = "hinge",
-    a = door,
-    anchor = { 0, 0, 0 },
-    axis = Y,
-    motor_speed = 1,
-    motor_force = 10.025,
-    min = -0.5,
-    max = 2,
-  }
-  world:run(0.5) -- Its inertia about the hinge is 30 (1/3 + 0.01/12), which is 10.025.
-  t.near(hinge.speed, 0.5, 0.005)
-  world:run(1)
-  t.near(door.angular_velocity, Y, 0.005)
-  world:run(3)
-  t.near(hinge.position, 2, 0.002)
-  t.near(door.position, { 0.5 * math.cos(2), 0, -0.5 * math.sin(2) }, 0.002)
-  hinge.motor_speed = -3
-  world:run(5)
-  t.near(hinge.position, -0.5, 0.002)
-  hinge.min, hinge.max = nil, nil
-  world:run(5)
-  t.near(hinge.speed, -3, 0.005)
-end)
+t.scenario(
+  "a hinge's motor is limited by its torque, and stops at the limits",
+  SPACE,
+  function(world)
+    local door = world:body {
+      shape = nadir.box(1, 2, 0.1),
+      position = { 0.5, 0, 0 },
+      mass = 30,
+      angular_drag = 0,
+    }
+    local hinge = world:joint {
+      type = "hinge",
+      a = door,
+      anchor = { 0, 0, 0 },
+      axis = Y,
+      motor_speed = 1,
+      motor_force = 10.025,
+      min = -0.5,
+      max = 2,
+    }
+    -- The door's moment of inertia about the hinge is 30 (1/3 + 0.01/12) = 10.025, so the motor
+    -- accelerates it at 1 rad/s^2.
+    world:run(0.5)
+    t.near(hinge.speed, 0.5, 0.005)
+    world:run(1)
+    t.near(door.angular_velocity, Y, 0.005)
+    world:run(3)
+    t.near(hinge.position, 2, 0.002)
+    t.near(door.position, { 0.5 * math.cos(2), 0, -0.5 * math.sin(2) }, 0.002)
+    hinge.motor_speed = -3
+    world:run(5)
+    t.near(hinge.position, -0.5, 0.002)
+    hinge.min, hinge.max = nil, nil
+    world:run(5)
+    t.near(hinge.speed, -3, 0.005)
+  end
+)
 
 t.scenario(
   "a spring has the frequency asked for, on a hinge, a slider and a distance joint",
@@ -217,11 +227,12 @@ t.scenario(
   end
 )
 
-t.scenario("a slider runs down its axis alone, as far as its limit", function(world)
+t.scenario("a slider moves only along its axis, as far as its limit", function(world)
   local axis = vec3(3, -4, 0) / 5
   local cart = world:body { shape = cube, angular_velocity = { 1, 1, 1 } }
   local slider = world:joint { type = "slider", a = cart, axis = axis, max = 6 }
   world:run(1)
+  -- The part of gravity along the axis is 4/5.
   t.near(cart.velocity, axis * G * 0.8, 0.01)
   world:run(2)
   t.near(cart.position, axis * 6, 0.002)
@@ -248,7 +259,7 @@ t.scenario(
   end
 )
 
-t.scenario("a joint breaks at its breaking force, and says so once", function(world)
+t.scenario("a joint breaks at break_force, and raises joint_broke once", function(world)
   local weight = world:body { shape = cube, position = { 0, -1, 0 }, mass = 10 }
   local joint = world:joint { type = "ball", a = weight, anchor = { 0, 0, 0 }, break_force = 200 }
   local broken = {}
@@ -260,13 +271,14 @@ t.scenario("a joint breaks at its breaking force, and says so once", function(wo
     pull = joint.valid and pull + 0.5 or pull
     weight:add_force { 0, -pull, 0 }
   end)
+  -- The joint also carries the body's weight.
   t.near(pull, 200 - 10 * G, 2)
   t.equal(broken, { { type = "joint_broke", joint = joint, a = weight } })
   t.less(weight.position.y, -10)
 end)
 
 t.scenario(
-  "joined bodies pass through each other unless asked not to, and wake together",
+  "joined bodies collide only if `collide` is set, and wake together",
   SPACE,
   function(world)
     local a, b = world:body { shape = cube }, world:body { shape = cube, position = { 0.5, 0, 0 } }
@@ -282,13 +294,13 @@ t.scenario(
 )
 
 t.scenario("a joint's fields are checked", function(world)
-  local body, stranger = world:body { shape = cube }, nadir.world():body { shape = cube }
+  local body, foreign_body = world:body { shape = cube }, nadir.world():body { shape = cube }
   for text, fields in pairs {
     ["joined to itself"] = { type = "ball", b = body },
     ["did you mean 'hinge'"] = { type = "hinged" },
     ["needs an axis"] = { type = "hinge" },
     ["axis is zero"] = { type = "slider", axis = { 0, 0, 0 } },
-    ["another world"] = { type = "fixed", b = stranger },
+    ["another world"] = { type = "fixed", b = foreign_body },
     ["upper limit must be from 1"] = { type = "hinge", axis = Y, min = 1, max = 0 },
     ["needs motor_force"] = { type = "hinge", axis = Y, motor_speed = 1 },
     ["has no limits"] = { type = "fixed", max = 1 },

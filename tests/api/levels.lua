@@ -1,4 +1,4 @@
--- Levels, classes, input, and reloading from real files.
+-- Levels and vehicle classes: the order of a tick, inheritance, input, and reloading from files.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -6,6 +6,8 @@ local t = require "nadir.test"
 
 local ball = nadir.sphere(0.5)
 
+-- Returns the source of a level with no gravity. `build` is the body of its build function, which
+-- starts on line 5, and `rest` is any further code.
 local function level_with(build, rest)
   return ([[local nadir = require "nadir"
 local ball = nadir.sphere(0.5)
@@ -17,6 +19,7 @@ end
 return level]]):format(build, rest or "")
 end
 
+-- Returns the source of a vehicle class with the given fields.
 local function class_with(fields)
   return ('local nadir = require "nadir"\nreturn nadir.vehicle { %s }'):format(fields)
 end
@@ -98,8 +101,8 @@ t.scenario("a level with no camera gets one that sees its bodies", function()
   play:update_camera(0.01)
   local camera = play.camera
   for _, point in ipairs { { 485, 0, 2 }, { 515, 0, -2 }, { 500, 12, 9 } } do
-    local sight = (point - camera.position):normalized():dot(camera.rotation * { 0, 0, -1 })
-    t.less(math.deg(math.acos(sight)), camera.fov_deg / 2)
+    local cosine = (point - camera.position):normalized():dot(camera.rotation * { 0, 0, -1 })
+    t.less(math.deg(math.acos(cosine)), camera.fov_deg / 2)
   end
   t.less(camera.position:distance { 500, 0, 0 }, 60)
 end)
@@ -145,7 +148,7 @@ t.scenario("a reload applies what the edit changed, and nothing else", function(
 end)
 
 t.scenario(
-  "live vehicles take their edited class and its parent, and stay where they are",
+  "a reload gives existing vehicles their edited class and parent, and does not move them",
   function()
     local folder <close> = support.folder()
     local base =
@@ -167,12 +170,14 @@ t.scenario(
     t.equal(play.state.player, player)
     t.near(player.position, { 0, 1, 0 }, 1e-4)
     play.world:step()
+    -- The count is 60 ticks of the old step, which adds 1, and one of the new step, which adds 100.
     for _, car in ipairs { player, play.state.late } do
       t.equal({ car.count, car.body.mass, car.settings.power }, { 160, 5, 2 })
     end
   end
 )
 
+-- Edits that make a reload fail. Each is a file, its new text, and a pattern for the error.
 for name, case in pairs {
   ["a syntax error"] = { "level.lua", level_with "if then", "level.lua:5:" },
   ["a syntax error in a class"] = { "car.lua", "return nadir.vehicle {", "car.lua:1:" },
@@ -193,7 +198,7 @@ for name, case in pairs {
     "level.lua:9: body: unknown field",
   },
 } do
-  t.scenario(name .. " leaves the world, the state and the old code as they were", function()
+  t.scenario(name .. " in a reload leaves the world, state and code unchanged", function()
     local folder <close> = support.folder()
     local good = {
       ["car.lua"] = class_with "body = { shape = nadir.sphere(0.5) }, step = function(self) self.body:add_force { math.random(), 0, 0 } end",
@@ -232,7 +237,7 @@ t.scenario(
   end
 )
 
-t.scenario("a project's own module hides a shipped one, and a cycle is named", function()
+t.scenario("a project's module overrides a shipped one, and a require cycle is an error", function()
   local folder <close> = support.folder()
   os.execute(("mkdir '%s/levels' '%s/vehicles'"):format(folder.path, folder.path))
   folder.write(
@@ -249,7 +254,7 @@ t.scenario("a project's own module hides a shipped one, and a cycle is named", f
   end, "loop.lua requires itself")
 end)
 
-t.scenario("ten reloads of a level with every kind of thing in it change nothing", function()
+t.scenario("ten reloads of a level with every kind of object change nothing", function()
   local level = { camera = "cameras.chase" }
   local Scout = nadir.vehicle {
     body = { shape = ball },
@@ -299,7 +304,7 @@ t.scenario("ten reloads of a level with every kind of thing in it change nothing
   t.equal(results[2], results[1])
 end)
 
-t.scenario("an edited joint is made where the script says, though its bodies have moved", function()
+t.scenario("a reload applies an edited joint anchor after the bodies have moved", function()
   local folder <close> = support.folder()
   local build = [[
     state.door = world:body { shape = ball, position = { 1, 0, 0 } }
@@ -317,14 +322,15 @@ t.scenario("an edited joint is made where the script says, though its bodies hav
   t.near(play.state.door.position:distance { 0.5, 0, 0 }, 0.5, 0.01)
 end)
 
-t.scenario("a reload finds the vehicle that play has respawned", function()
+t.scenario("a reload keeps a vehicle that was respawned under the same name", function()
   local play = t.load {
     build = function(world, state)
       state.player = world:spawn("vehicles.hover_car", { name = "player" })
     end,
   }
   play.state.player:destroy()
-  local reborn = play.world:spawn("vehicles.hover_car", { name = "player", position = { 5, 0, 0 } })
+  local respawned =
+    play.world:spawn("vehicles.hover_car", { name = "player", position = { 5, 0, 0 } })
   play:reload()
-  t.equal({ play.state.player, reborn.position.x, #play.world:bodies() }, { reborn, 5, 1 })
+  t.equal({ play.state.player, respawned.position.x, #play.world:bodies() }, { respawned, 5, 1 })
 end)

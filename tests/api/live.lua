@@ -1,4 +1,5 @@
--- Reloading that loses nothing, tuning, the console, rewinding and the ghost.
+-- Live editing: hot reload, tunables, the console, rewinding, and the ghost, which previews the
+-- player's path after an edit.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -6,8 +7,8 @@ local t = require "nadir.test"
 
 local LEVELS = { "crates", "galaxy", "gym", "race", "testlab" }
 
--- It drives or walks, turns, and jumps or brakes, in any shipped level.
-local TOUR = {
+-- Input that makes the player of any shipped level drive or walk, turn, and jump or brake.
+local SCRIPTED_INPUT = {
   { time = 0.2, set = { throttle = 1, move_y = 0.7 } },
   { time = 1, set = { steer = 0.4, move_x = -1 }, press = { depth = 1 } },
   { time = 2, set = { jump = true, boost = true } },
@@ -15,6 +16,8 @@ local TOUR = {
   { time = 4, set = { jump = true, move_y = -1, brake = true }, press = { reset = 1 } },
 }
 
+-- Returns the source of a level with no gravity. `top` is code for the top of the file, and `build`
+-- and `step` are the bodies of those functions.
 local function level_with(top, build, step)
   return ([[local nadir = require "nadir"
 local ball = nadir.sphere(0.5)
@@ -24,38 +27,36 @@ return { world = { gravity = { 0, 0, 0 } },
   step = function(world, state, dt, input) %s end }]]):format(top, build, step or "")
 end
 
-local function memory()
+local function kilobytes_in_use()
   collectgarbage()
   collectgarbage()
   return collectgarbage "count"
 end
 
 for _, name in ipairs(LEVELS) do
-  t.scenario(
-    "ten reloads of " .. name .. " in mid-play leave its hash as it is with none",
-    function()
-      local reloaded, plain = t.load(name), t.load(name)
-      reloaded:perform(TOUR)
-      plain:perform(TOUR)
-      for _ = 1, 10 do
-        reloaded:run(0.5)
-        reloaded:reload()
-      end
-      reloaded:run(1)
-      plain:run(6)
-      t.equal(reloaded.world:hash(), plain.world:hash())
+  t.scenario("ten reloads of " .. name .. " during play do not change its hash", function()
+    local reloaded, plain = t.load(name), t.load(name)
+    reloaded:perform(SCRIPTED_INPUT)
+    plain:perform(SCRIPTED_INPUT)
+    for _ = 1, 10 do
+      reloaded:run(0.5)
+      reloaded:reload()
     end
-  )
+    reloaded:run(1)
+    plain:run(6)
+    t.equal(reloaded.world:hash(), plain.world:hash())
+  end)
 
   t.scenario(
     "a rewind of 5 s in " .. name .. ", and the same input, give the same hashes",
     function()
       local play, hashes = t.load(name, { rewind = 30 }), {}
-      play:perform(TOUR)
+      play:perform(SCRIPTED_INPUT)
       play:run(5.8, function()
         hashes[play.world.tick] = play.world:hash()
       end)
       local last = play.world:hash()
+      -- The rewind goes back to 0.8 s, which is tick 48. Two seconds after that is tick 168.
       t.equal(play:rewind(5), 5)
       t.equal({ play.world.tick, play.world:hash() }, { 48, hashes[48] })
       t.ok(hashes[48] ~= last)
@@ -69,7 +70,7 @@ for _, name in ipairs(LEVELS) do
   )
 end
 
-t.scenario("a thousand reloads leave no more bodies, handlers or memory", function()
+t.scenario("a thousand reloads leak no bodies, handlers or memory", function()
   local folder <close> = support.folder()
   folder.write("brain.lua", "local M = {} M.__index = M function M.think() end return M")
   local play = t.load(folder.write(
@@ -93,7 +94,7 @@ t.scenario("a thousand reloads leave no more bodies, handlers or memory", functi
       play:reload()
       play.world:step()
     end
-    return memory()
+    return kilobytes_in_use()
   end
   local before, world = reload(50), play.world
   t.less(reload(1000) - before, 32, "kilobytes")
@@ -106,7 +107,7 @@ t.scenario("a thousand reloads leave no more bodies, handlers or memory", functi
   t.equal(play.state.jumps, 1)
 end)
 
-t.scenario("whatever holds a module, or a function or class of one, gets the new code", function()
+t.scenario("a reload updates every reference to a module, its functions and classes", function()
   local folder <close> = support.folder()
   local function write(number)
     folder.write("fn.lua", ("return function() return %d end"):format(number))
@@ -143,20 +144,20 @@ t.scenario("whatever holds a module, or a function or class of one, gets the new
   for number = 2, 3 do
     write(number)
     play:reload()
-    local s = play.state
+    local state = play.state
     for i, value in ipairs {
-      s.fn(),
-      s.tools.get(),
-      s.get(),
-      s.late.value,
-      s.brain:think() - 10,
-      next(s.by_key)(),
-      s.closure(),
-      s.shot.body.mass,
-      s.gun.early.value,
-      s.seen,
+      state.fn(),
+      state.tools.get(),
+      state.get(),
+      state.late.value,
+      state.brain:think() - 10,
+      next(state.by_key)(),
+      state.closure(),
+      state.shot.body.mass,
+      state.gun.early.value,
+      state.seen,
     } do
-      t.equal(value, number, "holder " .. i)
+      t.equal(value, number, "reference " .. i)
     end
   end
   folder.write("late.lua", "return {")
@@ -167,7 +168,7 @@ t.scenario("whatever holds a module, or a function or class of one, gets the new
 end)
 
 t.scenario(
-  "a live vehicle takes a new base class and new thrusters, and a camera keeps its fields",
+  "a reload gives a vehicle a new base class and thrusters, and a camera keeps its fields",
   function()
     local folder <close> = support.folder()
     local function write(base, thrusters, field)
@@ -207,7 +208,7 @@ t.scenario(
   end
 )
 
-t.scenario("a failed reload puts back globals, upvalues, names and PIDs too", function()
+t.scenario("a failed reload restores globals, upvalues, names and PIDs", function()
   local folder <close> = support.folder()
   local build =
     [[state.body = world:body { name = "a", shape = ball } state.pid = state.pid or nadir.pid { i = 1 }
@@ -230,7 +231,7 @@ t.scenario("a failed reload puts back globals, upvalues, names and PIDs too", fu
 end)
 
 t.scenario(
-  "a rewind takes back state, fields, upvalues, globals, handlers and random numbers",
+  "a rewind restores state, fields, upvalues, globals, handlers and random numbers",
   function()
     local folder <close> = support.folder()
     folder.write("late.lua", "return { uses = 0 }")
@@ -274,7 +275,7 @@ t.scenario(
   end
 )
 
-t.scenario("a rewind reaches 30 s back at any rate, in memory that stops growing", function()
+t.scenario("a rewind reaches 30 s back at any rate, with bounded memory", function()
   for _, rate in ipairs { 30, 240 } do
     local play = t.load({
       build = function(world, state)
@@ -283,36 +284,36 @@ t.scenario("a rewind reaches 30 s back at any rate, in memory that stops growing
       end,
     }, { rewind = 30, rate = rate })
     play:run(40)
-    local early = memory()
+    local early = kilobytes_in_use()
     play:run(60)
-    t.less(memory(), early * 1.2)
+    t.less(kilobytes_in_use(), early * 1.2)
     t.equal(play:rewind(30), 30)
     t.near(play.state.player.position.x, 70, 1e-3)
     t.less(play:rewind(60), 5.1)
   end
 end)
 
-t.scenario("a heavy level keeps less history, within its budget", function()
+t.scenario("a large level keeps less history, to stay within its memory budget", function()
   local play = t.load "crates"
   local history = require("nadir.play").keep_history(play, 30, 3e6)
   play:run(20)
   t.ok(history.is_over_budget)
   t.less(history.bytes, 3e6)
-  local went = play:rewind(30)
-  t.ok(went > 0.4 and went < 15, went)
+  local rewound = play:rewind(30)
+  t.ok(rewound > 0.4 and rewound < 15, rewound)
 end)
 
 local function apex(path)
   local highest = -math.huge
-  for _, place in ipairs(path) do
-    highest = math.max(highest, place.y)
+  for _, position in ipairs(path) do
+    highest = math.max(highest, position.y)
   end
   return highest
 end
 
-for _, way in ipairs { "a slider", "a save" } do
+for _, method in ipairs { "a slider", "a save" } do
   t.scenario(
-    "the ghost of " .. way .. " to a 2 m jump peaks at 2 m, on the path that play then takes",
+    "after " .. method .. " sets a 2 m jump, the ghost peaks at 2 m and the replay follows it",
     function()
       local folder <close> = support.folder()
       local source =
@@ -326,7 +327,7 @@ for _, way in ipairs { "a slider", "a save" } do
       play:rewind(5)
       local unchanged = play:ghost()
       t.equal(unchanged.new, unchanged.old)
-      if way == "a slider" then
+      if method == "a slider" then
         play:tune("jump_height", 2)
       else
         folder.write("level.lua", source:format(2))
@@ -336,17 +337,17 @@ for _, way in ipairs { "a slider", "a save" } do
       t.near(apex(ghost.old), 1.5, 0.01)
       t.near(apex(ghost.new), 2, 0.01)
       t.equal(#ghost.new, 300)
-      for _, place in ipairs(ghost.new) do
+      for _, position in ipairs(ghost.new) do
         play:replay(1 / 60)
-        t.equal(play.state.player.position, place)
+        t.equal(play.state.player.position, position)
       end
     end
   )
 end
 
-t.scenario("a ghost that grows a tick at a time is the same, and leaves play as it was", function()
+t.scenario("a ghost computed a tick at a time is the same, and changes nothing", function()
   local play = t.load("galaxy", { rewind = 30 })
-  play:perform(TOUR)
+  play:perform(SCRIPTED_INPUT)
   play:run(4)
   play:rewind(3)
   play:tune("jump_height", 3)
@@ -379,17 +380,19 @@ t.scenario("a rewind to before an edit keeps the edit", function()
   play:run(1)
   play:tune("k", 10)
   play:run(1)
+  -- Each second is 10 ticks. A tick adds 1 at first, 2 after the edit, and 20 after the tuning.
   t.equal(play.state.sum, 10 + 20 + 200)
   play:rewind(0.8)
   t.equal(play.state.sum, 10 + 20 + 40)
   play:rewind(1.7)
   t.equal(play.state.sum, 5)
   play:run(0.1)
+  -- The first tick after the rewind uses both the edit and the tuning, so it adds 20.
   t.equal(play.state.sum, 25)
 end)
 
 t.scenario(
-  "a tunable reloads only if it must, and an edit of its default beats its slider",
+  "changing a tunable rebuilds only if needed, and editing its default overrides its slider",
   function()
     local folder <close> = support.folder()
     local function write(size)
@@ -433,7 +436,7 @@ t.scenario(
   end
 )
 
-t.scenario("a tunable with no meaning is refused", function()
+t.scenario("an invalid tunable is rejected", function()
   nadir.tune("twice", 1)
   for message, arguments in pairs {
     ["default of a must be at most 1"] = { "a", 2, { max = 1 } },
@@ -450,7 +453,7 @@ t.scenario("a tunable with no meaning is refused", function()
   end
 end)
 
-t.scenario("the console evaluates Lua and commands, and a rewind does them again", function()
+t.scenario("the console runs Lua and commands, and a replay repeats them", function()
   local play = t.load("gym", { rewind = 30 })
   local start = play.state.player.position
   t.equal(play:console "world.tick + 1, player.name", "1  player")
@@ -481,7 +484,7 @@ t.scenario("the console evaluates Lua and commands, and a rewind does them again
   t.equal(play.state.note, { 7 }, "a line that fails is undone")
 end)
 
-t.scenario("a second build sees things where the first did", function()
+t.scenario("during a reload, build sees bodies where the first build did", function()
   local play = t.load {
     build = function(world, state)
       support.floor(world)
@@ -504,9 +507,9 @@ t.scenario("a second build sees things where the first did", function()
   t.near(play.state.a.position.y, 9 - 9.81 * 0.7 ^ 2 / 2, 0.02)
 end)
 
-t.scenario("reloads leave no trace of what play has destroyed or made again", function()
+t.scenario("a reload does not bring back what was destroyed or replaced in play", function()
   local ball = nadir.sphere(0.5)
-  local Noisy = nadir.vehicle {
+  local WithFieldAndHandler = nadir.vehicle {
     body = { shape = ball },
     init = function(self)
       self.world:field { kind = "uniform", volume = ball, position = { 0, 90, 0 } }
@@ -521,23 +524,23 @@ t.scenario("reloads leave no trace of what play has destroyed or made again", fu
     end
     state.rope = world:joint { type = "distance", a = state.coins[1], b = state.coins[4] }
     state.pull = world:field { kind = "spherical", volume = nadir.sphere(20) }
-    state.player = world:spawn(Noisy, { position = { 0, 0.5, 5 } })
+    state.player = world:spawn(WithFieldAndHandler, { position = { 0, 0.5, 5 } })
   end
   local results = {}
   for reloads = 0, 1 do
     local play = t.load { build = build }
     local world, state = play.world, play.state
-    for _, thing in ipairs {
+    for _, object in ipairs {
       table.remove(state.coins, 3),
       table.remove(state.coins, 2),
       state.rope,
       state.pull,
       state.player,
     } do
-      thing:destroy()
+      object:destroy()
     end
-    local reborn = world:body { shape = ball, position = { 0, 0.5, 9 } }
-    state.player, state.rope = reborn, nil
+    local respawned = world:body { shape = ball, position = { 0, 0.5, 9 } }
+    state.player, state.rope = respawned, nil
     play:run(2)
     for _ = 1, 3 * reloads do
       play:reload()
@@ -546,14 +549,17 @@ t.scenario("reloads leave no trace of what play has destroyed or made again", fu
       world:body { shape = ball, position = { 2 * i, 3, -5 } }
     end
     play:run(0.1)
-    t.equal({ state.player, #state.coins, state.coins[2].position.x, state.rope }, { reborn, 2, 8 })
+    t.equal(
+      { state.player, #state.coins, state.coins[2].position.x, state.rope },
+      { respawned, 2, 8 }
+    )
     local handlers = require("nadir.sim.events").subscriptions(world)
     results[reloads] = { world:hash(), #world:fields(), #handlers }
   end
   t.equal(results[1], results[0])
 end)
 
-t.scenario("tunables and commands from a class's init outlast a reload", function()
+t.scenario("tunables and commands from a class's init survive a reload", function()
   local Car = nadir.vehicle {
     body = { shape = nadir.sphere(1) },
     init = function(self)

@@ -1,4 +1,4 @@
--- Combine modes, axis locks and the table of layers.
+-- How friction and restitution combine in a contact, axis locks, and the layer collision matrix.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -6,8 +6,9 @@ local t = require "nadir.test"
 
 local cube, G = nadir.box(1, 1, 1), 9.81
 
-t.scenario("friction combines as either body asks, and the stronger way wins", function(world)
+t.scenario("friction uses either body's combine mode, by priority if they differ", function(world)
   local floor = support.floor(world, 0.8)
+  -- Each case is the friction that 0.5 and 0.8 must combine to, the box's mode, and the floor's.
   for _, case in ipairs {
     { 0.65 },
     { 0.5, "minimum" },
@@ -24,30 +25,35 @@ t.scenario("friction combines as either body asks, and the stronger way wins", f
       friction_combine = case[2],
     }
     world:run(1)
+    -- A sliding box loses mu g of speed each second.
     t.near((10 - box.velocity.x) / G, case[1], 0.01, case[2])
     box:destroy()
   end
 end)
 
-t.scenario("restitution combines likewise", support.SPACE, function(world)
-  support.floor(world).restitution = 0.8
-  for _, case in ipairs { { 0.8 }, { 0.65, "average" }, { 0.5, "minimum" }, { 0.4, "multiply" } } do
-    local ball = world:body {
-      shape = nadir.sphere(0.5),
-      position = { 0, 1, 0 },
-      velocity = { 0, -10, 0 },
-      restitution = 0.5,
-      restitution_combine = case[2],
-    }
-    world:run(0.2)
-    t.near(ball.velocity.y, 10 * case[1], 0.01, case[2])
-    ball:destroy()
+t.scenario(
+  "restitution uses a body's combine mode, or else the maximum",
+  support.SPACE,
+  function(world)
+    support.floor(world).restitution = 0.8
+    for _, case in ipairs { { 0.8 }, { 0.65, "average" }, { 0.5, "minimum" }, { 0.4, "multiply" } } do
+      local ball = world:body {
+        shape = nadir.sphere(0.5),
+        position = { 0, 1, 0 },
+        velocity = { 0, -10, 0 },
+        restitution = 0.5,
+        restitution_combine = case[2],
+      }
+      world:run(0.2)
+      t.near(ball.velocity.y, 10 * case[1], 0.01, case[2])
+      ball:destroy()
+    end
   end
-end)
+)
 
 t.scenario("a body locked to a plane stays in it, whatever hits it", function(world)
   support.floor(world)
-  local flat = world:body {
+  local planar = world:body {
     shape = cube,
     position = { 0, 0.5, 0 },
     lock_position = "z",
@@ -60,31 +66,32 @@ t.scenario("a body locked to a plane stays in it, whatever hits it", function(wo
     velocity = { 20, 0, 20 },
     mass = 1000,
   }
-  flat:add_torque({ 1, 1, 0 }, "velocity_change")
+  planar:add_torque({ 1, 1, 0 }, "velocity_change")
   world:run(3)
-  t.less(0.5, flat.position.x)
-  t.equal(flat.position.z, 0)
-  t.near(flat.forward, { 0, 0, -1 }, 1e-6)
+  t.less(0.5, planar.position.x)
+  t.equal(planar.position.z, 0)
+  t.near(planar.forward, { 0, 0, -1 }, 1e-6)
   t.less(ball.velocity:length(), 28)
 end)
 
 t.scenario("an upright capsule slides to a stop without falling over", function(world)
   support.floor(world)
-  local pin = world:body {
+  local capsule = world:body {
     shape = nadir.capsule(0.3, 1.8),
     position = { 0, 0.9, 0 },
     velocity = { 5, 0, 0 },
     lock_rotation = true,
     lock_position = "z",
   }
-  local hung = world:body { shape = cube, position = { 0, 5, 9 }, lock_position = "y" }
+  local fixed_height = world:body { shape = cube, position = { 0, 5, 9 }, lock_position = "y" }
   world:run(2)
-  t.near(pin.position, { 25 / (2 * 0.6 * G), 0.9, 0 }, 0.03)
-  t.equal({ pin.up, hung.position.y, pin.lock_rotation }, { { 0, 1, 0 }, 5, "xyz" })
+  -- The stopping distance is v^2 / (2 mu g).
+  t.near(capsule.position, { 25 / (2 * 0.6 * G), 0.9, 0 }, 0.03)
+  t.equal({ capsule.up, fixed_height.position.y, capsule.lock_rotation }, { { 0, 1, 0 }, 5, "xyz" })
 end)
 
 t.scenario(
-  "layers that do not collide pass through each other, from the moment that is set",
+  "bodies pass through each other as soon as their layers are set not to collide",
   function(world)
     support.floor(world)
     world:set_collision("ghost", "ghost", false)

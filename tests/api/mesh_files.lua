@@ -1,14 +1,15 @@
--- Writes a cube in each format, as its exporters do.
+-- Generates the contents of a file with one cube in each mesh format, as real exporters write it.
 
 local json = require "nadir.util.json"
 local support = require "support"
 
 local mesh_files = {}
 
--- Counter-clockwise from outside, over support.box_corners.
+-- The cube's faces, as indices into `support.box_corners`, counter-clockwise as seen from outside.
 local QUADS =
   { { 2, 4, 8, 6 }, { 1, 5, 7, 3 }, { 3, 7, 8, 4 }, { 1, 2, 6, 5 }, { 5, 6, 8, 7 }, { 1, 3, 4, 2 } }
 
+-- Returns the 36 vertices of the cube's 12 triangles.
 function mesh_files.triangles(size)
   local corners, list = support.box_corners(size, size, size), {}
   for _, quad in ipairs(QUADS) do
@@ -31,6 +32,8 @@ function mesh_files.obj(size)
   return table.concat(lines, "\n") .. "\n"
 end
 
+-- Returns a text or a binary STL file. The binary header starts with "solid", as a text file does,
+-- so a reader cannot tell them apart by that word.
 function mesh_files.stl(size, binary)
   local corners, parts = mesh_files.triangles(size), {}
   for i, corner in ipairs(corners) do
@@ -45,7 +48,9 @@ function mesh_files.stl(size, binary)
     or "solid Exported cube\n" .. table.concat(parts) .. "endsolid Exported cube\n"
 end
 
--- The document and its buffer. Each face has vertices of its own, as for flat shading.
+-- Returns a glTF document and its binary buffer. Each face has its own vertices, as for flat
+-- shading. The optional `nodes` and `roots` replace the scene's one node, and `uri` names the
+-- buffer's file.
 function mesh_files.gltf(size, nodes, uri, roots)
   local parts = {}
   for i, corner in ipairs(mesh_files.triangles(size)) do
@@ -85,6 +90,7 @@ function mesh_files.gltf(size, nodes, uri, roots)
     table.concat(parts)
 end
 
+-- Packs a glTF document and its buffer into a binary .glb file.
 function mesh_files.glb(document, buffer)
   document = document .. (" "):rep(-#document % 4)
   return ("<c4I4I4I4c4"):pack("glTF", 2, 28 + #document + #buffer, #document, "JSON")

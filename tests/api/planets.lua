@@ -1,4 +1,5 @@
--- Characters on planets, for each model at 30 to 240 Hz.
+-- Characters in gravity fields and on planets, for each model at 30 to 240 Hz, with and without
+-- `stick_to_surface`.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -13,7 +14,8 @@ local function degrees_between(a, b)
   return math.deg(math.atan(a:cross(b):length(), a:dot(b)))
 end
 
--- Runs straight on until it has gone right round `center`, calling `each` after each tick.
+-- Runs a character straight ahead until it has gone once around `center`. Checks that it stays
+-- grounded and on one planet. Calls `each`, if given, after each tick.
 local function lap(character, center, controls, each)
   local world, turned = character.world, 0
   local changes = walking.record(world, "planet_changed")
@@ -34,14 +36,18 @@ end
 
 for _, stick in ipairs { false, true } do
   local function scenario(name, fn)
-    walking.scenario(name .. (stick and ", sticking" or ""), SPACE, function(world, spawn)
-      fn(world, function(position, rotation)
-        return spawn(position, { stick_to_surface = stick, rotation = rotation })
-      end)
-    end)
+    walking.scenario(
+      name .. (stick and ", with stick_to_surface" or ""),
+      SPACE,
+      function(world, spawn)
+        fn(world, function(position, rotation)
+          return spawn(position, { stick_to_surface = stick, rotation = rotation })
+        end)
+      end
+    )
   end
 
-  scenario("a lap over both poles of a 10 m planet", function(world, spawn)
+  scenario("a character runs over both poles of a 10 m planet", function(world, spawn)
     require "planets.sphere"(world)
     local character, lowest = spawn { 0, 10, 0 }, 0
     lap(character, vec3(0, 0, 0), {}, function()
@@ -51,10 +57,12 @@ for _, stick in ipairs { false, true } do
       lowest = math.min(lowest, character.position.y)
     end)
     t.near(lowest, -10, 0.01)
+    -- The centre of the capsule's round base travels at 6 m/s, one radius (0.35 m) above the
+    -- ground.
     t.near(world.time, 2 * math.pi * 10.35 / 6, 0.2)
   end)
 
-  scenario("a lap of the capsule, across its caps", function(world, spawn)
+  scenario("a character runs around the capsule planet, over its caps", function(world, spawn)
     require "planets.capsule"(world, { rotation = quat.axis_angle({ 1, 0, 0 }, math.pi / 2) })
     local character, farthest = spawn { 0, 5, 0 }, 0
     lap(character, vec3(0, 0, 0), { sprint = true }, function()
@@ -64,7 +72,7 @@ for _, stick in ipairs { false, true } do
   end)
 
   scenario(
-    "laps of the cube, across round edges and sharp ones, and its corners",
+    "a character runs around the cube planet, over round edges, sharp edges and corners",
     function(world, spawn)
       for i, rounding in ipairs { 1.5, 0 } do
         local center = vec3(100 * i, 0, 0)
@@ -79,7 +87,7 @@ for _, stick in ipairs { false, true } do
   )
 
   scenario(
-    "laps of the disc, the bumpy planet, and the torus both ways round",
+    "a character runs around the disc, the bumpy planet, and the torus's tube and ring",
     function(world, spawn)
       require "planets.disc"(world)
       lap(spawn { 1, 1.5, 0 }, vec3(1, 0, 0), {})
@@ -104,6 +112,8 @@ for _, stick in ipairs { false, true } do
       local other, ground = require "planets.sphere"(world, { position = { 0, 19, 0 }, radius = 5 })
       local character, changes = spawn { 0, 10, 0 }, walking.record(world, "planet_changed")
       local middle, up = character.body.position, character.up
+      -- The body must never jump in position. In the air it turns at no more than align_speed_deg,
+      -- which is 360 degrees a second. The tick in which it lands has looser limits.
       t.ok(hold(character, { jump = true }, 3, function()
         t.less(
           character.body.position:distance(middle),
@@ -122,7 +132,7 @@ for _, stick in ipairs { false, true } do
     end
   )
 
-  scenario("it stands still on a planet that spins and orbits", function(world, spawn)
+  scenario("a character stands still on a planet that spins and orbits", function(world, spawn)
     local _, ground =
       require "planets.sphere"(world, { position = { 40, 0, 0 }, type = "kinematic" })
     local character = spawn({ 46, 8, 0 }, quat.between({ 0, 1, 0 }, { 6, 8, 0 }))
@@ -138,7 +148,7 @@ for _, stick in ipairs { false, true } do
     t.near(ground.rotation:inverse() * character.forward, heading, 0.01)
   end)
 
-  scenario("a quarter pipe is run up to vertical only by sticking to it", function(world, spawn)
+  scenario("running up a quarter pipe to vertical needs stick_to_surface", function(world, spawn)
     world.gravity = { 0, -9.81, 0 }
     support.floor(world)
     world:body { type = "static", shape = nadir.quarter_pipe { radius = 5, width = 4 } }
@@ -149,6 +159,7 @@ for _, stick in ipairs { false, true } do
       highest = math.max(highest, character.position.y)
     end)
     if not stick then
+      -- The pipe reaches the slope limit of 45 degrees at a height of r (1 - cos 45).
       t.less(highest, 5 * (1 - math.cos(math.rad(45))) + 0.3)
       t.near(character.up, { 0, 1, 0 }, 1e-6)
       return
@@ -156,9 +167,9 @@ for _, stick in ipairs { false, true } do
     t.near(character.up, { 0, 0, 1 }, 1e-4)
     t.near(character.velocity, { 0, 6, 0 }, 0.01)
     hold(character, {}, 0.2)
-    local place = character.position
+    local position = character.position
     world:run(2)
-    t.near(character.position, place, 1e-4, "it stands on the wall")
+    t.near(character.position, position, 1e-4, "the character stands on the wall")
     t.ok(
       hold(character, { move = { 0, 1, 0 } }, 1, function()
         return not character.grounded
@@ -169,13 +180,15 @@ for _, stick in ipairs { false, true } do
 end
 
 walking.scenario(
-  "sticking, it runs round a loop, and is still stopped by a sharp corner",
+  "with stick_to_surface a character runs around a loop, but is stopped by a sharp corner",
   function(world, spawn)
     support.floor(world)
     world:body { type = "static", shape = nadir.loop { radius = 5, width = 6, shift = 6.2 } }
     walking.block(world, { -20, 0, -21 }, { 20, 9, -20 })
     local character, lowest_up = spawn({ 0, 0, 2 }, { stick_to_surface = true }), 1
     world:run(12, function()
+      -- The loop's exit is to the right of its entrance, so the character steers sideways to
+      -- follow.
       local side = character.position.z < 0 and character.up.z > 0 and 0
         or character.up.z < 0 and 0.35
         or 0.2
@@ -190,7 +203,7 @@ walking.scenario(
 )
 
 walking.scenario(
-  "one spherical field, or six uniform ones that overlap, take it round a plain cube",
+  "one spherical field, or six uniform ones that overlap, take a character around a plain cube",
   SPACE,
   function(world, spawn)
     for i = 1, 2 do
@@ -202,34 +215,35 @@ walking.scenario(
         planet = planet,
       }
       for face = 0, i == 1 and 0 or 5 do
-        local turn = quat.axis_angle({ 1, 1, 1 }, face * 2 * math.pi / 3)
+        local rotation = quat.axis_angle({ 1, 1, 1 }, face * 2 * math.pi / 3)
           * quat.axis_angle({ 1, 0, 0 }, face % 2 * math.pi)
         world:field {
           kind = i == 1 and "spherical" or "uniform",
           volume = nadir.box(30, 30, 30),
           position = center,
-          rotation = turn,
+          rotation = rotation,
           planet = planet,
         }
       end
-      local character, changes, turned =
+      -- `progress` becomes 1 when the character is under the cube, and 2 when it is back on top.
+      local character, changes, progress =
         spawn(center + { 0, 5, 0 }), walking.record(world, "planet_changed"), 0
       world:run(12, function()
         local outward = character.body.position - center
         character:drive { move = character.up:cross { 1, 0, 0 } }
-        turned = math.max(
-          turned,
-          outward.z > 0 and outward.y > 5 and turned > 0 and 2 or outward.y < -5 and 1 or 0
+        progress = math.max(
+          progress,
+          outward.z > 0 and outward.y > 5 and progress > 0 and 2 or outward.y < -5 and 1 or 0
         )
       end)
-      t.equal({ turned, #changes }, { 2, 0 }, i)
+      t.equal({ progress, #changes }, { 2, 0 }, i)
       character:destroy()
     end
   end
 )
 
 walking.scenario(
-  "it walks from ball to bridge to ball of the many-part planet",
+  "a character walks across the balls and bridges of the cluster planet",
   SPACE,
   function(world, spawn)
     require "planets.cluster"(world)
@@ -247,7 +261,7 @@ walking.scenario(
 )
 
 walking.scenario(
-  "its jump is the sheet's at 9.81 m/s^2, and twice as high in half of that",
+  "a jump reaches jump_height at 9.81 m/s^2, and twice that in half the gravity",
   SPACE,
   function(world, spawn, model)
     for i, strength in ipairs { 9.81, 9.81 / 2 } do
@@ -262,7 +276,7 @@ walking.scenario(
 )
 
 walking.scenario(
-  "in the air in a field it turns to the slope below, unless that is too steep",
+  "a character that falls in a field aligns with the slope below, unless that is too steep",
   SPACE,
   function(world, spawn)
     world:field { kind = "uniform", volume = nadir.box(200, 200, 200) }
@@ -276,20 +290,20 @@ walking.scenario(
         quat.axis_angle({ 1, 0, 0 }, degrees < 45 and math.rad(degrees) or 0) * { 0, 1, 0 },
         1e-4
       )
-      t.near(character.body.position * { 1, 0, 1 }, { 0, 0, -4 }, 1e-4, "and falls straight")
+      t.near(character.body.position * { 1, 0, 1 }, { 0, 0, -4 }, 1e-4, "a straight fall")
       world:restore(start)
     end
   end
 )
 
-walking.scenario("it walks inside a hollow world", SPACE, function(world, spawn)
+walking.scenario("a character walks inside a hollow world", SPACE, function(world, spawn)
   for i = 1, 48 do
-    local turn = quat.axis_angle({ 1, 0, 0 }, i * math.pi / 24)
+    local rotation = quat.axis_angle({ 1, 0, 0 }, i * math.pi / 24)
     world:body {
       type = "static",
       shape = nadir.box(4, 1, 2),
-      position = turn * { 0, -10.5, 0 },
-      rotation = turn,
+      position = rotation * { 0, -10.5, 0 },
+      rotation = rotation,
     }
   end
   world:field { kind = "spherical", volume = nadir.sphere(12), outward = true }
@@ -297,7 +311,7 @@ walking.scenario("it walks inside a hollow world", SPACE, function(world, spawn)
 end)
 
 walking.scenario(
-  "in space it coasts, whatever it is told, and is lost once",
+  "in space a character coasts, ignores its controls, and raises lost_in_space once",
   SPACE,
   function(world, spawn)
     local character, losses =
@@ -312,41 +326,44 @@ walking.scenario(
 )
 
 walking.scenario(
-  "put on a planet with no thought for its rotation, it stands up on the same feet",
+  "a character spawned on a planet with the wrong rotation stands up without moving its feet",
   SPACE,
   function(world, spawn)
     require "planets.sphere"(world)
-    for _, place in ipairs { vec3(0, -10, 0), vec3(10, 0, 0), vec3(0, -6, 8) } do
-      local character = spawn(place)
+    for _, position in ipairs { vec3(0, -10, 0), vec3(10, 0, 0), vec3(0, -6, 8) } do
+      local character = spawn(position)
       world:step()
       t.ok(character.grounded)
-      t.near(character.position, place, 0.02)
+      t.near(character.position, position, 0.02)
     end
   end
 )
 
-walking.scenario("gravity that flips in a narrow shaft does not crush it", function(world, spawn)
-  support.floor(world)
-  for quarter = 0, 3 do
-    local turn = quat.axis_angle({ 0, 1, 0 }, quarter * math.pi / 2)
-    world:body {
-      type = "static",
-      shape = nadir.box(1, 9, 3),
-      position = turn * { 0.95, 4, 0 },
-      rotation = turn,
-    }
+walking.scenario(
+  "a character that turns over in a narrow shaft is not crushed",
+  function(world, spawn)
+    support.floor(world)
+    for quarter = 0, 3 do
+      local rotation = quat.axis_angle({ 0, 1, 0 }, quarter * math.pi / 2)
+      world:body {
+        type = "static",
+        shape = nadir.box(1, 9, 3),
+        position = rotation * { 0.95, 4, 0 },
+        rotation = rotation,
+      }
+    end
+    walking.block(world, { -1, 6, -1 }, { 1, 7, 1 })
+    local character, crushes = spawn { 0, 0, 0 }, walking.record(world, "crushed")
+    world:run(0.2)
+    world.gravity = { 0, 9.81, 0 }
+    world:run(3)
+    t.equal({ #crushes, character.grounded }, { 0, true })
+    t.near(character.position.y, 6, 1e-3)
   end
-  walking.block(world, { -1, 6, -1 }, { 1, 7, 1 })
-  local character, crushes = spawn { 0, 0, 0 }, walking.record(world, "crushed")
-  world:run(0.2)
-  world.gravity = { 0, 9.81, 0 }
-  world:run(3)
-  t.equal({ #crushes, character.grounded }, { 0, true })
-  t.near(character.position.y, 6, 1e-3)
-end)
+)
 
 walking.scenario(
-  "falling through the middle of a field with no ground, it gains no energy",
+  "a character that falls through the centre of a field with no ground gains no energy",
   SPACE,
   function(world, spawn)
     world:field { kind = "spherical", volume = nadir.sphere(50) }
@@ -363,12 +380,12 @@ t.scenario("crates and barrels come to rest on round planets, and sleep", functi
       local world, bodies = nadir.world { gravity = { 0, 0, 0 }, rate = rate }, {}
       require "planets.sphere"(world, { radius = radius })
       for i, shape in ipairs { nadir.box(1, 1, 1), nadir.cylinder(0.5, 1), nadir.box(2, 1, 0.7) } do
-        local turn = quat.axis_angle({ 1, 0, 1 }, i * 2)
+        local rotation = quat.axis_angle({ 1, 0, 1 }, i * 2)
         local tilt = quat.axis_angle({ 1, 0, 0 }, 0.01 * i * i)
         bodies[i] = world:body {
           shape = shape,
-          position = turn * { 0, radius + 0.6, 0 },
-          rotation = turn * tilt,
+          position = rotation * { 0, radius + 0.6, 0 },
+          rotation = rotation * tilt,
         }
       end
       world:run(10)

@@ -1,4 +1,4 @@
--- Shape casts, overlaps, lists of hits, and explosions.
+-- Spatial queries (shape casts, overlaps and lists of hits) and explosions.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -20,6 +20,7 @@ t.scenario("every shape that is cast at every kind of ground stops on it", funct
   } do
     local body = world:body { type = "static", shape = ground, position = { 1e5, -0.5, 0 } }
     for _, shape in ipairs(support.shapes(1)) do
+      -- The cast goes 300 m across and 400 m down, so it hits after 500 m.
       local hit = world:shapecast(shape, { 1e5 - 300, 400 - shape.min.y, 0.3 }, { 3, -4, 0 }, 1000)
       local label = shape.kind .. " at " .. ground.kind
       t.equal(hit.body, body, label)
@@ -35,6 +36,7 @@ end)
 
 t.scenario("a cast takes a rotation, and one that starts inside hits at once", function(world)
   local floor = support.floor(world)
+  -- Turned by 45 degrees, the cube's lowest edge is sqrt(1/2) m below its centre.
   t.near(
     world:shapecast(
       cube,
@@ -79,7 +81,7 @@ t.scenario("all hits come nearest first, and sensors only when asked for", funct
   t.equal({ #hits, hits[1].body, hits[2].body }, { 2, bodies[3], bodies[5] })
   t.equal(world:overlap(nadir.sphere(2.6), { 3, 0, 0 }), { bodies[3], bodies[2] })
   t.equal(world:overlap(ball, { 2, 0, 0 }, { sensors = true }), { bodies[1] })
-  t.equal(world:overlap(ball, { 4.9, 0.9, 0 }), {}, "near a corner, within its box")
+  t.equal(world:overlap(ball, { 4.9, 0.9, 0 }), {}, "only the bounding boxes overlap")
   t.equal(
     #world:overlap(
       nadir.capsule(0.1, 4),
@@ -97,12 +99,14 @@ t.scenario(
     local near = world:body { shape = ball, position = { 2.5, 0, 0 }, mass = 10 }
     local far = world:body { shape = cube, position = { 0, 0, -8.5 }, mass = 20 }
     local beyond = world:body { shape = ball, position = { 0, 10.6, 0 } }
-    local spared = world:body { shape = ball, position = { -2, 0, 0 } }
+    local ignored = world:body { shape = ball, position = { -2, 0, 0 } }
     local centred = world:body { shape = ball, mass = 50 }
-    world:explode { position = { 0, 0, 0 }, radius = 10, impulse = 100, ignore = spared }
+    world:explode { position = { 0, 0, 0 }, radius = 10, impulse = 100, ignore = ignored }
+    -- The impulse falls linearly to zero at the radius, by the distance to a body's surface. That
+    -- is 2 m for the near body, which gets 80 N s, and 8 m for the far one, which gets 20 N s.
     t.near(near.velocity, { 8, 0, 0 }, 1e-3)
     t.near(far.velocity, { 0, 0, -1 }, 1e-3)
     t.near(centred.velocity:length(), 2, 1e-3)
-    t.equal({ beyond.velocity, spared.velocity }, { { 0, 0, 0 }, { 0, 0, 0 } })
+    t.equal({ beyond.velocity, ignored.velocity }, { { 0, 0, 0 }, { 0, 0, 0 } })
   end
 )

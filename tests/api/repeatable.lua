@@ -1,12 +1,14 @@
--- Snapshots of everything, and the order of keys and of ties.
+-- Determinism as scripts see it: restoring a snapshot of a busy world, the order of `pairs` and
+-- `next`, and stable sorting.
 
 local nadir = require "nadir"
 local support = require "support"
 local t = require "nadir.test"
 
--- Morphing ground, a platform, a chain that will break, a sensor and falling shapes. Gives a function
--- that plays some ticks and returns the hash and the events.
-local function busy_level(world)
+-- Fills a world with morphing ground, a moving platform, a sensor, and falling shapes with
+-- breakable joints. Returns a function that runs a number of ticks and returns the hash and a log
+-- of the events. Also returns the ground's shape.
+local function build_busy_world(world)
   local function waves(x, z)
     return 0.3 * math.sin(x + 3 * world.time) + z * z / 30
   end
@@ -50,37 +52,38 @@ t.scenario(
   "a snapshot in mid-impact replays 300 ticks exactly, and disturbs nothing",
   function(world)
     math.randomseed(1)
-    local play, ground = busy_level(world)
-    play(50)
+    local run, ground = build_busy_world(world)
+    run(50)
     local snapshot, joints, top = world:snapshot(), world:joints(), ground.max.y
-    local first = play(300)
+    local first = run(300)
     t.ok(#world:joints() < #joints and first[2]:find "contact" and first[2]:find "leave")
     world:bodies()[9]:destroy()
-    local late = world:joint { type = "fixed", a = world:bodies()[5] }
+    local added_later = world:joint { type = "fixed", a = world:bodies()[5] }
     world:restore(snapshot)
-    t.equal({ world:joints(), late.valid, ground.max.y }, { joints, false, top })
-    t.equal(play(300), first)
+    t.equal({ world:joints(), added_later.valid, ground.max.y }, { joints, false, top })
+    t.equal(run(300), first)
 
     math.randomseed(1)
-    local unsaved = busy_level(nadir.world { threads = 3 })
-    unsaved(50)
-    t.equal(unsaved(300), first)
+    local run_without_snapshot = build_busy_world(nadir.world { threads = 3 })
+    run_without_snapshot(50)
+    t.equal(run_without_snapshot(300), first)
   end
 )
 
-local function keys_by(iterate, subject)
+-- Returns a table's keys in the order that `iterate`, which is `pairs` or `by_next`, visits them.
+local function keys_by(iterate, map)
   local keys = {}
-  for key in iterate(subject) do
+  for key in iterate(map) do
     keys[#keys + 1] = key
   end
   return keys
 end
 
-local function by_next(subject)
-  return next, subject
+local function by_next(map)
+  return next, map
 end
 
-t.scenario("pairs and next give numbers, strings, then objects by age", function(world)
+t.scenario("pairs and next visit numbers, strings, then objects in creation order", function(world)
   local order = {
     1,
     2,
@@ -104,24 +107,25 @@ t.scenario("pairs and next give numbers, strings, then objects by age", function
   order[#order + 1] = world:joint { type = "ball", a = order[#order] }
   order[#order + 1] = world:spawn "vehicles.hover_car"
   order[#order + 1] = nadir.sphere(1)
-  local subject = {}
+  local map = {}
   for i = #order, 1, -1 do
-    subject[order[i]] = i
+    map[order[i]] = i
   end
-  t.equal(keys_by(pairs, subject), order)
-  t.equal(keys_by(by_next, subject), order)
-  t.equal({ next(subject, "ab") }, { "b", 10 })
+  t.equal(keys_by(pairs, map), order)
+  t.equal(keys_by(by_next, map), order)
+  t.equal({ next(map, "ab") }, { "b", 10 })
   t.equal(next {}, nil)
 end)
 
-t.scenario("keys can be cleared during a walk, and walks can nest", function()
+t.scenario("keys can be cleared during a traversal, and traversals can nest", function()
   for _, iterate in ipairs { pairs, by_next } do
-    local subject, seen = { a = 1, b = 2, c = 3, d = 4, [print] = 5, [{}] = 6 }, 0
-    for key in iterate(subject) do
-      seen = seen + 10 * #keys_by(iterate, subject)
-      subject[key], subject.c = nil, nil
+    local map, seen = { a = 1, b = 2, c = 3, d = 4, [print] = 5, [{}] = 6 }, 0
+    for key in iterate(map) do
+      seen = seen + 10 * #keys_by(iterate, map)
+      map[key], map.c = nil, nil
     end
-    t.equal({ seen, next(subject) }, { 10 * (6 + 4 + 3 + 2 + 1) })
+    -- The first pass clears two keys and each later pass one, so 6, 4, 3, 2 and 1 keys are seen.
+    t.equal({ seen, next(map) }, { 10 * (6 + 4 + 3 + 2 + 1) })
   end
   t.equal(
     keys_by(
@@ -152,7 +156,7 @@ t.scenario("table.sort is stable", function()
   t.equal(words, { "a", "b", "c" })
 end)
 
-t.scenario("a camera that draws random numbers and walks tables changes nothing", function()
+t.scenario("a camera that uses math.random and next does not affect the world", function()
   local hashes = {}
   for i = 1, 2 do
     local play = t.load {

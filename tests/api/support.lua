@@ -1,12 +1,14 @@
--- Scenery and files for the scenarios in this folder.
+-- Shapes, checks and temporary files that the scenarios in this folder share.
 
 local nadir = require "nadir"
 local t = require "nadir.test"
 
 local support = {}
 
+-- The options for a world with no gravity.
 support.SPACE = { gravity = { 0, 0, 0 } }
 
+-- Adds a static floor, 200 m square, whose top is at y = 0.
 function support.floor(world, friction)
   return world:body {
     type = "static",
@@ -16,7 +18,8 @@ function support.floor(world, friction)
   }
 end
 
--- A square mesh of `cells` cells of `cell` metres, centred on the origin.
+-- Returns a square triangle mesh, centred on the origin, with `cells` cells of `cell` metres along
+-- each side. The mesh is flat unless a function `height(x, z)` is given.
 function support.terrain(cells, cell, height)
   local vertices, triangles = {}, {}
   for row = 0, cells do
@@ -32,6 +35,7 @@ function support.terrain(cells, cell, height)
   return nadir.mesh { vertices = vertices, triangles = triangles }
 end
 
+-- Returns the eight corners of a box of size x, y, z that is centred on the origin.
 function support.box_corners(x, y, z)
   local corners = {}
   for i = 0, 7 do
@@ -40,10 +44,10 @@ function support.box_corners(x, y, z)
   return corners
 end
 
--- A box as a closed mesh.
+-- Returns a box of size x, y, z as a closed triangle mesh.
 function support.box_mesh(x, y, z)
   local triangles = {}
-  for _, f in ipairs {
+  for _, quad in ipairs {
     { 2, 4, 8, 6 },
     { 1, 5, 7, 3 },
     { 3, 7, 8, 4 },
@@ -51,12 +55,19 @@ function support.box_mesh(x, y, z)
     { 5, 6, 8, 7 },
     { 1, 3, 4, 2 },
   } do
-    table.move({ f[1], f[2], f[3], f[1], f[3], f[4] }, 1, 6, #triangles + 1, triangles)
+    table.move(
+      { quad[1], quad[2], quad[3], quad[1], quad[3], quad[4] },
+      1,
+      6,
+      #triangles + 1,
+      triangles
+    )
   end
   return nadir.mesh { vertices = support.box_corners(x, y, z), triangles = triangles }
 end
 
--- One of each solid kind, about `size` across.
+-- Returns one solid shape of each kind, about `size` metres across: a sphere, a capsule, a box, a
+-- convex hull, a cylinder and a compound, in that order.
 function support.shapes(size)
   return {
     nadir.sphere(size / 2),
@@ -71,6 +82,7 @@ function support.shapes(size)
   }
 end
 
+-- Returns a rotation by a random angle about a random axis.
 function support.random_rotation()
   return nadir.quat.axis_angle(
     { math.random() - 0.5, math.random() - 0.5, math.random() - 0.5 },
@@ -78,7 +90,8 @@ function support.random_rotation()
   )
 end
 
--- Checks that `fn` raises an error that holds `text` and starts with a line of `fn` itself.
+-- Checks that `fn` raises an error whose message contains the plain string `text`. The message must
+-- start with the file and a line of `fn` itself, and not with a position inside the library.
 function support.refuses(text, fn)
   local message = t.raises(fn, (text:gsub("%p", "%%%0")))
   local source = debug.getinfo(fn, "S")
@@ -87,7 +100,8 @@ function support.refuses(text, fn)
   t.ok(tonumber(line) >= source.linedefined and tonumber(line) <= source.lastlinedefined, message)
 end
 
--- A temporary folder that is removed when the variable holding it closes.
+-- Makes a temporary folder, which is removed when the `<close>` variable that holds it goes out of
+-- scope. `folder.path` is its path. `folder.write(name, text)` writes a file and returns its path.
 function support.folder()
   local pipe <close> = assert(io.popen "mktemp -d")
   local folder = { path = pipe:read "l" }

@@ -1,4 +1,5 @@
--- Thrusters, the PID, and what the hover rig does beside its figures.
+-- Thrusters, the PID controller and the hover rig. tests/long/hover_figures.lua checks the figures
+-- that the manual gives for the rig.
 
 local hovering = require "hovering"
 local nadir = require "nadir"
@@ -8,6 +9,7 @@ local t = require "nadir.test"
 local vec3, quat, refuses, craft, CORNERS =
   nadir.vec3, nadir.quat, support.refuses, hovering.craft, hovering.CORNERS
 
+-- Declares one scenario, which runs `fn(world)` in a new world at each tick rate.
 local function at_each_rate(name, fn)
   t.scenario(name, function()
     for _, rate in ipairs(hovering.RATES) do
@@ -17,9 +19,10 @@ local function at_each_rate(name, fn)
   end)
 end
 
-local function run_held(world, seconds, body, each)
+-- Runs the world, and zeroes a body's horizontal velocity before each tick.
+local function run_in_place(world, seconds, body, each)
   world:run(seconds, function()
-    hovering.hold(body)
+    hovering.set_horizontal_velocity(body)
     if each then
       each()
     end
@@ -49,14 +52,16 @@ t.scenario(
     t.near(body.velocity, { -4, 0, 0 }, 1e-3)
     engine.at = { 0.5, 0, 0 }
     world:step()
+    -- The torque is 40 N * 0.5 m, for one tick. A solid sphere's moment of inertia is 0.4 m r^2.
     t.near(body.angular_velocity, { 0, 40 * 0.5 / (0.4 * 10) / 60, 0 }, 1e-5)
     body:destroy()
     t.equal({ engine.valid, world:find "engine" }, { false })
   end
 )
 
-t.scenario("a PID has no first kick, no kick from a new target, and no windup", function()
+t.scenario("a PID has no derivative kick at the start or on a new target, and no windup", function()
   local pid = nadir.pid { p = 2, d = 5 }
+  -- The derivative is of the measurement, so only the third update has one: 2 * 8.5 - 5 * 2 = 7.
   t.equal(
     { pid:update(3, 1, 0.01), pid:update(10, 1, 0.01), pid:update(10, 1.5, 0.25) },
     { 4, 18, 7 }
@@ -68,16 +73,18 @@ t.scenario("a PID has no first kick, no kick from a new target, and no windup", 
   for _ = 1, 1000 do
     t.less(pid:update(1, 0, 0.1), 2 + 1e-12)
   end
+  -- The proportional term is 1, so the integral stops at 1, where the output reaches its limit.
   t.equal(pid.integral, 1)
-  t.less(pid:update(1, 2.5, 0.001), 0, "it comes off its limit at once")
+  t.less(pid:update(1, 2.5, 0.001), 0, "the output leaves its limit at once")
 end)
 
-t.scenario("a PID gives the same at any time step", function()
+t.scenario("a PID gives the same output at any time step", function()
   for _, rate in ipairs(hovering.RATES) do
     local pid, output = nadir.pid { p = 1, i = 2, d = 3 }, nil
     for step = 0, 2 * rate do
-      output = pid:update(0, -step / rate, 1 / rate) -- The error is t.
+      output = pid:update(0, -step / rate, 1 / rate)
     end
+    -- The error equals the time t, so the output is t + 2 (t^2 / 2) + 3, at t = 2.
     t.near(output, 2 + 2 * (2 * 2 / 2) + 3, 1e-9, rate)
   end
 end)
@@ -89,11 +96,13 @@ at_each_rate(
     local rig = craft(world, CORNERS, { 0, 1, 0 })
     rig.hover.height = 1.1
     world:run(0.5, function()
+      -- A critically damped error decays as (1 + w t) exp(-w t), and here w = 2 pi * 2 Hz.
       local phase = 4 * math.pi * world.time
       t.near(rig.body.position.y - 0.25, 1.1 - 0.1 * (1 + phase) * math.exp(-phase), 0.004)
     end)
     world:run(2)
     for _, thruster in ipairs(rig.thrusters) do
+      -- Four thrusters share the weight, and by default can lift six times as much.
       t.near(thruster.force, 400 * 9.81 / 4, 0.5)
       t.near(thruster.max_force, 6 * 400 * 9.81 / 4, 0.01)
       t.near(thruster.throttle, 1 / 6, 1e-4)
@@ -103,18 +112,18 @@ at_each_rate(
 )
 
 at_each_rate("independent thrusters hold any layout level, and follow a slope", function(world)
-  local turn = quat.axis_angle({ 1, 0, 0 }, 0.2)
+  local rotation = quat.axis_angle({ 1, 0, 0 }, 0.2)
   world:body {
     type = "static",
     shape = nadir.box(200, 1, 200),
-    rotation = turn,
-    position = turn * { 0, -0.5, 0 },
+    rotation = rotation,
+    position = rotation * { 0, -0.5, 0 },
   }
   for i = 1, 5 do
     local rig = craft(world, hovering.LAYOUTS[i], { 10 * i, 2, 0 }, { mode = "independent" })
-    run_held(world, 3, rig.body)
-    t.near(rig.body.up, turn * { 0, 1, 0 }, 1e-3)
-    t.near(rig.hover.ground_normal, turn * { 0, 1, 0 }, 1e-3)
+    run_in_place(world, 3, rig.body)
+    t.near(rig.body.up, rotation * { 0, 1, 0 }, 1e-3)
+    t.near(rig.hover.ground_normal, rotation * { 0, 1, 0 }, 1e-3)
     for _, thruster in ipairs(rig.thrusters) do
       t.near(thruster.gap, 1, 0.005)
     end
@@ -141,7 +150,7 @@ at_each_rate(
       shape:set_heights(heights)
       ticks = ticks + (world.time > 4 and 1 or 0)
       for i, rig in ipairs(rigs) do
-        hovering.hold(rig.body)
+        hovering.set_horizontal_velocity(rig.body)
         rig.thrusters[1].health = world.time > 2 and 0 or 1
         sags[i] = sags[i]
           + (world.time > 4 and math.min(rig.thrusters[4].gap, 3) - rig.thrusters[1].gap or 0)
@@ -153,7 +162,7 @@ at_each_rate(
   end
 )
 
-at_each_rate("the integrator carries cargo that would otherwise press it down", function(world)
+at_each_rate("the integrator carries cargo that would otherwise lower the hull", function(world)
   support.floor(world)
   local rigs = {}
   for i, fields in ipairs { {}, { integrator = true }, { integrator = true, mode = "independent" } } do
@@ -167,7 +176,7 @@ at_each_rate("the integrator carries cargo that would otherwise press it down", 
 end)
 
 at_each_rate(
-  "in the air it levels itself, even from upside down, and lands upright",
+  "in the air a rig levels the hull, even from upside down, and does not slow its fall",
   function(world)
     support.floor(world)
     local rig = craft(world, hovering.LAYOUTS[1], { 0, 20, 0 })
@@ -196,7 +205,7 @@ at_each_rate(
   end
 )
 
-at_each_rate("it weighs on dynamic ground, light or heavy, unless told not to", function(world)
+at_each_rate("a rig presses on dynamic ground, unless push_ground is off", function(world)
   for i, case in ipairs { { 2000, true }, { 40, true }, { 2000, false } } do
     local raft = world:body {
       shape = nadir.box(6, 0.5, 8),
@@ -211,6 +220,7 @@ at_each_rate("it weighs on dynamic ground, light or heavy, unless told not to", 
     world:run(12, function()
       raft:add_force { 0, -10000 * (raft.position.y + 0.25), 0 }
     end)
+    -- The raft is on a spring of 10,000 N/m, so the hull's weight sinks it by m g / k.
     t.near(raft.position.y + 0.25, case[2] and -400 * 9.81 / 10000 or 0, 0.005, i)
     t.near(rig.hover.gap, 1, 0.005, i)
     t.equal(rig.hover.ground, raft)
@@ -218,7 +228,7 @@ at_each_rate("it weighs on dynamic ground, light or heavy, unless told not to", 
 end)
 
 t.scenario(
-  "it sees only its ground layers, rises off the ground, and banks as asked",
+  "a rig detects only its ground_layers, lifts off the ground, and holds a bank and pitch",
   function(world)
     support.floor(world)
     world:body {
@@ -227,23 +237,23 @@ t.scenario(
       position = { 20, 0.25, 0 },
       layer = "weed",
     }
-    local blind, seeing =
+    local default_layers, weed_layer =
       craft(world, CORNERS, { 20, 2, -2.2 }),
       craft(world, CORNERS, { 20, 2, 2.2 }, { ground_layers = { "weed" } })
     local parked = craft(world, CORNERS, { 0, 0, 0 }, { enabled = false, height = 4 })
     world:run(2)
-    t.near(blind.body.position.y, 1.25, 1e-3)
-    t.near(seeing.body.position.y, 1.75, 1e-3)
+    t.near(default_layers.body.position.y, 1.25, 1e-3)
+    t.near(weed_layer.body.position.y, 1.75, 1e-3)
     t.near(parked.body.position.y, 0.25, 1e-3)
     parked.hover.enabled, parked.hover.bank, parked.hover.pitch = true, 0.2, 0.1
-    run_held(world, 4, parked.body)
+    run_in_place(world, 4, parked.body)
     t.near(parked.hover.gap, 4, 0.01)
     t.near(parked.body.right.y, -math.sin(0.2), 0.01)
     t.near(parked.body.forward.y, math.sin(0.1), 0.01)
   end
 )
 
-t.scenario("sixty thrusters, off centre and at several heights, hold it as four do", function(world)
+t.scenario("sixty thrusters at uneven positions and heights hold a hull level", function(world)
   support.floor(world)
   local body, list =
     world:body {
@@ -256,7 +266,7 @@ t.scenario("sixty thrusters, off centre and at several heights, hold it as four 
       { at = { 2 * math.random() - 1, i % 2 == 0 and -0.35 or -0.15, 3 * math.random() - 1 } }
   end
   local hover = body:hover { thrusters = list }
-  run_held(world, 2, body)
+  run_in_place(world, 2, body)
   t.near(body.position.y, 1.25, 1e-3)
   t.near(body.up, { 0, 1, 0 }, 1e-3)
   for i, thruster in ipairs(hover.thrusters) do
@@ -264,7 +274,7 @@ t.scenario("sixty thrusters, off centre and at several heights, hold it as four 
       thruster:destroy()
     end
   end
-  run_held(world, 2, body)
+  run_in_place(world, 2, body)
   t.equal(#hover.thrusters, 40)
   t.near(hover.gap, 1, 1e-3)
   local first = hover.thrusters[1]
@@ -285,7 +295,7 @@ at_each_rate("independent thrusters far outside a small hull do not shake it", f
     list[i] = { at = { place[1], -0.25, place[2] } }
   end
   body:hover { thrusters = list, mode = "independent" }
-  run_held(world, 15, body)
+  run_in_place(world, 15, body)
   t.near(body.position.y, 1.25, 1e-3)
   t.near(body.angular_velocity, { 0, 0, 0 }, 1e-3)
 end)
@@ -297,11 +307,11 @@ t.scenario("canted thrusters of unequal health do not spin the hull", function(w
     thruster.direction = { -0.4 * thruster.at.x, 1, 0 }
   end
   rig.thrusters[1].health = 0.3
-  run_held(world, 5, rig.body)
+  run_in_place(world, 5, rig.body)
   t.near(rig.body.angular_velocity, { 0, 0, 0 }, 1e-3)
 end)
 
-t.scenario("a snapshot holds thrusters, rigs and what the integrator has learnt", function(world)
+t.scenario("a snapshot includes thrusters, rigs and the integrator's state", function(world)
   support.floor(world)
   local rig = craft(world, CORNERS, { 0, 1, 0 }, { integrator = true })
   world:body { shape = nadir.box(1, 0.5, 1), mass = 300, position = { 0.2, 1.8, 0 } }
@@ -317,7 +327,7 @@ t.scenario("a snapshot holds thrusters, rigs and what the integrator has learnt"
   t.equal(world:hash(), hash)
 end)
 
-t.scenario("bad thrusters, rigs and PIDs are refused by name", function(world)
+t.scenario("a bad thruster, rig or PID raises an error that names the cause", function(world)
   local floor, rig, other =
     support.floor(world), craft(world, CORNERS, { 0, 1, 0 }), craft(world, CORNERS, { 9, 1, 0 })
   local body, spare = rig.body, rig.body:thruster { at = { 0, 0, 0 } }

@@ -1,8 +1,14 @@
--- The LuaLS definitions in scripts/types/, as data.
+-- Parses the LuaLS definitions in scripts/types/ into `classes` and `aliases`, each keyed by name.
 --
--- A type is { kind = "name" | "literal", text = }, { kind = "union", ... }, { kind = "list", item = },
--- { kind = "record", fields = } or { kind = "map", item = }. Fields and parameters are lists of
--- { name =, type = }.
+-- A parsed type is a table with a `kind`:
+--   "name", "literal"   `text` is the type's name, or the literal value
+--   "union"             the table's list part holds the alternatives
+--   "list", "map"       `item` is the type of the values
+--   "record"            `fields` is a list of { name =, type = }
+--
+-- A class is a record that also has a `name` and `methods`, and is `open` if it allows other keys.
+-- A method has a `name`, whether it is called with a `colon`, and its `signatures`. Each signature
+-- is a list of parameters, in the same form as `fields`.
 
 local files = require "nadir.util.files"
 local system = require "nadir.system"
@@ -23,6 +29,7 @@ local function parse_record(text)
   return record
 end
 
+-- Parses one alternative of a union from the start of `text`. Returns it and the remaining text.
 local function parse_one(text)
   local found, inner, rest
   if text:find "^fun%(" then
@@ -52,7 +59,7 @@ local function parse_one(text)
   return found, rest
 end
 
--- Gives the type that the text starts with, and the rest.
+-- Parses the type that `text` starts with. Returns the type and the remaining text.
 function parse(text)
   local union = { kind = "union" }
   repeat
@@ -81,11 +88,11 @@ local function add_alias(entry)
 end
 
 local function method_of(fn)
-  local forms = { parse_each(fn.parameters) }
+  local signatures = { parse_each(fn.parameters) }
   for i, overload in ipairs(fn.overloads) do
-    forms[i + 1] = parse_record((overload:match("%b()"):gsub("self: [%w.]+", ""))).fields
+    signatures[i + 1] = parse_record((overload:match("%b()"):gsub("self: [%w.]+", ""))).fields
   end
-  return { name = fn.name, colon = fn.separator == ":", forms = forms }
+  return { name = fn.name, colon = fn.separator == ":", signatures = signatures }
 end
 
 local function add_class(entry)
@@ -107,6 +114,7 @@ local function add_class(entry)
   types.classes[entry.name] = class
 end
 
+-- Adds the fields and methods of a class's ancestors to it, once.
 local function inherit(class)
   local parent = types.classes[class.parent]
   class.parent = nil

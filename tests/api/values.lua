@@ -1,4 +1,4 @@
--- Vectors, rotations, shapes and random numbers.
+-- The value types (vectors, rotations and shapes), `math.random`, and the checks of `nadir.test`.
 
 local nadir = require "nadir"
 local support = require "support"
@@ -23,7 +23,7 @@ t.scenario("vec3 does arithmetic, with vectors, lists and numbers", function()
   t.equal(tostring(a), "vec3(1, 2, 3)")
 end)
 
-t.scenario("a vector of any size has a direction, and zero has its fallback", function()
+t.scenario("a vector of any length can be normalized, and zero gives the fallback", function()
   for _, size in ipairs { 1e-200, 1, 1e200 } do
     t.near(vec3(3 * size, 0, 4 * size):normalized(), { 0.6, 0, 0.8 }, 1e-15)
   end
@@ -40,7 +40,7 @@ t.scenario("rotations are right-handed and compose from the right", function()
   t.equal({ quat.new(0, 0, 0, 2):unpack() }, { 0, 0, 0, 1 })
 end)
 
-t.scenario("look points -Z along any direction, with no roll", function()
+t.scenario("quat.look points -Z along any direction, with no roll", function()
   for i = 1, 200 do
     local forward = i == 1 and vec3(0, -1, 0) or support.random_rotation() * vec3(0, 0, 1)
     local look = quat.look(forward * 3)
@@ -83,13 +83,15 @@ t.scenario("math.random follows the seed, and covers its range evenly", { seed =
     local n = math.random(-1, 1) + 2
     counts[n] = counts[n] + 1
   end
-  t.near(counts, { 3000, 3000, 3000 }, 250) -- Over three standard deviations.
+  -- Each count has a standard deviation of sqrt(9000 * 1/3 * 2/3) = 45, so the RMS distance of the
+  -- three is 77. The tolerance is over three times that.
+  t.near(counts, { 3000, 3000, 3000 }, 250)
   t.raises(function()
     math.random(2, 1)
   end, "interval is empty")
 end)
 
-t.scenario("each check can fail", function()
+t.scenario("each check of nadir.test fails when it should", function()
   for _, case in ipairs {
     { t.ok, false },
     { t.equal, 1, 2 },

@@ -1,4 +1,4 @@
--- Scenery and moves for the scenarios about characters.
+-- Helpers for the scenarios about characters: building obstacles, driving, and recording events.
 
 local nadir = require "nadir"
 local t = require "nadir.test"
@@ -8,9 +8,14 @@ local walking = {
   RATES = { 30, 60, 120, 240 },
   AHEAD = nadir.vec3(0, 0, -1),
 }
-walking.BY_SHEET = { "dynamic", "kinematic" }
 
--- One scenario that runs `fn(world, spawn, model)` for each model at each rate.
+-- The models whose acceleration and gravity follow from `accel_time`, `decel_time` and
+-- `time_to_apex`. The force model ignores those metrics.
+walking.EXCEPT_FORCE = { "dynamic", "kinematic" }
+
+-- Declares one scenario, which runs `fn(world, spawn, model)` in a new world for each character
+-- model at each tick rate. `spawn(position, fields)` makes a character of the model under test.
+-- `options` may be left out, or may give `models`, `rates` and `gravity`.
 function walking.scenario(name, options, fn)
   if not fn then
     options, fn = {}, options
@@ -34,7 +39,7 @@ function walking.scenario(name, options, fn)
   end)
 end
 
--- A static box between two corners.
+-- Adds a box between the corners `low` and `high`. It is static unless `fields` gives a `type`.
 function walking.block(world, low, high, fields)
   local size = nadir.vec3(high) - low
   fields = fields or {}
@@ -43,7 +48,8 @@ function walking.block(world, low, high, fields)
   return world:body(fields)
 end
 
--- A slope that rises from the origin toward -Z for `length` along its surface. Returns its top edge.
+-- Adds a slope that rises from the origin toward -Z, and is `length` metres long along its surface.
+-- Returns the middle of the slope's top edge.
 function walking.slope(world, degrees, length)
   local rotation = nadir.quat.axis_angle({ 1, 0, 0 }, math.rad(degrees))
   world:body {
@@ -55,40 +61,42 @@ function walking.slope(world, degrees, length)
   return rotation * { 0, 0, -length }
 end
 
--- Drives for a time, and calls `after` after each tick. Stops, and returns true, if that does.
-function walking.hold(character, controls, seconds, after)
+-- Holds a character's controls for `seconds`, and for at least one tick. Calls `after_tick`, if
+-- given, after each tick, and stops early if that returns true. Returns whether it stopped early.
+function walking.hold(character, controls, seconds, after_tick)
   character:drive(controls)
   for _ = 1, math.max(1, math.floor(seconds * character.world.rate + 0.5)) do
     character.world:step()
-    if after and after() then
+    if after_tick and after_tick() then
       return true
     end
   end
   return false
 end
 
--- Holds jump until it lands. Returns the apex above the take-off point, and how far away it came down, both in the frame of `on`.
-function walking.jump(character, move, on)
-  local function place()
-    return character.position - (on and on.position or { 0, 0, 0 })
+-- Holds jump until the character lands. Returns the height of the apex above the take-off point,
+-- and the horizontal distance covered. Both are relative to the body `platform`, if one is given.
+function walking.jump(character, move, platform)
+  local function position()
+    return character.position - (platform and platform.position or { 0, 0, 0 })
   end
-  local from, apex = place(), 0
+  local from, apex = position(), 0
   t.ok(
     walking.hold(character, { jump = true, move = move }, 5, function()
-      apex = math.max(apex, place().y - from.y)
+      apex = math.max(apex, position().y - from.y)
       return character.grounded
     end),
     "landed"
   )
   character:drive { move = move }
-  return apex, ((place() - from) * { 1, 0, 1 }):length()
+  return apex, ((position() - from) * { 1, 0, 1 }):length()
 end
 
--- The list that collects each such event.
+-- Returns a list to which each later event of the type `event` is added.
 function walking.record(world, event)
   local list = {}
-  world:on(event, function(happened)
-    list[#list + 1] = happened
+  world:on(event, function(raised)
+    list[#list + 1] = raised
   end)
   return list
 end

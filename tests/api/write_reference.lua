@@ -1,24 +1,28 @@
--- Writes docs/reference/, under the working folder, from scripts/types/. It is a level only so that
--- the program can run it. See docs/extending.md for the command.
+-- Generates the Lua reference, docs/reference/ under the working folder, from the LuaLS definitions
+-- in scripts/types/. This file is a level only so that `nadir run` can run it. docs/extending.md
+-- gives the command.
 
 local files = require "nadir.util.files"
 local system = require "nadir.system"
 local read_definitions = require "definition_reader"
 
 local FOLDER = "docs/reference/"
-local SIGNS = { add = "a + b", sub = "a - b", mul = "a * b", div = "a / b", unm = "-a" }
+local OPERATOR_FORMS = { add = "a + b", sub = "a - b", mul = "a * b", div = "a / b", unm = "-a" }
 
-local homes = {} -- The page of each class and alias.
-local libraries = {} -- How a script reaches a class that is a field of the module.
-local lines -- Of the page that is being written.
+-- The file name of the page that documents each class and alias.
+local page_of = {}
+-- For a class that is a field of the `nadir` module, how a script writes it, such as "nadir.quat".
+local access_paths = {}
+-- The lines of the page that is being written.
+local lines
 
-local function put(format, ...)
+local function add_line(format, ...)
   lines[#lines + 1] = format:format(...)
 end
 
 local function paragraph(text)
   if text ~= "" then
-    put("\n%s", text)
+    add_line("\n%s", text)
   end
 end
 
@@ -27,91 +31,110 @@ local function row(...)
   for i, cell in ipairs(cells) do
     cells[i] = cell:gsub("|", "\\|")
   end
-  put("%s", (("| " .. table.concat(cells, " | ") .. " |"):gsub("  |$", " |")))
+  add_line("%s", (("| " .. table.concat(cells, " | ") .. " |"):gsub("  |$", " |")))
 end
 
 local function begin_table(...)
-  put ""
+  add_line ""
   row(...)
-  put("|%s", ("---|"):rep(select("#", ...)))
+  add_line("|%s", ("---|"):rep(select("#", ...)))
 end
 
-local function short(name)
+-- Drops the "nadir." from the name of a type, but not from that of a module such as "nadir.test".
+local function short_name(name)
   return name:match "^nadir%.(%u.*)" or name
 end
 
-local function linked(type)
+-- Returns a type as Markdown, with each class or alias in it linked to its heading.
+local function with_links(type)
   return (
     type:gsub("<", "\\<"):gsub("nadir%.[%w_]+", function(name)
-      local home = assert(homes[name], name .. " has no definition")
-      return ("[%s](%s#%s)"):format(short(name), home, (short(name):lower():gsub("%.", "")))
+      local page = assert(page_of[name], name .. " has no definition")
+      return ("[%s](%s#%s)"):format(
+        short_name(name),
+        page,
+        (short_name(name):lower():gsub("%.", ""))
+      )
     end)
   )
 end
 
-local function described(item)
-  return linked(item.type) .. (item.about ~= "" and " — " .. item.about or "")
+local function type_and_description(item)
+  return with_links(item.type) .. (item.description ~= "" and " — " .. item.description or "")
 end
 
-local function put_function(class, fn)
+local function add_function(class, fn)
   local names = {}
   for i, parameter in ipairs(fn.parameters) do
     names[i] = parameter.name
   end
-  local owner = libraries[class.name] or fn.owner:lower()
-  put("\n### `%s%s%s(%s)`", owner, fn.separator, fn.name, table.concat(names, ", "))
-  paragraph(fn.about)
+  local owner = access_paths[class.name] or fn.owner:lower()
+  add_line("\n### `%s%s%s(%s)`", owner, fn.separator, fn.name, table.concat(names, ", "))
+  paragraph(fn.description)
   if #fn.parameters + #fn.results > 0 then
-    put ""
+    add_line ""
   end
   for _, parameter in ipairs(fn.parameters) do
-    put("- `%s`: %s", parameter.name, described(parameter))
+    add_line("- `%s`: %s", parameter.name, type_and_description(parameter))
   end
   for _, result in ipairs(fn.results) do
-    put("- Returns %s", described(result))
+    add_line("- Returns %s", type_and_description(result))
   end
   for _, generic in ipairs(fn.generics) do
-    put("- %s is %s", generic.name, described(generic))
+    add_line("- %s is %s", generic.name, type_and_description(generic))
   end
   for _, overload in ipairs(fn.overloads) do
-    put("- Or %s%s", fn.name, linked((overload:gsub("^fun", ""):gsub("self: [%w.]+,? ?", ""))))
+    add_line(
+      "- Or %s%s",
+      fn.name,
+      with_links((overload:gsub("^fun", ""):gsub("self: [%w.]+,? ?", "")))
+    )
   end
 end
 
-local function put_class(class)
-  paragraph(class.parent ~= "" and ("It has all that %s has."):format(linked(class.parent)) or "")
+local function add_class(class)
+  paragraph(
+    class.parent ~= "" and ("It has all that %s has."):format(with_links(class.parent)) or ""
+  )
   if #class.fields > 0 then
     begin_table("Field", "Type", "Meaning")
   end
   for _, field in ipairs(class.fields) do
     local name = field.name == "[string]" and "Any other" or "`" .. field.name .. "`"
-    row(name, linked(field.type), field.about)
+    row(name, with_links(field.type), field.description)
   end
   if #class.operators > 0 then
     begin_table("Operator", "`b`", "Gives")
   end
   for _, operator in ipairs(class.operators) do
-    row("`" .. SIGNS[operator.name] .. "`", linked(operator.operand), linked(operator.result))
+    row(
+      "`" .. OPERATOR_FORMS[operator.name] .. "`",
+      with_links(operator.operand),
+      with_links(operator.result)
+    )
   end
   for _, fn in ipairs(class.functions) do
-    put_function(class, fn)
+    add_function(class, fn)
   end
 end
 
-local function put_alias(alias)
-  paragraph(linked(alias.type))
+local function add_alias(alias)
+  paragraph(with_links(alias.type))
   if #alias.choices > 0 then
     begin_table("Value", "Meaning")
   end
   for _, choice in ipairs(alias.choices) do
-    row("`" .. choice.value .. "`", choice.about)
+    row("`" .. choice.value .. "`", choice.description)
   end
 end
 
 local function begin_page(title, source)
   lines = {}
-  put("<!-- Written by tests/api/write_reference.lua from scripts/types/%s. Edit that. -->", source)
-  put("# %s", title)
+  add_line(
+    "<!-- Written by tests/api/write_reference.lua from scripts/types/%s. Edit that. -->",
+    source
+  )
+  add_line("# %s", title)
 end
 
 local function end_page(name)
@@ -124,10 +147,10 @@ local function write_page(page)
   begin_page("Lua reference: " .. page.stem, page.stem .. ".lua")
   paragraph(page.header)
   for _, entry in ipairs(page.entries) do
-    put("\n## %s", short(entry.name))
-    paragraph(entry.about)
-    local put_entry = entry.fields and put_class or put_alias
-    put_entry(entry)
+    add_line("\n## %s", short_name(entry.name))
+    paragraph(entry.description)
+    local add_entry = entry.fields and add_class or add_alias
+    add_entry(entry)
   end
   end_page(page.stem .. ".md")
 end
@@ -139,7 +162,7 @@ local function write_index(pages)
   for _, page in ipairs(pages) do
     local names = {}
     for _, entry in ipairs(page.entries) do
-      names[#names + 1] = short(entry.name) ~= entry.name and linked(entry.name) or nil
+      names[#names + 1] = short_name(entry.name) ~= entry.name and with_links(entry.name) or nil
     end
     local sentence = (page.header:gsub("\n", " ") .. " "):match "^(.-)%. "
     row(("[%s](%s.md)"):format(page.stem, page.stem), sentence, table.concat(names, ", "))
@@ -147,7 +170,8 @@ local function write_index(pages)
   end_page "README.md"
 end
 
--- Classes with functions come first, since those are what a reader looks up.
+-- Reads one file of definitions. Classes with functions are sorted first, since readers look those
+-- up the most.
 local function read_page(folder, stem)
   local entries, header = read_definitions(assert(files.read(folder .. stem .. ".lua")))
   local function rank(entry)
@@ -157,9 +181,9 @@ local function read_page(folder, stem)
     return rank(a) < rank(b)
   end)
   for _, entry in ipairs(entries) do
-    homes[entry.name] = stem .. ".md"
+    page_of[entry.name] = stem .. ".md"
     for _, field in ipairs(entry.name == "nadir" and entry.fields or {}) do
-      libraries[field.type] = "nadir." .. field.name
+      access_paths[field.type] = "nadir." .. field.name
     end
   end
   return { stem = stem, entries = entries, header = header }

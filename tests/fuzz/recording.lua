@@ -1,4 +1,5 @@
--- What must hold of any text that is read as a recording. A failure is raised.
+-- The fuzz target for recordings, which recording.c calls with each input. It reads the text as a
+-- recording and plays it, and raises an error if the library misbehaves.
 
 local system = require "nadir.system"
 local checkpoint = require "nadir.reload.checkpoint"
@@ -14,7 +15,7 @@ require("nadir.loader.environment").guard = require("nadir.host").guard
 native.configure(60, 0, 1, 0)
 output.muted = true
 
-local MOST_TICKS = 20
+local MAX_TICKS = 20
 
 local level = {}
 
@@ -29,11 +30,11 @@ function level.step(_, state, _, input)
   nadir.tune("power", 1)
 end
 
-local started = play.start(level, {})
-local start = checkpoint.save(started)
+local fuzzed_play = play.start(level, {})
+local start = checkpoint.save(fuzzed_play)
 
----Mends the checks, which no mutation would get past.
-local function sign(text)
+---Rewrites each `check` line with the right checksum. Random mutations would never produce one.
+local function fix_checksums(text)
   local digest
   return (
     (text .. "\ncheck\t\n"):gsub("(.-\n)check\t[^\n]*\n", function(block)
@@ -56,37 +57,38 @@ local function check_entry(entry)
   assert(entry.hash == nil or type(entry.hash) == "string", "a hash is not a string")
 end
 
----It may be refused, but not by a slip within the library. Console lines could loop for ever.
+---Plays a recording's first ticks. A tick may fail, but not with an error whose position is inside
+---the library. Console lines are replaced by a harmless one, since they could loop for ever.
 local function replay(entries)
-  checkpoint.restore(started, start)
-  local history = play.keep_history(started, 0)
-  for tick = 1, math.min(#entries, MOST_TICKS) do
-    for _, act in ipairs(entries[tick].commands or {}) do
-      act[2] = act[1] == "console" and "state.note = 1" or act[2]
+  checkpoint.restore(fuzzed_play, start)
+  local history = play.keep_history(fuzzed_play, 0)
+  for tick = 1, math.min(#entries, MAX_TICKS) do
+    for _, command in ipairs(entries[tick].commands or {}) do
+      command[2] = command[1] == "console" and "state.note = 1" or command[2]
     end
     local ok, message = pcall(history.play_tick, history, entries[tick], true)
     if not ok then
       assert(not message:find "^%[nadir", message)
       break
     end
-    assert(is_finite(started.state.player.position:length()), "a body is nowhere")
+    assert(is_finite(fuzzed_play.state.player.position:length()), "a body's position is not finite")
   end
 end
 
-local function try(text)
-  local read, complaint = recording.read(text)
-  if not read then
-    return assert(type(complaint) == "string", "there is no complaint")
+local function read_and_replay(text)
+  local parsed, problem = recording.read(text)
+  if not parsed then
+    return assert(type(problem) == "string", "a rejected recording has no error message")
   end
-  assert(type(read.level or read.shipped) == "string", "there is no level")
-  assert(read.rate >= 10 and read.rate <= 1000 and math.type(read.seed) == "integer")
-  for _, entry in ipairs(read.ticks) do
+  assert(type(parsed.level or parsed.shipped) == "string", "there is no level")
+  assert(parsed.rate >= 10 and parsed.rate <= 1000 and math.type(parsed.seed) == "integer")
+  for _, entry in ipairs(parsed.ticks) do
     check_entry(entry)
   end
-  replay(read.ticks)
+  replay(parsed.ticks)
 end
 
 return function(text)
-  try(text)
-  try(sign(text))
+  read_and_replay(text)
+  read_and_replay(fix_checksums(text))
 end

@@ -1,4 +1,5 @@
--- The gym's own trials, at several rates and for sheets far from the default.
+-- Runs the trials of `nadir gym` at several tick rates, for the default character metrics and for
+-- three very different sets of metrics ("sheets").
 
 local t = require "nadir.test"
 

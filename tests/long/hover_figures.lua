@@ -1,6 +1,6 @@
--- Holds the figures of docs/hover.md, for each thruster layout at each tick rate. Each limit is the
--- bound that the page states, so change the two together. With FIGURES set in the environment, the
--- measured values are printed.
+-- Checks the figures in docs/hover.md, for each thruster layout at each tick rate. Each limit is
+-- the bound that the page states, so change the two together. With FIGURES set in the environment,
+-- the measured values are printed.
 
 package.path = debug.getinfo(1, "S").source:match "^@(.*)long/" .. "api/?.lua;" .. package.path
 local hovering = require "hovering"
@@ -9,9 +9,10 @@ local t = require "nadir.test"
 
 local vec3 = nadir.vec3
 
--- Declares a scenario that calls `fn(rate, note)` at each tick rate. `fn` reports measurements with
--- `note(figure, value, label)`. The largest value of each figure must be under `limits[figure]`.
-local function figures(name, limits, fn)
+-- Declares a scenario that calls `fn(rate, report)` at each tick rate. `fn` reports measurements
+-- with `report(figure, value, label)`. The largest value of each figure must be under
+-- `limits[figure]`.
+local function figures_scenario(name, limits, fn)
   t.scenario(name, function()
     local worst, where = {}, {}
     for _, rate in ipairs(hovering.RATES) do
@@ -35,13 +36,13 @@ end
 
 -- Makes a craft of each layout and mass at one position, where they pass through each other. The
 -- masses are 40, 400 and 40,000 kg by default. `fields`, if given, returns each rig's fields.
-local function every_craft(world, position, fields, masses)
+local function make_crafts(world, position, fields, masses)
   world:set_collision("default", "default", false)
   local crafts = {}
   for _, layout in ipairs(hovering.LAYOUTS) do
     for _, mass in ipairs(masses or { 40, 400, 40000 }) do
       local craft = hovering.craft(world, layout, position, fields and fields(), { mass = mass })
-      craft.label, craft.squares = ("%d thrusters, %d kg"):format(#layout, mass), 0
+      craft.label, craft.squared_error = ("%d thrusters, %d kg"):format(#layout, mass), 0
       crafts[#crafts + 1] = craft
     end
   end
@@ -59,19 +60,19 @@ end
 -- Takes one tick, with each craft's horizontal velocity held at `x` and `z`.
 local function tick(world, crafts, x, z)
   for _, craft in ipairs(crafts) do
-    hovering.hold(craft.body, x, z)
+    hovering.set_horizontal_velocity(craft.body, x, z)
   end
   world:step()
 end
 
-figures(
-  "dropped from 3 m above its height, level or tilted",
+figures_scenario(
+  "a hull dropped from 3 m above its ride height, level or tilted, settles with no overshoot",
   { ["settling time"] = 0.97, overshoot = 1e-5 },
-  function(rate, note)
+  function(rate, report)
     for _, axis in ipairs { false, vec3(1, 0, 0), vec3(0, 0, 1), vec3(-1, 0, 1) } do
       local world = nadir.world { rate = rate }
       floor(world, 0)
-      local crafts = every_craft(world, { 0, 4, 0 })
+      local crafts = make_crafts(world, { 0, 4, 0 })
       for _, craft in ipairs(crafts) do
         craft.body.rotation = axis and nadir.quat.axis_angle(axis, math.rad(20))
           or nadir.quat.identity
@@ -79,30 +80,30 @@ figures(
       for _ = 1, 4 * rate do
         tick(world, crafts)
         for _, craft in ipairs(crafts) do
-          local off = craft.body:to_world({ 0, -0.25, 0 }).y - 1
-          note("settling time", math.abs(off) > 0.05 and world.time or 0, craft.label)
-          note("overshoot", -off, craft.label)
+          local height_error = craft.body:to_world({ 0, -0.25, 0 }).y - 1
+          report("settling time", math.abs(height_error) > 0.05 and world.time or 0, craft.label)
+          report("overshoot", -height_error, craft.label)
         end
       end
     end
   end
 )
 
-figures(
-  "left alone for 10 minutes, at y = 0 and y = 500",
+figures_scenario(
+  "a hull left alone for 10 minutes stays still, at y = 0 and at y = 500",
   { ["gap error"] = 1e-5, speed = 1e-5 },
-  function(rate, note)
+  function(rate, report)
     for _, y in ipairs { 0, 500 } do
       local world = nadir.world { rate = rate }
       floor(world, y)
-      local crafts = every_craft(world, { 0, y + 1.3, 0 }, nil, { 400 })
+      local crafts = make_crafts(world, { 0, y + 1.3, 0 }, nil, { 400 })
       for _, craft in ipairs(crafts) do
         craft.body.lock_position = "xz"
       end
       world:run(600)
       for _, craft in ipairs(crafts) do
-        note("gap error", math.abs(craft.body.position.y - 0.25 - y - 1), craft.label)
-        note(
+        report("gap error", math.abs(craft.body.position.y - 0.25 - y - 1), craft.label)
+        report(
           "speed",
           craft.body.velocity:length() + 2 * craft.body.angular_velocity:length(),
           craft.label
@@ -114,47 +115,48 @@ figures(
 
 -- Lets the crafts settle for 2 s, and then reports how they ride for `seconds`, sampled 30 times a
 -- second. `before` runs before each tick, and is given the time at the end of that tick.
-local function ride(world, crafts, seconds, note, before, x, z)
+local function ride(world, crafts, seconds, report, before, x, z)
   local touches = 0
   world:on("contact", function()
     touches = touches + 1
   end)
-  local every, count = math.floor(world.rate / 30), 0
+  local sample_interval, count = math.floor(world.rate / 30), 0
   for step = 1 - 2 * world.rate, seconds * world.rate do
     before(world.time + world.dt)
     tick(world, crafts, x, z)
-    if step > 0 and step % every == 0 then
+    if step > 0 and step % sample_interval == 0 then
       count = count + 1
       for _, craft in ipairs(crafts) do
-        local gap, least, tilt = hovering.measure(craft.body)
-        craft.squares = craft.squares + (gap - 1) ^ 2
-        craft.own_squares = (craft.own_squares or 0) + (craft.hover.gap - 1) ^ 2
-        note("clearance lost", 1 - least, craft.label)
-        note("tilt", tilt, craft.label)
+        local gap, smallest_gap, tilt = hovering.measure(craft.body)
+        craft.squared_error = craft.squared_error + (gap - 1) ^ 2
+        craft.reported_squared_error = (craft.reported_squared_error or 0)
+          + (craft.hover.gap - 1) ^ 2
+        report("clearance lost", 1 - smallest_gap, craft.label)
+        report("tilt", tilt, craft.label)
       end
     end
   end
   for _, craft in ipairs(crafts) do
-    note("RMS gap error", math.sqrt(craft.squares / count), craft.label)
-    note("RMS of its own gap", math.sqrt(craft.own_squares / count), craft.label)
+    report("RMS gap error", math.sqrt(craft.squared_error / count), craft.label)
+    report("RMS error of hover.gap", math.sqrt(craft.reported_squared_error / count), craft.label)
   end
-  note("touches", touches, "any")
+  report("touches", touches, "any")
 end
 
-figures(
-  "a platform on a sine of 1 m at 1 rad/s",
+figures_scenario(
+  "a hull follows a platform that rises and falls by 1 m at 1 rad/s",
   { ["RMS gap error"] = 0.0015 },
-  function(rate, note)
+  function(rate, report)
     local world = nadir.world { rate = rate }
     local platform = floor(world, 0, "kinematic")
-    ride(world, every_craft(world, { 0, 1, 0 }), 13, note, function(time)
+    ride(world, make_crafts(world, { 0, 1, 0 }), 13, report, function(time)
       platform:move_to { 0, math.sin(time) - 0.5, 0 }
     end)
   end
 )
 
 -- Rides the crafts that `prepare(world)` returns over Perlin terrain that moves under them.
-local function morphing(rate, seed, note, prepare)
+local function ride_morphing_terrain(rate, seed, report, prepare)
   local world, noise, heights = nadir.world { rate = rate }, nadir.perlin(seed), {}
   local function fill(time)
     for i = 0, 63 do
@@ -164,7 +166,7 @@ local function morphing(rate, seed, note, prepare)
   end
   local shape = nadir.heightfield { columns = 8, rows = 8, cell = 1, heights = fill(0) }
   world:body { type = "static", shape = shape }
-  ride(world, prepare(world), 30, note, function(time)
+  ride(world, prepare(world), 30, report, function(time)
     shape:set_heights(fill(time))
   end)
 end
@@ -172,30 +174,30 @@ end
 -- The crafts ride at 1 m, so losing under 0.2 m leaves a clearance of over 0.80 m.
 local TERRAIN = {
   ["RMS gap error"] = 0.011,
-  ["RMS of its own gap"] = 0.011,
+  ["RMS error of hover.gap"] = 0.011,
   tilt = 2.4,
   ["clearance lost"] = 0.2,
 }
-figures("morphing terrain", TERRAIN, function(rate, note)
+figures_scenario("a hull follows morphing terrain", TERRAIN, function(rate, report)
   for seed = 1, 5 do
-    morphing(rate, seed, note, function(world)
-      return every_craft(world, { 0, 1.5, 0 }, nil, seed > 1 and { 400 } or nil)
+    ride_morphing_terrain(rate, seed, report, function(world)
+      return make_crafts(world, { 0, 1.5, 0 }, nil, seed > 1 and { 400 } or nil)
     end)
   end
 end)
 
-figures(
-  "morphing terrain, with any one thruster destroyed",
+figures_scenario(
+  "a hull stays clear of morphing terrain with any one thruster destroyed",
   { touches = 1, ["clearance lost"] = 0.2 },
-  function(rate, note)
+  function(rate, report)
     for seed = 1, 5 do
-      morphing(rate, seed, note, function(world)
+      ride_morphing_terrain(rate, seed, report, function(world)
         world:set_collision("default", "default", false)
         local crafts = {}
         for _, layout in ipairs(hovering.LAYOUTS) do
           for lost = 1, #layout > 1 and #layout or 0 do
             local craft = hovering.craft(world, layout, { 0, 1.5, 0 })
-            craft.label, craft.squares = ("%d of %d lost"):format(lost, #layout), 0
+            craft.label, craft.squared_error = ("%d of %d lost"):format(lost, #layout), 0
             craft.thrusters[lost].health = 0
             crafts[#crafts + 1] = craft
           end
@@ -206,10 +208,10 @@ figures(
   end
 )
 
-figures(
-  "20 m/s over hills of 30 m",
-  { ["RMS gap error"] = 0.01, ["RMS of its own gap"] = 0.01, touches = 1 },
-  function(rate, note)
+figures_scenario(
+  "a hull follows hills 30 m wide at 20 m/s without touching them",
+  { ["RMS gap error"] = 0.01, ["RMS error of hover.gap"] = 0.01, touches = 1 },
+  function(rate, report)
     for seed = 1, 5 do
       local world, noise = nadir.world { rate = rate }, nadir.perlin(seed)
       local function height(x, z)
@@ -220,20 +222,20 @@ figures(
         shape = nadir.heightfield { columns = 9, rows = 701, cell = 1, heights = height },
       }
       local crafts =
-        every_craft(world, { 0, height(0, 330) + 1.2, 330 }, nil, seed > 1 and { 400 } or nil)
-      ride(world, crafts, 30, note, function() end, 0, -20)
+        make_crafts(world, { 0, height(0, 330) + 1.2, 330 }, nil, seed > 1 and { 400 } or nil)
+      ride(world, crafts, 30, report, function() end, 0, -20)
     end
   end
 )
 
-figures(
-  "held down for 5 s with the integrator on, then let go",
+figures_scenario(
+  "a hull held down for 5 s with the integrator on barely overshoots when released",
   { overshoot = 0.053 },
-  function(rate, note)
+  function(rate, report)
     for _, depth in ipairs { 0.05, 0.1, 0.2, 0.3, 0.5, 0.9 } do
       local world = nadir.world { rate = rate }
       floor(world, 0)
-      local crafts = every_craft(world, { 0, 1, 0 }, function()
+      local crafts = make_crafts(world, { 0, 1, 0 }, function()
         return { integrator = true }
       end)
       world:run(5, function()
@@ -244,19 +246,19 @@ figures(
       for _ = 1, 3 * rate do
         tick(world, crafts)
         for _, craft in ipairs(crafts) do
-          note("overshoot", craft.body.position.y - 1.25, craft.label .. ", from " .. depth)
+          report("overshoot", craft.body.position.y - 1.25, craft.label .. ", from " .. depth)
         end
       end
     end
   end
 )
 
-t.scenario("cargo of the hull's own mass presses it down by 6.5 to 9.3 cm", function()
+t.scenario("cargo of the hull's own mass lowers the hull by 6.5 to 9.3 cm", function()
   -- A continuous spring of 2 Hz would give g / (4 pi)^2, which is 6.2 cm.
   for rate, sag in pairs { [30] = 0.093, [60] = 0.076, [240] = 0.065 } do
     local world = nadir.world { rate = rate }
     floor(world, 0)
-    local crafts = every_craft(world, { 0, 1, 0 })
+    local crafts = make_crafts(world, { 0, 1, 0 })
     world:run(4, function()
       for _, craft in ipairs(crafts) do
         craft.body:add_force({ 0, -9.81, 0 }, "acceleration")
@@ -281,8 +283,9 @@ t.scenario("a surface that is tilted 73 degrees from the hull is not ground", fu
   end
 end)
 
--- The page's table: the RMS error in height on each ground, in cm, and the greatest tilt on the
--- terrain, in degrees. The path of a hull that overturns is chaotic, so it has no terrain figures.
+-- The test lab's table in docs/hover.md: the RMS error in height on each ground, in cm, and the
+-- greatest tilt on the terrain, in degrees. The path of a hull that overturns is chaotic, so such a
+-- hull has no terrain figures.
 local TEST_LAB = {
   ["single"] = { 77.6, 84.1 },
   ["single, PID"] = { 0.2, 1.8, 11.1, tilt = 18 },
@@ -291,16 +294,16 @@ local TEST_LAB = {
   ["rig"] = { 0.0, 0.1, 2.1, tilt = 1 },
 }
 
-t.scenario("the test lab's set-ups give the figures in the table", function()
+t.scenario("the test lab's set-ups give the figures in the manual", function()
   local setups, measure = require "testlab.setups", require "testlab.measure"
-  local play, squares, tilts, ticks = t.load "testlab", {}, {}, 0
+  local play, squared_error, tilts, ticks = t.load "testlab", {}, {}, 0
   play:run(5)
   play:run(30, function()
     ticks = ticks + 1
     for _, crafts in ipairs(play.state.crafts) do
       for _, craft in ipairs(crafts) do
         local gap, tilt = measure(craft.body)
-        squares[craft] = (squares[craft] or 0) + (gap - 1) ^ 2
+        squared_error[craft] = (squared_error[craft] or 0) + (gap - 1) ^ 2
         tilts[craft] = math.max(tilts[craft] or 0, tilt)
       end
     end
@@ -310,7 +313,7 @@ t.scenario("the test lab's set-ups give the figures in the table", function()
     local expected = TEST_LAB[setup.name]
     for ground, centimetres in ipairs(expected) do
       local craft = play.state.crafts[ground][column]
-      t.near(100 * math.sqrt(squares[craft] / ticks), centimetres, 0.05, setup.name)
+      t.near(100 * math.sqrt(squared_error[craft] / ticks), centimetres, 0.05, setup.name)
     end
     local terrain_tilt = tilts[play.state.crafts[3][column]]
     if expected.tilt then

@@ -1,4 +1,5 @@
--- The race, from start to finish.
+-- Plays the example level `race`: its computer drivers, its lap counting, and its rescue of
+-- vehicles that leave the track.
 
 local t = require "nadir.test"
 
@@ -16,6 +17,8 @@ for _, rate in ipairs { 30, 60, 120, 240 } do
         end
       end)
       t.equal(#entries, 6)
+      -- Entries 1 to 5 are the computer's, and entry 6 is the player's. Each driver must also have
+      -- been upside down and in the air on the way.
       for i = 1, 5 do
         local entry = entries[i]
         t.equal(
@@ -30,19 +33,22 @@ for _, rate in ipairs { 30, 60, 120, 240 } do
   )
 end
 
-t.scenario("a lap that misses a checkpoint does not count, and the lost are put back", function()
-  local play = t.load "race"
-  local entry = play.state.entries[6]
-  local start, finish = entry.vehicle.position, play.world:find "checkpoint 1"
-  for _ = 1, 2 do
-    entry.vehicle.position = start
-    play.input:set("throttle", 1)
-    play:run(1.5)
+t.scenario(
+  "a lap that skips a checkpoint does not count, and a vehicle off the track is put back",
+  function()
+    local play = t.load "race"
+    local entry = play.state.entries[6]
+    local start, finish = entry.vehicle.position, play.world:find "checkpoint 1"
+    for _ = 1, 2 do
+      entry.vehicle.position = start
+      play.input:set("throttle", 1)
+      play:run(1.5)
+    end
+    t.equal({ entry.checkpoint, entry.laps }, { 2, {} })
+    play.input:set("throttle", 0)
+    entry.vehicle.position = start + { 60, 0, 0 }
+    play:run(2)
+    t.near(entry.vehicle.position, finish.position, 12)
+    t.equal(entry.rescues, 1)
   end
-  t.equal({ entry.checkpoint, entry.laps }, { 2, {} })
-  play.input:set("throttle", 0)
-  entry.vehicle.position = start + { 60, 0, 0 }
-  play:run(2)
-  t.near(entry.vehicle.position, finish.position, 12)
-  t.equal(entry.rescues, 1)
-end)
+)

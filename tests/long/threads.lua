@@ -1,13 +1,14 @@
--- Every phase that the worker pool runs gives one hash, whatever the threads. `./run.sh lint` also
--- runs this under ThreadSanitizer.
+-- Checks that each phase of a tick that runs on the worker pool gives the same result for any
+-- number of threads. `./run.sh lint` also runs this file under ThreadSanitizer.
 
 local nadir = require "nadir"
 local t = require "nadir.test"
 
--- Enough of each for its phase to be cut into several blocks.
+-- There are enough of each kind of object for its phase to be split into several blocks of work.
 local BODIES, CHARACTERS, VEHICLES = 600, 50, 50
 
-local function play(threads)
+-- Returns the hash and the number of events after 0.5 s on the given number of threads.
+local function simulate(threads)
   local world, events = nadir.world { threads = threads }, 0
   world:body { type = "static", shape = nadir.box(400, 1, 400), position = { 0, -0.5, 0 } }
   world:body { type = "static", sensor = true, shape = nadir.box(60, 4, 60) }
@@ -38,10 +39,10 @@ local function play(threads)
 end
 
 t.scenario(
-  "bodies, fields, sensors, characters and vehicles give one hash on any threads",
+  "bodies, fields, sensors, characters and vehicles give the same hash on 1, 2 and 5 threads",
   function()
-    local alone = play(1)
-    t.equal(play(2), alone)
-    t.equal(play(5), alone)
+    local single_threaded = simulate(1)
+    t.equal(simulate(2), single_threaded)
+    t.equal(simulate(5), single_threaded)
   end
 )
