@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-test_help_and_version() {
+test_help_prints_the_usage_and_version_prints_the_version() {
     nadir 0 --help
     holds out '^Usage: nadir run'
     nadir 0 --version
@@ -13,7 +13,7 @@ test_help_and_version() {
 test_wrong_usage_is_status_2_and_names_the_cause() {
     local cause words
     while IFS='|' read -r cause words; do
-        # shellcheck disable=SC2086 # They are several arguments.
+        # shellcheck disable=SC2086 # $words is split into arguments on purpose.
         nadir 2 $words
         holds err "$cause"
     done <<'END'
@@ -62,7 +62,7 @@ test_a_script_error_is_status_1_with_file_and_line() {
     holds err 'level.lua:1: stack overflow'
 }
 
-test_an_endless_loop_is_stopped_wherever_it_hides() {
+test_an_endless_loop_is_stopped_even_inside_pcall_or_a_coroutine() {
     local code
     while read -r code; do
         printf 'local function spin() while true do end end\nreturn { build = function(world) %s end }' "$code" >level.lua
@@ -82,7 +82,7 @@ test_with_no_display_a_window_is_refused_in_one_line() {
     holds err '^nadir: cannot open .*--headless'
 }
 
-test_scenarios_are_found_counted_and_kept_apart() {
+test_scenarios_are_found_counted_and_isolated() {
     mkdir -p suite/deeper
     cat >suite/a.lua <<'END'
 local t = require "nadir.test"
@@ -108,7 +108,7 @@ test_a_scenario_may_have_the_name_of_the_level_that_it_loads() {
     nadir 0 test gym.lua
 }
 
-test_a_levels_name_does_not_find_another_scenario_file() {
+test_loading_a_level_by_name_never_loads_a_scenario_file() {
     mkdir levels scenarios checks
     echo 'return { build = function(_, state) state.player = true end }' >levels/mine.lua
     local path
@@ -124,7 +124,7 @@ test_finding_no_scenario_is_a_failure() {
     holds err 'found no scenarios'
 }
 
-test_the_gym_measures_a_users_sheet() {
+test_the_gym_measures_a_users_character_metrics() {
     echo 'return { jump_height = 2.25 }' >sheet.lua
     nadir 0 gym sheet.lua --filter 'held jump' --rate 30
     holds out '^Trial +Sheet +dynamic +force +kinematic$'
@@ -134,7 +134,7 @@ test_the_gym_measures_a_users_sheet() {
     python3 -c 'import json; r = json.load(open("out")); m = r["trials"][0]["models"]["force"]
 assert r["version"] == 1 and m["ok"] is True and abs(m["measured"] - 2.25) < 0.02' || fail "wrong JSON"
 
-    # Its feet never get a grip, so it cannot do as the sheet says.
+    # With no ground acceleration, the force model cannot reach its sprint speed.
     echo 'return require("nadir").character { metrics = { ground_acceleration = 0 } }' >class.lua
     nadir 1 gym class.lua --filter sprint
     holds out '0.00 m/s MISSED'

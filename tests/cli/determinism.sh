@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# A scripted level gives one hash, whatever the threads and lanes.
+# Checks that a scripted level gives the same hash for any thread count, SIMD width and process.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-test_driving_through_the_crates_gives_one_hash() {
+test_the_hash_is_the_same_for_any_thread_count_and_simd_width() {
     cat >level.lua <<'END'
 local crates = require "levels.crates"
 return {
@@ -27,10 +27,10 @@ END
         done
     done
     nadir 0 run level.lua --headless --seconds 4 --hash --seed 1
-    [ "$(cat out)" != "$expected" ] || fail "the hash does not follow the steering"
+    [ "$(cat out)" != "$expected" ] || fail "another seed steers differently, but gave the same hash"
 }
 
-test_bodies_made_in_pairs_order_give_one_hash_in_ten_processes() {
+test_table_traversal_and_sorting_give_the_same_hash_in_ten_processes() {
     cat >level.lua <<'END'
 local nadir = require "nadir"
 return { build = function(world)

@@ -1,10 +1,13 @@
 #!/usr/bin/env bash
-# Height images, the warning about degenerate triangles, and mesh files that are saved during play.
+# Importing through the program: heightmap images, the warning about degenerate triangles, and mesh
+# files that change during play.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-# heights FILE: prints the ground at the far left, the middle and the near right of a 3 by 3 image.
-heights() {
+# write_heightmap_level FILE: writes a level that loads a 3 by 3 heightmap, and prints its height at
+# the far left corner, the middle and the near right corner. The heights span 65535 m from -5 m, so
+# a 16-bit value v is v - 5 m high, and an 8-bit value is 257 v - 5 m.
+write_heightmap_level() {
     cat >level.lua <<END
 local nadir = require "nadir"
 return { build = function(world)
@@ -22,7 +25,7 @@ test_heights_come_from_8_and_16_bit_pictures() {
     convert deep.pgm -depth 16 'Höhe 16.PNG' && convert shallow.pgm -depth 8 grey.png && convert shallow.pgm PNG24:rgb.png
     local file middle
     while read -r middle file; do
-        heights "$file"
+        write_heightmap_level "$file"
         nadir 0 run level.lua --headless --seconds 0
         holds out "^-5 $middle 65530 $"
     done <<'END'
@@ -32,18 +35,19 @@ test_heights_come_from_8_and_16_bit_pictures() {
 END
     head -c 60 grey.png >cut.png
     for file in 'cut.png: .*cut off' 'deep.pgm: .*not a PNG'; do
-        heights "${file%%:*}"
+        write_heightmap_level "${file%%:*}"
         nadir 1 run level.lua --headless
         holds err "level.lua:3: load_heightfield: $file"
     done
 }
 
-ground() {
+# write_ground HEIGHT: writes ground.obj, with one triangle at that height and two degenerate ones.
+write_ground() {
     printf 'v -9 %s 9\nv 9 %s 9\nv 0 %s -9\nf 1 2 3\nf 1 1 2\nf 3 3 3\n' "$1" "$1" "$1" >ground.obj
 }
 
-test_a_saved_mesh_is_loaded_and_recorded_and_warned_of_once() {
-    ground 1
+test_an_edited_mesh_is_reloaded_and_recorded_and_warns_only_once() {
+    write_ground 1
     cat >level.lua <<'END'
 local nadir = require "nadir"
 return {
@@ -55,19 +59,19 @@ END
     eventually last_line '/^1/'
     echo >>level.lua
     eventually grep -q reloaded err
-    [ "$(grep -c 'warning: ground.obj: dropped 2 degenerate triangles' err)" = 1 ] || fail "not one warning"
-    ground nan
+    [ "$(grep -c 'warning: ground.obj: dropped 2 degenerate triangles' err)" = 1 ] || fail "expected exactly one warning"
+    write_ground nan
     eventually grep -q 'ground.obj: line 1' err
-    ground 2
+    write_ground 2
     eventually last_line '/^2/'
     kill -INT "$PID" && wait "$PID"
     mv out expected
     nadir 0 replay a.rec --headless
-    cmp out expected || fail "the replay is another run"
+    cmp out expected || fail "the replay's output differs from the run's"
 }
 
 test_assimp_is_loaded_only_when_it_is_needed() {
-    ground 1
+    write_ground 1
     cat >level.lua <<'END'
 local function is_loaded() return io.open("/proc/self/maps"):read("a"):find "libassimp" ~= nil end
 return { build = function() io.write(tostring(is_loaded()), " ") require("nadir").load_mesh "ground.obj" print(is_loaded()) end }

@@ -1,14 +1,16 @@
 #!/usr/bin/env bash
-# Past a limit, a script is refused by that limit's name, within a cap on memory and time.
+# Checks that a script that exceeds one of the limits in docs/limits.md gets an error that states
+# the limit, without first using much memory.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-# capped STATUS MEGABYTES LUA: runs that as a level's build. The time is only there to end a hang.
-capped() {
+# run_with_memory_cap STATUS MEGABYTES LUA: runs the code as a level's build function, in that much
+# address space, and fails unless the program exits with STATUS. The timeout only ends a hang.
+run_with_memory_cap() {
     printf 'local nadir = require "nadir"\nlocal ball = nadir.sphere(1)\n
         return { build = function(world)\n%s\nend }\n' "$3" >level.lua
     (
-        # AddressSanitizer reserves terabytes.
+        # AddressSanitizer reserves terabytes of address space, so a build with it cannot be capped.
         ldd "$NADIR" | grep -q libasan || ulimit -v $(($2 * 1024))
         timeout 300 "$NADIR" run level.lua --headless --seconds 0.05 --threads 2 --time-limit 0 >out 2>err
     )
@@ -16,18 +18,19 @@ capped() {
     [ "$status" = "$1" ] || fail "$3: expected status $1, got $status"
 }
 
-# refused PATTERN LUA
+# refused PATTERN LUA: checks that the code fails within 500 MB, with an error that matches PATTERN.
 refused() {
-    capped 1 500 "$2"
+    run_with_memory_cap 1 500 "$2"
     holds err "level.lua:[0-9]+: .*$1"
 }
 
-# A table that Lua takes to be at least that long, and that needs no memory.
+# Lua code that defines long(n), which returns a table whose length is at least n but which takes
+# almost no memory. The table has keys only at powers of two, where the # operator probes.
 LONG='local function long(n) local keys = {}
     for i = 40, 0, -1 do keys[#keys + 1] = 1 << i <= n and ("[%d] = 1"):format(1 << i) or nil end
     return load("return { " .. table.concat(keys, ", ") .. " }")() end'
 
-test_shapes_that_are_too_large() {
+test_a_shape_that_is_too_large_is_an_error() {
     refused 'columns must be a whole number from 2 to 4097' \
         'nadir.heightfield { columns = 1e6, rows = 1e6, heights = math.max }'
     refused 'triangles must number at most 16000000' \
@@ -46,7 +49,7 @@ test_shapes_that_are_too_large() {
     refused 'size x must be from 0.001 to 1e\+06' 'nadir.box(1e7, 1, 1)'
 }
 
-test_worlds_that_are_too_full() {
+test_a_world_that_is_too_full_is_an_error() {
     refused 'position must be within 1e\+09' 'world:body { shape = ball, position = { 2e9, 0, 0 } }'
     refused 'at most 100000 planets' 'world = nadir.world() while true do world:planet() end'
     refused 'layer .l31.: a world has at most 32' 'for i = 1, math.huge do world:body { shape = ball, layer = "l" .. i } end'
@@ -56,9 +59,9 @@ test_worlds_that_are_too_full() {
         'for _ = 1, 10000 do world:body { shape = ball } end world:step()'
 }
 
-test_memory_that_runs_out_is_an_error_and_the_world_goes_on() {
-    ldd "$NADIR" | grep -q libasan && return # It cannot be capped.
-    capped 0 300 'world = nadir.world()
+test_running_out_of_memory_is_an_error_and_the_world_stays_usable() {
+    ldd "$NADIR" | grep -q libasan && return # A build with AddressSanitizer cannot be capped.
+    run_with_memory_cap 0 300 'world = nadir.world()
         local first = world:body { shape = ball, position = { -9, 0, 0 } }
         local start = world:snapshot()
         local function fill()

@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
-# The README and the manual: their examples work, their links lead somewhere, and the Lua reference
-# is up to date. docs/extending.md says which blocks count as examples.
+# Checks the README and the manual: their examples run, their links resolve, and the Lua reference
+# is up to date. docs/extending.md says which code blocks count as examples.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-# These are followed from top to bottom, each in an empty folder. The rest share one project.
-WALKS=(tutorial ring-race)
+# These pages are followed from top to bottom, each in an empty folder. The examples of all other
+# pages share one project.
+TUTORIALS=(tutorial ring-race)
 
-# split_blocks PAGE...: puts each fenced block in a file of $BLOCKS, as NUMBER.LANGUAGE.
+# split_blocks PAGE...: writes each fenced code block to a file NUMBER.LANGUAGE in a new folder, and
+# sets $BLOCKS to that folder.
 split_blocks() {
     BLOCKS=$(mktemp -d -p "$WORK")
     awk -v folder="$BLOCKS" '
@@ -15,7 +17,8 @@ split_blocks() {
         file { print > file }' "$@"
 }
 
-# A block that does not name a file is a fragment, and need only compile.
+# write_lua BLOCK: saves a Lua block as the file that its first line names. A block that names no
+# file is a fragment, and is only compiled.
 write_lua() {
     local path
     path=$(sed -nE '1s/^-- ([a-z_\/]+\.lua)$/\1/p' "$1")
@@ -28,6 +31,7 @@ write_lua() {
     fi
 }
 
+# apply_diff BLOCK: makes the edit that a diff block shows, in the file that its first line names.
 apply_diff() {
     local path text old new
     path=$(sed -n '1s/^--- //p' "$1")
@@ -36,8 +40,9 @@ apply_diff() {
     printf '%s\n' "${text/"$old"/"$new"}" >"$path"
 }
 
-# Runs each command, whose output must hold the lines that follow it. It must fail if those show a
-# failure, and only then. What would open a window plays for two seconds without one.
+# run_console BLOCK: runs each command of a console block. The output must contain the lines that
+# follow the command. The command must fail if the next line starts with FAIL, and succeed
+# otherwise. A command that would open a window runs headless for two seconds instead.
 run_console() {
     local lines i words status
     mapfile -t lines <"$1"
@@ -56,7 +61,8 @@ run_console() {
     done
 }
 
-follow() {
+# run_blocks BLOCK...: handles each block according to its language.
+run_blocks() {
     local block
     for block in "$@"; do
         case $block in
@@ -67,7 +73,8 @@ follow() {
     done
 }
 
-# A headless run has no frames, so a trusted scenario then gives each level's camera and `draw` one.
+# Runs each level in levels/. A headless run draws no frames, so a trusted scenario then runs one
+# frame of each level's camera and `draw`.
 play_each_level() {
     local level
     for level in levels/*.lua; do
@@ -83,47 +90,49 @@ END
     nadir 0 test each_level.lua --trusted
 }
 
-test_each_walk_through_works_from_an_empty_folder() {
+test_each_tutorial_works_from_an_empty_folder() {
     local page
-    for page in "${WALKS[@]}"; do
+    for page in "${TUTORIALS[@]}"; do
         split_blocks "$ROOT/docs/$page.md"
-        (mkdir "$page" && cd "$page" && follow "$BLOCKS"/* && play_each_level) || fail "in docs/$page.md"
+        (mkdir "$page" && cd "$page" && run_blocks "$BLOCKS"/* && play_each_level) || fail "in docs/$page.md"
     done
 }
 
 test_the_other_pages_examples_work() {
     local page pages=()
     for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
-        [[ " ${WALKS[*]} " == *" $(basename "$page" .md) "* ]] || pages+=("$page")
+        [[ " ${TUTORIALS[*]} " == *" $(basename "$page" .md) "* ]] || pages+=("$page")
     done
     split_blocks "${pages[@]}"
-    follow "$BLOCKS"/*.lua "$BLOCKS"/*.console
+    run_blocks "$BLOCKS"/*.lua "$BLOCKS"/*.console
     play_each_level
     nadir 0 test scenarios
 }
 
-# tests/cli/install.sh builds it in the ways that the page gives.
+# tests/cli/install.sh builds the same sample in each way that the page describes.
 test_the_c_example_is_the_sample_and_prints_what_the_page_says() {
     split_blocks "$ROOT/docs/c-api.md"
     diff "$BLOCKS"/*.c "$ROOT/tests/samples/fall.c" || fail "docs/c-api.md differs from the sample"
-    "$(dirname "$NADIR")/tests/sample_fall" >out 2>err || fail "it failed"
+    "$(dirname "$NADIR")/tests/sample_fall" >out 2>err || fail "the sample failed"
     holds "$ROOT/docs/c-api.md" "It prints \`$(cat out)\`"
 }
 
+# prose_of PAGE: prints a page without its fenced code blocks.
 prose_of() {
     awk '/^```/ { fenced = !fenced; next } !fenced' "$1"
 }
 
+# links_of PAGE: prints the target of each link and image.
 links_of() {
     prose_of "$1" | grep -oE '\]\([^)]+\)|src="[^"]+"' | sed -E 's/^(\]\(|src=")//; s/.$//' | sort -u
 }
 
-# As GitHub makes them from headings.
+# anchors_of PAGE: prints the anchor that GitHub makes from each heading.
 anchors_of() {
     prose_of "$1" | sed -nE 's/^#+ //p' | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
 }
 
-# check_links FOLDER: that holds the README.
+# check_links FOLDER: checks each local link in the folder's README.md and docs/.
 check_links() {
     local page link target
     for page in "$1"/README.md "$1"/docs/*.md "$1"/docs/reference/*.md; do
@@ -136,15 +145,15 @@ check_links() {
             fi
         done
     done >broken
-    [ ! -s broken ] || fail "these lead nowhere: $(cat broken)"
+    [ ! -s broken ] || fail "broken links: $(cat broken)"
 }
 
 test_every_link_leads_to_a_file_and_a_heading() {
     check_links "$ROOT"
 }
 
-test_every_link_of_an_installed_manual_does_too() {
-    cmake --install "$(dirname "$NADIR")" --prefix "$PWD/prefix" >out 2>err || fail "it does not install"
+test_every_link_in_the_installed_manual_resolves() {
+    cmake --install "$(dirname "$NADIR")" --prefix "$PWD/prefix" >out 2>err || fail "cmake --install failed"
     check_links prefix/share/doc/nadir
 }
 
@@ -158,7 +167,7 @@ test_the_readme_lists_every_page() {
 test_the_lua_reference_is_up_to_date() {
     nadir 0 run "$ROOT/tests/api/write_reference.lua" --headless --trusted
     diff -ru "$ROOT/docs/reference" docs/reference ||
-        fail "it is stale. At the top of the tree, run: build/nadir run tests/api/write_reference.lua --headless --trusted"
+        fail "the reference is stale. At the top of the tree, run: build/nadir run tests/api/write_reference.lua --headless --trusted"
 }
 
 run_tests

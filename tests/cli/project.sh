@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# nadir new.
+# Checks that `nadir new` makes a working project, and overwrites no existing file.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-test_a_new_project_passes_plays_and_sweeps() {
+test_a_new_project_can_be_tested_run_and_swept() {
     nadir 0 new 'deep/my gâme'
     cd 'deep/my gâme' || fail "no folder"
     nadir 0 test
@@ -16,7 +16,7 @@ assert os.path.isfile(json.load(open(".luarc.json"))["workspace.library"][0] + "
         fail "the editor will not find the definitions"
 }
 
-test_it_overwrites_nothing() {
+test_existing_files_are_never_overwritten() {
     mkdir -p game/levels && echo mine >game/levels/main.lua && ln -s nowhere game/README.md && echo mine >file
     nadir 0 new game
     holds out 'kept the existing game/levels/main.lua'

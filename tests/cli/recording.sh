@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Recordings, replays and saved tunings, headless.
+# Recording a headless run and replaying it, damaged recordings, and saved tunings.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
 SAMPLES=$ROOT/tests/samples
 
-# A ball that is kicked at random, and from tick 100 on as hard as `power` says.
+# write_level POWER: writes a level that pushes a ball at random, and prints the tick and the push's
+# strength. From tick 100 on, the strength is the tunable `power`, whose default is POWER.
 write_level() {
     cat >level.lua <<END
 local nadir = require "nadir"
@@ -20,7 +21,7 @@ return {
 END
 }
 
-test_the_samples_of_version_1_still_open_whole() {
+test_the_version_1_samples_still_load_in_full() {
     nadir 0 replay "$SAMPLES/recording-1.txt" --headless
     printf '%s\n' '0 0 false 0 0 0 nil' '1 1.5 false 0 0 0 nil' '2 1.5 true 7 0.8 0 nil' \
         '3 6 false 0 0.8 0 nil' $'4 20 false 0 0.8 0 50%\t!' $'5 2 false 0 0.8 4 50%\t!' >expected
@@ -30,12 +31,12 @@ test_the_samples_of_version_1_still_open_whole() {
     last_line '/\t2.5$/' || fail "the tuning was not applied"
 }
 
-test_a_replay_has_the_seed_rate_and_tuning_from_anywhere() {
+test_a_replay_keeps_its_seed_rate_and_tuning_after_the_project_moves() {
     mkdir project elsewhere && cd project && write_level 1 || exit
     nadir 0 run level.lua --headless --seconds 2 --rate 120 --seed 7 --set power=3 --record "a b.rec" --hash
     cd ../elsewhere && mv ../project ../moved && mv ../moved/out expected || exit
     nadir 0 replay "../moved/a b.rec" --headless --hash
-    cmp out expected || fail "the replay is another run"
+    cmp out expected || fail "the replay's output differs from the run's"
     holds err 'matches the recording for 240 ticks'
     { printf '\357\273\277' && sed 's/$/\r/' "../moved/a b.rec"; } >../moved/windows.rec
     nadir 0 replay ../moved/windows.rec --headless
@@ -44,7 +45,8 @@ test_a_replay_has_the_seed_rate_and_tuning_from_anywhere() {
     holds err 'its level, level.lua, is missing'
 }
 
-# A reader that copied the actions for each one would take hours over this.
+# The tick has 100,000 actions, so a reader that copied the whole set for each one would take hours.
+# The Python code ends the file with its checksum, which is 64-bit FNV-1a.
 test_a_tick_with_very_many_actions_is_read() {
     echo 'return { build = type, step = function(_, _, _, input) print(input:value "a99999") end }' >level.lua
     python3 - <<'END'
@@ -108,24 +110,24 @@ test_a_killed_run_loses_under_a_second_and_an_interrupted_one_nothing() {
     [ $? = 130 ] || fail "Ctrl-C did not give status 130"
     mv out expected
     nadir 0 replay b.rec --headless
-    { cmp out expected && ! grep -q 'cut off' err; } || fail "the recording is not whole"
+    { cmp out expected && ! grep -q 'cut off' err; } || fail "the recording is incomplete"
 }
 
-test_edits_and_errors_on_the_way_are_replayed() {
+test_edits_and_errors_during_a_run_are_replayed() {
     write_level 1
     start run level.lua --headless --watch --rate 120 --record a.rec --hash --seconds 4
     eventually last_line "\$1 > 100"
     sed -i 's/print(/state.player:add_force { 0, 1e4, 0 } error(/' level.lua
     eventually grep -q 'at level.lua:7' err
     write_level 9
-    wait "$PID" || fail "it did not recover"
+    wait "$PID" || fail "the run did not recover from the error"
     holds out '\s9$'
     mv out expected
     nadir 0 replay a.rec --headless --hash
-    cmp out expected || fail "the replay is another run"
+    cmp out expected || fail "the replay's output differs from the run's"
 }
 
-test_a_module_that_was_renamed_on_the_way_is_replayed() {
+test_a_module_that_was_renamed_during_a_run_is_replayed() {
     echo 'return { build = type, step = function(world) print((require "first"), world.tick) end }' >level.lua
     echo 'return "one"' >first.lua
     start run level.lua --headless --watch --record a.rec
@@ -135,13 +137,13 @@ test_a_module_that_was_renamed_on_the_way_is_replayed() {
     kill -INT "$PID" && wait "$PID"
     mv out expected
     nadir 0 replay a.rec --headless
-    cmp out expected || fail "the replay is another run"
+    cmp out expected || fail "the replay's output differs from the run's"
     nadir 1 run level.lua --headless --record second.lua
     holds err 'second.lua is not a recording'
     holds second.lua two
 }
 
-test_a_wrong_setting_or_tuning_is_named() {
+test_a_wrong_setting_or_tuning_gets_an_error_that_names_it() {
     write_level 1
     nadir 2 run level.lua --headless --set powr=2
     holds err "did you mean 'power'"

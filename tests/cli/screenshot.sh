@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Pictures drawn with no display.
+# Checks the renderer through screenshots and frame sequences, which are drawn with no display.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-# The camera looks straight down from 10 m with a view of 90 degrees, so on the ground a metre is 36
-# pixels. The sun is toward (-0.55, 0.72, 0.42): a shadow falls 0.76 m along x and -0.59 m along z
-# for each metre of height.
+# The camera looks straight down from 10 m with a field of view of 90 degrees, so a metre on the
+# ground is 720 / 20 = 36 pixels. The sun is toward (-0.55, 0.72, 0.42), so a shadow falls 0.76 m
+# along x and -0.59 m along z for each metre of height.
 test_bodies_are_lit_and_placed_and_cast_shadows() {
     cat >level.lua <<'END'
 local nadir = require "nadir"
@@ -47,7 +47,7 @@ END
     done
 }
 
-test_a_screenshot_shows_the_car_and_changes_nothing() {
+test_a_screenshot_shows_the_car_and_does_not_change_the_hash() {
     nadir 0 run crates --headless --seconds 1 --hash
     mv out expected
     nadir 0 run crates --seconds 1 --hash --screenshot shot.png
@@ -88,7 +88,9 @@ test_a_picture_that_cannot_be_written_is_an_error() {
     holds err 'cannot write absent/shot.png: No such file'
 }
 
-# from_above FIELDS: takes shot.png of a level with these fields, a floor and the first test's camera.
+# from_above FIELDS: takes shot.png of a level with these Lua fields and a floor. The camera looks
+# straight down from 10 m, so a metre on the floor is 36 pixels. A field `add(world, state)` can add
+# bodies. The level runs for $SECONDS_TO_RUN, or else for 0.017 s.
 from_above() {
     cat >level.lua <<END
 local nadir = require "nadir"
@@ -106,8 +108,8 @@ END
     nadir 0 run level.lua --screenshot shot.png --seconds "${SECONDS_TO_RUN:-0.017}"
 }
 
-# Two black slabs look as large as each other, one at 5 m and one at 500 m.
-test_haze_pales_what_is_far_by_day_and_not_under_stars() {
+# Two black slabs have the same size on screen. The left one is 5 m away, and the right one 500 m.
+test_haze_fades_distant_bodies_under_a_day_sky_but_not_under_stars() {
     cat >level.lua <<'END'
 local nadir = require "nadir"
 return {
@@ -131,7 +133,7 @@ END
 
 # Only a pixel that is partly on each slab has both red and green. Their slanting border crosses all
 # 100 rows of the region, so about one pixel in 100 is on it.
-test_edges_are_smoothed() {
+test_edges_are_antialiased() {
     from_above 'add = function(world)
       world:body { type = "static", shape = nadir.box(20, 0.2, 20), color = "#00ff00" }
       world:body { type = "static", shape = nadir.box(8, 0.24, 16), position = { 4, 0, 0 },
@@ -141,7 +143,8 @@ test_edges_are_smoothed() {
     share 100x100+590+310 'r > 0.2 && g > 0.2' '< 0.02' || fail "the edge is blurred"
 }
 
-# The red ground lies under the floor. Its right half comes up through it, and then its left instead.
+# The red heightfield is under the floor in frame 1. Its right half rises through the floor in frame
+# 2, and its left half in frame 3.
 test_ground_is_drawn_as_it_morphs() {
     from_above 'add = function(world, state)
       state.ground = nadir.heightfield { columns = 9, rows = 9, heights = function() return -0.5 end }
@@ -204,8 +207,8 @@ test_stars_labels_and_bars_appear() {
     share 190x600+0+100 'g > 0.3' '> 0' || fail "no stars"
     pixel shot.png 100 24 'r > 0.9' || fail "the first half of the bar is empty"
     pixel shot.png 108 24 'r < 0.5' || fail "the second half of the bar is full"
-    share 28x22+792+517 'r - g > 0.25' '> 0.1' || fail "no label left of its place"
-    share 28x22+820+517 'r - g > 0.25' '> 0.1' || fail "no label right of its place"
+    share 28x22+792+517 'r - g > 0.25' '> 0.1' || fail "the label's left half is missing"
+    share 28x22+820+517 'r - g > 0.25' '> 0.1' || fail "the label's right half is missing"
     share 200x200+540+260 'r - g > 0.25' '== 0' || fail "a label from behind the camera"
     sed -i 's/"stars"/"star"/' level.lua
     nadir 1 run level.lua --headless
@@ -228,7 +231,7 @@ test_a_body_is_drawn_as_its_visual_or_not_at_all() {
     pixel shot.png 856 360 'r > 2 * g' || fail "the sensor's visual is not drawn"
 }
 
-# It moves along x at 4 m/s, and after 1 s is teleported 4 m along z.
+# The ball moves along x at 4 m/s, and after 1 s is teleported 4 m along z.
 test_a_trail_follows_its_subject_and_skips_a_teleport() {
     SECONDS_TO_RUN=2 from_above 'add = function(world, state)
       state.ball = world:body { type = "kinematic", shape = nadir.sphere(0.1), position = { -4, 0.1, 0 }, velocity = { 4, 0, 0 } }
@@ -241,7 +244,8 @@ test_a_trail_follows_its_subject_and_skips_a_teleport() {
     share 50x4+500+358 'r - g > 0.2' '== 0' || fail "the trail is too long"
 }
 
-# A full block is about 12 pixels wide, and a box, which stands for a missing glyph, is hollow.
+# The full block character is about 12 pixels wide. A missing glyph would be drawn as a hollow box,
+# which fills much less of the region.
 test_text_has_any_glyph_of_the_font_at_any_scale() {
     from_above 'draw = function(_, _, draw) draw:text("████", 100, 100, "#ff0000") draw:text("\xff\xf4\x90 漢", 100, 200) end'
     share 40x12+102+103 'r - g > 0.5' '> 0.85' || fail "no blocks"
@@ -249,7 +253,7 @@ test_text_has_any_glyph_of_the_font_at_any_scale() {
     share 80x24+204+206 'r - g > 0.5' '> 0.85' || fail "the blocks are not twice the size"
 }
 
-test_a_sequence_has_a_picture_of_the_size_asked_for_each_tick() {
+test_frames_writes_one_picture_of_the_given_size_for_each_tick() {
     local options=(run crates --size 161x90 --rate 30)
     nadir 0 "${options[@]}" --seconds 0.1 --frames film --hash
     [ "$(echo film/*)" = "film/000001.png film/000002.png film/000003.png" ] || fail "wrong files"
@@ -257,7 +261,7 @@ test_a_sequence_has_a_picture_of_the_size_asked_for_each_tick() {
     ! cmp -s film/000001.png film/000003.png || fail "nothing moves"
     mv out filmed
     nadir 0 "${options[@]}" --seconds 0.1 --headless --hash
-    cmp out filmed || fail "filming changed the run"
+    cmp out filmed || fail "drawing frames changed the simulation"
 
     nadir 1 "${options[@]}" --frames nowhere/film
     holds err 'cannot make the folder nowhere/film: No such file'

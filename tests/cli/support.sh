@@ -1,6 +1,8 @@
 # shellcheck shell=bash
-# What the tests of the whole program share. Each is given the program's path, and works in a
-# temporary folder. It defines functions named test_*, then calls run_tests.
+# Shared by the tests of the whole program. A test script is given the program's path as its
+# argument. It sources this file, defines functions named test_*, and then calls run_tests.
+#
+# $NADIR is the program, $ROOT is the top of the source tree, and $WORK is a temporary folder.
 
 set -u
 NADIR=$(realpath "$1")
@@ -10,36 +12,42 @@ export NADIR ROOT
 trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$WORK"' EXIT
 unset DISPLAY WAYLAND_DISPLAY
 
+# fail MESSAGE: ends the test as a failure, and shows the end of the program's last output.
 fail() {
     echo "$*"
     tail -n 20 out err 2>/dev/null
     exit 1
 }
 
-# nadir STATUS ARGUMENT...: runs the program, which must exit so. Its output goes to out and err.
+# nadir STATUS ARGUMENT...: runs the program, and fails unless it exits with STATUS. Its standard
+# output goes to the file `out`, and its standard error to the file `err`.
 nadir() {
     "$NADIR" "${@:2}" >out 2>err
     local status=$?
     [ "$status" = "$1" ] || fail "nadir ${*:2}: expected status $1, got $status"
 }
 
-# start ARGUMENT...: runs the program in the background, as $PID, until the test ends.
+# start ARGUMENT...: runs the program in the background until the test ends, with its output in
+# `out` and `err`. Sets $PID to its process ID.
 start() {
     "$NADIR" "$@" >out 2>err &
     PID=$!
     trap 'kill "$PID" 2>/dev/null; wait "$PID" 2>/dev/null' EXIT
 }
 
-# on_terminal [NAME=VALUE...] COMMAND...: runs it on one, whose output goes to out.
+# on_terminal [NAME=VALUE...] COMMAND...: runs the command on a pseudo-terminal, with those
+# environment variables. The terminal's output goes to `out`.
 on_terminal() {
     python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' env -u NO_COLOR "$@" >out </dev/null
 }
 
+# holds FILE PATTERN: fails unless a line of the file matches the extended regular expression.
 holds() {
     grep -qE -- "$2" "$1" || fail "$1 lacks /$2/"
 }
 
-# eventually COMMAND...: waits for it to succeed. The limit only ends a test that has failed.
+# eventually COMMAND...: repeats the command until it succeeds. The limit of 60 s is not a check of
+# speed: it only keeps a failed test from hanging.
 eventually() {
     local deadline=$((SECONDS + 60))
     until "$@"; do
@@ -48,21 +56,25 @@ eventually() {
     done
 }
 
-# last_line CONDITION: whether an awk condition holds for the last line of out.
+# last_line CONDITION: succeeds if the awk condition is true of the last line of `out`.
 last_line() {
     tail -n 1 out | awk "$1 { found = 1 } END { exit !found }"
 }
 
-# pixel PICTURE X Y CONDITION: whether an ImageMagick condition on r, g and b (0 to 1) holds there.
+# pixel PICTURE X Y CONDITION: succeeds if the pixel at X, Y meets the condition, which is an
+# ImageMagick expression of r, g and b, each from 0 to 1.
 pixel() {
     [ "$(convert "$1" -crop "1x1+$2+$3" -format "%[fx:$4]" info:)" = 1 ]
 }
 
-# share REGION CONDITION TEST: whether the share of pixels of shot.png there that meet the condition passes.
+# share REGION CONDITION COMPARISON: succeeds if the fraction of the pixels in a region of shot.png
+# that meet the condition passes the comparison, such as '> 0.5'. REGION is WIDTHxHEIGHT+X+Y.
 share() {
     [ "$(convert shot.png -crop "$1" -fx "$2" -format "%[fx:mean $3]" info:)" = 1 ]
 }
 
+# run_tests: runs each test_* function in a subshell and an empty folder of its own. Fails if any
+# test fails, or if there is none.
 run_tests() {
     local name passed=0 failed=0
     for name in $(compgen -A function test_); do

@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# What scripts can and cannot do without --trusted.
+# The sandbox: what scripts can and cannot do without --trusted.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-# Makes a project, with files beside it that are none of its business, and goes into it.
-project() {
+# enter_project: makes the project `game` and changes into it. Beside it is the folder `outside`,
+# which scripts must not reach. In the project, `door`, `link.lua` and the dangling `nowhere` are
+# symbolic links that lead there.
+enter_project() {
     mkdir -p game/levels game/.git outside
     echo 'return "secret"' >outside/secret.lua
     printf 'v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n' >outside/ground.obj
@@ -14,24 +16,25 @@ project() {
     ln -s ../outside door && ln -s ../outside/secret.lua link.lua && ln -s ../outside/new nowhere
 }
 
-# level CODE: writes levels/a.lua, whose third line is the code.
-level() {
+# write_level CODE: writes levels/a.lua, with the code as its build function, from line 3.
+write_level() {
     printf 'local nadir = require "nadir"\nreturn { build = function(world)\n%s\nend }\n' "$1" >levels/a.lua
 }
 
-# Each line of standard input is code that is refused, at its line.
+# refused: runs each line of standard input as a level. Each must fail with an error that gives its
+# line and mentions --trusted, and must change nothing in ../outside or .git.
 refused() {
     local code before
     before=$(ls -lR --full-time ../outside .git)
     while read -r code; do
-        level "$code"
+        write_level "$code"
         "$NADIR" run a --headless --seconds 0 >out 2>err
         { [ $? = 1 ] && grep -aq '^levels/a.lua:3: .*--trusted' err; } || fail "not refused: $code"
     done
     [ "$before" = "$(ls -lR --full-time ../outside .git)" ] || fail "something outside has changed"
 }
 
-# Each line of standard input is refused, and then works with --trusted.
+# only_trusted: checks that each line of standard input is refused, but works with --trusted.
 only_trusted() {
     local code
     while read -r code; do
@@ -41,7 +44,7 @@ only_trusted() {
 }
 
 test_programs_native_code_and_the_debug_library_need_trust() {
-    project
+    enter_project
     only_trusted <<'END'
 assert(os.execute "true")
 assert(io.popen "true"):close()
@@ -74,7 +77,7 @@ END
 }
 
 test_files_outside_the_project_need_trust() {
-    project
+    enter_project
     python3 - <<'END'
 import json, struct
 open("../outside/corners.bin", "wb").write(struct.pack("9f", 0, 0, 0, 0, 0, 1, 1, 0, 0))
@@ -121,14 +124,14 @@ END
 }
 
 test_the_shipped_scripts_can_be_read_and_not_changed() {
-    project
-    level "assert(io.open '$ROOT/scripts/examples/levels/race.lua')"
+    enter_project
+    write_level "assert(io.open '$ROOT/scripts/examples/levels/race.lua')"
     nadir 0 run a --headless --seconds 0
     refused <<<"io.open('$ROOT/scripts/nadir/init.lua', 'r+')"
 }
 
-test_the_library_is_out_of_reach() {
-    project
+test_scripts_cannot_reach_the_librarys_internals() {
+    enter_project
     mkdir nadir && echo 'print "ran"' >nadir/own.lua
     refused <<'END'
 require "nadir.own"
@@ -194,8 +197,8 @@ END
     last_line '/^4 passed, 0 failed$/' || fail "wrong count"
 }
 
-test_every_kind_of_script_is_confined() {
-    project
+test_every_kind_of_script_is_sandboxed() {
+    enter_project
     echo 'os.execute "touch ran" return {}' >sheet.lua
     echo 'local t = require "nadir.test" t.scenario("a", function() t.load({ build = type }):console "os.execute [[touch ran]]" end)' >console.lua
     local command
@@ -208,8 +211,9 @@ test_every_kind_of_script_is_confined() {
     [ ! -e ran ] || fail "a program ran"
 }
 
-# record LEVEL CODE: writes a.rec, in which the code is typed at the console.
-record() {
+# write_recording LEVEL CODE: writes a.rec, a recording in which the code is typed at the console.
+# The file ends with its checksum, which is 64-bit FNV-1a.
+write_recording() {
     python3 - "$@" <<'END'
 import sys
 text = 'nadir-recording 1\nlevel\t"%s\t"%s\nrate\t60\nseed\t0\nconsole\t"%s\ntick\t0\t"\nend\n' % (sys.argv[1], sys.argv[1], sys.argv[2])
@@ -221,22 +225,22 @@ END
 }
 
 test_a_recording_cannot_choose_its_own_project() {
-    project
-    level ''
+    enter_project
+    write_level ''
     cp levels/a.lua ../outside
-    record levels/a.lua 'print(pcall(io.open, "new", "w")) print(pcall(os.execute, "true"))'
+    write_recording levels/a.lua 'print(pcall(io.open, "new", "w")) print(pcall(os.execute, "true"))'
     nadir 0 replay a.rec --headless
     holds out '^true'
     holds out '^false.*console:1: os.execute: .*--trusted'
-    record ../outside/a.lua 'print(pcall(io.open, "../outside/new", "w"))'
+    write_recording ../outside/a.lua 'print(pcall(io.open, "../outside/new", "w"))'
     nadir 0 replay a.rec --headless
     holds out '^false.*--trusted'
 }
 
 test_ordinary_scripts_need_no_trust() {
-    project
+    enter_project
     echo 'answer = 42 return ...' >levels/helper.lua
-    level 'io.write("a", 1, "\n") io.stderr:write "b" assert(os.clock() and os.time() and os.date())
+    write_level 'io.write("a", 1, "\n") io.stderr:write "b" assert(os.clock() and os.time() and os.date())
         assert(load "return answer or 1"() == 1 and load("return x", "x", "t", { x = 2 })() == 2)
         assert(not load "(" and not io.open "missing" and not loadfile "missing.lua")
         assert(io.open("saved.txt", "w")):write("one\ntwo\n"):close()
@@ -255,9 +259,9 @@ test_ordinary_scripts_need_no_trust() {
     nadir 0 run <(echo 'return { build = type }') --headless --seconds 0
 }
 
-test_a_working_folder_that_is_no_project_gives_only_modules_and_assets() {
-    project
-    level 'assert(require "outside.secret" and nadir.load_mesh "outside/ground.obj") io.open "notes.txt"'
+test_a_working_folder_that_is_not_a_project_allows_only_modules_and_assets() {
+    enter_project
+    write_level 'assert(require "outside.secret" and nadir.load_mesh "outside/ground.obj") io.open "notes.txt"'
     cd .. && touch notes.txt
     nadir 1 run game/levels/a.lua --headless
     holds err 'a.lua:3: notes.txt: .*--trusted'
@@ -267,11 +271,11 @@ test_a_working_folder_that_is_no_project_gives_only_modules_and_assets() {
 }
 
 test_an_output_folder_can_be_written() {
-    project
+    enter_project
     echo 'require("nadir.test").scenario("a", function() assert(io.open("../plots/own.csv", "w")) end)' >a.lua
     nadir 1 test a.lua
     nadir 0 test a.lua --plots ../plots
-    [ -f ../plots/own.csv ] || fail "it is not there"
+    [ -f ../plots/own.csv ] || fail "the scenario's file was not written"
 }
 
 run_tests
