@@ -141,7 +141,26 @@ load("", "=[nadir.x]")
 local play = require("nadir.test").load { build = type } play.modules:read "../outside/secret.lua"
 getmetatable(require("nadir.test").load { build = type }).__gc = type require("nadir.test").load { build = type }
 END
+    # The search below recognises each privileged module by one of its keys. A trusted run first
+    # checks that each key exists, since a search for a key that was renamed could not fail.
+    cat >markers.lua <<'END'
+return {
+  ["nadir.host"] = "start_child",
+  ["nadir.loader.environment"] = "public_modules",
+  ["nadir.loader.module_set"] = "compile",
+  ["nadir.loader.require"] = "for_scripts",
+  ["nadir.loader.scope"] = "bind",
+  ["nadir.native"] = "reinstate",
+  ["nadir.sandbox.trust"] = "add_project",
+  ["nadir.util.files"] = "make_folders",
+  package = "searchers",
+}
+END
+    write_level 'for module, key in pairs(require "markers") do
+        assert(rawget(require(module), key), module .. " has no " .. key) end'
+    nadir 0 run a --headless --seconds 0 --trusted
     cat >a.lua <<'END'
+local markers = require "markers"
 local t = require "nadir.test"
 t.scenario("no privileged table can be reached", function()
   local play = t.load("race", { rewind = 5 })
@@ -151,8 +170,9 @@ t.scenario("no privileged table can be reached", function()
     local holder = table.remove(waiting)
     if type(holder) == "table" and not seen[holder] then
       seen[holder], count = true, count + 1
-      t.ok(not (rawget(holder, "start_child") or rawget(holder, "reinstate") or rawget(holder, "make_folders")))
-      t.ok(not (rawget(holder, "add_project") or rawget(holder, "is_library") or rawget(holder, "searchers")))
+      for module, key in pairs(markers) do
+        t.ok(not rawget(holder, key), module)
+      end
       t.ok(not rawget(holder, "execute") or holder == os)
       t.ok(not rawget(holder, "gsub") or holder == string)
       table.insert(waiting, getmetatable(holder) or nil)
