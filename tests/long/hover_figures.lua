@@ -17,8 +17,8 @@ local function figures_scenario(name, limits, fn)
     local worst, where = {}, {}
     for _, rate in ipairs(hovering.RATES) do
       fn(rate, function(figure, value, label)
-        -- The comparison is negated so that NaN counts as the worst value.
-        if not (value <= (worst[figure] or -math.huge)) then -- luacheck: ignore 581
+        -- NaN counts as the worst value. No number compares above NaN, so none replaces it.
+        if value ~= value or value > (worst[figure] or -math.huge) then
           worst[figure], where[figure] = value, ("%s, %s at %d Hz"):format(figure, label, rate)
         end
       end)
