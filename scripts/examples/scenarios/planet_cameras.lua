@@ -134,7 +134,21 @@ for_each_walker(
   end
 )
 
-for _, mode in ipairs { "top_down", "orbit" } do
+-- The character runs at 6 m/s, and the centre of its rounded base is 0.35 m above the 10 m planet.
+local LAP_RATE = 6 / 10.35 -- rad/s
+local ROUNDING = 1.001 -- Allows for single-precision error in the small turn of one tick.
+
+-- The fastest that each camera may turn, as a multiple of LAP_RATE.
+--
+-- "orbit" is a first-order filter: it lags behind a steady run, and never overshoots.
+--
+-- "top_down" is a critically damped second-order filter with no steady lag. It falls behind as the
+-- run starts, so it has to turn faster than the character to catch up. With stiffness k, a sudden
+-- start gives the rate 1 + (k t - 1) e^(-k t), which peaks at 1 + e^-2 = 1.135 whatever k is. A
+-- gradual start, or a longer frame, lowers the peak.
+local PEAK_RATES = { top_down = 1 + math.exp(-2), orbit = 1 }
+
+for mode, peak_rate in pairs(PEAK_RATES) do
   for_each_walker(
     mode .. " never turns much faster than a character that laps both poles",
     function(model, rate)
@@ -142,11 +156,15 @@ for _, mode in ipairs { "top_down", "orbit" } do
       local rotation, lowest = play.camera.rotation, 0
       play.input:set("move_y", 1)
       play_frames(play, 11, function()
-        t.less(angle_between(rotation, play.camera.rotation) * rate, 1.3 * 6 / 10.35)
+        local turn_rate = angle_between(rotation, play.camera.rotation) * rate
+        t.less(turn_rate, peak_rate * LAP_RATE * ROUNDING)
         rotation, lowest = play.camera.rotation, math.min(lowest, player.up.y)
       end)
       t.less(lowest, -0.999)
       t.less(0.99, player.up.y)
+      if mode == "top_down" then
+        t.near(play.camera.rotation * { 0, 0, 1 }, player.up, 1e-4, "no lag")
+      end
     end
   )
 end
