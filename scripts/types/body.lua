@@ -1,171 +1,196 @@
 ---@meta
--- Rigid bodies.
+-- Rigid bodies. Positions, directions and velocities are in world space, unless they are said to be
+-- in a body's local space.
 
+---How a body moves.
 ---@alias nadir.BodyType
----| "dynamic" # moved by gravity, forces and contacts
----| "kinematic" # keeps the velocity it is given, and nothing pushes it back
----| "static" # never moves by itself
+---| "dynamic" # Gravity, forces and contacts move the body.
+---| "kinematic" # The body keeps the velocity that you give it, and nothing pushes it back.
+---| "static" # The body moves only if you set its position.
 
+---What the vector that is given to `add_force` means.
 ---@alias nadir.ForceMode
----| "force" # newtons, for the next tick; the default
----| "acceleration" # the same, whatever the mass
----| "impulse" # newton seconds, at once
----| "velocity_change" # the same, whatever the mass
+---| "force" # A force in N, which acts throughout the next tick. This is the default.
+---| "acceleration" # An acceleration in m/s², which acts throughout the next tick, at any mass.
+---| "impulse" # An impulse in N·s, which acts at once.
+---| "velocity_change" # A change of velocity in m/s, which acts at once, at any mass.
 
----Where two bodies ask for different ways, the later in this list wins.
+---How a contact combines its two bodies' friction or restitution into one value. If the bodies
+---choose different rules, the later one in this list wins.
 ---@alias nadir.Combine "average"|"minimum"|"multiply"|"maximum"
 
----Some of the world's axes, such as "xz", or true for all three.
+---A set of world axes: a string such as "xz", true for all three, or false for none.
 ---@alias nadir.Axes string|boolean
 
+---The argument of `world:body`.
 ---@class (exact) nadir.BodyFields
----@field shape nadir.Shape? required, unless a vehicle class inherits it
----@field type nadir.BodyType? "dynamic" by default
----@field name string?
----@field position nadir.Vector? of the shape's origin
----@field rotation nadir.Quat?
----@field velocity nadir.Vector?
----@field angular_velocity nadir.Vector?
----@field mass number? give this or `density`
----@field density number? 1000 kg/m^3 by default
----@field friction number? 0.6 by default
----@field restitution number? from 0, the default, to 1
----@field friction_combine nadir.Combine? if neither body of a contact says, the average
----@field restitution_combine nadir.Combine? if neither says, the maximum
----@field lock_position nadir.Axes? along which a dynamic body cannot move
----@field lock_rotation nadir.Axes? about which it cannot turn
----@field center_of_mass nadir.Vector? in its own frame; the shape's by default
----@field sensor boolean? it raises "enter" and "leave", touches nothing, and shows no shape
----@field bullet boolean? when fast, it is swept against dynamic bodies too
----@field drag number? 1/s, 0 by default: speed falls by a factor of e every 1/drag seconds
----@field angular_drag number? 1/s, 0.05 by default
----@field gravity_scale number? 1 by default
----@field layer string? "default" for a dynamic body, and "ground" for the others
----@field color nadir.Color?
----@field visual nadir.Shape? drawn in place of `shape`, even on a sensor; any but a heightfield
----@field visible boolean? true by default
----@field planet nadir.Planet? that it is ground of
-
----Each field that makes a body is also a property that can be set. Changing how a body moves
----wakes it. In a camera or `draw`, the pose is the one that is drawn, between two ticks.
----@class nadir.Body
----@field valid boolean false once it is destroyed, when all but `name` and `world` are errors
----@field name string?
----@field world nadir.World read-only
----@field type nadir.BodyType
----@field shape nadir.Shape
----@field position nadir.Vector of the shape's origin; setting it teleports the body
----@field rotation nadir.Quat
----@field velocity nadir.Vector of the centre of mass
----@field angular_velocity nadir.Vector in world axes
----@field center_of_mass nadir.Vector in its own frame; setting nil gives the shape's back
----@field world_center_of_mass nadir.Vec3 read-only
----@field forward nadir.Vec3 its -Z in the world; read-only, as are `up` and `right`
----@field up nadir.Vec3
----@field right nadir.Vec3
----@field gravity nadir.Vec3 that acts on it, with its `gravity_scale`
----@field field nadir.Field? that gives that
----@field planet nadir.Planet? that it is ground of; can be set
----@field awake boolean can be set to true
----@field mass number 0 unless the body is dynamic
----@field density number
----@field friction number
----@field restitution number
----@field drag number
----@field angular_drag number
----@field gravity_scale number
----@field friction_combine nadir.Combine?
----@field restitution_combine nadir.Combine?
----@field lock_position nadir.Axes
----@field lock_rotation nadir.Axes
----@field sensor boolean
----@field bullet boolean
----@field layer string
----@field color nadir.Color
+---@field shape nadir.Shape? The collision shape. Required, unless a vehicle class inherits one.
+---@field type nadir.BodyType? The default is "dynamic".
+---@field name string? A name for `world:find`. A reload also recognises the body by it.
+---@field position nadir.Vector? The position of the shape's origin; { 0, 0, 0 } by default.
+---@field rotation nadir.Quat? The default is no rotation.
+---@field velocity nadir.Vector? The starting velocity, in m/s.
+---@field angular_velocity nadir.Vector? The starting angular velocity, in rad/s.
+---@field mass number? The mass in kg. Give either this or `density`.
+---@field density number? Sets the mass from the shape's volume; 1000 kg/m³ by default.
+---@field friction number? The coefficient of friction; 0.6 by default.
+---@field restitution number? How much the body bounces, from 0 to 1; 0 by default.
+---@field friction_combine nadir.Combine? If neither body sets this, a contact uses "average".
+---@field restitution_combine nadir.Combine? If neither body sets this, a contact uses "maximum".
+---@field lock_position nadir.Axes? The world axes along which a dynamic body cannot move.
+---@field lock_rotation nadir.Axes? The world axes about which a dynamic body cannot rotate.
+---@field center_of_mass nadir.Vector? A point in local space; by default, the shape's own centre.
+---If true, the body collides with nothing, and raises "enter" and "leave" events for the bodies
+---that overlap it. Its `shape` is not drawn.
+---@field sensor boolean?
+---If true, continuous collision detection sweeps the body against dynamic bodies when it is fast,
+---as well as against static and kinematic ones.
+---@field bullet boolean?
+---@field drag number? Linear damping in 1/s: speed decays as e^(-drag t). The default is 0.
+---@field angular_drag number? Angular damping in 1/s; 0.05 by default.
+---@field gravity_scale number? Multiplies the gravity that acts on the body; 1 by default.
+---The name of the collision layer. It is "default" for a dynamic body, and "ground" for any other,
+---unless you give one.
+---@field layer string?
+---@field color nadir.Color? The colour that the body is drawn in.
+---A shape to draw in place of `shape`, even for a sensor. It can be any shape but a heightfield.
 ---@field visual nadir.Shape?
----@field visible boolean
+---@field visible boolean? Whether the body is drawn; true by default.
+---@field planet nadir.Planet? The planet whose ground this body is part of.
+
+---A rigid body, made by `world:body`. Each of the fields that create a body is also a property that
+---you can set. A change to how a body moves wakes it. In a camera or in `draw`, the position and
+---rotation are the ones being drawn, which are interpolated between two ticks.
+---@class nadir.Body
+---False once the body is destroyed. Using anything else but `name` and `world` is then an error.
+---@field valid boolean
+---@field name string? The name for `world:find`.
+---@field world nadir.World The world that the body is in. Read-only.
+---@field type nadir.BodyType How the body moves.
+---@field shape nadir.Shape The collision shape.
+---@field position nadir.Vector The position of the shape's origin. Setting it teleports the body.
+---@field rotation nadir.Quat The rotation from local space to world space.
+---@field velocity nadir.Vector The velocity of the centre of mass, in m/s.
+---@field angular_velocity nadir.Vector The angular velocity in rad/s, about the world's axes.
+---@field center_of_mass nadir.Vector A point in local space. Set nil to use the shape's own centre.
+---@field world_center_of_mass nadir.Vec3 The centre of mass in world space. Read-only.
+---@field forward nadir.Vec3 The direction of the body's local -Z axis. Read-only.
+---@field up nadir.Vec3 The direction of the body's local +Y axis. Read-only.
+---@field right nadir.Vec3 The direction of the body's local +X axis. Read-only.
+---@field gravity nadir.Vec3 The gravity on the body in m/s², including `gravity_scale`. Read-only.
+---@field field nadir.Field? The gravity field that acts on the body, if any. Read-only.
+---@field planet nadir.Planet? The planet whose ground this body is part of.
+---@field awake boolean False while the body sleeps. Set it to true to wake the body.
+---@field mass number The mass in kg. It reads as 0 unless the body is dynamic.
+---@field density number The density in kg/m³.
+---@field friction number The coefficient of friction.
+---@field restitution number How much the body bounces, from 0 to 1.
+---@field drag number Linear damping, in 1/s.
+---@field angular_drag number Angular damping, in 1/s.
+---@field gravity_scale number Multiplies the gravity that acts on the body.
+---@field friction_combine nadir.Combine? The rule for combining friction, or nil for the default.
+---@field restitution_combine nadir.Combine? The rule for restitution, or nil for the default.
+---@field lock_position nadir.Axes The world axes along which the body cannot move.
+---@field lock_rotation nadir.Axes The world axes about which the body cannot rotate.
+---@field sensor boolean Whether the body detects overlaps instead of colliding.
+---@field bullet boolean Whether the body, when fast, is also swept against dynamic bodies.
+---@field layer string The name of the collision layer.
+---@field color nadir.Color The colour that the body is drawn in.
+---@field visual nadir.Shape? The shape that is drawn in place of `shape`, if any.
+---@field visible boolean Whether the body is drawn.
 local Body = {}
 
+---One point of contact, from `body:contacts`.
 ---@class nadir.Contact
----@field other nadir.Body
----@field point nadir.Vec3
----@field normal nadir.Vec3 out of the other body
----@field force number newtons along that, at the end of the last tick that the two were awake
+---@field other nadir.Body The body that is being touched.
+---@field point nadir.Vec3 The point of contact.
+---@field normal nadir.Vec3 The contact normal, which points out of `other`.
+---The force along the normal in N, at the end of the last tick in which the bodies were awake.
+---@field force number
 
----The points at which other bodies press on it.
+---Returns the points at which other bodies press on this one.
 ---@return nadir.Contact[]
 function Body:contacts() end
 
----Pushes at the centre of mass. Static and kinematic bodies ignore every push.
----@param force nadir.Vector in world axes
----@param mode nadir.ForceMode?
+---Applies a force at the centre of mass. Static and kinematic bodies ignore forces and torques.
+---@param force nadir.Vector The force, in world space.
+---@param mode nadir.ForceMode? The default is "force".
 function Body:add_force(force, mode) end
 
----@param force nadir.Vector
----@param point nadir.Vector in the world
----@param mode nadir.ForceMode?
+---Applies a force at a point. Away from the centre of mass, the force also turns the body.
+---@param force nadir.Vector The force, in world space.
+---@param point nadir.Vector The point, in world space.
+---@param mode nadir.ForceMode? The default is "force".
 function Body:add_force_at(force, point, mode) end
 
----With "acceleration" or "velocity_change", the vector is in rad/s^2 or rad/s.
----@param torque nadir.Vector in world axes
----@param mode nadir.ForceMode?
+---Applies a torque. Its unit is N·m with the mode "force", rad/s² with "acceleration", N·m·s with
+---"impulse", and rad/s with "velocity_change".
+---@param torque nadir.Vector The torque, in world space.
+---@param mode nadir.ForceMode? The default is "force".
 function Body:add_torque(torque, mode) end
 
----How fast the body's material moves at a point in the world, a morphing surface included.
----@param point nadir.Vector
+---Returns the velocity of a point that is fixed to the body. For a heightfield, that includes the
+---motion that `set_heights` gives its surface.
+---@param point nadir.Vector The point, in world space.
 ---@return nadir.Vec3
 function Body:point_velocity(point) end
 
----@param point nadir.Vector in the body's frame
+---Converts a point from the body's local space to world space.
+---@param point nadir.Vector
 ---@return nadir.Vec3
 function Body:to_world(point) end
 
----@param point nadir.Vector in the world
+---Converts a point from world space to the body's local space.
+---@param point nadir.Vector
 ---@return nadir.Vec3
 function Body:to_local(point) end
 
----A kinematic body arrives in the next tick, at the velocity that implies, carrying its load.
----It reports that velocity until the tick after, and then stops.
+---Gives a kinematic body the velocity that brings it to this pose in the next tick, so that it
+---carries whatever rests on it. The body reports that velocity until the tick after, and then
+---stops.
 ---@param position nadir.Vector
----@param rotation nadir.Quat? unchanged by default
+---@param rotation nadir.Quat? By default, the rotation does not change.
 function Body:move_to(position, rotation) end
 
+---Adds a thruster to the body.
 ---@param fields nadir.ThrusterFields
 ---@return nadir.Thruster
 function Body:thruster(fields) end
 
+---Adds a hover rig, which controls some of the body's thrusters to hold it above the ground.
 ---@param fields nadir.HoverFields
 ---@return nadir.Hover
 function Body:hover(fields) end
 
+---Removes the body from the world, with its joints, thrusters, hover rigs and attached fields.
 function Body:destroy() end
 
----`position` in plain numbers. It allocates nothing.
+---Returns `position` as three numbers, without allocating a vector.
 ---@return number x
 ---@return number y
 ---@return number z
 function Body:position_xyz() end
 
----`velocity` in plain numbers. It allocates nothing.
+---Returns `velocity` as three numbers, without allocating a vector.
 ---@return number x
 ---@return number y
 ---@return number z
 function Body:velocity_xyz() end
 
----`angular_velocity` in plain numbers. It allocates nothing.
+---Returns `angular_velocity` as three numbers, without allocating a vector.
 ---@return number x
 ---@return number y
 ---@return number z
 function Body:angular_velocity_xyz() end
 
----`add_force` in plain numbers. It allocates nothing.
+---The same as `add_force`, but with numbers in place of vectors, so it allocates nothing.
 ---@param x number
 ---@param y number
 ---@param z number
 ---@param mode nadir.ForceMode?
 function Body:add_force_xyz(x, y, z, mode) end
 
----`add_force_at` in plain numbers. It allocates nothing.
+---The same as `add_force_at`, but with numbers in place of vectors, so it allocates nothing.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -175,14 +200,14 @@ function Body:add_force_xyz(x, y, z, mode) end
 ---@param mode nadir.ForceMode?
 function Body:add_force_at_xyz(x, y, z, point_x, point_y, point_z, mode) end
 
----`add_torque` in plain numbers. It allocates nothing.
+---The same as `add_torque`, but with numbers in place of vectors, so it allocates nothing.
 ---@param x number
 ---@param y number
 ---@param z number
 ---@param mode nadir.ForceMode?
 function Body:add_torque_xyz(x, y, z, mode) end
 
----`point_velocity` in plain numbers. It allocates nothing.
+---The same as `point_velocity`, but with numbers in place of vectors, so it allocates nothing.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -191,7 +216,7 @@ function Body:add_torque_xyz(x, y, z, mode) end
 ---@return number z
 function Body:point_velocity_xyz(x, y, z) end
 
----`to_world` in plain numbers. It allocates nothing.
+---The same as `to_world`, but with numbers in place of vectors, so it allocates nothing.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -200,7 +225,7 @@ function Body:point_velocity_xyz(x, y, z) end
 ---@return number z
 function Body:to_world_xyz(x, y, z) end
 
----`to_local` in plain numbers. It allocates nothing.
+---The same as `to_local`, but with numbers in place of vectors, so it allocates nothing.
 ---@param x number
 ---@param y number
 ---@param z number

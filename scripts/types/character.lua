@@ -1,147 +1,187 @@
 ---@meta
--- Characters, their sheets, and character scripts.
+-- Characters, their metrics, and character classes.
 
----A sheet. Heights and times of flight are those under a gravity of 9.81 m/s².
+---The numbers that say how a character moves. A whole set is called a sheet. Jump heights and times
+---are for a gravity of 9.81 m/s².
 ---@class nadir.Metrics
----@field height number 1.8
----@field radius number 0.35
----@field crouch_height number 1
----@field run_speed number 6
----@field sprint_speed number 9
----@field crouch_speed number 2.5
----@field fly_speed number 10
----@field step_height number 0.35
----@field max_slope_deg number 45
----@field turn_speed_deg number 720 each second, toward its move
----@field align_speed_deg number 360 each second: how quickly its up turns in the air
----@field jump_height number 1.5
----@field coyote_time number 0.1: it can jump for this long after it runs off the ground
----@field jump_buffer_time number 0.12: a jump that is pressed this long before landing is made
----@field knockback_time number 0.5: how long control takes to come back
----@field push_acceleration number 50 m/s²: it pushes a body with its mass times this, at most
----@field accel_time number 0.12, from rest to `run_speed`. Not for "force", nor are the next six
----@field decel_time number 0.08, from `run_speed` to rest
----@field air_control number 0.5: the share of those rates that it has in the air
----@field time_to_apex number 0.4
----@field fall_gravity_multiplier number 1.6
----@field jump_cut_gravity_multiplier number 2.5, while it rises with jump let go
----@field terminal_fall_speed number 50
----@field ground_acceleration number 50 m/s². Only for "force", as are the next four
----@field air_acceleration number 25 m/s²
----@field extra_gravity number 20 m/s², in the air
----@field drag number 0.35 each second, in the air
----@field jump_cooldown number 0.2: it cannot be grounded for this long after a jump
+---@field height number The height of the capsule when standing; 1.8 m by default.
+---@field radius number The radius of the capsule; 0.35 m by default.
+---@field crouch_height number The height of the capsule when crouching; 1 m by default.
+---@field run_speed number The speed at full stick; 6 m/s by default.
+---@field sprint_speed number The speed when sprinting; 9 m/s by default.
+---@field crouch_speed number The speed when crouching; 2.5 m/s by default.
+---@field fly_speed number The speed when flying; 10 m/s by default.
+---@field step_height number The highest step that the character walks up; 0.35 m by default.
+---@field max_slope_deg number The steepest slope that counts as ground; 45° by default.
+---@field turn_speed_deg number How fast the character's heading turns; 720°/s by default.
+---@field align_speed_deg number How fast the character turns upright in the air; 360°/s by default.
+---@field jump_height number The height of a jump with the button held; 1.5 m by default.
+---How long after running off an edge a jump still works; 0.1 s by default.
+---@field coyote_time number
+---How long before landing jump can be pressed, and still make a jump; 0.12 s by default.
+---@field jump_buffer_time number
+---How long control takes to return after a knockback; 0.5 s by default.
+---@field knockback_time number
+---The character pushes a body with a force of at most its own mass times this; 50 m/s² by default.
+---@field push_acceleration number
+---The time from rest to `run_speed`; 0.12 s by default. The "force" model ignores it.
+---@field accel_time number
+---The time from `run_speed` to rest; 0.08 s by default. The "force" model ignores it.
+---@field decel_time number
+---The fraction of its acceleration on the ground that the character has in the air; 0.5 by default.
+---The "force" model ignores it.
+---@field air_control number
+---The time from take-off to the top of a full jump; 0.4 s by default. With `jump_height`, it sets
+---the character's gravity. The "force" model ignores it.
+---@field time_to_apex number
+---Multiplies gravity while the character falls; 1.6 by default. The "force" model ignores it.
+---@field fall_gravity_multiplier number
+---Multiplies gravity if jump is released while the character rises, so that a tap gives a lower
+---jump; 2.5 by default. The "force" model ignores it.
+---@field jump_cut_gravity_multiplier number
+---The greatest speed of a fall; 50 m/s by default. The "force" model ignores it.
+---@field terminal_fall_speed number
+---The greatest acceleration on the ground; 50 m/s² by default. Only the "force" model uses it.
+---@field ground_acceleration number
+---The greatest acceleration of steering in the air; 25 m/s² by default. Only the "force" model uses
+---it.
+---@field air_acceleration number
+---An acceleration that is added to gravity in the air; 20 m/s² by default. Only the "force" model
+---uses it.
+---@field extra_gravity number
+---Linear damping in the air, in 1/s; 0.35 by default. Only the "force" model uses it.
+---@field drag number
+---How long after a jump the character cannot land; 0.2 s by default. Only the "force" model uses
+---it.
+---@field jump_cooldown number
 
----Some of a sheet's figures.
+---A table with any of the metrics, such as `{ run_speed = 8 }`.
 ---@alias nadir.MetricsFields nadir.Metrics|table<string, number>
 
+---How a character accelerates, and what can push it.
 ---@alias nadir.CharacterModel
----| "dynamic" # keeps to the sheet, and other bodies, joints and explosions act on it
----| "force" # walks by a capped acceleration, and has drag in the air
----| "kinematic" # keeps to the sheet, and dynamic bodies never move it
+---| "dynamic" # Moves exactly as its metrics say, and bodies, joints and explosions can push it.
+---| "force" # Walks with a limited acceleration, has drag in the air, and can be pushed.
+---| "kinematic" # Moves exactly as its metrics say, and dynamic bodies never push it.
 
----What a character, a character class and `spawn` all take.
+---The fields that `world:character`, `nadir.character` and `world:spawn` all accept.
 ---@class (exact) nadir.CharacterTraits
----@field name string?
----@field model nadir.CharacterModel? "dynamic" by default
----@field metrics nadir.MetricsFields?
----@field mass number? 70 by default
----@field speed_multiplier number? 1 by default
----@field ground_layers (string|string[])? that it can stand on; all by default
----@field stick_to_surface boolean? on the ground, its up is the surface's; false by default
----@field layer string? "default" by default
----@field color nadir.Color?
+---@field name string? A name for `world:find`. In a class, it is the name of the class.
+---@field model nadir.CharacterModel? The default is "dynamic".
+---@field metrics nadir.MetricsFields? The metrics that differ from the defaults.
+---@field mass number? The mass; 70 kg by default.
+---@field speed_multiplier number? Multiplies each of the character's top speeds; 1 by default.
+---@field ground_layers (string|string[])? The layers that can be stood on; all by default.
+---If true, the character's up is the normal of the ground that it stands on, so it can run up walls
+---and round loops. The default is false.
+---@field stick_to_surface boolean?
+---@field layer string? The name of the character's collision layer, which is "default" by default.
+---@field color nadir.Color? The colour that the capsule is drawn in.
 
+---The argument of `world:character`.
 ---@class (exact) nadir.CharacterFields: nadir.CharacterTraits
----@field position nadir.Vector? of its feet
----@field rotation nadir.Quat?
----@field velocity nadir.Vector? with none, it takes that of the ground under it
+---@field position nadir.Vector? The position of the feet; { 0, 0, 0 } by default.
+---@field rotation nadir.Quat? The default is upright and facing -Z.
+---@field velocity nadir.Vector? The starting velocity; by default, that of the ground underfoot.
 
+---The argument of `character:drive`.
 ---@class (exact) nadir.CharacterControls
----@field move nadir.Vector? a direction in the world; a length over 1 counts as 1
----@field face nadir.Vector? it turns to this, instead of toward `move`
----@field jump boolean? whether the button is down. In flight, it rises
----@field sprint boolean?
----@field crouch boolean? in flight, it sinks
----@field fly boolean?
+---The direction to move in, in world space. Its length is the fraction of full speed, and a length
+---over 1 counts as 1.
+---@field move nadir.Vector?
+---@field face nadir.Vector? The direction to turn toward; by default, that of `move`.
+---@field jump boolean? Whether the jump button is down. While flying, it makes the character rise.
+---@field sprint boolean? Whether to move at `sprint_speed`.
+---@field crouch boolean? Whether to crouch. While flying, it makes the character descend.
+---@field fly boolean? Whether to fly, free of gravity.
 
+---A surface that a character touches, and that is too steep to stand on.
 ---@class nadir.Wall
----@field body nadir.Body
----@field point nadir.Vec3
----@field normal nadir.Vec3 out of the wall
+---@field body nadir.Body The body that the wall is part of.
+---@field point nadir.Vec3 The point of contact, in world space.
+---@field normal nadir.Vec3 The normal, which points out of the wall.
 
----One that was spawned from a class also takes fields of your own, which survive a reload.
+---An upright capsule that walks and jumps, made by `world:character` or `world:spawn`. A property
+---is read-only unless it says that it can be set.
 ---@class nadir.Character
----@field body nadir.Body whose origin is the middle of the capsule
----@field world nadir.World
----@field valid boolean
----@field name string?
----@field position nadir.Vector of its feet. Setting it teleports
----@field rotation nadir.Quat
----@field velocity nadir.Vector in the world; can be set
----@field forward nadir.Vec3 can be set
----@field up nadir.Vec3
----@field right nadir.Vec3
----@field gravity nadir.Vec3 where it is, before its sheet scales that
----@field field nadir.Field? that acts on it
----@field planet nadir.Planet|nadir.Field|nil of that field, or the field itself if it has none
----@field grounded boolean
----@field ground nadir.Body?
----@field ground_normal nadir.Vec3 in the air, against gravity
----@field ground_point nadir.Vec3?
----@field ground_velocity nadir.Vec3 of the ground that it is on, or last left
----@field walls nadir.Wall[] up to four within 1 cm that are too steep to stand on
----@field can_jump boolean it is grounded, or within its coyote time
----@field jump_speed number with which a jump starts
----@field crouching boolean
----@field flying boolean
----@field height number standing or crouching, as it is now
----@field step_offset number added to a camera's height, this smooths out the jolt of steps
----@field model nadir.CharacterModel this and the rest can be set
----@field metrics nadir.Metrics set one figure, or assign a table of some
----@field mass number
----@field speed_multiplier number
----@field ground_layers (string|string[])? nil for all
----@field stick_to_surface boolean
----@field layer string
----@field color nadir.Color
----@field settings table with a class: its own copy of the class's
----@field player boolean with a class: as `spawn` was told
----@field [string] any
+---@field body nadir.Body The character's body, whose origin is the middle of the capsule.
+---@field world nadir.World The world that the character is in.
+---@field valid boolean False once the character is destroyed.
+---@field name string? The name for `world:find`. Can be set.
+---@field position nadir.Vector The position of the feet. Can be set, which teleports the character.
+---@field rotation nadir.Quat The rotation of the capsule. Can be set.
+---@field velocity nadir.Vector The velocity in world space, in m/s. Can be set.
+---@field forward nadir.Vec3 The direction that the character faces. Can be set.
+---@field up nadir.Vec3 The direction from the feet to the head.
+---@field right nadir.Vec3 The direction to the character's right.
+---@field gravity nadir.Vec3 The gravity at the character in m/s², before its metrics scale it.
+---@field field nadir.Field? The gravity field that acts on the character, if any.
+---The planet that `field` belongs to. If the field has no planet, this is the field itself.
+---@field planet nadir.Planet|nadir.Field|nil
+---@field grounded boolean Whether the character stands on ground.
+---@field ground nadir.Body? The body that the character stands on, or nil in the air.
+---@field ground_normal nadir.Vec3 The ground's normal. In the air, it points against gravity.
+---@field ground_point nadir.Vec3? Where the character touches the ground, or nil in the air.
+---@field ground_velocity nadir.Vec3 The velocity of the ground underfoot, or of the last ground.
+---@field walls nadir.Wall[] Up to four surfaces within 1 cm that are too steep to stand on.
+---@field can_jump boolean Whether the character is on the ground, or within its `coyote_time`.
+---@field jump_speed number The upward speed at the start of a jump, in m/s.
+---@field crouching boolean Whether the character is crouching. It stands up only where it has room.
+---@field flying boolean Whether the character is flying.
+---@field height number The present height of the capsule in metres, standing or crouching.
+---@field step_offset number Add this many metres to a camera's height to smooth the jolt of a step.
+---@field model nadir.CharacterModel How the character accelerates. Can be set.
+---The character's metrics. Set one, as in `metrics.run_speed = 8`, or assign a table of several.
+---@field metrics nadir.Metrics
+---@field mass number The mass in kg. Can be set.
+---@field speed_multiplier number Multiplies each of the character's top speeds. Can be set.
+---@field ground_layers (string|string[])? The layers that can be stood on; nil for all. Can be set.
+---@field stick_to_surface boolean Whether up follows the ground's normal. Can be set.
+---@field layer string The name of the collision layer. Can be set.
+---@field color nadir.Color The colour that the capsule is drawn in. Can be set.
+---@field settings table For an instance of a class: its own copy of the class's settings.
+---@field player boolean For an instance of a class: the `player` option of `spawn`. Can be set.
+---@field [string] any An instance of a class can hold fields of your own. They survive a reload.
 local Character = {}
 
----Holds until the next call. A field that is left out is off.
+---Sets the character's controls, which stay until the next call. A control that is left out is off.
 ---@param controls nadir.CharacterControls
 function Character:drive(controls) end
 
----Adds to its velocity in the next tick, and weakens its control for `knockback_time`.
----@param velocity_change nadir.Vector
+---Adds to the character's velocity in the next tick, and weakens its control for `knockback_time`.
+---@param velocity_change nadir.Vector The change in m/s, in world space.
 function Character:knockback(velocity_change) end
 
+---Returns `position` as three numbers, without allocating a vector.
 ---@return number x
 ---@return number y
 ---@return number z
 function Character:position_xyz() end
 
+---Returns `velocity` as three numbers, without allocating a vector.
 ---@return number x
 ---@return number y
 ---@return number z
 function Character:velocity_xyz() end
 
+---Removes the character and its body from the world.
 function Character:destroy() end
 
+---The argument of `nadir.character`.
 ---@class (exact) nadir.CharacterClassFields: nadir.CharacterTraits
----@field extends (string|nadir.CharacterClass)? a class, or its module's name, to inherit from
----@field settings table? your own values
----@field init fun(self: nadir.Character)? runs once, when an instance is spawned
+---@field extends (string|nadir.CharacterClass)? The parent class, or the name of its module.
+---@field settings table? Values of your own, which are merged over those of the parent class.
+---@field init fun(self: nadir.Character)? Runs once, when an instance is spawned.
 ---Runs before each tick, after the level's `step`.
 ---@field step fun(self: nadir.Character, dt: number, input: nadir.Input)?
 
+---A class that `nadir.character` returns, and that `world:spawn` makes instances of.
 ---@class nadir.CharacterClass
----@field parent nadir.CharacterClass? the class it extends
----@field settings table
----@field [string] any
+---@field parent nadir.CharacterClass? The class that this one extends.
+---@field settings table The class's settings, including those that it inherits.
+---@field [string] any The fields that defined the class, and methods of your own.
 
+---The options of `world:spawn` for a character class. They override the class's fields.
 ---@class (exact) nadir.CharacterSpawnOptions: nadir.CharacterFields
----@field player boolean? whether its script should read the input
----@field settings table? other values for some of the class's
+---@field player boolean? Sets `self.player`, which tells the class's `step` to read the input.
+---@field settings table? Values that replace some of the class's settings, for this instance.

@@ -1,105 +1,121 @@
 ---@meta
 -- Vehicle classes and camera modes.
 
+---The argument of `nadir.vehicle`.
 ---@class (exact) nadir.VehicleFields
----@field extends (string|nadir.VehicleClass)? a class, or its module's name, to inherit from
----@field name string?
----@field body nadir.BodyFields? laid over those of the class it extends
----A list, which replaces that of the class it extends; and any others by name, laid over its own.
+---@field extends (string|nadir.VehicleClass)? The parent class, or the name of its module.
+---@field name string? A name by which a reload recognises the class.
+---@field body nadir.BodyFields? The body's fields, which are merged over those of the parent class.
+---The thrusters, as list entries or under names such as `engine`. The list replaces the parent's
+---list. A named thruster is merged over the parent's of that name, and `false` removes it.
 ---@field thrusters table<integer|string, nadir.ThrusterFields|false>?
----A rig for the thrusters that push upward, or for those whose keys its `thrusters` lists.
+---The fields of a hover rig, which are merged over the parent's; `true` for the defaults, or
+---`false` for no rig. The rig controls the thrusters that push upward, unless its `thrusters` field
+---lists the keys of others.
 ---@field hover (nadir.HoverFields|boolean)?
----@field settings table? your own values, laid over those of the class it extends
----@field impact fun(self: nadir.Vehicle, impact: nadir.Impact)? runs when it begins to touch a body
----@field init fun(self: nadir.Vehicle)? runs once, when an instance is spawned
+---@field settings table? Values of your own, which are merged over those of the parent class.
+---Runs when the vehicle starts to touch another body.
+---@field impact fun(self: nadir.Vehicle, impact: nadir.Impact)?
+---@field init fun(self: nadir.Vehicle)? Runs once, when an instance is spawned.
 ---Runs before each tick, after the level's `step`.
 ---@field step fun(self: nadir.Vehicle, dt: number, input: nadir.Input)?
 
+---A collision, as it is given to a vehicle's `impact` function.
 ---@class nadir.Impact
----@field other nadir.Body
----@field point nadir.Vec3
----@field normal nadir.Vec3 toward the vehicle
----@field impulse number
+---@field other nadir.Body The body that the vehicle hit.
+---@field point nadir.Vec3 The point of contact, in world space.
+---@field normal nadir.Vec3 The contact normal, which points toward the vehicle.
+---@field impulse number The total impulse along the normal, in N·s.
 
+---A class that `nadir.vehicle` returns, and that `world:spawn` makes instances of.
 ---@class nadir.VehicleClass
----@field parent nadir.VehicleClass? the class it extends
----@field body nadir.BodyFields
----@field settings table
----@field [string] any
+---@field parent nadir.VehicleClass? The class that this one extends.
+---@field body nadir.BodyFields The body's fields, including those that the class inherits.
+---@field settings table The class's settings, including those that it inherits.
+---@field [string] any The other fields that defined the class, and methods of your own.
 
+---The options of `world:spawn` for a vehicle class. They override the class's `body` fields.
 ---@class (exact) nadir.SpawnOptions
----@field name string?
----@field position nadir.Vector?
----@field rotation nadir.Quat?
----@field velocity nadir.Vector?
----@field angular_velocity nadir.Vector?
----@field color nadir.Color?
----@field player boolean? drives it with the actions "throttle", "steer", "brake" and "boost"
----@field settings table? other values for some of the class's
+---@field name string? A name for `world:find`. A reload also recognises the vehicle by it.
+---@field position nadir.Vector? The starting position of the body.
+---@field rotation nadir.Quat? The starting rotation of the body.
+---@field velocity nadir.Vector? The starting velocity, in m/s.
+---@field angular_velocity nadir.Vector? The starting angular velocity, in rad/s.
+---@field color nadir.Color? The colour that the body is drawn in.
+---If true, the actions "throttle", "steer", "brake" and "boost" drive the vehicle.
+---@field player boolean?
+---@field settings table? Values that replace some of the class's settings, for this instance.
 
+---The argument of `vehicle:drive`.
 ---@class (exact) nadir.DriveFields
----@field throttle number? from -1 to 1
----@field steer number? from -1 to 1; positive turns right
----@field brake (number|boolean)? from 0 to 1
----@field boost (number|boolean)? from 0 to 1
+---@field throttle number? From -1 for full reverse to 1 for full ahead.
+---@field steer number? From -1 for left to 1 for right.
+---@field brake (number|boolean)? From 0 to 1. True means 1.
+---@field boost (number|boolean)? From 0 to 1. True means 1.
 
+---A vehicle's present controls, for its class's `step` to act on.
 ---@class nadir.Controls
----@field throttle number
----@field steer number
----@field brake number
----@field boost number
+---@field throttle number From -1 for full reverse to 1 for full ahead.
+---@field steer number From -1 for left to 1 for right.
+---@field brake number From 0 to 1.
+---@field boost number From 0 to 1.
 
----An instance of a class. Fields of your own can be set on it, and they survive a reload.
+---An instance of a vehicle class, made by `world:spawn`.
 ---@class nadir.Vehicle
----@field body nadir.Body
----@field world nadir.World
----@field thrusters table<integer|string, nadir.Thruster> with the keys that its class gives them
----@field hover nadir.Hover if its class has one
----@field controls nadir.Controls as `drive` last set them
----@field settings table its own copy of its class's
----@field player boolean
----@field valid boolean this and the properties below are its body's
----@field name string?
----@field position nadir.Vector
----@field rotation nadir.Quat
----@field velocity nadir.Vector
----@field angular_velocity nadir.Vector
----@field forward nadir.Vec3
----@field up nadir.Vec3
----@field right nadir.Vec3
----@field gravity nadir.Vec3
----@field field nadir.Field?
----@field [string] any
+---@field body nadir.Body The vehicle's body.
+---@field world nadir.World The world that the vehicle is in.
+---@field thrusters table<integer|string, nadir.Thruster> The thrusters, under the class's keys.
+---@field hover nadir.Hover The hover rig, or nil if the class has none.
+---@field controls nadir.Controls The controls that `drive` last set.
+---@field settings table The instance's own copy of its class's settings.
+---@field player boolean Whether the player's input drives the vehicle.
+---@field valid boolean The same as `body.valid`.
+---@field name string? The same as `body.name`.
+---@field position nadir.Vector The same as `body.position`.
+---@field rotation nadir.Quat The same as `body.rotation`.
+---@field velocity nadir.Vector The same as `body.velocity`.
+---@field angular_velocity nadir.Vector The same as `body.angular_velocity`.
+---@field forward nadir.Vec3 The same as `body.forward`.
+---@field up nadir.Vec3 The same as `body.up`.
+---@field right nadir.Vec3 The same as `body.right`.
+---@field gravity nadir.Vec3 The same as `body.gravity`.
+---@field field nadir.Field? The same as `body.field`.
+---@field [string] any A vehicle can hold fields of your own. They survive a reload.
 local Vehicle = {}
 
----Holds until the next call. A field that is left out is 0, and one out of range is clamped.
+---Sets the vehicle's controls, which stay until the next call. A control that is left out is 0, and
+---one that is out of range is clamped.
 ---@param controls nadir.DriveFields
 function Vehicle:drive(controls) end
 
+---Removes the vehicle and its body from the world.
 function Vehicle:destroy() end
 
----What `state.player` holds, or nil if it holds nothing valid.
+---What a camera follows: `state.player`, or nil if there is no player or it has been destroyed.
 ---@alias nadir.Target nadir.Member|nil
 
+---The argument of `nadir.camera`.
 ---@class (exact) nadir.CameraFields
----@field extends (string|nadir.CameraMode)? a mode, or its module's name, to inherit from
----@field name string?
----@field settings table? your own values, laid over those of the mode it extends
----@field init fun(self: nadir.Camera)? runs before the first `update`, and again after a reload
----Runs for each frame, and sets `position`, `rotation` and `fov_deg`. It cannot change the world.
+---@field extends (string|nadir.CameraMode)? The parent mode, or the name of its module.
+---@field name string? A name by which a reload recognises the mode.
+---@field settings table? Values of your own, which are merged over those of the parent mode.
+---@field init fun(self: nadir.Camera)? Runs before the first `update`, and again after a reload.
+---Runs in each frame, to set the camera's `position`, `rotation` and `fov_deg`. It can read the
+---world, but not change it.
 ---@field update fun(self: nadir.Camera, target: nadir.Target, dt: number, input: nadir.Input)?
 
+---A class of camera, which `nadir.camera` returns. Give it as the `camera` of a level or a planet.
 ---@class nadir.CameraMode
----@field parent nadir.CameraMode? the mode it extends
----@field settings table
----@field [string] any
+---@field parent nadir.CameraMode? The mode that this one extends.
+---@field settings table The mode's settings, including those that it inherits.
+---@field [string] any The fields that defined the mode, and methods of your own.
 
----Fields of your own can be set on it, and they survive a reload.
+---A running camera: the `self` of a mode's functions, and `play.camera` in a scenario.
 ---@class nadir.Camera
----@field world nadir.World
----@field settings table
----@field position nadir.Vector
----@field rotation nadir.Quat it looks along its -Z
----@field planet nadir.Planet? in a play: whose camera has taken over
----@field fov_deg number from the top of the picture to the bottom
----@field [string] any
+---@field world nadir.World The world that the camera looks at.
+---@field settings table The settings of the camera's mode.
+---@field position nadir.Vector The camera's position, in world space.
+---@field rotation nadir.Quat The camera's rotation. It looks along its local -Z.
+---@field planet nadir.Planet? On `play.camera`: the planet whose camera is in use, if any.
+---@field fov_deg number The vertical field of view, from 1 to 179 degrees. It starts at 60.
+---@field [string] any A camera can hold fields of your own. They survive a reload.

@@ -1,96 +1,109 @@
 ---@meta
--- Levels, and what their functions are given.
+-- Levels, their input, and their drawing.
 
----The name of a key, or of a control on the mouse or a gamepad, or a list of them.
+---The name of a key, or of a control on the mouse or a gamepad, such as "w" or "pad_a". It can also
+---be a list of such names.
 ---@alias nadir.ControlNames string|string[]
 
+---A binding for an action whose value runs from -1 to 1.
 ---@class (exact) nadir.Axis
----@field positive nadir.ControlNames?
----@field negative nadir.ControlNames?
+---@field positive nadir.ControlNames? The controls that move the value toward 1.
+---@field negative nadir.ControlNames? The controls that move the value toward -1.
 
----What a level's file returns. It may hold fields of its own too.
+---The table that a level's file returns. It can hold fields of your own too.
 ---@class nadir.Level
----@field title string? shown on the window
----@field camera nadir.CameraSettings? it follows `state.player`
----@field sky "day"|"stars"? "day" by default
----@field world nadir.WorldOptions?
----@field actions table<string, nadir.ControlNames|nadir.Axis>? laid over the default ones
----@field dead_zone number? the share of a stick's or trigger's travel to ignore; 0.2
----Runs at the start, and again after every save.
+---@field title string? The title of the window.
+---The camera, whose target is `state.player`. By default, the view frames the level's bodies.
+---@field camera nadir.CameraSettings?
+---@field sky "day"|"stars"? The background; "day" by default.
+---@field world nadir.WorldOptions? The options of the level's world, such as its gravity.
+---The controls of each action. These add to the default actions, or replace those of the same name.
+---@field actions table<string, nadir.ControlNames|nadir.Axis>?
+---@field dead_zone number? The fraction of a stick's or trigger's travel to ignore; 0.2 by default.
+---Creates the level's contents. It runs at the start and after each reload, with the same `state`.
 ---@field build fun(world: nadir.World, state: table)
 ---Runs before each tick.
 ---@field step fun(world: nadir.World, state: table, dt: number, input: nadir.Input)?
----Runs for each frame, and cannot change the world.
+---Runs in each frame, to draw lines and text. It can read the world, but not change it.
 ---@field draw fun(world: nadir.World, state: table, draw: nadir.Draw)?
 
----Named actions. One that nothing has bound or set is 0.
+---The player's input, as named actions. An action that nothing has bound or set has the value 0.
 ---@class nadir.Input
 local Input = {}
 
----1 while a key of the action is down, -1 for a negative key, between those for a stick or a
----trigger, or what `set` gave.
+---Returns an action's value. A key gives 1 while it is down, or -1 if it is bound as `negative`. A
+---stick or a trigger gives values in between. A value from `input:set` is returned as it is.
 ---@param action string
 ---@return number
 function Input:value(action) end
 
----Whether the value is not 0.
+---Returns whether the action's value is not 0.
 ---@param action string
 ---@return boolean
 function Input:held(action) end
 
----True in the one tick (or, for a camera, frame) after the value leaves 0, however brief the tap.
+---Returns whether the action's value has just changed from 0. Each press, however brief, is seen by
+---exactly one tick or, in a camera, one frame.
 ---@param action string
 ---@return boolean
 function Input:pressed(action) end
 
----How far the action's mouse axes (in pixels) and wheel (in notches) have moved since the last
----tick or, for a camera, frame. Once a script asks for an axis, a click takes the mouse.
+---Returns how far the action's mouse axes (in pixels) and wheel (in notches) have moved since the
+---last tick or, in a camera, the last frame. Once a script has asked for a mouse axis, a click in
+---the window captures the mouse.
 ---@param action string
 ---@return number
 function Input:motion(action) end
 
----How the camera was turned in the last frame, for controls that are relative to the screen. It
----is nil until there has been a frame, and a headless run has none.
+---Returns the camera's rotation in the last frame, for controls that are relative to the screen. It
+---is nil before the first frame. A headless run has no frames, unless it calls
+---`play:update_camera`.
 ---@return nadir.Quat?
 function Input:view() end
 
----Holds an action at a value until it is set again, as a player would. For scenarios.
+---Holds an action at a value until it is set again. Scenarios use this in place of a player.
 ---@param action string
 ---@param value number|boolean
 function Input:set(action, value) end
 
----Moves a key, button or axis as its device would, to try out bindings. For scenarios.
+---Moves a key, button or axis as its device would, so that a scenario can test a level's bindings.
 ---@param control string
 ---@param value number|boolean
 function Input:send(control, value) end
 
+---The options of `draw:shape`.
 ---@class (exact) nadir.OutlineFields
----@field position nadir.Vector?
----@field rotation nadir.Quat?
----@field scale number?
----@field color nadir.Color?
+---@field position nadir.Vector? The position of the shape's origin; { 0, 0, 0 } by default.
+---@field rotation nadir.Quat? The default is no rotation.
+---@field scale number? Multiplies the shape's size; 1 by default.
+---@field color nadir.Color? The default is white.
 
+---The options of `draw:plot`.
 ---@class (exact) nadir.PlotOptions
----@field chart string? plots with the same one share it
----@field color nadir.Color?
----@field min number? of the chart; by default it fits the values
----@field max number?
+---@field chart string? The chart's title; by default, the plot's name. Plots can share a chart.
+---@field color nadir.Color? By default, the plots of a chart take different colours.
+---@field min number? The value at the bottom of the chart; by default, the lowest that is plotted.
+---@field max number? The value at the top of the chart; by default, the highest that is plotted.
 
+---The options of `draw:trail`.
 ---@class (exact) nadir.TrailOptions
----@field seconds number? of simulated time that it reaches back; 5 by default
----@field color nadir.Color?
+---@field seconds number? How much simulated time the trail covers; 5 s by default.
+---@field color nadir.Color? The default is white.
 
+---The argument of a level's `draw` function. Whatever it draws lasts for one frame.
 ---@class nadir.Draw
 local Draw = {}
 
+---Draws a line between two points in world space.
 ---@param from nadir.Vector
 ---@param to nadir.Vector
----@param color nadir.Color? white by default
+---@param color nadir.Color? The default is white.
 function Draw:line(from, to, color) end
 
+---Draws an arrow between two points in world space, with its head at `to`.
 ---@param from nadir.Vector
 ---@param to nadir.Vector
----@param color nadir.Color?
+---@param color nadir.Color? The default is white.
 function Draw:arrow(from, to, color) end
 
 ---Draws a shape's edges.
@@ -98,34 +111,37 @@ function Draw:arrow(from, to, color) end
 ---@param fields nadir.OutlineFields
 function Draw:shape(shape, fields) end
 
----Adds a value to a plot of the last 8 simulated seconds, which lasts while each frame does so.
+---Adds a value to a scrolling plot of the last 8 simulated seconds. Call it in every frame: a frame
+---without the call clears the plot.
 ---@param name string
 ---@param value number
 ---@param options nadir.PlotOptions?
 function Draw:plot(name, value, options) end
 
----Draws the path that something has taken, for as long as each frame does so. A subject's
----trail has a gap where it was teleported.
+---Draws the recent path of a body, a vehicle or a character, with a gap where it was teleported. To
+---draw the path of any other point, give a name and the point. Call it in every frame: a frame
+---without the call clears the trail.
 ---@param subject nadir.Member
 ---@param options nadir.TrailOptions?
 ---@overload fun(self: nadir.Draw, name: string, at: nadir.Vector, options: nadir.TrailOptions?)
 function Draw:trail(subject, options) end
 
----Adds a line to the column at the top left or, with `x` and `y`, puts text that many pixels from
----the top left corner. Those pixels grow with the display's scale, as the text does.
+---Adds a line of text to the column at the top left of the window. With `x` and `y`, it draws the
+---text that many pixels from the top left corner instead. Those pixels grow with the display's
+---scale, as the text does.
 ---@param text string|number
 ---@param color nadir.Color?
 ---@overload fun(self: nadir.Draw, text: string|number, x: number, y: number, color: nadir.Color?)
 function Draw:text(text, color) end
 
----Puts text over a place in the world. Nothing hides it.
+---Draws text at a point in world space, in front of everything.
 ---@param text string|number
 ---@param position nadir.Vector
 ---@param color nadir.Color?
 function Draw:label(text, position, color) end
 
----Adds a bar with text on it to the column at the top left.
+---Adds a labelled bar, such as a health bar, to the column at the top left of the window.
 ---@param text string|number
----@param share number how full it is, from 0 to 1
+---@param share number How full the bar is, from 0 to 1.
 ---@param color nadir.Color?
 function Draw:bar(text, share, color) end

@@ -1,13 +1,14 @@
 ---@meta nadir
--- The module that `require "nadir"` gives.
+-- The module that `require "nadir"` returns.
 --
 -- Units are metres, kilograms and seconds. Axes are right-handed, with +Y up and -Z forward. Angles
 -- are in radians, unless a name ends in `_deg`.
 
 ---@class nadir: nadir.Helpers
----@field quat nadir.QuatLibrary
+---@field quat nadir.QuatLibrary The functions that make rotations.
 local nadir = {}
 
+---Makes a vector from three numbers, or from a table of them.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -15,7 +16,7 @@ local nadir = {}
 ---@overload fun(value: nadir.Vector): nadir.Vec3
 function nadir.vec3(x, y, z) end
 
----A box with these full sizes, centred on its origin.
+---Makes a box that is centred on its origin. The sizes are full lengths, and not half extents.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -23,146 +24,170 @@ function nadir.vec3(x, y, z) end
 ---@overload fun(size: nadir.Vector): nadir.Shape
 function nadir.box(x, y, z) end
 
+---Makes a sphere that is centred on its origin.
 ---@param radius number
 ---@return nadir.Shape
 function nadir.sphere(radius) end
 
----A capsule along Y.
+---Makes a capsule along Y that is centred on its origin.
 ---@param radius number
----@param height number including both caps
+---@param height number The whole height, including both caps.
 ---@return nadir.Shape
 function nadir.capsule(radius, height) end
 
----A cylinder along Y.
+---Makes a cylinder along Y that is centred on its origin.
 ---@param radius number
 ---@param height number
 ---@return nadir.Shape
 function nadir.cylinder(radius, height) end
 
+---One part of a compound shape.
 ---@class (exact) nadir.Part
----@field shape nadir.Shape any but a mesh or a heightfield
----@field position nadir.Vector?
----@field rotation nadir.Quat?
+---@field shape nadir.Shape Any shape but a mesh or a heightfield.
+---@field position nadir.Vector? The part's position in the compound; { 0, 0, 0 } by default.
+---@field rotation nadir.Quat? The part's rotation in the compound; none by default.
 
----One shape made of several, all of one density. Where parts overlap, the overlap is weighed twice.
+---Makes one shape from several. All the parts have the same density, and where two overlap, the
+---mass of the overlap is counted twice.
 ---@param parts nadir.Part[]
 ---@return nadir.Shape
 function nadir.compound(parts) end
 
----A list with x running fastest, or a function of x and z in metres from the middle.
+---A heightfield's heights, in metres. Give a list in which x varies fastest, one row after another,
+---or a function of x and z in metres from the centre.
 ---@alias nadir.Heights number[]|fun(x: number, z: number): number
 
+---The argument of `nadir.heightfield`.
 ---@class (exact) nadir.HeightfieldFields
----@field columns integer samples along x
----@field rows integer samples along z
----@field cell number? metres between samples; 1 by default
----@field heights nadir.Heights
+---@field columns integer The number of samples along x.
+---@field rows integer The number of samples along z.
+---@field cell number? The distance between samples; 1 m by default.
+---@field heights nadir.Heights The height of each sample.
 
----Ground over a grid that is centred on its origin, for a static or kinematic body.
+---Makes terrain from a grid of heights that is centred on the origin. Only a static or kinematic
+---body can use it.
 ---@param fields nadir.HeightfieldFields
 ---@return nadir.Shape
 function nadir.heightfield(fields) end
 
----The smallest convex shape around the points. One with over 256 corners is simplified to 256.
----@param points nadir.Vector[] at least four, not all in a plane
+---Makes the smallest convex shape around the points. A hull of over 256 vertices is simplified.
+---@param points nadir.Vector[] At least four points, which must not all be in one plane.
 ---@return nadir.Shape
 function nadir.hull(points) end
 
+---The argument of `nadir.mesh`.
 ---@class (exact) nadir.MeshFields
----@field vertices nadir.Vector[]
----Three indices, from 1, for each triangle: counter-clockwise seen from the side that collides.
+---@field vertices nadir.Vector[] The positions of the vertices.
+---Three indices into `vertices` for each triangle, counting from 1. A triangle collides only on the
+---side from which its corners run counter-clockwise.
 ---@field triangles integer[]
 
----A triangle mesh, for a static or kinematic body.
+---Makes a triangle mesh. Only a static or kinematic body can use it as its `shape`.
 ---@param fields nadir.MeshFields
 ---@return nadir.Shape
 function nadir.mesh(fields) end
 
+---The options of `nadir.load_mesh` and `nadir.load_hull`.
 ---@class (exact) nadir.ImportOptions
----@field scale (number|nadir.Vector)? which may mirror
----@field node string? only the node or OBJ object of this name and its children, about its origin
+---@field scale (number|nadir.Vector)? Scales the mesh; 1 by default. A negative factor mirrors it.
+---Loads only the node or OBJ object of this name and its children, relative to that node's origin.
+---@field node string?
 
----A mesh from a glTF, GLB, OBJ or STL file, for a static or kinematic body or as a `visual`.
+---Loads a triangle mesh from a glTF, GLB, OBJ or STL file. Use it as the `shape` of a static or
+---kinematic body, or as the `visual` of any body. The file is looked for where modules are.
 ---@param path string
 ---@param options nadir.ImportOptions?
 ---@return nadir.Shape
 function nadir.load_mesh(path, options) end
 
----The convex hull of such a file, for any body.
+---Loads the convex hull of the mesh in a glTF, GLB, OBJ or STL file. Any body can use it.
 ---@param path string
 ---@param options nadir.ImportOptions?
 ---@return nadir.Shape
 function nadir.load_hull(path, options) end
 
+---The options of `nadir.load_scene`.
 ---@class (exact) nadir.SceneOptions
----@field scale (number|nadir.Vector)?
----@field position nadir.Vector?
----@field rotation nadir.Quat?
----@field body nadir.BodyFields? further fields for each body
+---@field scale (number|nadir.Vector)? Scales the scene; 1 by default. A negative factor mirrors it.
+---@field position nadir.Vector? Where to put the scene's origin; { 0, 0, 0 } by default.
+---@field rotation nadir.Quat? Rotates the scene about its origin.
+---More fields for every body, except `shape`, `position` and `rotation`.
+---@field body nadir.BodyFields?
 
+---A named node with no mesh (an "empty" in Blender), which marks a place in a scene.
 ---@class nadir.Spawn
----@field name string
----@field position nadir.Vec3
----@field rotation nadir.Quat
+---@field name string The node's name.
+---@field position nadir.Vec3 The node's position, in world space.
+---@field rotation nadir.Quat The node's rotation, in world space.
 
----Each is a list, and also has the first of each name under that name.
+---The result of `nadir.load_scene`. Each of its tables is a list, and can also be indexed by a
+---node's name. If several nodes share a name, the name gives the first.
 ---@class nadir.Scene
----@field bodies table<integer|string, nadir.Body>
----@field spawns table<integer|string, nadir.Spawn> the named empties
+---@field bodies table<integer|string, nadir.Body> The bodies that were created.
+---@field spawns table<integer|string, nadir.Spawn> The named nodes that have no mesh.
 
----Makes a static body of each node that has triangles, with the node's name and base colour.
+---Loads a scene from a mesh file. Each node that has triangles becomes a static body, with the
+---node's name and base colour.
 ---@param world nadir.World
 ---@param path string
 ---@param options nadir.SceneOptions?
 ---@return nadir.Scene
 function nadir.load_scene(world, path, options) end
 
+---The options of `nadir.load_heightfield`.
 ---@class (exact) nadir.HeightImageOptions
----@field cell number? metres between pixels; 1 by default
----@field low number? the height of black; 0 by default
----@field high number? the height of white; 1 by default
+---@field cell number? The distance between pixels; 1 m by default.
+---@field low number? The height of a black pixel; 0 by default.
+---@field high number? The height of a white pixel; 1 m by default.
 
----A heightfield from an 8- or 16-bit PNG. The top of the picture is toward -Z.
+---Loads a heightfield from an 8- or 16-bit PNG. The top of the image is toward -Z.
 ---@param path string
 ---@param options nadir.HeightImageOptions?
 ---@return nadir.Shape
 function nadir.load_heightfield(path, options) end
 
+---Creates an empty world. A level or a scenario is given a world, so only extra ones need this.
 ---@param options nadir.WorldOptions?
 ---@return nadir.World
 function nadir.world(options) end
 
----Defines a vehicle class. Methods of your own go on the class that it returns.
+---Defines a vehicle class, for `world:spawn`. Add methods of your own to the class that it returns.
 ---@param fields nadir.VehicleFields
 ---@return nadir.VehicleClass
 function nadir.vehicle(fields) end
 
----Defines a camera mode. Methods of your own go on the mode that it returns.
+---Defines a camera mode. Add methods of your own to the mode that it returns.
 ---@param fields nadir.CameraFields
 ---@return nadir.CameraMode
 function nadir.camera(fields) end
 
+---Defines a character class, for `world:spawn`. Add methods of your own to the class that it
+---returns.
 ---@param fields nadir.CharacterClassFields
 ---@return nadir.CharacterClass
 function nadir.character(fields) end
 
----A whole sheet, as a plain table: the defaults, with these figures laid over them.
+---Returns a plain table of every character metric, with the default for any that `fields` leaves
+---out.
 ---@param fields nadir.MetricsFields?
 ---@return nadir.Metrics
 function nadir.metrics(fields) end
 
+---Creates a PID controller.
 ---@param fields nadir.PidFields
 ---@return nadir.Pid
 function nadir.pid(fields) end
 
+---The options of `nadir.tune`.
 ---@class (exact) nadir.TuneOptions
----@field min number?
----@field max number?
----@field step number? of its slider; a whole one, with a whole `min`, gives integers
----@field choices (number|string)[]? the only values that it may have
+---@field min number? The lowest value that is allowed.
+---@field max number? The highest value that is allowed.
+---@field step number? The slider's step. If this and `min` are whole numbers, it gives integers.
+---@field choices (number|string)[]? The only values that are allowed.
 
----Gives a value that a slider, `--set` and a saved tuning can change. If it was asked for while the
----scripts loaded or `build` ran, a change reloads them.
+---Declares a tunable, and returns its present value. A slider, `--set` or a saved tuning can change
+---a tunable without an edit to the script. If this is called at a file's top level or in `build`,
+---changing the value reloads the scripts.
 ---@generic Value: number|boolean|string
 ---@param name string
 ---@param default Value
@@ -170,15 +195,16 @@ function nadir.pid(fields) end
 ---@return Value
 function nadir.tune(name, default, options) end
 
----Adds a console command. Each word after its name is an argument: a number, a boolean or a string.
----What it returns is shown.
+---Adds a console command. `run` is given the world, the level's `state`, and each word that was
+---typed after the command's name, as a number, a boolean or a string. The console shows what it
+---returns.
 ---@param name string
----@param help string
+---@param help string The description that the `help` command shows.
 ---@param run fun(world: nadir.World, state: table, ...: any): any
 ---@overload fun(name: string, run: fun(world: nadir.World, state: table, ...: any): any)
 function nadir.command(name, help, run) end
 
----Like `type`, but "vec3", "body", "character", "vehicle" and so on for Nadir's own.
+---Works as Lua's `type` does, but names Nadir's own types: "vec3", "body", "vehicle" and so on.
 ---@param value any
 ---@return string
 function nadir.type(value) end

@@ -1,103 +1,124 @@
 ---@meta
--- Worlds, and what can be asked of them.
+-- Worlds and their queries. Positions and directions are in world space.
 
----A box along the world's axes. A corner that is left out is 10^9 m away on each.
+---An axis-aligned box. A corner that is left out is at the edge of the world, 10^9 m away on each
+---axis.
 ---@class (exact) nadir.Bounds
----@field min nadir.Vector?
----@field max nadir.Vector?
+---@field min nadir.Vector? The corner with the lowest x, y and z.
+---@field max nadir.Vector? The corner with the highest x, y and z.
 
+---The argument of `nadir.world`, and the `world` field of a level.
 ---@class (exact) nadir.WorldOptions
----@field gravity nadir.Vector? {0, -9.81, 0} by default
----@field rate number? ticks per second, from 10 to 1000; 60 or `--rate` by default
----@field sleep boolean? whether bodies at rest stop being simulated; true by default
----@field seed integer? starts `math.random` from this; `--seed` by default
----@field threads integer? changes only the speed; `--threads` by default
----@field substeps integer? in each tick; more are stiffer. By default, enough for 240 a second
----@field lost_in_space_time number? seconds without gravity before "lost_in_space"; 3 by default
----@field bounds nadir.Bounds? a body whose centre leaves them raises "out_of_bounds"
----@field name string?
+---@field gravity nadir.Vector? The gravity outside every field; { 0, -9.81, 0 } m/s² by default.
+---@field rate number? Ticks per second, from 10 to 1000. The default is `--rate`, or else 60.
+---@field sleep boolean? Whether bodies at rest stop being simulated; true by default.
+---@field seed integer? The seed of `math.random`. The default is the value of `--seed`.
+---How many threads simulate the world, which affects only its speed. The default is the value of
+---`--threads`.
+---@field threads integer?
+---How many solver steps each tick has. More make contacts and joints stiffer. By default there are
+---enough for 240 per second.
+---@field substeps integer?
+---How long a body has no gravity before it raises "lost_in_space"; 3 s by default.
+---@field lost_in_space_time number?
+---@field bounds nadir.Bounds? A body whose centre leaves this box raises "out_of_bounds".
+---@field name string? A name for the world.
 
----A body, or something that has one and stands for it.
+---A body. A vehicle or a character can be given in its place, and means its own body.
 ---@alias nadir.Member nadir.Body|nadir.Vehicle|nadir.Character
 
+---Chooses the bodies that a query can find.
 ---@class (exact) nadir.Filter
----@field layers (string|string[])? only bodies on these layers; all by default
----@field ignore (nadir.Member|nadir.Member[])?
----@field sensors boolean? whether they count; false by default
+---@field layers (string|string[])? Finds only bodies on these layers; all layers by default.
+---@field ignore (nadir.Member|nadir.Member[])? Skips this body, or these bodies.
+---@field sensors boolean? Whether sensors can be found; false by default.
 
+---The filter of a query that uses a shape.
 ---@class (exact) nadir.ShapeFilter: nadir.Filter
----@field rotation nadir.Quat? of the shape
+---@field rotation nadir.Quat? The rotation of the query's shape; none by default.
 
+---The argument of `world:explode`.
 ---@class (exact) nadir.Explosion
----@field position nadir.Vector
----@field radius number
----@field impulse number newton seconds at the centre, falling evenly to nothing at the radius
----@field layers (string|string[])?
----@field ignore (nadir.Member|nadir.Member[])?
+---@field position nadir.Vector The centre of the explosion.
+---@field radius number How far the explosion reaches, in metres.
+---@field impulse number The impulse at the centre, in N·s. It falls linearly to 0 at `radius`.
+---@field layers (string|string[])? Pushes only bodies on these layers; all layers by default.
+---@field ignore (nadir.Member|nadir.Member[])? Does not push this body, or these bodies.
 
+---Where a ray or a swept shape hit a body.
 ---@class nadir.Hit
----@field body nadir.Body
----@field point nadir.Vec3
----@field normal nadir.Vec3
----@field distance number
+---@field body nadir.Body The body that was hit.
+---@field point nadir.Vec3 The point of contact.
+---@field normal nadir.Vec3 The surface's normal, which points out of the body.
+---@field distance number How far the ray or the shape travelled before the hit, in metres.
 
+---A saved state of a world, which `world:snapshot` returns and `world:restore` takes.
 ---@class nadir.Snapshot
 
+---A simulation of bodies, which advances in fixed ticks. A property is read-only unless it says
+---that it can be set.
 ---@class nadir.World
----@field gravity nadir.Vector outside every field. It can be set, which wakes every body
----@field bounds nadir.Bounds a copy; set the whole table to change them
----@field time number seconds simulated so far
----@field tick integer ticks taken so far
----@field dt number seconds in a tick
----@field rate number
----@field sleep boolean
----@field seed integer
----@field threads integer
----@field substeps integer
----@field lost_in_space_time number
----@field name string?
----@field valid boolean false once it is destroyed
+---@field gravity nadir.Vector The gravity outside every field. Can be set, which wakes every body.
+---@field bounds nadir.Bounds A copy of the world's bounds. Can be set, but only as a whole table.
+---@field time number The seconds that have been simulated so far.
+---@field tick integer The number of ticks that have been taken so far.
+---@field dt number The length of a tick, in seconds.
+---@field rate number The number of ticks per second.
+---@field sleep boolean Whether bodies at rest stop being simulated.
+---@field seed integer The seed of `math.random`.
+---@field threads integer How many threads simulate the world.
+---@field substeps integer How many solver steps each tick has.
+---@field lost_in_space_time number The seconds without gravity that raise "lost_in_space".
+---@field name string? The name that the world was created with.
+---@field valid boolean False once the world is destroyed.
 local World = {}
 
+---Creates a rigid body.
 ---@param fields nadir.BodyFields
 ---@return nadir.Body
 function World:body(fields) end
 
+---Creates a character that has no class. Move it with its `drive` method.
 ---@param fields nadir.CharacterFields
 ---@return nadir.Character
 function World:character(fields) end
 
----@param class string|nadir.VehicleClass|nadir.CharacterClass a class, or its module's name
+---Creates an instance of a vehicle class or a character class.
+---@param class string|nadir.VehicleClass|nadir.CharacterClass The class, or the name of its module.
 ---@param options (nadir.SpawnOptions|nadir.CharacterSpawnOptions)?
 ---@return nadir.Vehicle|nadir.Character
 function World:spawn(class, options) end
 
----@param ticks integer? 1 by default
+---Advances the simulation by a number of ticks.
+---@param ticks integer? The default is 1.
 function World:step(ticks) end
 
----Takes the nearest whole number of ticks.
+---Advances the simulation by the whole number of ticks that is nearest to `seconds`.
 ---@param seconds number
----@param each fun()? runs before every tick
+---@param each fun()? A function to call before each tick.
 function World:run(seconds, each) end
 
----The oldest body, vehicle or character with this name, or else joint, or else anything.
+---Returns the object that has this name, or nil. It looks first among bodies, vehicles and
+---characters, then among joints, and then among everything else. Of several, it returns the oldest.
 ---@param name string
 ---@return any
 function World:find(name) end
 
----Every body, oldest first.
+---Returns every body, oldest first.
 ---@return nadir.Body[]
 function World:bodies() end
 
----The nearest hit. A ray does not hit a shape that it starts inside, nor the back of a triangle.
+---Casts a ray, and returns the nearest hit, or nil. A ray does not hit a shape that it starts
+---inside, or the back of a triangle.
 ---@param origin nadir.Vector
----@param direction nadir.Vector of any length but zero
----@param distance number
+---@param direction nadir.Vector The direction, of any length but zero.
+---@param distance number The length of the ray, in metres.
 ---@param filter nadir.Filter?
 ---@return nadir.Hit?
 function World:raycast(origin, direction, distance, filter) end
 
----`raycast` in plain numbers. It allocates nothing, if the filter is made once and kept.
+---The same as `raycast`, but with numbers in place of vectors, and with nil as the body if there is
+---no hit. It allocates nothing, as long as you make the filter table once and reuse it.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -113,7 +134,7 @@ function World:raycast(origin, direction, distance, filter) end
 ---@return number normal_z
 function World:raycast_xyz(x, y, z, dx, dy, dz, distance, filter) end
 
----The nearest hit on each body, nearest first.
+---Casts a ray through everything, and returns the nearest hit on each body, nearest first.
 ---@param origin nadir.Vector
 ---@param direction nadir.Vector
 ---@param distance number
@@ -121,8 +142,9 @@ function World:raycast_xyz(x, y, z, dx, dy, dz, distance, filter) end
 ---@return nadir.Hit[]
 function World:raycast_all(origin, direction, distance, filter) end
 
----Where a solid shape, moved in a line, first hits. One that starts over 1 mm inside something hits
----it at distance 0, with the normal along the way out. One that only touches must move inward.
+---Sweeps a shape along a line, and returns its first hit, or nil. The shape cannot be a mesh or a
+---heightfield. If it starts more than 1 mm inside a body, it hits that body at distance 0, and the
+---normal points the way out. If it starts just touching a body, it hits only if it moves inward.
 ---@param shape nadir.Shape
 ---@param origin nadir.Vector
 ---@param direction nadir.Vector
@@ -131,6 +153,7 @@ function World:raycast_all(origin, direction, distance, filter) end
 ---@return nadir.Hit?
 function World:shapecast(shape, origin, direction, distance, filter) end
 
+---Sweeps a shape as `shapecast` does, and returns the nearest hit on each body, nearest first.
 ---@param shape nadir.Shape
 ---@param origin nadir.Vector
 ---@param direction nadir.Vector
@@ -139,80 +162,90 @@ function World:shapecast(shape, origin, direction, distance, filter) end
 ---@return nadir.Hit[]
 function World:shapecast_all(shape, origin, direction, distance, filter) end
 
----The bodies that a solid shape overlaps, oldest first. A mesh or heightfield has no inside.
+---Returns the bodies that a shape at `position` overlaps, oldest first. The shape cannot be a mesh
+---or a heightfield. A body with one of those shapes has no inside, so only its surface counts.
 ---@param shape nadir.Shape
 ---@param position nadir.Vector
 ---@param filter nadir.ShapeFilter?
 ---@return nadir.Body[]
 function World:overlap(shape, position, filter) end
 
----Pushes each dynamic body away, at its nearest point. Nothing gives shelter.
+---Pushes each dynamic body in range away from a point. The impulse acts at the body's nearest
+---point, and bodies in between do not block it.
 ---@param fields nadir.Explosion
 function World:explode(fields) end
 
+---Creates a joint between two bodies, or between a body and the world.
 ---@param fields nadir.JointFields
 ---@return nadir.Joint
 function World:joint(fields) end
 
----Every joint, oldest first.
+---Returns every joint, oldest first.
 ---@return nadir.Joint[]
 function World:joints() end
 
----Every thruster, oldest first.
+---Returns every thruster, oldest first.
 ---@return nadir.Thruster[]
 function World:thrusters() end
 
+---Creates a gravity field.
 ---@param fields nadir.FieldFields
 ---@return nadir.Field
 function World:field(fields) end
 
----Every field, oldest first.
+---Returns every gravity field, oldest first.
 ---@return nadir.Field[]
 function World:fields() end
 
+---Creates a planet, which has no bodies or fields yet.
 ---@param fields nadir.PlanetFields?
 ---@return nadir.Planet
 function World:planet(fields) end
 
----Every planet, oldest first.
+---Returns every planet, oldest first.
 ---@return nadir.Planet[]
 function World:planets() end
 
----What a new body would feel there, and from which field.
+---Returns the gravity in m/s² that a new body would have at a point, and the field that it comes
+---from. Outside every field, the second result is nil.
 ---@param point nadir.Vector
 ---@return nadir.Vec3 gravity
 ---@return nadir.Field? field
 function World:gravity_at(point) end
 
----Says whether bodies on two layers touch and sense each other. At first all do.
+---Sets whether bodies on two layers collide, and whether sensors on either detect the other. At
+---first, all layers do. Queries ignore this setting.
 ---@param layer string
 ---@param other string
 ---@param collide boolean
 function World:set_collision(layer, other, collide) end
 
+---Returns whether bodies on two layers collide.
 ---@param layer string
 ---@param other string
 ---@return boolean
 function World:collides(layer, other) end
 
----Calls `handler` after each tick, once for each such event.
+---Adds a handler for an event. After each tick, it is called once for each such event in that tick.
 ---@param event nadir.EventName
 ---@param handler fun(event: nadir.Event)
 ---@return nadir.Subscription
 function World:on(event, handler) end
 
----Sixteen hex digits that sum up the physical state.
+---Returns a hash of the physical state, as sixteen hexadecimal digits. Compare hashes to check that
+---two runs gave the same result.
 ---@return string
 function World:hash() end
 
----Saves the physical state, with names, joints, fields, contacts and heightfields' forms. It
----holds nothing of scripts' own tables, their handlers, or `math.random`.
+---Saves the physical state, including names, joints, fields, contacts and heightfields' heights. It
+---does not save your scripts' tables, their event handlers, or the state of `math.random`.
 ---@return nadir.Snapshot
 function World:snapshot() end
 
----Goes back to a snapshot. What was destroyed since is valid again, and what was made since is not.
+---Returns the world to a snapshot. Anything that was destroyed after the snapshot becomes valid
+---again, and anything that was created after it becomes invalid.
 ---@param snapshot nadir.Snapshot
 function World:restore(snapshot) end
 
----Makes the world and everything in it invalid.
+---Destroys the world, which makes it and everything in it invalid.
 function World:destroy() end
