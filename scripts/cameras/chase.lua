@@ -1,16 +1,17 @@
--- Follows the target from behind and above, and widens its view with speed.
+-- A camera for vehicles. It follows from behind and above, and widens its view with speed.
+-- In a level: camera = "chase"
 
 local nadir = require "nadir"
 
 local Chase = nadir.camera {
   settings = {
     distance = 8, -- m behind the target
-    height = 3.2, -- m above it
-    look_ahead = 5, -- m in front of it
+    height = 3.2, -- m above the target
+    look_ahead = 5, -- m from the target to the point ahead that the camera looks at
     stiffness = 5, -- 1/s: how quickly the camera swings round to follow a turn
-    fov_deg = 62,
-    fov_deg_per_speed = 0.35, -- for each m/s
-    clearance = 0.4, -- m kept from the ground
+    fov_deg = 62, -- the field of view at rest
+    fov_deg_per_speed = 0.35, -- degrees added for each m/s, up to 30 degrees
+    clearance = 0.4, -- m that the camera keeps from ground that is in the way
   },
 
   update = function(self, target, dt)
@@ -18,20 +19,24 @@ local Chase = nadir.camera {
       return
     end
     local settings = self.settings
-    local follow = 1 - math.exp(-settings.stiffness * dt) -- The same at any frame rate.
+    -- Exponential smoothing, which behaves the same at any frame rate.
+    local blend = 1 - math.exp(-settings.stiffness * dt)
 
-    -- Behind a hovering vehicle, up is the ground's, so that it goes round a loop with it.
+    -- For a hovering vehicle, up is the ground's normal, so the camera follows it round a loop.
     local hover = nadir.type(target) == "vehicle" and target.hover
-    local sky = hover and hover.valid and hover.ground_normal or -target.gravity
-    sky = sky:normalized(target.up)
-    local up = (self.up or sky):lerp(sky, follow):normalized(sky)
+    local wanted_up = hover and hover.valid and hover.ground_normal or -target.gravity
+    wanted_up = wanted_up:normalized(target.up)
+    local up = (self.up or wanted_up):lerp(wanted_up, blend):normalized(wanted_up)
     self.up = up
 
-    -- The target's heading on the level. While it points straight up or down, the old one holds.
+    -- The heading is the target's forward direction, flattened onto the plane across `up`. While
+    -- the target points straight up or down, the old heading is kept.
     local old_heading = self.heading or target.forward
-    local level = target.forward - up * target.forward:dot(up)
-    self.heading = old_heading:lerp(level, self.heading and follow or 1):normalized(old_heading)
+    local flat_forward = target.forward - up * target.forward:dot(up)
+    self.heading =
+      old_heading:lerp(flat_forward, self.heading and blend or 1):normalized(old_heading)
 
+    -- If ground is between the target and the camera, move the camera in front of that ground.
     local pivot = target.position + up
     local offset = up * (settings.height - 1) - self.heading * settings.distance
     local wall = self.world:raycast(pivot, offset, offset:length(), { layers = "ground" })
@@ -42,7 +47,7 @@ local Chase = nadir.camera {
 
     local fov = settings.fov_deg
       + math.min(target.velocity:length() * settings.fov_deg_per_speed, 30)
-    self.fov_deg = self.fov_deg + (fov - self.fov_deg) * follow
+    self.fov_deg = self.fov_deg + (fov - self.fov_deg) * blend
   end,
 }
 

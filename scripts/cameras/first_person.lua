@@ -1,4 +1,5 @@
--- Looks out of a character's eyes. The actions "look_x" and "look_y" turn it.
+-- A camera at a character's eyes, which the actions "look_x" and "look_y" turn.
+-- In a level: camera = "first_person"
 
 local nadir = require "nadir"
 
@@ -7,13 +8,13 @@ local quat = nadir.quat
 local FirstPerson = nadir.camera {
   settings = {
     fov_deg = 75,
-    eye_depth = 0.5, -- radii under the top of the capsule, so never inside a roof
-    look_speed_deg = 150, -- each second
-    mouse_speed_deg = 0.12, -- each pixel
-    start_pitch_deg = 0,
-    pitch_limit_deg = 85,
-    up_stiffness = 12, -- 1/s: how quickly its up follows the target's
-    eye_stiffness = 14, -- 1/s: how quickly it sinks into a crouch
+    eye_depth = 0.5, -- capsule radii from the head's top down to the eyes, to stay out of ceilings
+    look_speed_deg = 150, -- degrees per second, for keys and sticks
+    mouse_speed_deg = 0.12, -- degrees per pixel
+    start_pitch_deg = 0, -- positive looks up
+    pitch_limit_deg = 85, -- how far the camera can look up or down
+    up_stiffness = 12, -- 1/s: how quickly the camera's up follows the target's
+    eye_stiffness = 14, -- 1/s: how quickly the eyes follow crouching and standing
   },
 
   update = function(self, target, dt, input)
@@ -24,8 +25,9 @@ local FirstPerson = nadir.camera {
   end,
 }
 
----Sets `rotation` and `fov_deg`. The heading is carried along as up changes, so that no place on a
----planet is special, and it turns with the ground.
+---Sets `rotation` and `fov_deg` from the input. `self.frame` is the camera's rotation without its
+---pitch. As the target's up changes, the frame tilts by the shortest rotation, so a planet's poles
+---need no special case. The frame also turns with kinematic ground, such as a turntable.
 ---@param self nadir.Camera
 ---@param target nadir.Character
 ---@param dt number
@@ -38,20 +40,21 @@ function FirstPerson.look(self, target, dt, input)
   self.frame = quat.identity:slerp(tilt, 1 - math.exp(-settings.up_stiffness * dt)) * self.frame
 
   local turn, mouse = math.rad(settings.look_speed_deg) * dt, math.rad(settings.mouse_speed_deg)
-  local right = input:value "look_x" * turn + input:motion "look_x" * mouse
-  local raise = input:value "look_y" * turn + input:motion "look_y" * mouse
+  local yaw_change = input:value "look_x" * turn + input:motion "look_x" * mouse
+  local pitch_change = input:value "look_y" * turn + input:motion "look_y" * mouse
   local ground = nadir.type(target) == "character" and target.ground
-  local spin = ground and ground.type == "kinematic" and ground.angular_velocity:dot(old_up) or 0
-  self.frame = self.frame * quat.axis_angle({ 0, 1, 0 }, spin * dt - right)
+  local ground_spin = ground and ground.type == "kinematic" and ground.angular_velocity:dot(old_up)
+    or 0
+  self.frame = self.frame * quat.axis_angle({ 0, 1, 0 }, ground_spin * dt - yaw_change)
 
   local limit = math.rad(settings.pitch_limit_deg)
-  local pitch = (self.pitch or math.rad(settings.start_pitch_deg)) + raise
+  local pitch = (self.pitch or math.rad(settings.start_pitch_deg)) + pitch_change
   self.pitch = math.min(math.max(pitch, -limit), limit)
   self.rotation = self.frame * quat.axis_angle({ 1, 0, 0 }, self.pitch)
   self.fov_deg = settings.fov_deg
 end
 
----Where the eyes are, with the jolts of steps and crouching smoothed out. They stay in the capsule.
+---Returns the position of the eyes, smoothed so that steps and crouching do not jolt the view.
 ---@param self nadir.Camera
 ---@param target nadir.Character
 ---@param dt number
@@ -65,11 +68,12 @@ function FirstPerson.eye(self, target, dt)
   local lag = ((self.eye_height or wanted) - wanted) * math.exp(-self.settings.eye_stiffness * dt)
   self.eye_height = wanted + lag
 
-  -- While they lag above the capsule, they must keep under whatever is there.
-  local above = math.max(lag + target.step_offset, inset - wanted)
+  -- The smoothing can leave the eyes above the capsule, so a ray keeps them below any ceiling.
+  local offset = math.max(lag + target.step_offset, inset - wanted)
   local from = target.position + target.up * wanted
-  local roof = above > 0 and self.world:raycast(from, target.up, above + inset, { ignore = target })
-  return from + target.up * (roof and math.max(roof.distance - inset, 0) or above)
+  local ceiling = offset > 0
+    and self.world:raycast(from, target.up, offset + inset, { ignore = target })
+  return from + target.up * (ceiling and math.max(ceiling.distance - inset, 0) or offset)
 end
 
 return FirstPerson

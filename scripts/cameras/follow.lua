@@ -1,11 +1,12 @@
--- Keeps the same offset from its target, and does not turn.
+-- A camera that keeps a fixed offset from its target, and does not turn.
+-- In a level: camera = { mode = "follow", offset = { 0, 8, 16 } }
 
 local nadir = require "nadir"
 
 return nadir.camera {
   settings = {
-    offset = nadir.vec3(0, 8, 16),
-    rotation = false, -- a quat; without one, it looks back along the offset
+    offset = nadir.vec3(0, 8, 16), -- m from the target to the camera, in world axes
+    rotation = false, -- a quat, or false to look at the target
     fov_deg = 50,
   },
 

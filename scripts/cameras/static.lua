@@ -1,11 +1,12 @@
--- Stands still, and does not turn.
+-- A camera that neither moves nor turns.
+-- In a level: camera = { mode = "static", position = { 0, 12, 30 }, pivot = { 0, 0, 0 } }
 
 local nadir = require "nadir"
 
 return nadir.camera {
   settings = {
     position = nadir.vec3(0, 12, 30),
-    rotation = false, -- a quat; without one, it looks at `pivot`
+    rotation = false, -- a quat, or false to look at `pivot`
     pivot = nadir.vec3(0, 0, 0),
     fov_deg = 50,
   },

@@ -1,11 +1,12 @@
--- A character that the player drives, relative to the camera.
+-- A character that the player moves with the default actions, relative to the camera.
+-- In `build`: state.player = world:spawn("characters.player", { player = true })
 
 local nadir = require "nadir"
 local steering = require "characters.steering"
 
 local Player = nadir.character {
   settings = {
-    strafe = false, -- faces where the camera does, as in first person, and not where it goes
+    strafe = false, -- true faces where the camera looks, as in first person, instead of the move
   },
 
   init = function(self)
@@ -17,7 +18,7 @@ local Player = nadir.character {
       return
     end
     local move, ahead = steering.direction(self.steering, self, input, dt)
-    self.wants_to_fly = input:pressed "fly" ~= (self.wants_to_fly or false)
+    self.wants_to_fly = input:pressed "fly" ~= (self.wants_to_fly or false) -- A press toggles it.
     local controls = {
       move = move,
       face = self.settings.strafe and ahead or nil,
@@ -27,7 +28,7 @@ local Player = nadir.character {
       fly = self.wants_to_fly,
     }
 
-    -- While the player does nothing, a scenario or a cut scene can drive it instead.
+    -- `drive` is not called while the player is idle, so a scenario or a cut scene can call it.
     local active = move:length() > 0 or controls.jump or controls.crouch or controls.fly
     if active or self.was_active or controls.face then
       self:drive(controls)

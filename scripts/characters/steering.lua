@@ -1,4 +1,5 @@
--- Turns a stick into a direction on the ground, as it looks on the screen.
+-- Camera-relative movement: turns the actions "move_x" and "move_y" into a direction along the
+-- ground, so that pushing the stick forward moves a character up the screen. See player.lua.
 
 local nadir = require "nadir"
 
@@ -6,48 +7,52 @@ local vec3 = nadir.vec3
 
 ---What `steering.direction` remembers between ticks. It starts as an empty table.
 ---@class characters.Steering
----@field ahead nadir.Vec3? where pushing the stick forward leads
----@field slip nadir.Vec3? the cosine and sine of how far that is turned from the screen's way
+---@field ahead nadir.Vec3? the direction in which pushing the stick forward moves the character
+---@field slip nadir.Vec3? the cosine (x) and sine (y) of the angle from up the screen to `ahead`
 
 local steering = {}
 
--- A camera that looks down at 45 degrees sees ground with this normal, and this way along it.
-local SEEN_NORMAL, SEEN_AHEAD = vec3(0, 1, 1):normalized(), vec3(0, 1, -1):normalized()
+-- The ground's normal and the forward direction along it, in the space of a camera that looks down
+-- at 45 degrees. Every other view of the ground is treated as a rotation of this one.
+local REFERENCE_NORMAL, REFERENCE_AHEAD = vec3(0, 1, 1):normalized(), vec3(0, 1, -1):normalized()
 local NO_SLIP = vec3(1, 0, 0)
-local HIDDEN = -0.5 -- The ground faces away from the camera once its normal is this far round.
-local RECOVERY = 3 -- 1/s: how quickly the stick comes back to the screen after that
+-- The ground counts as hidden when its normal is over 120 degrees from the reference normal.
+local HIDDEN_COSINE = -0.5
+local RECOVERY_RATE = 3 -- 1/s: how quickly the stick realigns once the ground is visible again
 
----The way along the ground that leads up the screen, and how squarely the ground faces the camera.
----@param view nadir.Quat
----@param up nadir.Vec3
+---Returns the direction along the ground that leads up the screen.
+---@param view nadir.Quat the camera's rotation
+---@param up nadir.Vec3 the ground's normal
 ---@return nadir.Vec3 ahead
----@return number facing
-local function up_the_screen(view, up)
-  local normal, along = view * SEEN_NORMAL, view * SEEN_AHEAD
+---@return number facing the cosine of the angle between `up` and the reference normal
+local function screen_forward(view, up)
+  local normal, along = view * REFERENCE_NORMAL, view * REFERENCE_AHEAD
   local facing = normal:dot(up)
-  -- The shortest turn from that normal to `up` carries the way along with it.
-  local carried = along * (1 + facing) - (normal + up) * along:dot(up)
-  return carried:normalized(along), facing
+  -- Rotates `along` by the shortest rotation from `normal` to `up`. The formula is multiplied
+  -- through by 1 + facing, to avoid dividing by zero when the two are opposite.
+  local rotated = along * (1 + facing) - (normal + up) * along:dot(up)
+  return rotated:normalized(along), facing
 end
 
----On the far side of a planet the screen has no steady meaning, so there the last one is kept.
+---Returns the direction in which the player wants to move. On the far side of a planet, "up the
+---screen" flips about as the character moves, so there the previous direction is kept.
 ---@param memory characters.Steering
 ---@param character nadir.Character
 ---@param input nadir.Input
 ---@param dt number
----@return nadir.Vec3 move for `drive`
----@return nadir.Vec3 ahead the way that the camera faces
+---@return nadir.Vec3 move the value to give as `move` to `character:drive`
+---@return nadir.Vec3 ahead the direction along the ground in which the camera faces
 function steering.direction(memory, character, input, dt)
   local up, forward, view = character.up, character.forward, input:view()
   local last = memory.ahead or forward
   local ahead = (last - up * last:dot(up)):normalized(forward)
   if view then
-    local screen, facing = up_the_screen(view, up)
+    local screen, facing = screen_forward(view, up)
     local left, slip = up:cross(screen), memory.slip or NO_SLIP
-    if facing < HIDDEN then
+    if facing < HIDDEN_COSINE then
       slip = vec3(ahead:dot(screen), ahead:dot(left), 0)
     else
-      slip = slip:lerp(NO_SLIP, math.min(RECOVERY * dt, 1)):normalized(NO_SLIP)
+      slip = slip:lerp(NO_SLIP, math.min(RECOVERY_RATE * dt, 1)):normalized(NO_SLIP)
       ahead = screen * slip.x + left * slip.y
     end
     memory.slip = slip

@@ -1,4 +1,4 @@
--- What the nadir program offers of these examples.
+-- Tells the nadir program which of these examples to offer.
 
 return {
   -- The level picker lists these. `nadir run` plays the first if it is given no level.
@@ -9,6 +9,6 @@ return {
     { name = "testlab", description = "Watch five ways to hover over moving ground" },
     { name = "race", description = "Race five hover classes through a loop" },
   },
-  -- `nadir gym` measures a character's sheet with this script.
+  -- `nadir gym` runs this script to check a sheet of character metrics.
   sheet_trials = "gym/measure.lua",
 }

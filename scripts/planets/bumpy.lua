@@ -1,18 +1,20 @@
--- A ball with hills, as a mesh, and one spherical field.
+-- A planet shaped as a ball with hills. The ground is a mesh, and there is one spherical field.
+-- In `build`: require "planets.bumpy"(world, { radius = 10, height = 1.2, seed = 1 })
 
 local Builder = require "planets.builder"
 local nadir = require "nadir"
 
 local vec3 = nadir.vec3
 
-local CELLS = 24 -- Along each side of the cube that is blown up to make it.
+-- The mesh is a cube that is projected onto a sphere. Each face is a grid of CELLS by CELLS.
+local CELLS = 24
 
 ---@param world nadir.World
----@param options planets.Options? with `radius`, the `height` of its hills, and a `seed`
+---@param options planets.Options? also `radius`, the hills' `height`, and the `seed` of their noise
 ---@return nadir.Planet
 ---@return nadir.Body ground
 return function(world, options)
-  local build, size = Builder.new(world, options, { radius = 10, height = 1.2, seed = 1 })
+  local builder, size = Builder.new(world, options, { radius = 10, height = 1.2, seed = 1 })
   local noise, vertices, triangles = nadir.perlin(size.seed), {}, {}
   local function surface(x, y, z)
     local length = math.sqrt(x * x + y * y + z * z)
@@ -25,7 +27,7 @@ return function(world, options)
     local side = face % 2 == 0 and 1 or -1
     for i = 0, (CELLS + 1) * (CELLS + 1) - 1 do
       local column, row = i % (CELLS + 1), i // (CELLS + 1)
-      -- Whole numbers, so that two faces agree exactly on the points that they share.
+      -- The coordinates are integers, so that two faces agree exactly on the points they share.
       local x, y, z = 2 * column - CELLS, side * CELLS, side * (2 * row - CELLS)
       for _ = 1, face % 3 do
         x, y, z = z, x, y
@@ -37,7 +39,7 @@ return function(world, options)
       end
     end
   end
-  build:ground(nadir.mesh { vertices = vertices, triangles = triangles })
-  build:field("spherical", nadir.sphere(size.radius + size.reach))
-  return build.planet, build.body
+  builder:ground(nadir.mesh { vertices = vertices, triangles = triangles })
+  builder:field("spherical", nadir.sphere(size.radius + size.reach))
+  return builder.planet, builder.body
 end

@@ -1,4 +1,6 @@
--- Balls joined in a chain by bridges. Their fields overlap, so the nearest ground decides.
+-- A planet made of a chain of balls, joined by rods. Each ball and rod has a field. Where the
+-- fields overlap, the one with the nearest ground acts.
+-- In `build`: require "planets.cluster"(world, { bridge = 1.2 })
 
 local Builder = require "planets.builder"
 local nadir = require "nadir"
@@ -11,12 +13,14 @@ local BALLS = {
   { position = { 22, 12, -14 }, radius = 5 },
 }
 
+---Besides the common options, takes `balls`, a list of `{ position =, radius = }`, and `bridge`,
+---the radius of the rods.
 ---@param world nadir.World
----@param options planets.Options? with `balls`, a list of `{ position =, radius = }`, and `bridge`
+---@param options planets.Options?
 ---@return nadir.Planet
 ---@return nadir.Body ground
 return function(world, options)
-  local build, size = Builder.new(world, options, { balls = BALLS, bridge = 1.2 })
+  local builder, size = Builder.new(world, options, { balls = BALLS, bridge = 1.2 })
   local parts, fields = {}, {}
   for i, ball in ipairs(size.balls) do
     local from, to = vec3(ball.position), size.balls[i + 1] and size.balls[i + 1].position
@@ -33,9 +37,9 @@ return function(world, options)
       )
     end
   end
-  build:ground(nadir.compound(parts))
+  builder:ground(nadir.compound(parts))
   for _, field in ipairs(fields) do
-    build:field(table.unpack(field))
+    builder:field(table.unpack(field))
   end
-  return build.planet, build.body
+  return builder.planet, builder.body
 end

@@ -1,11 +1,13 @@
--- A cube. Each face has a uniform field, each edge a capsule field and each corner a spherical one.
+-- A planet shaped as a cube. Each face has a uniform field, each edge a capsule field and each
+-- corner a spherical field, so gravity turns smoothly from one face to the next.
+-- In `build`: require "planets.cube"(world, { size = 14, rounding = 1.5 })
 
 local Builder = require "planets.builder"
 local nadir = require "nadir"
 
 local vec3, quat = nadir.vec3, nadir.quat
 
----A box between two corners.
+---Returns a box shape with these opposite corners.
 ---@param low nadir.Vector
 ---@param high nadir.Vector
 ---@return nadir.Shape
@@ -15,21 +17,23 @@ local function box_between(low, high)
 end
 
 ---@param world nadir.World
----@param options planets.Options? with `size`, and the `rounding` of its edges, which may be 0
+---@param options planets.Options? also `size`, and `rounding`: the edges' radius, which may be 0
 ---@return nadir.Planet
 ---@return nadir.Body ground
 return function(world, options)
-  local build, size = Builder.new(world, options, { size = 14, rounding = 1.5 })
+  local builder, size = Builder.new(world, options, { size = 14, rounding = 1.5 })
+  -- The shape is an inner cube of half-size `core`, grown outward by the radius `round`.
   local core, round = size.size / 2 - size.rounding, size.rounding
   if core <= 0 then
     error("planet: size must be more than twice the rounding", 2)
   end
-  local out = round + size.reach
-  local face = box_between({ -core, 0, -core }, { core, out, core })
-  local edge = box_between({ 0, -core, 0 }, { out, core, out })
-  local corner = box_between({ 0, 0, 0 }, { out, out, out })
+  local extent = round + size.reach
+  local face = box_between({ -core, 0, -core }, { core, extent, core })
+  local edge = box_between({ 0, -core, 0 }, { extent, core, extent })
+  local corner = box_between({ 0, 0, 0 }, { extent, extent, extent })
 
-  -- Each of the three axes gives a slab, two faces and four edges.
+  -- For each axis: a box of the ground, the fields of two faces, and the rounding and the fields of
+  -- four edges. A third of a turn about the cube's diagonal takes one axis to the next.
   local parts, fields = {}, {}
   for axis = 0, 2 do
     local upright = quat.axis_angle({ 1, 1, 1 }, axis * 2 * math.pi / 3)
@@ -48,15 +52,15 @@ return function(world, options)
       end
     end
   end
-  for i = 0, 7 do
+  for i = 0, 7 do -- The eight corners.
     local turn = quat.axis_angle({ 1, 0, 0 }, i // 4 * math.pi)
       * quat.axis_angle({ 0, 1, 0 }, i * math.pi / 2)
     table.insert(fields, { "spherical", corner, turn * { core, core, core }, turn })
   end
 
-  build:ground(round > 0 and nadir.compound(parts) or parts[1].shape)
+  builder:ground(round > 0 and nadir.compound(parts) or parts[1].shape)
   for _, field in ipairs(fields) do
-    build:field(table.unpack(field))
+    builder:field(table.unpack(field))
   end
-  return build.planet, build.body
+  return builder.planet, builder.body
 end

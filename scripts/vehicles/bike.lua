@@ -1,4 +1,6 @@
--- Two thrusters in line: light, quick to start and to turn, deep in its lean, and fragile.
+-- A hover bike with two thrusters in line. It is light and fragile, accelerates and turns quickly,
+-- and leans far into a turn. hovercraft.lua explains the settings.
+-- In `build`: state.player = world:spawn("vehicles.bike", { player = true })
 
 local hull = require "vehicles.hull"
 local nadir = require "nadir"
@@ -22,6 +24,7 @@ return nadir.vehicle {
     engine = { max_force = 6200 },
     reverse = { max_force = 600 },
   },
-  hover = { height = 0.9, frequency = 2.4, stabiliser = 60 }, -- Its thrusters cannot roll it.
+  -- Two thrusters in line cannot roll the hull, so the bike needs a strong stabiliser.
+  hover = { height = 0.9, frequency = 2.4, stabiliser = 60 },
   settings = { top_speed = 40, turn_rate = 2.4, turn_response = 12, bank_deg = 32, toughness = 12 },
 }

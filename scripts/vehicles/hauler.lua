@@ -1,4 +1,6 @@
--- Six thrusters under a flat deck: slow, soft and tough, and it keeps its height under cargo.
+-- A hover truck with six thrusters under a flat deck. It is slow and tough, has soft springs, and
+-- keeps its height under cargo. hovercraft.lua explains the settings.
+-- In `build`: state.player = world:spawn("vehicles.hauler", { player = true })
 
 local nadir = require "nadir"
 

@@ -1,8 +1,9 @@
--- Makes a hull from the points of its right half.
+-- Makes a symmetric convex hull from the points of its right half, by mirroring them in X.
+-- For example: shape = require "vehicles.hull" { { 1, 0, -2 }, { 1, 0, 2 }, { 0.5, 1, 0 } }
 
 local nadir = require "nadir"
 
----@param half number[][]
+---@param half number[][] a list of { x, y, z }
 ---@return nadir.Shape
 return function(half)
   local points = {}

@@ -1,4 +1,6 @@
--- One thruster under a ball: it spins on the spot, bobs, and slides wide in every turn.
+-- A hovering ball with one thruster. It spins on the spot, bobs, and slides wide in every turn.
+-- hovercraft.lua explains the settings.
+-- In `build`: state.player = world:spawn("vehicles.pod", { player = true })
 
 local nadir = require "nadir"
 

@@ -1,4 +1,6 @@
--- Four strong thrusters and a magnet: the fastest, with the most grip, and it holds to walls.
+-- A hover racer with four strong thrusters. It is the fastest class and has the most grip, and its
+-- magnetic rig holds it to walls and loops. hovercraft.lua explains the settings.
+-- In `build`: state.player = world:spawn("vehicles.racer", { player = true })
 
 local hull = require "vehicles.hull"
 local nadir = require "nadir"

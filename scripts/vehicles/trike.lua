@@ -1,4 +1,6 @@
--- One thruster ahead and two behind. Its tail is loose, and a touch of brake lets it drift.
+-- A hover trike with one thruster at the front and two at the back. It has little grip, and drifts
+-- when it brakes. hovercraft.lua explains the settings other than `drift`.
+-- In `build`: state.player = world:spawn("vehicles.trike", { player = true })
 
 local hull = require "vehicles.hull"
 local nadir = require "nadir"
@@ -25,13 +27,14 @@ local Trike = nadir.vehicle {
   settings = { top_speed = 36, braking = 18, grip = 3, most_grip = 20, turn_rate = 2, drift = 0.6 },
 }
 
+---Overrides the hovercraft's grip. The setting `drift` is the fraction that full braking removes.
 ---@param self nadir.Vehicle
----@return number rate
----@return number most
+---@return number rate how quickly a sideways slide dies away, in 1/s
+---@return number limit the greatest sideways acceleration, in m/s^2
 function Trike.grip(self)
   local settings = self.settings
-  local left = 1 - settings.drift * self.controls.brake
-  return settings.grip * left, settings.most_grip * left
+  local remaining = 1 - settings.drift * self.controls.brake
+  return settings.grip * remaining, settings.most_grip * remaining
 end
 
 return Trike

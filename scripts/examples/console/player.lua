@@ -1,29 +1,31 @@
--- Console commands for `state.player`: teleport, respawn and, for a character, fly. Call it from
--- `build`, with where the player starts.
+-- Adds the console commands teleport, respawn and (for a character) fly, which act on
+-- `state.player`.
+-- In `build`: require "console.player"(state.player, start_position)
 
 local nadir = require "nadir"
 
+---Moves a character or a vehicle, and stops it.
 ---@param player any
 ---@param position nadir.Vector
-local function place(player, position)
+local function teleport(player, position)
   player.position, player.velocity = position, { 0, 0, 0 }
   player.body.angular_velocity = { 0, 0, 0 }
 end
 
 ---@param player any
----@param start nadir.Vector
----@param rotation nadir.Quat?
+---@param start nadir.Vector the position that "respawn" returns the player to
+---@param rotation nadir.Quat? the rotation that "respawn" gives the player
 return function(player, start, rotation)
   nadir.command("teleport", "X Y Z: moves the player there", function(_, state, x, y, z)
     if not (tonumber(x) and tonumber(y) and tonumber(z)) then
       error("teleport takes three numbers, as in: teleport 0 10 0", 0)
     end
-    place(state.player, nadir.vec3(x, y, z))
+    teleport(state.player, nadir.vec3(x, y, z))
   end)
 
   nadir.command("respawn", "puts the player back at the start", function(_, state)
     state.player.rotation = rotation or nadir.quat.identity
-    place(state.player, start)
+    teleport(state.player, start)
   end)
 
   if nadir.type(player) == "character" then

@@ -1,26 +1,28 @@
--- Trials of running, slopes, steps and roofs.
+-- The gym's trials of running, slopes, steps and low ceilings. measure.lua runs them.
 
 local AHEAD = require("gym.rig").AHEAD
 
+---Makes a trial that expects these controls to give the speed in `metric`, times `fraction`.
 ---@param name string
 ---@param controls nadir.CharacterControls
 ---@param metric string
----@param share number?
+---@param fraction number?
 ---@return gym.Trial
-local function speed_trial(name, controls, metric, share)
+local function speed_trial(name, controls, metric, fraction)
   return {
     name = name,
     unit = "m/s",
     run = function(rig, f)
-      local sheet = f[metric] * (share or 1)
+      local sheet = f[metric] * (fraction or 1)
       return { measured = rig:speed(controls), sheet = sheet, tolerance = sheet / 100 }
     end,
   }
 end
 
+---Makes a trial that walks slowly into a step, so that momentum cannot carry the character over.
 ---@param name string
 ---@param lane_name string
----@param sheet boolean
+---@param sheet boolean whether the character should climb the step
 ---@return gym.Trial
 local function step_trial(name, lane_name, sheet)
   return {
@@ -44,10 +46,12 @@ local function step_trial(name, lane_name, sheet)
   }
 end
 
+---Makes a trial that sprints and jumps at a slope that is too steep. The character must neither
+---stand on the slope nor get higher than one jump and one step.
 ---@param name string
 ---@param lane_name string
 ---@return gym.Trial
-local function cliff_trial(name, lane_name)
+local function steep_slope_trial(name, lane_name)
   return {
     name = name,
     needs = { "slope_margin" },
@@ -126,8 +130,8 @@ return {
       return { measured = up and down and grounded, sheet = true }
     end,
   },
-  cliff_trial("climbs a slope 5° too steep", "too steep"),
-  cliff_trial("climbs one 15° too steep", "far too steep"),
+  steep_slope_trial("climbs a slope 5° too steep", "too steep"),
+  steep_slope_trial("climbs one 15° too steep", "far too steep"),
   step_trial("climbs a step just under its limit", "low step", true),
   step_trial("climbs one just over it", "high step", false),
   step_trial("climbs one with no headroom", "roofed step", false),

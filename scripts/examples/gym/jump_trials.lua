@@ -1,15 +1,16 @@
--- Trials of jumping and falling.
+-- The gym's trials of jumping and falling. measure.lua runs them.
 
 local AHEAD = require("gym.rig").AHEAD
 
----How far below the true apex the highest tick can be.
+---Returns a bound, in metres, on how far the highest sampled height can be below a jump's true
+---apex. The apex can fall between two ticks, which hides up to g dt^2 / 8. This allows twice that.
 ---@param rig gym.Rig
 ---@return number
 local function sampling_error(rig)
   return rig.f.gravity * rig.world.dt * rig.world.dt / 4
 end
 
----Runs up to a gap, and jumps in the tick that is nearest to its edge.
+---Runs up to a gap, and jumps in the tick when the character is nearest to the edge.
 ---@param rig gym.Rig
 ---@param name string
 ---@return boolean cleared
@@ -23,6 +24,7 @@ local function try_gap(rig, name)
   return rig:height() > lane.top.y - rig.f.radius and rig.character.position.z < lane.top.z
 end
 
+---Jumps at a ledge from its foot, with two attempts.
 ---@param rig gym.Rig
 ---@param lane gym.Lane
 ---@return boolean reached
@@ -38,7 +40,8 @@ local function try_ledge(rig, lane)
   return false
 end
 
----Walks off a ledge, high in the air, and presses jump `delay` later.
+---Runs off a ledge, and presses jump `delay` seconds later. The ledge is first raised so high that
+---the character cannot land in that time.
 ---@param rig gym.Rig
 ---@param delay number
 ---@return boolean jumped
@@ -56,7 +59,7 @@ local function jump_late(rig, delay)
   return rig:tries_jump(0)
 end
 
----Drops it to the floor, and presses jump `lead` before it lands.
+---Drops the character to the floor, and presses jump `lead` seconds before it lands.
 ---@param rig gym.Rig
 ---@param lead number
 ---@return boolean jumped
@@ -86,10 +89,10 @@ return {
     needs = { "jump_height" },
     unit = "m",
     run = function(rig, f)
-      -- The button is down for one tick. What is left of the rise is under heavier gravity.
-      local left = math.max(1 - rig.world.dt / f.rise_time, 0) ^ 2
+      -- The button is down for one tick. The rest of the rise is under `cut` times the gravity.
+      local rise_left = math.max(1 - rig.world.dt / f.rise_time, 0) ^ 2
       local cut = f.model == "force" and 1 or f.jump_cut_gravity_multiplier
-      local sheet = f.jump_height * (1 - left + left / cut)
+      local sheet = f.jump_height * (1 - rise_left + rise_left / cut)
       local tolerance = 0.02 * sheet + sampling_error(rig) * cut
       return { measured = rig:jump { tap = true }, sheet = sheet, tolerance = tolerance }
     end,

@@ -1,4 +1,5 @@
--- Makes a level of the gym, for any sheet: return require "gym.level" { jump_height = 2 }
+-- Makes a playable gym level for any sheet of character metrics.
+-- As a level's only line: return require "gym.level" { jump_height = 2 }
 
 local add_commands = require "console.player"
 local nadir = require "nadir"
@@ -7,8 +8,9 @@ local stations = require "gym.stations"
 
 local FirstPerson, ThirdPerson = require "cameras.first_person", require "cameras.third_person"
 local MODELS = { "dynamic", "force", "kinematic" }
-local EXPLOSION_PERIOD = 3
+local EXPLOSION_PERIOD = 3 -- s
 
+-- Uses the first-person camera while the player strafes, and otherwise the third-person camera.
 local EitherPerson = nadir.camera {
   extends = ThirdPerson,
   update = function(self, target, dt, input)
@@ -18,9 +20,10 @@ local EitherPerson = nadir.camera {
   end,
 }
 
+---Teleports the player to the start of a lane.
 ---@param state table
----@param number integer of a lane
-local function go_to(state, number)
+---@param number integer the lane's index, which wraps round at either end
+local function go_to_lane(state, number)
   local player = state.player
   state.lane = (number - 1) % #state.lanes + 1
   player.position = state.lanes[state.lane].origin + { 0, 0, 4 + player.metrics.radius }
@@ -40,9 +43,9 @@ local function step(world, state, _, input)
   player.settings.strafe = player.settings.strafe ~= input:pressed "view"
   state.probe = state.probe ~= input:pressed "probe"
   if input:pressed "station" then
-    go_to(state, state.lane + input:value "station")
+    go_to_lane(state, state.lane + input:value "station")
   elseif input:pressed "reset" or select(2, player:position_xyz()) < -50 then
-    go_to(state, state.lane)
+    go_to_lane(state, state.lane)
   end
   if world.tick % math.floor(EXPLOSION_PERIOD * world.rate) == 0 then
     stations.explode(world, state.lanes.explosion)
@@ -52,7 +55,7 @@ end
 ---@param world nadir.World
 ---@param state table
 ---@param draw nadir.Draw
-local function show(world, state, draw)
+local function draw_level(world, state, draw)
   local player, nearest = state.player, state.lanes[1]
   for _, lane in ipairs(state.lanes) do
     local x = player.position.x
@@ -64,10 +67,15 @@ local function show(world, state, draw)
   if state.probe then
     probe_view(draw, player)
   end
+
+  -- Draw a burst of lines just after each explosion.
   local age, blast = world.time % EXPLOSION_PERIOD, state.lanes.explosion.top
-  for i = 1, age < 0.3 and 12 or 0 do
-    local way = nadir.quat.axis_angle({ 0, 1, 0 }, i * math.pi / 6) * nadir.vec3(1, 1 + i % 2, 0)
-    draw:line(blast + way * age * 4, blast + way * age * 7, "#ffb020")
+  if age < 0.3 then
+    for i = 1, 12 do
+      local direction = nadir.quat.axis_angle({ 0, 1, 0 }, i * math.pi / 6)
+        * nadir.vec3(1, 1 + i % 2, 0)
+      draw:line(blast + direction * age * 4, blast + direction * age * 7, "#ffb020")
+    end
   end
 end
 
@@ -97,6 +105,6 @@ return function(sheet)
       add_commands(state.player, start)
     end,
     step = step,
-    draw = show,
+    draw = draw_level,
   }
 end

@@ -1,27 +1,29 @@
--- Puts each model through each trial, and sets what it did against what the sheet says.
+-- Runs each character model through each of the gym's trials, and compares what it did with what
+-- its sheet of metrics predicts. `nadir gym` prints the results.
 
 local Rig = require "gym.rig"
 
----What a trial found. It passes if `measured` is within `tolerance` of `sheet`, is under `at_most`,
----or for a yes or no is the same as `sheet`. With neither, the sheet says nothing of this model.
+---The outcome of one trial for one model. With neither `sheet` nor `at_most`, the metrics predict
+---nothing for this case, and it passes.
 ---@class gym.Result
----@field measured number|boolean|nil
----@field sheet number|boolean|nil
----@field tolerance number?
----@field at_most number?
----@field ok boolean?
+---@field measured number|boolean|nil what the character did
+---@field sheet number|boolean|nil the value that the metrics predict
+---@field tolerance number? how far a measured number may be from `sheet`
+---@field at_most number? a bound that `measured` must be under, in place of `sheet`
+---@field ok boolean? whether the trial passed
 
 ---@class gym.Trial
 ---@field name string
----@field unit string? none for a yes or no
----@field station string?
----@field needs string[]? metrics without which the sheet does not decide it
+---@field unit string? the unit of the result; nil if the result is a boolean
+---@field station string? the station to build; nil for a bare floor
+---@field needs string[]? the trial is skipped unless each of these gym.Figures is above 0
 ---@field run fun(rig: gym.Rig, f: gym.Figures): gym.Result
 
+---One trial's results.
 ---@class gym.Row
 ---@field name string
 ---@field unit string
----@field models table<string, gym.Result>
+---@field models table<string, gym.Result> by the name of the model
 
 local measure = { MODELS = { "dynamic", "force", "kinematic" } }
 
@@ -36,6 +38,7 @@ local function passes(result)
   return result.sheet == nil or result.measured == result.sheet
 end
 
+---Returns whether a trial makes sense for these metrics. A jump trial needs a jump, for example.
 ---@param trial gym.Trial
 ---@param f gym.Figures
 ---@return boolean
@@ -48,6 +51,7 @@ local function applies(trial, f)
   return true
 end
 
+---Runs the trials whose names contain `options.filter`, each in a fresh world for each model.
 ---@param sheet nadir.MetricsFields?
 ---@param options { rate: number?, filter: string? }
 ---@return gym.Row[]

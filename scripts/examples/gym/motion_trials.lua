@@ -1,10 +1,13 @@
--- Trials with things that move: platforms, crates, a slab and an explosion.
+-- The gym's trials with things that move: platforms, crates, a crushing slab and an explosion.
+-- measure.lua runs them.
 
 local AHEAD = require("gym.rig").AHEAD
 local stations = require "gym.stations"
 
-local MASS, CRATE_FRICTION = 70, 0.6 * 9.81
+local CHARACTER_MASS = 70 -- kg, the default
+local CRATE_FRICTION = 0.6 * 9.81 -- N of friction for each kg of a crate
 
+---Makes a trial that expects a jump on a moving lift to reach its usual height above the lift.
 ---@param lane_name string
 ---@return gym.Trial
 local function lift_trial(lane_name)
@@ -27,7 +30,7 @@ end
 ---Boards the train, and waits until it is at full speed.
 ---@param rig gym.Rig
 ---@return nadir.Body train
----@return nadir.Vec3 seat where it boarded, in the train's frame
+---@return nadir.Vec3 seat where the character boarded, in the train's local space
 local function ride_train(rig)
   local train = rig.lanes.train.body --[[@as nadir.Body]]
   local seat = train:to_local(rig:place(rig.lanes.train.top))
@@ -35,7 +38,8 @@ local function ride_train(rig)
   return train, seat
 end
 
----The force model keeps its place only on ground that its legs can keep up with.
+---Returns `value` if the character can keep its place on ground that has this acceleration, and
+---otherwise nil. Only the "force" model can slip, when its `ground_acceleration` is too low.
 ---@param f gym.Figures
 ---@param acceleration number
 ---@param value number
@@ -46,6 +50,7 @@ end
 
 local TRAIN_ACCELERATION = stations.TRAIN_SPEED / stations.TRAIN_RUN_UP
 
+---Makes a trial that runs into a crate, and sees whether the crate moves.
 ---@param lane_name string
 ---@return gym.Trial
 local function crate_trial(lane_name)
@@ -59,12 +64,13 @@ local function crate_trial(lane_name)
       rig:place(lane.start)
       rig:hold({ move = AHEAD }, 2 + f.run_up)
       local result = { measured = lane.body.position:distance(start) > 0.25 }
-      -- It pushes with its mass times its acceleration. Near a draw, the sheet says nothing.
-      local advantage = MASS
+      -- A character pushes with its mass times its acceleration. If that force is close to the
+      -- crate's friction, either outcome is accepted.
+      local push_over_friction = CHARACTER_MASS
         * math.min(f.acceleration, f.push_acceleration)
         / (lane.size * CRATE_FRICTION)
-      if advantage > 2 or advantage < 0.8 then
-        result.sheet = advantage > 1
+      if push_over_friction > 2 or push_over_friction < 0.8 then
+        result.sheet = push_over_friction > 1
       end
       return result
     end,

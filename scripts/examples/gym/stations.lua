@@ -1,39 +1,43 @@
--- The gym's stations, built from a sheet. Each is a row of lanes that lead toward -Z. What is green
--- is just within a limit, and what is red is just beyond it.
+-- Builds the gym's obstacles from a sheet of character metrics. A station is a group of lanes that
+-- test one thing, such as steps, and each lane leads toward -Z. A green obstacle is just within one
+-- of the character's limits, and a red one is just beyond it.
 
 local nadir = require "nadir"
 local figures_of = require "gym.figures"
 
 local vec3 = nadir.vec3
 
+---A strip of floor with one obstacle.
 ---@class gym.Lane
 ---@field name string
----@field label string for a player
----@field start nadir.Vec3 where a character stands to try it
----@field origin nadir.Vec3 on the floor, where its obstacle begins
----@field size number? the measure that it tests
----@field top nadir.Vec3? the far end, for one that is climbed
----@field body nadir.Body?
+---@field label string the description that a player sees
+---@field start nadir.Vec3 where a character stands to attempt the obstacle
+---@field origin nadir.Vec3 the point on the floor where the obstacle begins
+---@field size number? the value that the lane tests, such as a height, an angle or a mass
+---@field top nadir.Vec3? the obstacle's key point, such as a ramp's top or where to ride a platform
+---@field body nadir.Body? the obstacle's moving body, if it has one
 
+---Lays out lanes side by side along +X, and adds obstacles to them.
 ---@class gym.Site
 ---@field world nadir.World
 ---@field sheet nadir.MetricsFields?
 ---@field f gym.Figures
----@field width number of a lane
----@field x number of the next lane
----@field lanes table<string|integer, gym.Lane> by name, and in order
+---@field width number the width of a lane, in metres
+---@field x number where the next lane starts along X
+---@field lanes table<string|integer, gym.Lane> the lanes so far, both by name and as a list
 local Site = {}
 Site.__index = Site
 
 local stations = { LIFT_SPEED = 8, TRAIN_SPEED = 300 / 3.6 }
 
 local WITHIN, BEYOND, PLAIN, MOVING = "#5fb56a", "#d9604c", "#8f98a8", "#f2c230"
-local MARGIN = 0.05 -- "Just" is this share of a limit.
+local MARGIN = 0.05 -- How far an obstacle is within or beyond a limit, as a fraction of the limit.
 
+---Adds an empty lane.
 ---@param name string
----@param label string
+---@param label string a format string, which is given `size`
 ---@param size number?
----@param lanes_wide number?
+---@param lanes_wide number? the width, as a multiple of the usual one
 ---@return gym.Lane
 function Site:lane(name, label, size, lanes_wide)
   local width = (lanes_wide or 1) * (self.width + 1)
@@ -46,7 +50,8 @@ function Site:lane(name, label, size, lanes_wide)
   return lane
 end
 
----A block as wide as the lane, from `near` to `far` along it and from `low` to `high`.
+---Adds a box as wide as the lane. It spans from `near` to `far` metres along the lane, and from
+---`low` to `high` metres above the floor.
 ---@param lane gym.Lane
 ---@param near number
 ---@param far number
@@ -64,7 +69,8 @@ function Site:block(lane, near, far, low, high, color)
   }
 end
 
----Numbers a lane's parts, so that each keeps its name when the sheet changes.
+---Returns the number for a lane's next body. Bodies are named by it, so that a reload recognises
+---them when the metrics change.
 ---@param lane gym.Lane|{ parts: integer? }
 ---@return integer
 function Site.count(_, lane)
@@ -72,6 +78,7 @@ function Site.count(_, lane)
   return lane.parts
 end
 
+---Adds a ramp as wide as the lane, which starts `near` metres along it.
 ---@param lane gym.Lane
 ---@param near number
 ---@param length number
@@ -87,6 +94,7 @@ function Site:ramp(lane, near, length, height, color)
   }
 end
 
+---Adds a step within `step_height`, one beyond it, one with no headroom, and stairs.
 ---@param site gym.Site
 local function steps(site)
   local f, depth = site.f, 2 * site.width
@@ -111,6 +119,7 @@ local function steps(site)
   site:block(lane, 8 * 1.6 * rise, 8 * 1.6 * rise + depth, 0, 8 * rise, PLAIN)
 end
 
+---Adds a ledge within `jump_height`, and one beyond it.
 ---@param site gym.Site
 local function ledges(site)
   local f, depth = site.f, 2 * site.width
@@ -120,8 +129,9 @@ local function ledges(site)
   site:block(site:lane("high ledge", "%.2f m ledge", over), 0, depth, 0, over, BEYOND)
 end
 
----The force model's jump has another length, so it has its own pair. The wider of a pair allows for
----a capsule that takes off and lands with its middle beyond the edges.
+---Adds a gap that a running jump clears, and one that it does not. The "force" model jumps another
+---distance, so it has its own pair. The wider gap has two radii added, since a capsule can take off
+---and land with its centre beyond the edges.
 ---@param site gym.Site
 local function gaps(site)
   for _, model in ipairs { "dynamic", "force" } do
@@ -140,6 +150,7 @@ local function gaps(site)
   end
 end
 
+---Adds two ramps within `max_slope_deg`, and two beyond it.
 ---@param site gym.Site
 local function ramps(site)
   local f = site.f
@@ -161,6 +172,7 @@ local function ramps(site)
   end
 end
 
+---Adds a ceiling that cuts a jump short, a tunnel to crouch in, and a slab that crushes.
 ---@param site gym.Site
 local function roofs(site)
   local f, depth = site.f, 2 * site.width
@@ -184,6 +196,7 @@ local function roofs(site)
   })
 end
 
+---Adds a light and a heavy crate to push, and the pad where explosions go off.
 ---@param site gym.Site
 local function crates(site)
   local side = math.max(1, 2 * site.f.step_height, 2 * site.f.radius)
@@ -202,13 +215,14 @@ local function crates(site)
   lane.top = lane.origin + { 0, -0.3, -site.width / 2 }
 end
 
----Throws a character of 70 kg on the explosion's pad at about 10 m/s.
+---Sets off an explosion that throws a 70 kg character on the lane's pad at about 10 m/s.
 ---@param world nadir.World
 ---@param lane gym.Lane
 function stations.explode(world, lane)
   world:explode { position = lane.top, radius = 2 * -lane.top.z + 1, impulse = 900 }
 end
 
+---Adds a lift that starts at the bottom, and one that starts at the top.
 ---@param site gym.Site
 local function lifts(site)
   local travel = math.max(stations.LIFT_SPEED * (2 * site.f.flight_time + 1.5), 24)
@@ -241,25 +255,26 @@ local function turntable(site)
   }
 end
 
--- The train waits, speeds up, cruises and brakes, then does the same on the way back.
+-- The train waits, speeds up, cruises and brakes, then does the same on the way back. These times
+-- are in seconds, and braking takes as long as speeding up.
 stations.TRAIN_WAIT, stations.TRAIN_RUN_UP, stations.TRAIN_CRUISE = 4, 5, 8
 
 ---@param time number
----@return number distance from the station
+---@return number distance metres from where the train starts
 local function train_distance(time)
   local wait, run_up, cruise = stations.TRAIN_WAIT, stations.TRAIN_RUN_UP, stations.TRAIN_CRUISE
-  local leg, speed = wait + 2 * run_up + cruise, stations.TRAIN_SPEED
-  local t, whole = math.max(time % leg - wait, 0), speed * (run_up + cruise)
-  local left = leg - wait - t
-  local gone = t < run_up and speed * t * t / (2 * run_up)
-    or left < run_up and whole - speed * left * left / (2 * run_up)
+  local trip_time, speed = wait + 2 * run_up + cruise, stations.TRAIN_SPEED
+  local t, track_length = math.max(time % trip_time - wait, 0), speed * (run_up + cruise)
+  local time_left = trip_time - wait - t
+  local travelled = t < run_up and speed * t * t / (2 * run_up)
+    or time_left < run_up and track_length - speed * time_left * time_left / (2 * run_up)
     or speed * (t - run_up / 2)
-  return time // leg % 2 == 0 and gone or whole - gone
+  return time // trip_time % 2 == 0 and travelled or track_length - travelled
 end
 
 local Train = nadir.vehicle {
   body = { type = "kinematic", color = MOVING },
-  settings = { x = 0, z = 0 },
+  settings = { x = 0, z = 0 }, -- where the train starts
   step = function(self)
     local world, home = self.world, self.settings
     self.body:move_to { home.x, -0.24, home.z - train_distance((world.tick + 1) / world.rate) }
@@ -295,11 +310,11 @@ local BUILDERS = {
 stations.ALL =
   { "steps", "ledges", "gaps", "ramps", "roofs", "crates", "turntable", "lifts", "train" }
 
----Builds the floor, and these stations in a row along +X.
+---Builds the floor, and the named stations in a row along +X.
 ---@param world nadir.World
 ---@param sheet nadir.MetricsFields?
 ---@param names string[]
----@return table<string|integer, gym.Lane> lanes by name, and in order
+---@return table<string|integer, gym.Lane> lanes both by name and as a list
 function stations.build(world, sheet, names)
   local f = figures_of(sheet, "dynamic")
   local fields =

@@ -1,5 +1,5 @@
--- The first level: a hover car, hills, ramps and 500 things to drive through.
--- Change anything here and save. The level is rebuilt around the car while you play.
+-- A hover car, hills, ramps and 500 loose bodies to drive through. Play it with `nadir run crates`.
+-- Change anything here and save, and the level is rebuilt around the car while you play.
 
 local add_commands = require "console.player"
 local nadir = require "nadir"
@@ -10,10 +10,11 @@ local UP = vec3(0, 1, 0)
 local level = { title = "Crates", camera = "cameras.chase", actions = { reset = "r" } }
 
 local START = vec3(0, 1, 26)
-local SIZE, CELL = 300, 3 -- of the ground, in metres
-local HILLS = nadir.tune("hills", 3.5, { min = 0, max = 10 }) -- their height
+local SIZE = 300 -- m: the width of the square of ground
+local CELL = 3 -- m between the ground's height samples
+local HILLS = nadir.tune("hills", 3.5, { min = 0, max = 10 }) -- m: the height of the hills
 
----Flat in the middle, rolling further out, and rising to a rim that keeps the car in.
+---The ground is flat in the middle, has hills further out, and rises to a rim to keep the car in.
 ---@param x number
 ---@param z number
 ---@return number
@@ -36,9 +37,9 @@ local function ground()
   }
 end
 
----A wedge that rises toward -Z, turned left by `heading_deg`.
+---Adds a ramp that rises toward -Z, and is then turned left by `heading_deg`.
 ---@param world nadir.World
----@param position nadir.Vector of its low edge
+---@param position nadir.Vector the middle of the ramp's low edge
 ---@param heading_deg number
 ---@param height number
 local function ramp(world, position, heading_deg, height)
@@ -52,13 +53,14 @@ local function ramp(world, position, heading_deg, height)
   }
 end
 
----Layers of crates, each one crate narrower than the last, and no shallower than one.
+---Adds a pyramid of crates. `width` and `depth` count the crates in the bottom layer. Each layer
+---above is one crate smaller each way, but at least one crate deep.
 ---@param world nadir.World
----@param middle nadir.Vec3
+---@param center nadir.Vec3
 ---@param width integer
 ---@param depth integer
 ---@param layers integer
-local function stack(world, middle, width, depth, layers)
+local function crate_pyramid(world, center, width, depth, layers)
   local crate = nadir.box(1, 1, 1)
   for layer = 0, layers - 1 do
     local across, deep = width - layer, math.max(depth - layer, 1)
@@ -68,21 +70,21 @@ local function stack(world, middle, width, depth, layers)
       world:body {
         shape = crate,
         mass = 8,
-        position = middle + offset + UP * (layer + 0.5),
+        position = center + offset + UP * (layer + 0.5),
         color = color,
       }
     end
   end
 end
 
----Fifty of one shape, in ten rows of five.
+---Adds fifty bodies of one shape, in ten rows of five.
 ---@param world nadir.World
----@param middle nadir.Vec3
+---@param center nadir.Vec3
 ---@param shape nadir.Shape
 ---@param color nadir.Color
-local function field(world, middle, shape, color)
+local function body_grid(world, center, shape, color)
   for i = 0, 49 do
-    local position = middle + vec3((i % 5 - 2) * 1.8, -shape.min.y, (i // 5 - 4.5) * 1.8)
+    local position = center + vec3((i % 5 - 2) * 1.8, -shape.min.y, (i // 5 - 4.5) * 1.8)
     world:body {
       shape = shape,
       mass = 6,
@@ -94,6 +96,7 @@ local function field(world, middle, shape, color)
   end
 end
 
+---Returns a random convex shape.
 ---@return nadir.Shape
 local function rock()
   local points = {}
@@ -112,14 +115,14 @@ function level.build(world, state)
   ramp(world, { 14, 0, 14 }, -8, 1.6)
   ramp(world, { 0, 0, -28 }, 0, 3.2)
 
-  stack(world, vec3(0, 0, 0), 7, 7, 7) -- 140 crates
-  stack(world, vec3(-16, 0, -14), 5, 5, 5) -- 55
-  stack(world, vec3(16, 0, -14), 5, 5, 5) -- 55
-  stack(world, vec3(-14, 0, -30), 12, 1, 5) -- 50
-  stack(world, vec3(14, 0, -30), 12, 1, 5) -- 50
-  field(world, vec3(-29, 0, -4), nadir.sphere(0.6), "#3d8fe0")
-  field(world, vec3(29, 0, -4), nadir.capsule(0.35, 1.8), "#f4f0e6")
-  field(world, vec3(0, 0, -15), rock(), "#8d8794")
+  crate_pyramid(world, vec3(0, 0, 0), 7, 7, 7) -- 140 crates
+  crate_pyramid(world, vec3(-16, 0, -14), 5, 5, 5) -- 55
+  crate_pyramid(world, vec3(16, 0, -14), 5, 5, 5) -- 55
+  crate_pyramid(world, vec3(-14, 0, -30), 12, 1, 5) -- 50
+  crate_pyramid(world, vec3(14, 0, -30), 12, 1, 5) -- 50
+  body_grid(world, vec3(-29, 0, -4), nadir.sphere(0.6), "#3d8fe0")
+  body_grid(world, vec3(29, 0, -4), nadir.capsule(0.35, 1.8), "#f4f0e6")
+  body_grid(world, vec3(0, 0, -15), rock(), "#8d8794")
 
   state.player =
     world:spawn("vehicles.hover_car", { name = "player", position = START, player = true })
@@ -135,7 +138,7 @@ function level.step(_, state, _, input)
     car.position, car.rotation = START, quat.identity
     car.velocity, car.angular_velocity = { 0, 0, 0 }, { 0, 0, 0 }
   elseif y < ground_height(x, z) - 1 then
-    car.position = { x, ground_height(x, z) + 1, z } -- An edit has raised the hills over it.
+    car.position = { x, ground_height(x, z) + 1, z } -- An edit has raised the hills above the car.
   end
 end
 

@@ -1,4 +1,5 @@
--- A chain of small planets, a jump apart, with every kind of field and camera.
+-- Small planets to run round and jump between, with every kind of gravity field and planet camera.
+-- Play it with `nadir run galaxy`.
 
 local add_commands = require "console.player"
 local gizmo = require "planets.gizmo"
@@ -16,7 +17,9 @@ local level = {
   actions = { gizmos = "g", travel = { positive = "e", negative = "q" } },
 }
 
--- Each is 4 m from the next, which a jump of 1.5 m just crosses. `top` is where a visit starts.
+-- Each entry starts with the name of a module in planets/. Neighbours are 4 m apart, which a jump
+-- of 1.5 m just crosses. The "travel" action puts the player `top` metres above a planet's centre,
+-- and `aside` metres along X.
 local PLANETS = {
   { "sphere", top = 10, name = "home", position = vec3(0, 0, 0), color = "#6fb565" },
   {
@@ -66,10 +69,13 @@ local PLANETS = {
   },
 }
 
--- It circles the home planet, and keeps one face to it.
+-- A kinematic body that circles the home planet, and keeps one face toward it.
 local Moon = nadir.vehicle {
   body = { type = "kinematic", shape = nadir.sphere(3), color = "#d8d8dc" },
-  settings = { orbit = 17, period = 50 },
+  settings = {
+    orbit = 17, -- m: the radius of the orbit
+    period = 50, -- s for one orbit
+  },
   step = function(self)
     local angle = 2 * math.pi * (self.world.time + self.world.dt) / self.settings.period
     local turn = quat.axis_angle({ 1, 0, 0 }, angle)
@@ -77,6 +83,7 @@ local Moon = nadir.vehicle {
   end,
 }
 
+---Adds the moon, with a gravity field that moves with it.
 ---@param world nadir.World
 ---@param stops table[]
 local function moon(world, stops)
@@ -87,7 +94,7 @@ local function moon(world, stops)
   table.insert(stops, { body = body, offset = vec3(3, 0, 0) })
 end
 
----A floor with a loop, and a quarter pipe that leads up a wall. Gravity is plain "down" here.
+---Adds a floor with a loop, and a quarter pipe that leads up a wall. Gravity here is along -Y.
 ---@param world nadir.World
 ---@param stops table[]
 local function wall_run(world, stops)
@@ -114,7 +121,7 @@ local function wall_run(world, stops)
   table.insert(stops, { body = floor, offset = vec3(-8, 0.5, 20) })
 end
 
----Rocks on circular orbits, in a field that weakens with distance.
+---Adds a sun with rocks in circular orbits, in a field that weakens with the square of distance.
 ---@param world nadir.World
 local function sun(world)
   local at = vec3(14, 46, -34)
@@ -125,6 +132,7 @@ local function sun(world)
     world:body {
       shape = nadir.box(0.8, 0.8, 0.8),
       position = at + turn * { radius, 0, 0 },
+      -- A circular orbit's speed is sqrt(g r), and here g = 9.81 (4 / r)^2.
       velocity = turn * { 0, 0, -4 * math.sqrt(9.81 / radius) },
     }
   end
@@ -133,7 +141,7 @@ end
 ---@param world nadir.World
 ---@param state table
 function level.build(world, state)
-  state.stops = {}
+  state.stops = {} -- The places that "travel" visits. Each is a body, and an offset in its space.
   for _, planet in ipairs(PLANETS) do
     local _, body = require("planets." .. planet[1])(world, {
       name = planet.name or planet[1],
@@ -157,6 +165,8 @@ function level.build(world, state)
     metrics = { jump_height = nadir.tune("jump_height", 1.5, { min = 0.5, max = 4 }) },
   })
   add_commands(state.player, START)
+  -- These survive a reload: the index of the current stop, the player's respawn points, and
+  -- whether the fields are drawn.
   state.stop, state.havens, state.gizmos =
     state.stop or 1, state.havens or {}, state.gizmos or false
   respawn(world, state.player --[[@as nadir.Character]], state.havens)
@@ -169,11 +179,11 @@ function level.step(_, state, _, input)
   if input:pressed "travel" then
     state.stop = (state.stop - 1 + input:value "travel") % #state.stops + 1
     local player, stop = state.player, state.stops[state.stop]
-    local place = stop.body:to_world(stop.offset)
-    local outward = vec3(place - stop.body.position):normalized()
-    local gravity = player.world:gravity_at(place + outward / 2)
+    local position = stop.body:to_world(stop.offset)
+    local outward = vec3(position - stop.body.position):normalized()
+    local gravity = player.world:gravity_at(position + outward / 2)
     player.rotation = quat.between(UP, gravity:normalized { 0, -1, 0 } * -1)
-    player.position, player.velocity = place + player.up * 0.3, { 0, 0, 0 }
+    player.position, player.velocity = position + player.up * 0.3, { 0, 0, 0 }
   end
 end
 

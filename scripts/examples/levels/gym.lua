@@ -1,5 +1,6 @@
--- The gym: every limit of a character's sheet, built just within it and just beyond it.
--- Change a figure here and save, or press F2 and drag it. The gym is rebuilt to suit it.
+-- An obstacle course for a character. For each limit in its metrics, such as the step height, one
+-- obstacle is just within the limit and one just beyond. Play it with `nadir run gym`.
+-- Change a value here and save, or press F2 and drag its slider, and the course is rebuilt to suit.
 
 local tune = require("nadir").tune
 

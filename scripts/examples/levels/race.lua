@@ -1,4 +1,5 @@
 -- A race against a computer driver of each hover class, on a banked circuit with a loop and a jump.
+-- Play it with `nadir run race`. The circuit, the rules and the driver are in race/.
 
 local add_commands = require "console.player"
 local circuit = require "race.circuit"
@@ -13,6 +14,7 @@ local RIVALS = { "bike", "trike", "hauler", "racer", "pod" }
 
 local level = { title = "Race", actions = { view = "v", reset = "r" } }
 
+-- Uses the chase camera or the cockpit camera, as the "view" action chooses.
 level.camera = nadir.camera {
   extends = Chase,
   update = function(self, target, dt, input)
@@ -28,6 +30,7 @@ function level.build(world, state)
   state.line, state.entries = circuit.build(world), state.entries or {}
   state.vehicles = {}
   marshal.build(world, state.line, state.entries)
+  -- The rivals and then the player line up side by side, four waypoints before the finish line.
   for i = 1, #RIVALS + 1 do
     local class, is_player = RIVALS[i] or PLAYER_CLASS, not RIVALS[i]
     local lane, index = (i - 3.5) * 4, marshal.mark_of(state.line, 1) - 4
@@ -40,6 +43,7 @@ function level.build(world, state)
       color = is_player and "#ffffff" or nil,
       player = is_player,
     })
+    -- After a reload, each racer keeps its progress. See race.Entry in race/marshal.lua.
     local entry = state.entries[i]
       or { mark = index, checkpoint = 1, laps = {}, astray = 0, rescues = 0 }
     entry.vehicle, entry.lane = vehicle, lane
@@ -49,7 +53,10 @@ function level.build(world, state)
       add_commands(vehicle, start, mark.rotation)
     end
   end
-  table.move({}, 1, #state.entries, #RIVALS + 2, state.entries)
+  -- If an edit has shortened RIVALS, remove the entries that are left over.
+  for i = #state.entries, #RIVALS + 2, -1 do
+    state.entries[i] = nil
+  end
 end
 
 ---@param state table
@@ -79,8 +86,8 @@ function level.draw(world, state, draw)
     local text = ("%s: lap %d, %.1f s%s"):format(entry.vehicle.name, #entry.laps + 1, running, best)
     draw:text(text, entry.vehicle.body.color)
     if entry.vehicle ~= state.player then
-      local over = entry.vehicle.position + entry.vehicle.up * 1.5
-      draw:label(entry.vehicle.name, over, entry.vehicle.body.color)
+      local above = entry.vehicle.position + entry.vehicle.up * 1.5
+      draw:label(entry.vehicle.name, above, entry.vehicle.body.color)
     end
   end
   local speed = state.player.velocity:length()

@@ -1,4 +1,5 @@
--- The usual hover recipes beside the rig: over still ground, a platform, and morphing terrain.
+-- Compares Nadir's hover rig with four common ways to hover, over still ground, a moving platform
+-- and morphing terrain. Play it with `nadir run testlab`. The five set-ups are in testlab/.
 
 local SETUPS = require "testlab.setups"
 local measure = require "testlab.measure"
@@ -7,7 +8,10 @@ local nadir = require "nadir"
 local vec3 = nadir.vec3
 
 local ROWS = { "still ground", "platform", "terrain" }
-local ACROSS, ALONG, PAD = 7, 11, 6 -- m between set-ups, between rows, and across a pad
+local COLUMN_SPACING = 7 -- m between set-ups
+local ROW_SPACING = 11 -- m between the kinds of ground
+local PAD_SIZE = 6 -- m: the width of each square of terrain
+-- The directions in which the terrain can scroll: a label, and the factors for x and z.
 local AXES = { { "x and z", 1, 1 }, { "x", 1, 0 }, { "z", 0, 1 } }
 
 local level = {
@@ -27,17 +31,18 @@ local level = {
   },
 }
 
--- Each control's first value, its step, and its limits.
+-- The values in `state.lab` that the actions of the same names adjust.
 local CONTROLS = {
-  platform_speed = { 1, 0.5, 0, 10 }, -- rad/s
-  speed = { 3, 1, 0, 20 }, -- m/s
-  depth = { 2.1, 0.3, 0, 6 }, -- m
-  scale = { 10, 2, 2, 60 }, -- m
-  resolution = { 1, 0.5, 0.5, 6 }, -- samples a metre
+  platform_speed = { start = 1, step = 0.5, min = 0, max = 10 }, -- rad/s of the platform's sine
+  speed = { start = 3, step = 1, min = 0, max = 20 }, -- m/s at which the terrain scrolls
+  depth = { start = 2.1, step = 0.3, min = 0, max = 6 }, -- m: scales the hills' height
+  scale = { start = 10, step = 2, min = 2, max = 60 }, -- m: scales the hills' width
+  resolution = { start = 1, step = 0.5, min = 0.5, max = 6 }, -- height samples per metre
 }
 
 local noise = nadir.perlin(1)
 
+---Returns the terrain's height function, scrolled by `lab.x` and `lab.z`.
 ---@param lab table
 ---@return fun(x: number, z: number): number
 local function heights(lab)
@@ -46,24 +51,25 @@ local function heights(lab)
   end
 end
 
----One shape for all five pads, so that each set-up has the very same ground.
+---Returns the heightfield that all five pads share, so that each set-up has identical ground.
 ---@param lab table
 ---@return nadir.Shape
 local function terrain(lab)
-  local cells = math.floor(PAD * lab.resolution)
+  local cells = math.floor(PAD_SIZE * lab.resolution)
   return nadir.heightfield {
     columns = cells + 1,
     rows = cells + 1,
-    cell = PAD / cells,
+    cell = PAD_SIZE / cells,
     heights = heights(lab),
   }
 end
 
+---Returns the point on the ground under one hull. A row is a kind of ground, and a column a set-up.
 ---@param row integer
 ---@param column integer
 ---@return nadir.Vec3
-local function place(row, column)
-  return vec3((column - 3) * ACROSS + 3, 0, (row - 2) * ALONG)
+local function cell_position(row, column)
+  return vec3((column - 3) * COLUMN_SPACING + 3, 0, (row - 2) * ROW_SPACING)
 end
 
 ---@param world nadir.World
@@ -73,32 +79,37 @@ function level.build(world, state)
     state.lab =
       { row = 3, axis = 1, phase = 0, x = 0, z = 0, pause_platform = false, pause_terrain = false }
     for name, control in pairs(CONTROLS) do
-      state.lab[name] = control[1]
+      state.lab[name] = control.start
     end
   end
   local strip, pad =
-    nadir.box(5 * ACROSS, 0.4, PAD), terrain { resolution = 1, depth = 0, scale = 1, x = 0, z = 0 }
+    nadir.box(5 * COLUMN_SPACING, 0.4, PAD_SIZE),
+    terrain { resolution = 1, depth = 0, scale = 1, x = 0, z = 0 }
   world:body { type = "static", shape = nadir.box(400, 1, 400), position = { 0, -4, 0 } }
   world:body {
     type = "static",
     shape = strip,
-    position = place(1, 3) - { 0, 0.2, 0 },
+    position = cell_position(1, 3) - { 0, 0.2, 0 },
     color = "#8f98a8",
   }
   state.platform = world:body {
     type = "kinematic",
     shape = strip,
-    position = place(2, 3) - { 0, 0.2, 0 },
+    position = cell_position(2, 3) - { 0, 0.2, 0 },
     color = "#f2c230",
   }
   state.pads, state.crafts = {}, { {}, {}, {} }
   for column, setup in ipairs(SETUPS) do
-    state.pads[column] =
-      world:body { type = "static", shape = pad, position = place(3, column), color = "#7f9c68" }
+    state.pads[column] = world:body {
+      type = "static",
+      shape = pad,
+      position = cell_position(3, column),
+      color = "#7f9c68",
+    }
     for row, name in ipairs(ROWS) do
       state.crafts[row][column] = world:spawn(setup.class, {
         name = setup.name .. " on " .. name,
-        position = place(row, column) + { 0, 1.75, 0 },
+        position = cell_position(row, column) + { 0, 1.75, 0 },
         color = setup.color,
         settings = setup.settings,
       })
@@ -106,13 +117,14 @@ function level.build(world, state)
   end
 end
 
+---Applies the player's key presses to the lab's settings.
 ---@param lab table
 ---@param input nadir.Input
 local function read_controls(lab, input)
   for name, control in pairs(CONTROLS) do
     if input:pressed(name) then
       lab[name] =
-        math.min(math.max(lab[name] + control[2] * input:value(name), control[3]), control[4])
+        math.min(math.max(lab[name] + control.step * input:value(name), control.min), control.max)
     end
   end
   lab.row = input:pressed "row" and lab.row % #ROWS + 1 or lab.row
@@ -128,11 +140,13 @@ function level.step(_, state, dt, input)
   local lab = state.lab
   read_controls(lab, input)
   lab.phase = lab.phase + (lab.pause_platform and 0 or lab.platform_speed * dt)
-  local lift = (nadir.quat.axis_angle({ 0, 0, 1 }, lab.phase) * { 1, 0, 0 }).y -- Its sine.
-  state.platform:move_to(place(2, 3) + { 0, lift - 0.2, 0 })
+  -- This is sin(phase). Unlike math.sin, a rotation gives the same bits on every system.
+  local lift = (nadir.quat.axis_angle({ 0, 0, 1 }, lab.phase) * { 1, 0, 0 }).y
+  state.platform:move_to(cell_position(2, 3) + { 0, lift - 0.2, 0 })
 
   local travel = lab.pause_terrain and 0 or lab.speed * dt
   lab.x, lab.z = lab.x + AXES[lab.axis][2] * travel, lab.z + AXES[lab.axis][3] * travel
+  -- A heightfield can morph, but a new resolution needs a new shape. `built` is the one in use.
   if lab.built == lab.resolution then
     state.pads[1].shape:set_heights(heights(lab))
   else
@@ -143,11 +157,15 @@ function level.step(_, state, dt, input)
     lab.built = lab.resolution
   end
 
-  for i = 0, input:pressed "reset" and #ROWS * #SETUPS - 1 or -1 do
-    local row, column = i % #ROWS + 1, i // #ROWS + 1
-    local craft = state.crafts[row][column]
-    craft.position, craft.rotation = place(row, column) + { 0, 3, 0 }, nadir.quat.identity
-    craft.velocity, craft.angular_velocity = { 0, 0, 0 }, { 0, 0, 0 }
+  if input:pressed "reset" then
+    for column = 1, #SETUPS do
+      for row = 1, #ROWS do
+        local craft = state.crafts[row][column]
+        craft.position, craft.rotation =
+          cell_position(row, column) + { 0, 3, 0 }, nadir.quat.identity
+        craft.velocity, craft.angular_velocity = { 0, 0, 0 }, { 0, 0, 0 }
+      end
+    end
   end
 end
 

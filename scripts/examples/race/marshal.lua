@@ -1,25 +1,28 @@
--- The rules of a race: checkpoints in order, lap times, and putting back whoever comes off.
+-- The rules of the race: checkpoints that must be passed in order, lap times, and respawning any
+-- vehicle that leaves the road or gets stuck.
 
 local circuit = require "race.circuit"
 local nadir = require "nadir"
 
+---One racer's progress.
 ---@class race.Entry
 ---@field vehicle nadir.Vehicle
----@field lane number metres to the right of the middle
----@field mark integer of the line, that it is nearest
----@field checkpoint integer the next that it must pass
----@field lap_start number? the time when it last crossed the line
----@field laps number[] their times
----@field astray number seconds that it has been off the road, or stuck
----@field rescues integer
----@field magnetic number|boolean as its class has it
+---@field lane number metres to the right of the road's middle
+---@field mark integer the index of the line's mark that is nearest to the vehicle
+---@field checkpoint integer the number of the next checkpoint to pass
+---@field lap_start number? the world's time when the vehicle last crossed the finish line
+---@field laps number[] the time of each finished lap, in seconds
+---@field astray number how many seconds the vehicle has been off the road or stuck
+---@field rescues integer how many times the vehicle has been respawned
+---@field magnetic number|boolean the class's own `hover.magnetic`, which applies on plain road
 
 local marshal = {}
 
--- Shares of the way through the line's marks. The first is the finish.
+-- Each checkpoint's place, as a fraction of the line's marks. The first is the finish line.
 local CHECKPOINTS = { 0.42, 0.62, 0.8, 0.06, 0.2 }
-local PATIENCE = 1.5 -- s
+local RESCUE_DELAY = 1.5 -- s that a vehicle may be off the road or stuck before it is respawned
 
+---Returns the index of the mark at a checkpoint.
 ---@param line race.Mark[]
 ---@param number integer
 ---@return integer
@@ -27,6 +30,7 @@ function marshal.mark_of(line, number)
   return math.floor(CHECKPOINTS[number] * #line)
 end
 
+---Moves a racer on to its next checkpoint. At the finish line, ends one lap and starts another.
 ---@param entry race.Entry
 ---@param time number
 local function pass_checkpoint(entry, time)
@@ -37,17 +41,17 @@ local function pass_checkpoint(entry, time)
   entry.checkpoint = entry.checkpoint % #CHECKPOINTS + 1
 end
 
----Puts up the gates, and watches them.
+---Creates an arch and a sensor at each checkpoint, and the handler that records who passes them.
 ---@param world nadir.World
 ---@param line race.Mark[]
 ---@param entries race.Entry[]
 function marshal.build(world, line, entries)
-  local half, numbers = circuit.WIDTH / 2 + 0.5, {}
+  local half_width, number_of_sensor = circuit.WIDTH / 2 + 0.5, {}
   local post = nadir.box(0.6, 9, 0.6)
   local arch = nadir.compound {
-    { shape = post, position = { -half, 3.5, 0 } },
-    { shape = post, position = { half, 3.5, 0 } },
-    { shape = nadir.box(2 * half + 0.6, 1, 0.6), position = { 0, 8.5, 0 } },
+    { shape = post, position = { -half_width, 3.5, 0 } },
+    { shape = post, position = { half_width, 3.5, 0 } },
+    { shape = nadir.box(2 * half_width + 0.6, 1, 0.6), position = { 0, 8.5, 0 } },
   }
   for number = 1, #CHECKPOINTS do
     local mark = line[marshal.mark_of(line, number)]
@@ -56,19 +60,21 @@ function marshal.build(world, line, entries)
       arch, "scenery", number == 1 and "#ffffff" or "#f2c230"
     world:body(fields)
     fields.shape, fields.sensor, fields.name =
-      nadir.box(2 * half, 30, 1), true, "checkpoint " .. number
-    numbers[world:body(fields)] = number
+      nadir.box(2 * half_width, 30, 1), true, "checkpoint " .. number
+    number_of_sensor[world:body(fields)] = number
   end
   world:on("enter", function(event)
     for _, entry in ipairs(entries) do
-      if entry.vehicle.body == event.body and numbers[event.sensor] == entry.checkpoint then
+      if
+        entry.vehicle.body == event.body and number_of_sensor[event.sensor] == entry.checkpoint
+      then
         pass_checkpoint(entry, world.time)
       end
     end
   end)
 end
 
----Puts it back at the last checkpoint that it passed, as good as new.
+---Respawns a racer at the last checkpoint that it passed, or else at the start, and repairs it.
 ---@param line race.Mark[]
 ---@param entry race.Entry
 function marshal.rescue(line, entry)
@@ -82,7 +88,8 @@ function marshal.rescue(line, entry)
   entry.astray, entry.rescues = 0, entry.rescues + 1
 end
 
----The loop is magnetic for every class, and the jump for none.
+---Tracks one racer along the line, and respawns it if need be. Call this in each tick. It also
+---makes every class magnetic in the loop, and none at the jump.
 ---@param line race.Mark[]
 ---@param entry race.Entry
 ---@param dt number
@@ -95,7 +102,7 @@ function marshal.watch(line, entry, dt)
   local is_off = offset.y < -2 or offset:length() > circuit.WIDTH
   local is_stuck = not vehicle.player and vehicle.velocity:length() < 1
   entry.astray = (is_off or is_stuck) and entry.astray + dt or 0
-  if entry.astray > PATIENCE then
+  if entry.astray > RESCUE_DELAY then
     marshal.rescue(line, entry)
   end
 end

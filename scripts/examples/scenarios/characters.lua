@@ -1,10 +1,10 @@
--- The player, the acrobat and their cameras, played through the input.
+-- Tests of characters.player, characters.acrobat and their cameras, driven through the input.
 
 local nadir = require "nadir"
 local t = require "nadir.test"
 local play_frames = require "scenarios.play_frames"
 
----A floor, with a wall 4 m ahead and a step 4 m to the left.
+---Loads a level with a character on a floor, a wall 4 m ahead, and a 0.3 m step 4 m to the left.
 ---@param class string
 ---@param model string
 ---@param camera string?
@@ -24,7 +24,7 @@ local function start(class, model, camera, rate)
   return play, play.state.player
 end
 
----Holds some actions for a time, with a frame after each tick, and then lets them go.
+---Holds some actions for `seconds`, updating the camera after each tick, and then releases them.
 ---@param play nadir.Play
 ---@param actions table<string, number|boolean>
 ---@param seconds number
@@ -63,6 +63,7 @@ for _, model in ipairs { "dynamic", "force", "kinematic" } do
         end
         for _ = 1, 3 do
           hold(play, {}, 1 / 30, watch)
+          -- Each jump is held for about the time that the model takes to reach its apex.
           hold(play, { jump = true }, model == "force" and 9 / 30 or 11 / 30, watch)
         end
         t.near(apex, 3, 0.05)
@@ -97,24 +98,19 @@ end
 t.scenario("the third-person camera comes in front of a wall, and eases back out", function()
   local play = start("characters.player", "dynamic")
   local camera = play.camera
+  local eyes = { 0, 1.45, 0 } -- One radius, 0.35 m, below the top of the 1.8 m capsule.
   hold(play, {}, 0.1)
-  t.near(camera.position:distance { 0, 1.45, 0 }, 5.5, 1e-3)
+  t.near(camera.position:distance(eyes), 5.5, 1e-3)
   hold(play, { look_x = 1 }, 1.2, function()
-    t.equal(
-      play.world:raycast(
-        { 0, 1.45, 0 },
-        camera.position - { 0, 1.45, 0 },
-        camera.position:distance { 0, 1.45, 0 } + 0.1,
-        { layers = "ground" }
-      ),
-      nil
-    )
+    local distance = camera.position:distance(eyes) + 0.1
+    local wall = play.world:raycast(eyes, camera.position - eyes, distance, { layers = "ground" })
+    t.equal(wall, nil)
   end)
   t.near(camera.position.z, -4 + 0.16, 1e-3)
   hold(play, { look_x = 1 }, 0.4)
-  t.less(camera.position:distance { 0, 1.45, 0 }, 5.4)
+  t.less(camera.position:distance(eyes), 5.4)
   hold(play, {}, 2)
-  t.near(camera.position:distance { 0, 1.45, 0 }, 5.5, 0.01)
+  t.near(camera.position:distance(eyes), 5.5, 0.01)
 end)
 
 for _, mode in ipairs { "cameras.first_person", "cameras.third_person" } do

@@ -1,9 +1,9 @@
--- The first level, played through its input as a person would.
+-- Tests of the crates level and its hover car, driven through the input as a player would.
 
 local nadir = require "nadir"
 local t = require "nadir.test"
 
----How many bodies are more than `distance` from where they were.
+---Returns how many bodies are more than `distance` from their starting positions.
 ---@param starts table<nadir.Body, nadir.Vec3>
 ---@param distance number
 ---@return integer
@@ -15,6 +15,7 @@ local function count_moved(starts, distance)
   return count
 end
 
+---Returns the position of each dynamic body other than the car, and how many there are.
 ---@param play nadir.Play
 ---@return table<nadir.Body, nadir.Vec3> starts
 ---@return integer count

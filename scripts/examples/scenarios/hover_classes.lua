@@ -1,11 +1,12 @@
--- The five hover classes, driven.
+-- Tests of how the five hover classes drive.
 
 local nadir = require "nadir"
 local t = require "nadir.test"
 
 local vec3, quat = nadir.vec3, nadir.quat
-local THRUSTERS = { racer = 4, bike = 2, trike = 3, hauler = 6, pod = 1 }
+local LIFT_THRUSTERS = { racer = 4, bike = 2, trike = 3, hauler = 6, pod = 1 }
 
+---Spawns a vehicle of the named class, and first adds a floor if the world has none.
 ---@param world nadir.World
 ---@param name string
 ---@param position nadir.Vector?
@@ -19,7 +20,7 @@ local function spawn(world, name, position)
   return vehicle --[[@as nadir.Vehicle]]
 end
 
-for name, count in pairs(THRUSTERS) do
+for name, count in pairs(LIFT_THRUSTERS) do
   t.scenario(name .. " hovers, reaches its top speed, boosts, turns right and stops", function()
     for _, rate in ipairs { 30, 240 } do
       local world = nadir.world { rate = rate }
@@ -35,6 +36,7 @@ for name, count in pairs(THRUSTERS) do
       t.near(vehicle.velocity, { 0, 0, -settings.top_speed }, 0.1)
       vehicle:drive { throttle = 1, boost = true }
       world:run(10)
+      -- Drag grows with the square of the speed, so the top speed grows with the root of the force.
       t.near(-vehicle.velocity.z, settings.top_speed * math.sqrt(settings.boost), 0.1)
 
       vehicle:drive { throttle = 1, steer = 1 }
@@ -50,7 +52,7 @@ end
 
 t.scenario("no two classes handle alike", function(world)
   local traits, x = {}, 0
-  for name in pairs(THRUSTERS) do
+  for name in pairs(LIFT_THRUSTERS) do
     x = x + 500
     local vehicle = spawn(world, name, { x, 1.6, 0 })
     vehicle:drive { throttle = 1 }
@@ -60,8 +62,10 @@ t.scenario("no two classes handle alike", function(world)
     world:run(8)
     local speed = vehicle.velocity:length()
     local slide = math.abs(vehicle.velocity:dot(vehicle.right)) / speed
+    -- The speed after one second, the turning radius, and the sine of the slip angle.
     traits[name] = { start, speed / vehicle.angular_velocity:length(), slide }
   end
+  -- Each two classes must differ by about 15% or more in at least two of those three.
   for name, own in pairs(traits) do
     for other, theirs in pairs(traits) do
       local differences = 0
@@ -74,7 +78,7 @@ t.scenario("no two classes handle alike", function(world)
 end)
 
 t.scenario("a hard knock damages the nearest thruster, and a gentle one does not", function(world)
-  for speed, hurts in pairs { [3] = false, [30] = true } do
+  for speed, damages in pairs { [3] = false, [30] = true } do
     local racer = spawn(world, "racer", { speed * 10, 1.25, 0 })
     world:body {
       type = "static",
@@ -85,7 +89,7 @@ t.scenario("a hard knock damages the nearest thruster, and a gentle one does not
     world:run(0.5)
     t.less(-speed * 0.9, racer.velocity.z)
     for i, thruster in ipairs(racer.thrusters) do
-      t.equal(thruster.health < 1, hurts and i == 2, i)
+      t.equal(thruster.health < 1, damages and i == 2, i)
     end
   end
 end)
@@ -97,7 +101,7 @@ for _, rate in ipairs { 30, 60, 120, 240 } do
     in_space,
     function(world)
       require "planets.sphere"(world, { radius = 30 })
-      for name in pairs(THRUSTERS) do
+      for name in pairs(LIFT_THRUSTERS) do
         local vehicle, turned = world:spawn("vehicles." .. name, { position = { 0, 31.6, 0 } }), 0
         world:run(1)
         vehicle:drive { throttle = 1, boost = true }
@@ -122,26 +126,27 @@ for _, rate in ipairs { 30, 60, 120, 240 } do
       world:on("contact", function()
         touches = touches + 1
       end)
-      -- With no shift the way in is shut, so the racer starts inside, at the bottom.
+      -- With no shift the loop is a closed ring, so the racer starts inside it, at the bottom.
       racer.position, racer.velocity = { 0, 1.35, 0 }, { 0, 0, -speed }
       racer.rotation = quat.identity
-      local turned, way = 0, vec3(0, -1, 0)
+      local turned, last_outward = 0, vec3(0, -1, 0)
       while turned < 2 * math.pi do
         racer:drive { throttle = racer.velocity:length() < speed and 1 or 0, boost = true }
         world:step()
         local outward = (racer.position - body.position - { 0, 10, 0 }) * { 0, 1, 1 }
-        turned, way = turned + way:distance(outward:normalized()), outward:normalized()
+        turned, last_outward =
+          turned + last_outward:distance(outward:normalized()), outward:normalized()
         highest = math.max(highest, racer.position.y)
-        t.less(outward:length(), 10, "through it")
+        t.less(outward:length(), 10, "stays inside the loop")
         t.less(world.time, 6)
       end
       t.less(18, highest)
-      t.ok(speed > 18 or touches == 0, "touched")
+      t.ok(speed > 18 or touches == 0, "the hull never touches at the lower speed")
     end)
   end
 end
 
-t.scenario("a class carries on without any of its parts", function(world)
+t.scenario("a class keeps working when thrusters or its hover rig are missing", function(world)
   local racer = spawn(world, "racer")
   for _, part in ipairs { racer.thrusters[2], racer.thrusters.engine, racer.hover } do
     part:destroy()
@@ -175,7 +180,7 @@ t.scenario(
       position = { 0, 200, 0 },
       rotation = turn,
     }
-    for name in pairs(THRUSTERS) do
+    for name in pairs(LIFT_THRUSTERS) do
       for _, speed in ipairs { 2, 15 } do
         x = x + 20
         local vehicle = spawn(world, name, { x, 3, 5 })

@@ -1,10 +1,12 @@
--- Measures the test lab's five set-ups, and prints the table that the manual shows.
+-- Measures the test lab's five ways to hover, and prints the table that docs/hover.md shows: the
+-- RMS error in height over each kind of ground, and the greatest tilt over the terrain.
 
 local SETUPS = require "testlab.setups"
 local measure = require "testlab.measure"
 local t = require "nadir.test"
 
-local SETTLING, SECONDS = 5, 30
+local SETTLING = 5 -- s before measuring starts
+local SECONDS = 30 -- s of measuring
 
 t.scenario("the rig is steadier than each of the usual recipes, on every ground", function()
   local play = t.load "testlab"
@@ -21,7 +23,7 @@ t.scenario("the rig is steadier than each of the usual recipes, on every ground"
     end
   end)
 
-  local rig = #SETUPS
+  local rig = #SETUPS -- The hover rig is the last set-up.
   for column, setup in ipairs(SETUPS) do
     local line = "| " .. setup.name
     for row = 1, 3 do

@@ -1,4 +1,4 @@
--- The simulation against closed-form physics, at every tick rate that must behave alike.
+-- Checks the simulation against closed-form physics, at tick rates from 30 to 240 Hz.
 
 local nadir = require "nadir"
 local t = require "nadir.test"
@@ -11,7 +11,7 @@ local function floor(world)
   world:body { type = "static", shape = nadir.box(40, 1, 40), position = { 0, -0.5, 0 } }
 end
 
----A slope through the origin, and a body resting on it there.
+---Adds a slope of `angle` radians through the origin, and a body that rests on it at the origin.
 ---@param world nadir.World
 ---@param angle number
 ---@param shape nadir.Shape

@@ -1,4 +1,4 @@
--- The planets' cameras and the stick, played through the input.
+-- Tests of the planet cameras, the blends between them, and camera-relative movement on a planet.
 
 local nadir = require "nadir"
 local sphere = require "planets.sphere"
@@ -8,7 +8,8 @@ local play_frames = require "scenarios.play_frames"
 local vec3, quat = nadir.vec3, nadir.quat
 local CENTER = vec3(50, -20, 10)
 
----A player on top of a 10 m planet with this camera, and another planet a jump above.
+---Loads a level with a player on top of a planet of radius 10 m, which has this camera. A second
+---planet, "far", is one jump away along +X.
 ---@param camera nadir.CameraSettings
 ---@param model string?
 ---@param rate number?
@@ -38,10 +39,10 @@ local function angle_between(a, b)
   return 2 * math.atan(vec3(turn.x, turn.y, turn.z):length(), math.abs(turn.w))
 end
 
----A scenario for each character model at each tick rate.
+---Declares a scenario for each character model at each tick rate.
 ---@param name string
 ---@param fn fun(model: string, rate: number)
-local function for_each_walker(name, fn)
+local function for_each_model_and_rate(name, fn)
   for _, model in ipairs { "dynamic", "force", "kinematic" } do
     for _, rate in ipairs { 30, 60, 120, 240 } do
       t.scenario(("%s at %d Hz: %s"):format(model, rate, name), function()
@@ -53,10 +54,12 @@ end
 
 local FIXED = quat.axis_angle({ 1, 2, 0 }, 0.7)
 
----Where a camera should be and look, for feet with this up, nearest to this axis.
+---Returns the position that a camera should have, and the direction in which it should look. It is
+---given the character's position, its up, and the world axis that is nearest to that up.
 ---@alias scenarios.Pose fun(feet: nadir.Vec3, up: nadir.Vec3, axis: nadir.Vec3): any, any
 
----@type table<string, { [1]: table, [2]: scenarios.Pose }> with each mode's settings
+-- For each camera mode: the settings to test it with, and the pose that it should then have.
+---@type table<string, { [1]: table, [2]: scenarios.Pose }>
 local DEFINITIONS = {
   static = {
     { position = { 1, 2, 3 }, rotation = FIXED },
@@ -98,26 +101,30 @@ local DEFINITIONS = {
 
 for mode, definition in pairs(DEFINITIONS) do
   definition[1].mode = mode
-  for_each_walker(mode .. " has the pose that defines it, all over a planet", function(model, rate)
-    local play, player = start(definition[1], model, rate)
-    for _, place in ipairs {
-      { vec3(0, 1, 0), vec3(0, 1, 0) },
-      { vec3(-0.8, 0.6, 0), vec3(-1, 0, 0) },
-      { vec3(0.36, -0.48, 0.8), vec3(0, 0, 1) },
-      { vec3(0, 0.28, -0.96), vec3(0, 0, -1) },
-      { vec3(0, -1, 0), vec3(0, -1, 0) },
-    } do
-      player.rotation = quat.between({ 0, 1, 0 }, place[1])
-      player.position = CENTER + place[1] * 10
-      play_frames(play, 0.5)
-      local position, sight = definition[2](CENTER + place[1] * 10, place[1], place[2])
-      t.near(play.camera.position, position, 1e-3, place[1])
-      t.near(play.camera.rotation * { 0, 0, -1 }, sight:normalized(), 1e-4, place[1])
+  for_each_model_and_rate(
+    mode .. " has the pose that defines it, all over a planet",
+    function(model, rate)
+      local play, player = start(definition[1], model, rate)
+      -- Each place is a direction from the planet's centre, and the world axis nearest to that.
+      for _, place in ipairs {
+        { vec3(0, 1, 0), vec3(0, 1, 0) },
+        { vec3(-0.8, 0.6, 0), vec3(-1, 0, 0) },
+        { vec3(0.36, -0.48, 0.8), vec3(0, 0, 1) },
+        { vec3(0, 0.28, -0.96), vec3(0, 0, -1) },
+        { vec3(0, -1, 0), vec3(0, -1, 0) },
+      } do
+        player.rotation = quat.between({ 0, 1, 0 }, place[1])
+        player.position = CENTER + place[1] * 10
+        play_frames(play, 0.5)
+        local position, sight = definition[2](CENTER + place[1] * 10, place[1], place[2])
+        t.near(play.camera.position, position, 1e-3, place[1])
+        t.near(play.camera.rotation * { 0, 0, -1 }, sight:normalized(), 1e-4, place[1])
+      end
     end
-  end)
+  )
 end
 
-for_each_walker(
+for_each_model_and_rate(
   "orbit looks at the character from its distance, with the local up",
   function(model, rate)
     local play, player = start({ mode = "orbit", distance = 8 }, model, rate)
@@ -126,6 +133,7 @@ for_each_walker(
       play_frames(play, 1.7)
       play.input:set(actions, 0)
       play_frames(play, 2)
+      -- The camera looks at the eyes, 1.45 m above the feet, from 30 degrees above the horizon.
       local sight = player.position + player.up * 1.45 - play.camera.position
       t.near(play.camera.rotation * { 0, 0, -8 }, sight, 1e-3)
       t.near(sight:dot(player.up), -8 * math.sin(math.rad(30)), 1e-3)
@@ -149,7 +157,7 @@ local ROUNDING = 1.001 -- Allows for single-precision error in the small turn of
 local PEAK_RATES = { top_down = 1 + math.exp(-2), orbit = 1 }
 
 for mode, peak_rate in pairs(PEAK_RATES) do
-  for_each_walker(
+  for_each_model_and_rate(
     mode .. " never turns much faster than a character that laps both poles",
     function(model, rate)
       local play, player = start({ mode = mode }, model, rate)
@@ -188,7 +196,7 @@ for mode, definition in pairs(DEFINITIONS) do
   end)
 end
 
-for_each_walker(
+for_each_model_and_rate(
   "the camera changes planet on landing, not before, and blends",
   function(model, rate)
     local play, player = start({ mode = "static", position = { 0, 0, 50 } }, model, rate)
@@ -200,6 +208,7 @@ for_each_walker(
     play_frames(play, 3, function()
       landed = landed or player.grounded and play.world.time or nil
       t.equal(play.camera.planet == far, landed ~= nil)
+      -- The blend covers 40 m in 0.8 s, and its smoothstep peaks at 1.5 times the average speed.
       t.less(play.camera.position:distance(last), landed and 1.51 * 40 / 0.8 / rate or 1e-9)
       last = play.camera.position
     end)
@@ -219,12 +228,13 @@ t.scenario("a blend never jumps, even as its two views pass opposite each other"
     rotation = play.camera.rotation
     widest = math.max(widest, angle_between(quat.identity, rotation))
   end)
-  t.less(3, widest)
+  t.less(3, widest) -- The view did come close to half a turn from where it began.
 end)
 
-t.scenario("top_down stays under another planet", function()
+t.scenario("top_down comes lower to stay out of a planet that is overhead", function()
   local play, player = start { mode = "top_down" }
   player.rotation, player.position = quat.between({ 0, 1, 0 }, { 1, 0, 0 }), CENTER + { 10, 0, 0 }
   play_frames(play, 0.1)
+  -- The other planet's surface is 14 m from the centre, and the camera's clearance is 0.4 m.
   t.near(play.camera.position, CENTER + { 14 - 0.4, 0, 0 }, 1e-3)
 end)

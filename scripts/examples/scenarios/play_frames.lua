@@ -1,9 +1,9 @@
--- For the scenarios that need a camera.
+-- A helper for scenarios that need a camera, since `play:run` does not update one.
 
----Takes ticks with a frame after each.
+---Runs the level for `seconds`, and updates the camera after each tick.
 ---@param play nadir.Play
 ---@param seconds number
----@param each fun()?
+---@param each fun()? called after each update of the camera
 return function(play, seconds, each)
   for _ = 1, math.floor(seconds * play.world.rate + 0.5) do
     play.world:step()

@@ -1,4 +1,4 @@
--- The galaxy, the race, the test lab and the gym, played through the input.
+-- Tests of the race, testlab and galaxy levels, driven through the input.
 
 local play_frames = require "scenarios.play_frames"
 local t = require "nadir.test"
@@ -25,7 +25,7 @@ t.scenario("race: the cockpit camera rides in the hull, and the chase camera beh
   t.near(play.camera.rotation * { 0, 0, -1 }, player.forward, 1e-4)
 end)
 
-t.scenario("testlab: its controls change its ground", function()
+t.scenario("testlab: the keys change the platform and the terrain", function()
   local play = t.load "testlab"
   local function press(action, value)
     play.input:set(action, value or 1)
@@ -33,25 +33,25 @@ t.scenario("testlab: its controls change its ground", function()
     play.input:set(action, 0)
     play.world:step()
   end
-  local function ground()
-    local over = play.state.pads[5].position + { 1.3, 9, 1.2 }
-    return play.world:raycast(over, { 0, -1, 0 }, 20, { layers = "ground" }).distance
+  local function ground_distance()
+    local above = play.state.pads[5].position + { 1.3, 9, 1.2 }
+    return play.world:raycast(above, { 0, -1, 0 }, 20, { layers = "ground" }).distance
   end
   press "pause_platform"
   press "pause_terrain"
   t.equal(play.state.platform.velocity, { 0, 0, 0 })
   for _, action in ipairs { "axis", "depth", "scale", "resolution", "pause_terrain" } do
-    local before = ground()
+    local before = ground_distance()
     press(action)
-    t.equal(ground() ~= before, action ~= "axis", action)
+    t.equal(ground_distance() ~= before, action ~= "axis", action)
   end
   for _ = 1, 3 do
     press("speed", -1)
   end
-  local stopped = ground()
+  local stopped = ground_distance()
   press "pause_platform"
   press "platform_speed"
-  t.equal(ground(), stopped)
+  t.equal(ground_distance(), stopped)
   t.near(play.state.platform.velocity.y, 1.5, 0.05)
 end)
 
@@ -80,11 +80,11 @@ t.scenario("galaxy: a player that is lost in space comes back to where it last l
   play.input:set("move_x", 0)
   play.input:set("jump", true)
   play:run(1.5)
-  local haven = player.position
+  local landing_place = player.position
   player:knockback(player.up * 40)
   play:run(2)
   t.equal(player.planet, nil)
   play:run(2)
-  t.near(player.position, haven, 0.3)
+  t.near(player.position, landing_place, 0.3)
   t.ok(player.grounded)
 end)

@@ -1,23 +1,26 @@
--- Five ways to hold the same hull 1 m up: the four usual recipes, in rays and forces, and the rig.
+-- The test lab's five ways to hold the same hull 1 m above the ground. Four are common methods that
+-- use raycasts and forces, and the fifth is Nadir's hover rig.
 
 local nadir = require "nadir"
 
 local vec3 = nadir.vec3
 
-local HEIGHT, RANGE = 1, 3
-local STIFFNESS, DAMPING = 40, 9 -- For each kilogram: a spring of 1 Hz, damped to 0.7 of critical.
+local HEIGHT = 1 -- m above the ground
+local RANGE = 3 -- m: the length of each ray
+-- These gains are per kilogram. They make a 1 Hz spring, which a PID damps with a ratio of 0.7.
+local STIFFNESS, DAMPING = 40, 9
 local GROUND = { layers = "ground" }
 local CENTER = { vec3(0, -0.25, 0) }
 local CORNERS =
   { vec3(-0.8, -0.25, -1.6), vec3(0.8, -0.25, -1.6), vec3(-0.8, -0.25, 1.6), vec3(0.8, -0.25, 1.6) }
 
--- It is kept over one spot and on one heading, and is free to rise, pitch and roll.
+-- The hull is locked over one spot and to one heading. It is free to rise, pitch and roll.
 local Hull = nadir.vehicle {
   body = { shape = nadir.box(2, 0.5, 4), mass = 400, lock_position = "xz", lock_rotation = "y" },
 }
 
----Each mount casts straight down and pushes straight up: with its share of the weight, and either a
----spring on its height or a PID.
+-- Each mount casts a ray straight down, and pushes straight up. Its force is an equal part of the
+-- weight, plus a correction for its height from either an undamped spring or a PID.
 local Recipe = nadir.vehicle {
   extends = Hull,
   settings = { mounts = CENTER, pid = false },

@@ -1,9 +1,13 @@
--- Trails behind its target, and looks at it.
+-- A camera that follows behind its target and looks at it. levels/main.lua chooses this camera.
 
 local nadir = require "nadir"
 
 return nadir.camera {
-  settings = { distance = 8, height = 3.5, stiffness = 6 },
+  settings = {
+    distance = 8, -- m behind the target
+    height = 3.5, -- m above the target
+    stiffness = 6, -- 1/s: how quickly the camera catches up
+  },
 
   update = function(self, target, dt)
     if target then

@@ -4,6 +4,7 @@ local nadir = require "nadir"
 
 local level = { title = "Main", camera = "cameras.follow_ship" }
 
+---Creates the level. This runs at the start, and again after each save.
 ---@param world nadir.World
 ---@param state table
 function level.build(world, state)
@@ -36,6 +37,7 @@ function level.build(world, state)
   state.player =
     world:spawn("vehicles.ship", { name = "player", position = { 0, 1.05, 0 }, player = true })
 
+  -- The gate is a sensor, so it raises "enter" when the ship flies into it.
   world:on("enter", function(event)
     if event.body == state.player.body then
       state.finish = state.finish or world.time
@@ -43,6 +45,7 @@ function level.build(world, state)
   end)
 end
 
+---Draws text and a trail over each frame.
 ---@param state table
 ---@param draw nadir.Draw
 function level.draw(_, state, draw)

@@ -1,4 +1,4 @@
--- Run these with `nadir test`. Add `--plots report` for a page of what they trace.
+-- Tests of the ship. Run them with `nadir test`, and add `--plots report` to plot what they trace.
 
 local t = require "nadir.test"
 
@@ -8,6 +8,7 @@ t.scenario("the ship hovers at its height", { rates = { 30, 60, 120 } }, functio
   t.near(play.state.player.hover.gap, 0.8, 0.02, "gap")
 end)
 
+-- `nadir sweep` runs the next scenario with each of these values of the tunable "thrust".
 local SWEEP = { thrust = { min = 10, max = 40, count = 4 } }
 
 t.scenario("the ship reaches the gate", { sweep = SWEEP, best = "lowest" }, function()

@@ -18,12 +18,14 @@ return nadir.vehicle {
     turn_rate = nadir.tune("turn_rate", 1.8, { min = 0.5, max = 4 }), -- rad/s
   },
 
+  -- Runs before each tick. The hover rig holds the ship up, so this only drives and steers it.
   step = function(self)
     local settings, controls = self.settings, self.controls
     local drive = self.forward * (controls.throttle * settings.thrust)
     local slide = self.right * (self.velocity:dot(self.right) * settings.grip)
     self.body:add_force(drive - slide - self.velocity * (3 * controls.brake), "acceleration")
 
+    -- Accelerate toward the rate of turn that the steering asks for.
     local turn = -controls.steer * settings.turn_rate - self.angular_velocity:dot(self.up)
     self.body:add_torque(self.up * (8 * turn), "acceleration")
   end,
