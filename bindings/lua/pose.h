@@ -9,8 +9,9 @@
 // the declared one (see rebuilding.h).
 nd_pose script_body_pose(lua_State *L, const script_body *body);
 
-// Reads the fields `position` and `rotation` of the table at stack position `table` into `pose`.
-// A field that is nil leaves its part of `pose` unchanged. The other fields stay on the stack.
+// Reads the fields `position` and `rotation` of the table at stack position `table` into `pose`. A
+// field that is nil leaves its part of `pose` unchanged. The values that are read stay on the
+// stack.
 void script_read_pose(lua_State *L, int table, nd_pose *pose);
 
 #endif

@@ -1,4 +1,5 @@
-// Records the poses that a `build` declares while it runs again, and shows it the world by them.
+// Records the poses that a `build` declares while it runs again after a reload, and uses them for
+// the poses and the queries that the script sees.
 #include "rebuilding.h"
 
 #include "functions.h"

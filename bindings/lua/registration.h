@@ -1,5 +1,6 @@
-// The function with which each file of the bindings adds its part to a Lua state. Only script_open
-// calls them. A type must be defined before another file adds methods or properties to it.
+// Declares the script_open_ functions, each of which adds one file's types and functions to a Lua
+// state. Only script_open calls them. A type must be defined before another file adds members to
+// it.
 #ifndef SCRIPT_REGISTRATION_H
 #define SCRIPT_REGISTRATION_H
 
