@@ -1,109 +1,158 @@
--- Which files scripts may use, and refusing what only trusted ones may do. See docs/trust.md.
+-- The sandbox's rules: which files scripts may use, and the error for whatever needs --trusted.
+-- docs/trust.md states the rules for users.
+--
+-- Paths are compared as real paths: absolute, with every ".." and symbolic link resolved. The real
+-- path of a folder ends with a slash here.
 
 local files = require "nadir.util.files"
 local host = require "nadir.host"
 local native = require "nadir.native"
-local projects = require "nadir.loader.project"
+local project = require "nadir.loader.project"
 local shipped = require "nadir.loader.shipped"
 local system = require "nadir.system"
 
 local trust = {
+  -- Whether the sandbox is on. It stays off with --trusted.
   is_confined = false,
-  ---@type string? the outermost folder of the project
-  project = nil,
+  ---@type string? the real path of the project's outermost folder
+  project_root = nil,
 }
 
-local LOADABLE = " lua obj stl gltf glb bin png "
+-- The extensions of modules and assets: all that can be loaded from a load-only folder.
+local IS_LOADABLE =
+  { lua = true, obj = true, stl = true, gltf = true, glb = true, bin = true, png = true }
 
--- Real paths. Those of folders end with a slash.
-local SHIPPED = shipped.STANDARD
-local owned = {} -- the project and output folders
-local visited = {} -- folders that are no part of it, but from which modules and assets load
-local entries = {} -- as keys: scripts that the command line names, which may be links to elsewhere
+-- The project's folders and the output folders. Scripts may read and write their files.
+local writable_folders = {}
+-- Folders from which scripts may load modules and assets, even if they are outside the project.
+local load_only_folders = {}
+-- The set of scripts that the command line names. Each may be loaded even if it is a link that
+-- leads out of the project.
+local is_entry_script = {}
 
----@param folder string
----@return string
+---@param folder string "" is the working folder
+---@return string real ending with one slash
 local function real_folder(folder)
-  return (((system.real_path(folder == "" and "." or folder) or folder) .. "/"):gsub("^//", "/"))
+  local real = system.real_path(folder == "" and "." or folder) or folder
+  return ((real .. "/"):gsub("^//", "/"))
 end
 
----@param path string
----@param folder string
+---@param path string a real path
+---@param folder string a real path
 ---@return boolean
 local function is_within(path, folder)
   return path:sub(1, #folder) == folder
 end
 
----@param folder string a real one
----@return boolean whether it is too much to take for a project by a guess
-local function holds_home(folder)
+---A folder that is, or contains, the user's home is too broad to be assumed to be a project.
+---@param folder string a real path
+---@return boolean
+local function contains_home(folder)
   return is_within(real_folder(os.getenv "HOME" or "/"), folder)
 end
 
----@param entry string?
----@return string[] folders real ones, from the outermost in
-local function project_of(entry)
-  local working, project = real_folder "", {}
-  local own, above = table.unpack(entry and projects.folders_of(entry) or { SHIPPED })
-  own, above = real_folder(own), above and real_folder(above)
-  if working ~= own and (is_within(own, working) or is_within(own, SHIPPED)) then
-    for part in native.next, projects.SUBFOLDERS do
-      project[1] = project[1]
-        or system.is_folder(part) and not holds_home(working) and working
-        or nil
+---@return boolean whether the working folder has a "levels" folder, or another of a project's
+local function working_folder_looks_like_project()
+  for name in native.next, project.SUBFOLDERS do
+    if system.is_folder(name) then
+      return true
     end
   end
-  if not is_within(own, SHIPPED) then
-    project[#project + 1] = above and not holds_home(above) and above or nil
-    project[#project + 1] = own
+  return false
+end
+
+---Finds the folders of a script's project. This also lets scripts load from the working folder and
+---from the folder above the script's, as `require` needs, even if those are not in the project.
+---@param entry string? the script's path. With none, the project is found as for a shipped script
+---@return string[] folders their real paths, outermost first
+local function find_project_folders(entry)
+  local entry_folders = entry and project.folders_of(entry) or { shipped.STANDARD }
+  local script_folder = real_folder(entry_folders[1])
+  local parent = entry_folders[2] and real_folder(entry_folders[2])
+  local working = real_folder ""
+  local is_shipped = is_within(script_folder, shipped.STANDARD)
+
+  local folders = {}
+  if working ~= script_folder and (is_within(script_folder, working) or is_shipped) then
+    if working_folder_looks_like_project() and not contains_home(working) then
+      table.insert(folders, working)
+    end
   end
-  visited[#visited + 1] = working
-  visited[#visited + 1] = above
-  return project
+  if not is_shipped then
+    if parent and not contains_home(parent) then
+      table.insert(folders, parent)
+    end
+    table.insert(folders, script_folder)
+  end
+
+  table.insert(load_only_folders, working)
+  if parent then
+    table.insert(load_only_folders, parent)
+  end
+  return folders
 end
 
----@param entry string? the script that the command line names, unless it is the library's
+---Lets scripts use the project of a script that the command line names.
+---@param entry string? the script's path; nil if there is none, as for the level picker
 function trust.add_project(entry)
-  local real = entry and system.real_path(entry) -- A pipe has none, and is in no project.
-  local project = project_of(real and entry)
-  table.move(project, 1, #project, #owned + 1, owned)
-  trust.project = project[1]
-  entries[real or entry or false] = true
+  local real = entry and system.real_path(entry) -- A pipe has no real path, and so no project.
+  local folders = find_project_folders(real and entry)
+  for _, folder in ipairs(folders) do
+    table.insert(writable_folders, folder)
+  end
+  trust.project_root = folders[1]
+  if entry then
+    is_entry_script[real or entry] = true
+  end
 end
 
----A recording can name any file as its level, and holds Lua of its own. So that project is open to
----it only if the recording or the working folder is there too.
----@param level string
----@param recording string
+---Lets scripts use the project of the level that a recording names.
+---
+---A recording can name any file as its level, and can contain Lua of its own. So a project folder
+---becomes writable only if it, or a project folder around it, contains the recording or the working
+---folder. Otherwise scripts may only load from it.
+---@param level string the level's path
+---@param recording string the recording's path
 function trust.add_recorded_project(level, recording)
   local is_script = (system.real_path(level) or ""):find "%.lua$"
-  local near, working = real_folder(files.folder_of(recording)), real_folder ""
-  for _, folder in ipairs(project_of(is_script and level or nil)) do
-    trust.project = trust.project
-      or (is_within(near, folder) or is_within(working, folder)) and folder
-      or nil
-    table.insert(trust.project and owned or visited, folder)
+  local recording_folder = real_folder(files.folder_of(recording))
+  local working = real_folder ""
+  for _, folder in ipairs(find_project_folders(is_script and level or nil)) do
+    if is_within(recording_folder, folder) or is_within(working, folder) then
+      trust.project_root = trust.project_root or folder
+    end
+    table.insert(trust.project_root and writable_folders or load_only_folders, folder)
   end
 end
 
----@param folder string? that the command line names
+---Lets scripts read and write in a folder that the command line names.
+---@param folder string? nil adds nothing
 function trust.add_folder(folder)
-  owned[#owned + 1] = folder and real_folder(folder)
+  if folder then
+    table.insert(writable_folders, real_folder(folder))
+  end
 end
 
----They are made now, so that scripts can write there from the start. If one cannot be, what writes
----there says so.
----@param plots string?
----@param frames string?
+---Creates the output folders, so that scripts can write in them from the start. A folder that
+---cannot be created is skipped here, and is reported by the code that later writes to it.
+---@param plots string? the folder that --plots names
+---@param frames string? the folder that --frames names
 function trust.add_outputs(plots, frames)
-  trust.add_folder(plots and not files.make_folders(plots) and plots or nil)
-  trust.add_folder(frames and system.make_folder(frames) and frames or nil)
+  if plots then
+    local failure = files.make_folders(plots)
+    if not failure then
+      trust.add_folder(plots)
+    end
+  end
+  if frames and system.make_folder(frames) then
+    trust.add_folder(frames)
+  end
 end
 
----@param real string
+---@param real string a real path
 ---@param folders string[]
----@return boolean whether it is in one of them, and not hidden there
-local function is_in_any(real, folders)
+---@return boolean whether the path is in one of the folders, with no hidden name below that folder
+local function is_visible_in_any(real, folders)
   for _, folder in ipairs(folders) do
     if is_within(real, folder) and not real:find("/.", #folder, true) then
       return true
@@ -112,60 +161,71 @@ local function is_in_any(real, folders)
   return false
 end
 
----@return boolean
-function trust.owns_working_folder()
-  return is_in_any(real_folder "", owned)
+---@return boolean whether the working folder is in the project or in an output folder
+function trust.is_working_folder_writable()
+  return is_visible_in_any(real_folder "", writable_folders)
 end
 
----@param path string of a file that need not exist
----@return string? real unless a link leads nowhere
+---Like `system.real_path`, but the file and the folders around it need not exist yet.
+---@param path string
+---@return string? real nil if the path goes through a broken link, whose target cannot be checked
 local function resolve(path)
   local real = system.real_path(path)
   if real or system.is_taken(path) then
     return real
   end
   local folder, name = path:match "^(.-)([^/]+)/*$"
-  real = name and resolve(folder == "" and "." or folder)
-  return real and real:gsub("/?$", "/", 1) .. name
+  if not name then
+    return nil
+  end
+  local real_parent = resolve(folder == "" and "." or folder)
+  return real_parent and real_parent:gsub("/?$", "/", 1) .. name
 end
 
+---Whether scripts may use a file in the given way.
 ---@param path any
 ---@param access nadir.internal.Access
 ---@return boolean
 function trust.allows(path, access)
   if not trust.is_confined then
     return true
+  elseif type(path) ~= "string" then
+    return false
   end
-  local real = type(path) == "string" and not path:find "\0" and resolve(path)
+  -- The system would cut a path off at a zero byte, so a path with one is never resolved.
+  local real = not path:find "\0" and resolve(path)
   if not real then
-    return access == "load" and type(path) == "string" and entries[path] or false
-  elseif is_within(real, SHIPPED) or is_within(real, host.shader_folder .. "/") then
+    return access == "load" and is_entry_script[path] == true
+  elseif is_within(real, shipped.STANDARD) or is_within(real, host.shader_folder .. "/") then
     return access ~= "write"
-  elseif is_in_any(real, owned) then
+  elseif is_visible_in_any(real, writable_folders) then
+    return true
+  elseif access ~= "load" then
+    return false
+  elseif is_entry_script[real] then
     return true
   end
-  local is_loadable = LOADABLE:find(" " .. (real:match "%.(%w+)$" or ""):lower() .. " ", 1, true)
-  return access == "load" and (entries[real] or is_loadable and is_in_any(real, visited)) or false
+  local extension = (real:match "%.(%w+)$" or ""):lower()
+  return IS_LOADABLE[extension] == true and is_visible_in_any(real, load_only_folders)
 end
 
----Raises, unless scripts are trusted.
----@param what string was asked for
----@param deed string
-function trust.require_trusted(what, deed)
+---Raises an error at the script's line, unless scripts are trusted.
+---@param name string the function or path that the script asked for
+---@param action string completes the sentence "scripts cannot ... without --trusted"
+function trust.require_trusted(name, action)
   if trust.is_confined then
-    error(("%s%s: scripts cannot %s without --trusted"):format(native.location(), what, deed), 0)
+    error(("%s%s: scripts cannot %s without --trusted"):format(native.location(), name, action), 0)
   end
 end
 
+---Raises an error at the script's line, unless scripts may use a file in the given way.
 ---@param path any
 ---@param access nadir.internal.Access
 function trust.check(path, access)
   if not trust.allows(path, access) then
     local verb = access == "write" and "change" or "read"
-    trust.require_trusted(
-      tostring(path),
-      verb .. " hidden files, or any outside their project and output folders,"
-    )
+    local action = verb .. " hidden files, or any outside their project and output folders,"
+    trust.require_trusted(tostring(path), action)
   end
 end
 
