@@ -1,123 +1,163 @@
--- nadir gym: loads a sheet, has the gym measure it, and prints the result.
+-- nadir gym: runs each character model through the gym's trials, and prints what it measured beside
+-- what the sheet implies. A sheet is a table of a character's metrics, such as its jump height.
 
 local STATUS = require "nadir.app.status"
 local core = require "nadir.core"
+local format_error = require "nadir.util.format_error"
 local host = require "nadir.host"
 local json = require "nadir.util.json"
 local module_set = require "nadir.loader.module_set"
 local native = require "nadir.native"
 local read_catalog = require "nadir.app.catalog"
-local report = require "nadir.util.format_error"
 local scope = require "nadir.loader.scope"
 local shipped = require "nadir.loader.shipped"
 local system = require "nadir.system"
 local trust = require "nadir.sandbox.trust"
 
-local FORMAT_VERSION = 1
+local JSON_VERSION = 1
 
----@param set nadir.internal.ModuleSet
----@param path string of a file that returns metrics, or a character class
+---@param modules nadir.internal.ModuleSet
+---@param path string a file that returns a table of metrics, or a character class
 ---@return nadir.Metrics
-local function load_sheet(set, path)
-  local sheet = set:load(path)
+local function load_sheet(modules, path)
+  local sheet = modules:load(path)
   if type(sheet) ~= "table" then
     error(path .. ": a sheet must return a table of metrics, as in: return { run_speed = 8 }", 0)
   end
-  local ok, metrics = pcall(core.metrics, sheet.metrics or sheet)
-  return ok and metrics or error(path .. ": " .. tostring(metrics), 0)
+  local ok, result = pcall(core.metrics, sheet.metrics or sheet)
+  if not ok then
+    error(path .. ": " .. tostring(result), 0)
+  end
+  return result
 end
 
 ---@param value number|boolean|nil
 ---@param unit string
 ---@return string
-local function show(value, unit)
-  if type(value) == "number" then
-    return (math.abs(value) < 100 and "%.2f %s" or "%.0f %s"):format(value + 0.0, unit)
+local function format_value(value, unit)
+  if value == nil then
+    return "-"
+  elseif type(value) == "number" then
+    local format = math.abs(value) < 100 and "%.2f %s" or "%.0f %s"
+    return format:format(value + 0.0, unit)
   end
-  return value == nil and "-" or value and "yes" or "no"
+  return value and "yes" or "no"
 end
 
----What the sheet says, with what it says of any model that differs from the first.
----@param row gym.Row
----@param models string[]
----@return string
-local function show_sheet(row, models)
-  local texts = {}
-  for i, model in ipairs(models) do
-    local result = row.models[model]
-    texts[i] = result.at_most and "< " .. show(result.at_most, row.unit)
-      or show(result.sheet, row.unit)
+---@param row gym.Row one trial's results
+---@param model string
+---@return string text the value, or the upper bound, that the sheet implies for this model
+local function format_expected(row, model)
+  local result = row.models[model]
+  if result.at_most then
+    return "< " .. format_value(result.at_most, row.unit)
   end
-  local text = texts[1]
+  return format_value(result.sheet, row.unit)
+end
+
+---@param row gym.Row one trial's results
+---@param models string[]
+---@return string cell the first model's expected value, then in brackets any model's that differs
+local function sheet_cell(row, models)
+  local first = format_expected(row, models[1])
+  local cell = first
   for i = 2, #models do
-    text = texts[i] == texts[1] and text or ("%s (%s: %s)"):format(text, models[i], texts[i])
+    local expected = format_expected(row, models[i])
+    if expected ~= first then
+      cell = ("%s (%s: %s)"):format(cell, models[i], expected)
+    end
   end
-  return text
+  return cell
 end
 
----@param rows gym.Row[]
----@param models string[]
-local function print_table(rows, models)
-  local lines, widths = { { "Trial", "Sheet", table.unpack(models) } }, {}
-  for _, row in ipairs(rows) do
-    local line = { row.name, show_sheet(row, models) }
-    for _, model in ipairs(models) do
-      local result = row.models[model]
-      line[#line + 1] = show(result.measured, row.unit) .. (result.ok and "" or " MISSED")
-    end
-    lines[#lines + 1] = line
-  end
-  for _, line in ipairs(lines) do
-    for i, cell in ipairs(line) do
+---Prints lines of cells, padded so that the columns line up.
+---@param lines string[][]
+local function print_columns(lines)
+  local widths = {}
+  for _, cells in ipairs(lines) do
+    for i, cell in ipairs(cells) do
       widths[i] = math.max(widths[i] or 0, utf8.len(cell) or 0)
     end
   end
-  for _, line in ipairs(lines) do
-    for i = 1, #line - 1 do
-      line[i] = line[i] .. (" "):rep(widths[i] - utf8.len(line[i]))
+  for _, cells in ipairs(lines) do
+    for i = 1, #cells - 1 do
+      cells[i] = cells[i] .. (" "):rep(widths[i] - utf8.len(cells[i]))
     end
-    print(table.concat(line, "  "))
+    print(table.concat(cells, "  "))
   end
 end
 
----@param modules nadir.internal.ModuleSet
----@param path string?
----@param filter string?
----@param as_json boolean
----@return integer status
-local function run(modules, path, filter, as_json)
-  local metrics = path and host.guard(load_sheet, modules, path) or core.metrics()
-  local trials = read_catalog().sheet_trials
-    or error("nadir: the gym is one of the shipped examples, which are not installed", 0)
-  local measure = modules:load(shipped.path_of(trials))
-  local rows, passed, failed = host.limit(0, measure.run, metrics, { filter = filter }), 0, 0
-  if not rows[1] then
-    error("nadir: no trial's name contains the filter", 0)
+---Prints a table with a line for each trial and a column for each model.
+---@param rows gym.Row[]
+---@param models string[]
+local function print_results(rows, models)
+  local lines = { { "Trial", "Sheet", table.unpack(models) } }
+  for _, row in ipairs(rows) do
+    local cells = { row.name, sheet_cell(row, models) }
+    for _, model in ipairs(models) do
+      local result = row.models[model]
+      table.insert(
+        cells,
+        format_value(result.measured, row.unit) .. (result.ok and "" or " MISSED")
+      )
+    end
+    table.insert(lines, cells)
   end
+  print_columns(lines)
+end
+
+---@param rows gym.Row[]
+---@return { passed: integer, failed: integer } totals over every trial and model
+local function count_results(rows)
+  local totals = { passed = 0, failed = 0 }
   for _, row in ipairs(rows) do
     for _, result in pairs(row.models) do
-      passed, failed = passed + (result.ok and 1 or 0), failed + (result.ok and 0 or 1)
+      if result.ok then
+        totals.passed = totals.passed + 1
+      else
+        totals.failed = totals.failed + 1
+      end
     end
   end
+  return totals
+end
+
+---Runs the trials and prints their results. Raises if the sheet or the filter is wrong.
+---@param modules nadir.internal.ModuleSet
+---@param sheet_path string? with none, the default metrics are measured
+---@param filter string? runs only the trials whose names contain this text
+---@param as_json boolean
+---@return integer status the program's exit status
+local function run_trials(modules, sheet_path, filter, as_json)
+  local metrics = sheet_path and host.guard(load_sheet, modules, sheet_path) or core.metrics()
+  local trials_name = read_catalog().sheet_trials
+  if not trials_name then
+    error("nadir: the gym is one of the shipped examples, which are not installed", 0)
+  end
+  local trials = modules:load(shipped.path_of(trials_name))
+  local rows = host.limit(0, trials.run, metrics, { filter = filter }) -- 0 means no time limit.
+  if #rows == 0 then
+    error("nadir: no trial's name contains the filter", 0)
+  end
+  local totals = count_results(rows)
   local rate = core.world().rate
   if as_json then
-    local totals = { passed = passed, failed = failed }
     print(json {
-      version = FORMAT_VERSION,
+      version = JSON_VERSION,
       rate = rate,
       metrics = metrics,
       trials = rows,
       totals = totals,
     })
   else
-    print_table(rows, measure.MODELS)
-    print(("%d passed, %d failed, at %g Hz"):format(passed, failed, rate))
+    print_results(rows, trials.MODELS)
+    print(("%d passed, %d failed, at %g Hz"):format(totals.passed, totals.failed, rate))
   end
-  return failed == 0 and STATUS.OK or STATUS.FAILED
+  return totals.failed == 0 and STATUS.OK or STATUS.FAILED
 end
 
 ---@param options nadir.internal.Options
----@return integer status
+---@return integer status the program's exit status
 return function(options)
   local path = options.paths[1]
   if path and not system.is_file(path) then
@@ -127,9 +167,10 @@ return function(options)
   trust.add_project(path)
   local modules = module_set.new(path)
   local ok, result, traceback =
-    scope.run(modules, native.try, run, modules, path, options.filter, options.json)
+    scope.run(modules, native.try, run_trials, modules, path, options.filter, options.json)
   if not ok then
-    io.stderr:write(report(result, traceback), "\n")
+    io.stderr:write(format_error(result, traceback), "\n")
+    return STATUS.FAILED
   end
-  return ok and result or STATUS.FAILED
+  return result
 end

@@ -1,4 +1,4 @@
--- nadir new: copies the template project into a folder, and overwrites nothing.
+-- nadir new: copies the template project into a folder. A file that already exists is kept.
 
 local STATUS = require "nadir.app.status"
 local files = require "nadir.util.files"
@@ -7,7 +7,8 @@ local output = require "nadir.util.output"
 local system = require "nadir.system"
 local terminal = require "nadir.app.terminal"
 
-local TEMPLATE = {
+-- The files that are copied from scripts/template.
+local TEMPLATE_FILES = {
   "README.md",
   "cameras/follow_ship.lua",
   "levels/main.lua",
@@ -15,30 +16,38 @@ local TEMPLATE = {
   "vehicles/ship.lua",
 }
 
----@param options nadir.internal.Options
----@return integer status
-return function(options)
-  local folder, texts = options.paths[1]:gsub("/*$", "/", 1), {}
-  for _, name in ipairs(TEMPLATE) do
+---@return table<string, string> texts the contents of each file of a new project, by its path
+local function project_files()
+  local texts = {}
+  for _, name in ipairs(TEMPLATE_FILES) do
     texts[name] = assert(files.read(system.script_folder .. "/template/" .. name))
   end
+  -- These two set up the Lua language server, so that an editor can complete Nadir's API.
   texts[".luarc.json"] = json {
     ["runtime.version"] = "Lua 5.4",
     ["workspace.library"] = { system.script_folder, system.script_folder .. "/examples" },
     ["workspace.checkThirdParty"] = false,
   } .. "\n"
   texts[".vscode/extensions.json"] = json { recommendations = { "sumneko.lua" } } .. "\n"
+  return texts
+end
 
-  for name, text in pairs(texts) do
+---@param options nadir.internal.Options
+---@return integer status the program's exit status
+return function(options)
+  local folder = options.paths[1]:gsub("/*$", "/", 1)
+  for name, text in pairs(project_files()) do
     local path = folder .. name
-    local is_taken = system.is_taken(path)
-    local failure = not is_taken
-      and (files.make_folders(files.folder_of(path)) or files.write(path, text))
-    if failure then
-      output.say("%s", failure)
-      return STATUS.FAILED
+    if system.is_taken(path) then
+      print("kept the existing " .. path)
+    else
+      local failure = files.make_folders(files.folder_of(path)) or files.write(path, text)
+      if failure then
+        output.say("%s", failure)
+        return STATUS.FAILED
+      end
+      print("wrote " .. path)
     end
-    print((is_taken and "kept the existing " or "wrote ") .. path)
   end
   print(("\nNext:\n  cd %s\n  nadir run main\n  nadir test"):format(terminal.quote(folder)))
   return STATUS.OK

@@ -1,259 +1,173 @@
--- Reads the command line. What is wrong with one is raised.
+-- Parses the command line into a table of options, or raises an error that says what is wrong.
 
 local check = require "nadir.util.check"
+local flag_values = require "nadir.cli.flag_values"
 local native = require "nadir.native"
 local system = require "nadir.system"
-local tuning = require "nadir.tuning.tunables"
 
----Each flag has a field of its name, with underscores.
+local integer, number, text = flag_values.integer, flag_values.number, flag_values.text
+local usage_error = flag_values.usage_error
+
+---Each flag's value is in the field of the same name, with "_" for "-": --ui-scale is `ui_scale`.
 ---@class nadir.internal.Options
----@field command string
----@field paths string[]
----@field given table<string, string> the text of each flag that was
----@field picker boolean? it opens in place of a level
+---@field command string such as "run"
+---@field paths string[] the arguments after the command that are not flags
+---@field given table<string, string> the unparsed value of each flag that was given, by its name
+---@field picker boolean? whether to open the level picker, because no command was given
 ---@field [string] any
 
-local LEAST_SIDE, MOST_SIDE = 16, 8192 -- of a picture, in pixels
+local MAX_SECONDS = 3e7 -- About a year.
 
----@param format string
----@param ... any
-local function refuse(format, ...)
-  error(format:format(...), 0)
-end
-
----@param low number
----@param high number
----@return fun(text: string, flag: string): number
-local function number(low, high)
-  return function(text, flag)
-    local value = tonumber(text)
-    if not (value and value >= low and value <= high) then
-      refuse("%s must be a number from %g to %g, got '%s'", flag, low, high, text)
-    end
-    return value + 0.0
-  end
-end
-
----@param low integer?
----@param high integer?
----@return fun(text: string, flag: string): integer
-local function whole(low, high)
-  return function(text, flag)
-    local value = text:find "^[+-]?%d+$" and tonumber(text)
-    if math.type(value) ~= "integer" or low and (value < low or value > high) then
-      local range = low and (" from %d to %d"):format(low, high) or ""
-      refuse("%s must be a whole number%s, got '%s'", flag, range, text)
-    end
-    return value --[[@as integer]]
-  end
-end
-
----@param text string
----@return integer
-local function lanes(text)
-  local width = ({ auto = 0, ["4"] = 4, ["8"] = 8, ["16"] = 16 })[text]
-  if not width then
-    refuse("--simd must be auto, 4, 8 or 16, got '%s'", text)
-  elseif width > native.widest_lanes then
-    local format = "--simd %d is not supported: this processor has at most %d lanes"
-    refuse(format, width, native.widest_lanes)
-  end
-  return width
-end
-
----@param text string
----@return integer[]
-local function size(text)
-  local sides = { text:match "^(%d+)x(%d+)$" }
-  for i = 1, 2 do
-    sides[i] = tonumber(sides[i]) or 0
-    if sides[i] < LEAST_SIDE or sides[i] > MOST_SIDE then
-      local format = "--size must be like 1920x1080, each from %d to %d, got '%s'"
-      refuse(format, LEAST_SIDE, MOST_SIDE, text)
-    end
-  end
-  return sides
-end
-
----@param text string
----@param options nadir.internal.Options
----@return table
-local function setting(text, _, options)
-  local name, value = text:match "^([^=]+)=(.*)$"
-  if not name then
-    refuse("--set must be like --set jump_height=2, got '%s'", text)
-  end
-  options.set[name] = tuning.parse(value)
-  return options.set
-end
-
----@param text string
----@param options nadir.internal.Options
----@return table
-local function variation(text, _, options)
-  local name, values = text:match "^([^=]+)=(.+)$"
-  local low, high, count = (values or ""):match "^([^:]+):([^:]+):?(%d*)$"
-  local axis = low and { min = tonumber(low), max = tonumber(high), count = tonumber(count) } or {}
-  for value in (not low and values or ""):gmatch "[^,]+" do
-    axis[#axis + 1] = tuning.parse(value)
-  end
-  local is_range = axis.min and axis.max and axis.min < axis.max and (axis.count or 2) >= 2
-  if not is_range and (axis[1] == nil or values:find ":") then
-    refuse("--vary must be like grip=2,4,8 or grip=LOW:HIGH:COUNT, got '%s'", text)
-  end
-  options.vary[name] = axis
-  return options.vary
-end
-
----@param text string
----@return integer[]
-local function shard(text)
-  local part, parts = text:match "^(%d+)/(%d+)$"
-  part, parts = tonumber(part), tonumber(parts)
-  if not (part and parts and part >= 1 and part <= parts and parts <= 1e6) then
-    refuse("--shard must be like 2/4, from 1/N to N/N, got '%s'", text)
-  end
-  return { part, parts }
-end
-
----@param text string
----@param flag string
----@return number[]
-local function rates(text, flag)
-  local list = {}
-  for rate in (text .. ","):gmatch "([^,]*)," do
-    list[#list + 1] = number(10, 1000)(rate, "each of " .. flag)
-  end
-  return list
-end
-
----@param text string
----@return string
-local function best(text)
-  if text ~= "highest" and text ~= "lowest" then
-    refuse("--best must be highest or lowest, got '%s'", text)
-  end
-  return text
-end
-
--- The commands that each flag is for, or false for all; and what reads its value, if it has one.
+-- `commands` lists the commands that accept a flag. With no list, every command does.
+-- `parse` reads the flag's value. A flag with no parser takes no value, and its field is true.
+---@type table<string, { commands: string?, parse: nadir.internal.FlagParser? }>
 local FLAGS = {
-  headless = { "run replay" },
-  seconds = { "run replay", number(0, 3e7) },
-  screenshot = { "run replay", tostring },
-  frames = { "run replay", tostring },
-  size = { "run replay test", size },
-  ["ui-scale"] = { "run replay test", number(0.5, 8) },
-  shaders = { "run replay", tostring },
-  hash = { "run replay" },
-  watch = { "run test" },
-  record = { "run", tostring },
-  filter = { "test gym sweep", tostring },
-  jobs = { "test sweep", whole(1, 1024) },
-  shard = { "test sweep", shard },
-  timeout = { "test sweep", number(0, 3e7) },
-  junit = { "test", tostring },
-  plots = { "test", tostring },
-  rates = { "test", rates },
-  show = { "test", tostring },
-  vary = { "sweep", variation },
-  samples = { "sweep", whole(1, 10000000) },
-  best = { "sweep", best },
-  top = { "sweep", whole(1, 10000000) },
-  out = { "sweep", tostring },
-  json = { "gym" },
-  set = { false, setting },
-  tuning = { false, tostring },
-  threads = { false, whole(1, 64) },
-  simd = { false, lanes },
-  rate = { false, number(10, 1000) },
-  seed = { false, whole() },
-  ["time-limit"] = { false, number(0, 3e7) },
-  ["memory-limit"] = { false, whole(0, 1000000) },
-  trusted = { false },
+  headless = { commands = "run replay" },
+  seconds = { commands = "run replay", parse = number(0, MAX_SECONDS) },
+  screenshot = { commands = "run replay", parse = text },
+  frames = { commands = "run replay", parse = text },
+  size = { commands = "run replay test", parse = flag_values.size },
+  ["ui-scale"] = { commands = "run replay test", parse = number(0.5, 8) },
+  shaders = { commands = "run replay", parse = text },
+  hash = { commands = "run replay" },
+  watch = { commands = "run test" },
+  record = { commands = "run", parse = text },
+  filter = { commands = "test gym sweep", parse = text },
+  jobs = { commands = "test sweep", parse = integer(1, 1024) },
+  shard = { commands = "test sweep", parse = flag_values.shard },
+  timeout = { commands = "test sweep", parse = number(0, MAX_SECONDS) },
+  junit = { commands = "test", parse = text },
+  plots = { commands = "test", parse = text },
+  rates = { commands = "test", parse = flag_values.rates },
+  show = { commands = "test", parse = text },
+  vary = { commands = "sweep", parse = flag_values.vary },
+  samples = { commands = "sweep", parse = integer(1, 10000000) },
+  best = { commands = "sweep", parse = flag_values.best },
+  top = { commands = "sweep", parse = integer(1, 10000000) },
+  out = { commands = "sweep", parse = text },
+  json = { commands = "gym" },
+  set = { parse = flag_values.set },
+  tuning = { parse = text },
+  threads = { parse = integer(1, 64) },
+  simd = { parse = flag_values.simd },
+  rate = { parse = flag_values.rate },
+  seed = { parse = integer() },
+  ["time-limit"] = { parse = number(0, MAX_SECONDS) },
+  ["memory-limit"] = { parse = integer(0, 1000000) },
+  trusted = {},
 }
 
--- What each command's paths are, whether it needs one, and whether it takes more than one.
+-- A command with `takes_one` accepts at most one path, and a command with `needs` at least one.
+-- Each text names the path in the error message.
+---@type table<string, { takes_one: string?, needs: string? }>
 local COMMANDS = {
-  run = { "level" },
-  replay = { "recording", needs = "a recording" },
+  run = { takes_one = "level" },
+  replay = { takes_one = "recording", needs = "a recording" },
   test = { needs = "a scenario file or a folder of them" },
-  gym = { "sheet" },
+  gym = { takes_one = "sheet" },
   sweep = { needs = "a scenario file" },
-  new = { "folder", needs = "a folder" },
+  new = { takes_one = "folder", needs = "a folder" },
 }
 
----Takes "--name", "--name value" or "--name=value" from the front of the list.
----@param words string[]
----@param options nadir.internal.Options
-local function read_flag(words, options)
-  local word = table.remove(words, 1)
-  local name, equals, value = word:match "^%-%-([^=]*)(=?)(.*)$"
-  local flag = FLAGS[name or ""] or refuse("unknown option '%s' (see nadir --help)", word)
-  if flag[2] and equals == "" then
-    value = words[1] and not words[1]:find "^%-%-" and table.remove(words, 1)
-      or refuse("--%s needs a value", name)
-  elseif not flag[2] and equals ~= "" then
-    refuse("--%s takes no value", name)
-  end
-  options.given[name] = value
-  options[name:gsub("%-", "_")] = not flag[2] or flag[2](value, "--" .. name, options)
-end
-
----@param options nadir.internal.Options whose first path is still the command
-local function settle_command(options)
-  options.headless = options.headless or options.screenshot or options.frames
-  options.picker = not options.paths[1] and not options.headless
-  local name = table.remove(options.paths, 1) or "run"
-  local command = COMMANDS[name]
-  if not command then
-    refuse("%s (see nadir --help)", native.unknown("command", name, check.names(COMMANDS)))
-  end
-  for flag in pairs(options.given) do
-    if FLAGS[flag][1] and not FLAGS[flag][1]:find(name) then
-      refuse("--%s is not an option of 'nadir %s' (see nadir --help)", flag, name)
-    end
-  end
-  if name == "test" and not options.paths[1] and system.is_folder "scenarios" then
-    options.paths[1] = "scenarios"
-  elseif command.needs and (options.paths[1] or "") == "" then
-    refuse("'nadir %s' needs %s", name, command.needs)
-  elseif command[1] and options.paths[2] then
-    refuse("'nadir %s' takes one %s, got '%s' as well", name, command[1], options.paths[2])
-  elseif options.frames and options.watch then
-    refuse "--frames cannot keep up with real time: leave out --watch"
-  end
-  options.command = name
-end
-
----@param words string[]
 ---@return nadir.internal.Options
-return function(words)
-  local options = {
+local function default_options()
+  local options = { ---@type any
     paths = {},
     given = {},
     set = {},
     vary = {},
-    timeout = 60,
-    memory_limit = 2048,
     size = { 1280, 720 },
+    rate = 60,
+    seed = 0,
+    timeout = 60,
+    time_limit = 5,
+    memory_limit = 2048,
+    -- For these three, 0 lets the program choose.
     ui_scale = 0,
-  } ---@type any
-  options.rate, options.seed, options.threads, options.simd, options.time_limit = 60, 0, 0, 0, 5
-  local only_paths = false
-  while words[1] do
-    local word = words[1]
-    if only_paths or word:sub(1, 1) ~= "-" then
-      table.insert(options.paths, table.remove(words, 1))
-    elseif word == "--help" or word == "-h" or word == "--version" then
-      options.version, options.help = word == "--version", word ~= "--version"
-      return options
-    elseif word == "--" then
-      only_paths = table.remove(words, 1) ~= nil
-    else
-      read_flag(words, options)
+    threads = 0,
+    simd = 0,
+  }
+  return options
+end
+
+---Reads one flag, in the form "--name", "--name value" or "--name=value".
+---@param word string the argument that starts the flag
+---@param remaining string[] the later arguments. The first is removed if it is the flag's value
+---@param options nadir.internal.Options
+local function read_flag(word, remaining, options)
+  local name, equals, value = word:match "^%-%-([^=]*)(=?)(.*)$"
+  local flag = FLAGS[name or ""]
+  if not flag then
+    usage_error("unknown option '%s' (see nadir --help)", word)
+  elseif flag.parse and equals == "" then
+    if not remaining[1] or remaining[1]:find "^%-%-" then
+      usage_error("--%s needs a value", name)
+    end
+    value = table.remove(remaining, 1)
+  elseif not flag.parse and equals ~= "" then
+    usage_error("--%s takes no value", name)
+  end
+  options.given[name] = value
+  local field = name:gsub("%-", "_")
+  if flag.parse then
+    options[field] = flag.parse(value, "--" .. name, options[field])
+  else
+    options[field] = true
+  end
+end
+
+---Takes the command from the front of `options.paths`, and checks the flags and paths against it.
+---@param options nadir.internal.Options
+local function read_command(options)
+  if options.screenshot or options.frames then
+    options.headless = true
+  end
+  options.picker = not options.paths[1] and not options.headless
+  local name = table.remove(options.paths, 1) or "run"
+  local command = COMMANDS[name]
+  if not command then
+    usage_error("%s (see nadir --help)", native.unknown("command", name, check.names(COMMANDS)))
+  end
+  for flag in pairs(options.given) do
+    local accepted_by = FLAGS[flag].commands
+    if accepted_by and not accepted_by:find(name) then
+      usage_error("--%s is not an option of 'nadir %s' (see nadir --help)", flag, name)
     end
   end
-  settle_command(options)
+  local paths = options.paths
+  if name == "test" and not paths[1] and system.is_folder "scenarios" then
+    paths[1] = "scenarios"
+  elseif command.needs and (paths[1] or "") == "" then
+    usage_error("'nadir %s' needs %s", name, command.needs)
+  elseif command.takes_one and paths[2] then
+    usage_error("'nadir %s' takes one %s, got '%s' as well", name, command.takes_one, paths[2])
+  elseif options.frames and options.watch then
+    usage_error "--frames cannot keep up with real time: leave out --watch"
+  end
+  options.command = name
+end
+
+---@param arguments string[] without the program's name. They are removed as they are read
+---@return nadir.internal.Options options with no command if `help` or `version` is set
+return function(arguments)
+  local options = default_options()
+  local flags_ended = false -- After "--", every argument is a path.
+  while arguments[1] do
+    local word = table.remove(arguments, 1)
+    if flags_ended or word:sub(1, 1) ~= "-" then
+      table.insert(options.paths, word)
+    elseif word == "--help" or word == "-h" then
+      options.help = true
+      return options
+    elseif word == "--version" then
+      options.version = true
+      return options
+    elseif word == "--" then
+      flags_ended = true
+    else
+      read_flag(word, arguments, options)
+    end
+  end
+  read_command(options)
   return options
 end

@@ -1,4 +1,5 @@
--- nadir replay: plays a recording with the scripts as they are now, and says whether they agree.
+-- nadir replay: plays a recording with the current scripts, and reports whether each tick gives the
+-- same result as it did when it was recorded.
 
 local Replay = require "nadir.replay.replay"
 local STATUS = require "nadir.app.status"
@@ -13,72 +14,85 @@ local recording = require "nadir.replay.recording"
 local shipped = require "nadir.loader.shipped"
 local system = require "nadir.system"
 local trust = require "nadir.sandbox.trust"
-local tuning = require "nadir.tuning.tunables"
+local tunables = require "nadir.tuning.tunables"
 
----@param path string of the recording
----@param read nadir.internal.Recording
----@return string? level
-local function find_level(path, read)
-  local beside = read.shipped and shipped.path_of(read.shipped)
-    or files.folder_of(path) .. read.level
-  local given = read.given and system.is_file(read.given) and read.given or nil
-  if
-    not system.is_file(beside) or given and system.real_path(given) == system.real_path(beside)
-  then
+---Finds a recording's level: among the shipped scripts or by its path from the recording's folder,
+---and failing that by the path that `nadir run` was given.
+---@param path string the recording's path
+---@param recorded nadir.internal.Recording
+---@return string? level_path nil if the level is missing
+local function find_level(path, recorded)
+  local expected
+  if recorded.shipped then
+    expected = shipped.path_of(recorded.shipped)
+  else
+    expected = files.folder_of(path) .. recorded.level
+  end
+  local given = recorded.given
+  if not (given and system.is_file(given)) then
+    return system.is_file(expected) and expected or nil
+  end
+  -- If both paths lead to one file, the given one is used, so that messages name it as the run did.
+  if not system.is_file(expected) or system.real_path(given) == system.real_path(expected) then
     return given
   end
-  return beside
+  return expected
 end
 
----Turns the recording's names for files into their paths here.
----@param read nadir.internal.Recording
----@param level string
----@return table<string, string> originals
-local function locate_files(read, level)
+---A recording refers to edited files by keys (see `recording.key_of`). This replaces the key in
+---each of its file commands with the file's path on this machine.
+---@param recorded nadir.internal.Recording
+---@param level_path string
+---@return table<string, string> originals each edited file's text at the start, by its path
+local function resolve_file_keys(recorded, level_path)
   local originals = {}
-  for key, text in pairs(read.originals) do
-    originals[recording.path_of(level, key)] = text
+  for key, text in pairs(recorded.originals) do
+    originals[recording.path_of(level_path, key)] = text
   end
-  for _, entry in ipairs(read.ticks) do
-    for _, command in ipairs(entry.commands or {}) do
-      command[2] = (command[1] == "file" or command[1] == "remove")
-          and recording.path_of(level, command[2])
-        or command[2]
+  for _, record in ipairs(recorded.ticks) do
+    for _, command in ipairs(record.commands or {}) do
+      if command[1] == "file" or command[1] == "remove" then
+        command[2] = recording.path_of(level_path, command[2])
+      end
     end
   end
   return originals
 end
 
----What the command line gives wins over what was recorded, to see what difference that makes.
----@param read nadir.internal.Recording
+---Applies the recorded tick rate, seed and tuning. A value on the command line wins over the
+---recorded one, so that the user can see what difference it makes.
+---@param recorded nadir.internal.Recording
 ---@param options nadir.internal.Options
-local function configure(read, options)
-  local rate, seed = options.given.rate and options.rate, options.given.seed and options.seed
-  native.configure(rate or read.rate, seed or read.seed, options.threads, options.simd)
-  local overrides = tuning.extend({}, read.values, "the recording")
+local function apply_settings(recorded, options)
+  local rate = options.given.rate and options.rate or recorded.rate
+  local seed = options.given.seed and options.seed or recorded.seed
+  native.configure(rate, seed, options.threads, options.simd)
+  local overrides = tunables.extend({}, recorded.values, "the recording")
   environment.overrides = check.merge(overrides, environment.overrides)
 end
 
----@param path string
----@param read nadir.internal.Recording
----@param rate number
----@param wanted number? seconds
----@return boolean playable
-local function report_state(path, read, rate, wanted)
-  local seconds = #read.ticks / rate
-  if read.damaged_at and not (wanted and wanted <= seconds) then
+---Tells the user if the recording is damaged or cut off.
+---@param path string the recording's path
+---@param recorded nadir.internal.Recording
+---@param rate number ticks per second
+---@param wanted_seconds number? the value of --seconds
+---@return boolean is_playable false if the replay would reach a damaged part
+local function check_integrity(path, recorded, rate, wanted_seconds)
+  local intact_seconds = #recorded.ticks / rate
+  if recorded.damaged_at and not (wanted_seconds and wanted_seconds <= intact_seconds) then
     local format = "%s: the recording is damaged at line %d, or soon after. The ticks before that "
       .. "are whole, and --seconds %.2f plays them"
-    output.say(format, path, read.damaged_at, math.floor(seconds * 100) / 100)
+    output.say(format, path, recorded.damaged_at, math.floor(intact_seconds * 100) / 100)
     return false
-  elseif not read.ended and not read.damaged_at then
-    output.say("%s: the recording is cut off; playing the %.2f s that are whole", path, seconds)
+  elseif not recorded.ended and not recorded.damaged_at then
+    local format = "%s: the recording is cut off; playing the %.2f s that are whole"
+    output.say(format, path, intact_seconds)
   end
   return true
 end
 
 ---@param options nadir.internal.Options
----@return integer status
+---@return integer status the program's exit status
 return function(options)
   local path = options.paths[1]
   local text, cause = files.read(path)
@@ -86,35 +100,36 @@ return function(options)
     output.say("cannot open %s", cause)
     return STATUS.USAGE
   end
-  local read, complaint = recording.read(text)
-  local level = read and find_level(path, read)
-  if not (read and level) then
-    output.say(
-      "%s: %s",
-      path,
-      complaint or read and ("its level, %s, is missing"):format(read.given or read.shipped)
-    )
+  local recorded, complaint = recording.read(text)
+  if not recorded then
+    output.say("%s: %s", path, complaint)
     return STATUS.FAILED
   end
-  trust.add_recorded_project(level, path)
-  configure(read, options)
-  local replay = Replay.new(read.ticks)
+  local level_path = find_level(path, recorded)
+  if not level_path then
+    output.say("%s: its level, %s, is missing", path, recorded.given or recorded.shipped)
+    return STATUS.FAILED
+  end
+
+  trust.add_recorded_project(level_path, path)
+  apply_settings(recorded, options)
+  local replay = Replay.new(recorded.ticks)
   local session = Session.new {
     live = not options.headless,
     replay = replay,
-    originals = locate_files(read, level),
+    originals = resolve_file_keys(recorded, level_path),
   }
-  if
-    not (
-      session:start(level) and report_state(path, read, session.play.world.rate, options.seconds)
-    )
-  then
+  if not session:start(level_path) then
+    return STATUS.FAILED
+  elseif not check_integrity(path, recorded, session.play.world.rate, options.seconds) then
     return STATUS.FAILED
   end
+
   local status = loop.run(session, options, options.seconds or math.huge)
   if status ~= STATUS.OK then
     return status
-  elseif not replay.difference then
+  end
+  if not replay.difference then
     output.say("the replay matches the recording for %d ticks", session.play.history.now)
   end
   if options.hash then

@@ -10,21 +10,51 @@ local read_catalog = require "nadir.app.catalog"
 local trust = require "nadir.sandbox.trust"
 local tunable_names = require "nadir.app.tunable_names"
 
-local HEADLESS_SECONDS = 10
+local DEFAULT_HEADLESS_SECONDS = 10
 
+---Finds what to play: the picker, the level that the command line names, or the default level.
 ---@param options nadir.internal.Options
----@return integer status
-return function(options)
-  local source, complaint ---@type any, string?
+---@return string|table|nil source a level's path, or the level itself
+---@return string? complaint why there is none
+local function find_level(options)
   if options.picker then
-    source = require "nadir.window.picker"
-  else
-    local name = options.paths[1] or (read_catalog().levels[1] or {}).name
-    complaint = "name a level to run: the shipped examples are not installed"
-    if name then
-      source, complaint = level.find_named(name)
+    return (require "nadir.window.picker")
+  elseif options.paths[1] then
+    return level.find_named(options.paths[1])
+  end
+  local default = read_catalog().levels[1]
+  if not default then
+    return nil, "name a level to run: the shipped examples are not installed"
+  end
+  return level.find_named(default.name)
+end
+
+---Looks for a --set flag that names a tunable which no script has declared. A script can declare
+---one at any time, so call this only after the run has ended.
+---@param session nadir.internal.Session
+---@param values table<string, any> the values of the --set flags, by name
+---@return string? complaint
+local function find_unknown_tunable(session, values)
+  -- A camera or a `draw` function can declare a tunable too, and a headless run never calls those.
+  for name in pairs(values) do
+    if tunable_names.unknown(name) then
+      local _ <close> = output.mute()
+      session:frame(0, 1, native.new_draw())
     end
   end
+  for name in pairs(values) do
+    local complaint = tunable_names.unknown(name)
+    if complaint then
+      return complaint
+    end
+  end
+  return nil
+end
+
+---@param options nadir.internal.Options
+---@return integer status the program's exit status
+return function(options)
+  local source, complaint = find_level(options)
   if not source then
     output.say("%s", complaint)
     return STATUS.USAGE
@@ -35,24 +65,19 @@ return function(options)
   if not session:start(source) then
     return STATUS.FAILED
   end
-  local status =
-    loop.run(session, options, options.seconds or live and math.huge or HEADLESS_SECONDS)
 
-  -- Only now, and after a frame, is it sure that no script will ask for one.
-  for name in pairs(status == STATUS.OK and options.set or {}) do
-    if tunable_names.unknown(name) then
-      local _ <close> = output.mute()
-      session:frame(0, 1, native.new_draw())
-    end
+  local default_seconds = live and math.huge or DEFAULT_HEADLESS_SECONDS
+  local status = loop.run(session, options, options.seconds or default_seconds)
+  if status ~= STATUS.OK then
+    return status
   end
-  for name in pairs(status == STATUS.OK and options.set or {}) do
-    if tunable_names.unknown(name) then
-      output.say("--set: %s", tunable_names.unknown(name))
-      return STATUS.USAGE
-    end
+  complaint = find_unknown_tunable(session, options.set)
+  if complaint then
+    output.say("--set: %s", complaint)
+    return STATUS.USAGE
   end
-  if options.hash and status == STATUS.OK then
+  if options.hash then
     print(session.play.world:hash())
   end
-  return status
+  return STATUS.OK
 end
