@@ -1,17 +1,17 @@
--- Holds the figures that the manual quotes about the program and its tools. Each scenario's name
+-- Checks the figures that the manual quotes about the program and its tools. Each scenario's name
 -- starts with the page that quotes it. Figures about real time are checked against a fake clock.
 
 local Ghost = require "nadir.replay.ghost"
-local Pacer = require "nadir.window.time_control"
+local TimeControl = require "nadir.window.time_control"
 local Watcher = require "nadir.reload.watcher"
 local debug_views = require "nadir.window.debug_views"
-local system = require "nadir.system"
 local nadir = require "nadir"
 local native = require "nadir.native"
 local parse_options = require "nadir.cli.options"
 local plays = require "nadir.play"
 local recorder = require "nadir.replay.recorder"
 local support = require "support"
+local system = require "nadir.system"
 local t = require "nadir.test"
 
 local BALL = nadir.sphere(0.5)
@@ -96,16 +96,16 @@ t.scenario("live-editing.md: a recording reaches its file within a quarter of a 
 end)
 
 t.scenario("window.md: slow motion cycles through 1/4, 1/16 and full speed", function()
-  local pacer = Pacer.new()
+  local time_control = TimeControl.new()
   for _, speed in ipairs { 1 / 4, 1 / 16, 1 } do
-    pacer:slow_down()
-    t.equal(pacer:advance(1, 1 / 60), speed)
+    time_control:cycle_speed()
+    t.equal(time_control:advance(1, 1 / 60), speed)
   end
 end)
 
 -- Draws one debug view from a camera at the origin. Returns the arguments of each call that it
 -- makes of the drawing method `method`.
-local function drawn(world, view, method)
+local function draw_calls(world, view, method)
   local calls = {}
   local function ignore() end
   local draw = setmetatable({}, {
@@ -124,22 +124,22 @@ end
 t.scenario("window.md: debug views show what is within 80 m, up to 400 bodies", function(world)
   world:body { shape = BALL, position = { 0, 0, 80.4 } } -- Its surface is 79.9 m away.
   world:body { shape = BALL, position = { 0, 0, -80.6 } }
-  t.equal(#drawn(world, "colliders", "shape"), 1)
+  t.equal(#draw_calls(world, "colliders", "shape"), 1)
   for i = 1, 400 do
     world:body { shape = BALL, position = { i % 20, i // 20, 0 } }
   end
-  t.equal(#drawn(world, "colliders", "shape"), 400)
+  t.equal(#draw_calls(world, "colliders", "shape"), 400)
 end)
 
 t.scenario("window.md: debug views show up to 4 probes and 24 fields", function(world)
-  -- Returns how many things the view draws, out of `count` that `add(i)` makes alike.
-  local function shown(view, method, count, add)
+  -- Makes `count` identical things with `add(i)`, and returns how many of them the view draws.
+  local function count_drawn(view, method, count, add)
     add(1)
-    local calls_for_one = #drawn(world, view, method)
+    local calls_for_one = #draw_calls(world, view, method)
     for i = 2, count do
       add(i)
     end
-    return #drawn(world, view, method) / calls_for_one
+    return #draw_calls(world, view, method) / calls_for_one
   end
   local function add_character(i)
     world:character { position = { 2 * i, 0, 0 } }
@@ -147,8 +147,8 @@ t.scenario("window.md: debug views show up to 4 probes and 24 fields", function(
   local function add_field(i)
     world:field { kind = "uniform", volume = BALL, position = { 100 * i, 0, 0 } }
   end
-  t.equal(shown("probes", "line", 5, add_character), 4)
-  t.equal(shown("fields", "shape", 25, add_field), 24)
+  t.equal(count_drawn("probes", "line", 5, add_character), 4)
+  t.equal(count_drawn("fields", "shape", 25, add_field), 24)
 end)
 
 t.scenario("window.md: a body's weight is a 1 m contact line or a 2 m arrow", function(world)
@@ -157,7 +157,8 @@ t.scenario("window.md: a body's weight is a 1 m contact line or a 2 m arrow", fu
   local rocket = world:body { shape = BALL, mass = 10, position = { 0, 5, 0 } }
   rocket:thruster { at = { 0, 0, 0 }, max_force = 10 * 9.81, throttle = 1 }
   world:run(0.4)
-  local lines, arrows = drawn(world, "contacts", "line"), drawn(world, "thrusters", "arrow")
+  local lines, arrows =
+    draw_calls(world, "contacts", "line"), draw_calls(world, "thrusters", "arrow")
   t.near(lines[#lines][2] - lines[#lines][1], { 0, 1, 0 }, 0.01)
   t.near(arrows[1][2] - arrows[1][1], { 0, 2, 0 }, 0.01)
 end)

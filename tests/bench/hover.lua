@@ -1,33 +1,66 @@
--- 1,000 shipped racers circle on the benchmark's terrain, each with its class's Lua `step`.
--- nadir-bench runs this; it is no test.
+-- The `hover` benchmark: 1,000 shipped racers drive in circles on the benchmark's terrain, each
+-- running its class's Lua `step`.
+--
+-- nadir-bench runs this file as a level, and reads the milliseconds per tick from the start of the
+-- line that it prints.
 
-local system = require "nadir.system"
 local nadir = require "nadir"
+local system = require "nadir.system"
 
-local TICKS, CELLS = 500, 128
-local PAUSE_TICKS, LONGEST_PAUSE = 120, 1000 / 60 / 4
+local TICKS = 500
+local TERRAIN_CELLS = 128 -- Along each side. A cell is 1 m wide.
+local GC_TICKS = 120 -- How many more ticks are run to measure the garbage collector's pauses.
+local MAX_GC_PAUSE_MS = 1000 / 60 / 4 -- A quarter of a frame at 60 Hz.
 
-local function height(x, z)
+local function terrain_height(x, z)
   return 2 * math.sin(0.2 * x) * math.cos(0.2 * z)
 end
 
-local function terrain()
+-- The terrain's normal by central differences. It is not normalised.
+local function terrain_normal(x, z)
+  local across_x = terrain_height(x - 1, z) - terrain_height(x + 1, z)
+  local across_z = terrain_height(x, z - 1) - terrain_height(x, z + 1)
+  return nadir.vec3(across_x, 2, across_z)
+end
+
+local function terrain_mesh()
   local vertices, triangles = {}, {}
-  for i = 0, (CELLS + 1) * (CELLS + 1) - 1 do
-    local column, row = i % (CELLS + 1), i // (CELLS + 1)
-    local x, z, a, b = column - CELLS / 2, row - CELLS / 2, i + 1, i + CELLS + 2
-    vertices[a] = { x, height(x, z), z }
-    if column < CELLS and row < CELLS then
-      table.move({ a, b, a + 1, a + 1, b, b + 1 }, 1, 6, #triangles + 1, triangles)
+  for row = 0, TERRAIN_CELLS do
+    for column = 0, TERRAIN_CELLS do
+      local x, z = column - TERRAIN_CELLS / 2, row - TERRAIN_CELLS / 2
+      table.insert(vertices, { x, terrain_height(x, z), z })
+      if column < TERRAIN_CELLS and row < TERRAIN_CELLS then
+        local here = #vertices
+        local below = here + TERRAIN_CELLS + 1 -- The vertex of the same column, in the next row.
+        local cell = { here, below, here + 1, here + 1, below, below + 1 }
+        table.move(cell, 1, #cell, #triangles + 1, triangles)
+      end
     end
   end
   return nadir.mesh { vertices = vertices, triangles = triangles }
 end
 
--- The collector runs within the steps that allocate, so no pause of its is longer than the longest
--- of those. Each clock can only overstate a step: the wall's counts other processes, and the
--- processor's counts the workers.
-local function longest_pause(world, racers)
+-- Spawns the racers in a grid of 40 by 25, each level with the ground and steering in a circle.
+local function spawn_racers(world)
+  local racers = {}
+  for i = 0, 999 do
+    local x, z = 2.5 * (i % 40 - 19.5), 3 * (i // 40 - 12)
+    local racer = world:spawn("vehicles.racer", {
+      position = { x, terrain_height(x, z) + 1.3, z },
+      rotation = nadir.quat.between({ 0, 1, 0 }, terrain_normal(x, z)),
+    })
+    racer:drive { throttle = 0.2, steer = 1 }
+    table.insert(racers, racer)
+  end
+  return racers
+end
+
+-- Returns an upper bound on the garbage collector's longest pause, in milliseconds.
+--
+-- The collector runs inside the `step` calls that allocate, so no pause is longer than the longest
+-- call. Each call is timed by two clocks, and the lower time is used: wall time also counts other
+-- processes, and processor time also counts the worker threads.
+local function longest_gc_pause(world, racers)
   local longest, step = 0, racers[1].step
   local function timed_step(...)
     local wall, processor = system.clock(), os.clock()
@@ -37,26 +70,18 @@ local function longest_pause(world, racers)
   for _, racer in ipairs(racers) do
     racer.step = timed_step
   end
-  world:step(PAUSE_TICKS)
+  world:step(GC_TICKS)
   return 1000 * longest
 end
 
 return {
   build = function()
-    local world, racers, contacts = nadir.world { sleep = false }, {}, 0
-    world:body { type = "static", shape = terrain() }
-    world:set_collision("default", "default", false) -- They are closer than they are long.
-    for i = 0, 999 do
-      local x, z = 2.5 * (i % 40 - 19.5), 3 * (i // 40 - 12)
-      local up =
-        nadir.vec3(height(x - 1, z) - height(x + 1, z), 2, height(x, z - 1) - height(x, z + 1))
-      local rotation = nadir.quat.between({ 0, 1, 0 }, up)
-      racers[i + 1] = world:spawn(
-        "vehicles.racer",
-        { position = { x, height(x, z) + 1.3, z }, rotation = rotation }
-      )
-      racers[i + 1]:drive { throttle = 0.2, steer = 1 }
-    end
+    local world = nadir.world { sleep = false }
+    world:body { type = "static", shape = terrain_mesh() }
+    -- The racers overlap in their grid, so they must pass through each other.
+    world:set_collision("default", "default", false)
+    local racers = spawn_racers(world)
+    local contacts = 0
     world:on("contact", function()
       contacts = contacts + 1
     end)
@@ -66,15 +91,11 @@ return {
     for _ = 1, TICKS do
       world:step()
     end
-    local mean, pause = 1000 * (system.clock() - start) / TICKS, longest_pause(world, racers)
-    print(
-      ("%f %d hull contacts; the collector pauses it for %.2f ms at most"):format(
-        mean,
-        contacts,
-        pause
-      )
-    )
+    local ms_per_tick = 1000 * (system.clock() - start) / TICKS
+    local pause_ms = longest_gc_pause(world, racers)
+    local format = "%f %d hull contacts; the collector pauses it for %.2f ms at most"
+    print(format:format(ms_per_tick, contacts, pause_ms))
     assert(contacts == 0, "a hull touched the ground")
-    assert(pause < LONGEST_PAUSE, "the collector paused it for over a quarter of a frame")
+    assert(pause_ms < MAX_GC_PAUSE_MS, "the collector paused it for over a quarter of a frame")
   end,
 }

@@ -1,13 +1,19 @@
--- How long a save and a ghost take. nadir-bench runs this; it is no test.
+-- The live editing benchmark: how long it takes to reload a saved level, and to simulate a ghost.
+-- nadir-bench runs this file as a level.
 
 local Session = require "nadir.app.session"
 local files = require "nadir.util.files"
-local system = require "nadir.system"
 local output = require "nadir.util.output"
+local system = require "nadir.system"
 local t = require "nadir.test"
 
-local ROUNDS, SAVE_TARGET, GHOST_TARGET = 15, 50, 100
+local ROUNDS = 15
+local SAVE_TARGET_MS = 50
+local GHOST_TARGET_MS = 100
 
+local function do_nothing() end
+
+-- Calls `prepare` and then `timed` in each round, and returns the median time of `timed`.
 local function median_milliseconds(prepare, timed)
   local times = {}
   for round = 1, ROUNDS do
@@ -20,54 +26,51 @@ local function median_milliseconds(prepare, timed)
   return times[ROUNDS // 2 + 1]
 end
 
-local function report(what, name, time, target)
-  print(
-    ("  %-6s %-8s %6.1f ms   target %d ms: %s"):format(
-      what,
-      name,
-      time,
-      target,
-      time < target and "met" or "MISSED"
-    )
-  )
-  return time < target
+-- Prints one result, and returns whether it meets its target.
+local function report(operation, level_name, time_ms, target_ms)
+  local is_met = time_ms < target_ms
+  local format = "  %-6s %-8s %6.1f ms   target %d ms: %s"
+  print(format:format(operation, level_name, time_ms, target_ms, is_met and "met" or "MISSED"))
+  return is_met
 end
 
--- From the write to the end of the first tick with the new code, as a running session does it.
-local function time_save(name)
-  local path, text =
-    os.tmpname(), files.read(system.script_folder .. "/examples/levels/" .. name .. ".lua")
+-- Times a save in a running session, from writing the file to the end of the new code's first tick.
+local function time_save(level_name)
+  local path = os.tmpname()
+  local text = files.read(system.script_folder .. "/examples/levels/" .. level_name .. ".lua")
   local session = Session.new { live = true }
   files.write(path, text)
   assert(session:start(path))
-  local time = median_milliseconds(function()
+  local function play_a_little()
     for _ = 1, 20 do
-      session:watch()
+      session:poll_files()
       session:tick()
     end
-  end, function(round)
+  end
+  local function save_and_tick(round)
     files.write(path, ("SAVED = %d %s"):format(round, text))
     while session.play.modules.globals.SAVED ~= round do
-      session:watch()
+      session:poll_files()
       assert(not session:alert())
     end
     assert(session:tick())
-  end)
+  end
+  local time_ms = median_milliseconds(play_a_little, save_and_tick)
   session:close()
   os.remove(path)
-  return time
+  return time_ms
 end
 
--- From a new jump height, with the reload that it takes, to the whole path.
-local function time_ghost(name)
-  local play = t.load(name, { rewind = 30 })
+-- Times a change of jump height after a rewind of 5 s: the reload, and then the whole ghost.
+local function time_ghost(level_name)
+  local play = t.load(level_name, { rewind = 30 })
   play:perform {
     { time = 1, set = { move_x = 1, jump = true } },
     { time = 3, set = { move_y = 1, jump = false } },
   }
   play:run(6)
   play:rewind(5)
-  return median_milliseconds(type, function(round)
+  return median_milliseconds(do_nothing, function(round)
     play:tune("jump_height", 2 + round / 100)
     assert(#play:ghost().new == 300)
   end)
@@ -75,15 +78,15 @@ end
 
 return {
   build = function()
-    local met = true
-    output.say = type
+    local all_met = true
+    output.say = do_nothing -- Each save would otherwise print a "reloaded" notice.
     print "live editing"
     for _, name in ipairs { "crates", "galaxy", "gym", "race", "testlab" } do
-      met = report("save", name, time_save(name), SAVE_TARGET) and met
+      all_met = report("save", name, time_save(name), SAVE_TARGET_MS) and all_met
     end
     for _, name in ipairs { "gym", "galaxy" } do
-      met = report("ghost", name, time_ghost(name), GHOST_TARGET) and met
+      all_met = report("ghost", name, time_ghost(name), GHOST_TARGET_MS) and all_met
     end
-    assert(met, "a target was missed")
+    assert(all_met, "a target was missed")
   end,
 }

@@ -1,28 +1,37 @@
--- How fast a script makes bodies, and plays the gym. nadir-bench runs this; it is no test.
+-- The scripting benchmark: how fast a script creates bodies, and how fast the gym level runs.
+-- nadir-bench runs this file as a level.
 
-local system = require "nadir.system"
 local nadir = require "nadir"
+local system = require "nadir.system"
 local t = require "nadir.test"
 
-local ROUNDS, MOST_GROWTH, LEAST_PACE, GYM_SECONDS = 7, 1.3, 1000, 120
+local ROUNDS = 7
+local GYM_SECONDS = 120
+-- Creating a body among 100,000 may take at most this many times as long as among 10,000.
+local MAX_COST_RATIO = 1.3
+-- The gym must run at least this many times as fast as real time.
+local MIN_GYM_SPEED = 1000
 
 local function median(values)
   table.sort(values)
   return values[#values // 2 + 1]
 end
 
-local function microseconds_for_each_body(count)
+-- Creates `count` cubes in a new world, and returns the mean time for one.
+local function microseconds_per_body(count)
   collectgarbage()
-  local world, cube, start = nadir.world {}, nadir.box(1, 1, 1), system.clock()
+  local world, cube = nadir.world {}, nadir.box(1, 1, 1)
+  local start = system.clock()
   for i = 0, count - 1 do
     world:body { shape = cube, position = { i % 100 * 2, i // 10000 * 2, i // 100 % 100 * 2 } }
   end
   return 1e6 * (system.clock() - start) / count
 end
 
--- It runs, turns and jumps, through the level's own input.
-local function pace_in_gym()
-  local play, start = t.load "gym", system.clock()
+-- Returns the gym's speed as a multiple of real time, while its player runs, turns and jumps.
+local function gym_speed()
+  local play = t.load "gym"
+  local start = system.clock()
   for second = 1, GYM_SECONDS do
     play.input:set("move_y", second % 4 < 2 and 1 or -1)
     play.input:set("move_x", second % 6 < 3 and 1 or -1)
@@ -32,27 +41,27 @@ local function pace_in_gym()
   return GYM_SECONDS / (system.clock() - start)
 end
 
+local function report(value, description, target, is_met)
+  local format = "  %7.2f %s; target %g: %s"
+  print(format:format(value, description, target, is_met and "met" or "MISSED"))
+end
+
 return {
   build = function()
-    local few, many, paces = {}, {}, {}
+    local small_world_costs, large_world_costs, gym_speeds = {}, {}, {}
     for round = 1, ROUNDS do
-      few[round], many[round] =
-        microseconds_for_each_body(10000), microseconds_for_each_body(100000)
-      paces[round] = pace_in_gym()
+      small_world_costs[round] = microseconds_per_body(10000)
+      large_world_costs[round] = microseconds_per_body(100000)
+      gym_speeds[round] = gym_speed()
     end
-    local growth, pace = median(many) / median(few), median(paces)
-    print(("scripts\n  each of 10,000 bodies takes %.1f us to make"):format(median(few)))
-    local line = "  %7.2f %s; target %g: %s"
-    local linear, quick = growth <= MOST_GROWTH, pace >= LEAST_PACE
-    print(
-      line:format(
-        growth,
-        "times that for each of 100,000",
-        MOST_GROWTH,
-        linear and "met" or "MISSED"
-      )
-    )
-    print(line:format(pace, "times real time in the gym", LEAST_PACE, quick and "met" or "MISSED"))
-    assert(linear and quick, "a target was missed")
+    local cost = median(small_world_costs)
+    local cost_ratio = median(large_world_costs) / cost
+    local speed = median(gym_speeds)
+    local scales_linearly = cost_ratio <= MAX_COST_RATIO
+    local is_fast_enough = speed >= MIN_GYM_SPEED
+    print(("scripts\n  each of 10,000 bodies takes %.1f us to make"):format(cost))
+    report(cost_ratio, "times that for each of 100,000", MAX_COST_RATIO, scales_linearly)
+    report(speed, "times real time in the gym", MIN_GYM_SPEED, is_fast_enough)
+    assert(scales_linearly and is_fast_enough, "a target was missed")
   end,
 }

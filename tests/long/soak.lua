@@ -1,38 +1,45 @@
--- Long play of each shipped level keeps memory flat. It is played as in a window, with a history, a
--- recording, a camera and drawing, by a player who presses every control that the level has.
--- MINUTES sets the length, and has the figures printed.
+-- Checks that memory does not grow during a long play of each shipped level.
+--
+-- Each level runs as it would in a window, with a history, a recording, a camera and drawing, while
+-- random controls are pressed. The environment variable MINUTES sets the simulated length, and
+-- turns on printing of the measurements.
 
 local Session = require "nadir.app.session"
 local check = require "nadir.util.check"
-local system = require "nadir.system"
 local native = require "nadir.native"
+local system = require "nadir.system"
 local t = require "nadir.test"
 
 local MINUTES = tonumber(os.getenv "MINUTES") or 8
-local PARTS = 4 -- The first is for warming up.
-local TICKS_PER_FRAME, TICKS_PER_CHANGE, TICKS_PER_WEIGHING = 6, 20, 600
--- In kB, from the least in the second part to the least in the last. What a history holds varies.
-local HEAP_GROWTH, RESIDENT_GROWTH = 400, 2000
+local PERIODS = 4 -- The run is split into this many equal periods. The first is a warm-up.
+local TICKS_PER_FRAME = 6
+local TICKS_PER_INPUT = 20
+local TICKS_PER_MEASUREMENT = 600
+-- The most growth that is allowed from the second period to the last, in kB. The size of the
+-- history rises and falls, so each period is judged by its lowest measurement.
+local MAX_HEAP_GROWTH = 400
+local MAX_RESIDENT_GROWTH = 2000
 
----@return number heap
----@return number resident
-local function weigh()
+---@return number heap Lua's memory after a full collection, in kB
+---@return number resident the process's resident memory, in kB
+local function measure_memory()
   collectgarbage()
-  collectgarbage()
+  collectgarbage() -- An object with a finalizer is not freed until the second collection.
   local status <close> = assert(io.open "/proc/self/status")
   return collectgarbage "count", tonumber(status:read("a"):match "VmRSS:%s*(%d+)")
 end
 
----Presses or lets go of one control. The player drives or runs forward most of the time.
-local function fidget(input)
+---Presses or releases one of the level's controls. W is held most of the time, to keep moving.
+local function send_random_input(input)
   local actions = check.names(input.bindings)
   local controls = check.names(input.bindings[actions[math.random(#actions)]])
   input:send(controls[math.random(#controls)], math.random() < 0.25)
   input:send("w", math.random() < 0.8)
 end
 
----A history keeps fewer moments when the machine is busy, unless the clock stands still.
-local function stop_clock()
+---Freezes the library's clock until the result is closed. A history saves fewer keyframes when
+---saving is slow, so with a real clock its size would depend on how busy the machine is.
+local function freeze_clock()
   local clock = system.clock
   function system.clock()
     return 0
@@ -44,39 +51,49 @@ local function stop_clock()
   })
 end
 
-local function soak(path)
-  local _ <close> = stop_clock()
-  local session, draw = Session.new { live = true }, native.new_draw()
-  t.ok(session:start(path))
-  local world, least = session.play.world, {}
-  for part = 1, PARTS do
-    local heap, resident = math.huge, math.huge
-    for tick = 1, MINUTES * 60 * world.rate // PARTS do
-      if tick % TICKS_PER_CHANGE == 0 then
-        fidget(session.play.input)
-      end
-      t.ok(session:tick(), session.run_error)
-      if tick % TICKS_PER_FRAME == 0 then
-        session:frame(TICKS_PER_FRAME * world.dt, 1, draw)
-      end
-      if tick % TICKS_PER_WEIGHING == 0 then
-        local heap_now, resident_now = weigh()
-        heap, resident = math.min(heap, heap_now), math.min(resident, resident_now)
-      end
+---Plays for one period.
+---@return { heap: number, resident: number } lowest the lowest measurements in the period, in kB
+local function play_period(session, draw)
+  local world = session.play.world
+  local lowest = { heap = math.huge, resident = math.huge }
+  for tick = 1, MINUTES * 60 * world.rate // PERIODS do
+    if tick % TICKS_PER_INPUT == 0 then
+      send_random_input(session.play.input)
     end
-    least[part] = { heap = heap, resident = resident }
-    if os.getenv "MINUTES" then
-      print(("%5.1f min: heap %.0f kB, resident %d kB"):format(world.time / 60, heap, resident))
+    t.ok(session:tick(), session.run_error)
+    if tick % TICKS_PER_FRAME == 0 then
+      session:frame(TICKS_PER_FRAME * world.dt, 1, draw)
+    end
+    if tick % TICKS_PER_MEASUREMENT == 0 then
+      local heap, resident = measure_memory()
+      lowest.heap = math.min(lowest.heap, heap)
+      lowest.resident = math.min(lowest.resident, resident)
     end
   end
+  if os.getenv "MINUTES" then
+    local format = "%5.1f min: heap %.0f kB, resident %d kB"
+    print(format:format(world.time / 60, lowest.heap, lowest.resident))
+  end
+  return lowest
+end
+
+local function soak(path)
+  local _ <close> = freeze_clock()
+  local session, draw = Session.new { live = true }, native.new_draw()
+  t.ok(session:start(path))
+  local lowest = {}
+  for period = 1, PERIODS do
+    lowest[period] = play_period(session, draw)
+  end
   session:close()
-  t.less(least[PARTS].heap - least[2].heap, HEAP_GROWTH, "the heap's growth")
-  t.less(least[PARTS].resident - least[2].resident, RESIDENT_GROWTH, "resident memory's growth")
+  local early, late = lowest[2], lowest[PERIODS]
+  t.less(late.heap - early.heap, MAX_HEAP_GROWTH, "the heap's growth")
+  t.less(late.resident - early.resident, MAX_RESIDENT_GROWTH, "resident memory's growth")
 end
 
 local folder = system.script_folder .. "/examples/levels/"
 local names = assert(system.list_folder(folder))
--- `crates` goes last, since the memory that it frees would hide the growth of any level after it.
+-- Reverse order puts `crates` last. The memory that it frees would hide a later level's growth.
 table.sort(names, function(a, b)
   return a > b
 end)

@@ -1,262 +1,306 @@
--- What `nadir run` and `nadir replay` drive: a play, the watch on its files, its recording, and the
--- error that it is showing.
+-- A play as the nadir program runs it. A session reloads saved files, records the play, and catches
+-- script errors, so that an error can be shown and fixed without quitting.
 
+local History = require "nadir.replay.history"
 local camera = require "nadir.camera.camera"
+local files = require "nadir.util.files"
+local format_error = require "nadir.util.format_error"
 local host = require "nadir.host"
 local input = require "nadir.input.input"
 local native = require "nadir.native"
 local output = require "nadir.util.output"
 local play = require "nadir.play"
-local report = require "nadir.util.format_error"
+local recorded_commands = require "nadir.replay.recorded_commands"
 
----What a frame shows, beside the world and the drawing.
----@class nadir.internal.Shown
----@field position nadir.Vec3
----@field rotation nadir.Quat
----@field fov_deg number
----@field blend number
----@field stars boolean?
----@field shadow nadir.internal.DropShadow?
+---What the renderer needs for a frame, other than the world and the overlay.
+---@class nadir.internal.RenderState
+---@field position nadir.Vec3 the camera's position
+---@field rotation nadir.Quat the camera's rotation
+---@field fov_deg number the camera's vertical field of view
+---@field blend number where the frame falls between the last two ticks, from 0 to 1
+---@field stars boolean? whether the sky is the starry one
+---@field shadow nadir.internal.DropShadow? the player's drop shadow
 
 ---@class nadir.internal.SessionOptions
----@field live boolean? it keeps a history, and its files are watched unless it is a replay
----@field record string? a path
----@field originals table<string, string>?
----@field replay nadir.internal.Replay?
----@field spectator boolean? a scenario takes the ticks, and it only shows them
+---@field live boolean? run in real time, keep a history and, except in a replay, reload on save
+---@field record string? the path to write a recording to
+---@field originals table<string, string>? by real path: text to use instead of the file on disk
+---@field replay nadir.internal.Replay? the recording to play back, in place of the user's input
+---@field spectator boolean? a scenario takes the ticks, and the session only displays them
 
 ---@class nadir.internal.Session
 ---@field options nadir.internal.SessionOptions
 ---@field play nadir.internal.Play
----@field title string
----@field watcher nadir.internal.Watcher?
----@field shown nadir.internal.Shown with the last good camera
----@field following boolean? whether, after a rewind, the recorded input is being played
----@field changes integer counts what has been done to the play from outside
----@field recordings integer that have been begun
----@field verdict string? on the scenario, once that has ended
----@field has_failed boolean? whether it has
----@field lost boolean? whether a recording could not be written
----@field run_error string? stops play, the camera and `draw` until the next good save
----@field frame_error string? before the first tick since a change, which may yet mend it
----@field has_ticked boolean? since the last change
----@field reload_error string? leaves the old code running
----@field tuning_error string? likewise
+---@field title string the window's title
+---@field watcher nadir.internal.Watcher? nil unless saved files are reloaded
+---@field render_state nadir.internal.RenderState while there is an error, it keeps the last camera
+---@field repeats_input boolean? whether, after a rewind, ticks use the input that was recorded
+---@field edit_count integer goes up at each reload, tuning change, console line and drag of a body
+---@field recording_count integer how many recordings the session has started
+---@field recording_failed boolean? whether writing a recording's file has failed
+---@field verdict string? the result of the displayed scenario, once that scenario has ended
+---@field has_failed boolean? whether the displayed scenario failed
+---@field has_ticked boolean? whether a tick has run since the last start, edit or rewind
+---@field run_error string? an error that stops ticks, the camera and `draw` until a good save
+---@field frame_error string? an error in the camera or `draw` while `has_ticked` is false. Ticks go
+---on, since the new code's first tick may create whatever the frame was missing
+---@field reload_error string? why the last reload or restart failed. The old code keeps running
+---@field tuning_error string? why the last change of tuning failed. The old code keeps running
 local Session = {}
 Session.__index = Session
 
-local LEAST_FRAME = 1e-6 -- s: a camera may divide by its dt, even in a pause.
+-- In seconds. A camera may divide by its dt, so even a paused frame gets this much.
+local MIN_FRAME_TIME = 1e-6
 
----Calls a function, and if it fails, prints why and returns that.
+---Calls a function in protected mode. An error is printed with its traceback, and returned.
 ---@param fn function
 ---@param ... any
----@return string? failure
----@return any result
+---@return string? failure nil if the call succeeded
+---@return any result the function's first result
 function Session.attempt(fn, ...)
   local ok, result, traceback = native.try(fn, ...)
   if ok then
     return nil, result
   end
-  local failure = report(result, traceback)
+  local failure = format_error(result, traceback)
   io.stderr:write(failure, "\n")
   return failure, nil
 end
 local attempt = Session.attempt
 
+---Creates a session that has no play yet. Call `start` or `adopt` next.
 ---@param options nadir.internal.SessionOptions
 ---@return nadir.internal.Session
 function Session.new(options)
-  return setmetatable({ options = options, changes = 0, recordings = 0 }, Session)
+  return setmetatable({ options = options, edit_count = 0, recording_count = 0 }, Session)
 end
 
----A recording holds one play, so a later one gets a numbered file.
----@param started nadir.internal.Play
----@return nadir.internal.Recorder?
-function Session:open_recorder(started)
+---Starts recording a play: to the file that the options name, or else to a temporary one for F10.
+---A recording holds only one play, so each play after the first gets a numbered file.
+---@param new_play nadir.internal.Play
+---@return nadir.internal.Recorder? recorder nil if no temporary file could be made
+function Session:open_recorder(new_play)
   local path = self.options.record
-  if path and self.recordings > 0 then
+  if path and self.recording_count > 0 then
     local stem, extension = path:match "^(.+)(%.[^./]*)$"
-    path = require("nadir.util.files").numbered(stem or path, extension or "")
+    path = files.numbered(stem or path, extension or "")
     output.say("recording this play to %s", path)
   end
-  host.catch_interrupt()
-  local recorder, failure = require("nadir.replay.recorder").open(started, path)
+  host.catch_interrupt() -- Ctrl-C must leave time to finish the file.
+  local recorder, failure = require("nadir.replay.recorder").open(new_play, path)
   if path and not recorder then
     error("nadir: " .. failure, 0)
   end
-  self.recordings = self.recordings + 1
+  self.recording_count = self.recording_count + 1
   return recorder
 end
 
----@param source string|table
+---Loads a level, and gives its play the history and recorder that the options need. Raises if the
+---level fails.
+---@param source string|table a level's path, or the level itself
 ---@return nadir.internal.Play
-function Session:begin(source)
+function Session:create_play(source)
   local options = self.options
-  local started = play.start(source, { originals = options.originals })
+  local new_play = play.start(source, { originals = options.originals })
   if type(source) == "string" and (options.live or options.record or options.replay) then
-    local seconds = options.live and require("nadir.replay.history").SECONDS or 0
-    local history = play.keep_history(started, seconds)
+    local history = play.keep_history(new_play, options.live and History.SECONDS or 0)
     if options.live or options.record then
-      history.recorder = self:open_recorder(started)
+      history.recorder = self:open_recorder(new_play)
     end
   end
-  return started
+  return new_play
 end
 
----After a change, whatever failed is tried again.
-function Session:give_another_chance()
-  self.run_error, self.frame_error, self.has_ticked = nil, nil, self.options.spectator
+---Lets ticks and frames run again after a start, an edit or a rewind, which may have fixed them.
+function Session:clear_errors()
+  self.run_error, self.frame_error = nil, nil
+  -- A scenario's ticks do not go through the session, so they are assumed to have run.
+  self.has_ticked = self.options.spectator
 end
 
----@param shown nadir.internal.Play
+---Makes a play the session's current one.
+---@param new_play nadir.internal.Play
 ---@param title string
-function Session:adopt(shown, title)
-  local first = camera.new(shown.world)
-  self.play, self.title, self.following = shown, title .. " - Nadir", nil
-  self:give_another_chance()
-  self.shown =
-    { position = first.position, rotation = first.rotation, fov_deg = first.fov_deg, blend = 1 }
+function Session:adopt(new_play, title)
+  local default_camera = camera.new(new_play.world)
+  self.play = new_play
+  self.title = title .. " - Nadir"
+  self.repeats_input = false
+  self:clear_errors()
+  self.render_state = {
+    position = default_camera.position,
+    rotation = default_camera.rotation,
+    fov_deg = default_camera.fov_deg,
+    blend = 1,
+  }
 end
 
----Plays a level from its start. If that fails, what was playing carries on.
----@param source string|table
+---Plays a level from its start. If the level fails to load, the current play carries on.
+---@param source string|table a level's path, or the level itself
 ---@return boolean started
 function Session:start(source)
-  local failure, started = attempt(self.begin, self, source)
+  local failure, new_play = attempt(self.create_play, self, source)
   self.reload_error = failure
   if failure then
     return false
   end
-  if self.play then -- What is held stays held.
-    input.take_controls(started.input, self.play.input)
+  if self.play then
+    input.take_controls(new_play.input, self.play.input) -- Keys stay held across a restart.
     self:close()
   end
-  self:adopt(started, started.level.script.title or tostring(source):match "[^/]*$")
+  self:adopt(new_play, new_play.level.script.title or tostring(source):match "[^/]*$")
   if self.options.live and not self.options.replay then
     self.watcher = require("nadir.reload.watcher").new()
   end
   return true
 end
 
+---Finishes the current play's recording, and frees its history.
 function Session:close()
   local history = self.play.history
-  if history and history.recorder then
-    history.recorder:close()
-    self.lost = self.lost or history.recorder.path and history.recorder.failure ~= nil
+  if not history then
+    return
   end
-  if history then
-    history:close()
+  local recorder = history.recorder
+  if recorder then
+    recorder:close()
+    if recorder.path and recorder.failure then
+      self.recording_failed = true
+    end
   end
+  history:close()
 end
 
+---Steps the world once, with input from the replay, the history or the player.
 ---@param history nadir.internal.History?
-function Session:step(history)
+function Session:step_world(history)
   if history and self.options.replay then
     self.options.replay:step(history)
-  elseif history and self.following and history.now < history.last then
+  elseif history and self.repeats_input and history.now < history.last then
     history:play_tick(history.ticks[history.now], false)
   else
     self.play.world:step()
   end
 end
 
----@return boolean stepped
+---Takes one tick, unless play has stopped. If a script fails, the error is kept in `run_error`, and
+---the history undoes the half-finished tick where it can.
+---@return boolean stepped whether a tick ran to its end
 function Session:tick()
-  local history = self.play.history
   if self.run_error or self:is_over() or self.options.spectator then
     return false
   end
-  local was_short = history and history.is_over_budget
-  self.run_error, self.frame_error, self.has_ticked = attempt(self.step, self, history), nil, true
+  local history = self.play.history
+  -- `is_over_budget` is nil until a keyframe is first dropped, so the notice below is given once.
+  local may_warn = history and history.is_over_budget == nil
+  self.run_error = attempt(self.step_world, self, history)
+  self.frame_error = nil
+  self.has_ticked = true
   if history and self.run_error then
-    self:note_files() -- It may have failed for want of one.
+    self:watch_used_files() -- If the tick failed because a file is missing, creating it reloads.
     attempt(history.undo_failed_tick, history)
-  elseif history and history.is_over_budget and was_short == nil then
+  elseif history and history.is_over_budget and may_warn then
     local seconds = (history.now - history:first()) / self.play.world.rate
     output.say("this level is heavy, so a rewind goes back only about %.0f s", seconds)
   end
   return not self.run_error
 end
 
----@return boolean? over whether a replay has come to its end
+---@return boolean? is_over whether the session is a replay that has reached its end
 function Session:is_over()
   local replay = self.options.replay
   return replay and replay:is_over(self.play.history --[[@as nadir.internal.History]])
 end
 
----Runs the camera and the level's `draw`.
----@param dt number
----@param blend number
----@param draw nadir.Draw
----@return nadir.internal.Shown
+---Runs the camera and the level's `draw`, unless an error has stopped them.
+---@param dt number seconds since the previous frame
+---@param blend number where the frame falls between the last two ticks, from 0 to 1
+---@param draw nadir.Draw is cleared, and then given to the level's `draw`
+---@return nadir.internal.RenderState
 function Session:frame(dt, blend, draw)
-  local shown, live = self.shown, self.play.camera
-  shown.blend = self.run_error and 1 or blend
+  local render_state, play_camera = self.render_state, self.play.camera
+  render_state.blend = self.run_error and 1 or blend
   native.clear_draw(draw)
-  local view = self.play.input.view_numbers
+  local view_before = self.play.input.view_numbers
   if not (self.run_error or self.frame_error) then
-    local failure = attempt(play.frame, self.play, math.max(dt, LEAST_FRAME), blend, draw)
-    self[self.has_ticked and "run_error" or "frame_error"] = failure
+    local failure = attempt(play.frame, self.play, math.max(dt, MIN_FRAME_TIME), blend, draw)
+    if not failure then
+      render_state.position = play_camera.position
+      render_state.rotation = play_camera.rotation
+      render_state.fov_deg = play_camera.fov_deg
+    elseif self.has_ticked then
+      self.run_error = failure
+    else
+      self.frame_error = failure
+    end
   end
-  if self.options.spectator then -- Being watched must not change how a scenario goes.
-    input.adopt_view(self.play.input, view)
+  -- A frame changes `input:view`, but a scenario must go the same way with or without a window.
+  if self.options.spectator then
+    input.adopt_view(self.play.input, view_before)
   end
-  if not (self.run_error or self.frame_error) then
-    shown.position, shown.rotation, shown.fov_deg = live.position, live.rotation, live.fov_deg
-  end
-  shown.stars, shown.shadow = self.play.level.script.sky == "stars", self.play.shadow
-  return shown
+  render_state.stars = self.play.level.script.sky == "stars"
+  render_state.shadow = self.play.shadow
+  return render_state
 end
 
----@return string? message that must be on the screen
+---@return string? message the error to show on the screen, if there is one
 function Session:alert()
-  local refusal = self.reload_error or self.tuning_error
+  local edit_error = self.reload_error or self.tuning_error
   if self.run_error then
-    return (refusal or self.run_error) .. "\nPlay is paused until the next good save."
+    return (edit_error or self.run_error) .. "\nPlay is paused until the next good save."
+  elseif self.has_failed then
+    return self.verdict
+  elseif edit_error then
+    return edit_error .. "\nThe old code is still running."
   end
-  return self.has_failed and self.verdict
-    or refusal and refusal .. "\nThe old code is still running."
-    or self.frame_error
+  return self.frame_error
 end
 
----Calls one of the functions of replay/recorded_commands.lua that change the scripts or their
----tuning.
----@param name string
----@param ... any
----@return boolean done
+---Changes the play's scripts or tuning. If that fails, the error is kept for `alert`.
+---@param name "reload"|"tune"|"apply_newest" the function to call in replay/recorded_commands.lua
+---@param ... any its arguments, after the play
+---@return boolean succeeded
 function Session:edit(name, ...)
-  local failure = attempt(require("nadir.replay.recorded_commands")[name], self.play, ...)
-  self.changes, self.tuning_error = self.changes + 1, name ~= "reload" and failure or nil
+  local failure = attempt(recorded_commands[name], self.play, ...)
+  self.edit_count = self.edit_count + 1
   if name == "reload" then
     self.reload_error = failure
+    self.tuning_error = nil
+  else
+    self.tuning_error = failure
   end
   if not failure then
-    self:give_another_chance()
+    self:clear_errors()
   end
   return not failure
 end
 
-function Session:note_files()
+---Tells the watcher of the files that the running code uses, and those that a failed reload used.
+function Session:watch_used_files()
   if self.watcher then
     self.watcher:add(self.play.modules.files)
     self.watcher:add(self.play.last_loaded.files)
   end
 end
 
----Reloads if a file has been saved.
-function Session:watch()
-  local watcher, recorder = self.watcher, self.play.history and self.play.history.recorder
-  if recorder then
-    recorder:flush_if_due()
+---Flushes the recording if that is due, and reloads if a file has been saved. Call this once in
+---each frame.
+function Session:poll_files()
+  local history = self.play.history
+  if history and history.recorder then
+    history.recorder:flush_if_due()
   end
-  if not watcher then
+  if not self.watcher then
     return
   end
-  self:note_files()
-  local saved = watcher:poll()
-  if saved and self:edit "reload" then
+  self:watch_used_files()
+  local saved = self.watcher:poll()
+  if not saved then
+    return
+  end
+  if self:edit "reload" then
     output.say("reloaded %s", table.concat(saved, ", "))
-  elseif saved then
+  else
     output.say "not reloaded; the old code is still in place"
   end
 end

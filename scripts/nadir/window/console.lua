@@ -1,94 +1,122 @@
--- The console: a line editor with history, and the log of what came of each line.
+-- The console panel. It runs the lines that the user enters, and shows a log of their results.
 
+local LineEditor = require "nadir.window.line_editor"
 local check = require "nadir.util.check"
 local output = require "nadir.util.output"
 local panel = require "nadir.window.panel"
 local recorded_commands = require "nadir.replay.recorded_commands"
-local tuning = require "nadir.tuning.tunables"
+local tunables = require "nadir.tuning.tunables"
 
 ---@class nadir.internal.Console
----@field desk nadir.internal.Desk
----@field before string the line up to the cursor
----@field after string
----@field lines string[] that have been entered
----@field recalled integer? which of those is being edited
----@field log [string, nadir.Color][]
+---@field tools nadir.internal.ToolPanels
+---@field editor nadir.internal.LineEditor
+---@field log { text: string, color: nadir.Color }[] one entry for each row, oldest first
 local Console = {}
 Console.__index = Console
 
-local MOST_LOG, ROWS, BACKSPACE = 200, 11, 8
-local LETTER_WIDTH = 10 -- A little over the mean, for breaking long lines.
-local LAST_CHARACTER, FIRST_CHARACTER = "[^\128-\191][\128-\191]*$", "^[^\128-\191][\128-\191]*"
+local MAX_LOG_ROWS = 200
+local MAX_VISIBLE_ROWS = 11
+local MIN_COLUMNS = 20
+-- For wrapping long lines, in UI units. It is a little more than the font's mean character width.
+local CHARACTER_WIDTH = 10
 
--- Those that scripts register come first.
-local OWN = {
+-- A command that a script registers replaces the built-in command of the same name.
+local BUILT_IN = {
   help = { help = "lists the commands" },
   tune = { help = "NAME [VALUE]: sets a tunable, or gives it its default back" },
   save_tuning = { help = "[FILE]: saves the tunables that have been changed" },
 }
 
----@param desk nadir.internal.Desk
+---@param tools nadir.internal.ToolPanels
 ---@return nadir.internal.Console
-function Console.new(desk)
-  local self = setmetatable({ desk = desk, before = "", after = "", lines = {}, log = {} }, Console)
+function Console.new(tools)
+  local self = setmetatable({ tools = tools, editor = LineEditor.new(), log = {} }, Console)
   self:write("Lua, with world, state, player and nadir. 'help' lists the commands.", panel.DIM)
   return self
 end
 
+---@param line string
+---@param columns integer
+---@return integer bytes the length of the start of the line that fits in one row
+local function bytes_that_fit(line, columns)
+  local characters = utf8.len(line)
+  if not characters then -- The line is not valid UTF-8, so each byte counts as a character.
+    return math.min(columns, #line)
+  elseif characters <= columns then
+    return #line
+  end
+  return utf8.offset(line, columns + 1) - 1
+end
+
+---Adds text to the log, wrapped to the width of the screen.
 ---@param text string
 ---@param color nadir.Color?
 function Console:write(text, color)
-  local columns = math.max(math.floor(self.desk.screen.width / LETTER_WIDTH), 20)
-  for line in text:sub(1, MOST_LOG * columns):gmatch "[^\n]+" do
+  local columns = math.max(math.floor(self.tools.screen.width / CHARACTER_WIDTH), MIN_COLUMNS)
+  for line in text:sub(1, MAX_LOG_ROWS * columns):gmatch "[^\n]+" do
     repeat
-      local cut = utf8.len(line) and utf8.offset(line, columns + 1) or math.min(columns, #line) + 1
-      cut = utf8.len(line) and utf8.len(line) <= columns and #line + 1 or cut
-      table.insert(self.log, { line:sub(1, cut - 1), color or "#ffffff" })
-      line = line:sub(cut)
+      local length = bytes_that_fit(line, columns)
+      table.insert(self.log, { text = line:sub(1, length), color = color or "#ffffff" })
+      line = line:sub(length + 1)
     until line == ""
   end
-  while #self.log > MOST_LOG do
+  while #self.log > MAX_LOG_ROWS do
     table.remove(self.log, 1)
   end
 end
 
----@return table<string, nadir.internal.Command>
+---@return table<string, { help: string }> commands the built-in ones and the scripts', by name
 function Console:commands()
-  return check.merge(OWN, self.desk.session.play.modules.commands)
+  return check.merge(BUILT_IN, self.tools.session.play.modules.commands)
 end
 
 ---@param line string
+---@return string? name of the built-in command that the line calls, or nil if it calls none
+---@return string arguments the rest of the line
+function Console:parse_built_in(line)
+  local word, rest = line:match "^%s*([%w_]*)%s*(.-)%s*$"
+  local is_lua = rest:find "^[=(.:]" -- As in "tune = 1" or "help()".
+  if BUILT_IN[word] and self:commands()[word] == BUILT_IN[word] and not is_lua then
+    return word, rest
+  end
+  return nil, rest
+end
+
+---Runs a built-in command, a script's command or a line of Lua.
+---@param line string
 ---@return boolean ok
----@return any result
+---@return any result the text to show, or the error
 function Console:evaluate(line)
-  local session, word, rest = self.desk.session, line:match "^%s*([%w_]*)%s*(.-)%s*$"
-  local own = OWN[word] and self:commands()[word] == OWN[word] and not rest:find "^[=(.:]" and word
-  if own == "help" then
+  local session = self.tools.session
+  local built_in, arguments = self:parse_built_in(line)
+  if built_in == "help" then
     for name, command in pairs(self:commands()) do
       self:write(name .. "   " .. command.help)
     end
     return true, ""
-  elseif own == "save_tuning" then
-    return true, self.desk.sliders:save(rest ~= "" and rest or nil)
-  elseif not self.desk:may_act() then
+  elseif built_in == "save_tuning" then
+    return true, self.tools.sliders:save(arguments ~= "" and arguments or nil)
+  elseif not self.tools:can_change_play() then
     return false, "a replay or a scenario cannot be changed"
   end
-  session.changes = session.changes + 1
-  if own == "tune" then
-    local name, value = rest:match "^(%S*)%s*(.*)$"
-    local values = value ~= "" and { tuning.parse(value) } or {}
-    return pcall(recorded_commands.tune, session.play, name, values[1])
+  session.edit_count = session.edit_count + 1
+  if built_in == "tune" then
+    local name, text = arguments:match "^(%S*)%s*(.*)$"
+    local value = nil
+    if text ~= "" then
+      value = tunables.parse(text)
+    end
+    return pcall(recorded_commands.tune, session.play, name, value)
   end
   return recorded_commands.perform(session.play, { "console", line })
 end
 
+---Runs the line in the editor, and logs the line, whatever it prints, and its result.
 function Console:submit()
-  local line = self.before .. self.after
-  self.before, self.after, self.recalled = "", "", nil
-  if not line:find "%S" then
+  local line = self.editor:take_line()
+  if not line then
     return
   end
-  self.lines[#self.lines + 1] = line ~= self.lines[#self.lines] and line or nil
   self:write("> " .. line, panel.BRIGHT)
   function output.sink(text)
     output.print(text)
@@ -96,67 +124,55 @@ function Console:submit()
   end
   local ok, result = self:evaluate(line)
   output.sink = nil
-  self:write(
-    type(result) == "string" and result or ok and "" or "an error that is not a string",
-    not ok and panel.BAD or nil
-  )
+  if type(result) ~= "string" then
+    result = ok and "" or "an error that is not a string"
+  end
+  self:write(result, not ok and panel.ERROR or nil)
 end
 
+---Completes the name of a command or, if several names match, lists them.
 function Console:complete()
-  local found = {}
+  local prefix, matches = self.editor.before_cursor, {}
   for name in pairs(self:commands()) do
-    found[#found + 1] = name:sub(1, #self.before) == self.before and name or nil
+    if name:sub(1, #prefix) == prefix then
+      table.insert(matches, name)
+    end
   end
-  if found[2] then
-    self:write(table.concat(found, "   "), panel.DIM)
-  elseif found[1] then
-    self.before = found[1] .. " "
+  if #matches > 1 then
+    self:write(table.concat(matches, "   "), panel.DIM)
+  elseif #matches == 1 then
+    self.editor.before_cursor = matches[1] .. " "
   end
 end
 
----@param code integer
-function Console:type(code)
-  self.before = code == BACKSPACE and self.before:gsub(LAST_CHARACTER, "")
-    or self.before .. utf8.char(code)
-end
-
----@param key string
+---@param key string a key that has gone down while the console is open
 function Console:press(key)
-  local before, after = self.before, self.after
   if key == "enter" then
     self:submit()
   elseif key == "tab" then
     self:complete()
-  elseif key == "up" or key == "down" then
-    local place = (self.recalled or #self.lines + 1) + (key == "up" and -1 or 1)
-    self.recalled = math.min(math.max(place, 1), #self.lines + 1)
-    self.before, self.after = self.lines[self.recalled] or "", ""
-  elseif key == "left" or key == "home" then
-    local moved = key == "home" and before or before:match(LAST_CHARACTER) or ""
-    self.before, self.after = before:sub(1, #before - #moved), moved .. after
-  elseif key == "right" or key == "end" or key == "delete" then
-    local moved = key == "end" and after or after:match(FIRST_CHARACTER) or ""
-    self.before, self.after = key == "delete" and before or before .. moved, after:sub(#moved + 1)
+  else
+    self.editor:press(key)
   end
 end
 
 ---@param draw nadir.Draw
 function Console:draw(draw)
-  local width = self.desk.screen.width
-  local rows = math.min(ROWS, math.max(math.floor(self.desk.screen.height / panel.ROW) - 2, 0))
-  panel.box(draw, 0, 0, width, (rows + 1) * panel.ROW + 2 * panel.PADDING, nil, 0.94)
+  local screen, editor = self.tools.screen, self.editor
+  local rows_that_fit = math.max(math.floor(screen.height / panel.ROW_HEIGHT) - 2, 0)
+  local rows = math.min(MAX_VISIBLE_ROWS, rows_that_fit)
+  panel.box(draw, 0, 0, screen.width, (rows + 1) * panel.ROW_HEIGHT + 2 * panel.PADDING, nil, 0.94)
   for row = 1, rows do
-    local line = self.log[#self.log - rows + row]
-    if line then
-      draw:text(line[1], panel.MARGIN, panel.PADDING + (row - 1) * panel.ROW, line[2])
+    local entry = self.log[#self.log - rows + row]
+    if entry then
+      draw:text(entry.text, panel.MARGIN, panel.PADDING + (row - 1) * panel.ROW_HEIGHT, entry.color)
     end
   end
-  local start = utf8.offset(self.before, -math.floor(0.9 * width / LETTER_WIDTH) - 1) or 1
-  draw:text(
-    "> " .. self.before:sub(start) .. "¦" .. self.after,
-    panel.MARGIN,
-    panel.PADDING + rows * panel.ROW
-  )
+  -- A long line scrolls sideways, to keep the cursor on the screen.
+  local columns = math.floor(0.9 * screen.width / CHARACTER_WIDTH) + 1
+  local first_byte = utf8.offset(editor.before_cursor, -columns) or 1
+  local prompt = "> " .. editor.before_cursor:sub(first_byte) .. "¦" .. editor.after_cursor
+  draw:text(prompt, panel.MARGIN, panel.PADDING + rows * panel.ROW_HEIGHT)
 end
 
 return Console

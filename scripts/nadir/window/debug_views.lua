@@ -1,4 +1,4 @@
--- What the physics sees, drawn over the world. Only what is near the camera is shown.
+-- Debug drawing of colliders, contacts, joints and other physics state that is near the camera.
 
 local core = require "nadir.core"
 local module_set = require "nadir.loader.module_set"
@@ -7,48 +7,82 @@ local shipped = require "nadir.loader.shipped"
 
 local debug_views = {}
 
+-- In the order of their keys, from Alt+1.
 debug_views.NAMES = { "colliders", "contacts", "sleep", "probes", "thrusters", "fields", "joints" }
 
-local REACH, MOST_BODIES, MOST_PROBES, MOST_FIELDS = 80, 400, 4, 24
-local COLLIDER_COLORS = { static = "#20d060", kinematic = "#30c8ff", dynamic = "#ffffff" }
-local SENSOR, CONTACT, AWAKE, ASLEEP = "#ffe030", "#ff3030", "#ff8c1a", "#3060ff"
-local RAY, MISS, FORCE, JOINT = "#30ffb0", "#808890", "#ff9020", "#ff50ff"
-local WEIGHT = 9.81 -- m/s²: a force that gives a body this is drawn a metre long.
+-- These limits keep a large level readable and quick to draw. Distances are in metres.
+local MAX_DISTANCE = 80
+local MAX_LABEL_DISTANCE = 20
+local MAX_BODIES = 400
+local MAX_PROBES = 4
+local MAX_FIELDS = 24
 
-local helpers = module_set.new()
+-- In m/s². Forces are drawn in proportion to the body's weight under this gravity.
+local STANDARD_GRAVITY = 9.81
 
----@param path string within the shipped scripts
----@return function
-local function helper(path)
-  return helpers:load(shipped.STANDARD .. path)
+local COLOR_OF_BODY_TYPE = { static = "#20d060", kinematic = "#30c8ff", dynamic = "#ffffff" }
+local COLORS = {
+  sensor = "#ffe030",
+  contact = "#ff3030",
+  awake = "#ff8c1a",
+  asleep = "#3060ff",
+  ray_hit = "#30ffb0",
+  ray_miss = "#808890",
+  thrust = "#ff9020",
+  joint = "#ff50ff",
+  status_text = "#ffe030",
+}
+
+-- The lines of these views show through bodies.
+local IS_SEE_THROUGH = { contacts = true, probes = true, thrusters = true, joints = true }
+
+-- Probes and fields are drawn by shipped scripts. Those are loaded here, apart from any level.
+local gizmo_modules = module_set.new()
+
+---@param path string within the folder of the standard classes
+---@return fun(draw: nadir.Draw, subject: any)
+local function load_gizmo(path)
+  return gizmo_modules:load(shipped.STANDARD .. path)
 end
 
----@generic Thing
----@param things Thing[]
----@param eye nadir.Vec3
----@param most integer
----@param place_of fun(thing: Thing): nadir.Vec3
----@return Thing[]
-local function nearest(things, eye, most, place_of)
-  if #things <= most then
-    return things
+---@generic Item
+---@param items Item[] may be reordered
+---@param eye nadir.Vec3 the camera's position
+---@param max_count integer
+---@param position_of fun(item: Item): nadir.Vec3
+---@return Item[] nearest the `max_count` items that are nearest to the camera
+local function nearest(items, eye, max_count, position_of)
+  if #items <= max_count then
+    return items
   end
   local distances = {}
-  for _, thing in ipairs(things) do
-    distances[thing] = eye:distance(place_of(thing))
+  for _, item in ipairs(items) do
+    distances[item] = eye:distance(position_of(item))
   end
-  table.sort(things, function(a, b)
+  table.sort(items, function(a, b)
     return distances[a] < distances[b]
   end)
-  return table.move(things, 1, most, 1, {})
+  return table.move(items, 1, max_count, 1, {})
 end
 
----@param thing any
+---@param item any
 ---@return nadir.Vec3
-local function position_of(thing)
-  return thing.position
+local function own_position(item)
+  return item.position
 end
 
+---@param world nadir.World
+---@param eye nadir.Vec3 the camera's position
+---@return nadir.Body[] bodies those that the views draw
+local function nearby_bodies(world, eye)
+  local bodies = world:overlap(core.sphere(MAX_DISTANCE), eye, { sensors = true })
+  -- Static and kinematic bodies count as being at the camera, so that the ground is always kept.
+  return nearest(bodies, eye, MAX_BODIES, function(body)
+    return body.type == "dynamic" and body.position or eye
+  end)
+end
+
+---Draws the edges of a body's collision shape.
 ---@param draw nadir.Draw
 ---@param body nadir.Body
 ---@param color nadir.Color
@@ -56,43 +90,48 @@ function debug_views.outline(draw, body, color)
   draw:shape(body.shape, { position = body.position, rotation = body.rotation, color = color })
 end
 
+---Marks a point with three short lines along the world's axes.
 ---@param draw nadir.Draw
----@param at nadir.Vec3
----@param size number
+---@param point nadir.Vec3
+---@param size number half the length of each line, in metres
 ---@param color nadir.Color
-local function cross(draw, at, size, color)
+local function draw_cross(draw, point, size, color)
   for _, arm in ipairs { { size, 0, 0 }, { 0, size, 0 }, { 0, 0, size } } do
-    draw:line(at - arm, at + arm, color)
+    draw:line(point - arm, point + arm, color)
   end
 end
 
----@type table<string, fun(draw: nadir.Draw, world: nadir.World, near: any[], eye: nadir.Vec3)>
+-- The function that draws each view. It gets the bodies near the camera, and the camera's position.
+---@type table<string, fun(draw: nadir.Draw, world: nadir.World, bodies: any[], eye: nadir.Vec3)>
 local views = {}
 
 function views.colliders(draw, _, bodies)
   for _, body in ipairs(bodies) do
-    debug_views.outline(draw, body, body.sensor and SENSOR or COLLIDER_COLORS[body.type])
+    debug_views.outline(draw, body, body.sensor and COLORS.sensor or COLOR_OF_BODY_TYPE[body.type])
   end
 end
 
+-- A force equal to the body's weight is a line 1 m long. No line is longer than 2 m.
 function views.contacts(draw, _, bodies)
-  local done = {}
+  local is_drawn = {} -- Two dynamic bodies share their contacts, which are drawn only once.
   for _, body in ipairs(bodies) do
-    for _, contact in ipairs(body.type == "dynamic" and body:contacts() or {}) do
-      if not done[contact.other] then
-        local length = math.min(contact.force / (body.mass * WEIGHT), 2)
-        cross(draw, contact.point, 0.05, CONTACT)
-        draw:line(contact.point, contact.point + contact.normal * length, CONTACT)
+    if body.type == "dynamic" then
+      for _, contact in ipairs(body:contacts()) do
+        if not is_drawn[contact.other] then
+          local length = math.min(contact.force / (body.mass * STANDARD_GRAVITY), 2)
+          draw_cross(draw, contact.point, 0.05, COLORS.contact)
+          draw:line(contact.point, contact.point + contact.normal * length, COLORS.contact)
+        end
       end
+      is_drawn[body] = true
     end
-    done[body] = body.type == "dynamic"
   end
 end
 
 function views.sleep(draw, _, bodies)
   for _, body in ipairs(bodies) do
     if body.type == "dynamic" then
-      debug_views.outline(draw, body, body.awake and AWAKE or ASLEEP)
+      debug_views.outline(draw, body, body.awake and COLORS.awake or COLORS.asleep)
     end
   end
 end
@@ -101,78 +140,87 @@ function views.probes(draw, _, bodies, eye)
   local characters = {}
   for _, body in ipairs(bodies) do
     local owner = native.owner_of(body)
-    characters[#characters + 1] = native.type(owner) == "character" and owner or nil
+    if native.type(owner) == "character" then
+      table.insert(characters, owner)
+    end
   end
-  for _, character in ipairs(nearest(characters, eye, MOST_PROBES, position_of)) do
-    helper "characters/probe_view.lua"(draw, character)
+  for _, character in ipairs(nearest(characters, eye, MAX_PROBES, own_position)) do
+    local draw_probe = load_gizmo "characters/probe_view.lua"
+    draw_probe(draw, character)
   end
 end
 
+---Draws the ray with which a hover rig's thruster looks for the ground.
+---@param draw nadir.Draw
+---@param thruster nadir.Thruster
+---@param mount nadir.Vec3 the thruster's position in the world
+local function draw_hover_ray(draw, thruster, mount)
+  local has_hit = thruster.gap < math.huge
+  local ray_end = mount - thruster.body.up * (has_hit and thruster.gap or thruster.hover.range)
+  draw:line(mount, ray_end, has_hit and COLORS.ray_hit or COLORS.ray_miss)
+  draw_cross(draw, ray_end, has_hit and 0.1 or 0, COLORS.ray_hit)
+end
+
+-- A force equal to the body's weight is an arrow 2 m long.
 function views.thrusters(draw, world, _, eye)
   for _, thruster in ipairs(world:thrusters()) do
-    local body, hover = thruster.body, thruster.hover
+    local body = thruster.body
     local mount = body:to_world(thruster.at)
-    if hover and mount:distance(eye) < REACH then
-      local hits = thruster.gap < math.huge
-      local foot = mount - body.up * (hits and thruster.gap or hover.range)
-      draw:line(mount, foot, hits and RAY or MISS)
-      cross(draw, foot, hits and 0.1 or 0, RAY)
+    local is_near = mount:distance(eye) < MAX_DISTANCE
+    if is_near and thruster.hover then
+      draw_hover_ray(draw, thruster, mount)
     end
-    if body.mass > 0 and mount:distance(eye) < REACH then
-      local length = 2 * thruster.force / (body.mass * WEIGHT)
-      draw:arrow(mount, mount + body.rotation * thruster.direction * length, FORCE)
+    if is_near and body.mass > 0 then
+      local length = 2 * thruster.force / (body.mass * STANDARD_GRAVITY)
+      draw:arrow(mount, mount + body.rotation * thruster.direction * length, COLORS.thrust)
     end
   end
 end
 
 function views.fields(draw, world, _, eye)
-  for _, field in ipairs(nearest(world:fields(), eye, MOST_FIELDS, position_of)) do
-    helper "planets/gizmo.lua"(draw, field)
+  for _, field in ipairs(nearest(world:fields(), eye, MAX_FIELDS, own_position)) do
+    local draw_field = load_gizmo "planets/gizmo.lua"
+    draw_field(draw, field)
   end
 end
 
+-- A joint is a line from one body's origin, through both anchors, to the other body's origin.
 function views.joints(draw, world, _, eye)
   for _, joint in ipairs(world:joints()) do
-    local a, b = joint.point_a, joint.point_b
-    if a:distance(eye) < REACH then
-      draw:line(joint.a.position, a, JOINT)
-      draw:line(a, b, JOINT)
-      draw:line(b, joint.b and joint.b.position or b, JOINT)
-      cross(draw, a, 0.15, JOINT)
-      if a:distance(eye) < REACH / 4 then
-        draw:label(("%s, %.0f N"):format(joint.name or joint.type, joint.force), a, JOINT)
-      end
+    local anchor_a, anchor_b = joint.point_a, joint.point_b
+    local distance = anchor_a:distance(eye)
+    if distance < MAX_DISTANCE then
+      draw:line(joint.a.position, anchor_a, COLORS.joint)
+      draw:line(anchor_a, anchor_b, COLORS.joint)
+      draw:line(anchor_b, joint.b and joint.b.position or anchor_b, COLORS.joint)
+      draw_cross(draw, anchor_a, 0.15, COLORS.joint)
+    end
+    if distance < MAX_LABEL_DISTANCE then
+      local label = ("%s, %.0f N"):format(joint.name or joint.type, joint.force)
+      draw:label(label, anchor_a, COLORS.joint)
     end
   end
 end
 
-local SEEN_THROUGH = { contacts = true, probes = true, thrusters = true, joints = true }
-
+---Draws the views that are turned on, and a line of text that names them.
 ---@param draw nadir.Draw
 ---@param world nadir.World
----@param eye nadir.Vec3
----@param shown table<string, boolean>
-function debug_views.draw(draw, world, eye, shown)
-  local bodies, names = nil, {}
+---@param eye nadir.Vec3 the camera's position
+---@param visible table<string, boolean> whether each view is turned on, by name
+function debug_views.draw(draw, world, eye, visible)
+  local bodies = nil
+  local names = {}
   for _, name in ipairs(debug_views.NAMES) do
-    if shown[name] then
-      bodies = bodies
-        or nearest(
-          world:overlap(core.sphere(REACH), eye, { sensors = true }),
-          eye,
-          MOST_BODIES,
-          function(body)
-            return body.type == "dynamic" and body.position or eye -- Ground comes first.
-          end
-        )
-      native.see_through(draw, SEEN_THROUGH[name])
+    if visible[name] then
+      bodies = bodies or nearby_bodies(world, eye)
+      native.see_through(draw, IS_SEE_THROUGH[name])
       views[name](draw, world, bodies, eye)
-      names[#names + 1] = name
+      table.insert(names, name)
     end
   end
   native.see_through(draw, false)
-  if names[1] then
-    draw:text("Showing " .. table.concat(names, ", "), SENSOR)
+  if #names > 0 then
+    draw:text("Showing " .. table.concat(names, ", "), COLORS.status_text)
   end
 end
 

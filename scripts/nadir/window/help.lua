@@ -1,11 +1,11 @@
--- The list of keys: the window's own, and the actions that the level has asked for.
+-- Draws the F1 panel, which lists the window's keys and the keys of the level's actions.
 
 local debug_views = require "nadir.window.debug_views"
 local panel = require "nadir.window.panel"
 
 local help = {}
 
-local KEYS = {
+local WINDOW_KEYS = {
   { "The window" },
   { "F2, F3", "Tuning, profile" },
   { "F4, F5", "Level picker, restart" },
@@ -18,45 +18,60 @@ local KEYS = {
   { "Alt+click", "Inspect or drag a body" },
 }
 for number, name in ipairs(debug_views.NAMES) do
-  KEYS[#KEYS + 1] = { "Alt+" .. number, "Show " .. name }
+  table.insert(WINDOW_KEYS, { "Alt+" .. number, "Show " .. name })
 end
 
-local WIDTHS = { 120, 300 }
+local COLUMN_WIDTHS = { 120, 300 }
+local TABLE_GAP = 4
+
+---@param binding nadir.internal.Binding
+---@return string text such as "up, w / down, s": the positive controls, then any negative ones.
+---Gamepad controls are left out
+local function describe_binding(binding)
+  local positive, negative = {}, {}
+  for control, sign in pairs(binding) do
+    if not control:find "^pad_" then
+      table.insert(sign > 0 and positive or negative, control)
+    end
+  end
+  local text = table.concat(positive, ", ")
+  if #negative > 0 then
+    text = text .. " / " .. table.concat(negative, ", ")
+  end
+  return text
+end
 
 ---@param input nadir.internal.Input
----@return string[][] rows
-local function actions_of(input)
+---@return string[][] rows { action, controls } for each action that a script has read
+local function action_rows(input)
   local rows = {}
   for action, binding in pairs(input.bindings) do
-    local sides = { [1] = {}, [-1] = {} }
-    for control, sign in pairs(binding) do
-      local side = sides[sign]
-      side[#side + 1] = not control:find "^pad_" and control or nil
+    if input.asked[action] then
+      table.insert(rows, { action, describe_binding(binding) })
     end
-    local against = sides[-1][1] and " / " .. table.concat(sides[-1], ", ") or ""
-    rows[#rows + 1] = input.asked[action] and { action, table.concat(sides[1], ", ") .. against }
-      or nil
   end
   return rows
 end
 
+---Draws the panel if it is open, and otherwise only a few lines of hints.
 ---@param draw nadir.Draw
----@param desk nadir.internal.Desk
-function help.draw(draw, desk)
-  local play, screen, width =
-    desk.session.play, desk.screen, WIDTHS[1] + WIDTHS[2] + 2 * panel.PADDING
-  local actions = actions_of(play.input)
-  if desk.shows.help then
-    local left, top =
-      math.max(screen.width / 2 - width, 0), math.max((screen.height - panel.height(KEYS)) / 2, 0)
-    panel.table(draw, left, top, WIDTHS, KEYS)
-    panel.table(draw, left + width + 4, top, WIDTHS, { { "The level" }, table.unpack(actions) })
-  elseif not play.level.script.draw then -- One that draws says them itself.
+---@param tools nadir.internal.ToolPanels
+function help.draw(draw, tools)
+  local play, screen = tools.session.play, tools.screen
+  local actions = action_rows(play.input)
+  if tools.visible.help then
+    local width = panel.table_width(COLUMN_WIDTHS)
+    local left = math.max(screen.width / 2 - width, 0)
+    local top = math.max((screen.height - panel.table_height(WINDOW_KEYS)) / 2, 0)
+    local level_keys = { { "The level" }, table.unpack(actions) }
+    panel.table(draw, left, top, COLUMN_WIDTHS, WINDOW_KEYS)
+    panel.table(draw, left + width + TABLE_GAP, top, COLUMN_WIDTHS, level_keys)
+  elseif not play.level.script.draw then -- A level with a `draw` is left to explain its own keys.
     for _, row in ipairs(actions) do
       draw:text(row[1] .. ": " .. row[2])
     end
   end
-  if not desk.shows.sliders then
+  if not tools.visible.sliders then -- The sliders use the same corner.
     draw:text("F1: keys", screen.width - 86, panel.MARGIN)
   end
 end

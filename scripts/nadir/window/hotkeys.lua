@@ -1,97 +1,66 @@
--- What each of the window's own keys does, unless the level has bound it.
+-- What each of the window's shortcut keys does. If the level binds a key, the level gets it.
 
-local Export = require "nadir.window.scenario_export"
-local Pacer = require "nadir.window.time_control"
-local level = require "nadir.level.level"
 local picker = require "nadir.window.picker"
 
----@type table<string, fun(desk: nadir.internal.Desk)>
-local keys = {}
+---@type table<string, fun(tools: nadir.internal.ToolPanels)> by the key's name
+local hotkeys = {}
 
----@param desk nadir.internal.Desk
----@param source string|table|nil
-local function start(desk, source)
-  if source and desk:may_act() and desk.session:start(source) then
-    desk.scrubber:drop_ghost()
-    desk.scrubber.is_moving, desk.free_camera = false, nil
-    desk.pacer = source == picker and Pacer.new() or desk.pacer
-    desk.view:set_title(desk.session.title)
-    collectgarbage() -- The old world has memory and threads that Lua does not count.
-  end
+function hotkeys.f1(tools)
+  tools.visible.help = not tools.visible.help
 end
 
----It is no key's, but is asked in each frame.
-function keys.follow_picker(desk)
-  local play = desk.session.play
-  local chosen = play.source == picker and play.state.chosen
-  if chosen then
-    play.state.chosen = nil
-    start(desk, (level.find_named(chosen)))
-  end
+function hotkeys.f2(tools)
+  tools.visible.sliders = not tools.visible.sliders
 end
 
-function keys.f1(desk)
-  desk.shows.help = not desk.shows.help
+function hotkeys.f3(tools)
+  tools:toggle_profiler()
 end
 
-function keys.f2(desk)
-  desk.shows.sliders = not desk.shows.sliders
+function hotkeys.f4(tools)
+  tools:start_level(picker)
 end
 
-function keys.f3(desk)
-  desk:toggle_profile()
+function hotkeys.f5(tools)
+  tools:start_level(tools.session.play.source)
 end
 
-function keys.f4(desk)
-  start(desk, picker)
+-- Resuming after a rewind gives control back to the player.
+function hotkeys.f6(tools)
+  tools.time_control:toggle_pause()
+  tools.session.repeats_input = false
 end
 
-function keys.f5(desk)
-  start(desk, desk.session.play.source)
+-- A single step after a rewind uses the input that was recorded for that tick.
+function hotkeys.f7(tools)
+  tools.time_control:step()
+  tools.session.repeats_input = tools.scrubber:is_rewound()
 end
 
-function keys.f6(desk)
-  desk.pacer:toggle_pause()
-  desk.session.following = nil
+function hotkeys.f8(tools)
+  tools.time_control:cycle_speed()
 end
 
-function keys.f7(desk)
-  desk.pacer:step()
-  desk.session.following = desk.scrubber:is_rewound()
+function hotkeys.f9(tools)
+  tools:toggle_free_camera()
 end
 
-function keys.f8(desk)
-  desk.pacer:slow_down()
+function hotkeys.f10(tools)
+  tools:start_export()
 end
 
-function keys.f9(desk)
-  desk:toggle_free_camera()
+function hotkeys.f11(tools)
+  tools.view:toggle_full_screen()
 end
 
-function keys.f10(desk)
-  local session = desk.session
-  if not (session.play.history and session.play.history.recorder) then
-    desk:tell "only a level that is being played can be saved as a scenario"
-  elseif not desk.export then
-    local failure, export = session.attempt(Export.new, session.play)
-    desk.export = export
-    if failure then
-      desk:tell "no scenario was saved"
-    end
-  end
+function hotkeys.f12(tools)
+  tools.wants_screenshot = true
 end
 
-function keys.f11(desk)
-  desk.view:toggle_full_screen()
+-- "grave" is the ` key.
+function hotkeys.grave(tools)
+  tools.visible.console = not tools.visible.console
+  tools:release_keys()
 end
 
-function keys.f12(desk)
-  desk.wants_screenshot = true
-end
-
-function keys.grave(desk)
-  desk.shows.console = not desk.shows.console
-  desk:release_keys()
-end
-
-return keys
+return hotkeys

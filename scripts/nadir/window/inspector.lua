@@ -1,4 +1,4 @@
--- Clicking on a body to see its state, and dragging it.
+-- The inspector: the user clicks a body to see its state, and can drag the body with the mouse.
 
 local core = require "nadir.core"
 local debug_views = require "nadir.window.debug_views"
@@ -6,110 +6,133 @@ local native = require "nadir.native"
 local panel = require "nadir.window.panel"
 local recorded_commands = require "nadir.replay.recorded_commands"
 
----@class nadir.internal.Grip
----@field depth number along the camera's sight
----@field offset nadir.Vec3 from the point that was clicked to the body's origin
----@field moved boolean? whether the pointer has since
+---Where the mouse has taken hold of a body.
+---@class nadir.internal.Grab
+---@field depth number how far the clicked point is in front of the camera, which a drag keeps
+---@field offset nadir.Vec3 from the clicked point to the body's origin
+---@field has_moved boolean? whether the cursor has moved since the click, which makes it a drag
 
 ---@class nadir.internal.Inspector
----@field desk nadir.internal.Desk
----@field body nadir.Body?
----@field grip nadir.internal.Grip?
+---@field tools nadir.internal.ToolPanels
+---@field body nadir.Body? the body that was last clicked. Read it through `selected_body`
+---@field grab nadir.internal.Grab? nil unless the mouse button is still held
 local Inspector = {}
 Inspector.__index = Inspector
 
-local RANGE, WIDTHS = 4000, { 130, 250 }
+local MAX_PICK_DISTANCE = 4000 -- In metres.
+-- In metres. A smaller move is skipped, so that a still cursor adds no command in each frame.
+local MIN_PLACE_DISTANCE = 1e-4
+local COLUMN_WIDTHS = { 130, 250 }
 
----@param desk nadir.internal.Desk
+---@param tools nadir.internal.ToolPanels
 ---@return nadir.internal.Inspector
-function Inspector.new(desk)
-  return setmetatable({ desk = desk }, Inspector)
+function Inspector.new(tools)
+  return setmetatable({ tools = tools }, Inspector)
 end
 
----@return nadir.Body?
-function Inspector:subject()
+---@return nadir.Body? body nil if none is selected, or it was destroyed, or the level has changed
+function Inspector:selected_body()
   local body = self.body
-  return body and body.valid and body.world == self.desk.session.play.world and body or nil
+  if body and body.valid and body.world == self.tools.session.play.world then
+    return body
+  end
+  return nil
 end
 
----@return nadir.Vec3 eye
----@return nadir.Vec3 sight through the pointer, as far as a depth of 1
-function Inspector:ray()
-  local desk = self.desk
-  local camera, screen = desk.free_camera or desk.session.shown, desk.screen
+---The ray from the camera through the cursor.
+---@return nadir.Vec3 origin
+---@return nadir.Vec3 direction not normalised: it reaches 1 m in front of the camera
+function Inspector:pointer_ray()
+  local tools = self.tools
+  local camera = tools.free_camera or tools.session.render_state
+  local screen = tools.screen
+  -- The size of one UI unit on a plane 1 m in front of the camera, in metres.
   local scale = 2 * math.tan(math.rad(camera.fov_deg) / 2) / math.max(screen.height, 1)
-  local x, y = desk.pointer_x - screen.width / 2, screen.height / 2 - desk.pointer_y
+  local x = tools.pointer_x - screen.width / 2
+  local y = screen.height / 2 - tools.pointer_y
   return camera.position, camera.rotation * core.vec3(x * scale, y * scale, -1)
 end
 
-function Inspector:press()
-  local eye, sight = self:ray()
-  self.body, self.grip = nil, nil
-  for _, hit in ipairs(self.desk.session.play.world:raycast_all(eye, sight, RANGE)) do
+---Selects and grabs the nearest visible body under the cursor, or clears the selection.
+function Inspector:select_at_pointer()
+  local world = self.tools.session.play.world
+  local origin, direction = self:pointer_ray()
+  self.body, self.grab = nil, nil
+  for _, hit in ipairs(world:raycast_all(origin, direction, MAX_PICK_DISTANCE)) do
     if hit.body.visible then
       self.body = hit.body
-      self.grip = { depth = hit.distance / sight:length(), offset = hit.body.position - hit.point }
+      self.grab =
+        { depth = hit.distance / direction:length(), offset = hit.body.position - hit.point }
       break
     end
   end
 end
 
----@param kind "drag"|"place"
-function Inspector:pull(kind)
-  local body, grip, session = self:subject(), self.grip, self.desk.session
-  if not (body and grip and grip.moved) or body.type == "static" or not self.desk:may_act() then
+---Moves the grabbed body to follow the cursor, with a command that is recorded.
+---@param command_kind "drag"|"place" "drag" pulls the body for one tick, and "place" teleports it
+function Inspector:move_body(command_kind)
+  local body, grab, session = self:selected_body(), self.grab, self.tools.session
+  if not (body and grab and grab.has_moved) then
+    return
+  elseif body.type == "static" or not self.tools:can_change_play() then
     return
   end
-  local eye, sight = self:ray()
-  local target = eye + sight * grip.depth + grip.offset
-  if kind == "place" and target:distance(body.position) < 1e-4 then
+  local origin, direction = self:pointer_ray()
+  local target = origin + direction * grab.depth + grab.offset
+  if command_kind == "place" and target:distance(body.position) < MIN_PLACE_DISTANCE then
     return
   end
-  pcall(
-    recorded_commands.perform,
-    session.play,
-    { kind, recorded_commands.identify(session.play, body), target:unpack() }
-  )
-  session.changes = session.changes + 1
+  local command = { command_kind, recorded_commands.identify(session.play, body), target:unpack() }
+  pcall(recorded_commands.perform, session.play, command) -- A move that is refused does nothing.
+  session.edit_count = session.edit_count + 1
 end
 
 ---@param vector nadir.Vec3
 ---@return string
-local function show(vector)
+local function format_vector(vector)
   return ("%.2f   %.2f   %.2f"):format(vector:unpack())
 end
 
 ---@param body nadir.Body
----@return string[][]
+---@return string[][] rows for the inspector's table
 local function describe(body)
   local owner = native.owner_of(body)
-  local activity = body.type ~= "dynamic" and "" or body.awake and ", awake" or ", asleep"
+  local type_text = body.type
+  if body.type == "dynamic" then
+    type_text = type_text .. (body.awake and ", awake" or ", asleep")
+  end
   local rows = {
     { tostring(owner or body) },
-    { "type", body.type .. activity },
+    { "type", type_text },
     { "shape, layer", body.shape.kind .. ", " .. body.layer },
-    { "position", show((owner or body).position) },
-    { "velocity", show(body.velocity) },
+    { "position", format_vector((owner or body).position) },
+    { "velocity", format_vector(body.velocity) },
     { "speed", ("%.2f m/s"):format(body.velocity:length()) },
-    { "spin", show(body.angular_velocity) },
-    { "gravity", show(body.gravity) },
+    { "spin", format_vector(body.angular_velocity) },
+    { "gravity", format_vector(body.gravity) },
     { "mass, friction", ("%.4g kg, %.3g"):format(body.mass, body.friction) },
     { "contact points", tostring(#body:contacts()) },
   }
-  local walker = native.type(owner) == "vehicle" and rawget(owner, "hover") or owner
-  if type(walker) == "userdata" and walker.valid then
-    rows[#rows + 1] = { "ground", tostring(walker.ground or "none") }
+  -- A character knows what ground it is on, and so does a vehicle's hover rig.
+  local ground_sensor = owner
+  if native.type(owner) == "vehicle" then
+    ground_sensor = rawget(owner, "hover")
+  end
+  if type(ground_sensor) == "userdata" and ground_sensor.valid then
+    table.insert(rows, { "ground", tostring(ground_sensor.ground or "none") })
   end
   return rows
 end
 
+---Outlines the selected body, if there is one, and draws a table of its state.
 ---@param draw nadir.Draw
 function Inspector:draw(draw)
-  local body = self:subject()
+  local body = self:selected_body()
   if body then
     local rows = describe(body)
+    local top = panel.align_bottom(self.tools:usable_bottom(), rows)
     debug_views.outline(draw, body, panel.BRIGHT)
-    panel.table(draw, panel.MARGIN, panel.top_over(self.desk:floor(), rows), WIDTHS, rows)
+    panel.table(draw, panel.MARGIN, top, COLUMN_WIDTHS, rows)
   end
 end
 

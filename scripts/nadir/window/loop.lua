@@ -1,4 +1,8 @@
--- The main loop: in real time, with a window or without, or headless at full speed.
+-- The main loop. It runs a session in real time, with or without a window, or headless at full
+-- speed.
+--
+-- In real time the timestep is fixed: each frame adds its elapsed time to an accumulator, each tick
+-- takes one tick out of it, and the remainder interpolates the bodies' poses for drawing.
 
 local STATUS = require "nadir.app.status"
 local host = require "nadir.host"
@@ -9,134 +13,180 @@ local system = require "nadir.system"
 ---@class nadir.internal.Loop
 ---@field session nadir.internal.Session
 ---@field options nadir.internal.Options
----@field view nadir.internal.View?
----@field desk nadir.internal.Desk? in a window
----@field draw nadir.Draw
----@field left number seconds of play
----@field began number when this frame did
----@field real number seconds since the one before, and the simulated time that goes with those
----@field dt number
----@field owed number ticks
----@field is_closed boolean?
+---@field view nadir.internal.View? the window or off-screen picture, if anything is to be drawn
+---@field tools nadir.internal.ToolPanels? the window's tools, if there is a window
+---@field draw nadir.Draw collects the lines and text of each frame
+---@field seconds_left number how much simulated time remains until the run ends
+---@field frame_start number the clock's time when this frame began
+---@field real_dt number real seconds since the previous frame
+---@field simulated_dt number `real_dt` after slow motion, pausing and single steps are applied
+---@field accumulator number simulated time that is due but has not been run yet, in ticks
+---@field is_closed boolean? whether the user has closed the window or pressed Ctrl-C
 local Loop = {}
 Loop.__index = Loop
 
--- After a stall, or when ticks take longer than they last, play slows down instead of falling ever
--- further behind: a frame never makes up more time than this, in seconds.
-local LONGEST_FRAME = 0.25
--- Where nothing waits for the display, frames still come only a little faster than it refreshes.
-local USUAL_REFRESH, REFRESH_MARGIN, MINIMISED_RATE = 60, 1.15, 20
-local ROUNDING = 1e-6 -- ticks. A tick's time, times the rate, may fall just short of 1.
+-- The most time that one frame catches up on, in seconds. After a stall, or when ticks are slower
+-- than real time, play slows down instead of falling further and further behind.
+local MAX_FRAME_TIME = 0.25
+-- The frame rate is capped at this multiple of the display's refresh rate. The cap is above 1 so
+-- that it only takes effect when there is no vertical sync.
+local FRAME_CAP_FACTOR = 1.15
+local DEFAULT_REFRESH_RATE = 60 -- In Hz, for when the display's rate is unknown.
+local MINIMISED_FRAME_RATE = 20 -- In Hz.
+-- In ticks. Rounding can leave a tick's duration times the tick rate just short of 1.
+local TICK_TOLERANCE = 1e-6
 
+---Like `assert`, but adds no file name or line to the message.
 ---@param ok any
 ---@param failure string?
 local function require_ok(ok, failure)
-  return ok or error(failure, 0)
+  if not ok then
+    error(failure, 0)
+  end
 end
 
+---Draws the tools, and any error message, over what the level has drawn.
 ---@param self nadir.internal.Loop
----@param shown nadir.internal.Shown
-local function draw_over(self, shown)
-  if self.desk then
-    self.desk:draw(self.draw, shown)
+---@param render_state nadir.internal.RenderState
+local function draw_overlay(self, render_state)
+  local tools = self.tools
+  if tools then
+    tools:draw(self.draw, render_state)
   end
-  local alert = self.session:alert() or self.desk and self.desk.alert
+  local alert = self.session:alert() or (tools and tools.alert)
   if alert then
     native.alert(self.draw, alert)
   end
 end
 
----@param dt number
----@param blend number
----@param rendered any whether to make the picture too
-function Loop:frame(dt, blend, rendered)
-  local shown = self.session:frame(dt, blend, self.draw)
-  if rendered and self.view then
-    native.observe(shown.blend, draw_over, self, shown)
-    require_ok(self.view:draw(self.session.play.world, shown, self.draw))
+---Runs the camera and the level's `draw` for one frame.
+---@param dt number seconds since the previous frame
+---@param blend number where the frame falls between the last two ticks, from 0 to 1
+---@param should_render boolean whether to render the picture as well
+function Loop:frame(dt, blend, should_render)
+  local render_state = self.session:frame(dt, blend, self.draw)
+  if should_render and self.view then
+    native.observe(render_state.blend, draw_overlay, self, render_state)
+    require_ok(self.view:draw(self.session.play.world, render_state, self.draw))
   end
 end
 
----@return boolean
-function Loop:goes_on()
+---@return boolean whether the run has another tick to take
+function Loop:should_continue()
   local dt = self.session.play.world.dt
-  return self.left >= dt / 2 and not host.is_interrupted() and not self.session:is_over()
+  return self.seconds_left >= dt / 2 and not host.is_interrupted() and not self.session:is_over()
 end
 
--- A camera that follows smoothly has to have followed, so a picture needs a frame for each tick.
+---Takes ticks as fast as possible. If pictures are wanted, the camera runs after every tick, since
+---the pose of a smoothed camera depends on all the frames before.
 function Loop:run_at_full_speed()
-  local session, folder, number = self.session, self.options.frames, 0
-  local dt, seconds = session.play.world.dt, self.left
-  while self:goes_on() and session:tick() do
-    number = number + 1
-    self.left = seconds - number * dt
+  local session, folder = self.session, self.options.frames
+  local dt, total_seconds = session.play.world.dt, self.seconds_left
+  local ticks = 0
+  while self:should_continue() and session:tick() do
+    ticks = ticks + 1
+    self.seconds_left = total_seconds - ticks * dt
     if self.view then
-      self:frame(dt, 1, folder)
+      self:frame(dt, 1, folder ~= nil)
     end
     if self.view and folder then
       local made, cause = system.make_folder(folder)
       require_ok(made, ("cannot make the folder %s: %s"):format(folder, cause))
-      require_ok(self.view:save(("%s/%06d.png"):format(folder, number)))
+      require_ok(self.view:save(("%s/%06d.png"):format(folder, ticks)))
     end
   end
 end
 
----Starts a frame: takes in saves and controls, and finds how many ticks it owes.
----@return boolean open
+---Starts a frame: reloads saved files, reads the controls, and adds the elapsed time to the
+---accumulator.
+---@return boolean is_open false if the window has been closed
 function Loop:begin_frame()
-  local session, desk, now = self.session, self.desk, system.clock()
-  self.real, self.began = math.min(now - self.began, LONGEST_FRAME), now
-  session:watch()
-  self.is_closed = desk and not desk:poll(self.real)
-  self.dt = desk and desk.pacer:advance(self.real, session.play.world.dt) or self.real
-  self.owed = self.owed + self.dt * session.play.world.rate
+  local session, tools = self.session, self.tools
+  local now = system.clock()
+  self.real_dt = math.min(now - self.frame_start, MAX_FRAME_TIME)
+  self.frame_start = now
+  session:poll_files()
+  if tools then
+    self.is_closed = not tools:poll(self.real_dt)
+    self.simulated_dt = tools.time_control:advance(self.real_dt, session.play.world.dt)
+  else
+    self.is_closed = false
+    self.simulated_dt = self.real_dt
+  end
+  self.accumulator = self.accumulator + self.simulated_dt * session.play.world.rate
   return not self.is_closed
 end
 
-function Loop:end_frame()
-  local desk = self.desk
-  local screen = desk and desk.screen or { refresh_rate = 0 }
-  local minimised, still = screen.width == 0, desk and desk.pacer.paused or self.session.verdict
-  if self.view and not minimised then
-    local blend = still and 1 or math.min(math.max(self.owed, 0), 1) -- A paused world would shake.
-    self:frame(desk and desk.scrubber.is_moving and self.real or self.dt, blend, desk)
+---Runs one real-time frame at the point between two ticks that the accumulator has reached.
+function Loop:interpolated_frame()
+  local tools = self.tools
+  local blend = math.min(math.max(self.accumulator, 0), 1)
+  -- A world that has stopped would appear to shake if the blend kept changing.
+  if self.session.verdict or (tools and tools.time_control.paused) then
+    blend = 1
   end
-  if desk then
-    desk:end_frame()
+  -- A rewind pauses play, but the camera must keep following its target.
+  local dt = self.simulated_dt
+  if tools and tools.scrubber.is_scrubbing then
+    dt = self.real_dt
   end
-  local refresh = screen.refresh_rate > 0 and screen.refresh_rate or USUAL_REFRESH
-  system.sleep(
-    self.began + 1 / (minimised and MINIMISED_RATE or refresh * REFRESH_MARGIN) - system.clock()
-  )
+  self:frame(dt, blend, tools ~= nil)
 end
 
----Shows frames until it is time for the next tick.
----@return boolean due false if the window has been closed, or at Ctrl-C
+---Ends a frame: draws it, and sleeps if it was shorter than the frame rate's cap allows.
+function Loop:end_frame()
+  local tools = self.tools
+  local is_minimised = tools and tools.screen.width == 0
+  if self.view and not is_minimised then
+    self:interpolated_frame()
+  end
+  if tools then
+    tools:end_frame()
+  end
+  local frame_rate = DEFAULT_REFRESH_RATE * FRAME_CAP_FACTOR
+  if is_minimised then
+    frame_rate = MINIMISED_FRAME_RATE
+  elseif tools and tools.screen.refresh_rate > 0 then
+    frame_rate = tools.screen.refresh_rate * FRAME_CAP_FACTOR
+  end
+  system.sleep(self.frame_start + 1 / frame_rate - system.clock())
+end
+
+---Shows frames until the next tick is due.
+---@return boolean is_due false if the user has closed the window or pressed Ctrl-C
 function Loop:await_tick()
-  self.owed = system.clock() < self.began + LONGEST_FRAME and self.owed or 0
-  while self.owed < 1 - ROUNDING do
+  if system.clock() >= self.frame_start + MAX_FRAME_TIME then
+    self.accumulator = 0 -- This frame's ticks have taken too long, so the rest are dropped.
+  end
+  while self.accumulator < 1 - TICK_TOLERANCE do
     self:end_frame()
     if not self:begin_frame() or host.is_interrupted() then
       self.is_closed = true
       return false
     end
   end
-  self.owed = self.owed - 1
+  self.accumulator = self.accumulator - 1
   return true
 end
 
--- Time passes while an error holds play, so that --seconds still ends the run.
+---Takes ticks at the pace of the clock. Time counts down even while an error has stopped play, so
+---that --seconds still ends the run.
 function Loop:run_in_real_time()
-  while self:goes_on() and self:await_tick() do
-    (self.desk or self.session):tick()
-    self.left = self.left - self.session.play.world.dt
+  while self:should_continue() and self:await_tick() do
+    if self.tools then
+      self.tools:tick()
+    else
+      self.session:tick()
+    end
+    self.seconds_left = self.seconds_left - self.session.play.world.dt
   end
 end
 
----@param seconds number
+---Runs the session, and then saves the picture that --screenshot asks for.
+---@param seconds number the most simulated time to run for
 function Loop:run(seconds)
   local session, view, options = self.session, self.view, self.options
-  self.left = seconds
+  self.seconds_left = seconds
   if session.options.live then
     self:run_in_real_time()
   else
@@ -148,41 +198,65 @@ function Loop:run(seconds)
   end
 end
 
+---Closing a loop closes its view.
 function Loop:__close()
   local _ <close> = self.view
 end
 
+---Opens a window with its tools or, for a headless run, an off-screen view.
+---@return string? failure
+function Loop:open_view()
+  local options = self.options
+  local has_window = not options.headless
+  local title = has_window and self.session.title or nil
+  local shader_folder = options.shaders or host.shader_folder
+  local width, height = table.unpack(options.size)
+  local view, failure = host.open_view(width, height, title, shader_folder, options.ui_scale)
+  if not view then
+    if has_window and options.command ~= "test" and tostring(failure):find "OpenGL" then
+      return failure .. "; --headless runs without one"
+    end
+    return failure
+  end
+  self.view = view
+  if has_window then
+    -- The tools are loaded here so that a headless run starts sooner.
+    local ToolPanels = require "nadir.window.tool_panels"
+    self.tools = ToolPanels.new(self.session, view, options, shader_folder)
+  end
+end
+
 local loop = {}
 
----With a view, if the options call for one.
+---Creates a loop, with a view if the options ask for a window or for pictures.
 ---@param session nadir.internal.Session
 ---@param options nadir.internal.Options
----@return nadir.internal.Loop? which is to be closed
+---@return nadir.internal.Loop? opened the caller must close it, as with a `<close>` variable
 ---@return string? failure
 function loop.open(session, options)
-  local fields =
-    { session = session, options = options, draw = native.new_draw(), owed = 0, dt = 0, real = 0 }
-  local self, shaders = setmetatable(fields, Loop), options.shaders or host.shader_folder
+  local self = setmetatable({
+    session = session,
+    options = options,
+    draw = native.new_draw(),
+    accumulator = 0,
+    simulated_dt = 0,
+    real_dt = 0,
+  }, Loop)
   if options.screenshot or options.frames or not options.headless then
-    local title, width, height =
-      not options.headless and session.title or nil, table.unpack(options.size)
-    local view, failure = host.open_view(width, height, title, shaders, options.ui_scale)
-    if not view then
-      local advice = title and options.command ~= "test" and tostring(failure):find "OpenGL"
-      return nil, failure .. (advice and "; --headless runs without one" or "")
+    local failure = self:open_view()
+    if failure then
+      return nil, failure
     end
-    self.view, self.desk =
-      view, title and require("nadir.window.tool_panels").new(session, view, options, shaders)
   end
-  self.began = system.clock()
+  self.frame_start = system.clock()
   return self
 end
 
 ---Runs a session to its end, and closes it.
 ---@param session nadir.internal.Session
 ---@param options nadir.internal.Options
----@param seconds number
----@return integer status
+---@param seconds number the most simulated time to run for
+---@return integer status the program's exit status
 function loop.run(session, options, seconds)
   host.catch_interrupt()
   local opened <close>, failure = loop.open(session, options)
@@ -193,10 +267,11 @@ function loop.run(session, options, seconds)
   session:close()
   if not ok then
     output.say("%s", failure)
+    return STATUS.FAILED
+  elseif session.run_error or session.frame_error or session.recording_failed then
+    return STATUS.FAILED
   end
-  return (not ok or session.run_error or session.frame_error or session.lost) and STATUS.FAILED
-    or host.is_interrupted() and STATUS.INTERRUPTED
-    or STATUS.OK
+  return host.is_interrupted() and STATUS.INTERRUPTED or STATUS.OK
 end
 
 return loop

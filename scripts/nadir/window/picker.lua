@@ -1,10 +1,14 @@
--- The level picker: itself a level, which leaves the name of the one to play in `state.chosen`.
+-- The menu of shipped levels, which is itself written as a level.
+--
+-- It puts the name of the chosen level in `state.chosen`, and tool_panels.lua starts that level.
 
 local nadir = require "nadir"
+local panel = require "nadir.window.panel"
+local read_catalog = require "nadir.app.catalog"
 
-local LEVELS = require "nadir.app.catalog"().levels
+local LEVELS = read_catalog().levels
 
-local LEFT, TOP, ROW = 60, 60, 32 -- pixels
+local LEFT, TOP, ROW_HEIGHT = 60, 60, 32 -- In UI units.
 
 local picker = {
   title = "Levels",
@@ -19,11 +23,11 @@ local picker = {
 ---@param world nadir.World
 ---@param state table
 function picker.build(world, state)
-  local spin = { 0.02, 0.1, 0.03 }
+  -- A slowly turning planet decorates the menu.
   world:body {
     type = "kinematic",
     shape = nadir.sphere(6),
-    angular_velocity = spin,
+    angular_velocity = { 0.02, 0.1, 0.03 },
     color = "#6fbf63",
   }
   state.row = state.row or 1
@@ -32,12 +36,16 @@ end
 ---@param state table
 ---@param input nadir.Input
 function picker.step(_, state, _, input)
-  if not LEVELS[1] then
+  if #LEVELS == 0 then
     return
-  elseif input:pressed "move" then
-    state.row = (state.row - 1 + (input:value "move" > 0 and 1 or -1)) % #LEVELS + 1
   end
-  state.chosen = input:pressed "play" and LEVELS[state.row].name or state.chosen
+  if input:pressed "move" then
+    local direction = input:value "move" > 0 and 1 or -1
+    state.row = (state.row - 1 + direction) % #LEVELS + 1 -- The selection wraps at both ends.
+  end
+  if input:pressed "play" then
+    state.chosen = LEVELS[state.row].name
+  end
 end
 
 ---@param state table
@@ -45,14 +53,16 @@ end
 function picker.draw(_, state, draw)
   draw:text("Nadir", LEFT, TOP)
   for row, entry in ipairs(LEVELS) do
-    local color, y = row == state.row and "#ffd84d" or "#aab2c8", TOP + (row + 1) * ROW
-    draw:text(row == state.row and "»" or "", LEFT - 20, y, color)
+    local is_selected = row == state.row
+    local color = is_selected and panel.BRIGHT or panel.DIM
+    local y = TOP + (row + 1) * ROW_HEIGHT
+    draw:text(is_selected and "»" or "", LEFT - 20, y, color)
     draw:text(entry.name, LEFT, y, color)
     draw:text(entry.description, LEFT + 100, y, color)
   end
-  local y = TOP + (#LEVELS + 3) * ROW
+  local y = TOP + (#LEVELS + 3) * ROW_HEIGHT
   draw:text("Up, Down: choose    Enter: play    Esc: quit", LEFT, y)
-  draw:text("In play    F1: all the keys    F4: back here", LEFT, y + ROW)
+  draw:text("In play    F1: all the keys    F4: back here", LEFT, y + ROW_HEIGHT)
 end
 
 return picker

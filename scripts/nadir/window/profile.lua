@@ -1,21 +1,23 @@
--- Where the time of a tick and a frame goes, and Lua's memory, as means over half a second.
+-- The profiler panel. It shows the time of each phase of a tick, averaged over half a second, with
+-- the frame rate and Lua's memory.
 
 local native = require "nadir.native"
 local panel = require "nadir.window.panel"
 local system = require "nadir.system"
 
----@class nadir.internal.Profile
----@field since number
+---The counts and times are totals for the current sampling period.
+---@class nadir.internal.Profiler
+---@field period_start number the clock's time when the period began
 ---@field ticks integer
 ---@field frames integer
----@field tick_time number
----@field phases number[]
----@field rows string[][]
-local Profile = {}
-Profile.__index = Profile
+---@field tick_seconds number the time spent in ticks, scripts included
+---@field phase_seconds number[] the time spent in each phase of the physics
+---@field rows string[][] the table on the screen, which describes the previous period
+local Profiler = {}
+Profiler.__index = Profiler
 
--- In the order of nd_phase.
-local PHASES = {
+-- In the order of the C enum nd_phase.
+local PHASE_NAMES = {
   "gravity",
   "thrusters",
   "characters",
@@ -26,30 +28,38 @@ local PHASES = {
   "events",
   "sleep",
 }
-local PERIOD, WIDTHS = 0.5, { 130, 160 }
+local SAMPLING_PERIOD = 0.5 -- In seconds.
+local COLUMN_WIDTHS = { 130, 160 }
 
----@return nadir.internal.Profile
-function Profile.new()
-  local self = setmetatable({ rows = { { "Measuring" } } }, Profile)
-  self:restart()
+---@return nadir.internal.Profiler
+function Profiler.new()
+  local self = setmetatable({ rows = { { "Measuring" } } }, Profiler)
+  self:start_period()
   return self
 end
 
-function Profile:restart()
-  self.since, self.ticks, self.frames, self.tick_time, self.phases = system.clock(), 0, 0, 0, {}
+function Profiler:start_period()
+  self.period_start = system.clock()
+  self.ticks = 0
+  self.frames = 0
+  self.tick_seconds = 0
+  self.phase_seconds = {}
 end
 
+---Takes one tick of the session, and adds its times to the totals.
 ---@param session nadir.internal.Session
-function Profile:time_tick(session)
+function Profiler:time_tick(session)
   local world = session.play.world
   native.profile(world, true)
   local start = system.clock()
   local stepped = session:tick()
-  local time, phases = system.clock() - start, native.profile(world, false)
+  local elapsed = system.clock() - start
+  local phase_seconds = native.profile(world, false)
   if stepped then
-    self.ticks, self.tick_time = self.ticks + 1, self.tick_time + time
-    for i, seconds in ipairs(phases) do
-      self.phases[i] = (self.phases[i] or 0) + seconds
+    self.ticks = self.ticks + 1
+    self.tick_seconds = self.tick_seconds + elapsed
+    for i, seconds in ipairs(phase_seconds) do
+      self.phase_seconds[i] = (self.phase_seconds[i] or 0) + seconds
     end
   end
 end
@@ -60,39 +70,41 @@ local function milliseconds(seconds)
   return ("%.3f ms"):format(1000 * seconds)
 end
 
----@param desk nadir.internal.Desk
-function Profile:sum_up(desk)
-  local ticks, rest = math.max(self.ticks, 1), self.tick_time
-  local rows = { { "A tick" }, { "in all", milliseconds(rest / ticks) } }
-  for i, name in ipairs(PHASES) do
-    rows[#rows + 1], rest =
-      { name, milliseconds((self.phases[i] or 0) / ticks) }, rest - (self.phases[i] or 0)
+---@param tools nadir.internal.ToolPanels
+---@return string[][] rows a table that describes the current period
+function Profiler:summarise(tools)
+  local ticks = math.max(self.ticks, 1)
+  local rows = { { "A tick" }, { "in all", milliseconds(self.tick_seconds / ticks) } }
+  local lua_seconds = self.tick_seconds -- Whatever no phase accounts for is counted as Lua's.
+  for i, name in ipairs(PHASE_NAMES) do
+    local seconds = self.phase_seconds[i] or 0
+    table.insert(rows, { name, milliseconds(seconds / ticks) })
+    lua_seconds = lua_seconds - seconds
   end
-  local _, bodies, awake, patches = native.profile(desk.session.play.world, false)
-  for _, row in ipairs {
-    { "Lua", milliseconds(rest / ticks) },
-    { "Lua's memory", ("%.1f MB"):format(collectgarbage "count" / 1024) },
-    { "bodies", ("%d, %d awake"):format(bodies, awake) },
-    { "patches", tostring(patches) },
-    { ("%.0f frames a second"):format(self.frames / (system.clock() - self.since)) },
-    { "staging", milliseconds(desk.screen.own_seconds) },
-    { "draw calls", ("%.0f"):format(desk.screen.draw_calls) },
-  } do
-    rows[#rows + 1] = row
-  end
-  self.rows = rows
-  self:restart()
+  local _, bodies, awake, manifolds = native.profile(tools.session.play.world, false)
+  local frame_rate = self.frames / (system.clock() - self.period_start)
+  table.insert(rows, { "Lua", milliseconds(lua_seconds / ticks) })
+  table.insert(rows, { "Lua's memory", ("%.1f MB"):format(collectgarbage "count" / 1024) })
+  table.insert(rows, { "bodies", ("%d, %d awake"):format(bodies, awake) })
+  table.insert(rows, { "patches", tostring(manifolds) })
+  table.insert(rows, { ("%.0f frames a second"):format(frame_rate) })
+  table.insert(rows, { "staging", milliseconds(tools.screen.own_seconds) })
+  table.insert(rows, { "draw calls", ("%.0f"):format(tools.screen.draw_calls) })
+  return rows
 end
 
+---Counts a frame, and draws the panel at the bottom right of the screen.
 ---@param draw nadir.Draw
----@param desk nadir.internal.Desk
-function Profile:draw(draw, desk)
+---@param tools nadir.internal.ToolPanels
+function Profiler:draw(draw, tools)
   self.frames = self.frames + 1
-  if system.clock() - self.since >= PERIOD then
-    self:sum_up(desk)
+  if system.clock() - self.period_start >= SAMPLING_PERIOD then
+    self.rows = self:summarise(tools)
+    self:start_period()
   end
-  local x = desk.screen.width - panel.MARGIN - WIDTHS[1] - WIDTHS[2] - 2 * panel.PADDING
-  panel.table(draw, x, panel.top_over(desk:floor(), self.rows), WIDTHS, self.rows)
+  local left = tools.screen.width - panel.MARGIN - panel.table_width(COLUMN_WIDTHS)
+  local top = panel.align_bottom(tools:usable_bottom(), self.rows)
+  panel.table(draw, left, top, COLUMN_WIDTHS, self.rows)
 end
 
-return Profile
+return Profiler

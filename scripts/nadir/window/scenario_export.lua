@@ -1,7 +1,7 @@
--- Turns what has been played into a scenario file.
+-- Saves what the user has played as a scenario file, for F10.
 --
--- The files may have been edited on the way, so the input is first played again from the start with
--- the present ones. What that comes to is what the scenario expects.
+-- The level's files may have been edited during play. So the recorded input is first run again from
+-- the start, in a second play with the current files, and the scenario expects that play's result.
 
 local check = require "nadir.util.check"
 local files = require "nadir.util.files"
@@ -10,18 +10,19 @@ local native = require "nadir.native"
 local output = require "nadir.util.output"
 local play = require "nadir.play"
 local recording = require "nadir.replay.recording"
+local recording_to_cues = require "nadir.window.recording_to_cues"
 local shipped = require "nadir.loader.shipped"
 local system = require "nadir.system"
-local tuning = require "nadir.tuning.tunables"
+local tunables = require "nadir.tuning.tunables"
 
----@class nadir.internal.Export
----@field play nadir.internal.Play the second one
----@field options table for `t.load`
----@field cues nadir.Cue[]
----@field ticks integer
----@field done integer of those
-local Export = {}
-Export.__index = Export
+---@class nadir.internal.ScenarioExport
+---@field rerun nadir.internal.Play the second play, in which the input is run again
+---@field load_options table the options that the scenario will give to `t.load`
+---@field cues nadir.Cue[] the recorded input
+---@field tick_count integer how many ticks the second play has to run
+---@field ticks_done integer how many it has run so far
+local ScenarioExport = {}
+ScenarioExport.__index = ScenarioExport
 
 local TEMPLATE = [[
 -- Made from play. Add checks of your own at the end, or between shorter runs.
@@ -37,149 +38,120 @@ t.scenario(%s, function()
   play:run(%s)
 %send)
 ]]
-local FOLLOWED = { body = true, vehicle = true, character = true }
-local NOTHING = {}
+local HAS_POSITION = { body = true, vehicle = true, character = true }
 
----@param cues nadir.Cue[]
----@param tick integer
----@param command nadir.internal.RecordedCommand
----@param tunables table<string|false, nadir.internal.Tunable> as they are now
-local function add_act(cues, tick, command, tunables)
-  local kind, tunable = command[1], tunables[command[2] or false]
-  if
-    tunable
-    and tunable.affects_play
-    and (kind == "untune" or kind == "tune" and command[4] == tunable.default)
-  then
-    local value = command[3] == nil and tunable.default or command[3]
-    cues[#cues + 1] = not tuning.check_value(tunable, value)
-        and { tick = tick, tune = { [command[2]] = value } }
-      or nil
-  elseif kind == "console" then
-    cues[#cues + 1] = { tick = tick, console = command[2], may_fail = true }
-  elseif kind == "drag" or kind == "place" then
-    cues[#cues + 1] = { tick = tick, [kind] = { table.unpack(command, 2) } }
+---Starts an export. Raises if the recording cannot be read or the level fails to load.
+---@param original nadir.internal.Play the play to export. Its history must have a recorder
+---@return nadir.internal.ScenarioExport
+function ScenarioExport.new(original)
+  local history = original.history --[[@as nadir.internal.History]]
+  local recorded, complaint = recording.read(history.recorder:text())
+  if not recorded then
+    error(complaint, 0)
   end
-end
-
----@param sample nadir.internal.Sample
----@param before nadir.internal.Sample
----@return table cue with no tick
-local function cue_for(sample, before)
-  local set, press = {}, check.merge(sample.presses)
-  for action in
-    pairs(sample.values ~= before.values and check.merge(before.values, sample.values) or NOTHING)
-  do
-    set[action] = sample.values[action] ~= before.values[action] and (sample.values[action] or 0)
-      or nil
-    if not before.values[action] and press[action] == set[action] then
-      press[action] = nil -- Setting it presses it.
-    end
-  end
-  local view = sample.view ~= before.view and sample.view or nil
-  return {
-    set = next(set) and set,
-    press = next(press) and press,
-    motion = sample.motion,
-    view = view,
-  }
-end
-
----@param live nadir.internal.Play which has a recorder
----@return nadir.internal.Export
-function Export.new(live)
-  local history = live.history --[[@as nadir.internal.History]]
-  local read, complaint = recording.read(history.recorder:text())
-  read = read or error(complaint, 0)
-  local ticks = math.min(history.now, #read.ticks)
-  local cues, before = {}, { values = NOTHING }
-  for tick = 0, ticks - 1 do
-    local entry = read.ticks[tick + 1]
-    for _, command in ipairs(entry.commands or NOTHING) do
-      add_act(cues, tick, command, live.modules.tunables)
-    end
-    local cue = cue_for(entry.input, before)
-    cues[#cues + 1], before = next(cue) and check.merge(cue, { tick = tick }), entry.input
-  end
+  local tick_count = math.min(history.now, #recorded.ticks)
+  local cues = recording_to_cues(recorded.ticks, tick_count, original.modules.tunables)
 
   local _ <close> = output.mute()
-  local world =
-    { rate = math.tointeger(live.world.rate) or live.world.rate, seed = live.world.seed }
-  local overrides = tuning.extend({}, read.values, "the start")
-  local second = play.start(live.source, { world = world, tuning = overrides })
-  second:perform(cues)
-  local options = check.merge(world, { tuning = next(read.values) and read.values })
-  return setmetatable(
-    { play = second, options = options, cues = cues, ticks = ticks, done = 0 },
-    Export
-  )
-end
-
----@param vector nadir.Vec3
----@return string
-local function rounded(vector)
-  return ("{ %.3f, %.3f, %.3f }"):format(vector:unpack())
-end
-
----@return string lines
-function Export:checks()
-  local player = self.play.state.player
-  if not (FOLLOWED[native.type(player)] and player.valid) then
-    return ("  t.equal(play.world:hash(), %q)\n"):format(self.play.world:hash())
+  local rate = math.tointeger(original.world.rate) or original.world.rate
+  local world_options = { rate = rate, seed = original.world.seed }
+  local overrides = tunables.extend({}, recorded.values, "the start")
+  local rerun = play.start(original.source, { world = world_options, tuning = overrides })
+  rerun:perform(cues)
+  local load_options = check.merge(world_options)
+  if next(recorded.values) then
+    load_options.tuning = recorded.values
   end
-  return ('  t.near(play.state.player.position, %s, 0.01, "position")\n'):format(
-    rounded(player.position)
-  ) .. ('  t.near(play.state.player.velocity, %s, 0.01, "velocity")\n'):format(
-    rounded(player.velocity)
-  )
+  return setmetatable({
+    rerun = rerun,
+    load_options = load_options,
+    cues = cues,
+    tick_count = tick_count,
+    ticks_done = 0,
+  }, ScenarioExport)
+end
+
+---@param property "position"|"velocity"
+---@param expected nadir.Vec3
+---@return string line of Lua that asserts that the player's property has this value
+local function player_assertion(property, expected)
+  local vector = ("{ %.3f, %.3f, %.3f }"):format(expected:unpack())
+  return ('  t.near(play.state.player.%s, %s, 0.01, "%s")\n'):format(property, vector, property)
+end
+
+---@return string lines of Lua that check the player's final state or, with no player, the hash
+function ScenarioExport:assertion_lines()
+  local player = self.rerun.state.player
+  if HAS_POSITION[native.type(player)] and player.valid then
+    return player_assertion("position", player.position)
+      .. player_assertion("velocity", player.velocity)
+  end
+  return ("  t.equal(play.world:hash(), %q)\n"):format(self.rerun.world:hash())
 end
 
 ---@param values table<string, any>? by action
----@return table<string, any>? values of those that the level reads, if any
-function Export:asked_for(values)
+---@return table<string, any>? kept the values of the actions that scripts have read; nil if none
+function ScenarioExport:only_read_actions(values)
   local kept = {}
-  for action, value in pairs(values or NOTHING) do
-    kept[action] = self.play.input.asked[action] and value
+  for action, value in pairs(values or {}) do
+    if self.rerun.input.asked[action] then
+      kept[action] = value
+    end
   end
   return next(kept) and kept
 end
 
----@return string path
-function Export:write()
-  local lines, reads = {}, self.play.input.tick_reads
+---Writes the cues as Lua. To keep the file short, input that the level never read is left out.
+---@return string lines one for each cue
+function ScenarioExport:cue_lines()
+  local lines, tick_reads = {}, self.rerun.input.tick_reads
   for _, cue in ipairs(self.cues) do
-    local rest = check.merge(cue)
-    rest.tick, rest.view, rest.motion = nil, reads.view and cue.view, reads.motion and cue.motion
-    rest.set, rest.press = self:asked_for(cue.set), self:asked_for(cue.press)
-    rest.may_fail = self.play.cues.failed[cue] or nil
-    lines[#lines + 1] = next(rest)
-      and ("  { tick = %d,%s,\n"):format(cue.tick, literal(rest):sub(2))
+    local fields = check.merge(cue)
+    fields.tick = nil -- The tick is written separately, so that it comes first on the line.
+    fields.view = tick_reads.view and cue.view
+    fields.motion = tick_reads.motion and cue.motion
+    fields.set = self:only_read_actions(cue.set)
+    fields.press = self:only_read_actions(cue.press)
+    fields.may_fail = self.rerun.cues.failed[cue] or nil
+    if next(fields) then
+      local after_brace = literal(fields):sub(2)
+      table.insert(lines, ("  { tick = %d,%s,\n"):format(cue.tick, after_brace))
+    end
   end
-  local folder, source =
-    system.is_folder "scenarios" and "scenarios/" or "", tostring(self.play.source)
-  local path = files.numbered(folder .. "played", ".lua")
-  local failure = files.write(
-    path,
-    TEMPLATE:format(
-      table.concat(lines),
-      literal(("%s, as played in %s"):format(path:match "([^/]*)%.lua$", source:match "[^/]*$")),
-      literal(shipped.name_of(source) or files.relative(folder, source)),
-      literal(self.options),
-      ("%d / %s"):format(self.ticks, literal(self.options.rate)),
-      self:checks()
-    )
-  )
-  return failure and error(failure, 0) or path
+  return table.concat(lines)
 end
 
----Works on it for about this long.
----@param seconds number
----@return string? path once it has been written
-function Export:advance(seconds)
-  local _ <close>, deadline = output.mute(), system.clock() + seconds
-  while self.done < self.ticks do
-    self.play.world:step()
-    self.done = self.done + 1
+---Writes the scenario under the next free name, such as scenarios/played-001.lua, or raises.
+---@return string path
+function ScenarioExport:write()
+  local folder = system.is_folder "scenarios" and "scenarios/" or ""
+  local path = files.numbered(folder .. "played", ".lua")
+  local level_path = tostring(self.rerun.source)
+  local name = ("%s, as played in %s"):format(path:match "([^/]*)%.lua$", level_path:match "[^/]*$")
+  local text = TEMPLATE:format(
+    self:cue_lines(),
+    literal(name),
+    literal(shipped.name_of(level_path) or files.relative(folder, level_path)),
+    literal(self.load_options),
+    ("%d / %s"):format(self.tick_count, literal(self.load_options.rate)),
+    self:assertion_lines()
+  )
+  local failure = files.write(path, text)
+  if failure then
+    error(failure, 0)
+  end
+  return path
+end
+
+---Runs more of the second play, and writes the file once that play has ended.
+---@param seconds number about how much real time to spend
+---@return string? path of the file; nil if there is more to do
+function ScenarioExport:advance(seconds)
+  local _ <close> = output.mute()
+  local deadline = system.clock() + seconds
+  while self.ticks_done < self.tick_count do
+    self.rerun.world:step()
+    self.ticks_done = self.ticks_done + 1
     if system.clock() > deadline then
       return nil
     end
@@ -187,4 +159,4 @@ function Export:advance(seconds)
   return self:write()
 end
 
-return Export
+return ScenarioExport

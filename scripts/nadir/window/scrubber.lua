@@ -1,4 +1,5 @@
--- Rewinding by hand, and showing the ghost of a play that has been rewound.
+-- The rewind tool. It scrubs through a play's history while Backspace is held, and then shows a
+-- timeline and the ghost (see replay/ghost.lua).
 
 local Ghost = require "nadir.replay.ghost"
 local native = require "nadir.native"
@@ -6,118 +7,150 @@ local panel = require "nadir.window.panel"
 local system = require "nadir.system"
 
 ---@class nadir.internal.Scrubber
----@field desk nadir.internal.Desk
----@field is_moving boolean
----@field held number seconds that the key has been
----@field target number a tick, with its fraction
----@field is_coarse boolean? it stops only at keyframes, since the ticks between are slow to run
+---@field tools nadir.internal.ToolPanels
+---@field is_scrubbing boolean whether the key is held
+---@field held_seconds number how long the key has been held
+---@field target_tick number the tick that the scrub has reached, with a fraction
+---@field keyframes_only boolean? whether this scrub snaps to keyframes, because a seek was slow
 ---@field ghost nadir.internal.Ghost?
----@field ghost_of string? the state that it starts from
----@field ghost_error string?
+---@field ghost_key string? identifies the history, tick and edits that the ghost was started from
+---@field ghost_error string? the script error that stopped the ghost, if any
 local Scrubber = {}
 Scrubber.__index = Scrubber
 
-local ACCELERATION, FASTEST = 2, 8 -- Times real time: gained each second, and at most.
-local SLOW_SEEK, GHOST_SLICE = 0.05, 0.025 -- s
-local OLD, NEW = "#ff5a4d", "#30ffd0"
-local TELEPORT = 300 -- m/s: a faster step along a path is left out.
-local MARK_INTERVAL, MARK_SIZE = 0.25, 0.08 -- s between the marks on a path, and m
+-- The speed of a scrub is a multiple of real time. It starts at 1, and gains this much each second.
+local SCRUB_ACCELERATION = 2
+local MAX_SCRUB_SPEED = 8
+local SLOW_SEEK_TIME = 0.05 -- In seconds. After a slower seek, a scrub snaps to keyframes.
+local GHOST_TIME_PER_FRAME = 0.025 -- In seconds. The ghost is simulated over several frames.
 
----@param desk nadir.internal.Desk
+local OLD_PATH_COLOR, NEW_PATH_COLOR = "#ff5a4d", "#30ffd0"
+local TELEPORT_SPEED = 300 -- In m/s. A faster move is taken for a teleport, and is not drawn.
+local MARK_INTERVAL = 0.25 -- The simulated time between the marks on a path, in seconds.
+local MARK_SIZE = 0.08 -- Half the width of a mark, in metres.
+local MAX_TIMELINE_WIDTH = 560 -- In UI units.
+
+---@param tools nadir.internal.ToolPanels
 ---@return nadir.internal.Scrubber
-function Scrubber.new(desk)
-  return setmetatable({ desk = desk, is_moving = false, held = 0, target = 0 }, Scrubber)
+function Scrubber.new(tools)
+  local fields = { tools = tools, is_scrubbing = false, held_seconds = 0, target_tick = 0 }
+  return setmetatable(fields, Scrubber)
 end
 
----@return nadir.internal.History
+---@return nadir.internal.History history only call this if the play is known to have one
 function Scrubber:history()
-  return self.desk.session.play.history --[[@as nadir.internal.History]]
+  return self.tools.session.play.history --[[@as nadir.internal.History]]
 end
 
----@return boolean
+---@return boolean whether the play is at an earlier tick than the last one that was recorded
 function Scrubber:is_rewound()
-  local history = self.desk.session.play.history
+  local history = self.tools.session.play.history
   return history ~= nil and history.now < history.last
 end
 
-function Scrubber:drop_ghost()
+function Scrubber:discard_ghost()
   if self.ghost then
     self.ghost:close()
   end
-  self.ghost, self.ghost_of, self.ghost_error = nil, nil, nil
+  self.ghost, self.ghost_key, self.ghost_error = nil, nil, nil
 end
 
----@param direction integer
----@param seconds number
+---Pauses play and starts a scrub. It starts one tick away, so that the shortest tap moves one tick.
+---@param direction integer -1 for back, or 1 for forward
+function Scrubber:begin_scrub(direction)
+  self.is_scrubbing = true
+  self.held_seconds = 0
+  self.target_tick = self:history().now + direction
+  self.tools.time_control.paused = true
+  self.tools.session.repeats_input = false
+  self:discard_ghost()
+end
+
+---Moves the play through its history for one frame.
+---@param direction integer -1 for back, or 1 for forward
+---@param seconds number how much longer the key has been held
 function Scrubber:scrub(direction, seconds)
-  local session, history = self.desk.session, self:history()
-  if not self.is_moving then -- The shortest tap is a tick.
-    self.is_moving, self.held, self.target, seconds = true, 0, history.now + direction, 0
-    self.desk.pacer.paused, session.following = true, nil
-    self:drop_ghost()
+  local session, history = self.tools.session, self:history()
+  self.held_seconds = self.held_seconds + seconds
+  local speed = math.min(1 + SCRUB_ACCELERATION * self.held_seconds, MAX_SCRUB_SPEED)
+  local target = self.target_tick + direction * speed * seconds * session.play.world.rate
+  self.target_tick = math.min(math.max(target, history:first()), history.seekable)
+  local tick = math.floor(self.target_tick + 0.5)
+  if self.keyframes_only and tick < history.seekable then
+    tick = history:keyframe_for(tick).tick
   end
-  self.held = self.held + seconds
-  local ticks = math.min(1 + ACCELERATION * self.held, FASTEST) * seconds * session.play.world.rate
-  self.target =
-    math.min(math.max(self.target + direction * ticks, history:first()), history.seekable)
-  local tick, start = math.floor(self.target + 0.5), system.clock()
-  tick = self.is_coarse and tick < history.seekable and history:keyframe_for(tick).tick or tick
   if tick ~= history.now then
-    session:give_another_chance()
+    local start = system.clock()
+    session:clear_errors()
     session.run_error = session.attempt(history.seek, history, tick)
-    self.is_coarse = self.is_coarse or system.clock() - start > SLOW_SEEK
-  end
-end
-
-function Scrubber:haunt()
-  local session, history = self.desk.session, self:history()
-  local state = ("%p %d %d"):format(history, history.now, session.changes)
-  if state ~= self.ghost_of then
-    self:drop_ghost()
-    self.ghost, self.ghost_of = Ghost.new(history), state
-  end
-  self.ghost_error = self.ghost_error
-    or session.attempt(self.ghost.advance, self.ghost, GHOST_SLICE)
-end
-
----@param direction integer? in which the keys are taking it
----@param seconds number
-function Scrubber:update(direction, seconds)
-  local desk = self.desk
-  if direction then
-    return self:scrub(direction, seconds)
-  end
-  self:settle()
-  if not self:is_rewound() or desk.session.run_error or not desk:may_act() then
-    self:drop_ghost()
-  elseif desk.pacer.paused then
-    self:haunt()
-  elseif self.ghost then
-    self.ghost:close() -- What there is of it stays to be seen.
-  end
-end
-
-function Scrubber:settle()
-  if self.is_moving then
-    self.is_moving, self.is_coarse = false, nil
-    if self.desk:may_act() then
-      self.desk.session:edit "apply_newest"
+    if system.clock() - start > SLOW_SEEK_TIME then
+      self.keyframes_only = true
     end
   end
 end
 
+---Ends the scrub, if there is one. Seeking has also restored the code and tuning of the earlier
+---tick, so this applies the newest of both again.
+function Scrubber:end_scrub()
+  if self.is_scrubbing then
+    self.is_scrubbing = false
+    self.keyframes_only = false
+    if self.tools:can_change_play() then
+      self.tools.session:edit "apply_newest"
+    end
+  end
+end
+
+---Simulates more of the ghost. It starts again if the play has moved or been edited.
+function Scrubber:advance_ghost()
+  local session, history = self.tools.session, self:history()
+  local key = ("%p %d %d"):format(history, history.now, session.edit_count)
+  if key ~= self.ghost_key then
+    self:discard_ghost()
+    self.ghost = Ghost.new(history)
+    self.ghost_key = key
+  end
+  if not self.ghost_error then
+    self.ghost_error = session.attempt(self.ghost.advance, self.ghost, GHOST_TIME_PER_FRAME)
+  end
+end
+
+---Call this once in each frame.
+---@param direction integer? -1 or 1 while the user is scrubbing back or forward
+---@param seconds number real time since the previous frame
+function Scrubber:update(direction, seconds)
+  if direction then
+    if not self.is_scrubbing then
+      self:begin_scrub(direction)
+      seconds = 0
+    end
+    self:scrub(direction, seconds)
+    return
+  end
+  self:end_scrub()
+  local tools = self.tools
+  if not self:is_rewound() or tools.session.run_error or not tools:can_change_play() then
+    self:discard_ghost()
+  elseif tools.time_control.paused then
+    self:advance_ghost()
+  elseif self.ghost then
+    self.ghost:close() -- Play has resumed. The ghost stops growing, but its paths are still drawn.
+  end
+end
+
+---Draws each path as a line, with a small cross at even intervals of time.
 ---@param draw nadir.Draw
 ---@param paths nadir.internal.Paths
 ---@param color nadir.Color
----@param rate number
+---@param rate number ticks per second
 local function draw_paths(draw, paths, color, rate)
-  local every = math.ceil(MARK_INTERVAL * rate)
+  local ticks_per_mark = math.ceil(MARK_INTERVAL * rate)
   for _, path in ipairs(paths) do
     for i = 2, #path do
-      if path[i - 1]:distance(path[i]) * rate < TELEPORT then
+      if path[i - 1]:distance(path[i]) * rate < TELEPORT_SPEED then
         draw:line(path[i - 1], path[i], color)
       end
-      if i % every == 0 then
+      if i % ticks_per_mark == 0 then
         draw:line(path[i] - { 0, MARK_SIZE, 0 }, path[i] + { 0, MARK_SIZE, 0 }, color)
         draw:line(path[i] - { MARK_SIZE, 0, 0 }, path[i] + { MARK_SIZE, 0, 0 }, color)
       end
@@ -125,37 +158,46 @@ local function draw_paths(draw, paths, color, rate)
   end
 end
 
+---Draws a bar that spans the history. It is grey up to the present tick, then has the new path's
+---colour as far as the ghost has been simulated, and then the old path's colour.
+---@param draw nadir.Draw
+function Scrubber:draw_timeline(draw)
+  local history, screen = self:history(), self.tools.screen
+  local rate, first = history.play.world.rate, history:first()
+  local width = math.min(MAX_TIMELINE_WIDTH, screen.width - 2 * panel.MARGIN)
+  local left = (screen.width - width) / 2
+  local top = self.tools:usable_bottom() - 92
+  local function width_until(tick)
+    return width * (tick - first) / (history.last - first)
+  end
+
+  local seconds_back = (history.last - history.now) / rate
+  local seconds_kept = (history.last - first) / rate
+  local caption = ("%.2f s back, of %.0f s"):format(seconds_back, seconds_kept)
+  if history.is_over_budget then
+    caption = caption .. " (all that a level this heavy can keep)"
+  end
+  local ghost_tick = self.ghost and self.ghost.tick or 0
+  panel.box(draw, left - 10, top - 8, width + 20, 84)
+  draw:text(caption, left, top)
+  panel.box(draw, left, top + 27, width, 10, OLD_PATH_COLOR, 1)
+  panel.box(draw, left, top + 27, width_until(ghost_tick), 10, NEW_PATH_COLOR, 1)
+  panel.box(draw, left, top + 27, width_until(history.now), 10, panel.DIM, 1)
+  draw:text("Save or tune: ghost    Enter: same input    F6: take over", left, top + 45, panel.DIM)
+end
+
+---Draws the timeline and the ghost's paths, if the play has been rewound.
 ---@param draw nadir.Draw
 function Scrubber:draw(draw)
-  local history, screen = self:history(), self.desk.screen
   if not self:is_rewound() then
     return
   end
-  local rate, first = history.play.world.rate, history:first()
-  local width = math.min(560, screen.width - 2 * panel.MARGIN)
-  local left, top = (screen.width - width) / 2, self.desk:floor() - 92
-  local function across(tick)
-    return width * (tick - first) / (history.last - first)
-  end
-  panel.box(draw, left - 10, top - 8, width + 20, 84)
-  local heavy = history.is_over_budget and " (all that a level this heavy can keep)" or ""
-  draw:text(
-    ("%.2f s back, of %.0f s%s"):format(
-      (history.last - history.now) / rate,
-      (history.last - first) / rate,
-      heavy
-    ),
-    left,
-    top
-  )
-  panel.box(draw, left, top + 27, width, 10, OLD, 1)
-  panel.box(draw, left, top + 27, across(self.ghost and self.ghost.tick or 0), 10, NEW, 1)
-  panel.box(draw, left, top + 27, across(history.now), 10, panel.DIM, 1)
-  draw:text("Save or tune: ghost    Enter: same input    F6: take over", left, top + 45, panel.DIM)
+  self:draw_timeline(draw)
   if self.ghost then
+    local rate = self.tools.session.play.world.rate
     native.see_through(draw, true)
-    draw_paths(draw, self.ghost.old, OLD, rate)
-    draw_paths(draw, self.ghost.new, NEW, rate)
+    draw_paths(draw, self.ghost.old, OLD_PATH_COLOR, rate)
+    draw_paths(draw, self.ghost.new, NEW_PATH_COLOR, rate)
     native.see_through(draw, false)
   end
 end

@@ -1,160 +1,193 @@
--- The tuning panel: a slider for each tunable, and a button that saves them.
+-- The tuning panel: a slider for each tunable, and a button that saves their values to a file.
+--
+-- Row 0 of the panel is a hint, the sliders follow from row 1, and the last row is the button.
 
 local files = require "nadir.util.files"
 local panel = require "nadir.window.panel"
-local tuning = require "nadir.tuning.tunables"
+local tunables = require "nadir.tuning.tunables"
 local tuning_file = require "nadir.tuning.tuning_file"
 
 ---@class nadir.internal.Sliders
----@field desk nadir.internal.Desk
----@field path string? that they are saved to
----@field scroll integer rows that are out of sight above
----@field held string? the name of the one that is being dragged
----@field sent any the last value that the drag asked for
+---@field tools nadir.internal.ToolPanels
+---@field save_path string? the file that the button saves to. With none, it picks a new name
+---@field scroll integer how many sliders are scrolled off the top of the panel
+---@field dragged_name string? the tunable whose slider is being dragged
+---@field dragged_value any the last value that this drag set, so that no value is set twice running
 local Sliders = {}
 Sliders.__index = Sliders
 
-local WIDTH, ROW = 340, 28
-local TRACK, FILL, CHANGED = "#2a3140", "#35608f", "#9a6a1c"
+local WIDTH, ROW_HEIGHT = 340, 28 -- In UI units.
+local TRACK_COLOR = "#2a3140"
+local DEFAULT_VALUE_COLOR = "#35608f"
+local CHANGED_VALUE_COLOR = "#9a6a1c"
 
----@param desk nadir.internal.Desk
----@param path string?
+---@param tools nadir.internal.ToolPanels
+---@param save_path string?
 ---@return nadir.internal.Sliders
-function Sliders.new(desk, path)
-  return setmetatable({ desk = desk, path = path, scroll = 0 }, Sliders)
+function Sliders.new(tools, save_path)
+  return setmetatable({ tools = tools, save_path = save_path, scroll = 0 }, Sliders)
 end
 
----Without limits, it runs to twice its default.
+---@param value number
+---@param low number
+---@param high number
+---@return number
+local function clamp(value, low, high)
+  return math.min(math.max(value, low), high)
+end
+
+---The ends of a slider for a tunable that has no `choices`. Without a `min` and a `max`, the slider
+---runs from 0 to twice the default, or from -1 to 1 if the default is 0.
 ---@param tunable nadir.internal.Tunable
 ---@return number low
 ---@return number high
 local function range_of(tunable)
-  if tunable.choices then
-    return 1, #tunable.choices
-  end
   local default = tonumber(tunable.default) or 0
-  local reach = default ~= 0 and math.abs(default) or 1
-  return tunable.min or default - reach, tunable.max or default + reach
+  local half_range = default ~= 0 and math.abs(default) or 1
+  return tunable.min or default - half_range, tunable.max or default + half_range
 end
 
 ---@param tunable nadir.internal.Tunable
----@param share number
----@return nadir.internal.TuningValue
-local function value_at(tunable, share)
+---@param fraction number a position along the slider, from 0 to 1
+---@return nadir.internal.TuningValue value the tunable's value at that position
+local function value_at(tunable, fraction)
+  local choices = tunable.choices
+  if choices then
+    return choices[math.min(math.floor(fraction * #choices) + 1, #choices)]
+  end
   local low, high = range_of(tunable)
-  if tunable.choices then
-    return tunable.choices[math.min(math.floor(share * #tunable.choices) + 1, #tunable.choices)]
-  elseif type(tunable.default) ~= "number" or high == low then
+  if type(tunable.default) ~= "number" or high == low then
     return tunable.default
   end
-  -- By default the step is a power of ten, so that values are fit to be typed into a script.
+  -- The default step is a power of ten, which gives round values that are easy to copy to a script.
   local step = tunable.step or (10.0 ^ math.floor(math.log((high - low) / 100, 10)))
-  local origin = tunable.step and tunable.min or 0
-  local value = origin + math.floor((low + share * (high - low) - origin) / step + 0.5) * step
-  value = math.type(value) == "float" and tonumber(("%.12g"):format(value)) + 0.0 or value
-  return math.min(math.max(value, low), high)
-end
-
----@return number left
----@return integer rows of sliders that fit
-function Sliders:layout()
-  local screen, count = self.desk.screen, #self.desk.session.play.modules.tunable_names
-  local rows =
-    math.min(count, math.max(math.floor((self.desk:floor() - 2 * panel.MARGIN) / ROW) - 2, 1))
-  self.scroll = math.min(math.max(self.scroll, 0), count - rows)
-  return screen.width - panel.MARGIN - WIDTH, rows
-end
-
----@param path string?
----@return string outcome
-function Sliders:save(path)
-  path = path or self.path or files.numbered("tuning", ".lua")
-  local failure = tuning_file.write(path, self.desk.session.play.modules)
-  self.path = not failure and path or self.path
-  return failure or ("saved %s; --tuning %s loads it"):format(path, path)
-end
-
----@param control string which has been pressed or scrolled
----@param value number
----@return boolean taken
-function Sliders:press(control, value)
-  local desk, left, rows = self.desk, self:layout()
-  local row = math.floor((desk.pointer_y - panel.MARGIN) / ROW)
-  if desk.pointer_x < left or desk.pointer_x > left + WIDTH or row < 0 or row > rows + 1 then
-    return false
+  local origin = tunable.step and tunable.min or 0 -- A tunable's own steps count from its `min`.
+  local value = origin + math.floor((low + fraction * (high - low) - origin) / step + 0.5) * step
+  if math.type(value) == "float" then -- Rounding turns 0.30000000000000004 into 0.3.
+    value = tonumber(("%.12g"):format(value)) + 0.0
   end
-  local name = row >= 1
-    and row <= rows
-    and desk.session.play.modules.tunable_names[self.scroll + row]
-  if control == "mouse_wheel" then
-    self.scroll = self.scroll - math.floor(value)
-  elseif name and control == "mouse_right" and desk:may_act() then
-    desk.session:edit("tune", name, nil)
-  elseif name and control == "mouse_left" then
-    self.held, self.sent = name, nil
-  elseif row > rows and rows > 0 and control == "mouse_left" then
-    desk:tell(self:save())
-  end
-  return true
-end
-
-function Sliders:update()
-  local desk = self.desk
-  local tunable = desk.session.play.modules.tunables[self.held or false]
-  if tunable and desk:may_act() then
-    local value =
-      value_at(tunable, math.min(math.max((desk.pointer_x - self:layout()) / WIDTH, 0), 1))
-    if value ~= self.sent then
-      self.sent = value
-      desk.session:edit("tune", tunable.name, value)
-    end
-  end
+  return clamp(value, low, high)
 end
 
 ---@param tunable nadir.internal.Tunable
 ---@param value any
----@return number
-local function share_of(tunable, value)
+---@return number fraction the position of this value along the slider, from 0 to 1
+local function fraction_at(tunable, value)
+  local choices = tunable.choices
+  if choices then
+    for index, choice in ipairs(choices) do
+      if choice == value then
+        return #choices > 1 and (index - 1) / (#choices - 1) or 1
+      end
+    end
+    return 0
+  end
   local low, high = range_of(tunable)
-  for place, choice in ipairs(tunable.choices or {}) do
-    if choice == value then
-      return high > 1 and (place - 1) / (high - 1) or 1
+  if type(value) == "number" and high > low then
+    return clamp((value - low) / (high - low), 0, 1)
+  end
+  return 0
+end
+
+---Fits the panel to the screen, and keeps the scroll position in range.
+---@return number left the x of the sliders' left edge
+---@return integer rows how many sliders are in view
+function Sliders:layout()
+  local tools = self.tools
+  local count = #tools.session.play.modules.tunable_names
+  local rows_that_fit = math.floor((tools:usable_bottom() - 2 * panel.MARGIN) / ROW_HEIGHT) - 2
+  local rows = math.min(count, math.max(rows_that_fit, 1))
+  self.scroll = math.min(math.max(self.scroll, 0), count - rows)
+  return tools.screen.width - panel.MARGIN - WIDTH, rows
+end
+
+---Saves the tunables that have been changed.
+---@param path string? by default the file that was last used, or else a new numbered one
+---@return string message for the user, on success or failure
+function Sliders:save(path)
+  path = path or self.save_path or files.numbered("tuning", ".lua")
+  local failure = tuning_file.write(path, self.tools.session.play.modules)
+  if failure then
+    return failure
+  end
+  self.save_path = path
+  return ("saved %s; --tuning %s loads it"):format(path, path)
+end
+
+---Handles a click, or a turn of the mouse wheel.
+---@param control string
+---@param value number
+---@return boolean handled false if the cursor is not over the panel
+function Sliders:press(control, value)
+  local tools = self.tools
+  local left, rows = self:layout()
+  local row = math.floor((tools.pointer_y - panel.MARGIN) / ROW_HEIGHT)
+  if tools.pointer_x < left or tools.pointer_x > left + WIDTH or row < 0 or row > rows + 1 then
+    return false
+  end
+  if control == "mouse_wheel" then
+    self.scroll = self.scroll - math.floor(value)
+  elseif row >= 1 and row <= rows then
+    local name = tools.session.play.modules.tunable_names[self.scroll + row]
+    if control == "mouse_left" then
+      self.dragged_name, self.dragged_value = name, nil
+    elseif control == "mouse_right" and tools:can_change_play() then
+      tools.session:edit("tune", name, nil)
+    end
+  elseif row > rows and rows > 0 and control == "mouse_left" then
+    tools:notify(self:save())
+  end
+  return true
+end
+
+---While a slider is being dragged, sets its tunable from the cursor's position.
+function Sliders:update()
+  local tools = self.tools
+  local tunable = self.dragged_name and tools.session.play.modules.tunables[self.dragged_name]
+  if tunable and tools:can_change_play() then
+    local left = self:layout()
+    local value = value_at(tunable, clamp((tools.pointer_x - left) / WIDTH, 0, 1))
+    if value ~= self.dragged_value then
+      self.dragged_value = value
+      tools.session:edit("tune", tunable.name, value)
     end
   end
-  return type(value) == "number"
-      and high > low
-      and math.min(math.max((value - low) / (high - low), 0), 1)
-    or 0
+end
+
+---Ends a drag. The value is set first, so that a click within a single frame still counts.
+function Sliders:release()
+  self:update()
+  self.dragged_name = nil
+end
+
+---@param draw nadir.Draw
+---@param tunable nadir.internal.Tunable
+---@param value nadir.internal.TuningValue
+---@param left number
+---@param top number
+local function draw_slider(draw, tunable, value, left, top)
+  local height = ROW_HEIGHT - 3
+  local color = value == tunable.default and DEFAULT_VALUE_COLOR or CHANGED_VALUE_COLOR
+  local value_text = type(value) == "number" and ("%g"):format(value) or tostring(value)
+  panel.box(draw, left, top, WIDTH, height, TRACK_COLOR, 1)
+  panel.box(draw, left, top, WIDTH * fraction_at(tunable, value), height, color, 1)
+  draw:text(tunable.name, left + 6, top + 2)
+  draw:text(value_text, left + WIDTH - 84, top + 2)
 end
 
 ---@param draw nadir.Draw
 function Sliders:draw(draw)
-  local set, left, rows = self.desk.session.play.modules, self:layout()
-  local top, x = panel.MARGIN, left + 6
-  panel.box(draw, left - 6, top - 4, WIDTH + 12, (rows + 2) * ROW + 6)
-  draw:text("Drag: tune    Right click: default", x, top + 2, panel.DIM)
+  local modules = self.tools.session.play.modules
+  local left, rows = self:layout()
+  local top = panel.MARGIN
+  panel.box(draw, left - 6, top - 4, WIDTH + 12, (rows + 2) * ROW_HEIGHT + 6)
+  draw:text("Drag: tune    Right click: default", left + 6, top + 2, panel.DIM)
   for row = 1, rows do
-    local tunable, y = set.tunables[set.tunable_names[self.scroll + row]], top + row * ROW
-    local value = tuning.value(set, tunable)
-    panel.box(draw, left, y, WIDTH, ROW - 3, TRACK, 1)
-    panel.box(
-      draw,
-      left,
-      y,
-      WIDTH * share_of(tunable, value),
-      ROW - 3,
-      value == tunable.default and FILL or CHANGED,
-      1
-    )
-    draw:text(tunable.name, x, y + 2)
-    draw:text(
-      type(value) == "number" and ("%g"):format(value) or tostring(value),
-      left + WIDTH - 84,
-      y + 2
-    )
+    local tunable = modules.tunables[modules.tunable_names[self.scroll + row]]
+    draw_slider(draw, tunable, tunables.value(modules, tunable), left, top + row * ROW_HEIGHT)
   end
-  local last = rows > 0 and "Click here to save" or "No script has called nadir.tune"
-  draw:text(last, x, top + (rows + 1) * ROW + 2, panel.BRIGHT)
+  local footer = rows > 0 and "Click here to save" or "No script has called nadir.tune"
+  draw:text(footer, left + 6, top + (rows + 1) * ROW_HEIGHT + 2, panel.BRIGHT)
 end
 
 return Sliders

@@ -1,47 +1,57 @@
--- How fast play goes in real time: paused, a tick at a time, slowly, or at full speed.
+-- Turns real time into simulated time, allowing for pausing, single steps and slow motion.
 
----@class nadir.internal.Pacer
+---@class nadir.internal.TimeControl
 ---@field paused boolean
----@field speed number
----@field steps integer ticks asked for while paused
-local Pacer = {}
-Pacer.__index = Pacer
+---@field speed number the time scale: simulated seconds for each real second
+---@field queued_steps integer how many single steps have been asked for since the last frame
+local TimeControl = {}
+TimeControl.__index = TimeControl
 
-local SLOWER, SLOWEST = 4, 1 / 16
+local SLOW_DOWN_FACTOR = 4
+local MIN_SPEED = 1 / 16
 
----@return nadir.internal.Pacer
-function Pacer.new()
-  return setmetatable({ paused = false, speed = 1, steps = 0 }, Pacer)
+---@return nadir.internal.TimeControl
+function TimeControl.new()
+  return setmetatable({ paused = false, speed = 1, queued_steps = 0 }, TimeControl)
 end
 
-function Pacer:toggle_pause()
-  self.paused, self.steps = not self.paused, 0
+function TimeControl:toggle_pause()
+  self.paused = not self.paused
+  self.queued_steps = 0
 end
 
-function Pacer:step()
-  self.paused, self.steps = true, self.steps + 1
+---Pauses, and asks for one tick.
+function TimeControl:step()
+  self.paused = true
+  self.queued_steps = self.queued_steps + 1
 end
 
----From the slowest it goes round to real time.
-function Pacer:slow_down()
-  self.speed = self.speed > SLOWEST and self.speed / SLOWER or 1
+---Goes to the next slower speed or, from the slowest, back to full speed.
+function TimeControl:cycle_speed()
+  self.speed = self.speed > MIN_SPEED and self.speed / SLOW_DOWN_FACTOR or 1
 end
 
----@param seconds number of real time
----@param tick number the length of one
----@return number seconds of simulated time
-function Pacer:advance(seconds, tick)
-  local steps = self.steps
-  self.steps = 0
-  return self.paused and steps * tick or seconds * self.speed
+---Call this once in each frame. It uses up the queued single steps.
+---@param real_seconds number time since the previous frame
+---@param tick_seconds number the duration of one tick
+---@return number simulated_seconds how far play should advance in this frame
+function TimeControl:advance(real_seconds, tick_seconds)
+  local steps = self.queued_steps
+  self.queued_steps = 0
+  if self.paused then
+    return steps * tick_seconds
+  end
+  return real_seconds * self.speed
 end
 
----@return string? notice for the screen, unless play is in real time
-function Pacer:describe()
+---@return string? text a line for the screen, or nil while play runs at full speed
+function TimeControl:status_text()
   if self.paused then
     return "Paused    F6: resume    F7: one tick"
+  elseif self.speed < 1 then
+    return ("1/%.0f speed    F8: change"):format(1 / self.speed)
   end
-  return self.speed < 1 and ("1/%.0f speed    F8: change"):format(1 / self.speed) or nil
+  return nil
 end
 
-return Pacer
+return TimeControl

@@ -1,310 +1,320 @@
--- A window's own keys and tools. It decides which of them, or the level, each control goes to.
+-- Owns a window's tools (the console, sliders, inspector, profiler and the rest), and updates and
+-- draws them in each frame. input_routing.lua decides which of them gets each key and click.
 
 local Console = require "nadir.window.console"
 local FreeCamera = require "nadir.window.free_camera"
 local Inspector = require "nadir.window.inspector"
-local Pacer = require "nadir.window.time_control"
-local Profile = require "nadir.window.profile"
+local Profiler = require "nadir.window.profile"
+local ScenarioExport = require "nadir.window.scenario_export"
 local Scrubber = require "nadir.window.scrubber"
 local Sliders = require "nadir.window.sliders"
+local TimeControl = require "nadir.window.time_control"
 local debug_views = require "nadir.window.debug_views"
 local files = require "nadir.util.files"
 local help = require "nadir.window.help"
 local input = require "nadir.input.input"
-local keys = require "nadir.window.hotkeys"
+local level = require "nadir.level.level"
 local output = require "nadir.util.output"
 local panel = require "nadir.window.panel"
+local picker = require "nadir.window.picker"
+local route_input = require "nadir.window.input_routing"
 local system = require "nadir.system"
 local watch_shaders = require "nadir.window.shaders"
 
----@class nadir.internal.Desk
+---@class nadir.internal.ToolPanels
 ---@field session nadir.internal.Session
 ---@field view nadir.internal.View
----@field screen nadir.internal.ViewInfo
----@field down table<string, boolean> the keys and buttons that are
----@field shows table<string, boolean> panels and debug views, by name
----@field pointer_x number
+---@field screen nadir.internal.ViewInfo the view's size and statistics at the start of this frame
+---@field held table<string, boolean> whether each key and mouse button is held down
+---@field tapped table<string, true> the keys pressed in this frame that were not a tool's shortcut
+---@field visible table<string, boolean> whether each panel and debug view is turned on, by name
+---@field pointer_x number the cursor's position, in UI units from the top left corner
 ---@field pointer_y number
----@field pacer nadir.internal.Pacer
+---@field time_control nadir.internal.TimeControl
 ---@field console nadir.internal.Console
 ---@field inspector nadir.internal.Inspector
 ---@field scrubber nadir.internal.Scrubber
 ---@field sliders nadir.internal.Sliders
----@field profile nadir.internal.Profile?
----@field free_camera nadir.internal.FreeCamera?
----@field export nadir.internal.Export?
----@field poll_shaders fun(): string?
----@field alert string?
----@field message { text: string, ends: number }?
----@field tapped table<string, true> in this frame
----@field wants_screenshot boolean?
----@field closing boolean?
-local Desk = {}
-Desk.__index = Desk
+---@field profiler nadir.internal.Profiler? nil while it is turned off
+---@field free_camera nadir.internal.FreeCamera? nil while it is turned off
+---@field export nadir.internal.ScenarioExport? the scenario that F10 is working on, if any
+---@field poll_shaders fun(): string? reloads saved shaders, and returns their error, if any
+---@field alert string? an error from the ghost or the shaders, to show on the screen
+---@field message { text: string, expires_at: number }? the last message from `notify`
+---@field wants_screenshot boolean? whether to save a screenshot when this frame ends
+---@field wants_close boolean? whether the user has pressed Escape to close the window
+local ToolPanels = {}
+ToolPanels.__index = ToolPanels
 
-local MESSAGE_TIME, EXPORT_SLICE = 4, 0.01 -- s
-local IS_MOUSE = { mouse_left = true, mouse_right = true, mouse_wheel = true }
-local IS_MOTION = { mouse_x = true, mouse_y = true, mouse_wheel = true }
+local MESSAGE_TIME = 4 -- How long a message stays on the screen, in seconds.
+local EXPORT_TIME_PER_FRAME = 0.01 -- In seconds. The export is spread out to keep play smooth.
 
 ---@param session nadir.internal.Session
 ---@param view nadir.internal.View
 ---@param options nadir.internal.Options
----@param shaders string their folder
----@return nadir.internal.Desk
-function Desk.new(session, view, options, shaders)
-  local self = setmetatable({ session = session, view = view, screen = view:describe() }, Desk)
-  self.down, self.shows, self.tapped, self.pointer_x, self.pointer_y = {}, {}, {}, 0, 0
-  self.pacer, self.poll_shaders = Pacer.new(), watch_shaders(view, shaders)
-  self.console, self.inspector = Console.new(self), Inspector.new(self)
-  self.scrubber, self.sliders = Scrubber.new(self), Sliders.new(self, options.tuning)
+---@param shader_folder string
+---@return nadir.internal.ToolPanels
+function ToolPanels.new(session, view, options, shader_folder)
+  local self = setmetatable({
+    session = session,
+    view = view,
+    screen = view:describe(),
+    held = {},
+    tapped = {},
+    visible = {},
+    pointer_x = 0,
+    pointer_y = 0,
+    time_control = TimeControl.new(),
+    poll_shaders = watch_shaders(view, shader_folder),
+  }, ToolPanels)
+  self.console = Console.new(self)
+  self.inspector = Inspector.new(self)
+  self.scrubber = Scrubber.new(self)
+  self.sliders = Sliders.new(self, options.tuning)
   return self
 end
 
----Says something on the screen for a while, and on standard error.
+---Shows a message on the screen for a few seconds, and prints it on standard error.
 ---@param text string
-function Desk:tell(text)
-  self.message = { text = text, ends = system.clock() + MESSAGE_TIME }
+function ToolPanels:notify(text)
+  self.message = { text = text, expires_at = system.clock() + MESSAGE_TIME }
   output.say("%s", text)
 end
 
----@return number y down to which a panel may reach, and not lie under an alert
-function Desk:floor()
+---@return number y the lowest that a panel can reach without being covered by an error message
+function ToolPanels:usable_bottom()
   return self.screen.height - self.screen.alert_height
 end
 
----@return boolean
-function Desk:may_act()
+---@return boolean false while a replay or a scenario is shown, since the user may only watch those
+function ToolPanels:can_change_play()
   return not (self.session.options.replay or self.session.options.spectator)
 end
 
 ---@param control string
----@return boolean
-function Desk:is_free(control)
+---@return boolean whether the level leaves this control to the tools, by binding no action to it
+function ToolPanels:is_unbound(control)
   return not input.binds(self.session.play.input, control)
 end
 
----@return boolean
-function Desk:has_alt()
-  return self.down.left_alt and self:is_free "left_alt" or false
+---@return boolean whether left Alt is held as a modifier for the tools
+function ToolPanels:is_alt_held()
+  return self.held.left_alt == true and self:is_unbound "left_alt"
 end
 
----@return boolean whether the mouse is the tools', even if the level has a use for it
-function Desk:is_pointing()
-  local shows = self.shows
-  return self:has_alt()
-    or self.pacer.paused
-    or shows.sliders
-    or shows.console
+---@return boolean whether the tools take the mouse, even from a level that uses it
+function ToolPanels:needs_mouse()
+  return self:is_alt_held()
+    or self.time_control.paused
+    or self.visible.sliders
+    or self.visible.console
     or self.free_camera ~= nil
 end
 
----Lets go of every key for the level, when a tool takes the keyboard.
-function Desk:release_keys()
-  local live = self.session.play.input
-  for control in pairs(live.controls) do
+---Tells the level that every key and mouse button is up. Call this when a tool takes the keyboard.
+function ToolPanels:release_keys()
+  local level_input = self.session.play.input
+  for control in pairs(level_input.controls) do
     if not control:find "^pad_" then
-      input.receive(live, control, 0)
+      input.receive(level_input, control, 0)
     end
   end
 end
 
----@param control "pointer_x"|"pointer_y"
----@param value number
-function Desk:point(control, value)
-  local moved = value - self[control]
-  self[control] = value
-  if self.inspector.grip and moved ~= 0 then
-    self.inspector.grip.moved = true
-  end
-  if self.free_camera and self.down.mouse_right then
-    self.free_camera:drag(
-      control == "pointer_x" and moved or 0,
-      control == "pointer_y" and moved or 0
-    )
-  end
-end
-
----@param control string
----@param value number
----@return boolean taken
-function Desk:click(control, value)
-  if value == 0 then
-    if control == "mouse_left" then
-      self.sliders:update()
-      self.sliders.held, self.inspector.grip = nil, nil
-    end
-    return false
-  elseif self.shows.sliders and self.sliders:press(control, value) then
-    return true
-  elseif self.free_camera and control == "mouse_wheel" then
-    self.free_camera:scroll(value)
-  elseif control == "mouse_left" then
-    local pointing = self:is_pointing()
-      or self:is_free(control) and not self.session.play.input.reads_mouse
-    if pointing then
-      self.inspector:press()
-    end
-    return pointing
-  end
-  return self.free_camera ~= nil
-end
-
----@param control string
----@return boolean taken
-function Desk:press(control)
-  local shows, view = self.shows, self:has_alt() and debug_views.NAMES[tonumber(control) or 0]
-  if control == "escape" then
-    self.closing = not (shows.console or shows.help or shows.sliders or self.inspector:subject())
-    shows.console, shows.help, shows.sliders, self.inspector.body = false, false, false, nil
-  elseif shows.console and control ~= "grave" and not control:find "^f%d" then
-    self.console:press(control)
-    return not control:find "^pad_"
-  elseif view then
-    shows[view] = not shows[view]
-  elseif control == "enter" and self.pacer.paused and self.scrubber:is_rewound() then
-    self.pacer.paused, self.session.following = false, true
-  elseif keys[control] and self:is_free(control) then
-    keys[control](self)
+function ToolPanels:toggle_profiler()
+  if self.profiler then
+    self.profiler = nil
   else
-    self.tapped[control] = true
-    return self.free_camera ~= nil and not control:find "^pad_"
+    self.profiler = Profiler.new()
   end
-  return true
 end
 
----@param control string
----@param value number
----@param previous string? the control before it
-function Desk:route(control, value, previous)
-  if control == "typed" then
-    if self.shows.console and previous ~= "grave" then
-      self.console:type(math.floor(value))
-    end
+function ToolPanels:toggle_free_camera()
+  if self.free_camera then
+    self.free_camera = nil
+  else
+    self.free_camera = FreeCamera.new(self.session.render_state, self.session.play.world)
+  end
+  self:release_keys()
+end
+
+---Plays a level from its start. If it fails to load, the running level carries on.
+---@param source string|table a level's path, or the level itself
+function ToolPanels:start_level(source)
+  if not (self:can_change_play() and self.session:start(source)) then
     return
-  elseif control == "pointer_x" or control == "pointer_y" then
-    return self:point(control --[[@as "pointer_x"]], value)
   end
-  self.down[control] = value == 1 and not IS_MOTION[control]
-  local taken = IS_MOUSE[control] and self:click(control, value)
-    or not IS_MOUSE[control] and self.down[control] and self:press(control)
-  if not taken and self:may_act() then
-    input.receive(self.session.play.input, control, value)
+  self.scrubber:discard_ghost()
+  self.scrubber.is_scrubbing = false
+  self.free_camera = nil
+  if source == picker then -- The picker reads its keys in ticks, so it must not be paused.
+    self.time_control = TimeControl.new()
+  end
+  self.view:set_title(self.session.title)
+  collectgarbage() -- The old world holds memory and threads that Lua's collector does not count.
+end
+
+---If the picker is running and the user has chosen a level in it, starts that level.
+function ToolPanels:start_picked_level()
+  local play = self.session.play
+  if play.source == picker and play.state.chosen then
+    local name = play.state.chosen
+    play.state.chosen = nil
+    local path = level.find_named(name)
+    if path then
+      self:start_level(path)
+    end
   end
 end
 
----@param seconds number
-function Desk:update_tools(seconds)
-  local down, typing = self.down, self.shows.console
-  local rewinding = (down.backspace and not typing or self.tapped.backspace)
-    and self:is_free "backspace"
-    and self.session.play.history
-  self.scrubber:update(
-    rewinding and ((down.left_shift or down.right_shift) and 1 or -1) or nil,
-    seconds
-  )
-  self.sliders:update()
-  if self.pacer.paused then
-    self.inspector:pull "place"
+---Starts saving what has been played as a scenario, unless an export is already under way.
+function ToolPanels:start_export()
+  local play = self.session.play
+  if not (play.history and play.history.recorder) then
+    self:notify "only a level that is being played can be saved as a scenario"
+  elseif not self.export then
+    local failure, export = self.session.attempt(ScenarioExport.new, play)
+    self.export = export
+    if failure then
+      self:notify "no scenario was saved"
+    end
   end
-  if self.free_camera and not typing then
-    self.free_camera:fly(down, seconds)
+end
+
+---Does one frame's share of the export, and tells the user when it has ended.
+function ToolPanels:advance_export()
+  local failure, path =
+    self.session.attempt(ScenarioExport.advance, self.export, EXPORT_TIME_PER_FRAME)
+  if path then
+    self:notify(("saved %s; 'nadir test %s' runs it"):format(path, path))
+    self.export = nil
+  elseif failure then
+    self:notify "no scenario was saved"
+    self.export = nil
+  end
+end
+
+---@return integer? direction -1 while Backspace rewinds, 1 while Shift+Backspace goes forward
+function ToolPanels:scrub_direction()
+  local held = self.held
+  -- `tapped` catches a key that went down and up again within one frame.
+  local is_pressed = (held.backspace and not self.visible.console) or self.tapped.backspace
+  if not (is_pressed and self:is_unbound "backspace" and self.session.play.history) then
+    return nil
+  end
+  return (held.left_shift or held.right_shift) and 1 or -1
+end
+
+---@param seconds number real time since the previous frame
+function ToolPanels:update_tools(seconds)
+  self.scrubber:update(self:scrub_direction(), seconds)
+  self.sliders:update()
+  if self.time_control.paused then
+    self.inspector:move_body "place"
+  end
+  if self.free_camera and not self.visible.console then
+    self.free_camera:fly(self.held, seconds)
   end
   if self.export then
-    local failure, path = self.session.attempt(self.export.advance, self.export, EXPORT_SLICE)
-    if failure or path then
-      self:tell(
-        path and ("saved %s; 'nadir test %s' runs it"):format(path, path) or "no scenario was saved"
-      )
-      self.export = nil
-    end
+    self:advance_export()
   end
 end
 
----Takes the controls that have moved, at the start of a frame.
----@param seconds number of real time since the last
----@return boolean open
-function Desk:poll(seconds)
-  local controls = self.view:poll()
-  self.screen, self.tapped = self.view:describe(), {}
-  for i = 1, controls and #controls or 0, 2 do
-    ---@cast controls any[]
-    self:route(controls[i], controls[i + 1], controls[i - 1] == 1 and controls[i - 2] or nil)
+---Handles the window's input events and updates the tools. Call this at the start of each frame.
+---@param seconds number real time since the previous frame
+---@return boolean is_open false once the user has closed the window
+function ToolPanels:poll(seconds)
+  local events = self.view:poll()
+  self.screen = self.view:describe()
+  self.tapped = {}
+  if events then
+    route_input(self, events)
   end
-  keys.follow_picker(self)
+  self:start_picked_level()
   self:update_tools(seconds)
-  local shader_error = self.poll_shaders()
-  self.alert = self.scrubber.ghost_error
-      and "The ghost stops at an error:\n" .. self.scrubber.ghost_error
-    or shader_error
-  return controls ~= nil and not self.closing
+  self.alert = self.poll_shaders()
+  if self.scrubber.ghost_error then
+    self.alert = "The ghost stops at an error:\n" .. self.scrubber.ghost_error
+  end
+  return events ~= nil and not self.wants_close
 end
 
-function Desk:tick()
-  self.scrubber:settle()
-  if not self.pacer.paused then
-    self.inspector:pull "drag"
+---Takes one tick of the session, along with what the tools do in each tick.
+function ToolPanels:tick()
+  self.scrubber:end_scrub()
+  if not self.time_control.paused then
+    self.inspector:move_body "drag"
   end
-  if self.profile then
-    self.profile:time_tick(self.session)
+  if self.profiler then
+    self.profiler:time_tick(self.session)
   else
     self.session:tick()
   end
 end
 
+---Draws a line of text for each mode that is on, such as a pause, and the last message.
 ---@param draw nadir.Draw
----@param shown nadir.internal.Shown which it may give another camera
-function Desk:draw(draw, shown)
-  local free, message = self.free_camera, self.message
-  if free then
-    shown.position, shown.rotation, shown.fov_deg = free.position, free.rotation, free.fov_deg
+function ToolPanels:draw_status(draw)
+  local session, export, message = self.session, self.export, self.message
+  local time_status = self.time_control:status_text()
+  if time_status then
+    draw:text(time_status, panel.BRIGHT)
   end
-  for _, notice in pairs {
-    self.pacer:describe(),
-    not self.session.has_failed and self.session.verdict or nil,
-    free and FreeCamera.KEYS,
-    self.export and ("Making a scenario: %.0f%%"):format(
-      100 * self.export.done / math.max(self.export.ticks, 1)
-    ),
-    message and system.clock() < message.ends and message.text or nil,
-  } do
-    draw:text(notice, panel.BRIGHT)
+  -- A scenario's failure is shown as an alert instead.
+  if session.verdict and not session.has_failed then
+    draw:text(session.verdict, panel.BRIGHT)
   end
-  debug_views.draw(draw, self.session.play.world, shown.position, self.shows)
-  self.inspector:draw(draw)
-  self.scrubber:draw(draw)
-  if self.profile then
-    self.profile:draw(draw, self)
+  if self.free_camera then
+    draw:text(FreeCamera.HELP, panel.BRIGHT)
   end
-  help.draw(draw, self)
-  for _, name in ipairs { "console", "sliders" } do
-    if self.shows[name] then
-      self[name]:draw(draw)
-    end
+  if export then
+    local percent = 100 * export.ticks_done / math.max(export.tick_count, 1)
+    draw:text(("Making a scenario: %.0f%%"):format(percent), panel.BRIGHT)
+  end
+  if message and system.clock() < message.expires_at then
+    draw:text(message.text, panel.BRIGHT)
   end
 end
 
-function Desk:end_frame()
+---Draws every tool that is turned on.
+---@param draw nadir.Draw
+---@param render_state nadir.internal.RenderState the free camera, if it is on, overwrites its pose
+function ToolPanels:draw(draw, render_state)
+  local free_camera = self.free_camera
+  if free_camera then
+    render_state.position = free_camera.position
+    render_state.rotation = free_camera.rotation
+    render_state.fov_deg = free_camera.fov_deg
+  end
+  self:draw_status(draw)
+  debug_views.draw(draw, self.session.play.world, render_state.position, self.visible)
+  self.inspector:draw(draw)
+  self.scrubber:draw(draw)
+  if self.profiler then
+    self.profiler:draw(draw, self)
+  end
+  help.draw(draw, self)
+  if self.visible.console then
+    self.console:draw(draw)
+  end
+  if self.visible.sliders then
+    self.sliders:draw(draw)
+  end
+end
+
+---Allows or forbids mouse capture, and saves a screenshot if one was asked for. Call this after the
+---frame has been rendered.
+function ToolPanels:end_frame()
   local session = self.session
-  -- An error lets the mouse go, so that the user can reach the editor.
-  local is_wanted = session.play.input.reads_mouse and not session.run_error and self:may_act()
-  self.view:want_mouse(is_wanted and not self:is_pointing())
+  -- An error releases the mouse, so that the user can reach their editor.
+  local level_uses_mouse = session.play.input.reads_mouse and not session.run_error
+  self.view:want_mouse(level_uses_mouse and self:can_change_play() and not self:needs_mouse())
   if self.wants_screenshot then
     local path = files.numbered("screenshot", ".png")
     local _, failure = self.view:save(path)
     self.wants_screenshot = false
-    self:tell(failure or ("saved " .. path))
+    self:notify(failure or ("saved " .. path))
   end
 end
 
-function Desk:toggle_profile()
-  self.profile = not self.profile and Profile.new() or nil
-end
-
-function Desk:toggle_free_camera()
-  self.free_camera = not self.free_camera
-      and FreeCamera.new(self.session.shown, self.session.play.world)
-    or nil
-  self:release_keys()
-end
-
-return Desk
+return ToolPanels

@@ -1,21 +1,49 @@
 ---@meta
--- A window, or an off-screen picture: see nadir/view.h. It is no part of the API.
+-- A window or an off-screen picture, as in nadir/view.h. It is not part of the scripts' API.
 
 ---@class nadir.internal.ViewInfo
----@field width number
----@field height number
----@field refresh_rate number
----@field draw_calls number
----@field own_seconds number
----@field alert_height number
+---@field width number in UI units, or 0 while the window is minimised
+---@field height number in UI units, or 0 while the window is minimised
+---@field refresh_rate number the fastest display's refresh rate in Hz, or 0 if it is unknown
+---@field draw_calls number how many draw calls the last frame made
+---@field own_seconds number the time spent preparing the last frame, before its first draw call
+---@field alert_height number the height that error messages covered in the last frame, in UI units
 
----What can fail gives true, or nil and the cause.
+---A view is closed by a `<close>` variable, or else by the garbage collector.
 ---@class nadir.internal.View
----@field poll fun(self): any[]? each control and its value, by turns; nil once it has been closed
----@field draw fun(self, world: nadir.World, shown: table, draw: nadir.Draw): true?, string?
----@field save fun(self, path: string): true?, string?
----@field reload_shaders fun(self): true?, string?
----@field describe fun(self): nadir.internal.ViewInfo
----@field want_mouse fun(self, wanted: any)
----@field toggle_full_screen fun(self)
----@field set_title fun(self, title: string)
+local View = {}
+
+---Returns the input events since the last call, in order, or nil once the window is closed.
+---@return any[]? events a control, its value, the next control, and so on
+function View:poll() end
+
+---Renders a frame. In a window, this also presents the frame, which may wait for vertical sync.
+---@param world nadir.World
+---@param render_state nadir.internal.RenderState
+---@param draw nadir.Draw the lines and text to draw over the world
+---@return true? ok
+---@return string? failure
+function View:draw(world, render_state, draw) end
+
+---Writes the last frame as a PNG.
+---@param path string
+---@return true? ok
+---@return string? failure
+function View:save(path) end
+
+---Recompiles the shaders from their files. If any of them fails, all the old ones stay in use.
+---@return true? ok
+---@return string? failure
+function View:reload_shaders() end
+
+---@return nadir.internal.ViewInfo
+function View:describe() end
+
+---Allows or forbids mouse capture. While it is allowed, a click captures the mouse.
+---@param wanted boolean?
+function View:want_mouse(wanted) end
+
+function View:toggle_full_screen() end
+
+---@param title string
+function View:set_title(title) end

@@ -1,0 +1,126 @@
+-- Sends each of a window's input events to one of the tools or, if no tool takes it, to the level.
+--
+-- The names and values of events are described at nd_control_handler, in nadir/view.h.
+
+local debug_views = require "nadir.window.debug_views"
+local hotkeys = require "nadir.window.hotkeys"
+local input = require "nadir.input.input"
+
+local IS_CLICK_OR_SCROLL = { mouse_left = true, mouse_right = true, mouse_wheel = true }
+-- These controls report a movement, so a value of 1 does not mean that they are held.
+local IS_MOTION = { mouse_x = true, mouse_y = true, mouse_wheel = true }
+
+---@param tools nadir.internal.ToolPanels
+---@param right number how far the cursor has moved, in UI units
+---@param down number
+local function on_pointer_moved(tools, right, down)
+  if tools.inspector.grab and (right ~= 0 or down ~= 0) then
+    tools.inspector.grab.has_moved = true
+  end
+  if tools.free_camera and tools.held.mouse_right then
+    tools.free_camera:drag(right, down)
+  end
+end
+
+---@param tools nadir.internal.ToolPanels
+---@param control string a mouse button, or the wheel
+---@param value number
+---@return boolean handled whether a tool took the event. The level always sees a release
+local function on_click_or_scroll(tools, control, value)
+  if value == 0 then
+    if control == "mouse_left" then
+      tools.sliders:release()
+      tools.inspector.grab = nil
+    end
+    return false
+  elseif tools.visible.sliders and tools.sliders:press(control, value) then
+    return true
+  elseif control == "mouse_left" then
+    local level_ignores_mouse = tools:is_unbound(control)
+      and not tools.session.play.input.reads_mouse
+    if tools:needs_mouse() or level_ignores_mouse then
+      tools.inspector:select_at_pointer()
+      return true
+    end
+    return false
+  elseif control == "mouse_wheel" and tools.free_camera then
+    tools.free_camera:scroll(value)
+  end
+  return tools.free_camera ~= nil
+end
+
+---Closes the open panels or, if there are none, the window.
+---@param tools nadir.internal.ToolPanels
+local function on_escape(tools)
+  local visible = tools.visible
+  local has_panel = visible.console or visible.help or visible.sliders
+  tools.wants_close = not (has_panel or tools.inspector:selected_body())
+  visible.console, visible.help, visible.sliders = false, false, false
+  tools.inspector.body = nil
+end
+
+---@param tools nadir.internal.ToolPanels
+---@param control string a key or a gamepad button that has gone down
+---@return boolean handled whether a tool took the event. No tool takes a gamepad's events
+local function on_key_down(tools, control)
+  local visible = tools.visible
+  local is_gamepad = control:find "^pad_" ~= nil
+  local debug_view = tools:is_alt_held() and debug_views.NAMES[tonumber(control) or 0]
+  if control == "escape" then
+    on_escape(tools)
+  elseif visible.console and control ~= "grave" and not control:find "^f%d" then
+    tools.console:press(control)
+    return not is_gamepad
+  elseif debug_view then
+    visible[debug_view] = not visible[debug_view]
+  elseif control == "enter" and tools.time_control.paused and tools.scrubber:is_rewound() then
+    tools.time_control.paused = false
+    tools.session.repeats_input = true
+  elseif hotkeys[control] and tools:is_unbound(control) then
+    hotkeys[control](tools)
+  else
+    tools.tapped[control] = true
+    return tools.free_camera ~= nil and not is_gamepad
+  end
+  return true
+end
+
+---Handles a key, a button, a stick or the mouse's movement: anything that a level can bind.
+---@param tools nadir.internal.ToolPanels
+---@param control string
+---@param value number
+local function on_control(tools, control, value)
+  tools.held[control] = value == 1 and not IS_MOTION[control]
+  local handled = false
+  if IS_CLICK_OR_SCROLL[control] then
+    handled = on_click_or_scroll(tools, control, value)
+  elseif tools.held[control] then
+    handled = on_key_down(tools, control)
+  end
+  if not handled and tools:can_change_play() then
+    input.receive(tools.session.play.input, control, value)
+  end
+end
+
+---@param tools nadir.internal.ToolPanels
+---@param events any[] as from `View.poll`: a control, its value, the next control, and so on
+return function(tools, events)
+  for i = 1, #events, 2 do
+    local control, value = events[i], events[i + 1]
+    if control == "typed" then
+      -- The key that opens the console also types a character, which is left out.
+      local is_console_key = events[i - 2] == "grave" and events[i - 1] == 1
+      if tools.visible.console and not is_console_key then
+        tools.console.editor:type(math.floor(value))
+      end
+    elseif control == "pointer_x" then
+      on_pointer_moved(tools, value - tools.pointer_x, 0)
+      tools.pointer_x = value
+    elseif control == "pointer_y" then
+      on_pointer_moved(tools, 0, value - tools.pointer_y)
+      tools.pointer_y = value
+    else
+      on_control(tools, control, value)
+    end
+  end
+end
