@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# The mouse, focus, the window's size and its own keys.
+# Tests mouse capture, losing focus, resizing, and the window's shortcut keys.
 # shellcheck source=tests/window/support.sh
 source "$(dirname "$0")/support.sh"
 
-# shellcheck disable=SC2016 # These are awk's fields.
-frame='$1' tick='$2' x='$3' y='$4' wheel='$5' shots='$6' throttle='$7' pace='$8'
+# shellcheck disable=SC2016 # These name the awk fields of the level's output.
+frame='$1' tick='$2' x='$3' y='$4' wheel='$5' shots='$6' throttle='$7' dt='$8'
 
-# Starts a level that prints those after each frame, and finds its window.
-probe() {
+# Starts a level that prints the fields above in each frame, and gives its window the focus.
+start_probe_level() {
     cat >probe.lua <<'END'
 local nadir = require "nadir"
 local frames, x, y, wheel = 0, 0, 0, 0
@@ -31,12 +31,14 @@ END
     xdotool windowfocus --sync "$WINDOW" mousemove --window "$WINDOW" 100 100
 }
 
+# field N: prints field N of the last line of output.
 field() {
     tail -n 1 out | cut -f "$1"
 }
 
-# Waits until the window has seen all that was sent, and then some more frames.
-settle() {
+# Waits until the window has handled all the input sent so far, and then for 20 more frames. Events
+# arrive in order, so this sends a notch of the wheel and waits for the level to count it.
+wait_for_input() {
     local notches
     notches=$(field 5)
     xdotool click 4
@@ -45,72 +47,72 @@ settle() {
 }
 
 test_a_click_takes_the_mouse_and_escape_gives_it_back() {
-    probe
+    start_probe_level
     xdotool mousemove_relative 9 9
-    settle
+    wait_for_input
     last_line "$x == 0 && $y == 0" || fail "a free mouse turned the view"
     xdotool click 1
-    settle
+    wait_for_input
     xdotool mousemove_relative -- 40 -30
     eventually last_line "$x == 40 && $y == 30 && $shots == 0"
     xdotool click --delay 0 1
     eventually last_line "$shots == 1"
     xdotool key Escape
-    settle
+    wait_for_input
     xdotool mousemove_relative 9 9
-    settle
+    wait_for_input
     last_line "$x == 40 && $shots == 1" || fail "Escape did not free the mouse"
     xdotool key Escape
     wait "$PID"
 }
 
 test_losing_focus_lets_go_of_keys_and_the_mouse() {
-    probe
+    start_probe_level
     xdotool click 1 keydown w
     eventually last_line "$throttle == 1"
     xdotool windowfocus "$(xdotool search --maxdepth 0 --name '')"
     eventually last_line "$throttle == 0"
     xdotool keyup w mousemove_relative 9 9
-    settle
+    wait_for_input
     last_line "$x == 0" || fail "the mouse is still taken"
 }
 
 test_pause_holds_the_world_and_a_step_is_one_tick() {
-    probe
+    start_probe_level
     xdotool key F6
-    settle
+    wait_for_input
     local held
     held=$(field 2)
-    settle
+    wait_for_input
     last_line "$tick == $held" || fail "the world moved in a pause"
     xdotool key F7 F7 F7
-    settle
+    wait_for_input
     last_line "$tick == $held + 3" || fail "three steps were not three ticks"
     xdotool key F6
     eventually last_line "$tick > $held + 20"
 }
 
-# No frame is shorter than 4 ms of real time.
+# No frame takes less than 4 ms of real time, so only slow motion can give a dt under 2 ms.
 test_slow_motion_slows_the_clock_of_ticks_and_cameras() {
-    probe
+    start_probe_level
     xdotool key F8 F8
-    eventually last_line "$pace < 0.002"
+    eventually last_line "$dt < 0.002"
     xdotool key F8
-    settle
-    last_line "$pace >= 0.002" || fail "it did not come back to real time"
+    wait_for_input
+    last_line "$dt >= 0.002" || fail "it did not come back to real time"
 }
 
-test_a_key_that_the_level_binds_is_its_own() {
-    OWN_KEY=f6 probe
+test_a_key_that_the_level_binds_is_the_levels_and_not_a_shortcut() {
+    OWN_KEY=f6 start_probe_level
     xdotool key F6
     eventually last_line "$shots == 1"
     eventually last_line "$tick > $(field 2) + 20"
 }
 
 test_a_restart_begins_again_and_a_failed_one_loses_nothing() {
-    probe
+    start_probe_level
     xdotool keydown w key F6 F7 F7
-    settle
+    wait_for_input
     xdotool key F5
     eventually last_line "$tick == 0 && $wheel == 0 && $throttle == 1"
     xdotool keyup w key F7
@@ -122,7 +124,8 @@ test_a_restart_begins_again_and_a_failed_one_loses_nothing() {
     eventually last_line "$tick == 2"
 }
 
-titled() {
+# has_title NAME: whether the window's title shows that level.
+has_title() {
     [ "$(xdotool getwindowname "$WINDOW")" = "$1 - Nadir" ]
 }
 
@@ -134,23 +137,24 @@ test_the_picker_opens_a_level_and_can_be_gone_back_to() {
     xdotool windowfocus --sync "$WINDOW" key Up
     eventually highlights 5
     xdotool key Return
-    eventually titled Race
+    eventually has_title Race
     xdotool key F4
-    eventually titled Levels
+    eventually has_title Levels
     xdotool key Return
-    eventually titled Crates
+    eventually has_title Crates
     xdotool key Escape
     wait "$PID" || fail "it did not end with status 0"
 }
 
+# highlights N: whether row N of the picker is drawn in yellow.
 highlights() {
     import -window "$WINDOW" row.png &&
         [ "$(convert row.png -crop "40x22+60+$((92 + 32 * $1))" -fx 'r - b > 0.3' -format '%[fx:mean > 0.03]' info:)" = 1 ]
 }
 
-# shot NUMBER SIZE: F12 saves a picture of that number and size.
-shot() {
-    settle
+# expect_screenshot NUMBER SIZE: presses F12, which must save a picture of that number and size.
+expect_screenshot() {
+    wait_for_input
     xdotool key F12
     eventually grep -q "saved screenshot-$1.png" err
     [ "$(identify -format %wx%h "screenshot-$1.png")" = "$2" ] || fail "picture $1 is not $2"
@@ -158,15 +162,15 @@ shot() {
 
 test_screenshots_follow_the_size_of_the_window_and_overwrite_nothing() {
     echo mine >screenshot-002.png
-    probe
-    shot 001 320x200
+    start_probe_level
+    expect_screenshot 001 320x200
     xdotool windowsize --sync "$WINDOW" 501 333
-    shot 003 501x333
+    expect_screenshot 003 501x333
     holds screenshot-002.png mine
     xdotool key F11
-    shot 004 1280x720
+    expect_screenshot 004 1280x720
     xdotool windowfocus --sync "$WINDOW" key F11 mousemove --window "$WINDOW" 100 100
-    shot 005 501x333
+    expect_screenshot 005 501x333
 }
 
 run_tests

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Rewinding, the ghost, sliders, the console and recordings, with real keys.
+# Tests rewinding, the ghost, the sliders, the console and recordings, with real key presses.
 # shellcheck source=tests/window/support.sh
 source "$(dirname "$0")/support.sh"
 
-# shellcheck disable=SC2016 # These are awk's fields.
+# shellcheck disable=SC2016 # These name the awk fields of the level's output.
 y='$1' tick='$2' height='$3' note='$4'
 
-# The gym, with a line for each frame. 
-gym() {
+# start_gym [ARGUMENT...]: starts the gym, changed to print the fields above in each frame.
+start_gym() {
     cat >level.lua <<'END'
 local nadir = require "nadir"
 local level = require "gym.level" { jump_height = nadir.tune("jump_height", 1.5, { min = 1, max = 3 }) }
@@ -21,20 +21,23 @@ END
     eventually last_line "$tick > 20"
 }
 
+# field N: prints field N of the last line of output.
 field() {
     tail -n 1 out | cut -f "$1"
 }
 
-frames_pass() {
+wait_for_frames() {
     local lines
     lines=$(wc -l <out)
     eventually has_lines $((lines + 12))
 }
 
+# has_lines N: whether the output has more than N lines.
 has_lines() {
     [ "$(wc -l <out)" -gt "$1" ]
 }
 
+# Jumps, and waits for the landing.
 jump() {
     xdotool keydown space
     eventually last_line "$y > 0.5"
@@ -42,21 +45,22 @@ jump() {
     xdotool keyup space
 }
 
+# rewind_to TICK: holds Backspace until play is at or before that tick.
 rewind_to() {
     xdotool keydown BackSpace
     eventually last_line "$tick <= $1"
     xdotool keyup BackSpace
-    frames_pass
+    wait_for_frames
 }
 
 test_rewind_tune_see_the_ghost_and_replay_it_all_headless() {
-    gym --record a.rec --hash --threads 2
+    start_gym --record a.rec --hash --threads 2
     xdotool click 1 mousemove_relative 5 0
     local before last
     before=$(field 2)
     jump
     xdotool key F6
-    frames_pass
+    wait_for_frames
     last=$(field 2)
     xdotool key --delay 0 BackSpace
     eventually last_line "$tick < $last"
@@ -73,7 +77,7 @@ test_rewind_tune_see_the_ghost_and_replay_it_all_headless() {
     sed -i 's/1\.5,/1,/' level.lua
     eventually last_line "$height == 1"
     eventually shows 40x16+220+181 "$old" '> 0'
-    say 'tune jump_height 2'
+    run_in_console 'tune jump_height 2'
     eventually last_line "$height == 2"
 
     local seen
@@ -94,7 +98,7 @@ test_rewind_tune_see_the_ghost_and_replay_it_all_headless() {
 }
 
 test_taking_over_after_a_rewind_drops_what_came_after() {
-    gym
+    start_gym
     local before last seen
     before=$(field 2)
     jump
@@ -111,8 +115,8 @@ test_taking_over_after_a_rewind_drops_what_came_after() {
     tail -n "+$seen" out | awk "$y > 0.01 { exit 1 }" || fail "it jumped again"
 }
 
-test_the_console_has_the_keys_and_remembers_its_lines() {
-    gym
+test_the_console_takes_the_keys_and_remembers_its_lines() {
+    start_gym
     xdotool key grave
     xdotool type 'state.note = (state.note or 0) + 22'
     xdotool key BackSpace Left
@@ -131,10 +135,10 @@ test_the_console_has_the_keys_and_remembers_its_lines() {
 
 test_f10_saves_a_scenario_that_passes_and_notices_a_change() {
     mkdir scenarios
-    gym
+    start_gym
     xdotool keydown d
     jump
-    say 'oops('
+    run_in_console 'oops('
     sed -i 's/1\.5,/2,/' level.lua
     eventually last_line "$height == 2"
     xdotool keydown space
@@ -150,7 +154,7 @@ test_f10_saves_a_scenario_that_passes_and_notices_a_change() {
 }
 
 test_a_draw_that_needs_the_new_step_does_not_lock_a_paused_play() {
-    gym
+    start_gym
     xdotool key F6
     sed -i 's/^return level/function level.step(_, state) state.note = 7 end &/; s/state.note)/state.note + 0)/' level.lua
     eventually grep -q 'level.lua:4' err
@@ -159,7 +163,7 @@ test_a_draw_that_needs_the_new_step_does_not_lock_a_paused_play() {
 }
 
 test_an_error_in_step_is_on_the_screen_until_a_good_save() {
-    gym
+    start_gym
     sed -i 's/^return level/level.step = function() error "oops" end &/' level.lua
     eventually shows 8x8+470+350 'r > 0.4 && g < 0.2' '== 1'
     local stopped
@@ -169,9 +173,9 @@ test_an_error_in_step_is_on_the_screen_until_a_good_save() {
     eventually shows 8x8+470+350 'r > 0.4 && g < 0.2' '== 0'
 }
 
-# The bar's left end is pale. Alone, it is at y = 295 to 305.
+# The left end of the rewind bar is pale grey. With no error on the screen, it spans y = 295 to 305.
 test_an_error_does_not_cover_the_rewind_bar() {
-    gym
+    start_gym
     xdotool key --delay 0 BackSpace
     local pale='abs(r - 0.667) + abs(g - 0.698) + abs(b - 0.784) < 0.01'
     eventually shows 4x10+15+295 "$pale" '== 1'
@@ -180,7 +184,7 @@ test_an_error_does_not_cover_the_rewind_bar() {
     eventually shows 4x200+15+90 "$pale" '> 0.045'
 }
 
-# The plot's line is at y = 258. Now is at x = 306, and a second is 35.5 pixels.
+# The plot's line is at y = 258. The present time is at x = 306, and a second is 35.5 pixels wide.
 test_a_rewind_takes_back_only_the_end_of_a_plot() {
     cat >level.lua <<'END'
 return {

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# How frames fall between ticks, the display's scale, and shaders that are saved.
+# Tests frame pacing, interpolation between ticks, the display's scale, and reloading shaders.
 # shellcheck source=tests/window/support.sh
 source "$(dirname "$0")/support.sh"
 
-# shellcheck disable=SC2016 # These are awk's fields.
+# shellcheck disable=SC2016 # These name the awk fields of the level's output.
 time='$1' x='$2' tick='$3' dt='$4'
 
-# mover STATEMENT: a body that goes at 1 m/s. Each frame prints the camera's time and where it is drawn.
-mover() {
+# write_level STATEMENT: writes a level with a body that moves at 1 m/s, and whose `step` runs the
+# statement. Each frame prints the fields above: `time` is the camera's, and `x` is as drawn.
+write_level() {
     cat >level.lua <<END
 local nadir = require "nadir"
 local time = 0
@@ -24,10 +25,10 @@ return {
 END
 }
 
-# What is drawn is one tick behind the clock, in every frame.
+# Interpolation draws the body exactly one tick behind the camera's clock, in every frame.
 test_motion_is_even_at_rates_above_and_below_the_frames() {
     local rate
-    mover ""
+    write_level ""
     for rate in 13 60 240; do
         nadir 0 run level.lua --size 64x64 --rate $rate --seconds 0.7
         sed '$d' out | awk "$tick > 0 { n++; if (($time - 1 / $rate - $x) ^ 2 > 1e-8) exit 1 } END { exit n < 2 }" ||
@@ -36,28 +37,28 @@ test_motion_is_even_at_rates_above_and_below_the_frames() {
 }
 
 test_a_teleport_is_not_smeared() {
-    mover "if world.tick == 3 then state.player.position = { 100, 0, 0 } end"
+    write_level "if world.tick == 3 then state.player.position = { 100, 0, 0 } end"
     nadir 0 run level.lua --size 64x64 --rate 10 --seconds 0.7
     awk "$x > 1 && $x < 100 { exit 1 }" out || fail "it was drawn on the way"
     last_line "$x > 100" || fail "it did not arrive"
 }
 
 test_after_a_stall_play_goes_on_from_where_it_was() {
-    mover "if world.tick == 3 then os.execute 'sleep 2' end"
+    write_level "if world.tick == 3 then os.execute 'sleep 2' end"
     nadir 0 run level.lua --size 64x64 --seconds 1 --trusted
     awk "$tick - last > 16 || $dt > 0.25 { exit 1 } { last = $tick }" out || fail "it raced to catch up"
 }
 
 # Xvfb has no vertical sync. A slow machine only makes frames longer.
 test_with_no_vsync_frames_are_spaced_out() {
-    mover ""
+    write_level ""
     nadir 0 run level.lua --size 16x16 --seconds 0.5
     awk "NR > 1 && $dt < 0.014 { exit 1 }" out || fail "it spins"
 }
 
-# With no window manager, this does what one would.
+# Xvfb has no window manager, so this test sets WM_STATE to iconic itself, as a window manager would.
 test_a_minimised_window_plays_on_and_draws_nothing() {
-    mover "io.stderr:write(world.tick, '\\n')"
+    write_level "io.stderr:write(world.tick, '\\n')"
     start run level.lua --size 64x64
     focus
     eventually last_line "$tick > 3"
@@ -71,10 +72,11 @@ iconic = (ctypes.c_long * 2)(3, 0)
 x.XChangeProperty(display, ctypes.c_ulong(int(sys.argv[1])), state, state, 32, 0, iconic, 2)
 x.XCloseDisplay(display)
 END
-    eventually is_behind
+    eventually frames_lag_ticks
 }
 
-is_behind() {
+# Whether the last frame is over 60 ticks older than the last tick, which `step` prints to `err`.
+frames_lag_ticks() {
     last_line "$tick < $(tail -n 1 err) - 60"
 }
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# The first level in a real window, with real key presses and real saves.
+# Plays shipped levels in a real window, with real key presses, and edits their files during play.
 # shellcheck source=tests/window/support.sh
 source "$(dirname "$0")/support.sh"
 
-test_drive_edit_and_mend() {
+test_a_car_drives_on_through_good_and_broken_saves() {
     mkdir levels vehicles
     cp "$ROOT/scripts/vehicles/hover_car.lua" vehicles
     sed '$d' "$ROOT/scripts/examples/levels/crates.lua" >levels/crates.lua
@@ -17,12 +17,12 @@ function level.step(world, state, dt, input)
 end
 return level
 END
-    # shellcheck disable=SC2016 # These are awk's fields.
+    # shellcheck disable=SC2016 # These name the awk fields of the level's output.
     local z='$1' speed='$2' heading='$3' resets='$4' tick='$5'
     start run levels/crates.lua
     eventually last_line "$z > 25 && $z < 27"
     xdotool mousemove 600 300
-    eventually screen 650 510 'r > 2 * g'
+    eventually screen_pixel 650 510 'r > 2 * g'
 
     xdotool keydown s
     eventually last_line "$z > 28"
@@ -32,19 +32,19 @@ END
     parked=$(tail -n 1 out | cut -d ' ' -f 1)
 
     sed -i 's/#e5432e/#2040ff/' vehicles/hover_car.lua
-    eventually screen 650 510 'b > 2 * r'
+    eventually screen_pixel 650 510 'b > 2 * r'
     sed -i 's/#7f9c68/#ff00ff/' levels/crates.lua
-    eventually screen 300 690 'r > 2 * g && b > 2 * g'
+    eventually screen_pixel 300 690 'r > 2 * g && b > 2 * g'
     last_line "($z - $parked) ^ 2 < 0.04" || fail "a reload moved the car"
 
     echo 'end' >>vehicles/hover_car.lua
-    eventually screen 1270 714 'r > 0.4 && g < 0.15 && b < 0.2'
+    eventually screen_pixel 1270 714 'r > 0.4 && g < 0.15 && b < 0.2'
     holds err 'hover_car.lua:[0-9]+: .* expected'
     xdotool keyup space keydown d
     eventually last_line "$heading > 0.3"
     xdotool keyup d
     sed -i '$d' vehicles/hover_car.lua
-    eventually screen 1270 714 'b > 0.5'
+    eventually screen_pixel 1270 714 'b > 0.5'
 
     xdotool key --delay 0 r
     eventually last_line "$resets == 1 && $z < 26.1"
@@ -55,7 +55,7 @@ END
     wait "$PID" || fail "Escape did not end play with status 0"
 }
 
-test_walk_the_gym() {
+test_the_keys_walk_jump_and_turn_a_character_in_the_gym() {
     cat >gym.lua <<'END'
 local level = require "gym.level" {}
 local step = level.step
@@ -66,12 +66,12 @@ function level.step(world, state, dt, input)
 end
 return level
 END
-    # shellcheck disable=SC2016 # These are awk's fields.
+    # shellcheck disable=SC2016 # These name the awk fields of the level's output.
     local y='$1' z='$2' heading='$3' model='$4'
     start run gym.lua
     eventually last_line "$z == 8"
     xdotool mousemove 600 300
-    eventually screen 640 400 'b > 2 * r'
+    eventually screen_pixel 640 400 'b > 2 * r'
     xdotool key 3 keydown w
     eventually last_line "$z == 0.35 && $model == \"kinematic\""
     xdotool keydown space
@@ -79,7 +79,7 @@ END
     xdotool keyup space keyup w key v keydown Right
     eventually last_line "$heading > 0.5"
     xdotool keyup Right
-    screen 640 400 'b < 2 * r' || fail "the first-person camera sees its own body"
+    screen_pixel 640 400 'b < 2 * r' || fail "the first-person camera sees its own body"
     xdotool key Escape
     wait "$PID"
 }

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# What the tests in a window share: a display of their own, beside what the other tests have.
+# Helpers for the tests that open a window. This file adds to tests/cli/support.sh, and starts a
+# virtual X display for the test to use.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../cli/support.sh"
 
@@ -8,23 +9,25 @@ eventually test -s "$WORK/display"
 DISPLAY=":$(cat "$WORK/display")"
 export DISPLAY
 
-screen() {
+# screen_pixel X Y CONDITION: whether one pixel of the whole display meets an ImageMagick condition.
+screen_pixel() {
     import -window root screen.png && pixel screen.png "$@"
 }
 
-# Finds the program's window, as $WINDOW, and gives it the keyboard and the pointer.
+# Finds the program's window, puts its id in $WINDOW, and gives it the keyboard and the pointer.
 focus() {
     eventually xdotool search --name 'Nadir$' >/dev/null
     WINDOW=$(xdotool search --name 'Nadir$')
     eventually xdotool windowfocus --sync "$WINDOW" mousemove --window "$WINDOW" 5 5 2>/dev/null
 }
 
-# shows REGION CONDITION TEST: as `share`, of the window as it is now.
+# shows REGION CONDITION TEST: takes a screenshot of the window, finds the fraction of the region's
+# pixels that meet an ImageMagick condition, and compares that fraction, as in '> 0.5'.
 shows() {
     import -window "$WINDOW" shot.png && share "$@"
 }
 
-# say LINE: has the console run it.
-say() {
+# run_in_console LINE: opens the console, enters the line, and closes the console again.
+run_in_console() {
     xdotool key grave && xdotool type "$1" && xdotool key Return grave
 }

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# The debug views, the profile, the free camera, and inspecting and dragging.
+# Tests the debug views, the profiler, the free camera, and inspecting and dragging bodies.
 # shellcheck source=tests/window/support.sh
 source "$(dirname "$0")/support.sh"
 
-# shellcheck disable=SC2016 # These are awk's fields.
+# shellcheck disable=SC2016 # These name the awk fields of the level's output.
 x='$1' throttle='$2' tick='$3'
 
-# The camera looks along -z from 10 m with a view of 90 degrees, so at z = 0 a metre is 24 pixels.
-stage() {
+# start_level [ARGUMENT...]: starts a level that has something for each debug view to show. The camera
+# looks along -z from 10 m away with a 90 degree field of view, so at z = 0 a metre is 24 pixels.
+start_level() {
     cat >level.lua <<'END'
 local nadir = require "nadir"
 return {
@@ -33,7 +34,7 @@ END
 }
 
 test_each_debug_view_comes_and_goes_with_its_key() {
-    stage
+    start_level
     local number region color
     while read -r number region color; do
         shows "$region" "$color" '== 0' || fail "view $number is there before its key"
@@ -52,7 +53,7 @@ test_each_debug_view_comes_and_goes_with_its_key() {
 END
 }
 
-test_the_command_of_a_failure_shows_its_scenario() {
+test_the_command_that_a_failure_prints_shows_its_scenario() {
     cat >a.lua <<'END'
 local t, nadir = require "nadir.test", require "nadir"
 t.scenario("it's red", function(world)
@@ -74,8 +75,8 @@ END
     [ $? = 1 ] || fail "it did not end with status 1"
 }
 
-test_the_profile_and_the_keys_have_panels() {
-    stage
+test_f3_shows_the_profiler_and_f1_shows_the_keys() {
+    start_level
     xdotool key F3
     eventually shows 150x22+325+48 'r > 0.8 && b < 0.4' '> 0.01'
     xdotool key F3 F1
@@ -85,7 +86,7 @@ test_the_profile_and_the_keys_have_panels() {
 }
 
 test_the_free_camera_takes_the_keys_and_gives_them_back() {
-    stage
+    start_level
     local middle=(6x6+326+246 'g > 0.1')
     shows "${middle[@]}" '== 1' || fail "the box is not in the middle"
     xdotool key F9 keydown s keydown d
@@ -100,7 +101,7 @@ test_the_free_camera_takes_the_keys_and_gives_them_back() {
 
 # The box's face is 9 m away, where 80 pixels are 3 m.
 test_a_click_inspects_a_body_and_a_drag_moves_it_and_is_recorded() {
-    stage --record a.rec --hash
+    start_level --record a.rec --hash
     local heading=(100x22+24+226 'r > 0.8 && b < 0.4')
     xdotool mousemove --window "$WINDOW" 320 240 mousedown 1
     eventually shows "${heading[@]}" '> 0.01'
