@@ -94,7 +94,7 @@ end
 
 local function add_class(class)
   paragraph(
-    class.parent ~= "" and ("It has all that %s has."):format(with_links(class.parent)) or ""
+    class.parent ~= "" and ("This type also has everything in %s."):format(with_links(class.parent)) or ""
   )
   if #class.fields > 0 then
     begin_table("Field", "Type", "Meaning")

@@ -157,6 +157,17 @@ test_every_link_in_the_installed_manual_resolves() {
     check_links prefix/share/doc/nadir
 }
 
+test_the_source_files_that_the_contributors_pages_name_exist() {
+    local name
+    (cd "$ROOT" && find bindings runtime scripts tests -type f -printf '/%p\n') >sources
+    # shellcheck disable=SC2016 # The backticks are Markdown's.
+    grep -ohE '`[a-z_/]+\.(c|h|lua|sh)`' "$ROOT"/docs/{architecture,extending}.md | tr -d '`' | sort -u >names
+    [ "$(wc -l <names)" -gt 50 ] || fail "too few names were found"
+    while read -r name; do
+        grep -q "/$name\$" sources || fail "there is no $name"
+    done <names
+}
+
 test_the_readme_lists_every_page() {
     local page
     for page in "$ROOT"/docs/*.md; do
