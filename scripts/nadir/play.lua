@@ -261,7 +261,7 @@ define("replay", function(self, seconds)
 end)
 
 define("ghost", function(self)
-  local ghost = Ghost.new(history_of(self, "ghost"))
+  local ghost = Ghost.create(history_of(self, "ghost"))
   ghost:advance(math.huge)
   return { old = ghost.old[1] or {}, new = ghost.new[1] or {} }
 end)

@@ -352,7 +352,7 @@ t.scenario("a ghost computed a tick at a time is the same, and changes nothing",
   play:rewind(3)
   play:tune("jump_height", 3)
   local whole, hash = play:ghost().new, play.world:hash()
-  local ghost, slices = require("nadir.replay.ghost").new(play.history), 0
+  local ghost, slices = require("nadir.replay.ghost").create(play.history), 0
   while not ghost.done do
     ghost:advance(0)
     slices = slices + 1

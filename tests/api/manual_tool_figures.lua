@@ -71,7 +71,7 @@ t.scenario("live-editing.md: with no player, the ghost follows 16 bodies", funct
   }, { rewind = 30 })
   play:run(0.2)
   play:rewind(0.1)
-  local ghost = Ghost.new(play.history)
+  local ghost = Ghost.create(play.history)
   ghost:advance(math.huge)
   t.equal({ #ghost.old, #ghost.new }, { 16, 16 })
 end)

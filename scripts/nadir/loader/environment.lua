@@ -21,7 +21,7 @@ local native = require "nadir.native"
 ---@field permissions nadir.internal.Permissions
 ---@field globals table the globals that scripts start with
 ---@field libraries table<string, table> scripts' copies of Lua's standard libraries, if any
----@field package table what scripts see as `package`
+---@field public package table what scripts see as `package`
 ---@field public_modules table<string, true> "nadir.*" modules that confined scripts may require
 ---@field overrides nadir.internal.Overrides the tuning that each play starts with
 ---@field on_file fun(path: string)? is told of each file that a script reads or looks for

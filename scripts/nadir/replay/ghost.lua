@@ -37,7 +37,7 @@ end
 
 ---@param history nadir.internal.History
 ---@return nadir.internal.Ghost
-function Ghost.new(history)
+function Ghost.create(history)
   local old = {}
   for tick = history.now, history.last - 1 do
     extend(old, history.ticks[tick].tracked, history.ticks[tick].positions)

@@ -86,9 +86,9 @@ function Profiler:summarise(tools)
   table.insert(rows, { "Lua", milliseconds(lua_seconds / ticks) })
   table.insert(rows, { "Lua's memory", ("%.1f MB"):format(collectgarbage "count" / 1024) })
   table.insert(rows, { "bodies", ("%d, %d awake"):format(bodies, awake) })
-  table.insert(rows, { "patches", tostring(manifolds) })
+  table.insert(rows, { "manifolds", tostring(manifolds) })
   table.insert(rows, { ("%.0f frames a second"):format(frame_rate) })
-  table.insert(rows, { "staging", milliseconds(tools.screen.own_seconds) })
+  table.insert(rows, { "draw setup", milliseconds(tools.screen.own_seconds) })
   table.insert(rows, { "draw calls", ("%.0f"):format(tools.screen.draw_calls) })
   return rows
 end

@@ -107,7 +107,7 @@ function Scrubber:advance_ghost()
   local key = ("%p %d %d"):format(history, history.now, session.edit_count)
   if key ~= self.ghost_key then
     self:discard_ghost()
-    self.ghost = Ghost.new(history)
+    self.ghost = Ghost.create(history)
     self.ghost_key = key
   end
   if not self.ghost_error then
