@@ -2,6 +2,6 @@
 
 add_library(nadir_script_runtime STATIC library.c script_runtime.c system.c)
 target_include_directories(nadir_script_runtime PUBLIC .)
-target_link_libraries(nadir_script_runtime PUBLIC nadir_bindings)
+target_link_libraries(nadir_script_runtime PUBLIC nadir_bindings PRIVATE nadir_file_system)
 
 include(precompiled.cmake)

@@ -1,119 +1,123 @@
 // The module "nadir.system": files and the clock. See scripts/types/internal/system.lua.
 #include "system.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <limits.h>
+#include "clock.h"
+#include "file_system.h"
+
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
 
-// A file system may keep times to no better than this many seconds.
-#define COARSEST_FILE_TIME 2
+// The coarsest resolution of file times, in seconds, which is FAT's. A file that changed more
+// recently than this could change again and keep the same time.
+#define FILE_TIME_RESOLUTION 2
+
+// The longest that `sleep` blocks, in seconds, so that its caller soon notices Ctrl-C.
+#define MAX_SLEEP_SECONDS 0.9
 
 static int is_file(lua_State *L) {
-    struct stat status;
-    lua_pushboolean(L, stat(luaL_checkstring(L, 1), &status) == 0 && !S_ISDIR(status.st_mode));
+    lua_pushboolean(L, nd_stat(luaL_checkstring(L, 1)).type == ND_FILE_OTHER);
     return 1;
 }
 
 static int is_folder(lua_State *L) {
-    struct stat status;
-    bool found = (lua_toboolean(L, 2) ? lstat : stat)(luaL_checkstring(L, 1), &status) == 0;
-    lua_pushboolean(L, found && S_ISDIR(status.st_mode));
+    const char *path = luaL_checkstring(L, 1);
+    nd_file_status status = lua_toboolean(L, 2) ? nd_stat_link(path) : nd_stat(path);
+    lua_pushboolean(L, status.type == ND_FILE_FOLDER);
     return 1;
 }
 
 static int is_taken(lua_State *L) {
-    struct stat status;
-    lua_pushboolean(L, lstat(luaL_checkstring(L, 1), &status) == 0);
+    lua_pushboolean(L, nd_stat_link(luaL_checkstring(L, 1)).type != ND_FILE_MISSING);
     return 1;
 }
 
 static int is_link(lua_State *L) {
-    struct stat status;
-    lua_pushboolean(L, lstat(luaL_checkstring(L, 1), &status) == 0 && S_ISLNK(status.st_mode));
+    lua_pushboolean(L, nd_stat_link(luaL_checkstring(L, 1)).type == ND_FILE_LINK);
     return 1;
 }
 
 static int real_path(lua_State *L) {
-    char path[PATH_MAX];
-    lua_pushstring(L, realpath(luaL_checkstring(L, 1), path));
+    nd_path real;
+    lua_pushstring(L, nd_real_path(luaL_checkstring(L, 1), &real) ? real.text : NULL);
     return 1;
 }
 
-static int stamp(lua_State *L) {
-    struct stat status;
-    if (stat(luaL_checkstring(L, 1), &status) != 0 ||
-        llabs((long long)(time(NULL) - status.st_ctime)) <= COARSEST_FILE_TIME) {
+static int file_stamp(lua_State *L) {
+    nd_file_status status = nd_stat(luaL_checkstring(L, 1));
+    if (status.type == ND_FILE_MISSING ||
+        llabs((long long)time(NULL) - status.change_seconds) <= FILE_TIME_RESOLUTION) {
         return 0;
     }
-    lua_pushfstring(L, "%I %I %I %I", (lua_Integer)status.st_ino, (lua_Integer)status.st_size,
-                    (lua_Integer)status.st_ctim.tv_sec, (lua_Integer)status.st_ctim.tv_nsec);
+    lua_pushfstring(L, "%I %I %I %I", (lua_Integer)status.id, (lua_Integer)status.size,
+                    (lua_Integer)status.change_seconds, (lua_Integer)status.change_nanoseconds);
     return 1;
+}
+
+// Returns the value on top of the stack, or nil and the cause if there is one.
+static int return_top_or_failure(lua_State *L, const char *cause) {
+    if (!cause) {
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushstring(L, cause);
+    return 2;
 }
 
 static int make_folder(lua_State *L) {
-    return luaL_fileresult(L, mkdir(luaL_checkstring(L, 1), 0777) == 0 || errno == EEXIST, NULL);
+    const char *cause = nd_make_folder(luaL_checkstring(L, 1));
+    lua_pushboolean(L, true);
+    return return_top_or_failure(L, cause);
 }
 
-static int close_folder(lua_State *L) {
-    DIR **folder = lua_touserdata(L, 1);
-    if (*folder) {
-        closedir(*folder);
+// Takes a list, and a C string as a light userdata. Returns the list, with the string appended.
+static int append_string(lua_State *L) {
+    lua_pushstring(L, lua_touserdata(L, 2));
+    lua_rawseti(L, 1, (lua_Integer)lua_rawlen(L, 1) + 1);
+    lua_settop(L, 1);
+    return 1;
+}
+
+// Appends a name to the list on top of the stack, unless it is hidden. If memory runs out, the
+// error takes the list's place, to be raised once the listing has been freed.
+static bool append_visible_name(void *context, const char *name) {
+    lua_State *L = context;
+    if (name[0] == '.') {
+        return true;
     }
-    return 0;
+    lua_pushcfunction(L, append_string);
+    lua_insert(L, -2);
+    lua_pushlightuserdata(L, (void *)name);
+    return lua_pcall(L, 2, 1, 0) == LUA_OK;
 }
 
 static int list_folder(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    DIR **folder = (DIR **)lua_newuserdatauv(L, sizeof(DIR *), 0);
     lua_newtable(L);
-    lua_pushcfunction(L, close_folder);
-    lua_setfield(L, -2, "__close");
-    lua_setmetatable(L, -2);
-    *folder = opendir(path);
-    if (!*folder) {
-        return luaL_fileresult(L, 0, NULL);
-    }
-    lua_toclose(L, -1);
-    lua_newtable(L);
-    for (const struct dirent *entry; (entry = readdir(*folder));) {
-        if (entry->d_name[0] != '.') {
-            lua_pushstring(L, entry->d_name);
-            lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
-        }
-    }
-    return 1;
+    const char *cause = nd_list_folder(path, append_visible_name, L);
+    return lua_istable(L, -1) ? return_top_or_failure(L, cause) : lua_error(L);
 }
 
-// FNV-1a, by Fowler, Noll and Vo.
+// The 64-bit FNV-1a hash, by Fowler, Noll and Vo. The second argument continues an earlier hash.
 static int digest(lua_State *L) {
     size_t length;
     const char *text = luaL_checklstring(L, 1, &length);
-    uint64_t sum = (uint64_t)luaL_optinteger(L, 2, (lua_Integer)0xcbf29ce484222325u);
+    uint64_t hash = (uint64_t)luaL_optinteger(L, 2, (lua_Integer)0xcbf29ce484222325u);
     for (size_t i = 0; i < length; i++) {
-        sum = (sum ^ (unsigned char)text[i]) * 0x100000001b3u;
+        hash = (hash ^ (unsigned char)text[i]) * 0x100000001b3u;
     }
-    lua_pushinteger(L, (lua_Integer)sum);
+    lua_pushinteger(L, (lua_Integer)hash);
     return 1;
-}
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 static int read_clock(lua_State *L) {
-    lua_pushnumber(L, seconds_now());
+    lua_pushnumber(L, nd_clock_seconds());
     return 1;
 }
 
-static int take_nap(lua_State *L) {
+static int sleep_briefly(lua_State *L) {
     double seconds = luaL_checknumber(L, 1);
-    struct timespec left = {0, seconds > 0 ? (long)(1e9 * (seconds < 0.9 ? seconds : 0.9)) : 0};
-    while (left.tv_nsec > 0 && nanosleep(&left, &left) != 0 && errno == EINTR) {
+    if (seconds > 0) {
+        nd_sleep(seconds < MAX_SLEEP_SECONDS ? seconds : MAX_SLEEP_SECONDS);
     }
     return 0;
 }
@@ -121,9 +125,9 @@ static int take_nap(lua_State *L) {
 void script_set_system_functions(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"is_file", is_file},         {"is_folder", is_folder},     {"is_taken", is_taken},
-        {"is_link", is_link},         {"real_path", real_path},     {"stamp", stamp},
+        {"is_link", is_link},         {"real_path", real_path},     {"stamp", file_stamp},
         {"make_folder", make_folder}, {"list_folder", list_folder}, {"digest", digest},
-        {"clock", read_clock},        {"sleep", take_nap},          {0},
+        {"clock", read_clock},        {"sleep", sleep_briefly},     {0},
     };
     script_set_functions(L, functions);
 }

@@ -18,3 +18,11 @@ add_layer(os
 add_library(nadir_shared_library STATIC ${system}_shared_library.c)
 target_include_directories(nadir_shared_library PUBLIC .)
 target_link_libraries(nadir_shared_library PRIVATE ${CMAKE_DL_LIBS})
+
+# The rest is built on libuv, which the simulation does not need.
+if(NADIR_SCRIPTS)
+    pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv>=1.41)
+    add_library(nadir_file_system STATIC file_system.c)
+    target_include_directories(nadir_file_system PUBLIC .)
+    target_link_libraries(nadir_file_system PRIVATE PkgConfig::LIBUV)
+endif()
