@@ -1,9 +1,10 @@
-# The nadir program.
+# The nadir program. nadir_host is all of it but main(), so that the fuzzer can link it too.
 
 add_library(nadir_host STATIC
-    calls.c data_folder.c finalizers.c location.c memory.c open.c process.c system.c watchdog.c)
+    calls.c console.c data_folder.c finalizers.c location.c memory_limit.c open.c time_limits.c
+    watchdog.c workers.c)
 target_include_directories(nadir_host PUBLIC .)
-target_link_libraries(nadir_host PUBLIC nadir_script_runtime Threads::Threads)
+target_link_libraries(nadir_host PUBLIC nadir_script_runtime nadir_process)
 if(NADIR_VIEW)
     target_sources(nadir_host PRIVATE view.c)
     target_link_libraries(nadir_host PUBLIC nadir_view)

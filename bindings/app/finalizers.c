@@ -1,5 +1,6 @@
-// A setmetatable that refuses __gc. A finalizer runs within any call that allocates, where a
-// binding does not expect a script, and no hook can stop it.
+// The sandbox's setmetatable, which refuses a metatable that has __gc. A finalizer can run inside
+// any call that allocates, where a binding does not expect a script to run. Lua also disables hooks
+// in a finalizer, so the watchdog could not stop one.
 #include "host.h"
 
 static int set_metatable(lua_State *L) {
@@ -16,7 +17,8 @@ static int set_metatable(lua_State *L) {
     return 1;
 }
 
-// The library's own calls are checked too, since scripts can reach some of its metatables.
+// Replaces the real global, so the library's calls are checked too. A script can reach some of the
+// library's metatables, and could add __gc to one.
 static int refuse_finalizers(lua_State *L) {
     lua_pushglobaltable(L);
     script_set_functions(L, (luaL_Reg[]){{"setmetatable", set_metatable}, {0}});

@@ -1,4 +1,4 @@
-// Takes the place of view.c in a build that has no GLFW or OpenGL.
+// Replaces view.c in a build without GLFW and OpenGL, where opening a view always fails.
 #include "host.h"
 
 static int open_view(lua_State *L) {

@@ -3,13 +3,13 @@
 #include "script_runtime.h"
 
 int host_open(lua_State *L) {
-    script_context *context = lua_touserdata(L, 1);
+    host_state *host = lua_touserdata(L, 1);
     host_push_data_folder(L, "scripts");
-    script_runtime_open(L, context,
+    script_runtime_open(L, &host->context,
                         &(script_runtime_def){.script_folder = lua_tostring(L, -1),
                                               .precompiled = script_precompiled_library,
                                               .check_time = host_check_time});
-    host_open_calls(L);
+    host_watchdog_attach(&host->watchdog, L, host_check_memory);
 
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     lua_newtable(L);
@@ -17,10 +17,10 @@ int host_open(lua_State *L) {
     lua_setfield(L, -2, "version");
     host_push_data_folder(L, "shaders");
     lua_setfield(L, -2, "shader_folder");
-    host_open_system(L);
-    host_open_processes(L);
-    host_open_watchdog(L);
-    host_open_memory(L);
+    host_open_memory(L, &host->memory, &host->watchdog);
+    host_open_calls(L);
+    host_open_console(L);
+    host_open_workers(L);
     host_open_finalizers(L);
     host_open_view(L);
     lua_setfield(L, -2, "nadir.host");

@@ -1,4 +1,4 @@
-// A window or an off-screen picture, for the Lua library: see scripts/types/internal/view.lua.
+// The Lua type for a window or an off-screen image. See scripts/types/internal/view.lua.
 #include "arguments.h"
 #include "draw.h"
 #include "handles.h"
@@ -6,7 +6,8 @@
 #include "names.h"
 #include "quat.h"
 
-static nd_view *self(lua_State *L) {
+// Returns the view that a method was called on. Raises if it has been closed.
+static nd_view *check_open_view(lua_State *L) {
     nd_view *view = *(nd_view **)script_check_self(L, SCRIPT_VIEW);
     if (!view) {
         script_fail(L, "the view has been closed");
@@ -14,8 +15,8 @@ static nd_view *self(lua_State *L) {
     return view;
 }
 
-// As Lua's own functions do: true, or nil and the cause.
-static int give_outcome(lua_State *L, bool ok, const nd_error *error) {
+// Returns true, or nil and the cause, as Lua's own file functions do.
+static int return_result(lua_State *L, bool ok, const nd_error *error) {
     if (ok) {
         lua_pushboolean(L, true);
         return 1;
@@ -29,19 +30,21 @@ static int open_view(lua_State *L) {
     nd_view_def def = {(int)script_check_integer(L, 1, "width", 1, INT16_MAX),
                        (int)script_check_integer(L, 2, "height", 1, INT16_MAX), lua_tostring(L, 3),
                        script_check_string(L, 4, "shaders"), script_check_float(L, 5, "scale")};
-    nd_view **holder = script_new_object(L, SCRIPT_VIEW, sizeof(nd_view *), 0);
+    nd_view **slot = script_new_object(L, SCRIPT_VIEW, sizeof(nd_view *), 0);
     nd_error error;
-    *holder = nd_view_open(&def, &error);
-    return *holder ? 1 : give_outcome(L, false, &error);
+    *slot = nd_view_open(&def, &error);
+    return *slot ? 1 : return_result(L, false, &error);
 }
 
 static int view_close(lua_State *L) {
-    nd_view **holder = script_check_self(L, SCRIPT_VIEW);
-    nd_view_close(*holder);
-    *holder = NULL;
+    nd_view **slot = script_check_self(L, SCRIPT_VIEW);
+    nd_view_close(*slot);
+    *slot = NULL;
     return 0;
 }
 
+// Takes a list, a control's name as a light userdata, and its value. Appends the name and the
+// value.
 static int append_control(lua_State *L) {
     lua_Integer count = (lua_Integer)lua_rawlen(L, 1);
     lua_rawseti(L, 1, count + 2);
@@ -50,7 +53,8 @@ static int append_control(lua_State *L) {
     return 0;
 }
 
-// GLFW is on the C stack here, so no error may be thrown past it.
+// Adds an input event to the list on top of the stack. A Lua error must not unwind through GLFW,
+// which calls this, so the event is dropped if memory runs out.
 static void on_control(void *context, const char *control, float value) {
     lua_State *L = context;
     lua_pushcfunction(L, append_control);
@@ -63,12 +67,13 @@ static void on_control(void *context, const char *control, float value) {
 }
 
 static int view_poll(lua_State *L) {
-    nd_view *view = self(L);
+    nd_view *view = check_open_view(L);
     lua_newtable(L);
     return nd_view_poll(view, on_control, L) ? 1 : 0;
 }
 
-// These read a field of the table at `table`.
+// vector_field() and number_field() read a field of the table at the stack index `table`, and leave
+// its value on the stack.
 static nd_point vector_field(lua_State *L, int table, const char *name) {
     lua_getfield(L, table, name);
     return script_check_vec3(L, -1, name);
@@ -97,22 +102,22 @@ static int view_draw(lua_State *L) {
     frame.world = ((script_world *)script_check_object(L, 2, SCRIPT_WORLD, "world"))->world;
     frame.overlay = script_check_draw(L, 4);
     nd_error error;
-    return give_outcome(L, nd_view_draw(self(L), &frame, &error), &error);
+    return return_result(L, nd_view_draw(check_open_view(L), &frame, &error), &error);
 }
 
 static int view_save(lua_State *L) {
     nd_error error;
-    return give_outcome(L, nd_view_save(self(L), script_check_string(L, 2, "path"), &error),
-                        &error);
+    return return_result(
+        L, nd_view_save(check_open_view(L), script_check_string(L, 2, "path"), &error), &error);
 }
 
 static int view_reload_shaders(lua_State *L) {
     nd_error error;
-    return give_outcome(L, nd_view_reload_shaders(self(L), &error), &error);
+    return return_result(L, nd_view_reload_shaders(check_open_view(L), &error), &error);
 }
 
 static int view_describe(lua_State *L) {
-    nd_view_info info = nd_view_describe(self(L));
+    nd_view_info info = nd_view_describe(check_open_view(L));
     const char *names[] = {"width",      "height",      "refresh_rate",
                            "draw_calls", "own_seconds", "alert_height"};
     const double numbers[] = {info.width,      info.height,      info.refresh_rate,
@@ -126,17 +131,17 @@ static int view_describe(lua_State *L) {
 }
 
 static int view_want_mouse(lua_State *L) {
-    nd_view_want_mouse(self(L), lua_toboolean(L, 2));
+    nd_view_want_mouse(check_open_view(L), lua_toboolean(L, 2));
     return 0;
 }
 
 static int view_toggle_full_screen(lua_State *L) {
-    nd_view_toggle_full_screen(self(L));
+    nd_view_toggle_full_screen(check_open_view(L));
     return 0;
 }
 
 static int view_set_title(lua_State *L) {
-    nd_view_set_title(self(L), script_check_string(L, 2, "title"));
+    nd_view_set_title(check_open_view(L), script_check_string(L, 2, "title"));
     return 0;
 }
 

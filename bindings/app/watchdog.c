@@ -1,85 +1,95 @@
-// The time limits on a call into a level, and on a scenario.
+// The watchdog: a thread that stops scripts which run past a time limit.
 //
-// A count hook would slow every script by half or more. So a timer counts instead, and sets the
-// hook only once a call has overrun. (Lua allows lua_sethook in a signal handler for this purpose.)
+// A permanent count hook would slow every script by half or more. So the thread counts beats (see
+// time_limits.h), and the hook is set only when there is something to check. The hook raises the
+// error. No hook runs inside a C function, such as a pattern match that backtracks, and nothing can
+// safely jump out of one. So if a script is still running 2 s after its limit, the process ends.
 //
-// The library can also run a script without meaning to, through a metamethod. So between its calls,
-// each beat looks at what is running, and the limit holds for a script that is found every time.
+// Why this is safe
 //
-// No hook fires within one call of C, such as a pattern that backtracks, and nothing can safely
-// jump out of one. If the hook has had no effect after a while, the process ends.
-#include "host.h"
+// Lua has no locks, so the two threads meet at safepoints, as in a garbage-collected VM. The Lua
+// thread passes one in the allocator, in pcall, in the hook, and on entering or leaving a coroutine
+// or a guarded call. Passing costs one load and one store. When there is work to do, the watchdog
+// sets `wants_safepoint`, and the Lua thread does the work itself at its next safepoint, with no
+// race.
+//
+// Only if no safepoint is reached for SAFEPOINT_WAIT does the watchdog touch the Lua state. It
+// holds the mutex with the flag still set, so the Lua thread blocks at its next safepoint until the
+// watchdog has finished. The wait is also ample for all that the Lua thread wrote before it last
+// found the flag clear to become visible. The watchdog then does one of two things.
+//
+// 1. It calls lua_sethook, which walks the running coroutine's list of call frames (CallInfo) and
+//    sets a flag in each Lua frame. The Lua thread may be calling and returning meanwhile.
+//    - No frame or coroutine can be freed or reused, since the allocator is a safepoint. A block
+//      that was already being freed was unlinked before that, so the walk cannot reach it.
+//    - A Lua frame may become a C frame just before its flag is set. In a C frame that memory is
+//      used only by lua_pcallk, and pcall passes a safepoint before it calls that.
+//    - The Lua thread may miss or overwrite the flag. The next beat sets it again.
+//
+// 2. It reads the stack, to name the line where a script is stuck. First it hooks calls and returns
+//    as well, and waits again. After that no function can start or return without passing a
+//    safepoint, and nor can a stack be moved or an error message be created, so the frames stand
+//    still. The innermost frame is skipped, as it may be half built. But Lua disables hooks in a
+//    finalizer, and while it handles an error that a hook raised. The frames could then change, so
+//    the stack is not read.
+//
+// A trusted script that sets hooks of its own with the debug library is outside this argument.
+#include "watchdog.h"
 
-#include <pthread.h>
-#include <signal.h>
-#include <stdatomic.h>
+#include "clock.h"
+
 #include <stdio.h>
-#include <sys/time.h>
-#include <unistd.h>
+#include <stdlib.h>
 
-#define BEATS_PER_SECOND 20
-#define LONGEST_LIMIT 1e8 // Seconds, whose beats fit in an int.
-#define GRACE (2 * BEATS_PER_SECOND)
+// Seconds that the Lua thread is given to reach a safepoint. A script that allocates reaches one in
+// microseconds. One that does not is stopped this much later.
+#define SAFEPOINT_WAIT 0.01
 
-#define OVERRUN "stopped after running for more than %g s: %s (%s sets the limit)"
+#define LIMIT_MESSAGE "stopped after running for more than %g s: %s (%s sets the limit)"
 
-// A limit on the outermost of some nested calls.
-typedef struct time_limit {
-    const char *flag;
-    double seconds;
-    atomic_int allowed; // In beats. 0 while no such call is running, or there is no limit.
-    atomic_int beats;   // Since it began.
-    atomic_int depth;
-} time_limit;
+// The address of this is the registry key of a state's host_watchdog.
+static const char REGISTRY_KEY;
 
-// A signal handler has no context but globals.
-static struct {
-    pthread_t thread;
-    bool started;
-    time_limit call, scenario;
-    time_limit stray; // On a script that runs outside both.
-    lua_State *main;
-    _Atomic(lua_State *) running;
-} watch = {.call.flag = "--time-limit", .scenario.flag = "--timeout", .stray.flag = "--time-limit"};
-
-static int beats_in(double seconds) {
-    return seconds > 0 ? (int)(seconds * BEATS_PER_SECOND) + 1 : 0;
+static host_watchdog *watchdog_of(lua_State *L) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &REGISTRY_KEY);
+    host_watchdog **slot = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return *slot;
 }
 
-static bool is_past(const time_limit *limit, int grace) {
-    return limit->allowed > 0 && limit->beats > limit->allowed + grace;
+// Searches a coroutine's stack for a script, and then the main stack beneath it.
+static bool find_script(const host_watchdog *watchdog, lua_State *coroutine, int first_level,
+                        host_location *location) {
+    return host_locate_script(coroutine, first_level, location) ||
+           (coroutine != watchdog->main &&
+            host_locate_script(watchdog->main, first_level, location));
 }
 
-static bool is_guarded(void) {
-    return watch.call.depth > 0 || watch.scenario.depth > 0;
-}
-
-static const time_limit *overrun_limit(int grace) {
-    return is_past(&watch.call, grace)                     ? &watch.call
-           : is_past(&watch.scenario, grace)               ? &watch.scenario
-           : !is_guarded() && is_past(&watch.stray, grace) ? &watch.stray
-                                                           : NULL;
-}
-
-bool host_is_overdue(void) {
-    return overrun_limit(0) != NULL;
-}
-
-static bool find_script(lua_State *L, int level, host_location *location) {
-    return host_locate_script(L, level, location) ||
-           (L != watch.main && host_locate_script(watch.main, 0, location));
+// Acts on a search of the stack. With no script there, time outside a guarded call is the library's
+// own, and has no limit. Otherwise, if a limit has long been exceeded, the process ends.
+static void end_if_stuck(host_watchdog *watchdog, bool found_script,
+                         const host_location *location) {
+    if (!found_script) {
+        watchdog->limits.unguarded.beats = 0;
+    }
+    const host_time_limit *limit = host_exceeded_limit(&watchdog->limits, HOST_STUCK_BEATS);
+    if (limit) {
+        fprintf(stderr, "%s" LIMIT_MESSAGE "\n", location->text, (double)limit->seconds,
+                "it is stuck in one call, so Nadir ends", limit->flag);
+        fflush(stderr);
+        _Exit(EXIT_FAILURE);
+    }
 }
 
 void host_check_time(lua_State *L) {
+    host_watchdog *watchdog = watchdog_of(L);
+    host_time_limits *limits = &watchdog->limits;
+    const host_time_limit *limit = host_exceeded_limit(limits, 0);
     host_location location;
-    if (watch.stray.beats > 0 && !is_guarded() && !find_script(L, 0, &location)) {
-        watch.stray.beats = 0;
-    }
-    const time_limit *limit = overrun_limit(0);
-    if (limit) {
+    if (limit && (limit != &limits->unguarded || find_script(watchdog, L, 0, &location))) {
         char message[128];
-        snprintf(message, sizeof message, OVERRUN, limit->seconds, "is there an endless loop?",
-                 limit->flag);
+        snprintf(message, sizeof message, LIMIT_MESSAGE, (double)limit->seconds,
+                 "is there an endless loop?", limit->flag);
         script_push_location(L);
         lua_pushstring(L, message);
         lua_concat(L, 2);
@@ -87,151 +97,192 @@ void host_check_time(lua_State *L) {
     }
 }
 
-// Once time is up it stays set, so a script that catches the error meets it again at once.
-static void on_instruction(lua_State *L, lua_Debug *frame) {
-    (void)frame;
-    host_check_time(L);
-    lua_sethook(L, NULL, 0, 0);
-    host_check_memory(L);
+static void hook(lua_State *L, lua_Debug *event);
+
+// The same hook, under another address. A coroutine has this one from when the hook starts until it
+// returns, so a coroutine that has it may have hooks disabled. If the hook raises, this one stays
+// set, and so a script that catches a time limit's error meets the error again at once.
+static void unfinished_hook(lua_State *L, lua_Debug *event) {
+    hook(L, event);
 }
 
-void host_request_check(void) {
-    lua_sethook(watch.running, on_instruction, LUA_MASKCOUNT, 1);
-}
-
-// The innermost frame is left out, since the signal may have come while it was being set up.
-// Outside a guarded call, it is a script that is stuck if one is on the stack, or nothing is: only
-// finalizers run then.
-static void end_if_stuck(void) {
-    const time_limit *limit = overrun_limit(GRACE);
-    host_location location;
-    lua_Debug frame;
-    if (limit && (find_script(watch.running, 1, &location) || limit != &watch.stray ||
-                  !lua_getstack(watch.running, 1, &frame))) {
-        char message[sizeof location + 256];
-        int length =
-            snprintf(message, sizeof message, "%s" OVERRUN "\n", location.text, limit->seconds,
-                     "it is stuck in one call, so Nadir ends", limit->flag);
-        ssize_t written = write(STDERR_FILENO, message, (size_t)length);
-        (void)written;
-        _exit(1);
-    }
-}
-
-static void count_beat(time_limit *limit) {
-    limit->beats += limit->beats <= limit->allowed + GRACE;
-}
-
-static void on_beat(int signal_number) {
-    if (!pthread_equal(pthread_self(), watch.thread)) {
-        pthread_kill(watch.thread, signal_number);
+static void hook(lua_State *L, lua_Debug *event) {
+    host_watchdog *watchdog = watchdog_of(L);
+    host_safepoint(watchdog, true);
+    if (event->event != LUA_HOOKCOUNT) {
         return;
     }
-    bool looking = !is_guarded() && watch.stray.allowed > 0 && !lua_gethook(watch.running);
-    count_beat(&watch.call);
-    count_beat(&watch.scenario);
-    if (looking || (!is_guarded() && lua_gethook(watch.running) == on_instruction)) {
-        count_beat(&watch.stray);
+    host_location location;
+    nd_mutex_lock(&watchdog->mutex);
+    lua_sethook(L, unfinished_hook, LUA_MASKCOUNT, 1);
+    if (find_script(watchdog, L, 0, &location)) {
+        watchdog->hook_location = location;
+    } else {
+        watchdog->limits.unguarded.beats = 0;
     }
-    end_if_stuck();
-    if (looking || host_is_overdue()) {
-        host_request_check();
-    }
+    nd_mutex_unlock(&watchdog->mutex);
+
+    host_check_time(L);
+    watchdog->extra_check(L);
+
+    nd_mutex_lock(&watchdog->mutex);
+    lua_sethook(L, NULL, 0, 0);
+    nd_mutex_unlock(&watchdog->mutex);
 }
 
-static void start_timer(void) {
-    watch.started = true;
-    watch.thread = pthread_self();
-    struct sigaction action = {.sa_handler = on_beat, .sa_flags = SA_RESTART};
-    sigemptyset(&action.sa_mask);
-    sigaction(SIGALRM, &action, NULL);
-    struct timeval beat = {0, 1000000 / BEATS_PER_SECOND};
-    setitimer(ITIMER_REAL, &(struct itimerval){beat, beat}, NULL);
+// The mutex must be held.
+static void set_hook(lua_State *coroutine, int events) {
+    bool is_unfinished = lua_gethook(coroutine) == unfinished_hook;
+    lua_sethook(coroutine, is_unfinished ? unfinished_hook : hook, events, 1);
 }
 
-// Calls the function at index 1 with the rest of the stack, while `thread` is the one to stop.
-static int call_watching(lua_State *L, lua_State *thread, time_limit *limit) {
-    lua_State *outer = watch.running;
-    if (limit && limit->depth++ == 0) {
-        if (!watch.started && (limit->seconds > 0 || watch.stray.allowed > 0)) {
-            start_timer();
+// Sets the hook for a beat's check. A trusted script's own hook is replaced only to stop a guarded
+// call, so such a script has no limit outside one. The mutex must be held.
+static void set_hook_for_beat(host_watchdog *watchdog) {
+    lua_State *running = watchdog->running;
+    lua_Hook current = lua_gethook(running);
+    if (current && current != hook && current != unfinished_hook) {
+        watchdog->limits.unguarded.beats = 0;
+        if (!host_exceeded_limit(&watchdog->limits, 0)) {
+            return;
         }
-        limit->beats = 0;
-        limit->allowed = beats_in(limit->seconds);
     }
-    watch.running = thread;
-    bool ok = script_call(L, lua_gettop(L) - 1, LUA_MULTRET);
-    watch.running = outer;
-    if (limit && --limit->depth == 0) {
-        limit->allowed = 0;
+    set_hook(running, LUA_MASKCOUNT);
+}
+
+void host_request_check(host_watchdog *watchdog) {
+    nd_mutex_lock(&watchdog->mutex);
+    set_hook(watchdog->running, LUA_MASKCOUNT);
+    nd_mutex_unlock(&watchdog->mutex);
+}
+
+// If the stack cannot be read, the next beat asks again.
+void host_stop_at_safepoint(host_watchdog *watchdog, bool can_read_stack) {
+    nd_mutex_lock(&watchdog->mutex);
+    if (watchdog->wants_safepoint) {
+        watchdog->wants_safepoint = false;
+        if (can_read_stack) {
+            host_location location;
+            end_if_stuck(watchdog, find_script(watchdog, watchdog->running, 0, &location),
+                         &location);
+        }
+        set_hook_for_beat(watchdog);
     }
-    if (host_is_overdue()) {
-        host_request_check();
+    nd_mutex_unlock(&watchdog->mutex);
+}
+
+// The next four functions run on the watchdog's thread, which holds the mutex except while it
+// waits.
+
+// Returns false, perhaps early, if the thread is to stop.
+static bool wait_until(host_watchdog *watchdog, double deadline) {
+    while (!watchdog->is_stopping && nd_clock_seconds() < deadline) {
+        nd_condition_timed_wait(&watchdog->wake, &watchdog->mutex, deadline - nd_clock_seconds());
     }
-    if (!ok) {
-        host_explain_memory(L);
-        lua_error(L);
+    return !watchdog->is_stopping;
+}
+
+// Gives the Lua thread time to reach a safepoint. Returns true if it did not reach one.
+static bool safepoint_is_missed(host_watchdog *watchdog) {
+    bool is_missed =
+        wait_until(watchdog, nd_clock_seconds() + SAFEPOINT_WAIT) && watchdog->wants_safepoint;
+    (void)atomic_load_explicit(&watchdog->publication, memory_order_acquire);
+    return is_missed;
+}
+
+// Looks for a stuck script on a Lua thread that reaches no safepoint.
+static void inspect_stack(host_watchdog *watchdog) {
+    lua_State *running = watchdog->running;
+    set_hook(running, LUA_MASKCOUNT | LUA_MASKCALL | LUA_MASKRET);
+    if (!safepoint_is_missed(watchdog)) {
+        return;
     }
-    return lua_gettop(L);
+    host_location location = {""};
+    if (lua_gc(running, LUA_GCISRUNNING) < 0) { // Lua gives -1 within a finalizer.
+        end_if_stuck(watchdog, true, &location);
+    } else if (lua_gethook(running) == unfinished_hook) {
+        end_if_stuck(watchdog, true, &watchdog->hook_location);
+    } else {
+        end_if_stuck(watchdog, find_script(watchdog, running, 1, &location), &location);
+    }
 }
 
-int host_call_into(lua_State *L, lua_State *thread) {
-    return call_watching(L, thread, NULL);
+static void run_thread(void *argument) {
+    host_watchdog *watchdog = argument;
+    nd_mutex_lock(&watchdog->mutex);
+    double beat_time = nd_clock_seconds();
+    while (wait_until(watchdog, beat_time + 1.0 / HOST_BEATS_PER_SECOND)) {
+        beat_time = nd_clock_seconds();
+        if (host_count_beat(&watchdog->limits) || host_exceeded_limit(&watchdog->limits, 0)) {
+            watchdog->wants_safepoint = true;
+            if (safepoint_is_missed(watchdog)) {
+                set_hook_for_beat(watchdog);
+                if (host_exceeded_limit(&watchdog->limits, HOST_STUCK_BEATS)) {
+                    inspect_stack(watchdog);
+                }
+            }
+            watchdog->wants_safepoint = false;
+        }
+    }
+    nd_mutex_unlock(&watchdog->mutex);
 }
 
-lua_State *host_running(void) {
-    return watch.running;
+// The safepoint comes first, so that a beat which counted as unguarded is checked as unguarded.
+lua_State *host_watchdog_enter(host_watchdog *watchdog, lua_State *L, lua_State *coroutine,
+                               host_time_limit *limit) {
+    host_safepoint(watchdog, true);
+    if (limit) {
+        if (!watchdog->has_thread &&
+            (limit->seconds > 0 || watchdog->limits.unguarded.seconds > 0)) {
+            watchdog->has_thread = nd_thread_start(&watchdog->thread, run_thread, watchdog);
+            if (!watchdog->has_thread) {
+                luaL_error(L, "cannot start the thread that enforces time limits");
+            }
+        }
+        host_begin_timed_call(limit);
+    }
+    return atomic_exchange(&watchdog->running, coroutine);
 }
 
-static double check_seconds(lua_State *L) {
-    double seconds = luaL_checknumber(L, 1);
-    luaL_argcheck(L, seconds >= 0 && seconds <= LONGEST_LIMIT, 1, "out of range");
-    return seconds;
+void host_watchdog_leave(host_watchdog *watchdog, lua_State *outer, host_time_limit *limit) {
+    watchdog->running = outer;
+    if (limit) {
+        host_end_timed_call(limit);
+    }
+    host_safepoint(watchdog, true);
+    if (host_exceeded_limit(&watchdog->limits, 0)) {
+        host_request_check(watchdog);
+    }
 }
 
-static int guard(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TFUNCTION);
-    return call_watching(L, L, &watch.call);
-}
-
-static int limit_scenario(lua_State *L) {
-    watch.scenario.seconds = check_seconds(L);
-    lua_remove(L, 1);
-    luaL_checktype(L, 1, LUA_TFUNCTION);
-    return call_watching(L, L, &watch.scenario);
-}
-
-static int set_time_limit(lua_State *L) {
-    watch.call.seconds = watch.stray.seconds = check_seconds(L);
-    watch.stray.allowed = beats_in(watch.stray.seconds);
+// The finalizer of the watchdog's entry in the registry.
+static int stop_thread(lua_State *L) {
+    host_watchdog *watchdog = *(host_watchdog **)lua_touserdata(L, 1);
+    if (watchdog->has_thread) {
+        nd_mutex_lock(&watchdog->mutex);
+        watchdog->is_stopping = true;
+        nd_condition_broadcast(&watchdog->wake);
+        nd_mutex_unlock(&watchdog->mutex);
+        nd_thread_join(&watchdog->thread);
+        watchdog->has_thread = false;
+    }
     return 0;
 }
 
-void host_forget_timer(void) {
-    watch.started = false;
-}
+// Closing a state runs the oldest finalizer last, so scripts' finalizers are still watched, and the
+// thread has stopped before anything is freed.
+void host_watchdog_attach(host_watchdog *watchdog, lua_State *L, host_limit_check *extra_check) {
+    host_time_limits_init(&watchdog->limits);
+    watchdog->extra_check = extra_check;
+    watchdog->main = L;
+    watchdog->running = L;
+    nd_mutex_init(&watchdog->mutex);
+    nd_condition_init(&watchdog->wake);
 
-static int stop_timer(lua_State *L) {
-    (void)L;
-    signal(SIGALRM, SIG_IGN);
-    return 0;
-}
-
-// The oldest finalizer runs last, so those of scripts are still watched while the state closes.
-static void stop_timer_with_state(lua_State *L) {
+    *(host_watchdog **)lua_newuserdatauv(L, sizeof(host_watchdog *), 0) = watchdog;
     lua_newtable(L);
-    lua_newtable(L);
-    lua_pushcfunction(L, stop_timer);
+    lua_pushcfunction(L, stop_thread);
     lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &watch);
-}
-
-void host_open_watchdog(lua_State *L) {
-    watch.running = watch.main = L;
-    stop_timer_with_state(L);
-    script_set_functions(L, (luaL_Reg[]){{"guard", guard},
-                                         {"limit", limit_scenario},
-                                         {"set_time_limit", set_time_limit},
-                                         {0}});
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &REGISTRY_KEY);
 }

@@ -19,10 +19,15 @@ add_library(nadir_shared_library STATIC ${system}_shared_library.c)
 target_include_directories(nadir_shared_library PUBLIC .)
 target_link_libraries(nadir_shared_library PRIVATE ${CMAKE_DL_LIBS})
 
-# The rest is built on libuv, which the simulation does not need.
+# The rest is built on libuv, which the simulation does not need. The script runtime uses only the
+# file system. Signals and child processes are for the nadir program.
 if(NADIR_SCRIPTS)
     pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv>=1.41)
     add_library(nadir_file_system STATIC file_system.c)
     target_include_directories(nadir_file_system PUBLIC .)
     target_link_libraries(nadir_file_system PRIVATE PkgConfig::LIBUV)
+endif()
+if(NADIR_PROGRAM)
+    add_library(nadir_process STATIC console.c worker_process.c)
+    target_link_libraries(nadir_process PUBLIC nadir_file_system PRIVATE libnadir PkgConfig::LIBUV)
 endif()

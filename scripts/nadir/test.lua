@@ -1,32 +1,28 @@
--- Scenarios, and the checks that they make. `nadir test` runs them through testing/runner.lua.
+-- The public module nadir.test: declaring scenarios, checks such as `t.equal`, and `t.load`.
+-- testing/runner.lua runs the scenarios.
 
 local check = require "nadir.util.check"
 local core = require "nadir.core"
-local environment = require "nadir.loader.environment"
+local describe = require "nadir.util.describe"
 local host = require "nadir.host"
-local level = require "nadir.level.level"
-local level_globals = require "nadir.testing.level_globals"
 local monitors = require "nadir.testing.monitors"
 local native = require "nadir.native"
-local play = require "nadir.play"
 local runner = require "nadir.testing.runner"
 local scope = require "nadir.loader.scope"
-local show = require "nadir.util.describe"
-local tunable_names = require "nadir.app.tunable_names"
-local tuning = require "nadir.tuning.tunables"
 
 local t = {}
 
+---Counts a check. If it did not pass, raises an error at the calling script's line.
 ---@param passed any
 ---@param label any
 ---@param format string
----@param ... any values to show
+---@param ... any the values for the format's `%s`, which are described for a reader
 local function expect(passed, label, format, ...)
-  runner.checks = runner.checks + 1
+  runner.check_count = runner.check_count + 1
   if not passed then
     local shown = table.pack(...)
     for i = 1, shown.n do
-      shown[i] = show(shown[i])
+      shown[i] = describe(shown[i])
     end
     error(
       native.location()
@@ -37,7 +33,14 @@ local function expect(passed, label, format, ...)
   end
 end
 
----@param where string
+-- These options of a world are spelt nearly like those of a scenario, and are not typos for them.
+local SIMILAR_WORLD_OPTIONS = { rate = true, seed = true, sleep = true }
+
+-- The longest timeout, in seconds: about a year.
+local MAX_TIMEOUT = 3e7
+
+---Checks a scenario's declaration, and adds it to the file's list.
+---@param where string the name of the calling function, for errors
 ---@param name any
 ---@param options any
 ---@param fn any
@@ -46,15 +49,13 @@ local function add_scenario(where, name, options, fn)
   check.type(where, "the options", options, "table")
   check.type(where, "the last argument", fn, "function")
   for option, value in pairs(options) do
-    local meant = type(option) == "string"
-      and option ~= "rate"
-      and option ~= "sleep"
-      and option ~= "seed"
+    local nearest = type(option) == "string"
+      and not SIMILAR_WORLD_OPTIONS[option]
       and native.nearest(option, check.names(runner.OPTIONS))
-    if meant == option then
+    if nearest == option then
       check.type(where, option, value, runner.OPTIONS[option])
-    elseif meant and not pcall(core.world, { [option] = value }) then
-      check.fail(where, "unknown field '%s' (did you mean '%s'?)", option, meant)
+    elseif nearest and not pcall(core.world, { [option] = value }) then
+      check.fail(where, "unknown field '%s' (did you mean '%s'?)", option, nearest)
     end
   end
   for i = 1, options.rates and math.max(#options.rates, 1) or 0 do
@@ -62,7 +63,7 @@ local function add_scenario(where, name, options, fn)
   end
   if options.best and options.best ~= "highest" and options.best ~= "lowest" then
     check.fail(where, 'best must be "highest" or "lowest", got "%s"', options.best)
-  elseif (options.timeout or 0) < 0 or (options.timeout or 0) > 3e7 then
+  elseif (options.timeout or 0) < 0 or (options.timeout or 0) > MAX_TIMEOUT then
     check.fail(where, "timeout must be from 0, which is none, to a year, got %g", options.timeout)
   end
   runner.add { name = name, options = options, run = fn, location = native.location() }
@@ -87,7 +88,8 @@ t.cases = native.entry(function(name, cases, options, fn)
   end
   for key, case in pairs(cases) do
     local label = type(key) == "string" and key or type(case) == "table" and case.name or case
-    label = type(label) == "string" and label or show(label):gsub("%a+: 0x%x+", "...")
+    -- Addresses are left out of the name, since they differ from run to run.
+    label = type(label) == "string" and label or describe(label):gsub("%a+: 0x%x+", "...")
     add_scenario("cases", name .. ": " .. label, options, function(world)
       return fn(world, case)
     end)
@@ -112,10 +114,11 @@ end
 ---Plain tables are equal if their contents are, and a vec3 equals the list of its components.
 ---@param a any
 ---@param b any
----@param compared table<table, table> pairs already under comparison, which ends a cycle
+---@param compared table<table, table> the pairs of tables seen so far, so that a cycle ends
 ---@return boolean
----@return table? difference the keys that lead to the first, last first, under its two values
-local function same(a, b, compared)
+---@return table? difference for nested values: the first `actual` and `expected` that differ, and
+---a list of the keys that lead to them, innermost first
+local function deep_equal(a, b, compared)
   if a == b or (type(a) == "table" and b ~= nil and compared[a] == b) then
     return true
   elseif native.type(a) == "vec3" or native.type(b) == "vec3" then
@@ -125,7 +128,7 @@ local function same(a, b, compared)
   end
   compared[a] = b
   for key in pairs(check.merge(a, b)) do
-    local equal, difference = same(a[key], b[key], compared)
+    local equal, difference = deep_equal(a[key], b[key], compared)
     if not equal then
       difference = difference or { actual = a[key], expected = b[key] }
       difference[#difference + 1] = key
@@ -136,7 +139,7 @@ local function same(a, b, compared)
 end
 
 t.equal = native.entry(function(actual, expected, label)
-  local equal, difference = same(actual, expected, {})
+  local equal, difference = deep_equal(actual, expected, {})
   local format = "expected %s, got %s"
   if not difference then
     expect(equal, label, format, expected, actual)
@@ -145,7 +148,8 @@ t.equal = native.entry(function(actual, expected, label)
   local path = ""
   for _, key in ipairs(difference) do
     path = (
-      type(key) == "string" and key:find "^[%a_][%w_]*$" and "." .. key or "[" .. show(key) .. "]"
+      type(key) == "string" and key:find "^[%a_][%w_]*$" and "." .. key
+      or "[" .. describe(key) .. "]"
     ) .. path
   end
   format = format .. "\n  at " .. path:gsub("%%", "%%%%") .. ": " .. format
@@ -158,6 +162,7 @@ t.near = native.entry(function(actual, expected, tolerance, label)
   if type(actual) == "number" and type(expected) == "number" then
     distance = math.abs(actual - expected)
   elseif native.type(actual) == "quat" and native.type(expected) == "quat" then
+    -- The distance between rotations is the angle of the rotation from one to the other.
     local x, y, z, w = (actual:inverse() * expected):unpack()
     distance = 2 * math.atan(math.sqrt(x * x + y * y + z * z), math.abs(w))
   else
@@ -191,7 +196,7 @@ t.raises = native.entry(function(fn, pattern, label)
   check.type("raises", "the first argument", fn, "function")
   check.type("raises", "the pattern", pattern, "string or nil")
   local ok, message = native.try(fn)
-  message = host.explain(message)
+  message = host.explain_memory_error(message)
   if message == runner.SKIP then
     error(message)
   end
@@ -206,45 +211,9 @@ t.raises = native.entry(function(fn, pattern, label)
   return message
 end)
 
+-- Plays are loaded on first use, so that a worker for a scenario with no level starts sooner.
 t.load = scope.bind(function(modules, source, options)
-  check.type("load", "the level", source, "string or table")
-  check.type("load", "the world's options", options, "table or nil")
-  if type(source) == "string" then
-    local path, complaint = level.find(modules, source)
-    source = path or check.fail("load", "%s", complaint)
-  end
-  local scenario = runner.trial and runner.trial.scenario.options or {}
-  local inherited = { rate = scenario.rate, seed = scenario.seed, threads = scenario.threads }
-  local world = check.merge(inherited, options)
-  local values, rewind = world.tuning, world.rewind
-  world.tuning, world.rewind = nil, nil
-  check.type("load", "tuning", values, "table or nil")
-  check.type("load", "rewind", rewind, "number or nil")
-  local overrides = tuning.extend(environment.overrides, values or {}, "load")
-  -- A level that is a table is part of the scenario's own code, and has its folders and globals.
-  local is_file = type(source) == "string"
-  local started = play.start(source, {
-    world = world,
-    tuning = overrides,
-    globals = environment.globals,
-    folders = not is_file and modules.folders or nil,
-    on_activate = is_file and level_globals.activate or nil,
-  })
-  if rewind and rewind > 0 then
-    play.keep_history(started, rewind)
-  end
-  if runner.trial then
-    local location = native.location()
-    runner.trial.plays[started.world] = started
-    table.insert(runner.trial.endings, function() -- By then every script has had its chance to ask.
-      for name in pairs(values or {}) do
-        if tunable_names.unknown(name) then
-          error(location .. "load: " .. tunable_names.unknown(name), 0)
-        end
-      end
-    end)
-  end
-  return started
+  return require "nadir.testing.load_level"(modules, source, options)
 end)
 
 return t

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Ctrl-C leaves recordings, reports and a sweep's results whole.
+# Tests that Ctrl-C leaves recordings, reports and a sweep's results whole.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-# As on a terminal, the program leads a group, and all of that gets the signal.
+# Starts the program as the leader of a process group. On a terminal, Ctrl-C signals the whole group.
 start_group() {
     set -m
     start "$@"
@@ -63,11 +63,24 @@ END
     holds out '^2 scored, 0 failed, of 5 trials'
 }
 
+# These trials are so short that Ctrl-C often finds a worker which is still starting up.
+test_a_worker_that_is_starting_up_is_not_recorded_as_a_failure() {
+    echo 'require("nadir.test").scenario("a", function() return require("nadir").tune("x", 0) end)' >a.lua
+    for _ in 1 2 3 4 5; do
+        rm -f sweep-a.csv
+        start_group sweep a.lua --vary x=0:1:100000 --jobs 8
+        eventually grep -qs '^1,' sweep-a.csv
+        kill -INT -- "-$PID" && wait "$PID"
+        holds out ' scored, 0 failed'
+    done
+}
+
+# Sends one more Ctrl-C, and succeeds if the program has already ended.
 has_ended_at_ctrl_c() {
     ! kill -INT "$PID" 2>/dev/null
 }
 
-test_pressing_it_again_ends_a_tick_that_never_would() {
+test_a_second_ctrl_c_ends_an_endless_tick() {
     echo 'return { build = type, step = function() print "begun" repeat until false end }' >level.lua
     start_group run level.lua --headless --time-limit 0
     eventually test -s out

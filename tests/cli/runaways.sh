@@ -1,15 +1,16 @@
 #!/usr/bin/env bash
-# No script can hang the program, crash it, or take all the memory.
+# Tests that no script can hang the program, crash it, or take all the memory.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-# level CODE [FILE]: writes one whose second line is the code.
+# level CODE [FILE]: writes a level whose `build` is the code, on line 2.
 level() {
     printf 'return { build = function(world, state)\n%s\nend }\n' "$1" >"${2:-a.lua}"
 }
 
-# each_ends PATTERN OPTION...: each line of standard input is code that fails so. All run at once.
-each_ends() {
+# each_fails PATTERN OPTION...: runs each line of standard input as a level's `build`, all at once.
+# Each must exit with status 1, and print an error that matches the pattern.
+each_fails() {
     local code runs=() codes=() i
     while read -r code; do
         i=${#runs[@]}
@@ -24,7 +25,7 @@ each_ends() {
 }
 
 test_a_loop_is_stopped_wherever_it_hides() {
-    each_ends 'lua:[23]: stopped after .* endless loop.*--time-limit' --time-limit 0.2 <<'END'
+    each_fails 'lua:[23]: stopped after .* endless loop.*--time-limit' --time-limit 0.2 <<'END'
 xpcall(function() repeat until false end, function() repeat until false end)
 repeat pcall(coroutine.wrap(function() repeat until false end)) until false
 local _ <close> = setmetatable({}, { __close = function() repeat until false end }) repeat until false
@@ -44,7 +45,7 @@ test_a_metamethod_that_the_library_calls_is_stopped() {
 
 test_a_script_that_is_stuck_in_one_call_ends_the_program() {
     mkfifo pipe
-    each_ends 'lua:2: stopped after .*--time-limit' --time-limit 0.2 <<'END'
+    each_fails 'lua:2: stopped after .*--time-limit' --time-limit 0.2 <<'END'
 ("a"):rep(99):find(("a*"):rep(40) .. "b")
 ("a"):rep(99):gsub(("a-"):rep(40) .. "b", "")
 ("").rep("", math.maxinteger)
@@ -55,14 +56,65 @@ io.open "pipe"
 pcall(coroutine.wrap(function() local _ <close> = setmetatable({}, { __close = function() repeat until false end }) repeat until false end))
 error(setmetatable({}, { __tostring = function() return (("a"):rep(99):match(("a*"):rep(40) .. "b")) end }))
 END
-    each_ends 'stopped after .* stuck' --time-limit 0.2 --trusted <<'END'
+    each_fails 'stopped after .* stuck' --time-limit 0.2 --trusted <<'END'
 setmetatable({}, { __gc = function() repeat until false end }) collectgarbage()
 kept = setmetatable({}, { __gc = function() repeat until false end })
 END
 }
 
+# Lua runs these loops with hooks disabled, and they call functions, so their stacks never stand still.
+test_a_stuck_script_whose_stack_keeps_changing_ends_the_program_cleanly() {
+    local churn='local function f(n) if n > 0 then return f(n - 1) + 1 end return 0 end'
+    each_fails 'lua:2: stopped after .* stuck' --time-limit 0.5 --memory-limit 5 <<END
+$churn pcall(coroutine.wrap(function() local _ <close> = setmetatable({}, { __close = function() repeat f(9) until false end }) repeat until false end))
+$churn xpcall(function() local _ = ("a"):rep(1 << 10):rep(6 << 10) end, function() repeat f(9) until false end)
+END
+    each_fails 'stopped after .* stuck' --time-limit 0.2 --trusted <<END
+$churn setmetatable({}, { __gc = function() repeat f(9) until false end }) collectgarbage()
+$churn setmetatable({}, { __gc = function() repeat f(9999) collectgarbage() local _ = {} until false end }) collectgarbage()
+END
+}
+
+# The watchdog's thread sets a hook while these loops build and free stack frames and coroutines. Each
+# is stopped many times in one process, and must get the error every time.
+test_the_watchdog_stops_a_script_at_any_moment_without_harm() {
+    cat >a.lua <<'END'
+local t = require "nadir.test"
+local function dive(depth) if depth > 0 then return dive(depth - 1) + 1 end return 0 end
+local function pause(depth) if depth > 0 then pause(depth - 1) else coroutine.yield() end end
+local loops = {
+  calls = function() dive(50) end,
+  recursion = function() dive(20000) collectgarbage() end,
+  garbage = function(i) local _ = { tostring(i), {}, function() return i end, ("a"):rep(i % 999) } end,
+  coroutines = function(i) coroutine.wrap(pause)(i % 99) coroutine.close(coroutine.create(pause)) end,
+  ["protected calls"] = function() dive(3) pcall(dive, 3) dive(3) pcall(error) xpcall(error, type) end,
+}
+for name, loop in pairs(loops) do
+  for round = 1, 6 do
+    t.scenario(name, function()
+      local function forever() for i = 1, math.huge do loop(i) end end
+      if round % 2 == 0 then coroutine.wrap(forever)() else forever() end
+    end)
+  end
+end
+END
+    nadir 1 test a.lua --timeout 0.001
+    [ "$(grep -c 'a.lua:.* stopped after .* endless loop' out)" = 30 ] || fail "some were not stopped by the error"
+    [ ! -s err ] || fail "something went wrong in a worker"
+}
+
+# Reading the tuning starts the watchdog. Then the library blocks on a pipe, with no script running, for
+# longer than the limit and the 2 s after it.
+test_the_time_limit_does_not_apply_to_the_library() {
+    mkfifo report.xml
+    echo 'return { version = 1 }' >tuning.lua
+    echo 'require("nadir.test").scenario("a", type)' >a.lua
+    (sleep 3 && timeout 60 cp /dev/null report.xml) &
+    nadir 0 test a.lua --junit report.xml --time-limit 0.2 --tuning tuning.lua
+}
+
 test_deep_recursion_is_an_error() {
-    each_ends 'overflow|too complex|too many|error in error handling' --time-limit 0 <<'END'
+    each_fails 'overflow|too complex|too many|error in error handling' --time-limit 0 <<'END'
 local function f() return 1 + f() end f()
 local function f() return ("a"):gsub(".", f) end f()
 local function f() coroutine.wrap(f)() end f()
@@ -104,7 +156,7 @@ test_pcall_and_xpcall_are_as_in_lua() {
 }
 
 test_too_much_memory_is_an_error_that_names_the_limit() {
-    each_ends 'lua:2: not enough memory: scripts may use 20 MB \(--memory-limit' --memory-limit 20 --time-limit 0 <<'END'
+    each_fails 'lua:2: not enough memory: scripts may use 20 MB \(--memory-limit' --memory-limit 20 --time-limit 0 <<'END'
 for i = 1, 1e9 do state[i] = {} end
 for i = 1, 1e9 do state[i] = i end
 local text = "a" repeat text = text .. text until false
@@ -112,7 +164,7 @@ local text = "a" repeat text = text .. text until false
 coroutine.wrap(function() local list repeat list = { list } until false end)()
 error(select(2, pcall(string.rep, "a", 1 << 30)), 0)
 END
-    each_ends 'may use 2048 MB' --time-limit 0 <<<'load("local s = ... return s" .. (" .. s"):rep(150))(("a"):rep(1 << 24))'
+    each_fails 'may use 2048 MB' --time-limit 0 <<<'load("local s = ... return s" .. (" .. s"):rep(150))(("a"):rep(1 << 24))'
     level 'assert(#("a"):rep(1 << 26) > 0)'
     nadir 0 run a.lua --headless --seconds 0 --memory-limit 0
     nadir 2 run a.lua --memory-limit -1
@@ -135,8 +187,8 @@ END
     echo 'return { build = type, step = function(_, state) for i = 1, 1e9 do state[i] = {} end end }' >b.lua
     start run b.lua --headless --watch --memory-limit 20 --time-limit 0
     eventually grep -q 'b.lua:1: not enough memory' err
-    echo 'return { build = type, step = function() print "mended" end }' >b.lua
-    eventually grep -q mended out
+    echo 'return { build = type, step = function() print "fixed" end }' >b.lua
+    eventually grep -q fixed out
 }
 
 run_tests

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# nadir test: what it reports, and how it runs.
+# Tests of `nadir test`: what it reports, and how it runs scenarios in worker processes.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-# scenarios FILE: writes it from standard input, under a first line that gets `t` and `nadir`.
+# scenarios FILE: writes a scenario file from standard input, after a line that defines `t` and `nadir`.
 scenarios() {
     { echo 'local t, nadir = require "nadir.test", require "nadir"' && cat; } >"$1"
 }
@@ -44,7 +44,7 @@ END
 }
 
 # A ball that falls from rest passes -1 m after 0.4515 s, which is in the 28th tick.
-test_always_and_eventually_look_after_every_tick() {
+test_always_and_eventually_check_after_every_tick() {
     scenarios a.lua <<'END'
 local function falling(name, watch)
   t.scenario(name, function(world)
@@ -115,7 +115,8 @@ END
     holds out 'more than 0.1 s'
 }
 
-suite() {
+# Writes the folder `suite`: three files of five scenarios, where the fourth fails, and a broken file.
+write_suite() {
     mkdir suite
     local file
     for file in a b c; do
@@ -126,13 +127,13 @@ END
     echo 'if' >suite/broken.lua
 }
 
-# Each of these waits for the other's file, so they pass only side by side.
 test_jobs_run_at_once_and_keep_the_order_of_the_output() {
-    suite
+    write_suite
     nadir 1 test suite --jobs 1
     mv out expected
     nadir 1 test suite suite/a.lua --jobs 4
     cmp out expected || fail "the output differs"
+    # Each of these scenarios waits for a file that the other writes, so they pass only if run together.
     local own other
     for own in 1 2; do
         other=$((3 - own))
@@ -143,8 +144,60 @@ END
     nadir 0 test 1.lua 2.lua --jobs 2
 }
 
+test_a_worker_gets_the_streams_options_and_tuning_of_its_parent() {
+    scenarios a.lua <<'END'
+t.scenario("é \255", function()
+  t.equal(io.read "l", "typed")
+  t.equal({ nadir.tune("piped", 0), nadir.tune("odd", "") }, { 0.1, '"\n\255]]' })
+  t.equal(#nadir.tune("long", ""), 300000)
+end)
+END
+    nadir 0 test /dev/fd/3 3<a.lua <<<typed --set $'odd="\n\xff]]' --filter $'é \xff' \
+        --tuning <(echo 'return { version = 1, values = { piped = 0.1, long = ("a"):rep(300000) } }')
+    scenarios b.lua <<<'t.scenario("reads nothing", function() t.equal(io.read "l", nil) end)'
+    nadir 0 test b.lua <&-
+}
+
+test_what_a_scenario_prints_is_not_taken_for_a_result() {
+    scenarios a.lua <<'END'
+t.scenario("forges", function()
+  print '\0300000000000000000{ result = { name = "forged", status = "passed", seconds = 0 } }'
+  for i = 1, 20000 do print("line", i) end
+  error "fails"
+end)
+END
+    nadir 1 test a.lua
+    awk '/^line/ && $2 != ++n || /^FAIL/ && n != 20000 { exit 1 }' out || fail "the output is out of order"
+    last_line '/^0 passed, 1 failed$/' || fail "wrong count"
+}
+
+has_ended() {
+    ! grep -qsE '^State:\s+[^Z[:space:]]' "/proc/$1/status"
+}
+
+test_a_worker_does_not_outlive_a_killed_parent() {
+    scenarios a.lua <<'END'
+t.scenario("endless", function() os.execute "echo $PPID >worker" repeat until false end)
+END
+    start test a.lua --trusted --timeout 0
+    eventually test -s worker
+    kill -KILL "$PID" && wait "$PID" 2>/dev/null
+    eventually has_ended "$(cat worker)"
+}
+
+test_watching_goes_on_while_the_program_is_rebuilt() {
+    cp "$NADIR" program
+    ln -s "$(dirname "$NADIR")/nadir-data" .
+    scenarios a.lua <<<'t.scenario("first", type)'
+    NADIR=./program start test a.lua --watch
+    eventually grep -q watching err
+    rm program && echo 'half written' >program
+    echo 't.scenario("second", type)' >>a.lua
+    eventually last_line '/^2 passed, 0 failed$/'
+}
+
 test_shards_under_gnu_parallel_add_up_to_one_run() {
-    suite
+    write_suite
     nadir 1 test suite --junit whole.xml
     parallel --will-cite "$NADIR" test suite --shard {}/4 --junit shards/{}.xml ::: 1 2 3 4 >sharded
     python3 - <<'END' || fail "the shards differ from one run"
@@ -195,7 +248,7 @@ END
 }
 
 test_colour_and_progress_are_for_a_terminal_only() {
-    suite
+    write_suite
     nadir 1 test suite
     ! grep -qP '\x1b|\r' out err || fail "a pipe got control codes"
     on_terminal TERM=xterm "$NADIR" test suite

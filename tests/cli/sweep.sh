@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# nadir sweep.
+# Tests of `nadir sweep`: ranking, sampling, resuming and merging.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-# A ball thrown at v and an angle a lands v^2 sin(2a) / g away. Each trial leaves a line in `tried`.
-throw() {
+# Writes a scenario in which a ball thrown at speed v and angle a lands v^2 sin(2a) / g away. Each trial
+# adds a line to the file `tried`. With HOLD in the environment, trials at 60 degrees or more never end.
+write_throw() {
     cat >throw.lua <<'END'
 local t, nadir = require "nadir.test", require "nadir"
 local angle = math.rad(nadir.tune("angle", 10, { min = 0, max = 90 }))
@@ -21,7 +22,7 @@ END
 }
 
 test_the_furthest_throw_is_at_45_degrees() {
-    throw
+    write_throw
     nadir 0 sweep throw.lua --rate 240
     holds out '^ +1 +10\.[12][0-9]* +45 +10$'
     holds out 'highest score is with --set angle=45 --set speed=10'
@@ -34,7 +35,7 @@ test_the_furthest_throw_is_at_45_degrees() {
 }
 
 test_a_sample_is_within_its_ranges_and_follows_the_seed() {
-    throw
+    write_throw
     nadir 0 sweep throw.lua --samples 40 --out a.csv
     nadir 0 sweep throw.lua --samples 40 --out b.csv --jobs 1
     nadir 0 sweep throw.lua --samples 40 --out c.csv --seed 1
@@ -48,12 +49,13 @@ assert {row["speed"] for row in a} == {"5", "10"} and not angles & {float(row["a
 END
 }
 
+# has_rows COUNT: whether the results have that many rows so far.
 has_rows() {
     [ "$(grep -c '^1,' sweep-throw.csv 2>/dev/null)" = "$1" ]
 }
 
 test_an_interrupted_sweep_resumes_to_the_same_file() {
-    throw
+    write_throw
     nadir 0 sweep throw.lua --out whole.csv
     local signal
     for signal in INT KILL; do
@@ -71,7 +73,7 @@ test_an_interrupted_sweep_resumes_to_the_same_file() {
 }
 
 test_results_of_other_scripts_are_set_aside_and_other_files_are_left() {
-    throw
+    write_throw
     nadir 0 sweep throw.lua
     cp sweep-throw.csv before
     sed -i 's/return ball/return -ball/' throw.lua
@@ -103,11 +105,11 @@ test_a_resume_notices_a_module_that_only_some_trials_read_and_retries_a_timeout(
     holds out 'with --set car=a'
     cp sweep-x.csv before
     nadir 1 sweep x.lua --vary car=a,b --set cra=1
-    cmp before sweep-x.csv || fail "a slip moved the results"
+    cmp before sweep-x.csv || fail "a mistyped name moved the results"
 }
 
 test_shards_under_gnu_parallel_merge_to_one_run() {
-    throw
+    write_throw
     nadir 0 sweep throw.lua --samples 25 --out whole.csv
     sed '$d' out >expected
     parallel --will-cite "$NADIR" sweep throw.lua --samples 25 --jobs 1 --shard {}/3 ::: 1 2 3 >/dev/null
@@ -125,6 +127,25 @@ test_the_sample_of_version_1_still_opens_whole() {
     holds err '^nadir: 0 trials are left'
     holds out 'with --set mode=wild --set x=2$'
     holds out 'failed: .*calm, and "zero"'
+}
+
+# Release 0.1.0 wrote sweep-1-shipped.csv. The shipped scripts that its trials read have since changed.
+test_results_of_an_earlier_release_resume_and_merge_unless_the_users_script_or_a_score_differs() {
+    cp "$ROOT"/tests/samples/sweep-{shipped.lua,1-shipped.csv} .
+    head -n 3 sweep-1-shipped.csv >resumed.csv
+    nadir 0 sweep sweep-shipped.lua --out resumed.csv
+    holds err '^nadir: 1 trials are left'
+    nadir 0 sweep sweep-shipped.lua --out resumed.csv
+    holds err '^nadir: 0 trials are left'
+    nadir 0 sweep sweep-shipped.lua sweep-1-shipped.csv --out merged.csv
+    cmp merged.csv sweep-1-shipped.csv || fail "the merge differs"
+
+    awk -F, -v OFS=, 'NR > 1 { $5 += 1 } 1' sweep-1-shipped.csv >other-scores.csv
+    nadir 1 sweep sweep-shipped.lua other-scores.csv --out refused.csv
+    holds err 'of other scripts'
+    echo '-- An edit.' >>sweep-shipped.lua
+    nadir 1 sweep sweep-shipped.lua sweep-1-shipped.csv --out refused.csv
+    holds err 'of other scripts'
 }
 
 run_tests

@@ -1,14 +1,16 @@
 #!/usr/bin/env bash
-# Saving files while a headless run watches them.
+# Tests of `nadir run --headless --watch`, which reloads files as they are saved.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/support.sh"
 
-# level STATEMENT: a level that prints the module's word and the tick.
+# level STATEMENT: prints a level whose `step` runs the statement, and then prints the tick and the
+# string that word.lua returns.
 level() {
     echo "return { build = function() end, step = function(world) $1 print(require 'word', world.tick) end }"
 }
 
-begin() {
+# Starts a run that watches level.lua and word.lua, and waits until it is playing.
+start_watching() {
     level "" >level.lua
     echo 'return "one"' >word.lua
     start run level.lua --headless --watch
@@ -16,7 +18,7 @@ begin() {
 }
 
 test_every_way_of_saving_reloads() {
-    begin
+    start_watching
     echo 'return "two"' >word.lua
     eventually last_line '/^two/'
     echo 'return "renamed"' >new && mv new word.lua
@@ -36,16 +38,16 @@ test_every_way_of_saving_reloads() {
 }
 
 test_a_syntax_error_leaves_the_old_code_running() {
-    begin
+    start_watching
     level "if" >level.lua
     eventually grep -q '^level.lua:1:' err
     eventually last_line "/^one/ && \$2 > $(wc -l <out) + 5"
-    level "print 'mended'" >level.lua
-    eventually grep -q mended out
+    level "print 'fixed'" >level.lua
+    eventually grep -q fixed out
 }
 
 test_an_error_in_step_pauses_until_a_good_save() {
-    begin
+    start_watching
     level "require 'later'" >level.lua
     eventually grep -q "module 'later' not found" err
     local ticks
@@ -57,7 +59,7 @@ test_an_error_in_step_pauses_until_a_good_save() {
 }
 
 test_files_that_are_saved_together_load_together() {
-    begin
+    start_watching
     rm word.lua
     level "assert(require 'word' == 'both')" >level.lua
     sleep 0.5
@@ -66,7 +68,7 @@ test_files_that_are_saved_together_load_together() {
     [ "$(cat err)" = "nadir: reloaded level.lua, word.lua" ] || fail "one was loaded without the other"
 }
 
-# The ball's height is printed, and each bad save moves it before it fails.
+# Each bad save moves the ball and marks the state before it fails. Neither change may ever be printed.
 test_no_failure_leaves_a_trace_in_the_world() {
     local good='local nadir = require "nadir"
 return { build = function(world, state) state.ball = world:body { shape = nadir.sphere(1), gravity_scale = 0 } --[[build]] end,

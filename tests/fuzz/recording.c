@@ -1,4 +1,5 @@
-// Gives libFuzzer's inputs to recording.lua. The reader is Lua, so a line hook reports coverage.
+// A libFuzzer target for the recording reader. It passes each input to recording.lua. The reader is
+// written in Lua, which the compiler cannot instrument, so a line hook reports the coverage.
 #include "host.h"
 
 #include <stdio.h>
@@ -6,37 +7,39 @@
 
 #define COUNTERS 16384
 
-// libFuzzer reads this section as it does the compiler's own counters.
+// libFuzzer treats each byte in this section as a coverage counter.
 __attribute__((used, section("__libfuzzer_extra_counters"))) static uint8_t counters[COUNTERS];
 
 static lua_State *state;
 
-// It counts each step from one line to another. The length of a file's name stands for the file.
-static void count_line(lua_State *L, lua_Debug *frame) {
-    static size_t last;
+// Counts edges from one line to the next, by hashing both into an index, as AFL does. Halving the
+// previous hash gives an edge and its reverse different counters. A file is identified by the
+// length of its name, which is cheap and the same in every run.
+static void count_edge(lua_State *L, lua_Debug *frame) {
+    static size_t previous;
     lua_getinfo(L, "S", frame);
     size_t here = frame->srclen * 7919 + (size_t)frame->currentline * 131;
-    counters[(here ^ last) % COUNTERS]++;
-    last = here / 2;
+    counters[(here ^ previous) % COUNTERS]++;
+    previous = here / 2;
 }
 
-static void require_ok(int status) {
+static void abort_on_error(int status) {
     if (status != LUA_OK) {
         fprintf(stderr, "%s\n", luaL_tolstring(state, -1, NULL));
         abort();
     }
 }
 
-// Leaves the script's function on the stack.
+// Opens the Lua state, and leaves the function that recording.lua returns at stack index 1.
 static void open_state(void) {
-    static script_context context;
+    static host_state host;
     state = luaL_newstate();
     lua_pushcfunction(state, host_open);
-    lua_pushlightuserdata(state, &context);
-    require_ok(lua_pcall(state, 1, 0, 0));
-    require_ok(luaL_loadfile(state, FUZZ_SCRIPT));
-    require_ok(lua_pcall(state, 0, 1, 0));
-    lua_sethook(state, count_line, LUA_MASKLINE, 0);
+    lua_pushlightuserdata(state, &host);
+    abort_on_error(lua_pcall(state, 1, 0, 0));
+    abort_on_error(luaL_loadfile(state, FUZZ_SCRIPT));
+    abort_on_error(lua_pcall(state, 0, 1, 0));
+    lua_sethook(state, count_edge, LUA_MASKLINE, 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -45,6 +48,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     lua_pushvalue(state, 1);
     lua_pushlstring(state, (const char *)data, size);
-    require_ok(lua_pcall(state, 1, 0, 0));
+    abort_on_error(lua_pcall(state, 1, 0, 0));
     return 0;
 }

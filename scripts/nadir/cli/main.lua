@@ -1,36 +1,31 @@
--- The program: reads its command line, sets the defaults, and runs the command.
+-- The program's Lua entry point: reads the command line, applies its options, and runs the command.
 
 local STATUS = require "nadir.app.status"
+local configure = require "nadir.cli.configure"
 local environment = require "nadir.loader.environment"
 local host = require "nadir.host"
-local native = require "nadir.native"
 local output = require "nadir.util.output"
 local parse = require "nadir.cli.options"
-local script_require = require("nadir.loader.require").for_scripts
-local trust = require "nadir.sandbox.trust"
 local tuning = require "nadir.tuning.tunables"
 
-require "nadir"
-require "nadir.app.tunable_names"
+---`nadir test` and `nadir sweep` leave scripts to their workers, and start sooner if they do not
+---load the library themselves. A tuning file is a script too.
+---@param options nadir.internal.Options
+---@return boolean
+local function runs_scripts_itself(options)
+  local has_workers = options.command == "sweep" or options.command == "test" and not options.show
+  return not has_workers or options.tuning ~= nil
+end
 
 ---@param options nadir.internal.Options
-local function configure(options)
-  native.configure(options.rate, options.seed, options.threads, options.simd)
-  host.set_time_limit(options.time_limit)
-  host.set_memory_limit(options.memory_limit)
-  environment.guard, environment.public_modules = host.guard, { ["nadir.test"] = true }
-  if options.trusted then
-    _G.require = script_require
-    require "nadir.app.old_module_names"
-  else
-    require "nadir.sandbox.globals"()
-    trust.add_outputs(options.plots, options.frames)
-  end
+---@return nadir.internal.Overrides overrides from --tuning, and then --set
+local function read_overrides(options)
+  local overrides = {}
   if options.tuning then
     local values = require("nadir.tuning.tuning_file").read(options.tuning)
-    environment.overrides = tuning.extend({}, values, options.tuning)
+    overrides = tuning.extend(overrides, values, options.tuning)
   end
-  environment.overrides = tuning.extend(environment.overrides, options.set, "--set")
+  return tuning.extend(overrides, options.set, "--set")
 end
 
 ---@param arguments string[]
@@ -44,6 +39,9 @@ return function(arguments)
     io.write(options.help and require "nadir.cli.help" or "nadir " .. host.version .. "\n")
     return STATUS.OK
   end
-  configure(options)
+  if runs_scripts_itself(options) then
+    configure(options)
+  end
+  environment.overrides = read_overrides(options)
   return require("nadir.cli." .. options.command)(options)
 end

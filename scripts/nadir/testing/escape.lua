@@ -1,4 +1,4 @@
--- Keeps a name or a message plain text within XML, HTML and CSV.
+-- Escapes names and messages for XML, HTML and CSV, so that they are shown as plain text.
 
 local escape = {}
 
@@ -6,8 +6,10 @@ local REPLACEMENT = "\u{fffd}"
 local ENTITIES =
   { ["<"] = "&lt;", [">"] = "&gt;", ["&"] = "&amp;", ['"'] = "&quot;", ["'"] = "&#39;" }
 
+---Replaces bytes that are not UTF-8, and the characters that XML forbids (most control characters,
+---U+FFFE and U+FFFF), with the replacement character.
 ---@param text string
----@return string text without bytes that are not UTF-8, or characters that XML forbids
+---@return string
 local function printable(text)
   local pieces, start = {}, 1
   repeat
@@ -23,7 +25,7 @@ local function printable(text)
   )
 end
 
----For an element or a quoted attribute.
+---Escapes text for the contents of an element, or for a quoted attribute.
 ---@param text string
 ---@return string
 function escape.markup(text)
@@ -34,7 +36,8 @@ function escape.markup(text)
   )
 end
 
----A string that a spreadsheet would take for a formula gets an apostrophe. A row stays one line.
+---Formats a row on one line. A string that a spreadsheet would take for a formula gets a leading
+---apostrophe. A float gets enough digits to be read back exactly.
 ---@param values any[] false leaves a cell empty
 ---@return string row
 function escape.csv(values)

@@ -1,4 +1,5 @@
--- Writes a folder with one page of every result and plot, and each scenario's traces as CSV.
+-- Writes the --plots folder: an HTML page with every result and chart, and a CSV file of each
+-- scenario's traces.
 
 local chart = require "nadir.testing.chart"
 local escape = require "nadir.testing.escape"
@@ -13,13 +14,13 @@ h3 { font-weight: normal; margin-bottom: 0.3em }
 pre { background: #f4f4f4; padding: 0.7em; white-space: pre-wrap }
 .passed { color: #1a7f37 } .failed { color: #c62828 } .skipped { color: #9a6700 }
 svg text { font-size: 12px; fill: #555 } svg .name { font-size: 14px; fill: #222 }
-.grid { stroke: #ddd } .trace { stroke: #1f6feb; stroke-width: 1.6; stroke-linecap: round; fill: none }
+.grid { stroke: #ddd } .trace { stroke: #1f6feb; stroke-width: 1.6; stroke-linecap: pass; fill: none }
 </style></head><body><h1>%s</h1>
 %s
 </body></html>
 ]]
 
----@param samples string
+---@param samples string pairs of a time and a value, packed as doubles
 ---@return number[] times
 ---@return number[] values
 local function unpack_samples(samples)
@@ -30,20 +31,22 @@ local function unpack_samples(samples)
   return times, values
 end
 
----A row for each time. A time that a trace has twice, as with two worlds, gets two.
+---The table has a column for each trace, and a row for each time. A trace's time can repeat or go
+---back, as when a scenario has two worlds. That starts a new pass, whose rows follow the last
+---pass's.
 ---@param traces { name: string, samples: string }[]
 ---@return string
 local function as_csv(traces)
   local header, rows, by_time = { "time" }, {}, {}
   for column, trace in ipairs(traces) do
     local times, values = unpack_samples(trace.samples)
-    local round = 0
+    local pass = 0
     header[column + 1] = trace.name
     for i, time in ipairs(times) do
-      round = round + (i > 1 and time <= times[i - 1] and 1 or 0)
-      local key = ("%d %a"):format(round, time)
+      pass = pass + (i > 1 and time <= times[i - 1] and 1 or 0)
+      local key = ("%d %a"):format(pass, time)
       if not by_time[key] then
-        by_time[key] = { time, round = round }
+        by_time[key] = { time, pass = pass }
         rows[#rows + 1] = by_time[key]
         for other = 1, #traces do
           by_time[key][other + 1] = false
@@ -53,7 +56,7 @@ local function as_csv(traces)
     end
   end
   table.sort(rows, function(a, b)
-    return a.round < b.round or a.round == b.round and a[1] < b[1]
+    return a.pass < b.pass or a.pass == b.pass and a[1] < b[1]
   end)
   for i, row in ipairs(rows) do
     rows[i] = escape.csv(row)
@@ -61,10 +64,10 @@ local function as_csv(traces)
   return escape.csv(header) .. table.concat(rows)
 end
 
----@param path string of a scenario file
----@param name string
----@return string name for a file, which no other scenario has
-local function file_name(path, name)
+---@param path string the scenario's file
+---@param name string the scenario's name
+---@return string file_name for its CSV. A hash in it tells apart names that read the same
+local function csv_file_name(path, name)
   local words = (path:match("([^/]*)$"):gsub("%.lua$", "") .. " " .. name)
     :gsub("%W+", "-")
     :gsub("^%-", "")
@@ -75,7 +78,7 @@ local function file_name(path, name)
 end
 
 ---@param folder string
----@param page string the file's name
+---@param page string the name of the HTML file
 ---@param suites nadir.internal.Suite[]
 ---@param summary string
 ---@return string? failure
@@ -94,7 +97,7 @@ return function(folder, page, suites, summary)
         parts[#parts + 1] = chart(trace.name, unpack_samples(trace.samples))
       end
       if result.traces then
-        local name = file_name(suite.path, result.name)
+        local name = csv_file_name(suite.path, result.name)
         failure = failure or files.write(folder .. "/" .. name, as_csv(result.traces))
         parts[#parts + 1] = ('<p><a href="%s">CSV</a></p>'):format(name)
       end

@@ -1,9 +1,9 @@
--- The results of a run as JUnit XML.
+-- Formats the results of a test run as JUnit XML.
 
 local escape = require("nadir.testing.escape").markup
 
 ---@param results nadir.internal.Result[]
----@return string attributes
+---@return string attributes the counts and total time, for a `testsuite` or `testsuites` element
 local function totals(results)
   local counts, seconds = { passed = 0, failed = 0, skipped = 0 }, 0
   for _, result in ipairs(results) do

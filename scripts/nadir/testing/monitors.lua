@@ -1,44 +1,46 @@
--- Checks and traces that go on after each tick of a scenario.
+-- The functions of nadir.test that act on the running scenario: `always`, `eventually` and `trace`,
+-- which go on after each tick, and `skip`.
 
 local check = require "nadir.util.check"
 local native = require "nadir.native"
 local runner = require "nadir.testing.runner"
-local show = require "nadir.util.describe"
+local describe = require "nadir.util.describe"
 
 local monitors = {}
 
----@param where string
----@return nadir.internal.Trial
-local function current(where)
-  return runner.trial or check.fail(where, "must be called within a scenario") --[[@as any]]
+---@param where string the name of the calling function, for the error
+---@return nadir.internal.ScenarioRun
+local function current_run(where)
+  return runner.current or check.fail(where, "must be called within a scenario") --[[@as any]]
 end
 
----A condition that only makes checks of its own returns nothing, and holds if they pass.
+---A condition holds if it returns a true value. It also holds if it returns nothing at all, but has
+---made checks and they passed. Failed checks raise.
 ---@param condition function
 ---@return boolean
 local function holds(condition)
-  local checks = runner.checks
+  local checks = runner.check_count
   local results = table.pack(condition())
-  return results.n == 0 and runner.checks > checks or results[1] and true or false
+  return results.n == 0 and runner.check_count > checks or results[1] and true or false
 end
 
 ---@param label any
----@return string prefix with the user's line
-local function heading(label)
+---@return string prefix the start of a failure's message: the calling script's line, and the label
+local function message_prefix(label)
   return native.location() .. (label ~= nil and tostring(label) .. ": " or "")
 end
 
 function monitors.always(condition, label)
   check.type("always", "the condition", condition, "function")
-  local trial, prefix = current "always", heading(label)
-  local function observe()
+  local run, prefix = current_run "always", message_prefix(label)
+  local function check_condition()
     if not holds(condition) then
       error(prefix .. "expected this always to hold, and it did not return a true value", 0)
     end
   end
-  observe()
-  table.insert(trial.observers, observe)
-  table.insert(trial.endings, observe)
+  check_condition()
+  table.insert(run.after_tick, check_condition)
+  table.insert(run.at_end, check_condition)
 end
 
 function monitors.eventually(condition, seconds, label)
@@ -47,71 +49,75 @@ function monitors.eventually(condition, seconds, label)
     seconds, label = nil, seconds
   end
   check.type("eventually", "seconds", seconds, "number or nil")
-  local trial, prefix, met, last, waited = current "eventually", heading(label), false, nil, {}
-  local function look()
-    if not met then
+  local run, prefix = current_run "eventually", message_prefix(label)
+  -- A scenario may step several worlds, so the time is counted separately for each.
+  local has_held, last_error, seconds_waited = false, nil, {}
+  local function test_condition()
+    if not has_held then
       local ok, result = pcall(holds, condition)
-      met, last = ok and result, not ok and result
+      has_held, last_error = ok and result, not ok and result
     end
   end
-  local function give_up(when)
+  local function fail(when)
     error(
       ("%sexpected this to hold %s, and it never did%s"):format(
         prefix,
         when,
-        last and ": " .. tostring(last) or ""
+        last_error and ": " .. tostring(last_error) or ""
       ),
       0
     )
   end
-  look()
-  table.insert(trial.observers, function(world)
-    look()
-    waited[world] = (waited[world] or 0) + world.dt
-    if not met and seconds and waited[world] > seconds - world.dt / 2 then
-      give_up(("within %g s"):format(seconds))
+  test_condition()
+  table.insert(run.after_tick, function(world)
+    test_condition()
+    seconds_waited[world] = (seconds_waited[world] or 0) + world.dt
+    -- Half a tick of slack rounds the limit to the nearest tick.
+    if not has_held and seconds and seconds_waited[world] > seconds - world.dt / 2 then
+      fail(("within %g s"):format(seconds))
     end
   end)
-  table.insert(trial.endings, function()
-    look()
-    return met or give_up "before the scenario ended"
+  table.insert(run.at_end, function()
+    test_condition()
+    return has_held or fail "before the scenario ended"
   end)
 end
 
----@param trial nadir.internal.Trial
+---Adds a value to a trace. A vec3 goes into three traces, one for each axis.
+---@param run nadir.internal.ScenarioRun
 ---@param name string
 ---@param value any
-local function sample(trial, name, value)
+local function add_sample(run, name, value)
   if native.type(value) == "vec3" then
     for _, axis in ipairs { "x", "y", "z" } do
-      sample(trial, name .. "." .. axis, value[axis])
+      add_sample(run, name .. "." .. axis, value[axis])
     end
     return
   elseif type(value) ~= "number" and type(value) ~= "boolean" then
-    check.fail("trace", "'%s' must be a number, a boolean or a vec3, got %s", name, show(value))
+    check.fail("trace", "'%s' must be a number, a boolean or a vec3, got %s", name, describe(value))
   end
-  if not trial.traces[name] then
-    trial.traces[name] = { name = name, samples = {} }
-    table.insert(trial.traces, trial.traces[name])
+  if not run.traces[name] then
+    run.traces[name] = { name = name, samples = {} }
+    table.insert(run.traces, run.traces[name])
   end
-  local time = trial.world and trial.world.valid and trial.world.time or 0
-  table.insert(trial.traces[name].samples, ("dd"):pack(time, value == true and 1 or value or 0))
+  local time = run.world and run.world.valid and run.world.time or 0
+  table.insert(run.traces[name].samples, ("dd"):pack(time, value == true and 1 or value or 0))
 end
 
 function monitors.trace(name, value)
   check.type("trace", "the name", name, "string")
-  local trial = current "trace"
+  local run = current_run "trace"
   if type(value) ~= "function" then
-    return sample(trial, name, value)
+    return add_sample(run, name, value)
   end
-  table.insert(trial.observers, function()
-    sample(trial, name, value())
+  table.insert(run.after_tick, function()
+    add_sample(run, name, value())
   end)
 end
 
 function monitors.skip(reason)
   check.type("skip", "the reason", reason, "string or nil")
-  current("skip").skipped = reason
+  current_run("skip").skip_reason = reason
   error(runner.SKIP)
 end
 

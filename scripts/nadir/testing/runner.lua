@@ -1,4 +1,4 @@
--- Loads the scenarios of one file, and runs one in a fresh world.
+-- Loads the scenarios that a file declares, and runs a scenario in a fresh world.
 
 local check = require "nadir.util.check"
 local core = require "nadir.core"
@@ -6,7 +6,7 @@ local host = require "nadir.host"
 local module_set = require "nadir.loader.module_set"
 local native = require "nadir.native"
 local output = require "nadir.util.output"
-local report = require "nadir.util.format_error"
+local format_error = require "nadir.util.format_error"
 local scope = require "nadir.loader.scope"
 local system = require "nadir.system"
 local trust = require "nadir.sandbox.trust"
@@ -15,42 +15,42 @@ local trust = require "nadir.sandbox.trust"
 ---@field name string
 ---@field options nadir.ScenarioOptions
 ---@field run fun(world: nadir.World): any
----@field location string
+---@field location string "file:line: " of the declaration
 ---@field modules nadir.internal.ModuleSet? the set that its file was loaded into
 
----The scenario that is running.
----@class nadir.internal.Trial
+---The state of a scenario while it runs.
+---@class nadir.internal.ScenarioRun
 ---@field scenario nadir.internal.Scenario
----@field world nadir.World? that was stepped last
----@field observers fun(world: nadir.World)[] run after each tick
----@field endings fun()[] run at its end
----@field traces table<string|integer, nadir.internal.Trace> by name, and in order
----@field plays table<nadir.World, nadir.internal.Play>
----@field skipped string? why
+---@field world nadir.World? the world that was stepped last
+---@field after_tick fun(world: nadir.World)[] called after each tick of any world
+---@field at_end fun()[] called when the scenario's function has returned
+---@field traces table<string|integer, nadir.internal.Trace> by name, and also as a list
+---@field plays table<nadir.World, nadir.internal.Play> the plays that `t.load` has started
+---@field skip_reason string? what was passed to `t.skip`
 
 ---@class nadir.internal.Trace
 ---@field name string
----@field samples string[] each a packed time and value
+---@field samples string[] each is a time and a value, packed as two doubles
 
----It holds only plain values, so that it can be sent to another process.
+---A scenario's outcome. It holds only plain values, so that a worker can send it to its parent.
 ---@class nadir.internal.Result
 ---@field name string
 ---@field status "passed"|"failed"|"skipped"
----@field seconds number
----@field message string?
----@field tick integer? at which it failed
----@field time number?
----@field score number? what it returned
----@field traces { name: string, samples: string }[]?
+---@field seconds number the real time that it took
+---@field message string? why it failed or was skipped
+---@field tick integer? the tick at which it failed
+---@field time number? the simulated time at which it failed
+---@field score number? the finite number that it returned
+---@field traces { name: string, samples: string }[]? with --plots: each trace's samples, joined
 
 local runner = {
-  ---@type nadir.internal.Trial?
-  trial = nil,
-  -- How many checks have been made.
-  checks = 0,
-  -- Raised to end a scenario that is skipped.
+  ---@type nadir.internal.ScenarioRun? nil unless a scenario is running
+  current = nil,
+  -- How many checks, such as `t.equal`, this process has made.
+  check_count = 0,
+  -- The error value that `t.skip` raises.
   SKIP = {},
-  -- The options that are not the world's.
+  -- The types of a scenario's own options. Any other option is passed to `nadir.world`.
   OPTIONS = {
     rates = "table",
     skip = "string or boolean",
@@ -60,7 +60,7 @@ local runner = {
   },
 }
 
----@type nadir.internal.Scenario[]? those of the file that is loading
+---@type nadir.internal.Scenario[]? what the file that is loading has declared so far
 local collected = nil
 
 ---@param scenario nadir.internal.Scenario
@@ -74,15 +74,15 @@ function runner.add(scenario)
   table.insert(collected --[[@as table]], scenario)
 end
 
----Has one for each rate of a scenario that names several, and tells those of one name apart.
+---Makes a copy of a scenario for each of its `rates`, and numbers scenarios that share a name.
 ---@param declared nadir.internal.Scenario[]
----@param rates number[]? for those that state none
+---@param default_rates number[]? from --rates, for scenarios that state no rate
 ---@return nadir.internal.Scenario[]
-local function expand(declared, rates)
+local function expand(declared, default_rates)
   local scenarios, counts = {}, {}
   for _, scenario in ipairs(declared) do
     local options = scenario.options
-    for _, rate in ipairs(options.rates or not options.rate and rates or { false }) do
+    for _, rate in ipairs(options.rates or not options.rate and default_rates or { false }) do
       local name = rate and ("%s, at %g Hz"):format(scenario.name, rate) or scenario.name
       counts[name] = (counts[name] or 0) + 1
       scenarios[#scenarios + 1] = check.merge(scenario, {
@@ -94,6 +94,7 @@ local function expand(declared, rates)
   return scenarios
 end
 
+---Runs a scenario file, under the timeout, and returns the scenarios that it declares.
 ---@param path string
 ---@param options nadir.internal.Options
 ---@return nadir.internal.Scenario[]?
@@ -112,42 +113,64 @@ function runner.load(path, options)
     scenario.modules = modules
   end
   if not loaded then
-    return nil, report(message, traceback)
+    return nil, format_error(message, traceback)
   end
   return expand(declared, options.rates)
 end
 
----@param trial nadir.internal.Trial
+---@param run nadir.internal.ScenarioRun
 ---@return any score
-local function run_trial(trial)
-  local scenario, options = trial.scenario, check.merge(trial.scenario.options)
+local function call_scenario(run)
+  local scenario, options = run.scenario, check.merge(run.scenario.options)
   for name in pairs(runner.OPTIONS) do
     options[name] = nil
   end
-  native.swap_random((native.defaults()))
+  native.swap_random((native.defaults())) -- Each scenario starts from the seed.
   local made, world = pcall(core.world, options)
   if not made then
     error(scenario.location .. tostring(world), 0)
   end
   local score = scenario.run(world)
-  for _, ending in ipairs(trial.endings) do
-    ending()
+  for _, callback in ipairs(run.at_end) do
+    callback()
   end
   return score
 end
 
 ---@param scenario nadir.internal.Scenario
 ---@param options nadir.internal.Options
----@return number seconds
+---@return number seconds --timeout if it was given, or else the scenario's own, or the default
 function runner.timeout_of(scenario, options)
   return not options.given.timeout and scenario.options.timeout or options.timeout
 end
 
+---Makes the function that calls a run's `after_tick` callbacks. It ignores a tick that is run again
+---(by a rewind or a ghost), and a tick that one of the callbacks causes.
+---@param run nadir.internal.ScenarioRun
+---@return fun(world: nadir.World)
+local function tick_listener(run)
+  local is_in_callback = false
+  return function(world)
+    if output.muted or is_in_callback then
+      return
+    end
+    run.world, is_in_callback = world, true
+    for i = 1, #run.after_tick do
+      local ok, message = pcall(run.after_tick[i], world)
+      if not ok then
+        is_in_callback = false
+        error(message, 0)
+      end
+    end
+    is_in_callback = false
+  end
+end
+
 ---@param scenario nadir.internal.Scenario
 ---@param options nadir.internal.Options
----@param observer fun(world: nadir.World)?
+---@param after_tick fun(world: nadir.World)?
 ---@return nadir.internal.Result
-function runner.run(scenario, options, observer)
+function runner.run(scenario, options, after_tick)
   local skip = scenario.options.skip
   if skip then
     return {
@@ -157,49 +180,32 @@ function runner.run(scenario, options, observer)
       message = skip ~= true and skip or nil,
     }
   end
-  local plays = setmetatable({}, { __mode = "k" })
-  local trial =
-    { scenario = scenario, observers = { observer }, endings = {}, traces = {}, plays = plays }
-  local start, observing = system.clock(), false
-  runner.trial = trial
-  native.on_any_tick(function(world)
-    if not output.muted and not observing then -- A tick that is run again is not the scenario's.
-      trial.world, observing = world, true
-      local ok, message = true, nil
-      for i = 1, #trial.observers do
-        ok, message = pcall(trial.observers[i], world)
-        if not ok then
-          break
-        end
-      end
-      observing = false
-      if not ok then
-        error(message, 0)
-      end
-    end
-  end)
-  local ok, value, traceback = scope.run(
-    scenario.modules,
-    native.try,
-    host.limit,
-    runner.timeout_of(scenario, options),
-    run_trial,
-    trial
-  )
+  local run = {
+    scenario = scenario,
+    after_tick = { after_tick },
+    at_end = {},
+    traces = {},
+    plays = setmetatable({}, { __mode = "k" }),
+  }
+  local start, timeout = system.clock(), runner.timeout_of(scenario, options)
+  runner.current = run
+  native.on_any_tick(tick_listener(run))
+  local ok, value, traceback =
+    scope.run(scenario.modules, native.try, host.limit, timeout, call_scenario, run)
   native.on_any_tick(nil)
-  runner.trial = nil
+  runner.current = nil
 
   local result = { name = scenario.name, status = "passed", seconds = system.clock() - start }
   if value == runner.SKIP then
-    result.status, result.message = "skipped", trial.skipped
+    result.status, result.message = "skipped", run.skip_reason
   elseif not ok then
-    local world = trial.world and trial.world.valid and trial.world
-    result.status, result.message = "failed", report(value, traceback)
+    local world = run.world and run.world.valid and run.world
+    result.status, result.message = "failed", format_error(value, traceback)
     result.tick, result.time = world and world.tick or nil, world and world.time or nil
-  elseif type(value) == "number" and value - value == 0 then
+  elseif type(value) == "number" and math.abs(value) < math.huge then
     result.score = value
   end
-  for i, trace in ipairs(options.plots and trial.traces or {}) do
+  for i, trace in ipairs(options.plots and run.traces or {}) do
     result.traces = result.traces or {}
     result.traces[i] = { name = trace.name, samples = table.concat(trace.samples) }
   end

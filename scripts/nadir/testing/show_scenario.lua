@@ -1,4 +1,4 @@
--- Runs one scenario in a window, at the pace of the clock, and stays open at its end.
+-- nadir test --show: runs one scenario in a window, in real time. The window stays open afterwards.
 
 local STATUS = require "nadir.app.status"
 local Session = require "nadir.app.session"
@@ -11,12 +11,14 @@ local output = require "nadir.util.output"
 local play = require "nadir.play"
 local runner = require "nadir.testing.runner"
 
-local CLOSED = {}
+-- The error value that ends the scenario when the user closes the window.
+local WINDOW_CLOSED = {}
 
+---Returns the scenario that --show names, or else prints why it cannot.
 ---@param path string
 ---@param options nadir.internal.Options
 ---@return nadir.internal.Scenario?
-local function find(path, options)
+local function find_scenario(path, options)
   local scenarios, failure = runner.load(path, options)
   local names = {}
   for i, scenario in ipairs(scenarios or {}) do
@@ -37,37 +39,39 @@ end
 ---@param options nadir.internal.Options
 ---@return integer status
 return function(path, options)
-  local scenario = find(path, options)
+  local scenario = find_scenario(path, options)
   if not scenario then
     return STATUS.USAGE
   end
   local session = Session.new { spectator = true }
   session:adopt(play.of_world(core.world()), scenario.name)
-  local spectacle <close>, failure = loop.open(session, options)
-  if not spectacle then
+  local window <close>, failure = loop.open(session, options)
+  if not window then
     output.say("%s", failure)
     return STATUS.FAILED
   end
 
-  local function observe(world)
-    local own = runner.trial.plays[world]
-    if own and (own.entered or own.building) then
+  -- Shows the world that has just been stepped, and waits until its next tick is due. A level that
+  -- is in the middle of one of its own functions cannot be drawn.
+  local function show_tick(world)
+    local level_play = runner.current.plays[world]
+    if level_play and (level_play.entered or level_play.building) then
       return
     elseif session.play.world ~= world then
-      session:adopt(own or play.of_world(world), scenario.name)
+      session:adopt(level_play or play.of_world(world), scenario.name)
     end
-    return spectacle:await_tick() or error(CLOSED)
+    return window:await_tick() or error(WINDOW_CLOSED)
   end
   host.catch_interrupt()
-  local untimed = check.merge(options, { timeout = 0, given = { timeout = "0" } })
-  local result = runner.run(scenario, untimed, observe)
-  if spectacle.is_closed then
+  local no_timeout = check.merge(options, { timeout = 0, given = { timeout = "0" } })
+  local result = runner.run(scenario, no_timeout, show_tick)
+  if window.is_closed then
     return STATUS.OK
   end
   local verdict = result.message or "The scenario passed."
   print(verdict)
   session.verdict, session.has_failed = verdict, result.status == "failed"
   repeat
-  until not spectacle:await_tick()
+  until not window:await_tick()
   return session.has_failed and STATUS.FAILED or STATUS.OK
 end

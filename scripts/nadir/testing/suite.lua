@@ -1,99 +1,69 @@
--- One scenario file's run, in a child process. If that dies, another goes on from the next.
+-- The parent's record of one scenario file in a test run: its results, and the lines to print.
+--
+-- A worker runs the file (see tasks/run_file.lua). If the worker dies, the scenario that it was
+-- running fails, and a new worker goes on from the next scenario.
 
-local environment = require "nadir.loader.environment"
-local pool = require "nadir.testing.worker_pool"
-local runner = require "nadir.testing.runner"
+local Pool = require "nadir.testing.worker_pool"
+local shard = require "nadir.testing.shard"
 local terminal = require "nadir.app.terminal"
 local tunable_names = require "nadir.app.tunable_names"
 
 ---@class nadir.internal.Suite
 ---@field path string
----@field place integer among the files, from 0
+---@field file_index integer the file's position in the run, from 0
 ---@field options nadir.internal.Options
 ---@field results nadir.internal.Result[]
----@field lines string[] that are yet to be printed
----@field files table<string, true> that it has read, or looked for
----@field found integer scenarios that pass the filter, in any shard
----@field count integer? of those that are this shard's
----@field next integer the first scenario that has not begun
----@field running string? the name of the one that has
----@field is_waiting boolean for a process
----@field has_heading boolean?
+---@field lines string[] output that has not been printed yet
+---@field files table<string, true> the paths that its scripts have read or looked for
+---@field found integer how many scenarios pass the filter, in all shards
+---@field count integer? how many of those are in this shard
+---@field next_scenario integer the number of the first scenario that has not started
+---@field running string? the name of the scenario that is running
+---@field needs_worker boolean whether it is waiting for a worker to be started
+---@field has_heading boolean? whether the file's name has been put in `lines`
 ---@field is_done boolean?
 local Suite = {}
 Suite.__index = Suite
 
-local MARKS =
-  { passed = { "green", "ok  " }, failed = { "red", "FAIL" }, skipped = { "yellow", "skip" } }
-local PASSED_ON = { "rate", "rates", "seed", "tuning" }
+local STATUS_LABELS = {
+  passed = { color = "green", text = "ok  " },
+  failed = { color = "red", text = "FAIL" },
+  skipped = { color = "yellow", text = "skip" },
+}
+
+-- The flags with a value that the "watch it" command needs, to run a scenario in the same way.
+local REPEATED_FLAGS = { "rate", "rates", "seed", "tuning" }
 
 ---@param path string
----@param place integer
+---@param file_index integer
 ---@param options nadir.internal.Options
 ---@return nadir.internal.Suite
-function Suite.new(path, place, options)
-  local fields = {
+function Suite.new(path, file_index, options)
+  return setmetatable({
     path = path,
-    place = place,
+    file_index = file_index,
     options = options,
     results = {},
     lines = {},
     files = { [path] = true },
-  }
-  fields.found, fields.next, fields.is_waiting = 0, 1, true
-  return setmetatable(fields, Suite)
-end
-
----@param number integer of a scenario that passes the filter, from 1
----@return boolean
-function Suite:owns(number)
-  local shard = self.options.shard
-  return not shard or (self.place + number - 1) % shard[2] + 1 == shard[1]
-end
-
----@param send fun(message: table)
-function Suite:work(send)
-  local options, chosen, seen = self.options, {}, {}
-
-  function environment.on_file(path)
-    seen[path] = seen[path] or send { file = path } or true
-  end
-  local scenarios, failure = runner.load(self.path, options)
-  for _, scenario in ipairs(scenarios or {}) do
-    if scenario.name:find(options.filter or "", 1, true) then
-      chosen[#chosen + 1] = scenario
-    end
-  end
-  local count = 0
-  for number = 1, #chosen do
-    count = count + (self:owns(number) and 1 or 0)
-  end
-  send { found = #chosen, count = count, failure = failure }
-  for number = self.next, #chosen do
-    if self:owns(number) then
-      send {
-        begun = number,
-        name = chosen[number].name,
-        timeout = runner.timeout_of(chosen[number], options),
-      }
-      send { result = runner.run(chosen[number], options) }
-      collectgarbage() -- Ends the threads of its worlds.
-    end
-  end
-  send { tunables = tunable_names.seen }
+    found = 0,
+    next_scenario = 1,
+    needs_worker = true,
+  }, Suite)
 end
 
 ---@param name string
----@return string command that opens the scenario in a window
-function Suite:command_for(name)
+---@return string command a shell command that shows the scenario in a window
+function Suite:show_command(name)
   local words, given = { "nadir", "test", self.path, "--show=" .. name }, self.options.given
-  for _, flag in ipairs(PASSED_ON) do
+  for _, flag in ipairs(REPEATED_FLAGS) do
     words[#words + 1] = given[flag] and ("--%s=%s"):format(flag, given[flag])
   end
   words[#words + 1] = given.trusted and "--trusted"
   for tunable, value in pairs(self.options.set) do
     words[#words + 1] = ("--set=%s=%s"):format(tunable, value)
   end
+  -- A value is written after a space, unless it would then be read as another flag.
   for i, word in ipairs(words) do
     local flag, value = word:match "^(%-%-%a+)=(.*)$"
     words[i] = flag and flag .. (value:find "^%-%-" and "=" or " ") .. terminal.quote(value)
@@ -102,90 +72,117 @@ function Suite:command_for(name)
   return table.concat(words, " ")
 end
 
----The first line has the file's name over it.
+---Queues a line of output. The file's name comes before its first line.
 ---@param line string
-function Suite:say(line)
-  self.lines[#self.lines + 1], self.has_heading = not self.has_heading and self.path or nil, true
-  self.lines[#self.lines + 1] = line
+function Suite:add_line(line)
+  if not self.has_heading then
+    table.insert(self.lines, self.path)
+    self.has_heading = true
+  end
+  table.insert(self.lines, line)
 end
 
 ---@param result nadir.internal.Result
----@param is_scenario boolean
-function Suite:add(result, is_scenario)
-  if result.status == "failed" and is_scenario then
+function Suite:add_result(result)
+  local label = STATUS_LABELS[result.status]
+  local detail = result.message and (result.status == "failed" and "\n" or ": ") .. result.message
+    or ""
+  local indented = detail:gsub("\n", "\n      ")
+  self:add_line(terminal.paint(label.color, label.text) .. "  " .. result.name .. indented)
+  table.insert(self.results, result)
+end
+
+---Adds a scenario's result. A failure also gets its tick, and the command that shows it.
+---@param result nadir.internal.Result
+function Suite:add_scenario_result(result)
+  if result.status == "failed" then
     local when = result.tick and ("at tick %d (%.3f s)"):format(result.tick, result.time)
       or "at tick 0"
     result.message = ("%s\n%swatch it: %s"):format(
       result.message,
       result.seconds > 0 and when .. "\n" or "",
-      self:command_for(result.name)
+      self:show_command(result.name)
     )
   end
-  local mark = MARKS[result.status]
-  local detail = result.message and (result.status == "failed" and "\n" or ": ") .. result.message
-    or ""
-  self:say(terminal.paint(mark[1], mark[2]) .. "  " .. result.name .. detail:gsub("\n", "\n      "))
-  table.insert(self.results, result)
+  self:add_result(result)
 end
 
----A failure of the file as a whole counts in one shard.
+---A result for a failure that the parent noticed, and so has no tick or duration.
+---@param name string
 ---@param message string
-function Suite:fail(message)
+---@return nadir.internal.Result
+local function failed_result(name, message)
+  return { name = name, status = "failed", seconds = 0, message = message }
+end
+
+---Records a failure outside any scenario. Every shard meets a file that does not load, so only the
+---shard that would have had its first scenario reports that.
+---@param message string
+function Suite:fail_file(message)
   self.found = math.max(self.found, 1)
-  if self.results[1] or self:owns(1) then
-    self:add({ name = self.path, status = "failed", seconds = 0, message = message }, false)
+  if self.results[1] or shard.includes(self.options, self.file_index, 1) then
+    self:add_result(failed_result(self.path, message))
   end
 end
 
----So that the report of a run that was cut short does not read as a pass.
+---Fails the running scenario, if there is one, so that a run ended by Ctrl-C does not read as a
+---pass.
 function Suite:interrupt()
   if self.running then
-    local message = self.path .. ": stopped by Ctrl-C"
-    self:add({ name = self.running, status = "failed", seconds = 0, message = message }, false)
+    self:add_result(failed_result(self.running, self.path .. ": stopped by Ctrl-C"))
     self.running = nil
   end
 end
 
----@return nadir.internal.Task
-function Suite:task()
-  local task = { deadline = pool.deadline(self.options.timeout) }
-  self.is_waiting = false
-  function task.work(send)
-    self:work(send)
+---@param message nadir.internal.SuiteMessage
+---@param task nadir.internal.Task its deadline is renewed as each scenario starts and ends
+function Suite:on_message(message, task)
+  if message.file then
+    self.files[message.file] = true
+  elseif message.found then
+    self.found, self.count = message.found, message.count
+    if message.failure then
+      self:fail_file(message.failure)
+    end
+  elseif message.starting then
+    self.next_scenario, self.running = message.starting + 1, message.name
+    task.deadline = Pool.deadline(message.timeout)
+  elseif message.result then
+    self.running, task.deadline = nil, Pool.deadline(self.options.timeout)
+    self:add_scenario_result(message.result)
   end
-  function task.hear(message)
-    if message.line then
-      self:say(message.line)
-    end
-    self.found, self.count = message.found or self.found, message.count or self.count
-    if message.file then
-      self.files[message.file] = true
-    elseif message.failure then
-      self:fail(message.failure)
-    elseif message.begun then
-      self.next, self.running, task.deadline =
-        message.begun + 1, message.name, pool.deadline(message.timeout)
-    elseif message.result then
-      self.running, task.deadline = nil, pool.deadline(self.options.timeout)
-      self:add(message.result, true)
-    end
-    for name in pairs(message.tunables or {}) do
-      tunable_names.seen[name] = true
-    end
+  for name in pairs(message.tunables or {}) do
+    tunable_names.seen[name] = true
   end
-  function task.finish(fate)
-    local name = self.running
-    self.running, self.is_waiting, self.is_done = nil, name ~= nil, not name
-    if name then
-      self:add({
-        name = name,
-        status = "failed",
-        seconds = 0,
-        message = self.path .. ": its process " .. fate,
-      }, true)
-    elseif fate then
-      self:fail("its process " .. fate)
-    end
+end
+
+---@param failure string? what went wrong with the worker's process
+function Suite:on_worker_end(failure)
+  local name = self.running
+  self.running, self.needs_worker, self.is_done = nil, name ~= nil, not name
+  if name then
+    self:add_scenario_result(failed_result(name, self.path .. ": its process " .. failure))
+  elseif failure then
+    self:fail_file("its process " .. failure)
+  end
+end
+
+---@return nadir.internal.Task task that runs the scenarios which have not started
+function Suite:next_task()
+  self.needs_worker = false
+  local task = {
+    kind = "run_file",
+    input = { path = self.path, file_index = self.file_index, first = self.next_scenario },
+    deadline = Pool.deadline(self.options.timeout),
+  }
+  function task.on_line(line)
+    self:add_line(line)
+  end
+  function task.on_message(message)
+    self:on_message(message, task)
+  end
+  function task.on_end(failure)
+    self:on_worker_end(failure)
   end
   return task
 end

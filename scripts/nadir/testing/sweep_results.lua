@@ -1,19 +1,25 @@
--- A sweep's results as CSV, with a row for each trial. See docs/formats.md.
+-- Reads and writes a sweep's results: a CSV file with a row for each trial. See docs/formats.md.
 
 local escape = require "nadir.testing.escape"
 local files = require "nadir.util.files"
 
 ---@class nadir.internal.Row
 ---@field trial integer
----@field score number? unless it failed
----@field plan string a digest
----@field scripts string a digest of the files that it read
----@field message string
----@field line string as it is in the file
+---@field score number? nil if the trial failed
+---@field plan string the digest of the sweep's plan
+---@field scripts string the digest of the files that the trial read
+---@field message string why the trial failed, or ""
+---@field line string the row's text in the file, with its newline
 
 local results = {}
 
-local VERSION, COLUMNS = 1, { "nadir_sweep", "plan", "scripts", "trial", "score" }
+local VERSION = 1
+
+-- The first columns. One for each tunable follows, and then "error".
+local COLUMNS = { "nadir_sweep", "plan", "scripts", "trial", "score" }
+
+-- Stands in the `scripts` column when a trial's process died before it could report.
+local NO_DIGEST = "s0"
 
 ---@param names string[]
 ---@return string line
@@ -25,11 +31,10 @@ end
 
 ---@param plan nadir.internal.SweepPlan
 ---@param trial integer
----@param scripts string
----@param score number?
----@param message string?
+---@param outcome nadir.internal.TrialOutcome
 ---@return nadir.internal.Row
-function results.row(plan, trial, scripts, score, message)
+function results.row(plan, trial, outcome)
+  local scripts, score, message = outcome.scripts or NO_DIGEST, outcome.score, outcome.failure
   local cells, values = { VERSION, plan.digest, scripts, trial, score or false }, plan:values(trial)
   for _, name in ipairs(plan.names) do
     cells[#cells + 1] = values[name] or "false"
@@ -45,11 +50,13 @@ function results.row(plan, trial, scripts, score, message)
   }
 end
 
----A last line that was cut off is left out. So are headers, wherever they are.
+---Raises if the file is damaged, or is not a sweep's. A last line that was cut off is skipped. So
+---is a header on any line, so that files which were joined with `cat` can be read.
 ---@param path string
 ---@return nadir.internal.Row[]
 function results.read(path)
   local text, cause = files.read(path)
+  -- A spreadsheet may have added a byte-order mark and CRLF line endings.
   text = (text or error("cannot read " .. cause, 0)):gsub("^\239\187\191", ""):gsub("\r\n", "\n")
   if COLUMNS[1]:sub(1, #text) ~= text:sub(1, #COLUMNS[1]) then
     error(path .. " is not a sweep's results, so it is left as it is", 0)
@@ -89,6 +96,7 @@ function results.read(path)
   return rows
 end
 
+---Replaces the file with the rows, in the order of their trials. Raises if it cannot.
 ---@param path string
 ---@param plan nadir.internal.SweepPlan
 ---@param rows table<integer, nadir.internal.Row> by trial
