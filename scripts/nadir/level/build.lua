@@ -37,7 +37,8 @@ end
 ---@return boolean ok
 ---@return any message
 return function(play, modules, steps)
-  play.modules, play.last_loaded, play.building, modules.building = modules, modules, true, true
+  play.modules, play.last_loaded = modules, modules
+  play.building, modules.building = true, true
   local ok, message = pcall(enter, play, load_and_build, steps)
   play.building, modules.building = false, false
   native.rebuilding(nil)

@@ -24,7 +24,7 @@ end
 ---@param holder table
 ---@param new_versions table<any, any>
 local function swap_in_table(holder, new_versions)
-  local keys = nil
+  local keys = nil -- Keys are swapped afterwards, since a table must not gain keys during `next`.
   for key, value in next, holder do
     if new_versions[value] then
       rawset(holder, key, new_versions[value])
@@ -87,7 +87,8 @@ function ModuleSwap:finish()
   local old, modules, held = self.old, self.play.modules, self:apply()
   local wanted, loaded = {}, #modules.order
   for name, value in next, old.exports.by_name do
-    wanted[name:match "^[^\0]*"] = wanted[name:match "^[^\0]*"] or held[value]
+    local file = name:match "^[^\0]*"
+    wanted[file] = wanted[file] or held[value]
   end
   for _, key in ipairs(old.order) do
     local path, module_name = table.unpack(old.names[key])

@@ -102,6 +102,7 @@ function recorded_commands.identify(play, body)
   end
 end
 
+---The inverse of `identify`.
 ---@param play nadir.internal.Play
 ---@param identity any
 ---@return nadir.Body?
@@ -131,14 +132,13 @@ function apply.drag(play, identity, ...)
   if not body then
     return
   end
-  local offset, fraction =
-    core.vec3(...) - body.position, math.min(DRAG_STIFFNESS * play.world.dt, 1)
-  local move = offset
-    * math.min(fraction, DRAG_SPEED * play.world.dt / math.max(offset:length(), 1e-9))
+  local offset, dt = core.vec3(...) - body.position, play.world.dt
+  local fraction = math.min(DRAG_STIFFNESS * dt, 1)
+  local move = offset * math.min(fraction, DRAG_SPEED * dt / math.max(offset:length(), 1e-9))
   if native.type(native.owner_of(body)) == "character" then
     body.position, body.velocity = body.position + move, { 0, 0, 0 }
   elseif body.type == "dynamic" then
-    body.velocity = move / play.world.dt
+    body.velocity = move / dt
     body.angular_velocity = body.angular_velocity * (1 - fraction)
   end
 end
@@ -181,7 +181,8 @@ local function change(play, edits, overrides, must_reload)
   for key in pairs(check.merge(modules.edits, edits)) do
     local text = edits[key] == nil and modules.originals[key] or edits[key]
     if text ~= (modules.edits[key] == nil and modules.originals[key] or modules.edits[key]) then
-      done[#done + 1], must_reload = { text and "file" or "remove", key, text or nil }, true
+      done[#done + 1] = text and { "file", key, text } or { "remove", key }
+      must_reload = true
     end
   end
   for name in pairs(check.merge(modules.overrides, overrides)) do
@@ -212,13 +213,15 @@ end
 ---Reloads from the files as they are now.
 ---@param play nadir.internal.Play
 function recorded_commands.reload(play)
-  local modules, edits, overrides = play.modules, {}, check.merge((select(2, newest(play))))
+  local _, newest_overrides = newest(play)
+  local modules, edits, overrides = play.modules, {}, check.merge(newest_overrides)
   for key, original in native.next, modules.originals do
     local text = environment.permissions.allows(key, "load") and files.read(key)
     if text ~= original then
       edits[key] = text
     end
   end
+  -- A slider's value is dropped once the script's default for it has been edited.
   for name, override in native.next, overrides do
     local tunable = modules.tunables[name]
     if tunable and override.default ~= nil and override.default ~= tunable.default then

@@ -17,16 +17,13 @@ function vehicle_parts.inherit(new_class, definition)
   new_class.thrusters = {}
   for key, fields in pairs(check.merge(inherited, own)) do
     local named = type(key) == "string"
-    if
-      not named
-      and (
-        math.type(key) ~= "integer"
-        or key < 1
-        or key > 1 and not new_class.thrusters[key - 1] and own[key]
-      )
-    then
+    local is_index = math.type(key) == "integer" and key >= 1
+    local follows_a_gap = is_index and key > 1 and own[key] and not new_class.thrusters[key - 1]
+    -- The parent's listed thrusters are dropped if the class has a list of its own.
+    local is_replaced = not named and own[1] and not own[key]
+    if not named and (not is_index or follows_a_gap) then
       check.fail("vehicle", "thrusters must be a list, with any others by name")
-    elseif fields and (named or not own[1] or own[key]) then
+    elseif fields and not is_replaced then
       native.check_thruster_fields(fields)
       new_class.thrusters[key] = named and check.merge(inherited[key], fields) or fields
     end
@@ -86,14 +83,12 @@ function vehicle_parts.apply_class(world, record, vehicle_class)
     if not list[1] and not before[RIG] then
       check.fail("vehicle", "hover needs at least one of its thrusters to push upward")
     end
-    parts[RIG] = before[RIG]
-    hover = list[1]
-        and declare(
-          RIG,
-          native.declare_hover,
-          check.merge(vehicle_class.hover, { thrusters = list })
-        )
-      or before[RIG].part
+    if list[1] then
+      local fields = check.merge(vehicle_class.hover, { thrusters = list })
+      hover = declare(RIG, native.declare_hover, fields)
+    else -- All of its thrusters were destroyed in play, so the rig stays as it is.
+      parts[RIG], hover = before[RIG], before[RIG].part
+    end
   end
   for key, old in pairs(before) do
     if not parts[key] and old.part.valid then
