@@ -33,7 +33,9 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
 endif()
 # Most of a binding is calls into Lua, which this takes one jump off.
 add_compile_options(-fno-plt)
-add_compile_definitions(_GNU_SOURCE)
+# Only runtime/os and the tests define _GNU_SOURCE. Elsewhere the standard headers declare no POSIX
+# function, so a system call that does not go through runtime/os fails to compile.
+add_compile_options($<$<COMPILE_LANGUAGE:C>:-Werror=implicit-function-declaration>)
 if(NADIR_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -7,11 +7,6 @@ pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
 
-# Only os/ may call beyond standard C. Without this macro, the C library's standard headers declare
-# no POSIX or GNU functions.
-remove_definitions(-D_GNU_SOURCE)
-add_compile_options(-Werror=implicit-function-declaration)
-
 add_library(nadir_api INTERFACE)
 target_include_directories(nadir_api INTERFACE include)
 

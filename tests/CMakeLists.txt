@@ -3,6 +3,7 @@
 # Labels: "quick" is the subset that `./run.sh quick` runs, "graphics" needs a graphics driver, and
 # "long" is too slow for the sanitizers.
 
+add_compile_definitions(_GNU_SOURCE)
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
     message(STATUS "cmocka is not installed, so the tests are not built")

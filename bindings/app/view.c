@@ -3,12 +3,13 @@
 #include "draw.h"
 #include "handles.h"
 #include "host.h"
-#include "names.h"
 #include "quat.h"
+
+#define VIEW_TYPE SCRIPT_FIRST_HOST_TYPE
 
 // Returns the view that a method was called on. Raises if it has been closed.
 static nd_view *check_open_view(lua_State *L) {
-    nd_view *view = *(nd_view **)script_check_self(L, SCRIPT_VIEW);
+    nd_view *view = *(nd_view **)script_check_self(L, VIEW_TYPE);
     if (!view) {
         script_fail(L, "the view has been closed");
     }
@@ -30,14 +31,14 @@ static int open_view(lua_State *L) {
     nd_view_def def = {(int)script_check_integer(L, 1, "width", 1, INT16_MAX),
                        (int)script_check_integer(L, 2, "height", 1, INT16_MAX), lua_tostring(L, 3),
                        script_check_string(L, 4, "shaders"), script_check_float(L, 5, "scale")};
-    nd_view **slot = script_new_object(L, SCRIPT_VIEW, sizeof(nd_view *), 0);
+    nd_view **slot = script_new_object(L, VIEW_TYPE, sizeof(nd_view *), 0);
     nd_error error;
     *slot = nd_view_open(&def, &error);
     return *slot ? 1 : return_result(L, false, &error);
 }
 
 static int view_close(lua_State *L) {
-    nd_view **slot = script_check_self(L, SCRIPT_VIEW);
+    nd_view **slot = script_check_self(L, VIEW_TYPE);
     nd_view_close(*slot);
     *slot = NULL;
     return 0;
@@ -158,7 +159,7 @@ void host_open_view(lua_State *L) {
         {0},
     };
     script_define_class(
-        L, SCRIPT_VIEW,
+        L, VIEW_TYPE,
         &(script_class){"view", methods,
                         (luaL_Reg[]){{"__gc", view_close}, {"__close", view_close}, {0}},
                         .properties = NULL});

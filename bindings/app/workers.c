@@ -100,7 +100,7 @@ void host_open_workers(lua_State *L) {
     lua_pop(L, 1);
 
     static const luaL_Reg functions[] = {
-        {"start_child", start_worker},
+        {"start_worker", start_worker},
         {"wait_for_workers", wait_for_workers},
         {"read_task", read_task},
         {"count_processors", count_processors},

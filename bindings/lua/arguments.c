@@ -1,7 +1,7 @@
 // Checks the types of values on the Lua stack, and reads them.
 #include "arguments.h"
 
-#include "names.h"
+#include "name_suggestions.h"
 
 #include <math.h>
 #include <string.h>

@@ -128,5 +128,5 @@ void script_open_character_def(lua_State *L) {
     script_define_class(L, SCRIPT_CHARACTER_DECLARATION, &(script_class){.name = "declaration"});
     script_add_methods(L, SCRIPT_WORLD, (luaL_Reg[]){{"character", world_character}, {0}});
     script_set_native_function(L, "declare_character", "character", declare_character);
-    script_set_native_function(L, "set_own_fields", "character", set_script_fields);
+    script_set_native_function(L, "set_script_fields", "character", set_script_fields);
 }

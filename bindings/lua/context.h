@@ -46,7 +46,6 @@ typedef enum script_type {
 
     // A host numbers its own types from here.
     SCRIPT_FIRST_HOST_TYPE,
-    SCRIPT_VIEW = SCRIPT_FIRST_HOST_TYPE,
     SCRIPT_TYPE_COUNT = SCRIPT_FIRST_HOST_TYPE + SCRIPT_MAX_HOST_TYPES,
 } script_type;
 

@@ -195,9 +195,9 @@ void script_open_draw(lua_State *L) {
     script_define_class(L, SCRIPT_DRAW,
                         &(script_class){"draw", methods, (luaL_Reg[]){{"__gc", draw_collect}, {0}},
                                         .properties = NULL});
-    script_set_native_function(L, "stroke", "plot", draw_screen_line);
-    script_set_functions(L, (luaL_Reg[]){{"see_through", set_see_through},
-                                         {"alert", draw_alert},
+    script_set_native_function(L, "draw_screen_line", "plot", draw_screen_line);
+    script_set_functions(L, (luaL_Reg[]){{"set_see_through", set_see_through},
+                                         {"draw_alert", draw_alert},
                                          {"new_draw", new_draw},
                                          {"clear_draw", clear_draw},
                                          {0}});

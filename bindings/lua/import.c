@@ -175,7 +175,8 @@ static int import_heightfield(lua_State *L) {
 }
 
 void script_open_import(lua_State *L) {
-    script_set_functions(L,
-                         (luaL_Reg[]){{"import", import_nodes}, {"weld", shape_from_nodes}, {0}});
-    script_set_native_function(L, "import_heights", "load_heightfield", import_heightfield);
+    script_set_functions(
+        L,
+        (luaL_Reg[]){{"import_nodes", import_nodes}, {"shape_from_nodes", shape_from_nodes}, {0}});
+    script_set_native_function(L, "import_heightfield", "load_heightfield", import_heightfield);
 }

@@ -52,7 +52,7 @@ static float *number_field(nd_joint_settings *s, script_joint_setting which) {
 // other.
 static float widest_limit(nd_joint_type type, script_joint_setting which) {
     float widest =
-        type == ND_JOINT_BALL || type == ND_JOINT_HINGE ? (float)M_PI : (float)ND_MAX_SIZE;
+        type == ND_JOINT_BALL || type == ND_JOINT_HINGE ? (float)SCRIPT_PI : (float)ND_MAX_SIZE;
     return which == JOINT_MAX                                   ? widest
            : type == ND_JOINT_BALL || type == ND_JOINT_DISTANCE ? 0
                                                                 : -widest;

@@ -5,7 +5,7 @@
 #include "character_handle.h"
 #include "decimal.h"
 #include "functions.h"
-#include "names.h"
+#include "name_suggestions.h"
 #include "registration.h"
 
 #include <math.h>

@@ -89,10 +89,10 @@ void script_open_native_calls(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"location", native_location},
         {"try", native_try},
-        {"call", native_call_with_traceback},
-        {"observe", native_call_read_only},
-        {"is_observing", native_is_read_only},
-        {"entry", native_api_function},
+        {"call_with_traceback", native_call_with_traceback},
+        {"call_read_only", native_call_read_only},
+        {"is_read_only", native_is_read_only},
+        {"api_function", native_api_function},
         {0},
     };
     script_set_functions(L, functions);

@@ -3,7 +3,7 @@
 #include "arguments.h"
 #include "functions.h"
 #include "nadir/view.h"
-#include "names.h"
+#include "name_suggestions.h"
 #include "registration.h"
 
 static int native_type(lua_State *L) {
@@ -51,8 +51,8 @@ static int native_control_names(lua_State *L) {
 void script_open_native_names(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"type", native_type},
-        {"unknown", native_unknown_name_message},
-        {"nearest", native_nearest_name},
+        {"unknown_name_message", native_unknown_name_message},
+        {"nearest_name", native_nearest_name},
         {"control_names", native_control_names},
         {0},
     };

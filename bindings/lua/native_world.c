@@ -96,14 +96,14 @@ void script_open_native_world(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"is_stepping", native_is_stepping},
         {"swap_random", native_swap_random},
-        {"storage", native_world_storage},
+        {"world_storage", native_world_storage},
         {"instances", native_instances},
         {"owner_of", native_owner_of},
         {"set_owner", native_set_owner},
         {"profile", native_profile},
-        {"configure", native_set_defaults},
-        {"defaults", native_get_defaults},
-        {"listen", native_set_wanted_events},
+        {"set_defaults", native_set_defaults},
+        {"get_defaults", native_get_defaults},
+        {"set_wanted_events", native_set_wanted_events},
         {0},
     };
     script_set_functions(L, functions);

@@ -73,5 +73,5 @@ static int new_perlin(lua_State *L) {
 }
 
 void script_open_noise(lua_State *L) {
-    script_set_native_function(L, "noise", "perlin", new_perlin);
+    script_set_native_function(L, "new_perlin", "perlin", new_perlin);
 }

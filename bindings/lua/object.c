@@ -2,7 +2,7 @@
 #include "object.h"
 
 #include "functions.h"
-#include "names.h"
+#include "name_suggestions.h"
 
 #include <string.h>
 

@@ -41,7 +41,7 @@ static void draw_line(const outline *out, nd_point from, nd_point to) {
 static void draw_arc(const outline *out, double y, nd_point first, nd_point second, int segments) {
     nd_point center = {0, y, 0}, last = script_add_scaled(center, first, 1);
     for (int i = 1; i <= segments; i++) {
-        double angle = 2 * M_PI * i / RING_SEGMENTS;
+        double angle = 2 * SCRIPT_PI * i / RING_SEGMENTS;
         nd_point next =
             script_add_scaled(script_add_scaled(center, first, cos(angle)), second, sin(angle));
         draw_line(out, last, next);

@@ -47,5 +47,5 @@ static int move_platform(lua_State *L) {
 }
 
 void script_open_platform(lua_State *L) {
-    script_set_native_function(L, "guide", "platform", move_platform);
+    script_set_native_function(L, "move_platform", "platform", move_platform);
 }

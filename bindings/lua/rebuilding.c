@@ -98,5 +98,5 @@ void script_ignore_undeclared_bodies(lua_State *L, const script_world *world, nd
 }
 
 void script_open_rebuilding(lua_State *L) {
-    script_set_functions(L, (luaL_Reg[]){{"rebuilding", set_rebuilding}, {0}});
+    script_set_functions(L, (luaL_Reg[]){{"set_rebuilding", set_rebuilding}, {0}});
 }

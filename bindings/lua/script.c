@@ -51,7 +51,7 @@ void script_open(lua_State *L, script_context *context) {
     script_open_native_world(L);
     // The Lua library keeps Lua's own `next`, which is quicker where order does not matter.
     lua_getglobal(L, "next");
-    lua_setfield(L, -2, "next");
+    lua_setfield(L, -2, "unordered_next");
     script_open_ordered_keys(L);
     lua_setfield(L, -2, "nadir.native");
     lua_pop(L, 1);

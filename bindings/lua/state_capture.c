@@ -253,5 +253,5 @@ static int restore_state(lua_State *L) {
 
 void script_open_state_capture(lua_State *L) {
     script_set_functions(
-        L, (luaL_Reg[]){{"capture", capture_state}, {"reinstate", restore_state}, {0}});
+        L, (luaL_Reg[]){{"capture_state", capture_state}, {"restore_state", restore_state}, {0}});
 }

@@ -5,6 +5,8 @@
 
 #include "object.h"
 
+#define SCRIPT_PI 3.14159265358979323846
+
 // Pushes a new vec3. Raises if a component is not finite.
 void script_push_vec3(lua_State *L, nd_point value);
 

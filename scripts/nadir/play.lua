@@ -180,9 +180,9 @@ end
 ---@param name string
 ---@param method fun(self: nadir.internal.Play, ...: any): any
 local function define(name, method)
-  Play[name] = native.entry(function(self, ...)
+  Play[name] = native.api_function(function(self, ...)
     check_call(self, name)
-    if self.entered or native.is_observing() then
+    if self.entered or native.is_read_only() then
       check.fail(name, "cannot be called while the level's own code is running")
     end
     return method(self, ...)
@@ -211,12 +211,12 @@ local function to_ticks(self, where, seconds)
   return math.floor(math.min(seconds, 1e9) * self.world.rate + 0.5)
 end
 
-Play.run = native.entry(function(self, ...)
+Play.run = native.api_function(function(self, ...)
   check_call(self, "run")
   self.world:run(...)
 end)
 
-Play.update_camera = native.entry(function(self, dt)
+Play.update_camera = native.api_function(function(self, dt)
   check_call(self, "update_camera")
   check.type("update_camera", "dt", dt, "number")
   frame(self, dt, 1)

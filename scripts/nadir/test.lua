@@ -51,7 +51,7 @@ local function add_scenario(where, name, options, fn)
   for option, value in pairs(options) do
     local nearest = type(option) == "string"
       and not SIMILAR_WORLD_OPTIONS[option]
-      and native.nearest(option, check.names(runner.OPTIONS))
+      and native.nearest_name(option, check.names(runner.OPTIONS))
     if nearest == option then
       check.type(where, option, value, runner.OPTIONS[option])
     elseif nearest and not pcall(core.world, { [option] = value }) then
@@ -69,14 +69,14 @@ local function add_scenario(where, name, options, fn)
   runner.add { name = name, options = options, run = fn, location = native.location() }
 end
 
-t.scenario = native.entry(function(name, options, fn)
+t.scenario = native.api_function(function(name, options, fn)
   if fn == nil then
     options, fn = {}, options
   end
   add_scenario("scenario", name, options, fn)
 end)
 
-t.cases = native.entry(function(name, cases, options, fn)
+t.cases = native.api_function(function(name, cases, options, fn)
   if fn == nil then
     options, fn = {}, options
   end
@@ -97,10 +97,10 @@ t.cases = native.entry(function(name, cases, options, fn)
 end)
 
 for name, monitor in pairs(monitors) do
-  t[name] = native.entry(monitor)
+  t[name] = native.api_function(monitor)
 end
 
-t.ok = native.entry(function(value, label)
+t.ok = native.api_function(function(value, label)
   expect(value, label, "expected a true value, got %s", value)
 end)
 
@@ -138,7 +138,7 @@ local function deep_equal(a, b, compared)
   return true
 end
 
-t.equal = native.entry(function(actual, expected, label)
+t.equal = native.api_function(function(actual, expected, label)
   local equal, difference = deep_equal(actual, expected, {})
   local format = "expected %s, got %s"
   if not difference then
@@ -156,7 +156,7 @@ t.equal = native.entry(function(actual, expected, label)
   expect(equal, label, format, expected, actual, difference.expected, difference.actual)
 end)
 
-t.near = native.entry(function(actual, expected, tolerance, label)
+t.near = native.api_function(function(actual, expected, tolerance, label)
   check.type("near", "the tolerance", tolerance, "number")
   local distance
   if type(actual) == "number" and type(expected) == "number" then
@@ -181,7 +181,7 @@ t.near = native.entry(function(actual, expected, tolerance, label)
   )
 end)
 
-t.less = native.entry(function(a, b, label)
+t.less = native.api_function(function(a, b, label)
   expect(
     type(a) == "number" and type(b) == "number",
     label,
@@ -192,7 +192,7 @@ t.less = native.entry(function(a, b, label)
   expect(a < b, label, "expected %s to be less than %s", a, b)
 end)
 
-t.raises = native.entry(function(fn, pattern, label)
+t.raises = native.api_function(function(fn, pattern, label)
   check.type("raises", "the first argument", fn, "function")
   check.type("raises", "the pattern", pattern, "string or nil")
   local ok, message = native.try(fn)

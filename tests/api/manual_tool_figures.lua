@@ -116,7 +116,7 @@ local function draw_calls(world, view, method)
   draw[method] = function(_, ...)
     calls[#calls + 1] = { ... }
   end
-  local _ <close> = replace(native, "see_through", ignore)
+  local _ <close> = replace(native, "set_see_through", ignore)
   debug_views.draw(draw, world, nadir.vec3(0, 0, 0), { [view] = true })
   return calls
 end

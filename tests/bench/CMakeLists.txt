@@ -1,5 +1,6 @@
 # The benchmark links the same libnadir as the program, and Jolt as its peer.
 
+add_compile_definitions(_GNU_SOURCE)
 enable_language(CXX)
 find_package(Jolt CONFIG REQUIRED)
 

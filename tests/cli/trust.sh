@@ -145,12 +145,12 @@ END
     # checks that each key exists, since a search for a key that was renamed could not fail.
     cat >markers.lua <<'END'
 return {
-  ["nadir.host"] = "start_child",
+  ["nadir.host"] = "start_worker",
   ["nadir.loader.environment"] = "public_modules",
   ["nadir.loader.module_set"] = "compile",
   ["nadir.loader.require"] = "for_scripts",
   ["nadir.loader.scope"] = "bind",
-  ["nadir.native"] = "reinstate",
+  ["nadir.native"] = "restore_state",
   ["nadir.sandbox.trust"] = "add_project",
   ["nadir.util.files"] = "make_folders",
   package = "searchers",

@@ -12,7 +12,7 @@ local nadir = require "nadir"
 
 require "nadir.sandbox.globals"()
 require("nadir.loader.environment").guard = require("nadir.host").guard
-native.configure(60, 0, 1, 0)
+native.set_defaults(60, 0, 1, 0)
 output.muted = true
 
 local MAX_TICKS = 20

@@ -91,7 +91,7 @@ static const char script[] =
     "local terrain = call(nadir.heightfield, { columns = 2, rows = 2, cell = 40, heights = { 0, 0, "
     "0, 0 } })\n"
     "world = call(nadir.world, { threads = 1, bounds = { max = { 9, 9, 9 } } })\n"
-    "native.listen(world, { contact = true })\n"
+    "native.set_wanted_events(world, { contact = true })\n"
     "call(world.body, world, { type = 'static', shape = terrain })\n"
     "local bodies = {}\n"
     "for i = 1, 3 do\n"

@@ -26,7 +26,7 @@ local recorded_commands = require "nadir.replay.recorded_commands"
 ---@field record string? the path to write a recording to
 ---@field originals table<string, string>? by real path: text to use instead of the file on disk
 ---@field replay nadir.internal.Replay? the recording to play back, in place of the user's input
----@field spectator boolean? a scenario takes the ticks, and the session only displays them
+---@field display_only boolean? a scenario takes the ticks, and the session only displays them
 
 ---@class nadir.internal.Session
 ---@field options nadir.internal.SessionOptions
@@ -38,8 +38,8 @@ local recorded_commands = require "nadir.replay.recorded_commands"
 ---@field edit_count integer goes up at each reload, tuning change, console line and drag of a body
 ---@field recording_count integer how many recordings the session has started
 ---@field recording_failed boolean? whether writing a recording's file has failed
----@field verdict string? the result of the displayed scenario, once that scenario has ended
----@field has_failed boolean? whether the displayed scenario failed
+---@field scenario_result string? the result of the displayed scenario, once that scenario has ended
+---@field scenario_failed boolean? whether the displayed scenario failed
 ---@field has_ticked boolean? whether a tick has run since the last start, edit or rewind
 ---@field run_error string? an error that stops ticks, the camera and `draw` until a good save
 ---@field frame_error string? an error in the camera or `draw` while `has_ticked` is false. Ticks go
@@ -68,7 +68,7 @@ function Session.attempt(fn, ...)
 end
 local attempt = Session.attempt
 
----Creates a session that has no play yet. Call `start` or `adopt` next.
+---Creates a session that has no play yet. Call `start` or `set_play` next.
 ---@param options nadir.internal.SessionOptions
 ---@return nadir.internal.Session
 function Session.new(options)
@@ -115,13 +115,13 @@ end
 function Session:clear_errors()
   self.run_error, self.frame_error = nil, nil
   -- A scenario's ticks do not go through the session, so they are assumed to have run.
-  self.has_ticked = self.options.spectator
+  self.has_ticked = self.options.display_only
 end
 
 ---Makes a play the session's current one.
 ---@param new_play nadir.internal.Play
 ---@param title string
-function Session:adopt(new_play, title)
+function Session:set_play(new_play, title)
   local default_camera = camera.new(new_play.world)
   self.play = new_play
   self.title = title .. " - Nadir"
@@ -148,7 +148,7 @@ function Session:start(source)
     input.take_controls(new_play.input, self.play.input) -- Keys stay held across a restart.
     self:close()
   end
-  self:adopt(new_play, new_play.level.script.title or tostring(source):match "[^/]*$")
+  self:set_play(new_play, new_play.level.script.title or tostring(source):match "[^/]*$")
   if self.options.live and not self.options.replay then
     self.watcher = require("nadir.reload.watcher").new()
   end
@@ -187,7 +187,7 @@ end
 ---the history undoes the half-finished tick where it can.
 ---@return boolean stepped whether a tick ran to its end
 function Session:tick()
-  if self.run_error or self:is_over() or self.options.spectator then
+  if self.run_error or self:is_over() or self.options.display_only then
     return false
   end
   local history = self.play.history
@@ -235,7 +235,7 @@ function Session:frame(dt, blend, draw)
     end
   end
   -- A frame changes `input:view`, but a scenario must go the same way with or without a window.
-  if self.options.spectator then
+  if self.options.display_only then
     input.adopt_view(self.play.input, view_before)
   end
   render_state.stars = self.play.level.script.sky == "stars"
@@ -248,8 +248,8 @@ function Session:alert()
   local edit_error = self.reload_error or self.tuning_error
   if self.run_error then
     return (edit_error or self.run_error) .. "\nPlay is paused until the next good save."
-  elseif self.has_failed then
-    return self.verdict
+  elseif self.scenario_failed then
+    return self.scenario_result
   elseif edit_error then
     return edit_error .. "\nThe old code is still running."
   end

@@ -25,7 +25,7 @@ local bar_drawn_at = nil
 ---@param color "red"|"green"|"yellow"
 ---@param text string
 ---@return string text in that colour, if standard output can show colour
-function terminal.paint(color, text)
+function terminal.colorize(color, text)
   if has_color then
     return ("\27[%dm%s\27[0m"):format(ANSI_COLORS[color], text)
   end

@@ -18,7 +18,7 @@ end
 function tunable_names.unknown(name)
   local seen = tunable_names.seen
   if not seen[name] then
-    return next(seen) and native.unknown("tunable", name, check.names(seen))
+    return next(seen) and native.unknown_name_message("tunable", name, check.names(seen))
       or ("unknown tunable '%s': no script has called nadir.tune"):format(name)
   end
 end

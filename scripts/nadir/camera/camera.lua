@@ -56,7 +56,7 @@ function camera.update(instance, mode, target, dt, input)
     if mode.init then
       mode.init(instance)
     end
-    for name, value in native.next, kept do
+    for name, value in native.unordered_next, kept do
       instance[name] = value
     end
     started[instance] = mode

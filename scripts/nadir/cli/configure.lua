@@ -9,7 +9,7 @@ local native = require "nadir.native"
 return function(options)
   require "nadir"
   require "nadir.app.tunable_names"
-  native.configure(options.rate, options.seed, options.threads, options.simd)
+  native.set_defaults(options.rate, options.seed, options.threads, options.simd)
   host.set_time_limit(options.time_limit)
   host.set_memory_limit(options.memory_limit)
   environment.guard, environment.public_modules = host.guard, { ["nadir.test"] = true }

@@ -126,7 +126,10 @@ local function read_command(options)
   local name = table.remove(options.paths, 1) or "run"
   local command = COMMANDS[name]
   if not command then
-    usage_error("%s (see nadir --help)", native.unknown("command", name, check.names(COMMANDS)))
+    usage_error(
+      "%s (see nadir --help)",
+      native.unknown_name_message("command", name, check.names(COMMANDS))
+    )
   end
   for flag in pairs(options.given) do
     local accepted_by = FLAGS[flag].commands

@@ -66,7 +66,7 @@ end
 local function apply_settings(recorded, options)
   local rate = options.given.rate and options.rate or recorded.rate
   local seed = options.given.seed and options.seed or recorded.seed
-  native.configure(rate, seed, options.threads, options.simd)
+  native.set_defaults(rate, seed, options.threads, options.simd)
   local overrides = tunables.extend({}, recorded.values, "the recording")
   environment.overrides = check.merge(overrides, environment.overrides)
 end

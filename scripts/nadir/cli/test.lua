@@ -150,7 +150,7 @@ local function report(suites, options)
     print(("%d skipped"):format(counts.skipped))
   end
   local ok = counts.failed == 0 and not failures[1]
-  print(terminal.paint(ok and "green" or "red", summary))
+  print(terminal.colorize(ok and "green" or "red", summary))
   return host.is_interrupted() and STATUS.INTERRUPTED or ok and STATUS.OK or STATUS.FAILED
 end
 

@@ -72,7 +72,7 @@ function plots.add(draw, name, value, options)
   options = options == nil and {} or options
   check.fields("plot", options, OPTIONS)
   if options.color then -- An invisible stroke checks the colour here, at the script's line.
-    native.stroke(draw, 0, 0, 0, 0, 0, options.color, 0)
+    native.draw_screen_line(draw, 0, 0, 0, 0, 0, options.color, 0)
   end
 
   local state, title = states[draw], options.chart or name
@@ -118,7 +118,16 @@ local function draw_chart(draw, chart, top, now)
   local low, high = range_of(chart)
   local height = math.max(HEIGHT, LINE * (#chart.series + 1) + 12)
   local middle, baseline, span = top + height / 2, top + height - 8, height - LINE - 16
-  native.stroke(draw, LEFT, middle, LEFT + WIDTH + LEGEND, middle, height, "#101418", 0.72)
+  native.draw_screen_line(
+    draw,
+    LEFT,
+    middle,
+    LEFT + WIDTH + LEGEND,
+    middle,
+    height,
+    "#101418",
+    0.72
+  )
   draw:text(("%s    %.3g to %.3g"):format(chart.title, low, high), LEFT + 8, top + 3)
   for row, series in ipairs(chart.series) do
     local x, y, value
@@ -129,7 +138,7 @@ local function draw_chart(draw, chart, top, now)
       local fraction = math.min(math.max((value - low) / (high - low), 0), 1)
       y = age <= SECONDS and value - value == 0 and baseline - span * fraction or nil
       if y and last_y then
-        native.stroke(draw, last_x, last_y, x, y, 1.6, series.color, 1)
+        native.draw_screen_line(draw, last_x, last_y, x, y, 1.6, series.color, 1)
       end
     end
     local label = series.name == chart.title and "" or "  " .. series.name

@@ -37,7 +37,7 @@ end
 ---@param control any
 function actions.check_control(where, control)
   if not IS_CONTROL[control] then
-    check.fail(where, "%s", native.unknown("control", control, NAMES))
+    check.fail(where, "%s", native.unknown_name_message("control", control, NAMES))
   end
 end
 

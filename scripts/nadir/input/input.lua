@@ -40,7 +40,7 @@ local Input = {}
 Input.__index = Input
 Input.__name = "input"
 
-local next = native.next
+local next = native.unordered_next
 
 local input = {}
 
@@ -179,39 +179,39 @@ local function value_of(self, where, action)
   check_call(self, where, action)
   local value = live_value(self, action)
   if value == 0 and has_unseen_press(self, action) then
-    return self.presses[native.is_observing()][action] or 0
+    return self.presses[native.is_read_only()][action] or 0
   end
   self.cached_value[action], self.cached_held[action] = value, value ~= 0
   return value
 end
 
-Input.value = native.entry(function(self, action)
+Input.value = native.api_function(function(self, action)
   return value_of(self, "value", action)
 end, "cached_value")
 
-Input.held = native.entry(function(self, action)
+Input.held = native.api_function(function(self, action)
   return value_of(self, "held", action) ~= 0
 end, "cached_held")
 
-Input.pressed = native.entry(function(self, action)
+Input.pressed = native.api_function(function(self, action)
   check_call(self, "pressed", action)
   if has_unseen_press(self, action) then
-    return self.presses[native.is_observing()][action] ~= nil
+    return self.presses[native.is_read_only()][action] ~= nil
   end
   self.cached_pressed[action] = false
   return false
 end, "cached_pressed")
 
-Input.view = native.entry(function(self)
+Input.view = native.api_function(function(self)
   check_call(self, "view", "")
-  self.tick_reads.view = self.tick_reads.view or not native.is_observing() or nil
+  self.tick_reads.view = self.tick_reads.view or not native.is_read_only() or nil
   return self.last_view
 end)
 
-Input.motion = native.entry(function(self, action)
+Input.motion = native.api_function(function(self, action)
   check_call(self, "motion", action)
-  local binding, moved = self.bindings[action] or UNBOUND, self.moved[native.is_observing()]
-  self.tick_reads.motion = self.tick_reads.motion or not native.is_observing() or nil
+  local binding, moved = self.bindings[action] or UNBOUND, self.moved[native.is_read_only()]
+  self.tick_reads.motion = self.tick_reads.motion or not native.is_read_only() or nil
   self.reads_mouse = self.reads_mouse or (binding.mouse_x or binding.mouse_y) ~= nil
   return (binding.mouse_x or 0) * (moved.mouse_x or 0)
     + (binding.mouse_y or 0) * (moved.mouse_y or 0)
@@ -224,7 +224,7 @@ end)
 ---@return number
 local function check_change(self, where, value)
   check.type(where, "the value", value, "number or boolean")
-  if native.is_observing() then
+  if native.is_read_only() then
     check.fail(where, "a camera or draw function cannot change the input")
   elseif self == input.idle then
     check.fail(where, "this world has no level, so it has no input: use t.load, or vehicle:drive")
@@ -232,7 +232,7 @@ local function check_change(self, where, value)
   return value == true and 1 or value or 0
 end
 
-Input.set = native.entry(function(self, action, value)
+Input.set = native.api_function(function(self, action, value)
   check_call(self, "set", action)
   local before = live_value(self, action)
   local values = self.in_level and self.set_by_level or self.set_by_host
@@ -241,7 +241,7 @@ Input.set = native.entry(function(self, action, value)
   detect_press(self, action, before)
 end)
 
-Input.send = native.entry(function(self, control, value)
+Input.send = native.api_function(function(self, control, value)
   check_call(self, "send", "")
   actions.check_control("send", control)
   value = check_change(self, "send", value)

@@ -16,7 +16,7 @@ local native = require "nadir.native"
 ---@param play nadir.internal.Play
 ---@param steps nadir.internal.BuildSteps
 local function load_and_build(play, steps)
-  native.swap_random(play.world_options.seed or native.defaults())
+  native.swap_random(play.world_options.seed or native.get_defaults())
   local loaded = level.load(play.modules, play.source)
   steps.loaded(play, check.merge(loaded.script.world, play.world_options))
   play.level = loaded
@@ -41,7 +41,7 @@ return function(play, modules, steps)
   play.building, modules.building = true, true
   local ok, message = pcall(enter, play, load_and_build, steps)
   play.building, modules.building = false, false
-  native.rebuilding(nil)
+  native.set_rebuilding(nil)
   if play.world then
     declarations.close(play.world)
   end

@@ -82,7 +82,7 @@ function console_commands.evaluate(play, line)
     chunk, message = load(line, "=console", "t", globals)
   end
   if word and (not chunk or rest == "" and globals[word] == nil) then
-    local meant = native.nearest(word, check.names(play.modules.commands))
+    local meant = native.nearest_name(word, check.names(play.modules.commands))
     if meant then
       error(("unknown command '%s' (did you mean '%s'?)"):format(word, meant), 0)
     end

@@ -42,5 +42,5 @@ end
 ---@param blend number where the frame falls between the last two ticks, from 0 to 1
 ---@param draw nadir.Draw? with none, only the camera runs
 return function(play, dt, blend, draw)
-  native.observe(blend, enter, play, run_frame, dt, draw)
+  native.call_read_only(blend, enter, play, run_frame, dt, draw)
 end

@@ -68,7 +68,7 @@ end
 ---@param script table
 local function check_fields(where, script)
   for _, name in ipairs(check.names(script)) do
-    local meant = not FIELDS[name] and native.nearest(name, check.names(FIELDS))
+    local meant = not FIELDS[name] and native.nearest_name(name, check.names(FIELDS))
     if FIELDS[name] then
       check.type(where, name, script[name], FIELDS[name])
     elseif meant and script[meant] == nil and FIELDS[meant]:find(type(script[name])) then
@@ -93,7 +93,7 @@ function level.load(modules, source)
   end
   check_fields(where, script --[[@as table]])
   if script.sky and script.sky ~= "day" and script.sky ~= "stars" then
-    check.fail(where, "%s", native.unknown("sky", script.sky, { "day", "stars" }))
+    check.fail(where, "%s", native.unknown_name_message("sky", script.sky, { "day", "stars" }))
   end
   local dead_zone = script.dead_zone or input.DEAD_ZONE
   if dead_zone < 0 or dead_zone >= 1 then

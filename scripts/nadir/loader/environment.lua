@@ -27,7 +27,7 @@ local native = require "nadir.native"
 ---@field on_file fun(path: string)? is told of each file that a script reads or looks for
 ---@field on_tunable fun(name: string)? is told of each tunable that a script declares
 local environment = {
-  guard = native.call,
+  guard = native.call_with_traceback,
   permissions = {
     is_confined = false,
     allows = function()

@@ -23,7 +23,7 @@ end
 ---@return boolean whether it is one of Lua's or Nadir's own modules
 local function is_library(value)
   for _, loaded in ipairs { package.loaded, environment.libraries } do
-    for _, module in native.next, loaded do
+    for _, module in native.unordered_next, loaded do
       if rawequal(module, value) then
         return true
       end

@@ -90,7 +90,7 @@ end
 ---@param path string
 ---@return boolean
 function ModuleSet:has(path)
-  if system.is_file(path) or not native.next(self.originals) then
+  if system.is_file(path) or not native.unordered_next(self.originals) then
     return system.is_file(path)
   end
   local key = files.canonical(path)

@@ -36,7 +36,7 @@ end
 ---@param fn fun(modules: nadir.internal.ModuleSet, ...: any): ...
 ---@return function
 function scope.bind(fn)
-  return native.entry(function(...)
+  return native.api_function(function(...)
     return fn(running or module_set.new(), ...)
   end)
 end

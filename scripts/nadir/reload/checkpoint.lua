@@ -9,7 +9,7 @@ local native = require "nadir.native"
 
 ---@class nadir.internal.Checkpoint
 ---@field snapshot nadir.Snapshot the world
----@field heap table a copy of each table and upvalue that scripts can reach; see `native.capture`
+---@field capture table a copy of all that scripts can reach; see `native.capture_state`
 ---@field level nadir.internal.LoadedLevel
 ---@field modules nadir.internal.ModuleSet
 ---@field declared nadir.internal.Declared[]
@@ -28,7 +28,7 @@ function checkpoint.excluded(play)
   local excluded =
     { [play] = true, [play.input] = true, [modules.originals] = true, [modules.files] = true }
   for _, loaded in ipairs { package.loaded, environment.libraries } do
-    for _, module in native.next, loaded do
+    for _, module in native.unordered_next, loaded do
       excluded[module] = module ~= environment.globals or nil
     end
   end
@@ -40,7 +40,7 @@ end
 ---@return table roots
 function checkpoint.script_roots(play)
   local world = play.world
-  return { play.state, instances.records(world), native.storage(world), play.modules.globals }
+  return { play.state, instances.records(world), native.world_storage(world), play.modules.globals }
 end
 
 ---@param play nadir.internal.Play
@@ -51,12 +51,12 @@ function checkpoint.save(play, earlier)
     play:on_activate()
   end
   local roots = { checkpoint.script_roots(play), play.modules, play.level, play.input.set_by_level }
-  local heap, bytes, inexact =
-    native.capture(roots, checkpoint.excluded(play), earlier and earlier.heap or {})
+  local capture, bytes, inexact =
+    native.capture_state(roots, checkpoint.excluded(play), earlier and earlier.capture or {})
   local snapshot = play.world:snapshot()
   return {
     snapshot = snapshot,
-    heap = heap,
+    capture = capture,
     level = play.level,
     modules = play.modules,
     declared = play.declared,
@@ -74,7 +74,7 @@ function checkpoint.restore(play, saved)
     play:on_activate()
   end
   play.world:restore(saved.snapshot)
-  native.reinstate(saved.heap)
+  native.restore_state(saved.capture)
   events.listen(play.world)
   play.level, play.modules = saved.level, saved.modules
   play.declared, play.random = saved.declared, saved.random

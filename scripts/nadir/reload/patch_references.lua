@@ -5,7 +5,7 @@
 
 local native = require "nadir.native"
 
-local next = native.next
+local next = native.unordered_next
 
 local CAN_BE_DESTROYED = {}
 for kind in ("body vehicle character joint field planet thruster hover"):gmatch "%a+" do
@@ -18,7 +18,7 @@ local function is_destroyed(value)
   return CAN_BE_DESTROYED[native.type(value)] and not value.valid
 end
 
----@param copy any[] a table as a heap holds it: its metatable, then each key and value
+---@param copy any[] a table as a capture holds it: its metatable, then each key and value
 ---@return table
 local function contents_of(copy)
   local contents = {}
@@ -30,9 +30,9 @@ end
 
 ---@param now table
 ---@param before table the contents of the table that was in the same place before the reload
----@param heap table
+---@param capture table
 ---@param seen table<table, true>
-local function patch(now, before, heap, seen)
+local function patch(now, before, capture, seen)
   seen[now] = true
   -- If a list has another length than before, the scripts had taken destroyed things out of it.
   local length = rawlen(now)
@@ -45,14 +45,14 @@ local function patch(now, before, heap, seen)
     local old = before[key]
     if is_destroyed(value) then
       rawset(now, key, old)
-    elseif type(value) == "table" and not seen[value] and type(old) == "table" and heap[old] then
-      patch(value, contents_of(heap[old]), heap, seen)
+    elseif type(value) == "table" and not seen[value] and type(old) == "table" and capture[old] then
+      patch(value, contents_of(capture[old]), capture, seen)
     end
   end
 end
 
 ---@param state table
----@param heap table from the checkpoint that was saved before the reload
-return function(state, heap)
-  patch(state, contents_of(heap[state]), heap, {})
+---@param capture table from the checkpoint that was saved before the reload
+return function(state, capture)
+  patch(state, contents_of(capture[state]), capture, {})
 end

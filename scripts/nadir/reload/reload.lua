@@ -46,7 +46,7 @@ return function(play, edits, overrides)
     swap:apply()
   end
   function steps.built()
-    patch_references(play.state, saved.heap)
+    patch_references(play.state, saved.capture)
     swap:finish()
     local declared = {}
     for _, entry in ipairs(play.declared) do

@@ -5,7 +5,7 @@ local checkpoint = require "nadir.reload.checkpoint"
 local environment = require "nadir.loader.environment"
 local native = require "nadir.native"
 
-local next = native.next
+local next = native.unordered_next
 
 ---@class nadir.internal.ModuleSwap
 ---@field play nadir.internal.Play
@@ -71,7 +71,7 @@ function ModuleSwap:apply()
     end
     excluded[old] = new_versions[old]
   end
-  local held = native.capture(checkpoint.script_roots(play), excluded, {})
+  local held = native.capture_state(checkpoint.script_roots(play), excluded, {})
   for holder in next, held do
     if type(holder) == "table" then
       swap_in_table(holder, new_versions)

@@ -27,7 +27,7 @@ end
 
 ---@param texts table<any, string|false> by path. Files that are already watched are ignored
 function Watcher:add(texts)
-  for path, text in native.next, texts do
+  for path, text in native.unordered_next, texts do
     if self.known[path] == nil then
       self.known[path] = text
     end
@@ -38,7 +38,7 @@ end
 ---@return boolean waiting whether a file is in the middle of a save
 function Watcher:scan()
   local changed, waiting = {}, false
-  for path, old in native.next, self.known do
+  for path, old in native.unordered_next, self.known do
     local stamp = system.stamp(path)
     local text = stamp and stamp == self.stamps[path] and old or files.read(path)
     local is_absent = text ~= old and (not text or text == "")

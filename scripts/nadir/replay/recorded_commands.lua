@@ -215,14 +215,14 @@ end
 function recorded_commands.reload(play)
   local _, newest_overrides = newest(play)
   local modules, edits, overrides = play.modules, {}, check.merge(newest_overrides)
-  for key, original in native.next, modules.originals do
+  for key, original in native.unordered_next, modules.originals do
     local text = environment.permissions.allows(key, "load") and files.read(key)
     if text ~= original then
       edits[key] = text
     end
   end
   -- A slider's value is dropped once the script's default for it has been edited.
-  for name, override in native.next, overrides do
+  for name, override in native.unordered_next, overrides do
     local tunable = modules.tunables[name]
     if tunable and override.default ~= nil and override.default ~= tunable.default then
       overrides[name] = nil
@@ -241,7 +241,8 @@ function recorded_commands.tune(play, name, value)
     check.fail(
       "tune",
       "%s",
-      modules.tunable_names[1] and native.unknown("tunable", name, modules.tunable_names)
+      modules.tunable_names[1]
+          and native.unknown_name_message("tunable", name, modules.tunable_names)
         or ("unknown tunable '%s': the level has declared none"):format(name)
     )
   elseif value ~= nil and tunables.check_value(tunable, value) then

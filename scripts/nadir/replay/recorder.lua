@@ -63,7 +63,7 @@ function recorder.open(play, path)
     last = { values = NOTHING },
     edited = {},
   }, Recorder)
-  local level, seed, rate = tostring(play.source), native.defaults()
+  local level, seed, rate = tostring(play.source), native.get_defaults()
   if shipped.name_of(level) then
     self:write("shipped", shipped.name_of(level))
   else

@@ -35,7 +35,7 @@ local CHECKED_FUNCTIONS = {
 ---@return table
 local function shallow_copy(source)
   local copy = {}
-  for name, value in native.next, source do
+  for name, value in native.unordered_next, source do
     copy[name] = value
   end
   return copy
@@ -53,7 +53,7 @@ local function copy_libraries()
     libraries[name] = shallow_copy(_G[name])
   end
   libraries.package.loaded = shallow_copy(libraries)
-  for name, library in native.next, libraries do
+  for name, library in native.unordered_next, libraries do
     globals[name] = library
   end
   return libraries
@@ -63,26 +63,26 @@ end
 ---@param action string completes "scripts cannot ..."
 ---@return function blocked raises that error when it is called
 local function blocked_function(name, action)
-  return native.entry(function()
+  return native.api_function(function()
     trust.require_trusted(name, action)
   end)
 end
 
 ---@param libraries table<string, table> the scripts' standard libraries
 local function replace_unsafe_functions(libraries)
-  for name in native.next, debug do
+  for name in native.unordered_next, debug do
     libraries.debug[name] = blocked_function("debug." .. name, "use the debug library")
   end
   libraries.debug.traceback = debug.traceback
-  for library, actions in native.next, BLOCKED_FUNCTIONS do
-    for name, action in native.next, actions do
+  for library, actions in native.unordered_next, BLOCKED_FUNCTIONS do
+    for name, action in native.unordered_next, actions do
       libraries[library][name] = blocked_function(library .. "." .. name, action)
     end
   end
-  for library, names in native.next, CHECKED_FUNCTIONS do
+  for library, names in native.unordered_next, CHECKED_FUNCTIONS do
     for _, name in ipairs(names) do
       -- Most scripts call none of these, so their file is not loaded until one does.
-      libraries[library][name] = native.entry(function(...)
+      libraries[library][name] = native.api_function(function(...)
         return require("nadir.sandbox.file_functions")[name](...)
       end)
     end

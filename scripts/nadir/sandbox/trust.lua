@@ -53,7 +53,7 @@ end
 
 ---@return boolean whether the working folder has a "levels" folder, or another of a project's
 local function working_folder_looks_like_project()
-  for name in native.next, project.SUBFOLDERS do
+  for name in native.unordered_next, project.SUBFOLDERS do
     if system.is_folder(name) then
       return true
     end

@@ -93,7 +93,7 @@ local function rotate(axis, angle, vector)
   return core.quat.axis_angle(axis, angle) * vector
 end
 
-geometry.ramp = native.entry(function(fields)
+geometry.ramp = native.api_function(function(fields)
   local size = read_fields("ramp", fields, { width = false, length = false, height = false })
   local points = {}
   for _, x in ipairs { -size.width / 2, size.width / 2 } do
@@ -108,7 +108,7 @@ geometry.ramp = native.entry(function(fields)
   return core.hull(points)
 end)
 
-geometry.stairs = native.entry(function(fields)
+geometry.stairs = native.api_function(function(fields)
   local size =
     read_fields("stairs", fields, { width = false, steps = false, rise = 0.18, run = 0.28 })
   local parts = {}
@@ -141,7 +141,7 @@ local function curved_slab(size, sweep, shift)
   return loft(rings)
 end
 
-geometry.quarter_pipe = native.entry(function(fields)
+geometry.quarter_pipe = native.api_function(function(fields)
   local size = read_fields(
     "quarter_pipe",
     fields,
@@ -150,7 +150,7 @@ geometry.quarter_pipe = native.entry(function(fields)
   return curved_slab(size, math.pi / 2, 0)
 end)
 
-geometry.loop = native.entry(function(fields)
+geometry.loop = native.api_function(function(fields)
   local size = read_fields(
     "loop",
     fields,
@@ -160,7 +160,7 @@ geometry.loop = native.entry(function(fields)
   return curved_slab(size, 2 * math.pi, size.shift or size.width * 1.1)
 end)
 
-geometry.torus = native.entry(function(fields)
+geometry.torus = native.api_function(function(fields)
   local size =
     read_fields("torus", fields, { radius = false, tube = false, segments = 64, sides = 32 })
   if size.tube >= size.radius or math.min(size.segments, size.sides) < 3 then
@@ -229,7 +229,7 @@ local function spline(points, closed, i, u, field)
   return from + (leaving + (square + cube * u) * u) * u, leaving + (square * 2 + cube * (3 * u)) * u
 end
 
-geometry.track = native.entry(function(fields)
+geometry.track = native.api_function(function(fields)
   local size = read_fields(
     "track",
     fields,

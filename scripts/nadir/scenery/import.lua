@@ -21,7 +21,7 @@ local vec3, quat = core.vec3, core.quat
 ---@class nadir.internal.Imported
 ---@field texts table<string, string> by path: the file's text, and that of each file it refers to
 ---@field nodes nadir.internal.Node[]
----@field shapes table<string, any[]> the results of `native.weld`, by its arguments
+---@field shapes table<string, any[]> the results of `native.shape_from_nodes`, by its arguments
 ---@field scales table<string, true> the scales that those shapes have
 ---@field warned boolean? whether degenerate triangles have been reported
 
@@ -66,7 +66,7 @@ local function read_nodes(modules, where, name)
   end
   if not cached then
     local texts, refused = { [path] = modules:read(path) }, nil
-    local nodes, failure = native.import(path, texts[path], function(other)
+    local nodes, failure = native.import_nodes(path, texts[path], function(other)
       modules:add_dependency(other, false)
       refused = refused
         or modules:has(other) and not environment.permissions.allows(other, "load") and other
@@ -116,7 +116,8 @@ local function weld(cached, key, nodes, origin, scale, convex)
     cached.shapes, cached.scales = {}, {}
   end
   key, cached.scales[size] = ("%s %s %s"):format(size, convex, key), true
-  cached.shapes[key] = cached.shapes[key] or { native.weld(nodes, origin, scale, convex) }
+  cached.shapes[key] = cached.shapes[key]
+    or { native.shape_from_nodes(nodes, origin, scale, convex) }
   return cached.shapes[key][1], cached.shapes[key][2]
 end
 
@@ -159,7 +160,10 @@ local function load_shape(modules, where, name, options, convex)
       where,
       "%s: %s",
       path,
-      options.node and not origin and names[1] and native.unknown("node", options.node, names)
+      options.node
+          and not origin
+          and names[1]
+          and native.unknown_name_message("node", options.node, names)
         or "it has no triangles"
     )
   end
@@ -204,7 +208,7 @@ function import.load_heightfield(modules, name, options)
   options = options == nil and {} or options
   check.fields(where, options, { cell = "number", low = "number", high = "number" })
   local path = locate(modules, where, name)
-  local shape, failure = native.import_heights(
+  local shape, failure = native.import_heightfield(
     modules:read(path),
     options.cell or 1,
     options.low or 0,

@@ -115,12 +115,12 @@ local function make_step(world, pose_at)
       start_position, start_rotation = pose_at(tick / rate)
     end
     local position, rotation = pose_at((tick + 1) / rate)
-    native.guide(self.body, start_position, start_rotation, position, rotation)
+    native.move_platform(self.body, start_position, start_rotation, position, rotation)
     cached_tick, start_position, start_rotation = tick + 1, position, rotation
   end
 end
 
-return native.entry(function(world, fields)
+return native.api_function(function(world, fields)
   check.type("platform", "the first argument", world, "world")
   check.type("platform", "the second argument", fields, "table")
   if fields.type ~= nil and fields.type ~= "kinematic" then

@@ -47,7 +47,7 @@ function character.apply_class(world, record, character_class, fields)
   record.instance, record.declaration =
     native.declare_character(world, fields, record.instance, record.declaration)
   record.own_fields = setmetatable(record.own_fields or {}, { __index = character_class })
-  native.set_own_fields(record.instance, record.own_fields)
+  native.set_script_fields(record.instance, record.own_fields)
 end
 
 return character

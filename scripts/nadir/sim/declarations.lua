@@ -17,7 +17,7 @@ local native = require "nadir.native"
 ---@class nadir.internal.Declared
 ---@field key string what the next build matches it by
 ---@field recorded_key string? what a recording calls it, if that is not `key`
----@field object any a body, joint or part. For a character or an instance, its body
+---@field object any a body, a joint or a component. For a character or an instance, its body
 ---@field declaration userdata? the fields that it was made from
 ---@field record nadir.internal.InstanceRecord? for an instance
 
@@ -138,12 +138,12 @@ function Build:joint(fields)
   return joint
 end
 
----Declares a field, a planet, a thruster or a hover rig.
+---Declares a component: a field, a planet, a thruster or a hover rig.
 ---@param kind string
 ---@param fields table
 ---@param mount nadir.Body? the body that a thruster or a hover rig is on
----@return any part
-function Build:part(kind, fields, mount)
+---@return any component
+function Build:component(kind, fields, mount)
   local key, old = self:match(kind, fields.name)
   local live = old and old.object.valid and old.object or self:replacement(old, fields.name, kind)
   if old and not live and kind == "field" and not fields.body then
@@ -151,13 +151,13 @@ function Build:part(kind, fields, mount)
     fields.local_position = nil
   end
   local body = mount or self.declaration_of[fields.body or false]
-  local part, declaration =
+  local component, declaration =
     native["declare_" .. kind](self.world, fields, live, old and old.declaration, body)
-  if live and live ~= part then
-    live:destroy() -- The old part was on another body, so a new one has been made.
+  if live and live ~= component then
+    live:destroy() -- The old component was on another body, so a new one has been made.
   end
-  self:add({ key = key, object = part, declaration = declaration }, old and not live)
-  return part
+  self:add({ key = key, object = component, declaration = declaration }, old and not live)
+  return component
 end
 
 ---@param fields table
@@ -181,7 +181,7 @@ local function set_running(world, build)
     if build[kind] then
       return build[kind](build, ...)
     end
-    return build:part(kind, ...)
+    return build:component(kind, ...)
   end)
 end
 
@@ -304,9 +304,9 @@ function declarations.run(world, previous, build)
   end
   events.remove_build_handlers(world)
   set_running(world, self)
-  native.rebuilding(self.reloading and world or nil)
+  native.set_rebuilding(self.reloading and world or nil)
   build()
-  native.rebuilding(nil)
+  native.set_rebuilding(nil)
   self:clean_up(previous)
   return self.declared
 end

@@ -64,7 +64,7 @@ local function replace_list(handlers, event, added)
   handlers[event] = list[1] and list
 end
 
-Subscription.destroy = native.entry(function(self)
+Subscription.destroy = native.api_function(function(self)
   if getmetatable(self) ~= Subscription or not self.valid then
     check.fail("destroy", "must be called, with a colon, on a subscription that is still valid")
   end
@@ -114,7 +114,7 @@ end
 ---@param world nadir.World
 function events.listen(world)
   local state = state_of(world)
-  native.listen(world, state.is_listening and state.handlers or nil)
+  native.set_wanted_events(world, state.is_listening and state.handlers or nil)
 end
 
 ---@param world nadir.World
@@ -124,8 +124,8 @@ end
 ---@return nadir.Subscription
 function events.subscribe(world, event, handle, origin)
   check.type("on", "the event", event, "string")
-  if native.nearest(event, NAMES) ~= event then
-    check.fail("on", "%s", native.unknown("event", event, NAMES))
+  if native.nearest_name(event, NAMES) ~= event then
+    check.fail("on", "%s", native.unknown_name_message("event", event, NAMES))
   end
   check.type("on", "the handler", handle, "function")
 

@@ -51,7 +51,7 @@ local function check_settings(instance_class, settings)
   local defaults = instance_class.settings
   for name, value in pairs(settings or {}) do
     if defaults[name] == nil then
-      check.fail("spawn", "%s", native.unknown("setting", name, check.names(defaults)))
+      check.fail("spawn", "%s", native.unknown_name_message("setting", name, check.names(defaults)))
     elseif type(defaults[name]) == "number" then
       check.type("spawn", ("setting '%s'"):format(name), value, "number")
     end

@@ -55,7 +55,7 @@ local function check_usable(self, where)
     check.fail(where, "must be called on a vehicle, with a colon (vehicle:%s(...))", where)
   elseif not self.body.valid then
     check.fail(where, "the vehicle has been destroyed (check .valid first)")
-  elseif native.is_observing() then
+  elseif native.is_read_only() then
     check.fail(
       where,
       "a camera or draw function cannot change the simulation: do this in a step function"
@@ -66,7 +66,7 @@ end
 -- The methods that every vehicle class inherits.
 local root = {}
 
-root.drive = native.entry(function(self, controls)
+root.drive = native.api_function(function(self, controls)
   check_usable(self, "drive")
   check.fields("drive", controls, CONTROLS)
   local held = self.controls
@@ -75,7 +75,7 @@ root.drive = native.entry(function(self, controls)
   held.brake, held.boost = clamp_control(controls.brake, 0), clamp_control(controls.boost, 0)
 end)
 
-root.destroy = native.entry(function(self)
+root.destroy = native.api_function(function(self)
   check_usable(self, "destroy")
   self.body:destroy()
 end)

@@ -13,7 +13,7 @@ local world_storage = {}
 ---@return fun(world: nadir.World): State
 function world_storage.slot(create)
   local function get(world)
-    local storage = native.storage(world)
+    local storage = native.world_storage(world)
     local state = storage[get]
     if state == nil then
       state = create()

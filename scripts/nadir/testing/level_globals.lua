@@ -39,13 +39,13 @@ function level_globals.activate(play)
   elseif not getmetatable(globals) then
     setmetatable(globals, { __newindex = create_global })
   end
-  for name in native.next, active_globals.names do
+  for name in native.unordered_next, active_globals.names do
     active_globals.values[name] = rawget(globals, name)
     rawset(globals, name, nil)
   end
   of_play[play] = of_play[play] or { names = {}, values = {} }
   active.play, active_globals = play, of_play[play]
-  for name in native.next, active_globals.names do
+  for name in native.unordered_next, active_globals.names do
     -- If the scenario has made a global of the same name meanwhile, that one stays.
     if rawget(globals, name) == nil then
       rawset(globals, name, active_globals.values[name])

@@ -125,7 +125,7 @@ local function call_scenario(run)
   for name in pairs(runner.OPTIONS) do
     options[name] = nil
   end
-  native.swap_random((native.defaults())) -- Each scenario starts from the seed.
+  native.swap_random((native.get_defaults())) -- Each scenario starts from the seed.
   local made, world = pcall(core.world, options)
   if not made then
     error(scenario.location .. tostring(world), 0)

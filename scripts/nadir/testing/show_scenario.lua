@@ -30,7 +30,7 @@ local function find_scenario(path, options)
   output.say(
     "%s",
     failure
-      or names[1] and native.unknown("scenario", options.show, names)
+      or names[1] and native.unknown_name_message("scenario", options.show, names)
       or path .. " has no scenarios"
   )
 end
@@ -43,8 +43,8 @@ return function(path, options)
   if not scenario then
     return STATUS.USAGE
   end
-  local session = Session.new { spectator = true }
-  session:adopt(play.of_world(core.world()), scenario.name)
+  local session = Session.new { display_only = true }
+  session:set_play(play.of_world(core.world()), scenario.name)
   local window <close>, failure = loop.open(session, options)
   if not window then
     output.say("%s", failure)
@@ -58,7 +58,7 @@ return function(path, options)
     if level_play and (level_play.entered or level_play.building) then
       return
     elseif session.play.world ~= world then
-      session:adopt(level_play or play.of_world(world), scenario.name)
+      session:set_play(level_play or play.of_world(world), scenario.name)
     end
     return window:await_tick() or error(WINDOW_CLOSED)
   end
@@ -70,8 +70,8 @@ return function(path, options)
   end
   local verdict = result.message or "The scenario passed."
   print(verdict)
-  session.verdict, session.has_failed = verdict, result.status == "failed"
+  session.scenario_result, session.scenario_failed = verdict, result.status == "failed"
   repeat
   until not window:await_tick()
-  return session.has_failed and STATUS.FAILED or STATUS.OK
+  return session.scenario_failed and STATUS.FAILED or STATUS.OK
 end

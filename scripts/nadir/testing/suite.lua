@@ -88,7 +88,7 @@ function Suite:add_result(result)
   local detail = result.message and (result.status == "failed" and "\n" or ": ") .. result.message
     or ""
   local indented = detail:gsub("\n", "\n      ")
-  self:add_line(terminal.paint(label.color, label.text) .. "  " .. result.name .. indented)
+  self:add_line(terminal.colorize(label.color, label.text) .. "  " .. result.name .. indented)
   table.insert(self.results, result)
 end
 

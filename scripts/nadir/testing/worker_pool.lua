@@ -63,7 +63,7 @@ end
 ---@param task nadir.internal.Task
 ---@return nadir.internal.RunningTask
 function Pool:start(task)
-  local worker = host.start_child()
+  local worker = host.start_worker()
   worker:send_task(protocol.encode {
     kind = task.kind,
     input = task.input,

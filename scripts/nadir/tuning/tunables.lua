@@ -126,7 +126,7 @@ function tunables.tune(modules, name, default, options)
     end
   end
   tunable.at_load = tunable.at_load or modules:is_loading()
-  tunable.affects_play = tunable.affects_play or not native.is_observing()
+  tunable.affects_play = tunable.affects_play or not native.is_read_only()
   return tunables.value(modules, tunable)
 end
 

@@ -37,7 +37,7 @@ end
 ---@return table list
 function check.list(where, name, list)
   local count = 0
-  for _ in native.next, list do
+  for _ in native.unordered_next, list do
     count = count + 1
     if list[count] == nil then
       check.fail(where, "%s must be a list, with the keys 1, 2, 3 and so on and no gaps", name)
@@ -67,15 +67,15 @@ function check.fields(where, fields, types, advice)
   if type(fields) ~= "table" then
     check.fail(where, "expected a table of named fields, got %s", native.type(fields))
   end
-  for name, value in native.next, fields do
+  for name, value in native.unordered_next, fields do
     local wanted = types[name]
     if not wanted then
       local names = check.names(types)
-      local advise = advice and not native.nearest(tostring(name), names)
+      local advise = advice and not native.nearest_name(tostring(name), names)
       check.fail(
         where,
         "%s%s",
-        native.unknown("field", name, names),
+        native.unknown_name_message("field", name, names),
         advise and "; " .. advice or ""
       )
     elseif wanted ~= true then

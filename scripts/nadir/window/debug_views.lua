@@ -213,12 +213,12 @@ function debug_views.draw(draw, world, eye, visible)
   for _, name in ipairs(debug_views.NAMES) do
     if visible[name] then
       bodies = bodies or nearby_bodies(world, eye)
-      native.see_through(draw, IS_SEE_THROUGH[name])
+      native.set_see_through(draw, IS_SEE_THROUGH[name])
       views[name](draw, world, bodies, eye)
       table.insert(names, name)
     end
   end
-  native.see_through(draw, false)
+  native.set_see_through(draw, false)
   if #names > 0 then
     draw:text("Showing " .. table.concat(names, ", "), COLORS.status_text)
   end

@@ -55,7 +55,7 @@ local function draw_overlay(self, render_state)
   end
   local alert = self.session:alert() or (tools and tools.alert)
   if alert then
-    native.alert(self.draw, alert)
+    native.draw_alert(self.draw, alert)
   end
 end
 
@@ -66,7 +66,7 @@ end
 function Loop:frame(dt, blend, should_render)
   local render_state = self.session:frame(dt, blend, self.draw)
   if should_render and self.view then
-    native.observe(render_state.blend, draw_overlay, self, render_state)
+    native.call_read_only(render_state.blend, draw_overlay, self, render_state)
     require_ok(self.view:draw(self.session.play.world, render_state, self.draw))
   end
 end
@@ -122,7 +122,7 @@ function Loop:interpolated_frame()
   local tools = self.tools
   local blend = math.min(math.max(self.accumulator, 0), 1)
   -- A world that has stopped would appear to shake if the blend kept changing.
-  if self.session.verdict or (tools and tools.time_control.paused) then
+  if self.session.scenario_result or (tools and tools.time_control.paused) then
     blend = 1
   end
   -- A rewind pauses play, but the camera must keep following its target.

@@ -30,7 +30,7 @@ function panel.box(draw, x, y, width, height, color, alpha)
     color, alpha = color or BACKGROUND_COLOR, alpha or BACKGROUND_ALPHA
     -- The overlay has no rectangles, so this is a horizontal line as thick as the box is high.
     local middle = y + height / 2
-    native.stroke(draw, x, middle, x + width, middle, height, color, alpha)
+    native.draw_screen_line(draw, x, middle, x + width, middle, height, color, alpha)
   end
 end
 

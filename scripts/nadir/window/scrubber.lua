@@ -195,10 +195,10 @@ function Scrubber:draw(draw)
   self:draw_timeline(draw)
   if self.ghost then
     local rate = self.tools.session.play.world.rate
-    native.see_through(draw, true)
+    native.set_see_through(draw, true)
     draw_paths(draw, self.ghost.old, OLD_PATH_COLOR, rate)
     draw_paths(draw, self.ghost.new, NEW_PATH_COLOR, rate)
-    native.see_through(draw, false)
+    native.set_see_through(draw, false)
   end
 end
 

@@ -88,7 +88,7 @@ end
 
 ---@return boolean false while a replay or a scenario is shown, since the user may only watch those
 function ToolPanels:can_change_play()
-  return not (self.session.options.replay or self.session.options.spectator)
+  return not (self.session.options.replay or self.session.options.display_only)
 end
 
 ---@param control string
@@ -261,8 +261,8 @@ function ToolPanels:draw_status(draw)
     draw:text(time_status, panel.BRIGHT)
   end
   -- A scenario's failure is shown as an alert instead.
-  if session.verdict and not session.has_failed then
-    draw:text(session.verdict, panel.BRIGHT)
+  if session.scenario_result and not session.scenario_failed then
+    draw:text(session.scenario_result, panel.BRIGHT)
   end
   if self.free_camera then
     draw:text(FreeCamera.HELP, panel.BRIGHT)

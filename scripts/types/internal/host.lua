@@ -68,7 +68,7 @@ function Worker:close() end
 
 ---Raises if the process cannot be started.
 ---@return nadir.internal.Worker
-function host.start_child() end
+function host.start_worker() end
 
 ---Waits until some worker has written output or ended, and collects the output of all of them.
 ---@param seconds number the longest to wait

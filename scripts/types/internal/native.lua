@@ -26,18 +26,18 @@ function native.try(fn, ...) end
 ---@param fn function
 ---@param ... any
 ---@return any ...
-function native.call(fn, ...) end
+function native.call_with_traceback(fn, ...) end
 
 ---Calls `fn` as a camera or a `draw` function is called. Every world is read-only, poses are
 ---interpolated, and `math.random` draws from a separate sequence.
 ---@param blend number how far to interpolate: 0 is before the last tick, and 1 is after it
 ---@param fn function
 ---@param ... any
-function native.observe(blend, fn, ...) end
+function native.call_read_only(blend, fn, ...) end
 
----Returns whether a camera or a `draw` function is running. See `native.observe`.
+---Returns whether a camera or a `draw` function is running. See `native.call_read_only`.
 ---@return boolean
-function native.is_observing() end
+function native.is_read_only() end
 
 ---Wraps a library function that users call. Without this, a tail call such as `return f(x)` removes
 ---the user's function from the call stack, and an error in `f` cannot give the user's line.
@@ -48,7 +48,7 @@ function native.is_observing() end
 ---@param fn F
 ---@param cache string? the name of the field of `self` that holds the cache
 ---@return F
-function native.entry(fn, cache) end
+function native.api_function(fn, cache) end
 
 -- Names: native_names.c
 
@@ -61,7 +61,7 @@ function native.type(value) end
 ---@param word string
 ---@param names string[]
 ---@return string?
-function native.nearest(word, names) end
+function native.nearest_name(word, names) end
 
 ---Returns a message such as "unknown field 'mas' (did you mean 'mass'?)". If no name is close and
 ---there are only a few, the message lists them all.
@@ -69,7 +69,7 @@ function native.nearest(word, names) end
 ---@param word any the name that was not found
 ---@param names string[] the valid names
 ---@return string
-function native.unknown(kind, word, names) end
+function native.unknown_name_message(kind, word, names) end
 
 ---Returns the name of each key, button and axis that an action can be bound to.
 ---@return string[]
@@ -82,12 +82,12 @@ function native.control_names() end
 ---@param seed integer
 ---@param threads integer 0 chooses by the number of processors
 ---@param lanes integer the solver's SIMD width; 0 chooses the widest
-function native.configure(rate, seed, threads, lanes) end
+function native.set_defaults(rate, seed, threads, lanes) end
 
 ---Returns the seed and the rate that a new world has unless its script says otherwise.
 ---@return integer seed
 ---@return number rate
-function native.defaults() end
+function native.get_defaults() end
 
 ---Sets the state of `math.random`, which is one integer, and returns the state that it had.
 ---@param state integer
@@ -102,13 +102,13 @@ function native.is_stepping(world) end
 ---Chooses which of a world's events are delivered. The table is kept, not copied.
 ---@param world nadir.World
 ---@param wanted table<string, any>? its keys are the events' names; with nil, none are detected
-function native.listen(world, wanted) end
+function native.set_wanted_events(world, wanted) end
 
 ---Returns the table in which the library's modules keep their data for one world. Use it through
 ---scripts/nadir/sim/world_storage.lua.
 ---@param world nadir.World
 ---@return table
-function native.storage(world) end
+function native.world_storage(world) end
 
 ---Returns the list of a world's vehicles, scripted characters and platforms. `world:restore`
 ---replaces the list with another table, so do not keep it.
@@ -152,7 +152,7 @@ function native.free_snapshot(snapshot) end
 ---@param rotation nadir.Quat
 ---@param target_position nadir.Vec3 where the body should be after the tick
 ---@param target_rotation nadir.Quat
-function native.guide(body, position, rotation, target_position, target_rotation) end
+function native.move_platform(body, position, rotation, target_position, target_rotation) end
 
 -- Callbacks: callbacks.c. Each of the last four replaces the function that was set before, and nil
 -- removes it.
@@ -190,7 +190,7 @@ function native.on_any_tick(callback) end
 ---Says that a world's `build` is about to run again or, with nil, that it has ended. In between,
 ---scripts see each body at its declared pose, and queries find only the bodies declared so far.
 ---@param world nadir.World?
-function native.rebuilding(world) end
+function native.set_rebuilding(world) end
 
 ---Creates or updates a body.
 ---@param world nadir.World
@@ -279,7 +279,7 @@ function native.check_hover_fields(fields) end
 ---character is then read from and written to that table, whose metatable can supply a class.
 ---@param character nadir.Character
 ---@param fields table
-function native.set_own_fields(character, fields) end
+function native.set_script_fields(character, fields) end
 
 -- Scripts' state: state_capture.c and script.c
 
@@ -293,12 +293,12 @@ function native.set_own_fields(character, fields) end
 ---@return table capture
 ---@return integer bytes an estimate of the memory that is not shared with `previous`
 ---@return boolean found_coroutine whether a coroutine was reached, which cannot be copied
-function native.capture(roots, excluded, previous) end
+function native.capture_state(roots, excluded, previous) end
 
 ---Gives each object in a capture the contents that it had then. The objects are changed in place,
 ---so every reference to them stays valid.
 ---@param capture table
-function native.reinstate(capture) end
+function native.restore_state(capture) end
 
 ---Lua's original `next`. It is quicker than the global one, which sorts the keys, but its order
 ---changes from run to run. Use it only where the order cannot affect anything.
@@ -306,7 +306,7 @@ function native.reinstate(capture) end
 ---@param key any
 ---@return any key
 ---@return any value
-function native.next(subject, key) end
+function native.unordered_next(subject, key) end
 
 -- Drawing: draw.c. All but the first two can be called only from a `draw` function.
 
@@ -321,12 +321,12 @@ function native.clear_draw(draw) end
 ---Sets whether the lines that are drawn after this call show through bodies.
 ---@param draw nadir.Draw
 ---@param enabled boolean?
-function native.see_through(draw, enabled) end
+function native.set_see_through(draw, enabled) end
 
 ---Shows a message on a red panel across the bottom of the screen.
 ---@param draw nadir.Draw
 ---@param text string
-function native.alert(draw, text) end
+function native.draw_alert(draw, text) end
 
 ---Draws a thick line on the screen, over any text drawn before it. Positions and the width are in
 ---pixels.
@@ -338,7 +338,7 @@ function native.alert(draw, text) end
 ---@param width number
 ---@param color nadir.Color
 ---@param alpha number from 0 for invisible to 1 for opaque
-function native.stroke(draw, x1, y1, x2, y2, width, color, alpha) end
+function native.draw_screen_line(draw, x1, y1, x2, y2, width, color, alpha) end
 
 -- Scenery: import.c and noise.c
 
@@ -351,7 +351,7 @@ function native.stroke(draw, x1, y1, x2, y2, width, color, alpha) end
 ---@param read fun(path: string): string?
 ---@return nadir.internal.Node[]? nodes in depth-first order, or nil if the file is bad
 ---@return string? failure why the file is bad
-function native.import(path, contents, read) end
+function native.import_nodes(path, contents, read) end
 
 ---Makes one shape from the triangles of some imported nodes.
 ---@param nodes nadir.internal.Node[] each must have `corners`
@@ -360,7 +360,7 @@ function native.import(path, contents, read) end
 ---@param convex boolean? whether to make a convex hull instead of a mesh
 ---@return nadir.Shape? shape nil if no shape can be made
 ---@return integer|string result how many triangles had no area, or why there is no shape
-function native.weld(nodes, origin, scale, convex) end
+function native.shape_from_nodes(nodes, origin, scale, convex) end
 
 ---Makes a heightfield from a PNG image, with one sample for each pixel.
 ---@param contents string
@@ -369,12 +369,12 @@ function native.weld(nodes, origin, scale, convex) end
 ---@param high number the height of a white pixel
 ---@return nadir.Shape? shape nil if no heightfield can be made
 ---@return string? failure why there is no heightfield
-function native.import_heights(contents, cell, low, high) end
+function native.import_heightfield(contents, cell, low, high) end
 
 ---Makes a function that gives two-dimensional Perlin noise.
 ---@param seed number a whole number
 ---@param directions nadir.Vec3[] 256 unit vectors in the XZ plane, to use as gradients
 ---@return fun(x: number, z: number): number
-function native.noise(seed, directions) end
+function native.new_perlin(seed, directions) end
 
 return native

@@ -1,5 +1,5 @@
 // Suggests the name that was meant, by edit distance.
-#include "names.h"
+#include "name_suggestions.h"
 
 #include "script_error.h"
 
@@ -12,6 +12,14 @@
 // An error message lists the valid names only if there are at most this many. More would be noise.
 #define MAX_LISTED_NAMES 20
 
+static int compared_length(const char *name) {
+    int length = 0;
+    while (length < MAX_NAME_LENGTH && name[length] != '\0') {
+        length++;
+    }
+    return length;
+}
+
 static int min_int(int a, int b) {
     return a < b ? a : b;
 }
@@ -21,7 +29,7 @@ static int min_int(int a, int b) {
 // case costs nothing. `cost[i][j]` is the distance between the first i characters of `a` and the
 // first j of `b`.
 static int edit_distance(const char *a, const char *b) {
-    int rows = (int)strnlen(a, MAX_NAME_LENGTH), columns = (int)strnlen(b, MAX_NAME_LENGTH);
+    int rows = compared_length(a), columns = compared_length(b);
     int cost[MAX_NAME_LENGTH + 1][MAX_NAME_LENGTH + 1] = {{0}};
     for (int i = 0; i <= rows; i++) {
         for (int j = 0; j <= columns; j++) {
@@ -44,7 +52,7 @@ const char *script_nearest_name(const char *word, const char *const *names) {
     const char *nearest = NULL;
     // A suggestion must be nearer than `best`, which allows more edits in a longer word. A tie goes
     // to the name that sorts first, so the order of `names` does not matter.
-    int length = (int)strnlen(word, MAX_NAME_LENGTH), best = length < 2 ? 1 : length < 6 ? 2 : 3;
+    int length = compared_length(word), best = length < 2 ? 1 : length < 6 ? 2 : 3;
     for (; *names; names++) {
         int distance = edit_distance(word, *names);
         if (distance < best || (distance == best && nearest && strcmp(*names, nearest) < 0)) {

@@ -1,7 +1,7 @@
 // Error messages for a name that does not exist, with a suggestion of what was meant.
 // Each list of `names` ends with NULL.
-#ifndef SCRIPT_NAMES_H
-#define SCRIPT_NAMES_H
+#ifndef SCRIPT_NAME_SUGGESTIONS_H
+#define SCRIPT_NAME_SUGGESTIONS_H
 
 #include "context.h"
 
