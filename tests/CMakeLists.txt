@@ -96,7 +96,7 @@ foreach(path ${long_files})
 endforeach()
 
 set(needs_graphics "window|screenshot|install")
-set(quick_scripts "commands|examples|import|no_call_cycles|project|sweep|trust")
+set(quick_scripts "commands|examples|import|no_call_cycles|project|revisions|sweep|trust")
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.sh window/*.sh)
 list(TRANSFORM scripts REPLACE "\\.sh$" "")
 list(FILTER scripts EXCLUDE REGEX "/support$")

@@ -329,4 +329,6 @@ void script_open_world(lua_State *L) {
                                         (luaL_Reg[]){{"__gc", world_collect}, {0}},
                                         .properties = properties});
     script_set_functions(L, (luaL_Reg[]){{"world", world_new}, {0}});
+    lua_pushinteger(L, ND_SIMULATION_REVISION);
+    lua_setfield(L, -2, "simulation_revision");
 }

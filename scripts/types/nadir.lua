@@ -6,6 +6,7 @@
 
 ---@class nadir: nadir.Helpers
 ---@field quat nadir.QuatLibrary The functions that make rotations.
+---@field simulation_revision integer Goes up when a release changes the physics.
 local nadir = {}
 
 ---Makes a vector from three numbers, or from a table of them.

@@ -21,11 +21,14 @@ return {
 END
 }
 
-test_the_version_1_samples_still_load_in_full() {
-    nadir 0 replay "$SAMPLES/recording-1.txt" --headless
+test_the_sample_of_each_version_still_loads_in_full() {
     printf '%s\n' '0 0 false 0 0 0 nil' '1 1.5 false 0 0 0 nil' '2 1.5 true 7 0.8 0 nil' \
         '3 6 false 0 0.8 0 nil' $'4 20 false 0 0.8 0 50%\t!' $'5 2 false 0 0.8 4 50%\t!' >expected
-    cmp out expected || fail "the recording does not play as it did"
+    local version
+    for version in 1 2; do
+        nadir 0 replay "$SAMPLES/recording-$version.txt" --headless
+        cmp out expected || fail "the recording of version $version does not play as it did"
+    done
     write_level 1
     nadir 0 run level.lua --headless --seconds 2 --tuning "$SAMPLES/tuning-1.lua"
     last_line '/\t2.5$/' || fail "the tuning was not applied"
@@ -82,8 +85,8 @@ test_a_file_that_is_cut_off_damaged_or_newer_gets_a_clear_message() {
     holds err 'damaged at line [0-9]+.*--seconds [23]\.[0-9]+ plays them'
     nadir 0 replay damaged.rec --headless --seconds "$(sed 's/.*--seconds \([0-9.]*\).*/\1/' err)"
     local message
-    sed '1s/1$/2/' a.rec >newer.rec && : >empty.rec && head -c 30 a.rec >short.rec
-    for message in 'newer.rec: .*version 2.*update' 'empty.rec: .*empty' 'short.rec: .*cut off' 'level.lua: .*not a recording'; do
+    sed '1s/2$/3/' a.rec >newer.rec && : >empty.rec && head -c 30 a.rec >short.rec
+    for message in 'newer.rec: .*version 3.*update' 'empty.rec: .*empty' 'short.rec: .*cut off' 'level.lua: .*not a recording'; do
         nadir 1 replay "${message%%:*}" --headless
         holds err "$message"
     done

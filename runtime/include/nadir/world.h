@@ -12,6 +12,10 @@
 extern "C" {
 #endif
 
+// The simulation's revision. It goes up with each release in which the same calls give different
+// bits, so hashes may be compared only within one revision. Nadir 0.1.0 was revision 1.
+#define ND_SIMULATION_REVISION 2
+
 // Limits on a world's settings. Rates are in ticks per second, and a layer's name is in bytes.
 #define ND_MIN_RATE 10
 #define ND_MAX_RATE 1000

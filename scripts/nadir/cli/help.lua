@@ -21,6 +21,9 @@ For run and replay:
 For run:
   --watch            headless: run in real time and reload on save, as a window does
   --record FILE      write a recording
+For replay:
+  --update           record it again with this engine and these scripts; keeps FILE.orig
+  --tolerance M      metres that a recording of another engine may be off by (default: 0.1)
 For test, sweep and gym:
   --filter TEXT      only the scenarios or trials whose names contain TEXT
 For test and sweep:

@@ -32,6 +32,8 @@ local FLAGS = {
   hash = { commands = "run replay" },
   watch = { commands = "run test" },
   record = { commands = "run", parse = text },
+  tolerance = { commands = "replay", parse = number(0, 1e9) },
+  update = { commands = "replay" },
   filter = { commands = "test gym sweep", parse = text },
   jobs = { commands = "test sweep", parse = integer(1, 1024) },
   shard = { commands = "test sweep", parse = flag_values.shard },
@@ -119,7 +121,7 @@ end
 ---Takes the command from the front of `options.paths`, and checks the flags and paths against it.
 ---@param options nadir.internal.Options
 local function read_command(options)
-  if options.screenshot or options.frames then
+  if options.screenshot or options.frames or options.update then
     options.headless = true
   end
   options.picker = not options.paths[1] and not options.headless

@@ -11,8 +11,10 @@ local loop = require "nadir.window.loop"
 local native = require "nadir.native"
 local output = require "nadir.util.output"
 local recording = require "nadir.replay.recording"
+local finish_update = require "nadir.cli.update_recording"
 local shipped = require "nadir.loader.shipped"
 local system = require "nadir.system"
+local terminal = require "nadir.app.terminal"
 local trust = require "nadir.sandbox.trust"
 local tunables = require "nadir.tuning.tunables"
 
@@ -91,6 +93,23 @@ local function check_integrity(path, recorded, rate, wanted_seconds)
   return true
 end
 
+---Plays a recording to its end, or for --seconds.
+---@param path string the recording's path
+---@param recorded nadir.internal.Recording
+---@param level_path string
+---@param session nadir.internal.Session
+---@param options nadir.internal.Options
+---@return integer status
+local function play(path, recorded, level_path, session, options)
+  if not session:start(level_path) then
+    return STATUS.FAILED
+  elseif not check_integrity(path, recorded, session.play.world.rate, options.seconds) then
+    session:close()
+    return STATUS.FAILED
+  end
+  return loop.run(session, options, options.seconds or math.huge)
+end
+
 ---@param options nadir.internal.Options
 ---@return integer status the program's exit status
 return function(options)
@@ -99,6 +118,11 @@ return function(options)
   if not text then
     output.say("cannot open %s", cause)
     return STATUS.USAGE
+  elseif options.update and not system.real_path(path) then
+    output.say("--update needs a file that it can replace, and %s is a pipe", path)
+    return STATUS.USAGE
+  elseif options.update and system.is_link(path) then
+    path = files.canonical(path) -- The file is replaced, and the link stays.
   end
   local recorded, complaint = recording.read(text)
   if not recorded then
@@ -113,27 +137,24 @@ return function(options)
 
   trust.add_recorded_project(level_path, path)
   apply_settings(recorded, options)
-  local replay = Replay.new(recorded.ticks)
+  local advice = ("'nadir replay %s --update' writes a current one"):format(terminal.quote(path))
+  local replay = Replay.new(recorded, options.tolerance, not options.update and advice or nil)
   local session = Session.new {
     live = not options.headless,
     replay = replay,
     originals = resolve_file_keys(recorded, level_path),
+    record = options.update and files.numbered(path, ".partial") or nil,
   }
-  if not session:start(level_path) then
-    return STATUS.FAILED
-  elseif not check_integrity(path, recorded, session.play.world.rate, options.seconds) then
-    return STATUS.FAILED
+  local status = play(path, recorded, level_path, session, options)
+  if options.update then
+    status = finish_update(path, recorded, session, status)
+  elseif status == STATUS.OK and not replay.difference then
+    output.say("%s", replay:describe_match(session.play.history.now))
   end
-
-  local status = loop.run(session, options, options.seconds or math.huge)
   if status ~= STATUS.OK then
     return status
-  end
-  if not replay.difference then
-    output.say("the replay matches the recording for %d ticks", session.play.history.now)
-  end
-  if options.hash then
+  elseif options.hash then
     print(session.play.world:hash())
   end
-  return replay.difference and STATUS.FAILED or STATUS.OK
+  return replay.difference and not options.update and STATUS.FAILED or STATUS.OK
 end

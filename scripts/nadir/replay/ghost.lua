@@ -7,6 +7,7 @@
 local checkpoint = require "nadir.reload.checkpoint"
 local input = require "nadir.input.input"
 local system = require "nadir.system"
+local tracking = require "nadir.replay.tracking"
 
 ---A list of paths. Each is also stored under the thing that it follows, and has a position a tick.
 ---@alias nadir.internal.Paths table
@@ -42,7 +43,7 @@ function Ghost.create(history)
   for tick = history.now, history.last - 1 do
     extend(old, history.ticks[tick].tracked, history.ticks[tick].positions)
   end
-  history:choose_tracked()
+  history.tracked = tracking.choose(history.play)
   local done = history.now >= history.last
   return setmetatable(
     { history = history, old = old, new = {}, tick = history.now, done = done },

@@ -3,11 +3,10 @@
 
 local checkpoint = require "nadir.reload.checkpoint"
 local input = require "nadir.input.input"
-local instances = require "nadir.sim.instances"
-local native = require "nadir.native"
 local output = require "nadir.util.output"
 local recorded_commands = require "nadir.replay.recorded_commands"
 local system = require "nadir.system"
+local tracking = require "nadir.replay.tracking"
 
 ---All that is needed to run one tick again, and what came of it.
 ---@class nadir.internal.TickRecord
@@ -16,6 +15,7 @@ local system = require "nadir.system"
 ---@field tracked any[]? the things whose paths the ghost shows
 ---@field positions (nadir.Vec3|false)[]? where each of those was after the tick; false if destroyed
 ---@field hash string? the world's hash after the tick, if the record is from a recording
+---@field path nadir.Vec3[]? where a recording says that the tracked things were after the tick
 
 ---@class nadir.internal.Keyframe: nadir.internal.Checkpoint
 ---@field tick integer the tick that comes next after it is restored
@@ -47,8 +47,6 @@ History.SECONDS, History.BUDGET = 30, 256 * 2 ^ 20
 -- Simulated seconds between keyframes. They spread out, up to the longest interval, if saving them
 -- would take more than this fraction of real time.
 local INTERVAL, LONGEST_INTERVAL, KEYFRAME_TIME_FRACTION = 0.5, 5, 0.02
-local MOST_TRACKED = 16
-local HAS_POSITION = { body = true, vehicle = true, character = true }
 
 ---@param play nadir.internal.Play
 ---@param seconds number
@@ -82,26 +80,11 @@ function History:first()
   return self.keyframes[1].tick
 end
 
----Chooses what the ghost follows if there is no player: the oldest vehicles and scripted
----characters, or else the oldest dynamic bodies.
-function History:choose_tracked()
-  local world, tracked = self.play.world, {}
-  for _, record in ipairs(instances.records(world)) do
-    if #tracked < MOST_TRACKED and record.kind ~= "platform" then
-      tracked[#tracked + 1] = record.instance
-    end
-  end
-  for _, body in ipairs((tracked[1] or self.play.state.player) and {} or world:bodies()) do
-    tracked[#tracked + 1] = #tracked < MOST_TRACKED and body.type == "dynamic" and body or nil
-  end
-  self.tracked = tracked
-end
-
 ---@return any[] tracked the player, if there is one
 ---@return (nadir.Vec3|false)[] positions
 function History:tracked_positions()
-  local player, positions = rawget(self.play.state, "player"), {}
-  if HAS_POSITION[native.type(player)] and (self.tracked[1] ~= player or self.tracked[2]) then
+  local player, positions = tracking.player_of(self.play), {}
+  if player and (self.tracked[1] ~= player or self.tracked[2]) then
     self.tracked = { player }
   end
   for i, thing in ipairs(self.tracked) do
@@ -122,7 +105,7 @@ function History:add_keyframe()
   local keyframes, rate, start = self.keyframes, self.play.world.rate, system.clock()
   local added = checkpoint.save(self.play, keyframes[#keyframes]) --[[@as nadir.internal.Keyframe]]
   added.tick, keyframes[#keyframes + 1], self.bytes = self.now, added, self.bytes + added.bytes
-  self:choose_tracked()
+  self.tracked = tracking.choose(self.play)
   local interval = math.max(INTERVAL, (system.clock() - start) / KEYFRAME_TIME_FRACTION)
   self.next_keyframe = self.now + math.ceil(rate * math.min(interval, LONGEST_INTERVAL))
 

@@ -1,15 +1,17 @@
 -- Writes a recording as it is played.
 
+local core = require "nadir.core"
 local files = require "nadir.util.files"
 local native = require "nadir.native"
 local output = require "nadir.util.output"
 local recording = require "nadir.replay.recording"
 local shipped = require "nadir.loader.shipped"
 local system = require "nadir.system"
+local tracking = require "nadir.replay.tracking"
 
 ---@class nadir.internal.Recorder
 ---@field file file*
----@field path string? nil for a temporary file, which holds no hashes
+---@field path string? nil for a temporary file, which holds no hashes or paths
 ---@field play nadir.internal.Play
 ---@field lines string[] those not yet written, which the next check line will cover
 ---@field digest integer? of all the lines written so far
@@ -26,6 +28,9 @@ local recorder = {}
 
 -- Lines are written after this many seconds or this many lines, so a killed process loses no more.
 local FLUSH_TIME, FLUSH_LINES = 0.25, 60
+
+-- A path has this many samples in a simulated second, each rounded to a tenth of a millimetre.
+local PATH_RATE, PATH_FORMAT = 10, "path\t%.4f\t%.4f\t%.4f\n"
 
 local NOTHING = {}
 
@@ -69,6 +74,7 @@ function recorder.open(play, path)
   else
     self:write("level", files.relative(files.folder_of(path or ""), level), level)
   end
+  self:write("revision", core.simulation_revision)
   self:write("rate", rate)
   self:write("seed", seed)
   for name, override in pairs(play.modules.overrides) do
@@ -155,6 +161,11 @@ function Recorder:add(tick, record, world)
     self:write_command(command)
   end
   self:write_input(record.input)
+  if world and self.path and tick % math.ceil(world.rate / PATH_RATE) == 0 then
+    for _, position in ipairs(tracking.positions(self.play)) do
+      self.lines[#self.lines + 1] = PATH_FORMAT:format(position:unpack())
+    end
+  end
   if world then
     self:write("tick", tick, self.path and world:hash() or "")
   else

@@ -1,6 +1,7 @@
 -- The format of a recording, and reading one. See docs/formats.md.
 
 local check = require "nadir.util.check"
+local core = require "nadir.core"
 local files = require "nadir.util.files"
 local literal = require "nadir.util.literal"
 local recorded_commands = require "nadir.replay.recorded_commands"
@@ -11,6 +12,8 @@ local system = require "nadir.system"
 ---@field level string? the level's path from the recording's folder
 ---@field given string? the level's path as the command line gave it
 ---@field shipped string? the level's name instead, if it is a shipped one
+---@field version integer of the format
+---@field revision integer of the simulation that made it
 ---@field rate number
 ---@field seed integer
 ---@field values table<string, nadir.internal.TuningValue> the tunables' values at the start
@@ -22,7 +25,7 @@ local system = require "nadir.system"
 
 local recording = {}
 
-recording.SIGNATURE, recording.VERSION = "nadir-recording", 1
+recording.SIGNATURE, recording.VERSION = "nadir-recording", 2
 
 local SHIPPED = "shipped:"
 
@@ -30,6 +33,7 @@ local SHIPPED = "shipped:"
 local FIELDS = check.merge(recorded_commands.ARGUMENTS, {
   level = "ss",
   shipped = "s",
+  revision = "i",
   rate = "n",
   seed = "i",
   set = "sv",
@@ -39,6 +43,7 @@ local FIELDS = check.merge(recorded_commands.ARGUMENTS, {
   motion = "sn",
   view = "nnnn",
   blind = "",
+  path = "nnn",
   tick = "is",
   fail = "i",
   ["end"] = "",
@@ -154,6 +159,9 @@ local function apply_line(parser, fields)
   elseif kind == "view" or kind == "blind" then
     sample.view = first and { table.unpack(fields, 2) }
     return not first or math.abs(first ^ 2 + second ^ 2 + fields[4] ^ 2 + fields[5] ^ 2 - 1) < 0.01
+  elseif kind == "path" then
+    parser.coming.path = parser.coming.path or {}
+    table.insert(parser.coming.path, core.vec3(table.unpack(fields, 2)))
   elseif recorded_commands.ARGUMENTS[kind] then
     parser.coming.commands = parser.coming.commands or {}
     table.insert(parser.coming.commands, fields)
@@ -168,17 +176,19 @@ local function apply_line(parser, fields)
 end
 
 ---@param text string
+---@return integer? version
 ---@return string? complaint
-local function check_signature(text)
+local function read_version(text)
   local version = tonumber(text:match("^" .. recording.SIGNATURE:gsub("%-", "%%-") .. " (%d+)\n"))
-  if not version and (recording.SIGNATURE .. " 1"):sub(1, #text) == text then
-    return text == "" and "the file is empty" or "the recording is cut off in its first line"
+  if not version and recording.SIGNATURE:sub(1, #text) == text:gsub(" %d*$", "") then
+    return nil, text == "" and "the file is empty" or "the recording is cut off in its first line"
   elseif not version or version < 1 then
-    return "this is not a recording: those are made by 'nadir run --record'"
+    return nil, "this is not a recording: those are made by 'nadir run --record'"
   elseif version > recording.VERSION then
     local format = "this recording is of version %.0f, and this Nadir reads up to %d: update Nadir"
-    return format:format(version, recording.VERSION)
+    return nil, format:format(version, recording.VERSION)
   end
+  return math.tointeger(version)
 end
 
 ---Reads a recording, up to its last check line that is correct.
@@ -187,11 +197,13 @@ end
 ---@return string? complaint
 function recording.read(text)
   text = text:gsub("^\239\187\191", ""):gsub("\r\n", "\n")
-  local complaint = check_signature(text)
-  if complaint then
+  local version, complaint = read_version(text)
+  if not version then
     return nil, complaint
   end
-  local read = { values = {}, originals = {}, ticks = {} } ---@type any
+  local read = { version = version, values = {}, originals = {}, ticks = {} } ---@type any
+  -- Version 1 has no line for the revision, since there was only one.
+  read.revision = version == 1 and 1 or nil
   local parser = { read = read, coming = { input = { values = {} } } }
   local start, number, digest = 1, 0, nil
   while not read.ended and not read.damaged_at do
@@ -215,7 +227,7 @@ function recording.read(text)
   if read.ended and not read.damaged_at and text:find("%S", start) then
     read.damaged_at = number + 1
   end
-  if not ((read.level or read.shipped) and read.seed and read.rate) then
+  if not ((read.level or read.shipped) and read.revision and read.seed and read.rate) then
     return nil,
       ("the recording is %s in its first lines"):format(read.damaged_at and "damaged" or "cut off")
   elseif read.rate < 10 or read.rate > 1000 then

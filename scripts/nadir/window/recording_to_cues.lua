@@ -15,7 +15,9 @@ local function tuning_cue(command, tunable)
   elseif kind == "tune" and recorded_default ~= tunable.default then
     return nil -- An edit of the default in the script wins over an earlier move of the slider.
   end
-  value = value == nil and tunable.default or value
+  if value == nil then
+    value = tunable.default
+  end
   local complaint = tunables.check_value(tunable, value)
   if complaint then
     return nil

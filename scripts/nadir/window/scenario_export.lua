@@ -13,6 +13,7 @@ local recording = require "nadir.replay.recording"
 local recording_to_cues = require "nadir.window.recording_to_cues"
 local shipped = require "nadir.loader.shipped"
 local system = require "nadir.system"
+local tracking = require "nadir.replay.tracking"
 local tunables = require "nadir.tuning.tunables"
 
 ---@class nadir.internal.ScenarioExport
@@ -38,7 +39,6 @@ t.scenario(%s, function()
   play:run(%s)
 %send)
 ]]
-local HAS_POSITION = { body = true, vehicle = true, character = true }
 
 ---Starts an export. Raises if the recording cannot be read or the level fails to load.
 ---@param original nadir.internal.Play the play to export. Its history must have a recorder
@@ -71,22 +71,43 @@ function ScenarioExport.new(original)
   }, ScenarioExport)
 end
 
----@param property "position"|"velocity"
----@param expected nadir.Vec3
----@return string line of Lua that asserts that the player's property has this value
-local function player_assertion(property, expected)
-  local vector = ("{ %.3f, %.3f, %.3f }"):format(expected:unpack())
-  return ('  t.near(play.state.player.%s, %s, 0.01, "%s")\n'):format(property, vector, property)
+---@param subject string Lua that gives a body, a vehicle or a character
+---@param label string what a failure calls it, with a space after; or ""
+---@param thing any that same thing, in the second play
+---@return string lines of Lua that assert that its position and velocity are what they are now
+local function motion_assertions(subject, label, thing)
+  local lines = {}
+  for i, property in ipairs { "position", "velocity" } do
+    local vector = ("{ %.3f, %.3f, %.3f }"):format(thing[property]:unpack())
+    local name = literal(label .. property)
+    lines[i] = ("  t.near(%s.%s, %s, 0.01, %s)\n"):format(subject, property, vector, name)
+  end
+  return table.concat(lines)
 end
 
----@return string lines of Lua that check the player's final state or, with no player, the hash
+---The checks have a tolerance and use no hash, so a change to the last bits of the physics does not
+---fail them.
+---@return string lines of Lua that check the player or, with no player, the oldest moving things
 function ScenarioExport:assertion_lines()
-  local player = self.rerun.state.player
-  if HAS_POSITION[native.type(player)] and player.valid then
-    return player_assertion("position", player.position)
-      .. player_assertion("velocity", player.velocity)
+  local player = tracking.player_of(self.rerun)
+  if player and player.valid then
+    return motion_assertions("play.state.player", "", player)
   end
-  return ("  t.equal(play.world:hash(), %q)\n"):format(self.rerun.world:hash())
+  local bodies, is_tracked = self.rerun.world:bodies(), {}
+  for _, thing in ipairs(tracking.choose(self.rerun)) do
+    is_tracked[native.type(thing) == "body" and thing or thing.body] = true
+  end
+  local lines = {
+    "  local bodies = play.world:bodies()\n",
+    ('  t.equal(#bodies, %d, "the number of bodies")\n'):format(#bodies),
+  }
+  for i, body in ipairs(bodies) do
+    if is_tracked[body] then
+      local label = (body.name or "body " .. i) .. ": "
+      table.insert(lines, motion_assertions(("bodies[%d]"):format(i), label, body))
+    end
+  end
+  return table.concat(lines)
 end
 
 ---@param values table<string, any>? by action
