@@ -141,8 +141,15 @@ test_results_of_an_earlier_release_resume_and_merge_unless_the_users_script_or_a
     cmp merged.csv sweep-1-shipped.csv || fail "the merge differs"
 
     awk -F, -v OFS=, 'NR > 1 { $5 += 1 } 1' sweep-1-shipped.csv >other-scores.csv
-    nadir 1 sweep sweep-shipped.lua other-scores.csv --out refused.csv
-    holds err 'of other scripts'
+    nadir 0 sweep sweep-shipped.lua other-scores.csv --out refused.csv
+    holds err 'other-scores.csv has scores that its scripts no longer give.*nothing is run'
+    holds out '3 scored, 0 failed, of 3 trials; see other-scores.csv'
+    [ ! -e refused.csv ] || fail "outdated scores were merged"
+    cp other-scores.csv before.csv
+    nadir 0 sweep sweep-shipped.lua --out other-scores.csv
+    holds err 'no longer give.*it is now other-scores-001.csv'
+    cmp before.csv other-scores-001.csv || fail "the outdated results were lost"
+
     echo '-- An edit.' >>sweep-shipped.lua
     nadir 1 sweep sweep-shipped.lua sweep-1-shipped.csv --out refused.csv
     holds err 'of other scripts'

@@ -61,12 +61,20 @@ return function(options)
     plan = Plan.new(axes, options, scenario.name),
     results_path = options.out or default_results_path(path, options.shard),
   }
+  local outdated = nil
   for i = 2, #options.paths do
-    sweep:merge(options.paths[i])
+    if not sweep:merge(options.paths[i]) then
+      outdated = options.paths[i]
+    end
   end
-  sweep:resume()
-  host.catch_interrupt()
-  sweep:run(options.jobs or host.count_processors(), options.shard or { 1, 1 })
+  if outdated then -- New scores could not be compared with these.
+    output.say("%s %s. It is ranked as it is, and nothing is run", outdated, Sweep.OUTDATED)
+    sweep.results_path = table.concat(options.paths, ", ", 2)
+  else
+    sweep:resume()
+    host.catch_interrupt()
+    sweep:run(options.jobs or host.count_processors(), options.shard or { 1, 1 })
+  end
 
   local best = options.best or scenario.best or "highest"
   local all_failed = print_ranking(sweep, best, options.top or DEFAULT_TOP)

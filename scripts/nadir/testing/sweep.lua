@@ -7,6 +7,9 @@ local results = require "nadir.testing.sweep_results"
 local system = require "nadir.system"
 local terminal = require "nadir.app.terminal"
 
+---"outdated" rows are of the same sweep and scripts, but a trial now gives another score.
+---@alias nadir.internal.StoredRows "current"|"outdated"|"unrelated"
+
 ---@class nadir.internal.Sweep
 ---@field pool nadir.internal.WorkerPool
 ---@field path string the scenario file
@@ -16,6 +19,8 @@ local terminal = require "nadir.app.terminal"
 ---@field rows table<integer, nadir.internal.Row> the results so far, by trial
 local Sweep = {}
 Sweep.__index = Sweep
+
+Sweep.OUTDATED = "has scores that its scripts no longer give, as after a change to the engine"
 
 ---Makes a task whose worker sends one reply. What its scripts print is dropped, since many trials
 ---run at once.
@@ -74,63 +79,75 @@ function Sweep:trial_task(trial, on_outcome, stored_digest)
   return task_with_reply("run_trial", input, 2 * self.scenario.timeout, on_outcome)
 end
 
----Whether stored rows belong to this sweep, and to the scripts as they are now. Only running a
----trial shows which files it reads, so one row is run again for each digest of scripts. That trial
----must read the same scripts, and give the same score.
+---Compares stored rows with this sweep, and with the scripts as they are now. Only running a trial
+---shows which files it reads, so one row is run again for each digest of scripts.
 ---@param rows nadir.internal.Row[]
----@return boolean
-function Sweep:can_reuse(rows)
-  local row_by_digest = {}
+---@return nadir.internal.StoredRows
+function Sweep:classify(rows)
+  local row_by_digest, state = {}, "current"
   for _, row in ipairs(rows) do
     if row.plan ~= self.plan.digest or row.trial < 1 or row.trial > self.plan.count then
-      return false
+      return "unrelated"
     end
     row_by_digest[row.scripts] = row_by_digest[row.scripts] or row
   end
   for digest, row in pairs(row_by_digest) do
-    local is_same = false
-    self.pool:run_one(self:trial_task(row.trial, function(outcome)
-      is_same = outcome.matches_stored == true and outcome.score == row.score
+    local outcome = {}
+    self.pool:run_one(self:trial_task(row.trial, function(reply)
+      outcome = reply
     end, digest))
-    if not is_same then
-      return false
+    if not outcome.matches_stored then
+      return "unrelated"
+    elseif outcome.score ~= row.score then
+      state = "outdated"
     end
   end
-  return true
+  return state
 end
 
----Adds the rows of a results file, if they can be reused. A trial that ran out of time, or whose
----process died, may only have been unlucky, so it is left out and is run again.
+---Reads a results file. A trial that ran out of time, or whose process died, may only have been
+---unlucky, so its row is left out and the trial is run again.
 ---@param path string
----@return boolean was_added
-function Sweep:add_stored_rows(path)
+---@return nadir.internal.Row[]
+local function read_rows(path)
   local rows = {}
   for _, row in ipairs(results.read(path)) do
     local is_retried = row.message:find "^its process " or row.message:find "stopped after running"
     rows[#rows + 1] = not is_retried and row or nil
   end
-  if not self:can_reuse(rows) then
-    return false
-  end
+  return rows
+end
+
+---@param rows nadir.internal.Row[]
+function Sweep:add_rows(rows)
   for _, row in ipairs(rows) do
     self.rows[row.trial] = row
   end
-  return true
 end
 
----Adds the rows that a shard stored. Raises if they cannot be reused.
+---Adds the rows that a shard stored. Raises if they are of another sweep.
 ---@param path string
+---@return boolean is_current false if this engine would give other scores
 function Sweep:merge(path)
-  if not self:add_stored_rows(path) then
+  local rows = read_rows(path)
+  local state = self:classify(rows)
+  if state == "unrelated" then
     error(path .. " is of another sweep, or of other scripts: give the options that it had", 0)
   end
+  self:add_rows(rows)
+  return state == "current"
 end
 
 ---Adds the rows that the results file already has. If they cannot be reused, the file is renamed.
 function Sweep:resume()
   local path = self.results_path
-  if not system.real_path(path) or self:add_stored_rows(path) then
+  if not system.real_path(path) then
     return
+  end
+  local rows = read_rows(path)
+  local state = self:classify(rows)
+  if state == "current" then
+    return self:add_rows(rows)
   end
   -- A mistyped tunable also makes this look like another sweep, but must not move the results.
   self.pool:run_one(self:trial_task(1, function(outcome)
@@ -140,7 +157,9 @@ function Sweep:resume()
   end))
   local renamed = files.numbered((path:gsub("%.csv$", "")), ".csv")
   assert(os.rename(path, renamed))
-  output.say("%s was of another sweep, or of other scripts; it is now %s", path, renamed)
+  local cause = state == "outdated" and Sweep.OUTDATED
+    or "was of another sweep, or of other scripts"
+  output.say("%s %s; it is now %s", path, cause, renamed)
 end
 
 ---Runs the trials that have no row yet. Each row is appended to the file as its trial ends, so an
