@@ -259,3 +259,15 @@ void nd_find_contact_points(const nd_convex *a, const nd_convex *b, const nd_axi
         add_face_points(b, axis->face, a, false, margin, patch);
     }
 }
+
+void nd_tilt_contact(const nd_convex *b, nd_vec3 normal, nd_contact_patch *patch) {
+    nd_vec3 change = nd_sub(patch->normal, normal), shift = nd_scale(change, b->radius);
+    // A cylinder is round only where its side faces the normal, within 45 degrees.
+    if (b->cylinder_radius > 0 && nd_length_squared(nd_radial_part(b, normal)) > 0.5f) {
+        shift = nd_scale(nd_radial_part(b, change), b->cylinder_radius);
+    }
+    patch->normal = normal;
+    for (int i = 0; i < patch->count; i++) {
+        patch->points[i].position = nd_add(patch->points[i].position, shift);
+    }
+}

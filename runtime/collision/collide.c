@@ -2,6 +2,7 @@
 #include "collide.h"
 
 #include "containment.h"
+#include "seam.h"
 #include "triangle_contact.h"
 
 // Contacts share a patch if their normals are within this cosine (about 1.8 degrees).
@@ -17,6 +18,7 @@
 typedef struct collector {
     const nd_collision_query *query;
     nd_collision *collision;
+    bool has_deep_triangles; // Whether any triangle is left for collide_deep_triangle.
 } collector;
 
 // Merges `found` into a patch with the same normal, or else keeps it as a new patch. If every patch
@@ -77,21 +79,13 @@ static void widen_on_curved_ground(const nd_moving_pair *pair, float body_radius
     }
 }
 
-// Collides one pair of subshapes, and merges the result into the collision in world axes.
-static bool collide_pair(void *context, nd_subshape_pair *pair) {
-    const nd_collision_query *query = ((collector *)context)->query;
-    nd_collision *collision = ((collector *)context)->collision;
-    nd_contact_patch spare,
-        *found = collision->count < ND_MAX_PATCHES ? &collision->patches[collision->count] : &spare;
-    found->count = 0;
-    if (pair->triangle_shape) {
-        nd_collide_triangle(query, pair, found);
-    } else if (nd_advance_to_contact(&pair->convexes)) {
-        nd_find_speculative_points(&pair->convexes, found);
-        widen_on_curved_ground(&pair->convexes, query->shape_b->outer_radius, found);
-    }
-    if (nd_is_convex(query->shape_a) && nd_is_convex(query->shape_b)) {
-        collision->clearance = pair->convexes.initial_gap;
+// Merges a pair's contact into the collision, in world axes. `found` is as for merge_patch.
+ND_INLINE void add_contact(const collector *c, const nd_subshape_pair *pair,
+                           nd_contact_patch *found) {
+    if (found->count > 0 && nd_may_have_seam(c->query, pair) &&
+        nd_smooth_seam(c->query, pair, found) && found->count == 0) {
+        c->collision->nears_seam = true;
+        c->collision->clearance = 0;
     }
     if (found->count > 0) {
         found->normal = nd_apply(&pair->to_world, found->normal);
@@ -99,15 +93,52 @@ static bool collide_pair(void *context, nd_subshape_pair *pair) {
             found->points[i].position =
                 nd_add(pair->offset, nd_apply(&pair->to_world, found->points[i].position));
         }
-        merge_patch(collision, found);
+        merge_patch(c->collision, found);
     }
+}
+
+// Returns an empty patch to fill in: the collision's first unused one, or else `spare`.
+static nd_contact_patch *next_patch(nd_collision *collision, nd_contact_patch *spare) {
+    nd_contact_patch *patch =
+        collision->count < ND_MAX_PATCHES ? &collision->patches[collision->count] : spare;
+    patch->count = 0;
+    return patch;
+}
+
+static bool collide_pair(void *context, nd_subshape_pair *pair) {
+    collector *c = context;
+    const nd_collision_query *query = c->query;
+    nd_contact_patch spare, *found = next_patch(c->collision, &spare);
+    if (pair->triangle_shape) {
+        c->has_deep_triangles |= !nd_collide_triangle(query, pair, found);
+    } else if (nd_advance_to_contact(&pair->convexes)) {
+        nd_find_speculative_points(&pair->convexes, found);
+        widen_on_curved_ground(&pair->convexes, query->shape_b->outer_radius, found);
+    }
+    if (nd_is_convex(query->shape_a) && nd_is_convex(query->shape_b)) {
+        c->collision->clearance = pair->convexes.initial_gap;
+    }
+    add_contact(c, pair, found);
+    return true;
+}
+
+static bool collide_deep_triangle(void *context, nd_subshape_pair *pair) {
+    collector *c = context;
+    nd_contact_patch spare, *found = next_patch(c->collision, &spare);
+    nd_collide_deep_triangle(pair, c->collision->patches, c->collision->count, found);
+    add_contact(c, pair, found);
     return true;
 }
 
 void nd_collide(const nd_collision_query *query, nd_collision *collision) {
     collision->count = 0;
     collision->clearance = 0;
-    nd_visit_subshape_pairs(query, collide_pair, &(collector){query, collision});
+    collision->nears_seam = false;
+    collector c = {query, collision, false};
+    nd_visit_subshape_pairs(query, collide_pair, &c);
+    if (c.has_deep_triangles) {
+        nd_visit_subshape_pairs(query, collide_deep_triangle, &c);
+    }
     for (int i = 0; i < collision->count; i++) {
         nd_patch_reduce(&collision->patches[i]);
     }

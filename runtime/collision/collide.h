@@ -16,6 +16,9 @@ typedef struct nd_collision {
     // If there are no patches, a lower bound on the current distance between the shapes. The bound
     // is 0 unless both shapes are convex.
     float clearance;
+    // Whether B is about to cross a seam onto a face that it has no contact with yet. The slightest
+    // motion can then change the result.
+    bool nears_seam;
 } nd_collision;
 
 void nd_collide(const nd_collision_query *query, nd_collision *collision);

@@ -6,6 +6,9 @@
 // Points whose gaps differ by less than this, in metres, count as equally deep, so that rounding
 // does not decide which is kept.
 #define DEPTH_TOLERANCE 5e-4f
+// A point whose gap exceeds the deepest's by this, in metres, counts for half as much in a
+// reduction. Otherwise the wide underside of a stool would displace the feet that it stands on.
+#define HALF_WEIGHT_GAP 2e-3f
 
 void nd_patch_add_point(nd_contact_patch *patch, nd_contact_point point) {
     for (int i = 0; i < patch->count; i++) {
@@ -27,6 +30,16 @@ void nd_patch_reverse(nd_contact_patch *patch) {
         patch->points[i].position =
             nd_add_scaled(patch->points[i].position, patch->normal, patch->points[i].gap);
     }
+}
+
+bool nd_patch_drop_deeper(nd_contact_patch *patch, float min_gap) {
+    int count = patch->count;
+    patch->count = 0;
+    for (int i = 0; i < count; i++) {
+        patch->points[patch->count] = patch->points[i];
+        patch->count += patch->points[i].gap >= min_gap;
+    }
+    return patch->count < count;
 }
 
 // Twice the area of a triangle, negative if it runs clockwise about the normal.
@@ -62,13 +75,15 @@ void nd_patch_reduce(nd_contact_patch *patch) {
     }
     // The first point kept is the outermost of the deepest. Each later one enlarges the patch the
     // most.
-    float max_deep_gap = nd_patch_min_gap(patch) + DEPTH_TOLERANCE;
+    float min_gap = nd_patch_min_gap(patch);
     for (int kept = 0; kept < ND_MAX_PATCH_POINTS; kept++) {
         int best = kept;
         float best_score = -FLT_MAX;
         for (int i = kept; i < patch->count; i++) {
-            float value = score(patch, kept, centroid, patch->points[i].position);
-            if (value > best_score && (kept > 0 || patch->points[i].gap <= max_deep_gap)) {
+            float excess = patch->points[i].gap - min_gap,
+                  value = score(patch, kept, centroid, patch->points[i].position) /
+                          (HALF_WEIGHT_GAP * HALF_WEIGHT_GAP + excess * excess);
+            if (value > best_score && (kept > 0 || excess <= DEPTH_TOLERANCE)) {
                 best_score = value;
                 best = i;
             }

@@ -32,6 +32,9 @@ void nd_patch_reduce(nd_contact_patch *patch);
 // Swaps the roles of the two shapes: flips the normal, and moves the points onto the other shape.
 void nd_patch_reverse(nd_contact_patch *patch);
 
+// Removes the points whose gap is under `min_gap`. Returns whether there were any.
+bool nd_patch_drop_deeper(nd_contact_patch *patch, float min_gap);
+
 // The gap of the deepest point, or FLT_MAX if there are no points.
 static inline float nd_patch_min_gap(const nd_contact_patch *patch) {
     float min_gap = FLT_MAX;

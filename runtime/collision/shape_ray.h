@@ -10,4 +10,12 @@
 bool nd_shape_raycast(const nd_shape *shape, const nd_pose *pose, nd_point origin,
                       nd_vec3 direction, double *distance, nd_vec3 *normal);
 
+// A box around a ray, with room for the rounding of its origin to floats.
+static inline nd_bounds nd_ray_bounds(nd_point origin, nd_vec3 direction, double distance) {
+    nd_vec3 start = nd_to_vec3(origin);
+    return nd_bounds_sweep(nd_bounds_grow((nd_bounds){start, start},
+                                          4 * FLT_EPSILON * nd_max_component(nd_abs(start))),
+                           nd_scale(direction, (float)distance));
+}
+
 #endif

@@ -6,6 +6,16 @@
 #include "shape_data.h"
 #include "speculative_contact.h"
 
+// A contact normal within this cosine (about 0.1 degrees) of a face's normal is that face's.
+#define ND_FACE_NORMAL_COSINE 0.999998f
+
+// The other solid things around a shape, which may continue its surface.
+typedef struct nd_neighbours {
+    // Casts a ray at all of them, as nd_shape_raycast does at one.
+    bool (*raycast)(const struct nd_neighbours *neighbours, nd_point origin, nd_vec3 direction,
+                    double *distance, nd_vec3 *normal);
+} nd_neighbours;
+
 // Two shapes to be tested against each other.
 typedef struct nd_collision_query {
     const nd_shape *shape_a, *shape_b; // Only A may be a mesh or a heightfield.
@@ -19,6 +29,7 @@ typedef struct nd_collision_query {
     // through. Both are zero otherwise.
     nd_vec3 previous_normal;
     float previous_depth;
+    const nd_neighbours *neighbours; // A's neighbours, or NULL if it is taken alone.
 } nd_collision_query;
 
 // One subshape of each shape. B's subshape is the fixed shape of `convexes` and A's is the moving
@@ -46,6 +57,13 @@ void nd_visit_subshape_pairs(const nd_collision_query *query, nd_subshape_pair_v
 static inline bool nd_is_behind_triangle(const nd_subshape_pair *pair) {
     return pair->triangle_shape &&
            nd_plane_distance(pair->convexes.moving->planes[0], pair->center) < 0;
+}
+
+// When a contact whose gap is `gap` is replaced by one with a face, this is the lowest gap that a
+// point on the face is trusted with. A much deeper point may come from the wall below a ledge that
+// the shape rests on, and would throw the shape off.
+static inline float nd_face_depth_limit(const nd_moving_pair *convexes, float gap) {
+    return 4 * nd_min(gap, 0) - convexes->graze_depth;
 }
 
 #endif

@@ -20,4 +20,8 @@ bool nd_sweep(nd_collision_query query, float depth, nd_shape_hit *hit);
 // under the query's margin. Both sides of a triangle count, and the query's travel is ignored.
 bool nd_find_nearest(nd_collision_query query, nd_shape_hit *nearest);
 
+// Given the `hit` of shapes that overlap, sets its normal and gap to those of the way out of A's
+// surface as a whole. If B is behind all the triangles that it overlaps, `hit` is left as it is.
+void nd_find_way_out(nd_collision_query query, nd_shape_hit *hit);
+
 #endif

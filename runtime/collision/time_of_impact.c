@@ -5,11 +5,6 @@
 
 // The gap at the time of impact is found to within this, in metres.
 #define PRECISION 2e-5f
-// Shapes that overlap by less than this, in metres, are only touching, as resting bodies do.
-#define TOUCHING_DEPTH 1e-3f
-// A touch is a hit only if the travel goes into the surface by more than this fraction of its
-// length.
-#define MIN_HIT_SLOPE 1e-3f
 // Limits the steps for one pair. A search that reaches the limit reports a hit where it stopped.
 #define MAX_ADVANCES 32
 
@@ -24,7 +19,7 @@ bool nd_advance_to_impact(nd_moving_pair *pair, float depth, float max_time) {
         pair->initial_gap = advances == 0 ? pair->axis.gap : pair->initial_gap;
         if (remaining < PRECISION) {
             // Shapes that only touch, and are sliding or separating, have not hit.
-            return remaining < -TOUCHING_DEPTH || closing > MIN_HIT_SLOPE * distance;
+            return remaining < -ND_TOUCHING_DEPTH || closing > ND_MIN_HIT_SLOPE * distance;
         }
         if (remaining >= closing * (max_time - pair->time)) {
             return false;
@@ -38,7 +33,7 @@ bool nd_advance_to_impact(nd_moving_pair *pair, float depth, float max_time) {
 nd_vec3 nd_find_impact_point(nd_moving_pair *pair) {
     nd_moving_pair at_rest = *pair;
     at_rest.travel = ND_ZERO;
-    at_rest.margin = pair->axis.gap + TOUCHING_DEPTH;
+    at_rest.margin = pair->axis.gap + ND_TOUCHING_DEPTH;
     nd_contact_patch patch;
     nd_find_speculative_points(&at_rest, &patch);
     nd_vec3 normal = nd_normal_into_fixed(pair), sum = ND_ZERO;

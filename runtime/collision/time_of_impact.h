@@ -4,6 +4,12 @@
 
 #include "moving_pair.h"
 
+// Shapes that overlap by less than this, in metres, are only touching, as resting bodies do.
+#define ND_TOUCHING_DEPTH 1e-3f
+// A touch is a hit only if the travel goes into the surface by more than this fraction of its
+// length.
+#define ND_MIN_HIT_SLOPE 1e-3f
+
 // Advances the moving shape until the shapes overlap by `depth`, and sets the pair's axis and time
 // there. Returns false if that does not happen before `max_time`, a fraction of the travel. With no
 // travel, this is an overlap test.

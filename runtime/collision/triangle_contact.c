@@ -2,15 +2,17 @@
 // which would be ghost collisions, are replaced by contacts with the face.
 #include "triangle_contact.h"
 
+#include "clip.h"
 #include "triangle_shape.h"
 
-// A contact normal within this cosine (about 0.1 degrees) of a triangle's normal is a face contact.
-#define FACE_NORMAL_COSINE 0.999998f
 // A triangle continues the previous contact if their normals are within this cosine (about
 // 25 degrees).
 #define SAME_CONTACT_COSINE 0.9f
 // A slope under this (about 0.1 degrees) counts as level, which allows for rounding.
 #define LEVEL_SLOPE 2e-3f
+// A contact normal within this cosine (about 0.4 degrees) of a triangle's normal is turned to match
+// it. So slight a tilt can pass for level, and would still stop a body that crawls over an edge.
+#define SLIGHT_TILT_COSINE 0.99998f
 
 // Whether `step` goes uphill, taking `normal` as up.
 static bool rises(nd_vec3 step, nd_vec3 normal) {
@@ -77,20 +79,10 @@ static bool is_convex_feature(const nd_subshape_pair *pair) {
 // Finds contact points with the triangle's face alone, for when the best axis belongs to an
 // internal edge or vertex. Without this, a corner that has sunk into level ground at a seam would
 // be supported by neither triangle.
-//
-// Points much deeper than the true overlap are dropped. They come from a wall below a ledge that
-// the shape rests on, and would throw the shape off.
 static void find_face_points(nd_moving_pair *convexes, nd_contact_patch *patch) {
-    float deepest = 4 * nd_min(convexes->axis.gap, 0) - convexes->graze_depth;
     convexes->axis =
         (nd_axis){convexes->moving->planes[0].normal, .kind = ND_AXIS_FACE_A, .face = 0};
     nd_find_speculative_points(convexes, patch);
-    int kept = 0;
-    for (int i = 0; i < patch->count; i++) {
-        patch->points[kept] = patch->points[i];
-        kept += patch->points[i].gap >= deepest;
-    }
-    patch->count = kept;
 }
 
 // Whether a shape whose centre is behind the triangle sank in from the front. Usually such a shape
@@ -126,24 +118,70 @@ static void find_sunken_points(nd_moving_pair *convexes, nd_contact_patch *patch
     }
 }
 
-void nd_collide_triangle(const nd_collision_query *query, nd_subshape_pair *pair,
+static float facing(const nd_moving_pair *convexes) {
+    return nd_dot(convexes->axis.normal, convexes->moving->planes[0].normal);
+}
+
+bool nd_is_internal_feature(const nd_subshape_pair *pair) {
+    return fabsf(facing(&pair->convexes)) <= ND_FACE_NORMAL_COSINE && !is_convex_feature(pair);
+}
+
+// Whether the pair's axis must give way to the triangle's normal.
+ND_INLINE bool needs_face_points(const nd_subshape_pair *pair) {
+    float cosine = facing(&pair->convexes);
+    return cosine <= ND_FACE_NORMAL_COSINE && (cosine <= -LEVEL_SLOPE || !is_convex_feature(pair));
+}
+
+bool nd_collide_triangle(const nd_collision_query *query, nd_subshape_pair *pair,
                          nd_contact_patch *patch) {
     nd_moving_pair *convexes = &pair->convexes;
-    nd_vec3 normal = convexes->moving->planes[0].normal;
     patch->count = 0;
     if (nd_is_behind_triangle(pair)) {
         if (has_sunk(query, pair)) {
             find_sunken_points(convexes, patch);
         }
-        return;
+        return true;
     }
     if (!nd_advance_to_contact(convexes)) {
+        return true;
+    }
+    if (!needs_face_points(pair)) {
+        nd_find_speculative_points(convexes, patch);
+        if (convexes->axis.kind != ND_AXIS_FACE_A && facing(convexes) > SLIGHT_TILT_COSINE) {
+            nd_tilt_contact(convexes->fixed, convexes->moving->planes[0].normal, patch);
+        }
+        return true;
+    }
+    float gap = convexes->axis.gap;
+    find_face_points(convexes, patch);
+    return !(nd_patch_drop_deeper(patch, nd_face_depth_limit(convexes, gap)) && gap < 0 &&
+             convexes->time == 0);
+}
+
+// Whether the shape is clear of the triangle once it has moved by `push`.
+static bool is_cleared_by(nd_moving_pair convexes, nd_vec3 push) {
+    nd_translate_convex(convexes.moving, nd_negate(push));
+    nd_update_axis(&convexes, 0);
+    nd_translate_convex(convexes.moving, push);
+    return convexes.axis.gap >= 0;
+}
+
+// A shape that rests on a ledge is far behind the wall below it, but the contact with the top takes
+// it out of that wall too. Nothing else takes a post out of the floor that it is sunk in.
+void nd_collide_deep_triangle(nd_subshape_pair *pair, const nd_contact_patch *others, int count,
+                              nd_contact_patch *patch) {
+    nd_moving_pair *convexes = &pair->convexes;
+    if (nd_is_behind_triangle(pair) || !nd_advance_to_contact(convexes) || convexes->time > 0 ||
+        convexes->axis.gap >= 0 || !needs_face_points(pair)) {
         return;
     }
-    float facing = nd_dot(convexes->axis.normal, normal);
-    if (facing > FACE_NORMAL_COSINE || (facing > -LEVEL_SLOPE && is_convex_feature(pair))) {
-        nd_find_speculative_points(convexes, patch);
-    } else {
-        find_face_points(convexes, patch);
+    for (const nd_contact_patch *other = others; other < others + count; other++) {
+        nd_vec3 normal = nd_apply_transposed(&pair->to_world, other->normal);
+        if (nd_dot(normal, convexes->moving->planes[0].normal) < SAME_CONTACT_COSINE &&
+            is_cleared_by(*convexes, nd_scale(normal, -nd_face_depth_limit(
+                                                          convexes, nd_patch_min_gap(other))))) {
+            return;
+        }
     }
+    find_face_points(convexes, patch);
 }

@@ -8,6 +8,7 @@
 #include "collide.h"
 #include "contact_graph.h"
 #include "island.h"
+#include "scenery.h"
 
 // Manifolds are reused until the bodies have moved this far relative to each other, in metres, or
 // by this fraction of the smaller one's inner radius. That is well inside the contact margin, so no
@@ -127,10 +128,14 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
     if (nd_is_triangle_shape(query.shape_a)) {
         add_previous_contact(scene, pair, &query);
     }
+    nd_scenery scenery;
+    query.neighbours = nd_is_dynamic(a) ? NULL : nd_pair_neighbours(&scenery, scene, pair);
     nd_collision collision;
     nd_collide(&query, &collision);
 
-    *motion_budget = nd_min(REUSE_DISTANCE, REUSE_FRACTION * query.shape_b->inner_radius);
+    *motion_budget = collision.nears_seam
+                         ? 0
+                         : nd_min(REUSE_DISTANCE, REUSE_FRACTION * query.shape_b->inner_radius);
     if (collision.count == 0) {
         *motion_budget += nd_max(collision.clearance - scene->contact_margin, 0);
         return 0;

@@ -17,17 +17,11 @@ ND_INLINE void cast_at_body(const nd_scene *scene, const nd_ray *ray, uint32_t i
     }
 }
 
-static nd_bounds bounds_of(nd_ray ray) {
-    nd_vec3 origin = nd_to_vec3(ray.origin);
-    return nd_bounds_sweep(nd_bounds_grow((nd_bounds){origin, origin},
-                                          4 * FLT_EPSILON * nd_max_component(nd_abs(origin))),
-                           nd_scale(ray.direction, (float)ray.distance));
-}
-
 nd_ray_hit nd_cast_ray_nearby(const nd_scene *scene, const nd_nearby_bodies *nearby, nd_ray ray) {
     nd_ray_hit hit = {ND_NONE, ND_ZERO, ray.distance};
     nd_body_search listed;
-    nd_body_search_begin(&listed, scene, nearby, bounds_of(ray));
+    nd_body_search_begin(&listed, scene, nearby,
+                         nd_ray_bounds(ray.origin, ray.direction, ray.distance));
     for (uint32_t index; listed.nearby && nd_body_search_next(&listed, &index);) {
         cast_at_body(scene, &ray, index, &hit);
     }

@@ -1,6 +1,7 @@
 // The public API for raycasts, shape casts and overlaps.
 #include "nadir/query.h"
 #include "checks.h"
+#include "scenery.h"
 #include "shape_ray.h"
 #include "sweep.h"
 #include "tree_search.h"
@@ -36,6 +37,17 @@ static bool passes_filter(const nd_filter *filter, const nd_rigid_body *body) {
            (filter->sensors || !body->settings.sensor);
 }
 
+static bool admits(const nd_scene *scene, uint32_t body, const void *filter) {
+    return passes_filter(filter, &scene->bodies.items[body]);
+}
+
+// Corrects the normal and gap of a shape that is sunk in a body of several pieces.
+static void correct_deep_hit(const nd_collision_query *query, nd_shape_hit *hit) {
+    if (hit->time == 0 && hit->gap < 0 && !nd_is_convex(query->shape_a)) {
+        nd_find_way_out(*query, hit);
+    }
+}
+
 static nd_point point_along(const nd_cast *cast, double distance) {
     return (nd_point){cast->origin.x + distance * cast->direction.x,
                       cast->origin.y + distance * cast->direction.y,
@@ -47,7 +59,9 @@ static float bounding_radius(const nd_shape *shape) {
     return nd_length(shape->center) + shape->outer_radius;
 }
 
-static bool cast_at_body(const nd_rigid_body *body, const nd_cast *cast, nd_hit *hit) {
+static bool cast_at_body(const nd_scene *scene, uint32_t index, const nd_cast *cast,
+                         const nd_filter *filter, nd_hit *hit) {
+    const nd_rigid_body *body = &scene->bodies.items[index];
     nd_pose pose = nd_origin_pose(body, body->pose);
     hit->distance = cast->distance;
     if (!cast->shape) {
@@ -68,10 +82,13 @@ static bool cast_at_body(const nd_rigid_body *body, const nd_cast *cast, nd_hit 
                                 pose,
                                 {point_along(cast, from), cast->rotation},
                                 .travel = nd_scale(cast->direction, (float)length)};
+    nd_scenery scenery = {.scene = scene, index, admits, filter};
+    query.neighbours = nd_scenery_neighbours(&scenery);
     nd_shape_hit impact;
     if (length < 0 || !nd_sweep(query, 0, &impact)) {
         return false;
     }
+    correct_deep_hit(&query, &impact);
     *hit = (nd_hit){hit->body, impact.point, impact.normal, from + impact.time * length};
     return true;
 }
@@ -121,7 +138,7 @@ static bool cast_through(const nd_scene *scene, nd_cast cast, const nd_filter *f
         for (uint32_t index; nd_ray_search_next(&search, (float)cast.distance, &index);) {
             nd_hit hit = {.body = nd_handle_of(scene, index)};
             if (passes_filter(filter, &scene->bodies.items[index]) &&
-                cast_at_body(&scene->bodies.items[index], &cast, &hit)) {
+                cast_at_body(scene, index, &cast, filter, &hit)) {
                 add_hit(collector, hit);
                 cast.distance = collector->keep_all ? cast.distance : hit.distance;
             }
@@ -162,8 +179,11 @@ bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose
             const nd_rigid_body *body = &scene->bodies.items[index];
             nd_collision_query query = {body->settings.shape, shape,
                                         nd_origin_pose(body, body->pose), .pose_b = pose};
+            nd_scenery scenery = {.scene = scene, index, admits, filter};
+            query.neighbours = nd_scenery_neighbours(&scenery);
             nd_shape_hit nearest;
             if (passes_filter(filter, body) && nd_find_nearest(query, &nearest)) {
+                correct_deep_hit(&query, &nearest);
                 add_hit(&collector, (nd_hit){nd_handle_of(scene, index), nearest.point,
                                              nearest.normal, -nearest.gap});
             }
