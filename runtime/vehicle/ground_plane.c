@@ -23,6 +23,10 @@
 #define SLOPE_MARGIN 0.1f
 // The fitted plane is never more than this fraction of the rig's height below the highest hit.
 #define MAX_GAP_EXCESS 0.3f
+// A hull that is near a hollow's centre of curvature has no one nearest point of the ground. The
+// curve is measured only if the hull's distance from that centre is at least this fraction of the
+// ground's.
+#define MIN_RADIUS_FRACTION 0.25f
 
 // What one ray found.
 typedef struct ray_reading {
@@ -30,6 +34,7 @@ typedef struct ray_reading {
     float gap, rate;  // The distance to the ground in metres, and how fast it is growing in m/s.
     nd_vec3 velocity; // The velocity of the ground at the hit.
     nd_vec3 slope;    // The slopes of the gap along X and Z that the surface's normal implies.
+    float facing; // The cosine of the surface's tilt from the hull. The normal is `slope` times it.
 } ray_reading;
 
 // The running sums for a least-squares fit of the gap and its rate, over x and z.
@@ -69,9 +74,12 @@ static ray_reading read_ground(const nd_scene *scene, const nd_nearby_bodies *ne
     nd_vec3 morph = nd_morph_velocity(scene, ground, point),
             ground_velocity = nd_add(nd_point_velocity(ground, point), morph);
     return (ray_reading){
-        hit.body, gap + nd_dot(morph, hit.normal) / facing * scene->dt,
+        hit.body,
+        gap + nd_dot(morph, hit.normal) / facing * scene->dt,
         nd_dot(nd_sub(nd_point_velocity(body, point), ground_velocity), hit.normal) / facing,
-        ground_velocity, nd_scale(nd_unrotate(body->pose.rotation, hit.normal), 1 / facing)};
+        ground_velocity,
+        nd_scale(nd_unrotate(body->pose.rotation, hit.normal), 1 / facing),
+        facing};
 }
 
 // Adds a reading to the sums. `offset` is from the middle of the mounts. A mount that is higher
@@ -123,6 +131,52 @@ static nd_vec3 corner_of(nd_bounds hull, int corner, float y) {
                      center.z + size.z * CORNER_FRACTION * (corner & 2 ? 0.5f : -0.5f)};
 }
 
+// Sets the plane's `bend` and `normal`, from the corner rays.
+//
+// The plane's own slopes are those of the ground under the middle of the rays, which on a curve
+// differ from those under the centre of mass. Over a sphere or a cylinder, the normal's X and Z
+// vary linearly across the hull, as m + K p at an offset p from the middle of the corners. The
+// corners' gaps give m, and their normals give the curvature K, by central differences. A point at
+// offset p and height h is then nearest to the ground whose normal n solves n = m + K (p - h n).
+static void measure_curve(nd_ground_plane *plane, const nd_rigid_body *body,
+                          const ray_reading corners[4], nd_bounds slopes) {
+    nd_bounds hull = body->settings.shape->bounds;
+    nd_vec3 half = nd_scale(nd_bounds_size(hull), CORNER_FRACTION / 2), normals[4];
+    float gap = 0, facing = 0;
+    for (int i = 0; i < 4; i++) {
+        if (corners[i].body == ND_NONE) {
+            return;
+        }
+        normals[i] = nd_scale(corners[i].slope, corners[i].facing);
+        gap += corners[i].gap / 4;
+        facing += corners[i].facing / 4;
+    }
+    nd_vec3 across = nd_add(nd_sub(normals[1], normals[0]), nd_sub(normals[3], normals[2])),
+            along = nd_add(nd_sub(normals[2], normals[0]), nd_sub(normals[3], normals[1]));
+    if (nd_is_zero(across) && nd_is_zero(along)) {
+        plane->normal = normals[0];
+        return;
+    }
+    nd_vec3 k_x = nd_scale(across, 1 / (4 * half.x)), k_z = nd_scale(along, 1 / (4 * half.z)),
+            p = nd_sub(body->local_center, nd_lerp(hull.low, hull.high, 0.5f));
+    float diagonal = corners[3].gap - corners[0].gap, other = corners[1].gap - corners[2].gap;
+    nd_vec3 slope = {nd_clamp((diagonal + other) / (4 * half.x), slopes.low.x, slopes.high.x), 0,
+                     nd_clamp((diagonal - other) / (4 * half.z), slopes.low.z, slopes.high.z)},
+            m = nd_add_scaled(nd_add_scaled(nd_scale(slope, facing), k_x, p.x), k_z, p.z);
+    // The last term is how far the ground curves away between the corners and their middle.
+    float h = gap + body->local_center.y - plane->middle.y -
+              (k_x.x * half.x * half.x + k_z.z * half.z * half.z) / 2;
+    float xx = 1 + h * k_x.x, xz = h * k_z.x, zx = h * k_x.z, zz = 1 + h * k_z.z,
+          determinant = xx * zz - xz * zx;
+    if (xx + zz <= 0 || determinant < MIN_RADIUS_FRACTION * MIN_RADIUS_FRACTION) {
+        return;
+    }
+    nd_vec3 n = {(m.x * zz - m.z * xz) / determinant, 0, (m.z * xx - m.x * zx) / determinant};
+    n.y = sqrtf(nd_max(1 - nd_length_squared(n), MIN_GROUND_COSINE * MIN_GROUND_COSINE));
+    plane->normal = nd_normalize_or(n, ND_UP);
+    plane->bend = sqrtf(nd_length_squared(across) + nd_length_squared(along)) / 4;
+}
+
 nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_thruster_store *store, nd_hover_rig *rig,
                                 float *gap_rates) {
     const nd_rigid_body *body = &scene->bodies.items[rig->body];
@@ -144,12 +198,11 @@ nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_thruster_store *store,
         *gap_rates++ = reading.rate;
     }
     nd_bounds hull = body->settings.shape->bounds;
-    float corner_gaps[4];
+    ray_reading corners[4];
     for (int corner = 0; corner < 4; corner++) {
         nd_vec3 at = corner_of(hull, corner, plane.middle.y);
-        ray_reading reading = read_ground(scene, &nearby, rig, at, up);
-        add_reading(&sums, nd_sub(at, plane.middle), reading);
-        corner_gaps[corner] = reading.gap;
+        corners[corner] = read_ground(scene, &nearby, rig, at, up);
+        add_reading(&sums, nd_sub(at, plane.middle), corners[corner]);
     }
 
     nd_hover_state *state = &rig->state;
@@ -165,10 +218,11 @@ nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_thruster_store *store,
         fit_plane(&sums, sums.gap, nd_bounds_size(hull), nd_bounds_grow(sums.slopes, SLOPE_MARGIN));
     plane.rate = fit_plane(&sums, sums.rate, nd_bounds_size(hull),
                            (nd_bounds){nd_splat(-FLT_MAX), nd_splat(FLT_MAX)});
+    measure_curve(&plane, body, corners, sums.slopes);
     float smallest_gap = FLT_MAX;
     for (int corner = 0; corner < 4; corner++) {
         nd_vec3 offset = nd_sub(corner_of(hull, corner, plane.middle.y), plane.middle);
-        smallest_gap = nd_min(smallest_gap, gap_at_middle(plane.gap, offset, corner_gaps[corner]));
+        smallest_gap = nd_min(smallest_gap, gap_at_middle(plane.gap, offset, corners[corner].gap));
     }
     for (uint32_t i = rig->first_thruster; i != ND_NONE; i = thrusters[i].next) {
         nd_vec3 offset = nd_sub(thrusters[i].settings.at, plane.middle);

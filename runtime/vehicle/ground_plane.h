@@ -15,6 +15,12 @@ typedef struct nd_ground_plane {
     bool found;     // Whether any ray hit the ground.
     nd_vec3 middle; // The average position of the mounts, in the body's frame.
     nd_plane_fit gap, rate;
+    // How far the ground's normal turns between the hull's middle and its edge, in radians. It is 0
+    // over flat ground, and wherever the curve cannot be measured.
+    float bend;
+    // The ground's unit normal at the point that is nearest to the centre of mass, in the body's
+    // frame. It is zero where the curve cannot be measured.
+    nd_vec3 normal;
 } nd_ground_plane;
 
 // Casts a rig's rays and fits the planes. It also sets the rig's `state`, each thruster's `gap` and

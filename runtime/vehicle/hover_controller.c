@@ -37,6 +37,11 @@
 // From 60 degrees, it holds only the part of the weight that presses into the ground.
 #define LEVEL_COSINE 0.866f
 #define STEEP_COSINE 0.5f
+// The push and the ground's bend are averaged over this many seconds, which at speed spans several
+// faces of a mesh.
+#define AVERAGING_SECONDS 0.3f
+// Ground whose average bend is under this many radians is flat, to within rounding.
+#define MIN_BEND 1e-6f
 
 // Pole placement. A tick of length t, in substeps of length h, takes x to x + v t + a t (t + h) /
 // 2. These gains give that discrete loop the poles of a true spring of angular frequency w and
@@ -276,6 +281,7 @@ static void run_independent(const nd_scene *scene, nd_thruster_store *store, con
         1 / nd_max(nd_max_component(leverage) * rig->gains.d * scene->dt / MAX_LOOP_GAIN, 1);
     nd_actuator *actuator = job->actuators;
     const float *rate = job->gap_rates;
+    nd_vec3 pull_turn = ND_ZERO;
     for (uint32_t i = rig->first_thruster; i != ND_NONE;
          i = store->thrusters.items[i].next, actuator++, rate++) {
         nd_thruster_record *thruster = &store->thrusters.items[i];
@@ -288,14 +294,20 @@ static void run_independent(const nd_scene *scene, nd_thruster_store *store, con
                                  softness * (rig->settings.height - thruster->gap),
                                  softness * *rate, weight, -max_pull, actuator->high / share);
             actuator->output = share * nd_max(lift, 0);
-            job->acceleration.linear.y += share * nd_min(lift, 0);
+            // The magnet pulls at the mount, so that the springs level the hull either way.
+            float pull = share * nd_min(lift, 0);
+            job->acceleration.linear.y += pull;
+            pull_turn =
+                nd_add_scaled(pull_turn, (nd_vec3){actuator->effect.y, 0, actuator->effect.z},
+                              pull / hull->gyration_radius);
         }
     }
     nd_vec3 turn = tilt_acceleration(scene, rig, ground),
             stabiliser_turn = {leverage.x < MIN_LEVERAGE ? turn.x : 0,
                                -set_throttles(store, hull, job),
                                leverage.z < MIN_LEVERAGE ? turn.z : 0};
-    job->acceleration.angular = nd_limit_length(stabiliser_turn, rig->settings.stabiliser);
+    job->acceleration.angular =
+        nd_add(pull_turn, nd_limit_length(stabiliser_turn, rig->settings.stabiliser));
     job->supported_weight = weight;
 }
 
@@ -314,15 +326,47 @@ static nd_vec3 level_in_air(const hull_frame *hull, const nd_hover_rig *rig) {
                            max_stabiliser);
 }
 
+// Returns the sideways acceleration that turns the rig's push along the normal of curved ground,
+// but for the rig's own pitch and bank.
+//
+// A curve holds a hull slightly off level, as when its mounts are not symmetrical or drag resists
+// its turning. Lift at that tilt would drive it along for ever. No more tilt is taken out than the
+// curve can explain, so over flat ground the push is along the hull's up. The push is averaged,
+// because at each edge of a mesh it peaks just as the normal leans back, which would brake the
+// hull.
+static nd_vec3 side_thrust(const nd_scene *scene, const hull_frame *hull,
+                           const nd_ground_plane *ground, const nd_hover_job *job) {
+    nd_hover_rig *rig = job->rig;
+    // A magnet cancels gravity across the hull's up, so what is left of gravity tilts with the
+    // hull.
+    float push = job->acceleration.linear.y + (rig->settings.magnet > 0 ? hull->gravity.y : 0),
+          blend = scene->dt / (AVERAGING_SECONDS + scene->dt);
+    for (uint32_t i = 0; i < rig->thruster_count; i++) {
+        push += job->actuators[i].output * job->actuators[i].effect.x;
+    }
+    rig->mean_push += (push - rig->mean_push) * blend;
+    rig->older_push += (rig->mean_push - rig->older_push) * blend;
+    rig->mean_bend += (ground->bend - rig->mean_bend) * blend;
+    rig->mean_bend = rig->mean_bend < MIN_BEND ? 0 : rig->mean_bend;
+    if (rig->mean_bend == 0 || nd_is_zero(ground->normal)) {
+        return ND_ZERO;
+    }
+    nd_vec3 level = nd_normalize_or(
+        (nd_vec3){-slope_of(rig->settings.bank), 1, -slope_of(rig->settings.pitch)}, ND_UP);
+    nd_vec3 tilt = nd_project_on_plane(nd_sub(ground->normal, level), ND_UP);
+    // Brown's double exponential smoothing takes out the average's lag, which would feed a swing.
+    return nd_scale(nd_limit_length(tilt, rig->mean_bend), 2 * rig->mean_push - rig->older_push);
+}
+
 void nd_run_hover_rig(const nd_scene *scene, nd_thruster_store *store, nd_hover_job *job) {
     nd_hover_rig *rig = job->rig;
     const nd_rigid_body *body = &scene->bodies.items[rig->body];
-    nd_quat rotation = body->pose.rotation;
-    nd_sym3 inertia = body->settings.shape->inertia;
-    hull_frame hull = {body,
-                       nd_unrotate(rotation, nd_scale(body->gravity, body->settings.gravity_scale)),
-                       sqrtf((inertia.xx + inertia.zz) / 2)};
     nd_ground_plane ground = nd_sense_ground(scene, store, rig, job->gap_rates);
+    job->rotation = nd_thrust_rotation(scene, body);
+    nd_sym3 inertia = body->settings.shape->inertia;
+    hull_frame hull = {
+        body, nd_unrotate(job->rotation, nd_scale(body->gravity, body->settings.gravity_scale)),
+        sqrtf((inertia.xx + inertia.zz) / 2)};
     bool active = rig->settings.enabled && nd_is_dynamic(body);
     if (!active || !ground.found) {
         for (uint32_t i = rig->first_thruster; i != ND_NONE; i = store->thrusters.items[i].next) {
@@ -338,8 +382,10 @@ void nd_run_hover_rig(const nd_scene *scene, nd_thruster_store *store, nd_hover_
     if (active && ground.found) {
         nd_vec3 along_ground =
             nd_limit_length(nd_project_on_plane(hull.gravity, ND_UP), rig->settings.magnet);
-        job->acceleration.linear = nd_sub(job->acceleration.linear, along_ground);
+        job->side_thrust = side_thrust(scene, &hull, &ground, job);
+        job->acceleration.linear =
+            nd_add(job->acceleration.linear, nd_sub(job->side_thrust, along_ground));
+    } else {
+        rig->mean_push = rig->older_push = rig->mean_bend = 0;
     }
-    job->acceleration = (nd_velocity){nd_rotate(rotation, job->acceleration.linear),
-                                      nd_rotate(rotation, job->acceleration.angular)};
 }

@@ -1,5 +1,5 @@
-// Runs the hover rigs in parallel, and then applies the thrusters' forces in the order of the
-// thrusters.
+// Runs the hover rigs in parallel, and then applies the forces of the engines and of the rigs, in
+// order.
 #include "thruster_step.h"
 
 #include "broad_phase.h"
@@ -8,6 +8,9 @@
 
 // Rigs in each block of the parallel loop.
 #define RIG_GRAIN 16
+// The solver turns a body's angular velocity along with it, unless the body turns more than this
+// many radians in a tick. Only then must an angular acceleration be turned in advance.
+#define SLOW_TURN 0.03f
 
 // Makes a job for each rig that has thrusters, and gives it its part of the scratch arrays.
 static bool list_jobs(nd_thruster_store *store) {
@@ -53,8 +56,46 @@ static nd_vec3 arm_of(const nd_rigid_body *body, const nd_thruster_record *thrus
     return nd_rotate(body->pose.rotation, nd_sub(thruster->settings.at, body->local_center));
 }
 
-static nd_vec3 force_of(const nd_rigid_body *body, const nd_thruster_record *thruster) {
-    return nd_rotate(body->pose.rotation, nd_scale(thruster->settings.direction, thruster->force));
+// Returns a thruster's force in the body's frame.
+static nd_vec3 force_of(const nd_thruster_record *thruster) {
+    return nd_scale(thruster->settings.direction, thruster->force);
+}
+
+// Forces and torques for each kilogram of a body, in its own frame.
+typedef struct specific_load {
+    nd_vec3 force, torque;
+} specific_load;
+
+// Sets a thruster's force for this tick, and adds it to `load`.
+static void fire(const nd_scene *scene, const nd_thruster_store *store,
+                 nd_thruster_record *thruster, specific_load *load) {
+    float power = thruster->settings.throttle * thruster->settings.health;
+    thruster->force = power > 0 ? power * nd_max_thrust(store, scene, thruster) : 0;
+    if (thruster->force > 0) {
+        const nd_rigid_body *body = &scene->bodies.items[thruster->body];
+        nd_vec3 force = nd_limit_length(nd_scale(force_of(thruster), body->inverse_mass),
+                                        ND_MAX_SPECIFIC_FORCE),
+                arm = nd_sub(thruster->settings.at, body->local_center);
+        *load =
+            (specific_load){nd_add(load->force, force), nd_add(load->torque, nd_cross(arm, force))};
+    }
+}
+
+// Accelerates a body by a load and by an angular acceleration `turn`, both in its own frame.
+// `rotation` is the body's nd_thrust_rotation.
+static void apply_load(nd_scene *scene, uint32_t index, specific_load load, nd_vec3 turn,
+                       nd_quat rotation) {
+    const nd_rigid_body *body = &scene->bodies.items[index];
+    nd_sym3 inverse_inertia = nd_specific_inverse_inertia(body);
+    nd_vec3 angular =
+        nd_add(nd_sym_apply(&inverse_inertia, nd_rotate(body->pose.rotation, load.torque)),
+               nd_rotate(body->pose.rotation, turn));
+    // The inertia is that of the start of the tick, so the torque meets it in that frame, and only
+    // the acceleration that results is turned.
+    if (nd_length(body->velocity.angular) * scene->dt > SLOW_TURN) {
+        angular = nd_rotate(rotation, nd_unrotate(body->pose.rotation, angular));
+    }
+    nd_accelerate(scene, index, (nd_velocity){nd_rotate(rotation, load.force), angular}, false);
 }
 
 // Applies the reaction of a rig's thrust to dynamic ground. Ground that is lighter than the hull
@@ -70,14 +111,39 @@ static void push_ground(nd_scene *scene, const nd_thruster_store *store, const n
         const nd_rigid_body *ground = &scene->bodies.items[thruster->ground];
         float mass_ratio = nd_min(ground->mass / body->mass, 1),
               proximity = nd_clamp(2 - thruster->gap / job->rig->settings.height, 0, 1),
-              weight = proximity * nd_max(job->supported_weight, 0) * body->mass /
-                       (float)job->rig->thruster_count;
-        nd_vec3 up = nd_rotate(body->pose.rotation, ND_UP),
-                force = nd_lerp(nd_scale(up, weight), force_of(body, thruster), mass_ratio);
+              mass_share = body->mass / (float)job->rig->thruster_count,
+              weight = proximity * nd_max(job->supported_weight, 0) * mass_share;
+        nd_vec3 thrust = nd_add_scaled(force_of(thruster), job->side_thrust, mass_share),
+                force =
+                    nd_rotate(job->rotation, nd_lerp(nd_scale(ND_UP, weight), thrust, mass_ratio)),
+                up = nd_rotate(body->pose.rotation, ND_UP);
         nd_vec3 arm = nd_add_scaled(arm_of(body, thruster), up, -thruster->gap);
         nd_apply_force_at(scene, thruster->ground, nd_negate(force),
                           nd_add(nd_displacement(ground->pose.position, body->pose.position), arm),
                           false);
+    }
+}
+
+// Applies the force of a thruster that belongs to no rig.
+static void apply_engine(nd_scene *scene, const nd_thruster_store *store,
+                         nd_thruster_record *thruster) {
+    specific_load load = {0};
+    fire(scene, store, thruster, &load);
+    if (thruster->force > 0) {
+        apply_load(scene, thruster->body, load, ND_ZERO,
+                   nd_thrust_rotation(scene, &scene->bodies.items[thruster->body]));
+    }
+}
+
+// Applies the forces of a rig's thrusters, magnet and stabiliser.
+static void apply_rig(nd_scene *scene, nd_thruster_store *store, const nd_hover_job *job) {
+    specific_load load = {.force = job->acceleration.linear};
+    for (uint32_t i = job->rig->first_thruster; i != ND_NONE; i = store->thrusters.items[i].next) {
+        fire(scene, store, &store->thrusters.items[i], &load);
+    }
+    apply_load(scene, job->rig->body, load, job->acceleration.angular, job->rotation);
+    if (job->rig->settings.push_ground) {
+        push_ground(scene, store, job);
     }
 }
 
@@ -96,20 +162,12 @@ bool nd_apply_thrust(nd_tick tick, nd_thruster_store *store) {
                 &(rig_loop){scene, store, scratch->jobs.items});
     for (uint32_t i = 0; i < store->thrusters.count; i++) {
         nd_thruster_record *thruster = &store->thrusters.items[i];
-        float power = thruster->settings.throttle * thruster->settings.health;
-        thruster->force = power > 0 ? power * nd_max_thrust(store, scene, thruster) : 0;
-        if (thruster->force > 0) {
-            const nd_rigid_body *body = &scene->bodies.items[thruster->body];
-            nd_apply_force_at(scene, thruster->body, force_of(body, thruster),
-                              arm_of(body, thruster), false);
+        if (thruster->generation != 0 && thruster->rig == ND_NONE) {
+            apply_engine(scene, store, thruster);
         }
     }
-    for (const nd_hover_job *job = scratch->jobs.items;
-         job < scratch->jobs.items + scratch->jobs.count; job++) {
-        nd_accelerate(scene, job->rig->body, job->acceleration, false);
-        if (job->rig->settings.push_ground) {
-            push_ground(scene, store, job);
-        }
+    for (uint32_t i = 0; i < scratch->jobs.count; i++) {
+        apply_rig(scene, store, &scratch->jobs.items[i]);
     }
     return true;
 }

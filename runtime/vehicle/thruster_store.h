@@ -41,6 +41,11 @@ typedef struct nd_hover_rig {
     nd_vec3 last_velocity; // The velocity of the middle of the mounts.
     bool has_estimate;     // Whether those three are valid: the last tick ran in coordinated mode.
 
+    // Recent averages of the rig's push along the hull's up, in m/s^2, and of the ground plane's
+    // `bend`.
+    float mean_push, mean_bend;
+    float older_push; // The same average, taken of `mean_push`.
+
     nd_hover_state state;
 } nd_hover_rig;
 
