@@ -28,10 +28,28 @@ static void remove_link(nd_scene *scene, uint32_t body_index, uint32_t link) {
 // Whether `body` should be B in a pair with `other`: see nd_pair.
 static bool should_be_body_b(const nd_rigid_body *body, const nd_rigid_body *other) {
     if (!nd_is_dynamic(body) && !nd_is_dynamic(other)) {
-        return body->settings.sensor;
+        return body->settings.sensor ||
+               (!other->settings.sensor && nd_is_triangle_shape(other->settings.shape));
     }
     return nd_is_dynamic(body) &&
            (!nd_is_dynamic(other) || body->settings.shape->volume < other->settings.shape->volume);
+}
+
+// Fills in a pair that has no manifolds, puts it in both bodies' lists, and wakes it.
+static void link_pair(nd_scene *scene, uint32_t index, uint32_t first, uint32_t second) {
+    bool swap = should_be_body_b(&scene->bodies.items[first], &scene->bodies.items[second]);
+    nd_pair pair = {swap ? second : first, swap ? first : second, ND_NONE, 0};
+    scene->pairs.items[index] = pair;
+    insert_link(scene, pair.a, 2 * index);
+    insert_link(scene, pair.b, 2 * index + 1);
+    nd_bitset_add(&scene->awake_pairs, index);
+}
+
+// Removes a pair's manifolds, and takes it out of both bodies' lists.
+static void unlink_pair(nd_scene *scene, uint32_t index) {
+    nd_set_manifold_count(scene, index, 0);
+    remove_link(scene, scene->pairs.items[index].a, 2 * index);
+    remove_link(scene, scene->pairs.items[index].b, 2 * index + 1);
 }
 
 void nd_add_pair(nd_scene *scene, uint32_t first, uint32_t second) {
@@ -44,13 +62,19 @@ void nd_add_pair(nd_scene *scene, uint32_t first, uint32_t second) {
         scene->totals.free_pair = scene->pairs.items[index].first_manifold;
     }
     scene->totals.pairs++;
-    bool swap = should_be_body_b(&scene->bodies.items[first], &scene->bodies.items[second]);
-    nd_pair pair = {swap ? second : first, swap ? first : second, ND_NONE, 0};
-    scene->pairs.items[index] = pair;
     scene->touches.items[index] = (nd_touch_state){0};
-    insert_link(scene, pair.a, 2 * index);
-    insert_link(scene, pair.b, 2 * index + 1);
-    nd_bitset_add(&scene->awake_pairs, index);
+    link_pair(scene, index, first, second);
+}
+
+void nd_renew_pair(nd_scene *scene, uint32_t pair) {
+    uint32_t a = scene->pairs.items[pair].a, b = scene->pairs.items[pair].b;
+    if (nd_is_triangle_shape(scene->bodies.items[a].settings.shape) &&
+        nd_is_triangle_shape(scene->bodies.items[b].settings.shape)) {
+        nd_remove_pair(scene, pair); // The distance between two meshes cannot be measured.
+        return;
+    }
+    unlink_pair(scene, pair);
+    link_pair(scene, pair, a, b);
 }
 
 nd_event nd_touch_event(const nd_scene *scene, uint32_t pair, bool begins) {
@@ -82,12 +106,9 @@ void nd_remove_pair(nd_scene *scene, uint32_t pair) {
         scene->totals.touching_pairs--;
         nd_push(&scene->events, nd_touch_event(scene, pair, false));
     }
-    nd_set_manifold_count(scene, pair, 0);
-    nd_pair *record = &scene->pairs.items[pair];
-    remove_link(scene, record->a, 2 * pair);
-    remove_link(scene, record->b, 2 * pair + 1);
+    unlink_pair(scene, pair);
     nd_bitset_remove(&scene->awake_pairs, pair);
-    record->first_manifold = scene->totals.free_pair;
+    scene->pairs.items[pair].first_manifold = scene->totals.free_pair;
     scene->totals.free_pair = pair;
     scene->totals.pairs--;
 }

@@ -10,6 +10,13 @@ void nd_add_pair(nd_scene *scene, uint32_t first, uint32_t second);
 // Removes a pair and its manifolds. If the bodies were touching, this adds the event that ends
 // that.
 void nd_remove_pair(nd_scene *scene, uint32_t pair);
+// Call this after a body of the pair has changed its shape or type. The pair loses its manifolds,
+// is woken, and has its A and B chosen again. It remembers whether the bodies were touching, so it
+// raises an event only if they have really parted or met.
+//
+// The bodies may be left with types that nd_can_pair refuses. Such a lapsed pair makes no manifolds
+// and begins no touch, and only waits to report the end of one.
+void nd_renew_pair(nd_scene *scene, uint32_t pair);
 bool nd_has_pair(const nd_scene *scene, uint32_t first, uint32_t second);
 
 // Whether two bodies' layers, and any joints between them, let them collide or sense each other.

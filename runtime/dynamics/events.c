@@ -12,6 +12,8 @@
 
 // Pairs in each block of the parallel loop.
 #define PAIR_GRAIN 256
+// Ticks between searches for pairs that are awake and need not be.
+#define IDLE_CHECK_INTERVAL 32
 
 // A pair that began or stopped touching. Every field is four bytes wide, because the buffer that
 // collects these gives no more alignment than that.
@@ -32,12 +34,34 @@ void nd_drop_delivered_events(nd_scene *scene) {
     }
 }
 
+static nd_collision_query query_of(const nd_scene *scene, const nd_pair *pair) {
+    const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
+    return (nd_collision_query){a->settings.shape, b->settings.shape, nd_origin_pose(a, a->pose),
+                                .pose_b = nd_origin_pose(b, b->pose)};
+}
+
+// Checks a pair that a change of type has left unable to collide or sense: see nd_renew_pair. If
+// the bodies were touching at that change, the touch lasts until they part.
+static void check_lapsed(const nd_tick *tick, uint32_t index, nd_block block) {
+    const nd_scene *scene = tick->scene;
+    const nd_pair *pair = &scene->pairs.items[index];
+    if (!scene->touches.items[index].touching) {
+        return;
+    }
+    nd_collision_query query = query_of(scene, pair);
+    bool sensed = nd_either_is_sensor(&scene->bodies.items[pair->a], &scene->bodies.items[pair->b]);
+    query.margin = sensed ? 0 : SEPARATION_GAP;
+    nd_shape_hit nearest;
+    if (!nd_should_collide(scene, pair->a, pair->b) || !nd_find_nearest(query, &nearest)) {
+        nd_results_write(&tick->work->results, block, &(touch_change){index, .begins = false},
+                         sizeof(touch_change));
+    }
+}
+
 static void check_sensor(const nd_tick *tick, uint32_t index, nd_block block) {
     const nd_scene *scene = tick->scene;
     const nd_pair *pair = &scene->pairs.items[index];
-    const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
-    nd_collision_query query = {a->settings.shape, b->settings.shape, nd_origin_pose(a, a->pose),
-                                .pose_b = nd_origin_pose(b, b->pose)};
+    nd_collision_query query = query_of(scene, pair);
     nd_shape_hit impact;
     bool allowed = nd_should_collide(scene, pair->a, pair->b),
          was_inside = scene->touches.items[index].touching;
@@ -126,10 +150,14 @@ static void check_block(void *context, nd_block block) {
     for (uint32_t i = block.begin; i < block.end; i++) {
         uint32_t index = tick->work->list.items[i];
         const nd_pair *pair = &scene->pairs.items[index];
-        bool sensed =
-            pair->first_manifold == ND_NONE &&
-            nd_either_is_sensor(&scene->bodies.items[pair->a], &scene->bodies.items[pair->b]);
-        (sensed ? check_sensor : check_contact)(tick, index, block);
+        const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
+        if (pair->first_manifold == ND_NONE && !nd_can_pair(a, b)) {
+            check_lapsed(tick, index, block);
+        } else if (pair->first_manifold == ND_NONE && nd_either_is_sensor(a, b)) {
+            check_sensor(tick, index, block);
+        } else {
+            check_contact(tick, index, block);
+        }
     }
 }
 
@@ -139,12 +167,14 @@ static void check_block(void *context, nd_block block) {
 bool nd_prepare_events(nd_tick tick, uint32_t others) {
     nd_workspace *work = tick.work;
     uint32_t pairs = tick.scene->totals.pairs;
+    // nd_bitset_list needs room for 64 more members than it finds.
+    if (!nd_reserve(&work->list, pairs + 64)) {
+        return false;
+    }
     if (!work->events_enabled) {
         return true;
     }
-    // nd_bitset_list needs room for 64 more members than it finds.
-    bool ok = nd_reserve(&work->list, pairs + 64) &&
-              nd_scene_reserve_events(tick.scene, 2 * pairs + others) &&
+    bool ok = nd_scene_reserve_events(tick.scene, 2 * pairs + others) &&
               nd_results_begin(&work->results, work->threads, nd_block_count(pairs, PAIR_GRAIN));
     for (uint32_t i = 0; ok && i < work->threads; i++) {
         ok = nd_reserve(&work->results.buffers[i].bytes, 2 * sizeof(touch_change) * pairs);
@@ -174,9 +204,27 @@ static void record_changes(nd_tick tick) {
     }
 }
 
+// A change wakes a lapsed pair to have it checked. If neither body is awake, no island's sleep will
+// put the pair back to sleep, so this does.
+static void sleep_lapsed_pairs(nd_tick tick) {
+    nd_scene *scene = tick.scene;
+    nd_indices *list = &tick.work->list;
+    nd_bitset_list(&scene->awake_pairs, list);
+    for (uint32_t i = 0; i < list->count; i++) {
+        const nd_pair *pair = &scene->pairs.items[list->items[i]];
+        if (!nd_bitset_has(&scene->awake, pair->b) && !nd_bitset_has(&scene->awake, pair->a) &&
+            !nd_can_pair(&scene->bodies.items[pair->a], &scene->bodies.items[pair->b])) {
+            nd_bitset_remove(&scene->awake_pairs, list->items[i]);
+        }
+    }
+}
+
 void nd_find_events(nd_tick tick) {
     if (tick.work->events_enabled) {
         record_changes(tick);
+    }
+    if (tick.scene->totals.tick % IDLE_CHECK_INTERVAL == 0) {
+        sleep_lapsed_pairs(tick);
     }
     tick.scene->totals.delivered_events = tick.scene->events.count;
 }

@@ -109,7 +109,8 @@ static void add_previous_contact(const nd_scene *scene, const nd_pair *pair,
 static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold *found,
                         float *motion_budget) {
     const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
-    if (nd_either_is_sensor(a, b) || !nd_should_collide(scene, pair->a, pair->b)) {
+    if (nd_either_is_sensor(a, b) || !nd_can_pair(a, b) ||
+        !nd_should_collide(scene, pair->a, pair->b)) {
         *motion_budget = IDLE_DISTANCE;
         return 0;
     }

@@ -135,7 +135,8 @@ void nd_wake_neighbours(nd_scene *scene, uint32_t body) {
          link = scene->links.items[link].next) {
         uint32_t other = nd_link_other(scene, link);
         scene->pairs.items[link / 2].motion_budget = 0;
-        if (nd_either_is_sensor(&bodies[body], &bodies[other])) {
+        if (nd_either_is_sensor(&bodies[body], &bodies[other]) ||
+            !nd_can_pair(&bodies[body], &bodies[other])) {
             nd_bitset_add(&scene->awake_pairs, link / 2);
         } else if (nd_is_dynamic(&bodies[other])) {
             nd_activate_body(scene, other);
@@ -149,12 +150,23 @@ void nd_wake_neighbours(nd_scene *scene, uint32_t body) {
     }
 }
 
-// Takes a body out of the broad phase, the contact graph and every set. Its joints stay.
-static void leave_scene(nd_scene *scene, uint32_t body) {
-    nd_wake_neighbours(scene, body);
+static void remove_pairs(nd_scene *scene, uint32_t body) {
     while (scene->bodies.items[body].first_link != ND_NONE) {
         nd_remove_pair(scene, scene->bodies.items[body].first_link / 2);
     }
+}
+
+// A renewed pair goes to the front of the body's list, so this visits each pair once.
+static void renew_pairs(nd_scene *scene, uint32_t body) {
+    for (uint32_t link = scene->bodies.items[body].first_link, next; link != ND_NONE; link = next) {
+        next = scene->links.items[link].next;
+        nd_renew_pair(scene, link / 2);
+    }
+}
+
+// Takes a body out of the broad phase and every set. Its pairs and joints stay.
+static void leave_scene(nd_scene *scene, uint32_t body) {
+    nd_wake_neighbours(scene, body);
     nd_remove_proxy(scene, body);
     nd_rigid_body *record = &scene->bodies.items[body];
     nd_shape_release(record->previous_shape);
@@ -194,6 +206,7 @@ void nd_remove_body(nd_scene *scene, uint32_t body) {
         nd_remove_joint(scene, scene->bodies.items[body].first_joint / 2);
     }
     leave_scene(scene, body);
+    remove_pairs(scene, body);
     nd_shape_release(scene->bodies.items[body].settings.shape);
     nd_shape_release(scene->bodies.items[body].settings.visual);
     scene->bodies.items[body] = (nd_rigid_body){.next = scene->totals.free_body};
@@ -265,7 +278,11 @@ void nd_change_settings(nd_scene *scene, uint32_t body, const nd_body_settings *
     }
     nd_pose origin = nd_origin_pose(record, record->pose);
     leave_scene(scene, body);
+    if (settings->sensor != record->settings.sensor) {
+        remove_pairs(scene, body); // A contact cannot go on as an overlap, nor the reverse.
+    }
     store_settings(scene, record, settings);
+    renew_pairs(scene, body);
     set_origin_pose(record, origin);
     record->target_state = ND_TARGET_NONE;
     record->acceleration = nd_is_dynamic(record) ? record->acceleration : (nd_velocity){0};
