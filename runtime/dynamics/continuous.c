@@ -1,133 +1,341 @@
-// Sweeps fast bodies against static and kinematic bodies, and bullets against dynamic ones too.
+// Chooses which bodies to sweep against which obstacles, and moves those that hit something.
 #include "continuous.h"
 
 #include "broad_phase.h"
 #include "contact_graph.h"
-#include "sweep.h"
+#include "island.h"
+#include "swept_path.h"
 #include "tree_search.h"
 
-// A body may penetrate by this fraction of its inner radius. Its centre is then still outside, so
-// the contact pushes it back the way it came.
-#define PENETRATION_FRACTION 0.5f
-// A rotating body is swept as a series of straight segments, up to this many.
-#define MAX_SEGMENTS 64
+// A dynamic body is an obstacle to another if it is this many times as wide, and is either this
+// many times as heavy or a compound, which may be a container.
+#define OBSTACLE_WIDTH_RATIO 2.0f
+#define OBSTACLE_MASS_RATIO 10.0f
+
+// A body slides along up to this many surfaces in a tick, which is enough for a corner. After that,
+// it is being squeezed: it goes with what it hits, and only a firmer obstacle can stop it again.
+#define MAX_SLIDES 3
+// A manifold is of the surface that was hit if their normals are within about 25 degrees.
+#define SAME_SURFACE_COSINE 0.9f
+
+// Moving a container makes its contents need a sweep. This limits the depth of such nesting.
+#define MAX_ROUNDS 4
+// A flag beside the ND_FLAG_ bits, set only during this pass: the body may have run into others.
+#define MOVING_WALL 64
 // Bodies in each block of the parallel loop.
 #define SLOT_GRAIN 256
 
-// The motion of a fast body in the last tick. `turn` is a rotation vector.
-typedef struct swept_path {
-    const nd_rigid_body *body;
-    nd_vec3 travel, turn;
-    int segments;
-} swept_path;
-
-// Returns the pose of the body's centre at a fraction `time` of its travel and `turn_time` of its
-// rotation. The pose is relative to another body that moved by `other_travel`, and is held at its
-// final pose.
-static nd_pose pose_along(const swept_path *sweep, float time, float turn_time,
-                          nd_vec3 other_travel) {
-    nd_pose start = sweep->body->previous_pose;
-    return (nd_pose){nd_offset(start.position, nd_add_scaled(nd_scale(sweep->travel, time),
-                                                             other_travel, 1 - time)),
-                     nd_quat_add_rotation(start.rotation, nd_scale(sweep->turn, turn_time))};
+// Returns how a body moved in this tick.
+static nd_moving_frame frame_of(const nd_tick *tick, uint32_t index) {
+    const nd_rigid_body *body = &tick->scene->bodies.items[index];
+    if (!nd_bitset_has(&tick->scene->awake, index)) {
+        return (nd_moving_frame){0};
+    }
+    nd_vec3 turn = tick->work->displacements.items[tick->scene->slots.items[index]].angular;
+    return (nd_moving_frame){body->pose.position,
+                             nd_displacement(body->previous_pose.position, body->pose.position),
+                             nd_limit_length(turn, (float)ND_MAX_SPIN * tick->scene->dt)};
 }
 
-// If the swept body hits body `index` before `*time`, sets `*time` and `*stop` to that impact.
-static void sweep_against(const nd_scene *scene, const swept_path *sweep, uint32_t index,
-                          float *time, nd_pose *stop) {
-    const nd_rigid_body *other = &scene->bodies.items[index];
-    nd_vec3 other_travel = scene->motions.items[index].last.travel;
-    nd_collision_query query = {
-        other->settings.shape, sweep->body->settings.shape, nd_origin_pose(other, other->pose),
-        .pose_b = nd_origin_pose(sweep->body, pose_along(sweep, 0, 0, other_travel))};
-    // Penetration that was there at the start does not count, or the body could never move on.
-    nd_shape_hit impact;
-    float allowed_depth = PENETRATION_FRACTION * query.shape_b->inner_radius,
-          segment_time = 1 / (float)sweep->segments;
-    float depth =
-        nd_sweep(query, allowed_depth, &impact) ? allowed_depth / 2 - impact.gap : allowed_depth;
-    query.travel = nd_scale(nd_sub(sweep->travel, other_travel), segment_time);
-    for (int segment = 0; segment < sweep->segments && (float)segment * segment_time < *time;
-         segment++) {
-        float from = (float)segment * segment_time;
-        query.pose_b =
-            nd_origin_pose(sweep->body, pose_along(sweep, from, from + segment_time, other_travel));
-        if (nd_sweep(query, depth, &impact) && from + impact.time * segment_time < *time) {
-            *time = from + impact.time * segment_time;
-            *stop = pose_along(sweep, *time, from + segment_time, other_travel);
-        }
+// Returns how a body moved as an obstacle. This must lead from its previous pose exactly to its
+// pose, which the solver's sum of rotations does only if the axis has stayed the same.
+static nd_obstacle obstacle_of(const nd_tick *tick, uint32_t index) {
+    nd_obstacle obstacle = {&tick->scene->bodies.items[index], frame_of(tick, index)};
+    if (nd_is_dynamic(obstacle.body) && nd_bitset_has(&tick->scene->awake, index)) {
+        obstacle.frame.turn =
+            nd_quat_difference(obstacle.body->previous_pose.rotation, obstacle.body->pose.rotation);
     }
+    return obstacle;
+}
+
+static nd_swept_path path_of(const nd_tick *tick, uint32_t index) {
+    const nd_rigid_body *body = &tick->scene->bodies.items[index];
+    return (nd_swept_path){body, .start = body->previous_pose, .end = body->pose,
+                           .turn = frame_of(tick, index).turn};
+}
+
+// Whether `wall` is an obstacle to a dynamic body that is not a bullet.
+static bool is_wall_to(const nd_rigid_body *wall, const nd_rigid_body *body) {
+    const nd_shape *shape = wall->settings.shape;
+    return !nd_is_dynamic(wall) ||
+           (shape->outer_radius >= OBSTACLE_WIDTH_RATIO * body->settings.shape->outer_radius &&
+            (shape->kind == ND_SHAPE_COMPOUND || wall->mass >= OBSTACLE_MASS_RATIO * body->mass));
 }
 
 static bool can_block(const nd_scene *scene, uint32_t index, uint32_t other) {
     const nd_rigid_body *body = &scene->bodies.items[index], *blocker = &scene->bodies.items[other];
-    bool solid = nd_is_dynamic(blocker) ? body->settings.bullet && other != index : true;
-    return solid && !nd_either_is_sensor(body, blocker) && nd_should_collide(scene, other, index);
+    return (is_wall_to(blocker, body) || (body->settings.bullet && other != index)) &&
+           !nd_either_is_sensor(body, blocker) && nd_should_collide(scene, other, index);
+}
+
+// Orders obstacles for a body that is squeezed between them. Bodies that do not move come first,
+// then kinematic ones and then dynamic ones. Of two that move, the wider may be the container.
+static bool is_firmer(const nd_scene *scene, uint32_t first, uint32_t second) {
+    const nd_rigid_body *a = &scene->bodies.items[first], *b = &scene->bodies.items[second];
+    if (nd_is_dynamic(a) != nd_is_dynamic(b)) {
+        return nd_is_dynamic(b);
+    }
+    bool a_moves = nd_is_dynamic(a) || nd_bitset_has(&scene->awake, first),
+         b_moves = nd_is_dynamic(b) || nd_bitset_has(&scene->awake, second);
+    return b_moves &&
+           (!a_moves || a->settings.shape->outer_radius > b->settings.shape->outer_radius);
+}
+
+// The search for the first obstacle on a path.
+typedef struct impact_search {
+    const nd_tick *tick;
+    uint32_t index;
+    nd_swept_path path;
+    uint32_t carrier; // Unless this is ND_NONE, only firmer obstacles count.
+    uint32_t first;   // The first obstacle so far, or ND_NONE.
+    nd_path_impact impact;
+} impact_search;
+
+static void try_obstacle(impact_search *search, uint32_t other) {
+    const nd_scene *scene = search->tick->scene;
+    if (can_block(scene, search->index, other) &&
+        (search->carrier == ND_NONE || is_firmer(scene, other, search->carrier))) {
+        nd_obstacle obstacle = obstacle_of(search->tick, other);
+        if (nd_path_hits(&search->path, &obstacle, &search->impact)) {
+            search->first = other;
+        }
+    }
+}
+
+static bool find_first_impact(impact_search *search) {
+    const nd_scene *scene = search->tick->scene;
+    search->first = ND_NONE;
+    search->impact.time = FLT_MAX;
+    nd_bounds box = nd_path_bounds(&search->path);
+    for (int moving = 0; moving < 2; moving++) {
+        nd_box_search nearby;
+        nd_box_search_begin(&nearby, moving ? &scene->moving_tree : &scene->static_tree, box);
+        for (uint32_t other; nd_box_search_next(&nearby, &other);) {
+            try_obstacle(search, other);
+        }
+    }
+    // The tree has the boxes for the next tick, so it misses an obstacle that has gone past.
+    for (uint32_t link = search->path.body->first_link; link != ND_NONE;
+         link = scene->links.items[link].next) {
+        uint32_t other = nd_link_other(scene, link);
+        if (nd_bitset_has(&scene->moved_proxies, other) &&
+            !nd_bounds_overlap(box, scene->proxies.items[other].bounds)) {
+            try_obstacle(search, other);
+        }
+    }
+    return search->first != ND_NONE;
+}
+
+// Whether the solver had a contact between two bodies with about this normal, out of `other`.
+static bool had_contact(const nd_scene *scene, uint32_t index, uint32_t other, nd_vec3 normal) {
+    uint32_t link = scene->bodies.items[index].first_link;
+    while (link != ND_NONE && nd_link_other(scene, link) != other) {
+        link = scene->links.items[link].next;
+    }
+    for (uint32_t m = link == ND_NONE ? ND_NONE : scene->pairs.items[link / 2].first_manifold;
+         m != ND_NONE; m = scene->manifolds.items[m].next) {
+        float cosine = nd_dot(scene->manifolds.items[m].normal, normal);
+        if ((link % 2 ? cosine : -cosine) > SAME_SURFACE_COSINE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Returns the rest of a path after an impact, in the frame of what it hit. The body stops turning
+// in that frame, and either slides along the surface or stays where it hit.
+static nd_swept_path path_after(const nd_swept_path *path, const nd_moving_frame *frame,
+                                const nd_path_impact *impact, bool slides) {
+    const nd_rigid_body *body = path->body;
+    nd_vec3 travel = ND_ZERO;
+    if (slides) {
+        travel = nd_displacement(impact->pose.position, path->end.position);
+        travel = nd_add_scaled(travel, impact->normal, nd_max(-nd_dot(travel, impact->normal), 0));
+    }
+    travel = nd_add_scaled(travel, impact->normal,
+                           nd_max(impact->recovery - nd_dot(travel, impact->normal), 0));
+    nd_pose end = {nd_offset(impact->pose.position, travel), impact->pose.rotation};
+    if (body->settings.lock_position != 0) {
+        nd_point start = body->previous_pose.position;
+        end.position = nd_offset(start, nd_zero_locked_axes(nd_displacement(start, end.position),
+                                                            body->settings.lock_position));
+    }
+    if (body->rotation_radius == 0) {
+        end.rotation = body->pose.rotation;
+    } else if (body->settings.lock_rotation != 0) {
+        nd_quat start = body->previous_pose.rotation;
+        end.rotation =
+            nd_quat_add_rotation(start, nd_zero_locked_axes(nd_quat_difference(start, end.rotation),
+                                                            body->settings.lock_rotation));
+    }
+    return (nd_swept_path){body, *frame, impact->time, impact->pose, .end = end};
 }
 
 // Returns true if a body hit something on its way. Other threads are reading its pose, so the pose
-// at the impact is left in `target`, which only kinematic bodies otherwise use.
-static bool find_impact_pose(const nd_tick *tick, uint32_t slot) {
-    const nd_scene *scene = tick->scene;
-    uint32_t index = tick->work->awake.items[slot - 1];
-    nd_rigid_body *body = &scene->bodies.items[index];
-    const nd_shape *shape = body->settings.shape;
-    nd_motion last = scene->motions.items[index].last;
-    swept_path sweep = {
-        body, last.travel,
-        nd_limit_length(tick->work->displacements.items[slot].angular,
-                        (float)ND_MAX_SPIN * scene->dt),
-        1 + (int)nd_min(last.rotation_distance / (PENETRATION_FRACTION * shape->inner_radius),
-                        MAX_SEGMENTS - 1)};
+// that it should have is left in `target`, which only kinematic bodies otherwise use.
+//
+// If the solver had a contact with the surface that was hit, it has dealt with the impact, and the
+// body sank in only because something turned. The body then slides on. At any other surface it must
+// stay, or the next tick would not find the impact.
+static bool find_final_pose(const nd_tick *tick, uint32_t index) {
+    impact_search search = {tick, index, path_of(tick, index), .carrier = ND_NONE};
+    int impacts = 0;
+    for (; find_first_impact(&search); impacts++) {
+        nd_moving_frame frame = obstacle_of(tick, search.first).frame;
+        nd_vec3 initial_normal =
+            nd_unrotate(nd_quat_add_rotation(ND_IDENTITY, frame.turn), search.impact.normal);
+        bool slides = had_contact(tick->scene, index, search.first, initial_normal);
+        if (impacts >= MAX_SLIDES) {
+            slides = false;
+            search.impact.recovery = 0;
+            search.carrier = search.first;
+        }
+        search.path = path_after(&search.path, &frame, &search.impact, slides);
+    }
+    tick->scene->bodies.items[index].target = search.path.end;
+    return impacts > 0;
+}
 
-    nd_vec3 start = nd_to_vec3(body->previous_pose.position);
-    float reach = shape->outer_radius + body->rotation_radius - shape->rotation_radius +
-                  4 * FLT_EPSILON * nd_max_component(nd_abs(start));
-    nd_bounds box = nd_bounds_sweep(nd_bounds_grow((nd_bounds){start, start}, reach), sweep.travel);
-    float time = 1;
-    for (int moving = 0; moving < 2; moving++) {
-        nd_box_search search;
-        nd_box_search_begin(&search, moving ? &scene->moving_tree : &scene->static_tree, box);
-        for (uint32_t other; nd_box_search_next(&search, &other);) {
-            if (can_block(scene, index, other)) {
-                sweep_against(scene, &sweep, other, &time, &body->target);
+// Moves a body to the pose that find_final_pose found.
+static void move_to_target(const nd_tick *tick, uint32_t index) {
+    nd_scene *scene = tick->scene;
+    nd_rigid_body *body = &scene->bodies.items[index];
+    // The angular velocity is rotated back with the body. If it stayed the same in world axes, a
+    // body with uneven inertia could gain a great deal of energy.
+    if (!body->settings.shape->isotropic && body->settings.lock_rotation == 0) {
+        body->velocity.angular = nd_rotate(
+            body->target.rotation, nd_unrotate(body->pose.rotation, body->velocity.angular));
+    }
+    body->pose = body->target;
+    uint32_t slot = scene->slots.items[index];
+    if (slot != 0) {
+        tick->work->displacements.items[slot].angular =
+            nd_quat_difference(body->previous_pose.rotation, body->pose.rotation);
+    }
+    // The huge rotation distance makes the narrow phase collide all its pairs again.
+    scene->motions.items[index].last = (nd_motion){
+        nd_displacement(body->previous_pose.position, body->pose.position), FLT_MAX / 4};
+    if (nd_fit_bounds(scene, index)) {
+        nd_move_proxy(scene, index);
+    }
+}
+
+// Whether a pair's contacts have let a body sink in too far.
+static bool has_sunk(const nd_scene *scene, uint32_t pair, const nd_rigid_body *body) {
+    for (uint32_t m = scene->pairs.items[pair].first_manifold; m != ND_NONE;
+         m = scene->manifolds.items[m].next) {
+        for (int i = 0; i < nd_group_points(scene->groups.items[m]); i++) {
+            if (-scene->manifolds.items[m].points[i].gap >
+                ND_PENETRATION_FRACTION * body->settings.shape->inner_radius) {
+                return true;
             }
         }
     }
-    return time < 1;
+    return false;
 }
 
-static void sweep_block(void *context, nd_block block) {
-    const nd_tick *tick = context;
-    for (uint32_t slot = block.begin + 1; slot <= block.end; slot++) {
-        uint8_t *flags = &tick->work->body_flags.items[slot];
-        if ((*flags & ND_FLAG_FAST) && !find_impact_pose(tick, slot)) {
-            *flags &= (uint8_t)~ND_FLAG_FAST;
+// Whether a body that is not fast may still be pressed through something, by another body or a
+// joint. Colouring gives a contact with a dynamic body a low colour, and any other a high one.
+static bool is_pressed_in(const nd_scene *scene, const nd_rigid_body *body) {
+    uint32_t low_colors = (1u << ND_COLORS / 2) - 1;
+    if (!(body->colors & ~low_colors) ||
+        (!(body->colors & low_colors) && body->first_joint == ND_NONE) ||
+        body->character != ND_NONE) {
+        return false;
+    }
+    for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
+        if (link % 2 && has_sunk(scene, link / 2, body)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Starting at `link` in the list of a wall's pairs, returns the first link to a body that the wall
+// may have run into, or ND_NONE. A character is left out, because its plan keeps it clear of walls.
+static uint32_t next_in_the_way(const nd_tick *tick, uint32_t wall, uint32_t link) {
+    const nd_scene *scene = tick->scene;
+    for (; link != ND_NONE; link = scene->links.items[link].next) {
+        uint32_t index = nd_link_other(scene, link);
+        const nd_rigid_body *body = &scene->bodies.items[index];
+        if (nd_is_dynamic(body) && is_wall_to(&scene->bodies.items[wall], body) &&
+            body->character == ND_NONE && can_block(scene, index, wall)) {
+            nd_swept_path path = path_of(tick, index);
+            nd_obstacle obstacle = obstacle_of(tick, wall);
+            if (nd_path_moves_in(&path, &obstacle.frame) || has_sunk(scene, link / 2, body)) {
+                break;
+            }
+        }
+    }
+    return link;
+}
+
+// Flags the bodies that a wall may have run into, so that the next round sweeps them. One that was
+// asleep has no flags, and is swept at once.
+static void flag_bodies_in_the_way(const nd_tick *tick, uint32_t wall) {
+    nd_scene *scene = tick->scene;
+    for (uint32_t link = next_in_the_way(tick, wall, scene->bodies.items[wall].first_link);
+         link != ND_NONE; link = next_in_the_way(tick, wall, scene->links.items[link].next)) {
+        uint32_t index = nd_link_other(scene, link), slot = scene->slots.items[index];
+        if (slot != 0) {
+            tick->work->body_flags.items[slot] |= ND_FLAG_FAST;
+        } else if (find_final_pose(tick, index)) {
+            nd_wake(scene, index);
+            move_to_target(tick, index);
         }
     }
 }
 
-void nd_sweep_fast_bodies(nd_tick tick) {
-    nd_scene *scene = tick.scene;
-    nd_pool_run(tick.work->pool, tick.work->awake.count, SLOT_GRAIN, sweep_block, &tick);
-    for (uint32_t i = 0; i < tick.work->awake.count; i++) {
-        if (!(tick.work->body_flags.items[i + 1] & ND_FLAG_FAST)) {
+typedef struct sweep_round {
+    nd_tick tick;
+    bool is_first;
+} sweep_round;
+
+static void sweep_block(void *context, nd_block block) {
+    const sweep_round *round = context;
+    const nd_tick *tick = &round->tick;
+    for (uint32_t slot = block.begin + 1; slot <= block.end; slot++) {
+        uint8_t *flags = &tick->work->body_flags.items[slot];
+        uint32_t index = tick->work->awake.items[slot - 1];
+        const nd_rigid_body *body = &tick->scene->bodies.items[index];
+        bool sweeps =
+            (*flags & ND_FLAG_FAST) || (round->is_first && is_pressed_in(tick->scene, body));
+        if (sweeps && find_final_pose(tick, index)) {
+            *flags |= ND_FLAG_FAST | MOVING_WALL;
             continue;
         }
-        uint32_t index = tick.work->awake.items[i];
-        nd_rigid_body *body = &scene->bodies.items[index];
-        // The angular velocity is rotated back with the body. If it stayed the same in world axes,
-        // a body with uneven inertia could gain a great deal of energy.
-        if (!body->settings.shape->isotropic && body->settings.lock_rotation == 0) {
-            body->velocity.angular = nd_rotate(
-                body->target.rotation, nd_unrotate(body->pose.rotation, body->velocity.angular));
+        *flags &= (uint8_t)~ND_FLAG_FAST;
+        if (round->is_first && nd_is_dynamic(body) &&
+            (sweeps || body->settings.shape->kind == ND_SHAPE_COMPOUND) &&
+            next_in_the_way(tick, index, body->first_link) != ND_NONE) {
+            *flags |= MOVING_WALL;
         }
-        body->pose = body->target;
-        // The huge rotation distance makes the narrow phase collide all its pairs again.
-        scene->motions.items[index].last = (nd_motion){
-            nd_displacement(body->previous_pose.position, body->pose.position), FLT_MAX / 4};
-        if (nd_fit_bounds(scene, index)) {
-            nd_move_proxy(scene, index);
+    }
+}
+
+// Calls `visit` for each awake body that has any of `flags`. Returns whether there were any.
+static bool visit_flagged(const nd_tick *tick, uint8_t flags, uint8_t to_clear,
+                          void (*visit)(const nd_tick *tick, uint32_t index)) {
+    bool any = false;
+    uint8_t *body_flags = tick->work->body_flags.items;
+    for (uint32_t slot = 1, count = tick->work->awake.count; slot <= count; slot++) {
+        if (body_flags[slot] & flags) {
+            body_flags[slot] &= (uint8_t)~to_clear;
+            visit(tick, tick->work->awake.items[slot - 1]);
+            any = true;
+        }
+    }
+    return any;
+}
+
+void nd_sweep_fast_bodies(nd_tick tick) {
+    visit_flagged(&tick, ND_FLAG_KINEMATIC, 0, flag_bodies_in_the_way);
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        nd_pool_run(tick.work->pool, tick.work->awake.count, SLOT_GRAIN, sweep_block,
+                    &(sweep_round){tick, round == 0});
+        visit_flagged(&tick, ND_FLAG_FAST, ND_FLAG_FAST, move_to_target);
+        if (!visit_flagged(&tick, MOVING_WALL, MOVING_WALL, flag_bodies_in_the_way)) {
+            break;
         }
     }
 }

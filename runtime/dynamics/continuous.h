@@ -1,9 +1,9 @@
 // Continuous collision detection: the last guard against tunnelling.
 //
 // Speculative contacts already stop a body along the path that its velocity predicted. This pass
-// checks the path that a fast body really took, including its rotation, and moves the body back to
-// its first impact. The body keeps its velocity, so the contact there resolves the impact in the
-// next tick.
+// checks the path that a body really took relative to each obstacle, including the rotation of
+// both, and keeps the body on its own side. The body keeps its velocity, so the contact there
+// resolves the impact in the next tick.
 #ifndef ND_CONTINUOUS_H
 #define ND_CONTINUOUS_H
 
