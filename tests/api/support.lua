@@ -44,26 +44,24 @@ function support.box_corners(x, y, z)
   return corners
 end
 
+-- The triangles of a box, facing outward, as indices into `support.box_corners`.
+support.BOX_TRIANGLES = {}
+for _, quad in ipairs {
+  { 2, 4, 8, 6 },
+  { 1, 5, 7, 3 },
+  { 3, 7, 8, 4 },
+  { 1, 2, 6, 5 },
+  { 5, 6, 8, 7 },
+  { 1, 3, 4, 2 },
+} do
+  for _, corner in ipairs { 1, 2, 3, 1, 3, 4 } do
+    table.insert(support.BOX_TRIANGLES, quad[corner])
+  end
+end
+
 -- Returns a box of size x, y, z as a closed triangle mesh.
 function support.box_mesh(x, y, z)
-  local triangles = {}
-  for _, quad in ipairs {
-    { 2, 4, 8, 6 },
-    { 1, 5, 7, 3 },
-    { 3, 7, 8, 4 },
-    { 1, 2, 6, 5 },
-    { 5, 6, 8, 7 },
-    { 1, 3, 4, 2 },
-  } do
-    table.move(
-      { quad[1], quad[2], quad[3], quad[1], quad[3], quad[4] },
-      1,
-      6,
-      #triangles + 1,
-      triangles
-    )
-  end
-  return nadir.mesh { vertices = support.box_corners(x, y, z), triangles = triangles }
+  return nadir.mesh { vertices = support.box_corners(x, y, z), triangles = support.BOX_TRIANGLES }
 end
 
 -- Returns one solid shape of each kind, about `size` metres across: a sphere, a capsule, a box, a
