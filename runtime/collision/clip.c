@@ -13,6 +13,9 @@
 // The axis's own point is added only if it is deeper than all the others by this, in metres.
 // Otherwise it would only duplicate them.
 #define MIN_EXTRA_DEPTH 1e-4f
+// A capsule that lies just beside a face is over it, for as far as its round side would drop by
+// less than this, in metres. Otherwise one that lies along a crack would be over neither side.
+#define MAX_EDGE_DROP 5e-5f
 
 // Enough for any clipped polygon, since each clipping plane adds at most one corner.
 #define POLYGON_CAPACITY (2 * ND_MAX_HULL_VERTICES)
@@ -86,9 +89,10 @@ static void clip_polygon(const polygon *in, nd_vec3 point, nd_vec3 outward, poly
 }
 
 // Clips `incident` against the sides of one face of `reference`, as seen along the patch's normal,
-// and adds the remaining points to the patch.
+// and adds the remaining points to the patch. The face is first enlarged by `slack` metres.
 static void add_face_points(const nd_convex *reference, int face, const nd_convex *incident,
-                            bool reference_is_a, float margin, nd_contact_patch *patch) {
+                            bool reference_is_a, float slack, float margin,
+                            nd_contact_patch *patch) {
     nd_vec3 outward = reference_is_a ? patch->normal : nd_negate(patch->normal);
     polygon first, second, *current = &first, *spare = &second;
     support_polygon(incident, nd_negate(outward), current);
@@ -105,6 +109,9 @@ static void add_face_points(const nd_convex *reference, int face, const nd_conve
     for (int i = 0; i < sides && current->count > 0; i++) {
         nd_vec3 to = reference->vertices[corners[i]],
                 side_normal = nd_cross(nd_sub(to, from), outward);
+        if (slack > 0) {
+            from = nd_add_scaled(from, nd_normalize_or(side_normal, ND_ZERO), slack);
+        }
         unsigned outside_bits =
             last > 3
                 ? 1
@@ -177,12 +184,12 @@ static void add_neighbouring_points(const nd_convex *a, const nd_convex *b, cons
         int face_b = support_face(b, nd_negate(axis->normal));
         float flatness_b = -nd_dot(b->planes[face_b].normal, axis->normal);
         if (flatness_b > FLAT_COSINE && flatness_b > flatness_a) {
-            add_face_points(b, face_b, a, false, margin, patch);
+            add_face_points(b, face_b, a, false, 0, margin, patch);
             return;
         }
     }
     if (flatness_a > FLAT_COSINE) {
-        add_face_points(a, face_a, b, true, margin, patch);
+        add_face_points(a, face_a, b, true, 0, margin, patch);
     }
     if (b->face_count == 0 && a->edge_count > 0 && patch->count < 2) {
         const uint8_t *ends = a->edges[axis->edge_a].ends;
@@ -247,7 +254,15 @@ void nd_find_contact_points(const nd_convex *a, const nd_convex *b, const nd_axi
                 (nd_contact_point){nd_add_scaled(axis->on_b, axis->normal, -b->radius), axis->gap});
         }
     } else if (axis->kind == ND_AXIS_FACE_A) {
-        add_face_points(a, axis->face, b, true, margin, patch);
+        add_face_points(a, axis->face, b, true, 0, margin, patch);
+        if (patch->count < 2 && b->vertex_count == 2 &&
+            nd_max(nd_plane_distance(a->planes[axis->face], b->vertices[0]),
+                   nd_plane_distance(a->planes[axis->face], b->vertices[1])) -
+                    b->radius <
+                margin) {
+            add_face_points(a, axis->face, b, true, sqrtf(2 * MAX_EDGE_DROP * b->radius), margin,
+                            patch);
+        }
         if (patch->count == 0 && b->face_count == 0 && axis->gap < 0) {
             // The end of B's core is just outside the face, but by too little for an edge to have
             // been chosen as the axis. That end is the contact point.
@@ -256,18 +271,6 @@ void nd_find_contact_points(const nd_convex *a, const nd_convex *b, const nd_axi
                 patch, (nd_contact_point){nd_add_scaled(end, axis->normal, -b->radius), axis->gap});
         }
     } else {
-        add_face_points(b, axis->face, a, false, margin, patch);
-    }
-}
-
-void nd_tilt_contact(const nd_convex *b, nd_vec3 normal, nd_contact_patch *patch) {
-    nd_vec3 change = nd_sub(patch->normal, normal), shift = nd_scale(change, b->radius);
-    // A cylinder is round only where its side faces the normal, within 45 degrees.
-    if (b->cylinder_radius > 0 && nd_length_squared(nd_radial_part(b, normal)) > 0.5f) {
-        shift = nd_scale(nd_radial_part(b, change), b->cylinder_radius);
-    }
-    patch->normal = normal;
-    for (int i = 0; i < patch->count; i++) {
-        patch->points[i].position = nd_add(patch->points[i].position, shift);
+        add_face_points(b, axis->face, a, false, 0, margin, patch);
     }
 }

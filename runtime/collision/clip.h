@@ -10,8 +10,4 @@
 void nd_find_contact_points(const nd_convex *a, const nd_convex *b, const nd_axis *axis,
                             float margin, nd_contact_patch *patch);
 
-// Gives a patch whose points lie on `b` a normal that is only slightly different from its own. The
-// points on a round surface move with the normal, or they would apply a torque.
-void nd_tilt_contact(const nd_convex *b, nd_vec3 normal, nd_contact_patch *patch);
-
 #endif

@@ -61,6 +61,11 @@ static void widen_on_curved_ground(const nd_moving_pair *pair, float body_radius
         body->vertex_count == 1 || radius < nd_max(MIN_GROUND_RADIUS, body_radius)) {
         return;
     }
+    // A cylinder's cap is flat.
+    if (ground->cylinder_radius > 0 &&
+        nd_length_squared(nd_radial_part(ground, patch->normal)) < 1 - SAME_NORMAL_COSINE) {
+        return;
+    }
     // Capsules and cylinders are straight along local Y.
     nd_vec3 tangent = nd_project_on_plane(ND_UP, patch->normal);
     tangent = nd_length_squared(tangent) > 0.01f ? nd_normalize_or(tangent, ND_UP)

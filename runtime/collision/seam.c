@@ -9,8 +9,9 @@
 // is the normal of the face whose edge is being tested.
 #include "seam.h"
 
-#include "clip.h"
+#include "face_contact.h"
 #include "shape_ray.h"
+#include "triangle_shape.h"
 
 // Surfaces are flush if their heights differ by less than this, in metres. It is well above
 // rounding error, and well below any step that is built on purpose.
@@ -31,7 +32,7 @@
 // 45 degrees).
 #define SIDE_COSINE 0.7f
 
-#define MAX_POINTS (ND_PATCH_CAPACITY + 1) // A patch's points, and its axis's.
+#define MAX_POINTS (ND_PATCH_CAPACITY + 2) // A patch's points, and two from its axis.
 
 typedef struct seam_search {
     const nd_collision_query *query;
@@ -43,11 +44,14 @@ typedef struct seam_search {
     float gap;           // The contact's gap.
     int count;           // Number of the contact's deepest points.
     nd_vec3 points[MAX_POINTS]; // Those points, on A.
+    // If a seam was found that other scenery hides from B, the normal of that scenery. Else zero.
+    nd_vec3 cover_normal;
+    bool accepts_hidden; // Whether such seams count.
 
     // The face with a seam that B is least far under. `gap` is -FLT_MAX until one is found.
     struct {
         nd_vec3 up;
-        int face;    // The index of the face, or -1 if it is another triangle of the mesh.
+        int face;    // The index of the face, or -1 if it gives this pair no contact.
         float gap;   // The gap between B and the face's plane.
         float depth; // How far the contact is under the face.
     } best;
@@ -87,7 +91,7 @@ static bool cast_ray(const seam_search *s, nd_vec3 from, nd_vec3 to, surface_poi
 
 // Whether other scenery continues or buries the edge beside `point`, which is `depth` under the
 // face.
-static bool is_covered(const seam_search *s, const edge *e, nd_vec3 point, float depth) {
+static bool is_covered(seam_search *s, const edge *e, nd_vec3 point, float depth) {
     // The rays keep clear of the edge's ends, where they could slip past the neighbour's side.
     float along = nd_dot(nd_sub(point, e->start), e->along),
           inset = nd_min(FLUSH_TOLERANCE, e->length / 2),
@@ -106,35 +110,39 @@ static bool is_covered(const seam_search *s, const edge *e, nd_vec3 point, float
         (burial < FLUSH_TOLERANCE && nd_dot(onward, s->normal) < MIN_LEAN)) {
         return false;
     }
-    // A neighbour that stays below the contact's plane is not in B's way.
+    // A neighbour at an angle may stay below the contact's plane, and is then not in B's way.
     if (depth < SHALLOW_DEPTH && burial < CRACK_WIDTH &&
+        nd_dot(hit.normal, e->up) < TILTED_COSINE &&
         nd_dot(nd_sub(hit.position, point), s->normal) <
             -FLUSH_TOLERANCE * fabsf(nd_dot(e->up, s->normal))) {
         return false;
     }
     // Where four tiles meet, their sides continue each other too, but B cannot slide on those.
-    if (cast_ray(s, s->eye, nd_add_scaled(hit.position, hit.normal, FLUSH_TOLERANCE / 2),
-                 &blocker)) {
+    bool hidden =
+        cast_ray(s, s->eye, nd_add_scaled(hit.position, hit.normal, FLUSH_TOLERANCE / 2), &blocker);
+    s->cover_normal = hidden ? blocker.normal : s->cover_normal;
+    if (hidden && !s->accepts_hidden) {
         return false;
     }
+    float overhang = nd_max(nd_dot(nd_sub(on_edge, point), e->outward), 0);
     nd_vec3 target =
         nd_add_scaled(nd_add_scaled(point, e->along, nd_clamp(inside - along, -inset, inset)),
-                      e->outward, CRACK_WIDTH);
+                      e->outward, overhang + CRACK_WIDTH);
     float behind = nd_max(nd_dot(nd_sub(target, s->eye), e->outward), 0);
-    return depth + burial < SHALLOW_DEPTH ||
+    return (!hidden && depth + burial < SHALLOW_DEPTH) ||
            cast_ray(s, nd_add_scaled(s->eye, e->outward, behind), target, &blocker);
 }
 
 // Returns how far the contact is under the face if it is with this edge and the edge is a seam, and
 // otherwise -FLT_MAX. The points that are farthest under the face decide.
-static float depth_at_seam(const seam_search *s, const edge *e) {
+static float depth_at_seam(seam_search *s, const edge *e) {
     float depths[MAX_POINTS], deepest = -FLT_MAX;
     for (int i = 0; i < s->count; i++) {
         nd_vec3 offset = nd_sub(s->points[i], e->start);
         offset = nd_add_scaled(offset, e->along, -nd_clamp(nd_dot(offset, e->along), 0, e->length));
         float depth = nd_max(-nd_dot(offset, e->up), 0);
         bool beside = (depth > 0 || fabsf(nd_dot(offset, s->normal)) < ON_EDGE_TOLERANCE) &&
-                      nd_length(nd_project_on_plane(offset, e->up)) < FLUSH_TOLERANCE + depth;
+                      nd_length(nd_project_on_plane(offset, e->up)) < FLUSH_TOLERANCE + 2 * depth;
         depths[i] = beside ? depth : -FLT_MAX;
         deepest = nd_max(deepest, depths[i]);
     }
@@ -217,62 +225,74 @@ static void try_cap(seam_search *s, const nd_convex *cylinder) {
     }
 }
 
-// If a triangle is the side of a piece, the face with the seam is another triangle at one of its
-// corners.
-static void try_adjoining_triangles(seam_search *s, const nd_convex *side) {
+// Tries another triangle of A's mesh or heightfield, which shares the pair's corner `k`.
+static void try_triangle(seam_search *s, int k, uint32_t shared, const uint32_t indices[3]) {
     const nd_subshape_pair *pair = s->pair;
-    const nd_mesh *mesh = &pair->triangle_shape->mesh;
-    const nd_triangle *own = &mesh->triangles.items[pair->triangle];
+    const nd_convex *own = &pair->convexes.moving->convex;
+    nd_vec3 corners[3], origin = nd_get_vertex(pair->triangle_shape, shared);
+    for (int c = 0; c < 3; c++) {
+        nd_vec3 offset = nd_sub(nd_get_vertex(pair->triangle_shape, indices[c]), origin);
+        corners[c] = nd_add(own->vertices[k], nd_apply(&pair->triangle_to_local, offset));
+    }
+    nd_vec3 own_up = own->planes[0].normal,
+            up = nd_normalize_or(
+                nd_cross(nd_sub(corners[1], corners[0]), nd_sub(corners[2], corners[0])), own_up);
+    bool is_side = nd_dot(up, own_up) < SIDE_COSINE;
+    float gap;
+    if ((!is_side && nd_dot(s->face_normal, own_up) > ND_FACE_NORMAL_COSINE) ||
+        !is_candidate(s, (nd_plane){up, nd_dot(up, own->vertices[k])}, &gap)) {
+        return;
+    }
+    for (int c = 0; c < 3; c++) {
+        if (try_edge(s, corners[c], corners[(c + 1) % 3], up, is_side ? -1 : 0, gap)) {
+            s->best.up = is_side ? up : own_up;
+            return;
+        }
+    }
+}
+
+// The seam may be an edge of another triangle: if the contact is with a corner of this one, or if
+// this one is the side of a piece. A heightfield has no sides.
+static void try_adjoining_triangles(seam_search *s) {
+    const nd_shape *shape = s->pair->triangle_shape;
+    bool on_face =
+        nd_dot(s->face_normal, s->pair->convexes.moving->planes[0].normal) > ND_FACE_NORMAL_COSINE;
+    if (on_face && shape->kind == ND_SHAPE_HEIGHTFIELD) {
+        return;
+    }
+    nd_triangle own = nd_get_triangle(shape, s->pair->triangle);
     for (int k = 0; k < 3; k++) {
-        const uint32_t *range = &mesh->vertex_triangle_starts.items[own->corners[k]];
-        for (uint32_t i = range[0]; i < range[1]; i++) {
-            const nd_triangle *top = &mesh->triangles.items[mesh->vertex_triangles.items[i]];
-            if (nd_dot(top->normal, own->normal) > SIDE_COSINE) {
-                continue;
-            }
-            nd_vec3 up = nd_apply(&pair->triangle_to_local, top->normal), corners[3];
-            float gap;
-            if (!is_candidate(s, (nd_plane){up, nd_dot(up, side->vertices[k])}, &gap)) {
-                continue;
-            }
-            for (int c = 0; c < 3; c++) {
-                nd_vec3 offset = nd_sub(mesh->vertices.items[top->corners[c]],
-                                        mesh->vertices.items[own->corners[k]]);
-                corners[c] = nd_add(side->vertices[k], nd_apply(&pair->triangle_to_local, offset));
-            }
-            for (int c = 0; c < 3 && !try_edge(s, corners[c], corners[(c + 1) % 3], up, -1, gap);) {
-                c++;
+        uint32_t indices[3];
+        for (uint32_t i = 0; nd_next_triangle_at_vertex(shape, own.corners[k], &i, indices);) {
+            if (memcmp(indices, own.corners, sizeof indices) != 0) {
+                try_triangle(s, k, own.corners[k], indices);
             }
         }
     }
 }
 
-// Fills in the contact with the best face.
-static void find_face_points(const seam_search *s, nd_contact_patch *patch) {
-    const nd_moving_pair *convexes = &s->pair->convexes;
-    const nd_convex *b = convexes->fixed;
-    nd_vec3 up = s->best.up;
-    float closing = nd_max(nd_dot(up, convexes->travel), 0);
-    nd_find_contact_points(&convexes->moving->convex, b,
-                           &(nd_axis){up, .kind = ND_AXIS_FACE_A, .face = s->best.face},
-                           convexes->margin + closing * nd_max(1 - convexes->time, 0), patch);
-    // A round shape that is right over a crack is over neither face.
-    if (patch->count == 0 && b->face_count == 0 && s->gap - s->best.gap < FLUSH_TOLERANCE / 10) {
-        nd_vec3 lowest = nd_add_scaled(nd_support_point(b, nd_negate(up)), up, -b->radius);
-        nd_patch_add_point(patch, (nd_contact_point){lowest, s->best.gap});
+static void try_faces(seam_search *s) {
+    const nd_convex *a = &s->pair->convexes.moving->convex;
+    if (s->pair->triangle_shape) {
+        try_face(s, a, 0);
+        try_adjoining_triangles(s);
+        return;
     }
-    nd_patch_drop_deeper(patch, nd_face_depth_limit(convexes, s->gap) - s->best.depth);
-    for (int i = 0; i < patch->count; i++) {
-        patch->points[i].gap += closing * convexes->time;
+    for (int face = 0; face < a->face_count; face++) {
+        try_face(s, a, face);
+    }
+    if (a->cylinder_radius > 0) {
+        try_cap(s, a);
     }
 }
 
 // Sets the search's gap and points from the patch.
 static void find_points_on_a(seam_search *s, const nd_contact_patch *patch) {
     const nd_moving_pair *convexes = &s->pair->convexes;
+    const nd_convex *a = &convexes->moving->convex;
     const nd_axis *axis = &convexes->axis;
     float closed = nd_max(nd_dot(s->advance, s->normal), 0);
-    s->gap = nd_patch_min_gap(patch) - closed;
+    s->gap = patch->count > 0 ? nd_patch_min_gap(patch) - closed : axis->gap;
     for (const nd_contact_point *p = patch->points; p < patch->points + patch->count; p++) {
         if (p->gap - closed < s->gap + FLUSH_TOLERANCE) {
             s->points[s->count++] = nd_add_scaled(p->position, s->normal, closed - p->gap);
@@ -280,31 +300,34 @@ static void find_points_on_a(seam_search *s, const nd_contact_patch *patch) {
     }
     // Between shapes that are apart, the points may miss the feature of A that gave the axis.
     bool a_is_first = nd_moving_is_first(convexes);
-    if (axis->kind == ND_AXIS_POINTS) {
-        s->count -= s->count == 1;
+    bool has_cylinder = a->cylinder_radius > 0 || convexes->fixed->cylinder_radius > 0,
+         on_face_of_b =
+             axis->kind != ND_AXIS_POINTS && a_is_first == (axis->kind == ND_AXIS_FACE_B);
+    s->count -= axis->kind == ND_AXIS_POINTS && s->count == 1;
+    if (axis->kind == ND_AXIS_POINTS || has_cylinder) {
         s->points[s->count++] = a_is_first ? axis->on_a : axis->on_b;
-    } else if (a_is_first == (axis->kind == ND_AXIS_FACE_B) &&
-               axis->gap < s->gap - ON_EDGE_TOLERANCE) {
-        s->points[s->count++] = nd_support_point(&convexes->moving->convex, s->normal);
+    }
+    if (s->count == 0 ||
+        (on_face_of_b && (a->cylinder_radius > 0 || axis->gap < s->gap - ON_EDGE_TOLERANCE / 4))) {
+        s->points[s->count++] = nd_support_point(a, s->normal);
     }
 }
 
 bool nd_smooth_seam(const nd_collision_query *query, const nd_subshape_pair *pair,
                     nd_contact_patch *patch) {
     const nd_moving_pair *convexes = &pair->convexes;
-    const nd_convex *a = &convexes->moving->convex;
     seam_search s = {query, pair, nd_scale(convexes->travel, convexes->time),
                      .normal = patch->normal, .best.gap = -FLT_MAX};
     s.face_normal = s.normal;
     s.eye = nd_add(pair->center, s.advance);
     find_points_on_a(&s, patch);
-    for (int face = 0; face < (pair->triangle_shape ? 1 : a->face_count); face++) {
-        try_face(&s, a, face);
-    }
-    if (a->cylinder_radius > 0) {
-        try_cap(&s, a);
-    } else if (query->shape_a->kind == ND_SHAPE_MESH) {
-        try_adjoining_triangles(&s, a);
+    try_faces(&s);
+    // A piece that is out of reach on every side, such as a tile under a wall, gives no contact.
+    if (s.best.gap == -FLT_MAX && !nd_is_zero(s.cover_normal)) {
+        s.accepts_hidden = true;
+        try_faces(&s);
+        s.best.face = -1;
+        s.best.up = s.cover_normal;
     }
     if (s.best.gap == -FLT_MAX) {
         nd_tilt_contact(convexes->fixed, s.face_normal, patch);
@@ -313,7 +336,11 @@ bool nd_smooth_seam(const nd_collision_query *query, const nd_subshape_pair *pai
     patch->normal = s.best.up;
     patch->count = 0;
     if (s.best.face >= 0) {
-        find_face_points(&s, patch);
+        nd_find_face_contact(convexes, s.best.face, s.best.up, s.gap, patch);
+    }
+    // A shape that only brushes the piece is no farther under its face than under its neighbour.
+    if (s.gap > -convexes->graze_depth) {
+        nd_patch_drop_deeper(patch, nd_face_depth_limit(convexes, s.gap) - s.best.depth);
     }
     return true;
 }

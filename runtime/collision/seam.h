@@ -9,8 +9,13 @@
 // search off the common path. Within a mesh, only edges that are not welded can be seams.
 static inline bool nd_may_have_seam(const nd_collision_query *query, const nd_subshape_pair *pair) {
     const nd_shape *a = query->shape_a;
-    if (query->neighbours || a->kind != ND_SHAPE_MESH) {
-        return query->neighbours || a->kind == ND_SHAPE_COMPOUND;
+    const nd_moving_pair *convexes = &pair->convexes;
+    if (query->neighbours &&
+        (!query->neighbours->are_distant || convexes->axis.gap < -convexes->graze_depth)) {
+        return true;
+    }
+    if (a->kind != ND_SHAPE_MESH) {
+        return a->kind == ND_SHAPE_COMPOUND;
     }
     const nd_vec3 *to_opposite = a->mesh.adjacency.items[pair->triangle].to_opposite;
     return nd_is_zero(to_opposite[0]) || nd_is_zero(to_opposite[1]) || nd_is_zero(to_opposite[2]);

@@ -14,6 +14,7 @@ typedef struct nd_neighbours {
     // Casts a ray at all of them, as nd_shape_raycast does at one.
     bool (*raycast)(const struct nd_neighbours *neighbours, nd_point origin, nd_vec3 direction,
                     double *distance, nd_vec3 *normal);
+    bool are_distant; // Set if none is near the other shape, so that a shallow contact is no seam.
 } nd_neighbours;
 
 // Two shapes to be tested against each other.
@@ -57,13 +58,6 @@ void nd_visit_subshape_pairs(const nd_collision_query *query, nd_subshape_pair_v
 static inline bool nd_is_behind_triangle(const nd_subshape_pair *pair) {
     return pair->triangle_shape &&
            nd_plane_distance(pair->convexes.moving->planes[0], pair->center) < 0;
-}
-
-// When a contact whose gap is `gap` is replaced by one with a face, this is the lowest gap that a
-// point on the face is trusted with. A much deeper point may come from the wall below a ledge that
-// the shape rests on, and would throw the shape off.
-static inline float nd_face_depth_limit(const nd_moving_pair *convexes, float gap) {
-    return 4 * nd_min(gap, 0) - convexes->graze_depth;
 }
 
 #endif

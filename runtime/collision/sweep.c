@@ -39,7 +39,17 @@ static bool meets_hidden_edge(const search *s, const nd_subshape_pair *pair, nd_
         nd_offset(advanced.pose_b.position, nd_scale(advanced.travel, pair->convexes.time));
     nd_contact_patch patch;
     nd_find_speculative_points(&at_rest.convexes, &patch);
-    if (patch.count == 0 || !nd_smooth_seam(&advanced, &at_rest, &patch)) {
+    // An internal edge stands for its triangle's face, which may be the buried side of a piece.
+    if (internal) {
+        nd_patch_reverse(&patch);
+        patch.normal = *normal;
+        for (int i = 0; i < patch.count; i++) {
+            patch.points[i].gap = 0;
+        }
+    }
+    nd_vec3 original = patch.normal;
+    if (!nd_smooth_seam(&advanced, &at_rest, &patch) &&
+        nd_is_zero(nd_sub(patch.normal, original))) {
         return internal;
     }
     *normal = patch.normal;

@@ -2,7 +2,7 @@
 // which would be ghost collisions, are replaced by contacts with the face.
 #include "triangle_contact.h"
 
-#include "clip.h"
+#include "face_contact.h"
 #include "triangle_shape.h"
 
 // A triangle continues the previous contact if their normals are within this cosine (about
@@ -77,12 +77,11 @@ static bool is_convex_feature(const nd_subshape_pair *pair) {
 }
 
 // Finds contact points with the triangle's face alone, for when the best axis belongs to an
-// internal edge or vertex. Without this, a corner that has sunk into level ground at a seam would
-// be supported by neither triangle.
+// internal edge or vertex.
 static void find_face_points(nd_moving_pair *convexes, nd_contact_patch *patch) {
-    convexes->axis =
-        (nd_axis){convexes->moving->planes[0].normal, .kind = ND_AXIS_FACE_A, .face = 0};
-    nd_find_speculative_points(convexes, patch);
+    nd_vec3 normal = convexes->moving->planes[0].normal;
+    nd_find_face_contact(convexes, 0, normal, convexes->axis.gap, patch);
+    convexes->axis = (nd_axis){normal, convexes->axis.gap, ND_AXIS_FACE_A, .face = 0};
 }
 
 // Whether a shape whose centre is behind the triangle sank in from the front. Usually such a shape

@@ -39,13 +39,12 @@ static bool collides_with_b(const nd_scene *scene, uint32_t other, const void *p
 
 const nd_neighbours *nd_pair_neighbours(nd_scenery *scenery, const nd_scene *scene,
                                         const nd_pair *pair) {
-    for (uint32_t link = scene->bodies.items[pair->b].first_link; link != ND_NONE;
+    bool found = false;
+    for (uint32_t link = scene->bodies.items[pair->b].first_link; link != ND_NONE && !found;
          link = scene->links.items[link].next) {
         uint32_t other = nd_link_other(scene, link);
-        if (other != pair->a && is_scenery(&scene->bodies.items[other])) {
-            *scenery = (nd_scenery){.scene = scene, pair->a, collides_with_b, pair};
-            return nd_scenery_neighbours(scenery);
-        }
+        found = other != pair->a && is_scenery(&scene->bodies.items[other]);
     }
-    return NULL;
+    *scenery = (nd_scenery){{.are_distant = !found}, scene, pair->a, collides_with_b, pair};
+    return nd_scenery_neighbours(scenery);
 }

@@ -19,8 +19,7 @@ typedef struct nd_scenery {
 // or NULL if its body is dynamic or a sensor.
 const nd_neighbours *nd_scenery_neighbours(nd_scenery *scenery);
 
-// Sets up `scenery` for body A of a pair, and returns its neighbours. Returns NULL if body B is
-// near none of them.
+// Sets up `scenery` for body A of a pair, and returns its neighbours as above.
 const nd_neighbours *nd_pair_neighbours(nd_scenery *scenery, const nd_scene *scene,
                                         const nd_pair *pair);
 
