@@ -9,13 +9,19 @@
 #include "contact_kernel.h"
 #include "lanes.h"
 
+// An nd_spatial_vector for each lane.
+typedef struct lane_spatial {
+    nd_lane3 linear, angular;
+} lane_spatial;
+
+typedef struct spatial_pair {
+    lane_spatial a, b;
+} spatial_pair;
+
 // The non-penetration constraint of one contact point.
 typedef struct point_constraint {
     nd_lane3 angular_a, angular_b; // The angular Jacobians: each lever arm crossed with the normal.
     nd_lane mass, impulse, gap; // The effective mass, the accumulated impulse and the current gap.
-    // The separating speed that restitution asks for. It is stored negated until the point has had
-    // an impulse, so that a point which never touches does not bounce.
-    nd_lane bounce_speed;
     // The change in normal speed at the next two points, in cyclic order, for a unit impulse at
     // this one.
     nd_lane coupling[2];
@@ -25,7 +31,8 @@ typedef struct point_constraint {
 typedef struct normal_constraint {
     uint32_t slot_a[ND_LANES], slot_b[ND_LANES];
     uint32_t read_only_a, read_only_b; // Bit i is set if lane i's body must not be written.
-    bool bounces;                      // Whether any point in the batch may bounce.
+    // Bit i is set if lane i's nd_turning is not ND_TURNING_NONE, or is ND_TURNING_TOGETHER.
+    uint16_t turning, turning_together;
     bool a_at_rest; // Whether every A has slot 0, whose velocity is zero and need not be loaded.
     nd_lane3 mass_a, mass_b;           // Inverse masses, which are zero along a locked axis.
     nd_mask a_not_dynamic;             // The lanes whose body A is static or kinematic.

@@ -3,6 +3,7 @@
 // Each point has a constraint along the normal. Each manifold has one friction constraint at its
 // centre for sliding, and one for twisting about the normal. Lever arms and inertia are fixed
 // through the tick, and gaps follow from the bodies' displacements through the same Jacobians.
+// Contacts on turning ground are the exception: see contact_turning.h.
 //
 // Throughout, `c` is a batch's normal constraint, `f` its friction constraint, and `v` the
 // velocities of its bodies.
@@ -10,35 +11,19 @@
 
 #include "contact_constraint.h"
 #include "contact_prefetch.h"
+#include "contact_turning.h"
 #include "lanes.h"
 
 // Overlapping bodies are pushed apart no faster than this, in m/s.
 #define MAX_PUSH_SPEED 3.0f
-// Impacts slower than this, in m/s, do not bounce. It is more than gravity adds in a 30 Hz tick.
-#define MIN_BOUNCE_SPEED 0.5f
 // A point whose gap is this much larger than the manifold's smallest, in metres, does not count
 // toward the centre of friction.
 #define FRICTION_GAP 0.004f
-// Axis locks can leave a body almost unable to move along a normal. If its response is under this
-// fraction of what it would be with no locks, the contact is dropped, because the impulse would be
-// enormous.
-#define MIN_RESPONSE 1e-4f
 // Gauss-Seidel sweeps over a manifold's points each time it is solved, alternately forward and
 // backward.
 #define SWEEPS 4
-// The points of a manifold share a bounce evenly only after several iterations.
-#define BOUNCE_ITERATIONS 3
 
 #define UNROLL _Pragma("GCC unroll 16")
-
-// An nd_spatial_vector for each lane.
-typedef struct lane_spatial {
-    nd_lane3 linear, angular;
-} lane_spatial;
-
-typedef struct spatial_pair {
-    lane_spatial a, b;
-} spatial_pair;
 
 // Finds each lane's record in an array of records of `size` bytes, for nd_gather and nd_scatter.
 ND_INLINE void find_records(float *rows[ND_LANES], void *records, size_t size,
@@ -209,53 +194,31 @@ ND_INLINE nd_lane load_mass(const nd_contact_job *job, const uint32_t *slots, nd
 }
 
 // Loads the slots and masses of a batch's bodies. Returns the response below which a constraint
-// between them is dropped: see MIN_RESPONSE.
+// between them is dropped: see ND_MIN_RESPONSE.
 ND_INLINE nd_lane load_bodies(const nd_contact_job *job, const nd_batch *batch,
                               float *const *manifolds, normal_constraint *c) {
     uint32_t unused = ((1u << ND_LANES) - 1) & ~((1u << batch->used) - 1), read_only = unused,
-             slots = 0;
+             slots = 0, turning = 0;
     for (int i = 0; i < ND_LANES; i++) {
         const nd_manifold *manifold = (const nd_manifold *)manifolds[i];
-        c->slot_a[i] =
-            manifold->surface_slot != 0 ? manifold->surface_slot : job->slots[manifold->a];
+        c->slot_a[i] = nd_slot_a(job, manifold);
+        turning |= manifold->turning;
         slots |= c->slot_a[i];
         c->slot_b[i] = job->slots[manifold->b];
         read_only |= (uint32_t)(job->masses[c->slot_a[i]].mass == 0) << i;
+    }
+    c->turning = c->turning_together = 0;
+    for (int i = 0; turning != 0 && i < ND_LANES; i++) {
+        nd_turning kind = ((const nd_manifold *)manifolds[i])->turning;
+        c->turning |= (uint16_t)((kind != ND_TURNING_NONE) << i);
+        c->turning_together |= (uint16_t)((kind == ND_TURNING_TOGETHER) << i);
     }
     c->a_at_rest = slots == 0;
     c->read_only_a = read_only;
     c->read_only_b = unused;
     nd_lane mass_a = load_mass(job, c->slot_a, &c->mass_a, &c->inertia_a);
     c->a_not_dynamic = mass_a == 0;
-    return MIN_RESPONSE * (mass_a + load_mass(job, c->slot_b, &c->mass_b, &c->inertia_b));
-}
-
-// Sets each point's bounce speed. The impact speed v comes from the approach speed u at the start
-// of the tick, and the acceleration a over the gap s: v^2 = u^2 + 2 a s. Leaving out the second
-// term would make a bounce depend on the tick rate.
-static void prepare_restitution(nd_contact_job *job, normal_constraint *c, int points,
-                                nd_lane restitution) {
-    float *rows_a[ND_LANES], *rows_b[ND_LANES];
-    find_records(rows_a, job->integration, sizeof *job->integration, c->slot_a);
-    find_records(rows_b, job->integration, sizeof *job->integration, c->slot_b);
-    spatial_pair free_velocities = {
-        gather_spatial(job->integration, sizeof *job->integration, c->slot_a),
-        gather_spatial(job->integration, sizeof *job->integration, c->slot_b)};
-    nd_lane closing_gain = nd_dot3(
-        c->normal,
-        nd_sub3(nd_gather(rows_a, FLOAT_OFFSET(nd_integration_terms, linear_increment)).xyz,
-                nd_gather(rows_b, FLOAT_OFFSET(nd_integration_terms, linear_increment)).xyz));
-    for (int i = 0; i < points; i++) {
-        point_constraint *p = &c->points[i];
-        nd_lane approach = -along_normal(c, p, &free_velocities) - closing_gain;
-        nd_lane squared = approach * approach + 2 * closing_gain * job->inverse_substep * p->gap;
-        nd_mask is_impact = (approach > MIN_BOUNCE_SPEED) & (squared > 0);
-        p->bounce_speed = -restitution * nd_lane_sqrt(nd_select(is_impact, squared, nd_lane_of(0)));
-        c->bounces |= nd_any(p->bounce_speed < 0);
-    }
-    if (c->bounces) {
-        atomic_store_explicit(&job->any_restitution, true, memory_order_relaxed);
-    }
+    return ND_MIN_RESPONSE * (mass_a + load_mass(job, c->slot_b, &c->mass_b, &c->inertia_b));
 }
 
 ND_INLINE void prepare_friction(const normal_constraint *c, friction_constraint *f, int points,
@@ -352,14 +315,14 @@ ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, normal_constr
     }
     prepare_friction(c, f, points, nd_gather(rows, FLOAT_OFFSET(nd_manifold, friction_impulse)),
                      min_response);
-    c->bounces = false;
     if (nd_any(offset.w > 0)) {
-        prepare_restitution(job, c, points, offset.w);
+        atomic_store_explicit(&job->any_restitution, true, memory_order_relaxed);
     }
 }
 
-ND_INLINE void warm_start(const nd_contact_job *job, const normal_constraint *c,
-                          const friction_constraint *f, int points) {
+// Applies all of a batch's accumulated impulses to `v`.
+ND_INLINE void apply_accumulated(const normal_constraint *c, const friction_constraint *f,
+                                 int points, spatial_pair *v) {
     nd_lane3 linear = tangent_vector(c, f, f->slide_impulse[0], f->slide_impulse[1]);
     nd_lane3 twist = nd_scale3(c->normal, twist_impulse_of(f, points));
     nd_lane3 angular_a = nd_add3(nd_cross3(f->arm_a, linear), twist);
@@ -370,12 +333,16 @@ ND_INLINE void warm_start(const nd_contact_job *job, const normal_constraint *c,
         angular_a = nd_add_scaled3(angular_a, p->angular_a, p->impulse);
         angular_b = nd_add_scaled3(angular_b, p->angular_b, p->impulse);
     }
+    apply_impulse(c, v, linear, angular_a, angular_b);
+}
+
+ND_INLINE void warm_start(const nd_contact_job *job, const normal_constraint *c,
+                          const friction_constraint *f, int points) {
     spatial_pair v = gather_pair(job->velocities, c);
-    apply_impulse(c, &v, linear, angular_a, angular_b);
+    apply_accumulated(c, f, points, &v);
     scatter_velocities(job, c, &v);
 }
 
-// Solves the normal constraints, and enables the bounce of each point that has had an impulse.
 ND_INLINE void solve_normals(normal_constraint *c, int points, const point_terms *terms,
                              spatial_pair *v) {
     nd_lane impulses[ND_MAX_PATCH_POINTS];
@@ -384,18 +351,14 @@ ND_INLINE void solve_normals(normal_constraint *c, int points, const point_terms
     }
     solve_points(c, points, terms, impulses, v);
     UNROLL for (int i = 0; i < points; i++) {
-        point_constraint *p = &c->points[i];
-        p->impulse = impulses[i];
-        if (c->bounces) {
-            p->bounce_speed = nd_select((p->impulse > 0) & (p->bounce_speed < 0), -p->bounce_speed,
-                                        p->bounce_speed);
-        }
+        c->points[i].impulse = impulses[i];
     }
 }
 
-// Solves twisting friction, and then sliding friction.
+// Solves twisting friction, and then sliding friction. `chord` is the slip that the turning lanes
+// should have, or NULL if there are none.
 ND_INLINE void solve_friction(const normal_constraint *c, friction_constraint *f, spatial_pair *v,
-                              int points) {
+                              int points, const nd_lane3 *chord) {
     nd_lane normal_impulse = c->points[0].impulse;
     if (points > 1) {
         nd_lane torque = normal_impulse * f->twist_radii[0];
@@ -417,6 +380,9 @@ ND_INLINE void solve_friction(const normal_constraint *c, friction_constraint *f
 
     nd_lane3 slip = nd_sub3(nd_add3(v->b.linear, nd_cross3(v->b.angular, f->arm_b)),
                             nd_add3(v->a.linear, nd_cross3(v->a.angular, f->arm_a)));
+    if (chord) {
+        slip = select3(lanes_in(c->turning), nd_sub3(slip, *chord), slip);
+    }
     nd_lane slip_u = nd_dot3(slip, f->tangent),
             slip_v = nd_dot3(slip, nd_cross3(c->normal, f->tangent));
     nd_lane total_u = f->slide_impulse[0] - (f->slide_mass[0] * slip_u + f->slide_mass[1] * slip_v);
@@ -456,26 +422,76 @@ ND_INLINE void solve(const nd_contact_job *job, normal_constraint *c, int points
                                  nd_select(separated, nd_lane_of(0), impulse_scale)};
     }
     spatial_pair v = gather_pair(job->velocities, c);
+    if (c->turning_together) {
+        nd_lane opening = chord_normal_speed(c, chord_velocity(&v, job->substep));
+        UNROLL for (int i = 0; i < points; i++) {
+            terms[i].bias -= opening;
+        }
+    }
     solve_normals(c, points, terms, &v);
     scatter_velocities(job, c, &v);
 }
 
+// Moves a turning batch's constraints on to the next substep. That substep warm-starts each body
+// with its velocity minus its free velocity, so the free velocities take up the difference between
+// the impulses along the old Jacobians and along the new.
+static void turn_constraints(const nd_contact_job *job, normal_constraint *c,
+                             friction_constraint *f, int points, const spatial_pair *v,
+                             const spatial_pair *displacements) {
+    spatial_pair before = {0}, after = {0};
+    apply_accumulated(c, f, points, &before);
+    advance_jacobians(c, f, points, v, job->substep);
+    apply_accumulated(c, f, points, &after);
+    for (int i = 0; i < points; i++) {
+        f->initial_gaps[i] = nd_select(
+            lanes_in(c->turning_together),
+            c->points[i].gap - along_normal(c, &c->points[i], displacements), f->initial_gaps[i]);
+    }
+    for (int side = 0; side < 2; side++) {
+        const lane_spatial *old = side ? &before.b : &before.a, *new = side ? &after.b : &after.a;
+        nd_lane3 linear = nd_sub3(old->linear, new->linear),
+                 angular = nd_sub3(old->angular, new->angular);
+        for (uint32_t lanes = c->turning & ~(side ? c->read_only_b : c->read_only_a); lanes != 0;
+             lanes &= lanes - 1) {
+            int i = __builtin_ctz(lanes);
+            nd_spatial_vector *velocity =
+                &job->integration[side ? c->slot_b[i] : c->slot_a[i]].free_velocity;
+            velocity->linear =
+                nd_add(velocity->linear, (nd_vec3){linear.x[i], linear.y[i], linear.z[i]});
+            velocity->angular =
+                nd_add(velocity->angular, (nd_vec3){angular.x[i], angular.y[i], angular.z[i]});
+        }
+    }
+}
+
 // The relaxing pass. Friction is solved only here, because solving it in the soft pass too keeps
-// tall piles jittering.
+// tall piles jittering. `turning` is whether any lane is.
 ND_INLINE void relax(const nd_contact_job *job, normal_constraint *c, friction_constraint *f,
-                     int points) {
+                     int points, bool turning) {
     spatial_pair displacements = gather_pair(job->displacements, c);
+    nd_lane3 chord = {0};
+    nd_lane opening = nd_lane_of(0), opened = opening;
+    if (turning) {
+        spatial_pair v = gather_pair(job->velocities, c);
+        chord = chord_velocity(&v, job->substep);
+        opening = chord_normal_speed(c, chord);
+        opened = opening * job->substep;
+    }
     point_terms terms[ND_MAX_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         point_constraint *p = &c->points[i];
-        p->gap = f->initial_gaps[i] + along_normal(c, p, &displacements);
+        p->gap = f->initial_gaps[i] + along_normal(c, p, &displacements) - opened;
         terms[i] = (point_terms){.mass = p->mass,
-                                 .bias = nd_lane_max(p->gap, nd_lane_of(0)) * job->inverse_substep};
+                                 .bias = nd_lane_max(p->gap, nd_lane_of(0)) * job->inverse_substep -
+                                         opening};
     }
     spatial_pair v = gather_pair(job->velocities, c);
     solve_normals(c, points, terms, &v);
-    solve_friction(c, f, &v, points);
+    solve_friction(c, f, &v, points, turning ? &chord : NULL);
     scatter_velocities(job, c, &v);
+    if (turning) {
+        turn_constraints(job, c, f, points, &v, &displacements);
+    }
 }
 
 // Stores the impulses and gaps in the manifolds. Unused lanes have computed the same values as the
@@ -498,25 +514,6 @@ ND_INLINE void save(const nd_contact_job *job, const nd_batch *batch, const norm
                           twist_impulse_of(f, points)});
 }
 
-// The restitution pass. Its impulses are not saved, or the next tick would warm-start with another
-// bounce.
-ND_INLINE void apply_restitution(const nd_contact_job *job, normal_constraint *c,
-                                 friction_constraint *f, int points) {
-    point_terms terms[ND_MAX_PATCH_POINTS];
-    UNROLL for (int i = 0; i < points; i++) {
-        const point_constraint *p = &c->points[i];
-        terms[i] = (point_terms){.mass = nd_select(p->bounce_speed > 0, p->mass, nd_lane_of(0)),
-                                 .bias = -p->bounce_speed};
-    }
-    spatial_pair v = gather_pair(job->velocities, c);
-    nd_lane impulses[ND_MAX_PATCH_POINTS] = {0};
-    for (int iteration = 0; iteration < (points > 1 ? BOUNCE_ITERATIONS : 1); iteration++) {
-        solve_points(c, points, terms, impulses, &v);
-    }
-    f->total_impulse += (impulses[0] + impulses[1]) + (impulses[2] + impulses[3]);
-    scatter_velocities(job, c, &v);
-}
-
 // `points` is a constant at each call, so that the loops over points unroll.
 ND_INLINE void run_batch(nd_contact_job *job, const nd_batch *batch, int points) {
     normal_constraint *c = constraint_of(job, batch);
@@ -531,18 +528,17 @@ ND_INLINE void run_batch(nd_contact_job *job, const nd_batch *batch, int points)
         break;
     case ND_STAGE_RELAX:
     case ND_STAGE_FINISH:
-        relax(job, c, f, points);
+        if (c->turning) {
+            relax(job, c, f, points, true);
+        } else {
+            relax(job, c, f, points, false);
+        }
         if (job->stage == ND_STAGE_FINISH) {
             save(job, batch, c, f, points);
         }
         break;
-    case ND_STAGE_RESTITUTION:
-        if (c->bounces) {
-            apply_restitution(job, c, f, points);
-        }
-        break;
     }
-    for (int i = 0; job->total_impulses && job->stage >= ND_STAGE_FINISH && i < batch->used; i++) {
+    for (int i = 0; job->total_impulses && job->stage == ND_STAGE_FINISH && i < batch->used; i++) {
         job->total_impulses[job->sorted[batch->first + i]] = f->total_impulse[i];
     }
 }

@@ -20,6 +20,19 @@ typedef struct nd_inverse_mass {
     int32_t locked; // Bits 0 to 2: the axes along which `mass` counts as 0.
 } nd_inverse_mass;
 
+// Returns the change in a body's velocity for a linear and an angular impulse.
+static inline nd_spatial_vector nd_velocity_change(const nd_inverse_mass *m, nd_vec3 linear,
+                                                   nd_vec3 angular) {
+    nd_sym3 inertia = {m->xx, m->yy, m->zz, m->xy, m->xz, m->yz};
+    return (nd_spatial_vector){nd_zero_locked_axes(nd_scale(linear, m->mass), (uint8_t)m->locked),
+                               nd_sym_apply(&inertia, angular)};
+}
+
+// Axis locks can leave a body almost unable to move along a normal. If its response is under this
+// fraction of what it would be with no locks, the contact is dropped, because the impulse would be
+// enormous.
+#define ND_MIN_RESPONSE 1e-4f
+
 // The effect of gravity, forces and drag on a body in each substep:
 // new velocity = velocity * scale + increment.
 typedef struct nd_integration_terms {
@@ -62,11 +75,10 @@ static inline nd_softness nd_make_softness(float frequency, float damping_ratio,
 
 // The passes that the kernel can make over the contacts.
 typedef enum nd_stage {
-    ND_STAGE_PREPARE,     // Build the constraints, and warm-start from the last tick's impulses.
-    ND_STAGE_SOLVE,       // Solve soft contacts, which push overlapping bodies apart.
-    ND_STAGE_RELAX,       // Solve friction, and rigid contacts to remove the speed of that push.
-    ND_STAGE_FINISH,      // Relax, then save the impulses and gaps in the manifolds.
-    ND_STAGE_RESTITUTION, // Apply bounces, once after the last substep.
+    ND_STAGE_PREPARE, // Build the constraints, and warm-start from the last tick's impulses.
+    ND_STAGE_SOLVE,   // Solve soft contacts, which push overlapping bodies apart.
+    ND_STAGE_RELAX,   // Solve friction, and rigid contacts to remove the speed of that push.
+    ND_STAGE_FINISH,  // Relax, then save the impulses and gaps in the manifolds.
 } nd_stage;
 
 // All that the kernel reads and writes during a tick.
@@ -85,10 +97,15 @@ typedef struct nd_contact_job {
     bool exceeds_cache;
     uint32_t color_end;    // Where the batches of the current colour end.
     float *total_impulses; // Receives each manifold's normal impulse over the tick, or is NULL.
-    float inverse_substep;
+    float substep, inverse_substep;
     nd_softness between_bodies, against_ground;
     atomic_bool any_restitution; // Whether ND_STAGE_PREPARE found any contact that may bounce.
 } nd_contact_job;
+
+// Returns the slot that holds the velocity of a manifold's body A.
+static inline uint32_t nd_slot_a(const nd_contact_job *job, const nd_manifold *manifold) {
+    return manifold->surface_slot != 0 ? manifold->surface_slot : job->slots[manifold->a];
+}
 
 // One build of the kernel.
 typedef struct nd_contact_kernel {

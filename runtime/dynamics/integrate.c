@@ -26,6 +26,9 @@
 // in a tick.
 #define FAST_FRACTION 0.75f
 
+// A smaller change in a kinematic body's velocity, in m/s or rad/s, is taken for rounding.
+#define MIN_VELOCITY_STEP 1e-4f
+
 // Speeds below this become zero, before they decay into denormal numbers, which are slow.
 #define NEGLIGIBLE_SPEED 1e-12f
 
@@ -59,8 +62,9 @@ static bool inertia_is_nearly_constant(const nd_rigid_body *body, float dt) {
 // A fast-spinning body gets half a substep of that torque at each end of the tick, and a whole
 // substep between its rotations. This order (Strang splitting) keeps the direction of its angular
 // momentum.
-static nd_vec3 begin_precession(const nd_scene *scene, const nd_rigid_body *body,
+static nd_vec3 begin_precession(const nd_body_loop *loop, const nd_rigid_body *body,
                                 nd_gyro_state *gyro) {
+    const nd_scene *scene = loop->scene;
     const nd_shape *shape = body->settings.shape;
     nd_vec3 spin = body->velocity.angular;
     float speed = nd_length(spin);
@@ -68,7 +72,7 @@ static nd_vec3 begin_precession(const nd_scene *scene, const nd_rigid_body *body
     if (speed * scene->dt > FAST_ROTATION &&
         (!constrained || inertia_is_nearly_constant(body, scene->dt))) {
         *gyro = (nd_gyro_state){shape, body->pose.rotation};
-        return nd_apply_gyroscopic_torque(shape, body->pose.rotation, spin, scene->substep / 2);
+        return nd_apply_gyroscopic_torque(shape, body->pose.rotation, spin, loop->substep / 2);
     }
     return speed > MIN_PRECESSION_SPEED
                ? nd_apply_gyroscopic_torque(shape, body->pose.rotation, spin, scene->dt)
@@ -81,10 +85,22 @@ static bool precesses(const nd_rigid_body *body) {
            body->settings.lock_rotation == 0;
 }
 
-static void load_dynamic(const nd_scene *scene, const nd_rigid_body *body, nd_workspace *work,
-                         uint32_t slot) {
+// Converts the drag over one of the world's substeps to that over one of a level's. Two steps with
+// the scales s and a make one with s^2 and a (1 + s).
+static nd_drag drag_at_level(nd_drag drag, int level) {
+    for (int i = 0; i < level; i++) {
+        drag.velocity_scale = sqrtf(drag.velocity_scale);
+        drag.acceleration_scale /= 1 + drag.velocity_scale;
+    }
+    return drag;
+}
+
+static void load_dynamic(const nd_body_loop *loop, const nd_rigid_body *body, uint32_t slot) {
+    nd_workspace *work = loop->work;
+    nd_drag drag = drag_at_level(body->drag, loop->level),
+            angular_drag = drag_at_level(body->angular_drag, loop->level);
     nd_sym3 inertia = nd_sym_scale(nd_specific_inverse_inertia(body), body->inverse_mass);
-    nd_vec3 spin = precesses(body) ? begin_precession(scene, body, &work->gyro_states.items[slot])
+    nd_vec3 spin = precesses(body) ? begin_precession(loop, body, &work->gyro_states.items[slot])
                                    : body->velocity.angular;
     work->masses.items[slot] =
         (nd_inverse_mass){inertia.xx, inertia.yy, inertia.zz, body->inverse_mass,
@@ -92,32 +108,65 @@ static void load_dynamic(const nd_scene *scene, const nd_rigid_body *body, nd_wo
     nd_integration_terms *terms = &work->integration.items[slot];
     nd_vec3 acceleration =
         nd_add_scaled(body->acceleration.linear, body->gravity, body->settings.gravity_scale);
-    terms->linear_increment = nd_zero_locked_axes(
-        nd_scale(acceleration, body->drag.acceleration_scale), body->settings.lock_position);
-    terms->linear_scale = body->drag.velocity_scale;
+    terms->linear_increment = nd_zero_locked_axes(nd_scale(acceleration, drag.acceleration_scale),
+                                                  body->settings.lock_position);
+    terms->linear_scale = drag.velocity_scale;
     terms->angular_increment =
-        nd_scale(body->acceleration.angular, body->angular_drag.acceleration_scale);
-    terms->angular_scale = body->angular_drag.velocity_scale;
+        nd_scale(body->acceleration.angular, angular_drag.acceleration_scale);
+    terms->angular_scale = angular_drag.velocity_scale;
     terms->free_velocity = (nd_spatial_vector){integrate_linear(terms, body->velocity.linear),
                                                integrate_angular(terms, spin)};
 }
 
-void nd_load_bodies(void *tick, nd_block block) {
-    nd_scene *scene = ((nd_tick *)tick)->scene;
-    nd_workspace *work = ((nd_tick *)tick)->work;
-    for (uint32_t slot = block.begin + 1; slot <= block.end; slot++) {
+// Returns how much a kinematic body's velocity differs from that of its last tick.
+static nd_velocity velocity_step(const nd_scene *scene, const nd_rigid_body *body) {
+    nd_vec3 travel = nd_displacement(body->previous_pose.position, body->pose.position),
+            turn = nd_quat_difference(body->previous_pose.rotation, body->pose.rotation);
+    return (nd_velocity){nd_add_scaled(body->velocity.linear, travel, -1 / scene->dt),
+                         nd_add_scaled(body->velocity.angular, turn, -1 / scene->dt)};
+}
+
+// The minmod limiter: returns as much of `step` as `last_step` agrees with.
+static nd_vec3 steady_part(nd_vec3 step, nd_vec3 last_step) {
+    float squared = nd_length_squared(step);
+    return squared > MIN_VELOCITY_STEP * MIN_VELOCITY_STEP
+               ? nd_scale(step, nd_clamp(nd_dot(step, last_step) / squared, 0, 1))
+               : ND_ZERO;
+}
+
+// A script changes a kinematic body's velocity in steps, once a tick, and each step would jolt what
+// rides on it. So a steady run of steps is spread over the substeps, about the same mean velocity.
+// A lone step is a sudden start or stop, and stays one.
+static nd_integration_terms kinematic_terms(const nd_body_loop *loop, const nd_rigid_body *body) {
+    nd_velocity step =
+        body->character == ND_NONE ? velocity_step(loop->scene, body) : (nd_velocity){0};
+    float count = (float)(loop->scene->substeps << loop->level), lead = (1 - count) / 2;
+    nd_vec3 linear = nd_scale(steady_part(step.linear, body->last_velocity_step.linear), 1 / count),
+            angular =
+                nd_scale(steady_part(step.angular, body->last_velocity_step.angular), 1 / count);
+    return (nd_integration_terms){{nd_add_scaled(body->velocity.linear, linear, lead),
+                                   nd_add_scaled(body->velocity.angular, angular, lead)},
+                                  linear,
+                                  1,
+                                  angular,
+                                  1};
+}
+
+void nd_load_bodies(void *context, nd_block block) {
+    const nd_body_loop *loop = context;
+    nd_scene *scene = loop->scene;
+    nd_workspace *work = loop->work;
+    for (uint32_t slot = loop->first + block.begin + 1, end = loop->first + block.end; slot <= end;
+         slot++) {
         uint32_t index = work->awake.items[slot - 1];
         const nd_rigid_body *body = &scene->bodies.items[index];
         scene->slots.items[index] = slot;
         work->gyro_states.items[slot].shape = NULL;
         if (nd_is_dynamic(body)) {
-            load_dynamic(scene, body, work, slot);
+            load_dynamic(loop, body, slot);
         } else {
             work->masses.items[slot] = (nd_inverse_mass){0};
-            work->integration.items[slot] =
-                (nd_integration_terms){{body->velocity.linear, body->velocity.angular},
-                                       .linear_scale = 1,
-                                       .angular_scale = 1};
+            work->integration.items[slot] = kinematic_terms(loop, body);
         }
         work->velocities.items[slot] = work->integration.items[slot].free_velocity;
         work->displacements.items[slot] = (nd_spatial_vector){0};
@@ -127,10 +176,12 @@ void nd_load_bodies(void *tick, nd_block block) {
 // Lever arms and inertia are fixed through the tick, so the total effect of a body's contact
 // impulses in the last substep is its velocity minus its free velocity. Adding that difference
 // again warm-starts every contact without visiting any.
-void nd_integrate_velocities(void *tick, nd_block block) {
-    nd_workspace *work = ((nd_tick *)tick)->work;
-    float substep = ((nd_tick *)tick)->scene->substep;
-    for (uint32_t slot = block.begin + 1; slot <= block.end; slot++) {
+void nd_integrate_velocities(void *context, nd_block block) {
+    const nd_body_loop *loop = context;
+    nd_workspace *work = loop->work;
+    float substep = loop->substep;
+    for (uint32_t slot = loop->first + block.begin + 1, end = loop->first + block.end; slot <= end;
+         slot++) {
         nd_spatial_vector *velocity = &work->velocities.items[slot];
         nd_integration_terms *terms = &work->integration.items[slot];
         const nd_gyro_state *gyro = &work->gyro_states.items[slot];
@@ -146,10 +197,12 @@ void nd_integrate_velocities(void *tick, nd_block block) {
     }
 }
 
-void nd_integrate_positions(void *tick, nd_block block) {
-    nd_workspace *work = ((nd_tick *)tick)->work;
-    float substep = ((nd_tick *)tick)->scene->substep;
-    for (uint32_t slot = block.begin + 1; slot <= block.end; slot++) {
+void nd_integrate_positions(void *context, nd_block block) {
+    const nd_body_loop *loop = context;
+    nd_workspace *work = loop->work;
+    float substep = loop->substep;
+    for (uint32_t slot = loop->first + block.begin + 1, end = loop->first + block.end; slot <= end;
+         slot++) {
         const nd_spatial_vector *velocity = &work->velocities.items[slot];
         nd_spatial_vector *displacement = &work->displacements.items[slot];
         nd_gyro_state *gyro = &work->gyro_states.items[slot];
@@ -158,6 +211,18 @@ void nd_integrate_positions(void *tick, nd_block block) {
         if (gyro->shape) {
             gyro->rotation = nd_quat_add_rotation(
                 gyro->rotation, nd_scale(nd_limit_length(velocity->angular, ND_MAX_SPIN), substep));
+        }
+    }
+}
+
+void nd_recall_velocities(void *context, nd_block block) {
+    const nd_body_loop *loop = context;
+    for (uint32_t i = loop->first + block.begin; i < loop->first + block.end; i++) {
+        const nd_rigid_body *body = &loop->scene->bodies.items[loop->work->awake.items[i]];
+        nd_spatial_vector start = {body->velocity.linear, body->velocity.angular};
+        loop->work->integration.items[i + 1].free_velocity = start;
+        if (!nd_is_dynamic(body)) {
+            loop->work->velocities.items[i + 1] = start;
         }
     }
 }
@@ -182,10 +247,12 @@ static uint8_t update_rest_time(const nd_scene *scene, nd_rigid_body *body, nd_m
            (speed < STILL_SPEED ? ND_FLAG_STILL : 0);
 }
 
-void nd_store_bodies(void *tick, nd_block block) {
-    nd_scene *scene = ((nd_tick *)tick)->scene;
-    nd_workspace *work = ((nd_tick *)tick)->work;
-    for (uint32_t slot = block.begin + 1; slot <= block.end; slot++) {
+void nd_store_bodies(void *context, nd_block block) {
+    const nd_body_loop *loop = context;
+    nd_scene *scene = loop->scene;
+    nd_workspace *work = loop->work;
+    for (uint32_t slot = loop->first + block.begin + 1, end = loop->first + block.end; slot <= end;
+         slot++) {
         uint32_t index = work->awake.items[slot - 1];
         nd_rigid_body *body = &scene->bodies.items[index];
         const nd_gyro_state *gyro = &work->gyro_states.items[slot];
@@ -195,12 +262,16 @@ void nd_store_bodies(void *tick, nd_block block) {
         nd_vec3 turn = nd_limit_length(work->displacements.items[slot].angular,
                                        (float)ND_MAX_SPIN * scene->dt);
 
+        if (!nd_is_dynamic(body) && body->character == ND_NONE) {
+            body->last_velocity_step = velocity_step(scene, body);
+            velocity = (nd_spatial_vector){body->velocity.linear, body->velocity.angular};
+        }
         body->previous_pose = body->pose;
         body->pose.position = nd_offset(body->pose.position, travel);
         if (gyro->shape) {
             body->pose.rotation = gyro->rotation;
             velocity.angular = nd_apply_gyroscopic_torque(gyro->shape, gyro->rotation,
-                                                          velocity.angular, scene->substep / 2);
+                                                          velocity.angular, loop->substep / 2);
         } else {
             body->pose.rotation = nd_quat_add_rotation(body->pose.rotation, turn);
             if (precesses(body)) {

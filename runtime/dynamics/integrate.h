@@ -1,17 +1,28 @@
 // The solver's loops over bodies. Each is an nd_task over the awake bodies, whose context is an
-// nd_tick.
+// nd_body_loop.
 #ifndef ND_INTEGRATE_H
 #define ND_INTEGRATE_H
 
 #include "workspace.h"
 
+typedef struct nd_body_loop {
+    nd_scene *scene;
+    nd_workspace *work;
+    uint32_t first; // The index in the list of awake bodies at which the blocks start counting.
+    int level;      // The substep level of the bodies.
+    float substep;  // The length of that level's substeps, in seconds.
+} nd_body_loop;
+
 // Gives each body a solver slot, and applies the first substep's gravity, forces and drag.
-void nd_load_bodies(void *tick, nd_block block);
+void nd_load_bodies(void *context, nd_block block);
 // Applies gravity, forces and drag for a later substep, and warm-starts the contacts.
-void nd_integrate_velocities(void *tick, nd_block block);
+void nd_integrate_velocities(void *context, nd_block block);
 // Adds one substep of velocity to the displacements.
-void nd_integrate_positions(void *tick, nd_block block);
+void nd_integrate_positions(void *context, nd_block block);
+// Sets the free velocity of each body back to its velocity at the start of the tick, and a
+// kinematic body's velocity too.
+void nd_recall_velocities(void *context, nd_block block);
 // Moves the bodies by their displacements, stores their velocities, and sets their ND_FLAG_ bits.
-void nd_store_bodies(void *tick, nd_block block);
+void nd_store_bodies(void *context, nd_block block);
 
 #endif

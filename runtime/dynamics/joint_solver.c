@@ -39,23 +39,16 @@ static nd_softness softness_of(const joint_softness *soft, const nd_jacobian_row
     return nd_is_zero(row->linear) ? soft->angular : soft->linear;
 }
 
-static nd_spatial_vector velocity_change(const nd_inverse_mass *m, nd_vec3 linear,
-                                         nd_vec3 angular) {
-    nd_sym3 inertia = {m->xx, m->yy, m->zz, m->xy, m->xz, m->yz};
-    return (nd_spatial_vector){nd_zero_locked_axes(nd_scale(linear, m->mass), (uint8_t)m->locked),
-                               nd_sym_apply(&inertia, angular)};
-}
-
 // Applies an impulse to a joint's bodies. A joint that has diverged is reset instead. If its
 // impulse reached infinity, it would put NaN in slot 0, which all static bodies share, and from
 // there in everything.
 static void apply_impulse(const nd_joint_job *job, nd_joint_constraint *constraint,
                           nd_joint_impulse impulse) {
     const nd_spatial_vector changes[2] = {
-        velocity_change(&job->bodies->masses[constraint->slots[0]], impulse.linear,
-                        impulse.angular_a),
-        velocity_change(&job->bodies->masses[constraint->slots[1]], impulse.linear,
-                        impulse.angular_b)};
+        nd_velocity_change(&job->bodies->masses[constraint->slots[0]], impulse.linear,
+                           impulse.angular_a),
+        nd_velocity_change(&job->bodies->masses[constraint->slots[1]], impulse.linear,
+                           impulse.angular_b)};
     nd_vec3 size = nd_add(nd_add(nd_abs(changes[0].linear), nd_abs(changes[0].angular)),
                           nd_add(nd_abs(changes[1].linear), nd_abs(changes[1].angular)));
     if (!(size.x + size.y + size.z < DIVERGED_SPEED)) {
@@ -113,10 +106,10 @@ static void factorize(const nd_joint_job *job, nd_joint_constraint *constraint) 
     double lower[ND_MAX_LOCKED_ROWS + 1][ND_MAX_LOCKED_ROWS + 1] = {{0}},
                                                               pivots[ND_MAX_LOCKED_ROWS + 1] = {0};
     for (int i = 0; i <= locked_count; i++) {
-        nd_spatial_vector a = velocity_change(&job->bodies->masses[constraint->slots[0]],
-                                              rows[i].linear, rows[i].angular_a);
-        nd_spatial_vector b = velocity_change(&job->bodies->masses[constraint->slots[1]],
-                                              rows[i].linear, rows[i].angular_b);
+        nd_spatial_vector a = nd_velocity_change(&job->bodies->masses[constraint->slots[0]],
+                                                 rows[i].linear, rows[i].angular_a);
+        nd_spatial_vector b = nd_velocity_change(&job->bodies->masses[constraint->slots[1]],
+                                                 rows[i].linear, rows[i].angular_b);
         for (int k = 0; k <= i; k++) {
             double entry = double_dot(rows[k].linear, nd_add(a.linear, b.linear)) +
                            double_dot(rows[k].angular_a, a.angular) +
@@ -232,7 +225,7 @@ static void solve_joint(const nd_joint_job *job, nd_joint_constraint *constraint
                           softness_of(soft, &constraint->rows.rows[constraint->rows.locked_count]);
     nd_joint_record *joint = &job->scene->joints.items[constraint->joint];
     const nd_joint_settings *settings = &joint->settings;
-    float substep = job->scene->substep,
+    float substep = job->bodies->substep,
           position = constraint->rows.rows[constraint->rows.locked_count].value;
     solve_locked_rows(job, constraint, joint->impulses, soft);
     if (settings->spring_frequency > 0) {
@@ -282,8 +275,9 @@ static void add_stabilising_inertia(const nd_joint_job *job, uint32_t index) {
     }
     nd_inverse_mass *mass = &job->bodies->masses[scene->slots.items[index]];
     float largest_inverse = nd_max_component((nd_vec3){mass->xx, mass->yy, mass->zz});
-    float shortfall =
-        INERTIA_SAFETY_FACTOR * scene->substep * scene->substep * stiffness * largest_inverse - 1;
+    float shortfall = INERTIA_SAFETY_FACTOR * job->bodies->substep * job->bodies->substep *
+                          stiffness * largest_inverse -
+                      1;
     if (shortfall > 0.01f) {
         // With M the inverse inertia and c the added inertia, the new inverse is (1 + c M)^-1 M.
         float added = nd_min(shortfall, 1e6f) / largest_inverse;
@@ -332,8 +326,8 @@ static void check_breaking(const nd_joint_job *job, nd_joint_constraint *constra
     nd_joint_record *joint = &job->scene->joints.items[constraint->joint];
     nd_vec3 twist = nd_sub(constraint->applied.angular_b,
                            nd_cross(constraint->rows.arm_b, constraint->applied.linear));
-    joint->force = nd_max(joint->force, load_of(constraint->applied.linear, job->scene->substep));
-    joint->torque = nd_max(joint->torque, load_of(twist, job->scene->substep));
+    joint->force = nd_max(joint->force, load_of(constraint->applied.linear, job->bodies->substep));
+    joint->torque = nd_max(joint->torque, load_of(twist, job->bodies->substep));
     constraint->broken =
         joint->force > joint->settings.break_force || joint->torque > joint->settings.break_torque;
     if (constraint->broken) {
@@ -346,7 +340,7 @@ void nd_solve_joints(const nd_joint_job *job) {
         nd_joint_constraint *constraint = &job->constraints[i];
         constraint->start_position = constraint->rows.rows[constraint->rows.locked_count].value;
     }
-    float substep = job->scene->substep;
+    float substep = job->bodies->substep;
     solve_all(job, (joint_softness){
                        nd_make_softness(LINEAR_STIFFNESS / substep, LINEAR_DAMPING, substep),
                        nd_make_softness(ANGULAR_STIFFNESS / substep, ANGULAR_DAMPING, substep)});

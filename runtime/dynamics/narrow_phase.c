@@ -9,6 +9,7 @@
 #include "contact_graph.h"
 #include "island.h"
 #include "scenery.h"
+#include "turning_ground.h"
 
 // Manifolds are reused until the bodies have moved this far relative to each other, in metres, or
 // by this fraction of the smaller one's inner radius. That is well inside the contact margin, so no
@@ -118,11 +119,16 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
               next_b = scene->motions.items[pair->b].next;
     // The solver's last pass limits the velocity for one more substep, which lies beyond the tick.
     float horizon = 1 + 1 / (float)scene->substeps;
+    nd_turning turning = nd_turning_of(scene, a, b);
+    nd_vec3 travel = nd_sub(next_b.travel, next_a.travel);
+    if (turning == ND_TURNING_TOGETHER) {
+        travel = nd_sub(travel, nd_carried_travel(scene, a, b));
+    }
     nd_collision_query query = {a->settings.shape,
                                 b->settings.shape,
                                 nd_origin_pose(a, a->pose),
                                 nd_origin_pose(b, b->pose),
-                                nd_scale(nd_sub(next_b.travel, next_a.travel), horizon),
+                                nd_scale(travel, horizon),
                                 scene->contact_margin + next_a.rotation_distance +
                                     next_b.rotation_distance,
                                 .ground_rise = a->ground_rise};
@@ -143,12 +149,14 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
     }
     nd_vec3 offset = nd_displacement(a->pose.position, b->pose.position);
     nd_vec3 to_origin = nd_displacement(b->pose.position, query.pose_b.position);
+    *motion_budget = turning == ND_TURNING_NONE ? *motion_budget : 0; // Stale arms cause creep.
     for (int i = 0; i < collision.count; i++) {
         const nd_contact_patch *patch = &collision.patches[i];
         found[i].point_count = patch->count;
         found[i].manifold = (nd_manifold){
             .a = pair->a,
             .b = pair->b,
+            .turning = turning,
             .normal = patch->normal,
             .friction =
                 combine(a->settings.friction, b->settings.friction, a->settings.friction_combine,

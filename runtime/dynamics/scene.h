@@ -16,6 +16,10 @@
 #define ND_COLORS 32
 #define ND_OVERFLOW_COLOR ND_COLORS
 
+// The fewest substeps per second, unless the world asks for a number of its own. Keeping the
+// substep about the same length makes every tick rate behave alike.
+#define ND_SUBSTEP_RATE 240
+
 // The exact effect of drag over one substep:
 // new velocity = velocity * velocity_scale + acceleration * acceleration_scale.
 typedef struct nd_drag {
@@ -43,6 +47,9 @@ typedef struct nd_rigid_body {
     uint32_t colors;      // Bit n is set while one of the body's manifolds has colour n.
     uint32_t character;   // The body's index in the character store, or ND_NONE.
     uint32_t attachments; // Number of fields, thrusters and hover rigs that are on the body.
+    // Number of contacts on the shortest way from the body to the ground, as last measured, or 0 if
+    // there is no such way. See substep_levels.h.
+    uint32_t stack_depth;
     nd_target_state target_state;
     float mass, inverse_mass; // Both are zero unless the body is dynamic.
     float rest_time;          // Seconds for which the body has been slow enough to sleep.
@@ -55,6 +62,8 @@ typedef struct nd_rigid_body {
     nd_velocity velocity;
     nd_vec3 gravity;          // The gravity at the body, before `gravity_scale` is applied.
     nd_velocity acceleration; // The effect of the forces and torques added for the next tick.
+    // How much a kinematic body's velocity in the last tick differed from that in the one before.
+    nd_velocity last_velocity_step;
 
     // The shape that a morphing heightfield had a tick ago, or NULL. It is kept for one tick after
     // the morph, so that the surface's velocity can still be read, as after nd_body_move_to.
@@ -104,6 +113,13 @@ typedef struct nd_link {
     uint32_t previous, next;
 } nd_link;
 
+// How a manifold's geometry follows the rotation of its body A through a tick.
+typedef enum nd_turning {
+    ND_TURNING_NONE,     // The geometry is fixed.
+    ND_TURNING_GROUND,   // A turns under B, so A's lever arm for friction follows B's centre.
+    ND_TURNING_TOGETHER, // B turns with A, and so do the normal and all the lever arms.
+} nd_turning;
+
 // A contact manifold: up to four points that share a normal, in world axes. The contact kernel
 // loads it four floats at a time, so the order of the fields matters.
 typedef struct nd_manifold {
@@ -111,8 +127,9 @@ typedef struct nd_manifold {
     uint32_t next; // The pair's next manifold. In a free record, the next free one.
     // On a morphing heightfield, each manifold has a velocity of its own, in this solver slot,
     // which replaces A's. Otherwise this is 0.
-    uint32_t surface_slot;
-    nd_vec3 normal; // Points from A toward B.
+    uint32_t surface_slot : 30;
+    uint32_t turning : 2; // An nd_turning.
+    nd_vec3 normal;       // Points from A toward B.
     float friction;
     nd_vec3 offset; // From A's centre to B's.
     float restitution;

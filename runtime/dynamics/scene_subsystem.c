@@ -4,9 +4,6 @@
 #include "rigid_body.h"
 #include "subsystem.h"
 
-// The fewest substeps per second, unless the world asks for a number of its own. Keeping the
-// substep about the same length makes every tick rate behave alike.
-#define SUBSTEP_RATE 240
 // The smallest contact margin, in metres. The margin covers what a body may move in a tick beyond
 // what its velocity predicts, such as a fall from rest or a nudge from a neighbour.
 #define MIN_CONTACT_MARGIN 0.015f
@@ -25,7 +22,7 @@
 
 static void init(void *state, const nd_world_def *def) {
     double rate = def->rate;
-    int substeps = def->substeps > 0 ? def->substeps : (int)ceil(SUBSTEP_RATE / rate);
+    int substeps = def->substeps > 0 ? def->substeps : (int)ceil(ND_SUBSTEP_RATE / rate);
     float dt = (float)(1 / rate);
     *(nd_scene *)state = (nd_scene){
         .rate = rate,

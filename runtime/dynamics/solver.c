@@ -5,6 +5,7 @@
 #include "integrate.h"
 #include "joint_graph.h"
 #include "morph.h"
+#include "substep_levels.h"
 
 // A contact's overlap is corrected by a soft constraint. The stiffnesses are its frequency as a
 // fraction of the substep rate: 5/24 is 50 Hz at 240 substeps a second. A quarter is the most that
@@ -13,6 +14,9 @@
 #define CONTACT_STIFFNESS (5.0f / 24)
 #define GROUND_STIFFNESS 0.25f
 #define CONTACT_DAMPING 15.0f
+// The stiffness between bodies above substep level 0. Near the limit of stability a stack's slowest
+// vibrations are hardly damped, so part of what the shorter substeps gain is spent on damping them.
+#define REFINED_STIFFNESS 0.155f
 
 #define GROUP_COUNT ((ND_COLORS + 1) * ND_MAX_PATCH_POINTS)
 
@@ -42,22 +46,19 @@ static bool reserve_slots(nd_workspace *work, uint32_t morph_slots) {
     return true;
 }
 
-// Sorts the awake manifolds by group, with a counting sort. Sets the workspace's `colors`, and
-// leaves in `ends` where each group of those colours ends.
-static bool sort_manifolds(const nd_scene *scene, nd_workspace *work, uint32_t ends[GROUP_COUNT]) {
-    const nd_indices *awake = &work->list;
-    if (!nd_bitset_list(&scene->awake_manifolds, &work->list) ||
-        !nd_clear_and_resize(&work->manifolds, awake->count)) {
-        return false;
-    }
-    const uint8_t *groups = scene->groups.items;
-    uint32_t count = awake->count, start = 0;
+// Appends the manifolds in `list` to `manifolds`, sorted by group with a counting sort. Sets the
+// level's `colors`, and leaves in `ends` where each group of those colours ends.
+static void sort_manifolds(nd_tick tick, nd_substep_level *level, uint32_t ends[GROUP_COUNT]) {
+    const nd_indices *awake = &tick.work->list;
+    const uint8_t *groups = tick.scene->groups.items;
+    uint32_t count = awake->count, start = level->first_manifold = tick.work->manifolds.count;
+    uint32_t *sorted = tick.work->manifolds.items;
     uint64_t colors = 0;
     for (uint32_t i = 0; i < count; i++) {
         ends[groups[awake->items[i]]]++;
         colors |= (uint64_t)1 << nd_group_color(groups[awake->items[i]]);
     }
-    for (work->colors = colors; colors != 0; colors &= colors - 1) {
+    for (level->colors = colors; colors != 0; colors &= colors - 1) {
         for (int points = 1; points <= ND_MAX_PATCH_POINTS; points++) {
             uint32_t *end = &ends[nd_group((uint32_t)__builtin_ctzll(colors), points)], size = *end;
             *end = start;
@@ -65,29 +66,57 @@ static bool sort_manifolds(const nd_scene *scene, nd_workspace *work, uint32_t e
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        work->manifolds.items[ends[groups[awake->items[i]]]++] = awake->items[i];
+        sorted[ends[groups[awake->items[i]]]++] = awake->items[i];
     }
-    return true;
+    level->end_manifold = tick.work->manifolds.count = start;
 }
 
-static const nd_contact_kernel *kernel_of(const nd_workspace *work, uint32_t color) {
-    return color == ND_OVERFLOW_COLOR               ? &nd_contact_kernel_1
-           : work->manifolds.count <= FEW_MANIFOLDS ? &nd_contact_kernel_4
-                                                    : work->kernel;
-}
-
-// Cuts each group of manifolds into batches of the kernel's width, and lays out their constraints.
-static bool make_batches(const nd_scene *scene, nd_workspace *work) {
-    uint32_t ends[GROUP_COUNT] = {0};
-    work->batches.count = 0;
-    if (!sort_manifolds(scene, work, ends)) {
+// Lists the awake manifolds of one level in `list`.
+static bool list_manifolds(nd_tick tick, int level) {
+    nd_indices *list = &tick.work->list;
+    if (!nd_bitset_list(&tick.scene->awake_manifolds, list)) {
         return false;
     }
-    size_t constraints = 0, frictions = 0; // In floats.
-    for (uint32_t first = 0; first < work->manifolds.count;) {
-        uint32_t group = scene->groups.items[work->manifolds.items[first]],
+    if (tick.work->top_level > 0) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < list->count; i++) {
+            list->items[kept] = list->items[i];
+            kept += nd_level_of(tick.work, tick.scene->manifolds.items[list->items[i]].b) == level;
+        }
+        list->count = kept;
+    }
+    return nd_reserve_more(&tick.work->manifolds, list->count);
+}
+
+static const nd_contact_kernel *kernel_of(const nd_workspace *work, const nd_substep_level *level,
+                                          uint32_t color) {
+    bool few = level->end_manifold - level->first_manifold <= FEW_MANIFOLDS;
+    return color == ND_OVERFLOW_COLOR ? &nd_contact_kernel_1
+           : few                      ? &nd_contact_kernel_4
+                                      : work->kernel;
+}
+
+// The sizes of the normal and the friction constraints that are laid out so far, in floats.
+typedef struct constraint_sizes {
+    size_t normal, friction;
+} constraint_sizes;
+
+// Rounds a number of floats up to a whole number of cache lines.
+static size_t whole_lines(size_t floats) {
+    return floats + -floats % (ND_CACHE_LINE / sizeof(float));
+}
+
+// Cuts each group of the manifolds in `list` into batches of the kernel's width, and lays out their
+// constraints.
+static bool batch_level(nd_tick tick, nd_substep_level *level, constraint_sizes *sizes) {
+    nd_workspace *work = tick.work;
+    uint32_t ends[GROUP_COUNT] = {0};
+    sort_manifolds(tick, level, ends);
+    level->first_batch = work->batches.count;
+    for (uint32_t first = level->first_manifold; first < level->end_manifold;) {
+        uint32_t group = tick.scene->groups.items[work->manifolds.items[first]],
                  color = nd_group_color(group);
-        const nd_contact_kernel *kernel = kernel_of(work, color);
+        const nd_contact_kernel *kernel = kernel_of(work, level, color);
         uint16_t points = (uint16_t)nd_group_points(group);
         if (!nd_reserve_more(&work->batches, nd_block_count(ends[group] - first, kernel->lanes))) {
             return false;
@@ -95,17 +124,31 @@ static bool make_batches(const nd_scene *scene, nd_workspace *work) {
         for (; first < ends[group]; first += kernel->lanes) {
             uint32_t used =
                 ends[group] - first < kernel->lanes ? ends[group] - first : kernel->lanes;
-            nd_push(&work->batches, ((nd_batch){first, (uint32_t)constraints, (uint32_t)frictions,
-                                                (uint16_t)used, points}));
-            constraints += kernel->constraint_floats[points - 1];
-            frictions += kernel->friction_floats[points - 1];
+            nd_push(&work->batches,
+                    ((nd_batch){first, (uint32_t)sizes->normal, (uint32_t)sizes->friction,
+                                (uint16_t)used, points}));
+            sizes->normal += kernel->constraint_floats[points - 1];
+            sizes->friction += kernel->friction_floats[points - 1];
         }
         first = ends[group];
-        work->color_ends[color] = work->batches.count;
+        level->color_ends[color] = work->batches.count;
     }
-    constraints += -constraints % (ND_CACHE_LINE / sizeof(float));
-    work->first_friction = (uint32_t)constraints;
-    return nd_clear_and_resize(&work->constraints, constraints + frictions);
+    level->end_batch = work->batches.count;
+    *sizes = (constraint_sizes){whole_lines(sizes->normal), whole_lines(sizes->friction)};
+    return true;
+}
+
+static bool make_batches(nd_tick tick) {
+    nd_workspace *work = tick.work;
+    constraint_sizes sizes = {0};
+    work->batches.count = work->manifolds.count = 0;
+    for (int level = 0; level <= work->top_level; level++) {
+        if (!list_manifolds(tick, level) || !batch_level(tick, &work->levels[level], &sizes)) {
+            return false;
+        }
+    }
+    work->first_friction = (uint32_t)sizes.normal;
+    return nd_clear_and_resize(&work->constraints, sizes.normal + sizes.friction);
 }
 
 // The parallel loop over one colour's batches, which start at `first`.
@@ -120,36 +163,46 @@ static void run_block(void *context, nd_block block) {
     run->kernel->run(run->job, run->first + block.begin, run->first + block.end);
 }
 
-// Runs a stage over all batches. The overflow colour goes first, on this thread, so that contacts
-// with static bodies still come last.
-static void run_stage(nd_workspace *work, nd_contact_job *job, nd_stage stage) {
-    uint32_t colors = (uint32_t)work->colors, first = 0;
+// Runs a stage over a level's batches. The overflow colour goes first, on this thread, so that
+// contacts with static bodies still come last.
+static void run_stage(nd_workspace *work, const nd_substep_level *level, nd_contact_job *job,
+                      nd_stage stage) {
+    uint32_t colors = (uint32_t)level->colors, first = level->first_batch;
     job->stage = stage;
-    if (work->colors >> ND_OVERFLOW_COLOR) {
-        job->color_end = work->batches.count;
-        nd_contact_kernel_1.run(job, colors ? work->color_ends[31 - __builtin_clz(colors)] : 0,
-                                work->batches.count);
+    if (level->colors >> ND_OVERFLOW_COLOR) {
+        job->color_end = level->end_batch;
+        nd_contact_kernel_1.run(job, colors ? level->color_ends[31 - __builtin_clz(colors)] : first,
+                                level->end_batch);
     }
     for (; colors != 0; colors &= colors - 1) {
-        uint32_t end = job->color_end = work->color_ends[__builtin_ctz(colors)];
-        color_run run = {job, kernel_of(work, 0), first};
+        uint32_t end = job->color_end = level->color_ends[__builtin_ctz(colors)];
+        color_run run = {job, kernel_of(work, level, 0), first};
         nd_pool_run(work->pool, end - first, MANIFOLD_GRAIN / run.kernel->lanes, run_block, &run);
         first = end;
     }
 }
 
-static void run_on_bodies(nd_tick tick, nd_task *task) {
-    nd_pool_run(tick.work->pool, tick.work->awake.count, BODY_GRAIN, task, &tick);
+static nd_body_loop loop_from(nd_tick tick, uint32_t first, int level) {
+    return (nd_body_loop){tick.scene, tick.work, first, level,
+                          tick.scene->substep / (float)(1 << level)};
 }
 
-static void take_substeps(nd_tick tick) {
-    nd_scene *scene = tick.scene;
-    nd_workspace *work = tick.work;
-    nd_contact_job job = {
+// Runs a task on the awake bodies from the loop's first up to `end`.
+static void run_on_bodies(nd_body_loop *loop, uint32_t end, nd_task *task) {
+    if (end > loop->first) {
+        nd_pool_run(loop->work->pool, end - loop->first, BODY_GRAIN, task, loop);
+    }
+}
+
+static nd_contact_job make_job(const nd_body_loop *loop) {
+    nd_workspace *work = loop->work;
+    float substep = loop->substep,
+          stiffness = loop->level > 0 ? REFINED_STIFFNESS : CONTACT_STIFFNESS;
+    return (nd_contact_job){
         .batches = work->batches.items,
         .sorted = work->manifolds.items,
-        .manifolds = scene->manifolds.items,
-        .slots = scene->slots.items,
+        .manifolds = loop->scene->manifolds.items,
+        .slots = loop->scene->slots.items,
         .velocities = work->velocities.items,
         .displacements = work->displacements.items,
         .masses = work->masses.items,
@@ -157,35 +210,90 @@ static void take_substeps(nd_tick tick) {
         .constraints = work->constraints.items,
         .first_friction = work->first_friction,
         .exceeds_cache = nd_exceeds_cache(work),
-        .inverse_substep = 1 / scene->substep,
-        .between_bodies =
-            nd_make_softness(CONTACT_STIFFNESS / scene->substep, CONTACT_DAMPING, scene->substep),
-        .against_ground =
-            nd_make_softness(GROUND_STIFFNESS / scene->substep, CONTACT_DAMPING, scene->substep),
-        .total_impulses = work->events_enabled ? work->total_impulses.items : NULL,
+        .substep = substep,
+        .inverse_substep = 1 / substep,
+        .between_bodies = nd_make_softness(stiffness / substep, CONTACT_DAMPING, substep),
+        .against_ground = nd_make_softness(GROUND_STIFFNESS / substep, CONTACT_DAMPING, substep),
     };
-    nd_joint_job joints = {scene, &job, work->gyro_states.items, work->joints.items,
-                           work->joints.count};
-    nd_block morph_slots = {.begin = work->awake.count, .end = work->velocities.count - 1};
-    run_on_bodies(tick, nd_load_bodies);
-    nd_load_morphs(tick);
+}
+
+// Multiplies the saved impulses of a level's manifolds and joints by `scale`. Between ticks, they
+// are those of one of the world's substeps, so that an island can change its level.
+static void scale_impulses(nd_tick tick, const nd_substep_level *level, float scale) {
+    for (uint32_t i = level->first_manifold; scale != 1 && i < level->end_manifold; i++) {
+        nd_manifold *manifold = &tick.scene->manifolds.items[tick.work->manifolds.items[i]];
+        manifold->friction_impulse = nd_scale(manifold->friction_impulse, scale);
+        manifold->twist_impulse *= scale;
+        for (int k = 0; k < ND_MAX_PATCH_POINTS; k++) {
+            manifold->impulses[k] *= scale;
+        }
+    }
+    for (uint32_t i = level->first_joint; scale != 1 && i < level->end_joint; i++) {
+        float *impulses = tick.scene->joints.items[tick.work->joints.items[i].joint].impulses;
+        for (int k = 0; k < ND_JOINT_IMPULSES; k++) {
+            impulses[k] *= scale;
+        }
+    }
+}
+
+// Takes one level's bodies through the tick. The slots after those of level 0 are of things that
+// move by themselves, which every level may touch, and so moves afresh.
+static void take_substeps(nd_tick tick, int number) {
+    nd_workspace *work = tick.work;
+    const nd_substep_level *level = &work->levels[number];
+    nd_body_loop bodies = loop_from(tick, level->first_body, number),
+                 shared = loop_from(tick, work->levels[0].end_body, number);
+    nd_block shared_slots = {.end = work->velocities.count - 1 - shared.first};
+    nd_contact_job job = make_job(&bodies);
+    nd_joint_job joints = {tick.scene, &job, work->gyro_states.items,
+                           level->end_joint > 0 ? work->joints.items + level->first_joint : NULL,
+                           level->end_joint - level->first_joint};
+    memset(work->displacements.items + shared.first + 1, 0,
+           shared_slots.end * sizeof(nd_spatial_vector));
+    run_on_bodies(&shared, work->awake.count, nd_load_bodies);
+    run_on_bodies(&bodies, level->end_body, nd_load_bodies);
+    scale_impulses(tick, level, 1 / (float)(1 << number));
     nd_prepare_joints(&joints);
-    run_stage(work, &job, ND_STAGE_PREPARE);
-    for (int substep = 0; substep < scene->substeps; substep++) {
+    run_stage(work, level, &job, ND_STAGE_PREPARE);
+    nd_list_rolling_contacts(tick.scene, &job, work->awake.items + level->first_body,
+                             level->end_body - level->first_body, &work->rolling_contacts);
+    bool may_bounce = atomic_load(&job.any_restitution);
+    job.total_impulses = work->events_enabled || may_bounce ? work->total_impulses.items : NULL;
+    for (int substep = 0, count = tick.scene->substeps << number; substep < count; substep++) {
         if (substep > 0) {
-            run_on_bodies(tick, nd_integrate_velocities);
+            run_on_bodies(&bodies, level->end_body, nd_integrate_velocities);
+            run_on_bodies(&shared, work->awake.count, nd_integrate_velocities);
         }
         nd_solve_joints(&joints);
-        run_stage(work, &job, ND_STAGE_SOLVE);
-        run_on_bodies(tick, nd_integrate_positions);
-        nd_integrate_positions(&tick, morph_slots);
+        run_stage(work, level, &job, ND_STAGE_SOLVE);
+        run_on_bodies(&bodies, level->end_body, nd_integrate_positions);
+        nd_integrate_positions(&shared, shared_slots);
+        nd_resist_rolling(&job, &work->rolling_contacts);
         nd_relax_joints(&joints);
-        run_stage(work, &job, substep + 1 < scene->substeps ? ND_STAGE_RELAX : ND_STAGE_FINISH);
+        run_stage(work, level, &job, substep + 1 < count ? ND_STAGE_RELAX : ND_STAGE_FINISH);
     }
-    if (atomic_load(&job.any_restitution)) {
-        run_stage(work, &job, ND_STAGE_RESTITUTION);
+    if (may_bounce) {
+        run_on_bodies(&bodies, level->end_body, nd_recall_velocities);
+        run_on_bodies(&shared, work->awake.count, nd_recall_velocities);
+        nd_apply_restitution(tick.scene, &job, &work->impacts, job.sorted + level->first_manifold,
+                             level->end_manifold - level->first_manifold);
     }
-    run_on_bodies(tick, nd_store_bodies);
+    scale_impulses(tick, level, (float)(1 << number));
+    run_on_bodies(&bodies, level->end_body, nd_store_bodies);
+}
+
+// Level 0 goes last, and even if it is empty, so that the kinematic bodies that follow it have the
+// same displacements as in a world with no other level.
+static void solve_levels(nd_tick tick) {
+    nd_workspace *work = tick.work;
+    nd_body_loop kinematic = loop_from(tick, work->levels[0].end_body, 0);
+    nd_load_morphs(tick);
+    for (int level = work->top_level; level >= 0; level--) {
+        if (level == 0 || work->levels[level].end_body > work->levels[level].first_body) {
+            take_substeps(tick, level);
+        }
+    }
+    run_on_bodies(&kinematic, work->awake.count, nd_store_bodies);
     nd_finish_morphs(tick);
 }
 
@@ -211,21 +319,37 @@ static void apply_body_flags(nd_tick tick) {
     }
 }
 
-// Lists the joints that have an awake body.
+// Returns the higher level of a joint's awake bodies, or -1 if neither is awake.
+static int joint_level(nd_tick tick, const nd_joint_record *joint) {
+    int level = -1;
+    for (int side = 0; side < 2; side++) {
+        uint32_t body = joint->bodies[side];
+        if (body != ND_NONE && nd_bitset_has(&tick.scene->awake, body) &&
+            nd_level_of(tick.work, body) > level) {
+            level = nd_level_of(tick.work, body);
+        }
+    }
+    return level;
+}
+
+// Lists the joints that have an awake body, by level.
 static bool list_joints(nd_tick tick) {
     const nd_scene *scene = tick.scene;
-    tick.work->joints.count = 0;
-    if (!nd_reserve(&tick.work->joints, scene->totals.joints) ||
+    nd_workspace *work = tick.work;
+    work->joints.count = 0;
+    if (!nd_reserve(&work->joints, scene->totals.joints) ||
         !nd_scene_reserve_events(tick.scene, scene->totals.joints)) {
         return false;
     }
-    for (uint32_t i = 0; i < scene->joints.count; i++) {
-        const nd_joint_record *joint = &scene->joints.items[i];
-        if (joint->generation != 0 &&
-            (nd_bitset_has(&scene->awake, joint->bodies[1]) ||
-             (joint->bodies[0] != ND_NONE && nd_bitset_has(&scene->awake, joint->bodies[0])))) {
-            tick.work->joints.items[tick.work->joints.count++].joint = i;
+    for (int level = 0; level <= work->top_level; level++) {
+        work->levels[level].first_joint = work->joints.count;
+        for (uint32_t i = 0; i < scene->joints.count; i++) {
+            const nd_joint_record *joint = &scene->joints.items[i];
+            if (joint->generation != 0 && joint_level(tick, joint) == level) {
+                work->joints.items[work->joints.count++].joint = i;
+            }
         }
+        work->levels[level].end_joint = work->joints.count;
     }
     return true;
 }
@@ -248,15 +372,15 @@ static void remove_broken_joints(nd_tick tick) {
 bool nd_prepare_solver(nd_tick tick) {
     nd_workspace *work = tick.work;
     uint32_t morph_slots = 0;
-    return nd_bitset_list(&tick.scene->awake, &work->awake) && make_batches(tick.scene, work) &&
-           list_joints(tick) && nd_list_morphs(tick, &morph_slots) &&
-           reserve_slots(work, morph_slots) &&
-           nd_clear_and_resize(&work->total_impulses,
-                               work->events_enabled ? tick.scene->manifolds.count : 0);
+    return nd_assign_levels(tick) && make_batches(tick) && list_joints(tick) &&
+           nd_list_morphs(tick, &morph_slots) && reserve_slots(work, morph_slots) &&
+           nd_clear_and_resize(&work->rolling_contacts, work->manifolds.count) &&
+           nd_reserve_impacts(&work->impacts, tick.scene, work->manifolds.count) &&
+           nd_clear_and_resize(&work->total_impulses, tick.scene->manifolds.count);
 }
 
 void nd_solve(nd_tick tick) {
-    take_substeps(tick);
+    solve_levels(tick);
     apply_body_flags(tick);
     remove_broken_joints(tick);
 }

@@ -36,6 +36,8 @@ void nd_workspace_free(nd_workspace *workspace) {
     nd_free(&workspace->list);
     nd_free(&workspace->awake);
     nd_free(&workspace->manifolds);
+    nd_free(&workspace->body_levels);
+    nd_free(&workspace->queue);
     nd_free(&workspace->velocities);
     nd_free(&workspace->displacements);
     nd_free(&workspace->masses);
@@ -46,5 +48,7 @@ void nd_workspace_free(nd_workspace *workspace) {
     nd_free(&workspace->batches);
     nd_free(&workspace->constraints);
     nd_free(&workspace->joints);
+    nd_free(&workspace->rolling_contacts);
+    nd_free_impacts(&workspace->impacts);
     nd_free(&workspace->total_impulses);
 }

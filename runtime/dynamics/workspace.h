@@ -7,6 +7,8 @@
 #include "contact_kernel.h"
 #include "joint_solver.h"
 #include "ordered_results.h"
+#include "restitution.h"
+#include "rolling_resistance.h"
 
 // Flags that the solver sets for each awake body, for the later phases of the tick to act on.
 enum {
@@ -17,6 +19,18 @@ enum {
     ND_FLAG_FAST = 16, // The body moved far enough that it may have tunnelled through something.
 };
 
+#define ND_SUBSTEP_LEVELS 5
+
+// The islands that take the same substeps. At level n, each of the world's substeps is split in
+// 2^n. The levels are solved one after another: see substep_levels.h.
+typedef struct nd_substep_level {
+    // The level's ranges in the workspace's `awake`, `manifolds`, `batches` and `joints`.
+    uint32_t first_body, end_body, first_manifold, end_manifold, first_batch, end_batch;
+    uint32_t first_joint, end_joint;
+    uint64_t colors;                    // Bit n is set if colour n has any batches.
+    uint32_t color_ends[ND_COLORS + 1]; // For each of those colours, where its batches end.
+} nd_substep_level;
+
 typedef struct nd_workspace {
     nd_ordered_results results; // Collects the output of a parallel loop in a deterministic order.
     nd_pool *pool;
@@ -25,7 +39,12 @@ typedef struct nd_workspace {
 
     nd_indices list;      // The members of whichever set a phase is working through.
     nd_indices awake;     // The awake bodies. The one at index i has solver slot i + 1.
-    nd_indices manifolds; // The awake manifolds, sorted by group.
+    nd_indices manifolds; // The awake manifolds, sorted by level and then by group.
+
+    nd_substep_level levels[ND_SUBSTEP_LEVELS];
+    int top_level;                 // The highest level in use.
+    ND_ARRAY(uint8_t) body_levels; // Indexed by body. Read it with nd_level_of.
+    nd_indices queue;              // The bodies that a search of the contact graph has reached.
 
     // These are indexed by solver slot. Slot 0 stands for every body that is static or asleep. The
     // awake bodies follow, and then the manifolds on morphing heightfields, which have no flags or
@@ -38,18 +57,19 @@ typedef struct nd_workspace {
     nd_indices islands; // The parent of each slot, in a union-find forest.
 
     ND_ARRAY(nd_batch) batches;
-    uint64_t colors;                    // Bit n is set if colour n has any batches.
-    uint32_t color_ends[ND_COLORS + 1]; // For each of those colours, where its batches end.
     // The normal constraints of all batches, and then their friction constraints. They share one
     // array because two would each be small enough for malloc to keep the blocks that they outgrow.
     ND_ARRAY(float) constraints;
     uint32_t first_friction;              // Where the friction constraints start, in floats.
     ND_ARRAY(nd_joint_constraint) joints; // One for each awake joint.
+    nd_impact_arrays impacts;
+    nd_rolling_contacts rolling_contacts;
 
     bool too_many_pairs; // Whether the last search for pairs gave up at ND_MAX_PAIRS.
 
     bool events_enabled; // See nd_world_report_events.
-    // If events are enabled: each manifold's total normal impulse over this tick.
+    // If events are enabled, or anything may bounce: each manifold's total normal impulse over this
+    // tick.
     ND_ARRAY(float) total_impulses;
 } nd_workspace;
 

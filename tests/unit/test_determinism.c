@@ -44,12 +44,12 @@ static void the_mixed_scene_uses_threads_every_point_count_and_the_overflow(void
     step_world(world, TICKS);
     const nd_workspace *work = &world->work;
     unsigned point_counts = 0;
-    for (uint32_t i = 0; i < work->color_ends[ND_COLORS - 1]; i++) {
+    for (uint32_t i = 0; i < work->levels[0].color_ends[ND_COLORS - 1]; i++) {
         point_counts |= 1u << work->batches.items[i].points;
     }
     assert_int_equal(point_counts, 0x1e);
-    assert_true(work->color_ends[0] * 4 > 256);
-    assert_true(work->colors >> ND_OVERFLOW_COLOR);
+    assert_true(work->levels[0].color_ends[0] * 4 > 256);
+    assert_true(work->levels[0].colors >> ND_OVERFLOW_COLOR);
     nd_world_destroy(world);
 }
 

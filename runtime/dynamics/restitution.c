@@ -1,0 +1,318 @@
+// Finds how fast each contact should open after its impact, and then makes it do so.
+//
+// The substeps treat every impact as inelastic, which keeps bodies on or behind the paths along
+// which their contacts were found. But they also spread a blow over all the bodies that it reaches,
+// where an elastic blow passes from each body to the next, as in Newton's cradle. So the impacts
+// are replayed on a copy of the velocities with which the tick began, in waves: the contacts that
+// are closing bounce together by Newton's law, which sets others closing, until none is. The speeds
+// at which the replay leaves them are then imposed on the real velocities.
+#include "restitution.h"
+
+// Impacts slower than this, in m/s, do not bounce. It is more than gravity adds in a 30 Hz tick.
+#define MIN_BOUNCE_SPEED 0.5f
+// A point counts as touching if its gap is within this of its manifold's smallest, in metres.
+#define TOUCHING_GAP 5e-4f
+// A solve stops once a sweep changes no point's speed by more than this, in m/s.
+#define SPEED_TOLERANCE 1e-4f
+// Limits on the Gauss-Seidel sweeps in a solve, and on the waves in a replay.
+#define MAX_SWEEPS 24
+#define MAX_WAVES 64
+
+typedef struct impact_solver {
+    nd_scene *scene;
+    const nd_contact_job *job;
+    nd_impact_arrays *arrays;
+    bool replaying; // Whether impulses act on the replay's velocities, and not on the real ones.
+} impact_solver;
+
+bool nd_reserve_impacts(nd_impact_arrays *arrays, const nd_scene *scene, uint32_t awake) {
+    return nd_clear_and_resize(&arrays->impacts, awake) &&
+           nd_clear_and_resize(&arrays->by_manifold, scene->manifolds.count) &&
+           nd_clear_and_resize(&arrays->wave, awake) &&
+           nd_clear_and_resize(&arrays->next_wave, awake);
+}
+
+void nd_free_impacts(nd_impact_arrays *arrays) {
+    nd_free(&arrays->impacts);
+    nd_free(&arrays->by_manifold);
+    nd_free(&arrays->wave);
+    nd_free(&arrays->next_wave);
+}
+
+static nd_spatial_vector *velocity_of(const impact_solver *solver, uint32_t slot) {
+    return solver->replaying ? &solver->job->integration[slot].free_velocity
+                             : &solver->job->velocities[slot];
+}
+
+// Multiplies two bodies' velocities or displacements by a point's Jacobian.
+static float along_normal(const nd_impact *impact, const nd_impact_point *point,
+                          const nd_spatial_vector *a, const nd_spatial_vector *b) {
+    return nd_dot(impact->normal, nd_sub(b->linear, a->linear)) +
+           (nd_dot(point->angular_b, b->angular) - nd_dot(point->angular_a, a->angular));
+}
+
+static float speed_of(const impact_solver *solver, const nd_impact *impact,
+                      const nd_impact_point *point) {
+    return along_normal(impact, point, velocity_of(solver, impact->slot_a),
+                        velocity_of(solver, impact->slot_b)) -
+           (solver->replaying ? point->speed_gained : 0);
+}
+
+static void apply_impulse(const impact_solver *solver, const nd_impact *impact,
+                          nd_impact_point *point, float impulse) {
+    point->impulse += impulse;
+    for (int side = 0; side < 2; side++, impulse = -impulse) {
+        uint32_t slot = side ? impact->slot_a : impact->slot_b;
+        nd_spatial_vector *velocity = velocity_of(solver, slot),
+                          change = nd_velocity_change(&solver->job->masses[slot], impact->normal,
+                                                      side ? point->angular_a : point->angular_b);
+        velocity->linear = nd_add_scaled(velocity->linear, change.linear, impulse);
+        velocity->angular = nd_add_scaled(velocity->angular, change.angular, impulse);
+    }
+}
+
+// Brings the active points of the impacts in `wave` up to their targets, by projected Gauss-Seidel.
+static void solve_wave(const impact_solver *solver) {
+    const nd_indices *wave = &solver->arrays->wave;
+    float largest = FLT_MAX;
+    for (int sweep = 0; sweep < MAX_SWEEPS && largest > SPEED_TOLERANCE; sweep++) {
+        largest = 0;
+        for (uint32_t i = 0; i < wave->count; i++) {
+            nd_impact *impact = &solver->arrays->impacts.items[wave->items[i]];
+            for (nd_impact_point *point = impact->points; point < impact->points + impact->count;
+                 point++) {
+                float shortfall =
+                    point->active ? point->target - speed_of(solver, impact, point) : 0;
+                float change = nd_max(point->mass * shortfall, -point->impulse);
+                if (change != 0) {
+                    apply_impulse(solver, impact, point, change);
+                    largest = nd_max(largest, fabsf(change) / point->mass);
+                }
+            }
+        }
+    }
+}
+
+// Returns a point's effective mass, or 0 if axis locks leave it almost unable to move.
+static float effective_mass(const nd_contact_job *job, const nd_impact *impact,
+                            const nd_impact_point *point) {
+    const nd_inverse_mass *mass_a = &job->masses[impact->slot_a],
+                          *mass_b = &job->masses[impact->slot_b];
+    nd_spatial_vector a = nd_velocity_change(mass_a, nd_negate(impact->normal),
+                                             nd_negate(point->angular_a)),
+                      b = nd_velocity_change(mass_b, impact->normal, point->angular_b);
+    float response = along_normal(impact, point, &a, &b);
+    return response > ND_MIN_RESPONSE * (mass_a->mass + mass_b->mass) ? 1 / response : 0;
+}
+
+// Returns the acceleration with which gravity and forces close a manifold's gaps. If A, the larger
+// body, has another contact or a joint, that is taken to hold it up.
+static float closing_acceleration(const impact_solver *solver, const nd_manifold *manifold,
+                                  const nd_impact *impact) {
+    const nd_rigid_body *a = &solver->scene->bodies.items[manifold->a];
+    const nd_integration_terms *terms = solver->job->integration;
+    bool held = !nd_is_dynamic(a) || (a->colors & (a->colors - 1)) != 0 || a->first_joint != ND_NONE;
+    return solver->job->inverse_substep *
+           nd_dot(impact->normal, nd_sub(held ? ND_ZERO : terms[impact->slot_a].linear_increment,
+                                         terms[impact->slot_b].linear_increment));
+}
+
+// Returns a manifold's bodies and Jacobians, as an impact with nothing else filled in.
+static nd_impact describe(const impact_solver *solver, uint32_t index) {
+    const nd_manifold *manifold = &solver->scene->manifolds.items[index];
+    nd_impact impact = {index, nd_slot_a(solver->job, manifold), solver->job->slots[manifold->b],
+                        nd_group_points(solver->scene->groups.items[index]),
+                        .normal = manifold->normal};
+    for (int i = 0; i < impact.count; i++) {
+        nd_vec3 arm = manifold->points[i].position;
+        impact.points[i].angular_a = nd_cross(nd_add(arm, manifold->offset), impact.normal);
+        impact.points[i].angular_b = nd_cross(arm, impact.normal);
+    }
+    return impact;
+}
+
+// Adds a record for a manifold, and returns it.
+static nd_impact *add_impact(const impact_solver *solver, uint32_t index) {
+    nd_impact_arrays *arrays = solver->arrays;
+    const nd_manifold *manifold = &solver->scene->manifolds.items[index];
+    if (arrays->impacts.count == 0) {
+        memset(arrays->by_manifold.items, 0xff, nd_bytes(&arrays->by_manifold));
+    }
+    arrays->by_manifold.items[index] = arrays->impacts.count;
+    nd_impact *impact = &arrays->impacts.items[arrays->impacts.count++];
+    *impact = describe(solver, index);
+    float nearest = FLT_MAX;
+    for (int i = 0; i < impact->count; i++) {
+        nearest = nd_min(nearest, manifold->points[i].gap);
+    }
+    for (int i = 0; i < impact->count; i++) {
+        nd_impact_point *point = &impact->points[i];
+        point->mass = effective_mass(solver->job, impact, point);
+        point->gap = nd_max(manifold->points[i].gap, 0);
+        point->touching =
+            manifold->impulses[i] > 0 || point->gap < nd_max(nearest, 0) + TOUCHING_GAP;
+    }
+    return impact;
+}
+
+// Whether a point is closing fast enough to bounce.
+static bool is_closing(const impact_solver *solver, const nd_impact *impact,
+                       const nd_impact_point *point) {
+    return speed_of(solver, impact, point) < -MIN_BOUNCE_SPEED;
+}
+
+static void queue_if_closing(const impact_solver *solver, nd_impact *impact) {
+    if (solver->scene->manifolds.items[impact->manifold].restitution == 0) {
+        return;
+    }
+    for (int i = 0; i < impact->count && !impact->queued; i++) {
+        const nd_impact_point *point = &impact->points[i];
+        if (point->touching && point->mass > 0 && is_closing(solver, impact, point)) {
+            impact->queued = true;
+            nd_push(&solver->arrays->next_wave,
+                    solver->arrays->by_manifold.items[impact->manifold]);
+        }
+    }
+}
+
+// Starts the replay with a manifold, if it was closing when the tick began.
+//
+// The speed of impact v follows from the closing speed u and the acceleration a over the gap s:
+// v^2 = u^2 + 2 a s. Semi-implicit Euler keeps the velocity of half a substep before the position,
+// so u is that much later than the stored velocity.
+static void add_first_impact(const impact_solver *solver, uint32_t index) {
+    const nd_manifold *manifold = &solver->scene->manifolds.items[index];
+    const nd_spatial_vector *displacements = solver->job->displacements;
+    nd_impact trial = describe(solver, index), *impact = NULL;
+    for (int i = 0; i < trial.count; i++) {
+        if (!is_closing(solver, &trial, &trial.points[i])) {
+            continue;
+        }
+        impact = impact ? impact : add_impact(solver, index);
+        impact->acceleration = closing_acceleration(solver, manifold, impact);
+        nd_impact_point *point = &impact->points[i];
+        float first_gap =
+            manifold->points[i].gap - along_normal(impact, point, &displacements[impact->slot_a],
+                                                   &displacements[impact->slot_b]);
+        float stored = -speed_of(solver, impact, point),
+              u = stored + impact->acceleration * solver->scene->substep / 2;
+        point->speed_gained =
+            sqrtf(nd_max(u * u + 2 * impact->acceleration * nd_max(first_gap, 0), 0)) - stored;
+    }
+    if (impact) {
+        queue_if_closing(solver, impact);
+    }
+}
+
+// Looks for the next impacts among the manifolds of a body that have had an impulse in this tick.
+static void spread_from(const impact_solver *solver, uint32_t body) {
+    const nd_scene *scene = solver->scene;
+    nd_impact_arrays *arrays = solver->arrays;
+    if (!nd_is_dynamic(&scene->bodies.items[body])) {
+        return;
+    }
+    for (uint32_t link = scene->bodies.items[body].first_link; link != ND_NONE;
+         link = scene->links.items[link].next) {
+        for (uint32_t i = scene->pairs.items[link / 2].first_manifold; i != ND_NONE;
+             i = scene->manifolds.items[i].next) {
+            uint32_t known = arrays->by_manifold.items[i];
+            if (nd_bitset_has(&scene->awake_manifolds, i) && solver->job->total_impulses[i] > 0) {
+                queue_if_closing(solver, known == ND_NONE ? add_impact(solver, i)
+                                                          : &arrays->impacts.items[known]);
+            }
+        }
+    }
+}
+
+// Bounces the impacts in `next_wave`, and refills it with those that this sets closing.
+static void replay_wave(const impact_solver *solver) {
+    nd_impact_arrays *arrays = solver->arrays;
+    const nd_manifold *manifolds = solver->scene->manifolds.items;
+    nd_copy(&arrays->wave, &arrays->next_wave);
+    arrays->next_wave.count = 0;
+    for (uint32_t i = 0; i < arrays->wave.count; i++) {
+        nd_impact *impact = &arrays->impacts.items[arrays->wave.items[i]];
+        impact->queued = false;
+        for (int k = 0; k < impact->count; k++) {
+            nd_impact_point *point = &impact->points[k];
+            point->active = point->touching && is_closing(solver, impact, point);
+            point->target =
+                -manifolds[impact->manifold].restitution * speed_of(solver, impact, point);
+            point->impulse = 0;
+        }
+    }
+    solve_wave(solver);
+    for (uint32_t i = 0; i < arrays->wave.count; i++) {
+        nd_impact *impact = &arrays->impacts.items[arrays->wave.items[i]];
+        for (int k = 0; k < impact->count; k++) {
+            impact->points[k].replay_impulse += impact->points[k].impulse;
+        }
+        spread_from(solver, manifolds[impact->manifold].a);
+        spread_from(solver, manifolds[impact->manifold].b);
+    }
+}
+
+// Sets an impact's targets from the finished replay. A point that did not bounce must only not
+// close. One that did gets the speed that it would have on rising to its present gap, as of half a
+// substep earlier: the reverse of what add_first_impact does.
+static void set_final_targets(const impact_solver *solver, nd_impact *impact) {
+    for (int i = 0; i < impact->count; i++) {
+        nd_impact_point *point = &impact->points[i];
+        float speed = point->replay_impulse > 0 ? speed_of(solver, impact, point) : 0,
+              squared = speed * speed - 2 * impact->acceleration * point->gap;
+        point->target = speed > SPEED_TOLERANCE && squared > 0
+                            ? sqrtf(squared) + impact->acceleration * solver->scene->substep / 2
+                            : (point->touching ? 0 : -point->gap * solver->job->inverse_substep);
+        point->active = true;
+        point->impulse = 0;
+    }
+}
+
+// Starts the final solve from what the replay's impulses exceed the substeps' by. That is exact for
+// a row of free bodies, along which Gauss-Seidel would converge slowly. The substeps' impulses are
+// forgotten, or the next tick would warm-start with another blow.
+static void apply_first_guess(const impact_solver *solver, nd_impact *impact) {
+    float total = 0;
+    for (int i = 0; i < impact->count; i++) {
+        total += impact->points[i].replay_impulse;
+    }
+    float missing = nd_max(total - solver->job->total_impulses[impact->manifold], 0);
+    nd_manifold *manifold = &solver->scene->manifolds.items[impact->manifold];
+    for (int i = 0; i < impact->count && total > 0; i++) {
+        apply_impulse(solver, impact, &impact->points[i],
+                      missing * (impact->points[i].replay_impulse / total));
+        manifold->impulses[i] = manifold->twist_impulse = 0;
+        manifold->friction_impulse = ND_ZERO;
+    }
+}
+
+void nd_apply_restitution(nd_scene *scene, const nd_contact_job *job, nd_impact_arrays *arrays,
+                          const uint32_t *manifolds, uint32_t count) {
+    impact_solver solver = {scene, job, arrays, .replaying = true};
+    arrays->impacts.count = arrays->next_wave.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (job->total_impulses[manifolds[i]] > 0 &&
+            scene->manifolds.items[manifolds[i]].restitution > 0) {
+            add_first_impact(&solver, manifolds[i]);
+        }
+    }
+    for (int wave = 0; wave < MAX_WAVES && arrays->next_wave.count > 0; wave++) {
+        replay_wave(&solver);
+    }
+    nd_impact *impacts = arrays->impacts.items;
+    arrays->wave.count = 0;
+    for (uint32_t i = 0; i < arrays->impacts.count; i++) {
+        set_final_targets(&solver, &impacts[i]);
+        nd_push(&arrays->wave, i);
+    }
+    solver.replaying = false;
+    for (uint32_t i = 0; i < arrays->impacts.count; i++) {
+        apply_first_guess(&solver, &impacts[i]);
+    }
+    solve_wave(&solver);
+    for (uint32_t i = 0; i < arrays->impacts.count; i++) {
+        for (int k = 0; k < impacts[i].count; k++) {
+            job->total_impulses[impacts[i].manifold] += impacts[i].points[k].impulse;
+        }
+    }
+}
