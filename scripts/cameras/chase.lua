@@ -3,6 +3,11 @@
 
 local nadir = require "nadir"
 
+local quat = nadir.quat
+
+local GROUND = { layers = "ground" }
+local FAR_BEHIND = 0.17 -- the sine of a lag of 10 degrees
+
 local Chase = nadir.camera {
   settings = {
     distance = 8, -- m behind the target
@@ -26,24 +31,36 @@ local Chase = nadir.camera {
     local hover = nadir.type(target) == "vehicle" and target.hover
     local wanted_up = hover and hover.valid and hover.ground_normal or -target.gravity
     wanted_up = wanted_up:normalized(target.up)
-    local up = (self.up or wanted_up):lerp(wanted_up, blend):normalized(wanted_up)
+    local old_up = self.up or wanted_up
+    -- A lag of over a radian turns the camera no faster, so a flip of gravity is a steady swing.
+    local lag = math.atan(old_up:cross(wanted_up):length(), old_up:dot(wanted_up))
+    local tilt = quat.identity:slerp(quat.between(old_up, wanted_up), blend / math.max(lag, 1))
+    local up = (tilt * old_up):normalized()
     self.up = up
 
-    -- The heading is the target's forward direction, flattened onto the plane across `up`. While
-    -- the target points straight up or down, the old heading is kept.
+    -- The heading is the target's forward direction along its ground, tilted to lie across `up`.
+    -- While the target points straight up or down, the old heading is kept.
     local old_heading = self.heading or target.forward
-    local flat_forward = target.forward - up * target.forward:dot(up)
+    local flat_forward = quat.between(wanted_up, up)
+      * (target.forward - wanted_up * target.forward:dot(wanted_up))
     self.heading =
       old_heading:lerp(flat_forward, self.heading and blend or 1):normalized(old_heading)
 
     -- If ground is between the target and the camera, move the camera in front of that ground.
     local pivot = target.position + up
     local offset = up * (settings.height - 1) - self.heading * settings.distance
-    local wall = self.world:raycast(pivot, offset, offset:length(), { layers = "ground" })
+    local wall = self.world:raycast(pivot, offset, offset:length(), GROUND)
+    -- A camera that lags round a tight bend is about to come round it too. It lets the bend hide
+    -- the target for that moment, as long as its own way is clear.
+    if wall and math.abs(self.heading:dot(wanted_up)) > FAR_BEHIND then
+      local move = pivot + offset - self.position
+      local length = move:length() + settings.clearance
+      wall = self.world:raycast(self.position, move:normalized(up), length, GROUND) and wall
+    end
     self.position = wall and wall.point + wall.normal * settings.clearance or pivot + offset
 
     local sight = pivot + self.heading * settings.look_ahead - self.position
-    self.rotation = nadir.quat.look(sight:normalized(self.heading), up)
+    self.rotation = quat.look(sight:normalized(self.heading), up)
 
     local fov = settings.fov_deg
       + math.min(target.velocity:length() * settings.fov_deg_per_speed, 30)

@@ -4,6 +4,7 @@
 -- level's.
 
 local camera = require "nadir.camera.camera"
+local camera_path = require "nadir.camera.camera_path"
 local camera_setup = require "nadir.camera.camera_setup"
 local check = require "nadir.util.check"
 local core = require "nadir.core"
@@ -16,6 +17,8 @@ local native = require "nadir.native"
 ---@field setup nadir.internal.CameraSetup? nil for a pose that is frozen
 ---@field turn nadir.Quat? the last frame's rotation from the layers before it to this one
 ---@field blend number how far it has faded in, from 0 to 1
+---@field last nadir.internal.CameraProgress? nil in the first frame of its blend
+---@field detours nadir.internal.CameraDetour[] what keeps its blend out of the ground
 
 ---@class nadir.internal.CameraBlend
 ---@field output nadir.Camera the blended result, which scripts see as `play.camera`
@@ -29,7 +32,7 @@ CameraBlend.__index = CameraBlend
 ---@param output nadir.Camera the level's own camera mode also runs on this
 ---@return nadir.internal.CameraBlend
 function CameraBlend.new(output)
-  local main = { camera = output, blend = 1 }
+  local main = { camera = output, blend = 1, detours = {} }
   return setmetatable({ output = output, main = main, layers = { main } }, CameraBlend)
 end
 
@@ -55,13 +58,18 @@ function CameraBlend:blend_to(planet)
   for i, old in ipairs(layers) do
     -- The level's camera can be only one layer. If it is still fading out, that layer is frozen.
     layers[i] = old == layer
-        and { blend = old.blend, camera = check.merge(self.main_pose or output) }
+        and {
+          blend = old.blend,
+          turn = old.turn,
+          detours = old.detours,
+          camera = check.merge(self.main_pose or output),
+        }
       or old
   end
   if planet then
     layer.camera.position, layer.camera.rotation = output.position, output.rotation
   end
-  layer.blend, layer.turn = self.started and 0 or 1, nil
+  layer.blend, layer.turn, layer.last, layer.detours = self.started and 0 or 1, nil, nil, {}
   layers[#layers + 1] = layer
 end
 
@@ -99,20 +107,20 @@ function CameraBlend:update(level_setup, target, dt, input)
   output.planet = planet
 end
 
----Interpolates from a rotation to a layer's. As the two move, it keeps turning in the direction
----that it began with, even once that is the long way round, so that the view does not jump.
+---Returns the rotation from `from` to a layer's, as an axis and an angle. As the two move, it keeps
+---the direction that it began with, even once that is the long way round, so that the view does not
+---jump.
 ---@param from nadir.Quat
 ---@param layer nadir.internal.CameraLayer
----@param fraction number
----@return nadir.Quat
-local function turn_toward(from, layer, fraction)
+---@return nadir.Vec3 axis
+---@return number angle
+local function turn_toward(from, layer)
   local x, y, z, w = (from:inverse() * layer.camera.rotation):unpack()
   local last = layer.turn or core.quat.identity
   local sign = x * last.x + y * last.y + z * last.z + w * last.w < 0 and -1 or 1
   layer.turn = core.quat.new(sign * x, sign * y, sign * z, sign * w)
   local axis = core.vec3(x, y, z) * sign
-  local angle = 2 * math.atan(axis:length(), sign * w)
-  return from * core.quat.axis_angle(axis:normalized { 0, 1, 0 }, angle * fraction)
+  return axis:normalized { 0, 1, 0 }, 2 * math.atan(axis:length(), sign * w)
 end
 
 ---Blends the layers into `output`. The camera swings round the target, which keeps that in view.
@@ -129,14 +137,26 @@ function CameraBlend:mix(center)
   local position, rotation, fov = first.position, first.rotation, first.fov_deg
   center = center or position
   for i = 2, #layers do
-    local to, blend = layers[i].camera, layers[i].blend
-    local fraction = blend * blend * (3 - 2 * blend)
-    local offset = (rotation:inverse() * (position - center)):lerp(
-      to.rotation:inverse() * (to.position - center),
-      fraction
-    )
-    rotation = turn_toward(rotation, layers[i], fraction)
-    position, fov = center + rotation * offset, fov + (to.fov_deg - fov) * fraction
+    local layer, to = layers[i], layers[i].camera
+    local axis, angle = turn_toward(rotation, layer)
+    ---@type nadir.internal.CameraPath
+    local path = {
+      center = center,
+      rotation = rotation,
+      axis = axis,
+      angle = angle,
+      from = rotation:inverse() * (position - center),
+      to = to.rotation:inverse() * (to.position - center),
+      detours = layer.detours,
+    }
+    if i == #layers then
+      local last = layer.last or { blend = 0, position = position }
+      position, rotation = camera_path.steer(path, output.world, last, layer.blend)
+      layer.last = { blend = layer.blend, position = position }
+    else
+      position, rotation = camera_path.pose(path, layer.blend)
+    end
+    fov = fov + (to.fov_deg - fov) * camera_path.ease(layer.blend)
   end
   output.position, output.rotation, output.fov_deg = position, rotation, fov
 end
