@@ -15,7 +15,7 @@
 #define TREAD_PROBE_FRACTION 0.25f
 #define TREAD_PROBE_COUNT 3
 // Only the highest few steep hits are searched for a stair.
-#define MAX_STEEP_HITS 4
+#define MAX_STEEP_HITS 8
 
 typedef struct sphere_hit {
     uint32_t body;
@@ -75,8 +75,22 @@ static void keep_if_best(sphere_cast *cast, sphere_hit hit) {
     cast->found = true;
 }
 
-// Inserts a hit in the list of steep ones, which is sorted from highest to lowest.
+// Inserts a hit in the list of steep ones, which is sorted from highest to lowest. Hits that are
+// above one another lead to the same tread, so only the highest of them is kept. Otherwise the seams
+// of a wall would fill the list.
 static void keep_steep(sphere_cast *cast, sphere_hit hit) {
+    const nd_character *character = &cast->state->character;
+    for (int i = cast->steep_count; i-- > 0;) {
+        nd_vec3 apart =
+            nd_project_on_plane(nd_sub(cast->steep[i].point, hit.point), character->vertical);
+        if (nd_length(apart) < TREAD_PROBE_FRACTION * character->settings.metrics.radius) {
+            if (cast->steep[i].rise >= hit.rise) {
+                return;
+            }
+            memmove(&cast->steep[i], &cast->steep[i + 1],
+                    (size_t)(--cast->steep_count - i) * sizeof hit);
+        }
+    }
     int at = cast->steep_count;
     cast->steep_count += cast->steep_count < MAX_STEEP_HITS;
     for (; at > 0 && cast->steep[at - 1].rise < hit.rise; at--) {

@@ -5,6 +5,7 @@
 #include "move_step.h"
 #include "moving_ground.h"
 #include "neighbours.h"
+#include "placement.h"
 #include "posture.h"
 #include "velocity_model.h"
 
@@ -115,8 +116,7 @@ static void begin_plan(const nd_scene *scene, const nd_field_store *field_store,
     state->impulse_count = 0;
     nd_update_vertical(state);
     if (character->just_placed) {
-        nd_set_upright(state);
-        nd_find_initial_ground(state);
+        nd_settle_character(state);
     }
     apply_outside_pushes(state, body);
     nd_match_ground_velocity(state, scene->dt);

@@ -27,6 +27,9 @@
 // A kinematic character that is more than OBSTACLE_MARGIN inside a loose body moves out at this
 // many m/s.
 #define ESCAPE_SPEED 0.5f
+// An obstacle overhangs if the downward part of its normal is more than this, which allows for
+// rounding.
+#define OVERHANG_COSINE 1e-3f
 // A plane that is within this many metres of the solution is one that pushed the capsule.
 #define ACTIVE_PLANE_TOLERANCE 2e-5f
 
@@ -170,6 +173,25 @@ static bool squeezes(const nd_move_state *state, const nd_obstacle *obstacle) {
            nd_dot(contact.normal, character->ground.normal) < 0;
 }
 
+// Whether an obstacle is only touching the capsule, and might be a stair or the foot of a ramp. The
+// ground probe gets the first chance to lift the capsule over such a thing, so it must not stop a
+// character that some other obstacle is pushing. If it is a wall, the next search finds an overlap.
+static bool is_left_to_probe(const nd_move_state *state, const nd_obstacle *obstacle,
+                             const nd_obstacles *pressed) {
+    nd_character_contact contact = obstacle->contact;
+    if (!nd_is_grounded(&state->character) || obstacle->gap < -ND_SKIN ||
+        nd_dot(contact.normal, state->character.vertical) < -OVERHANG_COSINE) {
+        return false;
+    }
+    for (int i = 0; i < pressed->count; i++) {
+        if (pressed->items[i].contact.body.index == contact.body.index &&
+            nd_dot(pressed->items[i].contact.normal, contact.normal) > ND_SAME_FACE_COSINE) {
+            return false;
+        }
+    }
+    return true;
+}
+
 nd_depenetration nd_find_depenetration(const nd_move_state *state, const nd_obstacles *obstacles,
                                        nd_vec3 travel, float lift, nd_obstacles *pressed) {
     const nd_character *character = &state->character;
@@ -179,7 +201,9 @@ nd_depenetration nd_find_depenetration(const nd_move_state *state, const nd_obst
     int count = obstacles->count;
     for (int i = 0; i < count; i++) {
         const nd_obstacle *obstacle = &obstacles->items[i];
-        float need = needed_push(state, obstacle, travel);
+        float need = is_left_to_probe(state, obstacle, pressed)
+                         ? -FLT_MAX
+                         : needed_push(state, obstacle, travel);
         dropped |= (uint32_t)!make_half_space(character, obstacle->contact.normal, need, &spaces[i])
                    << i;
         if (squeezes(state, obstacle)) {
