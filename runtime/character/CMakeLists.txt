@@ -1,7 +1,7 @@
 # Character controllers.
 
 add_layer(character
-    SOURCES character_step.c character_store.c character_subsystem.c ground_probe.c metrics.c
-            move_plan.c move_step.c moving_ground.c neighbours.c obstacles.c placement.c
+    SOURCES character_step.c character_store.c character_subsystem.c crowd.c ground_probe.c
+            metrics.c move_plan.c move_step.c moving_ground.c neighbours.c obstacles.c placement.c
             posture.c solver_coupling.c velocity_model.c
     USES nadir_gravity)

@@ -20,6 +20,7 @@ static void plan_block(void *context, nd_block block) {
     const planning_job *job = context;
     float offset_decay = nd_step_offset_decay(job->scene->dt);
     for (uint32_t i = block.begin; i < block.end; i++) {
+        job->store->plans.items[i].state.stored = job->store->characters.items;
         nd_plan_tick(job->scene, job->field_store, &job->store->characters.items[i], offset_decay,
                      &job->store->plans.items[i]);
     }
@@ -102,7 +103,7 @@ static void reconcile_block(void *context, nd_block block) {
     for (uint32_t i = block.begin; i < block.end; i++) {
         nd_move_plan *plan = &store->plans.items[i];
         plan->weight = nd_weight_on_ground(plan);
-        nd_reconcile_plan(&store->characters.items[i], plan);
+        nd_reconcile_plan(&store->characters.items[i], plan, store->plans.items);
     }
 }
 

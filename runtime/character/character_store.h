@@ -112,6 +112,15 @@ static inline float nd_character_height(const nd_character *character) {
     return character->crouching ? metrics->crouch_height : metrics->height;
 }
 
+// The speed, in m/s, at which a full move input makes the character walk.
+static inline float nd_top_speed(const nd_character *character) {
+    const nd_metrics *metrics = &character->settings.metrics;
+    return character->settings.speed_multiplier * (character->crouching ? metrics->crouch_speed
+                                                   : character->controls.sprint
+                                                       ? metrics->sprint_speed
+                                                       : metrics->run_speed);
+}
+
 // Half the length of the capsule's segment: the distance from the foot to the capsule's centre.
 static inline float nd_half_segment(const nd_character *character) {
     return nd_character_height(character) / 2 - character->settings.metrics.radius;

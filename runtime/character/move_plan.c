@@ -2,6 +2,7 @@
 // itself in short steps.
 #include "move_plan.h"
 
+#include "crowd.h"
 #include "move_step.h"
 #include "moving_ground.h"
 #include "neighbours.h"
@@ -109,6 +110,7 @@ static void begin_plan(const nd_scene *scene, const nd_field_store *field_store,
     state->time = state->landing_speed = 0;
     state->frame_travel = ND_ZERO;
     state->nearby = nearby;
+    state->crowd = NULL;
     state->ground_cache = &plan->ground_cache;
     state->jumped = state->landed = false;
     state->landed_on = (nd_body){0};
@@ -136,6 +138,9 @@ static void take_move_steps(nd_move_plan *plan, nd_vec3 acceleration) {
     int steps =
         count_move_steps(state, nd_max_relative_speed(state, nd_scale(travel, 1 / dt), dt) * dt);
     float duration = dt / (float)steps;
+    nd_crowd crowd;
+    nd_find_crowd(state, nd_length(travel), &crowd);
+    state->crowd = crowd.count > 0 ? &crowd : NULL;
     if (steps > 1) {
         state->velocity = start_velocity;
         state->character.jumping = jumping;
@@ -145,6 +150,7 @@ static void take_move_steps(nd_move_plan *plan, nd_vec3 acceleration) {
             start_velocity = state->velocity;
             travel = nd_advance_velocity(state, acceleration, duration);
         }
+        travel = state->crowd ? nd_give_way(state, travel, duration) : travel;
         plan->velocity_change =
             nd_add(plan->velocity_change, nd_sub(state->velocity, start_velocity));
         count_down(&state->character, duration);
@@ -152,6 +158,7 @@ static void take_move_steps(nd_move_plan *plan, nd_vec3 acceleration) {
         nd_update_vertical(state);
         nd_turn_body(state, duration);
     }
+    state->crowd = NULL;
 }
 
 float nd_step_offset_decay(float dt) {

@@ -35,6 +35,7 @@ typedef struct nd_pending_impulse {
 typedef struct nd_move_state {
     const nd_scene *scene;
     const nd_field_store *field_store;
+    const nd_character *stored; // All the characters, as they were at the start of the tick.
     nd_character character; // A working copy, which replaces the stored one when the tick ends.
     nd_point foot;          // The centre of the capsule's lower hemisphere.
     nd_quat rotation;
@@ -46,6 +47,8 @@ typedef struct nd_move_state {
 
     const nd_nearby_bodies *nearby; // Speeds up searches. It is NULL once the bodies have moved.
     nd_mesh_cache *ground_cache;    // Speeds up searches of the mesh that the character stands on.
+    // The characters around this one. It is NULL if there are none, or once the bodies have moved.
+    const struct nd_crowd *crowd;
 
     // What has happened so far in this tick.
     bool jumped, landed;
@@ -55,6 +58,11 @@ typedef struct nd_move_state {
     nd_pending_impulse impulses[ND_MAX_PENDING_IMPULSES];
     int impulse_count;
 } nd_move_state;
+
+// Returns the character that has this body, as it was at the start of the tick.
+static inline const nd_character *nd_stored_character(const nd_move_state *state, uint32_t body) {
+    return &state->stored[state->scene->bodies.items[body].character];
+}
 
 // The capsule's own up direction, which can lag behind the character's `vertical`.
 static inline nd_vec3 nd_capsule_axis(const nd_move_state *state) {

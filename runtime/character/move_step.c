@@ -218,6 +218,22 @@ static void move_and_resolve(nd_move_state *state, const nd_move_state *before,
     }
 }
 
+// Whether the capsule overlaps nothing by more than a few skin widths.
+static bool is_clear(const nd_move_state *state) {
+    nd_obstacles obstacles, pressed = {0};
+    nd_find_obstacles(state, &obstacles);
+    return nd_find_depenetration(state, &obstacles, ND_ZERO, 0, &pressed).depth < 4 * ND_SKIN;
+}
+
+// Whether obstacles have pushed the capsule farther than it was going, from a place where it was
+// clear. That happens in a narrow wedge between curved things: the planes that stand in for them
+// meet far behind the capsule.
+static bool overshot(const nd_move_state *state, const nd_move_state *before, nd_vec3 travel) {
+    nd_vec3 level =
+        nd_project_on_plane(nd_displacement(before->foot, state->foot), state->character.vertical);
+    return nd_length(level) > nd_length(travel) + 2 * ND_SKIN && is_clear(before);
+}
+
 // Tries a step, and clips the velocity against what it ran into. `before` is a copy of the state at
 // the start.
 static void try_travel(nd_move_state *state, nd_vec3 travel, nd_vec3 start_velocity,
@@ -233,15 +249,9 @@ static void try_travel(nd_move_state *state, nd_vec3 travel, nd_vec3 start_veloc
     move_and_resolve(state, before, attempt);
     if (attempt->pressed.count > 0) {
         nd_clip_velocity(state, &attempt->pressed);
+        attempt->clear = attempt->clear && (nd_is_zero(travel) || !overshot(state, before, travel));
     }
     record_walls(state, &attempt->obstacles);
-}
-
-// Whether the capsule overlaps nothing by more than a few skin widths.
-static bool is_clear(const nd_move_state *state) {
-    nd_obstacles obstacles, pressed = {0};
-    nd_find_obstacles(state, &obstacles);
-    return nd_find_depenetration(state, &obstacles, ND_ZERO, 0, &pressed).depth < 4 * ND_SKIN;
 }
 
 // Undoes a step that has left the capsule inside something. If the capsule is inside even where it

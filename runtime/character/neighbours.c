@@ -39,19 +39,13 @@ nd_mass_class nd_mass_class_of(const nd_move_state *state, uint32_t body) {
 
 // The solver cannot stop a kinematic character later, so its plan must not count on a loose body
 // getting out of the way. Such a body is taken to keep still in the character's moving frame.
-// Another character that is approaching is taken to keep approaching.
 nd_pose nd_predicted_pose(const nd_move_state *state, uint32_t body) {
     const nd_rigid_body *record = &state->scene->bodies.items[body];
     const nd_character *character = &state->character;
     if (!nd_has_dynamic_body(character) && nd_mass_class_of(state, body) != ND_MASS_IMMOVABLE &&
         state->time > 0 && character->ground.body.generation != record->generation) {
-        nd_point center = state->scene->bodies.items[character->body].pose.position;
-        nd_vec3 toward = nd_normalize_or(nd_displacement(record->pose.position, center), ND_ZERO),
-                relative = nd_sub(record->velocity.linear, character->frame_velocity);
-        float approach_speed =
-            record->character == ND_NONE ? 0 : nd_max(nd_dot(relative, toward), 0);
-        nd_vec3 travel = nd_add_scaled(state->frame_travel, toward, approach_speed * state->time);
-        return (nd_pose){nd_offset(record->pose.position, travel), record->pose.rotation};
+        return (nd_pose){nd_offset(record->pose.position, state->frame_travel),
+                         record->pose.rotation};
     }
     return nd_extrapolate_pose(record, state->time);
 }
@@ -66,12 +60,12 @@ nd_vec3 nd_predicted_velocity(const nd_move_state *state, uint32_t body, nd_vec3
     return nd_add(nd_point_velocity(record, now), nd_morph_velocity(state->scene, record, now));
 }
 
-static bool can_touch(const nd_move_state *state, uint32_t body) {
+bool nd_can_touch(const nd_move_state *state, uint32_t body) {
     return body != state->character.body && !state->scene->bodies.items[body].settings.sensor &&
            nd_should_collide(state->scene, body, state->character.body);
 }
 
-static nd_bounds bounds_of(const nd_move_state *state, nd_capsule capsule) {
+nd_bounds nd_capsule_bounds(const nd_move_state *state, nd_capsule capsule) {
     nd_vec3 foot = nd_to_vec3(state->foot), first = nd_add(foot, capsule.ends[0]);
     return nd_bounds_grow(
         nd_bounds_include((nd_bounds){first, first}, nd_add(foot, capsule.ends[1])),
@@ -92,9 +86,9 @@ static void forward_subshape(void *context, const nd_subshape *subshape) {
 void nd_visit_neighbours(const nd_move_state *state, nd_capsule capsule, const float *fall_distance,
                          nd_neighbour_visitor *visitor, void *context) {
     nd_body_search search;
-    nd_body_search_begin(&search, state->scene, state->nearby, bounds_of(state, capsule));
+    nd_body_search_begin(&search, state->scene, state->nearby, nd_capsule_bounds(state, capsule));
     for (subshape_visit visit = {visitor, context, 0}; nd_body_search_next(&search, &visit.body);) {
-        if (can_touch(state, visit.body)) {
+        if (nd_can_touch(state, visit.body)) {
             const nd_rigid_body *body = &state->scene->bodies.items[visit.body];
             nd_pose pose = nd_origin_pose(body, nd_predicted_pose(state, visit.body));
             nd_mesh_cache *cache =
@@ -131,12 +125,12 @@ float nd_max_relative_speed(const nd_move_state *state, nd_vec3 velocity, float 
     velocity = nd_add(state->character.frame_velocity, velocity);
     nd_capsule capsule = nd_current_capsule(state);
     capsule.radius *= 2;
-    nd_bounds box = nd_bounds_sweep(bounds_of(state, capsule), nd_scale(velocity, duration));
+    nd_bounds box = nd_bounds_sweep(nd_capsule_bounds(state, capsule), nd_scale(velocity, duration));
     float highest = 0;
     nd_body_search search;
     nd_body_search_begin(&search, state->scene, state->nearby, box);
     for (uint32_t body; nd_body_search_next(&search, &body);) {
-        if (can_touch(state, body)) {
+        if (nd_can_touch(state, body)) {
             nd_vec3 other_velocity = nd_mass_class_of(state, body) == ND_MASS_IMMOVABLE
                                          ? nd_predicted_velocity(state, body, ND_ZERO)
                                          : state->character.frame_velocity;

@@ -33,6 +33,12 @@ nd_pose nd_predicted_pose(const nd_move_state *state, uint32_t body);
 // Returns the predicted velocity of the point of a body that is at `offset` from the foot.
 nd_vec3 nd_predicted_velocity(const nd_move_state *state, uint32_t body, nd_vec3 offset);
 
+// Whether the character collides with a body.
+bool nd_can_touch(const nd_move_state *state, uint32_t body);
+
+// Returns a box in the world around a capsule that is relative to the foot.
+nd_bounds nd_capsule_bounds(const nd_move_state *state, nd_capsule capsule);
+
 typedef void nd_neighbour_visitor(void *context, uint32_t body, const nd_subshape *subshape);
 
 // Visits the subshapes within `capsule` that the character could collide with. `capsule` is

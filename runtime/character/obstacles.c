@@ -2,6 +2,7 @@
 // of, and the shortest vector that satisfies all the planes is the answer.
 #include "obstacles.h"
 
+#include "crowd.h"
 #include "half_space.h"
 
 // Obstacles are listed within this many metres. Within half of it, they can support a wedged
@@ -76,16 +77,9 @@ static void collect_subshape(void *context, uint32_t body, const nd_subshape *su
     const obstacle_search *search = context;
     nd_closest_point nearest;
     const nd_move_state *state = search->state;
-    if (!nd_subshape_closest_point(subshape, search->capsule, OBSTACLE_MARGIN, &nearest)) {
+    if ((state->crowd && nd_has_boundary(state, body)) ||
+        !nd_subshape_closest_point(subshape, search->capsule, OBSTACLE_MARGIN, &nearest)) {
         return;
-    }
-    // Two characters at the very same place would find the same way out and move together, so one
-    // of them takes the opposite way.
-    const nd_rigid_body *other = &state->scene->bodies.items[body];
-    if (other->character != ND_NONE && body < state->character.body &&
-        nearest.gap + search->capsule.radius + other->settings.shape->convex.radius <
-            ND_SKIN / 100) {
-        nearest.normal = nd_negate(nearest.normal);
     }
     bool on_edge =
         nd_is_walkable(&state->character, nearest.normal) &&
@@ -95,7 +89,7 @@ static void collect_subshape(void *context, uint32_t body, const nd_subshape *su
         state, search->found,
         (nd_obstacle){{nd_handle_of(state->scene, body), nearest.normal, nearest.point, on_edge},
                       nearest.gap,
-                      nd_mass_class_of(state, body)});
+                      nd_mass_class_of(state, body), false});
 }
 
 void nd_find_obstacles(const nd_move_state *state, nd_obstacles *found) {
@@ -104,6 +98,13 @@ void nd_find_obstacles(const nd_move_state *state, nd_obstacles *found) {
     reach.radius += OBSTACLE_MARGIN;
     found->count = 0;
     nd_visit_neighbours(state, reach, NULL, collect_subshape, &search);
+    for (int i = 0; state->crowd && i < state->crowd->count; i++) {
+        const nd_crowd_member *member = &state->crowd->members[i];
+        float gap = nd_boundary_gap(state, member);
+        if (member->bounded && gap < OBSTACLE_MARGIN) {
+            add_obstacle(state, found, (nd_obstacle){member->contact, gap, ND_MASS_LIGHT, true});
+        }
+    }
 }
 
 // An edge that is above the character's `ledge_reach` is a wall, however flat the contact with it.
@@ -122,7 +123,7 @@ bool nd_is_wall(const nd_move_state *state, nd_character_contact contact) {
 static float needed_push(const nd_move_state *state, const nd_obstacle *obstacle, nd_vec3 travel) {
     float depth =
         nd_min(-obstacle->gap, MAX_PUSH_FRACTION * state->character.settings.metrics.radius);
-    if (obstacle->mass_class == ND_MASS_IMMOVABLE) {
+    if (obstacle->mass_class == ND_MASS_IMMOVABLE || obstacle->is_boundary) {
         return depth;
     }
     if (nd_has_dynamic_body(&state->character) ||
@@ -276,8 +277,7 @@ void nd_clip_velocity(nd_move_state *state, const nd_obstacles *pressed) {
             // A body that the character was already touching may be pinned, so the character slows
             // to that body's speed.
             float lost = nd_add_impact(state, contact, closing);
-            closing = nd_min(nd_touches_wall(character, contact.body) ? closing : lost,
-                             nd_max(own_speed, 0));
+            closing = nd_min(nd_touches_wall(character, contact.body) ? closing : lost, own_speed);
         }
         make_half_space(character, contact.normal, closing, &spaces[i]);
     }

@@ -11,6 +11,7 @@ typedef struct nd_obstacle {
     nd_character_contact contact;
     float gap; // Metres. It is negative for an overlap.
     nd_mass_class mass_class;
+    bool is_boundary; // Whether this is the boundary with another character: see crowd.h.
 } nd_obstacle;
 
 // A list in order of priority, from static bodies to light ones. If the capsule cannot clear them

@@ -284,7 +284,46 @@ static nd_vec3 ground_error(const nd_move_plan *plan) {
                   nd_cross(turn, arm));
 }
 
-void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan) {
+// Returns the highest speed, in the character's moving frame, to which the solver may bring it.
+// Characters that close in from both sides would squeeze it out faster than any of them moves, so
+// characters alone can give it no more than their own speed.
+static float max_pushed_speed(const nd_move_plan *plan, const nd_move_plan *plans) {
+    const nd_move_state *state = &plan->state;
+    const nd_scene *scene = state->scene;
+    const nd_rigid_body *body = &scene->bodies.items[state->character.body];
+    nd_vec3 frame = state->character.frame_velocity;
+    float highest = nd_max(nd_max(nd_length(state->velocity), nd_top_speed(&state->character)),
+                           nd_length(nd_sub(plan->saved_velocity.linear, frame)));
+    for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
+        uint32_t other = nd_link_other(scene, link);
+        const nd_rigid_body *record = &scene->bodies.items[other];
+        if (record->character != ND_NONE) {
+            nd_vec3 velocity = plans[record->character].start_velocity;
+            highest = nd_max(highest, nd_length(nd_sub(velocity, frame)));
+        } else if (nd_is_dynamic(record) && !is_underfoot(plan, record)) {
+            return FLT_MAX;
+        }
+    }
+    return body->first_joint == ND_NONE ? highest : FLT_MAX;
+}
+
+// Trims what the solver added to the plan's travel and velocity, so that the whole of each is no
+// faster than `speed` in the character's moving frame.
+static void limit_push(const nd_character *before, const nd_move_plan *plan, float speed,
+                       nd_vec3 *travel, nd_vec3 *change) {
+    const nd_move_state *state = &plan->state;
+    if (speed == FLT_MAX) {
+        return;
+    }
+    nd_point start = state->scene->bodies.items[before->body].previous_pose.position;
+    nd_vec3 planned = nd_sub(nd_displacement(start, nd_capsule_center(state, nd_half_segment(before))),
+                             state->frame_travel);
+    float distance = nd_max(speed * state->scene->dt, nd_length(planned));
+    *travel = nd_sub(nd_limit_length(nd_add(planned, *travel), distance), planned);
+    *change = nd_sub(nd_limit_length(nd_add(state->velocity, *change), speed), state->velocity);
+}
+
+void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan, const nd_move_plan *plans) {
     nd_move_state *state = &plan->state;
     const nd_character *character = &state->character;
     const nd_rigid_body *body = &state->scene->bodies.items[character->body],
@@ -315,6 +354,9 @@ void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan) {
     if (grounded && !lifted) {
         travel = nd_project_on_plane(travel, normal);
         change = nd_project_on_plane(change, normal);
+    }
+    if (plan->coupled) {
+        limit_push(before, plan, max_pushed_speed(plan, plans), &travel, &change);
     }
     if (on_dynamic_ground && !lifted) {
         float dt = state->scene->dt,

@@ -10,8 +10,9 @@ void nd_submit_plan(nd_scene *scene, const nd_character *before, nd_move_plan *p
 // Changes the body's contacts so that none resists the plan itself.
 void nd_couple_plan(nd_scene *scene, nd_move_plan *plan);
 
-// Corrects the plan by however the solver's result differs from it. This only reads the scene.
-void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan);
+// Corrects the plan by however the solver's result differs from it. This only reads the scene, and
+// what nd_submit_plan left in `plans`, which are those of all the characters.
+void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan, const nd_move_plan *plans);
 
 // Returns the force, in newtons, that a character's weight puts on dynamic ground beyond what the
 // solver has applied.

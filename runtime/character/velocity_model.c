@@ -23,14 +23,6 @@ static float control_fraction(const nd_character *character, float duration) {
                          : 1;
 }
 
-static float top_speed(const nd_character *character) {
-    const nd_metrics *metrics = &character->settings.metrics;
-    return character->settings.speed_multiplier * (character->crouching ? metrics->crouch_speed
-                                                   : character->controls.sprint
-                                                       ? metrics->sprint_speed
-                                                       : metrics->run_speed);
-}
-
 // Returns the move input projected onto a plane, at its full length.
 static nd_vec3 input_on_plane(const nd_character *character, nd_vec3 normal) {
     nd_vec3 move = character->controls.move;
@@ -85,7 +77,7 @@ static float push_limit(const nd_move_state *state, nd_vec3 change) {
 static nd_vec3 walk(nd_move_state *state, nd_vec3 acceleration, float duration) {
     const nd_character *character = &state->character;
     nd_vec3 target =
-        nd_scale(input_on_plane(character, character->ground.normal), top_speed(character));
+        nd_scale(input_on_plane(character, character->ground.normal), nd_top_speed(character));
     float rate = nd_min(control_acceleration(character, state->velocity, target,
                                              character->settings.metrics.run_speed),
                         push_limit(state, nd_sub(target, state->velocity)));
@@ -138,7 +130,7 @@ static nd_vec3 fall_by_metrics(nd_move_state *state, float duration) {
     nd_character *character = &state->character;
     const nd_metrics *metrics = &character->settings.metrics;
     nd_vec3 horizontal = nd_project_on_plane(state->velocity, character->vertical),
-            target = nd_scale(input_on_plane(character, character->vertical), top_speed(character));
+            target = nd_scale(input_on_plane(character, character->vertical), nd_top_speed(character));
     float rate = nd_min(control_acceleration(character, horizontal, target, metrics->run_speed) *
                             metrics->air_control,
                         push_limit(state, nd_sub(target, horizontal)));
@@ -178,7 +170,7 @@ static nd_vec3 fall_with_drag(nd_move_state *state, double drag, float steering,
             input = input_on_plane(character, character->vertical),
             steered = nd_limit_length(
                 nd_add_scaled(horizontal, input, rate * duration),
-                nd_max(top_speed(character) * nd_length(input), nd_length(horizontal))),
+                nd_max(nd_top_speed(character) * nd_length(input), nd_length(horizontal))),
             change = remove_steering_into_slopes(character, nd_sub(steered, horizontal));
     state->velocity = nd_add(state->velocity, change);
     return nd_add_scaled(travel, change, nd_min((duration + state->scene->substep) / 2, duration));
