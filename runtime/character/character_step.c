@@ -3,11 +3,16 @@
 #include "character_step.h"
 
 #include "broad_phase.h"
+#include "ground_reaction.h"
 #include "rigid_body.h"
 #include "solver_coupling.h"
 
 // Characters in each block of a parallel loop.
 #define CHARACTER_GRAIN 16
+// A character that has not jumped lands if it has touched nothing for more than this many seconds,
+// or if it hits the ground at more than this many m/s.
+#define MIN_FLIGHT_TIME 0.15f
+#define MIN_IMPACT_SPEED 2.0f
 
 // What the tasks of the parallel loops are given.
 typedef struct planning_job {
@@ -43,6 +48,7 @@ bool nd_plan_characters(void *subsystem_state, const nd_step *step) {
     nd_scene *scene = step->tick.scene;
     uint32_t count = store->characters.count;
     if (count == 0) {
+        step->tick.work->impulses_wanted = false;
         return true;
     }
     if (!reserve_plans(store, count) ||
@@ -53,7 +59,9 @@ bool nd_plan_characters(void *subsystem_state, const nd_step *step) {
     planning_job job = {scene, nd_read_state(step, &nd_gravity_subsystem), store};
     nd_pool_run(step->tick.work->pool, count, CHARACTER_GRAIN, plan_block, &job);
     store->plans_submitted = true;
+    store->any_supported = false;
     for (uint32_t i = 0; i < count; i++) {
+        store->any_supported |= store->plans.items[i].state.character.support.generation != 0;
         nd_submit_plan(scene, &store->characters.items[i], &store->plans.items[i]);
         nd_activate_body(scene, store->characters.items[i].body);
     }
@@ -65,6 +73,7 @@ bool nd_plan_characters(void *subsystem_state, const nd_step *step) {
             nd_apply_force_at(scene, pending->body, pending->impulse, pending->arm, true);
         }
     }
+    step->tick.work->impulses_wanted = store->any_supported;
     return true;
 }
 
@@ -93,6 +102,11 @@ void nd_cancel_plans(void *subsystem_state, const nd_step *step) {
 
 void nd_couple_characters(void *subsystem_state, const nd_step *step) {
     nd_character_store *store = subsystem_state;
+    for (uint32_t i = 0; store->any_supported && i < store->characters.count; i++) {
+        if (store->plans.items[i].state.character.support.generation != 0) {
+            nd_brace_vessel(step->tick.scene, &store->plans.items[i]);
+        }
+    }
     for (uint32_t i = 0; i < store->characters.count; i++) {
         nd_couple_plan(step->tick.scene, &store->plans.items[i]);
     }
@@ -158,14 +172,23 @@ static void add_weight(nd_scene *scene, const nd_move_plan *plan) {
     }
 }
 
-// Losing the ground and finding it again within one tick is not a landing.
+// Losing the ground and finding it again within one tick is not a landing. Nor is sliding or
+// skimming back onto it, as where gravity changes direction under a character's feet.
+static bool has_landed(const nd_move_plan *plan) {
+    const nd_move_state *state = &plan->state;
+    return state->landed && plan->start_ground.generation == 0 &&
+           nd_is_grounded(&state->character) &&
+           (state->character.flight_time > MIN_FLIGHT_TIME ||
+            state->impact_speed > MIN_IMPACT_SPEED);
+}
+
 static void add_events(nd_scene *scene, const nd_move_plan *plan) {
     const nd_move_state *state = &plan->state;
     nd_body handle = nd_handle_of(scene, state->character.body);
     if (state->jumped) {
         nd_push(&scene->events, ((nd_event){ND_EVENT_JUMP, .a = handle}));
     }
-    if (state->landed && plan->start_ground.generation == 0 && nd_is_grounded(&state->character)) {
+    if (has_landed(plan)) {
         nd_push(&scene->events, ((nd_event){ND_EVENT_LAND, handle, state->landed_on,
                                             .speed = state->landing_speed}));
     }
@@ -180,11 +203,20 @@ void nd_finish_characters(void *subsystem_state, const nd_step *step) {
     nd_pool_run(step->tick.work->pool, store->characters.count, CHARACTER_GRAIN, reconcile_block,
                 store);
     store->plans_submitted = false;
+    for (uint32_t i = 0; store->any_supported && i < store->characters.count; i++) {
+        if (store->plans.items[i].vessel.count > 0) {
+            nd_settle_reaction(step->tick.scene, step->tick.work->total_impulses.items,
+                               &store->plans.items[i]);
+        }
+    }
     for (uint32_t i = 0; i < store->characters.count; i++) {
         nd_move_state *state = &store->plans.items[i].state;
         move_body(step->tick, &store->characters.items[i], state);
         if (step->tick.work->events_enabled) {
             add_events(step->tick.scene, &store->plans.items[i]);
+        }
+        if (nd_is_grounded(&state->character)) {
+            state->character.flight_time = 0;
         }
         state->character.crusher = nd_handle_of(step->tick.scene, state->crusher);
         store->characters.items[i] = state->character;

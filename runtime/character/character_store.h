@@ -7,6 +7,7 @@
 
 #include "nadir/character.h"
 #include "subsystem.h"
+#include "vessel.h"
 
 // The gravity, in m/s^2, under which the heights and times in a character's metrics are exact.
 #define ND_REFERENCE_GRAVITY 9.81f
@@ -47,6 +48,11 @@ typedef struct nd_character {
     nd_character_contact walls[ND_MAX_WALLS];
     int wall_count;
 
+    // The dynamic body that the character stands on, or has jumped from and is still near. It is
+    // all zeros if there is none.
+    nd_body support;
+    nd_wrench steady_push; // The reaction that the support is expected to take in the next tick.
+
     nd_body crusher; // The body that is crushing the character, or all zeros.
 
     // Timers, in seconds left. While `stun_time` runs, the controls have less effect.
@@ -54,6 +60,8 @@ typedef struct nd_character {
     // In the air: how far the character has fallen from its highest point, in metres. It cannot
     // land on an edge that is higher than this above the bottom of the capsule.
     float ledge_reach;
+    // Seconds for which it has touched nothing since it left the ground. A jump makes this FLT_MAX.
+    float flight_time;
     float weight_fraction; // How much of a kinematic character's weight its ground bears, 0 to 1.
     float step_offset, previous_step_offset; // See nd_character_state.
 
@@ -70,6 +78,7 @@ typedef struct nd_character_store {
     // These belong to the tick in progress, and are not copied.
     ND_ARRAY(struct nd_move_plan) plans; // One for each character.
     bool plans_submitted;                // Whether the plans have changed the bodies' velocities.
+    bool any_supported;                  // Whether any plan ends with a `support`.
 } nd_character_store;
 
 extern const nd_subsystem nd_character_subsystem;

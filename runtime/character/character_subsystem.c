@@ -76,6 +76,7 @@ static void teleport_body(void *state, nd_scene *scene, uint32_t body, nd_pose o
     nd_character *character = &((nd_character_store *)state)->characters.items[record->character];
     character->just_placed = true;
     character->ground = (nd_character_contact){0};
+    character->support = (nd_body){0};
     character->frame_velocity = ND_ZERO;
     character->wall_count = 0;
     character->coyote_time = character->step_offset = character->previous_step_offset = 0;

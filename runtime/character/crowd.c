@@ -94,11 +94,13 @@ static bool describe_member(const nd_move_state *state, const nd_character *othe
     bool yields = gives_way(state->scene, own, other, normal),
          leads = !yields && gives_way(state->scene, other, own, nd_negate(normal));
     float gap = nd_max(member->gap, 0),
-          courtesy = COURTESY_FRACTION * nd_min(own->settings.metrics.radius, other->settings.metrics.radius),
+          courtesy = COURTESY_FRACTION *
+                     nd_min(own->settings.metrics.radius, other->settings.metrics.radius),
           reserved = yields || leads ? nd_min(courtesy, gap) : 0,
           own_claim = claim_on_gap(state->scene, own, nd_negate(normal)),
           other_claim = claim_on_gap(state->scene, other, normal);
-    member->room = (leads ? reserved : 0) + (gap - reserved) * own_claim / (own_claim + other_claim);
+    member->room =
+        (leads ? reserved : 0) + (gap - reserved) * own_claim / (own_claim + other_claim);
     member->drift = nd_dot(nd_sub(other->frame_velocity, own->frame_velocity), normal) / 2;
     member->bounded = !nd_has_dynamic_body(own) || !nd_has_dynamic_body(other);
     bool stuck_together =
@@ -120,9 +122,25 @@ static void add_member(nd_crowd *crowd, const nd_crowd_member *member) {
     *farthest = member->gap < farthest->gap ? *member : *farthest;
 }
 
+// A quick test for the usual case. The list of nearby bodies reaches at least a radius beyond the
+// capsule, which is far enough for a short move.
+static bool is_alone(const nd_move_state *state, float distance) {
+    const nd_nearby_bodies *nearby = state->nearby;
+    for (uint32_t i = 0; i < nearby->count; i++) {
+        if (state->scene->bodies.items[nearby->bodies[i]].character != ND_NONE) {
+            return false;
+        }
+    }
+    return nearby->count < ND_MAX_NEARBY_BODIES &&
+           2 * distance < (1 - COURTESY_FRACTION) * state->character.settings.metrics.radius;
+}
+
 void nd_find_crowd(const nd_move_state *state, float distance, nd_crowd *crowd) {
-    crowd->start = state->foot;
     crowd->count = 0;
+    if (is_alone(state, distance)) {
+        return;
+    }
+    crowd->start = state->foot;
     nd_capsule reach = nd_current_capsule(state);
     reach.radius += COURTESY_FRACTION * reach.radius + 2 * distance;
     nd_body_search search;
@@ -224,8 +242,8 @@ nd_vec3 nd_give_way(nd_move_state *state, nd_vec3 travel, float duration) {
     nd_vec3 level = nd_project_on_plane(travel, steer.plane_normal),
             steered = nd_limit_length(nd_add(level, change),
                                       nd_max(nd_length(level), GIVE_WAY_FRACTION * longest));
-    state->velocity = nd_add_scaled(
-        nd_scale(steer.plane_normal, nd_dot(state->velocity, steer.plane_normal)), steered,
-        1 / duration);
+    state->velocity =
+        nd_add_scaled(nd_scale(steer.plane_normal, nd_dot(state->velocity, steer.plane_normal)),
+                      steered, 1 / duration);
     return nd_add(nd_sub(travel, level), steered);
 }

@@ -1,9 +1,9 @@
 // How characters keep out of each other, although all of them plan their ticks at the same time.
 //
 // Two characters divide the gap between them with a plane, and each keeps to its own side of it for
-// the tick. These are the buffered Voronoi cells of Zhou, Wang, Bandyopadhyay and Schwager. Standing
-// still is always allowed, so a boundary can only slow a character. Two simulated characters need
-// no boundary, as the solver keeps them apart.
+// the tick. These are the buffered Voronoi cells of Zhou, Wang, Bandyopadhyay and Schwager.
+// Standing still is always allowed, so a boundary can only slow a character. Two simulated
+// characters need no boundary, as the solver keeps them apart.
 #ifndef ND_CROWD_H
 #define ND_CROWD_H
 
@@ -17,7 +17,8 @@ typedef struct nd_crowd_member {
     nd_character_contact contact; // The nearest point of its capsule.
     float gap;                    // Metres. It is negative for an overlap.
     float room;                   // The part of the gap that this character may use, in metres.
-    float drift;  // How fast, in m/s, the two characters' grounds carry the boundary toward this one.
+    float
+        drift; // How fast, in m/s, the two characters' grounds carry the boundary toward this one.
     bool bounded; // Whether there is a boundary between the two.
     // The gap, in metres, that this character backs away to, or -FLT_MAX if it stands its ground.
     float wanted_gap;

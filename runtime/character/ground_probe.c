@@ -14,6 +14,8 @@
 // many places in a row.
 #define TREAD_PROBE_FRACTION 0.25f
 #define TREAD_PROBE_COUNT 3
+// A wall is beside a stair, and not behind it, if they meet at more than about 12 degrees.
+#define SIDE_WALL_SINE 0.2f
 // Only the highest few steep hits are searched for a stair.
 #define MAX_STEEP_HITS 8
 
@@ -32,6 +34,7 @@ typedef struct sphere_cast {
     nd_vec3 start; // Relative to the foot.
     float radius, distance;
     bool found, starts_inside;
+    nd_vec3 way_out; // If it starts inside anything, the normal of one such thing.
     sphere_hit best;
     // The highest hits that are too steep to stand on, highest first.
     sphere_hit steep[MAX_STEEP_HITS];
@@ -59,6 +62,8 @@ static nd_drop_result cast_at_subshape(const sphere_cast *cast, uint32_t body,
                             nd_dot(face, up) >= nd_dot(nearest.normal, up) ? face : nearest.normal,
                             nd_dot(face, nearest.normal) < ND_SAME_FACE_COSINE,
                             nd_dot(cast->start, up) - distance};
+    } else if (drop == ND_DROP_INITIAL_OVERLAP) {
+        hit->normal = nearest.normal;
     }
     return drop;
 }
@@ -76,8 +81,8 @@ static void keep_if_best(sphere_cast *cast, sphere_hit hit) {
 }
 
 // Inserts a hit in the list of steep ones, which is sorted from highest to lowest. Hits that are
-// above one another lead to the same tread, so only the highest of them is kept. Otherwise the seams
-// of a wall would fill the list.
+// above one another lead to the same tread, so only the highest of them is kept. Otherwise the
+// seams of a wall would fill the list.
 static void keep_steep(sphere_cast *cast, sphere_hit hit) {
     const nd_character *character = &cast->state->character;
     for (int i = cast->steep_count; i-- > 0;) {
@@ -141,8 +146,10 @@ static void probe_tread_subshape(void *context, uint32_t body, const nd_subshape
     sphere_hit hit;
     if (nd_mass_class_of(cast->state, body) != ND_MASS_LIGHT) {
         nd_drop_result drop = cast_at_subshape(cast, body, subshape, &hit);
-        cast->starts_inside = cast->starts_inside || drop == ND_DROP_INITIAL_OVERLAP;
-        if (drop == ND_DROP_HIT) {
+        if (drop == ND_DROP_INITIAL_OVERLAP) {
+            cast->starts_inside = true;
+            cast->way_out = hit.normal;
+        } else if (drop == ND_DROP_HIT) {
             keep_if_best(cast, hit);
         }
     }
@@ -154,19 +161,39 @@ static void run_cast(sphere_cast *cast, nd_neighbour_visitor *visit) {
                         &cast->distance, visit, cast);
 }
 
+// Drops a small sphere through `point`, from just above the highest step.
+static sphere_cast cast_for_tread(const sphere_cast *outer, nd_vec3 point, float radius) {
+    const nd_ground_probe *probe = outer->probe;
+    float lift = probe->highest_edge - height_of(outer, point) + 2 * radius;
+    sphere_cast cast = {outer->state, probe,
+                        nd_add_scaled(point, outer->state->character.vertical, lift), radius,
+                        .distance = probe->highest_edge - probe->lowest_point + radius};
+    run_cast(&cast, probe_tread_subshape);
+    return cast;
+}
+
 // Looks at and beyond a steep hit for a walkable tread that is low enough and has room to stand on.
 static bool find_tread(const sphere_cast *outer, const sphere_hit *steep, sphere_hit *tread) {
     const nd_move_state *state = outer->state;
     const nd_ground_probe *probe = outer->probe;
     nd_vec3 up = state->character.vertical,
-            inward = nd_normalize_or(nd_project_on_plane(nd_negate(steep->normal), up), ND_ZERO);
+            inward = nd_normalize_or(nd_project_on_plane(nd_negate(steep->normal), up), ND_ZERO),
+            along_edge = nd_cross(up, inward);
     float radius = TREAD_PROBE_FRACTION * state->character.settings.metrics.radius;
     for (int i = 0; i < TREAD_PROBE_COUNT; i++) {
         nd_vec3 above = nd_add_scaled(steep->point, inward, 2 * radius * (float)i);
-        float lift = probe->highest_edge - height_of(outer, above) + 2 * radius;
-        sphere_cast cast = {state, probe, nd_add_scaled(above, up, lift), radius,
-                            .distance = probe->highest_edge - probe->lowest_point + radius};
-        run_cast(&cast, probe_tread_subshape);
+        sphere_cast cast = cast_for_tread(outer, above, radius);
+        // A wall beside the stair is no reason not to climb it, so the sphere moves along the edge.
+        float aside = nd_dot(cast.way_out, along_edge);
+        if (cast.starts_inside && fabsf(aside) > SIDE_WALL_SINE) {
+            above = nd_add_scaled(above, along_edge, radius / aside);
+            cast = cast_for_tread(outer, above, radius);
+            // The floor beside a seam of a pillar is not a tread.
+            if (!cast.found ||
+                height_of(outer, cast.best.point) < height_of(outer, steep->point) - ND_SKIN) {
+                return false;
+            }
+        }
         if (cast.starts_inside ||
             (cast.found && height_of(outer, cast.best.point) > probe->highest_edge)) {
             return false;

@@ -15,6 +15,9 @@
 // The most steps that one tick is cut into. A character of the default size needs this many at
 // 10,000 m/s and 30 Hz.
 #define MAX_MOVE_STEPS 2048
+// A character that walks along the slope limit goes this many metres downhill for each metre,
+// because the limit may curve that way.
+#define CONTOUR_BIAS 0.05f
 // `step_offset` decays at this rate, in 1/s.
 #define STEP_SMOOTHING 14.0
 
@@ -107,7 +110,7 @@ static void begin_plan(const nd_scene *scene, const nd_field_store *field_store,
     state->rotation = body->pose.rotation;
     state->velocity = nd_sub(body->velocity.linear, character->frame_velocity);
     state->gravity_sample = nd_current_gravity(field_store, scene, character->body);
-    state->time = state->landing_speed = 0;
+    state->time = state->landing_speed = state->impact_speed = 0;
     state->frame_travel = ND_ZERO;
     state->nearby = nearby;
     state->crowd = NULL;
@@ -119,12 +122,48 @@ static void begin_plan(const nd_scene *scene, const nd_field_store *field_store,
     nd_update_vertical(state);
     if (character->just_placed) {
         nd_settle_character(state);
+        nd_update_support(state);
     }
     apply_outside_pushes(state, body);
+    plan->given_velocity = nd_add(state->character.frame_velocity, state->velocity);
     nd_match_ground_velocity(state, scene->dt);
     if (character->controls.fly) {
         state->velocity = nd_add(state->velocity, state->character.frame_velocity);
         state->character.frame_velocity = ND_ZERO;
+    }
+}
+
+// Takes a step. Returns false if it ends on ground that is too steep for the gravity there,
+// although the character is still in the same field.
+static bool keeps_footing(nd_move_state *state, nd_vec3 travel, nd_vec3 start_velocity,
+                          float duration) {
+    uint32_t field = state->gravity_sample.field.generation;
+    nd_move_step(state, travel, start_velocity, duration);
+    bool grounded = nd_is_grounded(&state->character);
+    nd_update_vertical(state);
+    return !grounded || nd_is_grounded(&state->character) ||
+           state->gravity_sample.field.generation != field;
+}
+
+// Where gravity curves, even flat ground gets steeper as the character walks, as toward the corner
+// of a cube. The slope limit is then a wall like any other, and the character walks along it.
+static void step_within_slope_limit(nd_move_state *state, nd_vec3 travel, nd_vec3 start_velocity,
+                                    float duration) {
+    nd_move_state along = *state;
+    if (keeps_footing(state, travel, start_velocity, duration)) {
+        return;
+    }
+    nd_vec3 uphill = nd_normalize_or(
+        nd_project_on_plane(along.character.vertical, along.character.ground.normal), ND_ZERO);
+    // A character that is thrown uphill is not stopped.
+    if (nd_dot(travel, uphill) <= 0 || along.character.stun_time > 0) {
+        return;
+    }
+    along.velocity = nd_project_on_plane(along.velocity, uphill);
+    travel = nd_project_on_plane(travel, uphill);
+    travel = nd_add_scaled(travel, uphill, -CONTOUR_BIAS * nd_length(travel));
+    if (keeps_footing(&along, travel, start_velocity, duration)) {
+        *state = along;
     }
 }
 
@@ -154,8 +193,12 @@ static void take_move_steps(nd_move_plan *plan, nd_vec3 acceleration) {
         plan->velocity_change =
             nd_add(plan->velocity_change, nd_sub(state->velocity, start_velocity));
         count_down(&state->character, duration);
-        nd_move_step(state, travel, start_velocity, duration);
-        nd_update_vertical(state);
+        if (nd_is_grounded(&state->character) && state->gravity_sample.field.generation != 0) {
+            step_within_slope_limit(state, travel, start_velocity, duration);
+        } else {
+            nd_move_step(state, travel, start_velocity, duration);
+            nd_update_vertical(state);
+        }
         nd_turn_body(state, duration);
     }
     state->crowd = NULL;
@@ -177,7 +220,8 @@ void nd_plan_tick(const nd_scene *scene, const nd_field_store *field_store,
     nd_nearby_bodies nearby;
     find_nearby(&nearby, scene, before);
     begin_plan(scene, field_store, before, &nearby, plan);
-    plan->velocity_change = ND_ZERO;
+    plan->velocity_change = plan->solver_change = ND_ZERO;
+    plan->vessel.count = 0;
     nd_move_state *state = &plan->state;
     nd_character *character = &state->character;
     character->previous_step_offset = character->step_offset;
@@ -187,7 +231,14 @@ void nd_plan_tick(const nd_scene *scene, const nd_field_store *field_store,
 
     take_move_steps(plan, scene->bodies.items[character->body].acceleration.linear);
     decay_step_offset(character, offset_decay);
+    if (state->jumped || character->controls.fly ||
+        (before->just_placed && plan->start_ground.generation == 0)) {
+        character->flight_time = FLT_MAX;
+    } else if (!nd_is_grounded(character) && character->wall_count == 0) {
+        character->flight_time += scene->dt;
+    }
     state->nearby = NULL;
+    nd_update_support(state);
     if (nd_is_grounded(character)) {
         plan->predicted_ground = nd_predicted_pose(state, character->ground.body.index);
         plan->predicted_ground_velocity =

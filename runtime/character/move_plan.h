@@ -19,6 +19,9 @@ typedef struct nd_move_plan {
     nd_vec3 start_velocity; // The velocity that nd_submit_plan gave the body.
     uint32_t reused_pair;   // The pair with the ground if the narrow phase may skip it, or ND_NONE.
     bool coupled; // Whether a joint or a dynamic body may push the character off its plan.
+    nd_vec3 given_velocity; // The velocity in the world before the character itself changed it.
+    nd_vec3 solver_change;  // The velocity that the solver added to the plan's.
+    nd_vessel vessel;       // What takes the reaction to the character's pushes. It may be empty.
 
     nd_mesh_cache ground_cache; // Unlike the rest, this is kept from tick to tick.
 } nd_move_plan;

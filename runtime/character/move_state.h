@@ -36,8 +36,8 @@ typedef struct nd_move_state {
     const nd_scene *scene;
     const nd_field_store *field_store;
     const nd_character *stored; // All the characters, as they were at the start of the tick.
-    nd_character character; // A working copy, which replaces the stored one when the tick ends.
-    nd_point foot;          // The centre of the capsule's lower hemisphere.
+    nd_character character;     // A working copy, which replaces the stored one when the tick ends.
+    nd_point foot;              // The centre of the capsule's lower hemisphere.
     nd_quat rotation;
     nd_vec3 velocity; // Relative to `character.frame_velocity`.
     nd_gravity_sample gravity_sample;
@@ -52,7 +52,7 @@ typedef struct nd_move_state {
 
     // What has happened so far in this tick.
     bool jumped, landed;
-    float landing_speed;
+    float landing_speed, impact_speed; // Along the vertical, and along the ground's normal.
     nd_body landed_on;
     uint32_t crusher; // The body that is crushing the character, or ND_NONE.
     nd_pending_impulse impulses[ND_MAX_PENDING_IMPULSES];

@@ -33,6 +33,7 @@
 // The inputs and the findings of one attempt at a step.
 typedef struct move_attempt {
     nd_vec3 travel, start_velocity;
+    nd_vec3 pushed;                  // How far obstacles have moved the capsule.
     nd_obstacles obstacles, pressed; // All that are near, and those that pushed the capsule.
     float depth;                     // The deepest penetration that was resolved, in metres.
     uint32_t jammed_by;              // This and `from_below` are as in the last nd_depenetration.
@@ -44,9 +45,11 @@ typedef struct move_attempt {
 // whether the capsule had to be moved.
 static bool depenetrate(nd_move_state *state, move_attempt *attempt, float *lift) {
     nd_find_obstacles(state, &attempt->obstacles);
-    nd_depenetration way_out = nd_find_depenetration(state, &attempt->obstacles, attempt->travel,
-                                                     *lift, &attempt->pressed);
+    nd_depenetration way_out =
+        nd_find_depenetration(state, &attempt->obstacles, nd_add(attempt->travel, attempt->pushed),
+                              *lift, &attempt->pressed);
     state->foot = nd_offset(state->foot, way_out.push);
+    attempt->pushed = nd_add(attempt->pushed, way_out.push);
     state->character.ground.offset = nd_sub(state->character.ground.offset, way_out.push);
     *lift = nd_max(*lift - nd_dot(way_out.push, state->character.vertical), 0);
     attempt->depth = nd_max(attempt->depth, way_out.depth);
@@ -62,6 +65,13 @@ static void rise_to(nd_move_state *state, nd_ground_hit hit) {
     state->foot = nd_offset(state->foot, rise);
     hit.contact.offset = nd_sub(hit.contact.offset, rise);
     nd_set_ground(state, hit.contact);
+}
+
+// Whether obstacles have pushed the capsule farther, leaving height aside, than its own travel.
+static bool outruns(const nd_move_state *state, const move_attempt *attempt) {
+    nd_vec3 level =
+        nd_project_on_plane(nd_add(attempt->travel, attempt->pushed), state->character.vertical);
+    return nd_length(level) > nd_length(attempt->travel) + 2 * ND_SKIN;
 }
 
 // Resolves a step of a character that is on the ground. `ground_point` is a point of the ground
@@ -96,6 +106,11 @@ static bool resolve_on_ground(nd_move_state *state, move_attempt *attempt, nd_po
             break;
         }
     }
+    // Snapping down past a steep surface, such as the side of a boulder, would throw the capsule
+    // sideways. It slides down instead.
+    if (risen < -terrain_allowance - ND_SKIN && outruns(state, attempt)) {
+        return false;
+    }
     character->wedged = false;
     character->step_offset -= risen;
     // The character lets go of ground that would lift it into static scenery.
@@ -117,10 +132,10 @@ static void land(nd_move_state *state, const move_attempt *attempt, nd_ground_hi
                               nd_lerp(state->velocity, attempt->start_velocity, overshoot));
     state->landed = true;
     state->landed_on = contact.body;
-    state->landing_speed = nd_max(
-        nd_dot(nd_sub(nd_predicted_velocity(state, contact.body.index, contact.offset), velocity),
-               character->vertical),
-        0);
+    nd_vec3 closing =
+        nd_sub(nd_predicted_velocity(state, contact.body.index, contact.offset), velocity);
+    state->landing_speed = nd_max(nd_dot(closing, character->vertical), 0);
+    state->impact_speed = nd_dot(closing, contact.normal);
     contact.normal = character->vertical;
     nd_add_impact(state, contact, state->landing_speed);
     rise_to(state, hit);
@@ -201,6 +216,7 @@ static void move_and_resolve(nd_move_state *state, const nd_move_state *before,
         *state = *before;
         state->foot = nd_offset(state->foot, attempt->travel);
         attempt->pressed.count = 0;
+        attempt->pushed = ND_ZERO;
         nd_leave_ground(state, character->settings.metrics.coyote_time);
     }
     float no_lift = 0;
@@ -209,12 +225,14 @@ static void move_and_resolve(nd_move_state *state, const nd_move_state *before,
                        was_wedged) &&
         (depenetrate(state, attempt, &no_lift) || !attempt->clear) &&
         !resolve_on_ground(state, attempt, nd_offset(state->foot, character->ground.offset))) {
+        attempt->pushed = ND_ZERO;
         *state = falling; // There is no room to stand where the character would land.
         resolve_in_air(state, attempt, false, false);
     }
     if (grounded && nd_is_grounded(character)) { // Landing within the same step does not count.
         state->landed = before->landed;
         state->landing_speed = before->landing_speed;
+        state->impact_speed = before->impact_speed;
     }
 }
 
@@ -223,15 +241,6 @@ static bool is_clear(const nd_move_state *state) {
     nd_obstacles obstacles, pressed = {0};
     nd_find_obstacles(state, &obstacles);
     return nd_find_depenetration(state, &obstacles, ND_ZERO, 0, &pressed).depth < 4 * ND_SKIN;
-}
-
-// Whether obstacles have pushed the capsule farther than it was going, from a place where it was
-// clear. That happens in a narrow wedge between curved things: the planes that stand in for them
-// meet far behind the capsule.
-static bool overshot(const nd_move_state *state, const nd_move_state *before, nd_vec3 travel) {
-    nd_vec3 level =
-        nd_project_on_plane(nd_displacement(before->foot, state->foot), state->character.vertical);
-    return nd_length(level) > nd_length(travel) + 2 * ND_SKIN && is_clear(before);
 }
 
 // Tries a step, and clips the velocity against what it ran into. `before` is a copy of the state at
@@ -245,11 +254,17 @@ static void try_travel(nd_move_state *state, nd_vec3 travel, nd_vec3 start_veloc
             : travel;
     attempt->start_velocity = start_velocity;
     attempt->pressed.count = 0;
+    attempt->pushed = ND_ZERO;
     attempt->depth = 0;
     move_and_resolve(state, before, attempt);
     if (attempt->pressed.count > 0) {
         nd_clip_velocity(state, &attempt->pressed);
-        attempt->clear = attempt->clear && (nd_is_zero(travel) || !overshot(state, before, travel));
+    }
+    // In a narrow wedge between curved things, the planes that stand in for them meet far behind
+    // the capsule. A step that is pushed back that far has failed.
+    if (attempt->pressed.count > 1 && !nd_is_zero(travel) && outruns(state, attempt) &&
+        is_clear(before)) {
+        attempt->clear = false;
     }
     record_walls(state, &attempt->obstacles);
 }

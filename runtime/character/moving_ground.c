@@ -14,6 +14,25 @@ void nd_leave_ground(nd_move_state *state, float coyote_time) {
     character->coyote_time = coyote_time;
 }
 
+// Steering in the air pushes on the support too. Otherwise a character could drive a raft by
+// jumping against its wall.
+void nd_update_support(nd_move_state *state) {
+    nd_character *character = &state->character;
+    const nd_metrics *metrics = &character->settings.metrics;
+    nd_body support = nd_is_grounded(character) ? character->ground.body : character->support;
+    const nd_rigid_body *body = &state->scene->bodies.items[support.index];
+    bool holds =
+        nd_is_dynamic(body) && body->generation == support.generation && support.generation != 0 &&
+        body->character == ND_NONE && !character->controls.fly &&
+        (nd_is_grounded(character) ||
+         nd_length(nd_displacement(nd_predicted_pose(state, support.index).position, state->foot)) <
+             body->settings.shape->outer_radius + metrics->height + metrics->jump_height);
+    if (!holds || character->support.generation != support.generation) {
+        character->steady_push = (nd_wrench){0};
+    }
+    character->support = holds ? support : (nd_body){0};
+}
+
 // Light ground may be spinning, so its velocity is measured at the contact. Other ground's is
 // measured at the foot.
 nd_vec3 nd_ground_velocity(const nd_move_state *state, nd_character_contact contact) {

@@ -19,6 +19,9 @@ void nd_ride_ground(nd_move_state *state, float duration);
 // been destroyed.
 void nd_match_ground_velocity(nd_move_state *state, float duration);
 
+// Sets the character's `support` from the ground that it stands on, or has left.
+void nd_update_support(nd_move_state *state);
+
 // Puts the character in the air. It may still jump for `coyote_time` seconds.
 void nd_leave_ground(nd_move_state *state, float coyote_time);
 

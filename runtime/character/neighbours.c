@@ -125,7 +125,8 @@ float nd_max_relative_speed(const nd_move_state *state, nd_vec3 velocity, float 
     velocity = nd_add(state->character.frame_velocity, velocity);
     nd_capsule capsule = nd_current_capsule(state);
     capsule.radius *= 2;
-    nd_bounds box = nd_bounds_sweep(nd_capsule_bounds(state, capsule), nd_scale(velocity, duration));
+    nd_bounds box =
+        nd_bounds_sweep(nd_capsule_bounds(state, capsule), nd_scale(velocity, duration));
     float highest = 0;
     nd_body_search search;
     nd_body_search_begin(&search, state->scene, state->nearby, box);

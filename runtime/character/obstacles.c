@@ -20,6 +20,9 @@
 // an angle that the character would shoot out at more than this many m/s, and at more than twice
 // the obstacle's own speed.
 #define SQUEEZE_SPEED 10.0f
+// Several obstacles together may push this many times as far or as fast as the strongest would
+// alone. That is enough for a wedge of about 40 degrees.
+#define WEDGE_GAIN 3.0f
 // A contact is on the capsule's side if the cosine between its normal and the axis is under this.
 #define SIDE_COSINE 0.05f
 // One depenetration moves the capsule by at most this fraction of its radius, so that it cannot go
@@ -89,7 +92,8 @@ static void collect_subshape(void *context, uint32_t body, const nd_subshape *su
         state, search->found,
         (nd_obstacle){{nd_handle_of(state->scene, body), nearest.normal, nearest.point, on_edge},
                       nearest.gap,
-                      nd_mass_class_of(state, body), false});
+                      nd_mass_class_of(state, body),
+                      false});
 }
 
 void nd_find_obstacles(const nd_move_state *state, nd_obstacles *found) {
@@ -101,7 +105,8 @@ void nd_find_obstacles(const nd_move_state *state, nd_obstacles *found) {
     for (int i = 0; state->crowd && i < state->crowd->count; i++) {
         const nd_crowd_member *member = &state->crowd->members[i];
         float gap = nd_boundary_gap(state, member);
-        if (member->bounded && gap < OBSTACLE_MARGIN) {
+        if (member->bounded && gap < OBSTACLE_MARGIN &&
+            member->contact.body.generation != state->character.ground.body.generation) {
             add_obstacle(state, found, (nd_obstacle){member->contact, gap, ND_MASS_LIGHT, true});
         }
     }
@@ -130,8 +135,16 @@ static float needed_push(const nd_move_state *state, const nd_obstacle *obstacle
         nd_is_debris(state, obstacle->contact.body.index)) {
         return -FLT_MAX; // The solver resolves these overlaps.
     }
-    float escape_step = depth > OBSTACLE_MARGIN ? ESCAPE_SPEED * state->scene->dt : 0;
-    return nd_min(depth, nd_max(-nd_dot(travel, obstacle->contact.normal), 0) + escape_step);
+    // The character walks out, so it gains little on a body that is almost above or below it.
+    const nd_character *character = &state->character;
+    nd_vec3 normal = obstacle->contact.normal,
+            along = nd_is_grounded(character)
+                        ? nd_project_on_plane(normal, character->ground.normal)
+                        : normal;
+    float escape_step =
+              depth > OBSTACLE_MARGIN ? ESCAPE_SPEED * state->scene->dt * nd_length(along) : 0,
+          need = nd_min(depth, escape_step - nd_dot(along, travel));
+    return need > ACTIVE_PLANE_TOLERANCE ? need : nd_min(need, 0);
 }
 
 // Makes the half-space dot(normal, x) >= minimum, for an x that stays in the ground's plane if the
@@ -193,6 +206,17 @@ static bool is_left_to_probe(const nd_move_state *state, const nd_obstacle *obst
     return true;
 }
 
+// Returns how far depenetration may move the capsule, in metres. Obstacles that close like scissors
+// crush a character, and do not shoot it out: see SQUEEZE_SPEED.
+static float longest_push(const nd_move_state *state, const nd_half_space *spaces, int count,
+                          nd_vec3 travel) {
+    float longest = nd_max(SQUEEZE_SPEED * state->scene->dt, 2 * nd_length(travel));
+    for (int i = 0; i < count; i++) {
+        longest = nd_max(longest, WEDGE_GAIN * spaces[i].offset);
+    }
+    return nd_min(longest, state->character.settings.metrics.radius);
+}
+
 nd_depenetration nd_find_depenetration(const nd_move_state *state, const nd_obstacles *obstacles,
                                        nd_vec3 travel, float lift, nd_obstacles *pressed) {
     const nd_character *character = &state->character;
@@ -219,7 +243,7 @@ nd_depenetration nd_find_depenetration(const nd_move_state *state, const nd_obst
     }
     spaces[count] = (nd_half_space){nd_negate(character->vertical), -lift};
     dropped |= nd_solve_half_spaces(spaces, count + only_walls_lift(state, obstacles),
-                                    character->settings.metrics.radius, &result.push);
+                                    longest_push(state, spaces, count, travel), &result.push);
     for (int i = 0; i < count; i++) {
         const nd_obstacle *obstacle = &obstacles->items[i];
         if (dropped >> i & 1) {
@@ -265,6 +289,7 @@ void nd_clip_velocity(nd_move_state *state, const nd_obstacles *pressed) {
     const nd_character *character = &state->character;
     nd_half_space spaces[ND_MAX_OBSTACLES + 1];
     int count = pressed->count;
+    float fastest = 0; // The highest speed that any one obstacle forces on the character.
     for (int i = 0; i < count; i++) {
         nd_character_contact contact = pressed->items[i].contact;
         bool loose = pressed->items[i].mass_class != ND_MASS_IMMOVABLE;
@@ -277,15 +302,20 @@ void nd_clip_velocity(nd_move_state *state, const nd_obstacles *pressed) {
             // A body that the character was already touching may be pinned, so the character slows
             // to that body's speed.
             float lost = nd_add_impact(state, contact, closing);
-            closing = nd_min(nd_touches_wall(character, contact.body) ? closing : lost, own_speed);
+            closing = nd_touches_wall(character, contact.body) ? closing : lost;
         }
+        // A loose body can stop the character, but never speed it up.
+        closing = loose ? nd_min(closing, own_speed) : closing;
         make_half_space(character, contact.normal, closing, &spaces[i]);
+        fastest = nd_max(fastest, spaces[i].offset + nd_dot(spaces[i].normal, state->velocity));
     }
     spaces[count] = (nd_half_space){nd_negate(character->vertical),
                                     nd_min(nd_dot(state->velocity, character->vertical), 0)};
     nd_vec3 change;
     nd_solve_half_spaces(spaces, count + only_walls_lift(state, pressed), ND_MAX_SPEED, &change);
-    state->velocity = nd_add(state->velocity, change);
+    state->velocity =
+        nd_limit_length(nd_add(state->velocity, change),
+                        nd_max(nd_length(state->velocity) + fastest, WEDGE_GAIN * fastest));
 }
 
 // The shortest push that keeps the character from sinking into any of the obstacles is the normal

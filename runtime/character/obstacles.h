@@ -36,7 +36,7 @@ typedef struct nd_depenetration {
 
 // Finds the shortest translation out of the obstacles. On the ground, it lies in the ground's
 // plane. In the air, walls raise the capsule by no more than `lift`. `travel` is the character's
-// own move into the obstacles. The ones that pushed the capsule are added to `pressed`.
+// move so far in this step. The ones that pushed the capsule are added to `pressed`.
 nd_depenetration nd_find_depenetration(const nd_move_state *state, const nd_obstacles *obstacles,
                                        nd_vec3 travel, float lift, nd_obstacles *pressed);
 

@@ -26,6 +26,11 @@
 // A contact is not turned into a wall if the sine of its tilt from the ground's normal is under
 // this.
 #define MIN_TILT 0.1f
+// On a vessel, the solver leaves alone an overlap of up to this many metres with a kinematic
+// character. It could part the two only by moving the vessel, which carries the character along.
+#define VESSEL_SLACK 0.02f
+// The solver counts as pushing a character if it accelerates it by more than this, in m/s^2.
+#define MIN_PUSH_ACCELERATION 5.0f
 // A character weighs on its ground as no more than this many times the ground's own mass.
 #define MAX_MASS_RATIO 20.0f
 // A kinematic character's `weight_fraction` follows the ground's response at this rate, in 1/s.
@@ -156,9 +161,10 @@ static void cancel_own_push(const nd_scene *scene, const nd_move_plan *plan,
                             const character_manifold *contact) {
     float speed = nd_dot(nd_sub(plan->state.character.frame_velocity, plan->start_velocity),
                          normal_of(contact));
+    float slack = plan->vessel.count > 0 ? VESSEL_SLACK : ND_SKIN;
     for (int i = 0; i < contact->points; i++) {
-        contact->manifold->points[i].gap +=
-            nd_max(speed, 0) * (scene->dt + scene->substep) + ND_SKIN;
+        float *gap = &contact->manifold->points[i].gap;
+        *gap += nd_max(speed, 0) * (scene->dt + scene->substep) + nd_clamp(-*gap, ND_SKIN, slack);
     }
 }
 
@@ -284,6 +290,33 @@ static nd_vec3 ground_error(const nd_move_plan *plan) {
                   nd_cross(turn, arm));
 }
 
+// Carries the character along with whatever its ground did that the plan did not predict. In the
+// direction of a push, the solver has already placed the character against the thing that pushed,
+// so carrying it that way as well would count the ground's motion twice. `change` is the velocity
+// that the solver added in the ground's plane.
+static void follow_dynamic_ground(nd_move_plan *plan, nd_vec3 *change) {
+    nd_move_state *state = &plan->state;
+    nd_character *character = &state->character;
+    float dt = state->scene->dt;
+    nd_vec3 error = ground_error(plan);
+    if (nd_length(*change) > MIN_PUSH_ACCELERATION * dt) {
+        nd_vec3 direction = nd_normalize_or(*change, ND_ZERO),
+                ground_velocity = nd_point_velocity(
+                    &state->scene->bodies.items[character->ground.body.index], state->foot);
+        float lag = nd_dot(nd_sub(ground_velocity, character->frame_velocity), direction);
+        error = nd_project_on_plane(error, direction);
+        if (!nd_is_light_ground(state, character->ground.body.index) ||
+            (plan->vessel.count > 0 && !plan->vessel.anchored)) {
+            character->frame_velocity = nd_add_scaled(character->frame_velocity, direction, lag);
+            *change = nd_add_scaled(*change, direction, -lag);
+        }
+    }
+    float max_correction = nd_is_light_ground(state, character->ground.body.index)
+                               ? ND_LIGHT_GROUND_ACCELERATION * dt * dt
+                               : ND_MAX_SIZE;
+    state->foot = nd_offset(state->foot, nd_limit_length(error, max_correction));
+}
+
 // Returns the highest speed, in the character's moving frame, to which the solver may bring it.
 // Characters that close in from both sides would squeeze it out faster than any of them moves, so
 // characters alone can give it no more than their own speed.
@@ -316,8 +349,9 @@ static void limit_push(const nd_character *before, const nd_move_plan *plan, flo
         return;
     }
     nd_point start = state->scene->bodies.items[before->body].previous_pose.position;
-    nd_vec3 planned = nd_sub(nd_displacement(start, nd_capsule_center(state, nd_half_segment(before))),
-                             state->frame_travel);
+    nd_vec3 planned =
+        nd_sub(nd_displacement(start, nd_capsule_center(state, nd_half_segment(before))),
+               state->frame_travel);
     float distance = nd_max(speed * state->scene->dt, nd_length(planned));
     *travel = nd_sub(nd_limit_length(nd_add(planned, *travel), distance), planned);
     *change = nd_sub(nd_limit_length(nd_add(state->velocity, *change), speed), state->velocity);
@@ -338,6 +372,7 @@ void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan, const nd_
         travel =
             nd_displacement(nd_capsule_center(state, nd_half_segment(before)), body->pose.position);
         change = nd_sub(body->velocity.linear, nd_add(plan->start_velocity, plan->velocity_change));
+        plan->solver_change = change;
     }
     if (grounded && plan->coupled && (!on_dynamic_ground || body->first_joint != ND_NONE)) {
         float other_velocity =
@@ -359,11 +394,7 @@ void nd_reconcile_plan(const nd_character *before, nd_move_plan *plan, const nd_
         limit_push(before, plan, max_pushed_speed(plan, plans), &travel, &change);
     }
     if (on_dynamic_ground && !lifted) {
-        float dt = state->scene->dt,
-              max_correction = nd_is_light_ground(state, character->ground.body.index)
-                                   ? ND_LIGHT_GROUND_ACCELERATION * dt * dt
-                                   : ND_MAX_SIZE;
-        state->foot = nd_offset(state->foot, nd_limit_length(ground_error(plan), max_correction));
+        follow_dynamic_ground(plan, &change);
     }
     nd_correct_plan(plan, travel, change, lifted);
 }

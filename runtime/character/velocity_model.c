@@ -9,6 +9,9 @@
 // Below this product of drag and time, the formulas without drag are used, to avoid dividing by
 // almost zero.
 #define MIN_DECAY 1e-7
+// A character brakes only if it moves against the change that it wants at more than this many m/s.
+// At rest, or sliding along a wall, rounding would otherwise decide.
+#define MIN_BRAKING_SPEED 1e-3f
 
 float nd_rise_gravity(const nd_move_state *state) {
     return state->character.constants.rise_gravity *
@@ -39,7 +42,9 @@ static float control_acceleration(const nd_character *character, nd_vec3 from, n
     if (character->settings.model == ND_CHARACTER_FORCE) {
         return metrics->ground_acceleration;
     }
-    float time = nd_dot(from, nd_sub(to, from)) < 0 ? metrics->decel_time : metrics->accel_time;
+    nd_vec3 change = nd_sub(to, from);
+    bool brakes = nd_dot(from, change) < -MIN_BRAKING_SPEED * nd_length(change);
+    float time = brakes ? metrics->decel_time : metrics->accel_time;
     return time > 0 && full_speed > 0
                ? full_speed * nd_max(character->settings.speed_multiplier, 1) / time
                : ND_MAX_GRAVITY;
@@ -130,7 +135,8 @@ static nd_vec3 fall_by_metrics(nd_move_state *state, float duration) {
     nd_character *character = &state->character;
     const nd_metrics *metrics = &character->settings.metrics;
     nd_vec3 horizontal = nd_project_on_plane(state->velocity, character->vertical),
-            target = nd_scale(input_on_plane(character, character->vertical), nd_top_speed(character));
+            target =
+                nd_scale(input_on_plane(character, character->vertical), nd_top_speed(character));
     float rate = nd_min(control_acceleration(character, horizontal, target, metrics->run_speed) *
                             metrics->air_control,
                         push_limit(state, nd_sub(target, horizontal)));

@@ -258,7 +258,9 @@ static void take_substeps(nd_tick tick, int number) {
     nd_list_rolling_contacts(tick.scene, &job, work->awake.items + level->first_body,
                              level->end_body - level->first_body, &work->rolling_contacts);
     bool may_bounce = atomic_load(&job.any_restitution);
-    job.total_impulses = work->events_enabled || may_bounce ? work->total_impulses.items : NULL;
+    job.total_impulses = work->events_enabled || work->impulses_wanted || may_bounce
+                             ? work->total_impulses.items
+                             : NULL;
     for (int substep = 0, count = tick.scene->substeps << number; substep < count; substep++) {
         if (substep > 0) {
             run_on_bodies(&bodies, level->end_body, nd_integrate_velocities);

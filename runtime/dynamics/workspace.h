@@ -67,9 +67,10 @@ typedef struct nd_workspace {
 
     bool too_many_pairs; // Whether the last search for pairs gave up at ND_MAX_PAIRS.
 
-    bool events_enabled; // See nd_world_report_events.
-    // If events are enabled, or anything may bounce: each manifold's total normal impulse over this
-    // tick.
+    bool events_enabled;  // See nd_world_report_events.
+    bool impulses_wanted; // Whether a character will read `total_impulses` in this tick.
+    // If either of those is set, or anything may bounce: each manifold's total normal impulse over
+    // this tick.
     ND_ARRAY(float) total_impulses;
 } nd_workspace;
 

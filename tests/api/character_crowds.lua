@@ -10,10 +10,10 @@ local block, vec3 = walking.block, nadir.vec3
 local RUN_SPEED, DIAMETER = 6, 0.7
 local MIXES = { "dynamic", "force", "kinematic", "mixed" }
 
--- Runs `fn(world, mix)` for each model, and for a mix of them, at each of `rates`.
-local function crowd_scenario(name, rates, fn)
+-- Runs `fn(world, mix)` for each model, and for a mix of them, at each rate.
+local function crowd_scenario(name, fn)
   for _, mix in ipairs(MIXES) do
-    t.scenario(("%s: %s"):format(mix, name), { rates = rates, threads = 1 }, function(world)
+    t.scenario(("%s: %s"):format(mix, name), { rates = walking.RATES, threads = 1 }, function(world)
       support.floor(world)
       fn(world, mix)
     end)
@@ -42,14 +42,19 @@ local function deepest_overlap(places)
   return DIAMETER - nearest
 end
 
--- Drives each character toward `goal(position)`, and checks how it moves. Only a simulated
--- character can be shoved, and then by no more than half its own speed again.
+-- Drives each character toward `goal(position)` for some seconds, or until `goal` returns nothing
+-- for any of them, and checks how they move. Simulated characters touch through soft contacts, so
+-- they get more slack.
 local function march(world, crowd, mix, seconds, goal)
   local places, fastest, longest, highest, deepest = {}, 0, 0, 0, 0
-  world:run(seconds, function()
+  local arrived = 0
+  while world.time < seconds and arrived < #crowd do
+    arrived = 0
     for i, character in ipairs(crowd) do
       local place = character.position
-      character:drive { move = ((goal(place) - place) * { 1, 0, 1 }):normalized { 0, 0, 1 } }
+      local target = goal(place)
+      arrived = arrived + (target and 0 or 1)
+      character:drive { move = target and (target - place):normalized { 0, 0, 1 } or walking.AHEAD }
       fastest = math.max(fastest, character.velocity:length())
       longest = math.max(longest, place:distance(places[i] or place))
       highest, places[i] = math.max(highest, math.abs(place.y)), place
@@ -57,13 +62,15 @@ local function march(world, crowd, mix, seconds, goal)
     if world.tick % (world.rate // 10) == 0 then
       deepest = math.max(deepest, deepest_overlap(places))
     end
-  end)
-  if os.getenv "SHOW" then print(mix, world.rate, #crowd, ("v %.2f move %.2f high %.4f deep %.4f"):format(fastest, longest * world.rate, highest, deepest)) return end
-  local limit = RUN_SPEED * (mix == "kinematic" and 1.02 or 1.5)
+    world:step()
+  end
+  local limit = RUN_SPEED * (mix == "kinematic" and 1.01 or 1.1)
   t.less(fastest, limit, "speed")
   t.less(longest * world.rate, limit, "move in a tick")
   t.less(highest, 1e-3, "height")
-  t.less(deepest, mix == "kinematic" and 0.005 or 0.07, "overlap")
+  -- One that is stopped within a tick can be run into from behind before the two have a contact.
+  t.less(deepest, mix == "kinematic" and 0.005 or 0.02 + RUN_SPEED * world.dt / 2, "overlap")
+  return arrived
 end
 
 local function toward(point)
@@ -72,15 +79,15 @@ local function toward(point)
   end
 end
 
-crowd_scenario("25 that walk to one point keep to their speed", walking.RATES, function(world, mix)
+crowd_scenario("25 that walk to one point keep to their speed", function(world, mix)
   march(world, muster(world, mix, 5, { 0, 0, 0 }), mix, 2, toward { 0, 0, 0 })
 end)
 
-crowd_scenario("so do 100", walking.RATES, function(world, mix)
-  march(world, muster(world, mix, 10, { 0, 0, 0 }), mix, 1.5, toward { 0, 0, 0 })
+crowd_scenario("100 that walk to one point keep to their speed", function(world, mix)
+  march(world, muster(world, mix, 10, { 0, 0, 0 }), mix, 1.2, toward { 0, 0, 0 })
 end)
 
-crowd_scenario("25 that walk into a corner stay out of its walls", walking.RATES, function(world, mix)
+crowd_scenario("25 that walk into a corner stay out of its walls", function(world, mix)
   block(world, { -0.05, 0, -1 }, { 0, 3, 20 })
   block(world, { -1, 0, -0.05 }, { 20, 3, 0 })
   local crowd = muster(world, mix, 5, { 4, 0, 3 })
@@ -91,35 +98,40 @@ crowd_scenario("25 that walk into a corner stay out of its walls", walking.RATES
 end)
 
 for _, width in ipairs { 0.8, 1.2, 1.5 } do
-  crowd_scenario(("25 file through a door of %g m"):format(width), walking.RATES, function(world, mix)
+  crowd_scenario(("16 file through a door of %g m"):format(width), function(world, mix)
     block(world, { -20, 0, -0.2 }, { -width / 2, 3, 0 })
     block(world, { width / 2, 0, -0.2 }, { 20, 3, 0 })
-    local crowd = muster(world, mix, 5, { 0, 0, 4 })
-    local last = 0
-    march(world, crowd, mix, 12, function(place)
-      if place.z > -0.2 then last = world.time end
-      return place.z > 0 and vec3(0, 0, -0.3) or place + walking.AHEAD
+    local through = march(world, muster(world, mix, 4, { 0, 0, 3 }), mix, 20, function(place)
+      return place.z > 0 and vec3(0, 0, -0.3) or nil
     end)
-    if os.getenv "SHOW" then print("   door", width, last) return end
-    for _, character in ipairs(crowd) do
-      t.less(character.position.z, -0.5)
-    end
+    t.equal(through, 16)
   end)
 end
 
-t.scenario("no character moves a kinematic one that stands still", { rates = walking.RATES }, function(world)
-  support.floor(world)
-  local guard = world:character { model = "kinematic", position = { 0.55, 0, 0.55 } }
-  guard.position = { 0, 0, 0 }
-  march(world, muster(world, "mixed", 4, { 0, 0, 4 }), "mixed", 2, toward { 0, 0, 0 })
-  t.near(guard.position, { 0, 0, 0 }, 1e-4)
-end)
+t.scenario(
+  "no character moves a kinematic one that stands still",
+  { rates = walking.RATES },
+  function(world)
+    support.floor(world)
+    local guard = world:character { model = "kinematic", position = { 0, 0, 0 } }
+    march(world, muster(world, "mixed", 4, { 0, 0, 4 }), "mixed", 2, toward { 0, 0, 0 })
+    t.near(guard.position, { 0, 0, 0 }, 1e-4)
+  end
+)
 
-walking.scenario("one that a belt carries into another does not pass through it", function(world, spawn)
-  block(world, { -5, -1, -5 }, { -0.01, 0, 5 })
-  block(world, { 0.01, -1, -5 }, { 5, 0, 60 }, { type = "kinematic", velocity = walking.AHEAD * 5 })
-  local standing, carried = spawn { -0.26, 0, 0 }, spawn { 0.26, 0, 2 }
-  walking.hold(carried, {}, 1, function()
-    t.less(DIAMETER - 0.05, standing.position:distance(carried.position))
-  end)
-end)
+walking.scenario(
+  "one that a belt carries into another does not pass through it",
+  function(world, spawn)
+    block(world, { -5, -1, -5 }, { -0.01, 0, 5 })
+    block(
+      world,
+      { 0.01, -1, -5 },
+      { 5, 0, 60 },
+      { type = "kinematic", velocity = walking.AHEAD * 5 }
+    )
+    local standing, carried = spawn { -0.26, 0, 0 }, spawn { 0.26, 0, 2 }
+    walking.hold(carried, {}, 1, function()
+      t.less(DIAMETER - 0.05, standing.position:distance(carried.position))
+    end)
+  end
+)

@@ -105,7 +105,7 @@ end
 
 scenario("it follows a wall over a step that meets the wall at a slant", function(world, spawn)
   local empty = world:snapshot()
-  for _, slant in ipairs { -60, -30, 30, 60 } do
+  for _, slant in ipairs { -65, -30, 30, 65 } do
     for _, height in ipairs { 0.15, 0.33 } do
       support.floor(world)
       WALLS.whole(world, "box", 0.35)
@@ -168,40 +168,69 @@ local function lean_to(world, kind, thickness, degrees, width)
   second()
 end
 
-scenario("placed in a wall and a leaning plank, it comes out on the open side", function(world, spawn)
-  local empty, core = world:snapshot(), nadir.capsule(0.345, 1.79)
-  for case = 1, 40 do
-    local kind, thickness = case % 2 == 0 and "box" or "mesh", case % 3 == 0 and 1 or 0.02
-    local degrees, width = math.random(8, 65), ({ 0.3, 1.5, 16 })[math.random(3)]
-    lean_to(world, kind, thickness, degrees, width)
-    local place = vec3(0.02 + 0.3 * math.random(), case % 5 == 0 and 0.2 or 0, 0.1 * math.random())
-    local character = spawn(case % 4 < 2 and place or { 9, 0, 0 })
-    if case % 4 >= 2 then
-      world:step()
-      character.position = place
+scenario(
+  "placed in a wall and a leaning plank, it comes out on the open side",
+  function(world, spawn)
+    local empty, core = world:snapshot(), nadir.capsule(0.345, 1.79)
+    for case = 1, 40 do
+      local kind, thickness = case % 2 == 0 and "box" or "mesh", case % 3 == 0 and 1 or 0.02
+      local degrees, width = math.random(8, 65), ({ 0.3, 1.5, 16 })[math.random(3)]
+      lean_to(world, kind, thickness, degrees, width)
+      local place =
+        vec3(0.02 + 0.3 * math.random(), case % 5 == 0 and 0.2 or 0, 0.1 * math.random())
+      local character = spawn(case % 4 < 2 and place or { 9, 0, 0 })
+      if case % 4 >= 2 then
+        world:step()
+        character.position = place
+      end
+      local label = ("%s %g m thick, plank %g m wide at %d degrees, from %s"):format(
+        kind,
+        thickness,
+        width,
+        degrees,
+        place
+      )
+      hold(character, {}, 0.2, function()
+        t.less(0.345, character.position.x, label)
+        t.equal(world:overlap(core, character.body.position, { layers = "ground" }), {}, label)
+      end)
+      t.less(character.position:distance(place), 2.5, label)
+      world:restore(empty)
     end
-    local label = ("%s %g m thick, plank %g m wide at %d degrees, from %s"):format(
-      kind,
-      thickness,
-      width,
-      degrees,
-      place
-    )
-    hold(character, {}, 0.2, function()
-      t.less(0.345, character.position.x, label)
-      t.equal(world:overlap(core, character.body.position, { layers = "ground" }), {}, label)
-    end)
-    t.less(character.position:distance(place), 2.5, label)
-    world:restore(empty)
   end
-end)
+)
 
-scenario("placed between thin walls that are too close, it passes through neither", function(world, spawn)
+scenario(
+  "placed between thin walls that are too close, it passes through neither",
+  function(world, spawn)
+    support.floor(world)
+    solid(world, "box", { -0.22, 0, -1 }, { -0.2, 9, 9 })
+    solid(world, "box", { 0.2, 0, -1 }, { 0.22, 9, 9 })
+    local character = spawn { 0.05, 0, 0 }
+    world:run(0.2)
+    t.less(character.position.z, -1.25)
+    t.less(math.abs(character.position.x), 0.25)
+  end
+)
+
+scenario("the seams of a faceted pillar give it no foothold", function(world, spawn)
   support.floor(world)
-  solid(world, "box", { -0.22, 0, -1 }, { -0.2, 9, 9 })
-  solid(world, "box", { 0.2, 0, -1 }, { 0.22, 9, 9 })
-  local character = spawn { 0.05, 0, 0 }
-  world:run(0.2)
-  t.less(character.position.z, -1.25)
-  t.less(math.abs(character.position.x), 0.25)
+  local vertices, triangles = {}, {}
+  for ring = 0, 12 do
+    for side = 0, 7 do
+      vertices[#vertices + 1] = heading(45 * side) * 0.6 + { 0, 0.2 * ring, 0 }
+      local a, b = 8 * ring + side + 1, 8 * ring + (side + 1) % 8 + 1
+      if ring < 12 then
+        table.move({ a, a + 8, b, b, a + 8, b + 8 }, 1, 6, #triangles + 1, triangles)
+      end
+    end
+  end
+  world:body { type = "static", shape = nadir.mesh { vertices = vertices, triangles = triangles } }
+  local character = spawn { 0, 0, 2 }
+  world:run(2, function()
+    local inward = -character.position:normalized()
+    character:drive { move = inward + inward:cross { 0, 0.3, 0 } }
+    t.near(character.position.y, 0, 1e-3)
+    t.less(0.85, character.position:length())
+  end)
 end)
