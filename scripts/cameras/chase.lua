@@ -31,7 +31,7 @@ local Chase = nadir.camera {
     local hover = nadir.type(target) == "vehicle" and target.hover
     local wanted_up = hover and hover.valid and hover.ground_normal or -target.gravity
     wanted_up = wanted_up:normalized(target.up)
-    local old_up = self.up or wanted_up
+    local old_up = nadir.vec3(self.up or wanted_up)
     -- A lag of over a radian turns the camera no faster, so a flip of gravity is a steady swing.
     local lag = math.atan(old_up:cross(wanted_up):length(), old_up:dot(wanted_up))
     local tilt = quat.identity:slerp(quat.between(old_up, wanted_up), blend / math.max(lag, 1))

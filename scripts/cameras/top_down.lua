@@ -52,7 +52,7 @@ local TopDown = nadir.camera {
     end
     local settings = self.settings
     self:turn_to(target, dt)
-    local up = self.rotation * { 0, 0, 1 }
+    local up = self.rotation * vec3(0, 0, 1)
     -- `reach` is the present height above the target. It eases toward the room that there will be
     -- once the camera has finished turning, and shrinks at once if there is less on the way.
     local goal = room_above(self, target, target.up)
