@@ -6,10 +6,10 @@
 #include "island.h"
 #include "swept_path.h"
 #include "tree_search.h"
+#include "turning_wall.h"
 
-// A dynamic body is an obstacle to another if it is this many times as wide, and is either this
-// many times as heavy or a compound, which may be a container.
-#define OBSTACLE_WIDTH_RATIO 2.0f
+// A dynamic body is an obstacle to a much narrower one if it is this many times as heavy, or is a
+// compound, which may be a container.
 #define OBSTACLE_MASS_RATIO 10.0f
 
 // A body slides along up to this many surfaces in a tick, which is enough for a corner. After that,
@@ -17,6 +17,11 @@
 #define MAX_SLIDES 3
 // A manifold is of the surface that was hit if their normals are within about 25 degrees.
 #define SAME_SURFACE_COSINE 0.9f
+
+// A kinematic body makes a screw motion if it turns by less than this in a tick, in radians.
+#define MAX_SCREW_ANGLE 1.6f
+// A body rides a wall if it travels less than this fraction as far in its frame as in the world.
+#define RIDING_FRACTION 0.5f
 
 // Moving a container makes its contents need a sweep. This limits the depth of such nesting.
 #define MAX_ROUNDS 4
@@ -34,18 +39,26 @@ static nd_moving_frame frame_of(const nd_tick *tick, uint32_t index) {
     nd_vec3 turn = tick->work->displacements.items[tick->scene->slots.items[index]].angular;
     return (nd_moving_frame){body->pose.position,
                              nd_displacement(body->previous_pose.position, body->pose.position),
-                             nd_limit_length(turn, (float)ND_MAX_SPIN * tick->scene->dt)};
+                             .turn = nd_limit_length(turn, (float)ND_MAX_SPIN * tick->scene->dt)};
 }
 
 // Returns how a body moved as an obstacle. This must lead from its previous pose exactly to its
 // pose, which the solver's sum of rotations does only if the axis has stayed the same.
+//
+// A kinematic body makes a screw motion, as a door on its hinge does. The separate walls of a drum
+// then stay together all through the tick.
 static nd_obstacle obstacle_of(const nd_tick *tick, uint32_t index) {
-    nd_obstacle obstacle = {&tick->scene->bodies.items[index], frame_of(tick, index)};
-    if (nd_is_dynamic(obstacle.body) && nd_bitset_has(&tick->scene->awake, index)) {
-        obstacle.frame.turn =
-            nd_quat_difference(obstacle.body->previous_pose.rotation, obstacle.body->pose.rotation);
+    const nd_rigid_body *body = &tick->scene->bodies.items[index];
+    nd_moving_frame frame = frame_of(tick, index);
+    if (nd_is_zero(frame.turn)) {
+        return (nd_obstacle){body, frame};
     }
-    return obstacle;
+    if (nd_is_dynamic(body)) {
+        frame.turn = nd_quat_difference(body->previous_pose.rotation, body->pose.rotation);
+    } else {
+        frame.is_screw = nd_length(frame.turn) < MAX_SCREW_ANGLE;
+    }
+    return (nd_obstacle){body, frame};
 }
 
 static nd_swept_path path_of(const nd_tick *tick, uint32_t index) {
@@ -56,10 +69,9 @@ static nd_swept_path path_of(const nd_tick *tick, uint32_t index) {
 
 // Whether `wall` is an obstacle to a dynamic body that is not a bullet.
 static bool is_wall_to(const nd_rigid_body *wall, const nd_rigid_body *body) {
-    const nd_shape *shape = wall->settings.shape;
     return !nd_is_dynamic(wall) ||
-           (shape->outer_radius >= OBSTACLE_WIDTH_RATIO * body->settings.shape->outer_radius &&
-            (shape->kind == ND_SHAPE_COMPOUND || wall->mass >= OBSTACLE_MASS_RATIO * body->mass));
+           (nd_is_much_wider(wall, body) && (wall->settings.shape->kind == ND_SHAPE_COMPOUND ||
+                                             wall->mass >= OBSTACLE_MASS_RATIO * body->mass));
 }
 
 static bool can_block(const nd_scene *scene, uint32_t index, uint32_t other) {
@@ -68,17 +80,49 @@ static bool can_block(const nd_scene *scene, uint32_t index, uint32_t other) {
            !nd_either_is_sensor(body, blocker) && nd_should_collide(scene, other, index);
 }
 
-// Orders obstacles for a body that is squeezed between them. Bodies that do not move come first,
-// then kinematic ones and then dynamic ones. Of two that move, the wider may be the container.
-static bool is_firmer(const nd_scene *scene, uint32_t first, uint32_t second) {
-    const nd_rigid_body *a = &scene->bodies.items[first], *b = &scene->bodies.items[second];
+// Returns a body's path through the tick. It is straight in the world, unless the body rides a
+// turning wall: then it goes round with that wall.
+static nd_swept_path likely_path(const nd_tick *tick, uint32_t index) {
+    const nd_scene *scene = tick->scene;
+    const nd_swept_path straight = path_of(tick, index);
+    nd_swept_path best = straight;
+    float least = RIDING_FRACTION * nd_length(scene->motions.items[index].last.travel);
+    for (uint32_t link = best.body->first_link; link != ND_NONE;
+         link = scene->links.items[link].next) {
+        uint32_t other = nd_link_other(scene, link);
+        if (scene->pairs.items[link / 2].first_manifold == ND_NONE ||
+            !nd_bitset_has(&scene->awake, other) ||
+            !is_wall_to(&scene->bodies.items[other], best.body)) {
+            continue;
+        }
+        nd_obstacle wall = obstacle_of(tick, other);
+        nd_swept_path riding = nd_path_in(&straight, &wall.frame);
+        float travel = nd_length(nd_displacement(riding.start.position, riding.end.position));
+        if (travel < least && nd_length(wall.frame.turn) < MAX_SCREW_ANGLE) {
+            least = travel;
+            best = riding;
+        }
+    }
+    return best;
+}
+
+static bool is_stationary(const nd_tick *tick, uint32_t index) {
+    nd_moving_frame frame = frame_of(tick, index);
+    return nd_is_zero(frame.travel) && nd_is_zero(frame.turn);
+}
+
+// Orders obstacles for a body that is squeezed between them. Dynamic bodies come last, and
+// stationary ones first. Of two that move, the wider may be the container.
+static bool is_firmer(const nd_tick *tick, uint32_t first, uint32_t second) {
+    const nd_rigid_body *a = &tick->scene->bodies.items[first],
+                        *b = &tick->scene->bodies.items[second];
     if (nd_is_dynamic(a) != nd_is_dynamic(b)) {
         return nd_is_dynamic(b);
     }
-    bool a_moves = nd_is_dynamic(a) || nd_bitset_has(&scene->awake, first),
-         b_moves = nd_is_dynamic(b) || nd_bitset_has(&scene->awake, second);
-    return b_moves &&
-           (!a_moves || a->settings.shape->outer_radius > b->settings.shape->outer_radius);
+    if (!nd_is_dynamic(a) && (is_stationary(tick, first) || is_stationary(tick, second))) {
+        return !is_stationary(tick, second);
+    }
+    return a->settings.shape->outer_radius > b->settings.shape->outer_radius;
 }
 
 // The search for the first obstacle on a path.
@@ -94,7 +138,7 @@ typedef struct impact_search {
 static void try_obstacle(impact_search *search, uint32_t other) {
     const nd_scene *scene = search->tick->scene;
     if (can_block(scene, search->index, other) &&
-        (search->carrier == ND_NONE || is_firmer(scene, other, search->carrier))) {
+        (search->carrier == ND_NONE || is_firmer(search->tick, other, search->carrier))) {
         nd_obstacle obstacle = obstacle_of(search->tick, other);
         if (nd_path_hits(&search->path, &obstacle, &search->impact)) {
             search->first = other;
@@ -178,7 +222,7 @@ static nd_swept_path path_after(const nd_swept_path *path, const nd_moving_frame
 // body sank in only because something turned. The body then slides on. At any other surface it must
 // stay, or the next tick would not find the impact.
 static bool find_final_pose(const nd_tick *tick, uint32_t index) {
-    impact_search search = {tick, index, path_of(tick, index), .carrier = ND_NONE};
+    impact_search search = {tick, index, likely_path(tick, index), .carrier = ND_NONE};
     int impacts = 0;
     for (; find_first_impact(&search); impacts++) {
         nd_moving_frame frame = obstacle_of(tick, search.first).frame;
@@ -220,15 +264,26 @@ static void move_to_target(const nd_tick *tick, uint32_t index) {
     }
 }
 
-// Whether a pair's contacts have let a body sink in too far.
-static bool has_sunk(const nd_scene *scene, uint32_t pair, const nd_rigid_body *body) {
+// Whether a pair's contacts overlap by more than `depth`.
+static bool is_deeper(const nd_scene *scene, uint32_t pair, float depth) {
     for (uint32_t m = scene->pairs.items[pair].first_manifold; m != ND_NONE;
          m = scene->manifolds.items[m].next) {
         for (int i = 0; i < nd_group_points(scene->groups.items[m]); i++) {
-            if (-scene->manifolds.items[m].points[i].gap >
-                ND_PENETRATION_FRACTION * body->settings.shape->inner_radius) {
+            if (scene->manifolds.items[m].points[i].gap < -depth) {
                 return true;
             }
+        }
+    }
+    return false;
+}
+
+// Whether a body has sunk too far into any wall.
+static bool has_sunk(const nd_scene *scene, const nd_rigid_body *body) {
+    float depth = ND_PENETRATION_FRACTION * body->settings.shape->inner_radius;
+    for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
+        if (is_deeper(scene, link / 2, depth) &&
+            is_wall_to(&scene->bodies.items[nd_link_other(scene, link)], body)) {
+            return true;
         }
     }
     return false;
@@ -238,17 +293,9 @@ static bool has_sunk(const nd_scene *scene, uint32_t pair, const nd_rigid_body *
 // joint. Colouring gives a contact with a dynamic body a low colour, and any other a high one.
 static bool is_pressed_in(const nd_scene *scene, const nd_rigid_body *body) {
     uint32_t low_colors = (1u << ND_COLORS / 2) - 1;
-    if (!(body->colors & ~low_colors) ||
-        (!(body->colors & low_colors) && body->first_joint == ND_NONE) ||
-        body->character != ND_NONE) {
-        return false;
-    }
-    for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
-        if (link % 2 && has_sunk(scene, link / 2, body)) {
-            return true;
-        }
-    }
-    return false;
+    return (body->colors & ~low_colors) &&
+           ((body->colors & low_colors) || body->first_joint != ND_NONE) &&
+           body->character == ND_NONE && has_sunk(scene, body);
 }
 
 // Starting at `link` in the list of a wall's pairs, returns the first link to a body that the wall
@@ -262,7 +309,7 @@ static uint32_t next_in_the_way(const nd_tick *tick, uint32_t wall, uint32_t lin
             body->character == ND_NONE && can_block(scene, index, wall)) {
             nd_swept_path path = path_of(tick, index);
             nd_obstacle obstacle = obstacle_of(tick, wall);
-            if (nd_path_moves_in(&path, &obstacle.frame) || has_sunk(scene, link / 2, body)) {
+            if (nd_path_moves_in(&path, &obstacle.frame) || has_sunk(scene, body)) {
                 break;
             }
         }

@@ -14,6 +14,9 @@ typedef struct nd_moving_frame {
     nd_point center; // The centre of mass at the end of the tick.
     nd_vec3 travel;
     nd_vec3 turn; // A rotation vector.
+    // If set, the frame makes a screw motion, and its centre follows an arc and not a straight
+    // line.
+    bool is_screw;
 } nd_moving_frame;
 
 // A steady motion relative to a frame, from `start_time` to the end of the tick. The poses are of
@@ -40,8 +43,8 @@ typedef struct nd_path_impact {
     float recovery; // How far to move the body back out along the normal, in metres.
 } nd_path_impact;
 
-// Returns where a pose that is fixed in a frame is, `time` later. The pose is given at `from`.
-nd_pose nd_carry_pose(const nd_moving_frame *frame, nd_pose pose, float from, float time);
+// Returns the same motion from start to end, made steadily in another frame.
+nd_swept_path nd_path_in(const nd_swept_path *path, const nd_moving_frame *frame);
 
 // Returns a box that holds the body all along its path.
 nd_bounds nd_path_bounds(const nd_swept_path *path);

@@ -56,7 +56,7 @@ local function random_contents(world, drum)
   local bodies, speed = {}, pick { 0, 5, 100 }
   for i = 1, pick { 1, 3, 8, 24 } do
     local size = log_between(0.01, math.min(0.5, spacing))
-    bodies[i] = scenes.body(world, size, {
+    bodies[i] = scenes.body(world, math.max(size, 0.02), {
       shape = shape_around_origin(size),
       position = places[i],
       velocity = scenes.direction() * speed * math.random(),
