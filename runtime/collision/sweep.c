@@ -91,8 +91,8 @@ static bool sweep_pair(void *context, nd_subshape_pair *pair) {
         return true;
     }
     nd_vec3 normal = nd_normal_into_fixed(convexes);
-    if (s->depth > 0 || !meets_hidden_edge(s, pair, &normal) ||
-        convexes->axis.gap < -ND_TOUCHING_DEPTH || moves_into(convexes, normal)) {
+    if (!meets_hidden_edge(s, pair, &normal) ||
+        convexes->axis.gap + s->depth < -ND_TOUCHING_DEPTH || moves_into(convexes, normal)) {
         record_hit(s, pair, normal);
     }
     return true;
