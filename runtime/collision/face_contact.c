@@ -45,14 +45,19 @@ void nd_find_face_contact(const nd_moving_pair *pair, int face, nd_vec3 normal, 
     }
 }
 
-void nd_tilt_contact(const nd_convex *b, nd_vec3 normal, nd_contact_patch *patch) {
+void nd_tilt_contact(const nd_moving_pair *pair, nd_vec3 normal, nd_contact_patch *patch) {
+    const nd_convex *b = pair->fixed;
     nd_vec3 change = nd_sub(patch->normal, normal), shift = nd_scale(change, b->radius);
     // A cylinder is round only where its side faces the normal, within 45 degrees.
     if (b->cylinder_radius > 0 && nd_length_squared(nd_radial_part(b, normal)) > 0.5f) {
         shift = nd_scale(nd_radial_part(b, change), b->cylinder_radius);
     }
+    // The gaps are those at the start of the tick, so they depend on the normal too.
+    float extra_gap = pair->time * (nd_max(nd_dot(normal, pair->travel), 0) -
+                                    nd_max(nd_dot(patch->normal, pair->travel), 0));
     patch->normal = normal;
     for (int i = 0; i < patch->count; i++) {
         patch->points[i].position = nd_add(patch->points[i].position, shift);
+        patch->points[i].gap += extra_gap;
     }
 }

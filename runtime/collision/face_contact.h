@@ -17,8 +17,8 @@ static inline float nd_face_depth_limit(const nd_moving_pair *pair, float gap) {
     return 4 * nd_min(gap, 0) - pair->graze_depth;
 }
 
-// Gives a patch whose points lie on `b` a normal that is only slightly different from its own. The
+// Gives the pair's patch a normal that is only slightly different from its own. The
 // points on a round surface move with the normal, or they would apply a torque.
-void nd_tilt_contact(const nd_convex *b, nd_vec3 normal, nd_contact_patch *patch);
+void nd_tilt_contact(const nd_moving_pair *pair, nd_vec3 normal, nd_contact_patch *patch);
 
 #endif

@@ -330,7 +330,7 @@ bool nd_smooth_seam(const nd_collision_query *query, const nd_subshape_pair *pai
         s.best.up = s.cover_normal;
     }
     if (s.best.gap == -FLT_MAX) {
-        nd_tilt_contact(convexes->fixed, s.face_normal, patch);
+        nd_tilt_contact(convexes, s.face_normal, patch);
         return false;
     }
     patch->normal = s.best.up;

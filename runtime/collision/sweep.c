@@ -61,6 +61,15 @@ static bool moves_into(const nd_moving_pair *convexes, nd_vec3 normal) {
     return nd_dot(normal, convexes->travel) > ND_MIN_HIT_SLOPE * nd_length(convexes->travel);
 }
 
+// Whether the rest of the travel takes shapes that have met from touching to overlapping. It does
+// not if B only brushes the near side of a gentle hill as it goes over the top.
+static bool sinks_in(nd_moving_pair convexes, float depth) {
+    convexes.travel = nd_scale(convexes.travel, 1 - convexes.time);
+    bool sinks = nd_advance_to_impact(&convexes, depth + ND_TOUCHING_DEPTH, 1);
+    nd_translate_convex(convexes.moving, nd_scale(convexes.travel, -convexes.time));
+    return sinks;
+}
+
 // Whether B only touches the plane of a triangle, and does not move into it.
 static bool skims_triangle(const nd_subshape_pair *pair) {
     const nd_moving_pair *convexes = &pair->convexes;
@@ -92,7 +101,8 @@ static bool sweep_pair(void *context, nd_subshape_pair *pair) {
     }
     nd_vec3 normal = nd_normal_into_fixed(convexes);
     if (!meets_hidden_edge(s, pair, &normal) ||
-        convexes->axis.gap + s->depth < -ND_TOUCHING_DEPTH || moves_into(convexes, normal)) {
+        convexes->axis.gap + s->depth < -ND_TOUCHING_DEPTH ||
+        (moves_into(convexes, normal) && sinks_in(*convexes, s->depth))) {
         record_hit(s, pair, normal);
     }
     return true;

@@ -147,7 +147,7 @@ bool nd_collide_triangle(const nd_collision_query *query, nd_subshape_pair *pair
     if (!needs_face_points(pair)) {
         nd_find_speculative_points(convexes, patch);
         if (convexes->axis.kind != ND_AXIS_FACE_A && facing(convexes) > SLIGHT_TILT_COSINE) {
-            nd_tilt_contact(convexes->fixed, convexes->moving->planes[0].normal, patch);
+            nd_tilt_contact(convexes, convexes->moving->planes[0].normal, patch);
         }
         return true;
     }

@@ -4,6 +4,7 @@
 #include "scenery.h"
 #include "shape_ray.h"
 #include "sweep.h"
+#include "time_of_impact.h"
 #include "tree_search.h"
 
 // No two points in a world are farther apart than this, in metres.
@@ -43,7 +44,7 @@ static bool admits(const nd_scene *scene, uint32_t body, const void *filter) {
 
 // Corrects the normal and gap of a shape that is sunk in a body of several pieces.
 static void correct_deep_hit(const nd_collision_query *query, nd_shape_hit *hit) {
-    if (hit->time == 0 && hit->gap < 0 && !nd_is_convex(query->shape_a)) {
+    if (hit->time == 0 && hit->gap < -ND_TOUCHING_DEPTH && !nd_is_convex(query->shape_a)) {
         nd_find_way_out(*query, hit);
     }
 }
