@@ -10,8 +10,10 @@
 static inline bool nd_may_have_seam(const nd_collision_query *query, const nd_subshape_pair *pair) {
     const nd_shape *a = query->shape_a;
     const nd_moving_pair *convexes = &pair->convexes;
+    // A shape that has pierced a thin solid may be pushed toward a side that is far away.
     if (query->neighbours &&
-        (!query->neighbours->are_distant || convexes->axis.gap < -convexes->graze_depth)) {
+        (!query->neighbours->are_distant || (!pair->triangle_shape && convexes->time == 0 &&
+                                             convexes->axis.gap < -convexes->graze_depth))) {
         return true;
     }
     if (a->kind != ND_SHAPE_MESH) {
