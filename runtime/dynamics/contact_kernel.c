@@ -389,9 +389,15 @@ ND_INLINE void solve_friction(const normal_constraint *c, friction_constraint *f
     nd_lane total_v = f->slide_impulse[1] - (f->slide_mass[1] * slip_u + f->slide_mass[2] * slip_v);
     // Coulomb's law: the impulse is at most the friction times the normal impulse, in any
     // direction.
+    nd_lane limit = f->friction * normal_impulse;
+    nd_mask slides = total_u * total_u + total_v * total_v > limit * limit;
+    // Sliding friction opposes the slip. The mass matrix would turn it aside, and so steer a body
+    // whose manifold is off its centre, so its direction comes from the mean mass instead.
+    nd_lane mass = 0.5f * (f->slide_mass[0] + f->slide_mass[2]);
+    total_u = nd_select(slides, f->slide_impulse[0] - mass * slip_u, total_u);
+    total_v = nd_select(slides, f->slide_impulse[1] - mass * slip_v, total_v);
     nd_lane size = nd_lane_sqrt(total_u * total_u + total_v * total_v);
-    nd_lane scale = nd_lane_min(
-        f->friction * normal_impulse / nd_lane_max(size, nd_lane_of(1e-20f)), nd_lane_of(1));
+    nd_lane scale = nd_lane_min(limit / nd_lane_max(size, nd_lane_of(1e-20f)), nd_lane_of(1));
     total_u *= scale;
     total_v *= scale;
     nd_lane3 linear =
