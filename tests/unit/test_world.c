@@ -343,6 +343,33 @@ static void every_subsystem_drops_a_destroyed_body_and_a_restore_brings_it_back(
     nd_world_destroy(world);
 }
 
+// Each triangle alone would send a thin post out through its nearest edge.
+static void an_overlap_gives_the_way_out_of_flat_triangles_as_a_whole(void **state) {
+    (void)state;
+    static const float heights[9 * 9] = {0};
+    nd_world_def def = nd_world_defaults();
+    nd_world *world = nd_world_create(&def, NULL);
+    add_body(world, ND_BODY_STATIC, nd_heightfield_create(9, 9, 0.25f, heights, NULL),
+             (nd_point){0});
+    nd_shape *posts[] = {nd_box_create((nd_vec3){0.1f, 2, 0.1f}, NULL),
+                         nd_capsule_create(0.05f, 2, NULL), nd_cylinder_create(0.05f, 2, NULL)};
+    for (int trial = 0; trial < 90; trial++) {
+        float depth = random_between(0.01f, 0.9f);
+        nd_pose pose = {{random_between(-0.5f, 0.5f), 1 - depth, random_between(-0.5f, 0.5f)},
+                        ND_IDENTITY};
+        nd_hit hit;
+        uint32_t count;
+        assert_true(nd_world_overlap(world, posts[trial % 3], pose, NULL, &hit, 1, &count, NULL));
+        assert_int_equal(count, 1);
+        assert_near(hit.normal.y, 1, 1e-5);
+        assert_near(hit.distance, depth, 1e-4);
+    }
+    for (int i = 0; i < 3; i++) {
+        nd_shape_release(posts[i]);
+    }
+    nd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stale_handle_is_an_error),
@@ -354,6 +381,7 @@ int main(void) {
         cmocka_unit_test(a_property_outside_its_range_is_refused_by_name),
         cmocka_unit_test(a_sleeping_body_wakes_for_new_friction_but_not_for_a_new_colour),
         cmocka_unit_test(every_subsystem_drops_a_destroyed_body_and_a_restore_brings_it_back),
+        cmocka_unit_test(an_overlap_gives_the_way_out_of_flat_triangles_as_a_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
