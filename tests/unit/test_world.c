@@ -81,6 +81,8 @@ static void check_body(const nd_scene *scene, uint32_t index) {
         bool other_awake = nd_bitset_has(&scene->awake, other);
         assert_true(nd_bitset_has(&scene->awake_pairs, link / 2) || !(awake || other_awake));
         uint32_t manifold = scene->pairs.items[link / 2].first_manifold;
+        // A change of type can leave a pair that no longer collides, which must have no manifolds.
+        assert_true(nd_can_pair(body, &scene->bodies.items[other]) || manifold == ND_NONE);
         for (; manifold != ND_NONE && nd_is_dynamic(body);
              manifold = scene->manifolds.items[manifold].next) {
             assert_int_equal(nd_bitset_has(&scene->awake_manifolds, manifold), awake);
@@ -107,7 +109,8 @@ static void check_scene(const nd_scene *scene) {
             bool near = bodies[k].generation != 0 &&
                         nd_bounds_overlap(scene->proxies.items[i].paired_bounds,
                                           scene->proxies.items[k].paired_bounds);
-            assert_true(nd_can_pair(&bodies[i], &bodies[k]) ? paired || !near : !paired);
+            assert_true(paired || !near || !nd_can_pair(&bodies[i], &bodies[k]));
+            assert_false(paired && bodies[i].settings.sensor && bodies[k].settings.sensor);
             pairs += paired;
         }
     }
