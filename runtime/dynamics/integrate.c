@@ -13,9 +13,6 @@
 // in m/s.
 #define STILL_SPEED 1e-4f
 
-// A body that turns more than this many radians in a tick gets its gyroscopic torque in every
-// substep. A slower one gets it once in the tick.
-#define FAST_ROTATION 0.03f
 // A body's inertia counts as constant if half a tick of rotation changes its inverse by less than
 // this fraction of the smallest diagonal entry.
 #define MAX_INERTIA_CHANGE 0.1f
@@ -69,7 +66,7 @@ static nd_vec3 begin_precession(const nd_body_loop *loop, const nd_rigid_body *b
     nd_vec3 spin = body->velocity.angular;
     float speed = nd_length(spin);
     bool constrained = body->colors != 0 || body->first_joint != ND_NONE;
-    if (speed * scene->dt > FAST_ROTATION &&
+    if (speed * scene->dt > ND_FAST_ROTATION &&
         (!constrained || inertia_is_nearly_constant(body, scene->dt))) {
         *gyro = (nd_gyro_state){shape, body->pose.rotation};
         return nd_apply_gyroscopic_torque(shape, body->pose.rotation, spin, loop->substep / 2);

@@ -5,6 +5,10 @@
 
 #include "workspace.h"
 
+// A body that turns more than this many radians in a tick gets its gyroscopic torque in every
+// substep. A slower one gets it once in the tick, and its angular velocity is turned with it.
+#define ND_FAST_ROTATION 0.03f
+
 typedef struct nd_body_loop {
     nd_scene *scene;
     nd_workspace *work;

@@ -4,13 +4,11 @@
 
 #include "broad_phase.h"
 #include "hover_controller.h"
+#include "integrate.h"
 #include "rigid_body.h"
 
 // Rigs in each block of the parallel loop.
 #define RIG_GRAIN 16
-// The solver turns a body's angular velocity along with it, unless the body turns more than this
-// many radians in a tick. Only then must an angular acceleration be turned in advance.
-#define SLOW_TURN 0.03f
 
 // Makes a job for each rig that has thrusters, and gives it its part of the scratch arrays.
 static bool list_jobs(nd_thruster_store *store) {
@@ -91,8 +89,8 @@ static void apply_load(nd_scene *scene, uint32_t index, specific_load load, nd_v
         nd_add(nd_sym_apply(&inverse_inertia, nd_rotate(body->pose.rotation, load.torque)),
                nd_rotate(body->pose.rotation, turn));
     // The inertia is that of the start of the tick, so the torque meets it in that frame, and only
-    // the acceleration that results is turned.
-    if (nd_length(body->velocity.angular) * scene->dt > SLOW_TURN) {
+    // the acceleration that results is turned. For a slow body, the solver does that.
+    if (nd_length(body->velocity.angular) * scene->dt > ND_FAST_ROTATION) {
         angular = nd_rotate(rotation, nd_unrotate(body->pose.rotation, angular));
     }
     nd_accelerate(scene, index, (nd_velocity){nd_rotate(rotation, load.force), angular}, false);
