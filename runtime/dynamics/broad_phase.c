@@ -48,7 +48,8 @@ bool nd_fit_bounds(nd_scene *scene, uint32_t body) {
         nd_bounds_sweep(nd_bounds_grow(tight, enlargement), nd_scale(next.travel, PREDICTED_TICKS));
 
     nd_bounds *bounds = &scene->proxies.items[body].bounds;
-    if (nd_bounds_contain(*bounds, nd_bounds_sweep(tight, next.travel)) &&
+    if (nd_bounds_contain(
+            *bounds, nd_bounds_sweep(tight, nd_scale(next.travel, nd_contact_horizon(scene)))) &&
         size_sum(*bounds) <= size_sum(enlarged) + 4 * BOX_MARGIN) {
         return false;
     }

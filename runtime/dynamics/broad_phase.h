@@ -4,6 +4,12 @@
 
 #include "workspace.h"
 
+// How many ticks ahead contacts must be found. The solver's last pass limits the velocity for one
+// more substep, which lies beyond the tick.
+static inline float nd_contact_horizon(const nd_scene *scene) {
+    return 1 + 1 / (float)scene->substeps;
+}
+
 // Predicts a body's motion in the coming tick, and checks that its box still covers that motion. If
 // not, gives the body a new box and returns true, and the caller must then call nd_move_proxy.
 // Threads may call this for different bodies at once.

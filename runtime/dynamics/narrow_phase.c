@@ -5,6 +5,7 @@
 // closed the distance. One number covers both cases: the pair's motion budget.
 #include "narrow_phase.h"
 
+#include "broad_phase.h"
 #include "collide.h"
 #include "contact_graph.h"
 #include "island.h"
@@ -117,8 +118,6 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
     }
     nd_motion next_a = scene->motions.items[pair->a].next,
               next_b = scene->motions.items[pair->b].next;
-    // The solver's last pass limits the velocity for one more substep, which lies beyond the tick.
-    float horizon = 1 + 1 / (float)scene->substeps;
     nd_turning turning = nd_turning_of(scene, a, b);
     nd_vec3 travel = nd_sub(next_b.travel, next_a.travel);
     if (turning == ND_TURNING_TOGETHER) {
@@ -128,7 +127,7 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
                                 b->settings.shape,
                                 nd_origin_pose(a, a->pose),
                                 nd_origin_pose(b, b->pose),
-                                nd_scale(travel, horizon),
+                                nd_scale(travel, nd_contact_horizon(scene)),
                                 scene->contact_margin + next_a.rotation_distance +
                                     next_b.rotation_distance,
                                 .ground_rise = a->ground_rise};
@@ -238,6 +237,7 @@ static void update_block(void *context, nd_block block) {
     // If the tick is being taken again after running out of memory, the budgets have been charged
     // already.
     bool is_retry = scene->totals.next_budget_tick > scene->totals.tick;
+    float horizon = nd_contact_horizon(scene);
     uint32_t stale[PAIR_GRAIN] = {0}, stale_count = 0;
     for (uint32_t i = block.begin; i < block.end; i++) {
         if (i + MOTIONS_AHEAD < tick->work->list.count) {
@@ -250,7 +250,8 @@ static void update_block(void *context, nd_block block) {
         const nd_motions *a = &scene->motions.items[pair->a], *b = &scene->motions.items[pair->b];
         pair->motion_budget -= is_retry ? 0 : relative_motion(a->last, b->last);
         stale[stale_count] = index;
-        stale_count += !(pair->motion_budget > relative_motion(a->next, b->next));
+        stale_count += !(pair->motion_budget > relative_motion(a->next, b->next) *
+                                                   (pair->first_manifold == ND_NONE ? horizon : 1));
     }
     for (uint32_t i = 0, fetched = 0; i < stale_count; i++) {
         for (; fetched <= i + PAIRS_AHEAD && fetched < stale_count; fetched++) {
