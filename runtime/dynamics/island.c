@@ -69,23 +69,14 @@ static void put_to_sleep(nd_scene *scene, uint32_t body) {
     }
 }
 
-// The find of union-find, with path halving.
-static uint32_t find_root(uint32_t *parents, uint32_t slot) {
-    while (parents[slot] != slot) {
-        parents[slot] = parents[parents[slot]];
-        slot = parents[slot];
-    }
-    return slot;
-}
-
 // The union of union-find. The flags of a root stand for its whole island. A moving kinematic body
 // never has ND_FLAG_RESTED, so whatever it touches stays awake. One that has stopped has slot 0, as
 // static bodies do.
 static void merge_islands(nd_tick tick, uint32_t body_a, uint32_t body_b, bool has_running_motor) {
     uint32_t *parents = tick.work->islands.items;
     uint8_t *body_flags = tick.work->body_flags.items;
-    uint32_t a = find_root(parents, nd_slot_of(tick.scene, body_a)),
-             b = find_root(parents, nd_slot_of(tick.scene, body_b));
+    uint32_t a = nd_find_root(parents, nd_slot_of(tick.scene, body_a)),
+             b = nd_find_root(parents, nd_slot_of(tick.scene, body_b));
     uint32_t root = a != 0 ? a : b;
     if (a == 0 || b == 0) {
         body_flags[root] |= SUPPORTED;
@@ -141,7 +132,7 @@ void nd_sleep_islands(nd_tick tick) {
     }
     build_islands(tick);
     for (uint32_t slot = first_rested; slot < slots; slot++) {
-        uint8_t island = body_flags[find_root(tick.work->islands.items, slot)];
+        uint8_t island = body_flags[nd_find_root(tick.work->islands.items, slot)];
         if ((island & ND_FLAG_RESTED) && (island & (SUPPORTED | ND_FLAG_STILL))) {
             put_to_sleep(tick.scene, tick.work->awake.items[slot - 1]);
         }

@@ -12,4 +12,13 @@ void nd_wake(nd_scene *scene, uint32_t body);
 // long enough. This is the last phase of a tick.
 void nd_sleep_islands(nd_tick tick);
 
+// The find of union-find, with path halving.
+static inline uint32_t nd_find_root(uint32_t *parents, uint32_t slot) {
+    while (parents[slot] != slot) {
+        parents[slot] = parents[parents[slot]];
+        slot = parents[slot];
+    }
+    return slot;
+}
+
 #endif

@@ -134,8 +134,7 @@ static void factorize(const nd_joint_job *job, nd_joint_constraint *constraint) 
     }
 }
 
-// Rebuilds a joint's rows for the bodies' current poses, and replaces the impulse that was applied
-// along the old rows with the same impulses along the new ones.
+// Rebuilds a joint's rows for the bodies' current poses.
 static void rebuild_rows(const nd_joint_job *job, nd_joint_constraint *constraint) {
     const nd_joint_record *joint = &job->scene->joints.items[constraint->joint];
     nd_pose centers[2] = {0};
@@ -151,7 +150,16 @@ static void rebuild_rows(const nd_joint_job *job, nd_joint_constraint *constrain
     }
     nd_build_joint_rows(job->scene, joint, centers, &constraint->rows);
     factorize(job, constraint);
-    const float *impulses = joint->impulses;
+}
+
+// Replaces the impulse that a joint has applied in this substep with the same impulses along its
+// current rows.
+//
+// Doing that after the bodies have moved takes an impulse back at other places than where it was
+// given. That damps all rotation under load, which lets chains and bridges settle, but it also
+// drains angular momentum. So a free linkage does it only as a substep begins, before they move.
+static void realign_impulse(const nd_joint_job *job, nd_joint_constraint *constraint) {
+    const float *impulses = job->scene->joints.items[constraint->joint].impulses;
     float free_impulse = impulses[ND_JOINT_SPRING] + impulses[ND_JOINT_MOTOR] +
                          impulses[ND_JOINT_LOW] + impulses[ND_JOINT_HIGH];
     nd_joint_impulse impulse = add_rows(negated(constraint->applied), constraint->rows.rows,
@@ -274,7 +282,13 @@ static void add_stabilising_inertia(const nd_joint_job *job, uint32_t index) {
                                                      body->local_center));
     }
     nd_inverse_mass *mass = &job->bodies->masses[scene->slots.items[index]];
-    float largest_inverse = nd_max_component((nd_vec3){mass->xx, mass->yy, mass->zz});
+    // The body's own axes give the same figure however the scene is turned. Locks are in world
+    // axes.
+    const nd_sym3 *local = &body->settings.shape->inverse_inertia;
+    float largest_inverse =
+        body->settings.lock_rotation != 0
+            ? nd_max_component((nd_vec3){mass->xx, mass->yy, mass->zz})
+            : mass->mass * nd_max_component((nd_vec3){local->xx, local->yy, local->zz});
     float shortfall = INERTIA_SAFETY_FACTOR * job->bodies->substep * job->bodies->substep *
                           stiffness * largest_inverse -
                       1;
@@ -309,6 +323,7 @@ void nd_prepare_joints(const nd_joint_job *job) {
                                                       nd_slot_of(job->scene, joint->bodies[1])}};
         joint->force = joint->torque = 0;
         rebuild_rows(job, constraint);
+        realign_impulse(job, constraint);
     }
 }
 
@@ -339,6 +354,9 @@ void nd_solve_joints(const nd_joint_job *job) {
     for (uint32_t i = 0; i < job->count; i++) {
         nd_joint_constraint *constraint = &job->constraints[i];
         constraint->start_position = constraint->rows.rows[constraint->rows.locked_count].value;
+        if (constraint->in_free_linkage && !constraint->broken) {
+            realign_impulse(job, constraint);
+        }
     }
     float substep = job->bodies->substep;
     solve_all(job, (joint_softness){
@@ -353,8 +371,13 @@ void nd_solve_joints(const nd_joint_job *job) {
 
 void nd_relax_joints(const nd_joint_job *job) {
     for (uint32_t i = 0; i < job->count; i++) {
-        if (!job->constraints[i].broken) {
-            rebuild_rows(job, &job->constraints[i]);
+        nd_joint_constraint *constraint = &job->constraints[i];
+        if (constraint->broken) {
+            continue;
+        }
+        rebuild_rows(job, constraint);
+        if (!constraint->in_free_linkage) {
+            realign_impulse(job, constraint);
         }
     }
     solve_all(job, (joint_softness){{0, 1, 0}, {0, 1, 0}});

@@ -16,6 +16,7 @@ typedef struct nd_joint_constraint {
     uint32_t joint; // The joint's index. This is the only field that the caller sets.
     uint32_t slots[2];
     bool broken;
+    bool in_free_linkage; // Whether nothing else holds or touches the bodies joined to this joint.
     nd_joint_rows rows;
     // The matrix J M^-1 J^T of the rows, factored as L D L^T: L below the diagonal, and 1 / D on
     // it.

@@ -12,9 +12,10 @@ typedef struct nd_impact_point {
     bool touching;
     // How much faster the point closed when it hit than when the tick began.
     float speed_gained;
-    bool active;           // Whether the point takes part in the current solve.
-    float target, impulse; // The least speed that the current solve allows, and its impulse.
-    float replay_impulse;  // The sum of the point's impulses in the replay.
+    bool active;              // Whether the point takes part in the current solve.
+    float target, impulse;    // The least speed that the current solve allows, and its impulse.
+    nd_vec3 friction_impulse; // The friction's impulse on B in the current solve.
+    float replay_impulse;     // The sum of the point's impulses in the replay.
 } nd_impact_point;
 
 // The working data of a manifold that bounced, or whose body was struck.
@@ -23,8 +24,11 @@ typedef struct nd_impact {
     int count;          // Number of points.
     bool queued;        // Whether the impact is in the replay's next wave.
     float acceleration; // How fast gravity and forces raise the closing speed, in m/s^2.
+    // The most that the points' impulses may add up to in a solve with friction.
+    float max_impulse;
     nd_vec3 normal;
     nd_impact_point points[ND_MAX_PATCH_POINTS];
+    nd_spatial_vector stopped[2]; // The velocities of A and B just before they bounce.
 } nd_impact;
 
 // The scratch memory of nd_apply_restitution.
@@ -40,7 +44,8 @@ void nd_free_impacts(nd_impact_arrays *arrays);
 
 // Applies the bounces of the `count` manifolds listed, which `job` has just solved. Each body's
 // `free_velocity` must have been set to its velocity at the start of the tick, and is overwritten.
-void nd_apply_restitution(nd_scene *scene, const nd_contact_job *job, nd_impact_arrays *arrays,
+void nd_apply_restitution(nd_scene *scene, const nd_contact_job *job,
+                          const nd_gyro_state *gyro_states, nd_impact_arrays *arrays,
                           const uint32_t *manifolds, uint32_t count);
 
 #endif

@@ -2,6 +2,7 @@
 #include "solver.h"
 
 #include "broad_phase.h"
+#include "free_linkage.h"
 #include "integrate.h"
 #include "joint_graph.h"
 #include "morph.h"
@@ -254,6 +255,7 @@ static void take_substeps(nd_tick tick, int number) {
     run_on_bodies(&bodies, level->end_body, nd_load_bodies);
     scale_impulses(tick, level, 1 / (float)(1 << number));
     nd_prepare_joints(&joints);
+    nd_find_free_linkages(&joints, work);
     run_stage(work, level, &job, ND_STAGE_PREPARE);
     nd_list_rolling_contacts(tick.scene, &job, work->awake.items + level->first_body,
                              level->end_body - level->first_body, &work->rolling_contacts);
@@ -277,7 +279,8 @@ static void take_substeps(nd_tick tick, int number) {
     if (may_bounce) {
         run_on_bodies(&bodies, level->end_body, nd_recall_velocities);
         run_on_bodies(&shared, work->awake.count, nd_recall_velocities);
-        nd_apply_restitution(tick.scene, &job, &work->impacts, job.sorted + level->first_manifold,
+        nd_apply_restitution(tick.scene, &job, work->gyro_states.items, &work->impacts,
+                             job.sorted + level->first_manifold,
                              level->end_manifold - level->first_manifold);
     }
     scale_impulses(tick, level, (float)(1 << number));
