@@ -5,6 +5,7 @@
 
 local nadir = require "nadir"
 local t = require "nadir.test"
+local support = require "support"
 
 local vec3 = nadir.vec3
 
@@ -144,6 +145,89 @@ end
 -- Adds a body with `scenes.body_fields(size, fields)`.
 function scenes.body(world, size, fields)
   return world:body(scenes.body_fields(size, fields))
+end
+
+-- Adds a static floor, 200 times `size` across, whose top is at y = 0. It is a box or a mesh.
+function scenes.floor(world, size)
+  if math.random() < 0.5 then
+    return world:body { type = "static", shape = support.terrain(5, 40 * size) }
+  end
+  local shape = nadir.box(200 * size, size, 200 * size)
+  return world:body { type = "static", shape = shape, position = { 0, -size / 2, 0 } }
+end
+
+-- Adds up to six spinning bodies that fly toward the origin, and meet within half a second. Returns
+-- them, and a size that none exceeds.
+function scenes.converging_bodies(world, count)
+  local size, bodies, turn = scenes.log_between(0.05, 3), {}, scenes.rotation()
+  local speed = size * scenes.log_between(3, 20)
+  for i = 1, count do
+    local outward = turn * AXES[(i + 1) // 2] * (-1) ^ i
+    bodies[i] = scenes.body(world, size * scenes.between(0.3, 1), {
+      position = outward * size,
+      velocity = (scenes.direction() * 0.15 - outward) * speed,
+      angular_velocity = scenes.direction() * scenes.between(0, 10),
+    })
+  end
+  return bodies, size
+end
+
+-- Adds a chain of `count` bodies at rest, which starts at the origin and has joints of every type.
+-- Returns them, and a size that none exceeds.
+function scenes.linkage(world, count)
+  local size, bodies, heading = scenes.log_between(0.1, 2), {}, scenes.direction()
+  for i = 1, count do
+    local position = (heading * (i - 1) * 1.2 + scenes.direction() * 0.1) * size
+    bodies[i] = scenes.body(world, size * scenes.between(0.6, 1), { position = position })
+  end
+  for i = 2, count do
+    local a, b = bodies[i - 1], bodies[i]
+    local joint = { type = scenes.pick { "fixed", "ball", "hinge", "slider", "distance" } }
+    joint.a, joint.b, joint.anchor = a, b, a.position:lerp(b.position, 0.4)
+    if joint.type == "distance" then
+      joint.anchor_b = a.position:lerp(b.position, 0.8)
+    elseif joint.type ~= "fixed" then
+      joint.axis = scenes.direction()
+    end
+    if joint.type == "slider" then
+      joint.min, joint.max = -size / 4, size / 4
+    elseif joint.type == "hinge" and math.random() < 0.5 then
+      joint.min, joint.max = -math.random(), math.random()
+    end
+    world:joint(joint)
+  end
+  return bodies, size
+end
+
+-- Adds a chain of two to five bodies that spins as a whole. Returns what `scenes.linkage` does.
+function scenes.spinning_linkage(world)
+  local bodies, size = scenes.linkage(world, math.random(2, 5))
+  local spin = scenes.direction() * scenes.log_between(0.5, 8)
+  local _, center = scenes.center_of_mass(bodies)
+  for _, body in ipairs(bodies) do
+    body.velocity, body.angular_velocity = spin:cross(body.world_center_of_mass - center), spin
+  end
+  return bodies, size
+end
+
+-- Adds an inverse-square field at the origin, and a body on an ellipse around it. Returns the body,
+-- the field's gravity times the square of the distance, and the orbit's least radius.
+function scenes.orbit(world)
+  local radius, gravity = scenes.log_between(2, 50), scenes.between(0.3, 10)
+  local mu, up = gravity * radius ^ 2, scenes.direction()
+  world:field {
+    kind = "spherical",
+    volume = nadir.sphere(10 * radius),
+    strength = 16 * gravity,
+    falloff_radius = radius / 4,
+  }
+  -- The square of the speed, as a fraction of that for a circle.
+  local ratio = scenes.between(0.6, 1.4)
+  local body = scenes.body(world, 0.5, {
+    velocity = up:cross(scenes.direction()):normalized() * math.sqrt(ratio * mu / radius),
+  })
+  body.position = up * radius - body.world_center_of_mass
+  return body, mu, radius * math.min(ratio / (2 - ratio), 1)
 end
 
 -- The rows of each shape's inertia tensor for a mass of 1 kg, in its local space.

@@ -1,0 +1,138 @@
+-- Property tests: with nothing to drive it, a random scene never gains energy.
+
+local nadir = require "nadir"
+local t = require "nadir.test"
+local scenes = require "random_scenes"
+
+local G = 9.81
+local ZERO = { 0, 0, 0 }
+local SUBSTEP = 1 / 240
+
+-- Contacts and joints are springs, which may store energy for a moment and give it back. A level of
+-- energy therefore counts as lost once the scene has been under it for this many samples, at 30 Hz.
+local SPRING_SAMPLES = 8
+-- The fraction of its first energy that a scene may gain from impulses that have not converged, and
+-- from lever arms and inertia that are fixed through a tick.
+local SOLVER_ERROR = 0.02
+
+-- Runs a world, and returns the most that `energy()` rose above its first value, or above a level
+-- that it had lost.
+local function greatest_rise(world, seconds, energy)
+  local samples, rise = { energy() }, 0
+  local ceiling = samples[1]
+  for i = 2, seconds * 30 + 1 do
+    world:step(world.rate // 30)
+    samples[i] = energy()
+    rise = math.max(rise, samples[i] - ceiling)
+    ceiling = math.min(ceiling, math.max(table.unpack(samples, math.max(i - SPRING_SAMPLES, 1), i)))
+  end
+  return rise
+end
+
+local function check_in_space(world, seconds, tolerance)
+  local bodies = world:bodies()
+  local function energy()
+    return scenes.kinetic_energy(bodies)
+  end
+  local start = energy()
+  t.less(greatest_rise(world, seconds, energy) / start, tolerance, "gain, as a fraction")
+end
+
+-- Checks bodies whose centre of mass can fall by `height`. Semi-implicit Euler keeps the velocity of
+-- half a substep before the position, so a body that reverses seems to gain one substep's fall.
+local function check_under_gravity(world, seconds, bodies, height)
+  local weight = scenes.center_of_mass(bodies) * G
+  local function energy()
+    local _, center = scenes.center_of_mass(bodies)
+    return scenes.kinetic_energy(bodies) + weight * center.y
+  end
+  local available = scenes.kinetic_energy(bodies) + weight * height
+  local tolerance = SOLVER_ERROR + math.sqrt(2 * G * height) * SUBSTEP / height
+  t.less(greatest_rise(world, seconds, energy) / available, tolerance, "gain, as a fraction")
+end
+
+-- Makes half of all scenes perfectly elastic, so that no loss can hide a gain.
+local function maybe_elastic(bodies)
+  local elastic = math.random() < 0.5
+  for _, body in ipairs(bodies) do
+    body.restitution = elastic and 1 or body.restitution
+  end
+end
+
+scenes.property("a tumbling body gains no energy", { seeds = 6, gravity = ZERO }, function(world)
+  local spin = scenes.direction() * scenes.log_between(0.1, 100)
+  scenes.body(world, scenes.log_between(0.02, 5), { angular_velocity = spin })
+  -- Only rounding may add any: 16 units in a float's last place in each substep.
+  check_in_space(world, 2, 16 * 2 ^ -23 * 2 / SUBSTEP)
+end)
+
+scenes.property(
+  "two bodies gain no energy as they hit",
+  { seeds = 40, gravity = ZERO },
+  function(world)
+    maybe_elastic(scenes.converging_bodies(world, 2))
+    check_in_space(world, 0.6, SOLVER_ERROR)
+  end
+)
+
+scenes.property(
+  "six bodies gain no energy as they hit",
+  { seeds = 6, gravity = ZERO },
+  function(world)
+    maybe_elastic(scenes.converging_bodies(world, 6))
+    check_in_space(world, 0.6, SOLVER_ERROR)
+  end
+)
+
+scenes.property("a spinning linkage gains no energy", { seeds = 4, gravity = ZERO }, function(world)
+  scenes.spinning_linkage(world)
+  check_in_space(world, 1, SOLVER_ERROR)
+end)
+
+-- Drops a column of spinning bodies on a floor.
+local function check_drop(world, count)
+  local size, bodies = scenes.log_between(0.05, 3), {}
+  scenes.floor(world, size).friction = math.random()
+  for i = 1, count do
+    bodies[i] = scenes.body(world, size * scenes.between(0.4, 1), {
+      position = nadir.vec3(0, 1.2 * i * size, 0) + scenes.direction() * 0.1 * size,
+      angular_velocity = scenes.direction() * scenes.between(0, 10),
+    })
+  end
+  maybe_elastic(bodies)
+  local _, center = scenes.center_of_mass(bodies)
+  check_under_gravity(world, 3, bodies, center.y)
+end
+
+scenes.property("a dropped body gains no energy", { seeds = 20 }, function(world)
+  check_drop(world, 1)
+end)
+
+scenes.property("a falling pile gains no energy", { seeds = 3 }, function(world)
+  check_drop(world, 6)
+end)
+
+scenes.property("a swinging linkage gains no energy", { seeds = 4 }, function(world)
+  local bodies, size = scenes.linkage(world, math.random(1, 4))
+  world:joint {
+    type = scenes.pick { "ball", "hinge" },
+    a = bodies[1],
+    anchor = scenes.direction() * size / 2,
+    axis = scenes.direction(),
+  }
+  check_under_gravity(world, 2, bodies, size * #bodies)
+end)
+
+scenes.property("an orbit gains no energy", { seeds = 3, gravity = ZERO }, function(world)
+  local body, mu, nearest = scenes.orbit(world)
+  local function energy()
+    local position = body.world_center_of_mass
+    local radius = position:length()
+    local velocity = body.velocity - position * (mu / radius ^ 3 * SUBSTEP / 2)
+    return velocity:dot(velocity) / 2 - mu / radius
+  end
+  -- A leapfrog step's error is of the order of the square of the angle that the orbit turns in a
+  -- tick. Rounding adds about a float's last place in each substep, at random.
+  local tolerance = mu / nearest ^ 3 * world.dt ^ 2 + 2e-5
+  t.less(greatest_rise(world, 20, energy) / (mu / nearest), tolerance, "gain, as a fraction")
+end)
