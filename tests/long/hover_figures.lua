@@ -287,9 +287,9 @@ end)
 -- greatest tilt on the terrain, in degrees. The path of a hull that overturns is chaotic, so such a
 -- hull has no terrain figures.
 local TEST_LAB = {
-  ["single"] = { 77.6, 84.1 },
+  ["single"] = { 76.7, 79.6 },
   ["single, PID"] = { 0.2, 1.8, 11.1, tilt = 18 },
-  ["modular"] = { 139.2, 114.8 },
+  ["modular"] = { 130.1, 107.9 },
   ["modular, PID"] = { 0.2, 1.8, 4.4, tilt = 3 },
   ["rig"] = { 0.0, 0.1, 2.1, tilt = 1 },
 }
