@@ -154,29 +154,16 @@ local function check_speeds(world, loose_count, platform_count)
   end
 end
 
-scenes.property(
-  "no character outruns its sheet among scenery and other characters",
-  { seeds = 3, threads = 1 },
-  function(world)
-    check_speeds(world, 0, 0)
-  end
-)
-
-scenes.property(
-  "no character outruns its sheet among loose bodies",
-  { seeds = 3, threads = 1 },
-  function(world)
-    check_speeds(world, 12, 0)
-  end
-)
-
-scenes.property(
-  "no character outruns its sheet and its ground among moving platforms",
-  { seeds = 3, threads = 1 },
-  function(world)
-    check_speeds(world, 0, 3)
-  end
-)
+for _, mix in ipairs {
+  { name = "scenery and other characters", loose = 0, platforms = 0 },
+  { name = "loose bodies", loose = 12, platforms = 0 },
+  { name = "moving platforms", loose = 0, platforms = 3 },
+} do
+  local name = "no character outruns its sheet and its ground among " .. mix.name
+  scenes.property(name, { seeds = 3, threads = 1 }, function(world)
+    check_speeds(world, mix.loose, mix.platforms)
+  end)
+end
 
 local function random_walk()
   local walk = { traits = random_traits(), scenery = random_scenery(8, 4), controls = {} }

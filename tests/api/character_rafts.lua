@@ -188,3 +188,25 @@ scenario("pushing from the top of a small crate does not propel the raft", funct
   table.insert(things, world:body { mass = 8, shape = shape, position = { 2.3, 0.5, 0 } })
   check_at_rest(things, spawn { 2.4, 0.7, 0 }, "from a crate")
 end)
+
+t.scenario("a crowd on a raft replays exactly, with any number of threads", function()
+  local hashes = {}
+  for _, threads in ipairs { 1, 3 } do
+    local world = nadir.world { threads = threads }
+    add_crates(world, build_raft(world, 400, "welded"), 1, 20)
+    for i = 0, 19 do
+      local place = vec3(i // 4 * 0.9 - 3.5, 0.3, i % 4 * 0.9 - 1.35)
+      world:character({ model = walking.MODELS[i % 3 + 1], position = place }):drive { move = EAST }
+    end
+    world:run(0.7)
+    local middle = world:snapshot()
+    for _ = 1, 2 do
+      world:restore(middle)
+      world:run(0.7)
+      table.insert(hashes, world:hash())
+      -- Listening for events makes the solver keep its impulses, which must change nothing.
+      walking.record(world, "contact")
+    end
+  end
+  t.equal(hashes, { hashes[1], hashes[1], hashes[1], hashes[1] })
+end)
