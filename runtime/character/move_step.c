@@ -243,6 +243,18 @@ static bool is_clear(const nd_move_state *state) {
     return nd_find_depenetration(state, &obstacles, ND_ZERO, 0, &pressed).depth < 4 * ND_SKIN;
 }
 
+// Whether a step from a clear place has failed by being pushed too far. That happens in a narrow
+// wedge between curved things, where the planes that stand in for them meet far behind the capsule.
+// It also happens when the probe sets the capsule on a stair where there is no room for it.
+static bool is_thrown(const nd_move_state *state, const nd_move_state *before,
+                      const move_attempt *attempt) {
+    float rise = nd_dot(nd_displacement(before->foot, state->foot), state->character.vertical),
+          distance = nd_length(attempt->travel);
+    return distance > 0 && outruns(state, attempt) &&
+           (attempt->pressed.count > 1 || fabsf(rise) > 2 * (distance + ND_SKIN)) &&
+           is_clear(before);
+}
+
 // Tries a step, and clips the velocity against what it ran into. `before` is a copy of the state at
 // the start.
 static void try_travel(nd_move_state *state, nd_vec3 travel, nd_vec3 start_velocity,
@@ -260,10 +272,7 @@ static void try_travel(nd_move_state *state, nd_vec3 travel, nd_vec3 start_veloc
     if (attempt->pressed.count > 0) {
         nd_clip_velocity(state, &attempt->pressed);
     }
-    // In a narrow wedge between curved things, the planes that stand in for them meet far behind
-    // the capsule. A step that is pushed back that far has failed.
-    if (attempt->pressed.count > 1 && !nd_is_zero(travel) && outruns(state, attempt) &&
-        is_clear(before)) {
+    if (attempt->pressed.count > 0 && is_thrown(state, before, attempt)) {
         attempt->clear = false;
     }
     record_walls(state, &attempt->obstacles);

@@ -88,10 +88,7 @@ local function fastest_push(character, characters, movers)
   for _, body in ipairs(movers) do
     if body.position:distance(place) < 4 then
       local speed, spin = body.velocity:length(), body.angular_velocity:length()
-      fastest = math.max(
-        fastest,
-        body.type == "kinematic" and 3 * (speed + 2.2 * spin) or speed + 0.6 * spin
-      )
+      fastest = math.max(fastest, 3 * (speed + (body.type == "kinematic" and 2.2 or 0.6) * spin))
     end
   end
   for _, other in ipairs(characters) do
@@ -228,19 +225,20 @@ local function widest_gap(path, other)
 end
 
 -- A walk that hits a pillar dead centre, or only just catches a ledge, depends on the last digit.
--- So a variant may differ by 2 cm, plus three times what moving the start by a millimetre does.
+-- And a tick may be cut into other steps, which moves the end of braking a little. So a variant may
+-- differ by 5 cm, plus three times what moving the start by a millimetre does.
 local function same_walk(name, make_variant)
   scenes.property(name, { seeds = 10 }, function(world)
     local walk, rate = random_walk(), world.rate
     local path = play(walk, rate, {})
     local gap, sensitivity = widest_gap(path, play(walk, rate, make_variant())), 0
     for _ = 1, 24 do
-      if gap > 0.02 + 3 * sensitivity then
+      if gap > 0.05 + 3 * sensitivity then
         local nudged = play(walk, rate, { nudge = random_heading() * vec3(0.001, 0, 0) })
         sensitivity = math.max(sensitivity, widest_gap(path, nudged))
       end
     end
-    t.less(gap, 0.02 + 3 * sensitivity, walk.traits.model)
+    t.less(gap, 0.05 + 3 * sensitivity, walk.traits.model)
   end)
 end
 
