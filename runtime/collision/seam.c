@@ -136,8 +136,9 @@ static bool is_covered(seam_search *s, const edge *e, nd_vec3 point, float depth
 // Returns how far the contact is under the face if it is with this edge and the edge is a seam, and
 // otherwise -FLT_MAX. The points that are farthest under the face decide.
 static float depth_at_seam(seam_search *s, const edge *e) {
+    const int count = s->count;
     float depths[MAX_POINTS], deepest = -FLT_MAX;
-    for (int i = 0; i < s->count; i++) {
+    for (int i = 0; i < count; i++) {
         nd_vec3 offset = nd_sub(s->points[i], e->start);
         offset = nd_add_scaled(offset, e->along, -nd_clamp(nd_dot(offset, e->along), 0, e->length));
         float depth = nd_max(-nd_dot(offset, e->up), 0);
@@ -151,7 +152,7 @@ static float depth_at_seam(seam_search *s, const edge *e) {
     bool shallow = deepest < SHALLOW_DEPTH;
     nd_vec3 middle = ND_ZERO;
     float tested = 0;
-    for (int i = 0; i < s->count && deepest >= 0; i++) {
+    for (int i = 0; i < count && deepest >= 0; i++) {
         if (depths[i] > deepest - FLUSH_TOLERANCE) {
             if (is_covered(s, e, s->points[i], depths[i]) == shallow) {
                 return shallow ? deepest : -FLT_MAX;
@@ -298,7 +299,9 @@ static void find_points_on_a(seam_search *s, const nd_contact_patch *patch) {
             s->points[s->count++] = nd_add_scaled(p->position, s->normal, closed - p->gap);
         }
     }
-    // Between shapes that are apart, the points may miss the feature of A that gave the axis.
+    // The patch's points can miss the feature of A that gave the axis: between shapes that are
+    // apart, and on a cylinder, which the patch only approximates. So that feature is added. It
+    // replaces a lone point that was taken from the axis.
     bool a_is_first = nd_moving_is_first(convexes);
     bool has_cylinder = a->cylinder_radius > 0 || convexes->fixed->cylinder_radius > 0,
          on_face_of_b =

@@ -10,6 +10,9 @@
 // How far to look past the end of the tick, in metres, to see whether a touch at the last moment is
 // a real hit.
 #define LOOK_AHEAD 0.02f
+// A shape is advanced into a face by this fraction of the graze depth, which is just enough to
+// count as a hit. Any deeper, and the way out of a low step would be over its top.
+#define FACE_DEPTH_FRACTION 0.55f
 // Limits the steps for one pair. At the limit, the contact is taken wherever the shapes are.
 #define MAX_ADVANCES 8
 
@@ -47,7 +50,9 @@ bool nd_advance_to_contact(nd_moving_pair *pair) {
             gap < -pair->graze_depth / 2 || pair->time >= max_time || advances == MAX_ADVANCES) {
             return true;
         }
-        float time = nd_min(pair->time + (gap + pair->graze_depth) / closing, max_time);
+        float depth =
+                  pair->graze_depth * (pair->axis.kind == ND_AXIS_POINTS ? 1 : FACE_DEPTH_FRACTION),
+              time = nd_min(pair->time + (gap + depth) / closing, max_time);
         nd_translate_convex(pair->moving, nd_scale(pair->travel, time - pair->time));
         pair->time = time;
         update_contact_axis(pair, pair->margin + distance);

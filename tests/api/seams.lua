@@ -181,21 +181,24 @@ scenario("every shape glides along the foot of a tiled wall", function(world)
 end)
 
 for _, kind in ipairs { "boxes", "closed meshes" } do
-  scenario("a step of 3 mm between " .. kind .. " stops a puck", function(world)
+  scenario("a step of 2 mm between " .. kind .. " stops every shape", function(world)
     for side = -1, 1, 2 do
-      local position = vec3(side, side > 0 and 0.003 or 0, 0)
+      local position = vec3(side, side > 0 and 0.002 or 0, 0)
       floors.build(
         world,
         kind,
         { size = 2, tiles = floors.grid(2, 2), position = position, friction = 0 }
       )
     end
-    for _, speed in ipairs { 0.05, 0.5 } do
-      local puck = launch(world, floors.resting_shapes(0.5)[2], vec3(-0.28, 0, 0), { speed, 0, 0 })
-      world:run(1.5)
-      t.less(puck.position.x, -0.249)
-      t.less(puck.velocity.x, 0.01 * speed)
-      puck:destroy()
+    -- At 0.1 m/s, a body has the energy to climb only 0.5 mm.
+    for _, resting in ipairs(floors.resting_shapes(0.5)) do
+      for _, speed in ipairs { 0.05, 0.1 } do
+        local body = launch(world, resting, vec3(-0.28, 0, 0), { speed, 0, 0 })
+        world:run(0.35 / speed)
+        t.less(body.position.x, 0, resting.name)
+        t.less(body.velocity.x, 0.01 * speed, resting.name)
+        body:destroy()
+      end
     end
   end)
 end
@@ -301,8 +304,8 @@ scenario("every shape glides over and along a crack of 1 mm", function(world)
 end)
 
 scenario("a capsule rolls freely on the cap of a wide cylinder", function(world)
-  world:body { type = "static", shape = nadir.cylinder(5, 1), position = { 0, -0.5, 0 } }
-  local resting = floors.resting_shapes(2)[6]
+  world:body { type = "static", shape = nadir.cylinder(2.5, 1), position = { 0, -0.5, 0 } }
+  local resting = floors.resting_shapes(4)[6]
   local capsule = launch(world, resting, vec3(0, 0, 0), { 0.05, 0, 0 })
   capsule.friction, capsule.angular_drag = 0.6, 0
   capsule.angular_velocity = { 0, 0, -0.05 / resting.height }
