@@ -141,6 +141,9 @@ static void add_face_points(const nd_convex *reference, int face, const nd_conve
                            nd_add_scaled(current->corners[i], outward, -distance_to_b), gap});
         }
     }
+    if (patch->count > ND_MAX_PATCH_POINTS) {
+        nd_patch_reduce_face(patch);
+    }
 }
 
 // If the segment `b` is parallel to the segment from `start` to `end`, adds a point at each end of

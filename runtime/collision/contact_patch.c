@@ -65,7 +65,8 @@ static float score(const nd_contact_patch *patch, int kept, nd_vec3 centroid, nd
                                       signed_area(normal, c, a, candidate)});
 }
 
-void nd_patch_reduce(nd_contact_patch *patch) {
+// `favour_deep` weights the points by their gaps: see HALF_WEIGHT_GAP.
+static void reduce(nd_contact_patch *patch, bool favour_deep) {
     if (patch->count <= ND_MAX_PATCH_POINTS) {
         return;
     }
@@ -81,8 +82,8 @@ void nd_patch_reduce(nd_contact_patch *patch) {
         float best_score = -FLT_MAX;
         for (int i = kept; i < patch->count; i++) {
             float excess = patch->points[i].gap - min_gap,
-                  value = score(patch, kept, centroid, patch->points[i].position) /
-                          (HALF_WEIGHT_GAP * HALF_WEIGHT_GAP + excess * excess);
+                  value = score(patch, kept, centroid, patch->points[i].position);
+            value /= favour_deep ? HALF_WEIGHT_GAP * HALF_WEIGHT_GAP + excess * excess : 1;
             if (value > best_score && (kept > 0 || excess <= DEPTH_TOLERANCE)) {
                 best_score = value;
                 best = i;
@@ -93,4 +94,12 @@ void nd_patch_reduce(nd_contact_patch *patch) {
         patch->points[kept] = chosen;
     }
     patch->count = ND_MAX_PATCH_POINTS;
+}
+
+void nd_patch_reduce(nd_contact_patch *patch) {
+    reduce(patch, true);
+}
+
+void nd_patch_reduce_face(nd_contact_patch *patch) {
+    reduce(patch, false);
 }

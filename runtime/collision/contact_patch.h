@@ -29,6 +29,11 @@ void nd_patch_add_point(nd_contact_patch *patch, nd_contact_point point);
 // the largest area with it.
 void nd_patch_reduce(nd_contact_patch *patch);
 
+// The same for points that all lie on one face, of which the shallow ones count as much as the
+// deep. A face that is held only on its deep side tips into the other shape on the far side, and
+// rocks.
+void nd_patch_reduce_face(nd_contact_patch *patch);
+
 // Swaps the roles of the two shapes: flips the normal, and moves the points onto the other shape.
 void nd_patch_reverse(nd_contact_patch *patch);
 
