@@ -1,6 +1,8 @@
 // Finds the contacts that resist rolling, and applies their torques.
 #include "rolling_resistance.h"
 
+#include "turning_ground.h"
+
 // The torque is at most the normal force times this fraction of the cylinder's radius.
 #define ROLLING_RESISTANCE 0.02f
 // A cylinder is on its side if the cosine between its axis and the normal is under the first of
@@ -13,75 +15,92 @@ static bool is_loose_cylinder(const nd_rigid_body *body) {
            body->first_joint == ND_NONE;
 }
 
-// Whether a manifold resists the rolling of a cylinder, which is one of its bodies.
+// Whether a manifold resists the rolling of a cylinder, which is one of its bodies. On the ground,
+// only a rim does.
 static bool resists(const nd_scene *scene, uint32_t index, const nd_rigid_body *cylinder) {
     const nd_manifold *manifold = &scene->manifolds.items[index];
     float cosine = fabsf(nd_dot(manifold->normal, nd_rotate(cylinder->pose.rotation, ND_UP)));
-    if (nd_is_dynamic(&scene->bodies.items[manifold->a])) {
-        return cosine > SIDE_COSINE || nd_group_points(scene->groups.items[index]) == 1;
+    if (!nd_is_ground_for(&scene->bodies.items[manifold->a], &scene->bodies.items[manifold->b])) {
+        return true;
     }
     return cosine > SIDE_COSINE && cosine < CAP_COSINE;
 }
 
-// Adds the manifolds of one pair of a cylinder. The normal force is that of the last tick. A
-// contact with no friction has no resistance either.
-static void add_pair(const nd_scene *scene, const nd_contact_job *job, const nd_pair *pair,
-                     const nd_rigid_body *cylinder, nd_rolling_contacts *contacts) {
-    float radius = cylinder->settings.shape->convex.cylinder_radius;
-    for (uint32_t i = pair->first_manifold; i != ND_NONE; i = scene->manifolds.items[i].next) {
-        const nd_manifold *manifold = &scene->manifolds.items[i];
-        float load = 0;
-        for (int k = 0; k < nd_group_points(scene->groups.items[i]); k++) {
-            load += manifold->impulses[k];
-        }
-        float max_impulse = nd_min(ROLLING_RESISTANCE, manifold->friction) * radius * load;
-        if (max_impulse > 0 && nd_bitset_has(&scene->awake_manifolds, i) &&
-            resists(scene, i, cylinder)) {
-            nd_push(contacts, ((nd_rolling_contact){nd_slot_a(job, manifold),
-                                                    job->slots[manifold->b], max_impulse}));
-        }
-    }
-}
-
-void nd_list_rolling_contacts(const nd_scene *scene, const nd_contact_job *job,
-                              const uint32_t *bodies, uint32_t count,
-                              nd_rolling_contacts *contacts) {
-    contacts->count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const nd_rigid_body *body = &scene->bodies.items[bodies[i]];
-        for (uint32_t link = is_loose_cylinder(body) ? body->first_link : ND_NONE; link != ND_NONE;
-             link = scene->links.items[link].next) {
-            // A pair of two cylinders is added once, for its body B.
-            const nd_pair *pair = &scene->pairs.items[link / 2];
-            if (pair->b == bodies[i] || !is_loose_cylinder(&scene->bodies.items[pair->b])) {
-                add_pair(scene, job, pair, body, contacts);
+// Returns a cylinder's constraint, with no impulse yet. The normal forces are those of the last
+// tick. A contact with no friction has no resistance either.
+static nd_rolling_contact find_contact(const nd_scene *scene, const nd_contact_job *job,
+                                       uint32_t index) {
+    const nd_rigid_body *body = &scene->bodies.items[index];
+    nd_rolling_contact contact = {index, .slot = job->slots[index]};
+    float largest = 0;
+    for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
+        for (uint32_t i = scene->pairs.items[link / 2].first_manifold; i != ND_NONE;
+             i = scene->manifolds.items[i].next) {
+            const nd_manifold *manifold = &scene->manifolds.items[i];
+            float load = 0;
+            for (int k = 0; k < nd_group_points(scene->groups.items[i]); k++) {
+                load += manifold->impulses[k];
+            }
+            float limit = nd_min(ROLLING_RESISTANCE, manifold->friction) * load *
+                          body->settings.shape->convex.cylinder_radius;
+            if (limit > 0 && resists(scene, i, body)) {
+                contact.max_impulse += limit;
+                if (limit > largest) {
+                    largest = limit;
+                    contact.other_slot = job->slots[nd_link_other(scene, link)];
+                }
             }
         }
     }
+    return contact;
 }
 
-// The free velocity takes the change too, so that the next substep does not warm-start with it.
-static void add_spin(const nd_contact_job *job, uint32_t slot, nd_vec3 spin, float scale) {
-    nd_vec3 *real = &job->velocities[slot].angular,
-            *unconstrained = &job->integration[slot].free_velocity.angular;
-    *real = nd_add_scaled(*real, spin, scale);
-    *unconstrained = nd_add_scaled(*unconstrained, spin, scale);
+// Returns the change in a slot's angular velocity for an angular impulse.
+static nd_vec3 spin_for(const nd_contact_job *job, uint32_t slot, nd_vec3 impulse) {
+    return nd_velocity_change(&job->masses[slot], ND_ZERO, impulse).angular;
 }
 
-// Each impulse opposes the relative angular velocity, and is no more than would stop it.
-void nd_resist_rolling(const nd_contact_job *job, const nd_rolling_contacts *contacts) {
-    for (uint32_t i = 0; i < contacts->count; i++) {
-        nd_rolling_contact contact = contacts->items[i];
-        nd_vec3 relative = nd_sub(job->velocities[contact.slot_b].angular,
-                                  job->velocities[contact.slot_a].angular),
-                axis = nd_normalize_or(relative, ND_ZERO);
-        nd_vec3 a = nd_velocity_change(&job->masses[contact.slot_a], ND_ZERO, axis).angular,
-                b = nd_velocity_change(&job->masses[contact.slot_b], ND_ZERO, axis).angular;
-        float response = nd_dot(axis, nd_add(a, b));
-        if (response > 0) {
-            float impulse = nd_min(nd_dot(relative, axis) / response, contact.max_impulse);
-            add_spin(job, contact.slot_a, a, impulse);
-            add_spin(job, contact.slot_b, b, -impulse);
+// Changes a constraint's accumulated impulse to `total`, or as near as its limit allows.
+static void set_impulse(const nd_contact_job *job, nd_rolling_contact *contact, nd_vec3 total) {
+    total = nd_limit_length(total, contact->max_impulse);
+    nd_vec3 change = nd_sub(total, contact->impulse),
+            *own = &job->velocities[contact->slot].angular,
+            *other = &job->velocities[contact->other_slot].angular;
+    contact->impulse = total;
+    *own = nd_add(*own, spin_for(job, contact->slot, change));
+    *other = nd_sub(*other, spin_for(job, contact->other_slot, change));
+}
+
+void nd_prepare_rolling(nd_scene *scene, const nd_contact_job *job, const uint32_t *bodies,
+                        uint32_t count, nd_rolling_contacts *contacts) {
+    contacts->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        nd_rigid_body *body = &scene->bodies.items[bodies[i]];
+        if (!is_loose_cylinder(body)) {
+            continue;
         }
+        nd_rolling_contact contact = find_contact(scene, job, bodies[i]);
+        if (contact.max_impulse > 0) {
+            set_impulse(job, &contact, nd_scale(body->rolling_torque, job->substep));
+            nd_push(contacts, contact);
+        }
+        body->rolling_torque = ND_ZERO;
+    }
+}
+
+// Each change of impulse opposes the relative angular velocity, and is what would stop it.
+void nd_resist_rolling(nd_scene *scene, const nd_contact_job *job, nd_rolling_contacts *contacts) {
+    for (uint32_t i = 0; i < contacts->count; i++) {
+        nd_rolling_contact *contact = &contacts->items[i];
+        nd_vec3 relative = nd_sub(job->velocities[contact->slot].angular,
+                                  job->velocities[contact->other_slot].angular),
+                axis = nd_normalize_or(relative, ND_ZERO);
+        float response = nd_dot(axis, nd_add(spin_for(job, contact->slot, axis),
+                                             spin_for(job, contact->other_slot, axis)));
+        if (response > 0) {
+            set_impulse(job, contact, nd_add_scaled(contact->impulse, relative, -1 / response));
+        }
+        scene->bodies.items[contact->body].rolling_torque =
+            nd_scale(contact->impulse, job->inverse_substep);
     }
 }

@@ -64,6 +64,7 @@ typedef struct nd_rigid_body {
     nd_velocity acceleration; // The effect of the forces and torques added for the next tick.
     // How much a kinematic body's velocity in the last tick differed from that in the one before.
     nd_velocity last_velocity_step;
+    nd_vec3 rolling_torque; // The last torque of rolling resistance on a cylinder, to warm-start.
 
     // The shape that a morphing heightfield had a tick ago, or NULL. It is kept for one tick after
     // the morph, so that the surface's velocity can still be read, as after nd_body_move_to.

@@ -257,8 +257,8 @@ static void take_substeps(nd_tick tick, int number) {
     nd_prepare_joints(&joints);
     nd_find_free_linkages(&joints, work);
     run_stage(work, level, &job, ND_STAGE_PREPARE);
-    nd_list_rolling_contacts(tick.scene, &job, work->awake.items + level->first_body,
-                             level->end_body - level->first_body, &work->rolling_contacts);
+    nd_prepare_rolling(tick.scene, &job, work->awake.items + level->first_body,
+                       level->end_body - level->first_body, &work->rolling_contacts);
     bool may_bounce = atomic_load(&job.any_restitution);
     job.total_impulses = work->events_enabled || work->impulses_wanted || may_bounce
                              ? work->total_impulses.items
@@ -272,7 +272,7 @@ static void take_substeps(nd_tick tick, int number) {
         run_stage(work, level, &job, ND_STAGE_SOLVE);
         run_on_bodies(&bodies, level->end_body, nd_integrate_positions);
         nd_integrate_positions(&shared, shared_slots);
-        nd_resist_rolling(&job, &work->rolling_contacts);
+        nd_resist_rolling(tick.scene, &job, &work->rolling_contacts);
         nd_relax_joints(&joints);
         run_stage(work, level, &job, substep + 1 < count ? ND_STAGE_RELAX : ND_STAGE_FINISH);
     }
@@ -379,7 +379,7 @@ bool nd_prepare_solver(nd_tick tick) {
     uint32_t morph_slots = 0;
     return nd_assign_levels(tick) && make_batches(tick) && list_joints(tick) &&
            nd_list_morphs(tick, &morph_slots) && reserve_slots(work, morph_slots) &&
-           nd_clear_and_resize(&work->rolling_contacts, work->manifolds.count) &&
+           nd_clear_and_resize(&work->rolling_contacts, work->awake.count) &&
            nd_reserve_impacts(&work->impacts, tick.scene, work->manifolds.count) &&
            nd_clear_and_resize(&work->total_impulses, tick.scene->manifolds.count);
 }

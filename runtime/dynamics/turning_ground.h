@@ -12,8 +12,13 @@
 #define ND_MAX_SUBSTEP_TURN 0.3f
 // Two bodies turn together if their angular velocities differ by less than this fraction of A's.
 #define ND_SHARED_SPIN_TOLERANCE 0.2f
-// A dynamic body counts as ground for one that does not turn with it from this ratio of masses up.
+// A dynamic body counts as ground for another from this ratio of masses up.
 #define ND_GROUND_MASS_RATIO 8.0f
+
+// Whether a pair's body A is so much heavier than B that B hardly moves it.
+static inline bool nd_is_ground_for(const nd_rigid_body *a, const nd_rigid_body *b) {
+    return !nd_is_dynamic(a) || a->mass >= ND_GROUND_MASS_RATIO * b->mass;
+}
 
 static inline nd_turning nd_turning_of(const nd_scene *scene, const nd_rigid_body *a,
                                        const nd_rigid_body *b) {
@@ -24,7 +29,7 @@ static inline nd_turning nd_turning_of(const nd_scene *scene, const nd_rigid_bod
     }
     bool together = nd_distance_squared(spin, b->velocity.angular) <
                     ND_SHARED_SPIN_TOLERANCE * ND_SHARED_SPIN_TOLERANCE * squared;
-    if ((!together && nd_is_dynamic(a) && a->mass < ND_GROUND_MASS_RATIO * b->mass) ||
+    if ((!together && !nd_is_ground_for(a, b)) ||
         squared * nd_distance_squared(a->velocity.linear, b->velocity.linear) <
             ND_MIN_TURNING_ACCELERATION * ND_MIN_TURNING_ACCELERATION ||
         sqrtf(squared) * scene->substep > ND_MAX_SUBSTEP_TURN) {
