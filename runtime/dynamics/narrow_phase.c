@@ -160,7 +160,9 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
             .friction =
                 combine(a->settings.friction, b->settings.friction, a->settings.friction_combine,
                         b->settings.friction_combine, ND_COMBINE_AVERAGE),
-            .offset = nd_add_scaled(offset, query.travel, patch->time),
+            // Bodies that turn together need the arms of this instant, or the rider creeps.
+            .offset = nd_add_scaled(offset, query.travel,
+                                    turning == ND_TURNING_TOGETHER ? 0 : patch->time),
             .restitution = combine(a->settings.restitution, b->settings.restitution,
                                    a->settings.restitution_combine, b->settings.restitution_combine,
                                    ND_COMBINE_MAXIMUM),

@@ -3,9 +3,12 @@
 
 // A body that is thinner than this, in metres, asks for level 1.
 #define SMALL_THICKNESS 0.19f
-// An island asks for level 1 if its bodies' mean `stack_depth` is this or more, as in a tower of 13
-// cubes, or a triangular wall with a base of 19.
+// An island asks for level 1 if its bodies' mean `stack_depth` is this or more, as in a triangular
+// wall with a base of 19.
 #define TALL_DEPTH 7
+// Only a body of this `stack_depth` or more has its island checked for height. Lower stacks come to
+// rest with the world's substeps.
+#define MIN_TALL_STACK 16
 // Each further level is for bodies this many times thinner, or stacks this many times taller. A
 // level makes contacts four times as stiff, which more than makes up for it.
 #define LEVEL_RATIO 3.0f
@@ -120,8 +123,7 @@ static void assign_islands(nd_tick tick) {
     work->top_level = 0;
     for (uint32_t i = 0; i < work->awake.count; i++) {
         const nd_rigid_body *body = &bodies[work->awake.items[i]];
-        // Only an island with a body above twice the mean depth can be tall, or nearly so.
-        if (body->colors == 0 || (body->stack_depth < 2 * TALL_DEPTH - 1 && smallness(body) == 0)) {
+        if (body->colors == 0 || (body->stack_depth < MIN_TALL_STACK && smallness(body) == 0)) {
             continue;
         }
         for (uint32_t k = 0; !any_demand && k < work->awake.count; k++) {
