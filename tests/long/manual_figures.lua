@@ -43,7 +43,7 @@ local function stack_sag(world, size, seconds, stagger)
   return 9.5 * size - top.position.y, top
 end
 
-at_each_rate("physics.md: a stack of ten cubes stands 1 cm low, at any size", function(new_world)
+at_each_rate("physics.md: a stack of ten cubes stands 1 cm low, from 20 cm up", function(new_world)
   for _, size in ipairs { 0.2, 1, 3 } do
     t.near(stack_sag(new_world(), size, 4), 0.01, 0.001, size)
   end
@@ -55,12 +55,16 @@ at_each_rate("physics.md: twice the substeps is four times as stiff", function(n
   t.near(stack_sag(world, 1, 4) / stack_sag(stiffer, 1, 4), 4, 0.1)
 end)
 
-at_each_rate("physics.md: a stack of 5 cm cubes stands, and of 3 cm falls", function(new_world)
-  local sag, top = stack_sag(new_world(), 0.05, 10, 0.02)
-  t.less(sag, 0.015)
-  t.equal(top.awake, false)
-  t.less(0.03, (stack_sag(new_world(), 0.03, 10, 0.02)))
-end)
+at_each_rate(
+  "physics.md: a stack of ten small cubes sinks under 0.7% of its height",
+  function(new_world)
+    for _, size in ipairs { 0.003, 0.008, 0.022, 0.03, 0.064, 0.18 } do
+      local sag, top = stack_sag(new_world(), size, 2, 0.02)
+      t.less(sag, 0.007 * 10 * size, size)
+      t.equal(top.awake, false, size)
+    end
+  end
+)
 
 at_each_rate("physics.md: a cube on one of a hundredth its mass sinks 1.7 cm", function(new_world)
   local world = new_world()
@@ -225,16 +229,21 @@ t.scenario("gravity.md: a body is lost in space after 3 s", support.SPACE, funct
 end)
 
 -- Half the size of each default planet's bounding box, from the options in the page's table.
-t.cases("gravity.md: a ready-made planet has its default size", {
-  sphere = { module = "planets.sphere", extent = { 10, 10, 10 } },
-  capsule = { module = "planets.capsule", extent = { 5, 24 / 2, 5 } },
-  cube = { module = "planets.cube", extent = { 14 / 2, 14 / 2, 14 / 2 } },
-  disc = { module = "planets.disc", extent = { 10, 3 / 2, 10 } },
-  torus = { module = "planets.torus", extent = { 12 + 4, 4, 12 + 4 } },
-}, support.SPACE, function(world, case)
-  local _, ground = require(case.module)(world, {})
-  t.near(ground.shape.max, case.extent, 0.01)
-end)
+t.cases(
+  "gravity.md: a ready-made planet has its default size",
+  {
+    sphere = { module = "planets.sphere", extent = { 10, 10, 10 } },
+    capsule = { module = "planets.capsule", extent = { 5, 24 / 2, 5 } },
+    cube = { module = "planets.cube", extent = { 14 / 2, 14 / 2, 14 / 2 } },
+    disc = { module = "planets.disc", extent = { 10, 3 / 2, 10 } },
+    torus = { module = "planets.torus", extent = { 12 + 4, 4, 12 + 4 } },
+  },
+  support.SPACE,
+  function(world, case)
+    local _, ground = require(case.module)(world, {})
+    t.near(ground.shape.max, case.extent, 0.01)
+  end
+)
 
 t.scenario("gravity.md: a planet's gravity reaches 8 m up", support.SPACE, function(world)
   require "planets.sphere"(world, {})
