@@ -8,6 +8,8 @@
 // way in one tick. Joints are solved in order, on one thread.
 #include "joint_solver.h"
 
+#include "free_linkage.h"
+
 // A joint's position error is corrected by a soft constraint, as a contact's overlap is. These are
 // its frequencies, as fractions of the substep rate, and its damping ratios. Bending travels along
 // a chain far more slowly than tension does, so angular rows must be softer: any stiffer, and
@@ -370,6 +372,7 @@ void nd_solve_joints(const nd_joint_job *job) {
 }
 
 void nd_relax_joints(const nd_joint_job *job) {
+    nd_turn_free_inertias(job);
     for (uint32_t i = 0; i < job->count; i++) {
         nd_joint_constraint *constraint = &job->constraints[i];
         if (constraint->broken) {

@@ -8,39 +8,40 @@ local G = 9.81
 local ZERO = { 0, 0, 0 }
 local SUBSTEP = 1 / 240
 
--- Contacts and joints are springs, which may store energy for a moment and give it back. A level of
--- energy therefore counts as lost once the scene has been under it for this many samples, at 30 Hz.
-local SPRING_SAMPLES = 8
+-- Contacts and joints are springs, which may store energy and give it back. A level of energy counts
+-- as lost once the scene has been under it for this many seconds. A row of welds can bend slowly.
+local CONTACT_SECONDS, JOINT_SECONDS = 0.25, 1
 -- The fraction of its first energy that a scene may gain from impulses that have not converged, and
 -- from lever arms and inertia that are fixed through a tick.
 local SOLVER_ERROR = 0.02
 
 -- Runs a world, and returns the most that `energy()` rose above its first value, or above a level
--- that it had lost.
-local function greatest_rise(world, seconds, energy)
+-- that it had stayed under for `memory` seconds.
+local function greatest_rise(world, seconds, memory, energy)
   local samples, rise = { energy() }, 0
   local ceiling = samples[1]
   for i = 2, seconds * 30 + 1 do
     world:step(world.rate // 30)
     samples[i] = energy()
     rise = math.max(rise, samples[i] - ceiling)
-    ceiling = math.min(ceiling, math.max(table.unpack(samples, math.max(i - SPRING_SAMPLES, 1), i)))
+    ceiling =
+      math.min(ceiling, math.max(table.unpack(samples, math.max(i - math.ceil(memory * 30), 1), i)))
   end
   return rise
 end
 
-local function check_in_space(world, seconds, tolerance)
+local function check_in_space(world, seconds, memory, tolerance)
   local bodies = world:bodies()
   local function energy()
     return scenes.kinetic_energy(bodies)
   end
   local start = energy()
-  t.less(greatest_rise(world, seconds, energy) / start, tolerance, "gain, as a fraction")
+  t.less(greatest_rise(world, seconds, memory, energy) / start, tolerance, "gain, as a fraction")
 end
 
 -- Checks bodies whose centre of mass can fall by `height`. Semi-implicit Euler keeps the velocity of
 -- half a substep before the position, so a body that reverses seems to gain one substep's fall.
-local function check_under_gravity(world, seconds, bodies, height)
+local function check_under_gravity(world, seconds, memory, bodies, height)
   local weight = scenes.center_of_mass(bodies) * G
   local function energy()
     local _, center = scenes.center_of_mass(bodies)
@@ -48,7 +49,11 @@ local function check_under_gravity(world, seconds, bodies, height)
   end
   local available = scenes.kinetic_energy(bodies) + weight * height
   local tolerance = SOLVER_ERROR + math.sqrt(2 * G * height) * SUBSTEP / height
-  t.less(greatest_rise(world, seconds, energy) / available, tolerance, "gain, as a fraction")
+  t.less(
+    greatest_rise(world, seconds, memory, energy) / available,
+    tolerance,
+    "gain, as a fraction"
+  )
 end
 
 -- Makes half of all scenes perfectly elastic, so that no loss can hide a gain.
@@ -63,7 +68,7 @@ scenes.property("a tumbling body gains no energy", { seeds = 6, gravity = ZERO }
   local spin = scenes.direction() * scenes.log_between(0.1, 100)
   scenes.body(world, scenes.log_between(0.02, 5), { angular_velocity = spin })
   -- Only rounding may add any: 16 units in a float's last place in each substep.
-  check_in_space(world, 2, 16 * 2 ^ -23 * 2 / SUBSTEP)
+  check_in_space(world, 2, 0, 16 * 2 ^ -23 * 2 / SUBSTEP)
 end)
 
 scenes.property(
@@ -71,7 +76,7 @@ scenes.property(
   { seeds = 40, gravity = ZERO },
   function(world)
     maybe_elastic(scenes.converging_bodies(world, 2))
-    check_in_space(world, 0.6, SOLVER_ERROR)
+    check_in_space(world, 0.6, CONTACT_SECONDS, SOLVER_ERROR)
   end
 )
 
@@ -80,13 +85,13 @@ scenes.property(
   { seeds = 6, gravity = ZERO },
   function(world)
     maybe_elastic(scenes.converging_bodies(world, 6))
-    check_in_space(world, 0.6, SOLVER_ERROR)
+    check_in_space(world, 0.6, CONTACT_SECONDS, SOLVER_ERROR)
   end
 )
 
-scenes.property("a spinning linkage gains no energy", { seeds = 4, gravity = ZERO }, function(world)
+scenes.property("a spinning linkage gains no energy", { seeds = 6, gravity = ZERO }, function(world)
   scenes.spinning_linkage(world)
-  check_in_space(world, 1, SOLVER_ERROR)
+  check_in_space(world, 5, JOINT_SECONDS, SOLVER_ERROR)
 end)
 
 -- Drops a column of spinning bodies on a floor.
@@ -101,7 +106,7 @@ local function check_drop(world, count)
   end
   maybe_elastic(bodies)
   local _, center = scenes.center_of_mass(bodies)
-  check_under_gravity(world, 3, bodies, center.y)
+  check_under_gravity(world, 3, CONTACT_SECONDS, bodies, center.y)
 end
 
 scenes.property("a dropped body gains no energy", { seeds = 20 }, function(world)
@@ -120,7 +125,7 @@ scenes.property("a swinging linkage gains no energy", { seeds = 4 }, function(wo
     anchor = scenes.direction() * size / 2,
     axis = scenes.direction(),
   }
-  check_under_gravity(world, 2, bodies, size * #bodies)
+  check_under_gravity(world, 3, JOINT_SECONDS, bodies, size * #bodies)
 end)
 
 scenes.property("an orbit gains no energy", { seeds = 3, gravity = ZERO }, function(world)
@@ -134,5 +139,5 @@ scenes.property("an orbit gains no energy", { seeds = 3, gravity = ZERO }, funct
   -- A leapfrog step's error is of the order of the square of the angle that the orbit turns in a
   -- tick. Rounding adds about a float's last place in each substep, at random.
   local tolerance = mu / nearest ^ 3 * world.dt ^ 2 + 2e-5
-  t.less(greatest_rise(world, 20, energy) / (mu / nearest), tolerance, "gain, as a fraction")
+  t.less(greatest_rise(world, 20, 0, energy) / (mu / nearest), tolerance, "gain, as a fraction")
 end)
