@@ -5,8 +5,27 @@
 #include "island.h"
 
 // An inertia tensor whose condition number is over this, as a needle's is, cannot be inverted well
-// in floats, so it is not turned.
+// in floats.
 #define MAX_CONDITION 1e5f
+// Stabilising inertia holds energy that comes and goes with a joint's force. That can drive a
+// linkage that has no damping, once it has cut a body's inverse inertia to this fraction and the
+// body turns by this many radians in a substep.
+#define MIN_INVERSE_INERTIA 0.5f
+#define MAX_STABILISED_TURN 0.06f
+
+static float trace(nd_sym3 m) {
+    return m.xx + m.yy + m.zz;
+}
+
+// Whether a body cannot be part of a free linkage, because it is driven or needs damping.
+static bool needs_damping(const nd_rigid_body *body, const nd_inverse_mass *m, float substep) {
+    const nd_shape *shape = body->settings.shape;
+    float own = trace(shape->inverse_inertia);
+    return !nd_is_dynamic(body) || body->settings.lock_rotation != 0 ||
+           own * trace(shape->inertia) > MAX_CONDITION ||
+           (m->xx + m->yy + m->zz < MIN_INVERSE_INERTIA * own * m->mass &&
+            nd_length(body->velocity.angular) * substep > MAX_STABILISED_TURN);
+}
 
 // The lower slot becomes the root, so slot 0 is always its own.
 static void merge(uint32_t *parents, uint32_t slot_a, uint32_t slot_b) {
@@ -40,7 +59,8 @@ static void mark_free_joints(const nd_joint_job *job, nd_workspace *work) {
         const nd_joint_constraint *constraint = &job->constraints[i / 2];
         uint32_t slot = constraint->slots[i % 2], root = nd_find_root(parents, slot),
                  body = job->scene->joints.items[constraint->joint].bodies[i % 2];
-        if (root != 0 && (!nd_is_dynamic(&job->scene->bodies.items[body]) ||
+        if (root != 0 && (needs_damping(&job->scene->bodies.items[body], &job->bodies->masses[slot],
+                                        job->bodies->substep) ||
                           touches_outside(job->scene, parents, body, root))) {
             merge(parents, 0, root);
         }
@@ -49,10 +69,6 @@ static void mark_free_joints(const nd_joint_job *job, nd_workspace *work) {
         job->constraints[i].in_free_linkage =
             nd_find_root(parents, job->constraints[i].slots[1]) != 0;
     }
-}
-
-static float trace(nd_sym3 m) {
-    return m.xx + m.yy + m.zz;
 }
 
 // Returns the body at one of the ends of a job's joints, if it is in a free linkage and its inertia
@@ -64,9 +80,7 @@ static const nd_rigid_body *uneven_body_at(const nd_joint_job *job, uint32_t end
     }
     const nd_rigid_body *body =
         &job->scene->bodies.items[job->scene->joints.items[constraint->joint].bodies[end % 2]];
-    const nd_shape *shape = body->settings.shape;
-    bool uneven = !shape->isotropic && body->settings.lock_rotation == 0 &&
-                  trace(shape->inertia) * trace(shape->inverse_inertia) < MAX_CONDITION;
+    bool uneven = !body->settings.shape->isotropic;
     return uneven && body->first_joint == 2 * constraint->joint + end % 2 ? body : NULL;
 }
 

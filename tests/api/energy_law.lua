@@ -94,6 +94,34 @@ scenes.property("a spinning linkage gains no energy", { seeds = 6, gravity = ZER
   check_in_space(world, 5, JOINT_SECONDS, SOLVER_ERROR)
 end)
 
+scenes.property(
+  "a writhing chain of rods gains no energy",
+  { seeds = 2, gravity = ZERO },
+  function(world)
+    local thickness, previous = scenes.log_between(0.01, 0.15), nil
+    for i = 1, 6 do
+      local rod = world:body {
+        shape = scenes.pick {
+          nadir.capsule(thickness / 2, 0.5),
+          nadir.box(thickness, 0.5, 2 * thickness),
+        },
+        position = { 0, i / 2, 0 },
+        mass = scenes.log_between(0.3, 10),
+        velocity = scenes.direction() * 6,
+        angular_velocity = scenes.direction() * 20,
+        angular_drag = 0,
+      }
+      if previous then
+        local type, anchor = scenes.pick { "ball", "hinge" }, { 0, i / 2 - 0.25, 0 }
+        world:joint { type = type, a = previous, b = rod, anchor = anchor, axis = { 1, 0, 0 } }
+      end
+      previous = rod
+    end
+    world:run(0.5) -- The joints first take up the velocities that they do not allow.
+    check_in_space(world, 4, JOINT_SECONDS, SOLVER_ERROR)
+  end
+)
+
 -- Drops a column of spinning bodies on a floor.
 local function check_drop(world, count)
   local size, bodies = scenes.log_between(0.05, 3), {}
