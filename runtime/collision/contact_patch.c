@@ -9,6 +9,9 @@
 // A point whose gap exceeds the deepest's by this, in metres, counts for half as much in a
 // reduction. Otherwise the wide underside of a stool would displace the feet that it stands on.
 #define HALF_WEIGHT_GAP 2e-3f
+// Scores within this fraction of each other are a tie, which the earlier point wins. Mirror-image
+// points, as on a tilted cylinder's rim, would otherwise be chosen by rounding.
+#define TIE_FRACTION 2e-3f
 
 void nd_patch_add_point(nd_contact_patch *patch, nd_contact_point point) {
     for (int i = 0; i < patch->count; i++) {
@@ -84,7 +87,8 @@ static void reduce(nd_contact_patch *patch, bool favour_deep) {
             float excess = patch->points[i].gap - min_gap,
                   value = score(patch, kept, centroid, patch->points[i].position);
             value /= favour_deep ? HALF_WEIGHT_GAP * HALF_WEIGHT_GAP + excess * excess : 1;
-            if (value > best_score && (kept > 0 || excess <= DEPTH_TOLERANCE)) {
+            if (value > best_score + TIE_FRACTION * fabsf(best_score) &&
+                (kept > 0 || excess <= DEPTH_TOLERANCE)) {
                 best_score = value;
                 best = i;
             }

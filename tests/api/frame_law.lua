@@ -134,7 +134,7 @@ same_in_every_frame("a slide", 3, function(world)
   return { bodies = { body }, size = size, seconds = 1 }
 end)
 
-same_in_every_frame("a drop", 9, function(world)
+same_in_every_frame("a drop", 12, function(world)
   local size = scenes.log_between(0.05, 3)
   scenes.floor(world, size)
   local body = scenes.body(
