@@ -254,7 +254,7 @@ static void sweep_shape(const obstacle_sweep *sweep, nd_pose from, nd_pose to,
 
 static bool segment_hits(const obstacle_sweep *sweep, nd_pose from, nd_pose to,
                          nd_path_impact *impact) {
-    impact->time = FLT_MAX;
+    *impact = (nd_path_impact){.time = FLT_MAX};
     if (sweep->max_depth > 0) {
         sweep_shape(sweep, from, to, impact);
     }
