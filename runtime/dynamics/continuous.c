@@ -193,7 +193,7 @@ static nd_swept_path path_after(const nd_swept_path *path, const nd_moving_frame
     const nd_rigid_body *body = path->body;
     nd_vec3 travel = ND_ZERO;
     if (slides) {
-        travel = nd_displacement(impact->pose.position, path->end.position);
+        travel = impact->travel;
         travel = nd_add_scaled(travel, impact->normal, nd_max(-nd_dot(travel, impact->normal), 0));
     }
     travel = nd_add_scaled(travel, impact->normal,

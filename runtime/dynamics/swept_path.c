@@ -20,6 +20,8 @@
 #define BEND_FRACTION 0.1f
 // The most that an obstacle turns in one segment, in radians.
 #define MAX_SEGMENT_ANGLE 0.5f
+// A path that curves by less than this in an obstacle's frame, in radians, heads for its end.
+#define MAX_DIRECT_ANGLE 1.0f
 // Two frames turn alike if their rotations differ by less than this, in radians.
 #define SAME_TURN_TOLERANCE 1e-4f
 // Limits the work for one obstacle. At the limit, the segments get longer.
@@ -235,7 +237,7 @@ static void sweep_core(const obstacle_sweep *sweep, int core, nd_pose from, nd_p
         nd_vec3 travel = nd_displacement(from.position, to.position),
                 turn = nd_quat_difference(from.rotation, to.rotation);
         *impact = (nd_path_impact){hit.time, pose_after(from, travel, turn, hit.time), hit.normal,
-                                   -hit.gap - sweep->core.inner_radius / 2};
+                                   .recovery = -hit.gap - sweep->core.inner_radius / 2};
     }
 }
 
@@ -303,6 +305,11 @@ bool nd_path_hits(const nd_swept_path *path, const nd_obstacle *obstacle, nd_pat
         nd_path_impact found;
         if (segment_hits(&sweep, from, to, &found)) {
             found.time = start_time + found.time * segment_time;
+            // The end of a strongly curved path may lie back the way that the body came.
+            found.travel = angle_between(path, frame) < MAX_DIRECT_ANGLE
+                               ? nd_displacement(found.pose.position, path->end.position)
+                               : nd_scale(nd_displacement(from.position, to.position),
+                                          (1 - found.time) / segment_time);
             bool is_first = found.time < impact->time;
             *impact = is_first ? found : *impact;
             return is_first;

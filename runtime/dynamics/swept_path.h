@@ -41,6 +41,7 @@ typedef struct nd_path_impact {
     nd_pose pose;   // The body's last pose that has not sunk in too far.
     nd_vec3 normal; // Points out of the obstacle.
     float recovery; // How far to move the body back out along the normal, in metres.
+    nd_vec3 travel; // The rest of the body's motion, if the obstacle had not been in its way.
 } nd_path_impact;
 
 // Returns the same motion from start to end, made steadily in another frame.
