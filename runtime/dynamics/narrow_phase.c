@@ -11,6 +11,7 @@
 #include "island.h"
 #include "scenery.h"
 #include "turning_ground.h"
+#include "turning_wall.h"
 
 // Manifolds are reused until the bodies have moved this far relative to each other, in metres, or
 // by this fraction of the smaller one's inner radius. That is well inside the contact margin, so no
@@ -123,11 +124,13 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
     if (turning == ND_TURNING_TOGETHER) {
         travel = nd_sub(travel, nd_carried_travel(scene, a, b));
     }
+    nd_vec3 wall_travel =
+        turning == ND_TURNING_TOGETHER ? ND_ZERO : nd_wall_rotation_travel(scene, pair);
     nd_collision_query query = {a->settings.shape,
                                 b->settings.shape,
                                 nd_origin_pose(a, a->pose),
                                 nd_origin_pose(b, b->pose),
-                                nd_scale(travel, nd_contact_horizon(scene)),
+                                nd_scale(nd_sub(travel, wall_travel), nd_contact_horizon(scene)),
                                 scene->contact_margin + next_a.rotation_distance +
                                     next_b.rotation_distance,
                                 .ground_rise = a->ground_rise};
@@ -161,7 +164,7 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
                 combine(a->settings.friction, b->settings.friction, a->settings.friction_combine,
                         b->settings.friction_combine, ND_COMBINE_AVERAGE),
             // Bodies that turn together need the arms of this instant, or the rider creeps.
-            .offset = nd_add_scaled(offset, query.travel,
+            .offset = nd_add_scaled(offset, nd_scale(travel, nd_contact_horizon(scene)),
                                     turning == ND_TURNING_TOGETHER ? 0 : patch->time),
             .restitution = combine(a->settings.restitution, b->settings.restitution,
                                    a->settings.restitution_combine, b->settings.restitution_combine,

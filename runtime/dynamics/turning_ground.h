@@ -12,6 +12,9 @@
 #define ND_MAX_SUBSTEP_TURN 0.3f
 // Two bodies turn together if their angular velocities differ by less than this fraction of A's.
 #define ND_SHARED_SPIN_TOLERANCE 0.2f
+// B must also slide less than this fraction of A's radius in a tick. A contact that turns with A
+// has no edge, and would sling B on after it had left the tip of a bat.
+#define ND_MAX_SHARED_SLIDE 0.1f
 // A dynamic body counts as ground for another from this ratio of masses up.
 #define ND_GROUND_MASS_RATIO 8.0f
 
@@ -27,8 +30,11 @@ static inline nd_turning nd_turning_of(const nd_scene *scene, const nd_rigid_bod
     if (squared == 0) {
         return ND_TURNING_NONE;
     }
-    bool together = nd_distance_squared(spin, b->velocity.angular) <
-                    ND_SHARED_SPIN_TOLERANCE * ND_SHARED_SPIN_TOLERANCE * squared;
+    bool together =
+        nd_distance_squared(spin, b->velocity.angular) <
+            ND_SHARED_SPIN_TOLERANCE * ND_SHARED_SPIN_TOLERANCE * squared &&
+        nd_length(nd_sub(b->velocity.linear, nd_point_velocity(a, b->pose.position))) * scene->dt <
+            ND_MAX_SHARED_SLIDE * a->settings.shape->outer_radius;
     if ((!together && !nd_is_ground_for(a, b)) ||
         squared * nd_distance_squared(a->velocity.linear, b->velocity.linear) <
             ND_MIN_TURNING_ACCELERATION * ND_MIN_TURNING_ACCELERATION ||
