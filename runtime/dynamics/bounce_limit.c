@@ -1,4 +1,4 @@
-// Balances the energy of two bodies over a tick, and scales their bounce back to fit.
+// Balances the energy of a few colliding bodies over a tick, and scales their bounce back to fit.
 //
 // Newton's law of restitution sets speeds, and says nothing of energy. It can add some when several
 // points of a body hit one after another, because they absorb less than if they had hit together.
@@ -6,29 +6,86 @@
 
 // The fraction of the bodies' energy that is put down to rounding.
 #define ENERGY_ROUNDING 1e-5
+// A larger group is left alone. The limit bounds the work for each impact.
+#define MAX_GROUP 8
 
 // With the fraction s of the bounce, the bodies gain constant + linear s + quadratic s^2 joules.
 typedef struct energy_gain {
     double constant, linear, quadratic;
 } energy_gain;
 
-// Whether a body has no joint, and has had no impulse but between the slots of `manifold`. All
-// bodies at rest share a slot, so a floor and a wall count as one.
-static bool is_isolated(const nd_scene *scene, const nd_contact_job *job,
-                        const nd_manifold *manifold, uint32_t body) {
-    const nd_rigid_body *record = &scene->bodies.items[body];
-    for (uint32_t link = record->first_link; link != ND_NONE;
-         link = scene->links.items[link].next) {
-        for (uint32_t i = scene->pairs.items[link / 2].first_manifold; i != ND_NONE;
-             i = scene->manifolds.items[i].next) {
-            const nd_manifold *other = &scene->manifolds.items[i];
-            if (nd_bitset_has(&scene->awake_manifolds, i) && job->total_impulses[i] > 0 &&
-                (other->b != manifold->b || nd_slot_a(job, other) != nd_slot_a(job, manifold))) {
+// Dynamic bodies that bounced off each other, and the one other thing that they may have hit.
+typedef struct bounce_group {
+    int count;
+    uint32_t bodies[MAX_GROUP];
+    nd_spatial_vector stopped[MAX_GROUP]; // Each body's velocity just before the bounce.
+    // The body that is not dynamic and its slot, or ND_NONE. All bodies at rest share a slot, so a
+    // floor and a wall count as one.
+    uint32_t ground, ground_slot;
+} bounce_group;
+
+// Adds an impact's bodies to a group. Returns false if they do not fit, or if one has a joint.
+static bool add_impact(const nd_scene *scene, const nd_impact *impact, bounce_group *group) {
+    const nd_manifold *manifold = &scene->manifolds.items[impact->manifold];
+    for (int side = 0; side < 2; side++) {
+        uint32_t body = side ? manifold->b : manifold->a;
+        if (!nd_is_dynamic(&scene->bodies.items[body])) {
+            if (group->ground != ND_NONE && group->ground_slot != impact->slot_a) {
                 return false;
+            }
+            group->ground = body;
+            group->ground_slot = impact->slot_a;
+            continue;
+        }
+        int place = 0;
+        while (place < group->count && group->bodies[place] != body) {
+            place++;
+        }
+        if (place == MAX_GROUP || scene->bodies.items[body].first_joint != ND_NONE) {
+            return false;
+        }
+        group->bodies[place] = body;
+        group->stopped[place] = impact->stopped[side];
+        group->count += place == group->count;
+    }
+    return true;
+}
+
+static bool bounced(const nd_impact *impact) {
+    bool any = false;
+    for (int i = 0; i < impact->count; i++) {
+        any |= impact->points[i].replay_impulse > 0;
+    }
+    return any;
+}
+
+// Whether a manifold belongs to the same two things as an impact.
+static bool same_slots(const nd_contact_job *job, const nd_manifold *manifold,
+                       const nd_impact *impact) {
+    return nd_slot_a(job, manifold) == impact->slot_a && job->slots[manifold->b] == impact->slot_b;
+}
+
+// Gathers the group of an impact, by following each manifold that has had an impulse. Returns false
+// if anything pushed its bodies but a bounce among them, since that may have supplied energy.
+static bool find_group(const nd_scene *scene, const nd_contact_job *job,
+                       const nd_impact_arrays *arrays, const nd_impact *first,
+                       bounce_group *group) {
+    bool closed = bounced(first) && add_impact(scene, first, group);
+    for (int k = 0; closed && k < group->count; k++) {
+        for (uint32_t link = scene->bodies.items[group->bodies[k]].first_link;
+             closed && link != ND_NONE; link = scene->links.items[link].next) {
+            for (uint32_t i = scene->pairs.items[link / 2].first_manifold; closed && i != ND_NONE;
+                 i = scene->manifolds.items[i].next) {
+                if (nd_bitset_has(&scene->awake_manifolds, i) && job->total_impulses[i] > 0 &&
+                    !same_slots(job, &scene->manifolds.items[i], first)) {
+                    uint32_t known = arrays->by_manifold.items[i];
+                    closed = known != ND_NONE && bounced(&arrays->impacts.items[known]) &&
+                             add_impact(scene, &arrays->impacts.items[known], group);
+                }
             }
         }
     }
-    return record->first_joint == ND_NONE;
+    return closed;
 }
 
 static nd_spatial_vector difference(nd_spatial_vector a, nd_spatial_vector b) {
@@ -45,24 +102,30 @@ static double mass_product(const nd_rigid_body *body, nd_quat rotation, nd_spati
                          nd_dot(nd_unrotate(rotation, u.angular), momentum));
 }
 
-// Returns the velocity that energy is measured against: that of the bodies' common centre of mass,
-// or that of A at B's centre if A is not dynamic. The contact does no work in that frame.
+// Returns the velocity that a body's energy is measured against: that of the ground at its centre,
+// or else that of the group's centre of mass. The contacts do no work in that frame.
 static nd_spatial_vector frame_velocity(const nd_scene *scene, const nd_contact_job *job,
-                                        const nd_manifold *manifold) {
-    nd_spatial_vector a = job->velocities[nd_slot_a(job, manifold)];
-    float mass_a = scene->bodies.items[manifold->a].mass,
-          mass_b = scene->bodies.items[manifold->b].mass;
-    if (mass_a == 0) {
-        a.linear = nd_add(a.linear, nd_cross(a.angular, manifold->offset));
-        return a;
+                                        const bounce_group *group, uint32_t body) {
+    const nd_rigid_body *bodies = scene->bodies.items;
+    if (group->ground != ND_NONE) {
+        nd_spatial_vector ground = job->velocities[group->ground_slot];
+        nd_vec3 arm =
+            nd_displacement(bodies[group->ground].pose.position, bodies[body].pose.position);
+        return (nd_spatial_vector){nd_add(ground.linear, nd_cross(ground.angular, arm)),
+                                   ground.angular};
+    }
+    nd_vec3 center = ND_ZERO;
+    float mass = 0;
+    uint8_t locks = 0;
+    for (int i = 0; i < group->count; i++) {
+        const nd_rigid_body *member = &bodies[group->bodies[i]];
+        mass += member->mass;
+        center = nd_lerp(center, job->velocities[job->slots[group->bodies[i]]].linear,
+                         member->mass / mass);
+        locks |= member->settings.lock_position;
     }
     // A body that is locked along an axis is held by the world, so the frame is still along it.
-    nd_vec3 center = nd_lerp(a.linear, job->velocities[job->slots[manifold->b]].linear,
-                             mass_b / (mass_a + mass_b));
-    return (nd_spatial_vector){
-        .linear = nd_zero_locked_axes(center,
-                                      scene->bodies.items[manifold->a].settings.lock_position |
-                                          scene->bodies.items[manifold->b].settings.lock_position)};
+    return (nd_spatial_vector){.linear = nd_zero_locked_axes(center, locks)};
 }
 
 // Adds one body's gain: its change of kinetic energy, less the work of gravity and forces.
@@ -93,19 +156,13 @@ static void add_gain(const nd_scene *scene, const nd_contact_job *job, uint32_t 
     gain->quadratic += mass_product(body, last, bounce, bounce) / 2;
 }
 
-void nd_limit_bounce(const nd_scene *scene, const nd_contact_job *job,
-                     const nd_gyro_state *gyro_states, const nd_manifold *manifold,
-                     const nd_spatial_vector stopped[2]) {
-    const uint32_t bodies[2] = {manifold->a, manifold->b};
-    int first_side = nd_is_dynamic(&scene->bodies.items[manifold->a]) ? 0 : 1;
-    nd_spatial_vector frame = frame_velocity(scene, job, manifold);
+static void limit_group(const nd_scene *scene, const nd_contact_job *job,
+                        const nd_gyro_state *gyro_states, const bounce_group *group) {
     energy_gain gain = {0};
-    for (int side = first_side; side < 2; side++) {
-        if (!is_isolated(scene, job, manifold, bodies[side])) {
-            return;
-        }
-        add_gain(scene, job, bodies[side], &gyro_states[job->slots[bodies[side]]], frame,
-                 stopped[side], &gain);
+    for (int i = 0; i < group->count; i++) {
+        uint32_t body = group->bodies[i];
+        add_gain(scene, job, body, &gyro_states[job->slots[body]],
+                 frame_velocity(scene, job, group, body), group->stopped[i], &gain);
     }
     if (!(gain.constant + gain.linear + gain.quadratic > 0 && gain.quadratic > 0)) {
         return;
@@ -114,9 +171,19 @@ void nd_limit_bounce(const nd_scene *scene, const nd_contact_job *job,
     double discriminant = fmax(gain.linear * gain.linear - 4 * gain.quadratic * gain.constant, 0);
     float fraction =
         (float)fmin(fmax((sqrt(discriminant) - gain.linear) / (2 * gain.quadratic), 0), 1);
-    for (int side = first_side; side < 2; side++) {
-        nd_spatial_vector *velocity = &job->velocities[job->slots[bodies[side]]];
-        velocity->linear = nd_lerp(stopped[side].linear, velocity->linear, fraction);
-        velocity->angular = nd_lerp(stopped[side].angular, velocity->angular, fraction);
+    for (int i = 0; i < group->count; i++) {
+        nd_spatial_vector *velocity = &job->velocities[job->slots[group->bodies[i]]];
+        velocity->linear = nd_lerp(group->stopped[i].linear, velocity->linear, fraction);
+        velocity->angular = nd_lerp(group->stopped[i].angular, velocity->angular, fraction);
+    }
+}
+
+void nd_limit_bounces(const nd_scene *scene, const nd_contact_job *job,
+                      const nd_gyro_state *gyro_states, const nd_impact_arrays *arrays) {
+    for (uint32_t i = 0; i < arrays->impacts.count; i++) {
+        bounce_group group = {.ground = ND_NONE};
+        if (find_group(scene, job, arrays, &arrays->impacts.items[i], &group)) {
+            limit_group(scene, job, gyro_states, &group);
+        }
     }
 }

@@ -451,8 +451,5 @@ void nd_apply_restitution(nd_scene *scene, const nd_contact_job *job,
     }
     solver.replaying = false;
     impose_targets(solver);
-    for (uint32_t i = 0; i < arrays->impacts.count; i++) {
-        nd_limit_bounce(scene, job, gyro_states, &scene->manifolds.items[impacts[i].manifold],
-                        impacts[i].stopped);
-    }
+    nd_limit_bounces(scene, job, gyro_states, arrays);
 }

@@ -56,6 +56,16 @@ local function check_under_gravity(world, seconds, memory, bodies, height)
   )
 end
 
+-- Runs a world, and returns the most kinetic energy that it had.
+local function peak_energy(world, seconds)
+  local bodies, peak = world:bodies(), 0
+  for _ = 1, seconds * 30 do
+    peak = math.max(peak, scenes.kinetic_energy(bodies))
+    world:step(world.rate // 30)
+  end
+  return peak
+end
+
 -- Makes half of all scenes perfectly elastic, so that no loss can hide a gain.
 local function maybe_elastic(bodies)
   local elastic = math.random() < 0.5
@@ -71,23 +81,13 @@ scenes.property("a tumbling body gains no energy", { seeds = 6, gravity = ZERO }
   check_in_space(world, 2, 0, 16 * 2 ^ -23 * 2 / SUBSTEP)
 end)
 
-scenes.property(
-  "two bodies gain no energy as they hit",
-  { seeds = 40, gravity = ZERO },
-  function(world)
-    maybe_elastic(scenes.converging_bodies(world, 2))
+for _, case in ipairs { { count = 2, seeds = 40 }, { count = 6, seeds = 6 } } do
+  local name = case.count .. " bodies gain no energy as they hit"
+  scenes.property(name, { seeds = case.seeds, gravity = ZERO }, function(world)
+    maybe_elastic(scenes.converging_bodies(world, case.count))
     check_in_space(world, 0.6, CONTACT_SECONDS, SOLVER_ERROR)
-  end
-)
-
-scenes.property(
-  "six bodies gain no energy as they hit",
-  { seeds = 6, gravity = ZERO },
-  function(world)
-    maybe_elastic(scenes.converging_bodies(world, 6))
-    check_in_space(world, 0.6, CONTACT_SECONDS, SOLVER_ERROR)
-  end
-)
+  end)
+end
 
 scenes.property("a spinning linkage gains no energy", { seeds = 6, gravity = ZERO }, function(world)
   scenes.spinning_linkage(world)
@@ -117,8 +117,10 @@ scenes.property(
       end
       previous = rod
     end
-    world:run(0.5) -- The joints first take up the velocities that they do not allow.
-    check_in_space(world, 4, JOINT_SECONDS, SOLVER_ERROR)
+    -- The joints first take up the velocities that they do not allow, and may store some energy.
+    world:run(0.1)
+    local first = peak_energy(world, JOINT_SECONDS)
+    t.less(peak_energy(world, 4) / first - 1, SOLVER_ERROR, "gain, as a fraction")
   end
 )
 
