@@ -280,3 +280,20 @@ t.cases("bodies stay in a drum that turns 10 radians in a tick", {
   drum:hold(world, fill(world, drum, { 0.1 }), 30 * world.dt)
   t.equal(#world:bodies(), 7)
 end)
+
+t.scenario("a full drum gives the same result on any number of threads", function()
+  local function hash_with(threads)
+    local world, shapes = nadir.world { threads = threads }, support.shapes(0.05)
+    local drum = containers.drum(world, { build = "dynamic", paddles = 4, spin = vec3(0, 0, 8) })
+    for i = 0, 599 do
+      world:body {
+        shape = shapes[i % 6 + 1],
+        position = vec3(i % 10 - 4.5, i // 10 % 10 - 4.5, i // 100 - 2.5) * 0.2,
+        velocity = { 0, -20, 0 },
+      }
+    end
+    drum:hold(world, {}, 0.25)
+    return world:hash()
+  end
+  t.equal(hash_with(3), hash_with(1))
+end)
