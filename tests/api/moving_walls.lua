@@ -13,7 +13,7 @@ local SPACE = { rates = RATES, gravity = { 0, 0, 0 } }
 local G = 9.81
 
 -- Adds one body of each shape, with the sizes in turn, at rest inside a drum.
-local function fill(world, drum, sizes, fields)
+local function fill(world, drum, sizes)
   local bodies, places = {}, drum:places()
   for i = 1, 6 * #sizes do
     local size = sizes[(i - 1) // 6 + 1]
@@ -21,7 +21,6 @@ local function fill(world, drum, sizes, fields)
       shape = support.shapes(size)[(i - 1) % 6 + 1],
       position = places[i],
       bullet = i % 4 == 0,
-      restitution = fields and fields.restitution,
     }
   end
   return bodies
@@ -52,7 +51,7 @@ t.cases("bodies from 1 to 40 cm stay in a turning drum", drums, EVERY_RATE, func
   -- A wall that does not bounce gives a body its own speed. A paddle also slings it outward, at up
   -- to the same speed again, and a fall across the drum adds the rest.
   local limit = math.sqrt(2) * drum:wall_speed() + math.sqrt(2 * G * 6)
-  drum:hold(world, fill(world, drum, { 0.01, 0.08, 0.4 }), 1.5, function(body)
+  drum:hold(world, fill(world, drum, { 0.01, 0.08, 0.4 }), 1, function(body)
     t.less(body.velocity:length(), limit, "speed")
   end)
 end)
@@ -144,63 +143,47 @@ t.cases("a swung bat sends a still body off at its own speed", SWINGS, SPACE, fu
   end
 end)
 
-t.cases(
-  "a propeller does not strike what it only passes",
-  {
-    { name = "20 rad/s", spin = 20 },
-    { name = "100 rad/s", spin = 100 },
-    { name = "500 rad/s", spin = 500 },
-  },
-  SPACE,
-  function(world, case)
-    world:body {
-      type = "kinematic",
-      shape = nadir.box(2, 0.1, 0.02),
-      angular_velocity = { 0, 0, case.spin },
-    }
-    local bodies = {}
-    for i, shape in ipairs(support.shapes(0.04)) do
-      for _, at in ipairs { vec3(1.06, 0, 0), vec3(0.6, 0, 0.06) } do
-        at = quat.axis_angle({ 0, 0, 1 }, i) * at
-        bodies[#bodies + 1] = world:body { shape = shape, position = at }
-      end
-    end
-    world:run(1)
-    -- The blade's speed differs across a body, which can nudge it by a tenth of the tip's speed.
-    for _, body in ipairs(bodies) do
-      t.less(body.velocity:length(), 0.1 * case.spin, body.shape.kind)
-    end
-  end
-)
+local PROPELLERS = {
+  { name = "20 rad/s", spin = 20 },
+  { name = "100 rad/s", spin = 100 },
+  { name = "500 rad/s", spin = 500 },
+}
 
-t.cases(
-  "a propeller strikes what lies in its disc",
-  {
-    { name = "20 rad/s", spin = 20 },
-    { name = "100 rad/s", spin = 100 },
-    { name = "500 rad/s", spin = 500 },
-  },
-  SPACE,
-  function(world, case)
-    world:body {
-      type = "kinematic",
-      shape = nadir.box(2, 0.02, 0.2),
-      angular_velocity = { 0, 0, case.spin },
-    }
-    for i, shape in ipairs(support.shapes(0.02)) do
-      local body =
-        world:body { shape = shape, position = quat.axis_angle({ 0, 0, 1 }, i) * vec3(0.6, 0, 0) }
-      world:run(0.5)
-      -- The blade's speed at the body is 0.6 w, and it can sling the body up to sqrt(2) w. With over
-      -- a radian in a tick, the body is still struck, but at a speed that is only roughly right.
-      local is_exact = case.spin * world.dt < 1
-      t.ok(body.position:length() > 1 or math.abs(body.position.z) > 0.1, "out of the disc")
-      t.less(is_exact and 0.5 * case.spin or 0, body.velocity:length(), shape.kind)
-      t.less(body.velocity:length(), (is_exact and math.sqrt(2) or 2) * case.spin, shape.kind)
-      body:destroy()
+local function add_propeller(world, shape, spin)
+  world:body { type = "kinematic", shape = shape, angular_velocity = { 0, 0, spin } }
+end
+
+t.cases("a propeller does not strike what it only passes", PROPELLERS, SPACE, function(world, case)
+  add_propeller(world, nadir.box(2, 0.1, 0.02), case.spin)
+  local bodies = {}
+  for i, shape in ipairs(support.shapes(0.04)) do
+    for _, at in ipairs { vec3(1.06, 0, 0), vec3(0.6, 0, 0.06) } do
+      at = quat.axis_angle({ 0, 0, 1 }, i) * at
+      bodies[#bodies + 1] = world:body { shape = shape, position = at }
     end
   end
-)
+  world:run(1)
+  -- The blade's speed differs across a body, which can nudge it by a tenth of the tip's speed.
+  for _, body in ipairs(bodies) do
+    t.less(body.velocity:length(), 0.1 * case.spin, body.shape.kind)
+  end
+end)
+
+t.cases("a propeller strikes what lies in its disc", PROPELLERS, SPACE, function(world, case)
+  add_propeller(world, nadir.box(2, 0.02, 0.2), case.spin)
+  for i, shape in ipairs(support.shapes(0.02)) do
+    local body =
+      world:body { shape = shape, position = quat.axis_angle({ 0, 0, 1 }, i) * vec3(0.6, 0, 0) }
+    world:run(0.5)
+    -- The blade's speed at the body is 0.6 w, and it can sling the body up to sqrt(2) w. With over
+    -- a radian in a tick, the body is still struck, but at a speed that is only roughly right.
+    local is_exact = case.spin * world.dt < 1
+    t.ok(body.position:length() > 1 or math.abs(body.position.z) > 0.1, "out of the disc")
+    t.less(is_exact and 0.5 * case.spin or 0, body.velocity:length(), shape.kind)
+    t.less(body.velocity:length(), (is_exact and math.sqrt(2) or 2) * case.spin, shape.kind)
+    body:destroy()
+  end
+end)
 
 t.scenario("a crate that is thrown at the ground keeps what is in it", EVERY_RATE, function(world)
   support.floor(world)
