@@ -1,5 +1,8 @@
-// Flood-fills the islands that hold a small or a high body, and gives each a substep level.
+// Flood-fills the islands that hold a body in need of shorter substeps, and gives each a substep
+// level.
 #include "substep_levels.h"
+
+#include "turning_ground.h"
 
 // A body that is thinner than this, in metres, asks for level 1.
 #define SMALL_THICKNESS 0.19f
@@ -72,6 +75,29 @@ static float smallness(const nd_rigid_body *body) {
                : 0;
 }
 
+// Returns the level at which the world takes at least the default number of substeps a second.
+static int level_of_default_rate(const nd_scene *scene) {
+    int level = 0;
+    while (level < ND_SUBSTEP_LEVELS - 1 &&
+           scene->rate * (scene->substeps << level) < ND_SUBSTEP_RATE) {
+        level++;
+    }
+    return level;
+}
+
+// Whether a body rides on turning ground. It would slip in substeps longer than the default.
+static bool rides_turning_ground(const nd_scene *scene, const nd_rigid_body *body) {
+    for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
+        const nd_pair *pair = &scene->pairs.items[link / 2];
+        if (pair->first_manifold != ND_NONE &&
+            scene->manifolds.items[pair->first_manifold].turning != ND_TURNING_NONE &&
+            nd_is_ground_for(&scene->bodies.items[pair->a], &scene->bodies.items[pair->b])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Converts a demand to a level: 1 from a demand of 1, and one more for each LEVEL_RATIO.
 static int level_for(float demand) {
     int level = 0;
@@ -87,18 +113,22 @@ static void assign_island(nd_tick tick, uint32_t first) {
     const nd_scene *scene = tick.scene;
     nd_indices *island = &tick.work->queue;
     float total_smallness = 0, total_depth = 0;
+    int riding_level = level_of_default_rate(scene), least_level = 0;
     island->count = 0;
     visit(tick, first);
     for (uint32_t i = 0; i < island->count; i++) {
         const nd_rigid_body *body = &scene->bodies.items[island->items[i]];
         total_smallness += smallness(body);
         total_depth += (float)body->stack_depth;
+        if (least_level < riding_level && rides_turning_ground(scene, body)) {
+            least_level = riding_level;
+        }
         visit_touching(tick, body);
         for (uint32_t end = body->first_joint; end != ND_NONE; end = nd_next_joint(scene, end)) {
             visit(tick, nd_joint_other(scene, end));
         }
     }
-    if (island->count < 2) {
+    if (island->count == 0 || (island->count == 1 && least_level == 0)) {
         return;
     }
     int level = level_for(total_smallness / (float)island->count) +
@@ -109,6 +139,7 @@ static void assign_island(nd_tick tick, uint32_t first) {
          rate /= 2) {
         level--;
     }
+    level = level > least_level ? level : least_level;
     for (uint32_t i = 0; i < island->count; i++) {
         tick.work->body_levels.items[island->items[i]] = (uint8_t)level;
     }
@@ -119,11 +150,12 @@ static void assign_island(nd_tick tick, uint32_t first) {
 static void assign_islands(nd_tick tick) {
     nd_workspace *work = tick.work;
     const nd_rigid_body *bodies = tick.scene->bodies.items;
-    bool any_demand = false;
+    bool any_demand = false, long_substeps = level_of_default_rate(tick.scene) > 0;
     work->top_level = 0;
     for (uint32_t i = 0; i < work->awake.count; i++) {
         const nd_rigid_body *body = &bodies[work->awake.items[i]];
-        if (body->colors == 0 || (body->stack_depth < MIN_TALL_STACK && smallness(body) == 0)) {
+        if (body->colors == 0 || (body->stack_depth < MIN_TALL_STACK && smallness(body) == 0 &&
+                                  !(long_substeps && rides_turning_ground(tick.scene, body)))) {
             continue;
         }
         for (uint32_t k = 0; !any_demand && k < work->awake.count; k++) {

@@ -1,5 +1,5 @@
-// Chooses the islands that need shorter substeps than the world's: those of small bodies, and tall
-// stacks.
+// Chooses the islands that need shorter substeps than the world's: those of small bodies, tall
+// stacks and, in a world with few substeps, those on turning ground.
 //
 // The most that a contact can push back, for each metre of overlap, grows with the square of the
 // substep rate and does not depend on the size of the bodies. At the world's rate, a stack of dice

@@ -75,8 +75,10 @@ end
 
 t.scenario("a turntable keeps a crate in place at any number of substeps", RATES, function(world)
   for _, substeps in ipairs { 1, 3, 16 } do
-    local own = nadir.world { rate = world.rate, substeps = substeps }
-    t.less(creep(own, turntable(own, {})), 0.01, substeps)
+    for _, case in ipairs { {}, { spin = 3, radius = 0.5 }, { count = 3 } } do
+      local own = nadir.world { rate = world.rate, substeps = substeps }
+      t.less(creep(own, turntable(own, case)), 0.01, substeps)
+    end
   end
 end)
 
