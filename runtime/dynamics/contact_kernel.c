@@ -22,6 +22,9 @@
 // Gauss-Seidel sweeps over a manifold's points each time it is solved, alternately forward and
 // backward.
 #define SWEEPS 4
+// A patch resists rocking by this fraction less than its points' springs would. At their full
+// stiffness the correction lags the rocking, and a thin wall sways more and more.
+#define ROCKING_RELIEF 0.25f
 
 #define UNROLL _Pragma("GCC unroll 16")
 
@@ -407,6 +410,15 @@ ND_INLINE void solve_friction(const normal_constraint *c, friction_constraint *f
     apply_impulse(c, v, linear, nd_cross3(f->arm_a, linear), nd_cross3(f->arm_b, linear));
 }
 
+// Returns the mean of a manifold's gaps, counting those that are open as 0.
+ND_INLINE nd_lane mean_overlap(const normal_constraint *c, int points) {
+    nd_lane sum = nd_lane_min(c->points[0].gap, nd_lane_of(0));
+    UNROLL for (int i = 1; i < points; i++) {
+        sum += nd_lane_min(c->points[i].gap, nd_lane_of(0));
+    }
+    return sum * (1 / (float)points);
+}
+
 // The soft pass. A point that is still apart is speculative: it may close its gap in this substep
 // and no more. A point that overlaps is a stiff, heavily damped spring.
 ND_INLINE void solve(const nd_contact_job *job, normal_constraint *c, int points) {
@@ -418,11 +430,16 @@ ND_INLINE void solve(const nd_contact_job *job, normal_constraint *c, int points
         nd_select(a_not_dynamic, nd_lane_of(ground.mass_scale), nd_lane_of(between.mass_scale));
     nd_lane impulse_scale = nd_select(a_not_dynamic, nd_lane_of(ground.impulse_scale),
                                       nd_lane_of(between.impulse_scale));
+    nd_lane mean = mean_overlap(c, points);
     point_terms terms[ND_MAX_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
         const point_constraint *p = &c->points[i];
         nd_mask separated = p->gap > 0;
-        nd_lane soft_bias = nd_lane_max(p->gap * bias_rate, nd_lane_of(-MAX_PUSH_SPEED));
+        nd_lane error = p->gap;
+        if (points > 1) {
+            error += (mean - error) * ROCKING_RELIEF;
+        }
+        nd_lane soft_bias = nd_lane_max(error * bias_rate, nd_lane_of(-MAX_PUSH_SPEED));
         terms[i] = (point_terms){nd_select(separated, p->mass, p->mass * mass_scale),
                                  nd_select(separated, p->gap * job->inverse_substep, soft_bias),
                                  nd_select(separated, nd_lane_of(0), impulse_scale)};

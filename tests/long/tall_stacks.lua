@@ -30,7 +30,7 @@ local function wall(world, base)
   return cubes
 end
 
-for _, base in ipairs { 30, 60 } do
+for _, base in ipairs { 10, 18, 30, 60 } do
   t.scenario(
     ("a wall with a base of %d is at rest after 10 s"):format(base),
     { rates = RATES, sleep = false },
