@@ -12,6 +12,10 @@
 // Only a body of this `stack_depth` or more has its island checked for height. Lower stacks come to
 // rest with the world's substeps.
 #define MIN_TALL_STACK 16
+// A tower of bodies that are thinner than this, in metres, buckles sooner, so it is checked from
+// this depth.
+#define SLENDER_THICKNESS 0.5f
+#define MIN_SLENDER_STACK 13
 // Each further level is for bodies this many times thinner, or stacks this many times taller. A
 // level makes contacts four times as stiff, which more than makes up for it.
 #define LEVEL_RATIO 3.0f
@@ -73,6 +77,13 @@ static float smallness(const nd_rigid_body *body) {
     return thickness < SMALL_THICKNESS && body->first_joint == ND_NONE
                ? SMALL_THICKNESS / nd_max(thickness, SMALL_THICKNESS / MAX_DEMAND)
                : 0;
+}
+
+// Whether a body is so high in its stack that its island may be a tall one.
+static bool is_high(const nd_rigid_body *body) {
+    return body->stack_depth >= MIN_TALL_STACK ||
+           (body->stack_depth >= MIN_SLENDER_STACK &&
+            2 * body->settings.shape->inner_radius < SLENDER_THICKNESS);
 }
 
 // Returns the level at which the world takes at least the default number of substeps a second.
@@ -154,7 +165,7 @@ static void assign_islands(nd_tick tick) {
     work->top_level = 0;
     for (uint32_t i = 0; i < work->awake.count; i++) {
         const nd_rigid_body *body = &bodies[work->awake.items[i]];
-        if (body->colors == 0 || (body->stack_depth < MIN_TALL_STACK && smallness(body) == 0 &&
+        if (body->colors == 0 || (!is_high(body) && smallness(body) == 0 &&
                                   !(long_substeps && rides_turning_ground(tick.scene, body)))) {
             continue;
         }

@@ -38,6 +38,7 @@ for _, case in ipairs {
   { "1 cm cubes", cube(0.01), 10 },
   { "2 cm cubes", cube(0.02), 20 },
   { "5 cm cubes", cube(0.05), 10 },
+  { "20 cm cubes", cube(0.2), 15 },
   { "10 m cubes", cube(10), 10 },
   { "coins", nadir.cylinder(0.012, 0.002), 20 },
   { "dominoes", nadir.box(0.048, 0.008, 0.024), 15 },
