@@ -20,6 +20,19 @@ local function all_asleep(bodies)
   return true
 end
 
+-- Whether any body is awake and touches another loose one. A drum that leaves its pile may roll on
+-- alone for a long time, since nothing resists it.
+local function pile_is_awake(bodies)
+  for _, body in ipairs(bodies) do
+    for _, contact in ipairs(body.awake and body:contacts() or {}) do
+      if contact.other.type == "dynamic" then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 -- Stacks bodies a little askew on `base`, and returns them.
 local function stack(world, shape, count, base)
   local bodies = {}
@@ -111,7 +124,8 @@ for _, case in ipairs {
         rotation = support.random_rotation(),
       }
     end
-    while not all_asleep(bodies) do
+    world:run(2)
+    while pile_is_awake(bodies) or not (name == "drums" or all_asleep(bodies)) do
       t.less(world.time, 15)
       world:run(0.5)
     end
