@@ -112,7 +112,8 @@ static bool rides_turning_ground(const nd_scene *scene, const nd_rigid_body *bod
 // Converts a demand to a level: 1 from a demand of 1, and one more for each LEVEL_RATIO.
 static int level_for(float demand) {
     int level = 0;
-    for (; demand >= 1; demand /= LEVEL_RATIO) {
+    while (demand >= 1) {
+        demand /= LEVEL_RATIO;
         level++;
     }
     return level;
