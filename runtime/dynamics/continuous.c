@@ -264,14 +264,12 @@ static void move_to_target(const nd_tick *tick, uint32_t index) {
     }
 }
 
-// Whether a pair's contacts overlap by more than `depth`.
-static bool is_deeper(const nd_scene *scene, uint32_t pair, float depth) {
-    for (uint32_t m = scene->pairs.items[pair].first_manifold; m != ND_NONE;
-         m = scene->manifolds.items[m].next) {
-        for (int i = 0; i < nd_group_points(scene->groups.items[m]); i++) {
-            if (scene->manifolds.items[m].points[i].gap < -depth) {
-                return true;
-            }
+// Whether a manifold's contacts overlap by more than `body` may sink into a wall.
+static bool is_too_deep(const nd_scene *scene, uint32_t manifold, const nd_rigid_body *body) {
+    float depth = ND_PENETRATION_FRACTION * body->settings.shape->inner_radius;
+    for (int i = 0; i < nd_group_points(scene->groups.items[manifold]); i++) {
+        if (scene->manifolds.items[manifold].points[i].gap < -depth) {
+            return true;
         }
     }
     return false;
@@ -279,23 +277,37 @@ static bool is_deeper(const nd_scene *scene, uint32_t pair, float depth) {
 
 // Whether a body has sunk too far into any wall.
 static bool has_sunk(const nd_scene *scene, const nd_rigid_body *body) {
-    float depth = ND_PENETRATION_FRACTION * body->settings.shape->inner_radius;
     for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
-        if (is_deeper(scene, link / 2, depth) &&
-            is_wall_to(&scene->bodies.items[nd_link_other(scene, link)], body)) {
-            return true;
+        for (uint32_t m = scene->pairs.items[link / 2].first_manifold; m != ND_NONE;
+             m = scene->manifolds.items[m].next) {
+            if (is_too_deep(scene, m, body) &&
+                is_wall_to(&scene->bodies.items[nd_link_other(scene, link)], body)) {
+                return true;
+            }
         }
     }
     return false;
 }
 
-// Whether a body that is not fast may still be pressed through something, by another body or a
-// joint. Colouring gives a contact with a dynamic body a low colour, and any other a high one.
-static bool is_pressed_in(const nd_scene *scene, const nd_rigid_body *body) {
-    uint32_t low_colors = (1u << ND_COLORS / 2) - 1;
-    return (body->colors & ~low_colors) &&
-           ((body->colors & low_colors) || body->first_joint != ND_NONE) &&
-           body->character == ND_NONE && has_sunk(scene, body);
+// Flags the bodies that are not fast, but that another body or a joint is pressing through scenery.
+// Colouring gives a contact with a dynamic body a low colour, and any other a high one, so the
+// colours find these bodies without a walk through every body's contacts.
+static void flag_pressed_bodies(const nd_tick *tick) {
+    const nd_scene *scene = tick->scene;
+    const uint32_t low_colors = (1u << ND_COLORS / 2) - 1;
+    for (uint32_t i = 0; i < tick->work->manifolds.count; i++) {
+        uint32_t m = tick->work->manifolds.items[i];
+        if (nd_group_color(scene->groups.items[m]) < ND_COLORS / 2) {
+            continue;
+        }
+        const nd_manifold *manifold = &scene->manifolds.items[m];
+        const nd_rigid_body *body = &scene->bodies.items[manifold->b];
+        if (((body->colors & low_colors) || body->first_joint != ND_NONE) &&
+            body->character == ND_NONE && is_too_deep(scene, m, body) &&
+            is_wall_to(&scene->bodies.items[manifold->a], body)) {
+            tick->work->body_flags.items[scene->slots.items[manifold->b]] |= ND_FLAG_FAST;
+        }
+    }
 }
 
 // Starting at `link` in the list of a wall's pairs, returns the first link to a body that the wall
@@ -345,8 +357,7 @@ static void sweep_block(void *context, nd_block block) {
         uint8_t *flags = &tick->work->body_flags.items[slot];
         uint32_t index = tick->work->awake.items[slot - 1];
         const nd_rigid_body *body = &tick->scene->bodies.items[index];
-        bool sweeps =
-            (*flags & ND_FLAG_FAST) || (round->is_first && is_pressed_in(tick->scene, body));
+        bool sweeps = *flags & ND_FLAG_FAST;
         if (sweeps && find_final_pose(tick, index)) {
             *flags |= ND_FLAG_FAST | MOVING_WALL;
             continue;
@@ -376,6 +387,7 @@ static bool visit_flagged(const nd_tick *tick, uint8_t flags, uint8_t to_clear,
 }
 
 void nd_sweep_fast_bodies(nd_tick tick) {
+    flag_pressed_bodies(&tick);
     visit_flagged(&tick, ND_FLAG_KINEMATIC, 0, flag_bodies_in_the_way);
     for (int round = 0; round < MAX_ROUNDS; round++) {
         nd_pool_run(tick.work->pool, tick.work->awake.count, SLOT_GRAIN, sweep_block,

@@ -42,8 +42,9 @@ const nd_neighbours *nd_pair_neighbours(nd_scenery *scenery, const nd_scene *sce
     bool found = false;
     for (uint32_t link = scene->bodies.items[pair->b].first_link; link != ND_NONE && !found;
          link = scene->links.items[link].next) {
+        // Scenery is always the A of its pairs, which saves reading half of the other bodies.
         uint32_t other = nd_link_other(scene, link);
-        found = other != pair->a && is_scenery(&scene->bodies.items[other]);
+        found = link % 2 == 1 && other != pair->a && is_scenery(&scene->bodies.items[other]);
     }
     *scenery = (nd_scenery){{.are_distant = !found}, scene, pair->a, collides_with_b, pair};
     return nd_scenery_neighbours(scenery);

@@ -49,10 +49,39 @@ static void visit_touching(nd_tick tick, const nd_rigid_body *body) {
     }
 }
 
-// Sets the `stack_depth` of the bodies in `awake`, by a breadth-first search from the ground.
-static void measure_stacks(nd_tick tick) {
+// Lists what each awake body touches, in `touching`. A search of this small array is several times
+// faster than one of the pairs' links, which include the pairs that are apart. Fails only for lack
+// of memory.
+static bool list_touching(nd_tick tick) {
+    const nd_scene *scene = tick.scene;
+    nd_workspace *work = tick.work;
+    if (!nd_bitset_list(&scene->awake_manifolds, &work->manifolds) ||
+        !nd_clear_and_resize(&work->first_touching, scene->bodies.count) ||
+        !nd_clear_and_resize(&work->touching, 2 * (size_t)work->manifolds.count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < work->awake.count; i++) {
+        work->first_touching.items[work->awake.items[i]] = ND_NONE;
+    }
+    for (uint32_t i = 0; i < work->touching.count; i++) {
+        const nd_manifold *manifold = &scene->manifolds.items[work->manifolds.items[i / 2]];
+        uint32_t own = i % 2 ? manifold->b : manifold->a, other = i % 2 ? manifold->a : manifold->b;
+        if (nd_bitset_has(&scene->awake, own)) {
+            work->touching.items[i] = (nd_touching_body){other, work->first_touching.items[own]};
+            work->first_touching.items[own] = i;
+        }
+    }
+    return true;
+}
+
+// Sets the `stack_depth` of the bodies in `awake`, by a breadth-first search from the ground. Fails
+// only for lack of memory.
+static bool measure_stacks(nd_tick tick) {
     nd_workspace *work = tick.work;
     nd_rigid_body *bodies = tick.scene->bodies.items;
+    if (!list_touching(tick)) {
+        return false;
+    }
     work->queue.count = 0;
     for (uint32_t i = 0; i < work->awake.count; i++) {
         uint32_t index = work->awake.items[i];
@@ -64,10 +93,15 @@ static void measure_stacks(nd_tick tick) {
     }
     for (uint32_t i = 0, depth = 1; i < work->queue.count; depth++) {
         for (uint32_t end = work->queue.count; i < end; i++) {
-            bodies[work->queue.items[i]].stack_depth = depth;
-            visit_touching(tick, &bodies[work->queue.items[i]]);
+            uint32_t index = work->queue.items[i];
+            bodies[index].stack_depth = depth;
+            for (uint32_t k = work->first_touching.items[index]; k != ND_NONE;
+                 k = work->touching.items[k].next) {
+                visit(tick, work->touching.items[k].body);
+            }
         }
     }
+    return true;
 }
 
 // Returns how many times thinner than SMALL_THICKNESS a body is, or 0 if it is not small. A body
@@ -209,8 +243,9 @@ bool nd_assign_levels(nd_tick tick) {
         !nd_clear_and_resize(&work->body_levels, scene->bodies.count)) {
         return false;
     }
-    if (scene->totals.tick % (uint64_t)(scene->rate / MEASUREMENTS_PER_SECOND) == 0) {
-        measure_stacks(tick);
+    if (scene->totals.tick % (uint64_t)(scene->rate / MEASUREMENTS_PER_SECOND) == 0 &&
+        !measure_stacks(tick)) {
+        return false;
     }
     assign_islands(tick);
     work->levels[0].first_body = 0;

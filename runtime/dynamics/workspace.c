@@ -38,6 +38,8 @@ void nd_workspace_free(nd_workspace *workspace) {
     nd_free(&workspace->manifolds);
     nd_free(&workspace->body_levels);
     nd_free(&workspace->queue);
+    nd_free(&workspace->first_touching);
+    nd_free(&workspace->touching);
     nd_free(&workspace->velocities);
     nd_free(&workspace->displacements);
     nd_free(&workspace->masses);

@@ -31,6 +31,12 @@ typedef struct nd_substep_level {
     uint32_t color_ends[ND_COLORS + 1]; // For each of those colours, where its batches end.
 } nd_substep_level;
 
+// An entry in the list of the bodies that one body touches.
+typedef struct nd_touching_body {
+    uint32_t body;
+    uint32_t next; // The index of the list's next entry, or ND_NONE.
+} nd_touching_body;
+
 typedef struct nd_workspace {
     nd_ordered_results results; // Collects the output of a parallel loop in a deterministic order.
     nd_pool *pool;
@@ -45,6 +51,8 @@ typedef struct nd_workspace {
     int top_level;                 // The highest level in use.
     ND_ARRAY(uint8_t) body_levels; // Indexed by body. Read it with nd_level_of.
     nd_indices queue;              // The bodies that a search of the contact graph has reached.
+    nd_indices first_touching;     // Indexed by body. Starts an awake body's list in `touching`.
+    ND_ARRAY(nd_touching_body) touching;
 
     // These are indexed by solver slot. Slot 0 stands for every body that is static or asleep. The
     // awake bodies follow, and then the manifolds on morphing heightfields, which have no flags or

@@ -7,7 +7,7 @@
 
 // The hash of the mixed world after TICKS ticks. A deliberate change to the physics changes it:
 // take the new value from the failing test's output.
-#define GOLDEN_HASH 0xdce5be3c98fb039du
+#define GOLDEN_HASH 0x5e3e931ba393b682u
 
 // The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
 extern const nd_contact_kernel portable_kernel_16;
