@@ -284,12 +284,13 @@ t.scenario("a surface that is tilted 73 degrees from the hull is not ground", fu
 end)
 
 -- The test lab's table in docs/hover.md: the RMS error in height on each ground, in cm, and the
--- greatest tilt on the terrain, in degrees. The path of a hull that overturns is chaotic, so such a
--- hull has no terrain figures.
+-- greatest tilt on the terrain, in degrees. An undamped spring keeps bouncing off the ground, which
+-- is chaotic, so it has only a lower bound. On the terrain it overturns.
+local LEAST_UNDAMPED_ERROR = 50
 local TEST_LAB = {
-  ["single"] = { 76.7, 79.6 },
+  ["single"] = { undamped = true },
   ["single, PID"] = { 0.2, 1.8, 11.1, tilt = 18 },
-  ["modular"] = { 130.1, 107.9 },
+  ["modular"] = { undamped = true },
   ["modular, PID"] = { 0.2, 1.8, 4.4, tilt = 3 },
   ["rig"] = { 0.0, 0.1, 2.1, tilt = 1 },
 }
@@ -311,9 +312,13 @@ t.scenario("the test lab's set-ups give the figures in the manual", function()
   t.equal(#setups, 5)
   for column, setup in ipairs(setups) do
     local expected = TEST_LAB[setup.name]
-    for ground, centimetres in ipairs(expected) do
-      local craft = play.state.crafts[ground][column]
-      t.near(100 * math.sqrt(squared_error[craft] / ticks), centimetres, 0.05, setup.name)
+    for ground = 1, expected.undamped and 2 or 3 do
+      local centimetres = 100 * math.sqrt(squared_error[play.state.crafts[ground][column]] / ticks)
+      if expected.undamped then
+        t.less(LEAST_UNDAMPED_ERROR, centimetres, setup.name)
+      else
+        t.near(centimetres, expected[ground], 0.05, setup.name)
+      end
     end
     local terrain_tilt = tilts[play.state.crafts[3][column]]
     if expected.tilt then
