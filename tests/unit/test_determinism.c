@@ -6,7 +6,8 @@
 #define TICKS 120
 
 // The hash of the mixed world after TICKS ticks. A deliberate change to the physics changes it:
-// take the new value from the failing test's output.
+// take the new value from the failing test's output. If the old value has been released, also raise
+// ND_SIMULATION_REVISION.
 #define GOLDEN_HASH 0x5e3e931ba393b682u
 
 // The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
