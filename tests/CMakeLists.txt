@@ -34,6 +34,10 @@ add_c_test(unit os nadir_shared_library)
 target_link_options(test_memory PRIVATE -Wl,--wrap=malloc)
 target_link_options(test_pool PRIVATE -Wl,--wrap=pthread_cond_wait,--wrap=pthread_mutex_lock)
 set_tests_properties(unit.limits PROPERTIES LABELS long TIMEOUT 900)
+# The quick subset checks only a part of the golden hash's variants.
+set_tests_properties(unit.determinism PROPERTIES LABELS "")
+add_test(NAME unit.golden_hash COMMAND test_determinism every_thread*)
+set_tests_properties(unit.golden_hash PROPERTIES LABELS quick)
 
 # At -O3, GCC takes over a minute to split this kernel's vectors into the baseline's.
 add_contact_kernel(portable_kernel_16 16 -O1)
@@ -76,7 +80,7 @@ add_test(NAME scenarios.shipped
 set_tests_properties(scenarios.shipped PROPERTIES LABELS quick)
 
 set(api_helpers "^(containers|definition_reader|floors|fuzz_stage|fuzz_values|hovering|mesh_files|random_scenes|support|type_definitions|walking|write_reference)$")
-set(slow_api_files "^(arguments|extremes|live)$")
+set(slow_api_files "^(arguments|character_(crowds|laws|rafts)|coasting|extremes|live|moving_walls|planets)$")
 file(GLOB api_files CONFIGURE_DEPENDS api/*.lua)
 foreach(path ${api_files})
     get_filename_component(name ${path} NAME_WE)
@@ -96,7 +100,7 @@ foreach(path ${long_files})
 endforeach()
 
 set(needs_graphics "window|screenshot|install")
-set(quick_scripts "commands|examples|import|no_call_cycles|project|revisions|sweep|trust")
+set(quick_scripts "commands|examples|import|project|revisions|trust")
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.sh window/*.sh)
 list(TRANSFORM scripts REPLACE "\\.sh$" "")
 list(FILTER scripts EXCLUDE REGEX "/support$")

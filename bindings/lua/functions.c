@@ -9,9 +9,9 @@ void script_set_functions(lua_State *L, const luaL_Reg *functions) {
     }
 }
 
-void script_set_native_function(lua_State *L, const char *name, const char *called,
+void script_set_native_function(lua_State *L, const char *name, const char *public_name,
                                 lua_CFunction function) {
-    lua_pushstring(L, called);
+    lua_pushstring(L, public_name);
     lua_pushcclosure(L, function, 1);
     lua_setfield(L, -2, name);
 }

@@ -103,7 +103,7 @@ function ScenarioExport:assertion_lines()
   }
   for i, body in ipairs(bodies) do
     if is_tracked[body] then
-      local label = (body.name or "body " .. i) .. ": "
+      local label = (body.name or ("body " .. i)) .. ": "
       table.insert(lines, motion_assertions(("bodies[%d]"):format(i), label, body))
     end
   end
