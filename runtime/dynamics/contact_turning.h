@@ -11,7 +11,7 @@
 
 // Converts one bit for each lane to a mask.
 ND_INLINE nd_mask lanes_in(uint32_t bits) {
-    nd_mask lane_bits;
+    nd_mask lane_bits = {0};
     for (int i = 0; i < ND_LANES; i++) {
         lane_bits[i] = 1 << i;
     }
