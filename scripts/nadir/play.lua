@@ -21,6 +21,7 @@ local nadir = require "nadir"
 local native = require "nadir.native"
 local recorded_commands = require "nadir.replay.recorded_commands"
 local script_require = require("nadir.loader.require").for_scripts
+local user_checkpoint = require "nadir.replay.user_checkpoint"
 
 ---@class nadir.internal.PlayOptions
 ---@field world table? options for `nadir.world`, which win over the level's
@@ -243,6 +244,10 @@ define("perform", function(self, cues)
   report_ticks(self)
   self.cues:advance(self)
 end)
+
+define("checkpoint", user_checkpoint.save)
+
+define("restore", user_checkpoint.restore)
 
 define("rewind", function(self, seconds)
   local history = history_of(self, "rewind")

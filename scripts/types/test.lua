@@ -169,6 +169,24 @@ function Play:replay(seconds) end
 ---@return { old: nadir.Vec3[], new: nadir.Vec3[] }
 function Play:ghost() end
 
+---Saves the play as it is now: its world, all that its scripts keep, their code and tuning, and
+---what the input holds. It needs no `rewind` option.
+---@return nadir.Checkpoint
+function Play:checkpoint() end
+
+---Puts the play back as it was at a checkpoint. Every table and body that existed then is the same
+---value again. Checkpoints can be restored any number of times, and in any order.
+---@param checkpoint nadir.Checkpoint
+function Play:restore(checkpoint) end
+
+---A saved play, which `play:checkpoint` returns.
+---@class nadir.Checkpoint
+---@field valid boolean False once it has been destroyed.
+local Checkpoint = {}
+
+---Frees the checkpoint's memory now. Otherwise the garbage collector frees it.
+function Checkpoint:destroy() end
+
 ---Runs the level's camera for one frame of `dt` seconds, and updates `play.camera`.
 ---@param dt number
 function Play:update_camera(dt) end

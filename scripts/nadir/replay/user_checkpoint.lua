@@ -1,0 +1,63 @@
+-- What `play:checkpoint()` returns: a checkpoint of the world and its scripts, and also the state
+-- of the input. Scripts hold only an opaque handle, so they cannot damage what it stands for.
+
+local check = require "nadir.util.check"
+local checkpoint = require "nadir.reload.checkpoint"
+local native = require "nadir.native"
+
+---@class nadir.internal.UserCheckpoint
+---@field play nadir.internal.Play
+---@field saved nadir.internal.Checkpoint? nil once it has been destroyed
+---@field input table a capture of the input: what is held, and the presses that no tick has seen
+
+---@type table<table, nadir.internal.UserCheckpoint> by handle
+local contents = setmetatable({}, { __mode = "k" })
+
+local user_checkpoint = {}
+
+local Handle = { __name = "checkpoint", __metatable = "checkpoint" }
+
+local destroy = native.api_function(function(handle)
+  local kept = contents[handle]
+  if not kept then
+    check.fail("destroy", "must be called on a checkpoint, with a colon (checkpoint:destroy())")
+  end
+  checkpoint.free(kept.saved)
+  kept.saved = nil
+end)
+
+function Handle:__index(name)
+  if name == "valid" then
+    return contents[self].saved ~= nil
+  end
+  return name == "destroy" and destroy or nil
+end
+
+---@param play nadir.internal.Play
+---@return nadir.Checkpoint
+function user_checkpoint.save(play)
+  local handle = setmetatable({}, Handle)
+  contents[handle] = {
+    play = play,
+    saved = checkpoint.save(play),
+    input = native.capture_state({ play.input }, { [getmetatable(play.input)] = true }, {}),
+  }
+  return handle
+end
+
+---@param play nadir.internal.Play
+---@param handle any
+function user_checkpoint.restore(play, handle)
+  local kept = contents[handle]
+  if not kept then
+    check.fail("restore", "expected what play:checkpoint() returned, got %s", native.type(handle))
+  elseif kept.play ~= play then
+    check.fail("restore", "the checkpoint is of another play")
+  elseif not kept.saved then
+    check.fail("restore", "the checkpoint has been destroyed")
+  end
+  checkpoint.restore(play, kept.saved)
+  native.restore_state(kept.input)
+end
+
+return user_checkpoint
