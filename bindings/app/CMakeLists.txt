@@ -15,6 +15,7 @@ precompile_lua_library(nadir_host)
 
 add_executable(nadir main.c)
 target_link_libraries(nadir PRIVATE nadir_host)
+export_lua_to_modules(nadir)
 
 file(RELATIVE_PATH data_from_program
     ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/nadir)

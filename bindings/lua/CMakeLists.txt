@@ -9,4 +9,4 @@ add_library(nadir_bindings STATIC
     platform.c pose.c quat.c queries.c random.c rebuilding.c script.c script_error.c shape.c
     snapshot.c stable_sort.c state_capture.c thruster.c vec3.c world.c)
 target_include_directories(nadir_bindings PUBLIC .)
-target_link_libraries(nadir_bindings PUBLIC libnadir nadir_assets nadir_overlay PkgConfig::LUA m)
+target_link_libraries(nadir_bindings PUBLIC libnadir nadir_assets nadir_overlay nadir_lua)

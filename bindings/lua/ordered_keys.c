@@ -3,9 +3,9 @@
 //
 // Lua's own order depends on addresses, and on a hash seed that changes with each run. Here the
 // keys are sorted: positive integers, other numbers, strings, booleans, vectors, and then worlds,
-// shapes and the objects in a world, oldest first. Any other keys come last, in an order that is
-// not repeatable.
+// shapes and the objects in a world, oldest first. Any other keys come last, oldest first.
 #include "component.h"
+#include "heap.h"
 #include "lua_memory.h"
 #include "registration.h"
 #include "shape.h"
@@ -41,6 +41,7 @@ typedef struct sort_key {
     // An integer's exact value, or a boolean's. For a body it is 0, and for a character or a table
     // that has that body it is 1.
     lua_Integer integer;
+    uint64_t age;
     const void *address; // Breaks any remaining tie, though not repeatably.
 
     lua_Integer position; // Not compared: the key's index in the unsorted list.
@@ -74,7 +75,7 @@ static void fill_object_key(lua_State *L, int index, sort_key *key) {
 }
 
 static sort_key make_sort_key(lua_State *L, int index) {
-    sort_key key = {OTHER, .address = lua_topointer(L, index)};
+    sort_key key = {OTHER, .age = vm_age(L, index), .address = lua_topointer(L, index)};
     switch (lua_type(L, index)) {
     case LUA_TNUMBER:
         key.integer = lua_isinteger(L, index) ? lua_tointeger(L, index) : 0;
@@ -96,7 +97,7 @@ static sort_key make_sort_key(lua_State *L, int index) {
         lua_pushliteral(L, "body");
         lua_rawget(L, index);
         fill_object_key(L, -1, &key);
-        key.integer = 1;
+        key.integer = key.rank != OTHER;
         lua_pop(L, 1);
         break;
     default:
@@ -123,6 +124,7 @@ static int compare_keys(const void *first, const void *second) {
         RETURN_IF_DIFFERENT(a->numbers[i], b->numbers[i])
     }
     RETURN_IF_DIFFERENT(a->integer, b->integer)
+    RETURN_IF_DIFFERENT(a->age, b->age)
     RETURN_IF_DIFFERENT((uintptr_t)a->address, (uintptr_t)b->address)
     return 0;
 }
@@ -283,7 +285,19 @@ static int ordered_pairs(lua_State *L) {
     return 3;
 }
 
+// native.inherit_age(new, old): `new` takes the place of `old` in the order of keys.
+static int inherit_age(lua_State *L) {
+    lua_settop(L, 2);
+    uint64_t age = vm_age(L, 2);
+    if (age != 0) {
+        vm_set_age(L, 1, age);
+    }
+    return 0;
+}
+
 void script_open_ordered_keys(lua_State *L) {
+    lua_pushcfunction(L, inherit_age);
+    lua_setfield(L, -2, "inherit_age");
     lua_register(L, "next", ordered_next);
     lua_register(L, "pairs", ordered_pairs);
 }

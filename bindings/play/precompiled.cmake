@@ -9,7 +9,7 @@ if(NOT CMAKE_CROSSCOMPILING)
     set_target_properties(precompile PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_include_directories(precompile PRIVATE ../lua)
-    target_link_libraries(precompile PRIVATE nadir_api PkgConfig::LUA)
+    target_link_libraries(precompile PRIVATE nadir_api nadir_lua)
 endif()
 
 function(precompile_lua_library target)

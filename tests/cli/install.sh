@@ -74,7 +74,7 @@ test_the_tarball() {
 test_the_debian_package() {
     cpack --config "$BUILD/CPackConfig.cmake" -G DEB -B . >out 2>err || fail "cpack"
     dpkg-deb --field nadir_*.deb Depends >depends
-    holds depends 'libassimp.*libglfw3.*liblua5.4'
+    holds depends 'libassimp.*libglfw3'
     dpkg-deb --extract nadir_*.deb root
     use_installation root/usr
 }

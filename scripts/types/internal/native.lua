@@ -308,6 +308,11 @@ function native.restore_state(capture) end
 ---@return any value
 function native.unordered_next(subject, key) end
 
+---Gives `new` the place of `old` in the order in which `pairs` and `next` visit keys.
+---@param new any
+---@param old any
+function native.inherit_age(new, old) end
+
 -- Drawing: draw.c. All but the first two can be called only from a `draw` function.
 
 ---Creates an empty draw object, which collects the lines and text of a frame.
