@@ -140,7 +140,8 @@
 ---@field layer string The name of the collision layer. Can be set.
 ---@field color nadir.Color The colour that the capsule is drawn in. Can be set.
 ---@field settings table For an instance of a class: its own copy of the class's settings.
----@field player boolean For an instance of a class: the `player` option of `spawn`. Can be set.
+---For an instance of a class: the `player` option of `spawn`. Can be set.
+---@field player boolean|integer
 ---@field [string] any An instance of a class can hold fields of your own. They survive a reload.
 local Character = {}
 
@@ -183,5 +184,7 @@ function Character:destroy() end
 
 ---The options of `world:spawn` for a character class. They override the class's fields.
 ---@class (exact) nadir.CharacterSpawnOptions: nadir.CharacterFields
----@field player boolean? Sets `self.player`, which tells the class's `step` to read the input.
+---The player who moves it, from 1 to 4. `true` is player 1. This sets `self.player`, which tells
+---the class's `step` to read the input, and that `step` is given this player's input.
+---@field player boolean|integer?
 ---@field settings table? Values that replace some of the class's settings, for this instance.

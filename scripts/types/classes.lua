@@ -43,7 +43,7 @@
 ---@field angular_velocity nadir.Vector? The starting angular velocity, in rad/s.
 ---@field color nadir.Color? The colour that the body is drawn in.
 ---If true, the actions "throttle", "steer", "brake" and "boost" drive the vehicle.
----@field player boolean?
+---@field player boolean|integer? The player who drives it, from 1 to 4. `true` is player 1.
 ---@field settings table? Values that replace some of the class's settings, for this instance.
 
 ---The argument of `vehicle:drive`.
@@ -68,7 +68,7 @@
 ---@field hover nadir.Hover The hover rig, or nil if the class has none.
 ---@field controls nadir.Controls The controls that `drive` last set.
 ---@field settings table The instance's own copy of its class's settings.
----@field player boolean Whether the player's input drives the vehicle.
+---@field player boolean|integer The player who drives it, or false. `true` is player 1. Can be set.
 ---@field valid boolean The same as `body.valid`.
 ---@field name string? The same as `body.name`.
 ---@field position nadir.Vector The same as `body.position`.

@@ -10,6 +10,10 @@
 ---@field positive nadir.ControlNames? The controls that move the value toward 1.
 ---@field negative nadir.ControlNames? The controls that move the value toward -1.
 
+---One player's own controls for each action. An action that is given only keys keeps its gamepad
+---controls. `gamepad = false` gives the player no gamepad, so the first is the next player's.
+---@alias nadir.PlayerActions table<string, nadir.ControlNames|nadir.Axis|boolean>
+
 ---The table that a level's file returns. It can hold fields of your own too.
 ---@class nadir.Level
 ---@field title string? The title of the window.
@@ -18,7 +22,8 @@
 ---@field sky "day"|"stars"? The background; "day" by default.
 ---@field world nadir.WorldOptions? The options of the level's world, such as its gravity.
 ---The controls of each action. These add to the default actions, or replace those of the same name.
----@field actions table<string, nadir.ControlNames|nadir.Axis>?
+---An entry whose key is a number from 1 to 4 holds that player's own controls.
+---@field actions table<string|integer, nadir.ControlNames|nadir.Axis|nadir.PlayerActions>?
 ---@field dead_zone number? The fraction of a stick's or trigger's travel to ignore; 0.2 by default.
 ---Creates the level's contents. It runs at the start and after each reload, with the same `state`.
 ---@field build fun(world: nadir.World, state: table)
@@ -27,9 +32,15 @@
 ---Runs in each frame, to draw lines and text. It can read the world, but not change it.
 ---@field draw fun(world: nadir.World, state: table, draw: nadir.Draw)?
 
----The player's input, as named actions. An action that nothing has bound or set has the value 0.
+---A player's input, as named actions. An action that nothing has bound or set has the value 0. A
+---level and a camera are given player 1's. A class's `step` is given that of the instance's player.
 ---@class nadir.Input
 local Input = {}
+
+---Returns a player's input. Once a level reads a second player's, each has their own gamepad.
+---@param number integer|true From 1 to 4. `true` is 1.
+---@return nadir.Input
+function Input:player(number) end
 
 ---Returns an action's value. A key gives 1 while it is down, or -1 if it is bound as `negative`. A
 ---stick or a trigger gives values in between. A value from `input:set` is returned as it is.
@@ -67,6 +78,7 @@ function Input:view() end
 function Input:set(action, value) end
 
 ---Moves a key, button or axis as its device would, so that a scenario can test a level's bindings.
+---A key that is sent to player 1 goes to whichever player the level has given it to.
 ---@param control string
 ---@param value number|boolean
 function Input:send(control, value) end

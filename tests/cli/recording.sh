@@ -34,6 +34,13 @@ test_the_sample_of_each_version_still_loads_in_full() {
     last_line '/\t2.5$/' || fail "the tuning was not applied"
 }
 
+test_the_sample_of_version_3_gives_each_player_its_input() {
+    nadir 0 replay "$SAMPLES/recording-3.txt" --headless
+    printf '%s\t%s\t%s\n' '1 false' '-0.5 false' '0 false' '1 false' '-0.5 false' '0 true' \
+        '0 false' '-0.5 false' '0 false' '0 true' '0 false' '0 false' >expected
+    cmp out expected || fail "the players' input is not what was recorded"
+}
+
 test_a_replay_keeps_its_seed_rate_and_tuning_after_the_project_moves() {
     mkdir project elsewhere && cd project && write_level 1 || exit
     nadir 0 run level.lua --headless --seconds 2 --rate 120 --seed 7 --set power=3 --record "a b.rec" --hash
@@ -85,8 +92,8 @@ test_a_file_that_is_cut_off_damaged_or_newer_gets_a_clear_message() {
     holds err 'damaged at line [0-9]+.*--seconds [23]\.[0-9]+ plays them'
     nadir 0 replay damaged.rec --headless --seconds "$(sed 's/.*--seconds \([0-9.]*\).*/\1/' err)"
     local message
-    sed '1s/2$/3/' a.rec >newer.rec && : >empty.rec && head -c 30 a.rec >short.rec
-    for message in 'newer.rec: .*version 3.*update' 'empty.rec: .*empty' 'short.rec: .*cut off' 'level.lua: .*not a recording'; do
+    sed '1s/3$/4/' a.rec >newer.rec && : >empty.rec && head -c 30 a.rec >short.rec
+    for message in 'newer.rec: .*version 4.*update' 'empty.rec: .*empty' 'short.rec: .*cut off' 'level.lua: .*not a recording'; do
         nadir 1 replay "${message%%:*}" --headless
         holds err "$message"
     done

@@ -36,7 +36,7 @@ END
 }
 
 AS_REVISION_1='s/^revision\t.*/revision\t1/'
-AS_VERSION_1='1s/2$/1/; /^revision/d; /^path/d'
+AS_VERSION_1='1s/3$/1/; /^revision/d; /^path/d'
 
 # record SPEED [FIELD]: records two seconds to a.rec.
 record() {
@@ -109,7 +109,7 @@ test_version_1_plays_to_its_end_and_updates_with_the_original_kept() {
 
     nadir 0 replay a.rec --update
     cmp before a.rec.orig || fail "the original was not kept"
-    holds a.rec '^nadir-recording 2$'
+    holds a.rec '^nadir-recording 3$'
     nadir 0 replay a.rec --headless
     holds err 'matches the recording for 120 ticks$'
 
@@ -148,7 +148,7 @@ test_a_recording_that_ends_in_an_error_updates() {
     rewrite a.rec "$AS_VERSION_1"
     nadir 0 replay a.rec --update
     holds a.rec $'^fail\t50$'
-    holds a.rec '^nadir-recording 2$'
+    holds a.rec '^nadir-recording 3$'
 }
 
 # export.lua plays a level for a second as a window would, and then does what F10 does.

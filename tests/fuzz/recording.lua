@@ -27,6 +27,7 @@ end
 
 function level.step(_, state, _, input)
   state.seen = { input:value "throttle", input:pressed "jump", input:motion "look_x", input:view() }
+  state.seen_by_second = { input:player(2):value "throttle", input:player(2):view() }
   nadir.tune("power", 1)
 end
 
@@ -48,12 +49,20 @@ local function is_finite(value)
   return type(value) == "number" and value - value == 0
 end
 
-local function check_entry(entry)
+local function check_sample(sample)
   for _, group in ipairs { "values", "presses", "motion" } do
-    for name, value in pairs(entry.input[group] or {}) do
+    for name, value in pairs(sample[group] or {}) do
       assert(type(name) == "string" and is_finite(value), "a sample is not a number")
     end
   end
+  for number, other in pairs(sample.others or {}) do
+    assert(number == 2 or number == 3 or number == 4, "there is no such player")
+    check_sample(other)
+  end
+end
+
+local function check_entry(entry)
+  check_sample(entry.input)
   assert(entry.hash == nil or type(entry.hash) == "string", "a hash is not a string")
 end
 

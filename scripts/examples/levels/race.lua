@@ -1,5 +1,6 @@
 -- A race against a computer driver of each hover class, on a banked circuit with a loop and a jump.
--- Play it with `nadir run race`. The circuit, the rules and the driver are in race/.
+-- Play it with `nadir run race`, and add `--set players=2` for a second player, who takes over the
+-- rival racer. The circuit, the rules and the driver are in race/.
 
 local add_commands = require "console.player"
 local circuit = require "race.circuit"
@@ -11,8 +12,19 @@ local Chase, Cockpit = require "cameras.chase", require "cameras.cockpit"
 
 local PLAYER_CLASS = "racer"
 local RIVALS = { "bike", "trike", "hauler", "racer", "pod" }
+local HAS_SECOND_PLAYER = nadir.tune("players", 1, { choices = { 1, 2 } }) == 2
 
 local level = { title = "Race", actions = { view = "v", reset = "r" } }
+
+if HAS_SECOND_PLAYER then
+  level.actions[2] = {
+    throttle = { positive = "up", negative = "down" },
+    steer = { positive = "right", negative = "left" },
+    brake = "right_control",
+    boost = "right_shift",
+    reset = "slash",
+  }
+end
 
 -- Uses the chase camera or the cockpit camera, as the "view" action chooses.
 level.camera = nadir.camera {
@@ -41,7 +53,7 @@ function level.build(world, state)
       position = start,
       rotation = mark.rotation,
       color = is_player and "#ffffff" or nil,
-      player = is_player,
+      player = is_player or HAS_SECOND_PLAYER and class == PLAYER_CLASS and 2,
     })
     -- After a reload, each racer keeps its progress. See race.Entry in race/marshal.lua.
     local entry = state.entries[i]
@@ -67,7 +79,7 @@ function level.step(_, state, dt, input)
     marshal.watch(state.line, entry, dt)
     if not entry.vehicle.player then
       drive(entry.vehicle, state.line, entry.mark, entry.lane, state.vehicles)
-    elseif input:pressed "reset" then
+    elseif input:player(entry.vehicle.player):pressed "reset" then
       marshal.rescue(state.line, entry)
     end
   end
@@ -79,6 +91,9 @@ end
 ---@param draw nadir.Draw
 function level.draw(world, state, draw)
   draw:text "W A S D: drive    Space: brake    Shift: boost    V: cockpit    R: last checkpoint"
+  if HAS_SECOND_PLAYER then
+    draw:text "Player 2    Arrows: drive    Right Ctrl: brake    Right Shift: boost    /: reset"
+  end
   for _, entry in ipairs(state.entries) do
     local best = entry.laps[1] and ("    best %.2f"):format(math.min(table.unpack(entry.laps)))
       or ""

@@ -1,398 +1,202 @@
--- The `input` that scripts read: the value of each named action. Values come from the host's
--- controls (keys, mouse and gamepads), from `set` and `send`, or from a recording.
+-- A play's input. It is player 1's input, and also holds those of the other players. This file
+-- shares the keyboard among the players, and applies each step of a tick or a frame to them all.
 
 local actions = require "nadir.input.actions"
-local check = require "nadir.util.check"
-local core = require "nadir.core"
 local native = require "nadir.native"
+local player_input = require "nadir.input.player_input"
 
----Events wait here until they have been seen. Frames (under `true`) and ticks (under `false`) each
----have their own table, since either may come more often than the other.
----@alias nadir.internal.Unseen table<boolean, table<string, number>>
-
----The player's input for one tick. Never modified.
----@class nadir.internal.Sample
----@field values table<string, number> of the actions that are not 0
----@field presses table<string, number>?
----@field motion table<string, number>? by control
----@field view number[]? the camera's rotation
-
----@class nadir.internal.Input: nadir.Input
----@field bindings table<string, nadir.internal.Binding>
----@field controls table<string, number> the latest value of each key, button and axis
----@field dead_zone number
----@field last_view nadir.Quat? how the camera was turned in the last frame
----@field view_numbers number[]? the rounded components that `last_view` was made from
----@field set_by_host table<string, number> values that a scenario has `set`
----@field set_by_level table<string, number> values that the level's own scripts have `set`
+---@class nadir.internal.Input: nadir.internal.PlayerInput
+---@field players nadir.internal.PlayerInput[] itself, then the others. Each is made on first use
+---@field layout nadir.internal.Layout the controls of each player
+---@field key_holders table<string, integer[]> for each key that is down: the players that got it
+---@field set_by_level table<string, number>[] each player's `level_values`, for checkpoints
 ---@field in_level boolean? whether the level's own scripts are running
----@field recorded table<string, number>? in playback, replaces the controls and `set_by_host`
----@field sampled table<string, number>? the last sample's values; nil once one may have changed
----@field cached_value table<string, number> cached results of `value`, until the action changes
----@field cached_held table<string, boolean> cached results of `held`
----@field cached_pressed table<string, false> cached results of `pressed`
----@field asked table<string, true> the actions that scripts have read
 ---@field tick_reads table<string, true> "view" and "motion", once a tick has asked for them
----@field presses nadir.internal.Unseen presses, by action
----@field moved nadir.internal.Unseen the mouse's movement, by control
 ---@field reads_mouse boolean? whether a script has asked for the mouse's movement
-local Input = {}
-Input.__index = Input
-Input.__name = "input"
+---@field is_idle boolean? whether this is `input.idle`
 
-local next = native.unordered_next
-
-local input = {}
-
-input.DEAD_ZONE = 0.2
-
-local VIEW_STEPS = 1e6 -- The view's rotation is rounded to one part in this many.
-local UNBOUND = {}
-local IS_MOTION = { mouse_x = true, mouse_y = true, mouse_wheel = true }
-local IS_TRIGGER = { pad_left_trigger = true, pad_right_trigger = true }
-local OTHER_AXIS = {
-  pad_left_x = "pad_left_y",
-  pad_left_y = "pad_left_x",
-  pad_right_x = "pad_right_y",
-  pad_right_y = "pad_right_x",
+local input = {
+  DEAD_ZONE = player_input.DEAD_ZONE,
+  press = player_input.press,
+  adopt_view = player_input.adopt_view,
+  set_view = player_input.set_view,
 }
+
+local Input = player_input.Input
+
+local NO_LAYOUT = actions.new_layout()
+local ONLY_FIRST = { 1 }
+
+-- The sample of a player who does nothing.
+input.IDLE_SAMPLE = { values = {} }
 
 ---@return nadir.internal.Input
 function input.new()
-  return setmetatable({
-    bindings = {},
-    controls = {},
-    dead_zone = input.DEAD_ZONE,
-    set_by_host = {},
-    set_by_level = {},
-    cached_value = {},
-    cached_held = {},
-    cached_pressed = {},
-    asked = {},
-    tick_reads = {},
-    presses = { [true] = {}, [false] = {} },
-    moved = { [true] = {}, [false] = {} },
-  }, Input)
+  local set_by_level = {}
+  for number = 1, actions.MOST_PLAYERS do
+    set_by_level[number] = {}
+  end
+  local self = player_input.new(1, set_by_level[1]) --[[@as nadir.internal.Input]]
+  self.first, self.players, self.set_by_level = self, { self }, set_by_level
+  self.layout, self.key_holders, self.tick_reads = NO_LAYOUT, {}, {}
+  return self
 end
 
 ---@param self nadir.internal.Input
----@param action string
-local function clear_cached(self, action)
-  self.cached_value[action], self.cached_held[action], self.cached_pressed[action] = nil, nil, nil
+---@param number integer from 1 to 4
+---@return nadir.internal.PlayerInput
+function input.player(self, number)
+  local players = self.players
+  for added = #players + 1, number do
+    players[added] = player_input.new(added, self.set_by_level[added])
+    players[added].first = self
+    player_input.bind(players[added], self.layout.bindings[added], self.dead_zone)
+  end
+  return players[number]
 end
 
+---The input that drives an instance. Any `player` but 2, 3 or 4 gives player 1's.
 ---@param self nadir.internal.Input
-local function clear_cache(self)
-  self.sampled = nil
-  for action in next, self.asked do
-    clear_cached(self, action)
-  end
+---@param player any the instance's `player` field
+---@return nadir.internal.PlayerInput
+function input.of_player(self, player)
+  return self.set_by_level[player] and input.player(self, player) or self
 end
 
----The dead zone is round, so a stick keeps its direction, and its value grows from 0 at the edge.
+---The highest player whom the level binds keys for, or whose actions it has read since it loaded.
 ---@param self nadir.internal.Input
----@param control string
----@return number
-local function control_value(self, control)
-  local value = self.controls[control] or 0
-  if value == 0 or not (OTHER_AXIS[control] or IS_TRIGGER[control]) then
-    return value
+---@return integer
+function input.player_count(self)
+  local count = self.layout.player_count
+  for number, player in ipairs(self.players) do
+    count = player.is_read and math.max(count, number) or count
   end
-  local other = self.controls[OTHER_AXIS[control]] or 0
-  local length = math.sqrt(value * value + other * other)
-  if length <= self.dead_zone then
-    return 0
-  end
-  return value / length * math.min((length - self.dead_zone) / (1 - self.dead_zone), 1)
+  return count
 end
 
----An action's value, leaving out what the level's own scripts have set.
----@param self nadir.internal.Input
----@param action string
----@return number
-local function player_value(self, action)
-  if self.recorded then
-    return self.recorded[action] or 0
-  end
-  local raised, lowered, controls = 0, 0, self.controls
-  for control, sign in next, next(controls) and self.bindings[action] or UNBOUND do
-    if controls[control] then
-      local value = sign * control_value(self, control)
-      raised, lowered = math.max(raised, value), math.min(lowered, value)
-    end
-  end
-  return raised + lowered ~= 0 and raised + lowered or self.set_by_host[action] or 0
-end
-
----@param self nadir.internal.Input
----@param action string
----@return number
-local function live_value(self, action)
-  local value = player_value(self, action)
-  return value ~= 0 and value or self.set_by_level[action] or 0
-end
-
----A press is kept until a tick and a frame have each seen it, however soon it is let go.
----@param self nadir.internal.Input
----@param action string
----@param value number
-function input.press(self, action, value)
-  self.presses[true][action], self.presses[false][action] = value, value
-  clear_cached(self, action)
-end
-
----@param self nadir.internal.Input
----@param action string
----@param before number
-local function detect_press(self, action, before)
-  local now = live_value(self, action)
-  if before == 0 and now ~= 0 then
-    input.press(self, action, now)
-  end
-end
-
----@param self any
----@param where string
----@param action any
-local function check_call(self, where, action)
-  if getmetatable(self) ~= Input then
-    check.fail(where, "must be called on the input, with a colon (input:%s(...))", where)
-  end
-  if not self.asked[action] then
-    check.type(where, "the action", action, "string")
-    self.asked[action] = true
-  end
-end
-
----@param self nadir.internal.Input
----@param action string
----@return boolean whether a tick or a frame has yet to see a press
-local function has_unseen_press(self, action)
-  return (self.presses[true][action] or self.presses[false][action]) ~= nil
-end
-
----@param self nadir.internal.Input
----@param where string
----@param action string
----@return number
-local function value_of(self, where, action)
-  check_call(self, where, action)
-  local value = live_value(self, action)
-  if value == 0 and has_unseen_press(self, action) then
-    return self.presses[native.is_read_only()][action] or 0
-  end
-  self.cached_value[action], self.cached_held[action] = value, value ~= 0
-  return value
-end
-
-Input.value = native.api_function(function(self, action)
-  return value_of(self, "value", action)
-end, "cached_value")
-
-Input.held = native.api_function(function(self, action)
-  return value_of(self, "held", action) ~= 0
-end, "cached_held")
-
-Input.pressed = native.api_function(function(self, action)
-  check_call(self, "pressed", action)
-  if has_unseen_press(self, action) then
-    return self.presses[native.is_read_only()][action] ~= nil
-  end
-  self.cached_pressed[action] = false
-  return false
-end, "cached_pressed")
-
-Input.view = native.api_function(function(self)
-  check_call(self, "view", "")
-  self.tick_reads.view = self.tick_reads.view or not native.is_read_only() or nil
-  return self.last_view
-end)
-
-Input.motion = native.api_function(function(self, action)
-  check_call(self, "motion", action)
-  local binding, moved = self.bindings[action] or UNBOUND, self.moved[native.is_read_only()]
-  self.tick_reads.motion = self.tick_reads.motion or not native.is_read_only() or nil
-  self.reads_mouse = self.reads_mouse or (binding.mouse_x or binding.mouse_y) ~= nil
-  return (binding.mouse_x or 0) * (moved.mouse_x or 0)
-    + (binding.mouse_y or 0) * (moved.mouse_y or 0)
-    + (binding.mouse_wheel or 0) * (moved.mouse_wheel or 0)
-end)
-
----@param self nadir.internal.Input
----@param where string
----@param value any
----@return number
-local function check_change(self, where, value)
-  check.type(where, "the value", value, "number or boolean")
-  if native.is_read_only() then
-    check.fail(where, "a camera or draw function cannot change the input")
-  elseif self == input.idle then
-    check.fail(where, "this world has no level, so it has no input: use t.load, or vehicle:drive")
-  end
-  return value == true and 1 or value or 0
-end
-
-Input.set = native.api_function(function(self, action, value)
-  check_call(self, "set", action)
-  local before = live_value(self, action)
-  local values = self.in_level and self.set_by_level or self.set_by_host
-  values[action], self.sampled = check_change(self, "set", value), nil
-  clear_cached(self, action)
-  detect_press(self, action, before)
+Input.player = native.api_function(function(self, number)
+  player_input.check_self(self, "player")
+  return input.player(self.first, actions.check_player("player", "the player", number))
 end)
 
 Input.send = native.api_function(function(self, control, value)
-  check_call(self, "send", "")
-  actions.check_control("send", control)
-  value = check_change(self, "send", value)
-  if self.in_level then
-    check.fail("send", "is for scenarios: a level can use input:set")
+  value = player_input.check_send(self, control, value)
+  if self.number == 1 then
+    input.receive(self, control, value)
+  else
+    player_input.receive(self, control, value)
   end
-  local least = OTHER_AXIS[control] and -1 or 0
-  if not IS_MOTION[control] and (value < least or value > 1) then
-    check.fail("send", "%s runs from %d to 1, got %s", control, least, value)
-  end
-  input.receive(self, control, value)
 end)
 
----Takes a control's new value from the host. For the mouse, the value is a movement.
+---Takes a control's new value from the host. A key goes to the players whom the level has given it
+---to, and anything else to player 1. For the mouse, the value is a movement.
 ---@param self nadir.internal.Input
 ---@param control string
 ---@param value number
 function input.receive(self, control, value)
-  if IS_MOTION[control] then
-    for _, moved in next, self.moved do
-      moved[control] = (moved[control] or 0) + value
-    end
-    return
+  local owners = self.layout.key_owners[control] or ONLY_FIRST
+  -- A reload may have given the key to another player since it went down.
+  local holders = self.key_holders[control] or owners
+  for _, number in ipairs(holders ~= owners and holders or {}) do
+    player_input.receive(input.player(self, number), control, 0)
   end
-  local before = {}
-  for action in pairs(self.bindings) do
-    before[action] = live_value(self, action)
+  for _, number in ipairs(owners) do
+    player_input.receive(input.player(self, number), control, value)
   end
-  self.controls[control] = math.tointeger(value) or value
-  clear_cache(self)
-  for action, old in pairs(before) do
-    detect_press(self, action, old)
-  end
+  self.key_holders[control] = value ~= 0 and owners or nil
 end
 
----Whether any action has this control.
+---Lets go of every key and mouse button.
+---@param self nadir.internal.Input
+function input.release_keys(self)
+  for _, player in ipairs(self.players) do
+    for control in pairs(player.controls) do
+      if not actions.is_gamepad(control) then
+        player_input.receive(player, control, 0)
+      end
+    end
+  end
+  self.key_holders = {}
+end
+
+---Whether any player's action has this control.
 ---@param self nadir.internal.Input
 ---@param control string
 ---@return boolean
 function input.binds(self, control)
-  for _, binding in next, self.bindings do
+  for _, binding in native.unordered_next, self.bindings do
     if binding[control] then
       return true
     end
   end
-  return false
+  return self.layout.key_owners[control] ~= nil
 end
 
 ---Ends a frame or a tick, which has now seen the presses and the mouse's movement.
 ---@param self nadir.internal.Input
 ---@param frame boolean
 function input.finish(self, frame)
-  local presses, moved = self.presses[frame], self.moved[frame]
-  for action in next, presses do
-    presses[action] = nil
+  local players = self.players
+  for number = 1, #players do
+    player_input.finish(players[number], frame)
   end
-  moved.mouse_x, moved.mouse_y, moved.mouse_wheel = 0, 0, 0
 end
 
 ---@param self nadir.internal.Input
----@param bindings table<string, nadir.internal.Binding>
+---@param layout nadir.internal.Layout
 ---@param dead_zone number
-function input.bind(self, bindings, dead_zone)
-  self.bindings, self.dead_zone = bindings, dead_zone
-  clear_cache(self)
+function input.bind(self, layout, dead_zone)
+  self.layout = layout
+  for number, player in ipairs(self.players) do
+    player_input.bind(player, layout.bindings[number], dead_zone)
+  end
 end
 
 ---Takes over the controls that are held in another input, without counting them as new presses.
 ---@param self nadir.internal.Input
 ---@param other nadir.internal.Input
 function input.take_controls(self, other)
-  self.controls = other.controls
-  clear_cache(self)
-end
-
----@param self nadir.internal.Input
----@param numbers number[]?
-function input.adopt_view(self, numbers)
-  if numbers ~= self.view_numbers then
-    self.view_numbers, self.last_view = numbers, numbers and core.quat.new(table.unpack(numbers))
+  self.key_holders = other.key_holders
+  for number, player in ipairs(other.players) do
+    player_input.take_controls(input.player(self, number), player)
   end
-end
-
----Sets what `view` gives. It is rounded to keep recordings short: a camera at rest then adds
----nothing.
----@param self nadir.internal.Input
----@param ... number a rotation's x, y, z and w
-function input.set_view(self, ...)
-  local numbers, old, same = { ... }, self.view_numbers or UNBOUND, true
-  for i = 1, 4 do
-    numbers[i] = math.floor(numbers[i] * VIEW_STEPS + 0.5) / VIEW_STEPS
-    same = same and numbers[i] == old[i]
-  end
-  input.adopt_view(self, same and old or numbers)
-end
-
----@param values table<string, number>
----@return table<string, number>? copy of those that are not 0, if there are any
-local function without_zeros(values)
-  local copy = nil
-  for name, value in next, values do
-    if value ~= 0 then
-      copy = copy or {}
-      copy[name] = value
-    end
-  end
-  return copy
 end
 
 ---What the coming tick will see.
 ---@param self nadir.internal.Input
 ---@return nadir.internal.Sample
 function input.sample(self)
-  if not self.sampled then
-    local values = check.merge(self.bindings, self.set_by_host)
-    for action in next, values do
-      values[action] = player_value(self, action)
+  local sample, players = player_input.sample(self), self.players
+  for number = 2, #players do
+    local own = player_input.sample(players[number])
+    if native.unordered_next(own.values) or own.presses or own.motion or own.view then
+      sample.others = sample.others or {}
+      sample.others[number] = own
     end
-    self.sampled = without_zeros(values) or {}
   end
-  local presses, motion = without_zeros(self.presses[false]), without_zeros(self.moved[false])
-  return { values = self.sampled, presses = presses, motion = motion, view = self.view_numbers }
+  return sample
 end
 
----Makes the coming tick see a recorded sample instead of the player. With nil, ends that.
+---@param sample nadir.internal.Sample of all the players
+---@param number integer
+---@return nadir.internal.Sample part that player's
+function input.sample_of(sample, number)
+  return number == 1 and sample or sample.others and sample.others[number] or input.IDLE_SAMPLE
+end
+
+---Makes the coming tick see a recorded sample instead of the players. With nil, ends that.
 ---@param self nadir.internal.Input
 ---@param sample nadir.internal.Sample?
 ---@param shown boolean? whether the next frame sees the sample too
 function input.play_back(self, sample, shown)
-  local values = sample and sample.values
-  if values ~= self.recorded or sample and sample.presses then
-    self.recorded = values
-    clear_cache(self)
+  for number = 1, sample and sample.others and actions.MOST_PLAYERS or #self.players do
+    local own = sample and input.sample_of(sample, number)
+    player_input.play_back(input.player(self, number), own, shown)
   end
-  if not sample then
-    return
-  end
-  input.finish(self, false)
-  for frame = 0, shown and 1 or 0 do
-    local presses, moved = self.presses[frame == 1], self.moved[frame == 1]
-    for action, value in next, sample.presses or UNBOUND do
-      presses[action] = value
-    end
-    for control, amount in next, sample.motion or UNBOUND do
-      moved[control] = (moved[control] or 0) + amount
-    end
-  end
-  input.adopt_view(self, sample.view)
 end
 
 -- For a world with no level: nothing is ever pressed.
 input.idle = input.new()
+input.idle.is_idle = true
 
 return input

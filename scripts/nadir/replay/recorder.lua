@@ -1,7 +1,9 @@
 -- Writes a recording as it is played.
 
+local actions = require "nadir.input.actions"
 local core = require "nadir.core"
 local files = require "nadir.util.files"
+local input = require "nadir.input.input"
 local native = require "nadir.native"
 local output = require "nadir.util.output"
 local recording = require "nadir.replay.recording"
@@ -65,7 +67,7 @@ function recorder.open(play, path)
     play = play,
     lines = { first_line },
     flushed = 0,
-    last = { values = NOTHING },
+    last = input.IDLE_SAMPLE,
     edited = {},
   }, Recorder)
   local level, seed, rate = tostring(play.source), native.get_defaults()
@@ -126,9 +128,10 @@ function Recorder:write_command(command)
   self:write(command[1], key, table.unpack(command, 3))
 end
 
----@param sample nadir.internal.Sample
-function Recorder:write_input(sample)
-  local before, values = self.last.values, sample.values
+---@param sample nadir.internal.Sample one player's input
+---@param last nadir.internal.Sample that player's input in the tick before
+function Recorder:write_player_input(sample, last)
+  local before, values = last.values, sample.values
   if values ~= before then
     for action in pairs(before) do
       if not values[action] then
@@ -147,8 +150,21 @@ function Recorder:write_input(sample)
   for control, amount in next, sample.motion or NOTHING do
     self:write("motion", control, amount)
   end
-  if sample.view ~= self.last.view then
+  if sample.view ~= last.view then
     self:write(sample.view and "view" or "blind", table.unpack(sample.view or NOTHING))
+  end
+end
+
+---@param sample nadir.internal.Sample
+function Recorder:write_input(sample)
+  local last, lines = self.last, self.lines
+  self:write_player_input(sample, last)
+  for number = 2, (sample.others or last.others) and actions.MOST_PLAYERS or 1 do
+    local count = #lines
+    self:write_player_input(input.sample_of(sample, number), input.sample_of(last, number))
+    if #lines > count then
+      table.insert(lines, count + 1, recording.line("player", number))
+    end
   end
   self.last = sample
 end

@@ -1,5 +1,6 @@
 -- The format of a recording, and reading one. See docs/formats.md.
 
+local actions = require "nadir.input.actions"
 local check = require "nadir.util.check"
 local core = require "nadir.core"
 local files = require "nadir.util.files"
@@ -25,9 +26,10 @@ local system = require "nadir.system"
 
 local recording = {}
 
-recording.SIGNATURE, recording.VERSION = "nadir-recording", 2
+recording.SIGNATURE, recording.VERSION = "nadir-recording", 3
 
 local SHIPPED = "shipped:"
+local NOTHING = {}
 
 -- The types of each line's fields, in the letters that commands use. "i" is a whole number.
 local FIELDS = check.merge(recorded_commands.ARGUMENTS, {
@@ -38,6 +40,7 @@ local FIELDS = check.merge(recorded_commands.ARGUMENTS, {
   seed = "i",
   set = "sv",
   original = "ss",
+  player = "i",
   action = "sn",
   press = "sn",
   motion = "sn",
@@ -120,7 +123,33 @@ end
 ---@class nadir.internal.RecordingParser
 ---@field read nadir.internal.Recording
 ---@field coming nadir.internal.TickRecord the tick whose lines are being read
----@field shares_values boolean? whether the coming tick's actions are still the last one's table
+---@field sample nadir.internal.Sample the coming tick's input of the player whose lines these are
+---@field has_own_values table<nadir.internal.Sample, true> the rest share the last tick's `values`
+
+---@param sample nadir.internal.Sample
+---@return nadir.internal.Sample following with all that lasts until a line changes it
+local function carry_over(sample)
+  local following = { values = sample.values, view = sample.view }
+  for number, other in pairs(sample.others or NOTHING) do
+    following.others = following.others or {}
+    following.others[number] = carry_over(other)
+  end
+  return following
+end
+
+---@param parser nadir.internal.RecordingParser
+---@param number integer
+---@return boolean ok
+local function select_player(parser, number)
+  if number < 2 or number > actions.MOST_PLAYERS then
+    return false
+  end
+  local first = parser.coming.input
+  first.others = first.others or {}
+  first.others[number] = first.others[number] or { values = NOTHING }
+  parser.sample = first.others[number]
+  return true
+end
 
 ---@param parser nadir.internal.RecordingParser
 ---@param number integer
@@ -135,8 +164,8 @@ local function end_tick(parser, number, hash)
     ticks[later] = nil
   end
   record.hash, ticks[number + 1], parser.read.failed = hash ~= "" and hash or nil, record, not hash
-  parser.coming = { input = { values = record.input.values, view = record.input.view } }
-  parser.shares_values = true
+  parser.coming = { input = carry_over(record.input) }
+  parser.sample, parser.has_own_values = parser.coming.input, {}
   return true
 end
 
@@ -144,12 +173,14 @@ end
 ---@param fields any[]
 ---@return boolean ok
 local function apply_line(parser, fields)
-  local read, sample, kind, first, second = parser.read, parser.coming.input, table.unpack(fields)
+  local read, sample, kind, first, second = parser.read, parser.sample, table.unpack(fields)
   if kind == "tick" or kind == "fail" then
     return end_tick(parser, first, second)
+  elseif kind == "player" then
+    return select_player(parser, first)
   elseif kind == "action" then
-    if parser.shares_values then
-      sample.values, parser.shares_values = check.merge(sample.values), false
+    if not parser.has_own_values[sample] then
+      sample.values, parser.has_own_values[sample] = check.merge(sample.values), true
     end
     sample.values[first] = second ~= 0 and second or nil
   elseif kind == "press" or kind == "motion" then
@@ -204,7 +235,8 @@ function recording.read(text)
   local read = { version = version, values = {}, originals = {}, ticks = {} } ---@type any
   -- Version 1 has no line for the revision, since there was only one.
   read.revision = version == 1 and 1 or nil
-  local parser = { read = read, coming = { input = { values = {} } } }
+  local sample = { values = NOTHING }
+  local parser = { read = read, coming = { input = sample }, sample = sample, has_own_values = {} }
   local start, number, digest = 1, 0, nil
   while not read.ended and not read.damaged_at do
     local stop, last, stated = text:find("\ncheck\t(%x+)%f[\n\0]\n?", start)

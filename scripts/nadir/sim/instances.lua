@@ -3,7 +3,7 @@
 
 local driver = require "nadir.sim.driver"
 local environment = require "nadir.loader.environment"
-local idle_input = require("nadir.input.input").idle
+local input = require "nadir.input.input"
 local native = require "nadir.native"
 
 ---What the library keeps beside an instance.
@@ -29,9 +29,10 @@ local instances = {}
 instances.records = native.instances
 
 ---Runs each instance's `step`, oldest first, and drops the records of destroyed instances.
+---A player's instance is given that player's input.
 ---@param world nadir.World
----@param input nadir.Input
-function instances.step(world, input)
+---@param play_input nadir.internal.Input
+function instances.step(world, play_input)
   local records, dt, any_destroyed = native.instances(world), world.dt, false
   for i = 1, #records do
     local instance = records[i].instance
@@ -39,7 +40,8 @@ function instances.step(world, input)
     local step = valid and instance.step
     any_destroyed = any_destroyed or not valid
     if step then
-      step(instance, dt, input)
+      local player = instance.player
+      step(instance, dt, player and input.of_player(play_input, player) or play_input)
     end
   end
   for i = any_destroyed and #records or 0, 1, -1 do
@@ -55,7 +57,7 @@ function instances.add(world, record)
   table.insert(native.instances(world), record)
   if not driver.is_attached(world) then -- No play steps this world's instances, so it does itself.
     native.on_before_tick(world, function()
-      environment.guard(instances.step, world, idle_input)
+      environment.guard(instances.step, world, input.idle)
     end)
   end
 end
@@ -70,18 +72,19 @@ function instances.record_of(instance)
   end
 end
 
----Passes the player's input to the player's vehicles. While the player does nothing, whatever a
+---Passes each player's input to that player's vehicles. While a player does nothing, whatever a
 ---script gave to `drive` stays in force.
 ---@param world nadir.World
----@param input nadir.Input
-function instances.steer(world, input)
+---@param play_input nadir.internal.Input
+function instances.steer(world, play_input)
   local records = native.instances(world)
   for i = 1, #records do
     local record = records[i] --[[@as nadir.internal.ClassRecord]]
     local instance = record.instance
     if record.kind == "vehicle" and instance.player and instance.body.valid then
-      local throttle, steer = input:value "throttle", input:value "steer"
-      local brake, boost = input:value "brake", input:value "boost"
+      local own = input.of_player(play_input, instance.player)
+      local throttle, steer = own:value "throttle", own:value "steer"
+      local brake, boost = own:value "brake", own:value "boost"
       local is_steered = throttle ~= 0 or steer ~= 0 or brake ~= 0 or boost ~= 0
       if is_steered or record.was_steered then
         instance:drive { throttle = throttle, steer = steer, brake = brake, boost = boost }

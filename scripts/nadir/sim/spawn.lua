@@ -1,5 +1,6 @@
 -- world:spawn: makes a vehicle or a character from its class, and updates it after a reload.
 
+local actions = require "nadir.input.actions"
 local check = require "nadir.util.check"
 local class = require "nadir.sim.class"
 local declarations = require "nadir.sim.declarations"
@@ -15,7 +16,7 @@ local KINDS = { vehicle = require "nadir.sim.vehicle", character = require "nadi
 -- The options that every kind takes. Each kind adds its own `OPTIONS`.
 local OPTIONS = {
   name = "string",
-  player = "boolean",
+  player = "boolean or number",
   settings = "table",
   position = true,
   rotation = true,
@@ -115,6 +116,9 @@ function spawn.spawn(modules, world, reference, options)
   options = options == nil and {} or options
   check.fields("spawn", options, check.merge(OPTIONS, KINDS[kind].OPTIONS))
   options = check.merge(options)
+  if options.player then
+    actions.check_player("spawn", "player", options.player)
+  end
 
   local function update(record)
     apply_class(world, record, instance_class, options)

@@ -113,12 +113,7 @@ end
 
 ---Tells the level that every key and mouse button is up. Call this when a tool takes the keyboard.
 function ToolPanels:release_keys()
-  local level_input = self.session.play.input
-  for control in pairs(level_input.controls) do
-    if not control:find "^pad_" then
-      input.receive(level_input, control, 0)
-    end
-  end
+  input.release_keys(self.session.play.input)
 end
 
 function ToolPanels:toggle_profiler()
