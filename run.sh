@@ -21,7 +21,7 @@ BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config liblua5.4-dev libglfw3-dev p
     libassimp-dev libuv1-dev fonts-dejavu-core)
 PACKAGING_PACKAGES=(dpkg-dev file)
 TEST_PACKAGES=(libcmocka-dev xvfb xdotool x11-utils imagemagick git parallel python3 g++
-    "${PACKAGING_PACKAGES[@]}")
+    libmpfr-dev lua5.4 "${PACKAGING_PACKAGES[@]}")
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 LINT_PACKAGES=(clang-format clang-tidy lua-check shellcheck mingw-w64-x86-64-dev
     "${FUZZ_PACKAGES[@]}")

@@ -2,6 +2,7 @@
 // edges.
 #include "outline.h"
 
+#include "math/elementary.h"
 #include "quat.h"
 
 #include <math.h>
@@ -42,8 +43,8 @@ static void draw_arc(const outline *out, double y, nd_point first, nd_point seco
     nd_point center = {0, y, 0}, last = script_add_scaled(center, first, 1);
     for (int i = 1; i <= segments; i++) {
         double angle = 2 * SCRIPT_PI * i / RING_SEGMENTS;
-        nd_point next =
-            script_add_scaled(script_add_scaled(center, first, cos(angle)), second, sin(angle));
+        nd_point next = script_add_scaled(script_add_scaled(center, first, vm_cos(angle)), second,
+                                          vm_sin(angle));
         draw_line(out, last, next);
         last = next;
     }

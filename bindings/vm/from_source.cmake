@@ -5,7 +5,10 @@ target_include_directories(nadir_lua SYSTEM PUBLIC ${NADIR_LUA_SOURCE})
 
 foreach(name ${lua_files})
     # The C library's headers come before the macros, which would otherwise rename what they declare.
-    set(text "#include <lprefix.h>\n#include <math.h>\n#include <stdio.h>\n#include <string.h>\n")
+    set(text "")
+    foreach(header lprefix.h math.h stdio.h string.h math/elementary.h number_format.h)
+        string(APPEND text "#include <${header}>\n")
+    endforeach()
     foreach(redirection ${redirect_${name}})
         string(REGEX REPLACE "(.*)=(.*)" "#undef \\1\n#define \\1 \\2\n" macro ${redirection})
         string(APPEND text "${macro}")

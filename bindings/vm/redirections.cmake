@@ -9,3 +9,16 @@ list(APPEND redirect_lstate luaS_hash=vm_hash_seed)
 
 # `<` compares strings by their bytes, whatever locale the host has set.
 list(APPEND redirect_lvm strcoll=strcmp)
+
+# `math`, and `^` both at run time and where the compiler folds constants. See math/elementary.h.
+foreach(function sin cos tan asin acos atan2 exp pow sinh cosh tanh log log2 log10)
+    list(APPEND redirect_lmathlib ${function}=vm_${function})
+endforeach()
+list(APPEND redirect_lmathlib luaopen_math=vm_stock_open_math)
+list(APPEND redirect_lvm pow=vm_pow)
+list(APPEND redirect_lobject pow=vm_pow)
+
+# `tostring`, `..` and `string.format`. See number_format.h.
+foreach(name lobject lstrlib)
+    list(APPEND redirect_${name} snprintf=vm_snprintf __snprintf_chk=vm_snprintf_chk)
+endforeach()

@@ -124,11 +124,20 @@ static bool is_empty_node(const struct aiScene *scene, const struct aiNode *node
     return empty;
 }
 
+// Returns x^(1 / 2.4), for 0.003 <= x <= 1, with the same bits on every system. The result y has
+// y^16 = x^5 y^4, and each pass of that as a fixed-point iteration gains two bits.
+static float gamma_encode(double x) {
+    double y = 1;
+    for (int i = 0; i < 20; i++) {
+        y = sqrt(sqrt(x * sqrt(sqrt(x)) * y));
+    }
+    return (float)y;
+}
+
 // The sRGB transfer function, clamped to the range from 0 to 1.
 static float to_srgb(float linear) {
     linear = linear > 0 ? fminf(linear, 1) : 0;
-    return linear < 0.0031308f ? 12.92f * linear
-                               : fminf(1.055f * powf(linear, 1 / 2.4f) - 0.055f, 1);
+    return linear < 0.0031308f ? 12.92f * linear : fminf(1.055f * gamma_encode(linear) - 0.055f, 1);
 }
 
 // Returns one of a transform's axes as a unit vector, or zero if the axis is degenerate.
