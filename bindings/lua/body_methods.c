@@ -36,6 +36,14 @@ static nd_force_mode read_force_mode(const method_call *call) {
                : (nd_force_mode)script_check_option(call->L, call->next_argument, "mode", modes);
 }
 
+// A force acts through one tick of physics. A paused tick has none, so its forces are dropped: they
+// would otherwise add up until play resumed. An impulse acts at once, and is kept.
+static bool is_dropped(const method_call *call, nd_force_mode mode) {
+    const script_world *world = call->body->owner;
+    bool is_paused = world->paused && world->tick_kind != TICK_ADVANCES;
+    return is_paused && (mode == ND_FORCE || mode == ND_ACCELERATION);
+}
+
 static int return_vector(const method_call *call, nd_point value) {
     if (call->is_xyz) {
         return script_push_xyz(call->L, value);
@@ -46,32 +54,38 @@ static int return_vector(const method_call *call, nd_point value) {
 
 static int add_force(method_call call) {
     nd_vec3 force = script_narrow(read_vector(&call, "force"));
+    nd_force_mode mode = read_force_mode(&call);
     nd_error error;
-    script_check_ok(call.L,
-                    nd_body_add_force(call.body->owner->world, call.body->handle, force,
-                                      read_force_mode(&call), &error),
-                    &error);
+    script_check_ok(
+        call.L,
+        is_dropped(&call, mode) ||
+            nd_body_add_force(call.body->owner->world, call.body->handle, force, mode, &error),
+        &error);
     return 0;
 }
 
 static int add_force_at(method_call call) {
     nd_vec3 force = script_narrow(read_vector(&call, "force"));
     nd_point point = read_vector(&call, "point");
+    nd_force_mode mode = read_force_mode(&call);
     nd_error error;
     script_check_ok(call.L,
-                    nd_body_add_force_at(call.body->owner->world, call.body->handle, force, point,
-                                         read_force_mode(&call), &error),
+                    is_dropped(&call, mode) ||
+                        nd_body_add_force_at(call.body->owner->world, call.body->handle, force,
+                                             point, mode, &error),
                     &error);
     return 0;
 }
 
 static int add_torque(method_call call) {
     nd_vec3 torque = script_narrow(read_vector(&call, "torque"));
+    nd_force_mode mode = read_force_mode(&call);
     nd_error error;
-    script_check_ok(call.L,
-                    nd_body_add_torque(call.body->owner->world, call.body->handle, torque,
-                                       read_force_mode(&call), &error),
-                    &error);
+    script_check_ok(
+        call.L,
+        is_dropped(&call, mode) ||
+            nd_body_add_torque(call.body->owner->world, call.body->handle, torque, mode, &error),
+        &error);
     return 0;
 }
 

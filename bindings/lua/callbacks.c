@@ -83,6 +83,10 @@ static int on_before_tick(lua_State *L) {
     return set_world_callback(L, WORLD_BEFORE_TICK);
 }
 
+static int on_after_physics(lua_State *L) {
+    return set_world_callback(L, WORLD_AFTER_PHYSICS);
+}
+
 static int on_after_tick(lua_State *L) {
     return set_world_callback(L, WORLD_AFTER_TICK);
 }
@@ -101,9 +105,13 @@ static int on_any_tick(lua_State *L) {
 
 void script_open_callbacks(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"set_callbacks", set_callbacks}, {"on_before_tick", on_before_tick},
-        {"on_after_tick", on_after_tick}, {"on_create", on_create},
-        {"on_any_tick", on_any_tick},     {0},
+        {"set_callbacks", set_callbacks},
+        {"on_before_tick", on_before_tick},
+        {"on_after_tick", on_after_tick},
+        {"on_create", on_create},
+        {"on_any_tick", on_any_tick},
+        {"on_after_physics", on_after_physics},
+        {0},
     };
     script_set_functions(L, functions);
 }

@@ -5,6 +5,13 @@
 
 #include "object.h"
 
+// Whether a world's running tick moves it. That is decided once a level's `step` has run.
+typedef enum script_tick_kind {
+    TICK_UNDECIDED, // Also between ticks.
+    TICK_ADVANCES,
+    TICK_PAUSED
+} script_tick_kind;
+
 // `world:destroy` only sets `destroyed`. A script can run in the middle of any binding (as a
 // metamethod or a finalizer), so freeing the nd_world there could leave that binding with a
 // dangling pointer. It is freed when Lua collects the userdata, which cannot happen while a binding
@@ -20,7 +27,20 @@ typedef struct script_world {
     bool listening;                 // Whether any script wants the world's events.
     bool destroyed;
     bool stepping; // Whether the world's step functions or event handlers are running.
+    bool stopped;  // Whether its level has ended or quit. It then takes no more ticks.
+    bool paused;
+    script_tick_kind tick_kind;
+    double time_scale; // How fast a host runs the ticks. The simulation does not use it.
 } script_world;
+
+// Returns whether the running tick moves the world. The first call in a tick decides, so a pause
+// that begins later in the tick takes effect from the next one.
+static inline bool script_tick_advances(script_world *world) {
+    if (world->tick_kind == TICK_UNDECIDED) {
+        world->tick_kind = world->paused ? TICK_PAUSED : TICK_ADVANCES;
+    }
+    return world->tick_kind == TICK_ADVANCES;
+}
 
 // The registry's key for a weak table that has every world as a key.
 #define SCRIPT_WORLDS "nadir.worlds"
@@ -50,6 +70,7 @@ enum {
     WORLD_WANTED_EVENTS,
     // The world's callbacks. Each is a function or nil: see callbacks.h.
     WORLD_BEFORE_TICK,
+    WORLD_AFTER_PHYSICS,
     WORLD_AFTER_TICK,
     WORLD_ON_CREATE,
     WORLD_USER_VALUES = WORLD_ON_CREATE,

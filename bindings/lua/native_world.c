@@ -10,6 +10,28 @@ static int native_is_stepping(lua_State *L) {
     return 1;
 }
 
+static int native_tick_advances(lua_State *L) {
+    script_world *world = script_check_world(L, 1);
+    lua_pushboolean(L, script_tick_advances(world));
+    return 1;
+}
+
+// Takes a world and its new status. A destroyed world keeps its memory until Lua collects it, so it
+// can be made to run again.
+static int native_set_world_status(lua_State *L) {
+    static const char *const names[] = {"running", "stopped", "destroyed", NULL};
+    enum {
+        RUNNING,
+        STOPPED,
+        DESTROYED
+    };
+    script_world *world = script_check_self(L, SCRIPT_WORLD);
+    int status = luaL_checkoption(L, 2, NULL, names);
+    world->stopped = status != RUNNING;
+    world->destroyed = status == DESTROYED || !world->world;
+    return 0;
+}
+
 // Sets the state of `math.random`, and returns the previous state.
 static int native_swap_random(lua_State *L) {
     script_context *context = script_context_of(L);
@@ -95,6 +117,8 @@ static int native_set_wanted_events(lua_State *L) {
 void script_open_native_world(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"is_stepping", native_is_stepping},
+        {"tick_advances", native_tick_advances},
+        {"set_world_status", native_set_world_status},
         {"swap_random", native_swap_random},
         {"world_storage", native_world_storage},
         {"instances", native_instances},

@@ -11,6 +11,13 @@
 // A rough size of what Lua keeps for each body in a snapshot.
 #define BODY_BYTES 16
 
+// The userdata of a snapshot.
+typedef struct script_snapshot {
+    nd_snapshot *simulation; // NULL once it has been freed.
+    bool paused;
+    double time_scale;
+} script_snapshot;
+
 // A snapshot's user values. Those from WORLD_BODIES to WORLD_INSTANCES are copies of the world's,
 // and these follow.
 enum {
@@ -66,12 +73,11 @@ static void copy_names(lua_State *L, bool saving) {
 }
 
 static int world_snapshot(lua_State *L) {
-    const nd_world *world = script_check_world(L, 1)->world;
+    const script_world *world = script_check_world(L, 1);
     script_limit_arguments(L, 1);
 
-    nd_snapshot **holder =
-        script_new_object(L, SCRIPT_SNAPSHOT, sizeof(nd_snapshot *), SNAPSHOT_WORLD);
-    *holder = NULL;
+    script_snapshot *holder = script_new_object(L, SCRIPT_SNAPSHOT, sizeof *holder, SNAPSHOT_WORLD);
+    *holder = (script_snapshot){.paused = world->paused, .time_scale = world->time_scale};
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, 2, SNAPSHOT_WORLD);
     copy_tables(L, 1);
@@ -80,32 +86,36 @@ static int world_snapshot(lua_State *L) {
     lua_setiuservalue(L, 2, SNAPSHOT_NAMES);
     copy_names(L, true);
     nd_error error;
-    *holder = nd_world_snapshot(world, &error);
-    script_check_ok(L, *holder, &error);
-    script_report_memory(L, nd_snapshot_size(*holder));
+    holder->simulation = nd_world_snapshot(world->world, &error);
+    script_check_ok(L, holder->simulation, &error);
+    script_report_memory(L, nd_snapshot_size(holder->simulation));
     return 1;
 }
 
 static int snapshot_size(lua_State *L) {
-    nd_snapshot **holder = script_check_self(L, SCRIPT_SNAPSHOT);
+    script_snapshot *holder = script_check_self(L, SCRIPT_SNAPSHOT);
     lua_getiuservalue(L, 1, WORLD_BODIES);
-    lua_pushinteger(
-        L, *holder ? (lua_Integer)(nd_snapshot_size(*holder) + lua_rawlen(L, -1) * BODY_BYTES) : 0);
+    lua_pushinteger(L, holder->simulation ? (lua_Integer)(nd_snapshot_size(holder->simulation) +
+                                                          lua_rawlen(L, -1) * BODY_BYTES)
+                                          : 0);
     return 1;
 }
 
 static int world_restore(lua_State *L) {
-    nd_world *world = script_check_idle_world(L)->world;
+    script_world *owner = script_check_idle_world(L);
+    nd_world *world = owner->world;
     script_limit_arguments(L, 2);
-    nd_snapshot **holder = script_check_object(L, 2, SCRIPT_SNAPSHOT, "the argument");
+    script_snapshot *holder = script_check_object(L, 2, SCRIPT_SNAPSHOT, "the argument");
     // Each step that can run out of memory or run a finalizer comes before the world is changed.
     copy_tables(L, 2);
     lua_newtable(L);
-    if (!*holder) {
+    if (!holder->simulation) {
         script_fail(L, "the snapshot has been collected");
     }
     nd_error error;
-    script_check_ok(L, nd_world_restore(world, *holder, &error), &error);
+    script_check_ok(L, nd_world_restore(world, holder->simulation, &error), &error);
+    owner->paused = holder->paused;
+    owner->time_scale = holder->time_scale;
     lua_setiuservalue(L, 1, WORLD_FIND_CACHE);
     store_tables(L, 1);
     copy_names(L, false);
@@ -122,9 +132,9 @@ static int world_restore(lua_State *L) {
 }
 
 static int snapshot_collect(lua_State *L) {
-    nd_snapshot **holder = script_check_self(L, SCRIPT_SNAPSHOT);
-    nd_snapshot_destroy(*holder);
-    *holder = NULL;
+    script_snapshot *holder = script_check_self(L, SCRIPT_SNAPSHOT);
+    nd_snapshot_destroy(holder->simulation);
+    holder->simulation = NULL;
     return 0;
 }
 

@@ -21,6 +21,10 @@
 // within an integer.
 #define MAX_TICKS 32000000000
 
+// The range of world.time_scale. A scale of 0 would stop the ticks that could raise it again.
+#define MIN_TIME_SCALE 0.001
+#define MAX_TIME_SCALE 1000.0
+
 // Reads { min = ..., max = ... }. A corner that is left out takes its default, which is the
 // furthest that a body can go.
 static nd_region check_bounds(lua_State *L, int index) {
@@ -86,7 +90,8 @@ static int world_new(lua_State *L) {
     script_report_memory(L, WORLD_BYTES);
     script_world *world = script_new_object(L, SCRIPT_WORLD, sizeof *world, WORLD_USER_VALUES);
     // The world counts as destroyed until the nd_world exists, in case a step below raises.
-    *world = (script_world){.seed = seed, .serial = ++context->last_serial, .destroyed = true};
+    *world = (script_world){
+        .seed = seed, .serial = ++context->last_serial, .time_scale = 1, .destroyed = true};
     lua_pushvalue(L, -2);
     lua_setiuservalue(L, -2, WORLD_NAME);
     for (int which = WORLD_BODIES; which <= WORLD_FIND_CACHE; which++) {
@@ -124,51 +129,64 @@ static int world_destroy(lua_State *L) {
     return 0;
 }
 
-// Runs one tick of the world at stack position 1: the step functions, the physics, the event
-// handlers, and then the callbacks that follow a tick.
+// Calls one of the callbacks that run scripts within a tick of the world at stack position 1.
+// Returns false, with the error on top of the stack, if it fails.
+static bool call_in_tick(lua_State *L, int callback) {
+    return !script_push_world_callback(L, 1, callback) || script_call(L, 0, 0);
+}
+
+// Runs the step functions of the world at stack position 1 and then, unless the world is paused,
+// the physics, the event handlers and the after_step functions.
+static void simulate(lua_State *L, script_world *world) {
+    nd_error error;
+    bool has_stepped = true;
+    world->stepping = true;
+    world->tick_kind = TICK_UNDECIDED;
+    bool ok = call_in_tick(L, WORLD_BEFORE_TICK);
+    if (ok && script_tick_advances(world)) {
+        has_stepped = nd_world_step(world->world, &error);
+        ok = !has_stepped || ((!world->listening || script_deliver_events(L)) &&
+                              call_in_tick(L, WORLD_AFTER_PHYSICS));
+    }
+    world->stepping = false;
+    world->tick_kind = TICK_UNDECIDED;
+    if (!ok) {
+        lua_error(L);
+    }
+    script_check_ok(L, has_stepped, &error);
+}
+
+// Runs one tick of the world at stack position 1, and then the callbacks that follow a tick.
 static void run_tick(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     if (script_context_of(L)->rebuilding_world == world) {
         // A `build` that steps the world moves the bodies, so their declared poses no longer apply.
         script_context_of(L)->rebuilding_world = NULL;
     }
-    if (script_push_world_callback(L, 1, WORLD_BEFORE_TICK)) {
-        world->stepping = true;
-        bool ok = script_call(L, 0, 0);
-        world->stepping = false;
-        if (!ok) {
-            lua_error(L);
-        }
-    }
-    nd_error error;
-    script_check_ok(L, nd_world_step(world->world, &error), &error);
-    if (world->listening) {
-        world->stepping = true;
-        bool ok = script_deliver_events(L);
-        world->stepping = false;
-        if (!ok) {
-            lua_error(L);
-        }
-    }
+    simulate(L, world);
+    // The listener is told of the world that takes the next tick, which a change of level replaces.
     if (script_push_world_callback(L, 1, WORLD_AFTER_TICK)) {
-        lua_call(L, 0, 0);
+        lua_call(L, 0, 1);
+    } else {
+        lua_pushvalue(L, 1);
     }
     if (script_context_of(L)->has_tick_listener) {
         lua_getfield(L, LUA_REGISTRYINDEX, SCRIPT_TICK_LISTENER);
-        lua_pushvalue(L, 1);
+        lua_pushvalue(L, -2);
         lua_call(L, 1, 0);
     }
+    lua_pop(L, 1);
     if (script_context_of(L)->check_time) {
         script_context_of(L)->check_time(L);
     }
 }
 
 static int world_step(lua_State *L) {
-    script_check_idle_world(L);
+    const script_world *world = script_check_idle_world(L);
     script_limit_arguments(L, 2);
     lua_Integer ticks =
         lua_isnoneornil(L, 2) ? 1 : script_check_integer(L, 2, "the number of ticks", 0, MAX_TICKS);
-    for (; ticks > 0; ticks--) {
+    for (; ticks > 0 && !world->stopped; ticks--) {
         run_tick(L);
     }
     return 0;
@@ -186,7 +204,8 @@ static int world_run(lua_State *L) {
     if (has_callback) {
         script_check_function(L, 3, "each");
     }
-    for (lua_Integer remaining = (lua_Integer)ticks; remaining > 0; remaining--) {
+    for (lua_Integer remaining = (lua_Integer)ticks; remaining > 0 && !world->stopped;
+         remaining--) {
         if (has_callback) {
             lua_pushvalue(L, 3);
             lua_call(L, 0, 0);
@@ -288,6 +307,35 @@ static void set_bounds(lua_State *L, int tag) {
     script_check_ok(L, nd_world_set_bounds(world->world, check_bounds(L, 3), &error), &error);
 }
 
+static void get_paused(lua_State *L, int tag) {
+    (void)tag;
+    lua_pushboolean(L, script_check_world(L, 1)->paused);
+}
+
+static void set_paused(lua_State *L, int tag) {
+    (void)tag;
+    script_world *world = script_check_world(L, 1);
+    script_require_writable(L);
+    world->paused = script_check_boolean(L, 3, "paused");
+}
+
+static void get_time_scale(lua_State *L, int tag) {
+    (void)tag;
+    lua_pushnumber(L, script_check_world(L, 1)->time_scale);
+}
+
+static void set_time_scale(lua_State *L, int tag) {
+    (void)tag;
+    script_world *world = script_check_world(L, 1);
+    script_require_writable(L);
+    double scale = script_check_number(L, 3, "time_scale");
+    if (scale < MIN_TIME_SCALE || scale > MAX_TIME_SCALE) {
+        script_fail(L, "time_scale must be from %g to %g, got %g%s", MIN_TIME_SCALE, MAX_TIME_SCALE,
+                    scale, scale == 0 ? ": to stop time, set world.paused" : "");
+    }
+    world->time_scale = scale;
+}
+
 static void get_valid(lua_State *L, int tag) {
     (void)tag;
     lua_pushboolean(L, !((script_world *)script_check_self(L, SCRIPT_WORLD))->destroyed);
@@ -311,6 +359,8 @@ void script_open_world(lua_State *L) {
     static const script_property properties[] = {
         {"gravity", get_info, set_gravity, GRAVITY},
         {"bounds", get_bounds, set_bounds, 0},
+        {"paused", get_paused, set_paused, 0},
+        {"time_scale", get_time_scale, set_time_scale, 0},
         {"time", get_info, NULL, TIME},
         {"tick", get_info, NULL, TICK},
         {"dt", get_info, NULL, DT},

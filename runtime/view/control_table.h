@@ -4,7 +4,7 @@
 #define ND_CONTROL_TABLE_H
 
 // clang-format off
-// Escape is not listed, because the window keeps it for releasing the mouse and for "escape".
+// Escape is not listed, because window.c handles it apart: it also releases the mouse.
 #define ND_EACH_KEY(X) \
     X("a", GLFW_KEY_A) X("b", GLFW_KEY_B) X("c", GLFW_KEY_C) X("d", GLFW_KEY_D) \
     X("e", GLFW_KEY_E) X("f", GLFW_KEY_F) X("g", GLFW_KEY_G) X("h", GLFW_KEY_H) \

@@ -3,6 +3,7 @@
 local camera_setup = require "nadir.camera.camera_setup"
 local declarations = require "nadir.sim.declarations"
 local events = require "nadir.sim.events"
+local flow = require "nadir.level.flow"
 local nadir = require "nadir.core"
 local native = require "nadir.native"
 local scope = require "nadir.loader.scope"
@@ -13,6 +14,9 @@ nadir.character = scope.bind(require("nadir.sim.character").define)
 nadir.camera = scope.bind(require("nadir.camera.camera").define)
 nadir.tune = scope.bind(require("nadir.tuning.tunables").tune)
 nadir.command = scope.bind(require("nadir.level.console_commands").register)
+nadir.load_level = scope.bind(flow.load_level)
+nadir.restart = scope.bind(flow.restart)
+nadir.quit = scope.bind(flow.quit)
 
 native.set_callbacks {
   spawn = scope.bind(require("nadir.sim.spawn").spawn),

@@ -10,6 +10,7 @@ local Ghost = require "nadir.replay.ghost"
 local History = require "nadir.replay.history"
 local build = require "nadir.level.build"
 local camera = require "nadir.camera.camera"
+local change_level = require "nadir.reload.change_level"
 local check = require "nadir.util.check"
 local driver = require "nadir.sim.driver"
 local enter = require "nadir.level.enter"
@@ -30,11 +31,22 @@ local user_checkpoint = require "nadir.replay.user_checkpoint"
 ---@field folders string[]? where `require` looks, for a level that is a table and so has no folder
 ---@field globals table? by default, the play gets globals of its own
 ---@field on_activate fun(play: nadir.internal.Play)? called before the play's globals are used
+---@field clear_globals fun(play: nadir.internal.Play)? with `globals`: removes the level's own
 
 ---@class nadir.internal.Play: nadir.Play
 ---@field input nadir.internal.Input
 ---@field camera_blend nadir.internal.CameraBlend
 ---@field source string|table the level's path, or the level itself
+---@field first_source string|table the source that the play began with
+---@field first_folders string[] where `require` looked in that first level
+---@field level_paths table<string, string> by real path: the path of each level that has been named
+---@field left_levels table<string|table, nadir.internal.LeftLevel> by source
+---@field start_state table a copy of the state that the level began with, for a restart
+---@field request nadir.internal.FlowRequest? what to do when the tick has ended
+---@field tick integer how many ticks it has taken, in all its levels and including paused ones
+---@field time number the seconds that those ticks have lasted
+---@field clear_globals fun(play: nadir.internal.Play) removes the globals that the level has made
+---@field create_world fun(play: nadir.internal.Play, options: table) replaces world and camera
 ---@field world_options table options for `nadir.world`, which win over the level's
 ---@field level nadir.internal.LoadedLevel
 ---@field modules nadir.internal.ModuleSet the set that the running code came from
@@ -71,8 +83,39 @@ local function before_tick(self)
   if step and not self.building then
     step(world, self.state, world.dt, self.input)
   end
-  instances.step(world, self.input)
+  if native.tick_advances(world) then
+    instances.step(world, self.input)
+  end
   input.finish(self.input, false)
+end
+
+---Runs the `after_step` functions of a tick that is not paused.
+---@param self nadir.internal.Play
+local function after_physics(self)
+  local world, after_step = self.world, self.level.script.after_step
+  instances.after_step(world)
+  if type(after_step) == "function" and not self.building then
+    after_step(world, self.state, world.dt)
+  end
+end
+
+---Ends a tick: changes level or quits if a script has asked to, and tells the history and the cues.
+---@param self nadir.internal.Play
+local function after_tick(self)
+  local world, request = self.world, self.request
+  self.tick, self.time, self.request = self.tick + 1, self.time + world.dt, nil
+  if request and request.source then
+    change_level(self, request)
+  elseif request then
+    self.has_quit = true
+    native.set_world_status(world, "stopped")
+  end
+  if self.history then
+    self.history:end_tick(self.world ~= world or nil)
+  end
+  if self.cues and not (self.history and self.history.resimulating) then
+    self.cues:advance(self)
+  end
 end
 
 ---@param fn function
@@ -88,8 +131,20 @@ local function create_world(self, options)
   self.camera = camera.new(self.world)
   self.camera_blend = CameraBlend.new(self.camera)
   driver.attach(self.world, {
+    play = self,
     before_tick = function()
       enter(self, before_tick)
+    end,
+    after_physics = function()
+      if self.level.script.after_step or instances.records(self.world)[1] then
+        enter(self, after_physics)
+      end
+    end,
+    after_tick = function()
+      if not self.building then
+        after_tick(self)
+      end
+      return self.world
     end,
     call = function(fn, ...)
       enter(self, call_without_play, fn, ...)
@@ -114,22 +169,46 @@ local function create_modules(source, options)
   return modules
 end
 
+---Empties the globals that `create_modules` made for a play.
+---@param self nadir.internal.Play
+local function clear_own_globals(self)
+  local globals = self.modules.globals
+  for name in native.unordered_next, globals do
+    rawset(globals, name, nil)
+  end
+  globals._G, globals.require = globals, script_require
+end
+
 ---Loads a level and runs its `build`. Raises if either fails.
 ---@param source string|table a level's path, or the level itself
 ---@param options nadir.internal.PlayOptions
 ---@return nadir.internal.Play
 function play.start(source, options)
+  local modules = create_modules(source, options)
   local fields = {
     source = source,
+    first_source = source,
+    first_folders = modules.folders,
+    level_paths = {},
+    left_levels = setmetatable({}, { __mode = "k" }),
     world_options = options.world or {},
     on_activate = options.on_activate,
+    clear_globals = options.clear_globals
+      or options.globals and function() end
+      or clear_own_globals,
+    create_world = create_world,
     state = {},
+    start_state = {},
     input = input.new(),
     declared = {},
     random = 0,
+    tick = 0,
+    time = 0,
+    level_changes = 0,
+    has_quit = false,
   }
   local self = setmetatable(fields, Play) --[[@as nadir.internal.Play]]
-  local ok, message = build(self, create_modules(source, options), { loaded = create_world })
+  local ok, message = build(self, modules, { loaded = create_world })
   if not ok then
     error(message, 0)
   end
@@ -145,19 +224,6 @@ function play.of_world(world)
   return self
 end
 
----From now on, the end of each tick is reported to the play's history and cues, if it has them.
----@param self nadir.internal.Play
-local function report_ticks(self)
-  native.on_after_tick(self.world, function()
-    if self.history and not self.building then
-      self.history:end_tick()
-    end
-    if self.cues and not self.building and not (self.history and self.history.resimulating) then
-      self.cues:advance(self)
-    end
-  end)
-end
-
 ---Starts keeping what a rewind, the ghost and a recording need.
 ---@param self nadir.internal.Play
 ---@param seconds number how far back a rewind can go
@@ -165,7 +231,6 @@ end
 ---@return nadir.internal.History
 function play.keep_history(self, seconds, budget)
   self.history = History.new(self, seconds, budget)
-  report_ticks(self)
   return self.history
 end
 
@@ -200,21 +265,25 @@ local function history_of(self, where)
   return self.history
 end
 
----@param self nadir.internal.Play
 ---@param where string
 ---@param seconds any
----@return integer
-local function to_ticks(self, where, seconds)
+---@return number
+local function check_seconds(where, seconds)
   check.type(where, "seconds", seconds, "number")
   if seconds < 0 then
     check.fail(where, "seconds must be 0 or more, got %g", seconds)
   end
-  return math.floor(math.min(seconds, 1e9) * self.world.rate + 0.5)
+  return seconds
 end
 
-Play.run = native.api_function(function(self, ...)
+Play.run = native.api_function(function(self, seconds, ...)
   check_call(self, "run")
-  self.world:run(...)
+  -- A world stops running when its level ends. The next level's world takes the time that is left.
+  repeat
+    local world, dt, first_tick = self.world, self.world.dt, self.tick
+    world:run(seconds, ...)
+    seconds = seconds - (self.tick - first_tick) * dt
+  until self.world == world or seconds <= 0
 end)
 
 Play.update_camera = native.api_function(function(self, dt)
@@ -240,8 +309,7 @@ define("console", function(self, line)
 end)
 
 define("perform", function(self, cues)
-  self.cues = Cues.new(self.world, cues)
-  report_ticks(self)
+  self.cues = Cues.new(self, cues)
   self.cues:advance(self)
 end)
 
@@ -252,15 +320,16 @@ define("restore", user_checkpoint.restore)
 define("rewind", function(self, seconds)
   local history = history_of(self, "rewind")
   local from = history.now
-  history:seek(from - to_ticks(self, "rewind", seconds))
+  history:seek(history:tick_after(-check_seconds("rewind", seconds)))
   recorded_commands.apply_newest(self)
-  return (from - history.now) / self.world.rate
+  return history:seconds_between(history.now, from)
 end)
 
 define("replay", function(self, seconds)
   local history = history_of(self, "replay")
-  local last = seconds ~= nil and history.now + to_ticks(self, "replay", seconds) or history.last
-  while history.now < math.min(last, history.last) do
+  local last = seconds ~= nil and history:tick_after(check_seconds("replay", seconds))
+    or history.last
+  while history.now < math.min(last, history.last) and not self.has_quit do
     history:play_tick(history.ticks[history.now], false)
   end
 end)

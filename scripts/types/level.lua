@@ -27,8 +27,10 @@
 ---@field dead_zone number? The fraction of a stick's or trigger's travel to ignore; 0.2 by default.
 ---Creates the level's contents. It runs at the start and after each reload, with the same `state`.
 ---@field build fun(world: nadir.World, state: table)
----Runs before each tick.
+---Runs before each tick, even while the world is paused.
 ---@field step fun(world: nadir.World, state: table, dt: number, input: nadir.Input)?
+---Runs after each tick's physics, its event handlers and the classes' `after_step`, unless paused.
+---@field after_step fun(world: nadir.World, state: table, dt: number)?
 ---Runs in each frame, to draw lines and text. It can read the world, but not change it.
 ---@field draw fun(world: nadir.World, state: table, draw: nadir.Draw)?
 

@@ -205,6 +205,19 @@ function nadir.tune(name, default, options) end
 ---@overload fun(name: string, run: fun(world: nadir.World, state: table, ...: any): any)
 function nadir.command(name, help, run) end
 
+---Starts another level when this tick has ended, in a new world. The old world is destroyed.
+---@param level string|nadir.Level The level's name, its path, or its table.
+---@param state table? The new level's `state` starts as a copy of this, without the old world's
+---bodies and other objects. By default it starts empty.
+function nadir.load_level(level, state) end
+
+---Starts the level again when this tick has ended, in a new world.
+---@param state table? As for `load_level`. By default, the state that the level began with.
+function nadir.restart(state) end
+
+---Ends the play when this tick has ended. The window closes, and a headless run or `play:run` ends.
+function nadir.quit() end
+
 ---Works as Lua's `type` does, but names Nadir's own types: "vec3", "body", "vehicle" and so on.
 ---@param value any
 ---@return string

@@ -102,15 +102,19 @@ function t.raises(fn, pattern, label) end
 ---@return nadir.Play
 function t.load(level, options) end
 
----A running level, which `t.load` returns.
+---A running level, which `t.load` returns. When it changes level or restarts, `world`, `state` and
+---`camera` are replaced.
 ---@class nadir.Play
 ---@field world nadir.World The level's world. Stepping it also runs the level's `step`.
 ---@field state table The `state` table that the level's functions are given.
 ---@field input nadir.Input The level's input. Use its `set` method in place of a player.
 ---@field camera nadir.Camera The camera, which changes only when `update_camera` is called.
+---@field level_changes integer How many times it has changed level or restarted.
+---@field has_quit boolean Whether a script has called `nadir.quit`. It then takes no more ticks.
 local Play = {}
 
----Runs the level for the whole number of ticks that is nearest to `seconds`.
+---Runs the level for the whole number of ticks that is nearest to `seconds`. Paused ticks count.
+---It carries on through a change of level, and ends early if a script quits.
 ---@param seconds number
 ---@param each fun()? A function to call before each tick.
 function Play:run(seconds, each) end
@@ -129,6 +133,7 @@ function Play:reload() end
 ---The rotation for `input:view` to return from this tick on, as x, y, z and w.
 ---@field view number[]?
 ---@field tune table<string, number|boolean|string>? New values for tunables, by name.
+---@field restart boolean? Restarts the level at once, with the state that it began with.
 ---@field console string? A line to run in the console.
 ---@field may_fail boolean? If true, an error in the `console` line is ignored.
 ---Pulls a body toward a point, as dragging with the mouse does. Give `{ body, x, y, z }`, where

@@ -62,6 +62,12 @@
 ---@field bounds nadir.Bounds A copy of the world's bounds. Can be set, but only as a whole table.
 ---@field time number The seconds that have been simulated so far.
 ---@field tick integer The number of ticks that have been taken so far.
+---Whether time stands still. Paused, only the level's `step`, the camera and `draw` run, and `time`
+---and `tick` do not advance. Can be set.
+---@field paused boolean
+---How fast the window runs the ticks, from 0.001 to 1000; 1 by default. It never changes `dt`, or
+---any result. Can be set.
+---@field time_scale number
 ---@field dt number The length of a tick, in seconds.
 ---@field rate number The number of ticks per second.
 ---@field sleep boolean Whether bodies at rest stop being simulated.

@@ -31,7 +31,7 @@ local recorded_commands = require "nadir.replay.recorded_commands"
 ---@class nadir.internal.Session
 ---@field options nadir.internal.SessionOptions
 ---@field play nadir.internal.Play
----@field title string the window's title
+---@field scenario_name string? the name of the displayed scenario, which is the window's title
 ---@field watcher nadir.internal.Watcher? nil unless saved files are reloaded
 ---@field render_state nadir.internal.RenderState while there is an error, it keeps the last camera
 ---@field repeats_input boolean? whether, after a rewind, ticks use the input that was recorded
@@ -120,11 +120,11 @@ end
 
 ---Makes a play the session's current one.
 ---@param new_play nadir.internal.Play
----@param title string
-function Session:set_play(new_play, title)
+---@param scenario_name string?
+function Session:set_play(new_play, scenario_name)
   local default_camera = camera.new(new_play.world)
   self.play = new_play
-  self.title = title .. " - Nadir"
+  self.scenario_name = scenario_name
   self.repeats_input = false
   self:clear_errors()
   self.render_state = {
@@ -133,6 +133,13 @@ function Session:set_play(new_play, title)
     fov_deg = default_camera.fov_deg,
     blend = 1,
   }
+end
+
+---@return string title for the window. It follows the play from level to level
+function Session:title()
+  local source = self.play.source
+  local file_name = type(source) == "string" and source:match "[^/]*$" or "Level"
+  return (self.scenario_name or self.play.level.script.title or file_name) .. " - Nadir"
 end
 
 ---Plays a level from its start. If the level fails to load, the current play carries on.
@@ -148,7 +155,7 @@ function Session:start(source)
     input.take_controls(new_play.input, self.play.input) -- Keys stay held across a restart.
     self:close()
   end
-  self:set_play(new_play, new_play.level.script.title or tostring(source):match "[^/]*$")
+  self:set_play(new_play)
   if self.options.live and not self.options.replay then
     self.watcher = require("nadir.reload.watcher").new()
   end
@@ -200,16 +207,17 @@ function Session:tick()
     self:watch_used_files() -- If the tick failed because a file is missing, creating it reloads.
     attempt(history.undo_failed_tick, history)
   elseif history and history.is_over_budget and may_warn then
-    local seconds = (history.now - history:first()) / self.play.world.rate
+    local seconds = history:seconds_between(history:first(), history.now)
     output.say("this level is heavy, so a rewind goes back only about %.0f s", seconds)
   end
   return not self.run_error
 end
 
----@return boolean? is_over whether the session is a replay that has reached its end
+---@return boolean? is_over whether a script has quit, or a replay has reached its end
 function Session:is_over()
   local replay = self.options.replay
-  return replay and replay:is_over(self.play.history --[[@as nadir.internal.History]])
+  return self.play.has_quit
+    or replay and replay:is_over(self.play.history --[[@as nadir.internal.History]])
 end
 
 ---Runs the camera and the level's `draw`, unless an error has stopped them.
@@ -219,7 +227,7 @@ end
 ---@return nadir.internal.RenderState
 function Session:frame(dt, blend, draw)
   local render_state, play_camera = self.render_state, self.play.camera
-  render_state.blend = self.run_error and 1 or blend
+  render_state.blend = (self.run_error or self.play.world.paused) and 1 or blend
   native.clear_draw(draw)
   local view_before = self.play.input.view_numbers
   if not (self.run_error or self.frame_error) then
@@ -257,13 +265,13 @@ function Session:alert()
 end
 
 ---Changes the play's scripts or tuning. If that fails, the error is kept for `alert`.
----@param name "reload"|"tune"|"apply_newest" the function to call in replay/recorded_commands.lua
+---@param name "reload"|"restart"|"tune"|"apply_newest" a function of replay/recorded_commands.lua
 ---@param ... any its arguments, after the play
 ---@return boolean succeeded
 function Session:edit(name, ...)
   local failure = attempt(recorded_commands[name], self.play, ...)
   self.edit_count = self.edit_count + 1
-  if name == "reload" then
+  if name == "reload" or name == "restart" then
     self.reload_error = failure
     self.tuning_error = nil
   else

@@ -152,6 +152,15 @@ function input.bind(self, layout, dead_zone)
   end
 end
 
+---Call this when the play has changed level.
+---@param self nadir.internal.Input
+function input.start_level(self)
+  self.reads_mouse = nil
+  for _, player in ipairs(self.players) do
+    player_input.start_level(player)
+  end
+end
+
 ---Takes over the controls that are held in another input, without counting them as new presses.
 ---@param self nadir.internal.Input
 ---@param other nadir.internal.Input

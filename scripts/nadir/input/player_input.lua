@@ -34,6 +34,7 @@ local native = require "nadir.native"
 ---@field cached_held table<string, boolean> cached results of `held`
 ---@field cached_pressed table<string, false> cached results of `pressed`
 ---@field asked table<string, true> the actions that scripts have read
+---@field asked_in_level table<string, true> those of them that the present level has read
 ---@field is_read boolean? whether a script has read an action since the level was last loaded
 ---@field presses nadir.internal.Unseen presses, by action
 ---@field moved nadir.internal.Unseen the mouse's movement, by control
@@ -74,6 +75,7 @@ function player_input.new(number, level_values)
     cached_held = {},
     cached_pressed = {},
     asked = {},
+    asked_in_level = {},
     presses = { [true] = {}, [false] = {} },
     moved = { [true] = {}, [false] = {} },
   }, Input)
@@ -91,6 +93,17 @@ local function clear_cache(self)
   for action in next, self.asked do
     clear_cached(self, action)
   end
+end
+
+---Forgets what the last level has set and read, and its camera. What the player holds stays held.
+---@param self nadir.internal.PlayerInput
+function player_input.start_level(self)
+  for action in next, self.level_values do
+    self.level_values[action] = nil
+  end
+  self.asked_in_level = {}
+  player_input.adopt_view(self, nil)
+  clear_cache(self)
 end
 
 ---The dead zone is round, so a stick keeps its direction, and its value grows from 0 at the edge.
@@ -169,9 +182,9 @@ end
 local function check_call(self, where, action)
   player_input.check_self(self, where)
   self.is_read = self.is_read or self.first.in_level
-  if not self.asked[action] then
+  if not self.asked_in_level[action] then
     check.type(where, "the action", action, "string")
-    self.asked[action] = true
+    self.asked[action], self.asked_in_level[action] = true, true
   end
 end
 

@@ -37,12 +37,12 @@ end
 ---@return boolean ok
 ---@return any message
 return function(play, modules, steps)
-  play.modules, play.last_loaded = modules, modules
+  play.modules, play.last_loaded, modules.play = modules, modules, play
   play.building, modules.building = true, true
   local ok, message = pcall(enter, play, load_and_build, steps)
   play.building, modules.building = false, false
   native.set_rebuilding(nil)
-  if play.world then
+  if play.world and play.world.valid then
     declarations.close(play.world)
   end
   return ok, message

@@ -42,5 +42,6 @@ end
 ---@param blend number where the frame falls between the last two ticks, from 0 to 1
 ---@param draw nadir.Draw? with none, only the camera runs
 return function(play, dt, blend, draw)
+  blend = play.world.paused and 1 or blend -- A still world would shake if the blend changed.
   native.call_read_only(blend, enter, play, run_frame, dt, draw)
 end

@@ -33,9 +33,10 @@ local FIELDS = {
 ---@param name string a path, a module's name, or the name of a file in a "levels" folder
 ---@return string? path
 ---@return string? complaint
+---@return string[]? tried the paths that were not files, if none was
 function level.find(modules, name)
   local stem = name:gsub("%.", "/")
-  local path = modules:find(
+  local path, tried = modules:find(
     name:find "%.lua$" and { name }
       or { name .. ".lua", stem .. ".lua", "levels/" .. stem .. ".lua" }
   )
@@ -47,9 +48,10 @@ function level.find(modules, name)
     path = in_levels
   end
   path = path or modules:find { name }
-  return path,
-    not path and ("no level '%s': it is neither a file nor a shipped level's name"):format(name)
-      or nil
+  if path then
+    return path
+  end
+  return nil, ("no level '%s': it is neither a file nor a shipped level's name"):format(name), tried
 end
 
 ---Finds a level that a command line names.

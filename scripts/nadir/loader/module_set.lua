@@ -14,6 +14,7 @@ local system = require "nadir.system"
 ---Tables that are "by real path" use `files.canonical`, so that a file has one key.
 ---@class nadir.internal.ModuleSet
 ---@field entry string? the level or scenario file. `require` never finds this file
+---@field play nadir.internal.Play? the play that the set is for; nil for a scenario file's
 ---@field folders string[] where to look, after the folder of the script that asks
 ---@field files table<string|false, string|false> by path: each file's text, or false if missing
 ---@field values table<string, any> by real path: what each file returned

@@ -5,7 +5,9 @@ local input = require "nadir.input.input"
 local recorded_commands = require "nadir.replay.recorded_commands"
 
 ---@class nadir.internal.Cues
----@field list { tick: integer, cue: nadir.Cue }[] sorted by the world's tick at which each is due
+---@field list { tick: integer, cue: nadir.Cue }[] sorted by the play's tick at which each is due
+---@field start number the play's time when the cues were given
+---@field rate number the tick rate by which times have been turned into ticks
 ---@field next integer the index of the first that has not been given
 ---@field failed table<nadir.Cue, boolean> for each console line so far: whether it failed
 local Cues = {}
@@ -19,6 +21,7 @@ local FIELDS = {
   motion = "table",
   view = "table",
   tune = "table",
+  restart = "boolean",
   console = "string",
   may_fail = "boolean",
   drag = "table",
@@ -51,21 +54,39 @@ local function check_cue(where, cue)
   end
 end
 
----@param world nadir.World
----@param cues any
----@return nadir.internal.Cues
-function Cues.new(world, cues)
-  check.type("perform", "the cues", cues, "table")
-  local list = {}
-  for i, cue in ipairs(cues) do
-    check_cue(("perform: cue %d"):format(i), cue)
-    list[i] =
-      { tick = world.tick + math.floor((cue.tick or cue.time * world.rate) + 0.5), cue = cue }
-  end
+---@param list { tick: integer }[]
+local function sort_by_tick(list)
   table.sort(list, function(a, b)
     return a.tick < b.tick
   end)
-  return setmetatable({ list = list, next = 1, failed = {} }, Cues)
+end
+
+---@param play nadir.internal.Play
+---@param cues any
+---@return nadir.internal.Cues
+function Cues.new(play, cues)
+  check.type("perform", "the cues", cues, "table")
+  local list, rate = {}, play.world.rate
+  for i, cue in ipairs(cues) do
+    check_cue(("perform: cue %d"):format(i), cue)
+    list[i] = { tick = play.tick + math.floor((cue.tick or cue.time * rate) + 0.5), cue = cue }
+  end
+  sort_by_tick(list)
+  return setmetatable({ list = list, next = 1, failed = {}, start = play.time, rate = rate }, Cues)
+end
+
+---Finds the ticks of the cues that wait for a time again, when a new level has another tick rate.
+---@param play nadir.internal.Play
+function Cues:change_rate(play)
+  self.list, self.next = table.move(self.list, self.next, #self.list, 1, {}), 1
+  self.rate = play.world.rate
+  for _, entry in ipairs(self.list) do
+    if entry.cue.time then
+      local wait = self.start + entry.cue.time - play.time
+      entry.tick = play.tick + math.floor(wait * self.rate + 0.5)
+    end
+  end
+  sort_by_tick(self.list)
 end
 
 ---@param play nadir.internal.Play
@@ -73,6 +94,9 @@ end
 local function apply_cue(play, cue)
   for name, value in pairs(cue.tune or {}) do
     recorded_commands.tune(play, name, value)
+  end
+  if cue.restart then
+    recorded_commands.perform(play, { "restart" })
   end
   for _, kind in ipairs { "place", "drag" } do
     if cue[kind] then
@@ -103,7 +127,10 @@ end
 ---Applies the cues that are due before the coming tick.
 ---@param play nadir.internal.Play
 function Cues:advance(play)
-  while self.list[self.next] and self.list[self.next].tick <= play.world.tick do
+  if play.world.rate ~= self.rate then
+    self:change_rate(play)
+  end
+  while self.list[self.next] and self.list[self.next].tick <= play.tick do
     self.next = self.next + 1
     apply_cue(play, self.list[self.next - 1].cue)
   end

@@ -2,7 +2,7 @@
 -- input would take with the present code and tuning.
 --
 -- The new path is simulated in the play's own world, a slice at a time. The play is restored after
--- each slice.
+-- each slice. Each path ends where its level does.
 
 local checkpoint = require "nadir.reload.checkpoint"
 local input = require "nadir.input.input"
@@ -14,6 +14,7 @@ local tracking = require "nadir.replay.tracking"
 
 ---@class nadir.internal.Ghost
 ---@field history nadir.internal.History
+---@field world nadir.World the world that the paths are in
 ---@field old nadir.internal.Paths
 ---@field new nadir.internal.Paths
 ---@field tick integer how far the new paths have been simulated
@@ -36,19 +37,42 @@ local function extend(paths, tracked, positions)
   end
 end
 
+---@param record nadir.internal.TickRecord
+---@return boolean? whether the tick leaves the play in another world
+local function ends_level(record)
+  for _, command in ipairs(record.commands or {}) do
+    if command[1] == "restart" then
+      return true
+    end
+  end
+  return record.ends_level
+end
+
 ---@param history nadir.internal.History
 ---@return nadir.internal.Ghost
 function Ghost.create(history)
   local old = {}
   for tick = history.now, history.last - 1 do
+    if ends_level(history.ticks[tick]) then
+      break
+    end
     extend(old, history.ticks[tick].tracked, history.ticks[tick].positions)
   end
   history.tracked = tracking.choose(history.play)
-  local done = history.now >= history.last
-  return setmetatable(
-    { history = history, old = old, new = {}, tick = history.now, done = done },
-    Ghost
-  )
+  return setmetatable({
+    history = history,
+    world = history.play.world,
+    old = old,
+    new = {},
+    tick = history.now,
+    done = history.now >= history.last,
+  }, Ghost)
+end
+
+---@return boolean whether the new paths have come to the end of the input, or of the level
+function Ghost:has_ended()
+  local play = self.history.play
+  return self.tick == self.history.last or play.world ~= self.world or play.has_quit
 end
 
 ---@param deadline number
@@ -59,9 +83,11 @@ function Ghost:run(deadline)
   end
   repeat
     history:resimulate(history.ticks[self.tick], false)
-    extend(self.new, history:tracked_positions())
+    if history.play.world == self.world then
+      extend(self.new, history:tracked_positions())
+    end
     self.tick = self.tick + 1
-  until self.tick == history.last or system.clock() >= deadline
+  until self:has_ended() or system.clock() >= deadline
 end
 
 ---Extends the new paths for about this much real time. A script's error ends the ghost, and is
@@ -75,7 +101,7 @@ function Ghost:advance(seconds)
   local present, view = checkpoint.save(play), play.input.view_numbers
   local ok, message = pcall(self.run, self, deadline)
   self:close()
-  self.done = not ok or self.tick == self.history.last
+  self.done = not ok or self:has_ended()
   self.progress = not self.done and checkpoint.save(play, present) or nil
   checkpoint.restore(play, present)
   checkpoint.free(present)

@@ -12,6 +12,8 @@ local tracking = require "nadir.replay.tracking"
 ---@class nadir.internal.TickRecord
 ---@field commands nadir.internal.RecordedCommand[]? done just before the tick
 ---@field input nadir.internal.Sample
+---@field dt number? the tick's duration. The levels of one play can differ in it
+---@field ends_level boolean? whether the play changed level at the end of the tick
 ---@field tracked any[]? the things whose paths the ghost shows
 ---@field positions (nadir.Vec3|false)[]? where each of those was after the tick; false if destroyed
 ---@field hash string? the world's hash after the tick, if the record is from a recording
@@ -80,6 +82,35 @@ function History:first()
   return self.keyframes[1].tick
 end
 
+---@param first integer
+---@param last integer
+---@return number seconds that pass from the start of tick `first` to the start of tick `last`
+function History:seconds_between(first, last)
+  -- Ticks of one length are counted and then multiplied, so that rounding errors do not add up.
+  local seconds, start = 0, first
+  for tick = first, last - 1 do
+    local dt = self.ticks[tick].dt
+    if tick == last - 1 or self.ticks[tick + 1].dt ~= dt then
+      seconds, start = seconds + (tick + 1 - start) / (1 / dt), tick + 1
+    end
+  end
+  return seconds
+end
+
+---@param seconds number negative for the past
+---@return integer tick the one that is this long after the present, or the nearest that is kept
+function History:tick_after(seconds)
+  local tick, left = self.now, math.abs(seconds)
+  local direction = seconds < 0 and -1 or 1
+  while true do
+    local record = self.ticks[math.min(tick, tick + direction)]
+    if not record or left < record.dt / 2 then
+      return tick
+    end
+    tick, left = tick + direction, left - record.dt
+  end
+end
+
 ---@return any[] tracked the player, if there is one
 ---@return (nadir.Vec3|false)[] positions
 function History:tracked_positions()
@@ -110,7 +141,7 @@ function History:add_keyframe()
   self.next_keyframe = self.now + math.ceil(rate * math.min(interval, LONGEST_INTERVAL))
 
   while keyframes[2] do
-    local is_too_old = self.now - keyframes[2].tick >= self.seconds * rate
+    local is_too_old = self.play.time - keyframes[2].play.time >= self.seconds - 0.5 / rate
     if not is_too_old and self.bytes <= self.budget then
       break
     end
@@ -125,7 +156,8 @@ end
 function History:begin_tick()
   if not self.resimulating then
     local sample = self.forced_input or input.sample(self.play.input)
-    self.current = { commands = self.pending[1] and self.pending or nil, input = sample }
+    local commands = self.pending[1] and self.pending or nil
+    self.current = { commands = commands, input = sample, dt = self.play.world.dt }
   end
 end
 
@@ -144,22 +176,25 @@ function History:store(record)
   self.ticks[now - 1], self.seekable = record, now
   self.last = self.forced_input and math.max(self.last, now) or now
 
-  -- A reload is too slow to repeat in every frame of a rewind, so a keyframe follows it at once.
-  local reloaded = false
+  -- A reload or a change of level is too slow to repeat in every frame of a rewind, so a keyframe
+  -- follows it at once.
+  local reloaded = record.ends_level
   for _, command in ipairs(record.commands or {}) do
-    reloaded = reloaded or command[1] == "reload"
+    reloaded = reloaded or command[1] == "reload" or command[1] == "restart"
   end
   if reloaded or now >= self.next_keyframe then
     self:add_keyframe()
   end
 end
 
-function History:end_tick()
+---@param ends_level boolean? whether the play has just changed level
+function History:end_tick(ends_level)
   local record = self.current
   if self.resimulating or not record then
     return
   end
   self.current, self.pending, self.now = nil, {}, self.now + 1
+  record.ends_level = ends_level
   if self.recorder then
     self.recorder:add(self.now - 1, record, self.play.world)
   end

@@ -1,6 +1,8 @@
--- Everything but input that is done to a play between two ticks: file edits, tuning, console lines
--- and dragging a body. Each command is a list of plain values, so it can be recorded and repeated.
+-- Everything but input that is done to a play between two ticks: file edits, tuning, console lines,
+-- a restart and dragging a body. Each command is a list of plain values, so it can be recorded and
+-- repeated.
 
+local change_level = require "nadir.reload.change_level"
 local check = require "nadir.util.check"
 local checkpoint = require "nadir.reload.checkpoint"
 local console_commands = require "nadir.level.console_commands"
@@ -23,6 +25,7 @@ recorded_commands.ARGUMENTS = {
   tune = "svv",
   untune = "s",
   reload = "",
+  restart = "",
   console = "s",
   drag = "vnnn",
   place = "vnnn",
@@ -58,6 +61,17 @@ end
 
 function apply.reload(play)
   reload(play)
+end
+
+---@param play nadir.internal.Play
+---@param edits table<string, string|false>? by default, those that the play has
+---@param overrides nadir.internal.Overrides? by default, those that the play has
+local function restart(play, edits, overrides)
+  change_level(play, { source = play.source, state = play.start_state }, edits, overrides)
+end
+
+function apply.restart(play)
+  restart(play)
 end
 
 ---@return boolean ok false if the line failed, in which case it has been undone
@@ -175,9 +189,9 @@ end
 ---@param play nadir.internal.Play
 ---@param edits table<string, string|false>
 ---@param overrides nadir.internal.Overrides
----@param must_reload boolean? reload even if nothing has changed
-local function change(play, edits, overrides, must_reload)
-  local modules, done = play.modules, {}
+---@param forced "reload"|"restart"|nil what to do even if nothing has changed
+local function change(play, edits, overrides, forced)
+  local modules, done, must_reload = play.modules, {}, forced == "reload"
   for key in pairs(check.merge(modules.edits, edits)) do
     local text = edits[key] == nil and modules.originals[key] or edits[key]
     if text ~= (modules.edits[key] == nil and modules.originals[key] or modules.edits[key]) then
@@ -192,7 +206,10 @@ local function change(play, edits, overrides, must_reload)
       must_reload = must_reload or modules.tunables[name] and modules.tunables[name].at_load
     end
   end
-  if must_reload then
+  if forced == "restart" then
+    restart(play, edits, overrides)
+    done[#done + 1] = { "restart" }
+  elseif must_reload then
     reload(play, edits, overrides)
     done[#done + 1] = { "reload" }
   end
@@ -210,9 +227,10 @@ local function newest(play)
   return source.edits, source.overrides
 end
 
----Reloads from the files as they are now.
+---Reloads or restarts from the files as they are now.
 ---@param play nadir.internal.Play
-function recorded_commands.reload(play)
+---@param kind "reload"|"restart"
+local function load_from_disk(play, kind)
   local _, newest_overrides = newest(play)
   local modules, edits, overrides = play.modules, {}, check.merge(newest_overrides)
   for key, original in native.unordered_next, modules.originals do
@@ -228,7 +246,18 @@ function recorded_commands.reload(play)
       overrides[name] = nil
     end
   end
-  change(play, edits, overrides, true)
+  change(play, edits, overrides, kind)
+end
+
+---@param play nadir.internal.Play
+function recorded_commands.reload(play)
+  load_from_disk(play, "reload")
+end
+
+---Starts the level again at once, with the state that it began with.
+---@param play nadir.internal.Play
+function recorded_commands.restart(play)
+  load_from_disk(play, "restart")
 end
 
 ---@param play nadir.internal.Play

@@ -70,7 +70,7 @@ function recorder.open(play, path)
     last = input.IDLE_SAMPLE,
     edited = {},
   }, Recorder)
-  local level, seed, rate = tostring(play.source), native.get_defaults()
+  local level, seed, rate = tostring(play.first_source), native.get_defaults()
   if shipped.name_of(level) then
     self:write("shipped", shipped.name_of(level))
   else
@@ -120,7 +120,7 @@ function Recorder:write_command(command)
   if command[1] ~= "file" and command[1] ~= "remove" then
     return self:write(table.unpack(command))
   end
-  local key = recording.key_of(self.play.source --[[@as string]], command[2])
+  local key = recording.key_of(self.play.first_source --[[@as string]], command[2])
   if not self.edited[key] then
     self.edited[key] = true
     self:write("original", key, self.play.modules.originals[command[2]])

@@ -63,12 +63,9 @@ function Replay:describe_revision()
 end
 
 ---@param tick integer
----@param rate number
-function Replay:report_difference(tick, rate)
-  local message = ("the replay differs from the recording at tick %d (%.2f s)"):format(
-    tick,
-    tick / rate
-  )
+---@param time number in seconds
+function Replay:report_difference(tick, time)
+  local message = ("the replay differs from the recording at tick %d (%.2f s)"):format(tick, time)
   if self.by_path then
     message = ("%s, by more than %g m"):format(message, self.tolerance)
   end
@@ -81,20 +78,23 @@ end
 
 ---@param history nadir.internal.History
 function Replay:step(history)
-  local tick, world = history.play.world.tick, history.play.world
+  local play = history.play
+  -- The two counts differ after a pause or a change of level, and if `build` took ticks.
+  local tick, time = math.max(play.world.tick, play.tick), math.max(play.world.time, play.time)
   local record = self.ticks[history.now + 1]
   history:play_tick(record, true)
   if self.difference then
     return
   end
-  self.is_exact = self.is_exact and (not record.hash or record.hash == world:hash())
+  self.is_exact = self.is_exact and (not record.hash or record.hash == play.world:hash())
   if self.by_path and record.path then
-    local deviation = deviation_of(record.path, tracking.positions(history.play))
+    local deviation = deviation_of(record.path, tracking.positions(play))
     self.deviation = math.max(self.deviation, deviation)
   end
-  if not self.is_exact and (not self.by_path or self.deviation > self.tolerance) then
+  local has_strayed = not self.is_exact and (not self.by_path or self.deviation > self.tolerance)
+  if has_strayed or play.has_quit and not self:is_over(history) then
     self.difference = tick
-    self:report_difference(tick, world.rate)
+    self:report_difference(tick, time)
   end
 end
 

@@ -6,7 +6,10 @@ local native = require "nadir.native"
 local world_storage = require "nadir.sim.world_storage"
 
 ---@class nadir.internal.Driver
+---@field play nadir.internal.Play
 ---@field before_tick fun() runs the step functions, before the physics
+---@field after_physics fun() runs the `after_step` functions, after the physics and its events
+---@field after_tick fun(): nadir.World ends the tick, and gives the world that the play now has
 ---@field call fun(fn: function, ...: any) runs other script code, such as event handlers
 
 local driver = {}
@@ -21,6 +24,15 @@ end)
 function driver.attach(world, own)
   state_of(world).driver = own
   native.on_before_tick(world, own.before_tick)
+  native.on_after_physics(world, own.after_physics)
+  native.on_after_tick(world, own.after_tick)
+end
+
+---@param world nadir.World
+---@return nadir.internal.Play? play the one whose world it is
+function driver.play_of(world)
+  local own = state_of(world).driver
+  return own and own.play
 end
 
 ---@param world nadir.World

@@ -51,13 +51,31 @@ function instances.step(world, play_input)
   end
 end
 
+---Runs each instance's `after_step`, oldest first.
+---@param world nadir.World
+function instances.after_step(world)
+  local records, dt = native.instances(world), world.dt
+  for i = 1, #records do
+    local instance = records[i].instance
+    local after_step = instance.body.valid and instance.after_step
+    if type(after_step) == "function" then
+      after_step(instance, dt)
+    end
+  end
+end
+
 ---@param world nadir.World
 ---@param record nadir.internal.InstanceRecord
 function instances.add(world, record)
   table.insert(native.instances(world), record)
   if not driver.is_attached(world) then -- No play steps this world's instances, so it does itself.
     native.on_before_tick(world, function()
-      environment.guard(instances.step, world, input.idle)
+      if native.tick_advances(world) then
+        environment.guard(instances.step, world, input.idle)
+      end
+    end)
+    native.on_after_physics(world, function()
+      environment.guard(instances.after_step, world)
     end)
   end
 end

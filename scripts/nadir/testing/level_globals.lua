@@ -56,4 +56,13 @@ function level_globals.activate(play)
   active_globals.values = {}
 end
 
+---A play's `clear_globals`: removes the globals that its scripts have created.
+---@param play nadir.internal.Play
+function level_globals.clear(play)
+  level_globals.activate(play)
+  for name in native.unordered_next, active.play == play and active_globals.names or {} do
+    rawset(play.modules.globals, name, nil)
+  end
+end
+
 return level_globals

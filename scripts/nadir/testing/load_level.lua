@@ -53,12 +53,12 @@ return function(modules, source, options)
     globals = environment.globals,
     folders = not is_file and modules.folders or nil,
     on_activate = is_file and level_globals.activate or nil,
+    clear_globals = is_file and level_globals.clear or nil,
   })
   if rewind and rewind > 0 then
     play.keep_history(started, rewind)
   end
   if run then
-    run.plays[started.world] = started
     check_names_at_end(run, values or {})
   end
   return started

@@ -2,6 +2,7 @@
 -- which go on after each tick, and `skip`.
 
 local check = require "nadir.util.check"
+local driver = require "nadir.sim.driver"
 local native = require "nadir.native"
 local runner = require "nadir.testing.runner"
 local describe = require "nadir.util.describe"
@@ -50,7 +51,8 @@ function monitors.eventually(condition, seconds, label)
   end
   check.type("eventually", "seconds", seconds, "number or nil")
   local run, prefix = current_run "eventually", message_prefix(label)
-  -- A scenario may step several worlds, so the time is counted separately for each.
+  -- A scenario may step several worlds, so the time is counted separately for each. The worlds
+  -- of one play share a count, which goes on through a change of level.
   local has_held, last_error, seconds_waited = false, nil, {}
   local function test_condition()
     if not has_held then
@@ -71,9 +73,10 @@ function monitors.eventually(condition, seconds, label)
   test_condition()
   table.insert(run.after_tick, function(world)
     test_condition()
-    seconds_waited[world] = (seconds_waited[world] or 0) + world.dt
+    local clock = driver.play_of(world) or world
+    seconds_waited[clock] = (seconds_waited[clock] or 0) + world.dt
     -- Half a tick of slack rounds the limit to the nearest tick.
-    if not has_held and seconds and seconds_waited[world] > seconds - world.dt / 2 then
+    if not has_held and seconds and seconds_waited[clock] > seconds - world.dt / 2 then
       fail(("within %g s"):format(seconds))
     end
   end)
@@ -81,6 +84,18 @@ function monitors.eventually(condition, seconds, label)
     test_condition()
     return has_held or fail "before the scenario ended"
   end)
+end
+
+---A world's own time stops in a pause and starts again with each level, so a play's is used once
+---it is ahead.
+---@param world nadir.World?
+---@return number seconds
+local function time_of(world)
+  if not (world and world.valid) then
+    return 0
+  end
+  local play = driver.play_of(world)
+  return play and play.tick > world.tick and play.time or world.time
 end
 
 ---Adds a value to a trace. A vec3 goes into three traces, one for each axis.
@@ -100,7 +115,7 @@ local function add_sample(run, name, value)
     run.traces[name] = { name = name, samples = {} }
     table.insert(run.traces, run.traces[name])
   end
-  local time = run.world and run.world.valid and run.world.time or 0
+  local time = time_of(run.world)
   table.insert(run.traces[name].samples, ("dd"):pack(time, value == true and 1 or value or 0))
 end
 

@@ -25,7 +25,6 @@ local trust = require "nadir.sandbox.trust"
 ---@field after_tick fun(world: nadir.World)[] called after each tick of any world
 ---@field at_end fun()[] called when the scenario's function has returned
 ---@field traces table<string|integer, nadir.internal.Trace> by name, and also as a list
----@field plays table<nadir.World, nadir.internal.Play> the plays that `t.load` has started
 ---@field skip_reason string? what was passed to `t.skip`
 
 ---@class nadir.internal.Trace
@@ -185,7 +184,6 @@ function runner.run(scenario, options, after_tick)
     after_tick = { after_tick },
     at_end = {},
     traces = {},
-    plays = setmetatable({}, { __mode = "k" }),
   }
   local start, timeout = system.clock(), runner.timeout_of(scenario, options)
   runner.current = run

@@ -4,6 +4,7 @@ local STATUS = require "nadir.app.status"
 local Session = require "nadir.app.session"
 local check = require "nadir.util.check"
 local core = require "nadir.core"
+local driver = require "nadir.sim.driver"
 local host = require "nadir.host"
 local loop = require "nadir.window.loop"
 local native = require "nadir.native"
@@ -54,7 +55,7 @@ return function(path, options)
   -- Shows the world that has just been stepped, and waits until its next tick is due. A level that
   -- is in the middle of one of its own functions cannot be drawn.
   local function show_tick(world)
-    local level_play = runner.current.plays[world]
+    local level_play = driver.play_of(world)
     if level_play and (level_play.entered or level_play.building) then
       return
     elseif session.play.world ~= world then

@@ -46,7 +46,7 @@ end
 local function action_rows(input)
   local rows = {}
   for action, binding in pairs(input.bindings) do
-    if input.asked[action] then
+    if input.asked_in_level[action] then
       table.insert(rows, { action, describe_binding(binding) })
     end
   end

@@ -22,7 +22,7 @@ function hotkeys.f4(tools)
 end
 
 function hotkeys.f5(tools)
-  tools:start_level(tools.session.play.source)
+  tools:restart_level()
 end
 
 -- Resuming after a rewind gives control back to the player.

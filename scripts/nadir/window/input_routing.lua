@@ -49,12 +49,14 @@ local function on_click_or_scroll(tools, control, value)
   return tools.free_camera ~= nil
 end
 
----Closes the open panels or, if there are none, the window.
+---Closes the open panels or, if there are none, the window. It is for an Escape that the level does
+---not take.
 ---@param tools nadir.internal.ToolPanels
 local function on_escape(tools)
   local visible = tools.visible
   local has_panel = visible.console or visible.help or visible.sliders
   tools.wants_close = not (has_panel or tools.inspector:selected_body())
+  tools.held.escape = false -- The window reports no release of such an Escape.
   visible.console, visible.help, visible.sliders = false, false, false
   tools.inspector.body = nil
 end
@@ -66,7 +68,7 @@ local function on_key_down(tools, control)
   local visible = tools.visible
   local is_gamepad = control:find "^pad_" ~= nil
   local debug_view = tools:is_alt_held() and debug_views.NAMES[tonumber(control) or 0]
-  if control == "escape" then
+  if control == "escape" and not tools:level_takes_escape() then
     on_escape(tools)
   elseif visible.console and control ~= "grave" and not control:find "^f%d" then
     tools.console:press(control)

@@ -19,7 +19,7 @@ local system = require "nadir.system"
 ---@field seconds_left number how much simulated time remains until the run ends
 ---@field frame_start number the clock's time when this frame began
 ---@field real_dt number real seconds since the previous frame
----@field simulated_dt number `real_dt` after slow motion, pausing and single steps are applied
+---@field simulated_dt number `real_dt` after time scales, pausing and single steps are applied
 ---@field accumulator number simulated time that is due but has not been run yet, in ticks
 ---@field is_closed boolean? whether the user has closed the window or pressed Ctrl-C
 local Loop = {}
@@ -81,13 +81,12 @@ end
 ---the pose of a smoothed camera depends on all the frames before.
 function Loop:run_at_full_speed()
   local session, folder = self.session, self.options.frames
-  local dt, total_seconds = session.play.world.dt, self.seconds_left
-  local ticks = 0
+  local total_seconds, ticks = self.seconds_left, 0
   while self:should_continue() and session:tick() do
     ticks = ticks + 1
-    self.seconds_left = total_seconds - ticks * dt
+    self.seconds_left = total_seconds - session.play.time
     if self.view then
-      self:frame(dt, 1, folder ~= nil)
+      self:frame(session.play.world.dt, 1, folder ~= nil)
     end
     if self.view and folder then
       local made, cause = system.make_folder(folder)
@@ -108,12 +107,12 @@ function Loop:begin_frame()
   session:poll_files()
   if tools then
     self.is_closed = not tools:poll(self.real_dt)
-    self.simulated_dt = tools.time_control:advance(self.real_dt, session.play.world.dt)
-  else
-    self.is_closed = false
-    self.simulated_dt = self.real_dt
   end
-  self.accumulator = self.accumulator + self.simulated_dt * session.play.world.rate
+  -- A paused level's menu runs at full speed, whatever the level's time scale is.
+  local world = session.play.world
+  local dt = self.real_dt * (world.paused and 1 or world.time_scale)
+  self.simulated_dt = tools and tools.time_control:advance(dt, world.dt) or dt
+  self.accumulator = self.accumulator + self.simulated_dt * world.rate
   return not self.is_closed
 end
 
@@ -208,7 +207,7 @@ end
 function Loop:open_view()
   local options = self.options
   local has_window = not options.headless
-  local title = has_window and self.session.title or nil
+  local title = has_window and self.session:title() or nil
   local shader_folder = options.shaders or host.shader_folder
   local width, height = table.unpack(options.size)
   local view, failure = host.open_view(width, height, title, shader_folder, options.ui_scale)
@@ -263,6 +262,9 @@ function loop.run(session, options, seconds)
   local ok = opened ~= nil
   if opened then
     ok, failure = pcall(Loop.run, opened, seconds)
+    if opened.tools and not opened.tools:finish_export() then
+      ok, failure = false, failure or "the scenario is lost"
+    end
   end
   session:close()
   if not ok then

@@ -1,14 +1,15 @@
--- The menu of shipped levels, which is itself written as a level.
+-- The menu of levels, which is itself written as a level.
 --
--- It puts the name of the chosen level in `state.chosen`, and tool_panels.lua starts that level.
+-- It puts the path of the chosen level in `state.chosen`, and tool_panels.lua starts that level.
 
+local list_levels = require "nadir.window.level_list"
 local nadir = require "nadir"
 local panel = require "nadir.window.panel"
-local read_catalog = require "nadir.app.catalog"
-
-local LEVELS = read_catalog().levels
 
 local LEFT, TOP, ROW_HEIGHT = 60, 60, 32 -- In UI units.
+local VISIBLE_ROWS = 12 -- A longer list scrolls.
+local MIN_NAME_WIDTH, CHARACTER_WIDTH = 100, 11 -- In UI units. The second is a generous average.
+local SHIPPED_COLOR = "#7f879c" -- Beside the project's own levels, the shipped ones are dimmer.
 
 local picker = {
   title = "Levels",
@@ -30,21 +31,22 @@ function picker.build(world, state)
     angular_velocity = { 0.02, 0.1, 0.03 },
     color = "#6fbf63",
   }
-  state.row = state.row or 1
+  state.levels, state.row = list_levels(), state.row or 1
 end
 
 ---@param state table
 ---@param input nadir.Input
 function picker.step(_, state, _, input)
-  if #LEVELS == 0 then
+  local levels = state.levels
+  if #levels == 0 then
     return
   end
   if input:pressed "move" then
     local direction = input:value "move" > 0 and 1 or -1
-    state.row = (state.row - 1 + direction) % #LEVELS + 1 -- The selection wraps at both ends.
+    state.row = (state.row - 1 + direction) % #levels + 1 -- The selection wraps at both ends.
   end
   if input:pressed "play" then
-    state.chosen = LEVELS[state.row].name
+    state.chosen = levels[state.row].path
   end
 end
 
@@ -52,15 +54,23 @@ end
 ---@param draw nadir.Draw
 function picker.draw(_, state, draw)
   draw:text("Nadir", LEFT, TOP)
-  for row, entry in ipairs(LEVELS) do
-    local is_selected = row == state.row
-    local color = is_selected and panel.BRIGHT or panel.DIM
-    local y = TOP + (row + 1) * ROW_HEIGHT
-    draw:text(is_selected and "»" or "", LEFT - 20, y, color)
-    draw:text(entry.name, LEFT, y, color)
-    draw:text(entry.description, LEFT + 100, y, color)
+  local levels, name_width = state.levels, MIN_NAME_WIDTH
+  for _, entry in ipairs(levels) do
+    name_width = math.max(name_width, ((utf8.len(entry.name) or #entry.name) + 2) * CHARACTER_WIDTH)
   end
-  local y = TOP + (#LEVELS + 3) * ROW_HEIGHT
+  local count = math.min(#levels, VISIBLE_ROWS)
+  local skipped = math.min(math.max(state.row - VISIBLE_ROWS // 2, 0), #levels - count)
+  for line = 1, count do
+    local entry, is_selected = levels[skipped + line], skipped + line == state.row
+    local is_dimmer = levels[1].is_own and not entry.is_own
+    local color = is_selected and panel.BRIGHT or is_dimmer and SHIPPED_COLOR or panel.DIM
+    local has_more = line == 1 and skipped > 0 or line == count and skipped + count < #levels
+    local y = TOP + (line + 1) * ROW_HEIGHT
+    draw:text(is_selected and "»" or has_more and "…" or "", LEFT - 20, y, color)
+    draw:text(entry.name, LEFT, y, color)
+    draw:text(entry.description, LEFT + name_width, y, color)
+  end
+  local y = TOP + (count + 3) * ROW_HEIGHT
   draw:text("Up, Down: choose    Enter: play    Esc: quit", LEFT, y)
   draw:text("In play    F1: all the keys    F4: back here", LEFT, y + ROW_HEIGHT)
 end

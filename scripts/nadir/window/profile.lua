@@ -54,7 +54,8 @@ function Profiler:time_tick(session)
   local start = system.clock()
   local stepped = session:tick()
   local elapsed = system.clock() - start
-  local phase_seconds = native.profile(world, false)
+  -- The tick may have changed level, and destroyed that world.
+  local phase_seconds = world.valid and native.profile(world, false) or {}
   if stepped then
     self.ticks = self.ticks + 1
     self.tick_seconds = self.tick_seconds + elapsed

@@ -34,6 +34,8 @@ local function command_cue(command, declared)
     return tuning_cue(command, declared[command[2]])
   elseif kind == "console" then
     return { console = command[2], may_fail = true }
+  elseif kind == "restart" then
+    return { restart = true }
   elseif kind == "drag" or kind == "place" then
     return { [kind] = { table.unpack(command, 2) } }
   end

@@ -40,6 +40,23 @@ t.scenario(%s, function()
 %send)
 ]]
 
+---@param original nadir.internal.Play
+---@return table<any, nadir.internal.Tunable> declared the tunables of all the levels that it played
+---@return table options the rate and seed, each only if those levels agree on it: as an option of
+---`t.load`, it applies to them all
+local function describe_levels(original)
+  local world, declared = original.world, {}
+  local options = { rate = math.tointeger(world.rate) or world.rate, seed = world.seed }
+  for source, left in native.unordered_next, original.left_levels do
+    if source ~= original.source then
+      declared = check.merge(declared, left.tunables)
+      options.rate = left.rate == options.rate and options.rate or nil
+      options.seed = left.seed == options.seed and options.seed or nil
+    end
+  end
+  return check.merge(declared, original.modules.tunables), options
+end
+
 ---Starts an export. Raises if the recording cannot be read or the level fails to load.
 ---@param original nadir.internal.Play the play to export. Its history must have a recorder
 ---@return nadir.internal.ScenarioExport
@@ -50,13 +67,12 @@ function ScenarioExport.new(original)
     error(complaint, 0)
   end
   local tick_count = math.min(history.now, #recorded.ticks)
-  local cues = recording_to_cues(recorded.ticks, tick_count, original.modules.tunables)
+  local declared, world_options = describe_levels(original)
+  local cues = recording_to_cues(recorded.ticks, tick_count, declared)
 
   local _ <close> = output.mute()
-  local rate = math.tointeger(original.world.rate) or original.world.rate
-  local world_options = { rate = rate, seed = original.world.seed }
   local overrides = tunables.extend({}, recorded.values, "the start")
-  local rerun = play.start(original.source, { world = world_options, tuning = overrides })
+  local rerun = play.start(original.first_source, { world = world_options, tuning = overrides })
   rerun:perform(cues)
   local load_options = check.merge(world_options)
   if next(recorded.values) then
@@ -147,14 +163,15 @@ end
 function ScenarioExport:write()
   local folder = system.is_folder "scenarios" and "scenarios/" or ""
   local path = files.numbered(folder .. "played", ".lua")
-  local level_path = tostring(self.rerun.source)
+  local level_path = tostring(self.rerun.first_source)
   local name = ("%s, as played in %s"):format(path:match "([^/]*)%.lua$", level_path:match "[^/]*$")
+  local rate = self.load_options.rate
   local text = TEMPLATE:format(
     self:cue_lines(),
     literal(name),
     literal(shipped.name_of(level_path) or files.relative(folder, level_path)),
     literal(self.load_options),
-    ("%d / %s"):format(self.tick_count, literal(self.load_options.rate)),
+    rate and ("%d / %s"):format(self.tick_count, literal(rate)) or ("%.6f"):format(self.rerun.time),
     self:assertion_lines()
   )
   local failure = files.write(path, text)

@@ -163,7 +163,7 @@ end
 ---@param draw nadir.Draw
 function Scrubber:draw_timeline(draw)
   local history, screen = self:history(), self.tools.screen
-  local rate, first = history.play.world.rate, history:first()
+  local first = history:first()
   local width = math.min(MAX_TIMELINE_WIDTH, screen.width - 2 * panel.MARGIN)
   local left = (screen.width - width) / 2
   local top = self.tools:usable_bottom() - 92
@@ -171,8 +171,8 @@ function Scrubber:draw_timeline(draw)
     return width * (tick - first) / (history.last - first)
   end
 
-  local seconds_back = (history.last - history.now) / rate
-  local seconds_kept = (history.last - first) / rate
+  local seconds_back = history:seconds_between(history.now, history.last)
+  local seconds_kept = history:seconds_between(first, history.last)
   local caption = ("%.2f s back, of %.0f s"):format(seconds_back, seconds_kept)
   if history.is_over_budget then
     caption = caption .. " (all that a level this heavy can keep)"
@@ -193,7 +193,7 @@ function Scrubber:draw(draw)
     return
   end
   self:draw_timeline(draw)
-  if self.ghost then
+  if self.ghost and self.ghost.world == self.tools.session.play.world then
     local rate = self.tools.session.play.world.rate
     native.set_see_through(draw, true)
     draw_paths(draw, self.ghost.old, OLD_PATH_COLOR, rate)

@@ -13,7 +13,6 @@ local debug_views = require "nadir.window.debug_views"
 local files = require "nadir.util.files"
 local help = require "nadir.window.help"
 local input = require "nadir.input.input"
-local level = require "nadir.level.level"
 local output = require "nadir.util.output"
 local panel = require "nadir.window.panel"
 local picker = require "nadir.window.picker"
@@ -24,6 +23,7 @@ local watch_shaders = require "nadir.window.shaders"
 ---@class nadir.internal.ToolPanels
 ---@field session nadir.internal.Session
 ---@field view nadir.internal.View
+---@field title string the window's title, as it was last set
 ---@field screen nadir.internal.ViewInfo the view's size and statistics at the start of this frame
 ---@field held table<string, boolean> whether each key and mouse button is held down
 ---@field tapped table<string, true> the keys pressed in this frame that were not a tool's shortcut
@@ -58,6 +58,7 @@ function ToolPanels.new(session, view, options, shader_folder)
   local self = setmetatable({
     session = session,
     view = view,
+    title = session:title(),
     screen = view:describe(),
     held = {},
     tapped = {},
@@ -95,6 +96,11 @@ end
 ---@return boolean whether the level leaves this control to the tools, by binding no action to it
 function ToolPanels:is_unbound(control)
   return not input.binds(self.session.play.input, control)
+end
+
+---@return boolean whether Escape goes to the level, because that binds it and is being played
+function ToolPanels:level_takes_escape()
+  return not self:is_unbound "escape" and self:can_change_play() and not self.visible.console
 end
 
 ---@return boolean whether left Alt is held as a modifier for the tools
@@ -145,20 +151,28 @@ function ToolPanels:start_level(source)
   if source == picker then -- The picker reads its keys in ticks, so it must not be paused.
     self.time_control = TimeControl.new()
   end
-  self.view:set_title(self.session.title)
   collectgarbage() -- The old world holds memory and threads that Lua's collector does not count.
+end
+
+---Starts the level again from its files. A level that a script has loaded restarts within the same
+---play, so that it keeps the state that it was given, and the recording goes on.
+function ToolPanels:restart_level()
+  local play = self.session.play
+  if play.source == play.first_source and next(play.start_state) == nil then
+    self:start_level(play.source)
+  elseif self:can_change_play() then
+    self.scrubber:end_scrub()
+    self.session:edit "restart"
+  end
 end
 
 ---If the picker is running and the user has chosen a level in it, starts that level.
 function ToolPanels:start_picked_level()
   local play = self.session.play
   if play.source == picker and play.state.chosen then
-    local name = play.state.chosen
+    local path = play.state.chosen
     play.state.chosen = nil
-    local path = level.find_named(name)
-    if path then
-      self:start_level(path)
-    end
+    self:start_level(path)
   end
 end
 
@@ -176,10 +190,11 @@ function ToolPanels:start_export()
   end
 end
 
----Does one frame's share of the export, and tells the user when it has ended.
-function ToolPanels:advance_export()
-  local failure, path =
-    self.session.attempt(ScenarioExport.advance, self.export, EXPORT_TIME_PER_FRAME)
+---Does some of the export, and tells the user when it has ended.
+---@param seconds number about how much real time to spend
+---@return boolean ok false if the export has failed
+function ToolPanels:advance_export(seconds)
+  local failure, path = self.session.attempt(ScenarioExport.advance, self.export, seconds)
   if path then
     self:notify(("saved %s; 'nadir test %s' runs it"):format(path, path))
     self.export = nil
@@ -187,6 +202,20 @@ function ToolPanels:advance_export()
     self:notify "no scenario was saved"
     self.export = nil
   end
+  return not failure
+end
+
+---Closes the window, and then runs any export that is under way to its end.
+---@return boolean ok false if the export failed
+function ToolPanels:finish_export()
+  if not self.export then
+    return true
+  end
+  do
+    local _ <close> = self.view
+  end
+  output.say "finishing the scenario before quitting"
+  return self:advance_export(math.huge)
 end
 
 ---@return integer? direction -1 while Backspace rewinds, 1 while Shift+Backspace goes forward
@@ -211,7 +240,7 @@ function ToolPanels:update_tools(seconds)
     self.free_camera:fly(self.held, seconds)
   end
   if self.export then
-    self:advance_export()
+    self:advance_export(EXPORT_TIME_PER_FRAME)
   end
 end
 
@@ -297,12 +326,17 @@ function ToolPanels:draw(draw, render_state)
   end
 end
 
----Allows or forbids mouse capture, and saves a screenshot if one was asked for. Call this after the
----frame has been rendered.
+---Makes the window's title and mouse capture follow the level, and saves a screenshot if one was
+---asked for. Call this after the frame has been rendered.
 function ToolPanels:end_frame()
   local session = self.session
-  -- An error releases the mouse, so that the user can reach their editor.
-  local level_uses_mouse = session.play.input.reads_mouse and not session.run_error
+  if session:title() ~= self.title then
+    self.title = session:title()
+    self.view:set_title(self.title)
+  end
+  -- An error or a pause releases the mouse, so that the user can reach their editor.
+  local level_uses_mouse = session.play.input.reads_mouse
+    and not (session.run_error or session.play.world.paused)
   self.view:want_mouse(level_uses_mouse and self:can_change_play() and not self:needs_mouse())
   if self.wants_screenshot then
     local path = files.numbered("screenshot", ".png")
