@@ -1,6 +1,7 @@
 // Defines the body type, with its properties and the methods that only read it. The methods that
 // act on a body are in body_methods.c.
 #include "arguments.h"
+#include "body_def.h"
 #include "body_settings.h"
 #include "decimal.h"
 #include "pose.h"
@@ -143,6 +144,25 @@ static void set_name(lua_State *L, int which) {
     lua_setiuservalue(L, 1, which);
 }
 
+// The table is made on first use. A destroyed body, a camera and `draw` get an empty table that is
+// not kept, since a rewind would not undo that.
+static void get_data(lua_State *L, int which) {
+    const script_body *body = script_check_self(L, SCRIPT_BODY);
+    if (lua_getiuservalue(L, 1, which) == LUA_TNIL) {
+        lua_newtable(L);
+        if (script_body_is_valid(body) && !script_context_of(L)->read_only) {
+            lua_pushvalue(L, -1);
+            lua_setiuservalue(L, 1, which);
+        }
+    }
+}
+
+static void set_data(lua_State *L, int which) {
+    writable_self(L);
+    script_check_body_data(L, 3);
+    lua_setiuservalue(L, 1, which);
+}
+
 static int body_position_xyz(lua_State *L) {
     return script_push_xyz(L, script_body_pose(L, self(L)).position);
 }
@@ -190,6 +210,8 @@ void script_open_body(lua_State *L) {
         {"valid", get_valid, NULL, 0},
         {"name", script_get_user_value, set_name, OBJECT_NAME},
         {"world", script_get_user_value, NULL, OBJECT_WORLD},
+        {"owner", script_get_user_value, NULL, BODY_OWNER},
+        {"data", get_data, set_data, BODY_DATA},
         {"position", get_pose, set_pose, POSITION},
         {"rotation", get_pose, set_pose, ROTATION},
         {"forward", get_pose, NULL, FORWARD},

@@ -15,8 +15,8 @@
 #include <string.h>
 
 // The fields that `world:body` takes besides the rows of nd_body_properties.
-static const char *const other_fields[] = {"name",     "position",         "rotation",
-                                           "velocity", "angular_velocity", NULL};
+static const char *const other_fields[] = {
+    "name", "position", "rotation", "velocity", "angular_velocity", "data", NULL};
 
 // Raises unless the value at stack position `index` is a table of fields that a body has.
 static void check_field_names(lua_State *L, int index) {
@@ -33,7 +33,7 @@ static nd_shape **shape_field(const nd_body_settings *settings, const nd_body_pr
 }
 
 // Reads the table of fields at stack position 2. The values stay on the stack, which keeps the
-// shapes alive, and the name (or nil) ends up on top.
+// shapes alive, and the data and then the name (or nil for each) end up on top.
 static nd_body_def read_def(lua_State *L, const script_world *world) {
     check_field_names(L, 2);
     nd_body_def def = nd_body_defaults(ND_BODY_DYNAMIC);
@@ -73,6 +73,7 @@ static nd_body_def read_def(lua_State *L, const script_world *world) {
     if (script_get_field(L, 2, "angular_velocity")) {
         def.velocity.angular = script_narrow(script_check_vec3(L, -1, "angular_velocity"));
     }
+    script_push_data_field(L, 2);
     script_push_name_field(L, 2);
 
     // Reading a field can run a metamethod, which can replace a heightfield's nd_shape by calling
@@ -84,10 +85,26 @@ static nd_body_def read_def(lua_State *L, const script_world *world) {
     return def;
 }
 
-// Creates a body and pushes its Lua value. The world is at stack position 1, and the name on top.
+void script_check_body_data(lua_State *L, int index) {
+    if (!lua_istable(L, index) && !lua_isnil(L, index)) {
+        script_fail(L, "data must be a table, got %s", script_type_name(L, index));
+    }
+}
+
+void script_push_data_field(lua_State *L, int table) {
+    if (!script_get_field(L, table, "data")) {
+        lua_pushnil(L);
+    }
+    script_check_body_data(L, lua_gettop(L));
+}
+
+// Creates a body and pushes its Lua value. The world is at stack position 1, and the data and the
+// name are on top.
 static void create(lua_State *L, script_world *world, const nd_body_def *def) {
     script_body *body = script_new_object(L, SCRIPT_BODY, sizeof *body, BODY_USER_VALUES);
     *body = (script_body){.owner = world};
+    lua_pushvalue(L, -3);
+    lua_setiuservalue(L, -2, BODY_DATA);
     nd_error error;
     script_check_ok(L, nd_body_create(world->world, def, &body->handle, &error), &error);
     script_register_body(L);

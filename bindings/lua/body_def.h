@@ -8,4 +8,10 @@
 // body was declared with, and returns true. Otherwise it leaves `*pose` unchanged.
 bool script_get_declaration_pose(lua_State *L, int index, nd_pose *pose);
 
+// Raises unless the value at stack position `index` can be a body's data: a table, or nil.
+void script_check_body_data(lua_State *L, int index);
+
+// Checks the field "data" of the table at stack position `table`, and pushes it or nil.
+void script_push_data_field(lua_State *L, int table);
+
 #endif

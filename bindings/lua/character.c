@@ -162,6 +162,22 @@ static void set_setting(lua_State *L, int which) {
     script_set_character_settings(L, character, &settings);
 }
 
+// Scripts from before this property may keep a value of their own under its name. So on an instance
+// of a class, a value that is not a boolean is stored as a script field.
+static void set_scripted(lua_State *L, int which) {
+    if (!lua_isboolean(L, 3) && !lua_isnil(L, 3) &&
+        lua_getiuservalue(L, 1, CHARACTER_SCRIPT_FIELDS) == LUA_TTABLE) {
+        lua_insert(L, 2);
+        lua_rawset(L, 2);
+        return;
+    }
+    if (lua_isnil(L, 3)) {
+        lua_pushboolean(L, false);
+        lua_replace(L, 3);
+    }
+    set_setting(L, which);
+}
+
 static void get_body(lua_State *L, int tag) {
     (void)tag;
     script_check_self(L, SCRIPT_CHARACTER);
@@ -211,6 +227,18 @@ static int character_drive(lua_State *L) {
     script_check_ok(
         L, nd_character_drive(character->owner->world, character->handle, controls, &error),
         &error);
+    return 0;
+}
+
+static int character_jump(lua_State *L) {
+    const script_body *character = writable_self(L);
+    script_limit_arguments(L, 2);
+    float height = lua_isnone(L, 2)
+                       ? script_get_character_settings(L, character).metrics.jump_height
+                       : script_check_float(L, 2, "height");
+    nd_error error;
+    script_check_ok(
+        L, nd_character_jump(character->owner->world, character->handle, height, &error), &error);
     return 0;
 }
 
@@ -280,18 +308,21 @@ void script_open_character(lua_State *L) {
         {"speed_multiplier", get_setting, set_setting, CHARACTER_SETTING_SPEED_MULTIPLIER},
         {"ground_layers", get_setting, set_setting, CHARACTER_SETTING_GROUND_LAYERS},
         {"stick_to_surface", get_setting, set_setting, CHARACTER_SETTING_STICK_TO_SURFACE},
+        {"scripted", get_setting, set_scripted, CHARACTER_SETTING_SCRIPTED},
         {0},
     };
     static const luaL_Reg methods[] = {
         {"drive", character_drive},
+        {"jump", character_jump},
         {"knockback", character_knockback},
         {"position_xyz", character_position_xyz},
         {"velocity_xyz", character_velocity_xyz},
         {"destroy", character_destroy},
         {0},
     };
+    static const char *const overridable[] = {"jump", "scripted", NULL};
     script_define_class(L, SCRIPT_CHARACTER,
                         &(script_class){"character", methods,
                                         (luaL_Reg[]){{"__tostring", character_tostring}, {0}},
-                                        properties, CHARACTER_SCRIPT_FIELDS});
+                                        properties, CHARACTER_SCRIPT_FIELDS, overridable});
 }

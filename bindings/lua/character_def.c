@@ -1,6 +1,7 @@
 // Implements `world:character`, and the declare_character function through which a reload updates a
 // character. See declaration.h.
 #include "arguments.h"
+#include "body_def.h"
 #include "callbacks.h"
 #include "character_handle.h"
 #include "character_settings.h"
@@ -13,8 +14,8 @@
 #include "registration.h"
 #include "vec3.h"
 
-// Reads the table of fields at stack position 2. The values stay on the stack, and the name (or
-// nil) ends up on top.
+// Reads the table of fields at stack position 2. The values stay on the stack, and the data and
+// then the name (or nil for each) end up on top.
 static nd_character_def read_def(lua_State *L, const script_world *world) {
     script_check_fields(L, 2, script_character_fields);
     nd_character_def def = nd_character_defaults();
@@ -33,12 +34,13 @@ static nd_character_def read_def(lua_State *L, const script_world *world) {
     if (script_get_field(L, 2, "velocity")) {
         def.velocity = script_narrow(script_check_vec3(L, -1, "velocity"));
     }
+    script_push_data_field(L, 2);
     script_push_name_field(L, 2);
     return def;
 }
 
 // Creates a character and its body, and pushes the character's Lua value. The world is at stack
-// position 1, and the name on top.
+// position 1, and the data and the name are on top.
 static void create(lua_State *L, script_world *world, const nd_character_def *def) {
     int name = lua_gettop(L);
     script_body *character =
@@ -51,6 +53,8 @@ static void create(lua_State *L, script_world *world, const nd_character_def *de
     lua_setiuservalue(L, name + 1, CHARACTER_BODY);
     lua_pushvalue(L, name + 1);
     lua_setiuservalue(L, -2, BODY_OWNER);
+    lua_pushvalue(L, name - 1);
+    lua_setiuservalue(L, -2, BODY_DATA);
     nd_error error;
     script_check_ok(L, nd_character_create(world->world, def, &body->handle, &error), &error);
     *character = *body;
@@ -85,6 +89,7 @@ static void update(lua_State *L, const script_body *character, nd_character_def 
     APPLY_EDIT(live.speed_multiplier, settings.speed_multiplier);
     APPLY_EDIT(live.ground_layers, settings.ground_layers);
     APPLY_EDIT(live.stick_to_surface, settings.stick_to_surface);
+    APPLY_EDIT(live.scripted, settings.scripted);
     script_set_character_settings(L, character, &live);
 
     nd_world *world = character->owner->world;
@@ -124,9 +129,22 @@ static int set_script_fields(lua_State *L) {
     return 0;
 }
 
+// Takes (character [, on]), and returns whether the character now raises "impact" events.
+static int report_impacts(lua_State *L) {
+    const script_body *character = script_check_character(L, 1);
+    nd_character_settings settings = script_get_character_settings(L, character);
+    if (lua_isboolean(L, 2)) {
+        settings.report_impacts = lua_toboolean(L, 2);
+        script_set_character_settings(L, character, &settings);
+    }
+    lua_pushboolean(L, settings.report_impacts);
+    return 1;
+}
+
 void script_open_character_def(lua_State *L) {
     script_define_class(L, SCRIPT_CHARACTER_DECLARATION, &(script_class){.name = "declaration"});
     script_add_methods(L, SCRIPT_WORLD, (luaL_Reg[]){{"character", world_character}, {0}});
     script_set_native_function(L, "declare_character", "character", declare_character);
     script_set_native_function(L, "set_script_fields", "character", set_script_fields);
+    script_set_native_function(L, "report_impacts", "character", report_impacts);
 }

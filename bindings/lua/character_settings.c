@@ -9,9 +9,9 @@
 static const char *const model_names[] = {"dynamic", "force", "kinematic", NULL};
 
 const char *const script_character_fields[] = {
-    "model", "metrics",  "mass",     "speed_multiplier", "ground_layers", "stick_to_surface",
-    "name",  "position", "rotation", "velocity",         "layer",         "color",
-    NULL,
+    "model",    "metrics", "mass",     "speed_multiplier", "ground_layers", "stick_to_surface",
+    "scripted", "name",    "position", "rotation",         "velocity",      "layer",
+    "color",    "data",    NULL,
 };
 
 void script_read_character_setting(lua_State *L, int index, nd_world *world,
@@ -32,6 +32,9 @@ void script_read_character_setting(lua_State *L, int index, nd_world *world,
     case CHARACTER_SETTING_STICK_TO_SURFACE:
         settings->stick_to_surface = script_check_boolean(L, index, name);
         break;
+    case CHARACTER_SETTING_SCRIPTED:
+        settings->scripted = script_check_boolean(L, index, name);
+        break;
     default:
         *(which == CHARACTER_SETTING_MASS ? &settings->mass : &settings->speed_multiplier) =
             script_check_float(L, index, name);
@@ -50,6 +53,9 @@ void script_push_character_setting(lua_State *L, const nd_world *world,
         break;
     case CHARACTER_SETTING_STICK_TO_SURFACE:
         lua_pushboolean(L, settings->stick_to_surface);
+        break;
+    case CHARACTER_SETTING_SCRIPTED:
+        lua_pushboolean(L, settings->scripted);
         break;
     default:
         lua_pushnumber(L, script_float_as_decimal(which == CHARACTER_SETTING_MASS

@@ -23,6 +23,7 @@ static const struct {
     [ND_EVENT_PLANET_CHANGE] = {"planet_changed", "body", NULL},
     [ND_EVENT_LOST] = {"lost_in_space", "body", NULL},
     [ND_EVENT_OUT_OF_BOUNDS] = {"out_of_bounds", "body", NULL},
+    [ND_EVENT_IMPACT] = {"impact", "a", "b"},
 };
 
 // Sets a field of the table on top of the stack to a body of the world at stack position 1. The
@@ -52,7 +53,7 @@ static void push_event(lua_State *L, nd_event event) {
         lua_pushnumber(L, event.speed);
         lua_setfield(L, -2, "speed");
     }
-    if (event.kind == ND_EVENT_CONTACT) {
+    if (event.kind == ND_EVENT_CONTACT || event.kind == ND_EVENT_IMPACT) {
         script_push_vec3(L, event.point);
         lua_setfield(L, -2, "point");
         script_push_vec3(L, script_widen(event.normal));

@@ -89,10 +89,11 @@ typedef struct script_body {
     nd_body handle;
 } script_body;
 
-// A body has one more user value than other objects.
+// A body has more user values than other objects.
 enum {
     BODY_OWNER = OBJECT_USER_VALUES + 1, // The vehicle or character that has this body, or nil.
-    BODY_USER_VALUES = BODY_OWNER
+    BODY_DATA, // The table that is `body.data`, or nil until it is first used.
+    BODY_USER_VALUES = BODY_DATA
 };
 
 // The user values of a character. Its world and its name are those of its body.

@@ -8,9 +8,11 @@
 
 // The upvalues of each metamethod, after the type's name. MEMBERS is a table from each member's
 // name to a method, or to a userdata that is its script_property. SCRIPT_FIELDS is the
-// `script_fields` of the script_class.
+// `script_fields` of the script_class, and OVERRIDABLE has its `overridable` names as keys, or is
+// nil.
 #define MEMBERS lua_upvalueindex(2)
 #define SCRIPT_FIELDS lua_upvalueindex(3)
+#define OVERRIDABLE lua_upvalueindex(4)
 
 __attribute__((noreturn)) static void fail_unknown_member(lua_State *L) {
     size_t capacity = 0, count = 0;
@@ -25,12 +27,29 @@ __attribute__((noreturn)) static void fail_unknown_member(lua_State *L) {
     script_fail_unknown_name(L, "field", 2, names);
 }
 
+// Whether a script field hides the member on top of the stack, or is about to because the member
+// cannot be set. The member's name is at stack position 2.
+static bool is_overridden(lua_State *L, bool setting) {
+    int member = lua_gettop(L);
+    const script_property *property = lua_touserdata(L, member);
+    lua_pushvalue(L, 2);
+    bool overridden = lua_rawget(L, OVERRIDABLE) != LUA_TNIL && lua_type(L, 1) == LUA_TUSERDATA &&
+                      lua_getiuservalue(L, 1, (int)lua_tointeger(L, SCRIPT_FIELDS)) == LUA_TTABLE;
+    if (overridden && (!setting || (property && property->set))) {
+        lua_pushvalue(L, 2);
+        overridden = lua_gettable(L, -2) != LUA_TNIL;
+    }
+    lua_settop(L, member);
+    return overridden;
+}
+
 // If the key at stack position 2 names a member, pushes that member and returns true. Otherwise it
 // pushes the object's table of script fields and returns false, or raises if there is no such
 // table.
-static bool find_member(lua_State *L) {
+static bool find_member(lua_State *L, bool setting) {
     lua_pushvalue(L, 2);
-    if (lua_rawget(L, MEMBERS) != LUA_TNIL) {
+    if (lua_rawget(L, MEMBERS) != LUA_TNIL &&
+        (lua_isnil(L, OVERRIDABLE) || !is_overridden(L, setting))) {
         return true;
     }
     if (lua_type(L, 1) != LUA_TUSERDATA ||
@@ -42,7 +61,7 @@ static bool find_member(lua_State *L) {
 
 // Implements __index.
 static int get_member(lua_State *L) {
-    if (!find_member(L)) {
+    if (!find_member(L, false)) {
         lua_pushvalue(L, 2);
         lua_gettable(L, -2);
         return 1;
@@ -56,7 +75,7 @@ static int get_member(lua_State *L) {
 
 // Implements __newindex.
 static int set_member(lua_State *L) {
-    if (!find_member(L)) {
+    if (!find_member(L, true)) {
         lua_pushvalue(L, 2);
         lua_pushvalue(L, 3);
         lua_rawset(L, -3);
@@ -78,7 +97,16 @@ static void set_metamethod(lua_State *L, const script_class *class, const char *
     lua_pushstring(L, class->name);
     lua_pushvalue(L, -2);
     lua_pushinteger(L, class->script_fields);
-    lua_pushcclosure(L, function, 3);
+    if (class->overridable) {
+        lua_newtable(L);
+        for (const char *const *member = class->overridable; *member; member++) {
+            lua_pushboolean(L, true);
+            lua_setfield(L, -2, *member);
+        }
+    } else {
+        lua_pushnil(L);
+    }
+    lua_pushcclosure(L, function, 4);
     lua_setfield(L, -3, name);
 }
 

@@ -26,6 +26,9 @@ typedef struct script_class {
     // The number of a user value, or 0 for none. If an object has a table in that user value, then
     // any name that is not a member is read from and written to that table.
     int script_fields;
+    // The members that a script field of the same name hides, ending with NULL. Each member that is
+    // added after a release belongs here, since scripts may already use its name.
+    const char *const *overridable;
 } script_class;
 
 void script_define_class(lua_State *L, script_type type, const script_class *class);

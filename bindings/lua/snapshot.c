@@ -22,7 +22,9 @@ typedef struct script_snapshot {
 // and these follow.
 enum {
     SNAPSHOT_NAMES = WORLD_INSTANCES + 1, // A table from each named body or component to its name.
-    SNAPSHOT_WORLD                        // The world's Lua value, which the snapshot keeps alive.
+    SNAPSHOT_DATA, // A table from each body that has data to that table, whose contents are not
+                   // copied.
+    SNAPSHOT_WORLD // The world's Lua value, which the snapshot keeps alive.
 };
 
 // Pushes shallow copies of the tables WORLD_BODIES to WORLD_INSTANCES, from the world or the
@@ -48,28 +50,31 @@ static void store_tables(lua_State *L, int to) {
     }
 }
 
-// Saves the names of the bodies and components in the snapshot, or restores them from it. The world
-// is at stack position 1, and the snapshot at 2.
-static void copy_names(lua_State *L, bool saving) {
-    static const int tables[] = {WORLD_BODIES, WORLD_COMPONENTS};
-    lua_getiuservalue(L, 2, SNAPSHOT_NAMES);
-    int names = lua_gettop(L), object = names + 3;
-    for (int i = 0; i < 2; i++, lua_settop(L, names)) {
-        lua_getiuservalue(L, 1, tables[i]);
-        for (lua_pushnil(L); lua_next(L, names + 1); lua_settop(L, object - 1)) {
+// Saves the objects' names and the bodies' data in the snapshot, or restores them from it. The
+// world is at stack position 1, and the snapshot at 2.
+static void copy_user_values(lua_State *L, bool saving) {
+    static const struct {
+        int objects, user_value, saved_in;
+    } copies[] = {{WORLD_BODIES, OBJECT_NAME, SNAPSHOT_NAMES},
+                  {WORLD_COMPONENTS, OBJECT_NAME, SNAPSHOT_NAMES},
+                  {WORLD_BODIES, BODY_DATA, SNAPSHOT_DATA}};
+    int saved = lua_gettop(L) + 1, object = saved + 3;
+    for (size_t i = 0; i < sizeof copies / sizeof *copies; i++, lua_settop(L, saved - 1)) {
+        lua_getiuservalue(L, 2, copies[i].saved_in);
+        lua_getiuservalue(L, 1, copies[i].objects);
+        for (lua_pushnil(L); lua_next(L, saved + 1); lua_settop(L, object - 1)) {
             if (!lua_isuserdata(L, object)) {
                 continue;
             }
             if (!saving) {
                 lua_pushvalue(L, object);
-                lua_rawget(L, names);
-                lua_setiuservalue(L, object, OBJECT_NAME);
-            } else if (lua_getiuservalue(L, object, OBJECT_NAME) == LUA_TSTRING) {
-                lua_rawset(L, names);
+                lua_rawget(L, saved);
+                lua_setiuservalue(L, object, copies[i].user_value);
+            } else if (lua_getiuservalue(L, object, copies[i].user_value) > LUA_TNIL) {
+                lua_rawset(L, saved);
             }
         }
     }
-    lua_pop(L, 1);
 }
 
 static int world_snapshot(lua_State *L) {
@@ -84,7 +89,9 @@ static int world_snapshot(lua_State *L) {
     store_tables(L, 2);
     lua_newtable(L);
     lua_setiuservalue(L, 2, SNAPSHOT_NAMES);
-    copy_names(L, true);
+    lua_newtable(L);
+    lua_setiuservalue(L, 2, SNAPSHOT_DATA);
+    copy_user_values(L, true);
     nd_error error;
     holder->simulation = nd_world_snapshot(world->world, &error);
     script_check_ok(L, holder->simulation, &error);
@@ -118,7 +125,7 @@ static int world_restore(lua_State *L) {
     owner->time_scale = holder->time_scale;
     lua_setiuservalue(L, 1, WORLD_FIND_CACHE);
     store_tables(L, 1);
-    copy_names(L, false);
+    copy_user_values(L, false);
 
     // Each heightfield's Lua value goes back to the version that its restored bodies have.
     nd_body_settings settings;

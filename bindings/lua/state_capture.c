@@ -6,6 +6,8 @@
 //   a script's function  { upvalue, upvalue, ... }
 //   a pid                its bytes, as a string
 //   a character          true, since its script fields are a table with an entry of its own
+//   a world              true, since the same goes for the data of each of its bodies
+// A body has no entry, but leads to its data. The world's snapshot says which table that is.
 // A copy never changes, so a capture shares with the previous one the copies of unchanged objects.
 #include "functions.h"
 #include "handles.h"
@@ -96,8 +98,11 @@ static void visit(traversal *walk) {
     if (type == LUA_TFUNCTION && lua_iscfunction(L, value)) {
         // The function that the program's `coroutine.wrap` returns has its coroutine as upvalue 2.
         walk->found_coroutine |= lua_getupvalue(L, value, 2) && lua_isthread(L, -1);
+    } else if (type == LUA_TUSERDATA && script_to_object(L, value, SCRIPT_BODY)) {
+        lua_getiuservalue(L, value, BODY_DATA);
+        visit(walk);
     } else if (type == LUA_TTABLE || type == LUA_TFUNCTION ||
-               script_to_object(L, value, SCRIPT_PID) ||
+               script_to_object(L, value, SCRIPT_WORLD) || script_to_object(L, value, SCRIPT_PID) ||
                script_to_object(L, value, SCRIPT_CHARACTER)) {
         lua_pushvalue(L, value);
         if (lua_rawget(L, CAPTURE) == LUA_TNIL &&
@@ -144,7 +149,15 @@ static void copy_object(traversal *walk) {
     if (pid) {
         lua_pushlstring(L, (const char *)pid, sizeof *pid);
         walk->bytes += TABLE_BYTES + (lua_Integer)sizeof *pid;
+    } else if (script_to_object(L, OBJECT, SCRIPT_WORLD)) {
+        lua_getiuservalue(L, OBJECT, WORLD_BODIES);
+        for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+            visit(walk);
+        }
+        lua_pushboolean(L, true);
     } else if (lua_isuserdata(L, OBJECT)) {
+        lua_getiuservalue(L, OBJECT, CHARACTER_BODY);
+        visit(walk);
         lua_getiuservalue(L, OBJECT, CHARACTER_SCRIPT_FIELDS);
         visit(walk);
         lua_pushboolean(L, true);

@@ -4,6 +4,7 @@
 
 #include "broad_phase.h"
 #include "ground_reaction.h"
+#include "hits.h"
 #include "rigid_body.h"
 #include "solver_coupling.h"
 
@@ -214,6 +215,7 @@ void nd_finish_characters(void *subsystem_state, const nd_step *step) {
         move_body(step->tick, &store->characters.items[i], state);
         if (step->tick.work->events_enabled) {
             add_events(step->tick.scene, &store->plans.items[i]);
+            nd_add_impact_events(step->tick.scene, &store->characters.items[i], state);
         }
         if (nd_is_grounded(&state->character)) {
             state->character.flight_time = 0;

@@ -6,10 +6,10 @@
 #ifndef ND_CHARACTER_STEP_H
 #define ND_CHARACTER_STEP_H
 
-#include "character_store.h"
+#include "move_state.h"
 
-// A character can jump, land and be crushed in one tick.
-#define ND_EVENTS_PER_CHARACTER 3
+// A character can jump, land, be crushed and hit several things in one tick.
+#define ND_EVENTS_PER_CHARACTER (3 + ND_MAX_HITS)
 
 // Plans each character's move, and gives its body the velocity that follows the plan. Fails only
 // for lack of memory, and has then changed nothing.

@@ -12,7 +12,7 @@
 // Under gravity g and drag k, a jump that rises for t seconds starts at v = g (e^kt - 1) / k, and
 // reaches the height (v - g t) / k. That height grows with t, so bisection finds the t that is
 // wanted.
-static double jump_speed_with_drag(double height, double gravity, double drag) {
+double nd_speed_to_reach(double height, double gravity, double drag) {
     double low = 0, high = sqrt(2 * height / gravity), speed = gravity * high;
     for (int i = 0; i < 60 && drag > MIN_DRAG; i++) {
         double time = (low + high) / 2;
@@ -35,8 +35,8 @@ bool nd_make_character_constants(const nd_character_store *store,
     *constants = (nd_character_constants){.min_ground_cosine = (float)cosine - 4 * FLT_EPSILON};
     if (settings->model == ND_CHARACTER_FORCE) {
         constants->rise_gravity = ND_REFERENCE_GRAVITY + metrics->extra_gravity;
-        constants->jump_speed = (float)jump_speed_with_drag(metrics->jump_height,
-                                                            constants->rise_gravity, metrics->drag);
+        constants->jump_speed =
+            (float)nd_speed_to_reach(metrics->jump_height, constants->rise_gravity, metrics->drag);
     } else {
         // A character with no jump height still has to fall, so it gets the reference gravity.
         constants->jump_speed = 2 * metrics->jump_height / metrics->time_to_apex;

@@ -34,8 +34,9 @@ typedef struct nd_character {
     nd_character_constants constants;
 
     nd_character_controls controls;
-    bool jump_pressed; // Whether jump has been pressed since the last tick.
-    nd_vec3 knockback; // A change of velocity to apply in the next tick.
+    bool jump_pressed;    // Whether jump has been pressed since the last tick.
+    float requested_jump; // The height, in metres, of a jump to make in the next tick, or 0.
+    nd_vec3 knockback;    // A change of velocity to apply in the next tick.
 
     nd_vec3 vertical; // The character's up direction. The capsule may still be turning to match it.
     // The velocity of the ground that the character stands on, or last stood on. Its own movement
@@ -95,11 +96,19 @@ void nd_release_character_constants(const nd_character_constants *constants);
 void nd_add_character(nd_character_store *store, nd_scene *scene, uint32_t body,
                       const nd_character_settings *settings, nd_character_constants constants);
 
+// Returns the upward speed, in m/s, that reaches `height` against a gravity and a linear drag.
+double nd_speed_to_reach(double height, double gravity, double drag);
+
 // Takes control away after a push of `speed` m/s. A harder push takes it away for longer.
 void nd_stun_character(nd_character *character, float speed);
 
 static inline bool nd_is_grounded(const nd_character *character) {
     return character->ground.body.generation != 0;
+}
+
+// Whether the character is flying or scripted. It then neither falls nor stands on anything.
+static inline bool nd_moves_freely(const nd_character *character) {
+    return character->controls.fly || character->settings.scripted;
 }
 
 // Whether `body` is one of the walls that the character touches.

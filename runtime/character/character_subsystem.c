@@ -49,6 +49,12 @@ static uint64_t hash(const void *state, uint64_t digest) {
         digest = nd_hash_numbers(digest, numbers, sizeof numbers / sizeof *numbers);
         digest = nd_hash_vector(digest, character->frame_velocity);
         digest = nd_hash_vector(digest, character->knockback);
+        // These count only when they are in use, so recordings that never use them keep their
+        // hashes.
+        if (character->settings.scripted || character->requested_jump > 0) {
+            const double requests[] = {character->settings.scripted, character->requested_jump};
+            digest = nd_hash_numbers(digest, requests, sizeof requests / sizeof *requests);
+        }
     }
     return digest;
 }

@@ -37,7 +37,7 @@ static void apply_outside_pushes(nd_move_state *state, const nd_rigid_body *body
         return;
     }
     nd_vec3 normal = character->ground.normal;
-    if (character->controls.fly ||
+    if (nd_moves_freely(character) ||
         nd_min(nd_dot(state->velocity, normal), nd_dot(state->velocity, character->vertical)) >
             LIFT_OFF_SPEED ||
         nd_dot(body->acceleration.linear, character->vertical) > nd_rise_gravity(state)) {
@@ -47,18 +47,38 @@ static void apply_outside_pushes(nd_move_state *state, const nd_rigid_body *body
     }
 }
 
+// A character that sticks to a wall or a ceiling jumps away from it. Any other jumps against
+// gravity.
+static void jump_to_height(nd_move_state *state, float height) {
+    nd_character *character = &state->character;
+    nd_vec3 surface_up = character->vertical;
+    nd_leave_ground(state, 0);
+    nd_update_vertical(state);
+    nd_vec3 up = nd_is_walkable(character, surface_up) ? character->vertical : surface_up;
+    state->velocity =
+        nd_add_scaled(nd_project_on_plane(state->velocity, up), up, nd_jump_speed(state, height));
+    character->jump_buffer = 0;
+    character->jumping = false; // Releasing the button does not cut this jump short.
+    state->jumped = true;
+}
+
 // The press happened at some unknown time within the last tick, so the jump buffer gets half a tick
 // extra.
 static void try_jump(nd_move_state *state) {
     nd_character *character = &state->character;
     bool pressed = character->jump_pressed;
+    float height = character->requested_jump;
     character->jump_pressed = false;
+    character->requested_jump = 0;
     if (pressed) {
         character->jump_buffer =
             character->settings.metrics.jump_buffer_time + state->scene->dt / 2;
     }
-    if (character->controls.fly) {
+    if (nd_moves_freely(character)) {
         character->jump_buffer = character->coyote_time = 0;
+        character->jumping = character->jumping && !character->settings.scripted;
+    } else if (height > 0 && nd_rise_gravity(state) > 0) {
+        jump_to_height(state, height);
     } else if (character->jump_buffer > 0 && character->constants.jump_speed > 0 &&
                (nd_is_grounded(character) || character->coyote_time > 0)) {
         nd_start_jump(state);
@@ -118,7 +138,7 @@ static void begin_plan(const nd_scene *scene, const nd_field_store *field_store,
     state->jumped = state->landed = false;
     state->landed_on = (nd_body){0};
     state->crusher = ND_NONE;
-    state->impulse_count = 0;
+    state->impulse_count = state->hit_count = 0;
     nd_update_vertical(state);
     if (character->just_placed) {
         nd_settle_character(state);
@@ -234,6 +254,8 @@ void nd_plan_tick(const nd_scene *scene, const nd_field_store *field_store,
     if (state->jumped || character->controls.fly ||
         (before->just_placed && plan->start_ground.generation == 0)) {
         character->flight_time = FLT_MAX;
+    } else if (character->settings.scripted && state->hit_count > 0) {
+        character->flight_time = 0; // Being let go while it slides on a floor is not a landing.
     } else if (!nd_is_grounded(character) && character->wall_count == 0) {
         character->flight_time += scene->dt;
     }

@@ -32,6 +32,15 @@ typedef struct nd_pending_impulse {
 
 #define ND_MAX_PENDING_IMPULSES 4
 
+// A surface that stopped or turned the character in this tick.
+typedef struct nd_hit {
+    nd_character_contact contact;
+    nd_point foot; // Where the character's foot was at that moment.
+    float speed;   // The speed that the character lost along the normal, in m/s.
+} nd_hit;
+
+#define ND_MAX_HITS 3
+
 typedef struct nd_move_state {
     const nd_scene *scene;
     const nd_field_store *field_store;
@@ -57,6 +66,8 @@ typedef struct nd_move_state {
     uint32_t crusher; // The body that is crushing the character, or ND_NONE.
     nd_pending_impulse impulses[ND_MAX_PENDING_IMPULSES];
     int impulse_count;
+    nd_hit hits[ND_MAX_HITS];
+    int hit_count;
 } nd_move_state;
 
 // Returns the character that has this body, as it was at the start of the tick.

@@ -5,6 +5,7 @@
 #include "move_step.h"
 
 #include "ground_probe.h"
+#include "hits.h"
 #include "moving_ground.h"
 #include "obstacles.h"
 
@@ -136,8 +137,10 @@ static void land(nd_move_state *state, const move_attempt *attempt, nd_ground_hi
         nd_sub(nd_predicted_velocity(state, contact.body.index, contact.offset), velocity);
     state->landing_speed = nd_max(nd_dot(closing, character->vertical), 0);
     state->impact_speed = nd_dot(closing, contact.normal);
-    contact.normal = character->vertical;
-    nd_add_impact(state, contact, state->landing_speed);
+    nd_character_contact level = contact;
+    level.normal = character->vertical;
+    float lost = nd_add_impact(state, level, state->landing_speed);
+    nd_record_hit(state, contact, state->impact_speed - (state->landing_speed - lost));
     rise_to(state, hit);
 }
 
@@ -221,7 +224,7 @@ static void move_and_resolve(nd_move_state *state, const nd_move_state *before,
     }
     float no_lift = 0;
     nd_move_state falling = *state;
-    if (resolve_in_air(state, attempt, !character->controls.fly && character->jump_cooldown == 0,
+    if (resolve_in_air(state, attempt, !nd_moves_freely(character) && character->jump_cooldown == 0,
                        was_wedged) &&
         (depenetrate(state, attempt, &no_lift) || !attempt->clear) &&
         !resolve_on_ground(state, attempt, nd_offset(state->foot, character->ground.offset))) {
@@ -324,7 +327,7 @@ void nd_find_initial_ground(nd_move_state *state) {
     character->ledge_reach = character->settings.metrics.radius;
     nd_ground_probe probe = air_probe(character, character->settings.metrics.height / 2);
     nd_ground_hit hit;
-    if (character->controls.fly || !nd_probe_ground(state, &probe, &hit)) {
+    if (nd_moves_freely(character) || !nd_probe_ground(state, &probe, &hit)) {
         return;
     }
     character->frame_velocity = nd_ground_velocity(state, hit.contact);

@@ -23,7 +23,7 @@ void nd_update_support(nd_move_state *state) {
     const nd_rigid_body *body = &state->scene->bodies.items[support.index];
     bool holds =
         nd_is_dynamic(body) && body->generation == support.generation && support.generation != 0 &&
-        body->character == ND_NONE && !character->controls.fly &&
+        body->character == ND_NONE && !nd_moves_freely(character) &&
         (nd_is_grounded(character) ||
          nd_length(nd_displacement(nd_predicted_pose(state, support.index).position, state->foot)) <
              body->settings.shape->outer_radius + metrics->height + metrics->jump_height);

@@ -4,6 +4,7 @@
 
 #include "crowd.h"
 #include "half_space.h"
+#include "hits.h"
 
 // Obstacles are listed within this many metres. Within half of it, they can support a wedged
 // character.
@@ -116,7 +117,7 @@ void nd_find_obstacles(const nd_move_state *state, nd_obstacles *found) {
 bool nd_is_wall(const nd_move_state *state, nd_character_contact contact) {
     const nd_character *character = &state->character;
     if (nd_is_walkable(character, contact.normal)) {
-        return contact.on_edge && !nd_is_grounded(character) && !character->controls.fly &&
+        return contact.on_edge && !nd_is_grounded(character) && !nd_moves_freely(character) &&
                nd_can_stand_on(state, contact.body.index) &&
                nd_dot(contact.offset, character->vertical) + character->settings.metrics.radius >
                    character->ledge_reach;
@@ -168,7 +169,7 @@ static bool only_walls_lift(const nd_move_state *state, const nd_obstacles *obst
             return false;
         }
     }
-    return !nd_is_grounded(&state->character) && !state->character.controls.fly;
+    return !nd_is_grounded(&state->character) && !nd_moves_freely(&state->character);
 }
 
 // Whether an obstacle is crushing the character against the ground: see SQUEEZE_SPEED.
@@ -306,6 +307,7 @@ void nd_clip_velocity(nd_move_state *state, const nd_obstacles *pressed) {
         }
         // A loose body can stop the character, but never speed it up.
         closing = loose ? nd_min(closing, own_speed) : closing;
+        nd_record_hit(state, contact, closing);
         make_half_space(character, contact.normal, closing, &spaces[i]);
         fastest = nd_max(fastest, spaces[i].offset + nd_dot(spaces[i].normal, state->velocity));
     }

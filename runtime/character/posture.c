@@ -152,7 +152,7 @@ static void align(nd_move_state *state, float duration) {
     character->orbiting = false;
     bool grounded = nd_is_grounded(character),
          falling =
-             !grounded && !character->controls.fly && !nd_is_zero(state->gravity) &&
+             !grounded && !nd_moves_freely(character) && !nd_is_zero(state->gravity) &&
              (state->gravity_sample.field.generation != 0 || character->settings.stick_to_surface);
     nd_vec3 up = nd_capsule_axis(state),
             wanted = falling ? prepare_landing(state, up) : character->vertical;

@@ -184,20 +184,33 @@ static nd_vec3 fall_with_drag(nd_move_state *state, double drag, float steering,
 
 // A character that hangs from a joint, or orbits an empty centre, falls physically. Air braking
 // would stop its swing, and a heavier gravity on the way down would pump energy into it.
+static bool swings(const nd_move_state *state) {
+    const nd_character *character = &state->character;
+    return character->orbiting ||
+           (nd_has_dynamic_body(character) &&
+            state->scene->bodies.items[character->body].first_joint != ND_NONE);
+}
+
+// Returns the linear drag on the character in the air, in 1/s.
+static float air_drag(const nd_move_state *state) {
+    const nd_character *character = &state->character;
+    const nd_metrics *metrics = &character->settings.metrics;
+    if (character->settings.model == ND_CHARACTER_FORCE) {
+        return metrics->drag;
+    }
+    return swings(state) ? character->constants.rise_gravity / metrics->terminal_fall_speed : 0;
+}
+
 static nd_vec3 fall(nd_move_state *state, float duration) {
     const nd_character *character = &state->character;
     const nd_metrics *metrics = &character->settings.metrics;
     if (character->settings.model == ND_CHARACTER_FORCE) {
-        return fall_with_drag(state, metrics->drag, metrics->air_acceleration, duration);
+        return fall_with_drag(state, air_drag(state), metrics->air_acceleration, duration);
     }
-    if (character->orbiting ||
-        (nd_has_dynamic_body(character) &&
-         state->scene->bodies.items[character->body].first_joint != ND_NONE)) {
+    if (swings(state)) {
         float steering = control_acceleration(character, ND_ZERO, ND_ZERO, metrics->run_speed) *
                          metrics->air_control;
-        return fall_with_drag(state,
-                              character->constants.rise_gravity / metrics->terminal_fall_speed,
-                              steering, duration);
+        return fall_with_drag(state, air_drag(state), steering, duration);
     }
     return fall_by_metrics(state, duration);
 }
@@ -207,16 +220,20 @@ nd_vec3 nd_advance_velocity(nd_move_state *state, nd_vec3 acceleration, float du
     if (nd_is_grounded(character)) {
         return walk(state, acceleration, duration);
     }
-    if (character->controls.fly) {
+    if (character->controls.fly && !character->settings.scripted) {
         return fly(state, acceleration, duration);
     }
-    // Outside forces act half before the fall and half after. With no gravity, the character
-    // coasts, with no steering and no drag.
+    // Outside forces act half before the fall and half after. A character that is scripted or has
+    // no gravity coasts, with no steering and no drag.
     state->velocity = nd_add_scaled(state->velocity, acceleration, duration / 2);
-    nd_vec3 travel =
-        nd_rise_gravity(state) == 0 ? nd_scale(state->velocity, duration) : fall(state, duration);
+    bool coasts = character->settings.scripted || nd_rise_gravity(state) == 0;
+    nd_vec3 travel = coasts ? nd_scale(state->velocity, duration) : fall(state, duration);
     state->velocity = nd_add_scaled(state->velocity, acceleration, duration / 2);
     return travel;
+}
+
+float nd_jump_speed(const nd_move_state *state, float height) {
+    return (float)nd_speed_to_reach(height, nd_rise_gravity(state), air_drag(state));
 }
 
 void nd_start_jump(nd_move_state *state) {

@@ -12,6 +12,10 @@ nd_vec3 nd_advance_velocity(nd_move_state *state, nd_vec3 acceleration, float du
 // Returns the gravity on the character in the air, in m/s^2, before any multiplier for falling.
 float nd_rise_gravity(const nd_move_state *state);
 
+// Returns the upward speed, in m/s, with which the character rises by `height` metres where it is.
+// It must have some gravity.
+float nd_jump_speed(const nd_move_state *state, float height);
+
 // Gives the character the velocity of a jump. Call it before the ground is cleared, as the force
 // model jumps partly along the ground's normal.
 void nd_start_jump(nd_move_state *state);

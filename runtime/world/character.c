@@ -4,6 +4,7 @@
 #include "rigid_body.h"
 
 #define MAX_SPEED_MULTIPLIER 1e3
+#define MAX_JUMP_HEIGHT 1e4 // In metres.
 
 nd_character_def nd_character_defaults(void) {
     return (nd_character_def){.settings = {.metrics = nd_metrics_defaults(),
@@ -183,6 +184,15 @@ bool nd_character_drive(nd_world *world, nd_body character, nd_character_control
     record->controls = controls;
     record->controls.move = nd_limit_length(controls.move, 1);
     record->controls.face = nd_limit_length(controls.face, 1);
+    return true;
+}
+
+bool nd_character_jump(nd_world *world, nd_body character, float height, nd_error *error) {
+    nd_character *record = find_character(world, character, error);
+    if (!record || !nd_check_range("height", height, 0, MAX_JUMP_HEIGHT, error)) {
+        return false;
+    }
+    record->requested_jump = height;
     return true;
 }
 

@@ -57,15 +57,22 @@
 ---@field visual nadir.Shape?
 ---@field visible boolean? Whether the body is drawn; true by default.
 ---@field planet nadir.Planet? The planet whose ground this body is part of.
+---@field data table? A table of your own values, which becomes `body.data`.
 
 ---A rigid body, made by `world:body`. Each of the fields that create a body is also a property that
 ---you can set. A change to how a body moves wakes it. In a camera or in `draw`, the position and
 ---rotation are the ones being drawn, which are interpolated between two ticks.
 ---@class nadir.Body
----False once the body is destroyed. Using anything else but `name` and `world` is then an error.
+---False once the body is destroyed. Using anything else but `name`, `world`, `data` and `owner` is
+---then an error.
 ---@field valid boolean
 ---@field name string? The name for `world:find`.
 ---@field world nadir.World The world that the body is in. Read-only.
+---A table for your own values, which starts empty. It rewinds, and a reload changes only the values
+---that were edited in the `data` field.
+---@field data table
+---The vehicle or the character that the body belongs to, or nil. Read-only.
+---@field owner nadir.Vehicle|nadir.Character|nil
 ---@field type nadir.BodyType How the body moves.
 ---@field shape nadir.Shape The collision shape.
 ---@field position nadir.Vector The position of the shape's origin. Setting it teleports the body.

@@ -75,6 +75,8 @@
 ---If true, the character's up is the normal of the ground that it stands on, so it can run up walls
 ---and round loops. The default is false.
 ---@field stick_to_surface boolean?
+---@field scripted boolean? Whether a script sets the character's velocity; false by default.
+---@field data table? Your own values for `character.body.data`. Each instance copies its class's.
 ---@field layer string? The name of the character's collision layer, which is "default" by default.
 ---@field color nadir.Color? The colour that the capsule is drawn in.
 
@@ -137,6 +139,9 @@
 ---@field speed_multiplier number Multiplies each of the character's top speeds. Can be set.
 ---@field ground_layers (string|string[])? The layers that can be stood on; nil for all. Can be set.
 ---@field stick_to_surface boolean Whether up follows the ground's normal. Can be set.
+---While this is true, the character keeps the `velocity` that you give it. It has no gravity,
+---steering or jump, and is never `grounded`, but it still collides and slides. Can be set.
+---@field scripted boolean
 ---@field layer string The name of the collision layer. Can be set.
 ---@field color nadir.Color The colour that the capsule is drawn in. Can be set.
 ---@field settings table For an instance of a class: its own copy of the class's settings.
@@ -148,6 +153,13 @@ local Character = {}
 ---Sets the character's controls, which stay until the next call. A control that is left out is off.
 ---@param controls nadir.CharacterControls
 function Character:drive(controls) end
+
+---Jumps in the next tick, from the ground or in the air, and raises "jumped". The character rises
+---by exactly `height` under its present gravity, whether or not jump is held. This takes the place
+---of a press of jump. It does nothing to a character that is flying, scripted or has no gravity.
+---@param height number The height in metres, from 0 to 10,000; `jump_height` if it is left out.
+---@overload fun(self: nadir.Character)
+function Character:jump(height) end
 
 ---Adds to the character's velocity in the next tick, and weakens its control for `knockback_time`.
 ---@param velocity_change nadir.Vector The change in m/s, in world space.
@@ -172,6 +184,9 @@ function Character:destroy() end
 ---@class (exact) nadir.CharacterClassFields: nadir.CharacterTraits
 ---@field extends (string|nadir.CharacterClass)? The parent class, or the name of its module.
 ---@field settings table? Values of your own, which are merged over those of the parent class.
+---Runs when the character lands on a body, runs into one, or is hit by one. Give it here, and not
+---as a method that is added to the class afterward.
+---@field impact fun(self: nadir.Character, impact: nadir.Impact)?
 ---@field init fun(self: nadir.Character)? Runs once, when an instance is spawned.
 ---Runs before each tick, after the level's `step`.
 ---@field step fun(self: nadir.Character, dt: number, input: nadir.Input)?

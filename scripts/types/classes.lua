@@ -20,11 +20,11 @@
 ---Runs before each tick, after the level's `step`.
 ---@field step fun(self: nadir.Vehicle, dt: number, input: nadir.Input)?
 
----A collision, as it is given to a vehicle's `impact` function.
+---A collision, as it is given to a class's `impact` function.
 ---@class nadir.Impact
----@field other nadir.Body The body that the vehicle hit.
+---@field other nadir.Body The body that the vehicle or the character hit.
 ---@field point nadir.Vec3 The point of contact, in world space.
----@field normal nadir.Vec3 The contact normal, which points toward the vehicle.
+---@field normal nadir.Vec3 The contact normal, which points out of `other`.
 ---@field impulse number The total impulse along the normal, in N·s.
 
 ---A class that `nadir.vehicle` returns, and that `world:spawn` makes instances of.
@@ -42,6 +42,7 @@
 ---@field velocity nadir.Vector? The starting velocity, in m/s.
 ---@field angular_velocity nadir.Vector? The starting angular velocity, in rad/s.
 ---@field color nadir.Color? The colour that the body is drawn in.
+---@field data table? Your own values for `vehicle.body.data`, which are merged over the class's.
 ---If true, the actions "throttle", "steer", "brake" and "boost" drive the vehicle.
 ---@field player boolean|integer? The player who drives it, from 1 to 4. `true` is player 1.
 ---@field settings table? Values that replace some of the class's settings, for this instance.

@@ -69,6 +69,10 @@ typedef struct nd_character_settings {
     // Whether, on the ground, the character takes the surface's normal for up, and gravity pulls it
     // into that surface.
     bool stick_to_surface;
+    // Whether the character keeps the velocity that is set on its body, with no gravity, steering
+    // or jumping. It is then never on the ground, but it still collides and slides.
+    bool scripted;
+    bool report_impacts; // Whether the character raises ND_EVENT_IMPACT.
 } nd_character_settings;
 
 // What a character is created from. Start from nd_character_defaults().
@@ -133,6 +137,12 @@ bool nd_character_set_pose(nd_world *world, nd_body character, nd_pose pose, nd_
 // tick.
 bool nd_character_drive(nd_world *world, nd_body character, nd_character_controls controls,
                         nd_error *error);
+
+// Makes a character jump in the next tick, from the ground or in the air. It rises by `height`
+// metres under its present gravity, whether or not `jump` is held, and keeps its level velocity.
+// This takes the place of any press of `jump`. It does nothing if the height is 0, or if the
+// character is flying, scripted or without gravity in that tick.
+bool nd_character_jump(nd_world *world, nd_body character, float height, nd_error *error);
 
 // Adds to a character's velocity in the next tick. Control then comes back over `knockback_time`.
 bool nd_character_knockback(nd_world *world, nd_body character, nd_vec3 velocity_change,

@@ -22,13 +22,16 @@ typedef enum nd_event_kind {
     ND_EVENT_PLANET_CHANGE, // A field of a different planet now acts on A.
     ND_EVENT_LOST,          // A has had no gravity for the world's `lost_in_space_time`.
     ND_EVENT_OUT_OF_BOUNDS, // A's centre has left the world's `bounds`.
+    // The character A ran into B, or landed on it, and has `report_impacts` set. A dynamic body
+    // that the solver stops or pushes raises only ND_EVENT_CONTACT.
+    ND_EVENT_IMPACT,
 } nd_event_kind;
 
 typedef struct nd_event {
     nd_event_kind kind;
     nd_body a, b;   // These handles may be stale by the time that the event is read.
     nd_joint joint; // For ND_EVENT_BREAK: the joint that broke.
-    // The point, the normal and the impulse are for ND_EVENT_CONTACT.
+    // The point, the normal and the impulse are for ND_EVENT_CONTACT and ND_EVENT_IMPACT.
     nd_point point;
     nd_vec3 normal; // Points from A toward B.
     float impulse;  // The impulse of the whole impact along the normal, in N s.

@@ -2,6 +2,7 @@
 --
 -- The pose depends on nothing else, so a snapshot or a reload has no state to put back.
 
+local body_data = require "nadir.sim.body_data"
 local check = require "nadir.util.check"
 local core = require "nadir.core"
 local declarations = require "nadir.sim.declarations"
@@ -133,7 +134,7 @@ return native.api_function(function(world, fields)
   local function update(record)
     local platform = record.instance
     platform.body, record.declaration =
-      native.declare_body(world, body, platform.body, record.declaration, true)
+      body_data.declare_body(world, body, platform.body, record.declaration, true)
     platform.step = make_step(world, pose_at)
   end
   local function create()

@@ -1,5 +1,6 @@
 -- Vehicle classes, and the instances that are made from them.
 
+local body_data = require "nadir.sim.body_data"
 local check = require "nadir.util.check"
 local class = require "nadir.sim.class"
 local native = require "nadir.native"
@@ -80,7 +81,8 @@ root.destroy = native.api_function(function(self)
   self.body:destroy()
 end)
 
----Merges two tables of body fields. A mass or a density in `changes` replaces both in `base`.
+---Merges two tables of body fields. A mass or a density in `changes` replaces both in `base`, and
+---the two tables of data are merged.
 ---@param base table?
 ---@param changes table?
 ---@return table
@@ -89,6 +91,7 @@ local function merge_body(base, changes)
   if changes and (changes.mass or changes.density) then
     merged.mass, merged.density = changes.mass, changes.density
   end
+  merged.data = body_data.merge(base and base.data, changes and changes.data)
   return merged
 end
 
@@ -122,7 +125,7 @@ local function describe(instance)
 end
 
 -- The options of `spawn` that only vehicles take.
-vehicle.OPTIONS = { angular_velocity = true }
+vehicle.OPTIONS = { angular_velocity = true, data = "table" }
 
 ---Creates a record's vehicle or, after a reload, changes it to match its new class. The fields that
 ---scripts have set on the instance stay.
@@ -133,7 +136,7 @@ vehicle.OPTIONS = { angular_velocity = true }
 function vehicle.apply_class(world, record, vehicle_class, fields)
   local instance = record.instance
     or { world = world, controls = { throttle = 0, steer = 0, brake = 0, boost = 0 } }
-  instance.body, record.declaration = native.declare_body(
+  instance.body, record.declaration = body_data.declare_body(
     world,
     merge_body(vehicle_class.body, fields),
     rawget(instance, "body"),

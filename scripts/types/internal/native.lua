@@ -126,6 +126,12 @@ function native.owner_of(body) end
 ---@param owner table
 function native.set_owner(body, owner) end
 
+---Gets or sets whether a character raises "impact" events, which only the library listens for.
+---@param character nadir.Character
+---@param on boolean?
+---@return boolean
+function native.report_impacts(character, on) end
+
 ---Turns the timing of a world's ticks on or off, and returns what was measured since the last call.
 ---@param world nadir.World
 ---@param enabled boolean whether to time the ticks that follow
