@@ -190,6 +190,8 @@ function Character:destroy() end
 ---@field init fun(self: nadir.Character)? Runs once, when an instance is spawned.
 ---Runs before each tick, after the level's `step`.
 ---@field step fun(self: nadir.Character, dt: number, input: nadir.Input)?
+---Runs after each tick's physics and its event handlers.
+---@field after_step fun(self: nadir.Character, dt: number)?
 
 ---A class that `nadir.character` returns, and that `world:spawn` makes instances of.
 ---@class nadir.CharacterClass

@@ -19,6 +19,8 @@
 ---@field init fun(self: nadir.Vehicle)? Runs once, when an instance is spawned.
 ---Runs before each tick, after the level's `step`.
 ---@field step fun(self: nadir.Vehicle, dt: number, input: nadir.Input)?
+---Runs after each tick's physics and its event handlers.
+---@field after_step fun(self: nadir.Vehicle, dt: number)?
 
 ---A collision, as it is given to a class's `impact` function.
 ---@class nadir.Impact

@@ -65,14 +65,15 @@ end)
 
 -- A vehicle class that adds "class step" and "class after" to a list.
 local function logging_class(log)
-  local class = nadir.vehicle { body = { shape = nadir.sphere(0.5) } }
-  function class.step()
-    log[#log + 1] = "class step"
-  end
-  function class:after_step(dt)
-    log[#log + 1], self.seen = "class after", { velocity = self.velocity, dt = dt }
-  end
-  return class
+  return nadir.vehicle {
+    body = { shape = nadir.sphere(0.5) },
+    step = function()
+      log[#log + 1] = "class step"
+    end,
+    after_step = function(self, dt)
+      log[#log + 1], self.seen = "class after", { velocity = self.velocity, dt = dt }
+    end,
+  }
 end
 
 t.scenario("after_step follows the physics and its events, and not in a pause", function()
@@ -109,6 +110,19 @@ t.scenario("a world with no level pauses its classes, and runs their after_step"
   world.paused = true
   world:step(5)
   t.equal(log, { "class step", "class after" })
+end)
+
+t.scenario("a character class inherits after_step, and a destroyed one has none", function(world)
+  local calls = 0
+  local base = nadir.character {
+    after_step = function(self)
+      calls = calls + 1
+      self:destroy()
+    end,
+  }
+  world:spawn(nadir.character { extends = base })
+  world:step(3)
+  t.equal(calls, 1)
 end)
 
 t.scenario("a pause that a class begins lets that tick finish", function()

@@ -39,6 +39,9 @@ return function(path, recorded, session, status)
     and session.run_error
     and not session.recording_failed
     and session.play.history.now == #recorded.ticks - 1
+  if session.play and session.play.has_quit and session.play.history.now < #recorded.ticks then
+    status = STATUS.FAILED
+  end
   if status ~= STATUS.OK and not failed_as_recorded then
     os.remove(new_path)
     output.say("%s was not updated, since it did not play to its end", path)

@@ -32,7 +32,10 @@ local defined = setmetatable({}, { __mode = "k" })
 ---@param definition any
 ---@return table class
 function character.define(modules, definition)
-  local types = check.merge(character.OPTIONS, { step = "function", impact = "function" })
+  local types = check.merge(
+    character.OPTIONS,
+    { step = "function", after_step = "function", impact = "function" }
+  )
   local new_class = class.define(modules, "character", definition, types, {})
   new_class.metrics = check.merge(new_class.parent and new_class.parent.metrics, definition.metrics)
   core.metrics(new_class.metrics)

@@ -28,6 +28,7 @@ local FIELDS = {
   thrusters = "table",
   hover = "table or boolean",
   step = "function",
+  after_step = "function",
   impact = "function",
 }
 
