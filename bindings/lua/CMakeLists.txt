@@ -7,6 +7,7 @@ add_library(nadir_bindings STATIC
     joint_def.c layers.c lookup.c lua_memory.c metrics.c name_suggestions.c native_calls.c
     native_names.c native_world.c noise.c object.c ordered_keys.c outline.c pid.c planet.c
     platform.c pose.c quat.c queries.c random.c rebuilding.c script.c script_error.c shape.c
-    snapshot.c stable_sort.c state_capture.c thruster.c vec3.c world.c)
+    snapshot.c stable_sort.c state_capture.c state_restore.c
+    thruster.c vec3.c world.c)
 target_include_directories(nadir_bindings PUBLIC .)
 target_link_libraries(nadir_bindings PUBLIC libnadir nadir_assets nadir_overlay nadir_lua)

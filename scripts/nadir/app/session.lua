@@ -49,6 +49,8 @@ local recorded_commands = require "nadir.replay.recorded_commands"
 local Session = {}
 Session.__index = Session
 
+local REWIND_WARNING_TIME = 5 -- In simulated seconds.
+
 -- In seconds. A camera may divide by its dt, so even a paused frame gets this much.
 local MIN_FRAME_TIME = 1e-6
 
@@ -251,6 +253,15 @@ function Session:frame(dt, blend, draw)
   return render_state
 end
 
+---@return string? warning that the last rewind was not exact, until play has gone on for a while
+function Session:rewind_warning()
+  local history = self.play.history
+  if history and history.difference then
+    local seconds = (history.now - history.difference_tick) * self.play.world.dt
+    return seconds < REWIND_WARNING_TIME and history.difference or nil
+  end
+end
+
 ---@return string? message the error to show on the screen, if there is one
 function Session:alert()
   local edit_error = self.reload_error or self.tuning_error
@@ -261,7 +272,7 @@ function Session:alert()
   elseif edit_error then
     return edit_error .. "\nThe old code is still running."
   end
-  return self.frame_error
+  return self.frame_error or self:rewind_warning()
 end
 
 ---Changes the play's scripts or tuning. If that fails, the error is kept for `alert`.

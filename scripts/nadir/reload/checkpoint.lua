@@ -1,18 +1,21 @@
 -- A checkpoint is a play between two ticks: its world, all that its scripts keep, and their code.
 -- A rewind, the ghost, and the undoing of a failed reload or tick all restore one.
 
+local driver = require "nadir.sim.driver"
 local environment = require "nadir.loader.environment"
 local events = require "nadir.sim.events"
 local input = require "nadir.input.input"
-local instances = require "nadir.sim.instances"
+local library_fields = require "nadir.reload.library_fields"
 local native = require "nadir.native"
 
 ---@class nadir.internal.Checkpoint
----@field snapshot nadir.Snapshot the world
----@field capture table a copy of all that scripts can reach; see `native.capture_state`
+---@field snapshots table<nadir.World, nadir.Snapshot> of the play's world, and any of its scripts'
+---@field capture nadir.internal.Capture a copy of all that scripts can reach
+---@field library_fields nadir.internal.LibraryFields
 ---@field play nadir.internal.Play only those fields of the play that PLAY_FIELDS lists
----@field bytes integer memory that it does not share with the earlier checkpoint
----@field inexact boolean whether the scripts hold a coroutine, which cannot be restored
+---@field bytes integer the memory of its snapshots and copies
+---@field kept_bytes integer the memory of the play that it keeps alive, such as shapes and tables
+---@field shared_bytes integer how much of those two the earlier checkpoint has too
 
 local checkpoint = {}
 
@@ -39,8 +42,8 @@ local PLAY_FIELDS = {
 -- takes about this many times the size of its snapshot, and this many bytes more.
 local WORLD_SIZE_FACTOR, EMPTY_WORLD_BYTES = 3, 65536
 
----What scripts can reach but a checkpoint must leave alone, since it is the library's or the
----host's.
+---What scripts can reach but a checkpoint must leave alone, since it belongs to the library, the
+---host or another play.
 ---@param play nadir.internal.Play
 ---@return table<any, true>
 function checkpoint.excluded(play)
@@ -52,6 +55,9 @@ function checkpoint.excluded(play)
       excluded[module] = module ~= environment.globals or nil
     end
   end
+  for world in native.unordered_next, driver.worlds do
+    excluded[world] = world ~= play.world or nil
+  end
   return excluded
 end
 
@@ -59,16 +65,20 @@ end
 ---@param play nadir.internal.Play
 ---@return table roots
 function checkpoint.script_roots(play)
-  local world = play.world
-  return {
-    world,
-    play.state,
-    play.start_state,
-    play.request or false,
-    instances.records(world),
-    native.world_storage(world),
-    play.modules.globals,
-  }
+  return { play.world, play.state, play.start_state, play.request or false, play.modules.globals }
+end
+
+---@param saved nadir.internal.Checkpoint
+---@param world nadir.World
+---@param earlier nadir.internal.Checkpoint?
+local function add_snapshot(saved, world, earlier)
+  saved.snapshots[world] = world:snapshot()
+  local bytes = native.snapshot_size(saved.snapshots[world])
+  local world_bytes = WORLD_SIZE_FACTOR * bytes + EMPTY_WORLD_BYTES
+  saved.bytes, saved.kept_bytes = saved.bytes + bytes, saved.kept_bytes + world_bytes
+  if earlier and earlier.snapshots[world] then
+    saved.shared_bytes = saved.shared_bytes + world_bytes
+  end
 end
 
 ---@param play nadir.internal.Play
@@ -78,23 +88,30 @@ function checkpoint.save(play, earlier)
   if play.on_activate then
     play:on_activate()
   end
-  local roots = { checkpoint.script_roots(play), play.modules, play.level, play.input.set_by_level }
-  local capture, bytes, inexact =
-    native.capture_state(roots, checkpoint.excluded(play), earlier and earlier.capture or {})
-  local snapshot, fields = play.world:snapshot(), {}
-  for _, name in ipairs(PLAY_FIELDS) do
-    fields[name] = play[name]
-  end
-  if earlier and earlier.play.world ~= play.world then
-    bytes = bytes + WORLD_SIZE_FACTOR * native.snapshot_size(earlier.snapshot) + EMPTY_WORLD_BYTES
-  end
-  return {
-    snapshot = snapshot,
+  local added = library_fields.save()
+  local roots =
+    { checkpoint.script_roots(play), play.modules, play.level, play.input.set_by_level, added }
+  local capture =
+    native.capture_state(roots, checkpoint.excluded(play), earlier and earlier.capture)
+  local saved = {
+    snapshots = {},
     capture = capture,
-    play = fields,
-    bytes = bytes + native.snapshot_size(snapshot),
-    inexact = inexact,
+    library_fields = added,
+    play = {},
+    bytes = capture.copy_bytes,
+    kept_bytes = capture.kept_bytes,
+    shared_bytes = capture.shared_bytes,
   }
+  for _, name in ipairs(PLAY_FIELDS) do
+    saved.play[name] = play[name]
+  end
+  add_snapshot(saved, play.world, earlier)
+  for _, world in ipairs(capture.worlds) do
+    if world ~= play.world then
+      add_snapshot(saved, world, earlier)
+    end
+  end
+  return saved
 end
 
 ---Tables and functions are restored in place, so every reference to them stays valid. If the play
@@ -105,25 +122,30 @@ function checkpoint.restore(play, saved)
   if play.on_activate then
     play:on_activate()
   end
-  local world = saved.play.world
-  if world ~= play.world then
+  if saved.play.world ~= play.world then
     native.set_world_status(play.world, "destroyed")
   end
-  native.set_world_status(world, saved.play.has_quit and "stopped" or "running")
-  world:restore(saved.snapshot)
+  for world, snapshot in native.unordered_next, saved.snapshots do
+    local has_quit = world == saved.play.world and saved.play.has_quit
+    native.set_world_status(world, has_quit and "stopped" or "running")
+    world:restore(snapshot)
+  end
   native.restore_state(saved.capture)
-  events.listen(world)
+  library_fields.restore(saved.library_fields)
+  for world in native.unordered_next, saved.snapshots do
+    events.listen(world)
+  end
   for _, name in ipairs(PLAY_FIELDS) do
     play[name] = saved.play[name]
   end
   input.bind(play.input, play.level.bindings, play.level.dead_zone)
 end
 
----Frees the snapshot's memory now, since Lua's collector does not know how large it is.
+---Frees the snapshots' memory now, since Lua's collector does not know how large they are.
 ---@param saved nadir.internal.Checkpoint?
 function checkpoint.free(saved)
-  if saved then
-    native.free_snapshot(saved.snapshot)
+  for _, snapshot in native.unordered_next, saved and saved.snapshots or {} do
+    native.free_snapshot(snapshot)
   end
 end
 

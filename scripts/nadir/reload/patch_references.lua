@@ -18,21 +18,11 @@ local function is_destroyed(value)
   return CAN_BE_DESTROYED[native.type(value)] and not value.valid
 end
 
----@param copy any[] a table as a capture holds it: its metatable, then each key and value
----@return table
-local function contents_of(copy)
-  local contents = {}
-  for i = 2, #copy, 2 do
-    contents[copy[i]] = copy[i + 1]
-  end
-  return contents
-end
-
 ---@param now table
 ---@param before table the contents of the table that was in the same place before the reload
----@param capture table
+---@param copies table<any, any>
 ---@param seen table<table, true>
-local function patch(now, before, capture, seen)
+local function patch(now, before, copies, seen)
   seen[now] = true
   -- If a list has another length than before, the scripts had taken destroyed things out of it.
   local length = rawlen(now)
@@ -45,14 +35,14 @@ local function patch(now, before, capture, seen)
     local old = before[key]
     if is_destroyed(value) then
       rawset(now, key, old)
-    elseif type(value) == "table" and not seen[value] and type(old) == "table" and capture[old] then
-      patch(value, contents_of(capture[old]), capture, seen)
+    elseif type(value) == "table" and not seen[value] and type(old) == "table" and copies[old] then
+      patch(value, copies[old], copies, seen)
     end
   end
 end
 
 ---@param state table
----@param capture table from the checkpoint that was saved before the reload
+---@param capture nadir.internal.Capture from the checkpoint that was saved before the reload
 return function(state, capture)
-  patch(state, contents_of(capture[state]), capture, {})
+  patch(state, capture.copies[state], capture.copies, {})
 end

@@ -71,7 +71,7 @@ function ModuleSwap:apply()
     end
     excluded[old] = new_versions[old]
   end
-  local held = native.capture_state(checkpoint.script_roots(play), excluded, {})
+  local held = native.capture_state(checkpoint.script_roots(play), excluded).copies
   for holder in next, held do
     if type(holder) == "table" then
       swap_in_table(holder, new_versions)

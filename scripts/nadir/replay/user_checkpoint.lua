@@ -8,10 +8,17 @@ local native = require "nadir.native"
 ---@class nadir.internal.UserCheckpoint
 ---@field play nadir.internal.Play
 ---@field saved nadir.internal.Checkpoint? nil once it has been destroyed
----@field input table a capture of the input: what is held, and the presses that no tick has seen
+---@field history nadir.internal.History? if the play had one, `saved` is a keyframe of it
+---@field input nadir.internal.Capture what is held, and the presses that no tick has seen
+---@field cues nadir.internal.Cues?
+---@field next_cue integer?
 
 ---@type table<table, nadir.internal.UserCheckpoint> by handle
 local contents = setmetatable({}, { __mode = "k" })
+
+-- Each play's newest checkpoint, with which the next shares whatever has not changed.
+---@type table<nadir.internal.Play, nadir.internal.Checkpoint>
+local latest = setmetatable({}, { __mode = "k" })
 
 local user_checkpoint = {}
 
@@ -36,11 +43,16 @@ end
 ---@param play nadir.internal.Play
 ---@return nadir.Checkpoint
 function user_checkpoint.save(play)
-  local handle = setmetatable({}, Handle)
+  local handle, earlier, history = setmetatable({}, Handle), latest[play], play.history
+  local saved = history and history:save_keyframe(earlier) or checkpoint.save(play, earlier)
+  latest[play] = saved
   contents[handle] = {
     play = play,
-    saved = checkpoint.save(play),
-    input = native.capture_state({ play.input }, { [getmetatable(play.input)] = true }, {}),
+    saved = saved,
+    history = history,
+    input = native.capture_state({ play.input }, { [getmetatable(play.input)] = true }),
+    cues = play.cues,
+    next_cue = play.cues and play.cues.next,
   }
   return handle
 end
@@ -55,9 +67,18 @@ function user_checkpoint.restore(play, handle)
     check.fail("restore", "the checkpoint is of another play")
   elseif not kept.saved then
     check.fail("restore", "the checkpoint has been destroyed")
+  elseif kept.history ~= play.history then
+    check.fail("restore", "the checkpoint is from before the play began to keep a history")
   end
   checkpoint.restore(play, kept.saved)
   native.restore_state(kept.input)
+  play.cues, play.newest = kept.cues, nil
+  if kept.cues then
+    kept.cues.next = kept.next_cue
+  end
+  if play.history then
+    play.history:jump_to(kept.saved --[[@as nadir.internal.Keyframe]])
+  end
 end
 
 return user_checkpoint

@@ -14,6 +14,9 @@ local world_storage = require "nadir.sim.world_storage"
 
 local driver = {}
 
+---@type table<nadir.World, true> every world that a play drives
+driver.worlds = setmetatable({}, { __mode = "k" })
+
 local state_of = world_storage.slot(function()
   ---@type { driver: nadir.internal.Driver? }
   return {}
@@ -22,7 +25,7 @@ end)
 ---@param world nadir.World
 ---@param own nadir.internal.Driver
 function driver.attach(world, own)
-  state_of(world).driver = own
+  state_of(world).driver, driver.worlds[world] = own, true
   native.on_before_tick(world, own.before_tick)
   native.on_after_physics(world, own.after_physics)
   native.on_after_tick(world, own.after_tick)

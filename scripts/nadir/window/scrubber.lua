@@ -9,6 +9,7 @@ local system = require "nadir.system"
 ---@class nadir.internal.Scrubber
 ---@field tools nadir.internal.ToolPanels
 ---@field is_scrubbing boolean whether the key is held
+---@field has_moved boolean? whether this scrub has left the tick at which it began
 ---@field held_seconds number how long the key has been held
 ---@field target_tick number the tick that the scrub has reached, with a fraction
 ---@field keyframes_only boolean? whether this scrub snaps to keyframes, because a seek was slow
@@ -58,7 +59,7 @@ end
 ---Pauses play and starts a scrub. It starts one tick away, so that the shortest tap moves one tick.
 ---@param direction integer -1 for back, or 1 for forward
 function Scrubber:begin_scrub(direction)
-  self.is_scrubbing = true
+  self.is_scrubbing, self.has_moved = true, false
   self.held_seconds = 0
   self.target_tick = self:history().now + direction
   self.tools.time_control.paused = true
@@ -77,11 +78,12 @@ function Scrubber:scrub(direction, seconds)
   self.target_tick = math.min(math.max(target, history:first()), history.seekable)
   local tick = math.floor(self.target_tick + 0.5)
   if self.keyframes_only and tick < history.seekable then
-    tick = history:keyframe_for(tick).tick
+    tick = history.keyframes:last_at(tick).tick
   end
   if tick ~= history.now then
     local start = system.clock()
     session:clear_errors()
+    self.has_moved = true
     session.run_error = session.attempt(history.seek, history, tick)
     if system.clock() - start > SLOW_SEEK_TIME then
       self.keyframes_only = true
@@ -89,14 +91,18 @@ function Scrubber:scrub(direction, seconds)
   end
 end
 
----Ends the scrub, if there is one. Seeking has also restored the code and tuning of the earlier
----tick, so this applies the newest of both again.
+---Ends the scrub, if there is one, and checks the state that it has arrived at. Seeking has also
+---restored the code and tuning of the earlier tick, so this applies the newest of both again.
 function Scrubber:end_scrub()
   if self.is_scrubbing then
     self.is_scrubbing = false
     self.keyframes_only = false
+    local session, history = self.tools.session, self:history()
+    if self.has_moved then
+      session.run_error = session.attempt(history.return_to, history, history.now)
+    end
     if self.tools:can_change_play() then
-      self.tools.session:edit "apply_newest"
+      session:edit "apply_newest"
     end
   end
 end

@@ -289,21 +289,28 @@ function native.set_script_fields(character, fields) end
 
 -- Scripts' state: state_capture.c and script.c
 
----Copies the contents of every table, script function and PID controller that can be reached from
----`roots`. The result is a capture: a table from each such object to its copy. The copy of a table
----is the list `{ metatable or false, key, value, key, value, ... }`, and that of a function lists
----its upvalues.
+---A copy of the state that scripts keep. state_capture.h says what each object's copy is.
+---@class nadir.internal.Capture
+---@field copies table<any, any> by object. A table's copy has its contents, and must not be changed
+---@field metatables table<table, table> by table
+---@field large table<any, true> the long strings and the large shapes that were counted
+---@field worlds nadir.World[] those that were reached. Each needs a snapshot as well
+---@field copy_bytes integer about how much memory the copies take
+---@field kept_bytes integer about how much the originals take, which the capture keeps alive
+---@field shared_bytes integer how much of those two the previous capture has too
+---@field uncopied string? something that was reached and cannot be copied, such as "an open file"
+
+---Copies everything that can change and can be reached from the values in `roots`: tables, scripts'
+---functions, coroutines, iterators and PID controllers.
 ---@param roots table
 ---@param excluded table its keys are objects that are neither copied nor looked into
----@param previous table an earlier capture, or `{}`; an unchanged object shares its copy with that
----@return table capture
----@return integer bytes an estimate of the memory that is not shared with `previous`
----@return boolean found_coroutine whether a coroutine was reached, which cannot be copied
+---@param previous nadir.internal.Capture? an unchanged object shares its copy with this
+---@return nadir.internal.Capture
 function native.capture_state(roots, excluded, previous) end
 
 ---Gives each object in a capture the contents that it had then. The objects are changed in place,
 ---so every reference to them stays valid.
----@param capture table
+---@param capture nadir.internal.Capture
 function native.restore_state(capture) end
 
 ---Lua's original `next`. It is quicker than the global one, which sorts the keys, but its order
