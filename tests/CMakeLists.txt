@@ -78,6 +78,7 @@ add_subdirectory(fuzz)
 if(NADIR_VIEW)
     add_c_test(unit gamepad nadir_view)
     target_include_directories(test_gamepad PRIVATE ../runtime/view)
+    add_library(mock_gamepads MODULE window/mock_gamepads.c)
 endif()
 
 set(run_scenarios nadir test --jobs 1 --timeout 900)

@@ -27,23 +27,6 @@ static int return_result(lua_State *L, bool ok, const nd_error *error) {
     return 2;
 }
 
-static int open_view(lua_State *L) {
-    nd_view_def def = {(int)script_check_integer(L, 1, "width", 1, INT16_MAX),
-                       (int)script_check_integer(L, 2, "height", 1, INT16_MAX), lua_tostring(L, 3),
-                       script_check_string(L, 4, "shaders"), script_check_float(L, 5, "scale")};
-    nd_view **slot = script_new_object(L, VIEW_TYPE, sizeof(nd_view *), 0);
-    nd_error error;
-    *slot = nd_view_open(&def, &error);
-    return *slot ? 1 : return_result(L, false, &error);
-}
-
-static int view_close(lua_State *L) {
-    nd_view **slot = script_check_self(L, VIEW_TYPE);
-    nd_view_close(*slot);
-    *slot = NULL;
-    return 0;
-}
-
 // Takes a list, a control's name as a light userdata, and its value. Appends the name and the
 // value.
 static int append_control(lua_State *L) {
@@ -65,6 +48,61 @@ static void on_control(void *context, const char *control, float value) {
     if (lua_pcall(L, 3, 0, 0) != LUA_OK) {
         lua_pop(L, 1);
     }
+}
+
+// Takes a list, and an nd_gamepad_event as a light userdata. Appends "gamepad" and a table.
+static int append_gamepad_event(lua_State *L) {
+    const nd_gamepad_event *event = lua_touserdata(L, 2);
+    lua_Integer count = (lua_Integer)lua_rawlen(L, 1);
+    lua_newtable(L);
+    const char *names[] = {"name", "guid", "control"};
+    const char *texts[] = {event->name, event->guid, event->control};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        lua_pushstring(L, texts[i]);
+        lua_setfield(L, -2, names[i]);
+    }
+    lua_pushinteger(L, event->slot);
+    lua_setfield(L, -2, "slot");
+    lua_pushnumber(L, event->value);
+    lua_setfield(L, -2, "value");
+    lua_pushboolean(L, event->has_mapping);
+    lua_setfield(L, -2, "has_mapping");
+    lua_pushliteral(L, "gamepad");
+    lua_rawseti(L, 1, count + 1);
+    lua_rawseti(L, 1, count + 2);
+    return 0;
+}
+
+// Adds a gamepad's event to the list on top of the stack, as on_control() does.
+static void on_gamepad(void *context, const nd_gamepad_event *event) {
+    lua_State *L = context;
+    lua_pushcfunction(L, append_gamepad_event);
+    lua_pushvalue(L, -2);
+    lua_pushlightuserdata(L, (void *)event);
+    if (lua_pcall(L, 2, 0, 0) != LUA_OK) {
+        lua_pop(L, 1);
+    }
+}
+
+static int open_view(lua_State *L) {
+    nd_view_def def = {(int)script_check_integer(L, 1, "width", 1, INT16_MAX),
+                       (int)script_check_integer(L, 2, "height", 1, INT16_MAX), lua_tostring(L, 3),
+                       script_check_string(L, 4, "shaders"), script_check_float(L, 5, "scale")};
+    nd_view **slot = script_new_object(L, VIEW_TYPE, sizeof(nd_view *), 0);
+    nd_error error;
+    *slot = nd_view_open(&def, &error);
+    if (!*slot) {
+        return return_result(L, false, &error);
+    }
+    nd_view_set_gamepad_handler(*slot, on_gamepad);
+    return 1;
+}
+
+static int view_close(lua_State *L) {
+    nd_view **slot = script_check_self(L, VIEW_TYPE);
+    nd_view_close(*slot);
+    *slot = NULL;
+    return 0;
 }
 
 static int view_poll(lua_State *L) {
@@ -131,6 +169,11 @@ static int view_describe(lua_State *L) {
     return 1;
 }
 
+static int view_add_gamepad_mappings(lua_State *L) {
+    nd_view_add_gamepad_mappings(check_open_view(L), script_check_string(L, 2, "text"));
+    return 0;
+}
+
 static int view_want_mouse(lua_State *L) {
     nd_view_want_mouse(check_open_view(L), lua_toboolean(L, 2));
     return 0;
@@ -153,6 +196,7 @@ void host_open_view(lua_State *L) {
         {"save", view_save},
         {"reload_shaders", view_reload_shaders},
         {"describe", view_describe},
+        {"add_gamepad_mappings", view_add_gamepad_mappings},
         {"want_mouse", view_want_mouse},
         {"toggle_full_screen", view_toggle_full_screen},
         {"set_title", view_set_title},

@@ -29,8 +29,8 @@ target_include_directories(nadir_glad SYSTEM PUBLIC ${glad_folder}/include)
 target_compile_options(nadir_glad PRIVATE -w)
 
 add_library(nadir_view STATIC
-    controls.c font.c mesh_batch.c offscreen.c overlay_renderer.c renderer.c resource_file.c
-    shader_program.c view.c window.c world_instances.c)
+    controls.c font.c gamepads.c mesh_batch.c offscreen.c overlay_renderer.c renderer.c
+    resource_file.c shader_program.c view.c window.c world_instances.c)
 target_include_directories(nadir_view PRIVATE ../base ../os)
 target_include_directories(nadir_view SYSTEM PUBLIC ${WINDOWING_INCLUDE_DIRS})
 target_compile_definitions(nadir_view PRIVATE ND_FONT_FILE="${NADIR_FONT}")

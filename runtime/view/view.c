@@ -1,6 +1,7 @@
 // The public view functions. A view owns an OpenGL context, a renderer, and the render targets that
 // frames are drawn into, presented from and saved from.
 #include "errors.h"
+#include "gamepads.h"
 #include "offscreen.h"
 #include "renderer.h"
 #include "window.h"
@@ -130,6 +131,18 @@ nd_view_info nd_view_describe(const nd_view *view) {
 
 bool nd_view_poll(nd_view *view, nd_control_handler *handler, void *context) {
     return !view->window || nd_window_poll(view->window, handler, context);
+}
+
+void nd_view_set_gamepad_handler(nd_view *view, nd_gamepad_handler *handler) {
+    if (view->window) {
+        nd_window_set_gamepad_handler(view->window, handler);
+    }
+}
+
+void nd_view_add_gamepad_mappings(nd_view *view, const char *text) {
+    if (view->window) {
+        nd_gamepads_add_mappings(text);
+    }
 }
 
 void nd_view_want_mouse(nd_view *view, bool wanted) {

@@ -4,14 +4,17 @@
 #include "array.h"
 #include "controls.h"
 #include "errors.h"
+#include "gamepads.h"
 #include "shared_library.h"
 
 #include <glad/gl.h>
 
+#define GLFW_LIBRARY "libglfw.so.3"
+
 // clang-format off
 #define EACH_FUNCTION(apply) \
     apply(glfwCreateWindow) apply(glfwGetCursorPos) apply(glfwGetError) \
-    apply(glfwGetFramebufferSize) apply(glfwGetGamepadState) apply(glfwGetMonitors) \
+    apply(glfwGetFramebufferSize) apply(glfwGetMonitors) \
     apply(glfwGetPrimaryMonitor) apply(glfwGetProcAddress) apply(glfwGetVideoMode) \
     apply(glfwGetWindowAttrib) apply(glfwGetWindowContentScale) apply(glfwGetWindowMonitor) \
     apply(glfwGetWindowPos) apply(glfwGetWindowSize) apply(glfwGetWindowUserPointer) \
@@ -29,7 +32,7 @@ struct nd_window {
     GLFWwindow *handle;
     nd_control_handler *handler; // Set only during nd_window_poll().
     void *context;               // Passed to `handler`.
-    nd_gamepad gamepad;          // The merged state of the gamepads at the last poll.
+    nd_gamepads gamepads;
     bool unfocused;
     bool wants_mouse; // Whether a click captures the mouse.
     bool mouse_captured;
@@ -118,20 +121,6 @@ static void on_focus(GLFWwindow *handle, int focused) {
     }
 }
 
-// Polls every joystick slot, so that gamepads can be plugged in and out at any time. While the
-// window is unfocused, they all read as being at rest.
-static void poll_gamepads(nd_window *window) {
-    nd_gamepad now = {0};
-    for (int slot = 0; slot <= GLFW_JOYSTICK_LAST && !window->unfocused; slot++) {
-        GLFWgamepadstate state;
-        if (glfw.glfwGetGamepadState(slot, &state)) {
-            nd_gamepad_merge(&now, &state);
-        }
-    }
-    nd_gamepad_report(&window->gamepad, &now, window->handler, window->context);
-    window->gamepad = now;
-}
-
 static int fastest_refresh_rate(void) {
     int count, fastest = 0;
     GLFWmonitor **monitors = glfw.glfwGetMonitors(&count);
@@ -163,7 +152,7 @@ static GLFWwindow *create_glfw_window(const nd_view_def *def) {
 
 nd_window *nd_window_open(const nd_view_def *def, nd_error *error) {
     nd_load_error load_error;
-    if (!load_glfw("libglfw.so.3", &load_error)) {
+    if (!load_glfw(GLFW_LIBRARY, &load_error) || !nd_gamepads_load(GLFW_LIBRARY, &load_error)) {
         nd_set_error(error, ND_ERROR_PLATFORM, "an OpenGL window needs the GLFW library: %s",
                      load_error.message);
         return NULL;
@@ -213,9 +202,13 @@ bool nd_window_poll(nd_window *window, nd_control_handler *handler, void *contex
     glfw.glfwGetFramebufferSize(window->handle, &pixel_width, NULL);
     window->pixel_ratio = screen_width > 0 ? (double)pixel_width / screen_width : 1;
     glfw.glfwPollEvents();
-    poll_gamepads(window);
+    nd_gamepads_poll(&window->gamepads, !window->unfocused, handler, context);
     window->handler = NULL;
     return !glfw.glfwWindowShouldClose(window->handle);
+}
+
+void nd_window_set_gamepad_handler(nd_window *window, nd_gamepad_handler *handler) {
+    window->gamepads = (nd_gamepads){.handler = handler};
 }
 
 void nd_window_want_mouse(nd_window *window, bool wanted) {

@@ -10,8 +10,9 @@ typedef struct nd_window nd_window;
 nd_window *nd_window_open(const nd_view_def *def, nd_error *error);
 void nd_window_close(nd_window *window);
 
-// These four implement the nd_view functions of the same names, which nadir/view.h describes.
+// These five implement the nd_view functions of the same names, which nadir/view.h describes.
 bool nd_window_poll(nd_window *window, nd_control_handler *handler, void *context);
+void nd_window_set_gamepad_handler(nd_window *window, nd_gamepad_handler *handler);
 void nd_window_want_mouse(nd_window *window, bool wanted);
 void nd_window_toggle_full_screen(nd_window *window);
 void nd_window_set_title(nd_window *window, const char *title);

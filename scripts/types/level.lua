@@ -40,7 +40,7 @@
 local Input = {}
 
 ---Returns a player's input. Once a level reads a second player's, each has their own gamepad.
----@param number integer|true From 1 to 4. `true` is 1.
+---@param number integer|boolean From 1 to 4. `true` is 1.
 ---@return nadir.Input
 function Input:player(number) end
 

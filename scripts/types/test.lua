@@ -123,10 +123,12 @@ function Play:run(seconds, each) end
 ---error.
 function Play:reload() end
 
----Scripted input for `play:perform`: what the player does just before one tick.
+---Scripted input for `play:perform`: what a player does just before one tick.
 ---@class (exact) nadir.Cue
 ---@field tick integer? When the cue is due, in ticks after the call. Give either this or `time`.
 ---@field time number? When the cue is due, in seconds after the call.
+---Whom `set`, `press`, `motion` and `view` are for, from 1 to 4; player 1 by default.
+---@field player integer|boolean?
 ---@field set table<string, number|boolean>? Actions to hold at these values, as `input:set` does.
 ---@field press table<string, number>? Actions to tap, with the value of each tap.
 ---@field motion table<string, number>? How far to move `mouse_x`, `mouse_y` or `mouse_wheel`.

@@ -183,3 +183,30 @@ t.scenario("the race's second player takes over a rival, and leaves the first al
   t.equal(play.state.entries[4].rescues, 1)
   t.equal(play.state.entries[6].rescues, 0)
 end)
+
+t.scenario("a cue drives the player that it names", function()
+  local seen = {}
+  local play = t.load {
+    build = nothing,
+    step = function(_, _, _, input)
+      for number = 1, 3 do
+        local own = input:player(number)
+        seen[number] = ("%g %s %g"):format(
+          own:value "steer",
+          own:pressed "fly",
+          own:motion "look_x"
+        )
+      end
+    end,
+  }
+  play:perform {
+    { tick = 0, set = { steer = 1 } },
+    { tick = 0, player = 2, set = { steer = -0.5 }, motion = { mouse_x = 7 } },
+    { tick = 0, player = 3, press = { fly = 1 } },
+  }
+  play.world:step()
+  t.equal(table.concat(seen, ", "), "1 false 0, -0.5 false 7, 0 true 0")
+  support.refuses("cue 1: player must be 1, 2, 3 or 4, got 7", function()
+    play:perform { { tick = 0, player = 7 } }
+  end)
+end)

@@ -160,6 +160,9 @@ return { build = function()
   assert(session:start "level.lua")
   for tick = 1, 60 do
     assert(session:tick())
+    if session.play.state.give_input then
+      session.play.state.give_input(session.play.input, tick)
+    end
     if session.play.modules.tunables.wind and tick % 20 == 0 then
       assert(session:edit("tune", "wind", tick == 20 or nil))
     end
@@ -188,6 +191,30 @@ test_a_saved_scenario_puts_a_tunable_back_to_a_default_of_false() {
     state.player:add_force({ nadir.tune("wind", false) and 0.1 or 0, 0, 0 }, "velocity_change")/' level.lua
     export_scenario
     holds played-001.lua 'velocity, \{ 2\.000, 0\.000, 0\.000 \}'
+}
+
+test_a_saved_scenario_gives_each_player_their_input_and_checks_them_all() {
+    cat >level.lua <<'END'
+local nadir = require "nadir"
+return { build = function(world, state)
+  world:body { type = "static", shape = nadir.box(99, 1, 99), position = { 0, -0.5, 0 } }
+  state.player = world:spawn("characters.player", { player = true })
+  world:spawn("characters.player", { name = "third", player = 3, position = { 5, 0, 0 } })
+  function state.give_input(input, tick)
+    input:set("move_y", tick < 20)
+    input:player(3):set("move_x", tick >= 10 and tick < 50 and 0.5)
+    input:player(4):set("move_x", 1)
+  end
+end }
+END
+    export_scenario
+    holds played-001.lua 'tick = 10, player = 3, set = \{ move_x = 0.5 \}'
+    holds played-001.lua 'tick = 50, player = 3, set = \{ move_x = 0 \}'
+    ! grep -q 'player = 4' played-001.lua || fail "it keeps input that nothing reads"
+    nadir 0 test played-001.lua
+    sed -i '/player = 3/d' played-001.lua
+    nadir 1 test played-001.lua
+    holds out 'third: position'
 }
 
 run_tests

@@ -61,12 +61,44 @@ typedef struct nd_view_info {
 // text input, as a Unicode code point, or 8 for a backspace.
 typedef void nd_control_handler(void *context, const char *control, float value);
 
+typedef enum nd_gamepad_event_type {
+    ND_GAMEPAD_CONNECTED,
+    ND_GAMEPAD_DISCONNECTED, // Its controls have been reported as back at rest.
+    ND_GAMEPAD_CONTROL       // A button or an axis has moved.
+} nd_gamepad_event_type;
+
+// A change in one gamepad. The strings last until the handler returns.
+typedef struct nd_gamepad_event {
+    nd_gamepad_event_type type;
+    int slot; // From 0 to 15. It identifies the gamepad for as long as that stays connected.
+
+    // For ND_GAMEPAD_CONNECTED:
+    const char *name;
+    const char *guid; // Identifies the model in a mapping.
+    bool has_mapping; // With no mapping, it reports no controls. Once it has one, it connects anew.
+
+    // For ND_GAMEPAD_CONTROL, as for an nd_control_handler:
+    const char *control;
+    float value;
+} nd_gamepad_event;
+
+typedef void nd_gamepad_handler(void *context, const nd_gamepad_event *event);
+
 nd_view *nd_view_open(const nd_view_def *def, nd_error *error);
 void nd_view_close(nd_view *view);
 
 // Reports each change of a control since the last call, in order, so that no tap is lost.
 // Returns false once the user has closed the window.
 bool nd_view_poll(nd_view *view, nd_control_handler *handler, void *context);
+
+// By default, nd_view_poll merges all the gamepads into one. After this call it tells them apart,
+// and reports them only to `handler`, with its own `context`. The next poll reports those that are
+// already connected. NULL restores the default.
+void nd_view_set_gamepad_handler(nd_view *view, nd_gamepad_handler *handler);
+
+// Adds gamepad mappings, one to a line, in the format of SDL's gamecontrollerdb.txt. A line that is
+// malformed, or is for another platform, is skipped.
+void nd_view_add_gamepad_mappings(nd_view *view, const char *text);
 
 // Allows or forbids mouse capture. While it is allowed, a click captures the mouse and hides the
 // cursor, until Escape is pressed or the window loses focus. "mouse_x" and "mouse_y" are reported

@@ -106,6 +106,19 @@ function input.receive(self, control, value)
   self.key_holders[control] = value ~= 0 and owners or nil
 end
 
+---Whether a key, or one of the mouse's controls, goes to a player.
+---@param player nadir.internal.PlayerInput
+---@param control string
+---@return boolean
+function input.gets_key(player, control)
+  for _, number in ipairs(player.first.layout.key_owners[control] or ONLY_FIRST) do
+    if number == player.number then
+      return true
+    end
+  end
+  return false
+end
+
 ---Lets go of every key and mouse button.
 ---@param self nadir.internal.Input
 function input.release_keys(self)

@@ -259,7 +259,8 @@ local function check_change(self, where, value)
 end
 
 Input.set = native.api_function(function(self, action, value)
-  check_call(self, "set", action)
+  player_input.check_self(self, "set")
+  check.type("set", "the action", action, "string")
   local before = live_value(self, action)
   local values = self.first.in_level and self.level_values or self.set_by_host
   values[action], self.sampled = check_change(self, "set", value), nil

@@ -12,7 +12,7 @@ local system = require "nadir.system"
 ---@class nadir.internal.LoadedLevel
 ---@field script nadir.Level the table that the level's file returned
 ---@field camera nadir.internal.CameraSetup
----@field bindings table<string, nadir.internal.Binding>
+---@field bindings nadir.internal.Layout
 ---@field dead_zone number
 
 local level = {}

@@ -1,7 +1,9 @@
--- Scripted input: a list of what the player does at which ticks.
+-- Scripted input: a list of what the players do at which ticks.
 
+local actions = require "nadir.input.actions"
 local check = require "nadir.util.check"
 local input = require "nadir.input.input"
+local player_input = require "nadir.input.player_input"
 local recorded_commands = require "nadir.replay.recorded_commands"
 
 ---@class nadir.internal.Cues
@@ -16,6 +18,7 @@ Cues.__index = Cues
 local FIELDS = {
   tick = "number",
   time = "number",
+  player = true,
   set = "table",
   press = "table",
   motion = "table",
@@ -35,6 +38,9 @@ local function check_cue(where, cue)
   local when = cue.tick or cue.time
   if not when or cue.tick and cue.time or when < 0 or when > 1e12 then
     check.fail(where, "needs either a tick or a time, of 0 or more")
+  end
+  if cue.player ~= nil then
+    actions.check_player(where, "player", cue.player)
   end
   for _, name in ipairs { "set", "press", "motion" } do
     for action, value in pairs(cue[name] or {}) do
@@ -110,17 +116,18 @@ local function apply_cue(play, cue)
     end
     play.cues.failed[cue] = not ok
   end
+  local own = input.of_player(play.input, cue.player)
   for action, value in pairs(cue.set or {}) do
-    play.input:set(action, value)
+    own:set(action, value)
   end
   for action, value in pairs(cue.press or {}) do
-    input.press(play.input, action, value)
+    input.press(own, action, value)
   end
   for control, amount in pairs(cue.motion or {}) do
-    play.input:send(control, amount)
+    player_input.receive(own, control, player_input.check_send(own, control, amount))
   end
   if cue.view then
-    input.set_view(play.input, table.unpack(cue.view, 1, 4))
+    input.set_view(own, table.unpack(cue.view, 1, 4))
   end
 end
 

@@ -1,6 +1,8 @@
 -- Draws the F1 panel, which lists the window's keys and the keys of the level's actions.
 
+local actions = require "nadir.input.actions"
 local debug_views = require "nadir.window.debug_views"
+local input = require "nadir.input.input"
 local panel = require "nadir.window.panel"
 
 local help = {}
@@ -25,12 +27,13 @@ local COLUMN_WIDTHS = { 120, 300 }
 local TABLE_GAP = 4
 
 ---@param binding nadir.internal.Binding
+---@param player nadir.internal.PlayerInput whose binding it is
 ---@return string text such as "up, w / down, s": the positive controls, then any negative ones.
----Gamepad controls are left out
-local function describe_binding(binding)
+---Gamepad controls are left out, and so are keys that go to another player
+local function describe_binding(binding, player)
   local positive, negative = {}, {}
   for control, sign in pairs(binding) do
-    if not control:find "^pad_" then
+    if not actions.is_gamepad(control) and input.gets_key(player, control) then
       table.insert(sign > 0 and positive or negative, control)
     end
   end
@@ -41,13 +44,18 @@ local function describe_binding(binding)
   return text
 end
 
----@param input nadir.internal.Input
+---@param play_input nadir.internal.Input
 ---@return string[][] rows { action, controls } for each action that a script has read
-local function action_rows(input)
+local function action_rows(play_input)
   local rows = {}
-  for action, binding in pairs(input.bindings) do
-    if input.asked_in_level[action] then
-      table.insert(rows, { action, describe_binding(binding) })
+  for number, player in ipairs(play_input.players) do
+    for action, binding in pairs(player.bindings) do
+      local keys = player.asked_in_level[action] and describe_binding(binding, player)
+      if keys and number == 1 then
+        table.insert(rows, { action, keys })
+      elseif keys and keys ~= "" then
+        table.insert(rows, { ("P%d %s"):format(number, action), keys })
+      end
     end
   end
   return rows
@@ -58,16 +66,16 @@ end
 ---@param tools nadir.internal.ToolPanels
 function help.draw(draw, tools)
   local play, screen = tools.session.play, tools.screen
-  local actions = action_rows(play.input)
+  local rows = action_rows(play.input)
   if tools.visible.help then
     local width = panel.table_width(COLUMN_WIDTHS)
     local left = math.max(screen.width / 2 - width, 0)
     local top = math.max((screen.height - panel.table_height(WINDOW_KEYS)) / 2, 0)
-    local level_keys = { { "The level" }, table.unpack(actions) }
+    local level_keys = { { "The level" }, table.unpack(rows) }
     panel.table(draw, left, top, COLUMN_WIDTHS, WINDOW_KEYS)
     panel.table(draw, left + width + TABLE_GAP, top, COLUMN_WIDTHS, level_keys)
   elseif not play.level.script.draw then -- A level with a `draw` is left to explain its own keys.
-    for _, row in ipairs(actions) do
+    for _, row in ipairs(rows) do
       draw:text(row[1] .. ": " .. row[2])
     end
   end

@@ -62,17 +62,15 @@ local function on_escape(tools)
 end
 
 ---@param tools nadir.internal.ToolPanels
----@param control string a key or a gamepad button that has gone down
----@return boolean handled whether a tool took the event. No tool takes a gamepad's events
+---@param control string a key that has gone down
+---@return boolean handled whether a tool took the event
 local function on_key_down(tools, control)
   local visible = tools.visible
-  local is_gamepad = control:find "^pad_" ~= nil
   local debug_view = tools:is_alt_held() and debug_views.NAMES[tonumber(control) or 0]
   if control == "escape" and not tools:level_takes_escape() then
     on_escape(tools)
   elseif visible.console and control ~= "grave" and not control:find "^f%d" then
     tools.console:press(control)
-    return not is_gamepad
   elseif debug_view then
     visible[debug_view] = not visible[debug_view]
   elseif control == "enter" and tools.time_control.paused and tools.scrubber:is_rewound() then
@@ -82,12 +80,12 @@ local function on_key_down(tools, control)
     hotkeys[control](tools)
   else
     tools.tapped[control] = true
-    return tools.free_camera ~= nil and not is_gamepad
+    return tools.free_camera ~= nil
   end
   return true
 end
 
----Handles a key, a button, a stick or the mouse's movement: anything that a level can bind.
+---Handles a key, a mouse button or the mouse's movement.
 ---@param tools nadir.internal.ToolPanels
 ---@param control string
 ---@param value number
@@ -104,6 +102,22 @@ local function on_control(tools, control, value)
   end
 end
 
+---No tool takes a gamepad's events.
+---@param tools nadir.internal.ToolPanels
+---@param event nadir.internal.GamepadEvent
+local function on_gamepad(tools, event)
+  if event.control then
+    tools.gamepads:move(event.slot, event.control, event.value)
+    return
+  end
+  tools.gamepad_mappings:on_connection(event)
+  if event.has_mapping then
+    tools.gamepads:connect(event.slot, event.guid)
+  else
+    tools.gamepads:disconnect(event.slot)
+  end
+end
+
 ---@param tools nadir.internal.ToolPanels
 ---@param events any[] as from `View.poll`: a control, its value, the next control, and so on
 return function(tools, events)
@@ -115,6 +129,8 @@ return function(tools, events)
       if tools.visible.console and not is_console_key then
         tools.console.editor:type(math.floor(value))
       end
+    elseif control == "gamepad" then
+      on_gamepad(tools, value)
     elseif control == "pointer_x" then
       on_pointer_moved(tools, value - tools.pointer_x, 0)
       tools.pointer_x = value
@@ -124,5 +140,9 @@ return function(tools, events)
     else
       on_control(tools, control, value)
     end
+  end
+  tools.gamepad_mappings:report_missing()
+  if tools:can_change_play() then
+    tools.gamepads:deliver(tools.session.play.input)
   end
 end

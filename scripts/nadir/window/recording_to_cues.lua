@@ -2,7 +2,9 @@
 --
 -- The cues are meant for the level's files as they are now, so recorded file edits are left out.
 
+local actions = require "nadir.input.actions"
 local check = require "nadir.util.check"
+local input = require "nadir.input.input"
 local tunables = require "nadir.tuning.tunables"
 
 ---@param command nadir.internal.RecordedCommand a "tune" or "untune" command
@@ -42,8 +44,8 @@ local function command_cue(command, declared)
   return nil
 end
 
----@param sample nadir.internal.Sample one tick's input
----@param previous nadir.internal.Sample the input of the tick before
+---@param sample nadir.internal.Sample one player's input in one tick
+---@param previous nadir.internal.Sample that player's input in the tick before
 ---@return nadir.Cue? cue with no tick, holding what has changed; nil if nothing has
 local function input_cue(sample, previous)
   local set, press = {}, check.merge(sample.presses)
@@ -83,14 +85,21 @@ return function(records, tick_count, declared)
       table.insert(cues, cue)
     end
   end
-  local previous_input = { values = {} }
+  local previous = input.IDLE_SAMPLE
   for tick = 0, tick_count - 1 do
     local record = records[tick + 1]
     for _, command in ipairs(record.commands or {}) do
       add(tick, command_cue(command, declared))
     end
-    add(tick, input_cue(record.input, previous_input))
-    previous_input = record.input
+    for number = 1, (record.input.others or previous.others) and actions.MOST_PLAYERS or 1 do
+      local cue =
+        input_cue(input.sample_of(record.input, number), input.sample_of(previous, number))
+      if cue and number > 1 then
+        cue.player = number
+      end
+      add(tick, cue)
+    end
+    previous = record.input
   end
   return cues
 end

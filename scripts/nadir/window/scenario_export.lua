@@ -5,6 +5,8 @@
 
 local check = require "nadir.util.check"
 local files = require "nadir.util.files"
+local input = require "nadir.input.input"
+local instances = require "nadir.sim.instances"
 local literal = require "nadir.util.literal"
 local native = require "nadir.native"
 local output = require "nadir.util.output"
@@ -103,22 +105,29 @@ end
 
 ---The checks have a tolerance and use no hash, so a change to the last bits of the physics does not
 ---fail them.
----@return string lines of Lua that check the player or, with no player, the oldest moving things
+---@return string lines of Lua that check every player or, with no player, the oldest moving things
 function ScenarioExport:assertion_lines()
-  local player = tracking.player_of(self.rerun)
+  local rerun, lines, is_checked = self.rerun, {}, {}
+  local player, bodies = tracking.player_of(rerun), rerun.world:bodies()
+  for _, record in ipairs(instances.records(rerun.world)) do
+    if record.instance ~= player and record.instance.body.valid and record.instance.player then
+      is_checked[record.instance.body] = true
+    end
+  end
   if player and player.valid then
-    return motion_assertions("play.state.player", "", player)
+    lines[1] = motion_assertions("play.state.player", "", player)
+    if not next(is_checked) then
+      return lines[1]
+    end
+  else
+    for _, thing in ipairs(tracking.choose(rerun)) do
+      is_checked[native.type(thing) == "body" and thing or thing.body] = true
+    end
   end
-  local bodies, is_tracked = self.rerun.world:bodies(), {}
-  for _, thing in ipairs(tracking.choose(self.rerun)) do
-    is_tracked[native.type(thing) == "body" and thing or thing.body] = true
-  end
-  local lines = {
-    "  local bodies = play.world:bodies()\n",
-    ('  t.equal(#bodies, %d, "the number of bodies")\n'):format(#bodies),
-  }
+  table.insert(lines, "  local bodies = play.world:bodies()\n")
+  table.insert(lines, ('  t.equal(#bodies, %d, "the number of bodies")\n'):format(#bodies))
   for i, body in ipairs(bodies) do
-    if is_tracked[body] then
+    if is_checked[body] then
       local label = (body.name or ("body " .. i)) .. ": "
       table.insert(lines, motion_assertions(("bodies[%d]"):format(i), label, body))
     end
@@ -127,11 +136,12 @@ function ScenarioExport:assertion_lines()
 end
 
 ---@param values table<string, any>? by action
+---@param player integer|boolean|nil as in a cue
 ---@return table<string, any>? kept the values of the actions that scripts have read; nil if none
-function ScenarioExport:only_read_actions(values)
-  local kept = {}
+function ScenarioExport:only_read_actions(values, player)
+  local kept, asked = {}, input.of_player(self.rerun.input, player).asked
   for action, value in pairs(values or {}) do
-    if self.rerun.input.asked[action] then
+    if asked[action] then
       kept[action] = value
     end
   end
@@ -144,15 +154,16 @@ function ScenarioExport:cue_lines()
   local lines, tick_reads = {}, self.rerun.input.tick_reads
   for _, cue in ipairs(self.cues) do
     local fields = check.merge(cue)
-    fields.tick = nil -- The tick is written separately, so that it comes first on the line.
+    fields.tick, fields.player = nil, nil -- These are written separately, so that they come first.
     fields.view = tick_reads.view and cue.view
     fields.motion = tick_reads.motion and cue.motion
-    fields.set = self:only_read_actions(cue.set)
-    fields.press = self:only_read_actions(cue.press)
+    fields.set = self:only_read_actions(cue.set, cue.player)
+    fields.press = self:only_read_actions(cue.press, cue.player)
     fields.may_fail = self.rerun.cues.failed[cue] or nil
     if next(fields) then
       local after_brace = literal(fields):sub(2)
-      table.insert(lines, ("  { tick = %d,%s,\n"):format(cue.tick, after_brace))
+      local player = cue.player and (" player = %d,"):format(cue.player) or ""
+      table.insert(lines, ("  { tick = %d,%s%s,\n"):format(cue.tick, player, after_brace))
     end
   end
   return table.concat(lines)

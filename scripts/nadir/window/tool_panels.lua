@@ -3,6 +3,8 @@
 
 local Console = require "nadir.window.console"
 local FreeCamera = require "nadir.window.free_camera"
+local GamepadMappings = require "nadir.window.gamepad_mappings"
+local Gamepads = require "nadir.input.gamepads"
 local Inspector = require "nadir.window.inspector"
 local Profiler = require "nadir.window.profile"
 local ScenarioExport = require "nadir.window.scenario_export"
@@ -30,6 +32,8 @@ local watch_shaders = require "nadir.window.shaders"
 ---@field visible table<string, boolean> whether each panel and debug view is turned on, by name
 ---@field pointer_x number the cursor's position, in UI units from the top left corner
 ---@field pointer_y number
+---@field gamepads nadir.internal.Gamepads
+---@field gamepad_mappings nadir.internal.GamepadMappings
 ---@field time_control nadir.internal.TimeControl
 ---@field console nadir.internal.Console
 ---@field inspector nadir.internal.Inspector
@@ -65,6 +69,7 @@ function ToolPanels.new(session, view, options, shader_folder)
     visible = {},
     pointer_x = 0,
     pointer_y = 0,
+    gamepads = Gamepads.new(),
     time_control = TimeControl.new(),
     poll_shaders = watch_shaders(view, shader_folder),
   }, ToolPanels)
@@ -72,6 +77,10 @@ function ToolPanels.new(session, view, options, shader_folder)
   self.inspector = Inspector.new(self)
   self.scrubber = Scrubber.new(self)
   self.sliders = Sliders.new(self, options.tuning)
+  self.gamepad_mappings = GamepadMappings.new(view, function(text)
+    self:notify(text)
+  end)
+  self.gamepad_mappings:load(session.play.source)
   return self
 end
 
@@ -151,6 +160,7 @@ function ToolPanels:start_level(source)
   if source == picker then -- The picker reads its keys in ticks, so it must not be paused.
     self.time_control = TimeControl.new()
   end
+  self.gamepad_mappings:load(source)
   collectgarbage() -- The old world holds memory and threads that Lua's collector does not count.
 end
 
@@ -163,6 +173,7 @@ function ToolPanels:restart_level()
   elseif self:can_change_play() then
     self.scrubber:end_scrub()
     self.session:edit "restart"
+    self.gamepad_mappings:load(play.source)
   end
 end
 
@@ -274,6 +285,7 @@ function ToolPanels:tick()
   else
     self.session:tick()
   end
+  self.gamepads:count_players(self.session.play.input)
 end
 
 ---Draws a line of text for each mode that is on, such as a pause, and the last message.

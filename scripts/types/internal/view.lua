@@ -9,11 +9,21 @@
 ---@field own_seconds number the time spent preparing the last frame, before its first draw call
 ---@field alert_height number the height that error messages covered in the last frame, in UI units
 
+---A change in one gamepad. With neither a `guid` nor a `control`, it has been disconnected.
+---@class nadir.internal.GamepadEvent
+---@field slot integer identifies the gamepad while it is connected
+---@field guid string? its model, if it has just been connected
+---@field name string? given with `guid`
+---@field has_mapping boolean given with `guid`
+---@field control string? the button or axis that has moved
+---@field value number given with `control`
+
 ---A view is closed by a `<close>` variable, or else by the garbage collector.
 ---@class nadir.internal.View
 local View = {}
 
 ---Returns the input events since the last call, in order, or nil once the window is closed.
+---For the control "gamepad", the value is a `nadir.internal.GamepadEvent`.
 ---@return any[]? events a control, its value, the next control, and so on
 function View:poll() end
 
@@ -38,6 +48,9 @@ function View:reload_shaders() end
 
 ---@return nadir.internal.ViewInfo
 function View:describe() end
+
+---@param text string mappings in the format of SDL's gamecontrollerdb.txt
+function View:add_gamepad_mappings(text) end
 
 ---Allows or forbids mouse capture. While it is allowed, a click captures the mouse.
 ---@param wanted boolean?
