@@ -53,7 +53,7 @@ static void read_ignored(lua_State *L, query *q) {
 // `fields` names the options that are allowed.
 static void read_filter(lua_State *L, int index, const char *const *fields, query *q) {
     script_limit_arguments(L, index);
-    q->filter = (nd_filter){UINT32_MAX, q->inline_ignored, 0, false};
+    q->filter = (nd_filter){.layers = UINT32_MAX, .ignore = q->inline_ignored};
     q->cast.rotation = (nd_quat){0, 0, 0, 1};
     if (lua_isnoneornil(L, index)) {
         script_ignore_undeclared_bodies(L, q->world, &q->filter);

@@ -21,8 +21,7 @@ void script_set_declared_pose(lua_State *L, const script_body *body, bool feet,
 void script_use_declared_pose(lua_State *L, const script_body *body, bool feet, nd_pose *pose);
 
 // Makes a query's filter ignore the bodies that have not been declared again yet, and those that
-// play has moved from their declared poses. It may push a userdata that holds the filter's new
-// list, which must stay on the stack until the query is done.
+// play has moved from their declared poses. The query must be made by the running binding.
 void script_ignore_undeclared_bodies(lua_State *L, const script_world *world, nd_filter *filter);
 
 #endif

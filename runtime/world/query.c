@@ -25,7 +25,8 @@ static void add_hit(hit_collector *collector, nd_hit hit) {
     }
 }
 
-static bool passes_filter(const nd_filter *filter, const nd_rigid_body *body) {
+static bool passes_filter(const nd_filter *filter, const nd_scene *scene, uint32_t index) {
+    const nd_rigid_body *body = &scene->bodies.items[index];
     if (!filter) {
         return !body->settings.sensor;
     }
@@ -35,11 +36,12 @@ static bool passes_filter(const nd_filter *filter, const nd_rigid_body *body) {
         }
     }
     return (filter->layers >> body->settings.layer & 1) &&
-           (filter->sensors || !body->settings.sensor);
+           (filter->sensors || !body->settings.sensor) &&
+           (!filter->accepts || filter->accepts(nd_handle_of(scene, index), filter->context));
 }
 
 static bool admits(const nd_scene *scene, uint32_t body, const void *filter) {
-    return passes_filter(filter, &scene->bodies.items[body]);
+    return passes_filter(filter, scene, body);
 }
 
 // Corrects the normal and gap of a shape that is sunk in a body of several pieces.
@@ -138,7 +140,7 @@ static bool cast_through(const nd_scene *scene, nd_cast cast, const nd_filter *f
     for (int tree = 0; tree < 2; tree++, nd_ray_search_restart(&search, &scene->moving_tree)) {
         for (uint32_t index; nd_ray_search_next(&search, (float)cast.distance, &index);) {
             nd_hit hit = {.body = nd_handle_of(scene, index)};
-            if (passes_filter(filter, &scene->bodies.items[index]) &&
+            if (passes_filter(filter, scene, index) &&
                 cast_at_body(scene, index, &cast, filter, &hit)) {
                 add_hit(collector, hit);
                 cast.distance = collector->keep_all ? cast.distance : hit.distance;
@@ -183,7 +185,7 @@ bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose
             nd_scenery scenery = {.scene = scene, index, admits, filter};
             query.neighbours = nd_scenery_neighbours(&scenery);
             nd_shape_hit nearest;
-            if (passes_filter(filter, body) && nd_find_nearest(query, &nearest)) {
+            if (passes_filter(filter, scene, index) && nd_find_nearest(query, &nearest)) {
                 correct_deep_hit(&query, &nearest);
                 add_hit(&collector, (nd_hit){nd_handle_of(scene, index), nearest.point,
                                              nearest.normal, -nearest.gap});

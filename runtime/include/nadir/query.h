@@ -33,6 +33,10 @@ typedef struct nd_filter {
     const nd_body *ignore; // An array of `ignore_count` bodies to skip.
     uint32_t ignore_count;
     bool sensors; // Whether sensors can be found.
+    // If not NULL, this is asked about each body near the query that the fields above admit, and
+    // returns false to skip it. It may be asked more than once, and must not change the world.
+    bool (*accepts)(nd_body body, void *context);
+    void *context;
 } nd_filter;
 
 typedef struct nd_hit {
