@@ -16,6 +16,8 @@ static const char *const callback_names[SCRIPT_CALLBACK_COUNT + 1] = {
     [SCRIPT_CALLBACK_GET_PLANET_CAMERA] = "get_planet_camera",
     [SCRIPT_CALLBACK_PLOT] = "plot",
     [SCRIPT_CALLBACK_TRAIL] = "trail",
+    [SCRIPT_CALLBACK_MAKE_JOB] = "make_job",
+    [SCRIPT_CALLBACK_FIND_JOB] = "find_job",
 };
 
 void script_push_callback(lua_State *L, script_callback callback) {

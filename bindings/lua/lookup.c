@@ -1,5 +1,6 @@
 // Implements `world:bodies`, `world:joints` and `world:find`.
 #include "arguments.h"
+#include "callbacks.h"
 #include "component.h"
 #include "registration.h"
 
@@ -86,8 +87,8 @@ static void find_body(lua_State *L, const nd_world *world) {
     }
 }
 
-// Looks among the bodies, then the joints, then the components. The cache of bodies goes at stack
-// position 3, and the body at 4.
+// Looks among the bodies, then the joints, then the components, then the timers, tweens and tasks.
+// The cache of bodies goes at stack position 3, and the body at 4.
 static int world_find(lua_State *L) {
     const nd_world *world = script_check_world(L, 1)->world;
     script_check_string(L, 2, "name");
@@ -105,6 +106,10 @@ static int world_find(lua_State *L) {
         find_joint(L);
         if (lua_isnil(L, -1)) {
             script_find_component(L);
+        }
+        if (lua_isnil(L, -1)) {
+            lua_settop(L, 2);
+            return script_forward_to_callback(L, SCRIPT_CALLBACK_FIND_JOB);
         }
         return 1;
     }

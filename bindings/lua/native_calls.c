@@ -10,6 +10,12 @@ static int native_location(lua_State *L) {
     return 1;
 }
 
+static int native_traceback_of(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTHREAD);
+    script_push_traceback_of(L, lua_tothread(L, 1));
+    return 1;
+}
+
 // Like pcall, but an error's traceback is returned after its message.
 static int native_try(lua_State *L) {
     script_check_function(L, 1, "the first argument");
@@ -88,6 +94,7 @@ static int native_api_function(lua_State *L) {
 void script_open_native_calls(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"location", native_location},
+        {"traceback_of", native_traceback_of},
         {"try", native_try},
         {"call_with_traceback", native_call_with_traceback},
         {"call_read_only", native_call_read_only},

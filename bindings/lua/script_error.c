@@ -77,6 +77,17 @@ void script_require_writable(lua_State *L) {
     }
 }
 
+void script_push_traceback_of(lua_State *L, lua_State *thread) {
+    lua_Debug frame;
+    lua_pushliteral(L, "");
+    for (int level = 0, lines = 0;
+         lines < MAX_TRACEBACK_LINES && find_user_frame(thread, &level, &frame); level++, lines++) {
+        lua_pushfstring(L, "\n  at %s:%d%s%s", file_of(&frame), frame.currentline,
+                        frame.name ? ", in " : "", frame.name ? frame.name : "");
+        lua_concat(L, 2);
+    }
+}
+
 // The message handler of script_call. It saves the traceback, and leaves the error as it is.
 static int record_traceback(lua_State *L) {
     lua_getfield(L, LUA_REGISTRYINDEX, LAST_ERROR);
@@ -85,14 +96,7 @@ static int record_traceback(lua_State *L) {
     if (is_rethrown) {
         return 1;
     }
-    lua_Debug frame;
-    lua_pushliteral(L, "");
-    for (int level = 1, lines = 0;
-         lines < MAX_TRACEBACK_LINES && find_user_frame(L, &level, &frame); level++, lines++) {
-        lua_pushfstring(L, "\n  at %s:%d%s%s", file_of(&frame), frame.currentline,
-                        frame.name ? ", in " : "", frame.name ? frame.name : "");
-        lua_concat(L, 2);
-    }
+    script_push_traceback_of(L, L);
     lua_setfield(L, LUA_REGISTRYINDEX, LAST_TRACEBACK);
     lua_pushvalue(L, 1);
     lua_setfield(L, LUA_REGISTRYINDEX, LAST_ERROR);

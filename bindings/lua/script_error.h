@@ -38,4 +38,7 @@ bool script_call(lua_State *L, int argument_count, int result_count);
 // Pushes the traceback that script_call saved, or "" if there is none, and then forgets it.
 void script_push_traceback(lua_State *L);
 
+// Pushes a traceback of the user's functions on the call stack of `thread`, in the same form.
+void script_push_traceback_of(lua_State *L, lua_State *thread);
+
 #endif

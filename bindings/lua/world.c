@@ -236,6 +236,32 @@ static int world_on(lua_State *L) {
     return script_forward_to_callback(L, SCRIPT_CALLBACK_SUBSCRIBE);
 }
 
+// Makes a timer, a tween or a task. The Lua library gets the method's name, and then its arguments.
+static int make_job(lua_State *L, const char *method, int max_arguments) {
+    script_check_world(L, 1);
+    script_require_writable(L);
+    script_limit_arguments(L, max_arguments);
+    lua_pushstring(L, method);
+    lua_insert(L, 1);
+    return script_forward_to_callback(L, SCRIPT_CALLBACK_MAKE_JOB);
+}
+
+static int world_after(lua_State *L) {
+    return make_job(L, "after", 4);
+}
+
+static int world_every(lua_State *L) {
+    return make_job(L, "every", 4);
+}
+
+static int world_tween(lua_State *L) {
+    return make_job(L, "tween", 2);
+}
+
+static int world_task(lua_State *L) {
+    return make_job(L, "task", 3);
+}
+
 // The tags of the properties that get_info reads.
 enum {
     GRAVITY,
@@ -353,6 +379,10 @@ void script_open_world(lua_State *L) {
         {"hash", world_hash},
         {"spawn", world_spawn},
         {"on", world_on},
+        {"after", world_after},
+        {"every", world_every},
+        {"tween", world_tween},
+        {"task", world_task},
         {"destroy", world_destroy},
         {0},
     };

@@ -6,6 +6,7 @@ local events = require "nadir.sim.events"
 local flow = require "nadir.level.flow"
 local nadir = require "nadir.core"
 local native = require "nadir.native"
+local scheduler = require "nadir.sim.scheduler"
 local scope = require "nadir.loader.scope"
 
 nadir.type = native.type
@@ -17,6 +18,14 @@ nadir.command = scope.bind(require("nadir.level.console_commands").register)
 nadir.load_level = scope.bind(flow.load_level)
 nadir.restart = scope.bind(flow.restart)
 nadir.quit = scope.bind(flow.quit)
+
+-- The module that implements each of the world's methods that make a job. They load on first use.
+local JOB_MODULES = {
+  after = "nadir.time.timers",
+  every = "nadir.time.timers",
+  tween = "nadir.time.tweens",
+  task = "nadir.time.tasks",
+}
 
 native.set_callbacks {
   spawn = scope.bind(require("nadir.sim.spawn").spawn),
@@ -37,9 +46,13 @@ native.set_callbacks {
   end,
   plot = require("nadir.draw.plots").add,
   trail = require("nadir.draw.trails").add,
+  make_job = function(method, ...)
+    return require(JOB_MODULES[method])[method](...)
+  end,
+  find_job = scheduler.find,
 }
 
--- The level helpers load on first use, which keeps start-up quick.
+-- The level helpers and the waits load on first use, which keeps start-up quick.
 ---@type table<string, fun(): function>
 local HELPER_LOADERS = {
   perlin = function()
@@ -57,6 +70,11 @@ end
 for _, name in ipairs { "load_mesh", "load_hull", "load_scene", "load_heightfield" } do
   HELPER_LOADERS[name] = function()
     return scope.bind(require("nadir.scenery.import")[name])
+  end
+end
+for _, name in ipairs { "wait", "wait_until", "wait_for" } do
+  HELPER_LOADERS[name] = function()
+    return require("nadir.time.tasks")[name]
   end
 end
 

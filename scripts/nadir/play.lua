@@ -23,6 +23,7 @@ local native = require "nadir.native"
 local recorded_commands = require "nadir.replay.recorded_commands"
 local script_require = require("nadir.loader.require").for_scripts
 local user_checkpoint = require "nadir.replay.user_checkpoint"
+local world_scripts = require "nadir.sim.world_scripts"
 
 ---@class nadir.internal.PlayOptions
 ---@field world table? options for `nadir.world`, which win over the level's
@@ -84,16 +85,16 @@ local function before_tick(self)
     step(world, self.state, world.dt, self.input)
   end
   if native.tick_advances(world) then
-    instances.step(world, self.input)
+    world_scripts.before_physics(world, self.input)
   end
   input.finish(self.input, false)
 end
 
----Runs the `after_step` functions of a tick that is not paused.
+---Runs the timers and the `after_step` functions of a tick that is not paused.
 ---@param self nadir.internal.Play
 local function after_physics(self)
   local world, after_step = self.world, self.level.script.after_step
-  instances.after_step(world)
+  world_scripts.after_physics(world)
   if type(after_step) == "function" and not self.building then
     after_step(world, self.state, world.dt)
   end
@@ -136,7 +137,7 @@ local function create_world(self, options)
       enter(self, before_tick)
     end,
     after_physics = function()
-      if self.level.script.after_step or instances.records(self.world)[1] then
+      if self.level.script.after_step or world_scripts.are_waiting(self.world) then
         enter(self, after_physics)
       end
     end,

@@ -218,6 +218,24 @@ function nadir.restart(state) end
 ---Ends the play when this tick has ended. The window closes, and a headless run or `play:run` ends.
 function nadir.quit() end
 
+---Pauses the running task for some simulated time. A series of waits does not drift.
+---@param seconds number? With none, or under 0.001, the task goes on in the next tick.
+function nadir.wait(seconds) end
+
+---Pauses the running task until a function returns a true value, and returns that value. The
+---function is called at once, and then before the physics of each tick. A task passes only one
+---`wait_until` in a tick.
+---@param condition fun(): any
+---@return any
+function nadir.wait_until(condition) end
+
+---Pauses the running task until the next event of a kind, and returns the event. Given a timer, a
+---tween or a task instead, it pauses until that has ended.
+---@param event nadir.EventName|nadir.Timer|nadir.Tween|nadir.Task
+---@param filter any A body or another thing that the event must name, or a function of the event.
+---@return nadir.Event
+function nadir.wait_for(event, filter) end
+
 ---Works as Lua's `type` does, but names Nadir's own types: "vec3", "body", "vehicle" and so on.
 ---@param value any
 ---@return string

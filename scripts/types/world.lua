@@ -238,13 +238,42 @@ function World:collides(layer, other) end
 ---@return nadir.Subscription
 function World:on(event, handler) end
 
+---Calls a function once, at the end of the first tick that reaches this much simulated time from
+---now. 0 means the next tick.
+---@param seconds number
+---@param fn fun()
+---@param options nadir.TimeOptions?
+---@return nadir.Timer
+function World:after(seconds, fn, options) end
+
+---Calls a function each time that this much simulated time has passed. The calls do not drift, and
+---a tick that spans several periods makes several calls.
+---@param seconds number At least 0.001.
+---@param fn fun()
+---@param options nadir.TimeOptions?
+---@return nadir.Timer
+function World:every(seconds, fn, options) end
+
+---Changes fields of a table or a body gradually, from their present values. A kinematic body moves
+---by its velocity, so it carries what stands on it. A field follows only its newest tween.
+---@param fields nadir.TweenFields
+---@return nadir.Tween
+function World:tween(fields) end
+
+---Starts a function that can pause in `nadir.wait`, `nadir.wait_until` and `nadir.wait_for`. It
+---runs at once until it first waits or, if `build` made it, as soon as `build` has returned.
+---@param fn fun()
+---@param options nadir.TimeOptions?
+---@return nadir.Task
+function World:task(fn, options) end
+
 ---Returns a hash of the physical state, as sixteen hexadecimal digits. Compare hashes to check that
 ---two runs gave the same result.
 ---@return string
 function World:hash() end
 
 ---Saves the physical state, including names, joints, fields, contacts and heightfields' heights. It
----does not save your scripts' tables, their event handlers, or the state of `math.random`.
+---does not save your scripts' tables, handlers, timers or tasks, or the state of `math.random`.
 ---@return nadir.Snapshot
 function World:snapshot() end
 

@@ -198,7 +198,11 @@ local function try_call(play, values, class, member, mutate)
 end
 
 -- No call of `load_heightfield` can succeed, because this folder has no image for it to load.
+-- The others succeed only in a level's own code, or in a task. Their own tests give them bad input.
 local NEVER_SUCCEEDS = { load_heightfield = true }
+for name in ("load_level restart quit wait wait_until wait_for"):gmatch "%S+" do
+  NEVER_SUCCEEDS[name] = true
+end
 
 -- Fuzzes one method or property, and adds up to three of its problems to `problems`. The level is
 -- rebuilt every eight calls, and one of its objects is destroyed in between. A method must accept

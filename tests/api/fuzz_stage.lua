@@ -74,6 +74,7 @@ function stage.new()
   objects["nadir.Play"] = { play }
   objects["nadir.Input"] = { play.input }
   objects["nadir.Snapshot"] = { play.world:snapshot() }
+  objects["nadir.Checkpoint"] = { play:checkpoint() }
   objects["nadir.Pid"] = { nadir.pid { p = 1, i = 1, d = 1 } }
   objects["nadir.Draw"] = { native.new_draw() }
   objects["nadir.Vec3"] = { nadir.vec3(1, 2, 3), nadir.vec3(0, -1, 0) }

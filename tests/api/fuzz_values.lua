@@ -19,6 +19,7 @@ local EDGE_STRINGS = { "", "1", "%s%n%", "force\0", "x\0y", "\xff\xfe", ("long")
 -- Valid values, by the name of a parameter or field, where a random value of the right type would
 -- almost never be accepted.
 local HINTS = {
+  target = { {} },
   path = { "wedge.obj" },
   color = { "#ff8800" },
   lock_position = { "xz" },

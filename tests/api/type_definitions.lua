@@ -50,7 +50,7 @@ local function parse_one(text)
     found = { kind = "literal", text = inner }
   else
     inner, rest = text:match "^([%w_.]+)(.*)"
-    found = inner == "false" and { kind = "literal", text = false }
+    found = (inner == "false" or inner == "true") and { kind = "literal", text = inner == "true" }
       or { kind = "name", text = assert(inner, text) }
   end
   while rest:find "^%[%]" do

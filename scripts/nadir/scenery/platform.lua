@@ -8,6 +8,7 @@ local core = require "nadir.core"
 local declarations = require "nadir.sim.declarations"
 local instances = require "nadir.sim.instances"
 local native = require "nadir.native"
+local world_scripts = require "nadir.sim.world_scripts"
 
 local vec3, quat = core.vec3, core.quat
 
@@ -141,6 +142,7 @@ return native.api_function(function(world, fields)
     local record = { kind = "platform", instance = {} }
     update(record)
     instances.add(world, record)
+    world_scripts.enable(world)
     return record
   end
   return declarations.instance(world, "platform", body.name, create, update).instance.body

@@ -12,12 +12,13 @@ local core = require "nadir.core"
 local events = require "nadir.sim.events"
 local instances = require "nadir.sim.instances"
 local native = require "nadir.native"
+local scheduler = require "nadir.sim.scheduler"
 
 ---One thing that a `build` asked for.
 ---@class nadir.internal.Declared
 ---@field key string what the next build matches it by
 ---@field recorded_key string? what a recording calls it, if that is not `key`
----@field object any a body, a joint or a component. For a character or an instance, its body
+---@field object any a body, a joint, a component or a job. For a character or an instance, its body
 ---@field declaration userdata? the fields that it was made from
 ---@field record nadir.internal.InstanceRecord? for an instance
 
@@ -196,6 +197,7 @@ local function list_things(world)
     world:fields(),
     world:thrusters(),
     events.subscriptions(world),
+    scheduler.jobs(world),
   } do
     table.move(list, 1, #list, #things + 1, things)
   end
@@ -284,6 +286,28 @@ function declarations.instance(world, kind, name, create, update)
   return record
 end
 
+---Creates a timer, a tween or a task or, if `build` declared the same one last time, updates that.
+---One that has ended needs no placeholder, since it is safe to use.
+---@param world nadir.World
+---@param kind nadir.internal.JobKind
+---@param name string?
+---@param create fun(is_declared: boolean): nadir.internal.Job
+---@param update fun(job: nadir.internal.Job)
+---@return nadir.internal.Job
+function declarations.job(world, kind, name, create, update)
+  if not declarations.is_building(world) then
+    return create(false)
+  end
+  local self = running[world] --[[@as nadir.internal.Build]]
+  local key, old = self:match(kind.name, name)
+  if old then
+    update(old.object)
+  end
+  local job = old and old.object or create(true)
+  self:add({ key = key, object = job }, false)
+  return job
+end
+
 ---Runs `build`. Call `close` afterwards, whether or not it raised.
 ---@param world nadir.World
 ---@param previous nadir.internal.Declared[] what the last call returned
@@ -308,6 +332,8 @@ function declarations.run(world, previous, build)
   build()
   native.set_rebuilding(nil)
   self:clean_up(previous)
+  set_running(world, nil)
+  scheduler.start_declared(world)
   return self.declared
 end
 

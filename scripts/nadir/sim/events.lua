@@ -10,7 +10,7 @@ local world_storage = require "nadir.sim.world_storage"
 ---@alias nadir.internal.SubscriptionOrigin "build"|"play"|"library"
 
 ---@class nadir.internal.Subscription: nadir.Subscription
----@field handlers table<string, nadir.internal.Subscription[]> all of its world's, by event name
+---@field handlers table<string, nadir.internal.Subscriptions> all of its world's, by event name
 ---@field event string
 ---@field handle function
 ---@field origin nadir.internal.SubscriptionOrigin
@@ -18,8 +18,13 @@ local Subscription = {}
 Subscription.__index = Subscription
 Subscription.__name = "subscription"
 
+---The subscriptions to one event, oldest first.
+---@class nadir.internal.Subscriptions
+---@field [integer] nadir.internal.Subscription
+---@field destroyed integer how many of them are no longer valid
+
 ---@class nadir.internal.EventState
----@field handlers table<string, nadir.internal.Subscription[]> by event name
+---@field handlers table<string, nadir.internal.Subscriptions> by event name
 ---@field suppressed table<any, table<any, string>> for two bodies: the end event not to deliver
 ---@field is_listening boolean whether the world has ever had a handler
 
@@ -50,17 +55,15 @@ local state_of = world_storage.slot(function()
   return { handlers = {}, suppressed = setmetatable({}, WEAK_KEYS), is_listening = false }
 end)
 
----Drops an event's destroyed subscriptions, and appends `added`. The list is replaced, not changed,
----so a handler may add or remove handlers while the old list is being walked.
----@param handlers table<string, nadir.internal.Subscription[]>
+---Drops an event's destroyed subscriptions. The list is replaced, not changed, so a handler may
+---remove handlers while the old list is being walked.
+---@param handlers table<string, nadir.internal.Subscriptions>
 ---@param event string
----@param added nadir.internal.Subscription?
-local function replace_list(handlers, event, added)
-  local list = {}
-  for _, subscription in ipairs(handlers[event] or {}) do
+local function drop_destroyed(handlers, event)
+  local list = { destroyed = 0 }
+  for _, subscription in ipairs(handlers[event]) do
     list[#list + 1] = subscription.valid and subscription or nil
   end
-  list[#list + 1] = added
   handlers[event] = list[1] and list
 end
 
@@ -69,7 +72,12 @@ Subscription.destroy = native.api_function(function(self)
     check.fail("destroy", "must be called, with a colon, on a subscription that is still valid")
   end
   self.valid = false
-  replace_list(self.handlers, self.event)
+  -- Dropping them only once they are half of the list keeps the cost of each constant.
+  local list = self.handlers[self.event]
+  list.destroyed = list.destroyed + 1
+  if 2 * list.destroyed >= #list then
+    drop_destroyed(self.handlers, self.event)
+  end
 end)
 
 ---A handler may destroy a body that a later "contact" or "enter" event of the same tick names.
@@ -92,7 +100,9 @@ local function call_handlers(state, list)
       end
       local owner = subject and native.owner_of(subject)
       event.character = native.type(owner) == "character" and owner or nil
-      for _, subscription in ipairs(state.handlers[event.type] or {}) do
+      local subscriptions = state.handlers[event.type] or {}
+      for i = 1, #subscriptions do -- One that a handler adds does not get this event.
+        local subscription = subscriptions[i]
         local gone = end_event and not (first.valid and second.valid)
           or subject and not subject.valid
         if subscription.valid and not gone then
@@ -117,22 +127,29 @@ function events.listen(world)
   native.set_wanted_events(world, state.is_listening and state.handlers or nil)
 end
 
+---@param where string the name of the function that the script called
+---@param event any
+function events.check_name(where, event)
+  check.type(where, "the event", event, "string")
+  if native.nearest_name(event, NAMES) ~= event then
+    check.fail(where, "%s", native.unknown_name_message("event", event, NAMES))
+  end
+end
+
 ---@param world nadir.World
 ---@param event any
 ---@param handle any
 ---@param origin nadir.internal.SubscriptionOrigin
 ---@return nadir.Subscription
 function events.subscribe(world, event, handle, origin)
-  check.type("on", "the event", event, "string")
-  if native.nearest_name(event, NAMES) ~= event then
-    check.fail("on", "%s", native.unknown_name_message("event", event, NAMES))
-  end
+  events.check_name("on", event)
   check.type("on", "the handler", handle, "function")
 
   local state = state_of(world)
   local subscription =
     { valid = true, handlers = state.handlers, event = event, handle = handle, origin = origin }
-  replace_list(state.handlers, event, setmetatable(subscription, Subscription))
+  state.handlers[event] = state.handlers[event] or { destroyed = 0 }
+  table.insert(state.handlers[event], setmetatable(subscription, Subscription))
   state.is_listening = true
   events.listen(world)
   return subscription
@@ -144,7 +161,8 @@ function events.subscriptions(world)
   local all = {}
   for _, list in pairs(state_of(world).handlers) do
     for _, subscription in ipairs(list) do
-      all[#all + 1] = subscription.origin ~= "library" and subscription or nil
+      all[#all + 1] = subscription.valid and subscription.origin ~= "library" and subscription
+        or nil
     end
   end
   return all
@@ -158,7 +176,7 @@ function events.remove_build_handlers(world)
     for _, subscription in ipairs(list) do
       subscription.valid = subscription.valid and subscription.origin ~= "build"
     end
-    replace_list(handlers, event)
+    drop_destroyed(handlers, event)
   end
 end
 

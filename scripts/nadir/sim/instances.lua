@@ -1,8 +1,6 @@
 -- The things in a world that have a `step` function: vehicles, scripted characters and platforms.
 -- They step in the order that they were made.
 
-local driver = require "nadir.sim.driver"
-local environment = require "nadir.loader.environment"
 local input = require "nadir.input.input"
 local native = require "nadir.native"
 
@@ -28,6 +26,19 @@ local instances = {}
 ---@type fun(world: nadir.World): nadir.internal.InstanceRecord[]
 instances.records = native.instances
 
+---@param records nadir.internal.InstanceRecord[]
+local function drop_destroyed(records)
+  local kept = 0
+  for i = 1, #records do
+    local record = records[i]
+    records[i] = nil
+    if record.instance.body.valid then
+      kept = kept + 1
+      records[kept] = record
+    end
+  end
+end
+
 ---Runs each instance's `step`, oldest first, and drops the records of destroyed instances.
 ---A player's instance is given that player's input.
 ---@param world nadir.World
@@ -44,10 +55,8 @@ function instances.step(world, play_input)
       step(instance, dt, player and input.of_player(play_input, player) or play_input)
     end
   end
-  for i = any_destroyed and #records or 0, 1, -1 do
-    if not records[i].instance.body.valid then
-      table.remove(records, i)
-    end
+  if any_destroyed then
+    drop_destroyed(records)
   end
 end
 
@@ -68,16 +77,6 @@ end
 ---@param record nadir.internal.InstanceRecord
 function instances.add(world, record)
   table.insert(native.instances(world), record)
-  if not driver.is_attached(world) then -- No play steps this world's instances, so it does itself.
-    native.on_before_tick(world, function()
-      if native.tick_advances(world) then
-        environment.guard(instances.step, world, input.idle)
-      end
-    end)
-    native.on_after_physics(world, function()
-      environment.guard(instances.after_step, world)
-    end)
-  end
 end
 
 ---@param instance table a vehicle or a character

@@ -7,6 +7,7 @@ local declarations = require "nadir.sim.declarations"
 local events = require "nadir.sim.events"
 local instances = require "nadir.sim.instances"
 local native = require "nadir.native"
+local world_scripts = require "nadir.sim.world_scripts"
 local world_storage = require "nadir.sim.world_storage"
 
 local spawn = {}
@@ -127,6 +128,7 @@ function spawn.spawn(modules, world, reference, options)
     local record = { kind = kind, class = instance_class, options = options }
     update(record)
     instances.add(world, record)
+    world_scripts.enable(world)
     if instance_class.init then
       run_init(modules, record)
     end

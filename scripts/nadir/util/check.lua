@@ -30,6 +30,17 @@ function check.type(where, name, value, wanted)
   end
 end
 
+---Raises if a camera or a `draw` function is running.
+---@param where string
+function check.writable(where)
+  if native.is_read_only() then
+    check.fail(
+      where,
+      "a camera or draw function cannot change the simulation: do this in a step function"
+    )
+  end
+end
+
 ---Raises unless a table has the keys 1 to n and no others. `ipairs` would silently stop at a gap.
 ---@param where string
 ---@param name string

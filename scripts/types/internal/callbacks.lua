@@ -20,6 +20,10 @@
 ---@field plot fun(draw: nadir.Draw, name: any, value: any, options: any)
 ---Implements `draw:trail`.
 ---@field trail fun(draw: nadir.Draw, key: any, position: any, options: any)
+---Implements the world's methods "after", "every", "tween" and "task".
+---@field make_job fun(method: string, world: nadir.World, ...: any): nadir.internal.Job
+---Finds a timer, a tween or a task for `world:find`.
+---@field find_job fun(world: nadir.World, name: string): nadir.internal.Job?
 
 ---Creates an object in place of a call such as `world:body(fields)`, and returns the object. `kind`
 ---is "body", "joint", "character", "field", "planet", "thruster" or "hover". For the last two,
