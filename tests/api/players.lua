@@ -1,6 +1,8 @@
 -- Several players in one level: their actions and keys, and how a rewind treats them.
 
 local nadir = require "nadir"
+local recorder = require "nadir.replay.recorder"
+local recording = require "nadir.replay.recording"
 local support = require "support"
 local t = require "nadir.test"
 
@@ -209,4 +211,60 @@ t.scenario("a cue drives the player that it names", function()
   support.refuses("cue 1: player must be 1, 2, 3 or 4, got 7", function()
     play:perform { { tick = 0, player = 7 } }
   end)
+end)
+
+t.scenario("a player's input that a script keeps is not rewound with the script", function()
+  local play = load_walkers {
+    step = function(_, state, _, input)
+      state.kept = input:player(2)
+    end,
+  }
+  play:run(1)
+  play.input:player(2):send("pad_left_x", 1)
+  play:rewind(0.2)
+  t.equal(play.state.kept:value "move_x", 1)
+end)
+
+t.scenario("a recording of four players' random input, with rewinds, replays exactly", function()
+  local controls = { "pad_left_x", "pad_left_y", "pad_a", "pad_b", "pad_y", "up", "left", "w" }
+  local play = load_walkers { actions = { [2] = ARROWS } }
+  play.history.recorder = assert(recorder.open(play))
+  for _ = 1, 600 do
+    for _ = 1, math.random(0, 2) do
+      local value = ({ 0, 0, 0.6, 1 })[math.random(4)]
+      play.input:player(math.random(4)):send(controls[math.random(#controls)], value)
+    end
+    if math.random(100) == 1 then
+      play:rewind(math.random())
+    end
+    play.world:step()
+  end
+  local ticks = assert(recording.read(play.history.recorder:text())).ticks
+  t.ok(#ticks > 100 and #ticks < 600, "some ticks were rewound")
+  local again = load_walkers()
+  for _, record in ipairs(ticks) do
+    again.history:play_tick(record, true)
+  end
+  t.equal(again.world:hash(), play.world:hash())
+  for number = 1, 4 do
+    t.ok(again.state[number].position:distance { 10 * number, 0, 0 } > 1, "each has moved")
+  end
+end)
+
+t.scenario("what a second player holds stays held in the next level", function()
+  local play = load_walkers {
+    step = function(world, _, _, input)
+      if input:player(2):pressed "fly" and world.tick > 0 then
+        input:player(2):set("jump", 1)
+        nadir.restart()
+      end
+    end,
+  }
+  play.input:player(2):send("pad_left_x", 1)
+  play:run(1)
+  play.input:player(2):send("pad_y", 1)
+  play:run(0.5)
+  t.ok(play.world.tick < 30, "it has restarted")
+  t.ok(play.state[2].velocity.x > 1)
+  t.equal(play.input:player(2):value "jump", 0, "what the last level set")
 end)

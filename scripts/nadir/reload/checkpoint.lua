@@ -48,8 +48,10 @@ local WORLD_SIZE_FACTOR, EMPTY_WORLD_BYTES = 3, 65536
 ---@return table<any, true>
 function checkpoint.excluded(play)
   local modules = play.modules
-  local excluded =
-    { [play] = true, [play.input] = true, [modules.originals] = true, [modules.files] = true }
+  local excluded = { [play] = true, [modules.originals] = true, [modules.files] = true }
+  for _, player in ipairs(play.input.players) do
+    excluded[player] = true
+  end
   for _, loaded in ipairs { package.loaded, environment.libraries } do
     for _, module in native.unordered_next, loaded do
       excluded[module] = module ~= environment.globals or nil
