@@ -4,6 +4,7 @@
 local environment = require "nadir.loader.environment"
 local runner = require "nadir.testing.runner"
 local shard = require "nadir.testing.shard"
+local system = require "nadir.system"
 local tunable_names = require "nadir.app.tunable_names"
 
 ---Each message has one of these groups of fields.
@@ -17,6 +18,19 @@ local tunable_names = require "nadir.app.tunable_names"
 ---@field timeout number? with `starting`
 ---@field result nadir.internal.Result? the outcome of the scenario that was running
 ---@field tunables table<string, true>? at the end: every tunable that scripts declared
+
+-- The time on `system.clock` from which the next full collection may start.
+local collection_due = 0
+
+---Collects garbage, which destroys finished scenarios' worlds and so ends their threads. A collection
+---visits every scenario of the file, so after one, scenarios get twice as long before the next.
+local function collect_if_due()
+  local start = system.clock()
+  if start >= collection_due then
+    collectgarbage()
+    collection_due = start + 3 * (system.clock() - start)
+  end
+end
 
 ---@param input { path: string, file_index: integer, first: integer } scenarios before `first` were
 ---run by an earlier worker, which died
@@ -47,7 +61,7 @@ return function(input, options, send)
       local timeout = runner.timeout_of(scenario, options)
       send { starting = number, name = scenario.name, timeout = timeout }
       send { result = runner.run(scenario, options) }
-      collectgarbage() -- Destroys the scenario's worlds, which ends their threads.
+      collect_if_due()
     end
   end
   send { tunables = tunable_names.seen }
