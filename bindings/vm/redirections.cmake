@@ -22,3 +22,7 @@ list(APPEND redirect_lobject pow=vm_pow)
 foreach(name lobject lstrlib)
     list(APPEND redirect_${name} snprintf=vm_snprintf __snprintf_chk=vm_snprintf_chk)
 endforeach()
+
+# Every way in which a script or the API adds a key to a table. See table_watch.h.
+list(APPEND redirect_lvm luaH_finishset=vm_finishset)
+list(APPEND redirect_lapi luaH_set=vm_set luaH_setint=vm_setint)

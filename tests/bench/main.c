@@ -16,7 +16,7 @@
 static const char usage[] =
     "usage: nadir-bench [SCENE...] [--rounds N] [--threads N] [--simd 4|8|16] [--no-peer]\n"
     "Scenes: pyramid, pile, terrain, kinematic, dynamic, rays, snapshot, hover; and with no peer,\n"
-    "memory, scale, idle, threads, scripts, startup, fields, draw, live.\n"
+    "memory, scale, idle, threads, scripts, language, startup, fields, draw, live.\n"
     "By default: all, 3 rounds, on 1 and 2 threads.\n";
 
 // The scenes that are not compared with Jolt.
@@ -26,14 +26,15 @@ enum {
     IDLE,
     THREADS,
     SCRIPTS,
+    LANGUAGE,
     STARTUP,
     FIELDS,
     DRAW,
     LIVE,
     SCENES
 };
-static const char *const other_names[] = {"memory",  "scale",  "idle", "threads", "scripts",
-                                          "startup", "fields", "draw", "live"};
+static const char *const other_names[] = {"memory",   "scale",   "idle",   "threads", "scripts",
+                                          "language", "startup", "fields", "draw",    "live"};
 
 typedef struct options {
     unsigned scenes; // A bit for each of bench_cases, then one for each scene in the enum above.
@@ -123,6 +124,8 @@ int main(int argc, char **argv) {
     met &= !(scenes >> THREADS & 1) || bench_threads(chosen.lanes);
     met &=
         !(scenes >> SCRIPTS & 1) || bench_run_script("scripts.lua", threads, chosen.lanes, NULL, 0);
+    met &= !(scenes >> LANGUAGE & 1) ||
+           bench_run_script("language.lua", threads, chosen.lanes, NULL, 0);
     met &= !(scenes >> FIELDS & 1) || bench_fields(chosen.rounds, threads, chosen.lanes);
     met &= !(scenes >> DRAW & 1) || bench_drawing();
     met &= !(scenes >> LIVE & 1) || bench_run_script("live.lua", threads, chosen.lanes, NULL, 0);

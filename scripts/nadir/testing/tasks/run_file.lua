@@ -22,8 +22,8 @@ local tunable_names = require "nadir.app.tunable_names"
 -- The time on `system.clock` from which the next full collection may start.
 local collection_due = 0
 
----Collects garbage, which destroys finished scenarios' worlds and so ends their threads. A collection
----visits every scenario of the file, so after one, scenarios get twice as long before the next.
+---Collects garbage, which destroys finished scenarios' worlds and so ends their threads. A
+---collection visits every scenario of the file, so scenarios run for twice as long before the next.
 local function collect_if_due()
   local start = system.clock()
   if start >= collection_due then
