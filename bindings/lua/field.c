@@ -287,20 +287,25 @@ static int declare_field(lua_State *L) {
             script_check_object(L, 4, SCRIPT_FIELD_DECLARATION, "declaration");
         const script_component *field = script_check_component(L, 3, &field_kind, world, "field");
         nd_field_def live = def_of(L, field);
-        live.volume = now.volume_hash != before->volume_hash ? now.def.volume : live.volume;
+        bool new_volume = now.volume_hash != before->volume_hash, new_body = APPLY_EDIT(carrier);
+        live.volume = new_volume ? now.def.volume : live.volume;
         // The live pose is relative to the old body, so a field on another body takes the declared
         // pose.
-        live.pose = APPLY_EDIT(carrier) ? now.def.pose : live.pose;
-        APPLY_EDIT(kind);
-        APPLY_EDIT(pose.position);
-        APPLY_EDIT(pose.rotation);
-        APPLY_EDIT(scale);
-        APPLY_EDIT(strength);
-        APPLY_EDIT(falloff_radius);
-        APPLY_EDIT(outward);
-        APPLY_EDIT(priority);
-        APPLY_EDIT(planet);
-        set_def(L, field, &live);
+        live.pose = new_body ? now.def.pose : live.pose;
+        bool edited = new_volume || new_body;
+        edited |= APPLY_EDIT(kind);
+        edited |= APPLY_EDIT(pose.position);
+        edited |= APPLY_EDIT(pose.rotation);
+        edited |= APPLY_EDIT(scale);
+        edited |= APPLY_EDIT(strength);
+        edited |= APPLY_EDIT(falloff_radius);
+        edited |= APPLY_EDIT(outward);
+        edited |= APPLY_EDIT(priority);
+        edited |= APPLY_EDIT(planet);
+        // Setting a field makes each body sample its gravity anew, which a script could notice.
+        if (edited) {
+            set_def(L, field, &live);
+        }
         lua_pushvalue(L, 3);
     }
     now.def.volume = NULL;
