@@ -299,15 +299,19 @@ void nd_clip_velocity(nd_move_state *state, const nd_obstacles *pressed) {
         float own_speed = -nd_dot(state->velocity, contact.normal),
               closing = own_speed +
                         nd_dot(nd_sub(other_velocity, character->frame_velocity), contact.normal);
+        float lost = loose ? 0 : closing;
         if (loose && closing > 0) {
             // A body that the character was already touching may be pinned, so the character slows
             // to that body's speed.
-            float lost = nd_add_impact(state, contact, closing);
+            lost = nd_add_impact(state, contact, closing);
             closing = nd_touches_wall(character, contact.body) ? closing : lost;
         }
         // A loose body can stop the character, but never speed it up.
         closing = loose ? nd_min(closing, own_speed) : closing;
-        nd_record_hit(state, contact, closing);
+        // The contact's offset was measured before the capsule was pushed out of the overlap.
+        nd_character_contact hit = contact;
+        hit.offset = nd_add_scaled(hit.offset, hit.normal, nd_min(pressed->items[i].gap, 0));
+        nd_record_hit(state, hit, lost);
         make_half_space(character, contact.normal, closing, &spaces[i]);
         fastest = nd_max(fastest, spaces[i].offset + nd_dot(spaces[i].normal, state->velocity));
     }

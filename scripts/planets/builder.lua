@@ -14,6 +14,7 @@ local vec3, quat = nadir.vec3, nadir.quat
 ---@field strength number? the acceleration of gravity; 9.81 m/s² by default
 ---@field priority number? the priority of the planet's fields; 0 by default
 ---@field color nadir.Color?
+---@field data table? your own values for the ground body's `data`
 ---@field camera nadir.CameraSettings? the camera to use once the player lands on the planet
 ---@field type ("static"|"kinematic")? the ground body's type. The fields move with that body
 ---@field [string] any
@@ -36,6 +37,7 @@ local COMMON = {
   strength = 9.81,
   priority = 0,
   color = false,
+  data = false,
   camera = false,
   type = "static",
 }
@@ -81,6 +83,7 @@ function Builder:ground(shape)
     position = options.position,
     rotation = options.rotation,
     color = options.color,
+    data = options.data,
     planet = self.planet,
   }
 end

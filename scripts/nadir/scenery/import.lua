@@ -1,5 +1,6 @@
 -- Shapes and scenery from files. A file is found, watched and recorded as a module is.
 
+local body_data = require "nadir.sim.body_data"
 local check = require "nadir.util.check"
 local core = require "nadir.core"
 local environment = require "nadir.loader.environment"
@@ -271,6 +272,7 @@ function import.load_scene(modules, world, name, options)
   end
   warn(cached, path, all_dropped)
   for i, fields in ipairs(bodies) do
+    fields.data = body_data.merge(fields.data) -- Each body gets its own copy.
     scene.bodies[i] = world:body(fields)
     scene.bodies[fields.name or i] = scene.bodies[fields.name or i] or scene.bodies[i]
   end

@@ -7,6 +7,7 @@
 -- A thing that was destroyed in play stays destroyed. `build` still needs a value for it, so it
 -- gets a placeholder, which is destroyed when `build` ends.
 
+local body_data = require "nadir.sim.body_data"
 local check = require "nadir.util.check"
 local core = require "nadir.core"
 local events = require "nadir.sim.events"
@@ -100,7 +101,8 @@ function Build:body(fields)
   local key, old =
     self:match(fields.name and "body" or tostring(fields.type or "dynamic"), fields.name)
   local live = old and old.object.valid and old.object or self:replacement(old, fields.name, "body")
-  local body, declaration = native.declare_body(self.world, fields, live, old and old.declaration)
+  local body, declaration =
+    body_data.declare_body(self.world, fields, live, old and old.declaration)
   self:add({ key = key, object = body, declaration = declaration }, old and not live)
   return body
 end
@@ -168,7 +170,7 @@ function Build:character(fields)
   local live = old and old.object.valid and native.owner_of(old.object)
     or self:replacement(old, fields.name, "character")
   local character, declaration =
-    native.declare_character(self.world, fields, live, old and old.declaration)
+    body_data.declare_character(self.world, fields, live, old and old.declaration)
   self:add({ key = key, object = character.body, declaration = declaration }, old and not live)
   return character
 end

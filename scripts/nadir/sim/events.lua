@@ -142,7 +142,9 @@ end
 ---@param origin nadir.internal.SubscriptionOrigin
 ---@return nadir.Subscription
 function events.subscribe(world, event, handle, origin)
-  events.check_name("on", event)
+  if origin ~= "library" then -- The library also listens for a character's "impact".
+    events.check_name("on", event)
+  end
   check.type("on", "the handler", handle, "function")
 
   local state = state_of(world)

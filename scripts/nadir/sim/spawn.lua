@@ -4,11 +4,10 @@ local actions = require "nadir.input.actions"
 local check = require "nadir.util.check"
 local class = require "nadir.sim.class"
 local declarations = require "nadir.sim.declarations"
-local events = require "nadir.sim.events"
+local impacts = require "nadir.sim.impacts"
 local instances = require "nadir.sim.instances"
 local native = require "nadir.native"
 local world_scripts = require "nadir.sim.world_scripts"
-local world_storage = require "nadir.sim.world_storage"
 
 local spawn = {}
 
@@ -24,28 +23,6 @@ local OPTIONS = {
   velocity = true,
   color = true,
 }
-
-local state_of = world_storage.slot(function()
-  return { reports_impacts = false }
-end)
-
----Calls the `impact` method of the vehicle that owns `body`, if there is one.
----@param body nadir.Body
----@param other nadir.Body
----@param normal nadir.Vec3
----@param event table
-local function report_impact(body, other, normal, event)
-  local owner = body.valid and native.owner_of(body)
-  if native.type(owner) == "vehicle" and owner.impact then
-    owner:impact { other = other, point = event.point, normal = normal, impulse = event.impulse }
-  end
-end
-
----@param event { a: nadir.Body, b: nadir.Body, normal: nadir.Vec3 }
-local function on_contact(event)
-  report_impact(event.a, event.b, -event.normal, event)
-  report_impact(event.b, event.a, event.normal, event)
-end
 
 ---@param instance_class table
 ---@param settings table?
@@ -70,11 +47,7 @@ local function apply_class(world, record, instance_class, options)
   local fields = check.merge(options)
   fields.player, fields.settings = nil, nil
   KINDS[record.kind].apply_class(world, record, instance_class, fields)
-
-  if instance_class.impact and not state_of(world).reports_impacts then
-    events.subscribe(world, "contact", on_contact, "library")
-    state_of(world).reports_impacts = true
-  end
+  impacts.listen_for(world, record.instance)
 
   -- A value that was changed in play is kept, unless the scripts now give a different one.
   local own = record.own_fields
