@@ -8,6 +8,7 @@ return {
     { name = "galaxy", description = "Run round small planets, and jump between them" },
     { name = "testlab", description = "Watch five ways to hover over moving ground" },
     { name = "race", description = "Race five hover classes through a loop" },
+    { name = "parkour", description = "Try nine moves, from a ledge grab to a rail grind" },
   },
   -- `nadir gym` runs this script to check a sheet of character metrics.
   sheet_trials = "gym/measure.lua",
