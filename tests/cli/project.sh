@@ -16,6 +16,23 @@ assert os.path.isfile(json.load(open(".luarc.json"))["workspace.library"][0] + "
         fail "the editor will not find the definitions"
 }
 
+test_a_character_project_can_be_tested_run_and_swept() {
+    nadir 0 new game --template character
+    cd game || fail "no folder"
+    { [ -f .luarc.json ] && [ ! -e vehicles ]; } || fail "wrong files"
+    nadir 0 test
+    last_line '/^4 passed, 0 failed$/' || fail "wrong count"
+    nadir 0 run main --headless --seconds 1
+    nadir 0 sweep scenarios/hero.lua
+    holds out 'lowest score is with .*--set run_speed=8'
+}
+
+test_an_unknown_template_is_refused() {
+    nadir 2 new game --template boat
+    holds err 'vehicle or character'
+    [ ! -e game ] || fail "a folder was made"
+}
+
 test_existing_files_are_never_overwritten() {
     mkdir -p game/levels && echo mine >game/levels/main.lua && ln -s nowhere game/README.md && echo mine >file
     nadir 0 new game

@@ -165,4 +165,14 @@ function flag_values.best(text)
   return text
 end
 
+---Parses --template KIND.
+---@param text string
+---@return string
+function flag_values.template(text)
+  if text ~= "vehicle" and text ~= "character" then
+    usage_error("--template must be vehicle or character, got '%s'", text)
+  end
+  return text
+end
+
 return flag_values

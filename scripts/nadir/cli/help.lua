@@ -5,7 +5,7 @@ Usage: nadir run [LEVEL] [options]    play a level: a path, or a shipped level's
        nadir replay FILE [options]    play a recording, and check each tick against it
        nadir test PATH... [options]   run the scenarios in files and folders
        nadir sweep FILE [CSV...]      rank values of tunables by a scenario's score
-       nadir new FOLDER               start a project
+       nadir new FOLDER [options]     start a project
        nadir gym [SHEET] [options]    measure the three character models against a sheet
        nadir                          pick a shipped level in a window
 
@@ -42,6 +42,8 @@ For sweep:
   --best WHICH       highest or lowest (default: highest)
   --top N            how many to list (default: 10)
   --out FILE         the results, from which it resumes (default: sweep-NAME.csv)
+For new:
+  --template KIND    vehicle or character (default: vehicle)
 For gym:
   --json             print the results as JSON
 For all:

@@ -48,6 +48,7 @@ local FLAGS = {
   top = { commands = "sweep", parse = integer(1, 10000000) },
   out = { commands = "sweep", parse = text },
   json = { commands = "gym" },
+  template = { commands = "new", parse = flag_values.template },
   set = { parse = flag_values.set },
   tuning = { parse = text },
   threads = { parse = integer(1, 64) },
