@@ -7,6 +7,7 @@
 #include "decimal.h"
 #include "layers.h"
 #include "planet.h"
+#include "quat.h"
 #include "shape.h"
 #include "vec3.h"
 
@@ -24,6 +25,15 @@ static uint8_t check_axes(lua_State *L, int index, const char *name) {
     }
     return (uint8_t)((strchr(text, 'x') ? 1 : 0) | (strchr(text, 'y') ? 2 : 0) |
                      (strchr(text, 'z') ? 4 : 0));
+}
+
+// The C API would accept all zeros, and let the shape decide.
+static nd_vec3 check_inertia(lua_State *L, int index, const char *name) {
+    nd_vec3 moments = script_narrow(script_check_vec3(L, index, name));
+    if (moments.x == 0 && moments.y == 0 && moments.z == 0) {
+        script_fail(L, "%s must be above 0 on each axis, or nil to let the shape decide", name);
+    }
+    return moments;
 }
 
 // The enum value that `options[0]` names. For an optional property, 0 means "not set".
@@ -85,6 +95,12 @@ void script_read_body_setting(lua_State *L, int index, const script_world *world
     case ND_PROPERTY_CENTER_OF_MASS:
         *(nd_vec3 *)field = script_narrow(script_check_vec3(L, index, name));
         break;
+    case ND_PROPERTY_INERTIA:
+        *(nd_vec3 *)field = check_inertia(L, index, name);
+        break;
+    case ND_PROPERTY_ROTATION:
+        *(nd_quat *)field = script_check_quat(L, index, name);
+        break;
     }
 }
 
@@ -92,6 +108,17 @@ void script_read_body_setting(lua_State *L, int index, const script_world *world
 static float effective_density(const nd_body_settings *settings) {
     float volume = nd_shape_describe(settings->shape).volume;
     return settings->mass > 0 && volume > 0 ? settings->mass / volume : settings->density;
+}
+
+// Returns the mass properties of the body at stack position 1.
+static nd_mass_properties mass_properties(lua_State *L) {
+    const script_body *body = lua_touserdata(L, 1);
+    nd_mass_properties properties;
+    nd_error error;
+    script_check_ok(
+        L, nd_body_get_mass_properties(body->owner->world, body->handle, &properties, &error),
+        &error);
+    return properties;
 }
 
 static void push_option(lua_State *L, const nd_body_property *property, unsigned value) {
@@ -151,10 +178,13 @@ void script_push_body_setting(lua_State *L, const nd_body_property *property,
         script_push_component(L, lua_gettop(L), ((const nd_planet *)field)->generation);
         break;
     case ND_PROPERTY_CENTER_OF_MASS:
-        script_push_vec3(L,
-                         script_vec3_as_decimal(settings->custom_center
-                                                    ? *(const nd_vec3 *)field
-                                                    : nd_shape_describe(settings->shape).center));
+        script_push_vec3(L, script_vec3_as_decimal(mass_properties(L).center));
+        break;
+    case ND_PROPERTY_INERTIA:
+        script_push_vec3(L, script_vec3_as_decimal(mass_properties(L).inertia));
+        break;
+    case ND_PROPERTY_ROTATION:
+        script_push_quat(L, mass_properties(L).inertia_rotation);
         break;
     }
 }

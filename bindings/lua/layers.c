@@ -1,8 +1,9 @@
-// Converts between layer names and masks, and implements `world:set_collision` and
-// `world:collides`.
+// Converts between layer names and masks, and implements the methods that say what collides:
+// `world:set_collision`, `world:collides` and `world:ignore_collision`.
 #include "layers.h"
 
 #include "arguments.h"
+#include "callbacks.h"
 #include "handles.h"
 #include "registration.h"
 
@@ -70,8 +71,25 @@ static int world_collides(lua_State *L) {
     return 1;
 }
 
+static int world_ignore_collision(lua_State *L) {
+    const script_world *world = script_check_world(L, 1);
+    script_require_writable(L);
+    script_limit_arguments(L, 4);
+    lua_settop(L, 4);
+    bool ignore = lua_isnil(L, 4) || script_check_boolean(L, 4, "ignore");
+    lua_pushvalue(L, 2);
+    nd_body a = script_check_body_in_world(L, world, "a");
+    lua_pushvalue(L, 3);
+    nd_body b = script_check_body_in_world(L, world, "b");
+    nd_error error;
+    script_check_ok(L, nd_world_ignore_collision(world->world, a, b, ignore, &error), &error);
+    return 0;
+}
+
 void script_open_layers(lua_State *L) {
-    script_add_methods(
-        L, SCRIPT_WORLD,
-        (luaL_Reg[]){{"set_collision", world_set_collision}, {"collides", world_collides}, {0}});
+    script_add_methods(L, SCRIPT_WORLD,
+                       (luaL_Reg[]){{"set_collision", world_set_collision},
+                                    {"collides", world_collides},
+                                    {"ignore_collision", world_ignore_collision},
+                                    {0}});
 }

@@ -114,17 +114,27 @@ static int shape_compound(lua_State *L) {
     script_limit_arguments(L, 1);
     script_limit_list(L, 1, "the parts", ND_MAX_COMPOUND_PARTS);
     uint32_t count = (uint32_t)script_check_list(L, 1, "the parts");
-    nd_part *parts = lua_newuserdatauv(L, count * sizeof *parts, 0);
+    nd_part *parts = lua_newuserdatauv(L, count * (sizeof *parts + sizeof(float)), 0);
+    float *densities = (float *)(parts + count);
     lua_createtable(L, (int)count, 0); // Keeps each part's shape alive.
     for (uint32_t i = 0; i < count; i++, lua_settop(L, 3)) {
         lua_rawgeti(L, 1, i + 1);
-        script_check_fields(L, 4, (const char *[]){"shape", "position", "rotation", NULL});
+        script_check_fields(L, 4,
+                            (const char *[]){"shape", "position", "rotation", "density", NULL});
         parts[i] = (nd_part){.rotation.w = 1};
         if (script_get_field(L, 4, "position")) {
             parts[i].position = script_narrow(script_check_vec3(L, -1, "a part's position"));
         }
         if (script_get_field(L, 4, "rotation")) {
             parts[i].rotation = script_check_quat(L, -1, "a part's rotation");
+        }
+        densities[i] = 0;
+        if (script_get_field(L, 4, "density")) {
+            densities[i] = script_check_float(L, -1, "a part's density");
+            if (densities[i] <= 0) { // The C API would accept 0, and use the body's density.
+                script_fail(L, "the density of part %u must be above 0, got %g", i + 1,
+                            densities[i]);
+            }
         }
         lua_getfield(L, 4, "shape");
         parts[i].shape = script_check_shape(L, -1, "a part's shape");
@@ -135,7 +145,8 @@ static int shape_compound(lua_State *L) {
     }
     nd_error error;
     script_new_shape(L);
-    return script_adopt_shape(L, nd_compound_create(parts, count, &error), &error);
+    return script_adopt_shape(L, nd_compound_create_with_densities(parts, densities, count, &error),
+                              &error);
 }
 
 static int shape_box(lua_State *L) {

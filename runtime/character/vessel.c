@@ -103,17 +103,6 @@ bool nd_is_aboard(const nd_scene *scene, const nd_vessel *vessel, uint32_t body)
     return false;
 }
 
-// Returns `sum` plus `share` of an inertia whose centre is at `arm`: the parallel axis theorem.
-static nd_sym3 add_inertia(nd_sym3 sum, nd_sym3 own, nd_vec3 arm, float share) {
-    float squared = nd_length_squared(arm);
-    return (nd_sym3){sum.xx + share * (own.xx + squared - arm.x * arm.x),
-                     sum.yy + share * (own.yy + squared - arm.y * arm.y),
-                     sum.zz + share * (own.zz + squared - arm.z * arm.z),
-                     sum.xy + share * (own.xy - arm.x * arm.y),
-                     sum.xz + share * (own.xz - arm.x * arm.z),
-                     sum.yz + share * (own.yz - arm.y * arm.z)};
-}
-
 static nd_vec3 arm_of(const nd_vessel_mass *mass, const nd_rigid_body *body) {
     return nd_sub(nd_displacement(mass->origin, body->pose.position), mass->center);
 }
@@ -127,16 +116,16 @@ nd_vessel_mass nd_weigh_vessel(const nd_scene *scene, const nd_vessel *vessel, n
         total.center = nd_add_scaled(total.center, arm_of(&total, body), body->mass / total.mass);
     }
     nd_sym3 inertia =
-        add_inertia((nd_sym3){0}, (nd_sym3){0}, total.center, rider_mass / total.mass);
+        nd_add_inertia((nd_sym3){0}, (nd_sym3){0}, total.center, rider_mass / total.mass);
     for (int i = 0; i < vessel->count; i++) {
         const nd_rigid_body *body = &scene->bodies.items[vessel->bodies[i]];
-        inertia =
-            add_inertia(inertia, nd_sym_rotate(&body->settings.shape->inertia, body->pose.rotation),
-                        arm_of(&total, body), body->mass / total.mass);
+        inertia = nd_add_inertia(inertia,
+                                 nd_sym_rotate(&nd_inertia_of(body)->tensor, body->pose.rotation),
+                                 arm_of(&total, body), body->mass / total.mass);
     }
     float least = INERTIA_FLOOR * (inertia.xx + inertia.yy + inertia.zz);
-    total.inverse_inertia =
-        nd_sym_inverse(add_inertia(inertia, (nd_sym3){least, least, least, 0, 0, 0}, ND_ZERO, 1));
+    total.inverse_inertia = nd_sym_inverse(
+        nd_add_inertia(inertia, (nd_sym3){least, least, least, 0, 0, 0}, ND_ZERO, 1));
     return total;
 }
 

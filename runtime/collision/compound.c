@@ -46,6 +46,10 @@ static nd_vec3 center_of(const nd_part *part) {
     return nd_add(part->position, nd_rotate(part->rotation, part->shape->center));
 }
 
+static nd_sym3 tensor_of(const nd_part *part) {
+    return nd_sym_rotate(&part->shape->inertia.tensor, part->rotation);
+}
+
 // Each part's inertia is moved to the common centre of mass by the parallel axis theorem.
 static void compute_mass_properties(nd_shape *shape) {
     const nd_part *end = shape->compound.parts + shape->compound.count;
@@ -55,24 +59,62 @@ static void compute_mass_properties(nd_shape *shape) {
             nd_lerp(shape->center, center_of(part), part->shape->volume / shape->volume);
     }
     shape->inner_radius = FLT_MAX;
+    nd_sym3 tensor = {0};
     for (const nd_part *part = shape->compound.parts; part < end; part++) {
         nd_vec3 offset = nd_sub(center_of(part), shape->center);
-        nd_sym3 inertia = nd_sym_rotate(&part->shape->inertia, part->rotation),
-                *sum = &shape->inertia;
-        float mass_fraction = part->shape->volume / shape->volume;
-        sum->xx += mass_fraction * (inertia.xx + offset.y * offset.y + offset.z * offset.z);
-        sum->yy += mass_fraction * (inertia.yy + offset.x * offset.x + offset.z * offset.z);
-        sum->zz += mass_fraction * (inertia.zz + offset.x * offset.x + offset.y * offset.y);
-        sum->xy += mass_fraction * (inertia.xy - offset.x * offset.y);
-        sum->xz += mass_fraction * (inertia.xz - offset.x * offset.z);
-        sum->yz += mass_fraction * (inertia.yz - offset.y * offset.z);
+        tensor =
+            nd_add_inertia(tensor, tensor_of(part), offset, part->shape->volume / shape->volume);
         shape->inner_radius = nd_min(shape->inner_radius, part->shape->inner_radius);
         shape->rotation_radius =
             nd_max(shape->rotation_radius, nd_length(offset) + part->shape->rotation_radius);
         shape->outer_radius =
             nd_max(shape->outer_radius, nd_length(offset) + part->shape->outer_radius);
     }
-    nd_shape_finish_inertia(shape);
+    shape->inertia = nd_make_inertia(tensor);
+}
+
+// Validates the densities, which may be NULL, and sets `any` to whether any convex part gets one.
+static bool check_densities(const nd_part *parts, const float *densities, uint32_t count, bool *any,
+                            nd_error *error) {
+    *any = false;
+    for (uint32_t i = 0; i < count; i++) {
+        float density = densities ? densities[i] : 0;
+        if (!nd_check_range("a part's density", density, 0, ND_MAX_DENSITY, error)) {
+            return false;
+        }
+        *any |=
+            density > 0 || (!nd_is_convex(parts[i].shape) && parts[i].shape->compound.densities);
+    }
+    return true;
+}
+
+// Writes the convex parts' densities to `next`. One in a nested compound that has a density of its
+// own keeps it.
+static void flatten_densities(float *next, const nd_part *parts, const float *densities,
+                              uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const nd_compound *inner = nd_is_convex(parts[i].shape) ? NULL : &parts[i].shape->compound;
+        for (uint32_t k = 0; k < (inner ? inner->count : 1); k++) {
+            float own = inner && inner->densities ? inner->densities[k] : 0;
+            *next++ = own > 0 || !densities ? own : densities[i];
+        }
+    }
+}
+
+// Sums the parts that have a density apart from those that do not, so that a body can combine the
+// two for any density of its own.
+static void apply_densities(nd_shape *shape, const float *densities) {
+    nd_compound *compound = &shape->compound;
+    compound->densities = densities;
+    for (uint32_t i = 0; i < compound->count; i++) {
+        const nd_part *part = &compound->parts[i];
+        bool given = densities[i] > 0;
+        nd_mass_distribution own = {(double)part->shape->volume * (given ? densities[i] : 1),
+                                    center_of(part), tensor_of(part)},
+                             *sum = given ? &compound->given_mass : &compound->other_volume;
+        *sum = nd_combine_masses(*sum, own);
+        shape->digest = nd_hash_number(shape->digest, densities[i]);
+    }
 }
 
 // Builds the tree, and computes the shape's bounds and digest on the way.
@@ -94,15 +136,21 @@ static void build_tree(nd_shape *shape) {
     nd_tree_build_staged(&shape->compound.tree);
 }
 
-nd_shape *nd_compound_create(const nd_part *parts, uint32_t count, nd_error *error) {
+nd_shape *nd_compound_create_with_densities(const nd_part *parts, const float *densities,
+                                            uint32_t count, nd_error *error) {
     uint32_t total = (uint32_t)count_parts(parts, count, error);
-    nd_shape *shape =
-        total > 0 ? nd_shape_allocate(ND_SHAPE_COMPOUND, total * sizeof *parts, error) : NULL;
+    bool has_densities;
+    if (total == 0 || !check_densities(parts, densities, count, &has_densities, error)) {
+        return NULL;
+    }
+    size_t part_size = sizeof *parts + (has_densities ? sizeof *densities : 0);
+    nd_shape *shape = nd_shape_allocate(ND_SHAPE_COMPOUND, total * part_size, error);
     if (!shape) {
         return NULL;
     }
-    flatten((nd_part *)(shape + 1), parts, count);
-    shape->compound = (nd_compound){(nd_part *)(shape + 1), total, ND_EMPTY_TREE};
+    nd_part *flat_parts = (nd_part *)(shape + 1);
+    flatten(flat_parts, parts, count);
+    shape->compound = (nd_compound){flat_parts, total, .tree = ND_EMPTY_TREE};
     bool ok = nd_tree_reserve(&shape->compound.tree, total, total) || nd_out_of_memory(error);
     // Nested offsets add up, so the flattened positions are checked again.
     for (uint32_t i = 0; ok && i < total; i++) {
@@ -114,5 +162,14 @@ nd_shape *nd_compound_create(const nd_part *parts, uint32_t count, nd_error *err
     }
     build_tree(shape);
     compute_mass_properties(shape);
+    if (has_densities) {
+        float *flat_densities = (float *)(flat_parts + total);
+        flatten_densities(flat_densities, parts, densities, count);
+        apply_densities(shape, flat_densities);
+    }
     return shape;
+}
+
+nd_shape *nd_compound_create(const nd_part *parts, uint32_t count, nd_error *error) {
+    return nd_compound_create_with_densities(parts, NULL, count, error);
 }

@@ -216,12 +216,12 @@ static void compute_mass_properties(nd_shape *shape) {
     shape->center =
         nd_add(apex, nd_to_vec3((nd_point){first_moment[0] / volume, first_moment[1] / volume,
                                            first_moment[2] / volume}));
-    shape->inertia = (nd_sym3){covariance[1][1] + covariance[2][2],
-                               covariance[0][0] + covariance[2][2],
-                               covariance[0][0] + covariance[1][1],
-                               -covariance[0][1],
-                               -covariance[0][2],
-                               -covariance[1][2]};
+    shape->inertia.tensor = (nd_sym3){covariance[1][1] + covariance[2][2],
+                                      covariance[0][0] + covariance[2][2],
+                                      covariance[0][0] + covariance[1][1],
+                                      -covariance[0][1],
+                                      -covariance[0][2],
+                                      -covariance[1][2]};
 }
 
 // Copies `size` bytes to `*next`, advances `*next` past them, and returns the copy.

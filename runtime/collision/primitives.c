@@ -35,7 +35,7 @@ static nd_shape *create_capsule(nd_shape_kind kind, float radius, float length, 
         (middle * (r * r / 4 + l * l / 12) + caps * (2 * r * r / 5 + l * l / 4 + 3 * l * r / 8)) /
         volume;
     shape->volume = (float)volume;
-    shape->inertia =
+    shape->inertia.tensor =
         (nd_sym3){.xx = (float)transverse, .yy = (float)axial, .zz = (float)transverse};
     nd_shape_finish_convex(shape);
     return shape;
@@ -69,7 +69,8 @@ nd_shape *nd_cylinder_create(float radius, float height, nd_error *error) {
         float transverse = radius * radius / 4 + height * height / 12;
         shape->convex.cylinder_radius = radius;
         shape->volume = (float)ND_PI * radius * radius * height;
-        shape->inertia = (nd_sym3){.xx = transverse, .yy = radius * radius / 2, .zz = transverse};
+        shape->inertia.tensor =
+            (nd_sym3){.xx = transverse, .yy = radius * radius / 2, .zz = transverse};
         nd_shape_finish_convex(shape);
     }
     return shape;
@@ -89,7 +90,7 @@ nd_shape *nd_box_create(nd_vec3 size, nd_error *error) {
     shape->convex = nd_convex_box(nd_scale(size, 0.5f), vertices, (nd_plane *)(vertices + 8));
     float x = size.x * size.x / 12, y = size.y * size.y / 12, z = size.z * size.z / 12;
     shape->volume = size.x * size.y * size.z;
-    shape->inertia = (nd_sym3){.xx = y + z, .yy = x + z, .zz = x + y};
+    shape->inertia.tensor = (nd_sym3){.xx = y + z, .yy = x + z, .zz = x + y};
     nd_shape_finish_convex(shape);
     return shape;
 }

@@ -3,10 +3,6 @@
 #include "hash.h"
 #include "shape_data.h"
 
-// No principal moment of inertia may be much under this fraction of the three moments' sum. A
-// needle's smallest moment would otherwise be lost to rounding when the tensor is rotated.
-#define MIN_MOMENT_FRACTION 1e-5f
-
 nd_shape *nd_shape_allocate(nd_shape_kind kind, size_t extra, nd_error *error) {
     nd_shape *shape = nd_allocate(sizeof *shape + extra);
     if (!shape) {
@@ -48,23 +44,6 @@ void nd_shape_release(nd_shape *shape) {
     nd_deallocate(shape);
 }
 
-void nd_shape_finish_inertia(nd_shape *shape) {
-    nd_sym3 *m = &shape->inertia;
-    float min_moment = MIN_MOMENT_FRACTION * (m->xx + m->yy + m->zz);
-    shape->isotropic =
-        fabsf(m->xx - m->yy) + fabsf(m->yy - m->zz) + fabsf(m->xy) + fabsf(m->xz) + fabsf(m->yz) <
-        min_moment;
-    nd_sym3 inverse = nd_sym_inverse(*m);
-    // The trace of the inverse is at least 1 / (the smallest principal moment).
-    float inverse_trace = inverse.xx + inverse.yy + inverse.zz;
-    if (!(inverse_trace > 0 && inverse_trace * min_moment < 1)) {
-        m->xx += min_moment;
-        m->yy += min_moment;
-        m->zz += min_moment;
-    }
-    shape->inverse_inertia = nd_sym_inverse(*m);
-}
-
 void nd_shape_finish_convex(nd_shape *shape) {
     const nd_convex *convex = &shape->convex;
     shape->digest = nd_hash_number(nd_hash_word(ND_HASH_SEED, shape->kind), convex->radius);
@@ -91,7 +70,7 @@ void nd_shape_finish_convex(nd_shape *shape) {
             nd_length((nd_vec3){convex->cylinder_radius, shape->bounds.high.y, 0});
     }
     shape->outer_radius = shape->rotation_radius + convex->radius;
-    nd_shape_finish_inertia(shape);
+    shape->inertia = nd_make_inertia(shape->inertia.tensor);
 }
 
 void nd_shape_finish_triangles(nd_shape *shape) {

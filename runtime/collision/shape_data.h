@@ -3,6 +3,7 @@
 #define ND_SHAPE_DATA_H
 
 #include "convex.h"
+#include "inertia.h"
 #include "tree.h"
 
 #include <stdatomic.h>
@@ -66,6 +67,11 @@ typedef struct nd_compound {
     const nd_part *parts; // Every part is convex: nested compounds are flattened.
     uint32_t count;
     nd_tree tree; // Each leaf is the index of a part.
+    // Each part's density, or 0 where the body's applies. NULL if no part has one, and then the
+    // next two fields are unused.
+    const float *densities;
+    nd_mass_distribution given_mass;   // The mass of the parts that have a density.
+    nd_mass_distribution other_volume; // The volume of those that have none.
 } nd_compound;
 
 struct nd_shape {
@@ -88,9 +94,8 @@ struct nd_shape {
         nd_mesh mesh;
     };
 
-    nd_vec3 center;                   // The centre of mass.
-    nd_sym3 inertia, inverse_inertia; // For a mass of 1 kg, about the centre of mass.
-    bool isotropic;                   // Whether the inertia is the same about every axis.
+    nd_vec3 center;     // The centre of mass, at uniform density.
+    nd_inertia inertia; // Likewise at uniform density.
     float volume;
     uint64_t digest; // A hash of the numbers that the shape was made from.
     atomic_uint references;
@@ -108,11 +113,8 @@ static inline bool nd_is_convex(const nd_shape *shape) {
 nd_shape *nd_shape_allocate(nd_shape_kind kind, size_t extra, nd_error *error);
 
 // Computes a convex shape's bounds, radii, digest and inverse inertia, once `convex`, `center` and
-// `inertia` are set.
+// `inertia.tensor` are set.
 void nd_shape_finish_convex(nd_shape *shape);
-
-// Computes `inverse_inertia` and `isotropic` from `inertia`.
-void nd_shape_finish_inertia(nd_shape *shape);
 
 // Computes the radii of a mesh or heightfield from its bounds.
 void nd_shape_finish_triangles(nd_shape *shape);

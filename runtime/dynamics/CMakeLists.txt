@@ -6,4 +6,5 @@ add_layer(dynamics
             joint_solver.c morph.c narrow_phase.c nearby_bodies.c raycast.c restitution.c
             rigid_body.c rolling_resistance.c scene.c scene_subsystem.c scenery.c solver.c
             substep_levels.c swept_path.c workspace.c
+            ignored_pairs.c mass_properties.c
     USES nadir_collision)

@@ -7,10 +7,12 @@
 
 // Upper limits for properties that have no natural one. Each is far beyond any real use, and small
 // enough that the products in the solver still fit a float.
-#define MAX_DENSITY 1e18 // kg/m^3.
 #define MAX_FRICTION 1e3
 #define MAX_DRAG 1e6 // 1/s.
 #define MAX_GRAVITY_SCALE 1e3
+// The range of a moment of inertia over the mass, in m^2. It is about that which shapes have.
+#define MIN_SPECIFIC_INERTIA 1e-8
+#define MAX_SPECIFIC_INERTIA 1e12
 
 // The first three members of a row. FIELD is for a property that has the name of its field.
 #define NAMED_FIELD(name, field)                                                                   \
@@ -25,7 +27,7 @@ const nd_body_property nd_body_properties[] = {
     {FIELD(type), ND_PROPERTY_OPTION, ND_EFFECT_REINSERT, .options = type_names},
     {FIELD(shape), ND_PROPERTY_SHAPE, .effect = ND_EFFECT_REINSERT},
     {FIELD(mass), ND_PROPERTY_MASS, ND_EFFECT_WAKE, .min = ND_MIN_MASS, .max = ND_MAX_MASS},
-    {FIELD(density), ND_PROPERTY_DENSITY, ND_EFFECT_WAKE, .max = MAX_DENSITY,
+    {FIELD(density), ND_PROPERTY_DENSITY, ND_EFFECT_WAKE, .max = ND_MAX_DENSITY,
      .default_value.number = 1000},
     {FIELD(friction), ND_PROPERTY_NUMBER, ND_EFFECT_WAKE, .max = MAX_FRICTION,
      .default_value.number = 0.6f},
@@ -53,6 +55,11 @@ const nd_body_property nd_body_properties[] = {
     {FIELD(visual), ND_PROPERTY_SHAPE, ND_EFFECT_NONE, .optional = true},
     {NAMED_FIELD("visible", hidden), ND_PROPERTY_INVERTED_FLAG, .effect = ND_EFFECT_NONE},
     {FIELD(planet), ND_PROPERTY_PLANET, ND_EFFECT_NONE, .optional = true},
+    {FIELD(rolling_resistance), ND_PROPERTY_NUMBER, ND_EFFECT_WAKE, .max = MAX_FRICTION},
+    {FIELD(inertia), ND_PROPERTY_INERTIA, ND_EFFECT_WAKE, .optional = true,
+     .min = MIN_SPECIFIC_INERTIA, .max = MAX_SPECIFIC_INERTIA},
+    {FIELD(inertia_rotation), ND_PROPERTY_ROTATION, ND_EFFECT_WAKE, .optional = true},
+    {NAMED_FIELD("collidable", intangible), ND_PROPERTY_INVERTED_FLAG, .effect = ND_EFFECT_WAKE},
 };
 // NOLINTEND(bugprone-sizeof-expression)
 

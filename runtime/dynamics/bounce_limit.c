@@ -96,8 +96,7 @@ static nd_spatial_vector difference(nd_spatial_vector a, nd_spatial_vector b) {
 // u = v, that is twice the kinetic energy.
 static double mass_product(const nd_rigid_body *body, nd_quat rotation, nd_spatial_vector u,
                            nd_spatial_vector v) {
-    nd_vec3 momentum =
-        nd_sym_apply(&body->settings.shape->inertia, nd_unrotate(rotation, v.angular));
+    nd_vec3 momentum = nd_sym_apply(&nd_inertia_of(body)->tensor, nd_unrotate(rotation, v.angular));
     return body->mass * ((double)nd_dot(u.linear, v.linear) +
                          nd_dot(nd_unrotate(rotation, u.angular), momentum));
 }
@@ -134,7 +133,7 @@ static void add_gain(const nd_scene *scene, const nd_contact_job *job, uint32_t 
                      energy_gain *gain) {
     const nd_rigid_body *body = &scene->bodies.items[index];
     uint32_t slot = job->slots[index];
-    nd_quat first = body->pose.rotation, last = gyro->shape ? gyro->rotation : first;
+    nd_quat first = body->pose.rotation, last = gyro->inertia ? gyro->rotation : first;
     nd_spatial_vector start = difference(
                           (nd_spatial_vector){body->velocity.linear, body->velocity.angular},
                           frame),

@@ -87,7 +87,7 @@ static void search_tree(const nd_tick *tick, const nd_tree *tree, uint32_t body,
             continue;
         }
         if (nd_can_pair(&scene->bodies.items[body], &scene->bodies.items[other]) &&
-            !nd_has_pair(scene, body, other)) {
+            nd_find_link(scene, body, other) == ND_NONE) {
             uint32_t found[2] = {body, other};
             nd_results_write(&tick->work->results, block, found, sizeof found);
         }

@@ -1,6 +1,8 @@
 // Links pairs to their bodies, and colours manifolds as they are added and removed.
 #include "contact_graph.h"
 
+#include "ignored_pairs.h"
+
 static void insert_link(nd_scene *scene, uint32_t body_index, uint32_t link) {
     nd_rigid_body *body = &scene->bodies.items[body_index];
     scene->links.items[link] = (nd_link){ND_NONE, body->first_link};
@@ -89,7 +91,9 @@ nd_event nd_touch_event(const nd_scene *scene, uint32_t pair, bool begins) {
 
 bool nd_should_collide(const nd_scene *scene, uint32_t first, uint32_t second) {
     const nd_rigid_body *a = &scene->bodies.items[first], *b = &scene->bodies.items[second];
-    if (scene->totals.ignored_layers[a->settings.layer] >> b->settings.layer & 1) {
+    if (scene->totals.ignored_layers[a->settings.layer] >> b->settings.layer & 1 ||
+        a->settings.intangible || b->settings.intangible ||
+        nd_is_pair_ignored(scene, first, second)) {
         return false;
     }
     for (uint32_t end = a->first_joint == ND_NONE ? ND_NONE : b->first_joint; end != ND_NONE;
@@ -113,14 +117,14 @@ void nd_remove_pair(nd_scene *scene, uint32_t pair) {
     scene->totals.pairs--;
 }
 
-bool nd_has_pair(const nd_scene *scene, uint32_t first, uint32_t second) {
+uint32_t nd_find_link(const nd_scene *scene, uint32_t first, uint32_t second) {
     const nd_rigid_body *bodies = scene->bodies.items;
     bool from_first = bodies[first].pair_count <= bodies[second].pair_count;
     uint32_t link = bodies[from_first ? first : second].first_link;
     while (link != ND_NONE && nd_link_other(scene, link) != (from_first ? second : first)) {
         link = scene->links.items[link].next;
     }
-    return link != ND_NONE;
+    return link;
 }
 
 // Greedy graph colouring. A contact with a static or kinematic body takes the highest free colour,

@@ -17,9 +17,11 @@ void nd_remove_pair(nd_scene *scene, uint32_t pair);
 // The bodies may be left with types that nd_can_pair refuses. Such a lapsed pair makes no manifolds
 // and begins no touch, and only waits to report the end of one.
 void nd_renew_pair(nd_scene *scene, uint32_t pair);
-bool nd_has_pair(const nd_scene *scene, uint32_t first, uint32_t second);
+// Returns either link of the pair that two bodies have, or ND_NONE if they have none.
+uint32_t nd_find_link(const nd_scene *scene, uint32_t first, uint32_t second);
 
-// Whether two bodies' layers, and any joints between them, let them collide or sense each other.
+// Whether two bodies may collide or sense each other. Their layers, a joint between them, being an
+// ignored pair, or either being intangible can forbid it.
 bool nd_should_collide(const nd_scene *scene, uint32_t first, uint32_t second);
 
 // Returns the event for a pair that begins or stops touching, with only its kind and bodies filled

@@ -321,6 +321,10 @@ ND_INLINE void prepare(nd_contact_job *job, const nd_batch *batch, normal_constr
     if (nd_any(offset.w > 0)) {
         atomic_store_explicit(&job->any_restitution, true, memory_order_relaxed);
     }
+    for (int i = 0; job->impulse_locations && i < batch->used; i++) {
+        job->impulse_locations[job->sorted[batch->first + i]] = (nd_impulse_location){
+            (const float *)&c->points[0].impulse + i, sizeof(point_constraint) / sizeof(float)};
+    }
 }
 
 // Applies all of a batch's accumulated impulses to `v`.

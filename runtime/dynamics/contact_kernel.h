@@ -46,8 +46,8 @@ typedef struct nd_integration_terms {
 // The state of a body that spins fast and unevenly enough to need its gyroscopic torque in every
 // substep.
 typedef struct nd_gyro_state {
-    const nd_shape *shape; // NULL for any other body.
-    nd_quat rotation;      // The body's rotation at the current substep.
+    const nd_inertia *inertia; // NULL for any other body.
+    nd_quat rotation;          // The body's rotation at the current substep.
 } nd_gyro_state;
 
 // A batch of manifolds of one group, which are solved together, one in each SIMD lane.
@@ -81,6 +81,12 @@ typedef enum nd_stage {
     ND_STAGE_FINISH,  // Relax, then save the impulses and gaps in the manifolds.
 } nd_stage;
 
+// Where the accumulated normal impulses of a manifold's points are during a tick.
+typedef struct nd_impulse_location {
+    const float *first;
+    ptrdiff_t stride; // From one point's impulse to the next, in floats.
+} nd_impulse_location;
+
 // All that the kernel reads and writes during a tick.
 typedef struct nd_contact_job {
     nd_stage stage;
@@ -97,6 +103,8 @@ typedef struct nd_contact_job {
     bool exceeds_cache;
     uint32_t color_end;    // Where the batches of the current colour end.
     float *total_impulses; // Receives each manifold's normal impulse over the tick, or is NULL.
+    // Receives each manifold's entry in ND_STAGE_PREPARE, or is NULL.
+    nd_impulse_location *impulse_locations;
     float substep, inverse_substep;
     nd_softness between_bodies, against_ground;
     atomic_bool any_restitution; // Whether ND_STAGE_PREPARE found any contact that may bounce.

@@ -246,7 +246,7 @@ static void move_to_target(const nd_tick *tick, uint32_t index) {
     nd_rigid_body *body = &scene->bodies.items[index];
     // The angular velocity is rotated back with the body. If it stayed the same in world axes, a
     // body with uneven inertia could gain a great deal of energy.
-    if (!body->settings.shape->isotropic && body->settings.lock_rotation == 0) {
+    if (!nd_inertia_of(body)->isotropic && body->settings.lock_rotation == 0) {
         body->velocity.angular = nd_rotate(
             body->target.rotation, nd_unrotate(body->pose.rotation, body->velocity.angular));
     }

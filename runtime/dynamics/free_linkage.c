@@ -19,10 +19,10 @@ static float trace(nd_sym3 m) {
 
 // Whether a body cannot be part of a free linkage, because it is driven or needs damping.
 static bool needs_damping(const nd_rigid_body *body, const nd_inverse_mass *m, float substep) {
-    const nd_shape *shape = body->settings.shape;
-    float own = trace(shape->inverse_inertia);
+    const nd_inertia *inertia = nd_inertia_of(body);
+    float own = trace(inertia->inverse);
     return !nd_is_dynamic(body) || body->settings.lock_rotation != 0 ||
-           own * trace(shape->inertia) > MAX_CONDITION ||
+           own * trace(inertia->tensor) > MAX_CONDITION ||
            (m->xx + m->yy + m->zz < MIN_INVERSE_INERTIA * own * m->mass &&
             nd_length(body->velocity.angular) * substep > MAX_STABILISED_TURN);
 }
@@ -80,7 +80,7 @@ static const nd_rigid_body *uneven_body_at(const nd_joint_job *job, uint32_t end
     }
     const nd_rigid_body *body =
         &job->scene->bodies.items[job->scene->joints.items[constraint->joint].bodies[end % 2]];
-    bool uneven = !body->settings.shape->isotropic;
+    bool uneven = !nd_inertia_of(body)->isotropic;
     return uneven && body->first_joint == 2 * constraint->joint + end % 2 ? body : NULL;
 }
 
@@ -89,13 +89,13 @@ void nd_find_free_linkages(const nd_joint_job *job, nd_workspace *work) {
     for (uint32_t end = 0; end < 2 * job->count; end++) {
         const nd_rigid_body *body = uneven_body_at(job, end);
         uint32_t slot = job->constraints[end / 2].slots[end % 2];
-        if (body && !work->gyro_states.items[slot].shape) {
+        if (body && !work->gyro_states.items[slot].inertia) {
             nd_integration_terms *terms = &work->integration.items[slot];
             nd_vec3 spin =
-                nd_apply_gyroscopic_torque(body->settings.shape, body->pose.rotation,
+                nd_apply_gyroscopic_torque(nd_inertia_of(body), body->pose.rotation,
                                            body->velocity.angular, job->bodies->substep / 2);
             work->gyro_states.items[slot] =
-                (nd_gyro_state){body->settings.shape, body->pose.rotation};
+                (nd_gyro_state){nd_inertia_of(body), body->pose.rotation};
             spin = nd_add_scaled(terms->angular_increment, spin, terms->angular_scale);
             nd_vec3 *velocity = &work->velocities.items[slot].angular;
             *velocity = nd_add(*velocity, nd_sub(spin, terms->free_velocity.angular));

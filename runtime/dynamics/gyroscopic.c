@@ -9,25 +9,29 @@
 // two.
 #define MAX_TURN 0.25f
 #define ITERATIONS 3
+// Moments that a script sets can break that rule, and need shorter steps. Past this asymmetry the
+// torque is weakened instead, which bounds the cost and still conserves the energy.
+#define MAX_ASYMMETRY 16.0f
 
-nd_vec3 nd_apply_gyroscopic_torque(const nd_shape *shape, nd_quat rotation, nd_vec3 spin,
+nd_vec3 nd_apply_gyroscopic_torque(const nd_inertia *inertia, nd_quat rotation, nd_vec3 spin,
                                    float time) {
     spin = nd_limit_length(spin, ND_MAX_SPIN);
-    int steps = 1 + (int)(nd_length(spin) * time / MAX_TURN);
-    float step = time / (float)steps;
+    float asymmetry = nd_min(inertia->asymmetry, MAX_ASYMMETRY);
+    int steps = 1 + (int)(nd_length(spin) * time * asymmetry / MAX_TURN);
+    float step = time / (float)steps * (asymmetry / inertia->asymmetry);
     nd_vec3 initial = nd_unrotate(rotation, spin), local = initial;
     for (int i = 0; i < steps; i++) {
         nd_vec3 change = ND_ZERO;
         for (int k = 0; k < ITERATIONS; k++) {
             nd_vec3 middle = nd_add_scaled(local, change, 0.5f);
-            nd_vec3 torque = nd_cross(nd_sym_apply(&shape->inertia, middle), middle);
-            change = nd_scale(nd_sym_apply(&shape->inverse_inertia, torque), step);
+            nd_vec3 torque = nd_cross(nd_sym_apply(&inertia->tensor, middle), middle);
+            change = nd_scale(nd_sym_apply(&inertia->inverse, torque), step);
         }
         local = nd_add(local, change);
     }
     // The error that the iteration leaves must not add energy.
-    float energy_before = nd_dot(initial, nd_sym_apply(&shape->inertia, initial));
-    float energy_after = nd_dot(local, nd_sym_apply(&shape->inertia, local));
+    float energy_before = nd_dot(initial, nd_sym_apply(&inertia->tensor, initial));
+    float energy_after = nd_dot(local, nd_sym_apply(&inertia->tensor, local));
     local = energy_before > 0 && energy_after > energy_before * (1 + 4 * FLT_EPSILON)
                 ? nd_scale(local, sqrtf(energy_before / energy_after))
                 : local;

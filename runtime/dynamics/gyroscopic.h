@@ -2,11 +2,11 @@
 #ifndef ND_GYROSCOPIC_H
 #define ND_GYROSCOPIC_H
 
-#include "shape_data.h"
+#include "inertia.h"
 
 // Returns the angular velocity after `time` seconds of free rotation, starting from `spin`. Both
 // are in world axes.
-nd_vec3 nd_apply_gyroscopic_torque(const nd_shape *shape, nd_quat rotation, nd_vec3 spin,
+nd_vec3 nd_apply_gyroscopic_torque(const nd_inertia *inertia, nd_quat rotation, nd_vec3 spin,
                                    float time);
 
 #endif

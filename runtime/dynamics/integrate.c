@@ -42,9 +42,8 @@ static nd_vec3 integrate_angular(const nd_integration_terms *terms, nd_vec3 spin
 // takes about its length would end up end over end. A body that fails this test is therefore
 // rotated once for the whole tick, and its angular velocity is rotated with it.
 static bool inertia_is_nearly_constant(const nd_rigid_body *body, float dt) {
-    const nd_shape *shape = body->settings.shape;
     nd_vec3 turn = nd_unrotate(body->pose.rotation, nd_scale(body->velocity.angular, dt / 2));
-    nd_sym3 now = shape->inverse_inertia,
+    nd_sym3 now = nd_inertia_of(body)->inverse,
             later =
                 nd_sym_rotate(&now, nd_quat_add_rotation(ND_IDENTITY, nd_limit_length(turn, 0.7f)));
     float change = nd_max_component(
@@ -62,23 +61,23 @@ static bool inertia_is_nearly_constant(const nd_rigid_body *body, float dt) {
 static nd_vec3 begin_precession(const nd_body_loop *loop, const nd_rigid_body *body,
                                 nd_gyro_state *gyro) {
     const nd_scene *scene = loop->scene;
-    const nd_shape *shape = body->settings.shape;
+    const nd_inertia *inertia = nd_inertia_of(body);
     nd_vec3 spin = body->velocity.angular;
     float speed = nd_length(spin);
     bool constrained = body->colors != 0 || body->first_joint != ND_NONE;
     if (speed * scene->dt > ND_FAST_ROTATION &&
         (!constrained || inertia_is_nearly_constant(body, scene->dt))) {
-        *gyro = (nd_gyro_state){shape, body->pose.rotation};
-        return nd_apply_gyroscopic_torque(shape, body->pose.rotation, spin, loop->substep / 2);
+        *gyro = (nd_gyro_state){inertia, body->pose.rotation};
+        return nd_apply_gyroscopic_torque(inertia, body->pose.rotation, spin, loop->substep / 2);
     }
     return speed > MIN_PRECESSION_SPEED
-               ? nd_apply_gyroscopic_torque(shape, body->pose.rotation, spin, scene->dt)
+               ? nd_apply_gyroscopic_torque(inertia, body->pose.rotation, spin, scene->dt)
                : spin;
 }
 
 // Whether a body has any gyroscopic torque.
 static bool precesses(const nd_rigid_body *body) {
-    return nd_is_dynamic(body) && !body->settings.shape->isotropic &&
+    return nd_is_dynamic(body) && !nd_inertia_of(body)->isotropic &&
            body->settings.lock_rotation == 0;
 }
 
@@ -158,7 +157,7 @@ void nd_load_bodies(void *context, nd_block block) {
         uint32_t index = work->awake.items[slot - 1];
         const nd_rigid_body *body = &scene->bodies.items[index];
         scene->slots.items[index] = slot;
-        work->gyro_states.items[slot].shape = NULL;
+        work->gyro_states.items[slot].inertia = NULL;
         if (nd_is_dynamic(body)) {
             load_dynamic(loop, body, slot);
         } else {
@@ -184,9 +183,9 @@ void nd_integrate_velocities(void *context, nd_block block) {
         const nd_gyro_state *gyro = &work->gyro_states.items[slot];
         nd_vec3 contact_linear = nd_sub(velocity->linear, terms->free_velocity.linear);
         nd_vec3 contact_angular = nd_sub(velocity->angular, terms->free_velocity.angular);
-        nd_vec3 spin = gyro->shape ? nd_apply_gyroscopic_torque(gyro->shape, gyro->rotation,
-                                                                velocity->angular, substep)
-                                   : velocity->angular;
+        nd_vec3 spin = gyro->inertia ? nd_apply_gyroscopic_torque(gyro->inertia, gyro->rotation,
+                                                                  velocity->angular, substep)
+                                     : velocity->angular;
         terms->free_velocity.linear = integrate_linear(terms, velocity->linear);
         terms->free_velocity.angular = integrate_angular(terms, spin);
         velocity->linear = nd_add(terms->free_velocity.linear, contact_linear);
@@ -205,7 +204,7 @@ void nd_integrate_positions(void *context, nd_block block) {
         nd_gyro_state *gyro = &work->gyro_states.items[slot];
         displacement->linear = nd_add_scaled(displacement->linear, velocity->linear, substep);
         displacement->angular = nd_add_scaled(displacement->angular, velocity->angular, substep);
-        if (gyro->shape) {
+        if (gyro->inertia) {
             gyro->rotation = nd_quat_add_rotation(
                 gyro->rotation, nd_scale(nd_limit_length(velocity->angular, ND_MAX_SPIN), substep));
         }
@@ -265,9 +264,9 @@ void nd_store_bodies(void *context, nd_block block) {
         }
         body->previous_pose = body->pose;
         body->pose.position = nd_offset(body->pose.position, travel);
-        if (gyro->shape) {
+        if (gyro->inertia) {
             body->pose.rotation = gyro->rotation;
-            velocity.angular = nd_apply_gyroscopic_torque(gyro->shape, gyro->rotation,
+            velocity.angular = nd_apply_gyroscopic_torque(gyro->inertia, gyro->rotation,
                                                           velocity.angular, loop->substep / 2);
         } else {
             body->pose.rotation = nd_quat_add_rotation(body->pose.rotation, turn);

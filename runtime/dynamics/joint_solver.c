@@ -146,9 +146,10 @@ static void rebuild_rows(const nd_joint_job *job, nd_joint_constraint *constrain
         const nd_gyro_state *gyro = &job->gyro_states[constraint->slots[side]];
         centers[side] = (nd_pose){
             nd_offset(start.position, displacement.linear),
-            gyro->shape ? gyro->rotation
-                        : nd_quat_add_rotation(start.rotation,
-                                               nd_limit_length(displacement.angular, ND_MAX_SPIN))};
+            gyro->inertia
+                ? gyro->rotation
+                : nd_quat_add_rotation(start.rotation,
+                                       nd_limit_length(displacement.angular, ND_MAX_SPIN))};
     }
     nd_build_joint_rows(job->scene, joint, centers, &constraint->rows);
     factorize(job, constraint);
@@ -286,7 +287,7 @@ static void add_stabilising_inertia(const nd_joint_job *job, uint32_t index) {
     nd_inverse_mass *mass = &job->bodies->masses[scene->slots.items[index]];
     // The body's own axes give the same figure however the scene is turned. Locks are in world
     // axes.
-    const nd_sym3 *local = &body->settings.shape->inverse_inertia;
+    const nd_sym3 *local = &nd_inertia_of(body)->inverse;
     float largest_inverse =
         body->settings.lock_rotation != 0
             ? nd_max_component((nd_vec3){mass->xx, mass->yy, mass->zz})

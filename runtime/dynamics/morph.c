@@ -117,7 +117,7 @@ static void load_manifold(nd_tick tick, uint32_t index, uint32_t number) {
     work->masses.items[slot] = (nd_inverse_mass){0};
     work->integration.items[slot] =
         (nd_integration_terms){.free_velocity = work->velocities.items[slot]};
-    work->gyro_states.items[slot].shape = NULL;
+    work->gyro_states.items[slot].inertia = NULL;
 }
 
 void nd_load_morphs(nd_tick tick) {

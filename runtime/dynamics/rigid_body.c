@@ -3,14 +3,11 @@
 
 #include "broad_phase.h"
 #include "contact_graph.h"
+#include "ignored_pairs.h"
 #include "island.h"
 #include "joint_graph.h"
+#include "mass_properties.h"
 #include "nadir/body_properties.h"
-
-double nd_settings_mass(const nd_body_settings *settings) {
-    return settings->mass > 0 ? settings->mass
-                              : (double)settings->density * settings->shape->volume;
-}
 
 // A locked axis takes whatever torque keeps it still, which amounts to one step of Gaussian
 // elimination on the inverse inertia (a Schur complement).
@@ -19,9 +16,9 @@ nd_sym3 nd_specific_inverse_inertia(const nd_rigid_body *body) {
     if (locks == 7) {
         return (nd_sym3){0};
     }
-    const nd_shape *shape = body->settings.shape;
-    nd_sym3 m = shape->isotropic ? shape->inverse_inertia
-                                 : nd_sym_rotate(&shape->inverse_inertia, body->pose.rotation);
+    const nd_inertia *inertia = nd_inertia_of(body);
+    nd_sym3 m = inertia->isotropic ? inertia->inverse
+                                   : nd_sym_rotate(&inertia->inverse, body->pose.rotation);
     if (locks == 0) {
         return m;
     }
@@ -55,19 +52,22 @@ static void set_origin_pose(nd_rigid_body *body, nd_pose origin) {
 }
 
 // Stores a body's settings, and the values that are derived from them.
-static void store_settings(const nd_scene *scene, nd_rigid_body *body,
-                           const nd_body_settings *settings) {
+static void store_settings(nd_scene *scene, nd_rigid_body *body, const nd_body_settings *settings) {
     nd_shape_retain(settings->shape);
     nd_shape_retain(settings->visual);
     nd_shape_release(body->settings.shape);
     nd_shape_release(body->settings.visual);
+    scene->totals.rolling_resistant += settings->rolling_resistance > 0;
+    scene->totals.rolling_resistant -= body->settings.rolling_resistance > 0;
     body->settings = *settings;
     bool dynamic = nd_is_dynamic(body);
     body->mass = dynamic ? (float)nd_settings_mass(settings) : 0;
     body->inverse_mass = dynamic ? 1 / body->mass : 0;
-    body->local_center = !dynamic                  ? ND_ZERO
-                         : settings->custom_center ? settings->center_of_mass
-                                                   : settings->shape->center;
+    body->local_center = dynamic ? nd_settings_center(settings) : ND_ZERO;
+    body->has_own_inertia = dynamic && nd_settings_change_inertia(settings);
+    if (body->has_own_inertia) {
+        body->own_inertia = nd_inertia_from_moments(nd_settings_inertia(settings));
+    }
     body->rotation_radius = settings->shape->rotation_radius +
                             nd_length(nd_sub(body->local_center, settings->shape->center));
     body->drag = drag_over(settings->drag, scene->substep);
@@ -129,18 +129,31 @@ static void enter_scene(nd_scene *scene, uint32_t body) {
     }
 }
 
+// Makes the narrow phase collide a link's pair again, and wakes the body at its far end.
+static void wake_across(nd_scene *scene, uint32_t link) {
+    const nd_rigid_body *own = &scene->bodies.items[nd_link_other(scene, link ^ 1)],
+                        *other = &scene->bodies.items[nd_link_other(scene, link)];
+    scene->pairs.items[link / 2].motion_budget = 0;
+    if (nd_either_is_sensor(own, other) || !nd_can_pair(own, other)) {
+        nd_bitset_add(&scene->awake_pairs, link / 2);
+    } else if (nd_is_dynamic(other)) {
+        nd_activate_body(scene, nd_link_other(scene, link));
+    }
+}
+
+void nd_recheck_pair(nd_scene *scene, uint32_t first, uint32_t second) {
+    uint32_t link = nd_find_link(scene, first, second);
+    if (link != ND_NONE) {
+        wake_across(scene, link);
+        wake_across(scene, link ^ 1);
+    }
+}
+
 void nd_wake_neighbours(nd_scene *scene, uint32_t body) {
     const nd_rigid_body *bodies = scene->bodies.items;
     for (uint32_t link = bodies[body].first_link; link != ND_NONE;
          link = scene->links.items[link].next) {
-        uint32_t other = nd_link_other(scene, link);
-        scene->pairs.items[link / 2].motion_budget = 0;
-        if (nd_either_is_sensor(&bodies[body], &bodies[other]) ||
-            !nd_can_pair(&bodies[body], &bodies[other])) {
-            nd_bitset_add(&scene->awake_pairs, link / 2);
-        } else if (nd_is_dynamic(&bodies[other])) {
-            nd_activate_body(scene, other);
-        }
+        wake_across(scene, link);
     }
     for (uint32_t end = bodies[body].first_joint; end != ND_NONE; end = nd_next_joint(scene, end)) {
         uint32_t other = nd_joint_other(scene, end);
@@ -192,6 +205,7 @@ uint32_t nd_add_body(nd_scene *scene, const nd_body_def *def, uint32_t generatio
     *body = (nd_rigid_body){.generation = generation,
                             .first_link = ND_NONE,
                             .first_joint = ND_NONE,
+                            .first_ignored = ND_NONE,
                             .character = ND_NONE,
                             .gravity = scene->totals.gravity,
                             .velocity = def->velocity};
@@ -207,6 +221,8 @@ void nd_remove_body(nd_scene *scene, uint32_t body) {
     }
     leave_scene(scene, body);
     remove_pairs(scene, body);
+    nd_remove_ignored_pairs_of(scene, body);
+    scene->totals.rolling_resistant -= scene->bodies.items[body].settings.rolling_resistance > 0;
     nd_shape_release(scene->bodies.items[body].settings.shape);
     nd_shape_release(scene->bodies.items[body].settings.visual);
     scene->bodies.items[body] = (nd_rigid_body){.next = scene->totals.free_body};
@@ -228,9 +244,9 @@ static bool same_value(const nd_body_property *property, const nd_body_settings 
         const nd_shape *one = *(nd_shape *const *)first, *other = *(nd_shape *const *)second;
         return one == other || (one && other && one->digest == other->digest);
     }
-    case ND_PROPERTY_CENTER_OF_MASS:
+    case ND_PROPERTY_CENTER_OF_MASS: // A new density can move a compound's centre too.
         return a->custom_center == b->custom_center &&
-               nd_is_zero(nd_sub(a->center_of_mass, b->center_of_mass));
+               nd_is_zero(nd_sub(nd_settings_center(a), nd_settings_center(b)));
     default:
         return memcmp(first, second, property->size) == 0;
     }

@@ -8,9 +8,6 @@
 // times over, and clamping it keeps the products that follow finite.
 #define ND_MAX_SPECIFIC_FORCE 1e15f
 
-// Returns the mass that these settings give a dynamic body.
-double nd_settings_mass(const nd_body_settings *settings);
-
 // Returns the inverse inertia that the body would have with a mass of 1 kg, in world axes. It is
 // zero about any locked axis.
 nd_sym3 nd_specific_inverse_inertia(const nd_rigid_body *body);
@@ -28,6 +25,9 @@ void nd_teleport(nd_scene *scene, uint32_t body, nd_pose origin);
 // Wakes the dynamic bodies that share a pair or a joint with this one, and makes the narrow phase
 // collide all its pairs again.
 void nd_wake_neighbours(nd_scene *scene, uint32_t body);
+
+// Makes the narrow phase collide two bodies again, and wakes them, if they have a pair.
+void nd_recheck_pair(nd_scene *scene, uint32_t first, uint32_t second);
 
 // Call this after changing a body's velocity or forces. It applies the axis locks, wakes the body,
 // and marks it dirty so that its box is refitted.

@@ -1,58 +1,132 @@
 // Finds the contacts that resist rolling, and applies their torques.
 #include "rolling_resistance.h"
 
+#include "nadir/body_properties.h"
 #include "turning_ground.h"
 
-// The torque is at most the normal force times this fraction of the cylinder's radius.
-#define ROLLING_RESISTANCE 0.02f
+// The minimum coefficient of a cylinder, where it has one.
+#define CYLINDER_RESISTANCE 0.02f
 // A cylinder is on its side if the cosine between its axis and the normal is under the first of
 // these, and on its cap if it is over the second. In between, it is on its rim.
 #define SIDE_COSINE 0.1f
 #define CAP_COSINE 0.9999f
+
+bool nd_reserve_rolling(nd_rolling *rolling, const nd_scene *scene, uint32_t bodies) {
+    uint32_t manifolds = scene->totals.rolling_resistant > 0 ? scene->manifolds.count : 0;
+    return nd_clear_and_resize(&rolling->contacts, bodies) &&
+           nd_clear_and_resize(&rolling->loads, manifolds) &&
+           nd_clear_and_resize(&rolling->locations, manifolds);
+}
+
+void nd_free_rolling(nd_rolling *rolling) {
+    nd_free(&rolling->contacts);
+    nd_free(&rolling->loads);
+    nd_free(&rolling->locations);
+}
 
 static bool is_loose_cylinder(const nd_rigid_body *body) {
     return body->settings.shape->kind == ND_SHAPE_CYLINDER && nd_is_dynamic(body) &&
            body->first_joint == ND_NONE;
 }
 
-// Whether a manifold resists the rolling of a cylinder, which is one of its bodies. On the ground,
-// only a rim does.
-static bool resists(const nd_scene *scene, uint32_t index, const nd_rigid_body *cylinder) {
-    const nd_manifold *manifold = &scene->manifolds.items[index];
-    float cosine = fabsf(nd_dot(manifold->normal, nd_rotate(cylinder->pose.rotation, ND_UP)));
-    if (!nd_is_ground_for(&scene->bodies.items[manifold->a], &scene->bodies.items[manifold->b])) {
-        return true;
+// Returns the minimum coefficient that a manifold has for one of its bodies. On the ground, only a
+// cylinder's rim has one. A contact with no friction has none.
+static float minimum_coefficient(const nd_scene *scene, const nd_manifold *manifold,
+                                 const nd_rigid_body *body) {
+    if (!is_loose_cylinder(body)) {
+        return 0;
     }
-    return cosine > SIDE_COSINE && cosine < CAP_COSINE;
+    float cosine = fabsf(nd_dot(manifold->normal, nd_rotate(body->pose.rotation, ND_UP)));
+    bool on_ground =
+        nd_is_ground_for(&scene->bodies.items[manifold->a], &scene->bodies.items[manifold->b]);
+    return !on_ground || (cosine > SIDE_COSINE && cosine < CAP_COSINE)
+               ? nd_min(CYLINDER_RESISTANCE, manifold->friction)
+               : 0;
 }
 
-// Returns a cylinder's constraint, with no impulse yet. The normal forces are those of the last
-// tick. A contact with no friction has no resistance either.
+// Returns the radius of a sphere, a capsule or a cylinder, or `otherwise` for any other shape.
+static float radius_or(const nd_shape *shape, float otherwise) {
+    return shape->kind == ND_SHAPE_CYLINDER  ? shape->convex.cylinder_radius
+           : shape->kind <= ND_SHAPE_CAPSULE ? shape->convex.radius
+                                             : otherwise;
+}
+
+// Returns a body's radius for deciding which of a pair rolls on the other: the smaller one does.
+static float size_as_roller(const nd_rigid_body *body) {
+    return nd_is_dynamic(body) && body->settings.lock_rotation != ND_ALL_AXES
+               ? radius_or(body->settings.shape, body->settings.shape->outer_radius)
+               : FLT_MAX;
+}
+
+// Returns the coefficient that its bodies give a manifold, if `body` is the one that rolls.
+static float given_coefficient(const nd_scene *scene, const nd_manifold *manifold, uint32_t body) {
+    const nd_rigid_body *a = &scene->bodies.items[manifold->a],
+                        *b = &scene->bodies.items[manifold->b];
+    float coefficient = nd_max(a->settings.rolling_resistance, b->settings.rolling_resistance);
+    return coefficient > 0 &&
+                   body == (size_as_roller(a) < size_as_roller(b) ? manifold->a : manifold->b)
+               ? coefficient
+               : 0;
+}
+
+// A shape that is not round rolls at the height of its centre above the contact.
+static float rolling_radius(const nd_scene *scene, const nd_manifold *manifold, uint32_t body) {
+    nd_vec3 arm =
+        nd_add(manifold->points[0].position, body == manifold->a ? manifold->offset : ND_ZERO);
+    return radius_or(scene->bodies.items[body].settings.shape,
+                     fabsf(nd_dot(arm, manifold->normal)));
+}
+
+// Returns a body's constraint, with no impulse yet, and appends its loads. The minimum coefficient
+// only has to damp, so it uses the normal forces of the last tick. A given coefficient follows them
+// through each substep.
 static nd_rolling_contact find_contact(const nd_scene *scene, const nd_contact_job *job,
-                                       uint32_t index) {
+                                       uint32_t index, nd_rolling *rolling) {
     const nd_rigid_body *body = &scene->bodies.items[index];
-    nd_rolling_contact contact = {index, .slot = job->slots[index]};
-    float largest = 0;
+    nd_rolling_contact contact = {index, job->slots[index], .first_load = rolling->loads.count};
+    float largest = -1;
     for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
         for (uint32_t i = scene->pairs.items[link / 2].first_manifold; i != ND_NONE;
              i = scene->manifolds.items[i].next) {
             const nd_manifold *manifold = &scene->manifolds.items[i];
-            float load = 0;
-            for (int k = 0; k < nd_group_points(scene->groups.items[i]); k++) {
+            float minimum = minimum_coefficient(scene, manifold, body),
+                  given = given_coefficient(scene, manifold, index);
+            if (minimum == 0 && given == 0) {
+                continue;
+            }
+            int points = nd_group_points(scene->groups.items[i]);
+            uint32_t other_slot = job->slots[nd_link_other(scene, link)];
+            float load = 0, radius = rolling_radius(scene, manifold, index);
+            for (int k = 0; k < points; k++) {
                 load += manifold->impulses[k];
             }
-            float limit = nd_min(ROLLING_RESISTANCE, manifold->friction) * load *
-                          body->settings.shape->convex.cylinder_radius;
-            if (limit > 0 && resists(scene, i, body)) {
-                contact.max_impulse += limit;
-                if (limit > largest) {
-                    largest = limit;
-                    contact.other_slot = job->slots[nd_link_other(scene, link)];
-                }
+            float limit = nd_max(minimum, given) * load * radius;
+            if (given > minimum) {
+                nd_push(&rolling->loads,
+                        ((nd_rolling_load){job->impulse_locations[i], points, given * radius}));
+            } else {
+                contact.base_impulse += limit;
+            }
+            if (limit > largest) {
+                largest = limit;
+                contact.other_slot = other_slot;
             }
         }
     }
+    contact.end_load = rolling->loads.count;
     return contact;
+}
+
+// Returns the most angular impulse that a constraint may apply in this substep.
+static float max_impulse(const nd_rolling *rolling, const nd_rolling_contact *contact) {
+    float limit = contact->base_impulse;
+    for (uint32_t i = contact->first_load; i < contact->end_load; i++) {
+        const nd_rolling_load *load = &rolling->loads.items[i];
+        for (int k = 0; k < load->points; k++) {
+            limit += load->arm * load->impulses.first[k * load->impulses.stride];
+        }
+    }
+    return limit;
 }
 
 // Returns the change in a slot's angular velocity for an angular impulse.
@@ -60,9 +134,10 @@ static nd_vec3 spin_for(const nd_contact_job *job, uint32_t slot, nd_vec3 impuls
     return nd_velocity_change(&job->masses[slot], ND_ZERO, impulse).angular;
 }
 
-// Changes a constraint's accumulated impulse to `total`, or as near as its limit allows.
-static void set_impulse(const nd_contact_job *job, nd_rolling_contact *contact, nd_vec3 total) {
-    total = nd_limit_length(total, contact->max_impulse);
+// Changes a constraint's accumulated impulse to `total`, or as near as `limit` allows.
+static void set_impulse(const nd_contact_job *job, nd_rolling_contact *contact, nd_vec3 total,
+                        float limit) {
+    total = nd_limit_length(total, limit);
     nd_vec3 change = nd_sub(total, contact->impulse),
             *own = &job->velocities[contact->slot].angular,
             *other = &job->velocities[contact->other_slot].angular;
@@ -72,33 +147,35 @@ static void set_impulse(const nd_contact_job *job, nd_rolling_contact *contact, 
 }
 
 void nd_prepare_rolling(nd_scene *scene, const nd_contact_job *job, const uint32_t *bodies,
-                        uint32_t count, nd_rolling_contacts *contacts) {
-    contacts->count = 0;
+                        uint32_t count, nd_rolling *rolling) {
+    rolling->contacts.count = rolling->loads.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         nd_rigid_body *body = &scene->bodies.items[bodies[i]];
-        if (!is_loose_cylinder(body)) {
+        if (!job->impulse_locations && !is_loose_cylinder(body)) {
             continue;
         }
-        nd_rolling_contact contact = find_contact(scene, job, bodies[i]);
-        if (contact.max_impulse > 0) {
-            set_impulse(job, &contact, nd_scale(body->rolling_torque, job->substep));
-            nd_push(contacts, contact);
+        nd_rolling_contact contact = find_contact(scene, job, bodies[i], rolling);
+        if (contact.base_impulse > 0 || contact.end_load > contact.first_load) {
+            set_impulse(job, &contact, nd_scale(body->rolling_torque, job->substep),
+                        max_impulse(rolling, &contact));
+            nd_push(&rolling->contacts, contact);
         }
         body->rolling_torque = ND_ZERO;
     }
 }
 
 // Each change of impulse opposes the relative angular velocity, and is what would stop it.
-void nd_resist_rolling(nd_scene *scene, const nd_contact_job *job, nd_rolling_contacts *contacts) {
-    for (uint32_t i = 0; i < contacts->count; i++) {
-        nd_rolling_contact *contact = &contacts->items[i];
+void nd_resist_rolling(nd_scene *scene, const nd_contact_job *job, nd_rolling *rolling) {
+    for (uint32_t i = 0; i < rolling->contacts.count; i++) {
+        nd_rolling_contact *contact = &rolling->contacts.items[i];
         nd_vec3 relative = nd_sub(job->velocities[contact->slot].angular,
                                   job->velocities[contact->other_slot].angular),
                 axis = nd_normalize_or(relative, ND_ZERO);
         float response = nd_dot(axis, nd_add(spin_for(job, contact->slot, axis),
                                              spin_for(job, contact->other_slot, axis)));
         if (response > 0) {
-            set_impulse(job, contact, nd_add_scaled(contact->impulse, relative, -1 / response));
+            set_impulse(job, contact, nd_add_scaled(contact->impulse, relative, -1 / response),
+                        max_impulse(rolling, contact));
         }
         scene->bodies.items[contact->body].rolling_torque =
             nd_scale(contact->impulse, job->inverse_substep);

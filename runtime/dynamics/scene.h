@@ -64,13 +64,17 @@ typedef struct nd_rigid_body {
     nd_velocity acceleration; // The effect of the forces and torques added for the next tick.
     // How much a kinematic body's velocity in the last tick differed from that in the one before.
     nd_velocity last_velocity_step;
-    nd_vec3 rolling_torque; // The last torque of rolling resistance on a cylinder, to warm-start.
+    nd_vec3 rolling_torque; // The last torque of rolling resistance, to warm-start.
 
     // The shape that a morphing heightfield had a tick ago, or NULL. It is kept for one tick after
     // the morph, so that the surface's velocity can still be read, as after nd_body_move_to.
     nd_shape *previous_shape;
     // Whether the coming tick moves the surface from `previous_shape` to the new shape.
     bool morphing;
+
+    bool has_own_inertia;   // Whether `own_inertia` replaces the shape's: see nd_inertia_of.
+    uint32_t first_ignored; // Starts the list of the body's ignored pairs.
+    nd_inertia own_inertia;
 } nd_rigid_body;
 
 // How a body moves in one tick: all that a pair needs to tell whether its contacts are still valid.
@@ -113,6 +117,13 @@ typedef struct nd_touch_state {
 typedef struct nd_link {
     uint32_t previous, next;
 } nd_link;
+
+// Two bodies that are told not to collide: see ignored_pairs.c.
+typedef struct nd_ignored_pair {
+    uint32_t bodies[2]; // The lower index is first. Both are 0 in a free record.
+    nd_link links[2];
+    uint32_t next; // The next record in the same bucket, or the next free one.
+} nd_ignored_pair;
 
 // How a manifold's geometry follows the rotation of its body A through a tick.
 typedef enum nd_turning {
@@ -185,6 +196,8 @@ typedef struct nd_scene_totals {
     uint32_t bodies, pairs, manifolds;                        // Numbers in use.
     uint32_t free_body, free_pair, free_manifold, free_joint; // The first free records, or ND_NONE.
     uint32_t joints, heightfields;                            // Numbers in use.
+    uint32_t ignored_pairs, free_ignored_pair; // The number in use, and the first free record.
+    uint32_t rolling_resistant; // Number of bodies whose `rolling_resistance` is not 0.
     // Number of pairs that are touching. `events` always has room for the event that ends each.
     uint32_t touching_pairs;
     // Number of events that belong to the last tick. Any after those are for the next tick.
@@ -221,6 +234,9 @@ typedef struct nd_scene {
     ND_ARRAY(nd_touch_state) touches;
     nd_bitset awake_pairs; // Pairs in which either body is awake.
 
+    ND_ARRAY(nd_ignored_pair) ignored_pairs;
+    nd_indices ignored_buckets; // The hash table of `ignored_pairs`.
+
     // Indexed by manifold.
     ND_ARRAY(nd_manifold) manifolds;
     ND_ARRAY(uint8_t) groups;  // See nd_group.
@@ -243,6 +259,11 @@ bool nd_scene_reserve_events(nd_scene *scene, uint32_t more);
 
 static inline bool nd_is_dynamic(const nd_rigid_body *body) {
     return body->settings.type == ND_BODY_DYNAMIC;
+}
+
+// Returns the inertia that a dynamic body would have with a mass of 1 kg.
+static inline const nd_inertia *nd_inertia_of(const nd_rigid_body *body) {
+    return body->has_own_inertia ? &body->own_inertia : &body->settings.shape->inertia;
 }
 
 // Returns the public handle for a body's index. ND_NONE gives all zeros.

@@ -1,6 +1,7 @@
 // The scene as a subsystem of the world: creating, copying, hashing and freeing it. The scene's
 // phases are the backbone of the tick, so world/step.c calls those directly.
 #include "hash.h"
+#include "ignored_pairs.h"
 #include "rigid_body.h"
 #include "subsystem.h"
 
@@ -16,6 +17,7 @@
     apply(bodies) apply(motions) apply(proxies) apply(slots) \
     apply(awake) apply(dirty) apply(moved_proxies) apply(heightfields) \
     apply(pairs) apply(links) apply(touches) apply(awake_pairs) \
+    apply(ignored_pairs) apply(ignored_buckets) \
     apply(manifolds) apply(groups) apply(awake_manifolds) \
     apply(joints) apply(events)
 // clang-format on
@@ -35,6 +37,7 @@ static void init(void *state, const nd_world_def *def) {
                    .free_joint = ND_NONE,
                    .free_body = ND_NONE,
                    .free_pair = ND_NONE,
+                   .free_ignored_pair = ND_NONE,
                    .free_manifold = ND_NONE},
         .static_tree = ND_EMPTY_TREE,
         .moving_tree = ND_EMPTY_TREE,
@@ -111,11 +114,20 @@ static uint64_t hash_body(uint64_t digest, const nd_rigid_body *body, bool awake
     digest = nd_hash_numbers(digest, numbers, sizeof numbers / sizeof *numbers);
     digest = nd_hash_vector(digest, body->velocity.linear);
     digest = nd_hash_vector(digest, body->velocity.angular);
+    if (body->settings.rolling_resistance > 0) {
+        digest = nd_hash_number(digest, body->settings.rolling_resistance);
+    }
+    if (body->has_own_inertia) {
+        nd_sym3 m = body->own_inertia.tensor;
+        digest = nd_hash_vector(digest, (nd_vec3){m.xx, m.yy, m.zz});
+        digest = nd_hash_vector(digest, (nd_vec3){m.xy, m.xz, m.yz});
+    }
     return nd_hash_word(digest, body->settings.shape->digest);
 }
 
 static uint64_t hash(const void *state, uint64_t digest) {
     const nd_scene *scene = state;
+    digest = nd_hash_ignored_pairs(scene, digest);
     for (uint32_t i = 0; i < scene->bodies.count; i++) {
         if (scene->bodies.items[i].generation != 0) {
             digest = hash_body(digest, &scene->bodies.items[i], nd_bitset_has(&scene->awake, i));

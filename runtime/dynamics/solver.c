@@ -40,7 +40,7 @@ static bool reserve_slots(nd_workspace *work, uint32_t morph_slots) {
         !nd_clear_and_resize(&work->islands, bodies)) {
         return false;
     }
-    work->gyro_states.items[0].shape = NULL;
+    work->gyro_states.items[0].inertia = NULL;
     work->velocities.items[0] = work->displacements.items[0] = (nd_spatial_vector){0};
     work->masses.items[0] = (nd_inverse_mass){0};
     work->integration.items[0] = (nd_integration_terms){0};
@@ -211,6 +211,8 @@ static nd_contact_job make_job(const nd_body_loop *loop) {
         .constraints = work->constraints.items,
         .first_friction = work->first_friction,
         .exceeds_cache = nd_exceeds_cache(work),
+        .impulse_locations =
+            work->rolling.locations.count > 0 ? work->rolling.locations.items : NULL,
         .substep = substep,
         .inverse_substep = 1 / substep,
         .between_bodies = nd_make_softness(stiffness / substep, CONTACT_DAMPING, substep),
@@ -258,7 +260,7 @@ static void take_substeps(nd_tick tick, int number) {
     nd_find_free_linkages(&joints, work);
     run_stage(work, level, &job, ND_STAGE_PREPARE);
     nd_prepare_rolling(tick.scene, &job, work->awake.items + level->first_body,
-                       level->end_body - level->first_body, &work->rolling_contacts);
+                       level->end_body - level->first_body, &work->rolling);
     bool may_bounce = atomic_load(&job.any_restitution);
     job.total_impulses = work->events_enabled || work->impulses_wanted || may_bounce
                              ? work->total_impulses.items
@@ -272,7 +274,7 @@ static void take_substeps(nd_tick tick, int number) {
         run_stage(work, level, &job, ND_STAGE_SOLVE);
         run_on_bodies(&bodies, level->end_body, nd_integrate_positions);
         nd_integrate_positions(&shared, shared_slots);
-        nd_resist_rolling(tick.scene, &job, &work->rolling_contacts);
+        nd_resist_rolling(tick.scene, &job, &work->rolling);
         nd_relax_joints(&joints);
         run_stage(work, level, &job, substep + 1 < count ? ND_STAGE_RELAX : ND_STAGE_FINISH);
     }
@@ -379,7 +381,7 @@ bool nd_prepare_solver(nd_tick tick) {
     uint32_t morph_slots = 0;
     return nd_assign_levels(tick) && make_batches(tick) && list_joints(tick) &&
            nd_list_morphs(tick, &morph_slots) && reserve_slots(work, morph_slots) &&
-           nd_clear_and_resize(&work->rolling_contacts, work->awake.count) &&
+           nd_reserve_rolling(&work->rolling, tick.scene, work->awake.count) &&
            nd_reserve_impacts(&work->impacts, tick.scene, work->manifolds.count) &&
            nd_clear_and_resize(&work->total_impulses, tick.scene->manifolds.count);
 }

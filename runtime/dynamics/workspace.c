@@ -50,7 +50,7 @@ void nd_workspace_free(nd_workspace *workspace) {
     nd_free(&workspace->batches);
     nd_free(&workspace->constraints);
     nd_free(&workspace->joints);
-    nd_free(&workspace->rolling_contacts);
+    nd_free_rolling(&workspace->rolling);
     nd_free_impacts(&workspace->impacts);
     nd_free(&workspace->total_impulses);
 }

@@ -71,7 +71,7 @@ typedef struct nd_workspace {
     uint32_t first_friction;              // Where the friction constraints start, in floats.
     ND_ARRAY(nd_joint_constraint) joints; // One for each awake joint.
     nd_impact_arrays impacts;
-    nd_rolling_contacts rolling_contacts;
+    nd_rolling rolling;
 
     bool too_many_pairs; // Whether the last search for pairs gave up at ND_MAX_PAIRS.
 

@@ -76,7 +76,7 @@ static nd_vec3 demand_vector(const hull_frame *hull, float lift, nd_vec3 turn) {
 static nd_vec3 angular_effect(const hull_frame *hull, const nd_thruster_record *thruster) {
     nd_vec3 torque = nd_cross(nd_sub(thruster->settings.at, hull->body->local_center),
                               thruster->settings.direction);
-    return nd_sym_apply(&hull->body->settings.shape->inverse_inertia, torque);
+    return nd_sym_apply(&nd_inertia_of(hull->body)->inverse, torque);
 }
 
 // Returns the lift that keeps the gap constant, in m/s^2. With a magnet, that is only the part of
@@ -363,7 +363,7 @@ void nd_run_hover_rig(const nd_scene *scene, nd_thruster_store *store, nd_hover_
     const nd_rigid_body *body = &scene->bodies.items[rig->body];
     nd_ground_plane ground = nd_sense_ground(scene, store, rig, job->gap_rates);
     job->rotation = nd_thrust_rotation(scene, body);
-    nd_sym3 inertia = body->settings.shape->inertia;
+    nd_sym3 inertia = nd_inertia_of(body)->tensor;
     hull_frame hull = {
         body, nd_unrotate(job->rotation, nd_scale(body->gravity, body->settings.gravity_scale)),
         sqrtf((inertia.xx + inertia.zz) / 2)};

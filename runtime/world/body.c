@@ -1,6 +1,7 @@
 // The public API that creates bodies, and reads and sets their settings, poses and velocities.
 #include "body_settings.h"
 #include "checks.h"
+#include "mass_properties.h"
 #include "morph.h"
 #include "rigid_body.h"
 
@@ -101,6 +102,25 @@ bool nd_body_get_state(const nd_world *world, nd_body body, nd_body_state *state
                                  nd_bitset_has(&world->state.scene.awake, body.index)};
     }
     return record != NULL;
+}
+
+bool nd_body_get_mass_properties(const nd_world *world, nd_body body,
+                                 nd_mass_properties *properties, nd_error *error) {
+    const nd_rigid_body *record = nd_find_body(world, body, error);
+    if (!record) {
+        return false;
+    }
+    const nd_body_settings *settings = &record->settings;
+    *properties = (nd_mass_properties){record->mass, nd_settings_center(settings),
+                                       .inertia_rotation = ND_IDENTITY};
+    if (nd_is_dynamic(record)) {
+        nd_principal_inertia principal = nd_settings_inertia(settings);
+        properties->inertia = nd_is_zero(settings->inertia)
+                                  ? nd_scale(principal.moments, record->mass)
+                                  : settings->inertia;
+        properties->inertia_rotation = principal.rotation;
+    }
+    return true;
 }
 
 bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, nd_pose *pose,

@@ -3,8 +3,8 @@
 #include "body_settings.h"
 
 #include "checks.h"
+#include "mass_properties.h"
 #include "nadir/body_properties.h"
-#include "rigid_body.h"
 
 static bool check_shapes(const nd_body_settings *settings, nd_error *error) {
     if (!settings->shape) {
@@ -34,6 +34,34 @@ static bool check_density(const nd_body_property *property, const nd_body_settin
     return settings->mass != 0 || settings->type != ND_BODY_DYNAMIC ||
            nd_check_range("mass (density times volume)", nd_settings_mass(settings), ND_MIN_MASS,
                           ND_MAX_MASS, error);
+}
+
+static bool check_inertia(const nd_body_property *property, const nd_body_settings *settings,
+                          nd_error *error) {
+    nd_vec3 moments = settings->inertia;
+    if (nd_is_zero(moments)) {
+        return true;
+    }
+    if (!nd_is_within(moments, FLT_MAX) || nd_min_component(moments) <= 0) {
+        return nd_fail(error, ND_ERROR_ARGUMENT,
+                       "inertia must be finite and above 0 on each axis, got (%g, %g, %g): "
+                       "lock_rotation stops a body turning",
+                       moments.x, moments.y, moments.z);
+    }
+    double mass = nd_settings_mass(settings);
+    return settings->type != ND_BODY_DYNAMIC ||
+           (nd_min_component(moments) >= property->min * mass &&
+            nd_max_component(moments) <= property->max * mass) ||
+           nd_fail(error, ND_ERROR_ARGUMENT,
+                   "inertia must be from %g to %g on each axis for a mass of %g, got (%g, %g, %g)",
+                   property->min * mass, property->max * mass, mass, moments.x, moments.y,
+                   moments.z);
+}
+
+static bool check_rotation(const nd_body_property *property, nd_quat rotation, nd_error *error) {
+    float squared = nd_quat_dot(rotation, rotation);
+    return squared == 0 || (squared > 1e-20f && squared < 1e20f) ||
+           nd_fail(error, ND_ERROR_ARGUMENT, "%s must be finite", property->name);
 }
 
 static bool check_option(const nd_body_property *property, unsigned value, nd_error *error) {
@@ -75,6 +103,10 @@ static bool check_property(const nd_world *world, const nd_body_property *proper
         return nd_check_planet(world, *(const nd_planet *)field, error);
     case ND_PROPERTY_CENTER_OF_MASS:
         return nd_check_vector(property->name, *(const nd_vec3 *)field, property->max, error);
+    case ND_PROPERTY_INERTIA:
+        return check_inertia(property, settings, error);
+    case ND_PROPERTY_ROTATION:
+        return check_rotation(property, *(const nd_quat *)field, error);
     case ND_PROPERTY_FLAG:
     case ND_PROPERTY_INVERTED_FLAG:
     case ND_PROPERTY_SHAPE: // See check_shapes.

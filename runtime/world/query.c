@@ -27,6 +27,9 @@ static void add_hit(hit_collector *collector, nd_hit hit) {
 
 static bool passes_filter(const nd_filter *filter, const nd_scene *scene, uint32_t index) {
     const nd_rigid_body *body = &scene->bodies.items[index];
+    if (body->settings.intangible) {
+        return false;
+    }
     if (!filter) {
         return !body->settings.sensor;
     }

@@ -40,6 +40,11 @@
 ---@field lock_position nadir.Axes? The world axes along which a dynamic body cannot move.
 ---@field lock_rotation nadir.Axes? The world axes about which a dynamic body cannot rotate.
 ---@field center_of_mass nadir.Vector? A point in local space; by default, the shape's own centre.
+---If false, the body touches nothing, and no sensor or query finds it. The default is true.
+---@field collidable boolean?
+---@field inertia nadir.Vector? The principal moments in kg·m²; by default, the shape's.
+---@field inertia_rotation nadir.Quat? The local axes of `inertia`; by default, the shape's.
+---@field rolling_resistance number? The force that resists rolling, over the load; 0 by default.
 ---If true, the body collides with nothing, and raises "enter" and "leave" events for the bodies
 ---that overlap it. Its `shape` is not drawn.
 ---@field sensor boolean?
@@ -90,6 +95,12 @@
 ---@field awake boolean False while the body sleeps. Set it to true to wake the body.
 ---@field mass number The mass in kg. It reads as 0 unless the body is dynamic.
 ---@field density number The density in kg/m³.
+---The principal moments in kg·m², which read as 0 unless the body is dynamic. Once set, they stay
+---through any change of mass or shape. Set nil to let those decide again.
+---@field inertia nadir.Vector
+---@field inertia_rotation nadir.Quat The local axes of `inertia`. Set nil for the shape's.
+---The force that resists rolling, over the load. A contact uses the larger of its bodies' two.
+---@field rolling_resistance number
 ---@field friction number The coefficient of friction.
 ---@field restitution number How much the body bounces, from 0 to 1.
 ---@field drag number Linear damping, in 1/s.
@@ -104,6 +115,7 @@
 ---@field layer string The name of the collision layer.
 ---@field color nadir.Color The colour that the body is drawn in.
 ---@field visual nadir.Shape? The shape that is drawn in place of `shape`, if any.
+---@field collidable boolean Whether anything can touch, sense or find the body.
 ---@field visible boolean Whether the body is drawn.
 local Body = {}
 

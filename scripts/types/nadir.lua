@@ -47,9 +47,9 @@ function nadir.cylinder(radius, height) end
 ---@field shape nadir.Shape Any shape but a mesh or a heightfield.
 ---@field position nadir.Vector? The part's position in the compound; { 0, 0, 0 } by default.
 ---@field rotation nadir.Quat? The part's rotation in the compound; none by default.
+---@field density number? The part's density in kg/m³; by default, that of the body.
 
----Makes one shape from several. All the parts have the same density, and where two overlap, the
----mass of the overlap is counted twice.
+---Makes one shape from several. Where two parts overlap, the mass of the overlap is counted twice.
 ---@param parts nadir.Part[]
 ---@return nadir.Shape
 function nadir.compound(parts) end

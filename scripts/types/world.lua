@@ -232,6 +232,13 @@ function World:set_collision(layer, other, collide) end
 ---@return boolean
 function World:collides(layer, other) end
 
+---Lets two bodies pass through each other or, with false, collide again. A sensor does not detect a
+---body that it ignores. Queries are not affected. The pair is forgotten when either is destroyed.
+---@param a nadir.Body|nadir.Vehicle|nadir.Character
+---@param b nadir.Body|nadir.Vehicle|nadir.Character
+---@param ignore boolean? The default is true.
+function World:ignore_collision(a, b, ignore) end
+
 ---Adds a handler for an event. After each tick, it is called once for each such event in that tick.
 ---@param event nadir.EventName
 ---@param handler fun(event: nadir.Event)

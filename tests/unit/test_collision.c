@@ -439,7 +439,7 @@ static void the_hull_of_a_rotated_cube_has_six_faces(void **state) {
         assert_non_null(cube);
         assert_int_equal(cube->convex.face_count, 6);
         assert_near(cube->volume, 8, 1e-4);
-        assert_true(cube->isotropic);
+        assert_true(cube->inertia.isotropic);
         nd_shape_release(cube);
     }
 }

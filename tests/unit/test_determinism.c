@@ -8,7 +8,7 @@
 // The hash of the mixed world after TICKS ticks. A deliberate change to the physics changes it:
 // take the new value from the failing test's output. If the old value has been released, also raise
 // ND_SIMULATION_REVISION.
-#define GOLDEN_HASH 0x5e3e931ba393b682u
+#define GOLDEN_HASH 0x248336f983f4ff74u
 
 // The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
 extern const nd_contact_kernel portable_kernel_16;
@@ -77,6 +77,31 @@ static void every_thread_count_agrees_on_a_world_that_outgrows_the_cache(void **
     assert_int_equal(hashes[0], hashes[1]);
 }
 
+// Rolling resistance reads its loads from the kernel's constraints, whose layout follows the width.
+static void every_lane_width_agrees_on_rolling_resistance_and_inertia(void **state) {
+    (void)state;
+    uint64_t first = 0;
+    for (int lanes = 4; lanes <= 16; lanes *= 2) {
+        nd_world *world =
+            make_mixed_world(lanes / 4, lanes < nd_widest_lanes() ? lanes : 0, BODIES);
+        world->work.kernel = lanes == 16 ? &portable_kernel_16 : world->work.kernel;
+        for (nd_body body = {0}, previous = {0}; nd_body_next(world, &body); previous = body) {
+            nd_body_settings settings;
+            assert_true(nd_body_get_settings(world, body, &settings, NULL));
+            settings.rolling_resistance = 0.05f * (float)(body.index % 3);
+            settings.inertia = body.index % 4 == 3 ? (nd_vec3){20, 30, 40} : ND_ZERO;
+            assert_true(nd_body_set_settings(world, body, &settings, NULL));
+            assert_true(body.index % 5 != 4 ||
+                        nd_world_ignore_collision(world, body, previous, true, NULL));
+        }
+        step_world(world, TICKS / 2);
+        assert_true(world->work.rolling.loads.count > 100);
+        first = lanes == 4 ? nd_world_hash(world) : first;
+        assert_int_equal(nd_world_hash(world), first);
+        nd_world_destroy(world);
+    }
+}
+
 static void a_snapshot_replays_exactly_and_disturbs_nothing(void **state) {
     (void)state;
     nd_world *world = make_mixed_world(2, 0, BODIES);
@@ -114,6 +139,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_lane_width_gives_the_golden_hash),
         cmocka_unit_test(the_mixed_scene_uses_threads_every_point_count_and_the_overflow),
         cmocka_unit_test(every_thread_count_agrees_on_a_world_that_outgrows_the_cache),
+        cmocka_unit_test(every_lane_width_agrees_on_rolling_resistance_and_inertia),
         cmocka_unit_test(a_snapshot_replays_exactly_and_disturbs_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -105,7 +105,7 @@ static void check_scene(const nd_scene *scene) {
         }
         check_body(scene, i);
         for (uint32_t k = 0; k < i; k++) {
-            bool paired = bodies[k].generation != 0 && nd_has_pair(scene, i, k);
+            bool paired = bodies[k].generation != 0 && nd_find_link(scene, i, k) != ND_NONE;
             bool near = bodies[k].generation != 0 &&
                         nd_bounds_overlap(scene->proxies.items[i].paired_bounds,
                                           scene->proxies.items[k].paired_bounds);
@@ -260,6 +260,10 @@ static bool set_out_of_range(const nd_body_property *property, nd_body_settings 
         return true;
     case ND_PROPERTY_LAYER:
         *(int *)field = ND_LAYER_GROUND + 1;
+        return true;
+    case ND_PROPERTY_INERTIA:
+    case ND_PROPERTY_ROTATION:
+        *(float *)field = INFINITY;
         return true;
     case ND_PROPERTY_PLANET:
         ((nd_planet *)field)->generation = UINT32_MAX;

@@ -69,6 +69,15 @@ typedef struct nd_body_settings {
     // frame. Its inertia about that point is what the shape has about its own centre.
     bool custom_center;
     nd_vec3 center_of_mass;
+    // The force that resists rolling, over the load. A contact has the larger of its bodies' two.
+    float rolling_resistance;
+    // The principal moments of inertia, in kg m^2, whatever the mass and the shape. All zeros means
+    // that the mass and the shape decide.
+    nd_vec3 inertia;
+    // Turns the body's axes onto those of the moments. All zeros means that the shape decides.
+    nd_quat inertia_rotation;
+    // An intangible body collides with nothing, and neither sensors nor queries find it.
+    bool intangible;
 } nd_body_settings;
 
 typedef struct nd_velocity {
@@ -91,6 +100,14 @@ typedef struct nd_body_state {
     bool awake;
 } nd_body_state;
 
+// What a body's shape, density and overrides come to.
+typedef struct nd_mass_properties {
+    float mass;      // kg. Zero unless the body is dynamic.
+    nd_vec3 center;  // Where the centre of mass is while the body is dynamic, in its own frame.
+    nd_vec3 inertia; // The principal moments, in kg m^2. Zero unless the body is dynamic.
+    nd_quat inertia_rotation; // Turns the body's axes onto those of the moments.
+} nd_mass_properties;
+
 nd_body_def nd_body_defaults(nd_body_type type);
 bool nd_body_create(nd_world *world, const nd_body_def *def, nd_body *body, nd_error *error);
 bool nd_body_destroy(nd_world *world, nd_body body, nd_error *error);
@@ -106,6 +123,8 @@ bool nd_body_set_settings(nd_world *world, nd_body body, const nd_body_settings 
                           nd_error *error);
 
 bool nd_body_get_state(const nd_world *world, nd_body body, nd_body_state *state, nd_error *error);
+bool nd_body_get_mass_properties(const nd_world *world, nd_body body,
+                                 nd_mass_properties *properties, nd_error *error);
 
 // Gets a pose for drawing between ticks. `blend` runs from 0, the pose before the last tick, to 1,
 // the current pose.
@@ -128,6 +147,11 @@ bool nd_body_add_force_at(nd_world *world, nd_body body, nd_vec3 force, nd_point
                           nd_force_mode mode, nd_error *error);
 bool nd_body_add_torque(nd_world *world, nd_body body, nd_vec3 torque, nd_force_mode mode,
                         nd_error *error);
+
+// Makes two bodies pass through each other, or collide again. A sensor does not detect a body that
+// it ignores, and queries are not affected. The pair is forgotten when either body is destroyed.
+bool nd_world_ignore_collision(nd_world *world, nd_body a, nd_body b, bool ignore, nd_error *error);
+bool nd_world_ignores_collision(const nd_world *world, nd_body a, nd_body b);
 
 // Morphs a heightfield. `form` comes from nd_heightfield_morph, and replaces the shape of every
 // body that has another form of the same heightfield. Queries see the new heights at once. During

@@ -35,6 +35,8 @@ typedef enum nd_property_kind {
     // An nd_vec3, within `max` on each axis. It is in use only while `custom_center` is set in the
     // same settings, and that flag has no row of its own.
     ND_PROPERTY_CENTER_OF_MASS,
+    ND_PROPERTY_INERTIA,  // An nd_vec3 of positive moments, in proportion to the body's mass.
+    ND_PROPERTY_ROTATION, // An nd_quat, which need not be normalised.
 } nd_property_kind;
 
 // What the simulation must do when a property of a live body changes. Weakest first.
@@ -51,6 +53,7 @@ typedef union nd_property_value {
     unsigned option;
     int layer;
     nd_color color;
+    nd_quat rotation;
 } nd_property_value;
 
 typedef struct nd_body_property {

@@ -22,6 +22,9 @@ extern "C" {
 #define ND_MAX_COMPOUND_PARTS 65536    // Convex parts in a compound, counting nested ones.
 #define ND_MAX_HEIGHTFIELD_SIDE 4097   // Samples along each side of a heightfield.
 
+// The highest density of a part or a body, in kg/m^3.
+#define ND_MAX_DENSITY 1e18
+
 typedef struct nd_shape nd_shape;
 
 typedef enum nd_shape_kind {
@@ -83,6 +86,11 @@ nd_shape *nd_mesh_create(const nd_vec3 *vertices, uint32_t vertex_count, const u
 // compound takes its own references to the parts' shapes. All parts have the same density, and
 // where they overlap, the overlap's mass is counted twice.
 nd_shape *nd_compound_create(const nd_part *parts, uint32_t count, nd_error *error);
+
+// Creates a compound whose parts differ in density. `densities` has one for each part, in kg/m^3,
+// or is NULL. A part whose entry is 0 has the density of the body that the shape is used for.
+nd_shape *nd_compound_create_with_densities(const nd_part *parts, const float *densities,
+                                            uint32_t count, nd_error *error);
 
 // Creates a heightfield of `columns` samples along X by `rows` along Z, spaced `cell` apart and
 // centred on the origin in X and Z. The heights are copied, and the one for a sample is heights[row

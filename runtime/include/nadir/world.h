@@ -27,6 +27,7 @@ extern "C" {
 // The most of each thing that one world may hold at once.
 #define ND_MAX_BODIES 1000000
 #define ND_MAX_PAIRS 4000000 // Pairs of bodies whose bounding boxes overlap.
+#define ND_MAX_IGNORED_PAIRS 4000000
 #define ND_MAX_JOINTS 1000000
 #define ND_MAX_CHARACTERS 100000
 #define ND_MAX_FIELDS 100000
