@@ -1,8 +1,13 @@
-# The script runtime (vm/, lua/ and play/), and the program that hosts it (app/). Of the simulation
+# The script runtime (vm/, lua/, limits/, play/), and the program that hosts it (app/). Of the simulation
 # they see only its public headers and runtime/os.
+
+# All of the script runtime goes into the shared library libnadir-play.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
 
 add_subdirectory(vm)
 add_subdirectory(lua)
+add_subdirectory(limits)
 add_subdirectory(play)
 if(NADIR_PROGRAM)
     add_subdirectory(app)

@@ -3,7 +3,8 @@
 
 install(TARGETS libnadir)
 
-# The installed headers are nadir.h and those that it includes. The others in its folder are internal.
+# The installed headers are nadir.h, those that it includes, and vector.h. The others in its folder
+# are internal.
 set(include_folder ${PROJECT_SOURCE_DIR}/runtime/include)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${include_folder}/nadir/nadir.h)
 file(STRINGS ${include_folder}/nadir/nadir.h public_headers REGEX "^#include \"")
@@ -24,6 +25,17 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nadir-config.cmake
     ${CMAKE_CURRENT_BINARY_DIR}/nadir-config-version.cmake
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/nadir)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nadir.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+install(FILES ${include_folder}/nadir/vector.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/nadir)
+
+if(TARGET nadir_play)
+    install(TARGETS nadir_play nadir_play_static)
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/bindings/play/include/ TYPE INCLUDE)
+    foreach(name nadir-play.pc nadir-play-static.pc)
+        configure_file(${name}.in ${name} @ONLY)
+        install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+    endforeach()
+endif()
 
 # The rest belongs to the program.
 if(NOT NADIR_PROGRAM)
@@ -54,7 +66,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Vehicles, cameras, levels and tests are Lua, and take effect as they are saved.")
 # dpkg-shlibdeps finds the libraries that the program links. The packages that it loads on first use
-# are listed by hand. Qhull's development files are needed only to build a C program on libnadir.
+# are listed by hand. The development files are needed only to link the static libraries.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libassimp${NADIR_ASSIMP_MAJOR})
 if(NADIR_VIEW)
@@ -62,4 +74,7 @@ if(NADIR_VIEW)
         ", fonts-dejavu-core, libglfw3, libegl1, libgl1, libgl1-mesa-dri")
 endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libqhull-dev)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libuv1-dev, libstb-dev")
+# This also has dpkg run ldconfig.
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 include(CPack)

@@ -1,10 +1,8 @@
 # The nadir program. nadir_host is all of it but main(), so that the fuzzer can link it too.
 
-add_library(nadir_host STATIC
-    calls.c console.c data_folder.c finalizers.c location.c memory_limit.c open.c time_limits.c
-    watchdog.c workers.c)
+add_library(nadir_host STATIC console.c data_folder.c open.c workers.c)
 target_include_directories(nadir_host PUBLIC .)
-target_link_libraries(nadir_host PUBLIC nadir_script_runtime nadir_process)
+target_link_libraries(nadir_host PUBLIC nadir_script_runtime nadir_limits nadir_process)
 if(NADIR_VIEW)
     target_sources(nadir_host PRIVATE view.c)
     target_link_libraries(nadir_host PUBLIC nadir_view)

@@ -3,19 +3,12 @@
 #ifndef HOST_HOST_H
 #define HOST_HOST_H
 
-#include "memory_limit.h"
-#include "script.h"
-#include "watchdog.h"
+#include "script_limits.h"
 #include "worker_process.h"
-
-#include <stdint.h>
 
 // All that the program keeps for one Lua state.
 typedef struct host_state {
-    script_context context; // First, so that host_state_of() can find the rest.
-    host_watchdog watchdog;
-    host_memory memory;
-    uintptr_t c_stack_start; // The address of the C stack's top when the state was opened.
+    host_limits limits;      // First, so that host_state_of() can find the rest.
     nd_worker *early_worker; // Started ahead of need, for the first task to take. May be NULL.
 } host_state;
 
@@ -29,11 +22,8 @@ int host_open(lua_State *L);
 
 // Each of these sets its part of "nadir.host" in the table on top of the stack.
 void host_open_console(lua_State *L);
-void host_open_finalizers(lua_State *L);
 void host_open_view(lua_State *L);
 void host_open_workers(lua_State *L);
-// This one also replaces the globals pcall and xpcall, and the functions that enter a coroutine.
-void host_open_calls(lua_State *L);
 
 // Pushes the real path of the shipped folder `name`, which is "scripts" or "shaders". Raises if the
 // folder is missing.

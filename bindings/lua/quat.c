@@ -24,6 +24,8 @@ typedef struct quat {
 // In slerp, two rotations count as equal if the sine of half the angle between them is below this.
 // The axis between them is then mostly rounding.
 #define SAME_ROTATION_SINE 1e-12
+// A unit quaternion in floats has a squared length within this of 1: some tens of roundings.
+#define FLOAT_UNIT_TOLERANCE 1e-5
 
 static const nd_point zero = {0, 0, 0};
 
@@ -260,4 +262,20 @@ void script_open_quat(lua_State *L) {
     script_push_quat(L, (nd_quat){0, 0, 0, 1});
     lua_setfield(L, -2, "identity");
     lua_setfield(L, -2, "quat");
+}
+
+// Takes x, y, z and w. Unlike quat.new it does not normalise, so it gives back the very quat that
+// script_push_quat made of those floats.
+static int native_float_quat(lua_State *L) {
+    nd_vec3 v = script_narrow(script_check_xyz(L, 1, "each component"));
+    nd_quat q = {v.x, v.y, v.z, script_check_float(L, 4, "each component")};
+    if (fabs(quat_dot(widen(q), widen(q)) - 1) > FLOAT_UNIT_TOLERANCE) {
+        script_fail(L, "the length must be 1");
+    }
+    script_push_quat(L, q);
+    return 1;
+}
+
+void script_open_native_quat(lua_State *L) {
+    script_set_native_function(L, "float_quat", "quat", native_float_quat);
 }

@@ -44,6 +44,7 @@ void script_open_rebuilding(lua_State *L);
 void script_open_callbacks(lua_State *L);
 void script_open_native_calls(lua_State *L);
 void script_open_native_names(lua_State *L);
+void script_open_native_quat(lua_State *L);
 void script_open_native_world(lua_State *L);
 
 // These replace functions of Lua's standard library with deterministic ones.

@@ -48,6 +48,7 @@ void script_open(lua_State *L, script_context *context) {
     script_open_callbacks(L);
     script_open_native_calls(L);
     script_open_native_names(L);
+    script_open_native_quat(L);
     script_open_native_world(L);
     // The Lua library keeps Lua's own `next`, which is quicker where order does not matter.
     lua_getglobal(L, "next");

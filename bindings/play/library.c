@@ -8,6 +8,7 @@
 // The searcher's upvalues.
 #define SCRIPT_FOLDER lua_upvalueindex(1)
 #define PRECOMPILED lua_upvalueindex(2)
+#define EMBEDDED lua_upvalueindex(3)
 
 // Pushes the module's bytecode as a function, if the list has it for exactly this source text.
 // Another release of Lua may refuse the bytecode. The caller then compiles the source.
@@ -23,16 +24,30 @@ static bool push_precompiled(lua_State *L, const char *module, const char *text,
     return false;
 }
 
+// Pushes a module's function, or returns false and pushes the error. It does not raise.
+static bool compile(lua_State *L, const char *module, const char *chunk_name, const char *text,
+                    size_t size) {
+    return push_precompiled(L, module, text, size) ||
+           luaL_loadbufferx(L, text, size, chunk_name, "t") == LUA_OK;
+}
+
 // An entry for `package.searchers`.
 static int find_library_module(lua_State *L) {
     const char *name = luaL_checkstring(L, 1);
     if (strcmp(name, "nadir") != 0 && strncmp(name, "nadir.", 6) != 0) {
         return 0;
     }
-    const char *path = lua_pushfstring(L, "%s/nadir/%s.lua", lua_tostring(L, SCRIPT_FOLDER),
-                                       luaL_gsub(L, name[5] ? name + 6 : "init", ".", "/"));
+    const char *relative =
+        lua_pushfstring(L, "nadir/%s.lua", luaL_gsub(L, name[5] ? name + 6 : "init", ".", "/"));
+    const char *path = lua_pushfstring(L, "%s/%s", lua_tostring(L, SCRIPT_FOLDER), relative);
     const char *chunk_name = lua_pushfstring(L, SCRIPT_LIBRARY_SOURCE "%s]", name + 5);
-    FILE *file = fopen(path, "rb");
+    const script_embedded_file *embedded = lua_touserdata(L, EMBEDDED);
+    const script_embedded_file *found = embedded ? script_find_embedded(embedded, relative) : NULL;
+    if (found) {
+        size_t size = (size_t)(found->end - found->start);
+        return compile(L, name, chunk_name, found->start, size) ? 1 : lua_error(L);
+    }
+    FILE *file = embedded ? NULL : fopen(path, "rb");
     if (!file) {
         lua_pushfstring(L, "no file '%s'", path);
         return 1;
@@ -43,8 +58,7 @@ static int find_library_module(lua_State *L) {
     size_t size = text ? fread(text, 1, SCRIPT_LARGEST_SOURCE, file) : 0;
     bool whole = feof(file);
     fclose(file);
-    bool loaded = whole && (push_precompiled(L, name, text, size) ||
-                            luaL_loadbufferx(L, text, size, chunk_name, "t") == LUA_OK);
+    bool loaded = whole && compile(L, name, chunk_name, text, size);
     free(text);
     if (!whole) {
         luaL_error(L, "cannot read all of %s", path);
@@ -53,6 +67,7 @@ static int find_library_module(lua_State *L) {
 }
 
 void script_add_library_searcher(lua_State *L, const char *script_folder,
+                                 const script_embedded_file *embedded,
                                  const script_precompiled *precompiled) {
     // The searcher goes first, so that no file of the user's hides the library.
     lua_getglobal(L, "table");
@@ -63,7 +78,8 @@ void script_add_library_searcher(lua_State *L, const char *script_folder,
     lua_pushinteger(L, 1);
     lua_pushstring(L, script_folder);
     lua_pushlightuserdata(L, (void *)precompiled);
-    lua_pushcclosure(L, find_library_module, 2);
+    lua_pushlightuserdata(L, (void *)embedded);
+    lua_pushcclosure(L, find_library_module, 3);
     lua_call(L, 3, 0);
     lua_pop(L, 1);
 }

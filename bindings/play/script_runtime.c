@@ -17,7 +17,7 @@ void script_runtime_open(lua_State *L, script_context *context, const script_run
     lua_gc(L, LUA_GCINC, 0, 0, COLLECTOR_STEP);
     luaL_openlibs(L);
     script_open(L, context);
-    script_add_library_searcher(L, def->script_folder, def->precompiled);
+    script_add_library_searcher(L, def->script_folder, def->embedded, def->precompiled);
 
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     lua_newtable(L);

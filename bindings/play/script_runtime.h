@@ -3,12 +3,15 @@
 #ifndef SCRIPT_RUNTIME_H
 #define SCRIPT_RUNTIME_H
 
+#include "embedded.h"
 #include "precompiled.h"
 #include "script.h"
 
 typedef struct script_runtime_def {
     // The folder of the shipped scripts, as an absolute path with no links or final slash.
     const char *script_folder;
+    // If not NULL, the Lua library comes from these files, and not from `script_folder`.
+    const script_embedded_file *embedded;
     // Bytecode of the Lua library, which makes start-up faster. May be NULL.
     const script_precompiled *precompiled;
     // Called between the ticks of a long `world:run`. It may raise to stop the run. May be NULL.

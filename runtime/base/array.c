@@ -1,26 +1,42 @@
 // Cache-line-aligned allocation, and the growth of arrays. A world gets all of its memory here.
 #include "array.h"
 
-// Allocates `size` bytes that start on a cache line. The byte just before them stores the distance
-// back to the start of malloc's block.
+#include "thread_allocator.h"
+
+// What lies just before the memory that allocate_aligned returns.
+typedef struct block_header {
+    nd_allocator allocator;
+    void *block; // What the allocator returned.
+    size_t size; // What it was asked for, in bytes.
+} block_header;
+
+// Allocates `size` bytes that start on a cache line, and rounds them up to whole lines.
 //
 // aligned_alloc is avoided on purpose: glibc's cannot reuse a freed block for the next request of
 // the same size while small blocks lie beside it, so the heap would grow with each shape or
 // snapshot that is replaced.
 static void *allocate_aligned(size_t size) {
-    unsigned char *block = malloc((size / ND_CACHE_LINE + 2) * ND_CACHE_LINE);
+    nd_allocator from = nd_thread_allocator;
+    size_t total = (size / ND_CACHE_LINE + 2) * ND_CACHE_LINE + sizeof(block_header);
+    char *block = from.function ? from.function(from.context, NULL, 0, total) : malloc(total);
     if (!block) {
         return NULL;
     }
-    size_t padding = ND_CACHE_LINE - (uintptr_t)block % ND_CACHE_LINE;
-    block[padding - 1] = (unsigned char)padding;
-    return block + padding;
+    char *memory = block + sizeof(block_header);
+    memory += -(uintptr_t)memory % ND_CACHE_LINE;
+    ((block_header *)memory)[-1] = (block_header){from, block, total};
+    return memory;
 }
 
 void nd_deallocate(void *memory) {
-    if (memory) {
-        unsigned char *aligned = memory;
-        free(aligned - aligned[-1]);
+    if (!memory) {
+        return;
+    }
+    block_header header = ((block_header *)memory)[-1];
+    if (header.allocator.function) {
+        header.allocator.function(header.allocator.context, header.block, header.size, 0);
+    } else {
+        free(header.block);
     }
 }
 

@@ -8,6 +8,7 @@
 #include "nadir/world.h"
 #include "processor.h"
 #include "thread.h"
+#include "thread_allocator.h"
 
 #include <stdatomic.h>
 
@@ -40,6 +41,7 @@ struct nd_pool {
 
     _Alignas(ND_CACHE_LINE) nd_mutex mutex;
     nd_condition wake_up;
+    nd_allocator allocator; // That of the thread which started the workers.
     bool start_attempted;
     uint32_t started_count;         // The number of threads that really started, with the caller.
     worker workers[ND_MAX_THREADS]; // The first is the caller, and has no thread of its own.
@@ -106,6 +108,7 @@ static void wait_for_work(nd_pool *pool, unsigned seen) {
 static void worker_main(void *argument) {
     worker *self = argument;
     nd_pool *pool = self->pool;
+    nd_thread_allocator = pool->allocator;
     for (;;) {
         unsigned seen = atomic_load(&pool->generation);
         if (atomic_load(&pool->shutting_down)) {
@@ -130,6 +133,7 @@ static void notify_workers(nd_pool *pool) {
 // If the system cannot create a thread, loops still finish: the other threads steal its blocks.
 static void start_workers(nd_pool *pool) {
     pool->start_attempted = true;
+    pool->allocator = nd_thread_allocator;
     for (; pool->started_count < pool->thread_count; pool->started_count++) {
         worker *next = &pool->workers[pool->started_count];
         next->pool = pool;

@@ -10,7 +10,7 @@ endif()
 
 # This part goes into libnadir, so it may use only the C library and threads.
 add_layer(os
-    SOURCES ${system}.c
+    SOURCES ${system}.c thread_allocator.c
     USES Threads::Threads)
 
 # Loading shared libraries is kept out of libnadir, so that a program which uses only the
@@ -26,6 +26,10 @@ if(NADIR_SCRIPTS)
     add_library(nadir_file_system STATIC file_system.c)
     target_include_directories(nadir_file_system PUBLIC .)
     target_link_libraries(nadir_file_system PRIVATE PkgConfig::LIBUV)
+
+    add_library(nadir_thread_settings STATIC ${system}_thread_settings.c)
+    target_include_directories(nadir_thread_settings PUBLIC .)
+    target_link_libraries(nadir_thread_settings PRIVATE m)
 endif()
 if(NADIR_PROGRAM)
     add_library(nadir_process STATIC console.c worker_process.c)

@@ -87,6 +87,7 @@ void nd_world_destroy(nd_world *world) {
     if (world) {
         nd_workspace_free(&world->work);
         nd_state_free(&world->state);
+        nd_free(&world->user_pointers);
         nd_release_identity(world->identity);
         nd_deallocate(world);
     }

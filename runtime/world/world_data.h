@@ -2,6 +2,7 @@
 #ifndef ND_WORLD_DATA_H
 #define ND_WORLD_DATA_H
 
+#include "user_pointers.h"
 #include "world_state.h"
 
 #include <stdatomic.h>
@@ -25,6 +26,7 @@ struct nd_world {
     double lost_in_space_time;
     nd_world_state state;
     nd_world_identity *identity;
+    nd_user_pointers user_pointers;
     // The rest stays out of snapshots, so that after a restore no generation or layer number can be
     // given out a second time with another meaning.
     uint32_t last_generation;

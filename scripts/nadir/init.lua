@@ -10,6 +10,7 @@ local scheduler = require "nadir.sim.scheduler"
 local scope = require "nadir.loader.scope"
 
 nadir.type = native.type
+nadir.host = require("nadir.replay.host_functions").public
 nadir.vehicle = scope.bind(require("nadir.sim.vehicle").define)
 nadir.character = scope.bind(require("nadir.sim.character").define)
 nadir.camera = scope.bind(require("nadir.camera.camera").define)

@@ -6,6 +6,7 @@
 
 ---@class nadir: nadir.Helpers
 ---@field quat nadir.QuatLibrary The functions that make rotations.
+---@field host table<string, function?> The functions that a host program has given to scripts.
 ---@field simulation_revision integer Goes up when a release changes the physics.
 local nadir = {}
 

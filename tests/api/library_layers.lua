@@ -8,8 +8,9 @@ local t = require "nadir.test"
 -- require only what is in its own place or an earlier one. docs/architecture.md describes each.
 local SCRIPT_RUNTIME = "core native system "
   .. "util loader input tuning sim time scenery camera draw level reload replay init play"
-local PROGRAM = "host sandbox app window testing test cli"
-local FROM_C = { core = true, native = true, system = true, host = true }
+-- libnadir-play and the program each give Lua a module "nadir.host".
+local HOSTS = "host sandbox bridge embed app window testing test cli"
+local FROM_C = { core = true, native = true, system = true, host = true, bridge = true }
 
 -- Its strings are the names that it redirects, and it loads none of them itself.
 local ALIASES = "nadir/app/old_module_names.lua"
@@ -17,7 +18,7 @@ local ALIASES = "nadir/app/old_module_names.lua"
 local STANDARD_FOLDERS = { "cameras", "characters", "planets", "vehicles" }
 
 local RANKS, count = {}, 0
-for name in (SCRIPT_RUNTIME .. " " .. PROGRAM):gmatch "%a+" do
+for name in (SCRIPT_RUNTIME .. " " .. HOSTS):gmatch "%a+" do
   count = count + 1
   RANKS[name] = count
 end

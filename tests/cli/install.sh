@@ -26,6 +26,35 @@ END
         fail "libnadir does not link into a C++ plug-in"
 }
 
+# build_a_host PREFIX: builds the sample host against each library, with CMake and with pkg-config.
+# It runs in a new project, with the installed scripts out of its reach.
+build_a_host() {
+    mkdir host && cp "$ROOT/tests/samples/drive.c" host
+    cat >host/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.18)
+project(drive C)
+find_package(nadir 0.1 REQUIRED COMPONENTS play play_static)
+foreach(library play play_static)
+    add_executable(${library} drive.c)
+    target_link_libraries(${library} PRIVATE nadir::${library})
+endforeach()
+END
+    { cmake -S host -B host/build -DCMAKE_PREFIX_PATH="$1" && cmake --build host/build; } >out 2>err || fail "find_package"
+    local libraries package flags program
+    libraries=$(dirname "$(find "$1" -name libnadir-play.so.1)")
+    for package in nadir-play nadir-play-static; do
+        flags=$(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs $package)
+        eval "cc host/drive.c $flags -o host/build/$package" 2>err || fail "pkg-config $package"
+    done
+    ! ldd host/build/{play_static,nadir-play-static} | grep libnadir || fail "a static build is not static"
+    mv "$1/share/nadir" hidden
+    for program in play play_static nadir-play nadir-play-static; do
+        (cd game && LD_LIBRARY_PATH=$libraries ../host/build/$program) >out 2>err || fail "$program failed"
+    done
+    mv hidden "$1/share/nadir"
+    (cd game && nadir 0 replay drive.rec --headless) || exit
+}
+
 # check_licences PREFIX: Nadir's licence is installed, and so is each library's, under a notice that
 # names the library and links to the text.
 check_licences() {
@@ -42,9 +71,10 @@ check_licences() {
     holds "$docs/NOTICES.md" 'obtained from <http://www.qhull.org>'
 }
 
-# check_headers PREFIX: the installed headers are exactly those that the compiler reads for nadir.h.
+# check_headers PREFIX: the installed headers are exactly those that the compiler reads for the three
+# that programs include.
 check_headers() {
-    (cd "$1/include" && cc -MM -I. nadir/nadir.h) >out 2>err || fail "nadir.h does not compile"
+    (cd "$1/include" && cc -MM -I. nadir/{nadir,play,vector}.h) >out 2>err || fail "nadir.h does not compile"
     diff <(grep -oE 'nadir/[a-z_]+\.h' out | sort -u) <(cd "$1/include" && find nadir -type f | sort) ||
         fail "an internal header is installed"
 }
@@ -62,6 +92,7 @@ use_installation() {
     check_licences "$prefix"
     check_headers "$prefix"
     build_a_c_program "$prefix"
+    build_a_host "$prefix"
 }
 
 test_the_tarball() {

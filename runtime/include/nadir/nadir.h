@@ -12,6 +12,7 @@
 #include "nadir/query.h"
 #include "nadir/shape.h"
 #include "nadir/thruster.h"
+#include "nadir/user_data.h"
 #include "nadir/values.h"
 #include "nadir/world.h"
 

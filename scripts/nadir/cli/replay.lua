@@ -13,6 +13,7 @@ local output = require "nadir.util.output"
 local recording = require "nadir.replay.recording"
 local finish_update = require "nadir.cli.update_recording"
 local shipped = require "nadir.loader.shipped"
+local stand_in_for_host = require "nadir.replay.stand_in_for_host"
 local system = require "nadir.system"
 local terminal = require "nadir.app.terminal"
 local trust = require "nadir.sandbox.trust"
@@ -129,6 +130,7 @@ return function(options)
     output.say("%s: %s", path, complaint)
     return STATUS.FAILED
   end
+  stand_in_for_host(recorded)
   local level_path = find_level(path, recorded)
   if not level_path then
     output.say("%s: its level, %s, is missing", path, recorded.given or recorded.shipped)

@@ -6,6 +6,9 @@ local system = require "nadir.system"
 
 local project = {}
 
+-- The working folder, or the project that a host has named in its place. It is "" or ends with "/".
+project.working_folder = ""
+
 -- A script in a folder with one of these names belongs to the project in the folder above.
 project.SUBFOLDERS =
   { levels = true, scenarios = true, vehicles = true, characters = true, cameras = true }
@@ -30,8 +33,8 @@ function project.search_folders(entry)
   -- The shipped scripts are one project, so a shipped level finds the shipped classes before any
   -- of the same name in the working folder.
   local is_shipped = root == shipped.STANDARD or root == shipped.EXAMPLES
-  local rest = is_shipped and { shipped.STANDARD, shipped.EXAMPLES, "" }
-    or { "", shipped.STANDARD, shipped.EXAMPLES }
+  local rest = is_shipped and { shipped.STANDARD, shipped.EXAMPLES, project.working_folder }
+    or { project.working_folder, shipped.STANDARD, shipped.EXAMPLES }
   return table.move(rest, 1, #rest, #folders + 1, folders)
 end
 

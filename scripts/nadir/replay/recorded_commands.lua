@@ -1,7 +1,8 @@
 -- Everything but input that is done to a play between two ticks: file edits, tuning, console lines,
--- a restart and dragging a body. Each command is a list of plain values, so it can be recorded and
--- repeated.
+-- a restart, dragging a body, and what a host does. Each command is a list of plain values, so it
+-- can be recorded and repeated.
 
+local body_identity = require "nadir.replay.body_identity"
 local change_level = require "nadir.reload.change_level"
 local check = require "nadir.util.check"
 local checkpoint = require "nadir.reload.checkpoint"
@@ -10,6 +11,9 @@ local core = require "nadir.core"
 local enter = require "nadir.level.enter"
 local environment = require "nadir.loader.environment"
 local files = require "nadir.util.files"
+local host_commands = require "nadir.replay.host_commands"
+local host_functions = require "nadir.replay.host_functions"
+local host_values = require "nadir.replay.host_values"
 local native = require "nadir.native"
 local reload = require "nadir.reload.reload"
 local tunables = require "nadir.tuning.tunables"
@@ -29,6 +33,9 @@ recorded_commands.ARGUMENTS = {
   console = "s",
   drag = "vnnn",
   place = "vnnn",
+  host = "ss",
+  answers = "",
+  answer = "ss",
 }
 -- The kinds that change code or tuning. The ghost skips them, since it shows the newest code.
 recorded_commands.IS_EDIT =
@@ -88,61 +95,37 @@ function apply.console(play, line)
   return ok, result
 end
 
----@param entry nadir.internal.Declared
----@return string
-local function label_of(entry)
-  return ((entry.recorded_key or entry.key):gsub("\0", " "))
+---@param play nadir.internal.Play
+---@param name string
+---@param arguments string
+local function run_host_command(play, name, arguments)
+  host_commands[name](play, host_values.decode(play, arguments))
 end
 
----How a command refers to a body: by its name, or else its declaration, or else its index in
----`world:bodies()`. The first two still find the same body after most edits.
----@param play nadir.internal.Play
----@param body nadir.Body
----@return string|integer|nil
-function recorded_commands.identify(play, body)
-  local found = body.name and play.world:find(body.name)
-  if found and (found == body or native.type(found) ~= "body" and found.body == body) then
-    return body.name
-  end
-  for _, entry in ipairs(play.declared) do
-    if entry.object == body then
-      return label_of(entry)
-    end
-  end
-  for number, other in ipairs(play.world:bodies()) do
-    if other == body then
-      return number
-    end
-  end
+-- The host was told of any error, and went on, so a replay goes on too.
+function apply.host(play, name, arguments)
+  play.in_console = true
+  pcall(enter, play, run_host_command, name, arguments)
+  play.in_console = false
 end
 
----The inverse of `identify`.
----@param play nadir.internal.Play
----@param identity any
----@return nadir.Body?
-local function find_body(play, identity)
-  if type(identity) ~= "string" then
-    return play.world:bodies()[identity]
-  end
-  local found = play.world:find(identity)
-  for _, entry in ipairs(not found and play.declared or {}) do
-    found = found or label_of(entry) == identity and entry.object.valid and entry.object
-  end
-  local kind = native.type(found)
-  return kind == "body" and found
-    or (kind == "vehicle" or kind == "character") and found.body
-    or nil
+function apply.answers()
+  host_functions.clear_answers()
+end
+
+function apply.answer(_, name, answer)
+  host_functions.queue_answer(name, answer)
 end
 
 function apply.place(play, identity, ...)
-  local body = find_body(play, identity)
+  local body = body_identity.find(play, identity)
   if body and body.type ~= "static" then
     body.position, body.velocity = core.vec3(...), { 0, 0, 0 }
   end
 end
 
 function apply.drag(play, identity, ...)
-  local body = find_body(play, identity)
+  local body = body_identity.find(play, identity)
   if not body then
     return
   end
@@ -265,16 +248,8 @@ end
 ---@param value nadir.internal.TuningValue? nil goes back to the default
 function recorded_commands.tune(play, name, value)
   local modules = play.modules
-  local tunable = modules.tunables[name]
-  if not tunable then
-    check.fail(
-      "tune",
-      "%s",
-      modules.tunable_names[1]
-          and native.unknown_name_message("tunable", name, modules.tunable_names)
-        or ("unknown tunable '%s': the level has declared none"):format(name)
-    )
-  elseif value ~= nil and tunables.check_value(tunable, value) then
+  local tunable = tunables.find(modules, "tune", name)
+  if value ~= nil and tunables.check_value(tunable, value) then
     check.fail("tune", "%s", tunables.check_value(tunable, value))
   end
   local edits, overrides = newest(play)

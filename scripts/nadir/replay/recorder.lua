@@ -3,7 +3,9 @@
 local actions = require "nadir.input.actions"
 local core = require "nadir.core"
 local files = require "nadir.util.files"
+local host_functions = require "nadir.replay.host_functions"
 local input = require "nadir.input.input"
+local mount = require "nadir.loader.mount"
 local native = require "nadir.native"
 local output = require "nadir.util.output"
 local recording = require "nadir.replay.recording"
@@ -82,6 +84,7 @@ function recorder.open(play, path)
   for name, override in pairs(play.modules.overrides) do
     self:write("set", name, override.value)
   end
+  self:write_host()
   self:flush()
   return self
 end
@@ -90,6 +93,30 @@ end
 ---@param ... any
 function Recorder:write(kind, ...)
   self.lines[#self.lines + 1] = recording.line(kind, ...)
+end
+
+---Writes what a replay needs of the host, if there is one, to start the level without it.
+function Recorder:write_host()
+  if mount.has(mount.HOST) then
+    self:write "host_files"
+    self:write_host_files()
+  end
+  for _, name in ipairs(host_functions.names) do
+    self:write("host_function", name)
+  end
+  for _, answer in ipairs(host_functions.build_answers[self.play] or NOTHING) do
+    self:write("build_answer", table.unpack(answer))
+  end
+end
+
+---Writes each file that has come from the host's loader, unless it has been written already.
+function Recorder:write_host_files()
+  for path, text in pairs(self.play.modules.originals) do
+    if not self.edited[path] and path:sub(1, #mount.HOST) == mount.HOST then
+      self.edited[path] = true
+      self:write("original", path, text)
+    end
+  end
 end
 
 function Recorder:flush()
@@ -169,25 +196,47 @@ function Recorder:write_input(sample)
   self.last = sample
 end
 
----@param tick integer
+---Writes all that went into a tick.
 ---@param record nadir.internal.TickRecord
----@param world nadir.World? after the tick, or nil if the tick ended in an error
-function Recorder:add(tick, record, world)
+function Recorder:write_record(record)
+  if mount.has(mount.HOST) then
+    self:write_host_files()
+  end
   for _, command in ipairs(record.commands or NOTHING) do
     self:write_command(command)
   end
   self:write_input(record.input)
+end
+
+---Writes a tick that was written once, and then taken back.
+---@param tick integer
+---@param record nadir.internal.TickRecord
+---@param hash string what `add` returned
+function Recorder:add_again(tick, record, hash)
+  self:write_record(record)
+  self:write("tick", tick, hash)
+  self:flush_if_due()
+end
+
+---@param tick integer
+---@param record nadir.internal.TickRecord
+---@param world nadir.World? after the tick, or nil if the tick ended in an error
+---@return string hash
+function Recorder:add(tick, record, world)
+  local hash = world and self.path and world:hash() or ""
+  self:write_record(record)
   if world and self.path and tick % math.ceil(world.rate / PATH_RATE) == 0 then
     for _, position in ipairs(tracking.positions(self.play)) do
       self.lines[#self.lines + 1] = PATH_FORMAT:format(position:unpack())
     end
   end
   if world then
-    self:write("tick", tick, self.path and world:hash() or "")
+    self:write("tick", tick, hash)
   else
     self:write("fail", tick)
   end
   self:flush_if_due()
+  return hash
 end
 
 ---@return string text all that has been recorded so far

@@ -5,6 +5,7 @@ local check = require "nadir.util.check"
 local core = require "nadir.core"
 local files = require "nadir.util.files"
 local literal = require "nadir.util.literal"
+local mount = require "nadir.loader.mount"
 local recorded_commands = require "nadir.replay.recorded_commands"
 local shipped = require "nadir.loader.shipped"
 local system = require "nadir.system"
@@ -19,6 +20,9 @@ local system = require "nadir.system"
 ---@field seed integer
 ---@field values table<string, nadir.internal.TuningValue> the tunables' values at the start
 ---@field originals table<string, string> the first text of each file that was edited, by its key
+---@field has_host_files boolean? whether the project's files came from a host's loader
+---@field host_functions string[] the names of the host's functions
+---@field build_answers [string, string][] their names and answers, in the first `build`
 ---@field ticks nadir.internal.TickRecord[] from tick 0
 ---@field failed boolean? whether the last tick ended in an error
 ---@field ended boolean? whether the file is whole
@@ -40,6 +44,9 @@ local FIELDS = check.merge(recorded_commands.ARGUMENTS, {
   seed = "i",
   set = "sv",
   original = "ss",
+  host_files = "",
+  host_function = "s",
+  build_answer = "ss",
   player = "i",
   action = "sn",
   press = "sn",
@@ -73,7 +80,11 @@ end
 ---@return string key
 function recording.key_of(level, path)
   local name = shipped.name_of(path)
-  return name and SHIPPED .. name or files.relative(files.folder_of(level), path)
+  -- No relative path leads into or out of a mounted folder.
+  local is_absolute = mount.is_virtual(level) or mount.is_virtual(path)
+  return name and SHIPPED .. name
+    or is_absolute and path
+    or files.relative(files.folder_of(level), path)
 end
 
 ---The inverse of `key_of`.
@@ -82,6 +93,7 @@ end
 ---@return string path
 function recording.path_of(level, key)
   local path = key:sub(1, #SHIPPED) == SHIPPED and shipped.path_of(key:sub(#SHIPPED + 1))
+    or key:find "^/" and key
     or files.folder_of(level) .. key
   return files.canonical(path)
 end
@@ -198,6 +210,12 @@ local function apply_line(parser, fields)
     table.insert(parser.coming.commands, fields)
   elseif kind == "set" or kind == "original" then
     (kind == "set" and read.values or read.originals)[first] = second
+  elseif kind == "host_files" then
+    read.has_host_files = true
+  elseif kind == "host_function" then
+    table.insert(read.host_functions, first)
+  elseif kind == "build_answer" then
+    table.insert(read.build_answers, { first, second })
   elseif kind == "end" then
     read.ended = true
   else
@@ -233,6 +251,7 @@ function recording.read(text)
     return nil, complaint
   end
   local read = { version = version, values = {}, originals = {}, ticks = {} } ---@type any
+  read.host_functions, read.build_answers = {}, {}
   -- Version 1 has no line for the revision, since there was only one.
   read.revision = version == 1 and 1 or nil
   local sample = { values = NOTHING }

@@ -14,6 +14,8 @@ local system = require "nadir.system"
 local trust = {
   -- Whether the sandbox is on. It stays off with --trusted.
   is_confined = false,
+  -- What the user sets to turn the sandbox off, for error messages.
+  setting = "--trusted",
   ---@type string? the real path of the project's outermost folder
   project_root = nil,
 }
@@ -54,7 +56,7 @@ end
 ---@return boolean whether the working folder has a "levels" folder, or another of a project's
 local function working_folder_looks_like_project()
   for name in native.unordered_next, project.SUBFOLDERS do
-    if system.is_folder(name) then
+    if system.is_folder(project.working_folder .. name) then
       return true
     end
   end
@@ -69,7 +71,7 @@ local function find_project_folders(entry)
   local entry_folders = entry and project.folders_of(entry) or { shipped.STANDARD }
   local script_folder = real_folder(entry_folders[1])
   local parent = entry_folders[2] and real_folder(entry_folders[2])
-  local working = real_folder ""
+  local working = real_folder(project.working_folder)
   local is_shipped = is_within(script_folder, shipped.STANDARD)
 
   local folders = {}
@@ -116,7 +118,7 @@ end
 function trust.add_recorded_project(level, recording)
   local is_script = (system.real_path(level) or ""):find "%.lua$"
   local recording_folder = real_folder(files.folder_of(recording))
-  local working = real_folder ""
+  local working = real_folder(project.working_folder)
   for _, folder in ipairs(find_project_folders(is_script and level or nil)) do
     if is_within(recording_folder, folder) or is_within(working, folder) then
       trust.project_root = trust.project_root or folder
@@ -163,7 +165,7 @@ end
 
 ---@return boolean whether the working folder is in the project or in an output folder
 function trust.is_working_folder_writable()
-  return is_visible_in_any(real_folder "", writable_folders)
+  return is_visible_in_any(real_folder(project.working_folder), writable_folders)
 end
 
 ---Like `system.real_path`, but the file and the folders around it need not exist yet.
@@ -196,7 +198,10 @@ function trust.allows(path, access)
   local real = not path:find "\0" and resolve(path)
   if not real then
     return access == "load" and is_entry_script[path] == true
-  elseif is_within(real, shipped.STANDARD) or is_within(real, host.shader_folder .. "/") then
+  elseif
+    is_within(real, shipped.STANDARD)
+    or host.shader_folder and is_within(real, host.shader_folder .. "/")
+  then
     return access ~= "write"
   elseif is_visible_in_any(real, writable_folders) then
     return true
@@ -214,7 +219,8 @@ end
 ---@param action string completes the sentence "scripts cannot ... without --trusted"
 function trust.require_trusted(name, action)
   if trust.is_confined then
-    error(("%s%s: scripts cannot %s without --trusted"):format(native.location(), name, action), 0)
+    local format = "%s%s: scripts cannot %s without %s"
+    error(format:format(native.location(), name, action, trust.setting), 0)
   end
 end
 

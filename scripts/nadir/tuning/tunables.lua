@@ -75,6 +75,20 @@ function tunables.value(modules, tunable)
   return tunables.check_value(tunable, value) and default or value
 end
 
+---Raises unless a script has declared the tunable.
+---@param modules nadir.internal.ModuleSet
+---@param where string
+---@param name string
+---@return nadir.internal.Tunable
+function tunables.find(modules, where, name)
+  local names = modules.tunable_names
+  if not names[1] then
+    check.fail(where, "unknown tunable '%s': the level has declared none", name)
+  end
+  return modules.tunables[name]
+    or check.fail(where, "%s", native.unknown_name_message("tunable", name, names))
+end
+
 ---@param name any
 ---@param default any
 ---@param options any

@@ -4,6 +4,8 @@ local output = {
   muted = false,
   ---@type fun(line: string)? takes each line in place of standard output
   sink = nil,
+  ---@type fun(line: string)? takes each of Nadir's own notices in place of standard error
+  notice_sink = nil,
   print = print, -- Lua's own.
 }
 
@@ -40,7 +42,11 @@ end
 ---@param format string
 ---@param ... any
 function output.say(format, ...)
-  io.stderr:write("nadir: " .. format:format(...) .. "\n")
+  if output.notice_sink then
+    output.notice_sink(format:format(...))
+  else
+    io.stderr:write("nadir: " .. format:format(...) .. "\n")
+  end
 end
 
 return output

@@ -1,5 +1,6 @@
 -- The inspector: the user clicks a body to see its state, and can drag the body with the mouse.
 
+local body_identity = require "nadir.replay.body_identity"
 local core = require "nadir.core"
 local debug_views = require "nadir.window.debug_views"
 local native = require "nadir.native"
@@ -82,7 +83,7 @@ function Inspector:move_body(command_kind)
   if command_kind == "place" and target:distance(body.position) < MIN_PLACE_DISTANCE then
     return
   end
-  local command = { command_kind, recorded_commands.identify(session.play, body), target:unpack() }
+  local command = { command_kind, body_identity.identify(session.play, body), target:unpack() }
   pcall(recorded_commands.perform, session.play, command) -- A move that is refused does nothing.
   session.edit_count = session.edit_count + 1
 end

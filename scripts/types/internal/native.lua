@@ -395,4 +395,12 @@ function native.import_heightfield(contents, cell, low, high) end
 ---@return fun(x: number, z: number): number
 function native.new_perlin(seed, directions) end
 
+---Makes a quat of four floats as they are, without normalising them.
+---@param x number
+---@param y number
+---@param z number
+---@param w number
+---@return nadir.Quat
+function native.float_quat(x, y, z, w) end
+
 return native

@@ -1,4 +1,4 @@
-// The program's Lua allocator, which enforces --memory-limit.
+// A Lua allocator that enforces the memory limit.
 #ifndef HOST_MEMORY_LIMIT_H
 #define HOST_MEMORY_LIMIT_H
 
@@ -6,16 +6,18 @@
 #include "watchdog.h"
 
 typedef struct host_memory {
-    size_t used, limit; // In bytes.
+    size_t used, limit;  // In bytes.
+    const char *setting; // The flag or field that sets the limit, for error messages.
     host_watchdog *watchdog;
     host_block_cache cache;
     bool was_refused; // The last allocation that failed was refused by the limit, not by malloc.
     host_location refused_at;
 } host_memory;
 
-// Makes a zeroed `memory` the state's allocator, with no limit yet, and sets its part of
+// Puts a zeroed `memory` in front of the state's allocator, with no limit yet, and sets its part of
 // "nadir.host" in the table on top of the stack. `memory` must outlive the state.
-void host_open_memory(lua_State *L, host_memory *memory, host_watchdog *watchdog);
+void host_open_memory(lua_State *L, host_memory *memory, host_watchdog *watchdog,
+                      const char *setting);
 
 // Raises if a script is running, and the heap is over the limit even after a full collection. The
 // watchdog's hook must call this.

@@ -1,6 +1,6 @@
 // Calls that the time and memory limits must know about: guarded calls, and replacements for the
 // standard functions that catch errors or enter a coroutine.
-#include "host.h"
+#include "script_limits.h"
 
 // Bytes of the C stack that nested coroutines may use. Lua 5.4.4 does not count how deeply
 // coroutine.close nests, so it would overflow the stack.
@@ -22,7 +22,7 @@ static int finish_protected_call(lua_State *L, int status, lua_KContext own_valu
 // watchdog.c explains why lua_pcallk must follow a safepoint.
 static inline int start_protected_call(lua_State *L, bool has_handler) {
     int handler = has_handler ? 1 : 0; // Its stack index, and so also the count of own values.
-    host_safepoint(&host_state_of(L)->watchdog, true);
+    host_safepoint(&host_limits_of(L)->watchdog, true);
     int status = lua_pcallk(L, lua_gettop(L) - handler - 2, LUA_MULTRET, handler, handler,
                             finish_protected_call);
     return finish_protected_call(L, status, handler);
@@ -38,7 +38,7 @@ static int replacement_pcall(lua_State *L) {
 // Calls a script's message handler, which is upvalue 1, unless time is up. Lua disables hooks in
 // the handler of an error that a hook raised, so the watchdog could not stop a loop there.
 static int call_handler_if_time_remains(lua_State *L) {
-    if (!host_exceeded_limit(&host_state_of(L)->watchdog.limits, 0)) {
+    if (!host_exceeded_limit(&host_limits_of(L)->watchdog.limits, 0)) {
         lua_pushvalue(L, lua_upvalueindex(1));
         lua_insert(L, 1);
         lua_call(L, 1, 1);
@@ -60,7 +60,7 @@ static int replacement_xpcall(lua_State *L) {
 // the watchdog takes `coroutine` to be the one that is running, and applies `limit` if there is
 // one.
 static int call_watched(lua_State *L, lua_State *coroutine, host_time_limit *limit) {
-    host_watchdog *watchdog = &host_state_of(L)->watchdog;
+    host_watchdog *watchdog = &host_limits_of(L)->watchdog;
     lua_State *outer = host_watchdog_enter(watchdog, L, coroutine, limit);
     bool ok = script_call(L, lua_gettop(L) - 2, LUA_MULTRET);
     host_watchdog_leave(watchdog, outer, limit);
@@ -79,7 +79,7 @@ static int enter_coroutine(lua_State *L) {
         luaL_checktype(L, 1, LUA_TTHREAD);
     }
     if ((uintptr_t)__builtin_frame_address(0) <
-        host_state_of(L)->c_stack_start - MAX_C_STACK_BYTES) {
+        host_limits_of(L)->c_stack_start - MAX_C_STACK_BYTES) {
         luaL_error(L, "C stack overflow");
     }
     // The coroutine stays at index 1, so that it is not collected while the watchdog points to it.
@@ -119,24 +119,24 @@ static int call_with_time_limit(lua_State *L) {
     luaL_checktype(L, 1, LUA_TFUNCTION);
     lua_pushnil(L);
     lua_insert(L, 1);
-    return call_watched(L, L, &host_state_of(L)->watchdog.limits.call);
+    return call_watched(L, L, &host_limits_of(L)->watchdog.limits.call);
 }
 
 // host.limit(seconds, fn, ...)
 static int call_with_timeout(lua_State *L) {
-    host_time_limit *limit = &host_state_of(L)->watchdog.limits.scenario;
+    host_time_limit *limit = &host_limits_of(L)->watchdog.limits.scenario;
     limit->seconds = check_seconds(L);
     luaL_checktype(L, 2, LUA_TFUNCTION);
     return call_watched(L, L, limit);
 }
 
 static int set_time_limit(lua_State *L) {
-    host_set_call_seconds(&host_state_of(L)->watchdog.limits, check_seconds(L));
+    host_set_call_seconds(&host_limits_of(L)->watchdog.limits, check_seconds(L));
     return 0;
 }
 
 void host_open_calls(lua_State *L) {
-    host_state_of(L)->c_stack_start = (uintptr_t)__builtin_frame_address(0);
+    host_limits_of(L)->c_stack_start = (uintptr_t)__builtin_frame_address(0);
     script_set_functions(L, (luaL_Reg[]){{"guard", call_with_time_limit},
                                          {"limit", call_with_timeout},
                                          {"set_time_limit", set_time_limit},

@@ -11,9 +11,13 @@
 // Checks some other limit, and raises a Lua error if it has been exceeded.
 typedef void host_limit_check(lua_State *L);
 
+// Ends the process, after showing a message. Either of the two threads may call it.
+typedef void host_stuck_handler(const char *location, const char *message);
+
 typedef struct host_watchdog {
     host_time_limits limits;
     host_limit_check *extra_check; // The hook calls this after it has checked the time.
+    host_stuck_handler *on_stuck;  // May be NULL.
     lua_State *main;
     _Atomic(lua_State *) running; // The coroutine that is running, or else `main`.
     // Set at every safepoint. The value is not used: storing and loading it orders the Lua thread's
@@ -33,7 +37,11 @@ typedef struct host_watchdog {
 
 // Attaches a zeroed watchdog to a Lua state, which it must outlive. Its thread starts with the
 // first guarded call that has a limit, and stops when the state is closed.
-void host_watchdog_attach(host_watchdog *watchdog, lua_State *L, host_limit_check *extra_check);
+void host_watchdog_attach(host_watchdog *watchdog, lua_State *L, host_limit_check *extra_check,
+                          host_stuck_handler *on_stuck);
+
+// Frees the system's objects, after the state has been closed. The watchdog may be all zeros.
+void host_watchdog_destroy(host_watchdog *watchdog);
 
 // Call these around a call that enters `coroutine`, which is L itself for a plain call. `limit`, if
 // not NULL, is one of the watchdog's limits, to apply to the call. host_watchdog_enter() returns

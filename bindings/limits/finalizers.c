@@ -1,7 +1,7 @@
 // The sandbox's setmetatable, which refuses a metatable that has __gc. A finalizer can run inside
 // any call that allocates, where a binding does not expect a script to run. Lua also disables hooks
 // in a finalizer, so the watchdog could not stop one.
-#include "host.h"
+#include "script_limits.h"
 
 static int set_metatable(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);

@@ -1,4 +1,4 @@
-// Counts how long scripts have been running, against the program's three time limits.
+// Counts how long scripts have been running, against the three time limits.
 #include "time_limits.h"
 
 #include <stddef.h>
@@ -12,15 +12,18 @@ static bool is_guarded(const host_time_limits *limits) {
     return limits->call.depth > 0 || limits->scenario.depth > 0;
 }
 
-void host_time_limits_init(host_time_limits *limits) {
-    limits->call.flag = limits->unguarded.flag = "--time-limit";
+void host_time_limits_init(host_time_limits *limits, const char *flag, bool watches_unguarded) {
+    limits->watches_unguarded = watches_unguarded;
+    limits->call.flag = limits->unguarded.flag = flag;
     limits->scenario.flag = "--timeout";
 }
 
 void host_set_call_seconds(host_time_limits *limits, double seconds) {
     limits->call.seconds = seconds;
-    limits->unguarded.seconds = seconds;
-    limits->unguarded.allowed_beats = beats_in(seconds);
+    if (limits->watches_unguarded) {
+        limits->unguarded.seconds = seconds;
+        limits->unguarded.allowed_beats = beats_in(seconds);
+    }
 }
 
 void host_begin_timed_call(host_time_limit *limit) {

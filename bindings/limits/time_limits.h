@@ -1,4 +1,4 @@
-// Counts how long scripts have been running, against the program's three time limits.
+// Counts how long scripts have been running, against the three time limits.
 //
 // Time is counted in the watchdog's beats and not read from a clock, so a process that is suspended
 // (by Ctrl-Z or a debugger) uses none. The watchdog's thread counts the beats, and the Lua thread
@@ -18,7 +18,7 @@
 
 // A limit on one kind of call. When such calls nest, only the outermost is timed.
 typedef struct host_time_limit {
-    const char *flag;         // The command-line flag that sets the limit, for error messages.
+    const char *flag;         // The flag or field that sets the limit, for error messages.
     _Atomic double seconds;   // 0 for no limit.
     atomic_int allowed_beats; // 0 if there is no limit, or no such call is running.
     atomic_int beats;         // Since the outermost call began.
@@ -33,9 +33,10 @@ typedef struct host_time_limits {
     // to, through a metamethod such as __tostring. These beats count up until the watchdog finds no
     // script on the stack.
     host_time_limit unguarded;
+    bool watches_unguarded; // If not, `unguarded` never has a limit.
 } host_time_limits;
 
-void host_time_limits_init(host_time_limits *limits);
+void host_time_limits_init(host_time_limits *limits, const char *flag, bool watches_unguarded);
 
 // Sets the limits on a call into a level and on an unguarded script.
 void host_set_call_seconds(host_time_limits *limits, double seconds);

@@ -3,7 +3,9 @@
 // A permanent count hook would slow every script by half or more. So the thread counts beats (see
 // time_limits.h), and the hook is set only when there is something to check. The hook raises the
 // error. No hook runs inside a C function, such as a pattern match that backtracks, and nothing can
-// safely jump out of one. So if a script is still running 2 s after its limit, the process ends.
+// safely jump out of one. So if a script is still running 2 s after its limit, the host's
+// `on_stuck` is called, which ends the process. A host that has none waits for the function to
+// return.
 //
 // Why this is safe
 //
@@ -39,7 +41,6 @@
 #include "clock.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 // Seconds that the Lua thread is given to reach a safepoint. A script that allocates reaches one in
 // microseconds. One that does not is stopped this much later.
@@ -66,18 +67,18 @@ static bool find_script(const host_watchdog *watchdog, lua_State *coroutine, int
 }
 
 // Acts on a search of the stack. With no script there, time outside a guarded call is the library's
-// own, and has no limit. Otherwise, if a limit has long been exceeded, the process ends.
+// own, and has no limit. Otherwise, if a limit has long been exceeded, `on_stuck` is called.
 static void end_if_stuck(host_watchdog *watchdog, bool found_script,
                          const host_location *location) {
     if (!found_script) {
         watchdog->limits.unguarded.beats = 0;
     }
     const host_time_limit *limit = host_exceeded_limit(&watchdog->limits, HOST_STUCK_BEATS);
-    if (limit) {
-        fprintf(stderr, "%s" LIMIT_MESSAGE "\n", location->text, (double)limit->seconds,
-                "it is stuck in one call, so Nadir ends", limit->flag);
-        fflush(stderr);
-        _Exit(EXIT_FAILURE);
+    if (limit && watchdog->on_stuck) {
+        char message[128];
+        snprintf(message, sizeof message, LIMIT_MESSAGE, (double)limit->seconds,
+                 "it is stuck in one call, so Nadir ends", limit->flag);
+        watchdog->on_stuck(location->text, message);
     }
 }
 
@@ -217,7 +218,8 @@ static void run_thread(void *argument) {
             watchdog->wants_safepoint = true;
             if (safepoint_is_missed(watchdog)) {
                 set_hook_for_beat(watchdog);
-                if (host_exceeded_limit(&watchdog->limits, HOST_STUCK_BEATS)) {
+                if (watchdog->on_stuck &&
+                    host_exceeded_limit(&watchdog->limits, HOST_STUCK_BEATS)) {
                     inspect_stack(watchdog);
                 }
             }
@@ -271,8 +273,9 @@ static int stop_thread(lua_State *L) {
 
 // Closing a state runs the oldest finalizer last, so scripts' finalizers are still watched, and the
 // thread has stopped before anything is freed.
-void host_watchdog_attach(host_watchdog *watchdog, lua_State *L, host_limit_check *extra_check) {
-    host_time_limits_init(&watchdog->limits);
+void host_watchdog_attach(host_watchdog *watchdog, lua_State *L, host_limit_check *extra_check,
+                          host_stuck_handler *on_stuck) {
+    watchdog->on_stuck = on_stuck;
     watchdog->extra_check = extra_check;
     watchdog->main = L;
     watchdog->running = L;
@@ -285,4 +288,11 @@ void host_watchdog_attach(host_watchdog *watchdog, lua_State *L, host_limit_chec
     lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &REGISTRY_KEY);
+}
+
+void host_watchdog_destroy(host_watchdog *watchdog) {
+    if (watchdog->main) {
+        nd_condition_destroy(&watchdog->wake);
+        nd_mutex_destroy(&watchdog->mutex);
+    }
 }

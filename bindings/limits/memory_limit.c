@@ -1,4 +1,4 @@
-// The program's Lua allocator, which enforces --memory-limit.
+// A Lua allocator that enforces the memory limit.
 //
 // An allocator can neither collect garbage nor raise an error. So this one lets the heap go over
 // the limit by a margin, and asks the watchdog's hook to call host_check_memory(), which can do
@@ -67,8 +67,9 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
 }
 
 static void push_limit_error(lua_State *L, const host_location *location) {
-    lua_pushfstring(L, "%snot enough memory: scripts may use %I MB (--memory-limit sets the limit)",
-                    location->text, (lua_Integer)(memory_of(L)->limit / MEGABYTE));
+    lua_pushfstring(L, "%snot enough memory: scripts may use %I MB (%s sets the limit)",
+                    location->text, (lua_Integer)(memory_of(L)->limit / MEGABYTE),
+                    memory_of(L)->setting);
 }
 
 void host_check_memory(lua_State *L) {
@@ -106,7 +107,10 @@ static int set_memory_limit(lua_State *L) {
     return 0;
 }
 
-void host_open_memory(lua_State *L, host_memory *memory, host_watchdog *watchdog) {
+void host_open_memory(lua_State *L, host_memory *memory, host_watchdog *watchdog,
+                      const char *setting) {
+    memory->setting = setting;
+    memory->cache.allocate = lua_getallocf(L, &memory->cache.context);
     memory->watchdog = watchdog;
     memory->limit = NO_LIMIT;
     memory->used = (size_t)lua_gc(L, LUA_GCCOUNT) * 1024 + (size_t)lua_gc(L, LUA_GCCOUNTB);
