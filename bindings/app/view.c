@@ -108,7 +108,8 @@ static int view_close(lua_State *L) {
 static int view_poll(lua_State *L) {
     nd_view *view = check_open_view(L);
     lua_newtable(L);
-    return nd_view_poll(view, on_control, L) ? 1 : 0;
+    lua_pushboolean(L, nd_view_poll(view, on_control, L));
+    return 2;
 }
 
 // vector_field() and number_field() read a field of the table at the stack index `table`, and leave
@@ -179,6 +180,11 @@ static int view_want_mouse(lua_State *L) {
     return 0;
 }
 
+static int view_bind_escape(lua_State *L) {
+    nd_view_bind_escape(check_open_view(L), lua_toboolean(L, 2));
+    return 0;
+}
+
 static int view_toggle_full_screen(lua_State *L) {
     nd_view_toggle_full_screen(check_open_view(L));
     return 0;
@@ -198,6 +204,7 @@ void host_open_view(lua_State *L) {
         {"describe", view_describe},
         {"add_gamepad_mappings", view_add_gamepad_mappings},
         {"want_mouse", view_want_mouse},
+        {"bind_escape", view_bind_escape},
         {"toggle_full_screen", view_toggle_full_screen},
         {"set_title", view_set_title},
         {0},

@@ -16,7 +16,7 @@ static int native_tick_advances(lua_State *L) {
     return 1;
 }
 
-// Takes a world and its new status. A destroyed world keeps its memory until Lua collects it, so it
+// Takes a world and its new status. A destroyed world keeps its state until Lua collects it, so it
 // can be made to run again.
 static int native_set_world_status(lua_State *L) {
     static const char *const names[] = {"running", "stopped", "destroyed", NULL};
@@ -29,6 +29,9 @@ static int native_set_world_status(lua_State *L) {
     int status = luaL_checkoption(L, 2, NULL, names);
     world->stopped = status != RUNNING;
     world->destroyed = status == DESTROYED || !world->world;
+    if (world->destroyed && world->world) {
+        nd_world_trim(world->world);
+    }
     return 0;
 }
 

@@ -54,3 +54,14 @@ void nd_workspace_free(nd_workspace *workspace) {
     nd_free_impacts(&workspace->impacts);
     nd_free(&workspace->total_impulses);
 }
+
+void nd_workspace_trim(nd_workspace *workspace) {
+    nd_workspace empty = {.pool = nd_pool_create((int)workspace->threads),
+                          .threads = workspace->threads,
+                          .kernel = workspace->kernel,
+                          .events_enabled = workspace->events_enabled};
+    if (empty.pool) {
+        nd_workspace_free(workspace);
+        *workspace = empty;
+    }
+}

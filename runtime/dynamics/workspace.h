@@ -92,6 +92,9 @@ static inline bool nd_exceeds_cache(const nd_workspace *work) {
 // `workspace` must start zeroed. `lanes` is 4, 8 or 16, and no more than nd_widest_lanes().
 bool nd_workspace_init(nd_workspace *workspace, int threads, int lanes);
 void nd_workspace_free(nd_workspace *workspace);
+// Frees the arrays and ends the threads, but keeps the settings. It does nothing if there is no
+// memory for a new pool.
+void nd_workspace_trim(nd_workspace *workspace);
 
 // The scene and the workspace, which every phase of a tick and each of its parallel tasks is given.
 typedef struct nd_tick {

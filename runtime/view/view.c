@@ -151,6 +151,12 @@ void nd_view_want_mouse(nd_view *view, bool wanted) {
     }
 }
 
+void nd_view_bind_escape(nd_view *view, bool bound) {
+    if (view->window) {
+        nd_window_bind_escape(view->window, bound);
+    }
+}
+
 void nd_view_toggle_full_screen(nd_view *view) {
     if (view->window) {
         nd_window_toggle_full_screen(view->window);

@@ -36,8 +36,10 @@ struct nd_window {
     bool unfocused;
     bool wants_mouse; // Whether a click captures the mouse.
     bool mouse_captured;
-    float ui_scale;     // Pixels per UI unit, or 0 to use the display's scale.
-    double pixel_ratio; // Pixels per unit of GLFW's screen coordinates.
+    bool escape_is_bound; // See nd_view_bind_escape.
+    bool escape_is_down;  // Whether a press has been reported that needs its release reported.
+    float ui_scale;       // Pixels per UI unit, or 0 to use the display's scale.
+    double pixel_ratio;   // Pixels per unit of GLFW's screen coordinates.
     int refresh_rate;
     double cursor_x, cursor_y; // The cursor's last position, in GLFW's screen coordinates.
     int x, y, width, height;   // The rectangle to restore when leaving full screen.
@@ -64,10 +66,14 @@ static void on_key(GLFWwindow *handle, int code, int scancode, int action, int m
     if (code == GLFW_KEY_BACKSPACE && action != GLFW_RELEASE) {
         report(window, "typed", '\b');
     }
-    // Escape releases a captured mouse, and is reported only if the mouse was not captured.
+    // Escape releases a captured mouse. Unless it is bound, that press is not reported.
     if (code == GLFW_KEY_ESCAPE && action == GLFW_PRESS) {
-        report(window, window->mouse_captured ? NULL : "escape", 1);
+        window->escape_is_down = window->escape_is_bound;
+        report(window, window->mouse_captured && !window->escape_is_bound ? NULL : "escape", 1);
         capture_mouse(window, false);
+    } else if (code == GLFW_KEY_ESCAPE && action == GLFW_RELEASE) {
+        report(window, window->escape_is_down ? "escape" : NULL, 0);
+        window->escape_is_down = false;
     } else if (action != GLFW_REPEAT) {
         report(window, nd_key_name(code), action == GLFW_PRESS);
     }
@@ -216,6 +222,10 @@ void nd_window_want_mouse(nd_window *window, bool wanted) {
     if (!wanted && window->mouse_captured) {
         capture_mouse(window, false);
     }
+}
+
+void nd_window_bind_escape(nd_window *window, bool bound) {
+    window->escape_is_bound = bound;
 }
 
 void nd_window_toggle_full_screen(nd_window *window) {

@@ -14,6 +14,7 @@ void nd_window_close(nd_window *window);
 bool nd_window_poll(nd_window *window, nd_control_handler *handler, void *context);
 void nd_window_set_gamepad_handler(nd_window *window, nd_gamepad_handler *handler);
 void nd_window_want_mouse(nd_window *window, bool wanted);
+void nd_window_bind_escape(nd_window *window, bool bound);
 void nd_window_toggle_full_screen(nd_window *window);
 void nd_window_set_title(nd_window *window, const char *title);
 

@@ -9,6 +9,10 @@
 #include "solver.h"
 #include "world_data.h"
 
+void nd_world_trim(nd_world *world) {
+    nd_workspace_trim(&world->work);
+}
+
 void nd_world_profile(nd_world *world, double *seconds) {
     world->profile = seconds;
 }

@@ -263,11 +263,27 @@ static void the_room_of_a_freed_shape_is_used_again(void **state) {
     assert_in_range(after, 0, before + 10 * sizeof heights); // Two shapes are alive at once.
 }
 
+static void a_trimmed_world_allocates_again_and_gives_the_same_result(void **state) {
+    (void)state;
+    nd_world *plain = make_mixed_world(2, 0, 512), *trimmed = make_mixed_world(2, 0, 512);
+    for (int tick = 0; tick < 60; tick++) {
+        step_world(plain, 1);
+        nd_world_trim(trimmed);
+        allocations = 0;
+        step_world(trimmed, 1);
+        assert_true(allocations > 0);
+    }
+    assert_int_equal(nd_world_hash(trimmed), nd_world_hash(plain));
+    nd_world_destroy(plain);
+    nd_world_destroy(trimmed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         // First, while the heap is small.
         cmocka_unit_test(the_room_of_a_freed_shape_is_used_again),
         cmocka_unit_test(a_warm_tick_allocates_nothing),
+        cmocka_unit_test(a_trimmed_world_allocates_again_and_gives_the_same_result),
         cmocka_unit_test(a_tick_that_runs_out_of_memory_moves_nothing_and_can_be_taken_again),
         cmocka_unit_test(
             each_failed_allocation_is_an_error_that_changes_nothing_and_loses_no_event),

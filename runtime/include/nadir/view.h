@@ -56,9 +56,9 @@ typedef struct nd_view_info {
 // button or trigger is from 0 to 1, and that of a stick is from -1 to 1. The mouse reports the
 // pixels that it moved, and its wheel reports notches. Right and up are positive.
 //
-// Four more names are for the program's own interface. "escape" is the Escape key. "pointer_x" and
-// "pointer_y" are the cursor's position in UI units, while the mouse is not captured. "typed" is
-// text input, as a Unicode code point, or 8 for a backspace.
+// Three more names are for the program's own interface. "pointer_x" and "pointer_y" are the
+// cursor's position in UI units, while the mouse is not captured. "typed" is text input, as a
+// Unicode code point, or 8 for a backspace. For "escape", see nd_view_bind_escape.
 typedef void nd_control_handler(void *context, const char *control, float value);
 
 typedef enum nd_gamepad_event_type {
@@ -104,6 +104,9 @@ void nd_view_add_gamepad_mappings(nd_view *view, const char *text);
 // cursor, until Escape is pressed or the window loses focus. "mouse_x" and "mouse_y" are reported
 // only while the mouse is captured.
 void nd_view_want_mouse(nd_view *view, bool wanted);
+// While Escape is bound, each of its presses and releases is reported, as for any key. Otherwise,
+// which is the default, only a press is reported, and only if it did not release the mouse.
+void nd_view_bind_escape(nd_view *view, bool bound);
 void nd_view_toggle_full_screen(nd_view *view);
 void nd_view_set_title(nd_view *view, const char *title);
 

@@ -88,6 +88,9 @@ nd_world_def nd_world_defaults(void);
 nd_world *nd_world_create(const nd_world_def *def, nd_error *error);
 // Destroys a world and everything in it. `world` may be NULL.
 void nd_world_destroy(nd_world *world);
+// Ends a world's threads and frees its solver's scratch memory, for a world that will be idle for a
+// while. Its next tick gets both back. No result changes.
+void nd_world_trim(nd_world *world);
 
 // Advances the world by one tick. This fails only if memory runs out or there would be more than
 // ND_MAX_PAIRS pairs, and in that case no body has moved.

@@ -56,7 +56,7 @@ local function on_escape(tools)
   local visible = tools.visible
   local has_panel = visible.console or visible.help or visible.sliders
   tools.wants_close = not (has_panel or tools.inspector:selected_body())
-  tools.held.escape = false -- The window reports no release of such an Escape.
+  tools.held.escape = false -- The window reports its release only if the level binds it.
   visible.console, visible.help, visible.sliders = false, false, false
   tools.inspector.body = nil
 end
@@ -67,7 +67,7 @@ end
 local function on_key_down(tools, control)
   local visible = tools.visible
   local debug_view = tools:is_alt_held() and debug_views.NAMES[tonumber(control) or 0]
-  if control == "escape" and not tools:level_takes_escape() then
+  if control == "escape" and (visible.console or not tools:level_binds_escape()) then
     on_escape(tools)
   elseif visible.console and control ~= "grave" and not control:find "^f%d" then
     tools.console:press(control)

@@ -21,6 +21,7 @@ local system = require "nadir.system"
 ---@field real_dt number real seconds since the previous frame
 ---@field simulated_dt number `real_dt` after time scales, pausing and single steps are applied
 ---@field accumulator number simulated time that is due but has not been run yet, in ticks
+---@field time_scale number the level's, when the accumulator was last added to
 ---@field is_closed boolean? whether the user has closed the window or pressed Ctrl-C
 local Loop = {}
 Loop.__index = Loop
@@ -43,6 +44,13 @@ local function require_ok(ok, failure)
   if not ok then
     error(failure, 0)
   end
+end
+
+---A paused level's menu runs at full speed, whatever the level's time scale is.
+---@param world nadir.World
+---@return number
+local function time_scale_of(world)
+  return world.paused and 1 or world.time_scale
 end
 
 ---Draws the tools, and any error message, over what the level has drawn.
@@ -108,9 +116,9 @@ function Loop:begin_frame()
   if tools then
     self.is_closed = not tools:poll(self.real_dt)
   end
-  -- A paused level's menu runs at full speed, whatever the level's time scale is.
   local world = session.play.world
-  local dt = self.real_dt * (world.paused and 1 or world.time_scale)
+  local dt = self.real_dt * time_scale_of(world)
+  self.time_scale = time_scale_of(world)
   self.simulated_dt = tools and tools.time_control:advance(dt, world.dt) or dt
   self.accumulator = self.accumulator + self.simulated_dt * world.rate
   return not self.is_closed
@@ -156,6 +164,11 @@ end
 function Loop:await_tick()
   if system.clock() >= self.frame_start + MAX_FRAME_TIME then
     self.accumulator = 0 -- This frame's ticks have taken too long, so the rest are dropped.
+  end
+  -- If a tick has lowered the time scale, fewer ticks are due in the rest of this frame.
+  local scale = time_scale_of(self.session.play.world)
+  if scale < self.time_scale and self.accumulator > 1 then
+    self.accumulator, self.time_scale = self.accumulator * scale / self.time_scale, scale
   end
   while self.accumulator < 1 - TICK_TOLERANCE do
     self:end_frame()
@@ -238,6 +251,7 @@ function loop.open(session, options)
     options = options,
     draw = native.new_draw(),
     accumulator = 0,
+    time_scale = 1,
     simulated_dt = 0,
     real_dt = 0,
   }, Loop)

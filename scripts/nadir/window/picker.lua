@@ -7,9 +7,9 @@ local nadir = require "nadir"
 local panel = require "nadir.window.panel"
 
 local LEFT, TOP, ROW_HEIGHT = 60, 60, 32 -- In UI units.
-local VISIBLE_ROWS = 12 -- A longer list scrolls.
+local VISIBLE_ROWS = 10 -- A longer list scrolls.
 local MIN_NAME_WIDTH, CHARACTER_WIDTH = 100, 11 -- In UI units. The second is a generous average.
-local SHIPPED_COLOR = "#7f879c" -- Beside the project's own levels, the shipped ones are dimmer.
+local OWN_COLOR = "#ffffff" -- The project's own levels are brighter than the shipped ones.
 
 local picker = {
   title = "Levels",
@@ -62,8 +62,7 @@ function picker.draw(_, state, draw)
   local skipped = math.min(math.max(state.row - VISIBLE_ROWS // 2, 0), #levels - count)
   for line = 1, count do
     local entry, is_selected = levels[skipped + line], skipped + line == state.row
-    local is_dimmer = levels[1].is_own and not entry.is_own
-    local color = is_selected and panel.BRIGHT or is_dimmer and SHIPPED_COLOR or panel.DIM
+    local color = is_selected and panel.BRIGHT or entry.is_own and OWN_COLOR or panel.DIM
     local has_more = line == 1 and skipped > 0 or line == count and skipped + count < #levels
     local y = TOP + (line + 1) * ROW_HEIGHT
     draw:text(is_selected and "»" or has_more and "…" or "", LEFT - 20, y, color)

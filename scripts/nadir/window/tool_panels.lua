@@ -107,9 +107,14 @@ function ToolPanels:is_unbound(control)
   return not input.binds(self.session.play.input, control)
 end
 
----@return boolean whether Escape goes to the level, because that binds it and is being played
-function ToolPanels:level_takes_escape()
-  return not self:is_unbound "escape" and self:can_change_play() and not self.visible.console
+---@return boolean whether the level binds Escape, and is being played rather than watched
+function ToolPanels:level_binds_escape()
+  return not self:is_unbound "escape" and self:can_change_play()
+end
+
+---@return boolean whether the world is paused, by F6 or by the level
+function ToolPanels:is_world_still()
+  return self.time_control.paused or self.session.play.world.paused
 end
 
 ---@return boolean whether left Alt is held as a modifier for the tools
@@ -244,7 +249,7 @@ end
 function ToolPanels:update_tools(seconds)
   self.scrubber:update(self:scrub_direction(), seconds)
   self.sliders:update()
-  if self.time_control.paused then
+  if self:is_world_still() then
     self.inspector:move_body "place"
   end
   if self.free_camera and not self.visible.console then
@@ -259,25 +264,24 @@ end
 ---@param seconds number real time since the previous frame
 ---@return boolean is_open false once the user has closed the window
 function ToolPanels:poll(seconds)
-  local events = self.view:poll()
+  self.view:bind_escape(self:level_binds_escape())
+  local events, is_open = self.view:poll()
   self.screen = self.view:describe()
   self.tapped = {}
-  if events then
-    route_input(self, events)
-  end
+  route_input(self, events)
   self:start_picked_level()
   self:update_tools(seconds)
   self.alert = self.poll_shaders()
   if self.scrubber.ghost_error then
     self.alert = "The ghost stops at an error:\n" .. self.scrubber.ghost_error
   end
-  return events ~= nil and not self.wants_close
+  return is_open and not self.wants_close
 end
 
 ---Takes one tick of the session, along with what the tools do in each tick.
 function ToolPanels:tick()
   self.scrubber:end_scrub()
-  if not self.time_control.paused then
+  if not self:is_world_still() then
     self.inspector:move_body "drag"
   end
   if self.profiler then

@@ -22,9 +22,10 @@
 ---@class nadir.internal.View
 local View = {}
 
----Returns the input events since the last call, in order, or nil once the window is closed.
+---Returns the input events since the last call, in order.
 ---For the control "gamepad", the value is a `nadir.internal.GamepadEvent`.
----@return any[]? events a control, its value, the next control, and so on
+---@return any[] events a control, its value, the next control, and so on
+---@return boolean is_open false once the user has closed the window
 function View:poll() end
 
 ---Renders a frame. In a window, this also presents the frame, which may wait for vertical sync.
@@ -55,6 +56,10 @@ function View:add_gamepad_mappings(text) end
 ---Allows or forbids mouse capture. While it is allowed, a click captures the mouse.
 ---@param wanted boolean?
 function View:want_mouse(wanted) end
+
+---Sets whether Escape is reported like any other key. See nd_view_bind_escape, in nadir/view.h.
+---@param bound boolean
+function View:bind_escape(bound) end
 
 function View:toggle_full_screen() end
 
