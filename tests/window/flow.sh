@@ -135,16 +135,15 @@ END
 }
 
 test_the_picker_lists_the_projects_levels_first() {
-    write_level race one
-    write_level one race
+    write_level crates crates
     start --size 640x400
     focus
-    xdotool key Down Return
-    eventually has_title race
+    xdotool key Return
+    eventually has_title crates
     xdotool key F4
     eventually has_title Levels
-    xdotool key Up Return
-    eventually has_title Race # The shipped level of the same name is the last of the list.
+    xdotool key Down Return
+    eventually has_title Crates # The first shipped level has the same name.
 }
 
 run_tests
