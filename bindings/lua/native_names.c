@@ -1,7 +1,8 @@
-// The functions of "nadir.native" that deal in names: of types, of input controls, and for error
-// messages. Each is described in scripts/types/internal/native.lua.
+// The functions of "nadir.native" that describe values, and that deal in names: of input controls,
+// and for error messages. Each is described in scripts/types/internal/native.lua.
 #include "arguments.h"
 #include "functions.h"
+#include "heap.h"
 #include "nadir/view.h"
 #include "name_suggestions.h"
 #include "registration.h"
@@ -11,6 +12,12 @@ static int native_type(lua_State *L) {
         script_fail(L, "needs a value");
     }
     lua_pushstring(L, script_type_name(L, 1));
+    return 1;
+}
+
+static int native_age(lua_State *L) {
+    luaL_checkany(L, 1);
+    lua_pushinteger(L, (lua_Integer)vm_age(L, 1));
     return 1;
 }
 
@@ -51,6 +58,7 @@ static int native_control_names(lua_State *L) {
 void script_open_native_names(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"type", native_type},
+        {"age", native_age},
         {"unknown_name_message", native_unknown_name_message},
         {"nearest_name", native_nearest_name},
         {"control_names", native_control_names},

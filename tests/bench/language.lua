@@ -2,26 +2,11 @@
 -- scenarios. nadir-bench runs this file as a level.
 
 local files = require "nadir.util.files"
+local ratios = require "ratios"
 local run_file = require "nadir.testing.tasks.run_file"
 
-local ROUNDS = 7
--- Ten times the size may take at most this many times as long. A sorted walk is n log n, which is
--- 13 times at these sizes before any cache miss.
-local MAX_SCALING = 15
 -- Nadir's arithmetic may take at most this many times as long as the C library's.
 local MAX_ARITHMETIC_RATIO = 1.5
-
-local function median(values)
-  table.sort(values)
-  return values[#values // 2 + 1]
-end
-
-local function seconds_of(fn, ...)
-  collectgarbage()
-  local start = os.clock()
-  fn(...)
-  return os.clock() - start
-end
 
 local function make_set(count)
   local set = {}
@@ -76,33 +61,16 @@ local function arithmetic_ratio()
   return load(ARITHMETIC)() / stock_seconds
 end
 
--- Prints the median of several measurements, and returns whether it meets the target.
-local function report(description, target, measure)
-  local values = {}
-  for round = 1, ROUNDS do
-    values[round] = measure()
-  end
-  local value = median(values)
-  local format = "  %7.2f %s; target %g: %s"
-  print(format:format(value, description, target, value <= target and "met" or "MISSED"))
-  return value <= target
-end
-
 return {
   build = function()
     print "language"
     local is_met =
-      report("times lua5.4's time for math and ^", MAX_ARITHMETIC_RATIO, arithmetic_ratio)
-    for _, row in ipairs {
+      ratios.report("times lua5.4's time for math and ^", MAX_ARITHMETIC_RATIO, arithmetic_ratio)
+    local scales = ratios.report_scaling {
       { "draining 10,000 keys with next", drain, 10000 },
       { "the same, adding a key between calls", work_through, 10000 },
       { "a file of 2,000 scenarios", run_cases, 2000 },
-    } do
-      local name, fn, count = table.unpack(row)
-      is_met = report("times a tenth of the size, for " .. name, MAX_SCALING, function()
-        return seconds_of(fn, count) / seconds_of(fn, count // 10)
-      end) and is_met
-    end
-    assert(is_met, "a target was missed")
+    }
+    assert(is_met and scales, "a target was missed")
   end,
 }

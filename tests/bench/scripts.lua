@@ -1,5 +1,5 @@
--- The scripting benchmark: how fast a script creates bodies, and how fast the gym level runs.
--- nadir-bench runs this file as a level.
+-- The scripting benchmark: how fast a script creates bodies, how fast the gym level runs, and how
+-- timers, handlers and reloads scale. nadir-bench runs this file as a level.
 
 local nadir = require "nadir"
 local system = require "nadir.system"
@@ -62,6 +62,7 @@ return {
     print(("scripts\n  each of 10,000 bodies takes %.1f us to make"):format(cost))
     report(cost_ratio, "times that for each of 100,000", MAX_COST_RATIO, scales_linearly)
     report(speed, "times real time in the gym", MIN_GYM_SPEED, is_fast_enough)
-    assert(scales_linearly and is_fast_enough, "a target was missed")
+    local scripts_scale = require "script_scaling"()
+    assert(scales_linearly and is_fast_enough and scripts_scale, "a target was missed")
   end,
 }

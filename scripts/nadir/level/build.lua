@@ -26,6 +26,7 @@ local function load_and_build(play, steps)
   play.declared = declarations.run(play.world, play.declared, function()
     loaded.script.build(play.world, play.state)
   end)
+  play.modules.exports:add_globals(play.modules.globals, false)
   if steps.built then
     steps.built(play)
   end

@@ -189,8 +189,9 @@ function ModuleSet:load(path, name)
   local value = chunk(name or path, path)
   self.values[key], self.names[key] = value == nil or value, { path, name }
   self.order[#self.order + 1], self.loaded_in_play[key] = key, not self.building or nil
-  if type(value) == "table" or type(value) == "function" then
-    self.exports:add_module(key, value, 0)
+  self.exports:add_module(key, "@" .. path, value, self.globals)
+  if self.play and self.depth == 1 then
+    self.exports:add_globals(self.globals, not self.building)
   end
   return value == nil or value
 end

@@ -7,8 +7,12 @@ local native = require "nadir.native"
 
 local next = native.unordered_next
 
+local NOTHING = {}
+
 local CAN_BE_DESTROYED = {}
-for kind in ("body vehicle character joint field planet thruster hover"):gmatch "%a+" do
+for kind in
+  ("body vehicle character joint field planet thruster hover timer tween task"):gmatch "%a+"
+do
   CAN_BE_DESTROYED[kind] = true
 end
 
@@ -18,31 +22,49 @@ local function is_destroyed(value)
   return CAN_BE_DESTROYED[native.type(value)] and not value.valid
 end
 
+---If a list has another length than before, the scripts had taken destroyed things out of it.
 ---@param now table
----@param before table the contents of the table that was in the same place before the reload
----@param copies table<any, any>
----@param seen table<table, true>
-local function patch(now, before, copies, seen)
-  seen[now] = true
-  -- If a list has another length than before, the scripts had taken destroyed things out of it.
-  local length = rawlen(now)
-  for i = length ~= #before and length or 0, 1, -1 do
-    if is_destroyed(rawget(now, i)) and rawget(now, i) ~= before[i] then
-      table.remove(now, i)
+---@param before table
+local function shorten_list(now, before)
+  local length, kept = rawlen(now), 0
+  if length == rawlen(before) then
+    return
+  end
+  for i = 1, length do
+    local value = rawget(now, i)
+    if not is_destroyed(value) or value == before[i] then
+      kept = kept + 1
+      rawset(now, kept, value)
     end
   end
-  for key, value in next, now do
-    local old = before[key]
-    if is_destroyed(value) then
-      rawset(now, key, old)
-    elseif type(value) == "table" and not seen[value] and type(old) == "table" and copies[old] then
-      patch(value, copies[old], copies, seen)
-    end
+  for i = length, kept + 1, -1 do
+    rawset(now, i, nil)
   end
 end
 
 ---@param state table
 ---@param capture nadir.internal.Capture from the checkpoint that was saved before the reload
 return function(state, capture)
-  patch(state, capture.copies[state], capture.copies, {})
+  -- Each table is compared with the contents of the one that was in its place before the reload.
+  -- The walk is breadth first and in order, so a shared table is always reached by the same path.
+  local copies = capture.copies
+  local pending, contents_before = { state }, { [state] = copies[state] }
+  for _, now in ipairs(pending) do
+    local before, children = contents_before[now], nil
+    shorten_list(now, before)
+    for key, value in next, now do
+      local old = before[key]
+      if is_destroyed(value) then
+        rawset(now, key, old)
+      elseif type(value) == "table" and not contents_before[value] and type(old) == "table" then
+        children = children or {}
+        children[key] = copies[old] and value
+      end
+    end
+    for key, child in pairs(children or NOTHING) do
+      if not contents_before[child] then
+        pending[#pending + 1], contents_before[child] = child, copies[before[key]]
+      end
+    end
+  end
 end

@@ -7,9 +7,11 @@ local check = require "nadir.util.check"
 local checkpoint = require "nadir.reload.checkpoint"
 local console_commands = require "nadir.level.console_commands"
 local core = require "nadir.core"
+local duplicate_names = require "nadir.reload.duplicate_names"
 local patch_references = require "nadir.reload.patch_references"
 local spawn = require "nadir.sim.spawn"
 local tunables = require "nadir.tuning.tunables"
+local update_tasks = require "nadir.reload.update_tasks"
 
 -- The world's options that cannot change once it exists.
 local FIXED = { "rate", "sleep", "seed", "threads", "substeps", "lost_in_space_time" }
@@ -40,7 +42,7 @@ end
 return function(play, edits, overrides)
   local saved, old = checkpoint.save(play), play.modules
   local swap, old_classes = ModuleSwap.new(play, old), spawn.list_classes(play.world)
-  local steps = {}
+  local old_names, steps = duplicate_names.count(play.world), {}
   function steps.loaded(_, options)
     update_world(play, options)
     swap:apply()
@@ -53,6 +55,7 @@ return function(play, edits, overrides)
       declared[entry.record or entry] = true
     end
     spawn.update_classes(play.world, old_classes, declared)
+    update_tasks(play, old)
   end
 
   local random = play.random
@@ -61,6 +64,7 @@ return function(play, edits, overrides)
     play.random = random
     tunables.inherit(play.modules, old)
     console_commands.inherit(play.modules, old)
+    duplicate_names.report(play, old_names)
   else
     checkpoint.restore(play, saved)
   end

@@ -14,6 +14,7 @@ local events = require "nadir.sim.events"
 local instances = require "nadir.sim.instances"
 local native = require "nadir.native"
 local scheduler = require "nadir.sim.scheduler"
+local things = require "nadir.sim.things"
 
 ---One thing that a `build` asked for.
 ---@class nadir.internal.Declared
@@ -32,6 +33,9 @@ local scheduler = require "nadir.sim.scheduler"
 ---@field counts table<string, integer> how many of each kind and name have been declared
 ---@field declaration_of table<any, userdata> by declared object
 ---@field placeholders any[] to destroy when `build` ends
+---@field placeholder_ages integer[] for each placeholder instance, an age before and one after it
+---@field named_bodies table<string, nadir.Body>? the oldest of each name
+---@field records table<any, nadir.internal.InstanceRecord>? by instance
 local Build = {}
 Build.__index = Build
 
@@ -71,6 +75,22 @@ function Build:match(kind, name, variety)
   return key, old
 end
 
+---Does what `world:find` does for bodies and instances, without a search of the world for each.
+---@param name string
+---@return any
+function Build:find_body(name)
+  if not self.named_bodies then
+    self.named_bodies = {}
+    for _, body in ipairs(self.world:bodies()) do
+      if body.name then
+        self.named_bodies[body.name] = self.named_bodies[body.name] or body
+      end
+    end
+  end
+  local body = self.named_bodies[name]
+  return body and body.valid and (native.owner_of(body) or body)
+end
+
 ---If a named thing was destroyed in play and another of that name was made, as in a respawn, the
 ---new one takes the old one's place.
 ---@param old nadir.internal.Declared?
@@ -78,7 +98,12 @@ end
 ---@param type_name string
 ---@return any replacement nil if there is none
 function Build:replacement(old, name, type_name)
-  local found = old and not old.object.valid and type(name) == "string" and self.world:find(name)
+  local found = old and not old.object.valid and type(name) == "string"
+  if found and (type_name == "body" or type_name == "platform" or HAS_BODY[type_name]) then
+    found = self:find_body(name)
+  elseif found then
+    found = self.world:find(name)
+  end
   local body = found and (HAS_BODY[native.type(found)] and found.body or found)
   return native.type(found) == type_name
       and not self.declaration_of[body]
@@ -188,56 +213,63 @@ local function set_running(world, build)
   end)
 end
 
----@param world nadir.World
----@return any[] things everything in the world that a class's `init` could have made
-local function list_things(world)
-  local things = {}
-  for _, list in ipairs {
-    world:bodies(),
-    world:joints(),
-    world:planets(),
-    world:fields(),
-    world:thrusters(),
-    events.subscriptions(world),
-    scheduler.jobs(world),
-  } do
-    table.move(list, 1, #list, #things + 1, things)
-  end
-  return things
-end
-
 ---An instance's `init` does not run again on a reload. So what it creates is not declared, and the
 ---random numbers that it draws do not come from the level's sequence.
 ---@param create fun(): nadir.internal.InstanceRecord
 ---@param is_placeholder any if so, all that `init` creates is a placeholder too
 ---@return nadir.internal.InstanceRecord
 function Build:create_instance(create, is_placeholder)
-  local world, existed = self.world, {}
-  for _, thing in ipairs(is_placeholder and list_things(world) or {}) do
-    existed[thing] = true
-  end
+  local world, first_age = self.world, native.age {}
   local random = native.swap_random(world.seed + #self.declared + 1)
   set_running(world, nil)
   local record = create()
   set_running(world, self)
   native.swap_random(random)
-  for _, thing in ipairs(is_placeholder and list_things(world) or {}) do
-    self.placeholders[#self.placeholders + 1] = not existed[thing] and thing or nil
+  if is_placeholder then
+    table.move(
+      { first_age, native.age {} },
+      1,
+      2,
+      #self.placeholder_ages + 1,
+      self.placeholder_ages
+    )
   end
   return record
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function is_newer(a, b)
+  return native.age(a) > native.age(b)
+end
+
+---Adds to the placeholders whatever was made while a placeholder instance was being made.
+function Build:find_placeholders_by_age()
+  local ages, all = self.placeholder_ages, things.list(self.world)
+  local subscriptions, last = events.subscriptions(self.world), #ages
+  table.sort(table.move(subscriptions, 1, #subscriptions, #all + 1, all), is_newer)
+  for _, thing in ipairs(all) do
+    while last > 0 and native.age(thing) < ages[last - 1] do
+      last = last - 2
+    end
+    if last > 0 and native.age(thing) < ages[last] then
+      table.insert(self.placeholders, thing)
+    end
+  end
 end
 
 ---Destroys the placeholders, and what the last build declared but this one did not.
 ---@param previous nadir.internal.Declared[]
 function Build:clean_up(previous)
-  local seen, placeholders = {}, {}
-  for _, object in ipairs(self.placeholders) do
-    placeholders[#placeholders + 1], seen[object] = not seen[object] and object or nil, true
+  if self.placeholder_ages[1] then
+    self:find_placeholders_by_age()
   end
   -- Newest first, which leaves the world's free lists as they were before the reload.
-  for i = #placeholders, 1, -1 do
-    if placeholders[i].valid then
-      placeholders[i]:destroy()
+  table.sort(self.placeholders, is_newer)
+  for _, placeholder in ipairs(self.placeholders) do
+    if placeholder.valid then
+      placeholder:destroy()
     end
   end
   for _, old in ipairs(previous) do
@@ -267,8 +299,9 @@ function declarations.instance(world, kind, name, create, update)
   local self = running[world] --[[@as nadir.internal.Build]]
   local key, old = self:match(kind, name, "spawned")
   local replacement = self:replacement(old, name, kind)
+  self.records = self.records or replacement and instances.by_instance(world)
   local record = old and old.object.valid and old.record
-    or replacement and instances.record_of(replacement)
+    or replacement and self.records[replacement]
   local is_placeholder = old and not record
   if record then
     update(record)
@@ -324,6 +357,7 @@ function declarations.run(world, previous, build)
     counts = {},
     declaration_of = {},
     placeholders = {},
+    placeholder_ages = {},
   }, Build)
   for _, old in ipairs(previous) do
     self.unmatched[old.key] = old

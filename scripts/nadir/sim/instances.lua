@@ -79,14 +79,14 @@ function instances.add(world, record)
   table.insert(native.instances(world), record)
 end
 
----@param instance table a vehicle or a character
----@return nadir.internal.InstanceRecord?
-function instances.record_of(instance)
-  for _, record in ipairs(native.instances(instance.world)) do
-    if record.instance == instance then
-      return record
-    end
+---@param world nadir.World
+---@return table<any, nadir.internal.InstanceRecord> records
+function instances.by_instance(world)
+  local records = {}
+  for _, record in ipairs(native.instances(world)) do
+    records[record.instance] = record
   end
+  return records
 end
 
 ---Passes each player's input to that player's vehicles. While a player does nothing, whatever a

@@ -20,6 +20,7 @@ local world_storage = require "nadir.sim.world_storage"
 ---@field owner any?
 ---@field subject any? what it acts on, if that can be destroyed. It ends with this too
 ---@field valid boolean
+---@field is_declared boolean? whether a `build` made it
 ---@field has_ended boolean?
 ---@field is_polled boolean? whether it is in the schedule's `polled`
 ---@field followers nadir.internal.Job[]? the jobs that wait for it to end
@@ -193,6 +194,7 @@ function scheduler.add(world, kind, job, is_declared)
   job.kind, job.schedule, job.serial = kind, schedule, schedule.serial
   table.insert(schedule.jobs, setmetatable(job, kind.metatable))
   if is_declared then
+    job.is_declared = true
     table.insert(schedule.unstarted, job)
   elseif scheduler.may_run(job) then
     kind.start(job)

@@ -9,9 +9,13 @@ local format_error = require "nadir.util.format_error"
 local jobs = require "nadir.time.jobs"
 local native = require "nadir.native"
 local scheduler = require "nadir.sim.scheduler"
+local time_queue = require "nadir.sim.time_queue"
+local upvalues = require "nadir.util.upvalues"
 
 ---@class nadir.internal.Task: nadir.internal.Job
 ---@field run function? the script's function
+---@field new_run function? during a reload: the function that `build` has just given it
+---@field initial table<string, any>? the plain values that the last `build` gave its upvalues
 ---@field thread thread?
 ---@field condition function? what `wait_until` waits for
 ---@field passed_at integer? the tick in which its last `wait_until` ended
@@ -78,6 +82,7 @@ TASK.wake = resume
 
 ---@param task nadir.internal.Task
 function TASK.start(task)
+  task.initial = task.is_declared and upvalues.plain_values(task.run) or nil
   task.thread = coroutine.create(task.run)
   resume(task)
 end
@@ -211,8 +216,26 @@ function tasks.wait_for(event, filter)
   return coroutine.yield()
 end
 
----After a reload, a task carries on from where it is.
-local function update() end
+---Starts a task again from the top of its function. Those that wait for it go on waiting.
+---@param task nadir.internal.Task
+function tasks.restart(task)
+  if scheduler.may_run(task) then
+    local run = task.run
+    time_queue.remove(task.schedule.queue, task)
+    TASK.release(task)
+    task.run, task.passed_at = run, nil
+    if not task.has_ended then
+      TASK.start(task)
+    end
+  end
+end
+
+---What becomes of the task is decided once `build` has returned: see reload/update_tasks.lua.
+---@param task nadir.internal.Task
+---@param fields { run: function }
+local function update(task, fields)
+  task.new_run = not task.has_ended and fields.run or nil
+end
 
 ---Implements world:task.
 ---@param world nadir.World

@@ -13,6 +13,11 @@ local native = {}
 ---@return string
 function native.location() end
 
+---Returns a traceback of the user's functions in a coroutine, in the form that `try` gives.
+---@param thread thread
+---@return string
+function native.traceback_of(thread) end
+
 ---Like `pcall`, but after an error's message it also returns a traceback of the user's functions.
 ---@param fn function
 ---@param ... any
@@ -56,6 +61,12 @@ function native.api_function(fn, cache) end
 ---@param value any
 ---@return string
 function native.type(value) end
+
+---Returns a number that is smaller for a table, a closure, a coroutine or a userdata that was made
+---earlier, and 0 for any other value. `inherit_age` changes it.
+---@param value any
+---@return integer
+function native.age(value) end
 
 ---Returns the one of `names` that `word` is most likely a misspelling of, or nil if none is close.
 ---@param word string
