@@ -71,6 +71,21 @@ static int world_collides(lua_State *L) {
     return 1;
 }
 
+// In a level's `build`, tells the Lua library of the call, so that a reload can match it. Returns
+// whether the call is to be applied now.
+static bool declare_pair(lua_State *L, const script_world *world, nd_body a, nd_body b,
+                         bool ignore) {
+    if (world->stepping || !script_push_world_callback(L, 1, WORLD_ON_CREATE)) {
+        return true;
+    }
+    lua_pushliteral(L, "ignore_collision");
+    script_push_body(L, 1, a);
+    script_push_body(L, 1, b);
+    lua_pushboolean(L, ignore);
+    lua_call(L, 4, 1);
+    return lua_toboolean(L, -1);
+}
+
 static int world_ignore_collision(lua_State *L) {
     const script_world *world = script_check_world(L, 1);
     script_require_writable(L);
@@ -81,8 +96,10 @@ static int world_ignore_collision(lua_State *L) {
     nd_body a = script_check_body_in_world(L, world, "a");
     lua_pushvalue(L, 3);
     nd_body b = script_check_body_in_world(L, world, "b");
-    nd_error error;
-    script_check_ok(L, nd_world_ignore_collision(world->world, a, b, ignore, &error), &error);
+    if (a.index == b.index || declare_pair(L, world, a, b, ignore)) {
+        nd_error error;
+        script_check_ok(L, nd_world_ignore_collision(world->world, a, b, ignore, &error), &error);
+    }
     return 0;
 }
 

@@ -154,6 +154,40 @@ t.scenario("keeps exactly the pairs that random calls leave", support.SPACE, fun
   end
 end)
 
+t.scenario("a reload applies only what the edit changed", function()
+  local folder <close> = support.folder()
+  local function write(call)
+    return folder.write(
+      "level.lua",
+      ([[local nadir = require "nadir"
+      return { build = function(world, state)
+        state.floor = world:body { type = "static", shape = nadir.box(9, 1, 9) }
+        state.ball = world:body { shape = nadir.sphere(0.5) }
+        %s
+      end }]]):format(call)
+    )
+  end
+  local call = "world:ignore_collision(state.floor, state.ball)"
+  local play = t.load(write(call))
+  local function falls()
+    local ball = play.state.ball
+    ball.position, ball.velocity = { 0, 1, 0 }, { 0, 0, 0 }
+    play:run(1)
+    return ball.position.y < 0
+  end
+  t.ok(falls())
+  play.world:ignore_collision(play.state.ball, play.state.floor, false)
+  play:reload()
+  t.ok(not falls(), "as play left it")
+  play.world:ignore_collision(play.state.ball, play.state.floor)
+  write ""
+  play:reload()
+  t.ok(not falls(), "the call was removed")
+  write(call)
+  play:reload()
+  t.ok(falls(), "the call was added")
+end)
+
 t.scenario("refuses one body twice, and a body that is gone or of another world", function(world)
   local a, b = world:body { shape = BALL }, nadir.world():body { shape = BALL }
   support.refuses("two different bodies", function()

@@ -10,6 +10,7 @@
 local body_data = require "nadir.sim.body_data"
 local check = require "nadir.util.check"
 local core = require "nadir.core"
+local declared_pairs = require "nadir.sim.declared_pairs"
 local events = require "nadir.sim.events"
 local instances = require "nadir.sim.instances"
 local native = require "nadir.native"
@@ -29,6 +30,7 @@ local things = require "nadir.sim.things"
 ---@field world nadir.World
 ---@field unmatched table<string, nadir.internal.Declared> the last build's, by key
 ---@field reloading boolean
+---@field prefix string starts the keys of the parts of the group that is being declared, if any
 ---@field declared nadir.internal.Declared[]
 ---@field counts table<string, integer> how many of each kind and name have been declared
 ---@field declaration_of table<any, userdata> by declared object
@@ -68,7 +70,7 @@ end
 ---@return string key
 ---@return nadir.internal.Declared? old the declaration that had this key in the last build
 function Build:match(kind, name, variety)
-  local group = kind .. name_key(name)
+  local group = self.prefix .. kind .. name_key(name)
   local key = group .. "\0" .. self:count(group) .. (variety or "")
   local old = self.unmatched[key]
   self.unmatched[key] = nil
@@ -198,6 +200,14 @@ function Build:character(fields)
     body_data.declare_character(self.world, fields, live, old and old.declaration)
   self:add({ key = key, object = character.body, declaration = declaration }, old and not live)
   return character
+end
+
+---@param a nadir.Body
+---@param b nadir.Body
+---@param ignore boolean
+---@return boolean whether to apply the call now
+function Build:ignore_collision(a, b, ignore)
+  return declared_pairs.declare(self.world, a, b, ignore)
 end
 
 ---Makes `world:body` and the like go through `build` or, with nil, simply create.
@@ -343,6 +353,31 @@ function declarations.job(world, kind, name, create, update)
   return job
 end
 
+---Declares a thing that is made of other declarations, such as a ragdoll. Its parts match only
+---those of the same thing, so a change in their number shifts no other declaration.
+---@generic Group
+---@param world nadir.World
+---@param kind string
+---@param name string?
+---@param declare fun(old: Group?): Group declares the parts. `old` is the last build's, if any
+---@return Group
+function declarations.group(world, kind, name, declare)
+  if not declarations.is_building(world) then
+    return declare(nil)
+  end
+  local self = running[world] --[[@as nadir.internal.Build]]
+  local key, old = self:match(kind, name)
+  self.prefix = key .. "\0"
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      self.prefix = ""
+    end,
+  })
+  local group = declare(old and old.object)
+  self:add({ key = key, object = group }, false)
+  return group
+end
+
 ---Runs `build`. Call `close` afterwards, whether or not it raised.
 ---@param world nadir.World
 ---@param previous nadir.internal.Declared[] what the last call returned
@@ -352,6 +387,7 @@ function declarations.run(world, previous, build)
   local self = setmetatable({
     world = world,
     reloading = #previous > 0,
+    prefix = "",
     unmatched = {},
     declared = {},
     counts = {},
@@ -369,6 +405,7 @@ function declarations.run(world, previous, build)
   native.set_rebuilding(nil)
   self:clean_up(previous)
   set_running(world, nil)
+  declared_pairs.finish(world)
   scheduler.start_declared(world)
   return self.declared
 end

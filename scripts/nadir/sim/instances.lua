@@ -6,7 +6,7 @@ local native = require "nadir.native"
 
 ---What the library keeps beside an instance.
 ---@class nadir.internal.InstanceRecord
----@field kind "vehicle"|"character"|"platform"
+---@field kind "vehicle"|"character"|"platform"|"follower"
 ---@field instance any has a `body`, and may have `step(self, dt, input)`
 ---@field declaration userdata? the fields that its body was last made from
 
