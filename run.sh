@@ -6,7 +6,7 @@ cd "$(dirname "$0")"
 usage() {
     cat <<'END'
 Usage: ./run.sh                 build, and play the first level
-       ./run.sh build           build build/nadir
+       ./run.sh build           build build/nadir and the libraries
        ./run.sh test [ARGS]     run every test; ARGS go to ctest
        ./run.sh quick [ARGS]    run the quick tests, which take under a minute
        ./run.sh lint            run the linters, the type checker, and tests under sanitizers
@@ -169,7 +169,7 @@ play)
     ;;
 build)
     install_packages "${BUILD_PACKAGES[@]}"
-    build build nadir
+    build build installable
     ;;
 test)
     install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
@@ -196,7 +196,7 @@ bench)
     ;;
 package)
     install_packages "${BUILD_PACKAGES[@]}" "${PACKAGING_PACKAGES[@]}"
-    build build nadir
+    build build installable
     (cd build && cpack)
     ;;
 -h | --help)

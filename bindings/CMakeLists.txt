@@ -1,5 +1,5 @@
-# The script runtime (vm/, lua/, limits/, play/), and the program that hosts it (app/). Of the simulation
-# they see only its public headers and runtime/os.
+# The script runtime (vm/, lua/, limits/, play/), and its hosts: the module for a stock Lua (lua54/)
+# and the program (app/). Of the simulation they see only its public headers and runtime/os.
 
 # All of the script runtime goes into the shared library libnadir-play.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -9,6 +9,9 @@ add_subdirectory(vm)
 add_subdirectory(lua)
 add_subdirectory(limits)
 add_subdirectory(play)
+if(TARGET nadir_play)
+    add_subdirectory(lua54)
+endif()
 if(NADIR_PROGRAM)
     add_subdirectory(app)
 endif()

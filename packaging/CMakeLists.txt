@@ -30,6 +30,7 @@ install(FILES ${include_folder}/nadir/vector.h DESTINATION ${CMAKE_INSTALL_INCLU
 
 if(TARGET nadir_play)
     install(TARGETS nadir_play nadir_play_static)
+    install(TARGETS nadir_module DESTINATION ${CMAKE_INSTALL_LIBDIR}/lua/5.4)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/bindings/play/include/ TYPE INCLUDE)
     foreach(name nadir-play.pc nadir-play-static.pc)
         configure_file(${name}.in ${name} @ONLY)
@@ -43,6 +44,12 @@ if(NOT NADIR_PROGRAM)
 endif()
 
 install(TARGETS nadir)
+# Builds all that is installed, and none of the tests.
+add_custom_target(installable)
+add_dependencies(installable nadir)
+if(TARGET nadir_play)
+    add_dependencies(installable nadir_play nadir_play_static nadir_module)
+endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts ${PROJECT_SOURCE_DIR}/shaders
     DESTINATION ${CMAKE_INSTALL_DATADIR}/nadir)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)

@@ -9,7 +9,7 @@ local t = require "nadir.test"
 local SCRIPT_RUNTIME = "core native system "
   .. "util loader input tuning sim time scenery camera draw level reload replay init play"
 -- libnadir-play and the program each give Lua a module "nadir.host".
-local HOSTS = "host sandbox bridge embed app window testing test cli"
+local HOSTS = "host sandbox bridge embed remote app window testing test cli"
 local FROM_C = { core = true, native = true, system = true, host = true, bridge = true }
 
 -- Its strings are the names that it redirects, and it loads none of them itself.

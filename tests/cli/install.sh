@@ -93,6 +93,9 @@ use_installation() {
     check_headers "$prefix"
     build_a_c_program "$prefix"
     build_a_host "$prefix"
+    LUA_CPATH="$(dirname "$(find "$prefix" -path '*/lua/5.4/nadir.so')")/?.so" \
+        lua5.4 "$ROOT/tests/samples/racer.lua" >out 2>err || fail "the Lua module"
+    holds out '^3 s: [1-9][0-9] m/s$'
 }
 
 test_the_tarball() {
