@@ -87,7 +87,7 @@ function Wire:pack(value, parts, seen)
     end
     parts[#parts + 1] = "}"
   else
-    parts[#parts + 1] = "s" .. pack("s", self:encode(value))
+    parts[#parts + 1] = "s" .. pack("s", self:encode(value) --[[@as string]])
   end
 end
 
