@@ -111,3 +111,27 @@ t.cases("stairs, and a floor that it is pressed on, are not impacts", MODELS, fu
   end)
   t.equal(hero.log, {})
 end)
+
+t.scenario("a reload gives impact and data to a character that was spawned in play", function()
+  local folder <close> = support.folder()
+  local function write(fields)
+    folder.write("hero.lua", ('return require("nadir").character { %s }'):format(fields))
+  end
+  write "data = { health = 3 }"
+  local play = t.load(folder.write(
+    "level.lua",
+    [[local nadir = require "nadir"
+    return {
+      build = function(world) world:body { type = "static", shape = nadir.box(9, 1, 9) } end,
+      step = function(world, state)
+        state.hero = state.hero or world:spawn("hero", { position = { 0, 3, 0 } })
+      end,
+    }]]
+  ))
+  play:run(0.1)
+  play.state.hero.body.data.health = 2
+  write "data = { health = 3, armour = 1 }, impact = function(self) self.body.data.hit = true end"
+  play:reload()
+  play:run(1)
+  t.equal(play.state.hero.body.data, { health = 2, armour = 1, hit = true })
+end)

@@ -76,7 +76,8 @@ end
 function Stage:pose(place)
   local x, y, z = vec3(place):unpack()
   if self.radius == math.huge then
-    return self.turn * place, self.turn
+    local position = self.turn * place --[[@as nadir.Vec3]]
+    return position, self.turn
   end
   local rotation = self.turn * quat.axis_angle({ 1, 0, 0 }, z / self.radius)
   return rotation * { x, self.radius + y, 0 } - self.turn * UP * self.radius, rotation
@@ -86,7 +87,7 @@ end
 ---how far along the ground they have come.
 ---@return nadir.Vec3
 function Stage:place()
-  local place = self.turn:inverse() * self.hero.position
+  local place = self.turn:inverse() * self.hero.position --[[@as nadir.Vec3]]
   if self.radius == math.huge then
     return place
   end

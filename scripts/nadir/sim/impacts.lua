@@ -48,7 +48,9 @@ local function is_wanted(body, other, event)
     return false
   elseif native.type(owner) == "vehicle" then
     return event.type == "contact"
-  elseif not (other.valid and native.report_impacts(owner)) then
+  end
+  ---@cast owner nadir.Character
+  if not (other.valid and native.report_impacts(owner)) then
     return false
   elseif other.type == "dynamic" or native.type(other.owner) == "character" then
     return is_new_collision(body, other)
