@@ -4,8 +4,9 @@
 
 #include "object.h"
 
-// A rough size of what the simulation keeps for each triangle of a mesh, for script_report_memory.
-#define SCRIPT_TRIANGLE_BYTES 150
+// A rough size of what the simulation keeps for each triangle of a mesh. It is measured as 160 to
+// 195 if triangles share their vertices, and more if they do not.
+#define SCRIPT_TRIANGLE_BYTES 220
 
 // A shape's userdata. An nd_shape never changes, so `set_heights` makes a new version of a
 // heightfield. All versions share one Lua value, which holds the current one.

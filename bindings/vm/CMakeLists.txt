@@ -5,7 +5,7 @@ set(NADIR_LUA_SOURCE "" CACHE PATH
     "Lua 5.4's src folder, to compile in place of the system's static library")
 
 add_library(nadir_lua STATIC coroutine_copy.c hash_seed.c heap.c layout.c math_library.c
-    number_format.c table_copy.c table_watch.c
+    number_format.c table_copy.c table_length.c table_watch.c
     math/exponential.c math/inverse_trigonometric.c math/trigonometric.c)
 set_target_properties(nadir_lua PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(nadir_lua PUBLIC .)

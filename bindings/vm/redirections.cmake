@@ -26,3 +26,6 @@ endforeach()
 # Every way in which a script or the API adds a key to a table. See table_watch.h.
 list(APPEND redirect_lvm luaH_finishset=vm_finishset)
 list(APPEND redirect_lapi luaH_set=vm_set luaH_setint=vm_setint)
+
+# `#` on a table. See table_length.c.
+list(APPEND redirect_ltable luaH_getn=vm_stock_length)

@@ -321,7 +321,7 @@ define("restore", user_checkpoint.restore)
 define("rewind", function(self, seconds)
   local history = history_of(self, "rewind")
   local from = history.now
-  history:seek(history:tick_after(-check_seconds("rewind", seconds)))
+  history:return_to(history:tick_after(-check_seconds("rewind", seconds)))
   recorded_commands.apply_newest(self)
   return history:seconds_between(history.now, from)
 end)

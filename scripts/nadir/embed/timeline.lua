@@ -102,6 +102,9 @@ function Timeline:add(number, record, world)
   end
 end
 
+---The ticks are written again instead: see `restore`.
+function Timeline.add_restore() end
+
 ---Writes the tick that an error has just stopped, if it had begun.
 function Timeline:add_failed_tick()
   local history = self.history

@@ -302,8 +302,10 @@ end
 ---@param run_command fun(play: nadir.internal.Play, command: nadir.internal.RecordedCommand)
 function History:run_tick(record, with_edits, run_command)
   local play = self.play
-  for _, command in ipairs(record.commands or {}) do
-    if with_edits or not recorded_commands.IS_EDIT[command[1]] then
+  for i, command in ipairs(record.commands or {}) do
+    -- A checkpoint that was made after some of the tick's commands has those done already.
+    local is_done = self.pending[i] == command
+    if not is_done and (with_edits or not recorded_commands.IS_EDIT[command[1]]) then
       run_command(play, command)
     end
   end
@@ -370,11 +372,8 @@ end
 function History:run_to(tick, deadline)
   while self.now < tick do
     local record = self.ticks[self.now] or assert(self.early_ticks).ticks[self.now]
-    local commands, done = record.commands or {}, #self.pending
-    local rest = done > 0
-      and { input = record.input, commands = { table.unpack(commands, done + 1) } }
-    self.pending = done > 0 and {} or self.pending
-    self:resimulate(rest or record, true)
+    self:resimulate(record, true)
+    self.pending = self.pending[1] and {} or self.pending
     self.now, self.serial, self.last_input = self.now + 1, record.serial, record.input
     local known = self.now <= self.hashes_hold_until and record.known_hash
     if known and known ~= self.play.world:hash() or deadline and system.clock() > deadline then
@@ -415,11 +414,15 @@ end
 
 ---Follows the play to a keyframe from `save_keyframe`, which the caller has just restored. If the
 ---kept ticks do not lead there, they are dropped, and the history starts again from this point.
----@param keyframe nadir.internal.Keyframe
+---@param keyframe nadir.internal.HistoryPosition? nil is the start
 function History:jump_to(keyframe)
+  keyframe = keyframe or START
   local tick, first = keyframe.tick, self.keyframes[1]
   local before = first and (tick == first.tick and first or self.ticks[tick - 1])
   self:take_position(keyframe)
+  if self.recorder then
+    self.recorder:add_restore(keyframe.serial)
+  end
   local is_kept = before
     and before.serial == keyframe.serial
     and tick <= self.seekable

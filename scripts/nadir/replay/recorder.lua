@@ -208,6 +208,12 @@ function Recorder:write_record(record)
   self:write_input(record.input)
 end
 
+---Notes that the play has gone to a checkpoint, which may lie on a branch that it had left.
+---@param serial integer how many ticks had been added without an error when that was made
+function Recorder:add_restore(serial)
+  self:write("restore", serial)
+end
+
 ---Writes a tick that was written once, and then taken back.
 ---@param tick integer
 ---@param record nadir.internal.TickRecord

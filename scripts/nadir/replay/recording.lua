@@ -56,6 +56,7 @@ local FIELDS = check.merge(recorded_commands.ARGUMENTS, {
   path = "nnn",
   tick = "is",
   fail = "i",
+  restore = "i",
   ["end"] = "",
 })
 
@@ -131,9 +132,17 @@ local function read_line(line)
   return not next_field() and fields or nil
 end
 
+---A tick that a `restore` line can go back to, even after a rewind has dropped it.
+---@class nadir.internal.TakenTick
+---@field record nadir.internal.TickRecord
+---@field count integer how many ticks lead up to it, with itself
+---@field previous nadir.internal.TakenTick?
+
 ---The state of the parser.
 ---@class nadir.internal.RecordingParser
 ---@field read nadir.internal.Recording
+---@field taken nadir.internal.TakenTick[] one for each `tick` line so far
+---@field taken_as table<nadir.internal.TickRecord, nadir.internal.TakenTick>
 ---@field coming nadir.internal.TickRecord the tick whose lines are being read
 ---@field sample nadir.internal.Sample the coming tick's input of the player whose lines these are
 ---@field has_own_values table<nadir.internal.Sample, true> the rest share the last tick's `values`
@@ -176,8 +185,32 @@ local function end_tick(parser, number, hash)
     ticks[later] = nil
   end
   record.hash, ticks[number + 1], parser.read.failed = hash ~= "" and hash or nil, record, not hash
+  if hash then
+    local taken = { record = record, count = number + 1, previous = parser.taken_as[ticks[number]] }
+    parser.taken[#parser.taken + 1], parser.taken_as[record] = taken, taken
+  end
   parser.coming = { input = carry_over(record.input) }
   parser.sample, parser.has_own_values = parser.coming.input, {}
+  return true
+end
+
+---Makes the ticks those that led up to the end of an earlier one.
+---@param parser nadir.internal.RecordingParser
+---@param serial integer which `tick` line ended it, from 1. With 0, it is the start
+---@return boolean ok
+local function restore(parser, serial)
+  local ticks = parser.read.ticks
+  local taken = parser.taken[serial] ---@type nadir.internal.TakenTick?
+  if not taken and serial ~= 0 then
+    return false
+  end
+  for later = #ticks, (taken and taken.count or 0) + 1, -1 do
+    ticks[later] = nil
+  end
+  while taken and ticks[taken.count] ~= taken.record do
+    ticks[taken.count], taken = taken.record, taken.previous
+  end
+  parser.read.failed = false
   return true
 end
 
@@ -188,6 +221,8 @@ local function apply_line(parser, fields)
   local read, sample, kind, first, second = parser.read, parser.sample, table.unpack(fields)
   if kind == "tick" or kind == "fail" then
     return end_tick(parser, first, second)
+  elseif kind == "restore" then
+    return restore(parser, first)
   elseif kind == "player" then
     return select_player(parser, first)
   elseif kind == "action" then
@@ -255,7 +290,14 @@ function recording.read(text)
   -- Version 1 has no line for the revision, since there was only one.
   read.revision = version == 1 and 1 or nil
   local sample = { values = NOTHING }
-  local parser = { read = read, coming = { input = sample }, sample = sample, has_own_values = {} }
+  local parser = {
+    read = read,
+    coming = { input = sample },
+    sample = sample,
+    has_own_values = {},
+    taken = {},
+    taken_as = {},
+  }
   local start, number, digest = 1, 0, nil
   while not read.ended and not read.damaged_at do
     local stop, last, stated = text:find("\ncheck\t(%x+)%f[\n\0]\n?", start)

@@ -67,7 +67,7 @@ function user_checkpoint.restore(play, handle)
     check.fail("restore", "the checkpoint is of another play")
   elseif not kept.saved then
     check.fail("restore", "the checkpoint has been destroyed")
-  elseif kept.history ~= play.history then
+  elseif play.history and kept.history ~= play.history and kept.saved.play.tick > 0 then
     check.fail("restore", "the checkpoint is from before the play began to keep a history")
   end
   checkpoint.restore(play, kept.saved)
@@ -77,7 +77,8 @@ function user_checkpoint.restore(play, handle)
     kept.cues.next = kept.next_cue
   end
   if play.history then
-    play.history:jump_to(kept.saved --[[@as nadir.internal.Keyframe]])
+    local keyframe = kept.saved --[[@as nadir.internal.Keyframe]]
+    play.history:jump_to(kept.history == play.history and keyframe or nil)
   end
 end
 
