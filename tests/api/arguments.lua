@@ -123,6 +123,8 @@ local SPAWNED = { vehicle = true, character = true }
 -- These properties can also be assigned a type that they never return.
 local EXTRA_SETTER_TYPES = {
   center_of_mass = { kind = "name", text = "nil" },
+  inertia = { kind = "name", text = "nil" },
+  inertia_rotation = { kind = "name", text = "nil" },
   data = { kind = "name", text = "nil" },
   scripted = { kind = "name", text = "nil" },
   max_force = { kind = "name", text = "nil" },
