@@ -139,20 +139,21 @@ lint() {
     build build-gcc-O3 all >/dev/null
     run_tests build-gcc-O3 --label-regex quick
     build build-gcc-O3 all -DNADIR_SCRIPTS=ON -DNADIR_PROGRAM=OFF >/dev/null
-    run_tests build-gcc-O3 --tests-regex script_
+    run_tests build-gcc-O3 --tests-regex 'script_|^host\.(play|guest)'
 
     say "libFuzzer, on recordings"
     fuzz_recordings -seed=1 -runs=50000 -verbosity=0
 
     say "ThreadSanitizer"
     local target
-    for target in nadir test_pool test_determinism test_script_runtime; do
+    for target in nadir test_pool test_determinism test_script_runtime test_guest; do
         build build-thread $target -DNADIR_SANITIZE=thread -DNADIR_VIEW=OFF -DCMAKE_BUILD_TYPE=Debug \
             -DCMAKE_C_FLAGS=-O1 >/dev/null
     done
     build-thread/tests/test_pool
     build-thread/tests/test_determinism 'every_thread*'
     build-thread/tests/test_script_runtime
+    build-thread/tests/host/test_guest 'eight_plays*'
     build-thread/nadir test tests/long/threads.lua --timeout 900 --time-limit 0
 
     say "AddressSanitizer and UndefinedBehaviorSanitizer"

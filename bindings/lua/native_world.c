@@ -117,6 +117,11 @@ static int native_set_wanted_events(lua_State *L) {
     return 0;
 }
 
+static int native_restart_events(lua_State *L) {
+    nd_world_restart_events(script_check_world(L, 1)->world);
+    return 0;
+}
+
 void script_open_native_world(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"is_stepping", native_is_stepping},
@@ -130,6 +135,7 @@ void script_open_native_world(lua_State *L) {
         {"profile", native_profile},
         {"set_defaults", native_set_defaults},
         {"get_defaults", native_get_defaults},
+        {"restart_events", native_restart_events},
         {"set_wanted_events", native_set_wanted_events},
         {0},
     };

@@ -3,12 +3,14 @@
 #include "assimp_library.h"
 
 #include "array.h"
+#include "clock.h"
 #include "errors.h"
 #include "shared_library.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <ctype.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #define MAX_PATH_SIZE 4096 // In bytes. A file with a longer path is treated as missing.
@@ -19,11 +21,19 @@
 
 ND_FUNCTION_TABLE(assimp, EACH_FUNCTION)
 
+// assimp has one log and one error text for the whole process, so threads take turns to import.
+// The flag needs no setting up, as a mutex would. A thread that waits tries again after this many
+// seconds, which is short beside an import.
+static atomic_flag is_importing = ATOMIC_FLAG_INIT;
+#define RETRY_SECONDS 0.001
+
+// Call this only while holding `is_importing`. Once loaded, the table never changes.
 static bool load_library(nd_error *error) {
+    static bool is_loaded;
     nd_load_error load_error;
-    return load_assimp(ND_ASSIMP_LIBRARY, &load_error) ||
-           nd_fail(error, ND_ERROR_PLATFORM, "mesh files need the assimp library: %s",
-                   load_error.message);
+    is_loaded = is_loaded || load_assimp(ND_ASSIMP_LIBRARY, &load_error);
+    return is_loaded || nd_fail(error, ND_ERROR_PLATFORM, "mesh files need the assimp library: %s",
+                                load_error.message);
 }
 
 // What assimp's callbacks share during one import.
@@ -129,7 +139,7 @@ static void on_log(const char *message, char *context) {
     }
 }
 
-const struct aiScene *nd_read_scene(const nd_scene_source *source, nd_error *error) {
+static const struct aiScene *read_scene(const nd_scene_source *source, nd_error *error) {
     if (!load_library(error)) {
         return NULL;
     }
@@ -159,6 +169,15 @@ const struct aiScene *nd_read_scene(const nd_scene_source *source, nd_error *err
         nd_set_error(error, ND_ERROR_ARGUMENT, "it is damaged or cut off (%s)",
                      strstr(cause, ND_MAIN_FILE_PREFIX) ? "not valid glTF" : cause);
     }
+    return scene;
+}
+
+const struct aiScene *nd_read_scene(const nd_scene_source *source, nd_error *error) {
+    while (atomic_flag_test_and_set(&is_importing)) {
+        nd_sleep(RETRY_SECONDS);
+    }
+    const struct aiScene *scene = read_scene(source, error);
+    atomic_flag_clear(&is_importing);
     return scene;
 }
 

@@ -110,6 +110,16 @@ void nd_world_report_events(nd_world *world, bool on) {
     world->work.events_enabled = on;
 }
 
+void nd_world_restart_events(nd_world *world) {
+    nd_scene *scene = &world->state.scene;
+    for (uint32_t i = 0; i < scene->touches.count; i++) {
+        scene->touches.items[i] = (nd_touch_state){0};
+    }
+    scene->totals.touching_pairs = 0;
+    scene->events.count = scene->totals.delivered_events;
+    nd_forget_outside(&world->state.bounds);
+}
+
 uint32_t nd_world_events(const nd_world *world, const nd_event **events) {
     *events = world->state.scene.events.items;
     return world->state.scene.totals.delivered_events;

@@ -74,16 +74,20 @@ static void check_body(nd_tick tick, nd_world_bounds *store, uint32_t body) {
     hold_within_extent(tick.scene, body);
 }
 
+void nd_forget_outside(nd_world_bounds *store) {
+    if (store->any_outside) {
+        memset(store->outside.items, 0, nd_bytes(&store->outside));
+    }
+    store->any_outside = false;
+}
+
 // Only awake bodies can have crossed the bounds, unless the bounds themselves have changed.
 static void check_bodies(void *state, const nd_step *step) {
     nd_world_bounds *store = state;
     nd_tick tick = step->tick;
     const nd_scene *scene = tick.scene;
     if (!any_body_near_bounds(scene, store->region)) {
-        if (store->any_outside) {
-            memset(store->outside.items, 0, nd_bytes(&store->outside));
-        }
-        store->any_outside = false;
+        nd_forget_outside(store);
     } else if (store->changed) {
         for (uint32_t i = 0; i < scene->bodies.count; i++) {
             const nd_rigid_body *body = &scene->bodies.items[i];

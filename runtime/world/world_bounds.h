@@ -13,6 +13,9 @@ typedef struct nd_world_bounds {
     bool changed;      // Whether `region` has been set since the last tick.
 } nd_world_bounds;
 
+// Empties `outside`.
+void nd_forget_outside(nd_world_bounds *store);
+
 extern const nd_subsystem nd_bounds_subsystem;
 
 #endif

@@ -9,7 +9,7 @@ HOST=$BUILD/tests/host/record_in_host
 
 test_a_level_gives_one_hash_in_the_program_and_in_a_host() {
     local level
-    for level in race crates galaxy gym; do
+    for level in race crates galaxy gym "$ROOT/tests/host/project/levels/late_listener.lua"; do
         nadir 0 run "$level" --headless --seconds 2 --hash
         [ "$("$HOST" "$level" 120)" = "$(tail -n 1 out)" ] || fail "$level differs"
     done
@@ -34,6 +34,11 @@ test_a_recording_holds_the_files_that_came_from_a_loader() {
     holds err 'differs from the recording at tick 0'
     nadir 0 replay host.rec --headless --set height=9 --update
     nadir 0 replay host.rec --headless
+}
+
+test_a_stored_recording_from_a_host_still_plays() {
+    nadir 0 replay "$ROOT/tests/samples/recording-3-host.txt" --headless
+    diff out <(printf '120\tfirst\t2\t0.0\n123\tvehicle\t1\t4.5\n') || fail "the replay differs"
 }
 
 test_the_libraries_export_the_headers_functions_and_nothing_else() {

@@ -30,6 +30,9 @@ static void add_things(nd_play *play, nd_body *lift, nd_body *car) {
     ramp.pose.rotation = nd_quat_axis_angle((nd_vec3){1, 2, 3}, 0.1f);
     nd_play_body_def box = {sizeof box, ND_BODY_KINEMATIC, ND_SHAPE_BOX, .box_size = {1, 1, 1}};
     OK(nd_play_add_body(play, &ramp, NULL) && nd_play_add_body(play, &box, lift));
+    OK(nd_play_call(
+        play, "world:body { shape = nadir.load_hull 'parts/wedge.obj', position = { -5, 2, 0 } }",
+        NULL, 0, NULL));
     OK(nd_play_spawn(play, "vehicles.racer", &(nd_pose){.position = {5, 3, 5}}, 1, NULL, car));
 }
 

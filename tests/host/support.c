@@ -32,7 +32,7 @@ const void *load_from_project(void *context, const char *path, size_t *size) {
         return state->scoring;
     }
     snprintf(text, sizeof text, PROJECT "/%s", path);
-    FILE *file = strstr(path, ".lua") ? fopen(text, "rb") : NULL;
+    FILE *file = strchr(path, '.') ? fopen(text, "rb") : NULL;
     if (!file) {
         return NULL;
     }

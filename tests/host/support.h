@@ -44,7 +44,7 @@ const void *load_from_project(void *context, const char *path, size_t *size);
 // Opens `race` for two players.
 nd_play *open_race(nd_play_def def);
 // Sets the actions that a player of `race` has in a tick. They change every RACE_INPUT_TICKS.
-#define RACE_INPUT_TICKS(player) (11 + 6 * (uint64_t)(player))
+#define RACE_INPUT_TICKS(player) (25 + 6 * (uint64_t)(player))
 bool set_race_input(nd_play *play, int player, uint64_t tick);
 
 // Counts the memory in use, and checks the sizes that it is told. It refuses the allocation that

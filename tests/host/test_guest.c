@@ -193,6 +193,7 @@ static void the_simulations_memory_comes_from_the_hosts_allocator_too(void **sta
         open_play((nd_play_def){.allocate = allocate_and_count, .context = &heap}, NULL);
     const char *code =
         "state.ground = nadir.heightfield { columns = 1000, rows = 1000, heights = math.min }";
+    OK(nd_play_call(play, "collectgarbage()", NULL, 0, NULL));
     long before = heap.bytes;
     OK(nd_play_call(play, code, NULL, 0, NULL) &&
        nd_play_call(play, "collectgarbage()", NULL, 0, NULL));
@@ -246,7 +247,10 @@ static void *play_share(void *argument) {
     for (int i = self->first; i < self->first + PLAYS / 2; i++) {
         if (!self->plays[i]) {
             self->plays[i] = nd_play_create(NULL, NULL);
-            self->ok &= nd_play_open(self->plays[i], "race");
+            self->ok &=
+                nd_play_open(self->plays[i], PROJECT) &&
+                nd_play_call(self->plays[i], "nadir.load_mesh 'parts/wedge.obj'", NULL, 0, NULL) &&
+                nd_play_open(self->plays[i], "race");
         }
         self->ok &= play_round(self->plays[i], i);
     }

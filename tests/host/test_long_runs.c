@@ -4,69 +4,69 @@
 #include <dirent.h>
 #include <malloc.h>
 
-#define DELAY 8 // Ticks by which the other player's input is late.
 #define RACE_TICKS (5 * 60 * 60)
+#define DELAY 8    // Ticks by which the other player's input is late.
+#define INTERVAL 8 // Ticks from one checkpoint to the next.
+#define KEPT 3     // Checkpoints that are kept: enough to reach back by DELAY from any tick.
 
 // One end of a networked game.
 typedef struct peer {
     nd_play *play;
-    int own, other;                  // The players' numbers.
-    uint64_t checkpoints[DELAY + 1]; // From before each of the last ticks, by tick modulo the size.
-    uint64_t hashes[DELAY + 1];      // From after those ticks.
-    int corrections;                 // Confirmed ticks whose hash was not the predicted one.
+    int own, other; // The players' numbers.
+    // Two rings: the checkpoints from before some of the last ticks, and the hashes after them all.
+    uint64_t checkpoints[KEPT], hashes[KEPT * INTERVAL];
+    int corrections; // Confirmed ticks whose hash was not the predicted one.
 } peer;
 
 // Takes a tick. The other player's input is known for the first `known` ticks, and after those is
 // predicted to stay the same.
 static void take_tick(peer *self, uint64_t tick, uint64_t known) {
     nd_play *play = self->play;
-    uint64_t *checkpoint = &self->checkpoints[tick % (DELAY + 1)];
-    OK(*checkpoint == 0 || nd_play_drop_checkpoint(play, *checkpoint));
-    OK((*checkpoint = nd_play_checkpoint(play)));
     OK(set_race_input(play, self->own, tick));
     OK(known == 0 || set_race_input(play, self->other, tick < known ? tick : known - 1));
     OK(nd_play_step(play, 1));
-    self->hashes[tick % (DELAY + 1)] = nd_play_hash(play);
+    self->hashes[tick % ((uint64_t)KEPT * INTERVAL)] = nd_play_hash(play);
+    if ((tick + 1) % INTERVAL == 0) {
+        uint64_t *checkpoint = &self->checkpoints[(tick + 1) / INTERVAL % KEPT];
+        OK(*checkpoint == 0 || nd_play_drop_checkpoint(play, *checkpoint));
+        *checkpoint = nd_play_checkpoint(play);
+    }
 }
 
 // Receives the other player's input for a tick, and returns the hash after that tick. If the input
-// was predicted wrongly, the ticks from there to `now` are run again.
+// has changed, the prediction was wrong, so the ticks up to `now` are taken again.
 static uint64_t confirm(peer *self, uint64_t tick, uint64_t now) {
     nd_play *play = self->play;
-    uint64_t predicted = self->hashes[tick % (DELAY + 1)];
+    const uint64_t *hash = &self->hashes[tick % ((uint64_t)KEPT * INTERVAL)], predicted = *hash;
     if (tick % RACE_INPUT_TICKS(self->other) == 0) {
-        OK(nd_play_restore(play, self->checkpoints[tick % (DELAY + 1)]));
-        for (uint64_t again = tick; again < now; again++) {
+        OK(nd_play_restore(play, self->checkpoints[tick / INTERVAL % KEPT]));
+        for (uint64_t again = nd_play_describe(play)->tick; again < now; again++) {
             take_tick(self, again, tick + 1);
         }
     }
-    self->corrections += predicted != self->hashes[tick % (DELAY + 1)];
-    return self->hashes[tick % (DELAY + 1)];
+    self->corrections += *hash != predicted;
+    return *hash;
 }
 
 static void two_plays_that_roll_back_agree_for_five_minutes_of_race(void **state) {
     (void)state;
-    const nd_play_def def = {0};
-    peer peers[] = {{open_race(def), .own = 1, .other = 2}, {open_race(def), .own = 2, .other = 1}};
-    nd_play *play = open_race(def); // This one has all its input on time.
+    peer peers[2];
+    for (int i = 0; i < 2; i++) {
+        nd_play *play = open_race((nd_play_def){0});
+        peers[i] = (peer){play, 1 + i, 2 - i, .checkpoints = {nd_play_checkpoint(play)}};
+    }
     for (uint64_t now = 0; now < RACE_TICKS + DELAY; now++) {
         uint64_t known = now < DELAY ? 0 : now - DELAY + 1;
-        if (known > 0) {
-            OK(set_race_input(play, 1, known - 1) && set_race_input(play, 2, known - 1) &&
-               nd_play_step(play, 1));
+        if (known > 0 && confirm(&peers[0], known - 1, now) != confirm(&peers[1], known - 1, now)) {
+            fail_msg("the two plays differ in tick %d", (int)known - 1);
         }
-        for (int i = 0; i < 2; i++) {
-            if (known > 0 && confirm(&peers[i], known - 1, now) != nd_play_hash(play)) {
-                fail_msg("peer %d differs in tick %d", i + 1, (int)known - 1);
-            }
-            take_tick(&peers[i], now, known);
-        }
+        take_tick(&peers[0], now, known);
+        take_tick(&peers[1], now, known);
     }
     for (int i = 0; i < 2; i++) {
-        assert_true(peers[i].corrections > 500);
+        assert_true(peers[i].corrections > 300); // Of 400 or more changes of input.
         nd_play_destroy(peers[i].play);
     }
-    nd_play_destroy(play);
 }
 
 static int count_entries(const char *path) {

@@ -45,6 +45,10 @@ typedef struct nd_event {
 // takes time. It has no effect on motion.
 void nd_world_report_events(nd_world *world, bool on);
 
+// Forgets which bodies are touching or out of bounds, as if reporting had been off until now. They
+// are then reported again, for a listener that has just joined.
+void nd_world_restart_events(nd_world *world);
+
 // Points `*events` at the events of the last tick, and returns how many there are. Their order is
 // the same in every run. The list is valid until the world is next changed.
 uint32_t nd_world_events(const nd_world *world, const nd_event **events);

@@ -107,13 +107,13 @@ local function open(name)
     trust.add_project(path)
   end
   local fresh = HostedPlay.new(play.start(path, {}), settings.undo_errors)
+  if recording_path then
+    fresh:start_recording(recording_path)
+  end
   if hosted then
     hosted:close()
   end
-  hosted = fresh
-  if recording_path then
-    methods.record(recording_path)
-  end
+  hosted, recording_path = fresh, nil
 end
 
 ---@param name string?
@@ -132,7 +132,11 @@ end
 ---@param action string?
 ---@param value number
 function methods.set_action(player, action, value)
-  input_of("set_action", player):set(action --[[@as string]], math.tointeger(value) or value)
+  -- Most hosts set every action in every frame, and few of them change.
+  local own = hosted and hosted.play.input.players[player] or input_of("set_action", player)
+  if own.set_by_host[action] ~= value then
+    own:set(action --[[@as string]], math.tointeger(value) or value)
+  end
 end
 
 ---@param player integer

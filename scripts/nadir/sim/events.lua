@@ -152,6 +152,9 @@ function events.subscribe(world, event, handle, origin)
     { valid = true, handlers = state.handlers, event = event, handle = handle, origin = origin }
   state.handlers[event] = state.handlers[event] or { destroyed = 0 }
   table.insert(state.handlers[event], setmetatable(subscription, Subscription))
+  if not state.is_listening then
+    native.restart_events(world) -- Scripts get the same events whether or not a host has had them.
+  end
   state.is_listening = true
   events.listen(world)
   return subscription

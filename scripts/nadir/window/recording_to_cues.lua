@@ -40,6 +40,8 @@ local function command_cue(command, declared)
     return { restart = true }
   elseif kind == "drag" or kind == "place" then
     return { [kind] = { table.unpack(command, 2) } }
+  elseif kind == "host" or kind == "answer" then
+    error("a play that a host program took part in cannot be saved as a scenario", 0)
   end
   return nil
 end

@@ -414,4 +414,8 @@ function native.new_perlin(seed, directions) end
 ---@return nadir.Quat
 function native.float_quat(x, y, z, w) end
 
+---Forgets which bodies are touching or out of bounds, as if events had been off until now.
+---@param world nadir.World
+function native.restart_events(world) end
+
 return native
