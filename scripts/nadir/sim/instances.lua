@@ -66,8 +66,8 @@ function instances.after_step(world)
   local records, dt = native.instances(world), world.dt
   for i = 1, #records do
     local instance = records[i].instance
-    local after_step = instance.body.valid and instance.after_step
-    if type(after_step) == "function" then
+    local after_step = instance.after_step
+    if after_step and type(after_step) == "function" and instance.body.valid then
       after_step(instance, dt)
     end
   end
