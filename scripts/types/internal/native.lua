@@ -110,6 +110,18 @@ function native.swap_random(state) end
 ---@return boolean
 function native.is_stepping(world) end
 
+---Returns whether the running tick moves the world, or is a paused one. The first call in a tick
+---decides, from `world.paused`.
+---@param world nadir.World
+---@return boolean
+function native.tick_advances(world) end
+
+---A stopped world can be used, but takes no ticks. A destroyed one is as after `world:destroy`,
+---and also gives up its threads. Either can be made to run again.
+---@param world nadir.World
+---@param status "running"|"stopped"|"destroyed"
+function native.set_world_status(world, status) end
+
 ---Chooses which of a world's events are delivered. The table is kept, not copied.
 ---@param world nadir.World
 ---@param wanted table<string, any>? its keys are the events' names; with nil, none are detected
@@ -183,9 +195,15 @@ function native.set_callbacks(callbacks) end
 ---@param callback fun()?
 function native.on_before_tick(world, callback) end
 
----Sets the function that runs after each of a world's ticks, once its events are delivered.
+---Sets the function that runs within each tick that is not paused, once its events are delivered.
 ---@param world nadir.World
 ---@param callback fun()?
+function native.on_after_physics(world, callback) end
+
+---Sets the function that runs after each of a world's ticks. It returns the world that takes the
+---next tick, for the listener of `on_any_tick`.
+---@param world nadir.World
+---@param callback (fun(): nadir.World)?
 function native.on_after_tick(world, callback) end
 
 ---Sets the function that creates a world's objects in place of `world:body` and the like. It is not
