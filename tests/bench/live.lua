@@ -1,5 +1,5 @@
--- The live editing benchmark: how long it takes to reload a saved level, and to simulate a ghost.
--- nadir-bench runs this file as a level.
+-- The live editing benchmark: how long it takes to reload a saved level, to simulate a ghost, and
+-- to rewind. nadir-bench runs this file as a level.
 
 local Session = require "nadir.app.session"
 local files = require "nadir.util.files"
@@ -10,6 +10,8 @@ local t = require "nadir.test"
 local ROUNDS = 15
 local SAVE_TARGET_MS = 50
 local GHOST_TARGET_MS = 100
+local SCRUB_TARGET_MS = 16 -- One frame at 60 Hz.
+local RELEASE_TARGET_MS = 1000
 
 local function do_nothing() end
 
@@ -76,6 +78,54 @@ local function time_ghost(level_name)
   end)
 end
 
+-- The gym, with a task that walks the player to and fro for as long as it is played.
+local PATROLLED_GYM = [[
+local nadir = require "nadir"
+local level = require "gym.level" {}
+local build = level.build
+function level.build(world, state)
+  build(world, state)
+  world:task(function()
+    for leg = 1, math.huge do
+      state.direction = leg % 2 * 2 - 1
+      nadir.wait(0.5 + math.random())
+    end
+  end)
+end
+local step = level.step
+function level.step(world, state, dt, input)
+  input:set("move_x", state.direction or 0)
+  return step and step(world, state, dt, input)
+end
+return level]]
+
+-- Plays that level for ten minutes. Then it scrubs back through the whole history at the window's
+-- top speed, and lets go at several points. Returns the slowest frame and the slowest release.
+local function time_rewind()
+  local path, session = os.tmpname(), Session.new { live = true }
+  files.write(path, PATROLLED_GYM)
+  assert(session:start(path))
+  local history = session.play.history
+  for _ = 1, 10 * 60 * 60 do
+    assert(session:tick())
+  end
+  local slowest_frame, slowest_release = 0, 0
+  for tick = history.now - 1, history:first(), -8 do
+    local start = system.clock()
+    history:seek(tick)
+    slowest_frame = math.max(slowest_frame, system.clock() - start)
+    if tick % 25 == 0 then
+      start = system.clock()
+      history:return_to(tick)
+      assert(session:edit "apply_newest" and not history.difference)
+      slowest_release = math.max(slowest_release, system.clock() - start)
+    end
+  end
+  session:close()
+  os.remove(path)
+  return 1000 * slowest_frame, 1000 * slowest_release
+end
+
 return {
   build = function()
     local all_met = true
@@ -87,6 +137,9 @@ return {
     for _, name in ipairs { "gym", "galaxy" } do
       all_met = report("ghost", name, time_ghost(name), GHOST_TARGET_MS) and all_met
     end
+    local frame_ms, release_ms = time_rewind()
+    all_met = report("scrub", "gym", frame_ms, SCRUB_TARGET_MS) and all_met
+    all_met = report("let go", "gym", release_ms, RELEASE_TARGET_MS) and all_met
     assert(all_met, "a target was missed")
   end,
 }

@@ -115,6 +115,25 @@ test_taking_over_after_a_rewind_drops_what_came_after() {
     tail -n "+$seen" out | awk "$y > 0.01 { exit 1 }" || fail "it jumped again"
 }
 
+test_a_rewind_that_is_not_exact_says_so_on_screen() {
+    cat >level.lua <<'END'
+local nadir = require "nadir"
+return {
+  build = function(world, state) state.ball = world:body { shape = nadir.sphere(1) } end,
+  step = function(_, state) state.ball.velocity = { os.clock() % 1, 0, 0 } end,
+  draw = function(world) print(0, world.tick) end,
+}
+END
+    start run level.lua --size 480x360
+    focus
+    eventually last_line "$tick > 60"
+    local alert='r > 2 * g && r > 2 * b'
+    shows 480x20+0+340 "$alert" '== 0' || fail "there is an alert already"
+    rewind_to 40
+    eventually grep -q 'not exact.*level.lua:4: os.clock' err
+    eventually shows 480x20+0+340 "$alert" '> 0.5'
+}
+
 test_the_console_takes_the_keys_and_remembers_its_lines() {
     start_gym
     xdotool key grave
