@@ -1,25 +1,22 @@
 -- An open level in libnadir-play: its play, and what the host keeps beside that, such as its
 -- checkpoints and its recording.
 
-local Timeline = require "nadir.embed.timeline"
 local Watcher = require "nadir.reload.watcher"
 local check = require "nadir.util.check"
 local enter = require "nadir.level.enter"
 local host_commands = require "nadir.replay.host_commands"
 local host_values = require "nadir.replay.host_values"
+local keep_history = require("nadir.play").keep_history
 local output = require "nadir.util.output"
 local recorded_commands = require "nadir.replay.recorded_commands"
-
----@class nadir.internal.HostCheckpoint
----@field saved nadir.Checkpoint
----@field mark nadir.internal.TimelineMark?
+local recorder = require "nadir.replay.recorder"
 
 ---@class nadir.internal.HostedPlay
 ---@field play nadir.internal.Play
 ---@field undoes_errors boolean
----@field timeline nadir.internal.Timeline? while it is being recorded
+---@field recorder nadir.internal.Recorder? while it is being recorded
 ---@field is_changed boolean? whether it is too late to start a recording
----@field checkpoints table<integer, nadir.internal.HostCheckpoint> by the host's number
+---@field checkpoints table<integer, nadir.Checkpoint> by the host's number
 ---@field furthest_tick integer the most ticks that the play has had
 ---@field accumulator number simulated time that is due but has not been run yet, in ticks
 ---@field has_own_view boolean? whether the host sets player 1's view, and the camera does not
@@ -47,54 +44,34 @@ end
 
 ---@param path string
 function HostedPlay:start_recording(path)
-  if self.is_changed or self.timeline then
+  if self.is_changed or self.recorder then
     local advice = "start it before the first tick or change, or open the level again"
     check.fail("record", "a recording begins with its level: %s", advice)
   end
-  self.timeline = Timeline.open(self.play, path)
-  for _, kept in pairs(self.checkpoints) do
-    kept.mark = self.timeline:mark()
-  end
+  local opened, failure = recorder.open(self.play, path)
+  self.recorder = opened or check.fail("record", "%s", failure)
+  keep_history(self.play, 0).recorder = opened
 end
 
 ---@return string? failure
 function HostedPlay:finish_recording()
-  local timeline = self.timeline
-  self.timeline = nil
-  return timeline and timeline:close()
-end
-
----@return nadir.internal.HostCheckpoint
-function HostedPlay:save()
-  return { saved = self.play:checkpoint(), mark = self.timeline and self.timeline:mark() }
-end
-
----@param kept nadir.internal.HostCheckpoint
-function HostedPlay:restore(kept)
-  self.play:restore(kept.saved)
-  self.play.newest = nil -- The next change of tuning starts from the checkpoint's.
-  if self.timeline then
-    self.timeline:restore(kept.mark)
-  end
-end
-
----@param kept nadir.internal.HostCheckpoint
-function HostedPlay:drop(kept)
-  kept.saved:destroy()
-  if self.timeline then
-    self.timeline.marks[kept.mark] = nil
+  local finished = self.recorder
+  if finished then
+    self.recorder, self.play.history, self.is_changed = nil, nil, true
+    finished:close()
+    return finished.failure
   end
 end
 
 ---Frees a checkpoint that was made in case of an error, after restoring it if there was one.
----@param before nadir.internal.HostCheckpoint|false
+---@param before nadir.Checkpoint|false
 ---@param ok boolean
 function HostedPlay:undo_unless(before, ok)
   if before and not ok then
-    self:restore(before)
+    self.play:restore(before)
   end
   if before then
-    self:drop(before)
+    before:destroy()
   end
 end
 
@@ -107,12 +84,13 @@ end
 ---@return boolean ok
 ---@return any message
 function HostedPlay:step()
-  local play, before = self.play, self.undoes_errors and self:save()
+  local play = self.play
+  local before = self.undoes_errors and play:checkpoint()
   self.is_changed, output.muted = true, play.tick < self.furthest_tick
   local ok, message = pcall(play.world.step, play.world)
   output.muted = false
-  if not ok and self.timeline then
-    self.timeline:add_failed_tick()
+  if not ok and play.history then
+    play.history:undo_failed_tick() -- This history keeps no ticks, so that only writes the tick.
     if not before then -- No replay could go on from a tick that was left half done.
       self:finish_recording()
       output.say "the recording ends with the tick that failed; with undo_errors, it would go on"
@@ -130,8 +108,8 @@ end
 ---@return any result
 function HostedPlay:perform(name, ...)
   local play = self.play
-  local before = self.undoes_errors and RUNS_SCRIPTS[name] and self:save() or false
-  local command = self.timeline and { "host", name, host_values.encode(play, ...) }
+  local before = self.undoes_errors and RUNS_SCRIPTS[name] and play:checkpoint() or false
+  local command = self.recorder and { "host", name, host_values.encode(play, ...) }
   self.is_changed, play.in_console = true, true
   local ok, result = pcall(enter, play, host_commands[name], ...)
   play.in_console = false
@@ -166,8 +144,8 @@ end
 
 ---Finishes the recording, and frees the checkpoints.
 function HostedPlay:close()
-  for _, kept in pairs(self.checkpoints) do
-    self:drop(kept)
+  for _, checkpoint in pairs(self.checkpoints) do
+    checkpoint:destroy()
   end
   self:finish_recording()
 end

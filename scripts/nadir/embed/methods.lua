@@ -52,7 +52,7 @@ end
 local function publish(ok, result)
   bridge.set_world(hosted and hosted.play.world)
   if hosted then
-    bridge.set_info(hosted.play.tick, hosted:is_repeat(), hosted.play.has_quit, hosted.timeline)
+    bridge.set_info(hosted.play.tick, hosted:is_repeat(), hosted.play.has_quit, hosted.recorder)
   end
   if not ok then
     error(result, 0)
@@ -325,14 +325,14 @@ end
 
 ---@return integer number
 function methods.checkpoint()
-  opened().checkpoints[last_checkpoint + 1] = opened():save()
+  opened().checkpoints[last_checkpoint + 1] = opened().play:checkpoint()
   last_checkpoint = last_checkpoint + 1
   return last_checkpoint
 end
 
 ---@param where string
 ---@param number integer
----@return nadir.internal.HostCheckpoint
+---@return nadir.Checkpoint
 local function find_checkpoint(where, number)
   return opened().checkpoints[number]
     or check.fail(where, "the open level has no checkpoint %d: was it dropped?", number)
@@ -340,12 +340,13 @@ end
 
 ---@param number integer
 function methods.restore(number)
-  publish(pcall(HostedPlay.restore, opened(), find_checkpoint("restore", number)))
+  local running = opened().play
+  publish(pcall(running.restore, running, find_checkpoint("restore", number)))
 end
 
 ---@param number integer
 function methods.drop_checkpoint(number)
-  opened():drop(find_checkpoint("drop_checkpoint", number))
+  find_checkpoint("drop_checkpoint", number):destroy()
   opened().checkpoints[number] = nil
 end
 

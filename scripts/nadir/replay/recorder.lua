@@ -214,22 +214,10 @@ function Recorder:add_restore(serial)
   self:write("restore", serial)
 end
 
----Writes a tick that was written once, and then taken back.
----@param tick integer
----@param record nadir.internal.TickRecord
----@param hash string what `add` returned
-function Recorder:add_again(tick, record, hash)
-  self:write_record(record)
-  self:write("tick", tick, hash)
-  self:flush_if_due()
-end
-
 ---@param tick integer
 ---@param record nadir.internal.TickRecord
 ---@param world nadir.World? after the tick, or nil if the tick ended in an error
----@return string hash
 function Recorder:add(tick, record, world)
-  local hash = world and self.path and world:hash() or ""
   self:write_record(record)
   if world and self.path and tick % math.ceil(world.rate / PATH_RATE) == 0 then
     for _, position in ipairs(tracking.positions(self.play)) do
@@ -237,12 +225,11 @@ function Recorder:add(tick, record, world)
     end
   end
   if world then
-    self:write("tick", tick, hash)
+    self:write("tick", tick, self.path and world:hash() or "")
   else
     self:write("fail", tick)
   end
   self:flush_if_due()
-  return hash
 end
 
 ---@return string text all that has been recorded so far
