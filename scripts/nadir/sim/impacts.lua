@@ -44,13 +44,14 @@ end
 ---@return boolean whether the owner of `body` is to be told of the event
 local function is_wanted(body, other, event)
   local owner = body.valid and body.owner
-  if not (owner and owner.impact) then
+  if not owner then
     return false
   elseif native.type(owner) == "vehicle" then
-    return event.type == "contact"
+    return owner.impact ~= nil and event.type == "contact"
   end
   ---@cast owner nadir.Character
-  if not (other.valid and native.report_impacts(owner)) then
+  -- A character with no class has no field `impact` to read, so that is tried last.
+  if not (other.valid and native.report_impacts(owner) and owner.impact) then
     return false
   elseif other.type == "dynamic" or native.type(other.owner) == "character" then
     return is_new_collision(body, other)
