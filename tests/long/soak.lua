@@ -81,6 +81,9 @@ local function soak(path)
   local _ <close> = freeze_clock()
   local session, draw = Session.new { live = true }, native.new_draw()
   t.ok(session:start(path))
+  -- A history keeps the input since the start until that fills its share of the budget, which takes
+  -- over an hour. Beginning without it leaves nothing that is meant to grow.
+  session.play.history.early_ticks = nil
   local lowest = {}
   for period = 1, PERIODS do
     lowest[period] = play_period(session, draw)
