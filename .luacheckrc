@@ -8,3 +8,7 @@ files["scripts/types"] = { unused = false, unused_args = false, ignore = { "241"
 
 -- These hold whole scripts in strings.
 files["tests/api"] = { max_line_length = 150 }
+
+files["bindings/luajit"] = { std = "luajit" }
+files["bindings/luajit/examples/love"] = { std = "+love" }
+files["tests/languages"] = { std = "luajit", max_line_length = 120 }

@@ -21,9 +21,9 @@ BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config liblua5.4-dev libglfw3-dev p
     libassimp-dev libuv1-dev fonts-dejavu-core)
 PACKAGING_PACKAGES=(dpkg-dev file)
 TEST_PACKAGES=(libcmocka-dev xvfb xdotool x11-utils imagemagick git parallel python3 g++
-    libmpfr-dev lua5.4 "${PACKAGING_PACKAGES[@]}")
+    libmpfr-dev lua5.4 luajit love mono-mcs python3-numpy "${PACKAGING_PACKAGES[@]}")
 FUZZ_PACKAGES=(clang libclang-rt-dev)
-LINT_PACKAGES=(clang-format clang-tidy lua-check shellcheck mingw-w64-x86-64-dev
+LINT_PACKAGES=(clang-format clang-tidy lua-check shellcheck gendarme mingw-w64-x86-64-dev
     "${FUZZ_PACKAGES[@]}")
 JOBS=$(getconf _NPROCESSORS_ONLN)
 
@@ -53,18 +53,27 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# conda_package NAME VERSION: installs what Debian lacks into .cache/NAME, from conda-forge.
+conda_installer() {
+    command -v micromamba || command -v mamba || command -v conda
+}
+
+# conda_package NAME VERSION [PACKAGE...]: installs what Debian lacks into .cache/NAME, from conda-forge.
 conda_package() {
     [ ! -f ".cache/$1/installed-$2" ] || return 0
     local installer
-    installer=$(command -v micromamba || command -v mamba || command -v conda) || {
+    installer=$(conda_installer) || {
         say "$1 $2 comes from conda-forge. Install micromamba, mamba or conda, and run this again"
         exit 1
     }
     say "installing from conda-forge into .cache/$1: $1 $2"
     rm -rf ".cache/$1"
-    "$installer" create --yes --quiet --prefix "$PWD/.cache/$1" --override-channels --channel conda-forge "$1=$2"
+    "$installer" create --yes --quiet --prefix "$PWD/.cache/$1" --override-channels --channel conda-forge "$1=$2" "${@:3}"
     touch ".cache/$1/installed-$2"
+}
+
+# The Python that runs the package's tests, its linters and the generator of the declarations.
+install_python() {
+    conda_package gymnasium 1.3.0 mypy=1.20.0 ruff=0.16.9 pycparser=3.0 pip setuptools
 }
 
 # build FOLDER TARGET [CMAKE OPTION...]
@@ -112,13 +121,28 @@ lint() {
     mapfile -t sources < <(find runtime bindings tests -name '*.[ch]' -o -name '*.cpp' | sort)
     say "clang-format, luacheck and shellcheck"
     clang-format --dry-run --Werror "${sources[@]}"
-    luacheck --quiet --no-color scripts tests
+    luacheck --quiet --no-color bindings scripts tests
     shellcheck --external-sources run.sh .ci/run tests/*/*.sh tests/released/*/cli/*.sh
 
     say "lua-language-server"
     conda_package lua-language-server 3.17.1
-    .cache/lua-language-server/bin/lua-language-server --check . --checklevel Warning \
-        --logpath .cache/lua-language-server/log
+    local folder
+    for folder in . bindings/luajit; do
+        .cache/lua-language-server/bin/lua-language-server --check "$PWD/$folder" --checklevel Warning \
+            --logpath .cache/lua-language-server/log
+    done
+
+    say "ruff and mypy"
+    install_python
+    .cache/gymnasium/bin/ruff check --quiet bindings tests
+    .cache/gymnasium/bin/ruff format --quiet --diff bindings tests
+    .cache/gymnasium/bin/mypy
+
+    say "the C# compiler's warnings, and Gendarme"
+    mkdir -p .cache/csharp
+    mcs -warn:4 -warnaserror -debug -define:UNITY_5_3_OR_NEWER -main:Drive -out:.cache/csharp/all.exe \
+        bindings/csharp/*.cs bindings/csharp/examples/*.cs tests/languages/*.cs
+    gendarme --quiet --config tests/languages/gendarme.xml --severity high+ .cache/csharp/all.exe
 
     say "warnings as errors, and clang-tidy"
     build_with_jolt all
@@ -174,6 +198,11 @@ build)
     ;;
 test)
     install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+    if conda_installer >/dev/null; then
+        install_python
+    else
+        say "Python's tests will be skipped: they need micromamba, mamba or conda"
+    fi
     build build all
     run_tests build "${@:2}"
     ;;

@@ -38,6 +38,35 @@ if(TARGET nadir_play)
     endforeach()
 endif()
 
+# Installs `link` as a symbolic link to `target`. Both are relative to the prefix.
+function(install_link link target)
+    get_filename_component(folder ${link} DIRECTORY)
+    file(RELATIVE_PATH way /${folder} /${target})
+    file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/links/${folder})
+    file(CREATE_LINK ${way} ${CMAKE_CURRENT_BINARY_DIR}/links/${link} SYMBOLIC)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/links/${link} DESTINATION ${folder})
+endfunction()
+foreach(name DATADIR DOCDIR LIBDIR)
+    file(RELATIVE_PATH ${name} ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_${name}})
+endforeach()
+
+# The modules for other languages. Each finds the library by a link beside it, and Python and LuaJIT
+# find the modules by links in their own folders.
+if(TARGET nadir_play)
+    set(bindings ${DATADIR}/nadir/bindings)
+    foreach(name csharp luajit python)
+        install(DIRECTORY ${PROJECT_SOURCE_DIR}/bindings/${name} DESTINATION ${bindings}
+            REGEX "/(__pycache__|[.][^/]*)$" EXCLUDE)
+    endforeach()
+    get_target_property(abi_version nadir_play SOVERSION)
+    set(library libnadir-play.so.${abi_version})
+    install_link(${bindings}/python/nadir/${library} ${LIBDIR}/${library})
+    install_link(${bindings}/luajit/nadir_ffi/${library} ${LIBDIR}/${library})
+    install_link(lib/python3/dist-packages/nadir ${bindings}/python/nadir)
+    install_link(${DATADIR}/lua/5.1/nadir_ffi ${bindings}/luajit/nadir_ffi)
+    install_link(${DOCDIR}/bindings ${bindings})
+endif()
+
 # The rest belongs to the program.
 if(NOT NADIR_PROGRAM)
     return()
@@ -58,10 +87,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 # The manual links to the samples, scripts and shaders by their paths in the source tree, so the
 # same paths must exist beside the installed manual.
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/tests/samples DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests)
-file(RELATIVE_PATH data_from_docs ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/nadir)
 foreach(name scripts shaders)
-    file(CREATE_LINK ${data_from_docs}/${name} ${CMAKE_CURRENT_BINARY_DIR}/${name} SYMBOLIC)
-    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name} TYPE DOC)
+    install_link(${DOCDIR}/${name} ${DATADIR}/nadir/${name})
 endforeach()
 
 set(CPACK_GENERATOR DEB TGZ)
@@ -81,7 +108,7 @@ if(NADIR_VIEW)
         ", fonts-dejavu-core, libglfw3, libegl1, libgl1, libgl1-mesa-dri")
 endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libqhull-dev)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libuv1-dev, libstb-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libuv1-dev, libstb-dev, python3-numpy")
 # This also has dpkg run ldconfig.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 include(CPack)

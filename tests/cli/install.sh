@@ -79,6 +79,20 @@ check_headers() {
         fail "an internal header is installed"
 }
 
+# use_other_languages PREFIX: each installed example finds its module and the library, and they agree.
+use_other_languages() {
+    local bindings=$1/share/nadir/bindings
+    LUA_PATH="$1/share/lua/5.1/?.lua;$1/share/lua/5.1/?/init.lua" \
+        luajit "$bindings/luajit/examples/drive.lua" >out 2>err || fail "the LuaJIT module"
+    tail -n 1 out >expected
+    PYTHONPATH=$1/lib/python3/dist-packages /usr/bin/python3 -B "$bindings/python/examples/drive.py" >out 2>err ||
+        fail "the Python package"
+    tail -n 1 out | cmp - expected || fail "Python's hash differs"
+    mcs -out:drive.exe "$bindings"/csharp/{Nadir,examples/Drive}.cs >out 2>err || fail "mcs"
+    LD_LIBRARY_PATH=$(dirname "$(find "$1/lib" -name libnadir-play.so)") mono drive.exe >out 2>err || fail "C#"
+    tail -n 1 out | cmp - expected || fail "C#'s hash differs"
+}
+
 # use_installation PREFIX: moves the installation to a path with a space, checks its files, and runs
 # its program through a symbolic link.
 use_installation() {
@@ -96,6 +110,7 @@ use_installation() {
     LUA_CPATH="$(dirname "$(find "$prefix" -path '*/lua/5.4/nadir.so')")/?.so" \
         lua5.4 "$ROOT/tests/samples/racer.lua" >out 2>err || fail "the Lua module"
     holds out '^3 s: [1-9][0-9] m/s$'
+    use_other_languages "$prefix"
 }
 
 test_the_tarball() {
