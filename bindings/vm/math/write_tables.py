@@ -67,8 +67,10 @@ def logarithm_row(step: int) -> str:
 
 def main() -> None:
     pi, ln2 = 4 * arctangent(Decimal(1)), Decimal(2).ln()
-    print("// The constants of the elementary functions. Do not edit: write_tables.py prints this file.")
-    print('// clang-format off\n#ifndef VM_TABLES_H\n#define VM_TABLES_H\n\n#include "double_double.h"')
+    print("// The constants of the elementary functions.", end=" ")
+    print("Do not edit: write_tables.py prints this file.")
+    print("// clang-format off\n#ifndef VM_TABLES_H\n#define VM_TABLES_H\n")
+    print('#include "double_double.h"')
 
     constant("Pi.", "double_double PI", double_double(pi))
     constant("1 / ln 2.", "double_double LOG2_E", double_double(1 / ln2))
@@ -104,7 +106,9 @@ def main() -> None:
         "double_double ARCTANGENTS",
         [braces(double_double(arctangent(Decimal(i) / 64))) for i in range(65)],
     )
-    words = [f"0x{math.floor(Decimal(2) ** (32 * i) / (2 * pi)) % 2**32:08x}" for i in range(-1, 39)]
+    words = [
+        f"0x{math.floor(Decimal(2) ** (32 * i) / (2 * pi)) % 2**32:08x}" for i in range(-1, 39)
+    ]
     table(
         "The bits of 1 / (2 pi), starting 64 places before the binary point.",
         "uint32_t TURNS_PER_RADIAN",
