@@ -91,7 +91,15 @@ void host_check_time(lua_State *L) {
         char message[128];
         snprintf(message, sizeof message, LIMIT_MESSAGE, (double)limit->seconds,
                  "is there an endless loop?", limit->flag);
-        script_push_location(L);
+        // The error is raised again each time that it is caught, as it is on leaving a coroutine.
+        // The first line is the one that matters.
+        bool is_guarded = limit != &limits->unguarded;
+        if (is_guarded &&
+            (watchdog->stopped_at.text[0] || host_locate_script(L, 0, &watchdog->stopped_at))) {
+            lua_pushstring(L, watchdog->stopped_at.text);
+        } else {
+            script_push_location(L);
+        }
         lua_pushstring(L, message);
         lua_concat(L, 2);
         lua_error(L);
@@ -242,6 +250,9 @@ lua_State *host_watchdog_enter(host_watchdog *watchdog, lua_State *L, lua_State 
             }
         }
         host_begin_timed_call(limit);
+        if (watchdog->stopped_at.text[0] && !host_exceeded_limit(&watchdog->limits, 0)) {
+            watchdog->stopped_at.text[0] = '\0';
+        }
     }
     return atomic_exchange(&watchdog->running, coroutine);
 }

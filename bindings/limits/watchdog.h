@@ -25,6 +25,10 @@ typedef struct host_watchdog {
     atomic_bool publication;
     atomic_bool wants_safepoint; // Changed only with `mutex` held.
 
+    // The script line at which a guarded call was first found to be over its limit, or "". Only the
+    // Lua thread uses this.
+    host_location stopped_at;
+
     bool has_thread;
     nd_thread thread;
     nd_condition wake;

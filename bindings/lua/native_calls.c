@@ -16,6 +16,14 @@ static int native_traceback_of(lua_State *L) {
     return 1;
 }
 
+// Takes an error and its traceback.
+static int native_raise(lua_State *L) {
+    luaL_checktype(L, 2, LUA_TSTRING);
+    lua_settop(L, 2);
+    script_save_traceback(L, 1);
+    return lua_error(L);
+}
+
 // Like pcall, but an error's traceback is returned after its message.
 static int native_try(lua_State *L) {
     script_check_function(L, 1, "the first argument");
@@ -95,6 +103,7 @@ void script_open_native_calls(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"location", native_location},
         {"traceback_of", native_traceback_of},
+        {"raise", native_raise},
         {"try", native_try},
         {"call_with_traceback", native_call_with_traceback},
         {"call_read_only", native_call_read_only},

@@ -88,6 +88,12 @@ void script_push_traceback_of(lua_State *L, lua_State *thread) {
     }
 }
 
+void script_save_traceback(lua_State *L, int error) {
+    lua_setfield(L, LUA_REGISTRYINDEX, LAST_TRACEBACK);
+    lua_pushvalue(L, error);
+    lua_setfield(L, LUA_REGISTRYINDEX, LAST_ERROR);
+}
+
 // The message handler of script_call. It saves the traceback, and leaves the error as it is.
 static int record_traceback(lua_State *L) {
     lua_getfield(L, LUA_REGISTRYINDEX, LAST_ERROR);
@@ -97,9 +103,7 @@ static int record_traceback(lua_State *L) {
         return 1;
     }
     script_push_traceback_of(L, L);
-    lua_setfield(L, LUA_REGISTRYINDEX, LAST_TRACEBACK);
-    lua_pushvalue(L, 1);
-    lua_setfield(L, LUA_REGISTRYINDEX, LAST_ERROR);
+    script_save_traceback(L, 1);
     return 1;
 }
 

@@ -41,4 +41,8 @@ void script_push_traceback(lua_State *L);
 // Pushes a traceback of the user's functions on the call stack of `thread`, in the same form.
 void script_push_traceback_of(lua_State *L, lua_State *thread);
 
+// Pops a traceback, and saves it as that of the error at the absolute stack position `error`.
+// script_call keeps it, if that error is raised next.
+void script_save_traceback(lua_State *L, int error);
+
 #endif

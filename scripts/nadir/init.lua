@@ -32,7 +32,9 @@ native.set_callbacks {
   spawn = scope.bind(require("nadir.sim.spawn").spawn),
   subscribe = function(world, event, handler)
     local origin = declarations.is_building(world) and "build" or "play"
-    return events.subscribe(world, event, handler, origin)
+    local subscription = events.subscribe(world, event, handler, origin)
+    subscription.maker = scheduler.maker(world)
+    return subscription
   end,
   deliver_events = events.deliver,
   read_camera = scope.bind(function(modules, written)

@@ -37,6 +37,7 @@ local world_scripts = require "nadir.sim.world_scripts"
 ---@class nadir.internal.Play: nadir.Play
 ---@field input nadir.internal.Input
 ---@field camera_blend nadir.internal.CameraBlend
+---@field duplicate_names table<string, true>? those that the last reload left
 ---@field source string|table the level's path, or the level itself
 ---@field first_source string|table the source that the play began with
 ---@field first_folders string[] where `require` looked in that first level

@@ -169,6 +169,21 @@ t.scenario("an object that its file made, and keeps in a global, keeps its metho
   end
 end)
 
+t.scenario("classes that are only in a list are told apart, whatever their order", function()
+  local project <close> = edited_project {
+    level = [[local Bat, Rat, Cat = {}, {}, {}
+      function Bat:speak() return "bat 1" end
+      function Rat:speak() return "rat 1" end
+      function Cat:speak() return "cat 1" end
+      local KINDS = { Bat, Rat }
+      return { build = function(_, state)
+        for i, kind in ipairs(KINDS) do state[i] = state[i] or setmetatable({}, { __index = kind }) end
+      end }]],
+  }
+  project.edit("level", ' 1"', ' 2"', "{ Bat, Rat }", "{ Cat, Rat, Bat }")
+  t.equal({ project.state[1]:speak(), project.state[2]:speak() }, { "bat 2", "rat 2" })
+end)
+
 t.scenario("a class that changes its parent does not change the old parent's objects", function()
   local project <close> = edited_project {
     level = [[local function class(name, parent)

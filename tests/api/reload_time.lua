@@ -148,6 +148,71 @@ t.scenario("a task starts again only if code that it is in the middle of is edit
   t.equal(log_of(project), "A 0, B 0, C 0, ho 10, A 12, ho 15, D 15, b 15")
 end)
 
+t.scenario("timers and tasks that were made in play take edits too", function()
+  local project <close> = start(
+    [[local WORD, OTHER = "a", "z"
+      local function rest() nadir.wait(0.6) end
+      local Hero = nadir.character { init = function(self)
+        local name = self.name
+        self.world:every(1, function() log(name .. " beat " .. WORD) end)
+        self.world:task(function() log("edited" .. name:sub(9)) nadir.wait(9) end)
+        self.world:task(function() log "helper" rest() nadir.wait(9) end)
+        self.world:task(function() log "same" nadir.wait(0.7) log "done" end)
+      end }]],
+    [[world:spawn(Hero, { name = "hero" })]]
+  )
+  project.play:run(0.5)
+  project.edit("level", '"edited"', "OTHER .. name", "0.6", "0.8", " beat ", " tick ", '"a"', '"b"')
+  project.play:run(0.5)
+  project.edit("level", " tick ", " tock ")
+  project.play:run(1)
+  local expected =
+    "edited 0, helper 0, same 0, zhero 5, helper 5, done 7, hero tick b 10, hero tock b 20"
+  t.equal(log_of(project), expected)
+  project.play:rewind(0.7)
+  project.play:replay()
+  t.equal(log_of(project), expected)
+end)
+
+t.scenario("a fix reaches a timer that was made in play, before its error", function()
+  local project <close> =
+    start("", "", [[if world.tick == 0 then world:after(1, function() lgo "fixed" end) end]])
+  t.raises(function()
+    project.play:run(1)
+  end, "level.lua:10: .*lgo")
+  project.play:rewind(0.5)
+  project.edit("level", "lgo", "log")
+  project.play:run(1)
+  t.equal(log_of(project), "fixed 10")
+end)
+
+t.scenario("a task that starts again, or is renamed, does not double what it had made", function()
+  local project <close> = start(
+    [[local Hero = nadir.character { init = function(self) self.world:after(1.1, function() log "init" end) end }]],
+    [[world:body { shape = ball, position = { 0, 9, 0 }, velocity = { 1, 0, 0 } }
+      world:body { type = "static", sensor = true, shape = ball, position = { 2.45, 9, 0 } }
+      local function chain() log "chain" world:after(1, chain) end
+      world:task(function()
+        world:task(function() world:every(1, function() log "beat" end) end)
+        world:after(1, chain)
+        world:on("enter", function() log "enter" end)
+        local hero = world:spawn(Hero, { position = { world.tick, 0, 0 } })
+        world:after(1.2, function() log "owned" end, { owner = hero })
+        nadir.wait(99)
+      end, { name = "first" })]]
+  )
+  project.play:run(0.3)
+  project.edit("level", "99", "98")
+  project.play:run(0.3)
+  project.edit("level", "first", "second")
+  project.play:run(1.2)
+  local counts = {}
+  for word in log_of(project):gmatch "%a+" do
+    counts[word] = (counts[word] or 0) + 1
+  end
+  t.equal(counts, { beat = 1, chain = 1, enter = 1, init = 3, owned = 3 })
+end)
+
 t.scenario("a task shares its variables with the new code, and follows a slider", function()
   local project <close> = start(
     [[local PERIOD, opened = nadir.tune("period", 1), false]],

@@ -1,6 +1,7 @@
 -- Timers and tasks: when they run, in what order, and when they end.
 
 local nadir = require "nadir"
+local native = require "nadir.native"
 local support = require "support"
 local t = require "nadir.test"
 
@@ -326,10 +327,9 @@ t.scenario("an error in a task names its line, and the others go on", function(w
       lines[2] = debug.getinfo(1, "l").currentline + 1
       fails(problem)
     end)
-    local message = t.raises(function()
-      world:run(1)
-    end)
-    t.ok(message:find(("timers.lua:%d.*timers.lua:%d"):format(lines[1], lines[2])), message)
+    local _, raised, traceback = native.try(world.run, world, 1)
+    t.ok(raised == problem, "the error itself is passed on")
+    t.ok(traceback:find(("timers.lua:%d.*timers.lua:%d"):format(lines[1], lines[2])), traceback)
     t.equal(task.valid, false)
   end
   world:run(1)

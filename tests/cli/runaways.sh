@@ -31,7 +31,19 @@ repeat pcall(coroutine.wrap(function() repeat until false end)) until false
 local _ <close> = setmetatable({}, { __close = function() repeat until false end }) repeat until false
 table.sort({ 1, 2 }, function() repeat until false end)
 load(function() repeat until false end) repeat until false
+world:task(function() require("nadir").wait(0.05) repeat until false end)
+world:task(function() local _ <close> = setmetatable({}, { __close = function() repeat until false end }) repeat until false end)
+world:task(function() repeat require("nadir").wait_for(world:task(function() end)) until false end)
+world:every(0.05, function() repeat until false end)
+world:tween { target = { x = 0 }, to = { x = 1 }, seconds = 1, ease = function() repeat until false end }
 END
+}
+
+test_a_loop_in_a_task_is_reported_at_its_own_line() {
+    level 'world:task(function()
+repeat until false end)'
+    nadir 1 run a.lua --headless --time-limit 0.2
+    holds err 'a.lua:3: stopped after'
 }
 
 test_a_metamethod_that_the_library_calls_is_stopped() {

@@ -19,6 +19,7 @@ local next = native.unordered_next
 ---@field globals nadir.internal.Members
 ---@field locals table<string, any> by file and name; false if a file has several of that name
 ---@field members table<any, nadir.internal.Members> of each table and function that was reached
+---@field texts table<string, string> by chunk name: the text of each file
 ---@field file_of table<any, string> the real path of the file from which each was first reached
 ---@field kept table<any, true> those that are older than this code, which found them in a global
 ---@field has table<any, true> those that are code and not data: modules, classes and functions
@@ -26,6 +27,11 @@ local Exports = {}
 Exports.__index = Exports
 
 Exports.METATABLE = "\0metatable"
+-- With its index after it, this is the label of a class in a list.
+Exports.ITEM = "\0item"
+
+-- How many items of a list to look at. A longer list is data, and not a list of classes.
+local MAX_ITEMS = 64
 
 -- How many tables deep to look for code, through tables that hold none themselves.
 local DATA_DEPTH = 3
@@ -48,6 +54,7 @@ function Exports.new()
     file_of = {},
     has = {},
     kept = {},
+    texts = {},
   }, Exports)
 end
 
@@ -79,6 +86,17 @@ local function is_own(value, foreign)
   return type(value) == "table" and not foreign[value] and not LIBRARY_TYPES[native.type(value)]
 end
 
+---@param holder table
+---@return boolean
+local function may_be_class(holder)
+  for key, value in next, holder do
+    if type(value) == "function" or Exports.is_special(key) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param holder table|function
 ---@param foreign table<any, true>
 ---@return nadir.internal.Members
@@ -93,6 +111,13 @@ local function read_members(holder, foreign)
       if type(key) == "string" and is_own(value, foreign) then
         members[key] = value
       end
+    end
+    for i = 1, MAX_ITEMS do
+      local item = rawget(holder, i)
+      if type(item) ~= "table" or not (is_own(item, foreign) and may_be_class(item)) then
+        break
+      end
+      members[Exports.ITEM .. i] = item
     end
     local metatable = debug.getmetatable(holder)
     members[Exports.METATABLE] = is_own(metatable, foreign) and metatable or nil
@@ -135,9 +160,11 @@ end
 ---Records what a file has just returned.
 ---@param file string its real path
 ---@param source string its chunk's name
+---@param text string
 ---@param value any
 ---@param globals table
-function Exports:add_module(file, source, value, globals)
+function Exports:add_module(file, source, text, value, globals)
+  self.texts[source] = text
   local foreign = list_foreign(globals)
   if not is_own(value, foreign) then
     return
@@ -184,6 +211,24 @@ function Exports:add_class(class, file, line)
       number = number + 1
     end
     self.classes[prefix .. number], self.file_of[class], self.has[class] = class, file, true
+  end
+end
+
+---Finds "Bat" for a table with a method that was written as `function Bat:fly()`.
+---@param value table
+---@return string? name
+function Exports:written_name(value)
+  for label, member in pairs(self.members[value]) do
+    local info = type(member) == "function" and debug.getinfo(member, "S")
+    local line, lines = nil, (info and self.texts[info.source] or ""):gmatch "[^\n]*"
+    for _ = 1, info and info.linedefined or 0 do
+      line = lines()
+    end
+    for name, method in (line or ""):gmatch "function%s+([%w_.]+)[.:]([%w_]+)" do
+      if method == label then
+        return name
+      end
+    end
   end
 end
 

@@ -189,7 +189,7 @@ function ModuleSet:load(path, name)
   local value = chunk(name or path, path)
   self.values[key], self.names[key] = value == nil or value, { path, name }
   self.order[#self.order + 1], self.loaded_in_play[key] = key, not self.building or nil
-  self.exports:add_module(key, "@" .. path, value, self.globals)
+  self.exports:add_module(key, "@" .. path, self.files[path] or "", value, self.globals)
   if self.play and self.depth == 1 then
     self.exports:add_globals(self.globals, not self.building)
   end

@@ -36,7 +36,7 @@ end
 ---@return string name the path within that folder
 ---@return boolean is_folder whether the path ends as only a folder's can
 local function resolve(path)
-  local folder = type(path) == "string" and (path .. "/"):match "^/<%a+>/"
+  local folder = type(path) == "string" and (path .. "/"):match "^/<%a+>/" or nil
   if not mounts[folder] then
     return nil, "", false
   end

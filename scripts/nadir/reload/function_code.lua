@@ -1,7 +1,5 @@
--- Tells whether two functions have the same code, whatever their lines, comments and spacing.
---
--- It reads what `string.dump` gives, whose format is that of ldump.c in Lua 5.4, and leaves out the
--- line numbers and the names of locals.
+-- Reads a function's compiled code, so that it can be compared with another's. The format is that
+-- of `string.dump`, which ldump.c in Lua 5.4 defines.
 
 local function_code = {}
 
@@ -9,6 +7,17 @@ local HEADER_BYTES, INSTRUCTION_BYTES, NUMBER_BYTES, UPVALUE_BYTES = 32, 4, 8, 3
 
 -- Lua's types of constants, in the low four bits of their tags. Other types have no data.
 local NUMBER, STRING = 3, 4
+
+---A function as it was compiled, which is what the closures made from it have in common.
+---@class nadir.internal.Prototype
+---@field code string all but its line numbers and its locals' names, so comments do not change it
+---@field captures string where each of its upvalues comes from, which is part of its parent's code
+---@field line integer
+---@field parent nadir.internal.Prototype? the function that it is written in
+---@field inner nadir.internal.Prototype[] the functions that are written in it
+---@field dump string
+---@field first integer where it starts in the dump, after its file's name
+---@field last integer
 
 ---@class nadir.internal.DumpReader
 ---@field dump string
@@ -41,19 +50,13 @@ local function read_string(reader)
 end
 
 ---@param reader nadir.internal.DumpReader
-local function skip_name_and_range(reader)
-  read_string(reader)
-  read_size(reader)
-  read_size(reader)
-end
-
----@param reader nadir.internal.DumpReader
----@param all table<string, true> gets the code of this function, and of each one inside it
----@return string code
----@return string captures where its upvalues come from, which is part of the outer function's code
-local function read_function(reader, all)
-  skip_name_and_range(reader) -- Its file and its lines.
-  local first = reader.at
+---@param parent nadir.internal.Prototype?
+---@return nadir.internal.Prototype
+local function read_function(reader, parent)
+  read_string(reader) -- Its file.
+  local first, line = reader.at, read_size(reader)
+  read_size(reader) -- Its last line.
+  local code_start = reader.at
   read_bytes(reader, 3) -- Its parameters and the size of its stack.
   read_bytes(reader, read_size(reader) * INSTRUCTION_BYTES)
   for _ = 1, read_size(reader) do
@@ -64,10 +67,12 @@ local function read_function(reader, all)
       read_bytes(reader, NUMBER_BYTES)
     end
   end
-  local parts = { reader.dump:sub(first, reader.at - 1) }
-  local captures = read_bytes(reader, read_size(reader) * UPVALUE_BYTES)
-  for _ = 1, read_size(reader) do
-    parts[#parts + 1] = ("%s%s"):format(read_function(reader, all))
+  local parts = { reader.dump:sub(code_start, reader.at - 1) }
+  local prototype = { parent = parent, dump = reader.dump, first = first, line = line, inner = {} }
+  prototype.captures = read_bytes(reader, read_size(reader) * UPVALUE_BYTES)
+  for i = 1, read_size(reader) do
+    local inner = read_function(reader, prototype)
+    prototype.inner[i], parts[#parts + 1] = inner, inner.code .. inner.captures
   end
 
   read_bytes(reader, read_size(reader)) -- The line of each instruction, in two lists.
@@ -75,45 +80,63 @@ local function read_function(reader, all)
     read_size(reader)
   end
   for _ = 1, read_size(reader) do -- Each local's name and scope.
-    skip_name_and_range(reader)
+    read_string(reader)
+    read_size(reader)
+    read_size(reader)
   end
   for _ = 1, read_size(reader) do -- Each upvalue's name.
     parts[#parts + 1] = read_string(reader)
   end
-  local code = table.concat(parts, "\0")
-  all[code] = true
-  return code, captures
-end
-
----@param dump string
----@param all table<string, true>
----@return string code
-local function read_dump(dump, all)
-  return (read_function({ dump = dump, at = HEADER_BYTES + 1 }, all))
+  prototype.code, prototype.last = table.concat(parts, "\0"), reader.at - 1
+  return prototype
 end
 
 -- Many closures are often made from one function's text. This saves reading each of their dumps.
-local last_dump, last_code = "", ""
+---@type nadir.internal.Prototype?
+local last_read = nil
+
+---@param fn function a Lua function
+---@return nadir.internal.Prototype
+function function_code.read(fn)
+  local dump = string.dump(fn)
+  if not last_read or last_read.dump ~= dump then
+    last_read = read_function { dump = dump, at = HEADER_BYTES + 1 }
+  end
+  return last_read
+end
 
 ---@param fn function
 ---@return any code equal for two functions only if they do the same with the same upvalues
 function function_code.of(fn)
-  if debug.getinfo(fn, "S").what == "C" then
-    return fn
-  end
-  local dump = string.dump(fn)
-  if dump ~= last_dump then
-    last_dump, last_code = dump, read_dump(dump, {})
-  end
-  return last_code
+  return debug.getinfo(fn, "S").what == "C" and fn or function_code.read(fn).code
 end
 
----@param chunk function
----@return table<string, true> all as keys: the code of each function that the chunk defines
-function function_code.within(chunk)
-  local all = {}
-  read_dump(string.dump(chunk), all)
-  return all
+---Follows an upvalue outward, to find whether it is one of the file's own locals.
+---@param prototype nadir.internal.Prototype
+---@param index integer
+---@return nadir.internal.Prototype? outermost if so, the file's function that this one is in
+---@return integer index of that function's upvalue
+function function_code.trace_upvalue(prototype, index)
+  while prototype.parent and prototype.parent.parent do
+    local is_local, outer_index = prototype.captures:byte((index - 1) * UPVALUE_BYTES + 1, -1)
+    if is_local == 1 then
+      return nil, 0
+    end
+    prototype, index = prototype.parent, outer_index + 1
+  end
+  return prototype, index
+end
+
+---Makes a function from a prototype. The caller must give it its upvalues.
+---@param prototype nadir.internal.Prototype
+---@return function
+function function_code.instantiate(prototype)
+  local dump = prototype.dump
+  local reader = { dump = dump, at = HEADER_BYTES + 1 }
+  read_string(reader) -- Only the outermost function of a dump has the file's name.
+  local header = dump:sub(1, HEADER_BYTES - 1) .. string.char(#prototype.captures // UPVALUE_BYTES)
+  local file = dump:sub(HEADER_BYTES + 1, reader.at - 1)
+  return assert(load(header .. file .. dump:sub(prototype.first, prototype.last), "", "b", {}))
 end
 
 return function_code

@@ -61,7 +61,7 @@ end
 
 ---@param old nadir.internal.Exports
 ---@return nadir.internal.CodeMatch
-function CodeMatch.new(old)
+function CodeMatch.from(old)
   local self = { old = old, counterparts = {}, is_taken = {}, candidates = {} }
   self.sole_holder = find_sole_holders(old)
   for sureness = BY_FILE, BY_MERGING do
@@ -88,7 +88,7 @@ function CodeMatch:propose_members(holder, old_members, new_members)
     local sole = self.sole_holder[old]
     local is_sole = sole and (type(holder) ~= "table" or rawequal(sole, holder))
     local sureness = is_link(label) and BY_INHERITANCE or is_sole and BY_ONLY_NAME or BY_ALIAS
-    if old then
+    if old and not label:find(Exports.ITEM, 1, true) then -- A list may have changed its order.
       self:propose(sureness, old, (new_members --[[@as table]])[label])
     end
   end
@@ -165,20 +165,40 @@ local function unmatched_by_file(exports, is_matched)
   return by_file
 end
 
----A class that has been renamed is known by having all the same methods. One that its file used to
----return may have lost half of them, such as `new`.
-function CodeMatch:match_renamed()
+---@param old table
+---@param candidates table[]
+---@param needed number the least likeness that will do
+---@return table? likest nil if none will do, or if several are as good
+function CodeMatch:find_likest(old, candidates, needed)
+  local best, is_tied = nil, false
+  for _, new in ipairs(candidates) do
+    local likeness = not self.is_taken[new] and self:likeness(old, new) or 0
+    if likeness >= needed then
+      needed, best, is_tied = likeness, new, best ~= nil and likeness == needed
+    end
+  end
+  return not is_tied and best or nil
+end
+
+---Matches the classes that no label leads to. One that is only in a list is known by the name under
+---which its methods are written. One that has been renamed is known by having the same methods, or
+---half of them if its file used to return it, since it may have lost `new`.
+function CodeMatch:match_by_methods()
   local new_tables = unmatched_by_file(self.new, self.is_taken)
   for file, old_tables in pairs(unmatched_by_file(self.old, self.counterparts)) do
+    local candidates = new_tables[file] or {}
+    local by_name = {} ---@type table<string|false, table|false>
+    for _, new in ipairs(candidates) do
+      local name = self.new:written_name(new) or false
+      by_name[name] = name ~= false and by_name[name] == nil and new
+    end
+    for _, old in ipairs(candidates[1] and old_tables or {}) do
+      self:propose(BY_ALIAS, old, by_name[self.old:written_name(old) or false])
+    end
+    self:settle()
     for _, old in ipairs(old_tables) do
-      local needed, best = rawequal(self.old.modules[file], old) and 0.5 or 1, nil
-      for _, new in ipairs(new_tables[file] or {}) do
-        local likeness = not self.is_taken[new] and self:likeness(old, new) or 0
-        if likeness > needed or likeness == needed and not best then
-          needed, best = likeness, new
-        end
-      end
-      self:propose(BY_ALIAS, old, best)
+      local needed = rawequal(self.old.modules[file], old) and 0.5 or 1
+      self:propose(BY_ALIAS, old, self:find_likest(old, candidates, needed))
       self:settle()
     end
   end
@@ -219,7 +239,7 @@ function CodeMatch:update(new)
   self:propose_members(nil, old.globals, new.globals)
   self:propose_members(nil, old.locals, new.locals)
   self:settle()
-  self:match_renamed()
+  self:match_by_methods()
   self.fronts = {}
   for file, module in pairs(old.modules) do
     self:propose(BY_FILE, module, new.modules[file])

@@ -11,7 +11,7 @@ local duplicate_names = require "nadir.reload.duplicate_names"
 local patch_references = require "nadir.reload.patch_references"
 local spawn = require "nadir.sim.spawn"
 local tunables = require "nadir.tuning.tunables"
-local update_tasks = require "nadir.reload.update_tasks"
+local update_jobs = require "nadir.reload.update_jobs"
 
 -- The world's options that cannot change once it exists.
 local FIXED = { "rate", "sleep", "seed", "threads", "substeps", "lost_in_space_time" }
@@ -55,7 +55,7 @@ return function(play, edits, overrides)
       declared[entry.record or entry] = true
     end
     spawn.update_classes(play.world, old_classes, declared)
-    update_tasks(play, old)
+    update_jobs(play, old, saved.play.declared)
   end
 
   local random = play.random

@@ -22,7 +22,7 @@ ModuleSwap.__index = ModuleSwap
 ---@param old nadir.internal.ModuleSet
 ---@return nadir.internal.ModuleSwap
 function ModuleSwap.new(play, old)
-  return setmetatable({ play = play, old = old, match = CodeMatch.new(old.exports) }, ModuleSwap)
+  return setmetatable({ play = play, old = old, match = CodeMatch.from(old.exports) }, ModuleSwap)
 end
 
 ---@return table<any, any> held as keys: every table, closure and coroutine that scripts keep

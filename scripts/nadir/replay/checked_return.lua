@@ -68,6 +68,7 @@ local function starting_points(history, nearest)
       whole = keyframe
     end
   end
+  ---@type (nadir.internal.Keyframe|false)[]
   local starts = { whole or nearest }
   if whole and oldest ~= whole and not oldest.capture.uncopied then
     starts[#starts + 1] = oldest

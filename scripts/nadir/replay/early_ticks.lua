@@ -38,7 +38,7 @@ local function is_same_input(a, b)
   if not (a and b) or a.presses or b.presses or a.motion or b.motion then
     return false
   elseif a.others or b.others then
-    for number in pairs(a.others or b.others) do
+    for number in pairs(a.others or b.others or {}) do
       if not (a.others and b.others and is_same_input(a.others[number], b.others[number])) then
         return false
       end

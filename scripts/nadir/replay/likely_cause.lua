@@ -57,8 +57,9 @@ end
 ---@return string? cause
 local function search_scripts(play)
   for path, text in pairs(play.modules.files) do
+    ---@cast path string
     local is_users = text and path:find "%.lua$" and not shipped.name_of(path)
-    local cause = is_users and find_suspect(path --[[@as string]], text --[[@as string]])
+    local cause = is_users and find_suspect(path, text --[[@as string]])
     if cause then
       return cause
     end

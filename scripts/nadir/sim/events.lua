@@ -14,6 +14,7 @@ local world_storage = require "nadir.sim.world_storage"
 ---@field event string
 ---@field handle function
 ---@field origin nadir.internal.SubscriptionOrigin
+---@field maker nadir.internal.Task? the task that made it
 local Subscription = {}
 Subscription.__index = Subscription
 Subscription.__name = "subscription"
@@ -140,7 +141,7 @@ end
 ---@param event any
 ---@param handle any
 ---@param origin nadir.internal.SubscriptionOrigin
----@return nadir.Subscription
+---@return nadir.internal.Subscription
 function events.subscribe(world, event, handle, origin)
   if origin ~= "library" then -- The library also listens for a character's "impact".
     events.check_name("on", event)

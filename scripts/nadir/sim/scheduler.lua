@@ -21,6 +21,7 @@ local world_storage = require "nadir.sim.world_storage"
 ---@field subject any? what it acts on, if that can be destroyed. It ends with this too
 ---@field valid boolean
 ---@field is_declared boolean? whether a `build` made it
+---@field maker nadir.internal.Task? the task that made it, or whose timer did
 ---@field has_ended boolean?
 ---@field is_polled boolean? whether it is in the schedule's `polled`
 ---@field followers nadir.internal.Job[]? the jobs that wait for it to end
@@ -43,6 +44,7 @@ local world_storage = require "nadir.sim.world_storage"
 ---@field queue nadir.internal.Job[] those that sleep; see time_queue.lua
 ---@field polled nadir.internal.Job[] in the order that they asked
 ---@field unstarted nadir.internal.Job[] those that the running `build` has made
+---@field maker nadir.internal.Task? the task that is running, or whose timer is
 ---@field waking number? the due time of the job that is being woken
 
 local scheduler = {}
@@ -155,7 +157,8 @@ function scheduler.define(name, type_name)
   function metatable.__tostring(job)
     return job.name and ('%s "%s"'):format(type_name, job.name) or type_name
   end
-  return { name = name, metatable = metatable } --[[@as nadir.internal.JobKind]]
+  local kind = { name = name, metatable = metatable }
+  return kind --[[@as nadir.internal.JobKind]]
 end
 
 ---Drops the jobs that have ended. Nothing tells a job that its owner has gone, so this is also what
@@ -192,6 +195,7 @@ function scheduler.add(world, kind, job, is_declared)
     }
   storage.schedule, schedule.serial = schedule, schedule.serial + 1
   job.kind, job.schedule, job.serial = kind, schedule, schedule.serial
+  job.maker = schedule.maker
   table.insert(schedule.jobs, setmetatable(job, kind.metatable))
   if is_declared then
     job.is_declared = true
@@ -200,6 +204,23 @@ function scheduler.add(world, kind, job, is_declared)
     kind.start(job)
   end
   return job
+end
+
+---A reload that restarts a task needs to know what the task has made.
+---@param world nadir.World
+---@return nadir.internal.Task? task the one that is running, or whose timer is
+function scheduler.maker(world)
+  local schedule = storage_of(world).schedule
+  return schedule and schedule.maker
+end
+
+---@param world nadir.World
+---@param task nadir.internal.Task? an earlier result of `maker`, or nil
+function scheduler.set_maker(world, task)
+  local schedule = storage_of(world).schedule
+  if schedule then
+    schedule.maker = task
+  end
 end
 
 ---Starts the jobs that a `build` has made.
@@ -255,12 +276,12 @@ function scheduler.after_physics(world)
   while queue[1] and queue[1].due <= tick do
     local job = queue[1]
     time_queue.remove(queue, job)
-    schedule.waking = job.due
+    schedule.waking, schedule.maker = job.due, job.maker
     if scheduler.may_run(job) then
       job.kind.wake(job)
     end
   end
-  schedule.waking = nil
+  schedule.waking, schedule.maker = nil, nil
   if #schedule.jobs >= schedule.sweep_at then
     sweep(schedule)
   end

@@ -7,6 +7,7 @@ local declarations = require "nadir.sim.declarations"
 local impacts = require "nadir.sim.impacts"
 local instances = require "nadir.sim.instances"
 local native = require "nadir.native"
+local scheduler = require "nadir.sim.scheduler"
 local world_scripts = require "nadir.sim.world_scripts"
 
 local spawn = {}
@@ -67,13 +68,16 @@ local function apply_class(world, record, instance_class, options)
 end
 
 ---@param modules nadir.internal.ModuleSet
+---@param world nadir.World
 ---@param record nadir.internal.ClassRecord
-local function run_init(modules, record)
-  local outer = modules.in_init
+local function run_init(modules, world, record)
+  local outer, maker = modules.in_init, scheduler.maker(world)
   modules.in_init = true
+  scheduler.set_maker(world, nil) -- What `init` makes is the instance's, even if a task spawned it.
   local _ <close> = setmetatable({}, {
     __close = function()
       modules.in_init = outer
+      scheduler.set_maker(world, maker)
     end,
   })
   record.class.init(record.instance)
@@ -103,7 +107,7 @@ function spawn.spawn(modules, world, reference, options)
     instances.add(world, record)
     world_scripts.enable(world)
     if instance_class.init then
-      run_init(modules, record)
+      run_init(modules, world, record)
     end
     return record
   end

@@ -5,7 +5,6 @@
 
 local check = require "nadir.util.check"
 local events = require "nadir.sim.events"
-local format_error = require "nadir.util.format_error"
 local jobs = require "nadir.time.jobs"
 local native = require "nadir.native"
 local scheduler = require "nadir.sim.scheduler"
@@ -16,6 +15,7 @@ local upvalues = require "nadir.util.upvalues"
 ---@field run function? the script's function
 ---@field new_run function? during a reload: the function that `build` has just given it
 ---@field initial table<string, any>? the plain values that the last `build` gave its upvalues
+---@field age_at_start integer whatever has a greater age was made since it first started
 ---@field thread thread?
 ---@field condition function? what `wait_until` waits for
 ---@field passed_at integer? the tick in which its last `wait_until` ended
@@ -58,16 +58,16 @@ end
 ---@param ... any what its wait returns
 local function resume(task, ...)
   local outer, thread = running, task.thread --[[@as thread]]
-  running, task.leader = task, nil
+  local schedule, maker = task.schedule, task.schedule.maker
+  running, schedule.maker, task.leader = task, task, nil
   local ok, problem = coroutine.resume(thread, ...)
-  running = outer
+  running, schedule.maker = outer, maker
   if not ok then
-    -- Raising the error again loses the task's stack, so its lines go in the message.
-    local message = format_error(problem, native.traceback_of(thread))
+    local traceback = native.traceback_of(thread)
     task.thread = nil
     scheduler.finish(task)
     coroutine.close(thread)
-    error(message, 0)
+    native.raise(problem, traceback)
   elseif coroutine.status(thread) == "dead" then
     task.thread = nil
     scheduler.finish(task)
@@ -84,6 +84,12 @@ TASK.wake = resume
 function TASK.start(task)
   task.initial = task.is_declared and upvalues.plain_values(task.run) or nil
   task.thread = coroutine.create(task.run)
+  task.age_at_start = task.age_at_start or native.age(task.thread)
+  -- Tasks may start each other without end, so those that have ended are left out of the chain.
+  local maker = task.maker
+  while maker and maker.maker and maker.maker.has_ended and not maker.maker.is_declared do
+    maker.maker = maker.maker.maker
+  end
   resume(task)
 end
 
@@ -230,7 +236,7 @@ function tasks.restart(task)
   end
 end
 
----What becomes of the task is decided once `build` has returned: see reload/update_tasks.lua.
+---What becomes of the task is decided once `build` has returned: see reload/update_jobs.lua.
 ---@param task nadir.internal.Task
 ---@param fields { run: function }
 local function update(task, fields)

@@ -33,6 +33,11 @@ function native.try(fn, ...) end
 ---@return any ...
 function native.call_with_traceback(fn, ...) end
 
+---Raises an error that was caught elsewhere, with the traceback that it had there.
+---@param problem any
+---@param traceback string
+function native.raise(problem, traceback) end
+
 ---Calls `fn` as a camera or a `draw` function is called. Every world is read-only, poses are
 ---interpolated, and `math.random` draws from a separate sequence.
 ---@param blend number how far to interpolate: 0 is before the last tick, and 1 is after it
