@@ -377,6 +377,28 @@ static void an_overlap_gives_the_way_out_of_flat_triangles_as_a_whole(void **sta
     nd_world_destroy(world);
 }
 
+static bool is_other_than(nd_body body, void *skipped) {
+    return body.generation != ((const nd_body *)skipped)->generation;
+}
+
+static void a_filters_function_can_skip_a_body(void **state) {
+    (void)state;
+    nd_world *world = make_mixed_world(1, 0, 0);
+    nd_body upper =
+        add_body(world, ND_BODY_STATIC, nd_sphere_create(1, NULL), (nd_point){0, 900, 0});
+    nd_body lower =
+        add_body(world, ND_BODY_STATIC, nd_sphere_create(1, NULL), (nd_point){0, 890, 0});
+    nd_cast down = {.origin = {0, 910, 0}, .direction = {0, -1, 0}, .distance = 50};
+    nd_filter filter = {.layers = UINT32_MAX, .accepts = is_other_than, .context = &upper};
+    nd_hit hit;
+    assert_true(nd_world_cast(world, down, &filter, &hit, NULL));
+    assert_int_equal(hit.body.generation, lower.generation);
+    filter.context = &lower;
+    assert_true(nd_world_cast(world, down, &filter, &hit, NULL));
+    assert_int_equal(hit.body.generation, upper.generation);
+    nd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stale_handle_is_an_error),
@@ -389,6 +411,7 @@ int main(void) {
         cmocka_unit_test(a_sleeping_body_wakes_for_new_friction_but_not_for_a_new_colour),
         cmocka_unit_test(every_subsystem_drops_a_destroyed_body_and_a_restore_brings_it_back),
         cmocka_unit_test(an_overlap_gives_the_way_out_of_flat_triangles_as_a_whole),
+        cmocka_unit_test(a_filters_function_can_skip_a_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
