@@ -117,12 +117,12 @@ end
 ---@return nadir.internal.Prototype? outermost if so, the file's function that this one is in
 ---@return integer index of that function's upvalue
 function function_code.trace_upvalue(prototype, index)
-  while prototype.parent and prototype.parent.parent do
+  while prototype.parent.parent do
     local is_local, outer_index = prototype.captures:byte((index - 1) * UPVALUE_BYTES + 1, -1)
     if is_local == 1 then
       return nil, 0
     end
-    prototype, index = prototype.parent, outer_index + 1
+    prototype, index = assert(prototype.parent), outer_index + 1
   end
   return prototype, index
 end

@@ -187,13 +187,15 @@ function CodeMatch:match_by_methods()
   local new_tables = unmatched_by_file(self.new, self.is_taken)
   for file, old_tables in pairs(unmatched_by_file(self.old, self.counterparts)) do
     local candidates = new_tables[file] or {}
-    local by_name = {} ---@type table<string|false, table|false>
+    local by_name = {} ---@type table<string?, table|false>
     for _, new in ipairs(candidates) do
-      local name = self.new:written_name(new) or false
-      by_name[name] = name ~= false and by_name[name] == nil and new
+      local name = self.new:written_name(new)
+      if name then
+        by_name[name] = by_name[name] == nil and new
+      end
     end
     for _, old in ipairs(candidates[1] and old_tables or {}) do
-      self:propose(BY_ALIAS, old, by_name[self.old:written_name(old) or false])
+      self:propose(BY_ALIAS, old, by_name[self.old:written_name(old)])
     end
     self:settle()
     for _, old in ipairs(old_tables) do
