@@ -31,15 +31,22 @@ function(add_contact_kernel symbol lanes)
     target_link_libraries(${symbol} PRIVATE nadir_dynamics)
 endfunction()
 
+# Builds the contact kernel and the joint kernel, as one target.
+macro(add_kernels lanes)
+    add_contact_kernel(nd_contact_kernel_${lanes} ${lanes} ${ARGN})
+    target_sources(nd_contact_kernel_${lanes} PRIVATE dynamics/joint_kernel.c)
+    target_compile_definitions(nd_contact_kernel_${lanes}
+        PRIVATE ND_JOINT_KERNEL_NAME=nd_joint_kernel_${lanes})
+    list(APPEND kernels nd_contact_kernel_${lanes})
+endmacro()
+
 # Only the two wide kernels use more than the baseline instruction set, and they are chosen at run
 # time, so one build runs on any x86-64 processor.
-set(kernels nd_contact_kernel_1 nd_contact_kernel_4)
-add_contact_kernel(nd_contact_kernel_1 1)
-add_contact_kernel(nd_contact_kernel_4 4)
+add_kernels(1)
+add_kernels(4)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
-    add_contact_kernel(nd_contact_kernel_8 8 -mavx2)
-    add_contact_kernel(nd_contact_kernel_16 16 -mavx512f -mavx512dq)
-    list(APPEND kernels nd_contact_kernel_8 nd_contact_kernel_16)
+    add_kernels(8 -mavx2)
+    add_kernels(16 -mavx512f -mavx512dq)
 endif()
 
 add_library(libnadir STATIC)

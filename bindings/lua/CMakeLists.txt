@@ -4,7 +4,8 @@ add_library(nadir_bindings STATIC
     arguments.c body.c body_def.c body_methods.c body_settings.c callbacks.c character.c
     character_def.c character_handle.c character_settings.c color.c component.c decimal.c draw.c
     events.c field.c functions.c gravity.c handles.c heightfield.c hover.c import.c joint.c
-    joint_def.c key_index.c key_tree.c layers.c lookup.c lua_memory.c metrics.c name_suggestions.c native_calls.c
+    joint_def.c joint_settings.c
+    key_index.c key_tree.c layers.c lookup.c lua_memory.c metrics.c name_suggestions.c native_calls.c
     native_names.c native_world.c noise.c object.c ordered_keys.c outline.c pid.c planet.c
     platform.c pose.c quat.c queries.c random.c rebuilding.c script.c script_error.c shape.c
     snapshot.c sort_key.c stable_sort.c state_capture.c state_restore.c

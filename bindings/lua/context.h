@@ -22,6 +22,7 @@ typedef enum script_type {
     SCRIPT_WORLD,
     SCRIPT_BODY,
     SCRIPT_JOINT,
+    SCRIPT_JOINT_AXIS,
     SCRIPT_CHARACTER,
     SCRIPT_METRICS,
     SCRIPT_PID,

@@ -1,82 +1,21 @@
-// Defines the joint type, with its properties and methods.
+// Defines the joint type, with its properties and methods, and the type of a six_dof joint's axis.
 #include "joint.h"
 
 #include "arguments.h"
-#include "decimal.h"
 #include "pose.h"
 #include "quat.h"
 #include "registration.h"
 
-#include <math.h>
+// One axis of a six_dof joint. Its user value is the joint, which keeps the world alive.
+typedef struct script_joint_axis {
+    script_joint joint;
+    int axis;
+} script_joint_axis;
 
-const char *const script_joint_fields[] = {
-    "min",
-    "max",
-    "motor_speed",
-    "motor_force",
-    "spring_frequency",
-    "spring_damping",
-    "spring_target",
-    "length",
-    "break_force",
-    "break_torque",
-    "collide",
-    "type",
-    "name",
-    "a",
-    "b",
-    "anchor",
-    "anchor_b",
-    "axis",
-    NULL,
-};
-const char *const script_joint_types[] = {"fixed", "ball", "hinge", "slider", "distance", NULL};
-
-// Returns the member that holds a setting, for any setting but JOINT_COLLIDE.
-static float *number_field(nd_joint_settings *s, script_joint_setting which) {
-    float *numbers[] = {&s->low,
-                        &s->high,
-                        &s->motor_speed,
-                        &s->motor_force,
-                        &s->spring_frequency,
-                        &s->spring_damping,
-                        &s->spring_target,
-                        &s->length,
-                        &s->break_force,
-                        &s->break_torque};
-    return numbers[which];
-}
-
-// Returns the value of JOINT_MIN or JOINT_MAX that does not restrict the joint. The C API has one
-// flag for both limits, so this stands in for a limit that a script leaves out while it gives the
-// other.
-static float widest_limit(nd_joint_type type, script_joint_setting which) {
-    float widest =
-        type == ND_JOINT_BALL || type == ND_JOINT_HINGE ? (float)SCRIPT_PI : (float)ND_MAX_SIZE;
-    return which == JOINT_MAX                                   ? widest
-           : type == ND_JOINT_BALL || type == ND_JOINT_DISTANCE ? 0
-                                                                : -widest;
-}
-
-void script_read_joint_setting(lua_State *L, int index, nd_joint_type type,
-                               script_joint_setting which, nd_joint_settings *settings) {
-    const char *name = script_joint_fields[which];
-    if (which == JOINT_COLLIDE) {
-        settings->collide = script_check_boolean(L, index, name);
-    } else if (which == JOINT_MIN || which == JOINT_MAX) {
-        settings->low = settings->limited ? settings->low : widest_limit(type, JOINT_MIN);
-        settings->high = settings->limited ? settings->high : widest_limit(type, JOINT_MAX);
-        *number_field(settings, which) =
-            lua_isnil(L, index) ? widest_limit(type, which) : script_check_float(L, index, name);
-        settings->limited = !lua_isnil(L, index) ||
-                            settings->low != widest_limit(type, JOINT_MIN) ||
-                            settings->high != widest_limit(type, JOINT_MAX);
-    } else if (which == JOINT_LENGTH && type != ND_JOINT_DISTANCE) {
-        script_fail(L, "only a distance joint has a length");
-    } else {
-        *number_field(settings, which) = which >= JOINT_BREAK_FORCE && lua_isnil(L, index)
-                                             ? INFINITY
-                                             : script_check_float(L, index, name);
+static void get_def(lua_State *L, const script_joint *joint, nd_joint_def *def) {
+    if (joint->owner->destroyed ||
+        !nd_joint_get_def(joint->owner->world, joint->handle, def, NULL)) {
+        script_fail(L, "the joint has been destroyed or has broken (check .valid first)");
     }
 }
 
@@ -84,36 +23,68 @@ void script_read_joint_setting(lua_State *L, int index, nd_joint_type type,
 // exists.
 static const script_joint *self(lua_State *L, nd_joint_def *def) {
     const script_joint *joint = script_check_self(L, SCRIPT_JOINT);
-    if (joint->owner->destroyed ||
-        !nd_joint_get_def(joint->owner->world, joint->handle, def, NULL)) {
-        script_fail(L, "the joint has been destroyed or has broken (check .valid first)");
-    }
+    get_def(L, joint, def);
     return joint;
 }
 
-static void get_setting(lua_State *L, int tag) {
-    script_joint_setting which = (script_joint_setting)tag;
+// Like `self`, for either a joint or one of its axes.
+static script_joint_axis self_or_axis(lua_State *L, nd_joint_def *def) {
+    const script_joint_axis *axis = script_to_object(L, 1, SCRIPT_JOINT_AXIS);
+    if (!axis) {
+        return (script_joint_axis){*self(L, def), WHOLE_JOINT};
+    }
+    get_def(L, &axis->joint, def);
+    return *axis;
+}
+
+static void get_setting(lua_State *L, int which) {
     nd_joint_def def;
-    self(L, &def);
-    if (which == JOINT_COLLIDE) {
+    script_joint_axis target = self_or_axis(L, &def);
+    if (which < JOINT_NUMBER_COUNT) {
+        script_push_joint_number(L, &def.settings, target.axis, (script_joint_setting)which);
+    } else if (which == JOINT_COLLIDE) {
         lua_pushboolean(L, def.settings.collide);
-    } else if ((which <= JOINT_MAX && !def.settings.limited) ||
-               isinf(*number_field(&def.settings, which))) {
+    } else if (which == JOINT_TARGET_ROTATION) {
+        script_push_quat(L, def.settings.target_rotation);
+    } else if (def.type != ND_JOINT_SIX_DOF) {
         lua_pushnil(L);
     } else {
-        lua_pushnumber(L, script_float_as_decimal(*number_field(&def.settings, which)));
+        script_joint_axis *axis = script_new_object(L, SCRIPT_JOINT_AXIS, sizeof *axis, 1);
+        *axis = (script_joint_axis){target.joint, which - JOINT_FIRST_AXIS};
+        lua_pushvalue(L, 1);
+        lua_setiuservalue(L, -2, 1);
     }
+}
+
+static void store_settings(lua_State *L, script_joint joint, const nd_joint_settings *settings) {
+    nd_error error;
+    script_check_ok(L, nd_joint_set_settings(joint.owner->world, joint.handle, settings, &error),
+                    &error);
 }
 
 static void set_setting(lua_State *L, int which) {
     nd_joint_def def;
-    const script_joint *joint = self(L, &def);
+    script_joint_axis target = self_or_axis(L, &def);
     script_require_writable(L);
-    script_read_joint_setting(L, 3, def.type, (script_joint_setting)which, &def.settings);
-    nd_error error;
-    script_check_ok(
-        L, nd_joint_set_settings(joint->owner->world, joint->handle, &def.settings, &error),
-        &error);
+    script_read_joint_setting(L, 3, def.type, target.axis, (script_joint_setting)which,
+                              &def.settings);
+    store_settings(L, target.joint, &def.settings);
+}
+
+static void get_locked(lua_State *L, int tag) {
+    (void)tag;
+    nd_joint_def def;
+    int axis = self_or_axis(L, &def).axis;
+    lua_pushboolean(L, def.settings.axes[axis].locked);
+}
+
+static void set_locked(lua_State *L, int tag) {
+    (void)tag;
+    nd_joint_def def;
+    script_joint_axis target = self_or_axis(L, &def);
+    script_require_writable(L);
+    def.settings.axes[target.axis].locked = script_check_boolean(L, 3, "locked");
+    store_settings(L, target.joint, &def.settings);
 }
 
 // The tags of the read-only properties.
@@ -127,26 +98,40 @@ enum {
     POSITION,
     SPEED,
     FORCE,
-    TORQUE
+    TORQUE,
+    ANGLE,
+    SPIN,
+    ROTATION
 };
 
-static void get_state(lua_State *L, int tag) {
+static void get_measure(lua_State *L, int tag) {
     nd_joint_def def;
-    const script_joint *joint = self(L, &def);
+    script_joint_axis target = self_or_axis(L, &def);
+    nd_joint_state state;
+    nd_error error;
+    script_check_ok(
+        L, nd_joint_get_state(target.joint.owner->world, target.joint.handle, &state, &error),
+        &error);
+    if (target.axis != WHOLE_JOINT) {
+        lua_pushnumber(L, (tag == POSITION ? state.positions : state.speeds)[target.axis]);
+    } else if (tag == ROTATION) {
+        script_push_quat(L, state.rotation);
+    } else {
+        lua_pushnumber(L, (double[]){state.position, state.speed, state.force, state.torque,
+                                     state.angle, state.spin}[tag - POSITION]);
+    }
+}
+
+static void get_identity(lua_State *L, int tag) {
+    nd_joint_def def;
+    self(L, &def);
     if (tag == TYPE) {
         lua_pushstring(L, script_joint_types[def.type]);
     } else if (tag == B && def.a.generation == 0) {
         lua_pushnil(L);
-    } else if (tag == A || tag == B) {
+    } else {
         lua_getiuservalue(L, 1, OBJECT_WORLD);
         script_push_body(L, -1, tag == A && def.a.generation != 0 ? def.a : def.b);
-    } else {
-        nd_joint_state state;
-        nd_error error;
-        script_check_ok(L, nd_joint_get_state(joint->owner->world, joint->handle, &state, &error),
-                        &error);
-        lua_pushnumber(
-            L, (float[]){state.position, state.speed, state.force, state.torque}[tag - POSITION]);
     }
 }
 
@@ -189,30 +174,37 @@ void script_open_joint(lua_State *L) {
         {"valid", get_valid, NULL, 0},
         {"name", script_get_user_value, NULL, OBJECT_NAME},
         {"world", script_get_user_value, NULL, OBJECT_WORLD},
-        {"type", get_state, NULL, TYPE},
-        {"a", get_state, NULL, A},
-        {"b", get_state, NULL, B},
+        {"type", get_identity, NULL, TYPE},
+        {"a", get_identity, NULL, A},
+        {"b", get_identity, NULL, B},
         {"point_a", get_anchor, NULL, A},
         {"point_b", get_anchor, NULL, B},
-        {"position", get_state, NULL, POSITION},
-        {"speed", get_state, NULL, SPEED},
-        {"force", get_state, NULL, FORCE},
-        {"torque", get_state, NULL, TORQUE},
-        {"min", get_setting, set_setting, JOINT_MIN},
-        {"max", get_setting, set_setting, JOINT_MAX},
-        {"motor_speed", get_setting, set_setting, JOINT_MOTOR_SPEED},
-        {"motor_force", get_setting, set_setting, JOINT_MOTOR_FORCE},
-        {"spring_frequency", get_setting, set_setting, JOINT_SPRING_FREQUENCY},
-        {"spring_damping", get_setting, set_setting, JOINT_SPRING_DAMPING},
-        {"spring_target", get_setting, set_setting, JOINT_SPRING_TARGET},
-        {"length", get_setting, set_setting, JOINT_LENGTH},
-        {"break_force", get_setting, set_setting, JOINT_BREAK_FORCE},
-        {"break_torque", get_setting, set_setting, JOINT_BREAK_TORQUE},
-        {"collide", get_setting, set_setting, JOINT_COLLIDE},
+        {"position", get_measure, NULL, POSITION},
+        {"speed", get_measure, NULL, SPEED},
+        {"force", get_measure, NULL, FORCE},
+        {"torque", get_measure, NULL, TORQUE},
+        {"angle", get_measure, NULL, ANGLE},
+        {"spin", get_measure, NULL, SPIN},
+        {"rotation", get_measure, NULL, ROTATION},
+        {0},
+    };
+    static const script_property axis_properties[] = {
+        {"locked", get_locked, set_locked, 0},
+        {"position", get_measure, NULL, POSITION},
+        {"speed", get_measure, NULL, SPEED},
         {0},
     };
     script_define_class(L, SCRIPT_JOINT,
                         &(script_class){"joint", (luaL_Reg[]){{"destroy", joint_destroy}, {0}},
                                         (luaL_Reg[]){{"__tostring", joint_tostring}, {0}},
                                         .properties = properties});
+    script_define_class(L, SCRIPT_JOINT_AXIS,
+                        &(script_class){"joint axis", .properties = axis_properties});
+    for (int which = 0; which < JOINT_SETTING_COUNT; which++) {
+        script_property setting = {script_joint_fields[which], get_setting, set_setting, which};
+        script_add_property(L, SCRIPT_JOINT, setting);
+        if (which < JOINT_AXIS_SETTING_COUNT) {
+            script_add_property(L, SCRIPT_JOINT_AXIS, setting);
+        }
+    }
 }

@@ -6,6 +6,7 @@
 #include "declaration.h"
 #include "functions.h"
 #include "joint.h"
+#include "quat.h"
 #include "registration.h"
 #include "vec3.h"
 
@@ -15,6 +16,8 @@
 // Anchors that are closer than this, in metres, count as the same. A loaded joint stretches a
 // little, so an anchor that a script takes from a body's position is not exact.
 #define ANCHOR_TOLERANCE 0.01
+// A wheel's axle must be further than this cosine, about 8 degrees, from its suspension's axis.
+#define MAX_AXLE_COSINE 0.99
 
 // A joint as its table of fields describes it, with everything still in world space. This is also
 // the userdata of a joint's declaration.
@@ -24,26 +27,61 @@
 typedef struct joint_request {
     nd_joint_def def;    // Its frames are not filled in: see make_def.
     nd_point anchors[2]; // The fields `anchor` and `anchor_b`.
-    nd_point axis;
+    nd_point axis, up;   // `up` is all zeros unless the type needs a whole frame.
+    nd_point cone_axis;  // All zeros unless the script gave one.
     bool has_anchor[2], has_length, has_spring_target; // Which fields the script gave.
     nd_pose declared_poses[2]; // By side: the pose that the body was declared with, or all zeros.
 } joint_request;
 
 static void read_settings(lua_State *L, joint_request *request) {
     bool given[JOINT_SETTING_COUNT];
-    for (script_joint_setting which = 0; which < JOINT_SETTING_COUNT; which++) {
-        given[which] = script_get_field(L, 2, script_joint_fields[which]);
-        if (given[which]) {
-            script_read_joint_setting(L, lua_gettop(L), request->def.type, which,
-                                      &request->def.settings);
-        }
-    }
-    if (given[JOINT_MOTOR_SPEED] && !given[JOINT_MOTOR_FORCE]) {
-        script_fail(L,
-                    "motor_speed needs motor_force, the most force or torque that the motor has");
-    }
+    script_read_joint_settings(L, 2, request->def.type, &request->def.settings, given);
     request->has_length = given[JOINT_LENGTH];
     request->has_spring_target = given[JOINT_SPRING_TARGET];
+}
+
+// Pushes a field that only one type of joint has, and returns whether the table has it.
+static bool get_own_field(lua_State *L, const joint_request *request, nd_joint_type owner,
+                          const char *name) {
+    bool given = script_get_field(L, 2, name);
+    if (given && request->def.type != owner) {
+        script_fail(L, "only a %s joint has a %s", script_joint_types[owner], name);
+    }
+    return given;
+}
+
+static void read_axes(lua_State *L, joint_request *request) {
+    const nd_point x = {1, 0, 0}, y = {0, 1, 0};
+    nd_joint_type type = request->def.type;
+    bool has_axis = script_get_field(L, 2, "axis");
+    request->axis = has_axis ? script_normalize(L, script_check_vec3(L, -1, "axis"), "axis")
+                    : type == ND_JOINT_SIX_DOF ? x
+                                               : y;
+    if (!has_axis &&
+        (type == ND_JOINT_HINGE || type == ND_JOINT_SLIDER || type == ND_JOINT_WHEEL)) {
+        script_fail(L, "a %s needs an axis, such as axis = %s", script_joint_types[type],
+                    type == ND_JOINT_WHEEL ? "{ -1, 0, 0 }" : "{ 0, 1, 0 }");
+    }
+    if (get_own_field(L, request, ND_JOINT_SIX_DOF, "frame")) {
+        if (has_axis) {
+            script_fail(L, "give either an axis or a frame, not both");
+        }
+        nd_quat frame = script_check_quat(L, -1, "frame");
+        request->axis = script_rotate(frame, x, false);
+        request->up = script_rotate(frame, y, false);
+    }
+    if (get_own_field(L, request, ND_JOINT_BALL, "cone_axis")) {
+        request->cone_axis =
+            script_normalize(L, script_check_vec3(L, -1, "cone_axis"), "cone_axis");
+    }
+    request->up = type == ND_JOINT_WHEEL ? y : request->up;
+    if (get_own_field(L, request, ND_JOINT_WHEEL, "suspension_axis")) {
+        request->up =
+            script_normalize(L, script_check_vec3(L, -1, "suspension_axis"), "suspension_axis");
+    }
+    if (fabs(script_dot(request->axis, request->up)) > MAX_AXLE_COSINE) {
+        script_fail(L, "a wheel's axis is its axle, so it must lie across its suspension_axis");
+    }
 }
 
 // Reads the table of fields at stack position 2, and leaves the name (or nil) on top of the stack.
@@ -69,13 +107,7 @@ static void read_request(lua_State *L, const script_world *world, joint_request 
     if (request->has_anchor[1] && request->def.type != ND_JOINT_DISTANCE) {
         script_fail(L, "only a distance joint has an anchor_b");
     }
-    request->axis = (nd_point){0, 1, 0};
-    if (script_get_field(L, 2, "axis")) {
-        request->axis = script_normalize(L, script_check_vec3(L, -1, "axis"), "axis");
-    } else if (request->def.type == ND_JOINT_HINGE || request->def.type == ND_JOINT_SLIDER) {
-        script_fail(L, "a %s needs an axis, such as axis = { 0, 1, 0 }",
-                    script_joint_types[request->def.type]);
-    }
+    read_axes(L, request);
     read_settings(L, request);
     script_push_name_field(L, 2);
 }
@@ -83,6 +115,13 @@ static void read_request(lua_State *L, const script_world *world, joint_request 
 static double distance(nd_point a, nd_point b) {
     nd_point offset = script_add_scaled(a, b, -1);
     return sqrt(script_dot(offset, offset));
+}
+
+static nd_pose make_frame(const joint_request *request, nd_pose pose, nd_point anchor) {
+    nd_vec3 axis = script_narrow(request->axis);
+    return script_dot(request->up, request->up) > 0
+               ? nd_joint_frame_with_up(pose, anchor, axis, script_narrow(request->up))
+               : nd_joint_frame(pose, anchor, axis);
 }
 
 // Returns the definition of the requested joint, given the pose of the body on each side. An anchor
@@ -104,8 +143,10 @@ static nd_joint_def make_def(const joint_request *request, const nd_pose poses[2
         anchors[0] = request->has_anchor[0] || to_world ? anchors[0] : poses[0].position;
         anchors[origin_side] = poses[origin_side].position;
     }
-    def.frame_a = nd_joint_frame(poses[0], anchors[0], script_narrow(request->axis));
-    def.frame_b = nd_joint_frame(poses[1], anchors[1], script_narrow(request->axis));
+    def.frame_a = make_frame(request, poses[0], anchors[0]);
+    def.frame_b = make_frame(request, poses[1], anchors[1]);
+    nd_point cone_on_a = script_rotate(poses[0].rotation, request->cone_axis, true);
+    def.settings.cone_axis = script_narrow(script_rotate(def.frame_a.rotation, cone_on_a, true));
     def.settings.length =
         request->has_length ? def.settings.length : (float)distance(anchors[0], anchors[1]);
     def.settings.spring_target =
@@ -160,7 +201,8 @@ static bool is_same_joint(const joint_request *before, const joint_request *now,
                           const nd_joint_def *live, const nd_joint_def *at_current_poses) {
     bool same = before->def.type == now->def.type && live->a.generation == now->def.a.generation &&
                 live->b.generation == now->def.b.generation;
-    bool same_numbers = same_point(before->axis, now->axis);
+    bool same_numbers = same_point(before->axis, now->axis) && same_point(before->up, now->up) &&
+                        same_point(before->cone_axis, now->cone_axis);
     for (int i = 0; i < 2; i++) {
         same = same && before->has_anchor[i] == now->has_anchor[i] &&
                same_point(before->declared_poses[i].position, now->declared_poses[i].position);
@@ -173,8 +215,7 @@ static bool is_same_joint(const joint_request *before, const joint_request *now,
 }
 
 #define APPLY_EDIT(field)                                                                          \
-    script_apply_edit(&settings.field, &before->def.settings.field, &now->def.settings.field,      \
-                      sizeof settings.field)
+    script_apply_edit(&settings.field, &old.field, &new.field, sizeof settings.field)
 
 // Returns `settings`, with the edits between `before` and `now` applied. The length and the
 // spring's target have defaults that depend on the anchors, so their new values come from
@@ -182,16 +223,23 @@ static bool is_same_joint(const joint_request *before, const joint_request *now,
 static nd_joint_settings apply_setting_edits(nd_joint_settings settings,
                                              const joint_request *before, const joint_request *now,
                                              const nd_joint_settings *resolved) {
+    nd_joint_settings old = before->def.settings, new = now->def.settings;
     APPLY_EDIT(limited);
-    APPLY_EDIT(low);
-    APPLY_EDIT(high);
-    APPLY_EDIT(motor_speed);
-    APPLY_EDIT(motor_force);
-    APPLY_EDIT(spring_frequency);
-    APPLY_EDIT(spring_damping);
-    APPLY_EDIT(break_force);
-    APPLY_EDIT(break_torque);
+    APPLY_EDIT(twist_limited);
     APPLY_EDIT(collide);
+    APPLY_EDIT(target_rotation);
+    for (int axis = WHOLE_JOINT; axis < ND_JOINT_AXES; axis++) {
+        int count = axis == WHOLE_JOINT ? JOINT_NUMBER_COUNT : JOINT_AXIS_SETTING_COUNT;
+        for (script_joint_setting which = 0; (int)which < count; which++) {
+            script_apply_edit(script_joint_number(&settings, axis, which),
+                              script_joint_number(&old, axis, which),
+                              script_joint_number(&new, axis, which), sizeof(float));
+        }
+        if (axis != WHOLE_JOINT) {
+            APPLY_EDIT(axes[axis].locked);
+            APPLY_EDIT(axes[axis].limited);
+        }
+    }
     bool new_length = APPLY_EDIT(length), new_target = APPLY_EDIT(spring_target);
     settings.length = new_length ? resolved->length : settings.length;
     settings.spring_target = new_target || (new_length && !now->has_spring_target)

@@ -1,4 +1,4 @@
-// SIMD floats and vectors for the contact solver, ND_LANES wide. The including file or its build
+// SIMD floats and vectors for the solvers, ND_LANES wide. The including file or its build
 // sets ND_LANES to 1, 4, 8 or 16.
 //
 // Every operation acts on each lane independently and rounds as scalar code would, so the width
@@ -60,11 +60,17 @@ ND_INLINE nd_lane nd_select(nd_mask where, nd_lane then, nd_lane otherwise) {
 
 // Whether the mask is set in any lane.
 ND_INLINE bool nd_any(nd_mask mask) {
+#if ND_LANES == 16 && defined(ND_LANE_INTRINSIC)
+    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask) != 0;
+#elif defined(ND_LANE_INTRINSIC)
+    return ND_LANE_INTRINSIC(movemask)((nd_lane)mask) != 0;
+#else
     int32_t any = 0;
     for (int i = 0; i < ND_LANES; i++) {
         any |= mask[i];
     }
     return any != 0;
+#endif
 }
 
 #ifdef ND_LANE_INTRINSIC

@@ -5,6 +5,7 @@
 #include "broad_phase.h"
 #include "ground_reaction.h"
 #include "hits.h"
+#include "moving_ground.h"
 #include "rigid_body.h"
 #include "solver_coupling.h"
 
@@ -212,6 +213,7 @@ void nd_finish_characters(void *subsystem_state, const nd_step *step) {
     }
     for (uint32_t i = 0; i < store->characters.count; i++) {
         nd_move_state *state = &store->plans.items[i].state;
+        nd_turn_with_carrier(state);
         move_body(step->tick, &store->characters.items[i], state);
         if (step->tick.work->events_enabled) {
             add_events(step->tick.scene, &store->plans.items[i]);

@@ -1,6 +1,7 @@
 // Keeps a character's moving frame matched to its ground, as that ground moves, turns or changes.
 #include "moving_ground.h"
 
+#include "joint_graph.h"
 #include "neighbours.h"
 
 void nd_leave_ground(nd_move_state *state, float coyote_time) {
@@ -116,4 +117,25 @@ void nd_set_ground(nd_move_state *state, nd_character_contact contact) {
     character->jumping = false;
     state->velocity =
         nd_project_to_length(state->velocity, contact.normal, character->vertical, speed);
+}
+
+void nd_turn_with_carrier(nd_move_state *state) {
+    const nd_scene *scene = state->scene;
+    const nd_character *character = &state->character;
+    uint32_t end = scene->bodies.items[character->body].first_joint;
+    while (end != ND_NONE && (scene->joints.items[end / 2].layout.type != ND_JOINT_FIXED ||
+                              !nd_is_passenger(scene, end))) {
+        end = nd_next_joint(scene, end);
+    }
+    if (end == ND_NONE) {
+        return;
+    }
+    const nd_rigid_body *carrier = &scene->bodies.items[nd_joint_other(scene, end)];
+    nd_vec3 spin = carrier->velocity.angular, up = nd_capsule_axis(state);
+    // nd_ride_ground has already turned it with its ground.
+    if (nd_is_grounded(character) && !nd_is_light_ground(state, character->ground.body.index)) {
+        spin = nd_sub(spin, scene->bodies.items[character->ground.body.index].velocity.angular);
+    }
+    state->rotation =
+        nd_quat_add_rotation(state->rotation, nd_scale(up, nd_dot(spin, up) * scene->dt));
 }

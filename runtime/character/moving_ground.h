@@ -25,4 +25,8 @@ void nd_update_support(nd_move_state *state);
 // Puts the character in the air. It may still jump for `coyote_time` seconds.
 void nd_leave_ground(nd_move_state *state, float coyote_time);
 
+// Turns a character that is fixed to a heavier body by as much as that body has turned in this
+// tick, about the character's own axis. Call it after the solver.
+void nd_turn_with_carrier(nd_move_state *state);
+
 #endif

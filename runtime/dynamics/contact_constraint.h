@@ -6,13 +6,7 @@
 #ifndef ND_CONTACT_CONSTRAINT_H
 #define ND_CONTACT_CONSTRAINT_H
 
-#include "contact_kernel.h"
-#include "lanes.h"
-
-// An nd_spatial_vector for each lane.
-typedef struct lane_spatial {
-    nd_lane3 linear, angular;
-} lane_spatial;
+#include "body_lanes.h"
 
 typedef struct spatial_pair {
     lane_spatial a, b;
@@ -54,8 +48,7 @@ typedef struct friction_constraint {
     nd_lane twist_radii[ND_MAX_PATCH_POINTS]; // Each point's distance from the centre of friction.
 } friction_constraint;
 
-// The offset of a field, and the sizes of the two records for a number of points, all in floats.
-#define FLOAT_OFFSET(type, field) ((int)(offsetof(type, field) / sizeof(float)))
+// The sizes of the two records for a number of points, in floats.
 #define CONSTRAINT_FLOATS(count)                                                                   \
     ((count) == 1 ? FLOAT_OFFSET(normal_constraint, points[0].coupling)                            \
                   : FLOAT_OFFSET(normal_constraint, points) +                                      \

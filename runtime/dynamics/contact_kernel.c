@@ -26,42 +26,12 @@
 // stiffness the correction lags the rocking, and a thin wall sways more and more.
 #define ROCKING_RELIEF 0.25f
 
-#define UNROLL _Pragma("GCC unroll 16")
-
-// Finds each lane's record in an array of records of `size` bytes, for nd_gather and nd_scatter.
-ND_INLINE void find_records(float *rows[ND_LANES], void *records, size_t size,
-                            const uint32_t *indices) {
-    UNROLL for (int i = 0; i < ND_LANES; i++) {
-        rows[i] = (float *)((char *)records + indices[i] * size);
-    }
-}
-
-ND_INLINE lane_spatial gather_spatial(void *records, size_t size, const uint32_t *slots) {
-    float *rows[ND_LANES];
-    find_records(rows, records, size, slots);
-    return (lane_spatial){nd_gather(rows, 0).xyz,
-                          nd_gather(rows, FLOAT_OFFSET(nd_spatial_vector, angular)).xyz};
-}
-
 ND_INLINE spatial_pair gather_pair(nd_spatial_vector *records, const normal_constraint *c) {
     spatial_pair pair = {.b = gather_spatial(records, sizeof *records, c->slot_b)};
     if (!c->a_at_rest) {
         pair.a = gather_spatial(records, sizeof *records, c->slot_a);
     }
     return pair;
-}
-
-// Other threads read the bodies that are not dynamic, so those lanes are written to a spare record.
-ND_INLINE void scatter_spatial(nd_spatial_vector *records, const uint32_t *slots,
-                               uint32_t read_only, lane_spatial value) {
-    float *rows[ND_LANES];
-    nd_spatial_vector spare;
-    UNROLL for (int i = 0; i < ND_LANES; i++) {
-        rows[i] = (float *)(read_only >> i & 1 ? &spare : &records[slots[i]]);
-    }
-    nd_scatter(rows, 0, (nd_lane4){value.linear, value.linear.z});
-    nd_scatter(rows, FLOAT_OFFSET(nd_spatial_vector, angular),
-               (nd_lane4){value.angular, value.angular.z});
 }
 
 ND_INLINE void scatter_velocities(const nd_contact_job *job, const normal_constraint *c,
@@ -184,16 +154,7 @@ ND_INLINE nd_lane load_mass(const nd_contact_job *job, const uint32_t *slots, nd
                             nd_lane_sym3 *inertia) {
     float *rows[ND_LANES];
     find_records(rows, job->masses, sizeof *job->masses, slots);
-    nd_lane4 diagonal = nd_gather(rows, 0),
-             rest = nd_gather(rows, FLOAT_OFFSET(nd_inverse_mass, xy));
-    nd_mask locked = (nd_mask)rest.w;
-    nd_lane zero = nd_lane_of(0);
-    *mass = (nd_lane3){nd_select((locked & 1) == 0, diagonal.w, zero),
-                       nd_select((locked & 2) == 0, diagonal.w, zero),
-                       nd_select((locked & 4) == 0, diagonal.w, zero)};
-    *inertia = (nd_lane_sym3){diagonal.xyz.x, diagonal.xyz.y, diagonal.xyz.z,
-                              rest.xyz.x,     rest.xyz.y,     rest.xyz.z};
-    return diagonal.w;
+    return gather_mass(rows, 0, mass, inertia);
 }
 
 // Loads the slots and masses of a batch's bodies. Returns the response below which a constraint

@@ -240,6 +240,15 @@ static bool find_final_pose(const nd_tick *tick, uint32_t index) {
     return impacts > 0;
 }
 
+void nd_note_sweep(nd_scene *scene, uint32_t index) {
+    const nd_rigid_body *body = &scene->bodies.items[index];
+    scene->motions.items[index].last = (nd_motion){
+        nd_displacement(body->previous_pose.position, body->pose.position), ND_SWEPT_DISTANCE};
+    if (nd_fit_bounds(scene, index)) {
+        nd_move_proxy(scene, index);
+    }
+}
+
 // Moves a body to the pose that find_final_pose found.
 static void move_to_target(const nd_tick *tick, uint32_t index) {
     nd_scene *scene = tick->scene;
@@ -256,12 +265,7 @@ static void move_to_target(const nd_tick *tick, uint32_t index) {
         tick->work->displacements.items[slot].angular =
             nd_quat_difference(body->previous_pose.rotation, body->pose.rotation);
     }
-    // The huge rotation distance makes the narrow phase collide all its pairs again.
-    scene->motions.items[index].last = (nd_motion){
-        nd_displacement(body->previous_pose.position, body->pose.position), FLT_MAX / 4};
-    if (nd_fit_bounds(scene, index)) {
-        nd_move_proxy(scene, index);
-    }
+    nd_note_sweep(scene, index);
 }
 
 // Whether a manifold's contacts overlap by more than `body` may sink into a wall.

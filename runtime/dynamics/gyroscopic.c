@@ -4,25 +4,16 @@
 // the angular momentum. Explicit Euler would gain energy, and implicit Euler would lose it.
 #include "gyroscopic.h"
 
-// The midpoint is found by fixed-point iteration. That converges quickly while a step turns the
-// body by less than this many radians, since no moment of inertia is more than the sum of the other
-// two.
-#define MAX_TURN 0.25f
-#define ITERATIONS 3
-// Moments that a script sets can break that rule, and need shorter steps. Past this asymmetry the
-// torque is weakened instead, which bounds the cost and still conserves the energy.
-#define MAX_ASYMMETRY 16.0f
-
 nd_vec3 nd_apply_gyroscopic_torque(const nd_inertia *inertia, nd_quat rotation, nd_vec3 spin,
                                    float time) {
     spin = nd_limit_length(spin, ND_MAX_SPIN);
-    float asymmetry = nd_min(inertia->asymmetry, MAX_ASYMMETRY);
-    int steps = 1 + (int)(nd_length(spin) * time * asymmetry / MAX_TURN);
+    float asymmetry = nd_min(inertia->asymmetry, ND_MAX_ASYMMETRY);
+    int steps = 1 + (int)(nd_length(spin) * time * asymmetry / ND_MAX_GYRO_TURN);
     float step = time / (float)steps * (asymmetry / inertia->asymmetry);
     nd_vec3 initial = nd_unrotate(rotation, spin), local = initial;
     for (int i = 0; i < steps; i++) {
         nd_vec3 change = ND_ZERO;
-        for (int k = 0; k < ITERATIONS; k++) {
+        for (int k = 0; k < ND_GYRO_ITERATIONS; k++) {
             nd_vec3 middle = nd_add_scaled(local, change, 0.5f);
             nd_vec3 torque = nd_cross(nd_sym_apply(&inertia->tensor, middle), middle);
             change = nd_scale(nd_sym_apply(&inertia->inverse, torque), step);

@@ -37,7 +37,7 @@ static nd_vec3 integrate_angular(const nd_integration_terms *terms, nd_vec3 spin
     return nd_add_scaled(terms->angular_increment, spin, terms->angular_scale);
 }
 
-// Contacts and joints treat a body's world inertia as fixed through the tick. If it really changes
+// Contacts treat a body's world inertia as fixed through the tick. If it really changes
 // by much, an impulse that they compute as safe can add energy: the fast spin that a rod easily
 // takes about its length would end up end over end. A body that fails this test is therefore
 // rotated once for the whole tick, and its angular velocity is rotated with it.
@@ -64,21 +64,14 @@ static nd_vec3 begin_precession(const nd_body_loop *loop, const nd_rigid_body *b
     const nd_inertia *inertia = nd_inertia_of(body);
     nd_vec3 spin = body->velocity.angular;
     float speed = nd_length(spin);
-    bool constrained = body->colors != 0 || body->first_joint != ND_NONE;
     if (speed * scene->dt > ND_FAST_ROTATION &&
-        (!constrained || inertia_is_nearly_constant(body, scene->dt))) {
+        (body->colors == 0 || inertia_is_nearly_constant(body, scene->dt))) {
         *gyro = (nd_gyro_state){inertia, body->pose.rotation};
         return nd_apply_gyroscopic_torque(inertia, body->pose.rotation, spin, loop->substep / 2);
     }
     return speed > MIN_PRECESSION_SPEED
                ? nd_apply_gyroscopic_torque(inertia, body->pose.rotation, spin, scene->dt)
                : spin;
-}
-
-// Whether a body has any gyroscopic torque.
-static bool precesses(const nd_rigid_body *body) {
-    return nd_is_dynamic(body) && !nd_inertia_of(body)->isotropic &&
-           body->settings.lock_rotation == 0;
 }
 
 // Converts the drag over one of the world's substeps to that over one of a level's. Two steps with
@@ -96,8 +89,10 @@ static void load_dynamic(const nd_body_loop *loop, const nd_rigid_body *body, ui
     nd_drag drag = drag_at_level(body->drag, loop->level),
             angular_drag = drag_at_level(body->angular_drag, loop->level);
     nd_sym3 inertia = nd_sym_scale(nd_specific_inverse_inertia(body), body->inverse_mass);
-    nd_vec3 spin = precesses(body) ? begin_precession(loop, body, &work->gyro_states.items[slot])
-                                   : body->velocity.angular;
+    // The joint solver turns a body that has a joint, and applies its gyroscopic torque.
+    nd_vec3 spin = body->first_joint == ND_NONE && nd_precesses(body)
+                       ? begin_precession(loop, body, &work->gyro_states.items[slot])
+                       : body->velocity.angular;
     work->masses.items[slot] =
         (nd_inverse_mass){inertia.xx, inertia.yy, inertia.zz, body->inverse_mass,
                           inertia.xy, inertia.xz, inertia.yz, body->settings.lock_position};
@@ -264,13 +259,15 @@ void nd_store_bodies(void *context, nd_block block) {
         }
         body->previous_pose = body->pose;
         body->pose.position = nd_offset(body->pose.position, travel);
-        if (gyro->inertia) {
+        if (body->first_joint != ND_NONE && nd_is_dynamic(body)) {
+            body->pose.rotation = work->joint_bodies.items[slot].rotation;
+        } else if (gyro->inertia) {
             body->pose.rotation = gyro->rotation;
             velocity.angular = nd_apply_gyroscopic_torque(gyro->inertia, gyro->rotation,
                                                           velocity.angular, loop->substep / 2);
         } else {
             body->pose.rotation = nd_quat_add_rotation(body->pose.rotation, turn);
-            if (precesses(body)) {
+            if (nd_precesses(body)) {
                 velocity.angular =
                     nd_rotate(body->pose.rotation,
                               nd_unrotate(body->previous_pose.rotation, velocity.angular));

@@ -96,11 +96,11 @@ static void build_islands(nd_tick tick) {
         const nd_manifold *manifold = &tick.scene->manifolds.items[tick.work->manifolds.items[i]];
         merge_islands(tick, manifold->a, manifold->b, false);
     }
-    for (uint32_t i = 0; i < tick.work->joints.count; i++) {
-        const nd_joint_record *joint = &tick.scene->joints.items[tick.work->joints.items[i].joint];
+    for (uint32_t i = 0; i < tick.work->joints.awake.count; i++) {
+        const nd_joint_record *joint =
+            &tick.scene->joints.items[tick.work->joints.awake.items[i].joint];
         if (joint->generation != 0) {
-            merge_islands(tick, joint->bodies[0], joint->bodies[1],
-                          joint->settings.motor_force > 0 && joint->settings.motor_speed != 0);
+            merge_islands(tick, joint->bodies[0], joint->bodies[1], joint->running);
         }
     }
 }

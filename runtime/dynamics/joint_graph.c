@@ -2,6 +2,7 @@
 #include "joint_graph.h"
 
 #include "island.h"
+#include "joint_layout.h"
 
 void nd_wake_joint_bodies(nd_scene *scene, uint32_t joint) {
     const uint32_t *ends = scene->joints.items[joint].bodies;
@@ -28,11 +29,10 @@ uint32_t nd_add_joint(nd_scene *scene, const nd_joint_def *def, uint32_t generat
     }
     scene->totals.joints++;
     nd_joint_record *joint = &scene->joints.items[index];
-    *joint = (nd_joint_record){def->type,
-                               generation,
+    *joint = (nd_joint_record){generation,
                                {def->a.generation == 0 ? ND_NONE : def->a.index, def->b.index},
-                               .frames = {def->frame_a, def->frame_b},
-                               .settings = def->settings};
+                               .frames = {def->frame_a, def->frame_b}};
+    nd_store_joint_settings(joint, def->type, &def->settings);
     for (uint32_t side = joint->bodies[0] == ND_NONE; side < 2; side++) {
         nd_rigid_body *body = &scene->bodies.items[joint->bodies[side]];
         joint->next[side] = body->first_joint;

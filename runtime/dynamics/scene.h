@@ -7,6 +7,7 @@
 
 #include "bitset.h"
 #include "contact_patch.h"
+#include "joint_record.h"
 #include "nadir/event.h"
 #include "shape_data.h"
 
@@ -19,6 +20,9 @@
 // The fewest substeps per second, unless the world asks for a number of its own. Keeping the
 // substep about the same length makes every tick rate behave alike.
 #define ND_SUBSTEP_RATE 240
+
+// The number of substep levels: see substep_levels.h.
+#define ND_SUBSTEP_LEVELS 5
 
 // The exact effect of drag over one substep:
 // new velocity = velocity * velocity_scale + acceleration * acceleration_scale.
@@ -164,29 +168,6 @@ static inline int nd_group_points(uint32_t group) {
     return (int)(group % ND_MAX_PATCH_POINTS) + 1;
 }
 
-// Indices into a joint's impulses. Up to six locked rows come first, and then the four constraints
-// that can act on the joint's one free coordinate.
-enum {
-    ND_MAX_LOCKED_ROWS = 6,
-    ND_JOINT_SPRING = ND_MAX_LOCKED_ROWS,
-    ND_JOINT_MOTOR,
-    ND_JOINT_LOW,
-    ND_JOINT_HIGH,
-    ND_JOINT_IMPULSES
-};
-
-typedef struct nd_joint_record {
-    nd_joint_type type;
-    uint32_t generation; // 0 in a free record.
-    uint32_t bodies[2];  // A and B. A is ND_NONE for a joint to the world.
-    // The next joint in A's list and in B's. In a free record, `next[0]` is the next free one.
-    uint32_t next[2];
-    nd_pose frames[2];
-    nd_joint_settings settings;
-    float impulses[ND_JOINT_IMPULSES]; // Accumulated impulses, kept for warm starting.
-    float force, torque;               // The peak load in the last tick.
-} nd_joint_record;
-
 // The parts of a scene that change and are not arrays, so that one assignment copies them.
 typedef struct nd_scene_totals {
     uint64_t tick;
@@ -264,6 +245,12 @@ static inline bool nd_is_dynamic(const nd_rigid_body *body) {
 // Returns the inertia that a dynamic body would have with a mass of 1 kg.
 static inline const nd_inertia *nd_inertia_of(const nd_rigid_body *body) {
     return body->has_own_inertia ? &body->own_inertia : &body->settings.shape->inertia;
+}
+
+// Whether a body has any gyroscopic torque.
+static inline bool nd_precesses(const nd_rigid_body *body) {
+    return nd_is_dynamic(body) && !nd_inertia_of(body)->isotropic &&
+           body->settings.lock_rotation == 0;
 }
 
 // Returns the public handle for a body's index. ND_NONE gives all zeros.

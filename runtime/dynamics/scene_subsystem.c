@@ -136,7 +136,10 @@ static uint64_t hash(const void *state, uint64_t digest) {
     for (uint32_t i = 0; i < scene->joints.count; i++) {
         const nd_joint_record *joint = &scene->joints.items[i];
         if (joint->generation != 0) {
-            digest = nd_hash_word(digest, joint->type);
+            digest = nd_hash_word(digest, joint->layout.type);
+            for (int k = 0; k < 3; k++) {
+                digest = nd_hash_number(digest, joint->turns[k]);
+            }
             digest = nd_hash_word(nd_hash_word(digest, joint->bodies[0]), joint->bodies[1]);
         }
     }

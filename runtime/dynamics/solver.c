@@ -2,9 +2,8 @@
 #include "solver.h"
 
 #include "broad_phase.h"
-#include "free_linkage.h"
 #include "integrate.h"
-#include "joint_graph.h"
+#include "joint_solver.h"
 #include "morph.h"
 #include "substep_levels.h"
 
@@ -220,7 +219,7 @@ static nd_contact_job make_job(const nd_body_loop *loop) {
     };
 }
 
-// Multiplies the saved impulses of a level's manifolds and joints by `scale`. Between ticks, they
+// Multiplies the saved impulses of a level's manifolds by `scale`. Between ticks, they
 // are those of one of the world's substeps, so that an island can change its level.
 static void scale_impulses(nd_tick tick, const nd_substep_level *level, float scale) {
     for (uint32_t i = level->first_manifold; scale != 1 && i < level->end_manifold; i++) {
@@ -229,12 +228,6 @@ static void scale_impulses(nd_tick tick, const nd_substep_level *level, float sc
         manifold->twist_impulse *= scale;
         for (int k = 0; k < ND_MAX_PATCH_POINTS; k++) {
             manifold->impulses[k] *= scale;
-        }
-    }
-    for (uint32_t i = level->first_joint; scale != 1 && i < level->end_joint; i++) {
-        float *impulses = tick.scene->joints.items[tick.work->joints.items[i].joint].impulses;
-        for (int k = 0; k < ND_JOINT_IMPULSES; k++) {
-            impulses[k] *= scale;
         }
     }
 }
@@ -248,16 +241,12 @@ static void take_substeps(nd_tick tick, int number) {
                  shared = loop_from(tick, work->levels[0].end_body, number);
     nd_block shared_slots = {.end = work->velocities.count - 1 - shared.first};
     nd_contact_job job = make_job(&bodies);
-    nd_joint_job joints = {tick.scene, &job, work->gyro_states.items,
-                           level->end_joint > 0 ? work->joints.items + level->first_joint : NULL,
-                           level->end_joint - level->first_joint};
     memset(work->displacements.items + shared.first + 1, 0,
            shared_slots.end * sizeof(nd_spatial_vector));
     run_on_bodies(&shared, work->awake.count, nd_load_bodies);
     run_on_bodies(&bodies, level->end_body, nd_load_bodies);
     scale_impulses(tick, level, 1 / (float)(1 << number));
-    nd_prepare_joints(&joints);
-    nd_find_free_linkages(&joints, work);
+    nd_joint_solver joints = nd_prepare_joints(tick, number, &job);
     run_stage(work, level, &job, ND_STAGE_PREPARE);
     nd_prepare_rolling(tick.scene, &job, work->awake.items + level->first_body,
                        level->end_body - level->first_body, &work->rolling);
@@ -326,60 +315,10 @@ static void apply_body_flags(nd_tick tick) {
     }
 }
 
-// Returns the higher level of a joint's awake bodies, or -1 if neither is awake.
-static int joint_level(nd_tick tick, const nd_joint_record *joint) {
-    int level = -1;
-    for (int side = 0; side < 2; side++) {
-        uint32_t body = joint->bodies[side];
-        if (body != ND_NONE && nd_bitset_has(&tick.scene->awake, body) &&
-            nd_level_of(tick.work, body) > level) {
-            level = nd_level_of(tick.work, body);
-        }
-    }
-    return level;
-}
-
-// Lists the joints that have an awake body, by level.
-static bool list_joints(nd_tick tick) {
-    const nd_scene *scene = tick.scene;
-    nd_workspace *work = tick.work;
-    work->joints.count = 0;
-    if (!nd_reserve(&work->joints, scene->totals.joints) ||
-        !nd_scene_reserve_events(tick.scene, scene->totals.joints)) {
-        return false;
-    }
-    for (int level = 0; level <= work->top_level; level++) {
-        work->levels[level].first_joint = work->joints.count;
-        for (uint32_t i = 0; i < scene->joints.count; i++) {
-            const nd_joint_record *joint = &scene->joints.items[i];
-            if (joint->generation != 0 && joint_level(tick, joint) == level) {
-                work->joints.items[work->joints.count++].joint = i;
-            }
-        }
-        work->levels[level].end_joint = work->joints.count;
-    }
-    return true;
-}
-
-static void remove_broken_joints(nd_tick tick) {
-    nd_scene *scene = tick.scene;
-    for (uint32_t i = 0; i < tick.work->joints.count; i++) {
-        const nd_joint_constraint *constraint = &tick.work->joints.items[i];
-        const nd_joint_record *joint = &scene->joints.items[constraint->joint];
-        if (constraint->broken) {
-            nd_push(&scene->events,
-                    ((nd_event){ND_EVENT_BREAK, nd_handle_of(scene, joint->bodies[0]),
-                                nd_handle_of(scene, joint->bodies[1]),
-                                .joint = {constraint->joint, joint->generation}}));
-            nd_remove_joint(scene, constraint->joint);
-        }
-    }
-}
-
 bool nd_prepare_solver(nd_tick tick) {
     nd_workspace *work = tick.work;
     uint32_t morph_slots = 0;
-    return nd_assign_levels(tick) && make_batches(tick) && list_joints(tick) &&
+    return nd_assign_levels(tick) && make_batches(tick) && nd_list_joints(tick) &&
            nd_list_morphs(tick, &morph_slots) && reserve_slots(work, morph_slots) &&
            nd_reserve_rolling(&work->rolling, tick.scene, work->awake.count) &&
            nd_reserve_impacts(&work->impacts, tick.scene, work->manifolds.count) &&
@@ -389,5 +328,5 @@ bool nd_prepare_solver(nd_tick tick) {
 void nd_solve(nd_tick tick) {
     solve_levels(tick);
     apply_body_flags(tick);
-    remove_broken_joints(tick);
+    nd_remove_broken_joints(tick);
 }

@@ -25,6 +25,7 @@ static const nd_contact_kernel *kernel_for(int lanes) {
 
 bool nd_workspace_init(nd_workspace *workspace, int threads, int lanes) {
     workspace->threads = (uint32_t)threads;
+    workspace->lanes = (uint32_t)lanes;
     workspace->kernel = kernel_for(lanes);
     workspace->pool = nd_pool_create(threads);
     return workspace->pool != NULL;
@@ -49,7 +50,9 @@ void nd_workspace_free(nd_workspace *workspace) {
     nd_free(&workspace->islands);
     nd_free(&workspace->batches);
     nd_free(&workspace->constraints);
-    nd_free(&workspace->joints);
+    nd_free_joint_schedule(&workspace->joints);
+    nd_free(&workspace->joint_bodies);
+    nd_free(&workspace->joint_memory);
     nd_free_rolling(&workspace->rolling);
     nd_free_impacts(&workspace->impacts);
     nd_free(&workspace->total_impulses);
@@ -58,6 +61,7 @@ void nd_workspace_free(nd_workspace *workspace) {
 void nd_workspace_trim(nd_workspace *workspace) {
     nd_workspace empty = {.pool = nd_pool_create((int)workspace->threads),
                           .threads = workspace->threads,
+                          .lanes = workspace->lanes,
                           .kernel = workspace->kernel,
                           .events_enabled = workspace->events_enabled};
     if (empty.pool) {

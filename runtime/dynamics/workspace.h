@@ -5,7 +5,7 @@
 #define ND_WORKSPACE_H
 
 #include "contact_kernel.h"
-#include "joint_solver.h"
+#include "joint_schedule.h"
 #include "ordered_results.h"
 #include "restitution.h"
 #include "rolling_resistance.h"
@@ -19,14 +19,11 @@ enum {
     ND_FLAG_FAST = 16, // The body moved far enough that it may have tunnelled through something.
 };
 
-#define ND_SUBSTEP_LEVELS 5
-
 // The islands that take the same substeps. At level n, each of the world's substeps is split in
 // 2^n. The levels are solved one after another: see substep_levels.h.
 typedef struct nd_substep_level {
-    // The level's ranges in the workspace's `awake`, `manifolds`, `batches` and `joints`.
+    // The level's ranges in the workspace's `awake`, `manifolds` and `batches`.
     uint32_t first_body, end_body, first_manifold, end_manifold, first_batch, end_batch;
-    uint32_t first_joint, end_joint;
     uint64_t colors;                    // Bit n is set if colour n has any batches.
     uint32_t color_ends[ND_COLORS + 1]; // For each of those colours, where its batches end.
 } nd_substep_level;
@@ -40,7 +37,7 @@ typedef struct nd_touching_body {
 typedef struct nd_workspace {
     nd_ordered_results results; // Collects the output of a parallel loop in a deterministic order.
     nd_pool *pool;
-    uint32_t threads;
+    uint32_t threads, lanes;
     const nd_contact_kernel *kernel;
 
     nd_indices list;      // The members of whichever set a phase is working through.
@@ -68,8 +65,11 @@ typedef struct nd_workspace {
     // The normal constraints of all batches, and then their friction constraints. They share one
     // array because two would each be small enough for malloc to keep the blocks that they outgrow.
     ND_ARRAY(float) constraints;
-    uint32_t first_friction;              // Where the friction constraints start, in floats.
-    ND_ARRAY(nd_joint_constraint) joints; // One for each awake joint.
+    uint32_t first_friction; // Where the friction constraints start, in floats.
+    nd_joint_schedule joints;
+    ND_ARRAY(nd_joint_body) joint_bodies; // Indexed by slot. Set only for bodies that have joints.
+    ND_ARRAY(struct { char bytes[ND_CACHE_LINE]; })
+    joint_memory; // The joint kernel's working data.
     nd_impact_arrays impacts;
     nd_rolling rolling;
 

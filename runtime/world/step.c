@@ -5,6 +5,7 @@
 #include "errors.h"
 #include "events.h"
 #include "island.h"
+#include "joint_gaps.h"
 #include "narrow_phase.h"
 #include "solver.h"
 #include "world_data.h"
@@ -56,6 +57,7 @@ static void advance(nd_world *world, const nd_step *step) {
     end_phase(world, ND_PHASE_CHARACTERS);
 
     nd_sweep_fast_bodies(step->tick);
+    nd_close_joint_gaps(step->tick);
     end_phase(world, ND_PHASE_SWEEPS);
 
     nd_state_advance(state, ND_AFTER_SWEEPS, step);

@@ -94,6 +94,20 @@ scenes.property("a spinning linkage gains no energy", { seeds = 6, gravity = ZER
   check_in_space(world, 5, JOINT_SECONDS, SOLVER_ERROR)
 end)
 
+for name, loops in pairs { tree = 0, ["graph with loops"] = 3 } do
+  local title = ("a random %s of joints gains no energy"):format(name)
+  scenes.property(title, { seeds = 8, gravity = ZERO }, function(world)
+    scenes.joint_graph(world, math.random(4, 14), loops)
+    check_in_space(world, 5, 0, SOLVER_ERROR)
+  end)
+
+  scenes.property(title .. " as it hangs", { seeds = 8 }, function(world)
+    local bodies, size = scenes.joint_graph(world, math.random(4, 14), loops)
+    world:joint { type = "ball", a = bodies[1], anchor = { 0, size / 2, 0 } }
+    check_under_gravity(world, 5, 0, bodies, 2 * size)
+  end)
+end
+
 scenes.property(
   "a writhing chain of rods gains no energy",
   { seeds = 2, gravity = ZERO },

@@ -199,6 +199,59 @@ function scenes.linkage(world, count)
   return bodies, size
 end
 
+-- Fills in the random settings of a joint that has nothing to drive it.
+local function passive_joint(a, b, size)
+  local type = scenes.pick { "fixed", "ball", "hinge", "slider", "distance", "six_dof", "wheel" }
+  local joint = { type = type, a = a, b = b, anchor = a.position:lerp(b.position, 0.4) }
+  local limits = { min = -math.random(), max = math.random() }
+  if type == "distance" then
+    joint.anchor_b = a.position:lerp(b.position, 0.8)
+    joint.max = scenes.pick { false, size } and 1.2 * joint.anchor:distance(joint.anchor_b) or nil
+  elseif type == "six_dof" then
+    joint.frame, joint.linear_x = scenes.rotation(), { min = -size / 4, max = size / 4 }
+    joint.angular_x, joint.angular_y = scenes.pick { "free", "locked" }, limits
+  elseif type == "wheel" then
+    joint.axis, joint.min, joint.max = { 1, 0, 0 }, -size / 4, size / 4
+  elseif type ~= "fixed" then
+    joint.axis = scenes.direction()
+  end
+  if type == "slider" then
+    joint.min, joint.max = -size / 4, size / 4
+  elseif type == "hinge" and math.random() < 0.5 then
+    joint.min, joint.max = limits.min, limits.max
+  elseif type == "ball" and math.random() < 0.5 then
+    joint.max, joint.twist_min, joint.twist_max = 0.2 + math.random(), limits.min, limits.max
+  end
+  if (type == "ball" or type == "hinge") and math.random() < 0.3 then
+    joint.friction = scenes.log_between(0.01, 1) * a.mass * size
+  end
+  return joint
+end
+
+-- Adds a random tree of `count` bodies with random velocities, which do not collide. `loops` further
+-- joints each close a loop. Returns the bodies, and a size that none exceeds.
+function scenes.joint_graph(world, count, loops)
+  local size, bodies = scenes.log_between(0.1, 2), {}
+  world:set_collision("jointed", "jointed", false)
+  for i = 1, count do
+    local parent = bodies[math.random(i) - 1] or bodies[1]
+    bodies[i] = scenes.body(world, size * scenes.between(0.4, 1), {
+      position = parent and parent.position + scenes.direction() * size,
+      velocity = scenes.direction() * size * 3,
+      angular_velocity = scenes.direction() * 5,
+      layer = "jointed",
+    })
+    if parent then
+      world:joint(passive_joint(parent, bodies[i], size))
+    end
+  end
+  for _ = 1, loops do
+    local i = math.random(2, count)
+    world:joint(passive_joint(bodies[math.random(i - 1)], bodies[i], size))
+  end
+  return bodies, size
+end
+
 -- Adds a chain of two to five bodies that spins as a whole. Returns what `scenes.linkage` does.
 function scenes.spinning_linkage(world)
   local bodies, size = scenes.linkage(world, math.random(2, 5))

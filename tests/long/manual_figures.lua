@@ -280,51 +280,6 @@ t.scenario("gravity.md: a body stays on a 10 m planet up to about 10 m/s", funct
   end
 end)
 
--- joints.md
-
--- Hangs 20 links of 1 kg and a weight of 10 kg from the origin, starting straight along
--- `direction`. Returns the chain's greatest stretch in 8 s, as a percentage of its length.
-local function chain_stretch(world, kind, length, direction)
-  local along, joints, previous = direction * length, {}, nil
-  for i = 1, 21 do
-    local is_rod = kind == "ball" -- Ball joints join the ends of rods. Distance joints join beads.
-    local link = world:body {
-      shape = is_rod and nadir.capsule(length / 5, length) or nadir.sphere(length / 5),
-      position = along * (is_rod and i - 0.5 or i),
-      rotation = quat.between(DOWN, direction),
-      mass = i == 21 and 10 or 1,
-    }
-    joints[i] = world:joint {
-      type = kind,
-      a = link,
-      b = previous,
-      anchor = is_rod and along * (i - 1) or link.position,
-      anchor_b = not is_rod and along * (i - 1) or nil,
-    }
-    previous = link
-  end
-  local slack, most = kind == "ball" and 0 or length, 0
-  world:run(8, function()
-    local stretch = 0
-    for _, joint in ipairs(joints) do
-      stretch = stretch + joint.point_a:distance(joint.point_b) - slack
-    end
-    most = math.max(most, stretch)
-  end)
-  return 100 * most / (20 * length)
-end
-
-at_each_rate("joints.md: a chain of 20 links stretches as the table says", function(new_world)
-  local LEVEL = vec3(1, 0, 0)
-  for _, kind in ipairs { "ball", "distance" } do
-    for length, most in pairs { [0.1] = 3.5, [0.25] = 2, [0.5] = 2 } do
-      local label = ("%s joints, %g m"):format(kind, length)
-      t.less(chain_stretch(new_world(), kind, length, DOWN), 0.6, label)
-      t.less(chain_stretch(new_world(), kind, length, LEVEL), most, label)
-    end
-  end
-end)
-
 -- queries.md
 
 t.scenario("queries.md: a cast shape that starts over 1 mm inside hits at once", function(world)

@@ -8,7 +8,8 @@
 // The hash of the mixed world after TICKS ticks. A deliberate change to the physics changes it:
 // take the new value from the failing test's output. If the old value has been released, also raise
 // ND_SIMULATION_REVISION.
-#define GOLDEN_HASH 0x248336f983f4ff74u
+#define GOLDEN_HASH 0x2d1b450ee23c6154u
+#define GOLDEN_JOINTS_HASH 0xac868e6acf4aee84u
 
 // The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
 extern const nd_contact_kernel portable_kernel_16;
@@ -130,6 +131,83 @@ static void a_snapshot_that_is_saved_over_gives_the_golden_hash(void **state) {
     nd_world_destroy(world);
 }
 
+// Joins two bodies midway, with a joint of the given type that has every law that suits it.
+static void add_busy_joint(nd_world *world, nd_body a, nd_body b, nd_joint_type type, bool plain) {
+    nd_body_state first, second;
+    assert_true(nd_body_get_state(world, a, &first, NULL) &&
+                nd_body_get_state(world, b, &second, NULL));
+    nd_point middle =
+        nd_offset(first.pose.position,
+                  nd_scale(nd_displacement(first.pose.position, second.pose.position), 0.5f));
+    nd_joint_def def = nd_joint_defaults(type);
+    def.a = a;
+    def.b = b;
+    def.frame_a = nd_joint_frame(first.pose, middle, (nd_vec3){1, 0, 0});
+    def.frame_b = nd_joint_frame(
+        second.pose, type == ND_JOINT_DISTANCE ? second.pose.position : middle, (nd_vec3){1, 0, 0});
+    def.settings.break_force = random_between(2e4f, 1e6f);
+    def.settings.length = type == ND_JOINT_DISTANCE ? 0.6f : 0;
+    if (type == ND_JOINT_SIX_DOF) {
+        def.settings.axes[1] = (nd_joint_axis){.spring_stiffness = 9000, .spring_damper = 90};
+        def.settings.axes[4] = (nd_joint_axis){.limited = true, .low = -0.3f, .high = 0.4f};
+    } else if (type != ND_JOINT_FIXED && !plain) {
+        def.settings.limited = true;
+        def.settings.high = random_between(0.6f, 1);
+        def.settings.friction = random_between(1, 100);
+        def.settings.motor_force = random_between(1, 100);
+        def.settings.spring_frequency = 2;
+    }
+    assert_true(nd_joint_create(world, &def, &(nd_joint){0}, NULL));
+}
+
+// Drops 21 like chains with every type of joint, which fill each width of lane, and a net that is
+// too dense to solve directly.
+static nd_world *make_jointed_world(int threads, int lanes) {
+    enum {
+        CHAINS = 21,
+        LINKS = 8,
+        SIDE = 16
+    };
+    nd_world *world = make_mixed_world(threads, lanes, 0);
+    nd_body bodies[SIDE * SIDE];
+    for (int i = 0; i < CHAINS * LINKS; i++) {
+        int link = i % LINKS, chain = i / LINKS;
+        bodies[link] = add_body(world, ND_BODY_DYNAMIC, random_convex(ND_SHAPE_BOX),
+                                (nd_point){1.2 * link, 6, 2.0 * chain - CHAINS});
+        if (link > 0) {
+            add_busy_joint(world, bodies[link - 1], bodies[link], (nd_joint_type)(link - 1), false);
+        }
+    }
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        int column = i % SIDE, row = i / SIDE;
+        bodies[i] = add_body(world, ND_BODY_DYNAMIC, nd_sphere_create(0.3f, NULL),
+                             (nd_point){-1.2 * column - 3, 4, 1.2 * row});
+        if (column > 0) {
+            add_busy_joint(world, bodies[i - 1], bodies[i], ND_JOINT_BALL, row % 4 > 0);
+        }
+        if (row > 0) {
+            add_busy_joint(world, bodies[i - SIDE], bodies[i], ND_JOINT_DISTANCE, true);
+        }
+    }
+    return world;
+}
+
+static void every_lane_width_and_thread_count_agrees_on_joints(void **state) {
+    (void)state;
+    for (int lanes = 4, threads = 1; threads <= 3; threads++, lanes *= 2) {
+        nd_world *world = make_jointed_world(threads, lanes <= nd_widest_lanes() ? lanes : 0);
+        step_world(world, TICKS);
+        unsigned kinds = 0;
+        for (uint32_t i = 0; i < world->work.joints.batches.count; i++) {
+            const nd_linkage_batch *batch = &world->work.joints.batches.items[i];
+            kinds |= (unsigned)(batch->used > 1) << (batch->in_mesh + batch->of_points);
+        }
+        assert_int_equal(kinds, 7);
+        assert_int_equal(nd_world_hash(world), GOLDEN_JOINTS_HASH);
+        nd_world_destroy(world);
+    }
+}
+
 // An optional argument is a pattern that selects the tests to run.
 int main(int argc, char **argv) {
     cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
@@ -140,6 +218,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_mixed_scene_uses_threads_every_point_count_and_the_overflow),
         cmocka_unit_test(every_thread_count_agrees_on_a_world_that_outgrows_the_cache),
         cmocka_unit_test(every_lane_width_agrees_on_rolling_resistance_and_inertia),
+        cmocka_unit_test(every_lane_width_and_thread_count_agrees_on_joints),
         cmocka_unit_test(a_snapshot_replays_exactly_and_disturbs_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
