@@ -3,6 +3,7 @@
 #include "cases.h"
 #include "drawing.h"
 #include "fields.h"
+#include "joints.h"
 #include "scaling.h"
 #include "script.h"
 #include "startup.h"
@@ -15,11 +16,12 @@
 
 static const char usage[] =
     "usage: nadir-bench [SCENE...] [--rounds N] [--threads N] [--simd 4|8|16] [--no-peer]\n"
-    "Scenes: pyramid, pile, terrain, kinematic, dynamic, rays, snapshot, hover; and with no peer,\n"
-    "memory, scale, idle, threads, scripts, language, startup, fields, draw, live.\n"
+    "Scenes: pyramid, pile, terrain, kinematic, dynamic, rays, snapshot, hover, joint_grid,\n"
+    "ragdolls; and with no peer, memory, scale, idle, threads, scripts, language, startup, fields, "
+    "draw, live.\n"
     "By default: all, 3 rounds, on 1 and 2 threads.\n";
 
-// The scenes that are not compared with Jolt.
+// The scenes that are not in bench_cases.
 enum {
     MEMORY = BENCH_CASES,
     SCALE,
@@ -31,10 +33,13 @@ enum {
     FIELDS,
     DRAW,
     LIVE,
+    JOINT_GRID,
+    RAGDOLLS,
     SCENES
 };
-static const char *const other_names[] = {"memory",   "scale",   "idle",   "threads", "scripts",
-                                          "language", "startup", "fields", "draw",    "live"};
+static const char *const other_names[] = {"memory",  "scale",    "idle",       "threads",
+                                          "scripts", "language", "startup",    "fields",
+                                          "draw",    "live",     "joint_grid", "ragdolls"};
 
 typedef struct options {
     unsigned scenes; // A bit for each of bench_cases, then one for each scene in the enum above.
@@ -119,6 +124,12 @@ int main(int argc, char **argv) {
             met &= chosen.threads != 0 || bench_cases[i].serial ||
                    compare(&bench_cases[i], &scene, 2, &chosen);
         }
+    }
+    for (int i = JOINT_GRID; i <= RAGDOLLS; i++) {
+        met &=
+            !(scenes >> i & 1) ||
+            bench_joints(i == JOINT_GRID ? &bench_joint_grid : &bench_ragdolls, chosen.rounds,
+                         chosen.threads, chosen.lanes, chosen.no_peer ? NULL : &bench_jolt_joints);
     }
     met &= !(scenes >> IDLE & 1) || bench_idle(threads, chosen.lanes);
     met &= !(scenes >> THREADS & 1) || bench_threads(chosen.lanes);
