@@ -147,7 +147,7 @@ lint() {
     say "warnings as errors, and clang-tidy"
     build_with_jolt all
     printf '%s\n' "${sources[@]}" | grep -v -e '\.h$' -e '^runtime/os/windows' | tidy -p build-bench
-    printf '%s\n' runtime/os/windows*.c | tidy -- --target=x86_64-w64-mingw32 -std=c17 -Wall -Wextra
+    printf '%s\n' runtime/os/windows*.c | tidy -- --target=x86_64-w64-mingw32 --sysroot=/usr -std=c17 -Wall -Wextra
 
     say "the golden hash, from gcc and clang at -O0 and -O3"
     local compiler level
@@ -176,6 +176,7 @@ lint() {
     done
     build-thread/tests/test_pool
     build-thread/tests/test_determinism 'every_thread*'
+    build-thread/tests/test_determinism '*on_joints'
     build-thread/tests/test_script_runtime
     build-thread/tests/host/test_guest 'eight_plays*'
     build-thread/nadir test tests/long/threads.lua --timeout 900 --time-limit 0

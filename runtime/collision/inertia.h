@@ -27,7 +27,7 @@ typedef struct nd_mass_distribution {
 } nd_mass_distribution;
 
 // Makes the inertia of a real body from its tensor.
-nd_inertia nd_make_inertia(nd_sym3 tensor);
+nd_inertia nd_make_inertia(nd_sym3 m);
 // Makes an inertia from any three positive moments, even ones that no real body has.
 nd_inertia nd_inertia_from_moments(nd_principal_inertia principal);
 

@@ -62,7 +62,7 @@ static nd_play *record_project(bool has_loader, const char *path) {
                                               .report_events = true,
                                               .seed = 7,
                                               .rate = 50});
-    nd_body lift, car;
+    nd_body lift = {0}, car = {0};
     OK(nd_play_define(play, "roll", roll, NULL) && nd_play_set_tunable(play, "height", NUMBER(4)));
     OK(nd_play_record(play, path) && nd_play_open(play, "main"));
     add_things(play, &lift, &car);

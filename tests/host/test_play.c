@@ -24,7 +24,7 @@ static void a_level_opens_by_name_file_or_folder_or_through_a_loader(void **stat
         open_play((nd_play_def){.load = load_from_project}, "main"),
         open_play((nd_play_def){.load = load_from_project}, "levels/main.lua"),
         open_play((nd_play_def){.script_folder = PROJECT "/../../../scripts"}, PROJECT)};
-    for (size_t i = 0; i < sizeof plays / sizeof *plays; i++) {
+    for (size_t i = 0; i < sizeof plays / sizeof(nd_play *); i++) {
         nd_play *play = plays[i];
         OK(nd_play_step(play, 60));
         FAILS(nd_play_open(play, "nowhere"), "no level 'nowhere'");
@@ -146,8 +146,8 @@ static void a_lift_of_the_hosts_carries_a_spawned_character(void **state) {
     (void)state;
     nd_play *play = open_play((nd_play_def){0}, NULL);
     nd_play_body_def def = {sizeof def, ND_BODY_KINEMATIC, ND_SHAPE_BOX, .box_size = {4, 1, 4}};
-    nd_value name[] = {*STRING("name"), *STRING("hero")}, player;
-    nd_body lift, hero;
+    nd_value name[] = {*STRING("name"), *STRING("hero")}, player = {0};
+    nd_body lift = {0}, hero = {0};
     OK(nd_play_add_body(play, &def, &lift));
     OK(nd_play_spawn(play, "characters.player", &(nd_pose){.position.y = 1.5}, 1,
                      &(nd_value){ND_VALUE_TABLE, 1, .items = name}, &hero));
@@ -269,7 +269,7 @@ static void a_checkpoint_brings_back_bodies_their_pointers_and_a_level_that_was_
     (void)state;
     nd_play *play = open_play(in_project, "main");
     int ball_object, floor_object;
-    nd_body ball = read_body(play, "ball").body, other;
+    nd_body ball = read_body(play, "ball").body, other = {0};
     OK(nd_play_set_user_data(play, ball, &ball_object) && nd_play_step(play, 10));
     uint64_t saved = nd_play_checkpoint(play), hash = nd_play_hash(play);
     OK(nd_play_set_user_data(play, read_body(play, "floor").body, &floor_object));

@@ -124,7 +124,8 @@ bool play_read_sized(void *to, size_t size, const void *from, size_t least_size,
     // No version will be this large, so such a size is memory that was never set.
     const uint32_t largest = 4096;
     uint32_t given = from ? *(const uint32_t *)from : 0;
-    const char *problem = given < least_size || given > largest ? "its size is not set" : NULL;
+    const char *problem =
+        !from || given < least_size || given > largest ? "its size is not set" : NULL;
     for (size_t at = size; !problem && at < given; at++) {
         problem = ((const char *)from)[at] ? "it uses a field of a later Nadir" : NULL;
     }
