@@ -4,6 +4,7 @@
 #include "broad_phase.h"
 #include "contact_graph.h"
 #include "island.h"
+#include "joint_layout.h"
 #include "swept_path.h"
 #include "tree_search.h"
 #include "turning_wall.h"
@@ -22,6 +23,9 @@
 #define MAX_SCREW_ANGLE 1.6f
 // A body rides a wall if it travels less than this fraction as far in its frame as in the world.
 #define RIDING_FRACTION 0.5f
+
+// A body with a joint may turn on by up to this many radians after it hits something.
+#define MAX_KEPT_TURN 0.6f
 
 // Moving a container makes its contents need a sweep. This limits the depth of such nesting.
 #define MAX_ROUNDS 4
@@ -215,6 +219,27 @@ static nd_swept_path path_after(const nd_swept_path *path, const nd_moving_frame
     return (nd_swept_path){body, *frame, impact->time, impact->pose, .end = end};
 }
 
+// Returns how far a body's shape reaches from its centre of mass, along a direction.
+static float reach_along(const nd_rigid_body *body, nd_quat rotation, nd_vec3 direction) {
+    nd_quat to_x = nd_quat_multiply(nd_quat_inverse(nd_rotation_from_x(direction)), rotation);
+    return nd_shape_bounds(body->settings.shape, to_x).high.x -
+           nd_rotate(to_x, body->local_center).x;
+}
+
+// To stop one body of a linkage from turning would bend its joints past their limits. So where it
+// can, it keeps the solver's rotation, and is lifted off the surface by as much as that would sink
+// it.
+static nd_pose keep_rotation(const nd_rigid_body *body, nd_pose stopped, nd_vec3 normal) {
+    float lift = reach_along(body, body->pose.rotation, nd_negate(normal)) -
+                 reach_along(body, stopped.rotation, nd_negate(normal));
+    if (nd_length(nd_quat_difference(stopped.rotation, body->pose.rotation)) > MAX_KEPT_TURN ||
+        body->settings.lock_position != 0) {
+        return stopped;
+    }
+    return (nd_pose){nd_offset(stopped.position, nd_scale(normal, nd_max(lift, 0))),
+                     body->pose.rotation};
+}
+
 // Returns true if a body hit something on its way. Other threads are reading its pose, so the pose
 // that it should have is left in `target`, which only kinematic bodies otherwise use.
 //
@@ -224,7 +249,9 @@ static nd_swept_path path_after(const nd_swept_path *path, const nd_moving_frame
 static bool find_final_pose(const nd_tick *tick, uint32_t index) {
     impact_search search = {tick, index, likely_path(tick, index), .carrier = ND_NONE};
     int impacts = 0;
+    nd_vec3 normal = ND_ZERO;
     for (; find_first_impact(&search); impacts++) {
+        normal = search.impact.normal;
         nd_moving_frame frame = obstacle_of(tick, search.first).frame;
         nd_vec3 initial_normal =
             nd_unrotate(nd_quat_add_rotation(ND_IDENTITY, frame.turn), search.impact.normal);
@@ -236,7 +263,10 @@ static bool find_final_pose(const nd_tick *tick, uint32_t index) {
         }
         search.path = path_after(&search.path, &frame, &search.impact, slides);
     }
-    tick->scene->bodies.items[index].target = search.path.end;
+    nd_rigid_body *body = &tick->scene->bodies.items[index];
+    body->target = impacts == 1 && body->first_joint != ND_NONE
+                       ? keep_rotation(body, search.path.end, normal)
+                       : search.path.end;
     return impacts > 0;
 }
 

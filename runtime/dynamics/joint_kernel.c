@@ -12,6 +12,10 @@
 
 // The most times that a pass is solved, as joints break or need more stabilising inertia.
 #define MAX_ATTEMPTS 5
+// A contact strikes a body hard if it would move or turn it this far in a substep, in metres and
+// radians.
+#define BLOW_DISTANCE 0.003f
+#define BLOW_ANGLE 0.01f
 
 // Whether a row is the first of three whose axes change with the slip. Between ticks, their
 // impulses are kept along the world's axes.
@@ -150,6 +154,11 @@ static void apply_rows(const linkage *l) {
     }
 }
 
+ND_INLINE lane_spatial select_spatial(nd_mask where, lane_spatial then, lane_spatial otherwise) {
+    return (lane_spatial){nd_select3(where, then.linear, otherwise.linear),
+                          nd_select3(where, then.angular, otherwise.angular)};
+}
+
 // A linkage that has diverged forgets its impulses, and leaves its bodies as they came.
 static void drop_diverged(const linkage *l) {
     nd_mask sound = ~(nd_mask){0};
@@ -163,22 +172,21 @@ static void drop_diverged(const linkage *l) {
     }
     for (uint32_t i = 0; i < l->pattern->body_count; i++) {
         lane_body *body = &l->bodies[i];
-        body->velocity =
-            (lane_spatial){nd_select3(sound, body->velocity.linear, body->incoming.linear),
-                           nd_select3(sound, body->velocity.angular, body->incoming.angular)};
+        body->velocity = select_spatial(sound, body->velocity, body->incoming);
     }
     for (uint32_t i = 0; i < l->pattern->row_count; i++) {
         l->rows[i].impulse = l->rows[i].total = nd_lane_if(sound, l->rows[i].total);
     }
 }
 
-// Applies the rows' impulses, and writes the bodies' velocities.
-static void finish_pass(const linkage *l) {
+// Applies the rows' impulses, and writes the bodies' velocities. Lanes outside `where` keep theirs.
+static void finish_pass(const linkage *l, nd_mask where) {
     apply_rows(l);
     drop_diverged(l);
     for (uint32_t i = 0; i < l->pattern->body_count; i++) {
         lane_body *body = &l->bodies[i];
-        lane_spatial v = body->held = body->velocity;
+        lane_spatial v = select_spatial(where, body->velocity, body->incoming);
+        body->held = select_spatial(where, v, body->held);
         body->held_stiffness = body->stiffness;
         body->applied = (lane_spatial){
             nd_add3(body->applied.linear, nd_sub3(v.linear, body->incoming.linear)),
@@ -244,7 +252,7 @@ static void load(const linkage *l) {
             l->bodies[side].velocity = l->bodies[side].incoming;
         }
         round_changes(l);
-        finish_pass(l);
+        finish_pass(l, ~(nd_mask){0});
         for (int side = 0; side < 2; side++) {
             l->bodies[side].held = held[side];
         }
@@ -372,7 +380,27 @@ static void solve(const linkage *l) {
     if (l->batch->in_mesh && l->job->stage == ND_JOINTS_SOLVE) {
         soften(l);
     }
-    finish_pass(l);
+}
+
+static void solve_struck_lanes(const linkage *l) {
+    float speed = BLOW_DISTANCE / l->substep, spin = BLOW_ANGLE / l->substep;
+    nd_mask struck = {0};
+    for (uint32_t i = 0; i < l->pattern->body_count; i++) {
+        const lane_body *body = &l->bodies[i];
+        nd_lane3 linear = nd_sub3(body->incoming.linear, body->held.linear),
+                 angular = nd_sub3(body->incoming.angular, body->held.angular);
+        struck |=
+            (nd_dot3(linear, linear) > speed * speed) | (nd_dot3(angular, angular) > spin * spin);
+    }
+    if (!nd_any(struck)) {
+        return;
+    }
+    solve(l);
+    finish_pass(l, struck);
+    for (uint32_t i = 0; i < l->pattern->row_count; i++) {
+        lane_row *row = &l->rows[i];
+        row->impulse = row->total = nd_select(struck, row->total, row->guess);
+    }
 }
 
 static void note_loads(const linkage *l) {
@@ -421,10 +449,15 @@ static void run(const nd_joint_job *job, const nd_linkage_batch *batch) {
         return;
     }
     gather_velocities(&l);
+    if (job->after_contacts) {
+        solve_struck_lanes(&l);
+        return;
+    }
     if (job->first_pass) {
         (job->stage == ND_JOINTS_SOLVE ? begin_substep : build)(&l);
     }
     solve(&l);
+    finish_pass(&l, ~(nd_mask){0});
     if (job->stage == ND_JOINTS_RELAX && job->last_pass) {
         note_loads(&l);
         for (uint32_t i = 0; job->substeps_left == 0 && i < l.pattern->joint_count; i++) {

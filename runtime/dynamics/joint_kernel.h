@@ -58,7 +58,8 @@ typedef struct nd_joint_job {
     nd_joint_stage stage;
     // A mesh takes several passes in each stage. For any other linkage, one pass is both.
     bool first_pass, last_pass;
-    int substeps_left; // Number of substeps through which the bodies have yet to move.
+    bool after_contacts; // Whether this is the solving stage's extra pass: see nd_spread_blows.
+    int substeps_left;   // Number of substeps through which the bodies have yet to move.
     // How a mesh's joints give under load.
     nd_softness linear_softness, angular_softness;
 } nd_joint_job;

@@ -151,6 +151,12 @@ static void run_block(void *context, nd_block block) {
     }
 }
 
+static void run_color(const nd_joint_solver *solver, const nd_joint_color *color) {
+    color_run run = {&solver->job, solver->work->joints.batches.items + color->first_batch};
+    nd_pool_run(solver->work->pool, color->end_batch - color->first_batch, color->grain, run_block,
+                &run);
+}
+
 static void run_stage(nd_joint_solver *solver, nd_joint_stage stage, int mesh_passes) {
     const nd_joint_schedule *schedule = &solver->work->joints;
     nd_joint_job *job = &solver->job;
@@ -161,9 +167,7 @@ static void run_stage(nd_joint_solver *solver, nd_joint_stage stage, int mesh_pa
             if (color->level == solver->level && (color->in_mesh || pass == 0)) {
                 job->first_pass = pass == 0;
                 job->last_pass = !color->in_mesh || pass == mesh_passes - 1;
-                nd_pool_run(solver->work->pool, color->end_batch - color->first_batch, color->grain,
-                            run_block,
-                            &(color_run){job, schedule->batches.items + color->first_batch});
+                run_color(solver, color);
             }
         }
     }
@@ -198,6 +202,21 @@ nd_joint_solver nd_prepare_joints(nd_tick tick, int level, const nd_contact_job 
 
 void nd_solve_joints(nd_joint_solver *solver) {
     run_stage(solver, ND_JOINTS_SOLVE, SOLVING_PASSES);
+}
+
+void nd_spread_blows(nd_joint_solver *solver) {
+    const nd_joint_schedule *schedule = &solver->work->joints;
+    const nd_substep_level *level = &solver->work->levels[solver->level];
+    nd_joint_job *job = &solver->job;
+    job->first_pass = job->last_pass = false;
+    job->after_contacts = true;
+    for (uint32_t i = 0; level->colors != 0 && i < schedule->colors.count; i++) {
+        const nd_joint_color *color = &schedule->colors.items[i];
+        if (color->level == solver->level && !color->in_mesh) {
+            run_color(solver, color);
+        }
+    }
+    job->after_contacts = false;
 }
 
 void nd_relax_joints(nd_joint_solver *solver) {

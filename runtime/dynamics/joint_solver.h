@@ -17,6 +17,10 @@ typedef struct nd_joint_solver {
 // These do for joints what ND_STAGE_PREPARE, ND_STAGE_SOLVE and ND_STAGE_RELAX do for contacts.
 nd_joint_solver nd_prepare_joints(nd_tick tick, int level, const nd_contact_job *contacts);
 void nd_solve_joints(nd_joint_solver *solver);
+
+// Solves again each linkage that a contact has just struck hard. Otherwise the body that was struck
+// would take the whole blow, and be wrenched out of its joints.
+void nd_spread_blows(nd_joint_solver *solver);
 void nd_relax_joints(nd_joint_solver *solver);
 
 // Removes the joints that broke in this tick, and adds their events.

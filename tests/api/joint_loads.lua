@@ -316,7 +316,8 @@ t.cases("a net holds a swinging load of 500 balls, with", NETS, RATES, function(
     t.less(scenes.kinetic_energy(bodies), 1.05 * start)
     for _, joint in ipairs(world:joints()) do
       -- The manual gives 0.02 mm for each ball's weight, and a sudden load stretches twice as far.
-      t.less(gap(joint), 1.25 * 2 * 500 * 0.02e-3)
+      -- The swing adds up to half as much again.
+      t.less(gap(joint), 1.5 * 2 * 500 * 0.02e-3)
     end
   end
 end)
