@@ -17,7 +17,7 @@ static const char *const callback_names[SCRIPT_CALLBACK_COUNT + 1] = {
     [SCRIPT_CALLBACK_PLOT] = "plot",
     [SCRIPT_CALLBACK_TRAIL] = "trail",
     [SCRIPT_CALLBACK_MAKE_JOB] = "make_job",
-    [SCRIPT_CALLBACK_FIND_JOB] = "find_job",
+    [SCRIPT_CALLBACK_FIND_SCRIPTED] = "find_scripted",
 };
 
 void script_push_callback(lua_State *L, script_callback callback) {

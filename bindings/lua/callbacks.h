@@ -19,7 +19,7 @@ typedef enum script_callback {
     SCRIPT_CALLBACK_PLOT,              // Implements draw:plot.
     SCRIPT_CALLBACK_TRAIL,             // Implements draw:trail.
     SCRIPT_CALLBACK_MAKE_JOB,          // Implements world:after, every, tween and task.
-    SCRIPT_CALLBACK_FIND_JOB,          // Finds a timer, a tween or a task for world:find.
+    SCRIPT_CALLBACK_FIND_SCRIPTED, // Finds what is made in Lua, such as a timer, for world:find.
     SCRIPT_CALLBACK_COUNT,
 } script_callback;
 

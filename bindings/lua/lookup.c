@@ -87,7 +87,7 @@ static void find_body(lua_State *L, const nd_world *world) {
     }
 }
 
-// Looks among the bodies, then the joints, then the components, then the timers, tweens and tasks.
+// Looks among the bodies, then the joints, then the components, then what the Lua library makes.
 // The cache of bodies goes at stack position 3, and the body at 4.
 static int world_find(lua_State *L) {
     const nd_world *world = script_check_world(L, 1)->world;
@@ -109,7 +109,7 @@ static int world_find(lua_State *L) {
         }
         if (lua_isnil(L, -1)) {
             lua_settop(L, 2);
-            return script_forward_to_callback(L, SCRIPT_CALLBACK_FIND_JOB);
+            return script_forward_to_callback(L, SCRIPT_CALLBACK_FIND_SCRIPTED);
         }
         return 1;
     }

@@ -9,6 +9,7 @@ return {
     { name = "testlab", description = "Watch five ways to hover over moving ground" },
     { name = "race", description = "Race five hover classes through a loop" },
     { name = "parkour", description = "Try nine moves, from a ledge grab to a rail grind" },
+    { name = "workshop", description = "Push ragdolls, cross a rope bridge, and work a crane" },
   },
   -- `nadir gym` runs this script to check a sheet of character metrics.
   sheet_trials = "gym/measure.lua",

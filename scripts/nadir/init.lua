@@ -1,5 +1,6 @@
 -- The module that scripts require: the C bindings, completed by the parts that are written in Lua.
 
+local assembly = require "nadir.sim.assembly"
 local camera_setup = require "nadir.camera.camera_setup"
 local declarations = require "nadir.sim.declarations"
 local events = require "nadir.sim.events"
@@ -52,7 +53,9 @@ native.set_callbacks {
   make_job = function(method, ...)
     return require(JOB_MODULES[method])[method](...)
   end,
-  find_job = scheduler.find,
+  find_scripted = function(world, name)
+    return assembly.find(world, name) or scheduler.find(world, name)
+  end,
 }
 
 -- The level helpers and the waits load on first use, which keeps start-up quick.
@@ -63,6 +66,12 @@ local HELPER_LOADERS = {
   end,
   platform = function()
     return (require "nadir.scenery.platform")
+  end,
+  ragdoll = function()
+    return (require "nadir.scenery.ragdoll")
+  end,
+  rope = function()
+    return (require "nadir.scenery.rope")
   end,
 }
 for _, name in ipairs { "ramp", "stairs", "quarter_pipe", "loop", "torus", "track" } do

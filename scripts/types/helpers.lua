@@ -2,7 +2,7 @@
 -- Functions of the "nadir" module that build common pieces of a level. Sizes are in metres. Unless
 -- it says otherwise, each shape stands on y = 0, starts at the origin, and leads toward -Z.
 
----@class nadir.Helpers
+---@class nadir.Helpers: nadir.Assemblies
 local nadir = {}
 
 ---Makes a wedge that rises to `height` over `length`. The shape is a convex hull.

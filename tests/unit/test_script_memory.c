@@ -62,7 +62,7 @@ static const char script[] =
     "local function ignore() end\n"
     "native.set_callbacks { spawn = ignore, subscribe = ignore, deliver_events = ignore,\n"
     "  read_camera = tostring, set_planet_camera = ignore, get_planet_camera = ignore,\n"
-    "  plot = ignore, trail = ignore, make_job = ignore, find_job = ignore }\n"
+    "  plot = ignore, trail = ignore, make_job = ignore, find_scripted = ignore }\n"
     "collectgarbage 'stop' -- Lua drops a finalizer that it has no memory to call.\n"
     "local world, failures = nil, 0\n"
     "local function fingerprint()\n"

@@ -22,8 +22,8 @@
 ---@field trail fun(draw: nadir.Draw, key: any, position: any, options: any)
 ---Implements the world's methods "after", "every", "tween" and "task".
 ---@field make_job fun(method: string, world: nadir.World, ...: any): nadir.internal.Job
----Finds a timer, a tween or a task for `world:find`.
----@field find_job fun(world: nadir.World, name: string): nadir.internal.Job?
+---Finds a ragdoll, a rope, a timer, a tween or a task for `world:find`.
+---@field find_scripted fun(world: nadir.World, name: string): any
 
 ---Creates an object in place of a call such as `world:body(fields)`, and returns the object. `kind`
 ---is "body", "joint", "character", "field", "planet", "thruster" or "hover". For the last two,
