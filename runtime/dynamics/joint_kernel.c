@@ -276,11 +276,12 @@ static void begin_substep(const linkage *l) {
 // Makes the rigid rows of a mesh's joint soft, as contacts are. Solved one after another, rigid
 // ones would fight.
 static void soften(const linkage *l) {
+    const uint8_t *laws = l->blocks->joint.layout.laws;
+    bool bends = (laws[3] | laws[4] | laws[5]) & 1 << ND_LAW_LOCK;
+    float scale = (bends ? l->job->angular_softness : l->job->linear_softness).mass_scale;
     for (uint32_t i = 0; i < l->pattern->row_count; i++) {
-        nd_joint_row kind = l->kinds[i];
-        if (kind.law == ND_LAW_LOCK || kind.law == ND_LAW_LIMIT) {
-            l->rows[i].total *=
-                (is_linear(kind) ? l->job->linear_softness : l->job->angular_softness).mass_scale;
+        if (l->kinds[i].law == ND_LAW_LOCK || l->kinds[i].law == ND_LAW_LIMIT) {
+            l->rows[i].total *= scale;
         }
     }
     round_changes(l);
@@ -366,7 +367,7 @@ static void solve(const linkage *l) {
             aim_rows(l, &l->blocks[i], &l->joints[i], common);
         }
         solve_rows(l);
-        if (!l->job->last_pass || attempt == MAX_ATTEMPTS) {
+        if (!nd_is_last_pass(l->job, l->batch) || attempt == MAX_ATTEMPTS) {
             break;
         }
         bool broke = nd_any(break_joints(l, attempt == MAX_ATTEMPTS - 1)),
@@ -453,12 +454,12 @@ static void run(const nd_joint_job *job, const nd_linkage_batch *batch) {
         solve_struck_lanes(&l);
         return;
     }
-    if (job->first_pass) {
+    if (nd_is_first_pass(job)) {
         (job->stage == ND_JOINTS_SOLVE ? begin_substep : build)(&l);
     }
     solve(&l);
     finish_pass(&l, ~(nd_mask){0});
-    if (job->stage == ND_JOINTS_RELAX && job->last_pass) {
+    if (job->stage == ND_JOINTS_RELAX && nd_is_last_pass(job, batch)) {
         note_loads(&l);
         for (uint32_t i = 0; job->substeps_left == 0 && i < l.pattern->joint_count; i++) {
             save(&l, &l.blocks[i], &l.joints[i]);

@@ -13,6 +13,10 @@
 // diverge. No valid impulse changes a velocity by this much, in m/s or rad/s.
 #define ND_DIVERGED_SPEED 1e8f
 
+// Passes over a mesh in each stage. A net's plain ball joints settle in fewer.
+#define ND_MESH_PASSES 6
+#define ND_POINT_PASSES 2
+
 // A body that has a joint. Unlike a contact, a joint follows its bodies' rotations through the
 // tick. The kernel loads this four floats at a time, so the order of the fields matters.
 typedef struct nd_joint_body {
@@ -37,6 +41,7 @@ typedef struct nd_linkage_batch {
     // Whether each lane is one joint of a mesh, which is a linkage too dense to solve directly.
     bool in_mesh;
     bool of_points; // Whether those are ball joints with no other rows: see point_joints.h.
+    uint8_t passes; // In each stage.
 } nd_linkage_batch;
 
 typedef enum nd_joint_stage {
@@ -56,13 +61,20 @@ typedef struct nd_joint_job {
     char *memory;
 
     nd_joint_stage stage;
-    // A mesh takes several passes in each stage. For any other linkage, one pass is both.
-    bool first_pass, last_pass;
+    int pass;            // Counts from 0 in each stage.
     bool after_contacts; // Whether this is the solving stage's extra pass: see nd_spread_blows.
     int substeps_left;   // Number of substeps through which the bodies have yet to move.
     // How a mesh's joints give under load.
     nd_softness linear_softness, angular_softness;
 } nd_joint_job;
+
+static inline bool nd_is_first_pass(const nd_joint_job *job) {
+    return job->pass == 0 && !job->after_contacts;
+}
+
+static inline bool nd_is_last_pass(const nd_joint_job *job, const nd_linkage_batch *batch) {
+    return job->pass == batch->passes - 1 && !job->after_contacts;
+}
 
 // One build of the kernel.
 typedef struct nd_joint_kernel {

@@ -12,6 +12,8 @@
 // The colour of the joints of a mesh that no other colour is free for. They are solved one at a
 // time.
 #define OVERFLOW_COLOR 33
+// A net of squares or of triangles needs no more colours than this.
+#define NET_COLORS 7
 
 const nd_joint_kernel *nd_joint_kernel_for(uint32_t count, uint32_t lanes) {
 #if defined(__x86_64__)
@@ -152,6 +154,9 @@ static bool add_batches(nd_joint_schedule *s, const nd_joint_group *groups, uint
     bool in_mesh = groups->color > 0,
          of_points = in_mesh && pattern->row_count == 3 &&
                      s->described.items[groups->first].layout.type == ND_JOINT_BALL;
+    uint8_t passes = of_points && groups->color <= NET_COLORS ? ND_POINT_PASSES
+                     : in_mesh                                ? ND_MESH_PASSES
+                                                              : 1;
     for (uint32_t done = 0, used = 0; done < count; done += used) {
         const nd_joint_kernel *kernel =
             nd_joint_kernel_for(groups->color == OVERFLOW_COLOR ? 1 : count - done, lanes);
@@ -159,8 +164,9 @@ static bool add_batches(nd_joint_schedule *s, const nd_joint_group *groups, uint
         if (!nd_reserve_more(&s->batches, 1)) {
             return false;
         }
-        nd_linkage_batch batch = {kernel,  s->bytes, s->patterns.count - 1, s->members.count, used,
-                                  in_mesh, of_points};
+        nd_linkage_batch batch = {kernel,           s->bytes, s->patterns.count - 1,
+                                  s->members.count, used,     in_mesh,
+                                  of_points,        passes};
         nd_push(&s->batches, batch);
         s->bytes += kernel->bytes(&batch, pattern);
         for (uint32_t i = 0; i < used * groups->count; i++) {
@@ -175,15 +181,17 @@ static bool add_batches(nd_joint_schedule *s, const nd_joint_group *groups, uint
 // Makes a colour of the batches from `first` on, if there are any.
 static bool add_color(nd_joint_schedule *s, uint32_t first, uint32_t color, int level) {
     uint32_t count = s->batches.count - first, rows = 0;
+    uint8_t passes = 0;
     if (count == 0 || !nd_reserve_more(&s->colors, 1)) {
         return count == 0;
     }
     for (uint32_t i = first; i < s->batches.count; i++) {
         rows += s->patterns.items[s->batches.items[i].pattern].row_count;
+        passes = s->batches.items[i].passes > passes ? s->batches.items[i].passes : passes;
     }
     uint32_t grain = color == OVERFLOW_COLOR ? count : nd_block_count(ROW_GRAIN, rows / count + 1);
-    nd_push(&s->colors,
-            ((nd_joint_color){first, s->batches.count, grain, (uint8_t)level, color > 0}));
+    nd_push(&s->colors, ((nd_joint_color){first, s->batches.count, grain, (uint8_t)level,
+                                          color > NET_COLORS, passes}));
     return true;
 }
 

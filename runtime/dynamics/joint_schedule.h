@@ -22,7 +22,8 @@ typedef struct nd_joint_color {
     uint32_t first_batch, end_batch;
     uint32_t grain; // Number of batches in each block of the parallel loop.
     uint8_t level;
-    bool in_mesh;
+    bool of_hubs;   // Whether only bodies with many joints need this colour.
+    uint8_t passes; // The most that any of its batches takes.
 } nd_joint_color;
 
 // A linkage, or one joint of a mesh, while the schedule is being made.
@@ -35,7 +36,8 @@ typedef struct nd_joint_group {
 typedef ND_ARRAY(nd_awake_joint) nd_awake_joints;
 
 typedef struct nd_joint_schedule {
-    nd_awake_joints awake;     // The awake joints of this tick, which the caller lists.
+    nd_awake_joints awake; // The awake joints of this tick, which the caller lists.
+    bool any_breakable;    // Whether any joint can break in this tick. The caller sets this too.
     nd_awake_joints scheduled; // Those that the rest was made for.
 
     ND_ARRAY(nd_joint_color) colors; // Sorted by level.

@@ -10,15 +10,12 @@
 
 // A mesh's joints are soft constraints. These are their frequencies, as fractions of the substep
 // rate, and their damping ratios. Bending travels through a mesh far more slowly than tension does,
-// so angular rows must be softer: any stiffer, and hinges or welds shake themselves apart.
+// so a joint that locks an angle must be softer: any stiffer, and hinges or welds shake themselves
+// apart.
 #define LINEAR_STIFFNESS 0.45f
 #define LINEAR_DAMPING 15.0f
 #define ANGULAR_STIFFNESS 0.25f
 #define ANGULAR_DAMPING 10.0f
-// Passes over a mesh in each of the two stages.
-#define SOLVING_PASSES 2
-#define RELAXING_PASSES 2
-
 // A mesh's body gets this many times the inertia at which its joints' forces would turn it a radian
 // in a substep.
 #define MESH_STEADINESS 12.0f
@@ -54,6 +51,7 @@ bool nd_list_joints(nd_tick tick) {
     nd_workspace *work = tick.work;
     nd_awake_joints *awake = &work->joints.awake;
     awake->count = 0;
+    work->joints.any_breakable = false;
     if (!nd_reserve(awake, scene->totals.joints) ||
         !nd_scene_reserve_events(tick.scene, scene->totals.joints)) {
         return false;
@@ -61,6 +59,7 @@ bool nd_list_joints(nd_tick tick) {
     for (uint32_t i = 0; i < scene->joints.count; i++) {
         if (scene->joints.items[i].generation != 0) {
             awake->count += describe_joint(tick, i, &awake->items[awake->count]);
+            work->joints.any_breakable |= scene->joints.items[i].breakable;
         }
     }
     return nd_schedule_joints(&work->joints, scene->bodies.count, work->lanes) &&
@@ -146,8 +145,13 @@ typedef struct color_run {
 
 static void run_block(void *context, nd_block block) {
     const color_run *run = context;
+    int pass = run->job->pass;
     for (uint32_t i = block.begin; i < block.end; i++) {
-        run->batches[i].kernel->run(run->job, &run->batches[i]);
+        const nd_linkage_batch *batch =
+            &run->batches[pass % 2 ? block.end - 1 - (i - block.begin) : i];
+        if (pass < batch->passes) {
+            batch->kernel->run(run->job, batch);
+        }
     }
 }
 
@@ -157,16 +161,19 @@ static void run_color(const nd_joint_solver *solver, const nd_joint_color *color
                 &run);
 }
 
-static void run_stage(nd_joint_solver *solver, nd_joint_stage stage, int mesh_passes) {
-    const nd_joint_schedule *schedule = &solver->work->joints;
-    nd_joint_job *job = &solver->job;
-    job->stage = stage;
-    for (int pass = 0; pass < mesh_passes; pass++) {
-        for (uint32_t i = 0; i < schedule->colors.count; i++) {
-            const nd_joint_color *color = &schedule->colors.items[i];
-            if (color->level == solver->level && (color->in_mesh || pass == 0)) {
-                job->first_pass = pass == 0;
-                job->last_pass = !color->in_mesh || pass == mesh_passes - 1;
+// A hub's colours go forward and backward by turns. If all its passes went one way, it would gain
+// energy. A net settles much sooner if they do.
+static void run_stage(nd_joint_solver *solver, nd_joint_stage stage) {
+    const nd_joint_color *colors = solver->work->joints.colors.items;
+    uint32_t count = solver->work->joints.colors.count;
+    solver->job.stage = stage;
+    for (int pass = 0; pass < (stage == ND_JOINTS_LOAD ? 1 : ND_MESH_PASSES); pass++) {
+        solver->job.pass = pass;
+        for (uint32_t i = 0; i < 2 * count; i++) {
+            bool backward = i >= count;
+            const nd_joint_color *color = &colors[backward ? 2 * count - 1 - i : i];
+            if (color->level == solver->level && pass < color->passes &&
+                backward == (color->of_hubs && pass % 2)) {
                 run_color(solver, color);
             }
         }
@@ -196,23 +203,23 @@ nd_joint_solver nd_prepare_joints(nd_tick tick, int level, const nd_contact_job 
         work->joint_bodies.items[0] = (nd_joint_body){.rotation = ND_IDENTITY};
     }
     turn_bodies(&solver, true);
-    run_stage(&solver, ND_JOINTS_LOAD, 1);
+    run_stage(&solver, ND_JOINTS_LOAD);
     return solver;
 }
 
 void nd_solve_joints(nd_joint_solver *solver) {
-    run_stage(solver, ND_JOINTS_SOLVE, SOLVING_PASSES);
+    run_stage(solver, ND_JOINTS_SOLVE);
 }
 
 void nd_spread_blows(nd_joint_solver *solver) {
     const nd_joint_schedule *schedule = &solver->work->joints;
     const nd_substep_level *level = &solver->work->levels[solver->level];
     nd_joint_job *job = &solver->job;
-    job->first_pass = job->last_pass = false;
+    job->pass = 0;
     job->after_contacts = true;
     for (uint32_t i = 0; level->colors != 0 && i < schedule->colors.count; i++) {
         const nd_joint_color *color = &schedule->colors.items[i];
-        if (color->level == solver->level && !color->in_mesh) {
+        if (color->level == solver->level && color->passes == 1) {
             run_color(solver, color);
         }
     }
@@ -221,13 +228,13 @@ void nd_spread_blows(nd_joint_solver *solver) {
 
 void nd_relax_joints(nd_joint_solver *solver) {
     turn_bodies(solver, --solver->job.substeps_left == 0);
-    run_stage(solver, ND_JOINTS_RELAX, RELAXING_PASSES);
+    run_stage(solver, ND_JOINTS_RELAX);
 }
 
 void nd_remove_broken_joints(nd_tick tick) {
     nd_scene *scene = tick.scene;
     const nd_awake_joints *awake = &tick.work->joints.awake;
-    for (uint32_t i = 0; i < awake->count; i++) {
+    for (uint32_t i = 0; tick.work->joints.any_breakable && i < awake->count; i++) {
         uint32_t index = awake->items[i].joint;
         const nd_joint_record *joint = &scene->joints.items[index];
         if (joint->broken) {

@@ -135,7 +135,7 @@ ND_INLINE nd_joint_record *record_of(const linkage *l, const nd_pattern_block *b
 
 // Whether this pass is the first of a substep.
 ND_INLINE bool begins_substep(const linkage *l) {
-    return l->job->stage == ND_JOINTS_SOLVE && l->job->first_pass;
+    return l->job->stage == ND_JOINTS_SOLVE && nd_is_first_pass(l->job);
 }
 
 ND_INLINE bool is_linear(nd_joint_row kind) {

@@ -1,7 +1,7 @@
 // Solves the plain ball joints of a mesh, ND_LANES at a time. Only joint_kernel.c uses it.
 //
 // Such a joint only holds two points together, and a net has thousands. These take the same stages
-// and passes as any other joint of a mesh, in a tenth of the memory.
+// as any other joint of a mesh, in a tenth of the memory.
 #ifndef ND_POINT_JOINTS_H
 #define ND_POINT_JOINTS_H
 
@@ -204,9 +204,9 @@ static void run_point_joints(const nd_joint_job *job, const nd_linkage_batch *ba
     bool solving = job->stage == ND_JOINTS_SOLVE;
     lane_spatial v[2];
     gather_point_velocities(job, p, v);
-    if (job->first_pass && solving) {
+    if (nd_is_first_pass(job) && solving) {
         begin_point_substep(p, v);
-    } else if (job->first_pass) {
+    } else if (nd_is_first_pass(job)) {
         build_points(job, p, v);
     }
     nd_lane3 closing = nd_sub3(nd_add3(v[0].linear, nd_cross3(v[0].angular, p->bodies[0].arm)),
@@ -216,13 +216,13 @@ static void run_point_joints(const nd_joint_job *job, const nd_linkage_batch *ba
     if (solving) {
         total = nd_scale3(total, nd_lane_of(job->linear_softness.mass_scale));
     }
-    if (p->breakable && job->last_pass) {
+    if (p->breakable && nd_is_last_pass(job, batch)) {
         p->broken |= impulse_size(total) > p->break_force * job->contacts->substep;
     }
     nd_mask holds =
         ~p->broken & (nd_dot3(shortfall, shortfall) < ND_DIVERGED_SPEED * ND_DIVERGED_SPEED);
     apply_points(job, p, v, nd_sub3(nd_select3(holds, total, (nd_lane3){0}), p->impulse));
-    if (!solving && job->last_pass) {
+    if (!solving && nd_is_last_pass(job, batch)) {
         p->peak_impulse = nd_lane_max(impulse_size(p->impulse), p->peak_impulse);
         if (job->substeps_left == 0) {
             save_points(job, batch, p);

@@ -333,6 +333,22 @@ t.cases("a net tears where it is overloaded, with", NETS, RATES, function(world,
   t.near(corner.velocity.y, -G, 1)
 end)
 
+t.scenario("a hub with 200 pendulums gains no energy", RATES, function(world)
+  world:set_collision("bobs", "bobs", false)
+  local hub = world:body { shape = nadir.sphere(1), mass = 10 }
+  world:joint { type = "ball", a = hub, anchor = Y * 2 }
+  for i = 1, 200 do
+    local at = vec3(3 * math.cos(i), -4, 3 * math.sin(i))
+    local bob = world:body { shape = nadir.sphere(0.05), position = at, mass = 1, layer = "bobs" }
+    world:joint { type = "distance", a = hub, b = bob }
+  end
+  -- Each 5 m pendulum starts 1 m above its lowest point.
+  for _ = 1, 30 do
+    world:run(0.1)
+    t.less(scenes.kinetic_energy(world:bodies()), 1.05 * 200 * G * 1)
+  end
+end)
+
 -- The hubs are separate light bodies, as a car had to be made before there was a wheel joint.
 local function add_jointed_wheel(world, chassis, wheel, steers)
   local function hub()

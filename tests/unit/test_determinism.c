@@ -9,7 +9,7 @@
 // take the new value from the failing test's output. If the old value has been released, also raise
 // ND_SIMULATION_REVISION.
 #define GOLDEN_HASH 0x1426c8ed1019ea8au
-#define GOLDEN_JOINTS_HASH 0x77b57ab843ca7d33u
+#define GOLDEN_JOINTS_HASH 0xdc61a4344a64bb4cu
 
 // The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
 extern const nd_contact_kernel portable_kernel_16;
