@@ -222,6 +222,10 @@ fuzz)
     ;;
 bench)
     install_packages "${BUILD_PACKAGES[@]}" g++ lua5.4
+    if [ "${2:-}" = hosting ]; then
+        build build nadir-bench-hosting
+        exec build/nadir-bench-hosting
+    fi
     build_with_jolt nadir-bench
     build-bench/nadir-bench "${@:2}"
     ;;

@@ -12,7 +12,7 @@
 
 #define HOSTED_TICKS 3600
 #define HOSTED_SECONDS "60"
-#define ROUNDS 9
+#define ROUNDS 15
 #define MAX_OVERHEAD_PERCENT 5
 
 static bool drive_both_players(nd_play *play) {
@@ -73,9 +73,14 @@ static bool measure_overhead(char *own_path) {
         }
         times[i % 2][i / 2] = bench_milliseconds() - start;
     }
+    double ratios[ROUNDS]; // Of runs that were next to each other, and so had the same machine.
+    for (int i = 0; i < ROUNDS; i++) {
+        ratios[i] = times[0][i] / times[1][i];
+    }
     double hosted = bench_median(times[0], ROUNDS), alone = bench_median(times[1], ROUNDS);
     printf("  a minute of race takes %.0f ms in a host, and %.0f ms in nadir run\n", hosted, alone);
-    return bench_at_most("% more in the host", 100 * (hosted / alone - 1), MAX_OVERHEAD_PERCENT);
+    return bench_at_most("% more in the host", 100 * (bench_median(ratios, ROUNDS) - 1),
+                         MAX_OVERHEAD_PERCENT);
 }
 
 int main(int argc, char **argv) {
