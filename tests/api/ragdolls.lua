@@ -163,6 +163,22 @@ t.cases("a running character goes limp, and gets up", MODELS, RATES, function(wo
   t.less(pelvis.z + 4, hero.position.z)
 end)
 
+t.scenario("a character gets up on planks, with its pelvis over a gap", function(world)
+  for x = -3.1, 3.1, 0.2 do
+    world:body { type = "static", shape = nadir.box(0.16, 0.1, 6), position = { x, -0.05, 0 } }
+  end
+  local hero = world:character {}
+  local doll = nadir.ragdoll(world, { character = hero })
+  world:run(3)
+  local shift = vec3(-doll.bodies.pelvis.position.x, 0, 0)
+  for _, body in ipairs(doll.bodies) do
+    body.position = body.position + shift
+  end
+  doll:get_up()
+  world:run(0.5)
+  t.near(hero.position.y, 0, 0.02)
+end)
+
 t.scenario("a character that gets up in the air flies on, whichever way is up", function(world)
   world.gravity = { 5, 0, 0 }
   local hero = world:character { rotation = quat.between({ 0, 1, 0 }, { -1, 0, 0 }) }

@@ -11,6 +11,8 @@ local limp = {}
 
 local FOLLOW_RATE = 10 -- 1/s: how quickly the character closes on its place at the pelvis
 local REACH = 0.7 -- The character gets up on ground within this fraction of its height below.
+-- A sphere of this fraction of its height finds the ground. A ray could slip between planks.
+local PROBE_RADIUS = 0.05
 
 ---@param ragdoll nadir.internal.Ragdoll
 ---@return nadir.Vec3 velocity that of the ragdoll's centre of mass
@@ -59,10 +61,11 @@ function limp.finish(ragdoll)
     parts[#parts + 1] = part.valid and part or nil
   end
   local filter = { ignore = parts, layers = character.ground_layers }
-  local ground = ragdoll.world:raycast(middle, -up, REACH * character.height, filter)
+  local radius, reach = PROBE_RADIUS * character.height, REACH * character.height
+  local ground = ragdoll.world:shapecast(core.sphere(radius), middle, -up, reach, filter)
   body.collidable, body.visible = true, ragdoll.before_limp.visible
   character.scripted = ragdoll.before_limp.scripted
-  character.position = ground and ground.point or middle - up * (character.height / 2)
+  character.position = middle - up * (ground and ground.distance + radius or character.height / 2)
   character.velocity = mean_velocity(ragdoll)
 end
 
