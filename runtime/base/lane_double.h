@@ -73,6 +73,13 @@ ND_INLINE nd_lane nd_narrow(nd_lane_double a) {
 
 #endif
 
+// GCC copies a whole struct 16 bytes at a time, and a wider load must then wait for those stores.
+ND_INLINE void nd_copy_double(nd_lane_double *to, const nd_lane_double *from) {
+    ND_EACH_HALF(i) {
+        to->halves[i] = from->halves[i];
+    }
+}
+
 // Defines a function that applies a binary operator in each lane.
 #define ND_DOUBLE_OPERATOR(name, sign)                                                             \
     ND_INLINE nd_lane_double name(nd_lane_double a, nd_lane_double b) {                            \

@@ -103,7 +103,7 @@ static void factorize(const linkage *l, uint32_t first) {
             continue;
         }
         for (uint32_t i = top; i < end; i++) {
-            column[rows[i]] = matrix[i];
+            nd_copy_double(&column[rows[i]], &matrix[i]);
         }
         for (const uint32_t *left = lefts + starts[j]; left < lefts + starts[j + 1]; left += 2) {
             uint32_t entry = left[0], k = left[1];
@@ -116,7 +116,7 @@ static void factorize(const linkage *l, uint32_t first) {
             }
         }
         for (uint32_t i = top + 1; i < end; i++) {
-            factors[i] = column[rows[i]];
+            nd_copy_double(&factors[i], &column[rows[i]]);
         }
         factors[top] = nd_plus(column[j], nd_widen(row->compliance));
         nd_lane least = nd_lane_max(MIN_PIVOT * nd_narrow(matrix[top]), nd_lane_of(FLT_MIN));
