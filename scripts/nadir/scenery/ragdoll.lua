@@ -26,7 +26,6 @@ local FIELDS = {
 local UP, EARTH_GRAVITY = vec3(0, 1, 0), 9.81
 -- A joint's friction, as a fraction of its `load`. Without it the limbs would swing on and on.
 local JOINT_FRICTION = 0.05
-local JOINT_DAMPING = 0.01 -- The torque against 1 rad/s in a limp joint, as a fraction of its load.
 -- The friction follows the weight, but never falls below what it is at this gravity, in m/s^2.
 local LEAST_GRAVITY = 0.5
 local ROLLING_RESISTANCE = 0.25 -- Flesh gives way, so a limb does not roll like a pipe.
@@ -51,8 +50,7 @@ end
 ---@return table
 local function drive_settings(self, joint, pose, strength)
   local stiffness = strength * joint.load * self.load_scale / GIVE
-  local damper = stiffness * POSE_TIME + JOINT_DAMPING * joint.load * self.load_scale
-  local settings = { spring_stiffness = stiffness, spring_damper = damper }
+  local settings = { spring_stiffness = stiffness, spring_damper = stiffness * POSE_TIME }
   if joint.bend_deg then
     local angle = pose[joint.name] or 0
     settings.spring_target = math.min(math.max(angle, 0), math.rad(joint.bend_deg))
