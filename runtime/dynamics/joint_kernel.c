@@ -6,6 +6,7 @@
 // time, so momentum is kept, and nothing damps a swing.
 #include "joint_kernel.h"
 
+#include "ball_friction.h"
 #include "joint_bodies.h"
 #include "linkage_rows.h"
 #include "point_joints.h"
@@ -43,6 +44,14 @@ static void load_lane(const linkage *l, const nd_pattern_block *block, lane_join
     for (int i = 0; i < 3; i++) {
         joint->angles[i][lane] = record->angles[i];
         joint->turns[i][lane] = record->turns[i];
+    }
+    if (has_ball_friction(block)) {
+        const float *saved = record->impulses + FRICTION_IMPULSES;
+        joint->max_friction[lane] = record->settings.friction * l->substep;
+        nd_set_lane3(&joint->friction, (int)lane,
+                     nd_limit_length(nd_scale((nd_vec3){saved[0], saved[1], saved[2]},
+                                              l->substep / scene->substep),
+                                     joint->max_friction[lane]));
     }
     if (record->layout.type == ND_JOINT_BALL && record->layout.laws[ND_BALL_DRIVE] != 0) {
         nd_quat frame = record->frames[0].rotation;
@@ -197,6 +206,7 @@ static void finish_pass(const linkage *l, nd_mask where) {
     }
     for (uint32_t i = 0; i < l->pattern->joint_count; i++) {
         l->joints[i].held_load = l->joints[i].load;
+        l->joints[i].applied_friction = l->joints[i].friction;
     }
 }
 
@@ -229,6 +239,7 @@ static void load(const linkage *l) {
         joint->breakable = false;
         joint->broken = (nd_mask){0};
         joint->force = joint->torque = nd_lane_of(0);
+        joint->friction = (nd_lane3){0};
         for (uint32_t lane = 0; lane < ND_LANES; lane++) {
             load_lane(l, &l->blocks[i], joint, lane);
         }
@@ -270,6 +281,9 @@ static void begin_substep(const linkage *l) {
     }
     for (uint32_t i = 0; i < l->pattern->row_count; i++) {
         l->rows[i].impulse = nd_lane_of(0);
+    }
+    for (uint32_t i = 0; i < l->pattern->joint_count; i++) {
+        l->joints[i].applied_friction = (nd_lane3){0};
     }
 }
 
@@ -363,6 +377,7 @@ static void solve(const linkage *l) {
     for (int attempt = 1;; attempt++) {
         nd_lane3 common = common_spin(l);
         share_momentum(l, common);
+        apply_ball_friction(l);
         for (uint32_t i = 0; i < l->pattern->joint_count; i++) {
             aim_rows(l, &l->blocks[i], &l->joints[i], common);
         }
@@ -432,6 +447,12 @@ static void save(const linkage *l, const nd_pattern_block *block, const lane_joi
         for (uint32_t i = block->first_row; i < block->end_row; i++) {
             record->impulses[i - block->first_row] = l->rows[i].total[lane] * scale;
         }
+        if (has_ball_friction(block)) {
+            float *saved = record->impulses + FRICTION_IMPULSES;
+            saved[0] = joint->friction.x[lane] * scale;
+            saved[1] = joint->friction.y[lane] * scale;
+            saved[2] = joint->friction.z[lane] * scale;
+        }
         for (int i = 0; i < 3; i++) {
             record->angles[i] = joint->angles[i][lane];
             record->turns[i] = joint->turns[i][lane];
@@ -454,8 +475,11 @@ static void run(const nd_joint_job *job, const nd_linkage_batch *batch) {
         solve_struck_lanes(&l);
         return;
     }
-    if (nd_is_first_pass(job)) {
-        (job->stage == ND_JOINTS_SOLVE ? begin_substep : build)(&l);
+    if (begins_substep(&l)) {
+        begin_substep(&l);
+    } else if (nd_is_first_pass(job)) {
+        build(&l);
+        correct_ball_friction(&l);
     }
     solve(&l);
     finish_pass(&l, ~(nd_mask){0});

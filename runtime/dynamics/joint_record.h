@@ -23,7 +23,8 @@ typedef enum nd_row_law {
     ND_LAW_SERVO,    // Moves toward a position, with a limited force.
     ND_LAW_FRICTION, // Holds still, with a limited force.
     ND_LAW_SWAY,     // Steadies a taut distance joint sideways: see linkage_stiffness.h.
-    ND_LAWS
+    ND_LAWS,
+    ND_LAW_WEAK_FRICTION = ND_LAWS, // A ball joint's friction, with no rows: see ball_friction.h.
 } nd_row_law;
 
 // Which rows a joint has. Joints with the same layout can be solved side by side in SIMD lanes.

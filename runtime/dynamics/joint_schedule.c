@@ -151,9 +151,10 @@ static void move_to_mesh(nd_joint_schedule *s, const nd_joint_group *group) {
 static bool add_batches(nd_joint_schedule *s, const nd_joint_group *groups, uint32_t count,
                         uint32_t lanes) {
     const nd_linkage_pattern *pattern = &s->patterns.items[s->patterns.count - 1];
+    nd_joint_layout layout = s->described.items[groups->first].layout;
     bool in_mesh = groups->color > 0,
-         of_points = in_mesh && pattern->row_count == 3 &&
-                     s->described.items[groups->first].layout.type == ND_JOINT_BALL;
+         of_points = in_mesh && layout.type == ND_JOINT_BALL &&
+                     !(layout.laws[ND_TWIST] | layout.laws[ND_SWING] | layout.laws[ND_BALL_DRIVE]);
     uint8_t passes = of_points && groups->color <= NET_COLORS ? ND_POINT_PASSES
                      : in_mesh                                ? ND_MESH_PASSES
                                                               : 1;

@@ -23,11 +23,33 @@
 // Bodies in each block of a parallel loop.
 #define BODY_GRAIN 128
 
+// Friction is weak if, from rest, it would turn its two bodies less than this in a substep, in
+// radians.
+#define WEAK_FRICTION_ANGLE 0.002f
+
+static bool has_weak_friction(const nd_scene *scene, const nd_joint_record *joint) {
+    float response = 0;
+    for (int side = joint->bodies[0] == ND_NONE; side < 2; side++) {
+        const nd_rigid_body *body = &scene->bodies.items[joint->bodies[side]];
+        if (nd_is_dynamic(body)) {
+            const nd_sym3 *inverse = &nd_inertia_of(body)->inverse;
+            response += body->inverse_mass * nd_max(nd_max(inverse->xx, inverse->yy), inverse->zz);
+        }
+    }
+    return joint->settings.friction * response * scene->substep * scene->substep <
+           WEAK_FRICTION_ANGLE;
+}
+
 // Returns whether a joint has an awake body, and if so describes it.
 static bool describe_joint(nd_tick tick, uint32_t index, nd_awake_joint *awake) {
     const nd_scene *scene = tick.scene;
     const nd_joint_record *joint = &scene->joints.items[index];
     *awake = (nd_awake_joint){index, {ND_NONE, ND_NONE}, .layout = joint->layout};
+    if (joint->layout.type == ND_JOINT_BALL &&
+        nd_has_law(joint->layout, ND_BALL_DRIVE, ND_LAW_FRICTION) &&
+        has_weak_friction(scene, joint)) {
+        awake->layout.laws[ND_BALL_DRIVE] ^= 1 << ND_LAW_FRICTION | 1 << ND_LAW_WEAK_FRICTION;
+    }
     for (int side = 0; side < 2; side++) {
         uint32_t end = joint->bodies[side];
         if (end == ND_NONE || !nd_bitset_has(&scene->awake, end)) {

@@ -33,6 +33,10 @@ typedef struct lane_joint {
     nd_mask broken;
     bool breakable; // Whether the joint can break in any lane.
     nd_lane break_force, break_torque;
+    // For a ball joint: its friction's angular impulse on B, the part of that which has been
+    // applied in this substep, and its limit.
+    nd_lane3 friction, applied_friction;
+    nd_lane max_friction;
     lane_anchors anchors;
     nd_lane angles[3], turns[3];
     nd_lane_quat target; // For a ball joint: the frame that B's is driven to, within A's.

@@ -24,7 +24,7 @@
 // Returns a joint's linear impulse on B, or its torque on B about the anchor, from the rows'
 // totals.
 ND_INLINE nd_lane3 total_impulse(const linkage *l, const nd_pattern_block *block, bool linear) {
-    nd_lane3 sum = {0};
+    nd_lane3 sum = linear ? (nd_lane3){0} : l->joints[block - l->blocks].friction;
     for (uint32_t i = block->first_row; i < block->end_row; i++) {
         const lane_row *row = &l->rows[i];
         if (is_linear(l->kinds[i]) == linear && l->kinds[i].law != ND_LAW_SWAY) {

@@ -8,10 +8,7 @@
 #include "body_lanes.h"
 #include "joint_geometry.h"
 #include "joint_kernel.h"
-
-// A direction is dropped if its pivot is under this fraction of the matrix's trace, as when both
-// bodies are locked along it.
-#define MIN_POINT_PIVOT 1e-6f
+#include "point_response.h"
 
 typedef struct point_body {
     nd_lane3 arm; // From the centre of mass to the anchor.
@@ -23,7 +20,7 @@ typedef struct point_body {
 
 typedef struct point_joints {
     _Alignas(ND_CACHE_LINE) point_body bodies[2];
-    nd_lane_sym3 factors; // L D L^T of the response: 1 / D on the diagonal, and L off it.
+    nd_lane_sym3 factors; // Of the response.
     nd_lane3 target;      // The velocity of B's anchor against A's, for the solving stage.
     nd_lane3 impulse;     // On B, in this substep.
     uint32_t read_only[2];
@@ -39,45 +36,6 @@ ND_INLINE nd_joint_record *point_record(const nd_joint_job *job, const nd_linkag
     return &job->scene->joints.items[job->members[batch->first_member + own]];
 }
 
-// Adds one body's part of the response of the anchors' velocity to an impulse.
-ND_INLINE void add_point_response(nd_lane_sym3 *k, const point_body *body) {
-    nd_lane3 r = body->arm;
-    nd_lane zero = nd_lane_of(0);
-    nd_lane3 x = nd_sym_apply3(&body->inverse_inertia, (nd_lane3){zero, r.z, -r.y}),
-             y = nd_sym_apply3(&body->inverse_inertia, (nd_lane3){-r.z, zero, r.x}),
-             z = nd_sym_apply3(&body->inverse_inertia, (nd_lane3){r.y, -r.x, zero});
-    k->xx += body->inverse_mass.x + (x.y * r.z - x.z * r.y);
-    k->yy += body->inverse_mass.y + (y.z * r.x - y.x * r.z);
-    k->zz += body->inverse_mass.z + (z.x * r.y - z.y * r.x);
-    k->xy += x.z * r.x - x.x * r.z;
-    k->xz += x.x * r.y - x.y * r.x;
-    k->yz += y.x * r.y - y.y * r.x;
-}
-
-ND_INLINE nd_lane_sym3 factorize_point(nd_lane_sym3 k) {
-    nd_lane least = MIN_POINT_PIVOT * (k.xx + k.yy + k.zz);
-    nd_lane_sym3 f;
-    f.xx = nd_lane_inverse(nd_lane_if(k.xx > least, k.xx));
-    f.xy = k.xy * f.xx;
-    f.xz = k.xz * f.xx;
-    k.yy -= f.xy * k.xy;
-    k.yz -= f.xy * k.xz;
-    f.yy = nd_lane_inverse(nd_lane_if(k.yy > least, k.yy));
-    f.yz = k.yz * f.yy;
-    k.zz -= f.xz * k.xz + f.yz * k.yz;
-    f.zz = nd_lane_inverse(nd_lane_if(k.zz > least, k.zz));
-    return f;
-}
-
-// Returns the impulse that changes the anchors' velocity by `v`.
-ND_INLINE nd_lane3 substitute_point(const nd_lane_sym3 *f, nd_lane3 v) {
-    v.y -= f->xy * v.x;
-    v.z = (v.z - f->xz * v.x - f->yz * v.y) * f->zz;
-    v.y = v.y * f->yy - f->yz * v.z;
-    v.x = v.x * f->xx - f->xy * v.y - f->xz * v.z;
-    return v;
-}
-
 // Builds the joints for the bodies' present poses and velocities.
 static void build_points(const nd_joint_job *job, point_joints *p, const lane_spatial v[2]) {
     float substep = job->contacts->substep;
@@ -90,7 +48,7 @@ static void build_points(const nd_joint_job *job, point_joints *p, const lane_sp
         body->arm = nd_rotate3(nd_gather(records, 0), p->local_arms[side]);
         gather_mass(records, FLOAT_OFFSET(nd_joint_body, mass), &body->inverse_mass,
                     &body->inverse_inertia);
-        add_point_response(&response, body);
+        add_point_response(&response, body->inverse_mass, &body->inverse_inertia, body->arm);
         find_records(records, job->contacts->displacements, sizeof(nd_spatial_vector), body->slots);
         anchors[side] = nd_add3(nd_gather(records, 0).xyz, body->arm);
         drifts[side] = centripetal(v[side].angular, body->arm, substep);

@@ -166,6 +166,31 @@ t.cases(
   end
 )
 
+-- The beads' friction is strong for their inertia, and the rods' is weak. The two are solved apart.
+local ARMS = {
+  { name = "beads", shape = nadir.sphere(0.05) },
+  { name = "rods", shape = nadir.box(1, 0.8, 0.8) },
+}
+
+t.cases("ball joints' friction holds out an arm of", ARMS, RATES, function(world, case)
+  local link, joints = nil, {}
+  for i = 1, 2 do
+    local before = link
+    link =
+      world:body { shape = case.shape, position = X * (i - 0.5), mass = 1, gravity_scale = 0.2 }
+    -- Each joint has a fifth more friction than the weight beyond it needs.
+    local friction = 1.2 * 0.2 * 9.81 * (3 - i) ^ 2 / 2
+    joints[i] =
+      world:joint { type = "ball", a = link, b = before, anchor = X * (i - 1), friction = friction }
+  end
+  world:run(5)
+  t.near(link.position, X * 1.5, 0.015)
+  t.ok(not link.awake)
+  joints[1].friction = joints[1].friction / 2
+  world:run(3)
+  t.less(link.position.y, -0.75)
+end)
+
 -- Ball joints.
 
 t.scenario(

@@ -9,7 +9,7 @@
 // take the new value from the failing test's output. If the old value has been released, also raise
 // ND_SIMULATION_REVISION.
 #define GOLDEN_HASH 0x1426c8ed1019ea8au
-#define GOLDEN_JOINTS_HASH 0xdc61a4344a64bb4cu
+#define GOLDEN_JOINTS_HASH 0x5cfb60e549b1512eu
 
 // The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
 extern const nd_contact_kernel portable_kernel_16;
@@ -153,7 +153,7 @@ static void add_busy_joint(nd_world *world, nd_body a, nd_body b, nd_joint_type 
     } else if (type != ND_JOINT_FIXED && !plain) {
         def.settings.limited = true;
         def.settings.high = random_between(0.6f, 1);
-        def.settings.friction = random_between(1, 100);
+        def.settings.friction = random_between(1, 500);
         def.settings.motor_force = random_between(1, 100);
         def.settings.spring_frequency = 2;
     }
