@@ -79,6 +79,7 @@ typedef struct linkage {
     lane_joint *joints;
     lane_row *rows;
     bool *in_use; // For each row: whether it was active in any lane when it was last factored.
+    bool *stale;  // For each row: whether its column must be factored again.
     // These need doubles: a long chain, or a heavy load on light links, makes the matrix too
     // ill-conditioned for floats.
     nd_lane_double *matrix;  // J M^-1 J^T, for the Jacobian J and the masses M.
@@ -99,7 +100,7 @@ ND_INLINE size_t whole_lines(size_t bytes) {
 ND_INLINE size_t float_bytes(const nd_linkage_pattern *pattern) {
     return whole_lines(sizeof(linkage_flags) + pattern->body_count * sizeof(lane_body) +
                        pattern->joint_count * sizeof(lane_joint) +
-                       pattern->row_count * (sizeof(lane_row) + sizeof(bool)));
+                       pattern->row_count * (sizeof(lane_row) + 2 * sizeof(bool)));
 }
 
 static size_t linkage_bytes(const nd_linkage_pattern *pattern) {
@@ -121,6 +122,7 @@ ND_INLINE linkage find_linkage(const nd_joint_job *job, const nd_linkage_batch *
     l.joints = (lane_joint *)(l.bodies + pattern->body_count);
     l.rows = (lane_row *)(l.joints + pattern->joint_count);
     l.in_use = (bool *)(l.rows + pattern->row_count);
+    l.stale = l.in_use + pattern->row_count;
     l.matrix = (nd_lane_double *)((char *)l.flags + float_bytes(pattern));
     l.factors = l.matrix + pattern->entry_count;
     l.changes = l.factors + pattern->entry_count;

@@ -85,18 +85,25 @@ ND_INLINE void invert_pivot(nd_lane_double *pivot, nd_mask where) {
     *pivot = nd_over(nd_widen(kept), nd_plus_product(nd_widen(1 - kept), *pivot, nd_widen(kept)));
 }
 
-// Factors the columns from `first` on, each from those to its left. A column whose row is active in
-// no lane is left out.
-static void factorize(const linkage *l, uint32_t first) {
+// Factors each column from those to its left. One is left as it was if neither its row nor any of
+// those has changed, and is left out if its row is active in no lane.
+static void factorize(const linkage *l) {
     const uint32_t *columns = l->indices + l->pattern->columns,
                    *rows = l->indices + l->pattern->entry_rows,
                    *starts = l->indices + l->pattern->row_starts,
                    *lefts = l->indices + l->pattern->left_entries;
     const nd_lane_double *matrix = l->matrix;
     nd_lane_double *factors = l->factors, *column = l->scratch;
-    for (uint32_t j = first, count = l->pattern->row_count; j < count; j++) {
+    memset(l->stale, !l->flags->factored, l->pattern->row_count);
+    for (uint32_t j = 0, count = l->pattern->row_count; j < count; j++) {
         lane_row *row = &l->rows[j];
         uint32_t top = columns[j], end = columns[j + 1];
+        if (!l->stale[j] && !nd_any(row->active ^ row->factored)) {
+            continue;
+        }
+        for (uint32_t i = top + 1; i < end; i++) {
+            l->stale[rows[i]] = true;
+        }
         row->factored = row->active;
         l->in_use[j] = nd_any(row->active);
         if (!l->in_use[j]) {
@@ -188,12 +195,8 @@ static nd_lane shortfall_after(const linkage *l, uint32_t j) {
 
 // Solves for the `total` of each active row, given those of the others, and sets `changes`.
 static void solve_active_rows(const linkage *l) {
-    uint32_t count = l->pattern->row_count, first_stale = 0;
-    while (l->flags->factored && first_stale < count &&
-           !nd_any(l->rows[first_stale].active ^ l->rows[first_stale].factored)) {
-        first_stale++;
-    }
-    factorize(l, first_stale);
+    uint32_t count = l->pattern->row_count;
+    factorize(l);
     nd_lane_double *changes = l->changes, *x = l->scratch;
     for (uint32_t i = 0; i < count; i++) {
         x[i] = nd_widen(l->rows[i].shortfall);
