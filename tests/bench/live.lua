@@ -102,6 +102,7 @@ return level]]
 -- Plays that level for ten minutes. Then it scrubs back through the whole history at the window's
 -- top speed, and lets go at several points. Returns the slowest frame and the slowest release.
 local function time_rewind()
+  collectgarbage() -- Otherwise one frame would pay for freeing the levels that were timed before.
   local path, session = os.tmpname(), Session.new { live = true }
   files.write(path, PATROLLED_GYM)
   assert(session:start(path))

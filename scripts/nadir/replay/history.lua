@@ -70,8 +70,19 @@ History.SECONDS, History.BUDGET = 30, 256 * 2 ^ 20
 -- would take more than this fraction of real time. So do the hashes, from one in each tick.
 local INTERVAL, LONGEST_INTERVAL, TIME_FRACTION = 0.5, 5, 0.02
 
+-- A seek repeats many ticks in one frame. At its usual 100, Lua's collector would sweep the whole
+-- heap within two or three such frames, which would jerk.
+local SEEK_STEP_MULTIPLIER = 12
+
 -- The early ticks are dropped if they take more than this fraction of the budget.
 local EARLY_TICKS_FRACTION = 1 / 8
+
+---@param multiplier integer
+---@return integer previous
+local function set_step_multiplier(multiplier)
+  -- The newer option, "incremental", does not return the old value.
+  return collectgarbage("setstepmul" --[[@as any]], multiplier) --[[@as integer]]
+end
 
 ---@type nadir.internal.HistoryPosition
 local START = { tick = 0, serial = 0, input = input.IDLE_SAMPLE, pending = {} }
@@ -387,6 +398,12 @@ end
 ---This is the quick way, for scrubbing: it does nothing about a hash that differs.
 ---@param tick integer
 function History:seek(tick)
+  local step_multiplier = set_step_multiplier(SEEK_STEP_MULTIPLIER)
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      set_step_multiplier(step_multiplier)
+    end,
+  })
   tick = math.min(tick, self.seekable)
   self:restore(self.keyframes:last_at(tick))
   while self.now < tick do
