@@ -81,7 +81,8 @@ local EARLY_TICKS_FRACTION = 1 / 8
 ---@return integer previous
 local function set_step_multiplier(multiplier)
   -- The newer option, "incremental", does not return the old value.
-  return collectgarbage("setstepmul" --[[@as any]], multiplier) --[[@as integer]]
+  ---@diagnostic disable-next-line: param-type-mismatch
+  return collectgarbage("setstepmul", multiplier) --[[@as integer]]
 end
 
 ---@type nadir.internal.HistoryPosition
