@@ -59,6 +59,23 @@ t.scenario("a loose end drapes over a bar, and comes to rest", RATES, function(w
   t.ok(not rope.bodies[1].awake)
 end)
 
+t.scenario("a slack rope starts above the ground, and tows a tonne", RATES, function(world)
+  support.floor(world)
+  local load = world:body { shape = nadir.box(1, 1, 1), position = { 8, 0.5, 0 }, mass = 1000 }
+  local tug = world:body {
+    type = "kinematic",
+    shape = nadir.sphere(0.1),
+    position = { 0, 0.5, 0 },
+    velocity = { -3, 0, 0 },
+  }
+  local rope = nadir.rope(world, { a = tug, b = load, length = 9 })
+  world:run(5, function()
+    t.less(widest_gap(rope), 0.05)
+  end)
+  t.near(load.velocity.x, -3, 0.3)
+  t.less(load.position:distance(tug.position), 9.05)
+end)
+
 t.scenario("parts under more than its breaking force", function(world)
   for mass, holds in pairs { [50] = true, [200] = false } do
     local load = world:body { shape = nadir.sphere(0.2), position = { mass, -3, 0 }, mass = mass }

@@ -64,6 +64,38 @@ local function lay_out(from, to, length, links, down)
   return points
 end
 
+---@param world nadir.World
+---@param points nadir.Vec3[]
+---@return boolean whether static scenery crosses the rope, apart from its two end links
+local function is_blocked(world, points)
+  for i = 2, #points - 2 do
+    for _, way in ipairs { { points[i], points[i + 1] }, { points[i + 1], points[i] } } do
+      local hit = world:raycast(way[1], way[2] - way[1], way[1]:distance(way[2]))
+      if hit and hit.body.type == "static" then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---A slack rope sags with gravity. If that would put it through the ground, it lies to one side.
+---@param world nadir.World
+---@param from nadir.Vec3
+---@param to nadir.Vec3
+---@param fields table
+---@return nadir.Vec3 direction
+local function choose_sag(world, from, to, fields)
+  local down = world:gravity_at(from:lerp(to, 0.5)):normalized(-UP)
+  local side = down:cross(to - from):normalized(down)
+  for _, direction in ipairs { down, side, -side, -down } do
+    if not is_blocked(world, lay_out(from, to, fields.length, fields.links, direction)) then
+      return direction
+    end
+  end
+  return down
+end
+
 ---@param tie any the field `a` or `b`
 ---@return nadir.Body? body nil for the world, or for no tie
 local function body_of(tie)
@@ -197,8 +229,8 @@ return native.api_function(function(world, given)
   local layout = { from, to, fields.length, fields.links }
   return assembly.declare(world, METATABLE, fields.name, layout, function(self, is_new)
     if is_new or self.is_rearranged then
-      self.down = world:gravity_at(from:lerp(to, 0.5)):normalized(-UP)
+      self.sag = choose_sag(world, from, to, fields)
     end
-    add_links(self, lay_out(from, to, fields.length, fields.links, self.down), fields)
+    add_links(self, lay_out(from, to, fields.length, fields.links, self.sag), fields)
   end)
 end)
