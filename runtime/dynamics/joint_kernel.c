@@ -50,11 +50,22 @@ static void build_matrix(const linkage *l) {
     }
 }
 
+ND_INLINE nd_lane cone_impulse(const linkage *l, const nd_pattern_block *block) {
+    for (uint32_t i = block->first_row;
+         block->joint.layout.type == ND_JOINT_BALL && i < block->end_row; i++) {
+        if (l->kinds[i].coordinate == ND_SWING) {
+            return nd_lane_abs(l->rows[i].total);
+        }
+    }
+    return nd_lane_of(0);
+}
+
 static void build(const linkage *l) {
     gather_poses(l);
     for (uint32_t i = 0; i < l->pattern->joint_count; i++) {
         build_rows(l, &l->blocks[i], &l->joints[i]);
         l->joints[i].load = impulse_size(total_impulse(l, &l->blocks[i], true));
+        l->joints[i].cone_load = cone_impulse(l, &l->blocks[i]);
     }
     build_matrix(l);
 }

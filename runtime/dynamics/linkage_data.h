@@ -27,6 +27,7 @@ typedef struct lane_body {
 typedef struct lane_joint {
     lane_frames now;
     nd_lane load, held_load; // The linear impulse that the stabilising inertia is sized for.
+    nd_lane cone_load;       // The impulse of a ball joint's cone, when the rows were built.
     nd_lane new_load;        // The linear impulse that this pass has found.
     nd_lane leverage[2];     // How much stiffness each unit of `load` gives each body.
     nd_lane force, torque;   // The peak impulses so far.

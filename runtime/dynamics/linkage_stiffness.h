@@ -5,6 +5,8 @@
 // the inertia that it lacks (after Andrews, Teichmann and Kry, Geometric Stiffness, 2017). A taut
 // distance joint is likewise a spring across its length, and its two sway rows add mass there.
 //
+// The torque of a ball joint's cone turns with the bodies, and so is a spring about every axis.
+//
 // A `stiffness` here is (w h)^2, for the spring's angular frequency w and the substep h. Inertia is
 // added where it is over 1, and a step would be unstable from 4.
 #ifndef ND_LINKAGE_STIFFNESS_H
@@ -103,6 +105,8 @@ static void steady_bodies(const linkage *l) {
     for (uint32_t end = 0; end < 2 * l->pattern->joint_count; end++) {
         lane_body *body = &l->bodies[l->blocks[end / 2].joint.bodies[end % 2]];
         body->stiffness += l->joints[end / 2].load * l->joints[end / 2].leverage[end % 2];
+        body->stiffness +=
+            0.5f * l->substep * l->joints[end / 2].cone_load * trace_of(&body->inverse_inertia);
         stiff |= body->stiffness > 1;
     }
     l->flags->steadied = nd_any(stiff);
@@ -118,9 +122,10 @@ static void steady_bodies(const linkage *l) {
         nd_lane3 r = lever_arm(block, &l->joints[end / 2].now, (int)(end % 2)),
                  s = nd_scale3(r, l->substep * l->joints[end / 2].load *
                                       nd_lane_inverse(nd_length3(r)));
-        *k = (nd_lane_sym3){k->xx + (r.y * s.y + r.z * s.z),
-                            k->yy + (r.x * s.x + r.z * s.z),
-                            k->zz + (r.x * s.x + r.y * s.y),
+        nd_lane even = l->substep * l->joints[end / 2].cone_load;
+        *k = (nd_lane_sym3){k->xx + (r.y * s.y + r.z * s.z + even),
+                            k->yy + (r.x * s.x + r.z * s.z + even),
+                            k->zz + (r.x * s.x + r.y * s.y + even),
                             k->xy - r.x * s.y,
                             k->xz - r.x * s.z,
                             k->yz - r.y * s.z};

@@ -71,6 +71,23 @@ t.cases("a chain with 1,000 links' weight stretches under 1%", chains, RATES, fu
   end
 end)
 
+t.scenario("a chain of thin links with cones holds a weight that whips it", RATES, function(world)
+  local link
+  for i = 1, 21 do
+    local before, shape = link, i == 21 and nadir.box(0.5, 0.5, 0.5) or nadir.box(0.45, 0.08, 0.08)
+    link = world:body { shape = shape, position = X * (i / 2 - 0.25), mass = i == 21 and 1000 or 1 }
+    world:joint { type = "ball", a = link, b = before, anchor = X * (i - 1) / 2, axis = X, max = 0.5 }
+  end
+  link.velocity = Z * 2
+  world:run(8, function()
+    local stretch = 0
+    for _, joint in ipairs(world:joints()) do
+      stretch = stretch + gap(joint)
+    end
+    t.less(stretch, 0.01 * 10)
+  end)
+end)
+
 t.scenario("a chain holds a weight that is dropped from beside its top", RATES, function(world)
   local weight, stretch = chain(world, "ball", 0.5, -Y, 1000)
   weight.velocity = { 1, 10, 0.5 }
