@@ -41,7 +41,7 @@ endforeach()
 END
     { cmake -S host -B host/build -DCMAKE_PREFIX_PATH="$1" && cmake --build host/build; } >out 2>err || fail "find_package"
     local libraries package flags program
-    libraries=$(dirname "$(find "$1" -name libnadir-play.so.1)")
+    libraries=$(dirname "$(find "$1" -name libnadir-play.so)")
     for package in nadir-play nadir-play-static; do
         flags=$(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs $package)
         eval "cc host/drive.c $flags -o host/build/$package" 2>err || fail "pkg-config $package"
