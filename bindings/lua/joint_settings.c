@@ -31,7 +31,7 @@ const char *const script_joint_types[] = {"fixed",    "ball",    "hinge", "slide
         &(s)->friction
 
 float *script_joint_number(nd_joint_settings *s, int axis, script_joint_setting which) {
-    if (axis != WHOLE_JOINT) {
+    if (axis != WHOLE_JOINT && which < JOINT_TWIST_MIN) {
         return (float *[]){AXIS_MEMBERS(&s->axes[axis])}[which];
     }
     return (float *[]){AXIS_MEMBERS(s), &s->twist_low,   &s->twist_high,  &s->length,

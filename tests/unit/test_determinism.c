@@ -133,7 +133,7 @@ static void a_snapshot_that_is_saved_over_gives_the_golden_hash(void **state) {
 
 // Joins two bodies midway, with a joint of the given type that has every law that suits it.
 static void add_busy_joint(nd_world *world, nd_body a, nd_body b, nd_joint_type type, bool plain) {
-    nd_body_state first, second;
+    nd_body_state first = {0}, second = {0};
     assert_true(nd_body_get_state(world, a, &first, NULL) &&
                 nd_body_get_state(world, b, &second, NULL));
     nd_point middle =
