@@ -36,9 +36,7 @@ local function read_number(settings, name)
   if value == 0 or value == -1 and least == 0 then
     return value == 0 and DEFAULTS[name] or 0
   end
-  local is_in_range = value >= least and value <= most
-  return is_in_range and value
-    or check.fail("nd_play_def", "%s must be from %g to %g, got %g", name, least, most, value)
+  return check.range("nd_play_def", name, value, least, most)
 end
 
 ---@param settings nadir.internal.HostSettings

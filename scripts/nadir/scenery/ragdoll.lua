@@ -66,7 +66,7 @@ end
 local function check_drive(where, pose, strength)
   check.fields(where .. ": pose", pose, POSE_FIELDS)
   check.type(where, "strength", strength, "number")
-  assembly.check_range(where, "strength", strength, 0, MOST_STRENGTH)
+  check.range(where, "strength", strength, 0, MOST_STRENGTH)
 end
 
 ---@param where string
@@ -232,8 +232,8 @@ return native.api_function(function(world, given)
   check.fields("ragdoll", given, FIELDS)
   local character = given.character
   local fields = check.merge(character and fields_of(world, character), given)
-  fields.height = assembly.check_range("ragdoll", "height", fields.height or 1.8, 0.1, 100)
-  fields.mass = assembly.check_range("ragdoll", "mass", fields.mass or 70, 0.001, 1e9)
+  fields.height = check.range("ragdoll", "height", fields.height or 1.8, 0.1, 100)
+  fields.mass = check.range("ragdoll", "mass", fields.mass or 70, 0.001, 1e9)
   fields.pose, fields.strength = fields.pose or {}, fields.strength or fields.pose and 1 or 0
   check_drive("ragdoll", fields.pose, fields.strength)
 

@@ -202,7 +202,7 @@ end
 ---@param fields table
 ---@param span number the distance between the ends
 local function read_sizes(fields, span)
-  local length = assembly.check_range("rope", "length", fields.length or span, 0.01, 1e5)
+  local length = check.range("rope", "length", fields.length or span, 0.01, 1e5)
   if length < span * (1 - SHORTFALL) then
     check.fail("rope", "length must be at least the %g m between the ends, got %g", span, length)
   end
@@ -211,13 +211,13 @@ local function read_sizes(fields, span)
   if not fields.links then
     check.fail("rope", "links must be a whole number, got %g", links)
   end
-  assembly.check_range("rope", "links", links, 2, MOST_LINKS)
+  check.range("rope", "links", links, 2, MOST_LINKS)
   -- Any thicker, and each link would collide with the next but one.
   local thickest = length / links * 0.9
   fields.radius = fields.radius or math.min(0.03, thickest)
-  assembly.check_range("rope", "radius, for links of this length,", fields.radius, 0.001, thickest)
+  check.range("rope", "radius, for links of this length,", fields.radius, 0.001, thickest)
   fields.mass = fields.mass or MASS_PER_METRE * length
-  assembly.check_range("rope", "mass", fields.mass, 1e-4, 1e12)
+  check.range("rope", "mass", fields.mass, 1e-4, 1e12)
 end
 
 return native.api_function(function(world, given)

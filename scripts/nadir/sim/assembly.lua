@@ -153,20 +153,6 @@ function assembly.declare(world, metatable, name, layout, make)
   end)
 end
 
----Raises unless a number is within a range.
----@param where string
----@param name string
----@param value number
----@param low number
----@param high number
----@return number value
-function assembly.check_range(where, name, value, low, high)
-  if value < low or value > high then
-    check.fail(where, "%s must be from %g to %g, got %g", name, low, high, value)
-  end
-  return value
-end
-
 ---@param where string
 ---@param name string
 ---@param value any

@@ -109,4 +109,19 @@ function check.merge(base, changes)
   return merged
 end
 
+---Raises unless a number is within a range.
+---@param where string
+---@param name string
+---@param value number
+---@param low number
+---@param high number
+---@return number value
+function check.range(where, name, value, low, high)
+  local is_in_range = value >= low and value <= high -- False for NaN too.
+  if not is_in_range then
+    check.fail(where, "%s must be from %g to %g, got %g", name, low, high, value)
+  end
+  return value
+end
+
 return check
