@@ -230,12 +230,12 @@ static float reach_along(const nd_rigid_body *body, nd_quat rotation, nd_vec3 di
 // can, it keeps the solver's rotation, and is lifted off the surface by as much as that would sink
 // it.
 static nd_pose keep_rotation(const nd_rigid_body *body, nd_pose stopped, nd_vec3 normal) {
-    float lift = reach_along(body, body->pose.rotation, nd_negate(normal)) -
-                 reach_along(body, stopped.rotation, nd_negate(normal));
     if (nd_length(nd_quat_difference(stopped.rotation, body->pose.rotation)) > MAX_KEPT_TURN ||
         body->settings.lock_position != 0) {
         return stopped;
     }
+    float lift = reach_along(body, body->pose.rotation, nd_negate(normal)) -
+                 reach_along(body, stopped.rotation, nd_negate(normal));
     return (nd_pose){nd_offset(stopped.position, nd_scale(normal, nd_max(lift, 0))),
                      body->pose.rotation};
 }

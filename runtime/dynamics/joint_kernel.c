@@ -322,6 +322,8 @@ static void solve(const linkage *l) {
     }
 }
 
+// Solves again the linkages that a contact has just struck hard, and leaves the others as they
+// were.
 static void solve_struck_lanes(const linkage *l) {
     float speed = BLOW_DISTANCE / l->substep, spin = BLOW_ANGLE / l->substep;
     nd_mask struck = {0};

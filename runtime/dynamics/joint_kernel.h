@@ -62,7 +62,8 @@ typedef struct nd_joint_job {
 
     nd_joint_stage stage;
     int pass;            // Counts from 0 in each stage.
-    bool after_contacts; // Whether this is the solving stage's extra pass: see nd_spread_blows.
+    bool after_contacts; // Whether this is the solving stage's extra pass: see
+                         // nd_solve_struck_joints.
     int substeps_left;   // Number of substeps through which the bodies have yet to move.
     // How a mesh's joints give under load.
     nd_softness linear_softness, angular_softness;

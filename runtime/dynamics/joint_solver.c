@@ -165,6 +165,8 @@ typedef struct color_run {
     const nd_linkage_batch *batches;
 } color_run;
 
+// Odd passes take the batches in reverse. That matters only in the overflow colour, whose batches
+// share bodies and are all in one block.
 static void run_block(void *context, nd_block block) {
     const color_run *run = context;
     int pass = run->job->pass;
@@ -183,8 +185,9 @@ static void run_color(const nd_joint_solver *solver, const nd_joint_color *color
                 &run);
 }
 
-// A hub's colours go forward and backward by turns. If all its passes went one way, it would gain
-// energy. A net settles much sooner if they do.
+// Runs a stage's passes. The colours that only a body with many joints needs go forward and
+// backward by turns, or that body would gain energy. The others always go forward, which settles a
+// net sooner.
 static void run_stage(nd_joint_solver *solver, nd_joint_stage stage) {
     const nd_joint_color *colors = solver->work->joints.colors.items;
     uint32_t count = solver->work->joints.colors.count;
@@ -233,7 +236,7 @@ void nd_solve_joints(nd_joint_solver *solver) {
     run_stage(solver, ND_JOINTS_SOLVE);
 }
 
-void nd_spread_blows(nd_joint_solver *solver) {
+void nd_solve_struck_joints(nd_joint_solver *solver) {
     const nd_joint_schedule *schedule = &solver->work->joints;
     const nd_substep_level *level = &solver->work->levels[solver->level];
     nd_joint_job *job = &solver->job;

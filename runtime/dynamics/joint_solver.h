@@ -20,7 +20,7 @@ void nd_solve_joints(nd_joint_solver *solver);
 
 // Solves again each linkage that a contact has just struck hard. Otherwise the body that was struck
 // would take the whole blow, and be wrenched out of its joints.
-void nd_spread_blows(nd_joint_solver *solver);
+void nd_solve_struck_joints(nd_joint_solver *solver);
 void nd_relax_joints(nd_joint_solver *solver);
 
 // Removes the joints that broke in this tick, and adds their events.

@@ -261,7 +261,7 @@ static void take_substeps(nd_tick tick, int number) {
         }
         nd_solve_joints(&joints);
         run_stage(work, level, &job, ND_STAGE_SOLVE);
-        nd_spread_blows(&joints);
+        nd_solve_struck_joints(&joints);
         run_on_bodies(&bodies, level->end_body, nd_integrate_positions);
         nd_integrate_positions(&shared, shared_slots);
         nd_resist_rolling(tick.scene, &job, &work->rolling);
