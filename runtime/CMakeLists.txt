@@ -17,8 +17,8 @@ function(add_layer name)
     target_link_libraries(nadir_${name} PUBLIC ${LAYER_USES})
 endfunction()
 
-# Lowest first. The character and vehicle layers do not see each other.
-set(layers os base collision dynamics gravity character vehicle world)
+# Lowest first. The character, vehicle and wheel layers do not see each other.
+set(layers os base collision dynamics gravity water character vehicle wheel world)
 foreach(layer ${layers})
     add_subdirectory(${layer})
 endforeach()

@@ -1,4 +1,4 @@
-// What gravity fields, planets, thrusters and hover rigs share. These are a world's components: the
+// What gravity fields, thrusters, wheels and the like share. These are a world's components: the
 // objects in it that are neither bodies nor joints. Each has a handle, a name and one Lua value.
 //
 // A world never gives out a generation twice, so a generation alone identifies a component.

@@ -19,6 +19,7 @@ typedef enum script_type {
     SCRIPT_VEC3,
     SCRIPT_QUAT,
     SCRIPT_SHAPE,
+    SCRIPT_SURFACE,
     SCRIPT_WORLD,
     SCRIPT_BODY,
     SCRIPT_JOINT,
@@ -34,8 +35,13 @@ typedef enum script_type {
     SCRIPT_PLANET,
     SCRIPT_THRUSTER,
     SCRIPT_HOVER,
+    SCRIPT_WHEEL,
+    SCRIPT_DRIVETRAIN,
+    SCRIPT_WING,
+    SCRIPT_FLIGHT,
+    SCRIPT_WATER,
     SCRIPT_FIRST_COMPONENT = SCRIPT_FIELD,
-    SCRIPT_LAST_COMPONENT = SCRIPT_HOVER,
+    SCRIPT_LAST_COMPONENT = SCRIPT_WATER,
 
     // The declarations: see declaration.h.
     SCRIPT_BODY_DECLARATION,
@@ -44,6 +50,7 @@ typedef enum script_type {
     SCRIPT_FIELD_DECLARATION,
     SCRIPT_THRUSTER_DECLARATION,
     SCRIPT_HOVER_DECLARATION,
+    SCRIPT_COMPONENT_DECLARATION,
 
     // A host numbers its own types from here.
     SCRIPT_FIRST_HOST_TYPE,

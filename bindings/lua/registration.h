@@ -10,6 +10,7 @@
 void script_open_vec3(lua_State *L);
 void script_open_quat(lua_State *L);
 void script_open_shape(lua_State *L);
+void script_open_surface(lua_State *L);
 void script_open_heightfield(lua_State *L);
 void script_open_world(lua_State *L);
 void script_open_metrics(lua_State *L);
@@ -23,6 +24,7 @@ void script_open_joint(lua_State *L);
 void script_open_body(lua_State *L);
 void script_open_body_methods(lua_State *L);
 void script_open_character(lua_State *L);
+void script_open_seat(lua_State *L);
 void script_open_gravity(lua_State *L);
 
 // These run with the module "nadir.native" on top of the stack, and set their functions in it. Some
@@ -34,6 +36,12 @@ void script_open_field(lua_State *L);
 void script_open_planet(lua_State *L);
 void script_open_thruster(lua_State *L);
 void script_open_hover(lua_State *L);
+void script_open_component_class(lua_State *L);
+void script_open_wheel(lua_State *L);
+void script_open_drivetrain(lua_State *L);
+void script_open_wing(lua_State *L);
+void script_open_flight(lua_State *L);
+void script_open_water(lua_State *L);
 void script_open_draw(lua_State *L);
 void script_open_snapshot(lua_State *L);
 void script_open_platform(lua_State *L);

@@ -11,6 +11,7 @@ void script_open(lua_State *L, script_context *context) {
     script_open_vec3(L);
     script_open_quat(L);
     script_open_shape(L);
+    script_open_surface(L);
     script_open_heightfield(L);
     script_open_world(L);
     script_open_metrics(L);
@@ -25,6 +26,7 @@ void script_open(lua_State *L, script_context *context) {
     script_open_body(L);
     script_open_body_methods(L);
     script_open_character(L);
+    script_open_seat(L);
     script_open_gravity(L);
 
     script_open_random(L);
@@ -38,6 +40,12 @@ void script_open(lua_State *L, script_context *context) {
     script_open_planet(L);
     script_open_thruster(L);
     script_open_hover(L);
+    script_open_component_class(L);
+    script_open_wheel(L);
+    script_open_drivetrain(L);
+    script_open_wing(L);
+    script_open_flight(L);
+    script_open_water(L);
     script_open_draw(L);
     script_open_snapshot(L);
     script_open_platform(L);

@@ -2,5 +2,5 @@
 
 add_layer(vehicle
     SOURCES control_allocation.c ground_plane.c hover_controller.c pid.c thruster_step.c
-            thruster_store.c thruster_subsystem.c
+            thruster_store.c thruster_subsystem.c wing_subsystem.c
     USES nadir_dynamics)

@@ -5,6 +5,9 @@
 #include "character_store.h"
 #include "field_store.h"
 #include "thruster_store.h"
+#include "water_store.h"
+#include "wheel_store.h"
+#include "wing_store.h"
 #include "world_bounds.h"
 
 // One line for each subsystem: the type of its state, that state's name in nd_world_state, and its
@@ -16,7 +19,10 @@
     apply(nd_character_store, character_store, nd_character_subsystem)                             \
     apply(nd_field_store, field_store, nd_gravity_subsystem)                                       \
     apply(nd_thruster_store, thruster_store, nd_thruster_subsystem)                                \
-    apply(nd_world_bounds, bounds, nd_bounds_subsystem)
+    apply(nd_world_bounds, bounds, nd_bounds_subsystem)                                            \
+    apply(nd_water_store, water_store, nd_water_subsystem)                                         \
+    apply(nd_wing_store, wing_store, nd_wing_subsystem)                                            \
+    apply(nd_wheel_store, wheel_store, nd_wheel_subsystem)
 // clang-format on
 
 typedef struct nd_world_state {

@@ -26,6 +26,6 @@
 ---@field find_scripted fun(world: nadir.World, name: string): any
 
 ---Creates an object in place of a call such as `world:body(fields)`, and returns the object. `kind`
----is "body", "joint", "character", "field", "planet", "thruster" or "hover". For the last two,
----`body` is the body that the object goes on.
+---is the name of the method, such as "body", "joint" or "wheel". For a method of a body, `body` is
+---the body that the object goes on.
 ---@alias nadir.internal.CreateCallback fun(kind: string, fields: table, body: nadir.Body?): any

@@ -303,6 +303,75 @@ function native.declare_thruster(world, fields, thruster, declaration, body) end
 ---@return userdata declaration
 function native.declare_hover(world, fields, hover, declaration, body) end
 
+---Creates or updates a wheel, as `declare_thruster` does a thruster.
+---@param world nadir.World
+---@param fields table as for `body:wheel`
+---@param old nadir.Wheel?
+---@param declaration userdata?
+---@param body nadir.Body
+---@return nadir.Wheel
+---@return userdata declaration
+function native.declare_wheel(world, fields, old, declaration, body) end
+
+---Raises if a table has a key that `body:wheel` does not take. The values are not checked.
+---@param fields table
+function native.check_wheel_fields(fields) end
+
+---Creates or updates a drivetrain, as `declare_thruster` does a thruster.
+---@param world nadir.World
+---@param fields table as for `body:drivetrain`
+---@param old nadir.Drivetrain?
+---@param declaration userdata?
+---@param body nadir.Body
+---@return nadir.Drivetrain
+---@return userdata declaration
+function native.declare_drivetrain(world, fields, old, declaration, body) end
+
+---Raises if a table has a key that `body:drivetrain` does not take. The values are not checked.
+---@param fields table
+function native.check_drivetrain_fields(fields) end
+
+---Creates or updates a wing, as `declare_thruster` does a thruster.
+---@param world nadir.World
+---@param fields table as for `body:wing`
+---@param old nadir.Wing?
+---@param declaration userdata?
+---@param body nadir.Body
+---@return nadir.Wing
+---@return userdata declaration
+function native.declare_wing(world, fields, old, declaration, body) end
+
+---Raises if a table has a key that `body:wing` does not take. The values are not checked.
+---@param fields table
+function native.check_wing_fields(fields) end
+
+---Creates or updates a flight controller, as `declare_thruster` does a thruster.
+---@param world nadir.World
+---@param fields table as for `body:flight`
+---@param old nadir.Flight?
+---@param declaration userdata?
+---@param body nadir.Body
+---@return nadir.Flight
+---@return userdata declaration
+function native.declare_flight(world, fields, old, declaration, body) end
+
+---Raises if a table has a key that `body:flight` does not take. The values are not checked.
+---@param fields table
+function native.check_flight_fields(fields) end
+
+---Creates or updates a water volume, as `declare_thruster` does a thruster.
+---@param world nadir.World
+---@param fields table as for `world:water`
+---@param old nadir.Water?
+---@param declaration userdata?
+---@return nadir.Water
+---@return userdata declaration
+function native.declare_water(world, fields, old, declaration) end
+
+---Raises if a table has a key that `world:water` does not take. The values are not checked.
+---@param fields table
+function native.check_water_fields(fields) end
+
 ---Raises if a table has a key that `world:body` does not take. The values are not checked.
 ---@param fields table
 function native.check_body_fields(fields) end

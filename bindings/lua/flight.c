@@ -1,0 +1,6 @@
+// The Lua binding of flight.
+#include "registration.h"
+
+void script_open_flight(lua_State *L) {
+    (void)L;
+}

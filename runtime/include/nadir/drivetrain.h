@@ -1,0 +1,7 @@
+// The API of drivetrain.
+#ifndef NADIR_DRIVETRAIN_H
+#define NADIR_DRIVETRAIN_H
+
+#include "nadir/body.h"
+
+#endif

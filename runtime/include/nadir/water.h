@@ -1,0 +1,7 @@
+// The API of water.
+#ifndef NADIR_WATER_H
+#define NADIR_WATER_H
+
+#include "nadir/body.h"
+
+#endif

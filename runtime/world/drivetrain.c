@@ -1,0 +1,2 @@
+// The public API of drivetrain.
+#include "checks.h"

@@ -1,0 +1,2 @@
+// The public API of flight.
+#include "checks.h"

@@ -1,0 +1,2 @@
+// The public API of seat.
+#include "checks.h"

@@ -1,0 +1,2 @@
+// The public API of surface.
+#include "checks.h"

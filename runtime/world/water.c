@@ -1,0 +1,2 @@
+// The public API of water.
+#include "checks.h"
