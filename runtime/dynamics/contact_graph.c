@@ -93,6 +93,7 @@ bool nd_should_collide(const nd_scene *scene, uint32_t first, uint32_t second) {
     const nd_rigid_body *a = &scene->bodies.items[first], *b = &scene->bodies.items[second];
     if (scene->totals.ignored_layers[a->settings.layer] >> b->settings.layer & 1 ||
         a->settings.intangible || b->settings.intangible ||
+        ((nd_is_seated(a) || nd_is_seated(b)) && !nd_either_is_sensor(a, b)) ||
         nd_is_pair_ignored(scene, first, second)) {
         return false;
     }

@@ -7,7 +7,7 @@ ND_INLINE void cast_at_body(const nd_scene *scene, const nd_ray *ray, uint32_t i
                             nd_ray_hit *hit) {
     const nd_rigid_body *body = &scene->bodies.items[index];
     if (index == ray->ignored || !(ray->layers >> body->settings.layer & 1) ||
-        body->settings.sensor || body->settings.intangible) {
+        body->settings.sensor || body->settings.intangible || nd_is_seated(body)) {
         return;
     }
     nd_pose pose = nd_origin_pose(body, body->pose);

@@ -50,6 +50,7 @@ typedef struct nd_rigid_body {
     uint32_t first_joint; // Starts the list of the body's joints: see nd_next_joint.
     uint32_t colors;      // Bit n is set while one of the body's manifolds has colour n.
     uint32_t character;   // The body's index in the character store, or ND_NONE.
+    nd_body seat;         // The body that a character's body sits on, or all zeros.
     uint32_t attachments; // Number of fields, thrusters and hover rigs that are on the body.
     // Number of contacts on the shortest way from the body to the ground, as last measured, or 0 if
     // there is no such way. See substep_levels.h.
@@ -240,6 +241,11 @@ bool nd_scene_reserve_events(nd_scene *scene, uint32_t more);
 
 static inline bool nd_is_dynamic(const nd_rigid_body *body) {
     return body->settings.type == ND_BODY_DYNAMIC;
+}
+
+// Whether a body is that of a seated character. Only sensors and the public queries find those.
+static inline bool nd_is_seated(const nd_rigid_body *body) {
+    return body->seat.generation != 0;
 }
 
 // Returns the inertia that a dynamic body would have with a mass of 1 kg.

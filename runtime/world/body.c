@@ -123,12 +123,8 @@ bool nd_body_get_mass_properties(const nd_world *world, nd_body body,
     return true;
 }
 
-bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, nd_pose *pose,
-                              nd_error *error) {
-    const nd_rigid_body *record = nd_find_body(world, body, error);
-    if (!record || !nd_check_range("blend", blend, 0, 1, error)) {
-        return false;
-    }
+// Returns the pose of a body's centre of mass part-way through the last tick.
+static nd_pose blend_pose(const nd_rigid_body *record, float blend) {
     nd_pose before = record->previous_pose, now = record->pose;
     if (blend < 1) {
         // Normalised linear interpolation, the shorter way round.
@@ -140,7 +136,28 @@ bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, 
         now.position = nd_offset(
             now.position, nd_scale(nd_displacement(now.position, before.position), 1 - blend));
     }
-    *pose = nd_origin_pose(record, now);
+    return now;
+}
+
+// A seated character goes round with its seat. Blended by itself, it would cut the corner.
+static nd_pose blend_with_seat(const nd_rigid_body *rider, const nd_rigid_body *seat, float blend) {
+    nd_pose frame = blend_pose(seat, blend);
+    nd_quat turn = nd_quat_multiply(frame.rotation, nd_quat_inverse(seat->pose.rotation));
+    nd_vec3 arm = nd_displacement(seat->pose.position, rider->pose.position);
+    return (nd_pose){nd_offset(frame.position, nd_rotate(turn, arm)),
+                     nd_quat_multiply(turn, rider->pose.rotation)};
+}
+
+bool nd_body_get_blended_pose(const nd_world *world, nd_body body, float blend, nd_pose *pose,
+                              nd_error *error) {
+    const nd_rigid_body *record = nd_find_body(world, body, error);
+    if (!record || !nd_check_range("blend", blend, 0, 1, error)) {
+        return false;
+    }
+    const nd_rigid_body *seat = &world->state.scene.bodies.items[record->seat.index];
+    *pose = nd_origin_pose(record, nd_is_seated(record) && blend < 1
+                                       ? blend_with_seat(record, seat, blend)
+                                       : blend_pose(record, blend));
     return true;
 }
 

@@ -34,7 +34,8 @@ static bool passes_filter(const nd_filter *filter, const nd_scene *scene, uint32
         return !body->settings.sensor;
     }
     for (uint32_t i = 0; i < filter->ignore_count; i++) {
-        if (filter->ignore[i].generation == body->generation) {
+        if (filter->ignore[i].generation == body->generation ||
+            (nd_is_seated(body) && filter->ignore[i].generation == body->seat.generation)) {
             return false;
         }
     }

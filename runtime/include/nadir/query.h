@@ -30,7 +30,7 @@ typedef struct nd_cast {
 // Selects the bodies that a query can find.
 typedef struct nd_filter {
     uint32_t layers;       // Bit n admits layer n.
-    const nd_body *ignore; // An array of `ignore_count` bodies to skip.
+    const nd_body *ignore; // An array of `ignore_count` bodies to skip, with all who sit on them.
     uint32_t ignore_count;
     bool sensors; // Whether sensors can be found.
     // If not NULL, this is asked about each body near the query that the fields above admit, and
