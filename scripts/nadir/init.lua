@@ -9,10 +9,14 @@ local nadir = require "nadir.core"
 local native = require "nadir.native"
 local scheduler = require "nadir.sim.scheduler"
 local scope = require "nadir.loader.scope"
+local vehicle = require "nadir.sim.vehicle"
+local vehicle_cameras = require "nadir.camera.vehicle_cameras"
 
 nadir.type = native.type
 nadir.host = require("nadir.replay.host_functions").public
-nadir.vehicle = scope.bind(require("nadir.sim.vehicle").define)
+nadir.vehicle = scope.bind(function(modules, definition)
+  return vehicle_cameras.inherit(modules, vehicle.define(modules, definition))
+end)
 nadir.character = scope.bind(require("nadir.sim.character").define)
 nadir.camera = scope.bind(require("nadir.camera.camera").define)
 nadir.tune = scope.bind(require("nadir.tuning.tunables").tune)

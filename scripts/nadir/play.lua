@@ -16,13 +16,13 @@ local driver = require "nadir.sim.driver"
 local enter = require "nadir.level.enter"
 local frame = require "nadir.level.frame"
 local input = require "nadir.input.input"
-local instances = require "nadir.sim.instances"
 local module_set = require "nadir.loader.module_set"
 local nadir = require "nadir"
 local native = require "nadir.native"
 local recorded_commands = require "nadir.replay.recorded_commands"
 local script_require = require("nadir.loader.require").for_scripts
 local user_checkpoint = require "nadir.replay.user_checkpoint"
+local vehicle = require "nadir.sim.vehicle"
 local world_scripts = require "nadir.sim.world_scripts"
 
 ---@class nadir.internal.PlayOptions
@@ -81,7 +81,7 @@ local function before_tick(self)
   elseif self.history and not self.building then
     self.history:begin_tick()
   end
-  instances.steer(world, self.input)
+  vehicle.steer_all(world, self.input)
   if step and not self.building then
     step(world, self.state, world.dt, self.input)
   end

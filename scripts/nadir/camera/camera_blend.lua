@@ -1,7 +1,7 @@
 -- Chooses a play's camera, and blends from one camera to the next.
 --
--- The camera is that of the planet that the player last landed on or, if that has none, the
--- level's.
+-- The camera is that of the vehicle that the player sits in, or else that of the planet that the
+-- player last landed on, or else the level's.
 
 local camera = require "nadir.camera.camera"
 local camera_path = require "nadir.camera.camera_path"
@@ -9,10 +9,13 @@ local camera_setup = require "nadir.camera.camera_setup"
 local check = require "nadir.util.check"
 local core = require "nadir.core"
 local native = require "nadir.native"
+local vehicle = require "nadir.sim.vehicle"
+local vehicle_cameras = require "nadir.camera.vehicle_cameras"
 
 ---A running camera. Each layer fades in over the layers before it.
 ---@class nadir.internal.CameraLayer
 ---@field planet nadir.Planet? the planet that it belongs to; nil for the level's camera
+---@field vehicle nadir.Vehicle? the vehicle that it belongs to, which wins over `planet`
 ---@field camera nadir.Camera
 ---@field setup nadir.internal.CameraSetup? nil for a pose that is frozen
 ---@field turn nadir.Quat? the last frame's rotation from the layers before it to this one
@@ -40,9 +43,8 @@ end
 ---@return boolean landed
 ---@return nadir.Planet? planet
 local function planet_under(target)
-  local grounded = native.type(target) == "vehicle" and target.hover
-    or native.type(target) == "character" and target
-  local ground = grounded and grounded.valid and grounded.ground
+  local ground = native.type(target) == "vehicle" and vehicle.ground_under(target)
+    or native.type(target) == "character" and target.ground
   if not ground then
     return false
   end
@@ -52,9 +54,12 @@ end
 
 ---Starts a blend to another camera.
 ---@param planet nadir.Planet? a planet that has a camera, or nil for the level's
-function CameraBlend:blend_to(planet)
+---@param ridden nadir.Vehicle? a vehicle that has a camera
+function CameraBlend:blend_to(planet, ridden)
   local layers, output = self.layers, self.output
-  local layer = planet and { planet = planet, camera = camera.new(output.world) } or self.main
+  local layer = (planet or ridden)
+      and { planet = planet, vehicle = ridden, camera = camera.new(output.world) }
+    or self.main
   for i, old in ipairs(layers) do
     -- The level's camera can be only one layer. If it is still fading out, that layer is frozen.
     layers[i] = old == layer
@@ -66,7 +71,7 @@ function CameraBlend:blend_to(planet)
         }
       or old
   end
-  if planet then
+  if layer ~= self.main then
     layer.camera.position, layer.camera.rotation = output.position, output.rotation
   end
   layer.blend, layer.turn, layer.last, layer.detours = self.started and 0 or 1, nil, nil, {}
@@ -83,8 +88,9 @@ function CameraBlend:update(level_setup, target, dt, input)
   local landed, planet = planet_under(target)
   planet = not landed and current or planet
   planet = planet and planet.valid and setups[planet] and planet or nil
-  if planet ~= current then
-    self:blend_to(planet)
+  local ridden = vehicle_cameras.ridden_by(target)
+  if ridden ~= layers[#layers].vehicle or not ridden and planet ~= current then
+    self:blend_to(planet, ridden)
   end
   self.started = true
 
@@ -92,11 +98,15 @@ function CameraBlend:update(level_setup, target, dt, input)
   output.position, output.rotation, output.fov_deg = own.position, own.rotation, own.fov_deg
   for i = #layers, 1, -1 do
     local layer = layers[i]
-    layer.setup = layer == self.main and level_setup or setups[layer.planet or false] or layer.setup
+    local subject = layer.vehicle and layer.vehicle.valid and layer.vehicle or target
+    layer.setup = layer == self.main and level_setup
+      or vehicle_cameras.of(layer.vehicle)
+      or setups[layer.planet or false]
+      or layer.setup
     if layer.setup then
       local time = layer.setup.blend_time
       layer.blend = time > 0 and math.min(layer.blend + dt / time, 1) or 1
-      camera.update(layer.camera, layer.setup.mode, target, dt, input)
+      camera.update(layer.camera, layer.setup.mode, subject, dt, input)
     end
     if layer.blend == 1 then
       table.move(layers, i, #layers + i - 1, 1)
@@ -104,7 +114,7 @@ function CameraBlend:update(level_setup, target, dt, input)
     end
   end
   self:mix(target and target.position or nil)
-  output.planet = planet
+  output.planet = not ridden and planet or nil
 end
 
 ---Returns the rotation from `from` to a layer's, as an axis and an angle. As the two move, it keeps

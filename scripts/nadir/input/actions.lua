@@ -25,6 +25,10 @@ local DEFAULTS = {
   steer = { positive = { "d", "right", "pad_left_x" }, negative = { "a", "left" } },
   brake = { "space", "pad_x" },
   boost = { "left_shift", "right_shift", "pad_a" },
+  pitch = { positive = "k", negative = { "i", "pad_left_y" } },
+  roll = { positive = { "l", "pad_right_x" }, negative = "j" },
+  lift = { positive = { "r", "pad_right_y" }, negative = "v" },
+  strafe = { positive = { "o", "pad_right_bumper" }, negative = { "u", "pad_left_bumper" } },
 
   move_x = { positive = { "d", "pad_left_x" }, negative = "a" },
   move_y = { positive = { "w", "pad_left_y" }, negative = "s" },

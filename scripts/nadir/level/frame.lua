@@ -7,6 +7,7 @@ local input = require "nadir.input.input"
 local native = require "nadir.native"
 local plots = require "nadir.draw.plots"
 local trails = require "nadir.draw.trails"
+local vehicle_cameras = require "nadir.camera.vehicle_cameras"
 
 local CAN_BE_DESTROYED = { body = true, vehicle = true, character = true }
 
@@ -18,7 +19,8 @@ local function update_camera(play, dt)
     check.fail("state.player", "must be a body, a vehicle or a character, got a %s", type(target))
   end
   local is_destroyed = CAN_BE_DESTROYED[native.type(target)] and not target.valid
-  play.camera_blend:update(play.level.camera, not is_destroyed and target or nil, dt, play.input)
+  local setup = not play.level.script.camera and vehicle_cameras.of(target) or play.level.camera
+  play.camera_blend:update(setup, not is_destroyed and target or nil, dt, play.input)
   input.set_view(play.input, play.camera.rotation:unpack())
 end
 

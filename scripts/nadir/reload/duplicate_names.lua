@@ -1,6 +1,7 @@
 -- Says so when a reload leaves two things with one name. `world:find` gives only the older, and the
 -- usual cause is a mistake: a copied line, or a thing from play that `build` now makes too.
 
+local component_kinds = require "nadir.sim.component_kinds"
 local native = require "nadir.native"
 local output = require "nadir.util.output"
 local things = require "nadir.sim.things"
@@ -11,7 +12,8 @@ local duplicate_names = {}
 ---@return string? label such as `body "door"`; nil if its name need not be unique
 local function label_of(thing)
   local kind = native.type(thing)
-  return thing.name and kind ~= "thruster" and ("the %s '%s'"):format(kind, thing.name) or nil
+  local is_on_body = component_kinds[kind] and component_kinds[kind].field
+  return thing.name and not is_on_body and ("the %s '%s'"):format(kind, thing.name) or nil
 end
 
 ---@param world nadir.World

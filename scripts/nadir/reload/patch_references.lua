@@ -3,6 +3,7 @@
 -- For a thing that was destroyed in play, `build` gets a placeholder (see sim/declarations.lua),
 -- and often stores it in `state`. This puts back what was there before the reload.
 
+local component_kinds = require "nadir.sim.component_kinds"
 local native = require "nadir.native"
 
 local next = native.unordered_next
@@ -10,10 +11,11 @@ local next = native.unordered_next
 local NOTHING = {}
 
 local CAN_BE_DESTROYED = {}
-for kind in
-  ("body vehicle character joint field planet thruster hover timer tween task"):gmatch "%a+"
-do
+for kind in ("body vehicle character joint seat timer tween task"):gmatch "%a+" do
   CAN_BE_DESTROYED[kind] = true
+end
+for _, kind in ipairs(component_kinds) do
+  CAN_BE_DESTROYED[kind.name] = true
 end
 
 ---@param value any

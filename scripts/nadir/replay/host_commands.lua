@@ -5,6 +5,7 @@ local check = require "nadir.util.check"
 local core = require "nadir.core"
 local host_values = require "nadir.replay.host_values"
 local native = require "nadir.native"
+local vehicle = require "nadir.sim.vehicle"
 
 -- Each takes the play and the host's values, and must be called through `enter`.
 local host_commands = {}
@@ -145,7 +146,8 @@ function host_commands.move_body(_, body, position, rotation)
   if body.type == "kinematic" and not native.owner_of(body) then
     body:move_to(position, rotation)
   else
-    body.position, body.rotation = position, rotation
+    local moved = vehicle.or_body(body)
+    moved.position, moved.rotation = position, rotation
   end
 end
 

@@ -17,6 +17,7 @@ local host_values = require "nadir.replay.host_values"
 local native = require "nadir.native"
 local reload = require "nadir.reload.reload"
 local tunables = require "nadir.tuning.tunables"
+local vehicle = require "nadir.sim.vehicle"
 
 ---@alias nadir.internal.RecordedCommand any[] its kind, then its arguments
 
@@ -120,7 +121,8 @@ end
 function apply.place(play, identity, ...)
   local body = body_identity.find(play, identity)
   if body and body.type ~= "static" then
-    body.position, body.velocity = core.vec3(...), { 0, 0, 0 }
+    local moved = vehicle.or_body(body)
+    moved.position, moved.velocity = core.vec3(...), { 0, 0, 0 }
   end
 end
 

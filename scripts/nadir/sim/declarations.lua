@@ -168,10 +168,10 @@ function Build:joint(fields)
   return joint
 end
 
----Declares a component: a field, a planet, a thruster or a hover rig.
+---Declares a component, of a kind in component_kinds.lua.
 ---@param kind string
 ---@param fields table
----@param mount nadir.Body? the body that a thruster or a hover rig is on
+---@param mount nadir.Body? the body that it is on, for a kind that goes on one
 ---@return any component
 function Build:component(kind, fields, mount)
   local key, old = self:match(kind, fields.name)
@@ -285,6 +285,9 @@ function Build:clean_up(previous)
   for _, old in ipairs(previous) do
     if self.unmatched[old.key] and old.object.valid then
       old.object:destroy()
+    end
+    if self.unmatched[old.key] and old.record then
+      instances.destroy(old.record)
     end
   end
 end

@@ -47,7 +47,7 @@ local function is_wanted(body, other, event)
   if not owner then
     return false
   elseif native.type(owner) == "vehicle" then
-    return owner.impact ~= nil and event.type == "contact"
+    return owner.impact ~= nil and event.type == "contact" and other.owner ~= owner
   end
   ---@cast owner nadir.Character
   -- A character with no class has no field `impact` to read, so that is tried last.
@@ -65,8 +65,13 @@ end
 ---@param event table
 local function report(body, other, normal, event)
   if is_wanted(body, other, event) then
-    local impact = { other = other, point = event.point, normal = normal, impulse = event.impulse }
-    body.owner:impact(impact)
+    body.owner:impact {
+      body = body,
+      other = other,
+      point = event.point,
+      normal = normal,
+      impulse = event.impulse,
+    }
   end
 end
 

@@ -16,7 +16,12 @@ local native = require "nadir.native"
 ---@field class table
 ---@field options table as given to `spawn`
 ---@field settings table? the class's and the options' settings, merged, as last applied
----@field parts table<any, { part: any, declaration: userdata }>? its thrusters and hover rig
+---@field made table<string, table<any, nadir.internal.Made>> a vehicle's, by field and key
+---@field published table<string, true> the fields of a vehicle that hold what it has made
+---@field controls nadir.internal.Controls a vehicle's
+---@field seats table<any, nadir.internal.Seat>?
+---@field driver_seat nadir.internal.Seat?
+---@field own_player any[]? holds a vehicle's own `player`, while it has its driver's
 ---@field was_steered boolean? whether the player's input drove it in the last tick
 
 local instances = {}
@@ -25,6 +30,20 @@ local instances = {}
 ---the list: do not keep it.
 ---@type fun(world: nadir.World): nadir.internal.InstanceRecord[]
 instances.records = native.instances
+
+---Destroys what is left of an instance: its body, and a vehicle's parts.
+---@param record nadir.internal.InstanceRecord
+function instances.destroy(record)
+  local made = (record --[[@as nadir.internal.ClassRecord]]).made
+  if record.instance.body.valid then
+    record.instance.body:destroy()
+  end
+  for _, part in pairs(made and made.parts or {}) do
+    if part.object.valid then
+      part.object:destroy()
+    end
+  end
+end
 
 ---@param records nadir.internal.InstanceRecord[]
 local function drop_destroyed(records)
@@ -35,6 +54,8 @@ local function drop_destroyed(records)
     if record.instance.body.valid then
       kept = kept + 1
       records[kept] = record
+    else
+      instances.destroy(record)
     end
   end
 end
@@ -87,28 +108,6 @@ function instances.by_instance(world)
     records[record.instance] = record
   end
   return records
-end
-
----Passes each player's input to that player's vehicles. While a player does nothing, whatever a
----script gave to `drive` stays in force.
----@param world nadir.World
----@param play_input nadir.internal.Input
-function instances.steer(world, play_input)
-  local records = native.instances(world)
-  for i = 1, #records do
-    local record = records[i] --[[@as nadir.internal.ClassRecord]]
-    local instance = record.instance
-    if record.kind == "vehicle" and instance.player and instance.body.valid then
-      local own = input.of_player(play_input, instance.player)
-      local throttle, steer = own:value "throttle", own:value "steer"
-      local brake, boost = own:value "brake", own:value "boost"
-      local is_steered = throttle ~= 0 or steer ~= 0 or brake ~= 0 or boost ~= 0
-      if is_steered or record.was_steered then
-        instance:drive { throttle = throttle, steer = steer, brake = brake, boost = boost }
-      end
-      record.was_steered = is_steered
-    end
-  end
 end
 
 return instances

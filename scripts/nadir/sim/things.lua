@@ -1,5 +1,6 @@
 -- Lists what scripts have made in a world.
 
+local component_kinds = require "nadir.sim.component_kinds"
 local scheduler = require "nadir.sim.scheduler"
 
 local things = {}
@@ -9,16 +10,15 @@ local things = {}
 ---@return any[] things those of each type together, oldest first
 function things.list(world)
   local all = {}
-  for _, list in ipairs {
-    world:bodies(),
-    world:joints(),
-    world:planets(),
-    world:fields(),
-    world:thrusters(),
-    scheduler.jobs(world),
-  } do
+  local function append(list)
     table.move(list, 1, #list, #all + 1, all)
   end
+  append(world:bodies())
+  append(world:joints())
+  for _, kind in ipairs(component_kinds) do
+    append(kind.list and world[kind.list](world) or {})
+  end
+  append(scheduler.jobs(world))
   return all
 end
 

@@ -1,11 +1,13 @@
 -- The inspector: the user clicks a body to see its state, and can drag the body with the mouse.
 
 local body_identity = require "nadir.replay.body_identity"
+local component_kinds = require "nadir.sim.component_kinds"
 local core = require "nadir.core"
 local debug_views = require "nadir.window.debug_views"
 local native = require "nadir.native"
 local panel = require "nadir.window.panel"
 local recorded_commands = require "nadir.replay.recorded_commands"
+local vehicle = require "nadir.sim.vehicle"
 
 ---Where the mouse has taken hold of a body.
 ---@class nadir.internal.Grab
@@ -106,7 +108,7 @@ local function describe(body)
     { tostring(owner or body) },
     { "type", type_text },
     { "shape, layer", body.shape.kind .. ", " .. body.layer },
-    { "position", format_vector((owner or body).position) },
+    { "position", format_vector((native.type(owner) == "character" and owner or body).position) },
     { "velocity", format_vector(body.velocity) },
     { "speed", ("%.2f m/s"):format(body.velocity:length()) },
     { "spin", format_vector(body.angular_velocity) },
@@ -114,13 +116,17 @@ local function describe(body)
     { "mass, friction", ("%.4g kg, %.3g"):format(body.mass, body.friction) },
     { "contact points", tostring(#body:contacts()) },
   }
-  -- A character knows what ground it is on, and so does a vehicle's hover rig.
-  local ground_sensor = owner
-  if native.type(owner) == "vehicle" then
-    ground_sensor = rawget(owner, "hover")
+  if native.type(owner) == "character" then
+    table.insert(rows, { "ground", tostring(owner.ground or "none") })
+  elseif native.type(owner) == "vehicle" then
+    table.insert(rows, { "ground", tostring(vehicle.ground_under(owner) or "none") })
   end
-  if type(ground_sensor) == "userdata" and ground_sensor.valid then
-    table.insert(rows, { "ground", tostring(ground_sensor.ground or "none") })
+  for _, kind in ipairs(component_kinds) do
+    local count, list = 0, kind.field and kind.list and body.world[kind.list](body.world)
+    for _, component in ipairs(list or {}) do
+      count = count + (component.body == body and 1 or 0)
+    end
+    rows[#rows + 1] = count > 0 and { kind.list, tostring(count) } or nil
   end
   return rows
 end
