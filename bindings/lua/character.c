@@ -53,7 +53,8 @@ enum {
     CAN_JUMP,
     JUMP_SPEED,
     HEIGHT,
-    STEP_OFFSET
+    STEP_OFFSET,
+    SEAT
 };
 
 static void get_state(lua_State *L, int tag) {
@@ -75,7 +76,8 @@ static void get_state(lua_State *L, int tag) {
         script_push_vec3(L, script_rotate(state.pose.rotation, (nd_point){0, 0, -1}, false));
         break;
     case GROUND:
-        push_body(L, state.ground.body);
+    case SEAT:
+        push_body(L, tag == SEAT ? state.seat : state.ground.body);
         break;
     case GROUND_POINT:
         if (grounded) {
@@ -301,6 +303,7 @@ void script_open_character(lua_State *L) {
         {"jump_speed", get_state, NULL, JUMP_SPEED},
         {"height", get_state, NULL, HEIGHT},
         {"step_offset", get_state, NULL, STEP_OFFSET},
+        {"seat", get_state, NULL, SEAT},
         {"walls", get_walls, NULL, 0},
         {"model", get_setting, set_setting, CHARACTER_SETTING_MODEL},
         {"metrics", get_setting, set_setting, CHARACTER_SETTING_METRICS},
@@ -320,7 +323,7 @@ void script_open_character(lua_State *L) {
         {"destroy", character_destroy},
         {0},
     };
-    static const char *const overridable[] = {"jump", "scripted", NULL};
+    static const char *const overridable[] = {"jump", "scripted", "sit", "stand", "seat", NULL};
     script_define_class(L, SCRIPT_CHARACTER,
                         &(script_class){"character", methods,
                                         (luaL_Reg[]){{"__tostring", character_tostring}, {0}},

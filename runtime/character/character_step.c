@@ -48,7 +48,7 @@ static bool reserve_plans(nd_character_store *store, uint32_t count) {
 bool nd_plan_characters(void *subsystem_state, const nd_step *step) {
     nd_character_store *store = subsystem_state;
     nd_scene *scene = step->tick.scene;
-    uint32_t count = store->characters.count;
+    uint32_t count = nd_standing_count(store);
     if (count == 0) {
         step->tick.work->impulses_wanted = false;
         return true;
@@ -85,14 +85,14 @@ void nd_cancel_plans(void *subsystem_state, const nd_step *step) {
         return;
     }
     store->plans_submitted = false;
-    for (uint32_t i = store->characters.count; i-- > 0;) {
+    for (uint32_t i = nd_standing_count(store); i-- > 0;) {
         const nd_move_state *state = &store->plans.items[i].state;
         for (int k = 0; k < state->impulse_count; k++) {
             step->tick.scene->bodies.items[state->impulses[k].body].velocity =
                 state->impulses[k].saved_velocity;
         }
     }
-    for (uint32_t i = 0; i < store->characters.count; i++) {
+    for (uint32_t i = 0; i < nd_standing_count(store); i++) {
         nd_rigid_body *body = &step->tick.scene->bodies.items[store->characters.items[i].body];
         if (store->plans.items[i].reused_pair != ND_NONE) {
             step->tick.scene->pairs.items[store->plans.items[i].reused_pair].motion_budget = 0;
@@ -104,12 +104,12 @@ void nd_cancel_plans(void *subsystem_state, const nd_step *step) {
 
 void nd_couple_characters(void *subsystem_state, const nd_step *step) {
     nd_character_store *store = subsystem_state;
-    for (uint32_t i = 0; store->any_supported && i < store->characters.count; i++) {
+    for (uint32_t i = 0; store->any_supported && i < nd_standing_count(store); i++) {
         if (store->plans.items[i].state.character.support.generation != 0) {
             nd_brace_vessel(step->tick.scene, &store->plans.items[i]);
         }
     }
-    for (uint32_t i = 0; i < store->characters.count; i++) {
+    for (uint32_t i = 0; i < nd_standing_count(store); i++) {
         nd_couple_plan(step->tick.scene, &store->plans.items[i]);
     }
 }
@@ -202,16 +202,16 @@ static void add_events(nd_scene *scene, const nd_move_plan *plan) {
 
 void nd_finish_characters(void *subsystem_state, const nd_step *step) {
     nd_character_store *store = subsystem_state;
-    nd_pool_run(step->tick.work->pool, store->characters.count, CHARACTER_GRAIN, reconcile_block,
+    nd_pool_run(step->tick.work->pool, nd_standing_count(store), CHARACTER_GRAIN, reconcile_block,
                 store);
     store->plans_submitted = false;
-    for (uint32_t i = 0; store->any_supported && i < store->characters.count; i++) {
+    for (uint32_t i = 0; store->any_supported && i < nd_standing_count(store); i++) {
         if (store->plans.items[i].vessel.count > 0) {
             nd_settle_reaction(step->tick.scene, step->tick.work->total_impulses.items,
                                &store->plans.items[i]);
         }
     }
-    for (uint32_t i = 0; i < store->characters.count; i++) {
+    for (uint32_t i = 0; i < nd_standing_count(store); i++) {
         nd_move_state *state = &store->plans.items[i].state;
         nd_turn_with_carrier(state);
         move_body(step->tick, &store->characters.items[i], state);
@@ -225,7 +225,7 @@ void nd_finish_characters(void *subsystem_state, const nd_step *step) {
         state->character.crusher = nd_handle_of(step->tick.scene, state->crusher);
         store->characters.items[i] = state->character;
     }
-    for (uint32_t i = 0; i < store->characters.count; i++) {
+    for (uint32_t i = 0; i < nd_standing_count(store); i++) {
         add_weight(step->tick.scene, &store->plans.items[i]);
     }
 }

@@ -74,6 +74,16 @@ void nd_add_character(nd_character_store *store, nd_scene *scene, uint32_t body,
     nd_push(&store->characters, ((nd_character){body, *settings, constants,
                                                 .vertical = nd_rotate(record->pose.rotation, ND_UP),
                                                 .just_placed = true}));
+    nd_swap_characters(store, scene, record->character, nd_standing_count(store) - 1);
+}
+
+void nd_swap_characters(nd_character_store *store, nd_scene *scene, uint32_t first,
+                        uint32_t second) {
+    nd_character *characters = store->characters.items, moved = characters[first];
+    characters[first] = characters[second];
+    characters[second] = moved;
+    scene->bodies.items[characters[first].body].character = first;
+    scene->bodies.items[moved.body].character = second;
 }
 
 void nd_stun_character(nd_character *character, float speed) {

@@ -73,11 +73,23 @@ typedef struct nd_character {
     bool crouching;
 } nd_character;
 
+// A body's part in seating: where it sits, and who sits on it. See seat.h.
+typedef struct nd_seat_link {
+    // For a seated character: the position of its feet, and its rotation, in the seat's frame.
+    nd_vec3 position;
+    nd_quat rotation;
+    // The bodies of the characters on one seat form a linked list, which ends with ND_NONE.
+    uint32_t first_rider, next_rider;
+} nd_seat_link;
+
 typedef struct nd_character_store {
-    ND_ARRAY(nd_character) characters;
+    ND_ARRAY(nd_character) characters; // The standing ones come first, and then the seated ones.
+    uint32_t seated_count;
+    // Indexed by body, as far as the last body that has been a seat or has sat on one.
+    ND_ARRAY(nd_seat_link) seat_links;
 
     // These belong to the tick in progress, and are not copied.
-    ND_ARRAY(struct nd_move_plan) plans; // One for each character.
+    ND_ARRAY(struct nd_move_plan) plans; // One for each standing character.
     bool plans_submitted;                // Whether the plans have changed the bodies' velocities.
     bool any_supported;                  // Whether any plan ends with a `support`.
 } nd_character_store;
@@ -96,11 +108,28 @@ void nd_release_character_constants(const nd_character_constants *constants);
 void nd_add_character(nd_character_store *store, nd_scene *scene, uint32_t body,
                       const nd_character_settings *settings, nd_character_constants constants);
 
+// Exchanges the characters at two indices of the store.
+void nd_swap_characters(nd_character_store *store, nd_scene *scene, uint32_t first,
+                        uint32_t second);
+
 // Returns the upward speed, in m/s, that reaches `height` against a gravity and a linear drag.
 double nd_speed_to_reach(double height, double gravity, double drag);
 
 // Takes control away after a push of `speed` m/s. A harder push takes it away for longer.
 void nd_stun_character(nd_character *character, float speed);
+
+// Returns the number of characters that are not seated. Only these plan moves.
+static inline uint32_t nd_standing_count(const nd_character_store *store) {
+    return store->characters.count - store->seated_count;
+}
+
+// Returns the type that a character's body must have. `body` is NULL if it has none yet.
+static inline nd_body_type nd_character_body_type(const nd_character_settings *settings,
+                                                  const nd_rigid_body *body) {
+    return settings->model == ND_CHARACTER_KINEMATIC || (body && nd_is_seated(body))
+               ? ND_BODY_KINEMATIC
+               : ND_BODY_DYNAMIC;
+}
 
 static inline bool nd_is_grounded(const nd_character *character) {
     return character->ground.body.generation != 0;

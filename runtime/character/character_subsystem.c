@@ -2,6 +2,7 @@
 #include "character_step.h"
 #include "hash.h"
 #include "move_state.h"
+#include "seat.h"
 
 static void release_shapes(const nd_character_store *store) {
     for (uint32_t i = 0; i < store->characters.count; i++) {
@@ -13,13 +14,15 @@ static void free_state(void *state) {
     nd_character_store *store = state;
     release_shapes(store);
     nd_free(&store->characters);
+    nd_free(&store->seat_links);
     nd_free(&store->plans);
 }
 
 static bool reserve_copy(void *to_state, const void *from_state) {
     nd_character_store *to = to_state;
     const nd_character_store *from = from_state;
-    return nd_reserve(&to->characters, from->characters.count);
+    return nd_reserve(&to->characters, from->characters.count) &&
+           nd_reserve(&to->seat_links, from->seat_links.count);
 }
 
 static void copy(void *to_state, const void *from_state) {
@@ -31,10 +34,26 @@ static void copy(void *to_state, const void *from_state) {
     }
     release_shapes(to);
     nd_copy(&to->characters, &from->characters);
+    nd_copy(&to->seat_links, &from->seat_links);
+    to->seated_count = from->seated_count;
 }
 
 static uint64_t size(const void *state) {
-    return nd_bytes(&((const nd_character_store *)state)->characters);
+    const nd_character_store *store = state;
+    return nd_bytes(&store->characters) + nd_bytes(&store->seat_links);
+}
+
+static uint64_t hash_seats(const nd_character_store *store, uint64_t digest) {
+    const nd_seat_link *links = store->seat_links.items;
+    for (uint32_t seat = 0; seat < store->seat_links.count; seat++) {
+        for (uint32_t i = links[seat].first_rider; i != ND_NONE; i = links[i].next_rider) {
+            nd_quat q = links[i].rotation;
+            const double numbers[] = {seat, i, q.x, q.y, q.z, q.w};
+            digest = nd_hash_numbers(digest, numbers, sizeof numbers / sizeof *numbers);
+            digest = nd_hash_vector(digest, links[i].position);
+        }
+    }
+    return digest;
 }
 
 // The scene hashes each character's body. This adds the state that the body does not show.
@@ -56,30 +75,36 @@ static uint64_t hash(const void *state, uint64_t digest) {
             digest = nd_hash_numbers(digest, requests, sizeof requests / sizeof *requests);
         }
     }
-    return digest;
+    return hash_seats(store, digest);
 }
 
-// If the body is a character's, removes that character, and moves the last one into its place.
+// If the body is a character's, removes that character. The last standing one takes its place.
 static void remove_body(void *state, nd_scene *scene, uint32_t body) {
     nd_character_store *store = state;
+    nd_remove_from_seats(store, scene, body);
     uint32_t index = scene->bodies.items[body].character;
     if (index == ND_NONE) {
         return;
     }
-    nd_character *character = &store->characters.items[index];
-    nd_release_character_constants(&character->constants);
-    *character = store->characters.items[--store->characters.count];
-    scene->bodies.items[character->body].character = index;
+    nd_release_character_constants(&store->characters.items[index].constants);
+    nd_swap_characters(store, scene, index, nd_standing_count(store) - 1);
+    nd_swap_characters(store, scene, nd_standing_count(store) - 1, store->characters.count - 1);
+    store->characters.count--;
 }
 
 // A teleported character forgets its ground and its walls. One that is only rotated keeps them.
 static void teleport_body(void *state, nd_scene *scene, uint32_t body, nd_pose origin) {
+    nd_character_store *store = state;
     const nd_rigid_body *record = &scene->bodies.items[body];
-    if (record->character == ND_NONE ||
+    nd_teleport_riders(store, scene, body, origin);
+    if (nd_is_seated(record)) {
+        nd_teleport_seated(store, scene, body, origin);
+    }
+    if (record->character == ND_NONE || nd_is_seated(record) ||
         nd_length(nd_displacement(record->pose.position, origin.position)) <= ND_SKIN) {
         return;
     }
-    nd_character *character = &((nd_character_store *)state)->characters.items[record->character];
+    nd_character *character = &store->characters.items[record->character];
     character->just_placed = true;
     character->ground = (nd_character_contact){0};
     character->support = (nd_body){0};
@@ -107,4 +132,5 @@ const nd_subsystem nd_character_subsystem = {
     .cancel = nd_cancel_plans,
     .advance[ND_BEFORE_SOLVER] = nd_couple_characters,
     .advance[ND_AFTER_SOLVER] = nd_finish_characters,
+    .advance[ND_AFTER_SWEEPS] = nd_carry_riders,
 };

@@ -26,9 +26,7 @@
 // A ray leads deeper into a surface if its cosine with the surface's normal is under minus this.
 #define INWARD_COSINE 0.01f
 
-// Pushes the capsule out of the scenery. Returns false if obstacles oppose each other, or if the
-// capsule would move farther than `limit` metres.
-static bool push_clear(nd_move_state *state, float limit) {
+bool nd_push_clear(nd_move_state *state, float limit) {
     nd_point start = state->foot;
     for (int i = 0; i < MAX_PUSHES; i++) {
         nd_obstacles obstacles, pressed = {0};
@@ -101,7 +99,7 @@ static void search_ray(const nd_move_state *state, nd_vec3 direction, open_place
             return;
         }
         trial.foot = nd_offset(state->foot, nd_scale(direction, distance));
-        if (push_clear(&trial, INTERVAL_FRACTION * metrics->radius)) {
+        if (nd_push_clear(&trial, INTERVAL_FRACTION * metrics->radius)) {
             *best = (open_place){trial.foot, cost};
         }
     }
@@ -137,6 +135,6 @@ void nd_settle_character(nd_move_state *state) {
         return;
     }
     nd_move_state pushed = trial;
-    state->foot = push_clear(&pushed, FLT_MAX) ? pushed.foot : find_open_place(&trial);
+    state->foot = nd_push_clear(&pushed, FLT_MAX) ? pushed.foot : find_open_place(&trial);
     nd_find_initial_ground(state);
 }

@@ -8,4 +8,8 @@
 // ground.
 void nd_settle_character(nd_move_state *state);
 
+// Pushes the capsule out of the scenery. Returns false if obstacles oppose each other, or if the
+// capsule would move farther than `limit` metres.
+bool nd_push_clear(nd_move_state *state, float limit);
+
 #endif

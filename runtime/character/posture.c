@@ -188,6 +188,14 @@ void nd_set_upright(nd_move_state *state) {
     }
 }
 
+nd_quat nd_upright_rotation(nd_quat rotation, nd_vec3 up) {
+    if (nd_dot(nd_rotate(rotation, ND_UP), up) < 0) {
+        rotation = nd_quat_multiply(rotation, (nd_quat){0, 0, 1, 0});
+    }
+    nd_vec3 turn = turn_toward(nd_rotate(rotation, ND_UP), up, ND_ZERO, FLT_MAX);
+    return nd_quat_add_rotation(rotation, turn);
+}
+
 void nd_turn_body(nd_move_state *state, float duration) {
     const nd_character *character = &state->character;
     align(state, duration);

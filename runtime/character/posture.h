@@ -15,6 +15,10 @@ void nd_turn_body(nd_move_state *state, float duration);
 // point.
 void nd_set_upright(nd_move_state *state);
 
+// Returns `rotation`, turned so that its up axis is `up`. One that is upside down is first rolled
+// over, and so keeps its heading.
+nd_quat nd_upright_rotation(nd_quat rotation, nd_vec3 up);
+
 // Crouches or stands as the controls ask. A character stands up only where there is room.
 void nd_crouch_or_stand(nd_move_state *state);
 

@@ -330,7 +330,7 @@ static float max_pushed_speed(const nd_move_plan *plan, const nd_move_plan *plan
     for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
         uint32_t other = nd_link_other(scene, link);
         const nd_rigid_body *record = &scene->bodies.items[other];
-        if (record->character != ND_NONE) {
+        if (record->character != ND_NONE && !nd_is_seated(record)) {
             nd_vec3 velocity = plans[record->character].start_velocity;
             highest = nd_max(highest, nd_length(nd_sub(velocity, frame)));
         } else if (nd_is_dynamic(record) && !is_underfoot(plan, record)) {

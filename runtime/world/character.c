@@ -1,7 +1,8 @@
 // The public API for characters.
-#include "checks.h"
+#include "character_checks.h"
 #include "nadir/body_properties.h"
 #include "rigid_body.h"
+#include "seat.h"
 
 #define MAX_SPEED_MULTIPLIER 1e3
 #define MAX_JUMP_HEIGHT 1e4 // In metres.
@@ -15,16 +16,6 @@ nd_character_def nd_character_defaults(void) {
                               .color = {0.2f, 0.5f, 0.9f}};
 }
 
-static nd_character *find_character(const nd_world *world, nd_body handle, nd_error *error) {
-    const nd_rigid_body *body = nd_find_body(world, handle, error);
-    if (body && body->character == ND_NONE) {
-        nd_set_error(error, ND_ERROR_ARGUMENT, "the body is not a character's");
-    }
-    return body && body->character != ND_NONE
-               ? &world->state.character_store.characters.items[body->character]
-               : NULL;
-}
-
 static bool check_settings(const nd_character_settings *settings, nd_error *error) {
     return nd_check_range("model", settings->model, ND_CHARACTER_DYNAMIC, ND_CHARACTER_KINEMATIC,
                           error) &&
@@ -34,10 +25,9 @@ static bool check_settings(const nd_character_settings *settings, nd_error *erro
                           error);
 }
 
-// Gives a body's settings the values that a character needs.
+// Gives a body's settings the values that a character needs, apart from the type.
 static void set_up_body(nd_body_settings *body, const nd_character_settings *settings,
                         nd_shape *shape) {
-    body->type = settings->model == ND_CHARACTER_KINEMATIC ? ND_BODY_KINEMATIC : ND_BODY_DYNAMIC;
     body->shape = shape;
     body->mass = settings->mass;
     body->friction = body->angular_drag = 0;
@@ -66,6 +56,7 @@ bool nd_character_create(nd_world *world, const nd_character_def *def, nd_body *
         return false;
     }
     set_up_body(&body.settings, &def->settings, constants.shapes[0]);
+    body.settings.type = nd_character_body_type(&def->settings, NULL);
     body.settings.layer = def->layer;
     body.settings.color = def->color;
     body.pose = offset_along_up(body.pose, def->settings.metrics.height / 2);
@@ -82,7 +73,7 @@ bool nd_character_create(nd_world *world, const nd_character_def *def, nd_body *
 
 bool nd_character_get_settings(const nd_world *world, nd_body character,
                                nd_character_settings *settings, nd_error *error) {
-    const nd_character *record = find_character(world, character, error);
+    const nd_character *record = nd_find_character(world, character, error);
     if (record) {
         *settings = record->settings;
     }
@@ -102,7 +93,7 @@ static bool same_constants(const nd_character_settings *a, const nd_character_se
 
 bool nd_character_set_settings(nd_world *world, nd_body character,
                                const nd_character_settings *settings, nd_error *error) {
-    nd_character *record = find_character(world, character, error);
+    nd_character *record = nd_find_character(world, character, error);
     if (!record || !check_settings(settings, error)) {
         return false;
     }
@@ -124,17 +115,20 @@ bool nd_character_set_settings(nd_world *world, nd_body character,
                       old_radius - settings->metrics.radius);
     nd_body_settings body_settings = body->settings;
     set_up_body(&body_settings, settings, constants.shapes[record->crouching]);
+    body_settings.type = nd_character_body_type(settings, body);
     nd_change_settings(&world->state.scene, record->body, &body_settings);
     if (nd_character_height(record) != old_height) {
         nd_teleport(&world->state.scene, record->body,
                     offset_along_up(body->pose, (nd_character_height(record) - old_height) / 2));
+        nd_teleport_riders(&world->state.character_store, &world->state.scene, record->body,
+                           body->pose);
     }
     return true;
 }
 
 bool nd_character_get_state(const nd_world *world, nd_body character, float blend,
                             nd_character_state *state, nd_error *error) {
-    const nd_character *record = find_character(world, character, error);
+    const nd_character *record = nd_find_character(world, character, error);
     nd_pose center;
     if (!record || !nd_body_get_blended_pose(world, character, blend, &center, error)) {
         return false;
@@ -151,7 +145,8 @@ bool nd_character_get_state(const nd_world *world, nd_body character, float blen
         .jump_speed = record->constants.jump_speed,
         .crouching = record->crouching,
         .can_jump = nd_is_grounded(record) || record->coyote_time > 0,
-        .controls = record->controls};
+        .controls = record->controls,
+        .seat = world->state.scene.bodies.items[record->body].seat};
     if (nd_body_is_valid(world, record->ground.body)) {
         state->ground = (nd_surface_touch){
             record->ground.body, nd_offset(foot, record->ground.offset), record->ground.normal};
@@ -167,7 +162,7 @@ bool nd_character_get_state(const nd_world *world, nd_body character, float blen
 }
 
 bool nd_character_set_pose(nd_world *world, nd_body character, nd_pose pose, nd_error *error) {
-    const nd_character *record = find_character(world, character, error);
+    const nd_character *record = nd_find_character(world, character, error);
     return record && nd_check_pose(&pose, error) &&
            nd_body_set_pose(world, character,
                             offset_along_up(pose, nd_character_height(record) / 2), error);
@@ -175,7 +170,7 @@ bool nd_character_set_pose(nd_world *world, nd_body character, nd_pose pose, nd_
 
 bool nd_character_drive(nd_world *world, nd_body character, nd_character_controls controls,
                         nd_error *error) {
-    nd_character *record = find_character(world, character, error);
+    nd_character *record = nd_find_character(world, character, error);
     if (!record || !nd_check_vector("move", controls.move, FLT_MAX, error) ||
         !nd_check_vector("face", controls.face, FLT_MAX, error)) {
         return false;
@@ -188,7 +183,7 @@ bool nd_character_drive(nd_world *world, nd_body character, nd_character_control
 }
 
 bool nd_character_jump(nd_world *world, nd_body character, float height, nd_error *error) {
-    nd_character *record = find_character(world, character, error);
+    nd_character *record = nd_find_character(world, character, error);
     if (!record || !nd_check_range("height", height, 0, MAX_JUMP_HEIGHT, error)) {
         return false;
     }
@@ -198,7 +193,7 @@ bool nd_character_jump(nd_world *world, nd_body character, float height, nd_erro
 
 bool nd_character_knockback(nd_world *world, nd_body character, nd_vec3 velocity_change,
                             nd_error *error) {
-    nd_character *record = find_character(world, character, error);
+    nd_character *record = nd_find_character(world, character, error);
     if (!record ||
         !nd_check_vector("the change of velocity", velocity_change, ND_MAX_SPEED, error)) {
         return false;

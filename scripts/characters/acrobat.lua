@@ -2,6 +2,7 @@
 -- moves written in Lua. The dash needs the level to bind the action "dash".
 -- In `build`: state.player = world:spawn("characters.acrobat", { player = true })
 
+local motion = require "characters.motion"
 local nadir = require "nadir"
 local Player = require "characters.player"
 
@@ -17,7 +18,7 @@ local Acrobat = nadir.character {
 
   step = function(self, dt, input)
     Player.step(self, dt, input)
-    if self.player and not self.flying then
+    if self.player and not self.flying and not motion.is_seated(self) then
       self:jump_again(input)
       self:dash(dt, input)
     end

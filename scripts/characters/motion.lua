@@ -1,5 +1,7 @@
 -- Small helpers that the moves share. None assumes that up is +Y, or that the ground is at rest.
 
+local nadir = require "nadir"
+
 local motion = {}
 
 local FLOOR_GAP = 0.05 -- m: a floor this near to the feet counts as reached
@@ -17,6 +19,13 @@ end
 ---@return nadir.Vec3
 function motion.own_velocity(self)
   return self.velocity - self.ground_velocity
+end
+
+---Whether the character sits on a body. A class may keep some other value of its own in `seat`.
+---@param self nadir.Character
+---@return boolean
+function motion.is_seated(self)
+  return nadir.type(self.seat) == "body"
 end
 
 ---Whether the character is jumping or falling. With no gravity, it is only drifting.

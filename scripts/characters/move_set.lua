@@ -4,6 +4,7 @@
 -- One move runs at a time, and `hero.move` is its name. While none runs, the character walks and
 -- jumps as usual, and each move in turn is asked whether it starts.
 
+local motion = require "characters.motion"
 local steering = require "characters.steering"
 
 ---@class characters.Move
@@ -152,7 +153,7 @@ function move_set.combine(list, fields)
     if own_step then
       own_step(self, dt, input)
     end
-    if self.valid and self.player then
+    if self.valid and self.player and not motion.is_seated(self) then
       step(self, moves, dt, input)
     elseif self.valid then
       move_set.stop(self)

@@ -97,6 +97,16 @@
 ---@field crouch boolean? Whether to crouch. While flying, it makes the character descend.
 ---@field fly boolean? Whether to fly, free of gravity.
 
+---Where a character sits, in the frame of the body that it sits on.
+---@class (exact) nadir.SitOptions
+---@field position nadir.Vector? The position of the feet; the body's origin by default.
+---@field rotation nadir.Quat? By default, the character is upright on the body and faces forward.
+
+---The argument of `character:stand`.
+---@class (exact) nadir.StandOptions
+---Where to put the feet if there is room, in the frame of the body that the character sits on.
+---@field position nadir.Vector?
+
 ---A surface that a character touches, and that is too steep to stand on.
 ---@class nadir.Wall
 ---@field body nadir.Body The body that the wall is part of.
@@ -130,6 +140,7 @@
 ---@field jump_speed number The upward speed at the start of a jump, in m/s.
 ---@field crouching boolean Whether the character is crouching. It stands up only where it has room.
 ---@field flying boolean Whether the character is flying.
+---@field seat nadir.Body? The body that the character sits on, or nil.
 ---@field height number The present height of the capsule in metres, standing or crouching.
 ---@field step_offset number Add this many metres to a camera's height to smooth the jolt of a step.
 ---@field model nadir.CharacterModel How the character accelerates. Can be set.
@@ -164,6 +175,19 @@ function Character:jump(height) end
 ---Adds to the character's velocity in the next tick, and weakens its control for `knockback_time`.
 ---@param velocity_change nadir.Vector The change in m/s, in world space.
 function Character:knockback(velocity_change) end
+
+---Seats the character, which then goes wherever the body does and ignores its controls. It has no
+---weight and collides with nothing. Sensors find it, and so do queries that do not ignore the body.
+---It stands if the body is destroyed, or if you set its `position`.
+---@param body nadir.Member A body, or a vehicle or another character, which stands for its body.
+---@param options nadir.SitOptions?
+function Character:sit(body, options) end
+
+---Takes the character off its seat, with the seat's velocity. It stands upright at the nearest
+---place where it fits, and never behind a wall.
+---@param options nadir.StandOptions?
+---@return boolean standing False if there is no room, in which case it stays seated.
+function Character:stand(options) end
 
 ---Returns `position` as three numbers, without allocating a vector.
 ---@return number x

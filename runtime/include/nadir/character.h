@@ -114,6 +114,7 @@ typedef struct nd_character_state {
     bool crouching;
     bool can_jump; // Whether the character is on the ground, or within its coyote time.
     nd_character_controls controls;
+    nd_body seat; // The body that the character sits on, or all zeros.
 } nd_character_state;
 
 nd_character_def nd_character_defaults(void);
@@ -130,7 +131,7 @@ bool nd_character_set_settings(nd_world *world, nd_body character,
 // state.
 bool nd_character_get_state(const nd_world *world, nd_body character, float blend,
                             nd_character_state *state, nd_error *error);
-// Teleports a character.
+// Teleports a character. A seated one leaves its seat, unless it is only turned.
 bool nd_character_set_pose(nd_world *world, nd_body character, nd_pose pose, nd_error *error);
 
 // Sets a character's controls. A press of `jump` counts even if it is released before the next
@@ -147,6 +148,18 @@ bool nd_character_jump(nd_world *world, nd_body character, float height, nd_erro
 // Adds to a character's velocity in the next tick. Control then comes back over `knockback_time`.
 bool nd_character_knockback(nd_world *world, nd_body character, nd_vec3 velocity_change,
                             nd_error *error);
+
+// Seats a character on a body, with its feet at `pose` in that body's frame. It then goes wherever
+// the body does, and its controls, jumps and knockbacks do nothing. It has no weight and collides
+// with nothing, but sensors and queries find it. It stands when the body is destroyed.
+bool nd_character_sit(nd_world *world, nd_body character, nd_body body, nd_pose pose,
+                      nd_error *error);
+
+// Stands a seated character upright, with its seat's velocity, at the nearest place where it fits
+// that is not behind a wall. If `position` is not NULL, that place in the seat's frame is tried
+// first. With no room anywhere, the character stays seated, and `*standing` is set to false.
+bool nd_character_stand(nd_world *world, nd_body character, const nd_vec3 *position, bool *standing,
+                        nd_error *error);
 
 #ifdef __cplusplus
 }
