@@ -8,6 +8,7 @@
 #include "quat.h"
 #include "rebuilding.h"
 #include "registration.h"
+#include "surface.h"
 
 // The tags of the properties that come from the pose.
 enum {
@@ -126,6 +127,10 @@ static void set_setting(lua_State *L, int row) {
     nd_error error;
     script_check_ok(L, nd_body_set_settings(body->owner->world, body->handle, &settings, &error),
                     &error);
+    nd_property_kind kind = nd_body_properties[row].kind;
+    if (kind == ND_PROPERTY_SHAPE || kind == ND_PROPERTY_SURFACE) {
+        script_attach_surfaces(L, 1);
+    }
 }
 
 static void get_valid(lua_State *L, int tag) {
@@ -194,6 +199,9 @@ static int body_contacts(lua_State *L) {
         lua_setfield(L, -2, "normal");
         lua_pushnumber(L, contacts[i].force);
         lua_setfield(L, -2, "force");
+        const nd_world *world = body->owner->world;
+        script_set_subshape_fields(L, world, contacts[i].other, contacts[i].subshape, "");
+        script_set_subshape_fields(L, world, body->handle, contacts[i].own_subshape, "own_");
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;

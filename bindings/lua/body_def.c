@@ -10,6 +10,7 @@
 #include "rebuilding.h"
 #include "registration.h"
 #include "shape.h"
+#include "surface.h"
 #include "vec3.h"
 
 #include <string.h>
@@ -108,6 +109,7 @@ static void create(lua_State *L, script_world *world, const nd_body_def *def) {
     nd_error error;
     script_check_ok(L, nd_body_create(world->world, def, &body->handle, &error), &error);
     script_register_body(L);
+    script_attach_surfaces(L, -1);
 }
 
 static int world_body(lua_State *L) {
@@ -125,20 +127,23 @@ static int world_body(lua_State *L) {
 // are compared by their hashes, and the shape pointers in `def` are NULL.
 typedef struct declaration {
     nd_body_def def;
+    uint64_t surface_hash;   // Stands for the surface in `def`, which may have been freed since.
     uint64_t shape_hashes[]; // One for each row of the kind ND_PROPERTY_SHAPE, in order.
 } declaration;
 
 // Returns 0 for no shape. All versions of a heightfield have the same hash.
-static uint64_t hash_shape(const nd_shape *shape) {
-    return shape ? nd_shape_describe(nd_shape_describe(shape).first_form).digest : 0;
+static uint64_t hash_shape(lua_State *L, const nd_shape *shape) {
+    return shape ? nd_shape_describe(nd_shape_describe(shape).first_form).digest ^
+                       script_identify_surfaces(L, NULL, shape)
+                 : 0;
 }
 
 // Writes the hashes that a declaration keeps of the shapes in `settings`, and returns their number.
-static size_t hash_shapes(const nd_body_settings *settings, uint64_t *hashes) {
+static size_t hash_shapes(lua_State *L, const nd_body_settings *settings, uint64_t *hashes) {
     size_t count = 0;
     for (int row = 0; row < nd_body_property_count; row++) {
         if (nd_body_properties[row].kind == ND_PROPERTY_SHAPE) {
-            hashes[count++] = hash_shape(*shape_field(settings, &nd_body_properties[row]));
+            hashes[count++] = hash_shape(L, *shape_field(settings, &nd_body_properties[row]));
         }
     }
     return count;
@@ -150,6 +155,7 @@ static void push_declaration(lua_State *L, const nd_body_def *def, const uint64_
     declaration *declared =
         script_new_object(L, SCRIPT_BODY_DECLARATION, sizeof *declared + hashes_size, 0);
     declared->def = *def;
+    declared->surface_hash = script_identify_surfaces(L, def->settings.surface, NULL);
     memcpy(declared->shape_hashes, shape_hashes, hashes_size);
     for (int row = 0; row < nd_body_property_count; row++) {
         if (nd_body_properties[row].kind == ND_PROPERTY_SHAPE) {
@@ -171,7 +177,7 @@ static bool is_heightfield(const nd_shape *shape) {
 }
 
 static void apply_shape_edit(lua_State *L, nd_shape **live, uint64_t hash_before, nd_shape *now) {
-    if (hash_shape(now) != hash_before) {
+    if (hash_shape(L, now) != hash_before) {
         *live = now;
     } else if (is_heightfield(now) && is_heightfield(*live)) {
         // The body keeps its heightfield, with the heights that play has given it. The script's new
@@ -190,6 +196,12 @@ static void apply_setting_edits(lua_State *L, nd_body_settings *live, const decl
         if (property->kind == ND_PROPERTY_SHAPE) {
             apply_shape_edit(L, shape_field(live, property), *shape_hash++,
                              *shape_field(now, property));
+            continue;
+        }
+        if (property->kind == ND_PROPERTY_SURFACE) {
+            bool is_edited =
+                script_identify_surfaces(L, now->surface, NULL) != before->surface_hash;
+            live->surface = is_edited ? now->surface : live->surface;
             continue;
         }
         script_apply_edit(nd_property_field(live, property), nd_property_field(previous, property),
@@ -245,13 +257,14 @@ static int declare_body(lua_State *L) {
     lua_settop(L, 5);
     nd_body_def now = read_def(L, world);
     uint64_t shape_hashes[ND_MAX_BODY_PROPERTIES];
-    size_t shape_count = hash_shapes(&now.settings, shape_hashes);
+    size_t shape_count = hash_shapes(L, &now.settings, shape_hashes);
     if (lua_isnil(L, 3)) {
         create(L, world, &now);
     } else {
         const declaration *before =
             script_check_object(L, 4, SCRIPT_BODY_DECLARATION, "declaration");
         update(L, script_check_body(L, 3, "body"), before, &now, lua_toboolean(L, 5));
+        script_attach_surfaces(L, 3);
         script_set_declared_pose(L, lua_touserdata(L, 3), false, &now.pose);
         lua_pushvalue(L, 3);
     }
@@ -268,5 +281,6 @@ void script_open_body_def(lua_State *L) {
     script_define_class(L, SCRIPT_BODY_DECLARATION, &(script_class){.name = "declaration"});
     script_add_methods(L, SCRIPT_WORLD, (luaL_Reg[]){{"body", world_body}, {0}});
     script_set_native_function(L, "declare_body", "body", declare_body);
+    script_open_surface_declaration(L);
     script_set_native_function(L, "check_body_fields", "body", check_body_fields);
 }

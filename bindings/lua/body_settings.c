@@ -9,6 +9,7 @@
 #include "planet.h"
 #include "quat.h"
 #include "shape.h"
+#include "surface.h"
 #include "vec3.h"
 
 #include <string.h>
@@ -101,6 +102,9 @@ void script_read_body_setting(lua_State *L, int index, const script_world *world
     case ND_PROPERTY_ROTATION:
         *(nd_quat *)field = script_check_quat(L, index, name);
         break;
+    case ND_PROPERTY_SURFACE:
+        *(nd_surface **)field = script_check_surface(L, index, name);
+        break;
     }
 }
 
@@ -185,6 +189,9 @@ void script_push_body_setting(lua_State *L, const nd_body_property *property,
         break;
     case ND_PROPERTY_ROTATION:
         script_push_quat(L, mass_properties(L).inertia_rotation);
+        break;
+    case ND_PROPERTY_SURFACE:
+        script_push_surface(L, *(nd_surface *const *)field);
         break;
     }
 }

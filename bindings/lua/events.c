@@ -4,6 +4,7 @@
 #include "arguments.h"
 #include "callbacks.h"
 #include "component.h"
+#include "surface.h"
 #include "vec3.h"
 
 // For each kind of event: its name in scripts, and the names of the fields for its bodies `a` and
@@ -60,6 +61,9 @@ static void push_event(lua_State *L, nd_event event) {
         lua_setfield(L, -2, "normal");
         lua_pushnumber(L, event.impulse);
         lua_setfield(L, -2, "impulse");
+        const nd_world *world = ((const script_world *)lua_touserdata(L, 1))->world;
+        script_set_subshape_fields(L, world, event.a, event.subshape_a, "");
+        script_set_subshape_fields(L, world, event.b, event.subshape_b, "b_");
     } else if (event.kind == ND_EVENT_FIELD_CHANGE || event.kind == ND_EVENT_PLANET_CHANGE) {
         script_push_component(L, 1, event.from);
         lua_setfield(L, -2, "previous");

@@ -92,8 +92,9 @@ typedef struct script_body {
 // A body has more user values than other objects.
 enum {
     BODY_OWNER = OBJECT_USER_VALUES + 1, // The vehicle or character that has this body, or nil.
-    BODY_DATA, // The table that is `body.data`, or nil until it is first used.
-    BODY_USER_VALUES = BODY_DATA
+    BODY_DATA,     // The table that is `body.data`, or nil until it is first used.
+    BODY_SURFACES, // A list of the surfaces of the body and its shape, or nil. It never changes.
+    BODY_USER_VALUES = BODY_SURFACES
 };
 
 // The user values of a character. Its world and its name are those of its body.

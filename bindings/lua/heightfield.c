@@ -6,50 +6,108 @@
 #include "lua_memory.h"
 #include "registration.h"
 #include "shape.h"
+#include "surface.h"
 
 #include <math.h>
 
-// Reads a grid's heights from the list or the function at stack position `index`. They are returned
-// in a userdata that is left on the stack.
+// A field that gives a value for each sample or for each cell: a list, or a function(x, z).
+typedef struct grid_field {
+    const char *name;
+    int index; // The field's position on the stack.
+    bool is_list;
+    uint32_t columns, rows, count;
+    double spacing;
+} grid_field;
+
+// Checks the type and the length of a field. `items` is what the error message calls its values.
+static grid_field check_grid_field(lua_State *L, int index, const char *name, const char *items,
+                                   nd_grid grid) {
+    grid_field field = {name,
+                        index,
+                        !lua_isfunction(L, index),
+                        grid.columns,
+                        grid.rows,
+                        grid.columns * grid.rows,
+                        script_float_as_decimal(grid.cell)};
+    if (field.is_list && !lua_istable(L, index)) {
+        script_fail_type(L, index, name, "a list or a function(x, z)");
+    }
+    if (field.is_list && lua_rawlen(L, index) != field.count) {
+        script_fail(L, "%s must hold %u columns times %u rows, which is %u %s, got %lld", name,
+                    grid.columns, grid.rows, field.count, items, (long long)lua_rawlen(L, index));
+    }
+    return field;
+}
+
+// Pushes the x and the z of a sample, or of a cell's centre.
+static void push_place(lua_State *L, const grid_field *field, uint32_t i) {
+    uint32_t column = i % field->columns, row = i / field->columns;
+    lua_pushnumber(L, (column - (field->columns - 1) / 2.0) * field->spacing);
+    lua_pushnumber(L, (row - (field->rows - 1) / 2.0) * field->spacing);
+}
+
+static void push_grid_value(lua_State *L, const grid_field *field, uint32_t i) {
+    if (field->is_list) {
+        lua_rawgeti(L, field->index, i + 1);
+    } else {
+        lua_pushvalue(L, field->index);
+        push_place(L, field, i);
+        lua_call(L, 2, 1);
+    }
+}
+
+// Returns what an error message calls one of a field's values.
+static const char *name_grid_value(lua_State *L, const grid_field *field, uint32_t i) {
+    push_place(L, field, i);
+    return field->is_list ? lua_pushfstring(L, "%s[%I]", field->name, (lua_Integer)i + 1)
+                          : lua_pushfstring(L, "%s(%f, %f)", field->name, lua_tonumber(L, -2),
+                                            lua_tonumber(L, -1));
+}
+
+// This and the next two read the field at stack position `index`. Each returns an array in a
+// userdata that is left on the stack.
 static const float *read_heights(lua_State *L, int index, nd_grid grid) {
-    lua_Integer count = (lua_Integer)grid.columns * grid.rows;
-    bool is_list = !lua_isfunction(L, index);
-    if (is_list && !lua_istable(L, index)) {
-        script_fail_type(L, index, "heights", "a list or a function(x, z)");
-    }
-    if (is_list && (lua_Integer)lua_rawlen(L, index) != count) {
-        script_fail(L,
-                    "heights must hold %u columns times %u rows, which is %lld numbers, got %lld",
-                    grid.columns, grid.rows, (long long)count, (long long)lua_rawlen(L, index));
-    }
-    float *heights = lua_newuserdatauv(L, (size_t)count * sizeof *heights, 0);
-    double cell = script_float_as_decimal(grid.cell);
-    for (lua_Integer i = 0; i < count; i++, lua_pop(L, 1)) {
-        lua_Integer column = i % grid.columns, row = i / grid.columns;
-        double x = ((double)column - (grid.columns - 1) / 2.0) * cell,
-               z = ((double)row - (grid.rows - 1) / 2.0) * cell;
-        if (is_list) {
-            lua_rawgeti(L, index, i + 1);
-        } else {
-            lua_pushvalue(L, index);
-            lua_pushnumber(L, x);
-            lua_pushnumber(L, z);
-            lua_call(L, 2, 1);
-        }
+    grid_field field = check_grid_field(L, index, "heights", "numbers", grid);
+    float *heights = lua_newuserdatauv(L, field.count * sizeof *heights, 0);
+    for (uint32_t i = 0; i < field.count; i++, lua_pop(L, 1)) {
+        push_grid_value(L, &field, i);
         if (lua_type(L, -1) != LUA_TNUMBER || !isfinite(lua_tonumber(L, -1))) {
             int value = lua_gettop(L);
-            script_check_number(L, value,
-                                is_list ? lua_pushfstring(L, "heights[%I]", i + 1)
-                                        : lua_pushfstring(L, "heights(%f, %f)", x, z));
+            script_check_number(L, value, name_grid_value(L, &field, i));
         }
         heights[i] = (float)lua_tonumber(L, -1);
     }
     return heights;
 }
 
+static nd_surface **read_surfaces(lua_State *L, int index, nd_grid cells) {
+    grid_field field = check_grid_field(L, index, "surfaces", "cells", cells);
+    nd_surface **surfaces = script_new_surface_array(L, field.count);
+    for (uint32_t i = 0; i < field.count; i++) {
+        push_grid_value(L, &field, i);
+        script_store_surface(L, i);
+    }
+    return surfaces;
+}
+
+static const bool *read_holes(lua_State *L, int index, nd_grid cells) {
+    grid_field field = check_grid_field(L, index, "holes", "cells", cells);
+    bool *holes = lua_newuserdatauv(L, field.count * sizeof *holes, 0);
+    for (uint32_t i = 0; i < field.count; i++, lua_pop(L, 1)) {
+        push_grid_value(L, &field, i);
+        int value = lua_gettop(L);
+        if (!lua_isboolean(L, value) && !lua_isnil(L, value)) {
+            script_check_boolean(L, value, name_grid_value(L, &field, i));
+        }
+        holes[i] = lua_toboolean(L, value);
+    }
+    return holes;
+}
+
 static int heightfield_new(lua_State *L) {
     script_limit_arguments(L, 1);
-    script_check_fields(L, 1, (const char *[]){"columns", "rows", "cell", "heights", NULL});
+    script_check_fields(
+        L, 1, (const char *[]){"columns", "rows", "cell", "heights", "surfaces", "holes", NULL});
     nd_grid grid = {.cell = 1};
     lua_getfield(L, 1, "columns");
     grid.columns = (uint32_t)script_check_integer(L, -1, "columns", 2, ND_MAX_HEIGHTFIELD_SIDE);
@@ -60,10 +118,18 @@ static int heightfield_new(lua_State *L) {
     }
     lua_getfield(L, 1, "heights");
     const float *heights = read_heights(L, lua_gettop(L), grid);
+    nd_grid cells = {grid.columns - 1, grid.rows - 1, .cell = grid.cell};
+    nd_surface **surfaces =
+        script_get_field(L, 1, "surfaces") ? read_surfaces(L, lua_gettop(L), cells) : NULL;
+    const bool *holes =
+        script_get_field(L, 1, "holes") ? read_holes(L, lua_gettop(L), cells) : NULL;
     nd_error error;
     script_new_shape(L);
-    return script_adopt_shape(
-        L, nd_heightfield_create(grid.columns, grid.rows, grid.cell, heights, &error), &error);
+    return script_adopt_shape(L,
+                              nd_heightfield_create_with_surfaces(grid.columns, grid.rows,
+                                                                  grid.cell, heights, surfaces,
+                                                                  holes, &error),
+                              &error);
 }
 
 static int shape_set_heights(lua_State *L) {

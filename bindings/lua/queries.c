@@ -5,6 +5,7 @@
 #include "rebuilding.h"
 #include "registration.h"
 #include "shape.h"
+#include "surface.h"
 
 #include <stdlib.h>
 
@@ -111,7 +112,8 @@ static void read_cast(lua_State *L, cast_form form, query *q) {
 }
 
 static void push_hit(lua_State *L, const nd_hit *hit) {
-    lua_createtable(L, 0, 4);
+    const script_world *world = lua_touserdata(L, 1);
+    lua_createtable(L, 0, hit->subshape > 0 ? 6 : 4); // A triangle or a part adds fields.
     script_push_body(L, 1, hit->body);
     lua_setfield(L, -2, "body");
     script_push_vec3(L, hit->point);
@@ -120,6 +122,7 @@ static void push_hit(lua_State *L, const nd_hit *hit) {
     lua_setfield(L, -2, "normal");
     lua_pushnumber(L, hit->distance);
     lua_setfield(L, -2, "distance");
+    script_set_subshape_fields(L, world->world, hit->body, hit->subshape, "");
 }
 
 static int cast_nearest(lua_State *L, cast_form form) {

@@ -6,6 +6,7 @@
 #include "lua_memory.h"
 #include "quat.h"
 #include "registration.h"
+#include "surface.h"
 
 #include <stdio.h>
 
@@ -18,7 +19,7 @@ static const char *const kind_names[] = {"sphere",   "capsule",  "box",  "hull",
                                          "cylinder", "compound", "mesh", "heightfield"};
 
 script_shape *script_new_shape(lua_State *L) {
-    script_shape *value = script_new_object(L, SCRIPT_SHAPE, sizeof *value, 0);
+    script_shape *value = script_new_object(L, SCRIPT_SHAPE, sizeof *value, SHAPE_SURFACES);
     *value = (script_shape){.serial = ++script_context_of(L)->last_serial};
     return value;
 }
@@ -31,6 +32,12 @@ int script_adopt_shape(lua_State *L, nd_shape *shape, const nd_error *error) {
     script_push_weak_table(L, KNOWN_SHAPES, "v");
     lua_pushvalue(L, -2);
     lua_rawsetp(L, -2, nd_shape_describe(shape).first_form);
+    lua_pop(L, 1);
+    // All versions of a heightfield have the same surfaces, so their list is made only once.
+    if (lua_getiuservalue(L, -1, SHAPE_SURFACES) == LUA_TNIL) {
+        script_push_surface_list(L, NULL, value->shape);
+        lua_setiuservalue(L, -3, SHAPE_SURFACES);
+    }
     lua_pop(L, 1);
     return 1;
 }
@@ -114,13 +121,15 @@ static int shape_compound(lua_State *L) {
     script_limit_arguments(L, 1);
     script_limit_list(L, 1, "the parts", ND_MAX_COMPOUND_PARTS);
     uint32_t count = (uint32_t)script_check_list(L, 1, "the parts");
-    nd_part *parts = lua_newuserdatauv(L, count * (sizeof *parts + sizeof(float)), 0);
-    float *densities = (float *)(parts + count);
-    lua_createtable(L, (int)count, 0); // Keeps each part's shape alive.
+    nd_part *parts =
+        lua_newuserdatauv(L, count * (sizeof *parts + sizeof(nd_surface *) + sizeof(float)), 0);
+    nd_surface **surfaces = (nd_surface **)(parts + count);
+    float *densities = (float *)(surfaces + count);
+    lua_createtable(L, (int)count, 0); // Keeps each part's shape and surface alive.
     for (uint32_t i = 0; i < count; i++, lua_settop(L, 3)) {
         lua_rawgeti(L, 1, i + 1);
-        script_check_fields(L, 4,
-                            (const char *[]){"shape", "position", "rotation", "density", NULL});
+        script_check_fields(
+            L, 4, (const char *[]){"shape", "position", "rotation", "density", "surface", NULL});
         parts[i] = (nd_part){.rotation.w = 1};
         if (script_get_field(L, 4, "position")) {
             parts[i].position = script_narrow(script_check_vec3(L, -1, "a part's position"));
@@ -136,6 +145,11 @@ static int shape_compound(lua_State *L) {
                             densities[i]);
             }
         }
+        surfaces[i] = NULL;
+        if (script_get_field(L, 4, "surface")) {
+            surfaces[i] = script_check_surface(L, lua_gettop(L), "a part's surface");
+            lua_rawseti(L, 3, -(lua_Integer)i - 1);
+        }
         lua_getfield(L, 4, "shape");
         parts[i].shape = script_check_shape(L, -1, "a part's shape");
         if (nd_shape_describe(parts[i].shape).volume == 0) {
@@ -145,8 +159,8 @@ static int shape_compound(lua_State *L) {
     }
     nd_error error;
     script_new_shape(L);
-    return script_adopt_shape(L, nd_compound_create_with_densities(parts, densities, count, &error),
-                              &error);
+    return script_adopt_shape(
+        L, nd_compound_create_with_surfaces(parts, densities, surfaces, count, &error), &error);
 }
 
 static int shape_box(lua_State *L) {
@@ -210,9 +224,26 @@ static uint32_t *read_indices(lua_State *L, int index, uint32_t vertex_count, ui
     return indices;
 }
 
+// Reads the list at stack position `index`, which has a surface or false for each triangle. They
+// are returned in a userdata that is left on the stack.
+static nd_surface **read_triangle_surfaces(lua_State *L, int index, uint32_t count) {
+    lua_Integer length = script_check_list(L, index, "surfaces");
+    if (length != count) {
+        script_fail(L,
+                    "surfaces must hold a surface or false for each of the %u triangles, got %lld",
+                    count, (long long)length);
+    }
+    nd_surface **surfaces = script_new_surface_array(L, count);
+    for (uint32_t i = 0; i < count; i++) {
+        lua_rawgeti(L, index, i + 1);
+        script_store_surface(L, i);
+    }
+    return surfaces;
+}
+
 static int shape_mesh(lua_State *L) {
     script_limit_arguments(L, 1);
-    script_check_fields(L, 1, (const char *[]){"vertices", "triangles", NULL});
+    script_check_fields(L, 1, (const char *[]){"vertices", "triangles", "surfaces", NULL});
     lua_getfield(L, 1, "vertices");
     lua_getfield(L, 1, "triangles");
     script_limit_list(L, 2, "the vertices", 3 * ND_MAX_MESH_TRIANGLES);
@@ -223,11 +254,16 @@ static int shape_mesh(lua_State *L) {
     uint32_t vertex_count, index_count;
     const nd_vec3 *vertices = read_points(L, 2, "vertices", &vertex_count);
     const uint32_t *indices = read_indices(L, 3, vertex_count, &index_count);
+    nd_surface **surfaces = script_get_field(L, 1, "surfaces")
+                                ? read_triangle_surfaces(L, lua_gettop(L), index_count / 3)
+                                : NULL;
     script_report_memory(L, (size_t)index_count / 3 * SCRIPT_TRIANGLE_BYTES);
     nd_error error;
     script_new_shape(L);
-    return script_adopt_shape(
-        L, nd_mesh_create(vertices, vertex_count, indices, index_count / 3, &error), &error);
+    return script_adopt_shape(L,
+                              nd_mesh_create_with_surfaces(vertices, vertex_count, indices,
+                                                           surfaces, index_count / 3, &error),
+                              &error);
 }
 
 static int shape_collect(lua_State *L) {

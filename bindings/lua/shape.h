@@ -15,6 +15,9 @@ typedef struct script_shape {
     uint64_t serial; // Counts up with each new world or shape.
 } script_shape;
 
+// A shape's one user value: a list that keeps its surfaces alive, or nil if it has none.
+#define SHAPE_SURFACES 1
+
 // Pushes an empty Lua value for a shape. Call this before creating the nd_shape, so that there is
 // nothing to leak if Lua runs out of memory.
 script_shape *script_new_shape(lua_State *L);

@@ -7,6 +7,7 @@
 #include "lua_memory.h"
 #include "registration.h"
 #include "shape.h"
+#include "surface.h"
 
 // A rough size of what Lua keeps for each body in a snapshot.
 #define BODY_BYTES 16
@@ -22,9 +23,10 @@ typedef struct script_snapshot {
 // and these follow.
 enum {
     SNAPSHOT_NAMES = WORLD_INSTANCES + 1, // A table from each named body or component to its name.
-    SNAPSHOT_DATA, // A table from each body that has data to that table, whose contents are not
-                   // copied.
-    SNAPSHOT_WORLD // The world's Lua value, which the snapshot keeps alive.
+    SNAPSHOT_DATA,     // A table from each body that has data to that table, whose contents are not
+                       // copied.
+    SNAPSHOT_SURFACES, // A table from each body that has surfaces to its list of them.
+    SNAPSHOT_WORLD     // The world's Lua value, which the snapshot keeps alive.
 };
 
 // Pushes shallow copies of the tables WORLD_BODIES to WORLD_INSTANCES, from the world or the
@@ -50,14 +52,15 @@ static void store_tables(lua_State *L, int to) {
     }
 }
 
-// Saves the objects' names and the bodies' data in the snapshot, or restores them from it. The
-// world is at stack position 1, and the snapshot at 2.
+// Saves the objects' names and the bodies' data and surfaces in the snapshot, or restores them from
+// it. The world is at stack position 1, and the snapshot at 2.
 static void copy_user_values(lua_State *L, bool saving) {
     static const struct {
         int objects, user_value, saved_in;
     } copies[] = {{WORLD_BODIES, OBJECT_NAME, SNAPSHOT_NAMES},
                   {WORLD_COMPONENTS, OBJECT_NAME, SNAPSHOT_NAMES},
-                  {WORLD_BODIES, BODY_DATA, SNAPSHOT_DATA}};
+                  {WORLD_BODIES, BODY_DATA, SNAPSHOT_DATA},
+                  {WORLD_BODIES, BODY_SURFACES, SNAPSHOT_SURFACES}};
     int saved = lua_gettop(L) + 1, object = saved + 3;
     for (size_t i = 0; i < sizeof copies / sizeof *copies; i++, lua_settop(L, saved - 1)) {
         lua_getiuservalue(L, 2, copies[i].saved_in);
@@ -87,10 +90,10 @@ static int world_snapshot(lua_State *L) {
     lua_setiuservalue(L, 2, SNAPSHOT_WORLD);
     copy_tables(L, 1);
     store_tables(L, 2);
-    lua_newtable(L);
-    lua_setiuservalue(L, 2, SNAPSHOT_NAMES);
-    lua_newtable(L);
-    lua_setiuservalue(L, 2, SNAPSHOT_DATA);
+    for (int which = SNAPSHOT_NAMES; which <= SNAPSHOT_SURFACES; which++) {
+        lua_newtable(L);
+        lua_setiuservalue(L, 2, which);
+    }
     copy_user_values(L, true);
     nd_error error;
     holder->simulation = nd_world_snapshot(world->world, &error);
@@ -126,6 +129,7 @@ static int world_restore(lua_State *L) {
     lua_setiuservalue(L, 1, WORLD_FIND_CACHE);
     store_tables(L, 1);
     copy_user_values(L, false);
+    script_recall_surfaces(L);
 
     // Each heightfield's Lua value goes back to the version that its restored bodies have.
     nd_body_settings settings;

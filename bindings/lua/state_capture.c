@@ -6,6 +6,7 @@
 #include "handles.h"
 #include "registration.h"
 #include "shape.h"
+#include "surface.h"
 #include "table_copy.h"
 
 #include <lualib.h>
@@ -108,6 +109,14 @@ static void add_pending(traversal *walk) {
     }
 }
 
+// Adds a user value of the userdata on top of the stack to PENDING, if that value is a table.
+static void add_user_table(traversal *walk, int which) {
+    if (lua_getiuservalue(walk->L, -1, which) == LUA_TTABLE) {
+        add_pending(walk);
+    }
+    lua_pop(walk->L, 1);
+}
+
 // Returns whether the function on top of the stack has upvalues, and is not the Lua library's.
 static bool has_script_upvalues(lua_State *L) {
     lua_Debug info;
@@ -141,17 +150,20 @@ static void visit_userdata(traversal *walk) {
     case SCRIPT_PID:
         add_pending(walk);
         break;
+    case SCRIPT_SURFACE:
+        add_pending(walk);
+        add_user_table(walk, SURFACE_DATA);
+        break;
     case SCRIPT_BODY:
         // The world's snapshot says which table is a body's data, but does not copy that table.
-        if (lua_getiuservalue(L, -1, BODY_DATA) == LUA_TTABLE) {
-            add_pending(walk);
-        }
-        lua_getiuservalue(L, -2, OBJECT_WORLD);
+        add_user_table(walk, BODY_DATA);
+        lua_getiuservalue(L, -1, OBJECT_WORLD);
         add_pending(walk);
-        lua_pop(L, 2);
+        lua_pop(L, 1);
         break;
     case SCRIPT_SHAPE:
         count_shape(walk, ((script_shape *)object)->shape);
+        add_user_table(walk, SHAPE_SURFACES);
         break;
     case SCRIPT_TYPE_COUNT:
         note_foreign_userdata(walk);
@@ -301,8 +313,8 @@ static void visit_world(traversal *walk, const script_world *world) {
         if (body && nd_body_get_settings(world->world, body->handle, &settings, NULL)) {
             count_shape(walk, settings.shape);
             count_shape(walk, settings.visual);
-            lua_getiuservalue(L, -1, BODY_DATA);
-            visit(walk);
+            add_user_table(walk, BODY_DATA);
+            add_user_table(walk, BODY_SURFACES);
         }
     }
 }

@@ -6,6 +6,7 @@
 //   a coroutine              see coroutine_copy.h
 //   a function               the list of its upvalues
 //   a pid, a gmatch's state  its bytes, as a string
+//   a surface                its bytes too. Its data has an entry of its own
 //   a world, a character     true, since what they lead to has entries of its own
 // A copy never changes, so a capture shares with the previous one the copies of unchanged objects.
 #ifndef SCRIPT_STATE_CAPTURE_H

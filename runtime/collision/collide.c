@@ -1,4 +1,4 @@
-// Collides each pair of subshapes, and merges their contacts into patches by normal.
+// Collides each pair of subshapes, and merges their contacts into patches by normal and surface.
 #include "collide.h"
 
 #include "containment.h"
@@ -7,6 +7,9 @@
 
 // Contacts share a patch if their normals are within this cosine (about 1.8 degrees).
 #define SAME_NORMAL_COSINE 0.9995f
+// Once this many patches are in use, contacts share a patch whatever their surfaces. That keeps a
+// body that lies on many surfaces supported all over, and leaves patches for other normals.
+#define MAX_SPLIT_PATCHES 8
 
 // A sphere, capsule or cylinder counts as curved ground from this radius up, in metres.
 #define MIN_GROUND_RADIUS 1.0f
@@ -21,32 +24,52 @@ typedef struct collector {
     bool has_deep_triangles; // Whether any triangle is left for collide_deep_triangle.
 } collector;
 
-// Merges `found` into a patch with the same normal, or else keeps it as a new patch. If every patch
-// is in use, `found` replaces the shallowest, unless it is shallower still.
+// Returns the patch that a contact belongs in, or NULL if it needs one of its own.
+static nd_contact_patch *find_patch(nd_collision *collision, nd_vec3 normal,
+                                    nd_surface_entries surfaces) {
+    nd_contact_patch *parallel = NULL;
+    for (int i = 0; i < collision->count; i++) {
+        if (nd_dot(collision->patches[i].normal, normal) > SAME_NORMAL_COSINE) {
+            if (nd_same_entries(collision->surfaces[i], surfaces)) {
+                return &collision->patches[i];
+            }
+            parallel = &collision->patches[i];
+        }
+    }
+    return collision->count < MAX_SPLIT_PATCHES ? NULL : parallel;
+}
+
+// Merges `found` into a patch with the same normal and surfaces, or else keeps it as a new patch.
+// If every patch is in use, `found` replaces the shallowest, unless it is shallower still.
 //
 // While there is room, `found` must be the first unused entry of the collision's patches.
-static void merge_patch(nd_collision *collision, const nd_contact_patch *found) {
-    nd_contact_patch *end = collision->patches + collision->count, *shallowest = NULL;
-    float gap = nd_patch_min_gap(found), shallowest_gap = gap;
-    for (nd_contact_patch *patch = collision->patches; patch < end; patch++) {
-        float patch_gap = nd_patch_min_gap(patch);
-        if (nd_dot(patch->normal, found->normal) > SAME_NORMAL_COSINE) {
-            if (gap < patch_gap) {
-                patch->normal = found->normal;
-                patch->time = found->time;
-            }
-            for (int i = 0; i < found->count; i++) {
-                nd_patch_add_point(patch, found->points[i]);
-            }
-            return;
+static void merge_patch(nd_collision *collision, const nd_contact_patch *found,
+                        nd_surface_entries surfaces) {
+    nd_contact_patch *patch = find_patch(collision, found->normal, surfaces);
+    if (patch) {
+        if (nd_patch_min_gap(found) < nd_patch_min_gap(patch)) {
+            patch->normal = found->normal;
+            patch->time = found->time;
         }
-        shallowest = patch_gap > shallowest_gap ? patch : shallowest;
-        shallowest_gap = nd_max(shallowest_gap, patch_gap);
+        for (int i = 0; i < found->count; i++) {
+            nd_patch_add_point(patch, found->points[i]);
+        }
+        return;
     }
     if (collision->count < ND_MAX_PATCHES) {
-        collision->count++;
-    } else if (shallowest) {
-        *shallowest = *found;
+        collision->surfaces[collision->count++] = surfaces;
+        return;
+    }
+    int shallowest = -1;
+    float shallowest_gap = nd_patch_min_gap(found);
+    for (int i = 0; i < ND_MAX_PATCHES; i++) {
+        float gap = nd_patch_min_gap(&collision->patches[i]);
+        shallowest = gap > shallowest_gap ? i : shallowest;
+        shallowest_gap = nd_max(shallowest_gap, gap);
+    }
+    if (shallowest >= 0) {
+        collision->patches[shallowest] = *found;
+        collision->surfaces[shallowest] = surfaces;
     }
 }
 
@@ -98,7 +121,10 @@ ND_INLINE void add_contact(const collector *c, const nd_subshape_pair *pair,
             found->points[i].position =
                 nd_add(pair->offset, nd_apply(&pair->to_world, found->points[i].position));
         }
-        merge_patch(c->collision, found);
+        merge_patch(
+            c->collision, found,
+            (nd_surface_entries){nd_surface_entry(c->query->shape_a, nd_subshape_of_a(pair)),
+                                 nd_surface_entry(c->query->shape_b, pair->part_b)});
     }
 }
 

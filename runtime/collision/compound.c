@@ -117,6 +117,43 @@ static void apply_densities(nd_shape *shape, const float *densities) {
     }
 }
 
+// Notes which of the given parts each convex part came from, if flattening has changed their
+// number.
+static bool note_given_parts(nd_shape *shape, const nd_part *parts, uint32_t count) {
+    if (shape->compound.count == count) {
+        return true;
+    }
+    uint32_t *next = shape->given_indices = nd_allocate(shape->compound.count * sizeof *next);
+    for (uint32_t i = 0; next && i < count; i++) {
+        for (uint32_t k = nd_subshape_count(parts[i].shape); k > 0; k--) {
+            *next++ = i;
+        }
+    }
+    return next != NULL;
+}
+
+// Gives the convex parts their surfaces. One in a nested compound that has a surface keeps it.
+static bool add_surfaces(nd_shape *shape, const nd_part *parts, nd_surface *const *surfaces,
+                         uint32_t count, nd_error *error) {
+    nd_surface **flat = (nd_surface **)nd_allocate(shape->compound.count * sizeof(nd_surface *));
+    if (!flat) {
+        return nd_out_of_memory(error);
+    }
+    bool any = false;
+    for (uint32_t i = 0, next = 0; i < count; i++) {
+        const nd_shape *part = parts[i].shape;
+        for (uint32_t k = 0; k < nd_subshape_count(part); k++, next++) {
+            nd_surface *own = nd_surface_of_entry(&part->surfaces, nd_surface_entry(part, k));
+            flat[next] = own || !surfaces ? own : surfaces[i];
+            any |= flat[next] != NULL;
+        }
+    }
+    bool ok =
+        !any || nd_surface_map_build(&shape->surfaces, flat, NULL, shape->compound.count, error);
+    nd_deallocate((void *)flat);
+    return ok;
+}
+
 // Builds the tree, and computes the shape's bounds and digest on the way.
 static void build_tree(nd_shape *shape) {
     shape->bounds = ND_EMPTY_BOUNDS;
@@ -136,8 +173,9 @@ static void build_tree(nd_shape *shape) {
     nd_tree_build_staged(&shape->compound.tree);
 }
 
-nd_shape *nd_compound_create_with_densities(const nd_part *parts, const float *densities,
-                                            uint32_t count, nd_error *error) {
+nd_shape *nd_compound_create_with_surfaces(const nd_part *parts, const float *densities,
+                                           nd_surface *const *surfaces, uint32_t count,
+                                           nd_error *error) {
     uint32_t total = (uint32_t)count_parts(parts, count, error);
     bool has_densities;
     if (total == 0 || !check_densities(parts, densities, count, &has_densities, error)) {
@@ -151,7 +189,10 @@ nd_shape *nd_compound_create_with_densities(const nd_part *parts, const float *d
     nd_part *flat_parts = (nd_part *)(shape + 1);
     flatten(flat_parts, parts, count);
     shape->compound = (nd_compound){flat_parts, total, .tree = ND_EMPTY_TREE};
-    bool ok = nd_tree_reserve(&shape->compound.tree, total, total) || nd_out_of_memory(error);
+    bool ok = (nd_tree_reserve(&shape->compound.tree, total, total) &&
+               note_given_parts(shape, parts, count)) ||
+              nd_out_of_memory(error);
+    ok = ok && add_surfaces(shape, parts, surfaces, count, error);
     // Nested offsets add up, so the flattened positions are checked again.
     for (uint32_t i = 0; ok && i < total; i++) {
         ok = nd_check_points("part", &shape->compound.parts[i].position, 1, error);
@@ -161,6 +202,7 @@ nd_shape *nd_compound_create_with_densities(const nd_part *parts, const float *d
         return NULL;
     }
     build_tree(shape);
+    shape->digest = nd_surface_map_hash(&shape->surfaces, shape->digest);
     compute_mass_properties(shape);
     if (has_densities) {
         float *flat_densities = (float *)(flat_parts + total);
@@ -168,6 +210,11 @@ nd_shape *nd_compound_create_with_densities(const nd_part *parts, const float *d
         apply_densities(shape, flat_densities);
     }
     return shape;
+}
+
+nd_shape *nd_compound_create_with_densities(const nd_part *parts, const float *densities,
+                                            uint32_t count, nd_error *error) {
+    return nd_compound_create_with_surfaces(parts, densities, NULL, count, error);
 }
 
 nd_shape *nd_compound_create(const nd_part *parts, uint32_t count, nd_error *error) {

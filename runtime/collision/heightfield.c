@@ -29,11 +29,55 @@ nd_shape *nd_heightfield_create(uint32_t columns, uint32_t rows, float cell, con
     if (shape) {
         float x = (float)(columns - 1) / 2 * cell, z = (float)(rows - 1) / 2 * cell;
         shape->heightfield = (nd_heightfield){
-            columns, rows, cell, memcpy(shape + 1, heights, count * sizeof *heights), NULL};
+            columns, rows, cell, .heights = memcpy(shape + 1, heights, count * sizeof *heights)};
         shape->bounds = (nd_bounds){{-x, low, -z}, {x, high, z}};
         shape->digest = digest;
         nd_shape_finish_triangles(shape);
     }
+    return shape;
+}
+
+// Copies the holes, if there are any. `holes` may be NULL.
+static bool add_holes(nd_heightfield *field, const bool *holes, uint32_t cells, nd_error *error) {
+    for (uint32_t i = 0; holes && i < cells; i++) {
+        if (holes[i]) {
+            field->hole_count++;
+            field->cell_digest = nd_hash_word(field->cell_digest, i);
+        }
+    }
+    if (field->hole_count == 0) {
+        return true;
+    }
+    if (field->hole_count == cells) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "a heightfield needs a cell that is not a hole");
+    }
+    field->holes = nd_allocate(cells * sizeof *holes);
+    if (!field->holes) {
+        return nd_out_of_memory(error);
+    }
+    memcpy(field->holes, holes, cells * sizeof *holes);
+    return true;
+}
+
+static void add_cells_to_digest(nd_shape *shape) {
+    if (shape->heightfield.cell_digest != 0) {
+        shape->digest = nd_hash_word(shape->digest, shape->heightfield.cell_digest);
+    }
+}
+
+nd_shape *nd_heightfield_create_with_surfaces(uint32_t columns, uint32_t rows, float cell,
+                                              const float *heights, nd_surface *const *surfaces,
+                                              const bool *holes, nd_error *error) {
+    nd_shape *shape = nd_heightfield_create(columns, rows, cell, heights, error);
+    uint32_t cells = (columns - 1) * (rows - 1);
+    if (!shape || !add_holes(&shape->heightfield, holes, cells, error) ||
+        !nd_surface_map_build(&shape->surfaces, surfaces, NULL, cells, error)) {
+        nd_shape_release(shape);
+        return NULL;
+    }
+    shape->heightfield.cell_digest =
+        nd_surface_map_hash(&shape->surfaces, shape->heightfield.cell_digest);
+    add_cells_to_digest(shape);
     return shape;
 }
 
@@ -48,6 +92,11 @@ nd_shape *nd_heightfield_morph(const nd_shape *heightfield, const float *heights
     if (morphed) {
         morphed->heightfield.first_form =
             nd_shape_retain((nd_shape *)nd_shape_describe(heightfield).first_form);
+        morphed->heightfield.holes = field->holes;
+        morphed->heightfield.hole_count = field->hole_count;
+        morphed->heightfield.cell_digest = field->cell_digest;
+        morphed->surfaces = heightfield->surfaces;
+        add_cells_to_digest(morphed);
     }
     return morphed;
 }
@@ -89,7 +138,8 @@ bool nd_heightfield_next_at_vertex(const nd_heightfield *field, uint32_t vertex,
         const uint8_t *neighbour = neighbours[(*cursor)++];
         uint32_t column = vertex % field->columns - neighbour[0],
                  row = vertex / field->columns - neighbour[1];
-        if (column < field->columns - 1 && row < field->rows - 1) {
+        if (column < field->columns - 1 && row < field->rows - 1 &&
+            !nd_is_hole(field, row * (field->columns - 1) + column)) {
             find_corners(field, column, row, neighbour[2], corners);
             return true;
         }
@@ -148,7 +198,8 @@ bool nd_heightfield_search_next(nd_heightfield_search *search, uint32_t *triangl
         }
         nd_vec3 heights = {field->heights[corners[0]], field->heights[corners[1]],
                            field->heights[corners[2]]};
-        if (nd_max_component(heights) >= search->low && nd_min_component(heights) <= search->high) {
+        if (nd_max_component(heights) >= search->low && nd_min_component(heights) <= search->high &&
+            !nd_is_hole(field, *triangle / 2)) {
             return true;
         }
     }

@@ -8,6 +8,10 @@
 // triangles 2c and 2c + 1.
 nd_triangle nd_heightfield_triangle(const nd_heightfield *field, uint32_t index);
 
+ND_INLINE bool nd_is_hole(const nd_heightfield *field, uint32_t cell) {
+    return field->holes && field->holes[cell];
+}
+
 // The heightfield's version of nd_next_triangle_at_vertex.
 bool nd_heightfield_next_at_vertex(const nd_heightfield *field, uint32_t vertex, uint32_t *cursor,
                                    uint32_t corners[3]);

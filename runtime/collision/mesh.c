@@ -50,18 +50,25 @@ static bool find_normal(nd_vec3 a, nd_vec3 b, nd_vec3 c, nd_vec3 *normal) {
 }
 
 // Welds the vertices, and adds the triangles that have an area. Returns false if memory runs out.
-static bool gather_triangles(nd_mesh *mesh, const nd_vec3 *vertices, uint32_t vertex_count,
+static bool gather_triangles(nd_shape *shape, const nd_vec3 *vertices, uint32_t vertex_count,
                              const uint32_t *indices, uint32_t triangle_count) {
+    nd_mesh *mesh = &shape->mesh;
     uint32_t *remap = nd_allocate(vertex_count * sizeof *remap);
-    bool ok = remap && weld(mesh, vertices, vertex_count, remap) &&
+    shape->given_indices = nd_allocate(triangle_count * sizeof *shape->given_indices);
+    bool ok = remap && shape->given_indices && weld(mesh, vertices, vertex_count, remap) &&
               nd_reserve(&mesh->triangles, triangle_count);
     for (uint32_t i = 0; ok && i < triangle_count; i++, indices += 3) {
         nd_triangle triangle = {
             .corners = {remap[indices[0]], remap[indices[1]], remap[indices[2]]}};
         if (find_normal(vertices[indices[0]], vertices[indices[1]], vertices[indices[2]],
                         &triangle.normal)) {
+            shape->given_indices[mesh->triangles.count] = i;
             nd_push(&mesh->triangles, triangle);
         }
+    }
+    if (mesh->triangles.count == triangle_count) {
+        nd_deallocate(shape->given_indices);
+        shape->given_indices = NULL;
     }
     nd_deallocate(remap);
     return ok;
@@ -201,16 +208,24 @@ static bool check_mesh(const nd_vec3 *vertices, uint32_t vertex_count, const uin
     return nd_check_points("vertex", vertices, vertex_count, error);
 }
 
-static bool build(nd_shape *shape, nd_error *error) {
+static bool build(nd_shape *shape, nd_surface *const *surfaces, nd_error *error) {
     if (shape->mesh.triangles.count == 0) {
         return nd_fail(error, ND_ERROR_ARGUMENT, "none of the triangles has any area");
     }
-    return (build_vertex_triangles(&shape->mesh) && build_adjacency(shape) && build_tree(shape)) ||
-           nd_out_of_memory(error);
+    if (!nd_surface_map_build(&shape->surfaces, surfaces, shape->given_indices,
+                              shape->mesh.triangles.count, error)) {
+        return false;
+    }
+    if (!build_vertex_triangles(&shape->mesh) || !build_adjacency(shape) || !build_tree(shape)) {
+        return nd_out_of_memory(error);
+    }
+    shape->digest = nd_surface_map_hash(&shape->surfaces, shape->digest);
+    return true;
 }
 
-nd_shape *nd_mesh_create(const nd_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,
-                         uint32_t triangle_count, nd_error *error) {
+nd_shape *nd_mesh_create_with_surfaces(const nd_vec3 *vertices, uint32_t vertex_count,
+                                       const uint32_t *indices, nd_surface *const *surfaces,
+                                       uint32_t triangle_count, nd_error *error) {
     if (!check_mesh(vertices, vertex_count, indices, triangle_count, error)) {
         return NULL;
     }
@@ -219,11 +234,17 @@ nd_shape *nd_mesh_create(const nd_vec3 *vertices, uint32_t vertex_count, const u
         return NULL;
     }
     shape->mesh = (nd_mesh){.tree = ND_EMPTY_TREE};
-    if (!gather_triangles(&shape->mesh, vertices, vertex_count, indices, triangle_count)) {
+    if (!gather_triangles(shape, vertices, vertex_count, indices, triangle_count)) {
         nd_out_of_memory(error);
-    } else if (build(shape, error)) {
+    } else if (build(shape, surfaces, error)) {
         return shape;
     }
     nd_shape_release(shape);
     return NULL;
+}
+
+nd_shape *nd_mesh_create(const nd_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,
+                         uint32_t triangle_count, nd_error *error) {
+    return nd_mesh_create_with_surfaces(vertices, vertex_count, indices, NULL, triangle_count,
+                                        error);
 }

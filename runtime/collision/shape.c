@@ -25,6 +25,10 @@ void nd_shape_release(nd_shape *shape) {
     if (!shape || atomic_fetch_sub(&shape->references, 1) > 1) {
         return;
     }
+    if (nd_shape_describe(shape).first_form == shape) {
+        nd_surface_map_free(&shape->surfaces);
+    }
+    nd_deallocate(shape->given_indices);
     if (shape->kind == ND_SHAPE_MESH) {
         nd_free(&shape->mesh.vertices);
         nd_free(&shape->mesh.triangles);
@@ -34,6 +38,7 @@ void nd_shape_release(nd_shape *shape) {
         nd_free(&shape->mesh.packs);
         nd_tree_free(&shape->mesh.tree);
     } else if (shape->kind == ND_SHAPE_HEIGHTFIELD) {
+        nd_deallocate(shape->heightfield.first_form ? NULL : shape->heightfield.holes);
         nd_shape_release(shape->heightfield.first_form);
     } else if (shape->kind == ND_SHAPE_COMPOUND) {
         for (uint32_t i = 0; i < shape->compound.count; i++) {
@@ -109,6 +114,11 @@ nd_shape_info nd_shape_describe(const nd_shape *shape) {
         shape->kind == ND_SHAPE_HEIGHTFIELD ? shape->heightfield.first_form : NULL;
     return (nd_shape_info){shape->kind,   shape->bounds.low, shape->bounds.high,   shape->volume,
                            shape->digest, shape->center,     first ? first : shape};
+}
+
+uint32_t nd_shape_surfaces(const nd_shape *shape, nd_surface *const **surfaces) {
+    *surfaces = shape->surfaces.palette.items;
+    return shape->surfaces.palette.count;
 }
 
 uint32_t nd_shape_parts(const nd_shape *shape, const nd_part **parts) {

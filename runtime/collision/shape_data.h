@@ -4,6 +4,7 @@
 
 #include "convex.h"
 #include "inertia.h"
+#include "surface_map.h"
 #include "tree.h"
 
 #include <stdatomic.h>
@@ -61,6 +62,11 @@ typedef struct nd_heightfield {
     float cell; // The distance between samples.
     const float *heights;
     nd_shape *first_form; // The original that this heightfield was morphed from, or NULL.
+    // For each cell, whether it is a hole. NULL if none is. The first form owns this array, and the
+    // shape's map of surfaces.
+    bool *holes;
+    uint32_t hole_count;
+    uint64_t cell_digest; // A hash of the holes and the surfaces, or 0 if there are none.
 } nd_heightfield;
 
 typedef struct nd_compound {
@@ -99,6 +105,10 @@ struct nd_shape {
     float volume;
     uint64_t digest; // A hash of the numbers that the shape was made from.
     atomic_uint references;
+    nd_surface_map surfaces; // Indexed by triangle, by part, or by a heightfield's cell.
+    // For each subshape, its index among the triangles or parts that the shape was made from. NULL
+    // if no triangle was dropped and no compound flattened, so that the two are the same.
+    uint32_t *given_indices;
 };
 
 // Whether the shape is a mesh or a heightfield.
@@ -107,6 +117,24 @@ static inline bool nd_is_triangle_shape(const nd_shape *shape) {
 }
 static inline bool nd_is_convex(const nd_shape *shape) {
     return shape->kind < ND_SHAPE_COMPOUND;
+}
+
+// A subshape's index is that of its triangle or its part, or 0 in a convex shape. Returns how many
+// indices there are, counting those in a heightfield's holes.
+static inline uint32_t nd_subshape_count(const nd_shape *shape) {
+    return shape->kind == ND_SHAPE_MESH ? shape->mesh.triangles.count
+           : shape->kind == ND_SHAPE_HEIGHTFIELD
+               ? 2 * (shape->heightfield.columns - 1) * (shape->heightfield.rows - 1)
+           : shape->kind == ND_SHAPE_COMPOUND ? shape->compound.count
+                                              : 1;
+}
+
+// Returns a subshape's entry in the map of surfaces. It is 0 for no surface, or no such subshape.
+static inline uint16_t nd_surface_entry(const nd_shape *shape, uint32_t subshape) {
+    if (!shape->surfaces.entries || subshape >= nd_subshape_count(shape)) {
+        return 0;
+    }
+    return shape->surfaces.entries[shape->kind == ND_SHAPE_HEIGHTFIELD ? subshape / 2 : subshape];
 }
 
 // Allocates a zeroed shape with one reference, followed by `extra` bytes for its arrays.

@@ -6,8 +6,9 @@
 
 typedef struct local_ray {
     nd_vec3 origin, direction;
-    float distance; // The maximum distance, shortened by each hit.
-    nd_vec3 normal; // The normal of the nearest hit so far.
+    float distance;    // The maximum distance, shortened by each hit.
+    nd_vec3 normal;    // The normal of the nearest hit so far.
+    uint32_t subshape; // The triangle or the part of that hit.
 } local_ray;
 
 // The distance at which a ray from outside enters a sphere at the origin, or a negative number for
@@ -148,6 +149,7 @@ ND_INLINE bool cast_at_pack(const nd_triangle_pack *pack, const nd_vec3 ray_axes
         if (distance >= 0 && distance <= ray->distance) {
             ray->distance = distance;
             ray->normal = nd_vec3x4_lane(&pack->normal, i);
+            ray->subshape = (uint32_t)pack->indices[i];
             hit = true;
         }
     }
@@ -207,14 +209,16 @@ static bool cast_at_compound(const nd_compound *compound, local_ray *ray) {
         if (cast_at_convex(&part->shape->convex, &inner)) {
             ray->distance = inner.distance;
             ray->normal = nd_rotate(part->rotation, inner.normal);
+            ray->subshape = index;
             hit = true;
         }
     }
     return hit;
 }
 
-bool nd_shape_raycast(const nd_shape *shape, const nd_pose *pose, nd_point origin,
-                      nd_vec3 direction, double *distance, nd_vec3 *normal) {
+bool nd_shape_raycast_subshape(const nd_shape *shape, const nd_pose *pose, nd_point origin,
+                               nd_vec3 direction, double *distance, nd_vec3 *normal,
+                               uint32_t *subshape) {
     // The tests work in floats, so a distant origin is first moved close to the shape, in doubles.
     double reach =
         2 * nd_max_component(nd_vec3_max(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
@@ -237,6 +241,7 @@ bool nd_shape_raycast(const nd_shape *shape, const nd_pose *pose, nd_point origi
     if (hit) {
         *distance = skip + ray.distance;
         *normal = rotated ? nd_apply(&rotation, ray.normal) : ray.normal;
+        *subshape = ray.subshape;
     }
     return hit;
 }

@@ -19,6 +19,7 @@ typedef struct nd_subshape {
     nd_mat3 axes;               // For a convex subshape, rotates its local space into world axes.
     nd_vec3 origin;             // For a convex subshape, the search's origin in its local space.
     nd_vec3 corners[3], normal; // Set only for a triangle.
+    uint32_t index; // The index of the triangle or the part, or 0 for a whole convex shape.
 } nd_subshape;
 
 // Where a subshape is closest to a capsule.

@@ -141,6 +141,7 @@ static bool visit_subshape(traversal *t, const nd_shape *subshape, nd_quat rotat
                                           nd_to_vec3(nd_to_local(&query->pose_a, origin))));
     for (uint32_t index; nd_box_search_next(&search, &index);) {
         const nd_part *part = &a->compound.parts[index];
+        pair->part_a = index;
         if (!visit_convex(t, part->shape, nd_quat_multiply(a_to_local, part->rotation),
                           nd_add(position, nd_rotate(a_to_local, part->position)))) {
             return false;
@@ -155,6 +156,7 @@ void nd_visit_subshape_pairs(const nd_collision_query *query, nd_subshape_pair_v
     t.query = query;
     t.visit = visit;
     t.context = context;
+    t.pair.part_a = t.pair.part_b = 0;
     const nd_shape *b = query->shape_b;
     nd_quat rotation = query->pose_b.rotation;
     if (nd_is_convex(b)) {
@@ -175,6 +177,7 @@ void nd_visit_subshape_pairs(const nd_collision_query *query, nd_subshape_pair_v
                           nd_to_vec3(nd_to_local(&query->pose_b, query->pose_a.position))));
     for (uint32_t index; nd_box_search_next(&search, &index);) {
         const nd_part *part = &b->compound.parts[index];
+        t.pair.part_b = index;
         if (!visit_subshape(&t, part->shape, nd_quat_multiply(rotation, part->rotation),
                             nd_rotate(rotation, part->position))) {
             return;

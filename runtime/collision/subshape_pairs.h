@@ -44,7 +44,12 @@ typedef struct nd_subshape_pair {
     const nd_shape *triangle_shape; // Shape A if its subshape is a triangle, or else NULL.
     uint32_t triangle;              // The index of the triangle in shape A.
     nd_mat3 triangle_to_local;      // Rotates A's space into local space. Set only for a triangle.
+    uint32_t part_a, part_b;        // The index of each compound's part, or 0 for another shape.
 } nd_subshape_pair;
+
+static inline uint32_t nd_subshape_of_a(const nd_subshape_pair *pair) {
+    return pair->triangle_shape ? pair->triangle : pair->part_a;
+}
 
 // Called for each pair. Returns false to stop the search.
 typedef bool nd_subshape_pair_visitor(void *context, nd_subshape_pair *pair);

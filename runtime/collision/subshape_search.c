@@ -48,7 +48,9 @@ ND_INLINE unsigned may_touch(const nd_triangle_batch *batch, nd_capsule capsule)
 
 // Passes the triangle in one lane to the search's visitor.
 ND_INLINE void visit_lane(const nd_subshape_search *search, const nd_vec3x4 corners[3],
-                          const nd_vec3x4 *normal, int lane, nd_subshape *subshape) {
+                          const nd_vec3x4 *normal, nd_mask4 indices, int lane,
+                          nd_subshape *subshape) {
+    subshape->index = (uint32_t)indices[lane];
     subshape->normal = nd_vec3x4_lane(normal, lane);
     for (int k = 0; k < 3; k++) {
         subshape->corners[k] = nd_vec3x4_lane(&corners[k], lane);
@@ -96,6 +98,7 @@ ND_INLINE nd_float4 min_drop_distances(const nd_triangle_batch *batch,
 typedef struct drop_pack {
     nd_vec3x4 corners[3], normal;
     nd_float4 distances; // From min_drop_distances, or FLT_MAX once visited.
+    nd_mask4 indices;
 } drop_pack;
 
 // Visits the packs' triangles, nearest first, until the rest are all beyond the cast's distance.
@@ -117,7 +120,7 @@ static void visit_in_order(const nd_subshape_search *search, drop_pack *packs, i
         drop_pack *pack = &packs[__builtin_ctz(found) / 4];
         int lane = __builtin_ctz(found) % 4;
         pack->distances[lane] = FLT_MAX;
-        visit_lane(search, pack->corners, &pack->normal, lane, subshape);
+        visit_lane(search, pack->corners, &pack->normal, pack->indices, lane, subshape);
     }
 }
 
@@ -133,13 +136,15 @@ static void visit_triangles(const nd_shape *shape, const nd_mat3 *axes, nd_point
         if (!search->drop_distance) {
             for (unsigned lanes = may_touch(&batch, search->capsule); lanes != 0;
                  lanes &= lanes - 1) {
-                visit_lane(search, batch.corners, &batch.normal, __builtin_ctz(lanes), &subshape);
+                visit_lane(search, batch.corners, &batch.normal, batch.pack->indices,
+                           __builtin_ctz(lanes), &subshape);
             }
             continue;
         }
         packs[count] = (drop_pack){{batch.corners[0], batch.corners[1], batch.corners[2]},
                                    batch.normal,
-                                   min_drop_distances(&batch, search)};
+                                   min_drop_distances(&batch, search),
+                                   batch.pack->indices};
         if (++count == SORTED_PACKS) {
             visit_in_order(search, packs, count, &subshape);
             count = 0;
@@ -183,6 +188,7 @@ void nd_visit_subshapes(const nd_shape *shape, const nd_pose *pose, nd_point ori
             search->context,
             &(nd_subshape){&part->shape->convex,
                            nd_matrix(nd_quat_multiply(pose->rotation, part->rotation)),
-                           .origin = nd_unrotate(part->rotation, nd_sub(local, part->position))});
+                           .origin = nd_unrotate(part->rotation, nd_sub(local, part->position)),
+                           .index = index});
     }
 }

@@ -87,7 +87,8 @@ static void record_hit(search *s, nd_subshape_pair *pair, nd_vec3 normal) {
     s->found = true;
     s->best = (nd_shape_hit){convexes->time, convexes->axis.gap, nd_apply(&pair->to_world, normal),
                              nd_offset(s->query->pose_b.position,
-                                       nd_add_scaled(point, s->query->travel, convexes->time))};
+                                       nd_add_scaled(point, s->query->travel, convexes->time)),
+                             nd_subshape_of_a(pair)};
 }
 
 static bool sweep_pair(void *context, nd_subshape_pair *pair) {

@@ -5,10 +5,11 @@
 #include "subshape_pairs.h"
 
 typedef struct nd_shape_hit {
-    float time;     // The fraction of the travel. 0 if the shapes overlap from the start.
-    float gap;      // The gap at that time; negative when the shapes overlap.
-    nd_vec3 normal; // Points out of A.
-    nd_point point; // Lies on A.
+    float time;        // The fraction of the travel. 0 if the shapes overlap from the start.
+    float gap;         // The gap at that time; negative when the shapes overlap.
+    nd_vec3 normal;    // Points out of A.
+    nd_point point;    // Lies on A.
+    uint32_t subshape; // A's triangle or part.
 } nd_shape_hit;
 
 // Moves B along the query's travel, and finds the first time at which it overlaps A by `depth`.

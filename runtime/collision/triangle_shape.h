@@ -5,12 +5,6 @@
 
 #include "heightfield.h"
 
-ND_INLINE uint32_t nd_triangle_count(const nd_shape *shape) {
-    return shape->kind == ND_SHAPE_MESH
-               ? shape->mesh.triangles.count
-               : 2 * (shape->heightfield.columns - 1) * (shape->heightfield.rows - 1);
-}
-
 ND_INLINE nd_triangle nd_get_triangle(const nd_shape *shape, uint32_t index) {
     return shape->kind == ND_SHAPE_MESH ? shape->mesh.triangles.items[index]
                                         : nd_heightfield_triangle(&shape->heightfield, index);

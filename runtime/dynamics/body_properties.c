@@ -7,7 +7,6 @@
 
 // Upper limits for properties that have no natural one. Each is far beyond any real use, and small
 // enough that the products in the solver still fit a float.
-#define MAX_FRICTION 1e3
 #define MAX_DRAG 1e6 // 1/s.
 #define MAX_GRAVITY_SCALE 1e3
 // The range of a moment of inertia over the mass, in m^2. It is about that which shapes have.
@@ -29,8 +28,8 @@ const nd_body_property nd_body_properties[] = {
     {FIELD(mass), ND_PROPERTY_MASS, ND_EFFECT_WAKE, .min = ND_MIN_MASS, .max = ND_MAX_MASS},
     {FIELD(density), ND_PROPERTY_DENSITY, ND_EFFECT_WAKE, .max = ND_MAX_DENSITY,
      .default_value.number = 1000},
-    {FIELD(friction), ND_PROPERTY_NUMBER, ND_EFFECT_WAKE, .max = MAX_FRICTION,
-     .default_value.number = 0.6f},
+    {FIELD(friction), ND_PROPERTY_NUMBER, ND_EFFECT_WAKE, .max = ND_MAX_FRICTION,
+     .default_value.number = ND_DEFAULT_FRICTION},
     {FIELD(restitution), ND_PROPERTY_NUMBER, ND_EFFECT_WAKE, .max = 1},
     {FIELD(drag), ND_PROPERTY_NUMBER, ND_EFFECT_WAKE, .max = MAX_DRAG},
     {FIELD(angular_drag), ND_PROPERTY_NUMBER, ND_EFFECT_WAKE, .max = MAX_DRAG,
@@ -55,11 +54,12 @@ const nd_body_property nd_body_properties[] = {
     {FIELD(visual), ND_PROPERTY_SHAPE, ND_EFFECT_NONE, .optional = true},
     {NAMED_FIELD("visible", hidden), ND_PROPERTY_INVERTED_FLAG, .effect = ND_EFFECT_NONE},
     {FIELD(planet), ND_PROPERTY_PLANET, ND_EFFECT_NONE, .optional = true},
-    {FIELD(rolling_resistance), ND_PROPERTY_NUMBER, ND_EFFECT_WAKE, .max = MAX_FRICTION},
+    {FIELD(rolling_resistance), ND_PROPERTY_NUMBER, ND_EFFECT_WAKE, .max = ND_MAX_FRICTION},
     {FIELD(inertia), ND_PROPERTY_INERTIA, ND_EFFECT_WAKE, .optional = true,
      .min = MIN_SPECIFIC_INERTIA, .max = MAX_SPECIFIC_INERTIA},
     {FIELD(inertia_rotation), ND_PROPERTY_ROTATION, ND_EFFECT_WAKE, .optional = true},
     {NAMED_FIELD("collidable", intangible), ND_PROPERTY_INVERTED_FLAG, .effect = ND_EFFECT_WAKE},
+    {FIELD(surface), ND_PROPERTY_SURFACE, ND_EFFECT_WAKE, .optional = true},
 };
 // NOLINTEND(bugprone-sizeof-expression)
 

@@ -24,9 +24,13 @@ typedef struct bounce_group {
     uint32_t ground, ground_slot;
 } bounce_group;
 
-// Adds an impact's bodies to a group. Returns false if they do not fit, or if one has a joint.
+// Adds an impact's bodies to a group. Returns false if they do not fit, or if a joint or a
+// conveyor may have supplied energy.
 static bool add_impact(const nd_scene *scene, const nd_impact *impact, bounce_group *group) {
     const nd_manifold *manifold = &scene->manifolds.items[impact->manifold];
+    if (manifold->on_conveyor) {
+        return false;
+    }
     for (int side = 0; side < 2; side++) {
         uint32_t body = side ? manifold->b : manifold->a;
         if (!nd_is_dynamic(&scene->bodies.items[body])) {

@@ -27,7 +27,8 @@ typedef struct normal_constraint {
     uint32_t read_only_a, read_only_b; // Bit i is set if lane i's body must not be written.
     // Bit i is set if lane i's nd_turning is not ND_TURNING_NONE, or is ND_TURNING_TOGETHER.
     uint16_t turning, turning_together;
-    bool a_at_rest; // Whether every A has slot 0, whose velocity is zero and need not be loaded.
+    bool a_at_rest;   // Whether every A has slot 0, whose velocity is zero and need not be loaded.
+    bool on_conveyor; // Whether any lane's manifold is on a conveyor.
     nd_lane3 mass_a, mass_b;           // Inverse masses, which are zero along a locked axis.
     nd_mask a_not_dynamic;             // The lanes whose body A is static or kinematic.
     nd_lane_sym3 inertia_a, inertia_b; // Inverse inertias, in world axes.

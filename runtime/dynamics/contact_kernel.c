@@ -137,14 +137,16 @@ ND_INLINE nd_lane linear_response(const normal_constraint *c, nd_lane3 first, nd
     return nd_dot3(first, nd_multiply3(nd_add3(c->mass_a, c->mass_b), second));
 }
 
-// Finds each lane's manifold. Unused lanes repeat the batch's last one, and never write to its
-// bodies.
+// Returns the index of a lane's manifold. Unused lanes repeat the batch's last one, and never write
+// to its bodies.
+ND_INLINE uint32_t manifold_in_lane(const nd_contact_job *job, const nd_batch *batch, int lane) {
+    return job->sorted[batch->first + (lane < batch->used ? lane : batch->used - 1)];
+}
+
 ND_INLINE void find_manifolds(const nd_contact_job *job, const nd_batch *batch,
                               float *rows[ND_LANES]) {
     for (int i = 0; i < ND_LANES; i++) {
-        rows[i] =
-            (float *)&job
-                ->manifolds[job->sorted[batch->first + (i < batch->used ? i : batch->used - 1)]];
+        rows[i] = (float *)&job->manifolds[manifold_in_lane(job, batch, i)];
     }
 }
 
@@ -162,11 +164,12 @@ ND_INLINE nd_lane load_mass(const nd_contact_job *job, const uint32_t *slots, nd
 ND_INLINE nd_lane load_bodies(const nd_contact_job *job, const nd_batch *batch,
                               float *const *manifolds, normal_constraint *c) {
     uint32_t unused = ((1u << ND_LANES) - 1) & ~((1u << batch->used) - 1), read_only = unused,
-             slots = 0, turning = 0;
+             slots = 0, turning = 0, conveyors = 0;
     for (int i = 0; i < ND_LANES; i++) {
         const nd_manifold *manifold = (const nd_manifold *)manifolds[i];
         c->slot_a[i] = nd_slot_a(job, manifold);
         turning |= manifold->turning;
+        conveyors |= manifold->on_conveyor;
         slots |= c->slot_a[i];
         c->slot_b[i] = job->slots[manifold->b];
         read_only |= (uint32_t)(job->masses[c->slot_a[i]].mass == 0) << i;
@@ -178,6 +181,7 @@ ND_INLINE nd_lane load_bodies(const nd_contact_job *job, const nd_batch *batch,
         c->turning_together |= (uint16_t)((kind == ND_TURNING_TOGETHER) << i);
     }
     c->a_at_rest = slots == 0;
+    c->on_conveyor = conveyors != 0;
     c->read_only_a = read_only;
     c->read_only_b = unused;
     nd_lane mass_a = load_mass(job, c->slot_a, &c->mass_a, &c->inertia_a);
@@ -323,10 +327,10 @@ ND_INLINE void solve_normals(normal_constraint *c, int points, const point_terms
     }
 }
 
-// Solves twisting friction, and then sliding friction. `chord` is the slip that the turning lanes
-// should have, or NULL if there are none.
+// Solves twisting friction, and then sliding friction. `wanted_slip` is the relative velocity at
+// which the surfaces do not slide, or NULL if that is zero in every lane.
 ND_INLINE void solve_friction(const normal_constraint *c, friction_constraint *f, spatial_pair *v,
-                              int points, const nd_lane3 *chord) {
+                              int points, const nd_lane3 *wanted_slip) {
     nd_lane normal_impulse = c->points[0].impulse;
     if (points > 1) {
         nd_lane torque = normal_impulse * f->twist_radii[0];
@@ -348,8 +352,8 @@ ND_INLINE void solve_friction(const normal_constraint *c, friction_constraint *f
 
     nd_lane3 slip = nd_sub3(nd_add3(v->b.linear, nd_cross3(v->b.angular, f->arm_b)),
                             nd_add3(v->a.linear, nd_cross3(v->a.angular, f->arm_a)));
-    if (chord) {
-        slip = select3(lanes_in(c->turning), nd_sub3(slip, *chord), slip);
+    if (wanted_slip) {
+        slip = nd_sub3(slip, *wanted_slip);
     }
     nd_lane slip_u = nd_dot3(slip, f->tangent),
             slip_v = nd_dot3(slip, nd_cross3(c->normal, f->tangent));
@@ -452,18 +456,36 @@ static void turn_constraints(const nd_contact_job *job, normal_constraint *c,
     }
 }
 
+// Adds the velocity of each lane's conveyor to `slip`. The other lanes keep their bits.
+static void add_conveyors(const nd_contact_job *job, const nd_batch *batch, nd_lane3 *slip) {
+    for (int i = 0; i < ND_LANES; i++) {
+        uint32_t index = manifold_in_lane(job, batch, i);
+        if (job->manifolds[index].on_conveyor) {
+            nd_vec3 belt = job->manifold_surfaces[index].slip;
+            slip->x[i] += belt.x;
+            slip->y[i] += belt.y;
+            slip->z[i] += belt.z;
+        }
+    }
+}
+
 // The relaxing pass. Friction is solved only here, because solving it in the soft pass too keeps
-// tall piles jittering. `turning` is whether any lane is.
-ND_INLINE void relax(const nd_contact_job *job, normal_constraint *c, friction_constraint *f,
-                     int points, bool turning) {
+// tall piles jittering. `moving_ground` is whether any lane is turning or on a conveyor.
+ND_INLINE void relax(const nd_contact_job *job, const nd_batch *batch, normal_constraint *c,
+                     friction_constraint *f, int points, bool moving_ground) {
+    bool turning = moving_ground && c->turning;
     spatial_pair displacements = gather_pair(job->displacements, c);
-    nd_lane3 chord = {0};
+    nd_lane3 wanted_slip = {0};
     nd_lane opening = nd_lane_of(0), opened = opening;
     if (turning) {
         spatial_pair v = gather_pair(job->velocities, c);
-        chord = chord_velocity(&v, job->substep);
+        nd_lane3 chord = chord_velocity(&v, job->substep);
+        wanted_slip = select3(lanes_in(c->turning), chord, wanted_slip);
         opening = chord_normal_speed(c, chord);
         opened = opening * job->substep;
+    }
+    if (moving_ground && c->on_conveyor) {
+        add_conveyors(job, batch, &wanted_slip);
     }
     point_terms terms[ND_MAX_PATCH_POINTS];
     UNROLL for (int i = 0; i < points; i++) {
@@ -475,7 +497,7 @@ ND_INLINE void relax(const nd_contact_job *job, normal_constraint *c, friction_c
     }
     spatial_pair v = gather_pair(job->velocities, c);
     solve_normals(c, points, terms, &v);
-    solve_friction(c, f, &v, points, turning ? &chord : NULL);
+    solve_friction(c, f, &v, points, moving_ground ? &wanted_slip : NULL);
     scatter_velocities(job, c, &v);
     if (turning) {
         turn_constraints(job, c, f, points, &v, &displacements);
@@ -516,10 +538,10 @@ ND_INLINE void run_batch(nd_contact_job *job, const nd_batch *batch, int points)
         break;
     case ND_STAGE_RELAX:
     case ND_STAGE_FINISH:
-        if (c->turning) {
-            relax(job, c, f, points, true);
+        if (c->turning | c->on_conveyor) {
+            relax(job, batch, c, f, points, true);
         } else {
-            relax(job, c, f, points, false);
+            relax(job, batch, c, f, points, false);
         }
         if (job->stage == ND_STAGE_FINISH) {
             save(job, batch, c, f, points);

@@ -2,6 +2,7 @@
 #include "events.h"
 
 #include "contact_graph.h"
+#include "contact_subshape.h"
 #include "sweep.h"
 
 // Bodies that have touched count as touching until they are this far apart, in metres. Without this
@@ -22,6 +23,7 @@ typedef struct touch_change {
     nd_vec3 arm; // From B's centre to the contact point.
     nd_vec3 normal;
     float impulse;
+    uint32_t subshape_a, subshape_b;
 } touch_change;
 
 void nd_drop_delivered_events(nd_scene *scene) {
@@ -97,12 +99,28 @@ static nd_contact_point average_nearest_points(const nd_manifold *manifold, int 
     return middle;
 }
 
+// Fills in the subshapes that met: those at the point of a manifold that is pressed hardest, or
+// else is deepest.
+static void find_subshapes(const nd_scene *scene, uint32_t index, touch_change *change) {
+    const nd_manifold *m = &scene->manifolds.items[index];
+    int best = 0;
+    for (int i = 1; i < nd_group_points(scene->groups.items[index]); i++) {
+        bool is_tie = m->impulses[i] == m->impulses[best];
+        if (is_tie ? m->points[i].gap < m->points[best].gap : m->impulses[i] > m->impulses[best]) {
+            best = i;
+        }
+    }
+    change->subshape_a = nd_subshape_at_contact(scene, index, best, m->a);
+    change->subshape_b = nd_subshape_at_contact(scene, index, best, m->b);
+}
+
 static void check_contact(const nd_tick *tick, uint32_t index, nd_block block) {
     const nd_scene *scene = tick->scene;
     const nd_pair *pair = &scene->pairs.items[index];
     nd_touch_state *touch = &scene->touches.items[index];
     touch_change found = {.pair = index, .begins = !touch->touching};
     float gap = FLT_MAX, largest_impulse = -1;
+    uint32_t hardest = ND_NONE;
     for (uint32_t m = pair->first_manifold; m != ND_NONE; m = scene->manifolds.items[m].next) {
         const nd_manifold *manifold = &scene->manifolds.items[m];
         nd_contact_point middle =
@@ -115,6 +133,7 @@ static void check_contact(const nd_tick *tick, uint32_t index, nd_block block) {
         found.impulse += impulse;
         if (impulse > largest_impulse) {
             largest_impulse = impulse;
+            hardest = m;
             found.normal = manifold->normal;
             found.arm = nd_add_scaled(middle.position, manifold->normal, -nd_max(middle.gap, 0));
         }
@@ -140,6 +159,7 @@ static void check_contact(const nd_tick *tick, uint32_t index, nd_block block) {
             MIN_CLOSING_SPEED) {
         touch->pending_impulse = found.impulse;
     } else {
+        find_subshapes(scene, hardest, &found);
         nd_results_write(&tick->work->results, block, &found, sizeof found);
     }
 }
@@ -197,6 +217,8 @@ static void record_changes(nd_tick tick) {
             event.point = nd_offset(scene->bodies.items[event.b.index].pose.position, found->arm);
             event.normal = found->normal;
             event.impulse = found->impulse;
+            event.subshape_a = found->subshape_a;
+            event.subshape_b = found->subshape_b;
         }
         nd_push(&scene->events, event);
         scene->touches.items[found->pair].touching = found->begins;
@@ -219,8 +241,20 @@ static void sleep_lapsed_pairs(nd_tick tick) {
     }
 }
 
+// Fills in what each character ran into in this tick.
+static void locate_impacts(nd_scene *scene) {
+    for (uint32_t i = 0; i < scene->events.count; i++) {
+        nd_event *event = &scene->events.items[i];
+        if (event->kind == ND_EVENT_IMPACT) {
+            event->subshape_b = nd_subshape_at_point(&scene->bodies.items[event->b.index],
+                                                     event->point, nd_negate(event->normal));
+        }
+    }
+}
+
 void nd_find_events(nd_tick tick) {
     if (tick.work->events_enabled) {
+        locate_impacts(tick.scene);
         record_changes(tick);
     }
     if (tick.scene->totals.tick % IDLE_CHECK_INTERVAL == 0) {

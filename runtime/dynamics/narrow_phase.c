@@ -10,6 +10,7 @@
 #include "contact_graph.h"
 #include "island.h"
 #include "scenery.h"
+#include "surface.h"
 #include "turning_ground.h"
 #include "turning_wall.h"
 
@@ -25,6 +26,10 @@
 
 // An old manifold warm-starts a new one only if their normals are within about 25 degrees.
 #define SAME_NORMAL_COSINE 0.9f
+
+// A surface that runs along a contact more slowly than this, in m/s, is taken to be still. It
+// allows for the rounding of a velocity that is along the normal.
+#define MIN_CONVEYOR_SPEED 1e-4f
 
 // Pairs in each block of the parallel loop.
 #define PAIR_GRAIN 128
@@ -43,6 +48,7 @@ typedef struct pair_change {
 typedef struct new_manifold {
     nd_manifold manifold;
     int point_count;
+    nd_manifold_surfaces surfaces; // Set only if the manifold has surfaces.
 } new_manifold;
 
 // An upper bound on how far two bodies' surfaces move relative to each other, in metres.
@@ -50,17 +56,29 @@ static float relative_motion(nd_motion a, nd_motion b) {
     return nd_length(nd_sub(b.travel, a.travel)) + a.rotation_distance + b.rotation_distance;
 }
 
-// Warm starting without feature IDs: each old point gives its impulse to the nearest new point.
-// This keeps the total impulse however the points have shifted.
-static void transfer_impulses(const nd_manifold *old, int old_points, new_manifold *found,
-                              int count) {
+// Returns the new manifold that continues an old one, or NULL. Of those whose normals are near
+// enough, one on the same surfaces comes first, and then the one with the nearest normal.
+static new_manifold *find_successor(const nd_scene *scene, uint32_t old_index, new_manifold *found,
+                                    int count) {
+    const nd_manifold *old = &scene->manifolds.items[old_index];
     new_manifold *match = NULL;
     float best = SAME_NORMAL_COSINE;
     for (int i = 0; i < count; i++) {
-        float cosine = nd_dot(old->normal, found[i].manifold.normal);
-        match = cosine > best ? &found[i] : match;
-        best = nd_max(best, cosine);
+        float score = nd_dot(old->normal, found[i].manifold.normal);
+        if (old->has_surfaces && found[i].manifold.has_surfaces && score > SAME_NORMAL_COSINE &&
+            nd_same_entries(scene->manifold_surfaces.items[old_index].entries,
+                            found[i].surfaces.entries)) {
+            score += 1;
+        }
+        match = score > best ? &found[i] : match;
+        best = nd_max(best, score);
     }
+    return match;
+}
+
+// Warm starting without feature IDs: each old point gives its impulse to the nearest new point.
+// This keeps the total impulse however the points have shifted. `match` may be NULL.
+static void transfer_impulses(const nd_manifold *old, int old_points, new_manifold *match) {
     if (!match) {
         return;
     }
@@ -80,14 +98,29 @@ static void transfer_impulses(const nd_manifold *old, int old_points, new_manifo
     }
 }
 
-static float combine(float a, float b, nd_combine mode_a, nd_combine mode_b,
-                     nd_combine default_mode) {
-    nd_combine mode = mode_a > mode_b ? mode_a : mode_b;
-    mode = mode == ND_COMBINE_DEFAULT ? default_mode : mode;
-    return mode == ND_COMBINE_AVERAGE    ? (a + b) / 2
-           : mode == ND_COMBINE_MINIMUM  ? nd_min(a, b)
-           : mode == ND_COMBINE_MULTIPLY ? a * b
-                                         : nd_max(a, b);
+// Gives a manifold the friction and restitution with which two surfaces meet.
+ND_INLINE void combine_surfaces(nd_manifold *manifold, nd_surface_settings a,
+                                nd_surface_settings b) {
+    manifold->friction =
+        nd_combine_friction(a.friction, b.friction, a.friction_combine, b.friction_combine);
+    manifold->restitution = nd_combine_values(a.restitution, b.restitution, a.restitution_combine,
+                                              b.restitution_combine, ND_COMBINE_MAXIMUM);
+}
+
+// Fills in all that a manifold takes from its bodies' surfaces.
+static void apply_surfaces(const nd_scene *scene, nd_surface_entries entries, new_manifold *found) {
+    nd_manifold *manifold = &found->manifold;
+    nd_surface_settings a = nd_surface_at_entry(scene, &scene->bodies.items[manifold->a],
+                                                entries.a),
+                        b = nd_surface_at_entry(scene, &scene->bodies.items[manifold->b],
+                                                entries.b);
+    combine_surfaces(manifold, a, b);
+    nd_vec3 slip = nd_project_on_plane(nd_sub(a.velocity, b.velocity), manifold->normal);
+    manifold->has_surfaces = true;
+    manifold->on_conveyor = manifold->friction > 0 && !nd_is_within(slip, MIN_CONVEYOR_SPEED);
+    found->surfaces =
+        (nd_manifold_surfaces){manifold->on_conveyor ? slip : ND_ZERO,
+                               nd_max(a.rolling_resistance, b.rolling_resistance), entries};
 }
 
 // Tells a query against a mesh or a heightfield how the body was last pressed into it, so that a
@@ -152,6 +185,8 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
     nd_vec3 offset = nd_displacement(a->pose.position, b->pose.position);
     nd_vec3 to_origin = nd_displacement(b->pose.position, query.pose_b.position);
     *motion_budget = turning == ND_TURNING_NONE ? *motion_budget : 0; // Stale arms cause creep.
+    bool has_surfaces = scene->totals.surfaced > 0 &&
+                        (nd_has_surfaces(&a->settings) || nd_has_surfaces(&b->settings));
     for (int i = 0; i < collision.count; i++) {
         const nd_contact_patch *patch = &collision.patches[i];
         found[i].point_count = patch->count;
@@ -160,16 +195,18 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
             .b = pair->b,
             .turning = turning,
             .normal = patch->normal,
-            .friction =
-                combine(a->settings.friction, b->settings.friction, a->settings.friction_combine,
-                        b->settings.friction_combine, ND_COMBINE_AVERAGE),
             // Bodies that turn together need the arms of this instant, or the rider creeps.
             .offset = nd_add_scaled(offset, nd_scale(travel, nd_contact_horizon(scene)),
                                     turning == ND_TURNING_TOGETHER ? 0 : patch->time),
-            .restitution = combine(a->settings.restitution, b->settings.restitution,
-                                   a->settings.restitution_combine, b->settings.restitution_combine,
-                                   ND_COMBINE_MAXIMUM),
         };
+        if (has_surfaces) {
+            apply_surfaces(scene, collision.surfaces[i], &found[i]);
+            // A sphere can turn its belt to a new direction without spending any budget.
+            *motion_budget = found[i].manifold.on_conveyor ? 0 : *motion_budget;
+        } else {
+            combine_surfaces(&found[i].manifold, nd_bare_surface(&a->settings),
+                             nd_bare_surface(&b->settings));
+        }
         for (int k = 0; k < patch->count; k++) {
             found[i].manifold.points[k] = (nd_contact_point){
                 nd_add(patch->points[k].position, to_origin), patch->points[k].gap};
@@ -186,6 +223,9 @@ static void store_manifolds(nd_scene *scene, const nd_pair *pair, const new_mani
         uint32_t next = manifold->next;
         *manifold = found->manifold;
         manifold->next = next;
+        if (manifold->has_surfaces) {
+            scene->manifold_surfaces.items[index] = found->surfaces;
+        }
         scene->groups.items[index] =
             nd_group(nd_group_color(scene->groups.items[index]), found->point_count);
         index = next;
@@ -209,7 +249,7 @@ static void refresh_pair(const nd_tick *tick, uint32_t index, nd_block block) {
     for (uint32_t old = pair->first_manifold; old != ND_NONE;
          old = scene->manifolds.items[old].next) {
         transfer_impulses(&scene->manifolds.items[old], nd_group_points(scene->groups.items[old]),
-                          found, change.count);
+                          find_successor(scene, old, found, change.count));
         old_count++;
     }
     if (change.count == old_count) {
@@ -291,7 +331,9 @@ static void apply_change(nd_scene *scene, const pair_change *change, nd_ordered_
 bool nd_update_contacts(nd_tick tick) {
     nd_indices *list = &tick.work->list;
     nd_ordered_results *results = &tick.work->results;
-    if (!nd_bitset_list(&tick.scene->awake_pairs, list) ||
+    // The first reservation makes room for the surfaces of the manifolds that are updated in place.
+    if (!nd_scene_reserve_manifolds(tick.scene, 0) ||
+        !nd_bitset_list(&tick.scene->awake_pairs, list) ||
         !nd_results_begin(results, tick.work->threads, nd_block_count(list->count, PAIR_GRAIN))) {
         return false;
     }

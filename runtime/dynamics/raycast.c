@@ -11,14 +11,14 @@ ND_INLINE void cast_at_body(const nd_scene *scene, const nd_ray *ray, uint32_t i
         return;
     }
     nd_pose pose = nd_origin_pose(body, body->pose);
-    if (nd_shape_raycast(body->settings.shape, &pose, ray->origin, ray->direction, &hit->distance,
-                         &hit->normal)) {
+    if (nd_shape_raycast_subshape(body->settings.shape, &pose, ray->origin, ray->direction,
+                                  &hit->distance, &hit->normal, &hit->subshape)) {
         hit->body = index;
     }
 }
 
 nd_ray_hit nd_cast_ray_nearby(const nd_scene *scene, const nd_nearby_bodies *nearby, nd_ray ray) {
-    nd_ray_hit hit = {ND_NONE, ND_ZERO, ray.distance};
+    nd_ray_hit hit = {ND_NONE, ND_ZERO, ray.distance, 0};
     nd_body_search listed;
     nd_body_search_begin(&listed, scene, nearby,
                          nd_ray_bounds(ray.origin, ray.direction, ray.distance));

@@ -17,6 +17,7 @@ typedef struct nd_ray_hit {
     uint32_t body;
     nd_vec3 normal;
     double distance;
+    uint32_t subshape; // The triangle or the part that was hit: see nd_surface_at.
 } nd_ray_hit;
 
 // Returns the nearest hit. If there is none, the hit's body is ND_NONE. `nearby` only makes the

@@ -120,6 +120,9 @@ static float solve_friction(const impact_solver *solver, nd_impact *impact, int 
         nd_add(nd_sub(b->linear, a->linear),
                nd_sub(nd_cross(b->angular, arms[1]), nd_cross(a->angular, arms[0]))),
         impact->normal);
+    if (manifold->on_conveyor) {
+        slip = nd_sub(slip, solver->scene->manifold_surfaces.items[impact->manifold].slip);
+    }
     // The sum of the responses along two tangents is at least that along any one, so a step that is
     // divided by it never overshoots.
     nd_vec3 tangent = nd_perpendicular(impact->normal);

@@ -8,6 +8,7 @@
 #include "joint_graph.h"
 #include "mass_properties.h"
 #include "nadir/body_properties.h"
+#include "surface.h"
 
 // A locked axis takes whatever torque keeps it still, which amounts to one step of Gaussian
 // elimination on the inverse inertia (a Schur complement).
@@ -57,9 +58,10 @@ static void store_settings(nd_scene *scene, nd_rigid_body *body, const nd_body_s
     nd_shape_retain(settings->visual);
     nd_shape_release(body->settings.shape);
     nd_shape_release(body->settings.visual);
-    scene->totals.rolling_resistant += settings->rolling_resistance > 0;
-    scene->totals.rolling_resistant -= body->settings.rolling_resistance > 0;
+    nd_surface_retain(settings->surface);
+    nd_surface_release(body->settings.surface);
     body->settings = *settings;
+    nd_count_surfaces(scene, body);
     bool dynamic = nd_is_dynamic(body);
     body->mass = dynamic ? (float)nd_settings_mass(settings) : 0;
     body->inverse_mass = dynamic ? 1 / body->mass : 0;
@@ -222,12 +224,24 @@ void nd_remove_body(nd_scene *scene, uint32_t body) {
     leave_scene(scene, body);
     remove_pairs(scene, body);
     nd_remove_ignored_pairs_of(scene, body);
-    scene->totals.rolling_resistant -= scene->bodies.items[body].settings.rolling_resistance > 0;
     nd_shape_release(scene->bodies.items[body].settings.shape);
     nd_shape_release(scene->bodies.items[body].settings.visual);
+    nd_surface_release(scene->bodies.items[body].settings.surface);
+    scene->bodies.items[body].settings = (nd_body_settings){0};
+    nd_count_surfaces(scene, &scene->bodies.items[body]);
     scene->bodies.items[body] = (nd_rigid_body){.next = scene->totals.free_body};
     scene->totals.free_body = body;
     scene->totals.bodies--;
+}
+
+// Shapes with one digest have their surfaces in the same places, but those may be other surfaces.
+static bool same_shape(const nd_shape *one, const nd_shape *other) {
+    bool same = one->digest == other->digest;
+    for (uint32_t entry = 1; same && entry <= one->surfaces.palette.count; entry++) {
+        same = nd_surface_of_entry(&one->surfaces, entry) ==
+               nd_surface_of_entry(&other->surfaces, entry);
+    }
+    return same;
 }
 
 // Whether the simulation would see no difference between two values of a property.
@@ -242,7 +256,7 @@ static bool same_value(const nd_body_property *property, const nd_body_settings 
         return nd_settings_mass(a) == nd_settings_mass(b);
     case ND_PROPERTY_SHAPE: {
         const nd_shape *one = *(nd_shape *const *)first, *other = *(nd_shape *const *)second;
-        return one == other || (one && other && one->digest == other->digest);
+        return one == other || (one && other && same_shape(one, other));
     }
     case ND_PROPERTY_CENTER_OF_MASS: // A new density can move a compound's centre too.
         return a->custom_center == b->custom_center &&

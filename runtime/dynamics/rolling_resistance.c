@@ -58,11 +58,16 @@ static float size_as_roller(const nd_rigid_body *body) {
                : FLT_MAX;
 }
 
-// Returns the coefficient that its bodies give a manifold, if `body` is the one that rolls.
-static float given_coefficient(const nd_scene *scene, const nd_manifold *manifold, uint32_t body) {
+// Returns the coefficient that a manifold's bodies or surfaces give it, if `body` is the one that
+// rolls.
+static float given_coefficient(const nd_scene *scene, uint32_t index, uint32_t body) {
+    const nd_manifold *manifold = &scene->manifolds.items[index];
     const nd_rigid_body *a = &scene->bodies.items[manifold->a],
                         *b = &scene->bodies.items[manifold->b];
-    float coefficient = nd_max(a->settings.rolling_resistance, b->settings.rolling_resistance);
+    float coefficient =
+        manifold->has_surfaces
+            ? scene->manifold_surfaces.items[index].rolling_resistance
+            : nd_max(a->settings.rolling_resistance, b->settings.rolling_resistance);
     return coefficient > 0 &&
                    body == (size_as_roller(a) < size_as_roller(b) ? manifold->a : manifold->b)
                ? coefficient
@@ -90,7 +95,7 @@ static nd_rolling_contact find_contact(const nd_scene *scene, const nd_contact_j
              i = scene->manifolds.items[i].next) {
             const nd_manifold *manifold = &scene->manifolds.items[i];
             float minimum = minimum_coefficient(scene, manifold, body),
-                  given = given_coefficient(scene, manifold, index);
+                  given = given_coefficient(scene, i, index);
             if (minimum == 0 && given == 0) {
                 continue;
             }

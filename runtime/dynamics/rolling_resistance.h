@@ -1,7 +1,7 @@
 // Rolling resistance: a torque against the rotation of a body relative to what it rests on.
 //
 // The torque is at most c N r, for the coefficient c, the normal force N and the rolling radius r.
-// A contact's coefficient is the larger of its bodies' `rolling_resistance`.
+// A contact's coefficient is the larger `rolling_resistance` of its two bodies or surfaces.
 //
 // A cylinder on a rim, or on other loose bodies, has a coefficient of at least 2%. Such a cylinder
 // often hangs between two points, and swings about the line through them with nothing sliding.

@@ -1,12 +1,12 @@
 // The scene: all that rigid-body dynamics carries from one tick to the next.
 //
 // The scene is plain arrays whose records refer to each other by index, so a snapshot is a copy of
-// each array. The only pointers are to shapes, which never change.
+// each array. The only pointers are to shapes and surfaces, which never change.
 #ifndef ND_SCENE_H
 #define ND_SCENE_H
 
 #include "bitset.h"
-#include "contact_patch.h"
+#include "collide.h"
 #include "joint_record.h"
 #include "nadir/event.h"
 #include "shape_data.h"
@@ -78,6 +78,7 @@ typedef struct nd_rigid_body {
     bool morphing;
 
     bool has_own_inertia;   // Whether `own_inertia` replaces the shape's: see nd_inertia_of.
+    bool resists_rolling;   // Whether the body or any of its surfaces has a rolling resistance.
     uint32_t first_ignored; // Starts the list of the body's ignored pairs.
     nd_inertia own_inertia;
 } nd_rigid_body;
@@ -144,9 +145,11 @@ typedef struct nd_manifold {
     uint32_t next; // The pair's next manifold. In a free record, the next free one.
     // On a morphing heightfield, each manifold has a velocity of its own, in this solver slot,
     // which replaces A's. Otherwise this is 0.
-    uint32_t surface_slot : 30;
-    uint32_t turning : 2; // An nd_turning.
-    nd_vec3 normal;       // Points from A toward B.
+    uint32_t surface_slot : 28;
+    uint32_t turning : 2;      // An nd_turning.
+    uint32_t has_surfaces : 1; // Whether the manifold's nd_manifold_surfaces are filled in.
+    uint32_t on_conveyor : 1;  // Whether their `slip` is not zero.
+    nd_vec3 normal;            // Points from A toward B.
     float friction;
     nd_vec3 offset; // From A's centre to B's.
     float restitution;
@@ -156,6 +159,20 @@ typedef struct nd_manifold {
     float impulses[ND_MAX_PATCH_POINTS];
     nd_contact_point points[ND_MAX_PATCH_POINTS]; // Relative to B's centre.
 } nd_manifold;
+
+// What a manifold has besides, if either of its bodies has any surface.
+typedef struct nd_manifold_surfaces {
+    // The velocity of B relative to A at which their surfaces do not slide, in world axes.
+    nd_vec3 slip;
+    float rolling_resistance;
+    nd_surface_entries entries;
+} nd_manifold_surfaces;
+
+// The settings that a world has given a surface, in place of those that it was created with.
+typedef struct nd_surface_override {
+    nd_surface *surface;
+    nd_surface_settings settings;
+} nd_surface_override;
 
 // A manifold's group is its colour and its point count, packed in a byte. The manifolds in one SIMD
 // batch all have the same group.
@@ -179,7 +196,8 @@ typedef struct nd_scene_totals {
     uint32_t free_body, free_pair, free_manifold, free_joint; // The first free records, or ND_NONE.
     uint32_t joints, heightfields;                            // Numbers in use.
     uint32_t ignored_pairs, free_ignored_pair; // The number in use, and the first free record.
-    uint32_t rolling_resistant; // Number of bodies whose `rolling_resistance` is not 0.
+    uint32_t rolling_resistant;                // Number of bodies that have `resists_rolling` set.
+    uint32_t surfaced;                         // Number of bodies that have any surface.
     // Number of pairs that are touching. `events` always has room for the event that ends each.
     uint32_t touching_pairs;
     // Number of events that belong to the last tick. Any after those are for the next tick.
@@ -208,6 +226,7 @@ typedef struct nd_scene {
     nd_bitset dirty; // Bodies whose velocity or forces were changed since the last tick.
     nd_bitset moved_proxies; // Bodies whose box has changed since the last search for pairs.
     nd_bitset heightfields;  // Bodies whose shape is a heightfield.
+    nd_bitset surfaced;      // Bodies that have any surface.
     nd_tree static_tree, moving_tree; // The boxes of static bodies, and those of all others.
 
     // Indexed by pair.
@@ -221,8 +240,12 @@ typedef struct nd_scene {
 
     // Indexed by manifold.
     ND_ARRAY(nd_manifold) manifolds;
-    ND_ARRAY(uint8_t) groups;  // See nd_group.
-    nd_bitset awake_manifolds; // Manifolds whose body B is awake.
+    ND_ARRAY(uint8_t) groups;                         // See nd_group.
+    nd_bitset awake_manifolds;                        // Manifolds whose body B is awake.
+    ND_ARRAY(nd_manifold_surfaces) manifold_surfaces; // Empty until a body has a surface.
+
+    // Sorted by the surfaces' addresses, for searching. No result depends on that order.
+    ND_ARRAY(nd_surface_override) surface_overrides;
 
     ND_ARRAY(nd_joint_record) joints;
     ND_ARRAY(nd_event) events;

@@ -4,6 +4,7 @@
 #include "ignored_pairs.h"
 #include "rigid_body.h"
 #include "subsystem.h"
+#include "surface.h"
 
 // The smallest contact margin, in metres. The margin covers what a body may move in a tick beyond
 // what its velocity predicts, such as a fall from rest or a nudge from a neighbour.
@@ -15,10 +16,11 @@
 // clang-format off
 #define EACH_ARRAY(apply) \
     apply(bodies) apply(motions) apply(proxies) apply(slots) \
-    apply(awake) apply(dirty) apply(moved_proxies) apply(heightfields) \
+    apply(awake) apply(dirty) apply(moved_proxies) apply(heightfields) apply(surfaced) \
     apply(pairs) apply(links) apply(touches) apply(awake_pairs) \
     apply(ignored_pairs) apply(ignored_buckets) \
     apply(manifolds) apply(groups) apply(awake_manifolds) \
+    apply(manifold_surfaces) apply(surface_overrides) \
     apply(joints) apply(events)
 // clang-format on
 
@@ -44,17 +46,33 @@ static void init(void *state, const nd_world_def *def) {
     };
 }
 
-static void release_shapes(nd_scene *scene) {
+static void retain_references(const nd_scene *scene) {
+    for (uint32_t i = 0; i < scene->bodies.count; i++) {
+        nd_shape_retain(scene->bodies.items[i].settings.shape);
+        nd_shape_retain(scene->bodies.items[i].settings.visual);
+        nd_shape_retain(scene->bodies.items[i].previous_shape);
+        nd_surface_retain(scene->bodies.items[i].settings.surface);
+    }
+    for (uint32_t i = 0; i < scene->surface_overrides.count; i++) {
+        nd_surface_retain(scene->surface_overrides.items[i].surface);
+    }
+}
+
+static void release_references(nd_scene *scene) {
     for (uint32_t i = 0; i < scene->bodies.count; i++) {
         nd_shape_release(scene->bodies.items[i].settings.shape);
         nd_shape_release(scene->bodies.items[i].settings.visual);
         nd_shape_release(scene->bodies.items[i].previous_shape);
+        nd_surface_release(scene->bodies.items[i].settings.surface);
+    }
+    for (uint32_t i = 0; i < scene->surface_overrides.count; i++) {
+        nd_surface_release(scene->surface_overrides.items[i].surface);
     }
 }
 
 static void free_state(void *state) {
     nd_scene *scene = state;
-    release_shapes(scene);
+    release_references(scene);
 #define FREE(name) nd_free(&scene->name);
     EACH_ARRAY(FREE)
     nd_tree_free(&scene->static_tree);
@@ -75,12 +93,8 @@ static bool reserve_copy(void *to_state, const void *from_state) {
 static void copy(void *to_state, const void *from_state) {
     nd_scene *to = to_state;
     const nd_scene *from = from_state;
-    for (uint32_t i = 0; i < from->bodies.count; i++) {
-        nd_shape_retain(from->bodies.items[i].settings.shape);
-        nd_shape_retain(from->bodies.items[i].settings.visual);
-        nd_shape_retain(from->bodies.items[i].previous_shape);
-    }
-    release_shapes(to);
+    retain_references(from);
+    release_references(to);
 #define COPY(name) nd_copy(&to->name, &from->name);
     EACH_ARRAY(COPY)
     nd_tree_copy(&to->static_tree, &from->static_tree);
@@ -131,6 +145,7 @@ static uint64_t hash(const void *state, uint64_t digest) {
     for (uint32_t i = 0; i < scene->bodies.count; i++) {
         if (scene->bodies.items[i].generation != 0) {
             digest = hash_body(digest, &scene->bodies.items[i], nd_bitset_has(&scene->awake, i));
+            digest = nd_hash_surfaces(scene, &scene->bodies.items[i], digest);
         }
     }
     for (uint32_t i = 0; i < scene->joints.count; i++) {

@@ -70,11 +70,12 @@ static bool check_character_body(const nd_body_settings *old, const nd_body_sett
                                  nd_error *error) {
     return (settings->type == old->type && settings->shape == old->shape && settings->mass > 0 &&
             settings->friction == 0 && settings->drag == 0 && !settings->sensor &&
-            !settings->custom_center && settings->lock_position == 0 &&
+            !settings->surface && !settings->custom_center && settings->lock_position == 0 &&
             settings->lock_rotation == old->lock_rotation) ||
            nd_fail(error, ND_ERROR_ARGUMENT,
                    "a character's body keeps its type, shape, density, friction, drag, locks and "
-                   "centre of mass, and is no sensor: change the character's model or metrics");
+                   "centre of mass, has no surface, and is no sensor: change the character's model "
+                   "or metrics");
 }
 
 bool nd_body_set_settings(nd_world *world, nd_body body, const nd_body_settings *settings,

@@ -109,6 +109,7 @@ static bool check_property(const nd_world *world, const nd_body_property *proper
         return check_rotation(property, *(const nd_quat *)field, error);
     case ND_PROPERTY_FLAG:
     case ND_PROPERTY_INVERTED_FLAG:
+    case ND_PROPERTY_SURFACE:
     case ND_PROPERTY_SHAPE: // See check_shapes.
         break;
     }

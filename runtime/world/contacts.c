@@ -1,5 +1,6 @@
 // The public API that lists a body's contact points, which it reads from the contact graph.
 #include "checks.h"
+#include "contact_subshape.h"
 #include "nadir/query.h"
 
 bool nd_body_contacts(const nd_world *world, nd_body body, nd_body_contact *contacts,
@@ -22,7 +23,9 @@ bool nd_body_contacts(const nd_world *world, nd_body body, nd_body_contact *cont
                         nd_offset(scene->bodies.items[manifold->b].pose.position,
                                   manifold->points[k].position),
                         manifold->b == body.index ? manifold->normal : nd_negate(manifold->normal),
-                        manifold->impulses[k] / scene->substep};
+                        manifold->impulses[k] / scene->substep,
+                        nd_subshape_at_contact(scene, i, k, nd_link_other(scene, link)),
+                        nd_subshape_at_contact(scene, i, k, body.index)};
                 }
             }
         }

@@ -72,8 +72,9 @@ static bool cast_at_body(const nd_scene *scene, uint32_t index, const nd_cast *c
     nd_pose pose = nd_origin_pose(body, body->pose);
     hit->distance = cast->distance;
     if (!cast->shape) {
-        bool did_hit = nd_shape_raycast(body->settings.shape, &pose, cast->origin, cast->direction,
-                                        &hit->distance, &hit->normal);
+        bool did_hit =
+            nd_shape_raycast_subshape(body->settings.shape, &pose, cast->origin, cast->direction,
+                                      &hit->distance, &hit->normal, &hit->subshape);
         hit->point = point_along(cast, hit->distance);
         return did_hit;
     }
@@ -96,7 +97,8 @@ static bool cast_at_body(const nd_scene *scene, uint32_t index, const nd_cast *c
         return false;
     }
     correct_deep_hit(&query, &impact);
-    *hit = (nd_hit){hit->body, impact.point, impact.normal, from + impact.time * length};
+    *hit = (nd_hit){hit->body, impact.point, impact.normal, from + impact.time * length,
+                    impact.subshape};
     return true;
 }
 
@@ -192,7 +194,7 @@ bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose
             if (passes_filter(filter, scene, index) && nd_find_nearest(query, &nearest)) {
                 correct_deep_hit(&query, &nearest);
                 add_hit(&collector, (nd_hit){nd_handle_of(scene, index), nearest.point,
-                                             nearest.normal, -nearest.gap});
+                                             nearest.normal, -nearest.gap, nearest.subshape});
             }
         }
     }

@@ -35,16 +35,6 @@ typedef enum nd_force_mode {
     ND_VELOCITY_CHANGE, // m/s, at once, whatever the mass.
 } nd_force_mode;
 
-// How a contact combines the friction, or the restitution, of its two bodies. If the bodies ask for
-// different modes, the one that is later in this list is used.
-typedef enum nd_combine {
-    ND_COMBINE_DEFAULT, // The average for friction, and the maximum for restitution.
-    ND_COMBINE_AVERAGE,
-    ND_COMBINE_MINIMUM,
-    ND_COMBINE_MULTIPLY,
-    ND_COMBINE_MAXIMUM,
-} nd_combine;
-
 // A body's properties, apart from its pose and its velocity.
 typedef struct nd_body_settings {
     nd_body_type type;
@@ -78,6 +68,8 @@ typedef struct nd_body_settings {
     nd_quat inertia_rotation;
     // An intangible body collides with nothing, and neither sensors nor queries find it.
     bool intangible;
+    // Covers the body wherever its shape has no surface, or is NULL. The body holds a reference.
+    nd_surface *surface;
 } nd_body_settings;
 
 typedef struct nd_velocity {
@@ -157,6 +149,15 @@ bool nd_world_ignores_collision(const nd_world *world, nd_body a, nd_body b);
 // body that has another form of the same heightfield. Queries see the new heights at once. During
 // the next tick the surface moves from the old heights to the new, and pushes what rests on it.
 bool nd_world_morph(nd_world *world, nd_shape *form, nd_error *error);
+
+// Gives a surface other settings in one world, for every body that has it now or later, and wakes
+// what touches those bodies. The settings are part of the world's snapshots.
+bool nd_world_set_surface(nd_world *world, nd_surface *surface, const nd_surface_settings *settings,
+                          nd_error *error);
+// Returns the settings that a surface has in a world.
+nd_surface_settings nd_world_get_surface(const nd_world *world, const nd_surface *surface);
+// Whether any of the world's bodies has the surface, on itself or in its shape.
+bool nd_world_uses_surface(const nd_world *world, const nd_surface *surface);
 
 // Gets the velocity of the point of a body that is at `point` in the world. For a morphing
 // heightfield, this includes the motion of the surface.

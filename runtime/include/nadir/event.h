@@ -39,6 +39,9 @@ typedef struct nd_event {
     // For a change of field or planet: the generations of the old and the new one, or 0 for none. A
     // field that has no planet stands for its own planet.
     uint32_t from, to;
+    // For ND_EVENT_CONTACT and ND_EVENT_IMPACT: the pieces of A and B that met. See
+    // nd_body_describe_subshape.
+    uint32_t subshape_a, subshape_b;
 } nd_event;
 
 // Turns event reporting on or off. It is off in a new world, because tracking contacts and sensors

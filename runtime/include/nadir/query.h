@@ -44,6 +44,7 @@ typedef struct nd_hit {
     nd_point point;
     nd_vec3 normal;
     double distance;
+    uint32_t subshape; // Which piece of the body was hit: see nd_body_describe_subshape.
 } nd_hit;
 
 // Finds the nearest hit of a ray or a shape.
@@ -66,11 +67,26 @@ typedef struct nd_body_contact {
     nd_point point;
     nd_vec3 normal; // Points out of the other body.
     float force; // Newtons along the normal, at the end of the last tick that the two were awake.
+    // The pieces that touch, of the other body and of this one: see nd_body_describe_subshape.
+    uint32_t subshape, own_subshape;
 } nd_body_contact;
 
 // Lists the contact points at which other bodies press on a body.
 bool nd_body_contacts(const nd_world *world, nd_body body, nd_body_contact *contacts,
                       uint32_t capacity, uint32_t *count, nd_error *error);
+
+// What one piece of a body is. Indices count from 0, in the order in which the triangles or parts
+// were given. A heightfield's cell c has the triangles 2c and 2c + 1.
+typedef struct nd_subshape_info {
+    nd_surface *surface; // The piece's surface, or else the body's, or NULL. Not a new reference.
+    int32_t triangle;    // -1 unless the shape is a mesh or a heightfield.
+    int32_t part;        // -1 unless the shape is a compound. A nested compound is one part.
+} nd_subshape_info;
+
+// Describes the `subshape` of a hit, a contact or an event. The answer is about the shape that the
+// body has now.
+bool nd_body_describe_subshape(const nd_world *world, nd_body body, uint32_t subshape,
+                               nd_subshape_info *info, nd_error *error);
 
 typedef struct nd_explosion {
     nd_point position;

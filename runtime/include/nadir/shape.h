@@ -10,6 +10,7 @@
 #define NADIR_SHAPE_H
 
 #include "nadir/error.h"
+#include "nadir/surface.h"
 #include "nadir/values.h"
 
 #ifdef __cplusplus
@@ -82,6 +83,12 @@ nd_shape *nd_hull_create(const nd_vec3 *points, uint32_t count, nd_error *error)
 nd_shape *nd_mesh_create(const nd_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,
                          uint32_t triangle_count, nd_error *error);
 
+// Creates a mesh whose triangles differ in surface. `surfaces` has one for each triangle, or is
+// NULL. Where an entry is NULL, the surface or the settings of the body apply.
+nd_shape *nd_mesh_create_with_surfaces(const nd_vec3 *vertices, uint32_t vertex_count,
+                                       const uint32_t *indices, nd_surface *const *surfaces,
+                                       uint32_t triangle_count, nd_error *error);
+
 // Creates one rigid shape out of several. A part may not be a mesh or a heightfield, and the
 // compound takes its own references to the parts' shapes. All parts have the same density, and
 // where they overlap, the overlap's mass is counted twice.
@@ -92,13 +99,25 @@ nd_shape *nd_compound_create(const nd_part *parts, uint32_t count, nd_error *err
 nd_shape *nd_compound_create_with_densities(const nd_part *parts, const float *densities,
                                             uint32_t count, nd_error *error);
 
+// The same, with `surfaces` for the parts as for a mesh's triangles. A part of a nested compound
+// keeps any surface that it has.
+nd_shape *nd_compound_create_with_surfaces(const nd_part *parts, const float *densities,
+                                           nd_surface *const *surfaces, uint32_t count,
+                                           nd_error *error);
+
 // Creates a heightfield of `columns` samples along X by `rows` along Z, spaced `cell` apart and
 // centred on the origin in X and Z. The heights are copied, and the one for a sample is heights[row
 // * columns + column].
 nd_shape *nd_heightfield_create(uint32_t columns, uint32_t rows, float cell, const float *heights,
                                 nd_error *error);
 
-// Creates a new version of `heightfield`, with the same grid and other heights. Pass the result to
+// Creates a heightfield whose cells differ in surface, or are holes. Each of `surfaces` and `holes`
+// is NULL, or has the entry for a cell at [row * (columns - 1) + column]. A hole has no triangles.
+nd_shape *nd_heightfield_create_with_surfaces(uint32_t columns, uint32_t rows, float cell,
+                                              const float *heights, nd_surface *const *surfaces,
+                                              const bool *holes, nd_error *error);
+
+// Creates a new version of `heightfield` that differs only in its heights. Pass the result to
 // nd_world_morph to move the ground to those heights.
 nd_shape *nd_heightfield_morph(const nd_shape *heightfield, const float *heights, nd_error *error);
 
@@ -124,6 +143,10 @@ nd_grid nd_heightfield_grid(const nd_shape *heightfield);
 // Points `*parts` at a compound's parts and returns their number. Nested compounds are flattened,
 // so every part is convex. For any other kind of shape, sets NULL and returns 0.
 uint32_t nd_shape_parts(const nd_shape *shape, const nd_part **parts);
+
+// Points `*surfaces` at the different surfaces of a shape's triangles, cells or parts, and returns
+// their number.
+uint32_t nd_shape_surfaces(const nd_shape *shape, nd_surface *const **surfaces);
 
 // Returns the number of triangles in a box, hull, mesh or heightfield, and writes up to `capacity`
 // of them to `corners`, as three positions each. Pass a `capacity` of 0 to get only the number.
