@@ -190,8 +190,12 @@ void script_push_body_setting(lua_State *L, const nd_body_property *property,
     case ND_PROPERTY_ROTATION:
         script_push_quat(L, mass_properties(L).inertia_rotation);
         break;
-    case ND_PROPERTY_SURFACE:
-        script_push_surface(L, *(nd_surface *const *)field);
+    case ND_PROPERTY_SURFACE: {
+        const nd_world *world = ((const script_body *)lua_touserdata(L, 1))->owner->world;
+        const nd_surface *surface = *(nd_surface *const *)field;
+        script_push_surface(L, surface && !nd_world_get_surface(world, surface).disabled ? surface
+                                                                                         : NULL);
         break;
+    }
     }
 }

@@ -45,6 +45,9 @@
 ---@field inertia nadir.Vector? The principal moments in kg·m²; by default, the shape's.
 ---@field inertia_rotation nadir.Quat? The local axes of `inertia`; by default, the shape's.
 ---@field rolling_resistance number? The force that resists rolling, over the load; 0 by default.
+---Covers the body wherever its shape has no surface, in place of the body's friction, restitution
+---and rolling resistance.
+---@field surface nadir.Surface?
 ---If true, the body collides with nothing, and raises "enter" and "leave" events for the bodies
 ---that overlap it. Its `shape` is not drawn.
 ---@field sensor boolean?
@@ -101,6 +104,7 @@
 ---@field inertia_rotation nadir.Quat The local axes of `inertia`. Set nil for the shape's.
 ---The force that resists rolling, over the load. A contact uses the larger of its bodies' two.
 ---@field rolling_resistance number
+---@field surface nadir.Surface? What covers the body wherever its shape has no surface.
 ---@field friction number The coefficient of friction.
 ---@field restitution number How much the body bounces, from 0 to 1.
 ---@field drag number Linear damping, in 1/s.
@@ -126,6 +130,12 @@ local Body = {}
 ---@field normal nadir.Vec3 The contact normal, which points out of `other`.
 ---The force along the normal in N, at the end of the last tick in which the bodies were awake.
 ---@field force number
+---@field surface nadir.Surface? The surface of `other` at the point, if it has one.
+---@field triangle integer? Which triangle of `other` is touched, if it is a mesh or a heightfield.
+---@field part integer? Which part of `other` is touched, if it is a compound.
+---@field own_surface nadir.Surface? The same as `surface`, for this body.
+---@field own_triangle integer? The same as `triangle`, for this body.
+---@field own_part integer? The same as `part`, for this body.
 
 ---Returns the points at which other bodies press on this one.
 ---@return nadir.Contact[]
@@ -181,7 +191,28 @@ function Body:thruster(fields) end
 ---@return nadir.Hover
 function Body:hover(fields) end
 
----Removes the body from the world, with its joints, thrusters, hover rigs and attached fields.
+---Adds a wheel, with its suspension and its tyre, to the body.
+---@param fields nadir.WheelFields
+---@return nadir.Wheel
+function Body:wheel(fields) end
+
+---Adds an engine, with gears and differentials, that drives some of the body's wheels.
+---@param fields nadir.DrivetrainFields
+---@return nadir.Drivetrain
+function Body:drivetrain(fields) end
+
+---Adds a wing to the body.
+---@param fields nadir.WingFields
+---@return nadir.Wing
+function Body:wing(fields) end
+
+---Adds a flight controller, which shares a force and a torque among some of the body's thrusters.
+---@param fields nadir.FlightFields
+---@return nadir.Flight
+function Body:flight(fields) end
+
+---Removes the body from the world, with its joints, its attached fields, and its thrusters, hover
+---rigs, wheels, drivetrains, wings and flight controllers.
 function Body:destroy() end
 
 ---Returns `position` as three numbers, without allocating a vector.

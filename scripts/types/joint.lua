@@ -137,6 +137,13 @@ function Joint:destroy() end
 ---@field point nadir.Vec3 The point of contact, in world space.
 ---@field normal nadir.Vec3 The contact normal, which points from `a` toward `b`.
 ---@field impulse number The total impulse of the impact along the normal, in N·s.
+---The surface of `a` at a contact, if it has one. Of the two bodies, `a` is the one that is not
+---dynamic, or else the larger.
+---@field surface nadir.Surface?
+---@field triangle integer? Which triangle of `a` was touched, if it is a mesh or a heightfield.
+---@field part integer? Which part of `a` was touched, if it is a compound.
+---@field b_surface nadir.Surface? The same as `surface`, for `b`.
+---@field b_part integer? The same as `part`, for `b`.
 ---@field sensor nadir.Body The sensor that was entered or left.
 ---@field body nadir.Body The body that the event happened to.
 ---@field joint nadir.Joint The joint that broke.

@@ -49,6 +49,7 @@ function nadir.cylinder(radius, height) end
 ---@field position nadir.Vector? The part's position in the compound; { 0, 0, 0 } by default.
 ---@field rotation nadir.Quat? The part's rotation in the compound; none by default.
 ---@field density number? The part's density in kg/m³; by default, that of the body.
+---@field surface nadir.Surface? What the part is covered with; by default, what the body is.
 
 ---Makes one shape from several. Where two parts overlap, the mass of the overlap is counted twice.
 ---@param parts nadir.Part[]
@@ -65,6 +66,11 @@ function nadir.compound(parts) end
 ---@field rows integer The number of samples along z.
 ---@field cell number? The distance between samples; 1 m by default.
 ---@field heights nadir.Heights The height of each sample.
+---The surface of each cell, or false for that of the body. There are `columns - 1` by `rows - 1`
+---cells. Give a list in the order of `heights`, or a function of each cell's centre.
+---@field surfaces ((nadir.Surface|false)[]|fun(x: number, z: number): nadir.Surface|false|nil)?
+---Whether each cell is a hole, which has no triangles. Give a list or a function, as for `surfaces`.
+---@field holes (boolean[]|fun(x: number, z: number): boolean?)?
 
 ---Makes terrain from a grid of heights that is centred on the origin. Only a static or kinematic
 ---body can use it.
@@ -83,11 +89,17 @@ function nadir.hull(points) end
 ---Three indices into `vertices` for each triangle, counting from 1. A triangle collides only on the
 ---side from which its corners run counter-clockwise.
 ---@field triangles integer[]
+---@field surfaces (nadir.Surface|false)[]? One for each triangle, or false for that of the body.
 
 ---Makes a triangle mesh. Only a static or kinematic body can use it as its `shape`.
 ---@param fields nadir.MeshFields
 ---@return nadir.Shape
 function nadir.mesh(fields) end
+
+---Makes a surface, for a body, a compound's part, a mesh's triangles or a heightfield's cells.
+---@param fields nadir.SurfaceFields
+---@return nadir.Surface
+function nadir.surface(fields) end
 
 ---The options of `nadir.load_mesh` and `nadir.load_hull`.
 ---@class (exact) nadir.ImportOptions

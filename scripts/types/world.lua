@@ -51,6 +51,9 @@
 ---@field point nadir.Vec3 The point of contact.
 ---@field normal nadir.Vec3 The surface's normal, which points out of the body.
 ---@field distance number How far the ray or the shape travelled before the hit, in metres.
+---@field surface nadir.Surface? The surface that was hit, if the body has one there.
+---@field triangle integer? Which triangle of a mesh or a heightfield was hit, counting from 1.
+---@field part integer? Which part of a compound was hit, counting from 1.
 
 ---A saved state of a world, which `world:snapshot` returns and `world:restore` takes.
 ---@class nadir.Snapshot
@@ -193,6 +196,31 @@ function World:joints() end
 ---Returns every thruster, oldest first.
 ---@return nadir.Thruster[]
 function World:thrusters() end
+
+---Returns every wheel, oldest first.
+---@return nadir.Wheel[]
+function World:wheels() end
+
+---Returns every drivetrain, oldest first.
+---@return nadir.Drivetrain[]
+function World:drivetrains() end
+
+---Returns every wing, oldest first.
+---@return nadir.Wing[]
+function World:wings() end
+
+---Returns every flight controller, oldest first.
+---@return nadir.Flight[]
+function World:flights() end
+
+---Creates a volume of water.
+---@param fields nadir.WaterFields
+---@return nadir.Water
+function World:water(fields) end
+
+---Returns every volume of water, oldest first.
+---@return nadir.Water[]
+function World:waters() end
 
 ---Creates a gravity field.
 ---@param fields nadir.FieldFields
