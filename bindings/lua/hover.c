@@ -161,71 +161,13 @@ static void get_state(lua_State *L, int which) {
     }
 }
 
+static bool next_thruster(const nd_world *world, script_handle handle, nd_thruster *thruster) {
+    return nd_hover_next_thruster(world, handle_of(handle), thruster);
+}
+
 static void get_thrusters(lua_State *L, int tag) {
     (void)tag;
-    const script_component *hover = self(L);
-    lua_getiuservalue(L, 1, OBJECT_WORLD);
-    int world = lua_gettop(L);
-    lua_newtable(L);
-    nd_thruster thruster = {0};
-    for (lua_Integer i = 1;
-         nd_hover_next_thruster(hover->owner->world, handle_of(hover->handle), &thruster); i++) {
-        script_push_component(L, world, thruster.generation);
-        lua_rawseti(L, -2, i);
-    }
-}
-
-// The registry's key for the metatable of a thruster_list.
-#define THRUSTER_LIST "nadir.thruster_list"
-
-// The thrusters that a script has listed for a rig. This userdata is a to-be-closed value, which
-// destroys the thrusters that were created for it. So a call that fails leaves none behind, and a
-// call that succeeds must set `created_count` to 0.
-typedef struct thruster_list {
-    nd_world *world;
-    uint32_t count;
-    uint32_t created_count;
-    nd_thruster items[]; // All `count` thrusters, and then the created ones again.
-} thruster_list;
-
-// The __close metamethod of a thruster_list.
-static int destroy_created_thrusters(lua_State *L) {
-    const thruster_list *list = lua_touserdata(L, 1);
-    for (uint32_t i = 0; i < list->created_count; i++) {
-        nd_thruster_destroy(list->world, list->items[list->count + i], NULL);
-    }
-    return 0;
-}
-
-// Reads the list at stack position `index`. Each item is a thruster, or a table of fields from
-// which one is created on the body at stack position `body`. The result is left on the stack.
-static thruster_list *read_thrusters(lua_State *L, int index, int body, const script_world *world) {
-    script_limit_list(L, index, "thrusters", ND_MAX_HOVER_THRUSTERS);
-    uint32_t count = (uint32_t)script_check_list(L, index, "thrusters");
-    if (count == 0) {
-        script_fail(L, "thrusters must list at least one");
-    }
-    thruster_list *list = lua_newuserdatauv(L, sizeof *list + 2 * sizeof *list->items * count, 0);
-    *list = (thruster_list){world->world, count, 0};
-    luaL_setmetatable(L, THRUSTER_LIST);
-    lua_toclose(L, -1);
-    for (uint32_t i = 0; i < count; i++, lua_pop(L, 1)) {
-        bool is_table = lua_rawgeti(L, index, i + 1) == LUA_TTABLE;
-        if (is_table) {
-            lua_getfield(L, body, "thruster");
-            lua_pushvalue(L, body);
-            lua_rotate(L, -3, -1);
-            lua_call(L, 2, 1);
-        }
-        script_handle handle = script_check_component(L, lua_gettop(L), &script_thruster_kind,
-                                                      world, "each of thrusters")
-                                   ->handle;
-        list->items[i] = (nd_thruster){handle.index, handle.generation};
-        if (is_table) {
-            list->items[count + list->created_count++] = list->items[i];
-        }
-    }
-    return list;
+    script_push_thrusters(L, self(L), next_thruster);
 }
 
 static void set_thrusters(lua_State *L, int tag) {
@@ -233,7 +175,7 @@ static void set_thrusters(lua_State *L, int tag) {
     script_require_writable(L);
     const script_component *hover = self(L);
     get_state(L, BODY);
-    thruster_list *list = read_thrusters(L, 3, lua_gettop(L), hover->owner);
+    script_thruster_list *list = script_read_thrusters(L, 3, lua_gettop(L), hover->owner);
     nd_error error;
     script_check_ok(L,
                     nd_hover_set_thrusters(hover->owner->world, handle_of(hover->handle),
@@ -281,11 +223,7 @@ static int declare_hover(lua_State *L) {
     lua_settop(L, 5);
     nd_body body = script_check_body_in_world(L, world, "body");
     nd_hover_settings now = read_settings(L, world->world);
-    if (!script_get_field(L, 2, "thrusters")) {
-        script_fail(L,
-                    "needs thrusters, such as thrusters = { body:thruster { at = { 0, 0, 0 } } }");
-    }
-    thruster_list *list = read_thrusters(L, lua_gettop(L), 5, world);
+    script_thruster_list *list = script_read_thrusters_field(L);
     // The declaration is allocated first, so that running out of memory cannot leave a rig behind.
     *(nd_hover_settings *)script_new_object(L, SCRIPT_HOVER_DECLARATION, sizeof now, 0) = now;
     int declaration = lua_gettop(L);
@@ -355,10 +293,6 @@ void script_open_hover(lua_State *L) {
         {"body", get_state, NULL, BODY},
         {0},
     };
-    luaL_newmetatable(L, THRUSTER_LIST);
-    lua_pushcfunction(L, destroy_created_thrusters);
-    lua_setfield(L, -2, "__close");
-    lua_pop(L, 1);
     script_define_component(L, &hover_kind, NULL, properties);
     script_define_class(L, SCRIPT_HOVER_DECLARATION, &(script_class){.name = "declaration"});
     script_add_methods(L, SCRIPT_BODY, (luaL_Reg[]){{"hover", body_hover}, {0}});

@@ -9,23 +9,25 @@
 #include "registration.h"
 #include "vec3.h"
 
-// The tags of the properties. Those up to HEALTH are settings, which are also fields of the table
-// that `body:thruster` takes. The others come from nd_thruster_state.
+// The tags of the properties. Those up to TORQUE_RATIO are settings, which are also fields of the
+// table that `body:thruster` takes. The others come from nd_thruster_state.
 enum {
     AT,
     DIRECTION,
     MAX_FORCE,
     THROTTLE,
     HEALTH,
+    TORQUE_RATIO,
     FORCE,
     GAP,
     BODY,
-    HOVER
+    HOVER,
+    FLIGHT
 };
 
 // The settings come first, in the order above.
-static const char *const field_names[] = {"at",     "direction", "max_force", "throttle",
-                                          "health", "name",      NULL};
+static const char *const field_names[] = {"at",     "direction",    "max_force", "throttle",
+                                          "health", "torque_ratio", "name",      NULL};
 
 static nd_thruster handle_of(script_handle handle) {
     return (nd_thruster){handle.index, handle.generation};
@@ -41,6 +43,12 @@ static bool destroy(nd_world *world, script_handle handle, nd_error *error) {
 
 const script_component_kind script_thruster_kind = {SCRIPT_THRUSTER, "thruster", is_valid, destroy};
 
+// Returns a setting that is a number.
+static float *number_field(nd_thruster_settings *s, int which) {
+    return (float *[]){&s->max_force, &s->throttle, &s->health,
+                       &s->torque_ratio}[which - MAX_FORCE];
+}
+
 static void read_setting(lua_State *L, int index, int which, nd_thruster_settings *settings) {
     const char *name = field_names[which];
     if (which == AT) {
@@ -49,8 +57,7 @@ static void read_setting(lua_State *L, int index, int which, nd_thruster_setting
         settings->direction =
             script_narrow(script_normalize(L, script_check_vec3(L, index, name), name));
     } else if (which != MAX_FORCE) {
-        *(which == THROTTLE ? &settings->throttle : &settings->health) =
-            script_check_float(L, index, name);
+        *number_field(settings, which) = script_check_float(L, index, name);
     } else {
         // To the C API, 0 means the default. A script asks for that with nil.
         settings->max_force = lua_isnil(L, index) ? 0 : script_check_float(L, index, name);
@@ -82,8 +89,9 @@ static void set_settings(lua_State *L, const script_component *thruster,
 
 static void get_property(lua_State *L, int which) {
     nd_thruster_state state;
-    nd_thruster_settings settings =
-        settings_of(L, script_check_component(L, 1, &script_thruster_kind, NULL, "self"), &state);
+    const script_component *thruster =
+        script_check_component(L, 1, &script_thruster_kind, NULL, "self");
+    nd_thruster_settings settings = settings_of(L, thruster, &state);
     if (which <= DIRECTION) {
         script_push_vec3(L, script_vec3_as_decimal(which == AT ? settings.at : settings.direction));
     } else if (which >= BODY) {
@@ -91,14 +99,17 @@ static void get_property(lua_State *L, int which) {
         if (which == BODY) {
             script_push_body(L, lua_gettop(L), state.body);
         } else {
-            script_push_component(L, lua_gettop(L), state.hover.generation);
+            nd_flight flight =
+                nd_thruster_get_flight(thruster->owner->world, handle_of(thruster->handle));
+            script_push_component(L, lua_gettop(L),
+                                  which == HOVER ? state.hover.generation : flight.generation);
         }
     } else if (which >= FORCE) {
         lua_pushnumber(L, which == FORCE ? state.force : state.gap);
     } else {
-        lua_pushnumber(L, script_float_as_decimal(which == MAX_FORCE  ? state.max_force
-                                                  : which == THROTTLE ? settings.throttle
-                                                                      : settings.health));
+        lua_pushnumber(L, script_float_as_decimal(which == MAX_FORCE
+                                                      ? state.max_force
+                                                      : *number_field(&settings, which)));
     }
 }
 
@@ -123,7 +134,7 @@ static int declare_thruster(lua_State *L) {
     nd_body body = script_check_body_in_world(L, world, "body");
     script_check_fields(L, 2, field_names);
     nd_thruster_settings now = nd_thruster_defaults();
-    for (int which = AT; which <= HEALTH; which++) {
+    for (int which = AT; which <= TORQUE_RATIO; which++) {
         if (script_get_field(L, 2, field_names[which])) {
             read_setting(L, lua_gettop(L), which, &now);
         } else if (which == AT) {
@@ -145,6 +156,7 @@ static int declare_thruster(lua_State *L) {
         APPLY_EDIT(max_force);
         APPLY_EDIT(throttle);
         APPLY_EDIT(health);
+        APPLY_EDIT(torque_ratio);
         set_settings(L, old, &live);
         lua_pushvalue(L, 3);
     } else {
@@ -174,6 +186,69 @@ static int check_thruster_fields(lua_State *L) {
     return 0;
 }
 
+// The registry's key for the metatable of a script_thruster_list.
+#define THRUSTER_LIST "nadir.thruster_list"
+
+// The __close metamethod of a script_thruster_list.
+static int destroy_created_thrusters(lua_State *L) {
+    const script_thruster_list *list = lua_touserdata(L, 1);
+    for (uint32_t i = 0; i < list->created_count; i++) {
+        nd_thruster_destroy(list->world, list->items[list->count + i], NULL);
+    }
+    return 0;
+}
+
+script_thruster_list *script_read_thrusters(lua_State *L, int index, int body,
+                                            const script_world *world) {
+    script_limit_list(L, index, "thrusters", ND_MAX_HOVER_THRUSTERS);
+    uint32_t count = (uint32_t)script_check_list(L, index, "thrusters");
+    if (count == 0) {
+        script_fail(L, "thrusters must list at least one");
+    }
+    script_thruster_list *list =
+        lua_newuserdatauv(L, sizeof *list + 2 * sizeof *list->items * count, 0);
+    *list = (script_thruster_list){world->world, count, 0};
+    luaL_setmetatable(L, THRUSTER_LIST);
+    lua_toclose(L, -1);
+    for (uint32_t i = 0; i < count; i++, lua_pop(L, 1)) {
+        bool is_table = lua_rawgeti(L, index, i + 1) == LUA_TTABLE;
+        if (is_table) {
+            lua_getfield(L, body, "thruster");
+            lua_pushvalue(L, body);
+            lua_rotate(L, -3, -1);
+            lua_call(L, 2, 1);
+        }
+        script_handle handle = script_check_component(L, lua_gettop(L), &script_thruster_kind,
+                                                      world, "each of thrusters")
+                                   ->handle;
+        list->items[i] = (nd_thruster){handle.index, handle.generation};
+        if (is_table) {
+            list->items[count + list->created_count++] = list->items[i];
+        }
+    }
+    return list;
+}
+
+script_thruster_list *script_read_thrusters_field(lua_State *L) {
+    if (!script_get_field(L, 2, "thrusters")) {
+        script_fail(L,
+                    "needs thrusters, such as thrusters = { body:thruster { at = { 0, 0, 0 } } }");
+    }
+    return script_read_thrusters(L, lua_gettop(L), 5, script_check_world(L, 1));
+}
+
+void script_push_thrusters(lua_State *L, const script_component *driver,
+                           bool (*next)(const nd_world *, script_handle, nd_thruster *)) {
+    lua_getiuservalue(L, 1, OBJECT_WORLD);
+    int world = lua_gettop(L);
+    lua_newtable(L);
+    nd_thruster thruster = {0};
+    for (lua_Integer i = 1; next(driver->owner->world, driver->handle, &thruster); i++) {
+        script_push_component(L, world, thruster.generation);
+        lua_rawseti(L, -2, i);
+    }
+}
+
 void script_open_thruster(lua_State *L) {
     static const script_property properties[] = {
         {"at", get_property, set_setting, AT},
@@ -181,12 +256,18 @@ void script_open_thruster(lua_State *L) {
         {"max_force", get_property, set_setting, MAX_FORCE},
         {"throttle", get_property, set_setting, THROTTLE},
         {"health", get_property, set_setting, HEALTH},
+        {"torque_ratio", get_property, set_setting, TORQUE_RATIO},
         {"force", get_property, NULL, FORCE},
         {"gap", get_property, NULL, GAP},
         {"body", get_property, NULL, BODY},
         {"hover", get_property, NULL, HOVER},
+        {"flight", get_property, NULL, FLIGHT},
         {0},
     };
+    luaL_newmetatable(L, THRUSTER_LIST);
+    lua_pushcfunction(L, destroy_created_thrusters);
+    lua_setfield(L, -2, "__close");
+    lua_pop(L, 1);
     script_define_component(L, &script_thruster_kind, NULL, properties);
     script_define_class(L, SCRIPT_THRUSTER_DECLARATION, &(script_class){.name = "declaration"});
     script_add_methods(L, SCRIPT_BODY, (luaL_Reg[]){{"thruster", body_thruster}, {0}});

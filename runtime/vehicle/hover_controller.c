@@ -74,8 +74,7 @@ static nd_vec3 demand_vector(const hull_frame *hull, float lift, nd_vec3 turn) {
 
 // Returns the angular acceleration that a thruster causes, for each m/s^2 of its thrust.
 static nd_vec3 angular_effect(const hull_frame *hull, const nd_thruster_record *thruster) {
-    nd_vec3 torque = nd_cross(nd_sub(thruster->settings.at, hull->body->local_center),
-                              thruster->settings.direction);
+    nd_vec3 torque = nd_thruster_torque(hull->body, thruster, thruster->settings.direction);
     return nd_sym_apply(&nd_inertia_of(hull->body)->inverse, torque);
 }
 

@@ -1,14 +1,15 @@
-// Runs the hover rigs in parallel, and then applies the forces of the engines and of the rigs, in
-// order.
+// Runs the hover rigs and flight controllers in parallel, and then applies every thruster's force,
+// in order.
 #include "thruster_step.h"
 
 #include "broad_phase.h"
+#include "flight_controller.h"
 #include "hover_controller.h"
 #include "integrate.h"
 #include "rigid_body.h"
 
-// Rigs in each block of the parallel loop.
-#define RIG_GRAIN 16
+// Rigs or flight controllers in each block of a parallel loop.
+#define DRIVER_GRAIN 16
 
 // Makes a job for each rig that has thrusters, and gives it its part of the scratch arrays.
 static bool list_jobs(nd_thruster_store *store) {
@@ -36,16 +37,45 @@ static bool list_jobs(nd_thruster_store *store) {
     return true;
 }
 
-typedef struct rig_loop {
+// Makes a job for each flight controller, and gives it its part of the scratch array.
+static bool list_flight_jobs(nd_thruster_store *store) {
+    nd_thruster_scratch *scratch = &store->scratch;
+    scratch->flight_jobs.count = 0;
+    if (store->flights.used == 0) {
+        return true;
+    }
+    // One share more, so that the array exists even if there are no thrusters.
+    if (!nd_reserve(&scratch->flight_jobs, store->flights.used) ||
+        !nd_clear_and_resize(&scratch->shares, store->totals.thrusters + 1)) {
+        return false;
+    }
+    nd_thrust_share *shares = scratch->shares.items;
+    for (uint32_t i = 0; i < store->flights.count; i++) {
+        nd_flight_record *flight = nd_flight_at(store, i);
+        if (flight->header.generation != 0) {
+            nd_push(&scratch->flight_jobs, ((nd_flight_job){flight, shares}));
+            shares += flight->thruster_count;
+        }
+    }
+    return true;
+}
+
+typedef struct driver_loop {
     const nd_scene *scene;
     nd_thruster_store *store;
-    nd_hover_job *jobs;
-} rig_loop;
+} driver_loop;
 
-static void run_block(void *context, nd_block block) {
-    const rig_loop *loop = context;
+static void run_rigs(void *context, nd_block block) {
+    const driver_loop *loop = context;
     for (uint32_t i = block.begin; i < block.end; i++) {
-        nd_run_hover_rig(loop->scene, loop->store, &loop->jobs[i]);
+        nd_run_hover_rig(loop->scene, loop->store, &loop->store->scratch.jobs.items[i]);
+    }
+}
+
+static void run_flights(void *context, nd_block block) {
+    const driver_loop *loop = context;
+    for (uint32_t i = block.begin; i < block.end; i++) {
+        nd_run_flight(loop->scene, loop->store, &loop->store->scratch.flight_jobs.items[i]);
     }
 }
 
@@ -72,10 +102,9 @@ static void fire(const nd_scene *scene, const nd_thruster_store *store,
     if (thruster->force > 0) {
         const nd_rigid_body *body = &scene->bodies.items[thruster->body];
         nd_vec3 force = nd_limit_length(nd_scale(force_of(thruster), body->inverse_mass),
-                                        ND_MAX_SPECIFIC_FORCE),
-                arm = nd_sub(thruster->settings.at, body->local_center);
-        *load =
-            (specific_load){nd_add(load->force, force), nd_add(load->torque, nd_cross(arm, force))};
+                                        ND_MAX_SPECIFIC_FORCE);
+        *load = (specific_load){nd_add(load->force, force),
+                                nd_add(load->torque, nd_thruster_torque(body, thruster, force))};
     }
 }
 
@@ -122,7 +151,7 @@ static void push_ground(nd_scene *scene, const nd_thruster_store *store, const n
     }
 }
 
-// Applies the force of a thruster that belongs to no rig.
+// Applies the force of a thruster that has no driver.
 static void apply_engine(nd_scene *scene, const nd_thruster_store *store,
                          nd_thruster_record *thruster) {
     specific_load load = {0};
@@ -145,27 +174,45 @@ static void apply_rig(nd_scene *scene, nd_thruster_store *store, const nd_hover_
     }
 }
 
+// Applies the forces of a flight controller's thrusters, and reports their sum.
+static void apply_flight(nd_scene *scene, nd_thruster_store *store, nd_flight_record *flight) {
+    const nd_rigid_body *body = &scene->bodies.items[flight->header.body];
+    specific_load load = {0};
+    for (uint32_t i = flight->first_thruster; i != ND_NONE; i = store->thrusters.items[i].next) {
+        fire(scene, store, &store->thrusters.items[i], &load);
+    }
+    flight->state.force = nd_scale(load.force, body->mass);
+    flight->state.torque = nd_scale(load.torque, body->mass);
+    if (!nd_is_zero(load.force) || !nd_is_zero(load.torque)) {
+        apply_load(scene, flight->header.body, load, ND_ZERO, nd_thrust_rotation(scene, body));
+    }
+}
+
 bool nd_apply_thrust(nd_tick tick, nd_thruster_store *store) {
     nd_thruster_scratch *scratch = &store->scratch;
     nd_scene *scene = tick.scene;
-    if (store->totals.thrusters + store->totals.rigs == 0 ||
+    if (store->totals.thrusters + store->totals.rigs + store->flights.used == 0 ||
         store->totals.next_tick > scene->totals.tick) {
         return true;
     }
-    if (!list_jobs(store) || !nd_refit_dirty_bodies(tick)) {
+    if (!list_jobs(store) || !list_flight_jobs(store) || !nd_refit_dirty_bodies(tick)) {
         return false;
     }
     store->totals.next_tick = scene->totals.tick + 1;
-    nd_pool_run(tick.work->pool, scratch->jobs.count, RIG_GRAIN, run_block,
-                &(rig_loop){scene, store, scratch->jobs.items});
+    driver_loop loop = {scene, store};
+    nd_pool_run(tick.work->pool, scratch->jobs.count, DRIVER_GRAIN, run_rigs, &loop);
+    nd_pool_run(tick.work->pool, scratch->flight_jobs.count, DRIVER_GRAIN, run_flights, &loop);
     for (uint32_t i = 0; i < store->thrusters.count; i++) {
         nd_thruster_record *thruster = &store->thrusters.items[i];
-        if (thruster->generation != 0 && thruster->rig == ND_NONE) {
+        if (thruster->generation != 0 && nd_same_driver(thruster->driver, ND_NO_DRIVER)) {
             apply_engine(scene, store, thruster);
         }
     }
     for (uint32_t i = 0; i < scratch->jobs.count; i++) {
         apply_rig(scene, store, &scratch->jobs.items[i]);
+    }
+    for (uint32_t i = 0; i < scratch->flight_jobs.count; i++) {
+        apply_flight(scene, store, scratch->flight_jobs.items[i].flight);
     }
     return true;
 }

@@ -1,4 +1,5 @@
-// The thruster phase of a tick: hover rigs set their throttles, and then every thruster pushes.
+// The thruster phase of a tick: hover rigs and flight controllers set their throttles, and then
+// every thruster pushes.
 #ifndef ND_THRUSTER_STEP_H
 #define ND_THRUSTER_STEP_H
 

@@ -1,16 +1,31 @@
-// The state of the thruster subsystem: a world's thrusters, and the hover rigs that drive them.
+// The state of the thruster subsystem: a world's thrusters, and the hover rigs and flight
+// controllers that drive them.
 #ifndef ND_THRUSTER_STORE_H
 #define ND_THRUSTER_STORE_H
 
+#include "component_pool.h"
+#include "nadir/flight.h"
 #include "nadir/pid.h"
 #include "nadir/thruster.h"
 #include "subsystem.h"
 
+// What sets a thruster's throttle: the index of a hover rig or of a flight controller. The other
+// index is ND_NONE, and both are for a thruster that a script drives.
+typedef struct nd_thruster_driver {
+    uint32_t rig, flight;
+} nd_thruster_driver;
+
+#define ND_NO_DRIVER ((nd_thruster_driver){ND_NONE, ND_NONE})
+
+static inline bool nd_same_driver(nd_thruster_driver a, nd_thruster_driver b) {
+    return a.rig == b.rig && a.flight == b.flight;
+}
+
 typedef struct nd_thruster_record {
     uint32_t generation; // 0 in a free record.
     uint32_t body;
-    uint32_t rig;                  // The hover rig that drives the thruster, or ND_NONE.
-    uint32_t next;                 // The rig's next thruster. In a free record, the next free one.
+    nd_thruster_driver driver;
+    uint32_t next; // The driver's next thruster. In a free record, the next free one.
     nd_thruster_settings settings; // The direction is a unit vector.
     nd_pid pid;      // The thruster's own height controller, used in ND_HOVER_INDEPENDENT mode.
     float force;     // The thrust in the last tick, in newtons.
@@ -49,6 +64,14 @@ typedef struct nd_hover_rig {
     nd_hover_state state;
 } nd_hover_rig;
 
+typedef struct nd_flight_record {
+    nd_component_header header;
+    uint32_t first_thruster; // Starts a linked list.
+    uint32_t thruster_count;
+    nd_flight_settings settings;
+    nd_flight_state state;
+} nd_flight_record;
+
 // The parts of the store that are not arrays, so that one assignment copies them.
 typedef struct nd_thruster_totals {
     uint32_t thrusters, rigs;         // Numbers in use.
@@ -56,17 +79,20 @@ typedef struct nd_thruster_totals {
     uint64_t next_tick;               // The first tick whose thrust has not been applied yet.
 } nd_thruster_totals;
 
-// Scratch memory for one tick. The jobs point into the other two arrays.
+// Scratch memory for one tick. Each array of jobs points into the arrays that follow it.
 typedef struct nd_thruster_scratch {
     ND_ARRAY(struct nd_hover_job) jobs;
     ND_ARRAY(struct nd_actuator) actuators;
     ND_ARRAY(float) gap_rates;
+    ND_ARRAY(struct nd_flight_job) flight_jobs;
+    ND_ARRAY(struct nd_thrust_share) shares;
 } nd_thruster_scratch;
 
 typedef struct nd_thruster_store {
     nd_thruster_totals totals;
     ND_ARRAY(nd_thruster_record) thrusters;
     ND_ARRAY(nd_hover_rig) rigs;
+    nd_component_pool flights;
     nd_thruster_scratch scratch; // Not copied.
 } nd_thruster_store;
 
@@ -80,11 +106,25 @@ uint32_t nd_add_rig(nd_thruster_store *store, nd_scene *scene, uint32_t body, ui
 
 void nd_remove_thruster(nd_thruster_store *store, nd_scene *scene, uint32_t index);
 void nd_remove_rig(nd_thruster_store *store, nd_scene *scene, uint32_t index);
+void nd_remove_flight(nd_thruster_store *store, uint32_t index);
 
-// Replaces the thrusters that a rig drives with a checked list. A thruster that the rig stops
-// driving has its throttle set to 0.
-void nd_set_rig_thrusters(nd_thruster_store *store, uint32_t rig, const nd_thruster *thrusters,
-                          uint32_t count);
+static inline nd_flight_record *nd_flight_at(const nd_thruster_store *store, uint32_t index) {
+    return nd_component_at(&store->flights, index);
+}
+
+// Replaces the thrusters that a rig or a flight controller drives with a checked list. A thruster
+// that it stops driving has its throttle set to 0.
+void nd_set_driven_thrusters(nd_thruster_store *store, nd_thruster_driver driver,
+                             const nd_thruster *thrusters, uint32_t count);
+
+// Returns the torque about a body's centre of mass when a thruster pushes it with `force`. Both are
+// in the body's frame.
+static inline nd_vec3 nd_thruster_torque(const nd_rigid_body *body,
+                                         const nd_thruster_record *thruster, nd_vec3 force) {
+    nd_vec3 torque = nd_cross(nd_sub(thruster->settings.at, body->local_center), force);
+    float ratio = thruster->settings.torque_ratio;
+    return ratio == 0 ? torque : nd_add_scaled(torque, force, ratio);
+}
 
 // Returns a thruster's force at full throttle and full health, in newtons.
 float nd_max_thrust(const nd_thruster_store *store, const nd_scene *scene,

@@ -104,44 +104,17 @@ bool nd_hover_set(nd_world *world, nd_hover hover, const nd_hover_settings *sett
 
 bool nd_hover_set_thrusters(nd_world *world, nd_hover hover, const nd_thruster *thrusters,
                             uint32_t count, nd_error *error) {
-    if (count > ND_MAX_HOVER_THRUSTERS) {
-        return nd_fail(error, ND_ERROR_ARGUMENT,
-                       "a hover rig can drive at most %d thrusters, got %u", ND_MAX_HOVER_THRUSTERS,
-                       count);
-    }
     const nd_hover_rig *rig = find_rig(world, hover, error);
-    for (uint32_t i = 0; rig && i < count; i++) {
-        const nd_thruster_record *record = nd_find_thruster(world, thrusters[i], error);
-        if (!record) {
-            return false;
-        }
-        const char *problem = record->body != rig->body ? "is on another body"
-                              : record->rig != ND_NONE && record->rig != hover.index
-                                  ? "is driven by another rig"
-                                  : NULL;
-        for (uint32_t k = 0; k < i; k++) {
-            problem = thrusters[k].index == thrusters[i].index ? "is listed twice" : problem;
-        }
-        if (problem) {
-            return nd_fail(error, ND_ERROR_ARGUMENT, "thruster %u %s", i + 1, problem);
-        }
+    nd_thruster_driver driver = {.rig = hover.index, .flight = ND_NONE};
+    if (!rig || !nd_check_driven(world, rig->body, driver, thrusters, count, error)) {
+        return false;
     }
-    if (rig) {
-        nd_set_rig_thrusters(&world->state.thruster_store, hover.index, thrusters, count);
-    }
-    return rig != NULL;
+    nd_set_driven_thrusters(&world->state.thruster_store, driver, thrusters, count);
+    return true;
 }
 
 bool nd_hover_next_thruster(const nd_world *world, nd_hover hover, nd_thruster *thruster) {
     const nd_hover_rig *rig = find_rig(world, hover, NULL);
-    const nd_thruster_record *last = nd_find_thruster(world, *thruster, NULL);
-    uint32_t next = !rig                               ? ND_NONE
-                    : thruster->generation == 0        ? rig->first_thruster
-                    : last && last->rig == hover.index ? last->next
-                                                       : ND_NONE;
-    if (next != ND_NONE) {
-        *thruster =
-            (nd_thruster){next, world->state.thruster_store.thrusters.items[next].generation};
-    }
-    return next != ND_NONE;
+    return rig && nd_next_driven(world, (nd_thruster_driver){hover.index, ND_NONE},
+                                 rig->first_thruster, thruster);
 }

@@ -13,6 +13,9 @@
 ---@field max_force number?
 ---@field throttle number? The fraction of `max_force` to use, from 0 to 1; 0 by default.
 ---@field health number? Scales the force to model damage, from 0 to 1; 1 by default.
+---A rotor's reaction torque on the body, about `direction`, in N·m for each N of thrust. Its sign is
+---opposite for rotors that turn opposite ways, and the default is 0.
+---@field torque_ratio number?
 
 ---A thruster, made by `body:thruster`. In each tick it pushes its body with a force of
 ---`throttle * health * max_force`. It is destroyed with its body. A property is read-only unless it
@@ -22,6 +25,7 @@
 ---@field world nadir.World The world that the thruster is in.
 ---@field body nadir.Body The body that the thruster pushes.
 ---@field hover nadir.Hover? The hover rig that controls the thruster, if any.
+---@field flight nadir.Flight? The flight controller that controls the thruster, if any.
 ---@field force number The force in the last tick, in N.
 ---The distance in metres to the ground under the thruster in the last tick, if a rig controls it.
 ---It is math.huge if no ground was in range.
@@ -30,8 +34,9 @@
 ---@field at nadir.Vec3 The mounting point, in the body's local space. Can be set.
 ---@field direction nadir.Vec3 The direction of the force, in the body's local space. Can be set.
 ---@field max_force number The force at full throttle, in N. Can be set.
----@field throttle number From 0 to 1. Can be set, but a rig sets those of its own thrusters.
+---@field throttle number From 0 to 1. Can be set, unless a rig or a flight controller sets it.
 ---@field health number Scales the force, from 0 to 1. Can be set.
+---@field torque_ratio number The reaction torque in N·m for each N of thrust. Can be set.
 local Thruster = {}
 
 ---Removes the thruster from its body.

@@ -29,6 +29,8 @@ typedef struct nd_thruster_settings {
     // m/s^2 if the local gravity is weaker.
     float max_force;
     float throttle, health; // 0 to 1. A rig sets the throttles of the thrusters that it drives.
+    // A rotor's reaction torque on the body, about `direction`, in N m for each newton of thrust.
+    float torque_ratio;
 } nd_thruster_settings;
 
 typedef struct nd_thruster_state {
@@ -106,7 +108,7 @@ bool nd_hover_set(nd_world *world, nd_hover hover, const nd_hover_settings *sett
                   nd_error *error);
 
 // Sets the thrusters that a rig drives. Each must be on the rig's body, be listed once, and not be
-// driven by another rig.
+// driven by another rig or by a flight controller.
 bool nd_hover_set_thrusters(nd_world *world, nd_hover hover, const nd_thruster *thrusters,
                             uint32_t count, nd_error *error);
 // Iterates over a rig's thrusters, in the order in which they were set. Start with a zeroed handle.
