@@ -28,9 +28,7 @@ typedef struct air_system {
     const nd_air_problem *problem;
     factor linear, angular;
     double impulse_scale; // Turns a force into a change of velocity over the tick.
-    // A steady change of angular velocity turns the body by that change times this many seconds.
-    float turn_time;
-    bool damping_only; // Whether to leave out every derivative that could be unstable.
+    bool damping_only;    // Whether to leave out every derivative that could be unstable.
     double theta;
     double others[6]; // The change in velocity that is expected from everything but the air.
 } air_system;
@@ -84,7 +82,7 @@ static nd_vec3 damping_of(const air_system *system, const nd_wing_panel *panel, 
 // the same as if the panel were further back.
 static void airspeed_row(const air_system *system, const nd_wing_panel *panel, int axis,
                          double row[6]) {
-    float time = system->damping_only ? 0 : system->turn_time;
+    float time = system->damping_only ? 0 : system->problem->turn_time;
     force_coordinates(system, panel->axes[axis],
                       nd_add_scaled(panel->arm, system->problem->motion.linear, -time), row);
 }
@@ -179,8 +177,7 @@ static void forbid_work(const air_system *system, double change[6]) {
 nd_velocity nd_solve_air_response(const nd_air_problem *problem) {
     air_system system = {problem, factorise(problem->linear_mobility),
                          factorise(problem->angular_mobility),
-                         .impulse_scale = (double)problem->dt * problem->inverse_mass,
-                         .turn_time = (problem->dt + problem->substep) / 2};
+                         .impulse_scale = (double)problem->dt * problem->inverse_mass};
     double impulse[6] = {0}, force[6], change[6];
     for (uint32_t i = 0; i < problem->panel_count; i++) {
         force_coordinates(&system, problem->panels[i].force, problem->panels[i].arm, force);

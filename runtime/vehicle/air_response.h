@@ -8,7 +8,9 @@
 typedef struct nd_air_problem {
     nd_wing_panel *panels;
     uint32_t panel_count;
-    float dt, substep;
+    float dt;
+    // A change of angular velocity turns the body, in this tick, by that change times this time.
+    float turn_time;
     float inverse_mass;
     // The inverse mass and the inverse inertia of 1 kg of the body. Both must be positive definite.
     nd_sym3 linear_mobility, angular_mobility;

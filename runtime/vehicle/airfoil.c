@@ -28,7 +28,7 @@ static nd_polar_point attached_flow(const nd_wing_settings *wing, float angle) {
     // Helmbold's lift slope holds for short wings as well as for long ones.
     float aspect = wing->aspect_ratio, slope = 2 * PI * aspect / (2 + sqrtf(aspect * aspect + 4)),
           lift = slope * angle, induced = lift / (PI * wing->efficiency * aspect);
-    return (nd_polar_point){lift, induced * lift, slope, 2 * induced * slope, 0};
+    return (nd_polar_point){lift, induced * lift, slope, 2 * induced * slope};
 }
 
 static nd_polar_point separated_flow(const nd_wing_settings *wing, float angle) {
@@ -37,33 +37,46 @@ static nd_polar_point separated_flow(const nd_wing_settings *wing, float angle) 
     float most = nd_min(PLATE_DRAG + PLATE_DRAG_PER_ASPECT * wing->aspect_ratio, STRIP_DRAG),
           slope = most / (PLATE_SHAPE + (1 - PLATE_SHAPE) * fabsf((float)sine)),
           normal = slope * (float)sine;
-    return (nd_polar_point){normal * (float)cosine, normal * (float)sine, slope, 0, 1};
+    return (nd_polar_point){normal * (float)cosine, normal * (float)sine, slope, 0};
 }
 
 static float lerp(float a, float b, float t) {
     return a + (b - a) * t;
 }
 
-nd_polar_point nd_polar_at(const nd_wing_settings *wing, float angle, float deflection) {
-    // A control surface tilts the line from the leading edge to the trailing edge, and also cambers
-    // the wing. Together they act as sqrt(flap) of its angle. Only the tilt brings the stall
-    // nearer.
-    float tilt = wing->flap * deflection, camber = sqrtf(wing->flap) * deflection - tilt,
-          chord_angle = nd_wrap_angle(angle + tilt), stall_angle = wing->stall_angle;
-    if (fabsf(chord_angle) > PI / 2) {
-        chord_angle -= copysignf(PI, chord_angle);
-        stall_angle *= REVERSED_STALL_FRACTION;
-        camber = 0;
-    }
-    nd_polar_point attached = attached_flow(wing, chord_angle + camber);
-    float past_stall = nd_min((fabsf(chord_angle) - stall_angle) / STALL_WIDTH, 1);
-    if (past_stall <= 0) {
+// How the air meets the line from a wing's leading edge to its trailing edge.
+typedef struct chord_flow {
+    float angle;   // From -pi / 2 to pi / 2, measured at whichever edge leads.
+    bool reversed; // Whether the trailing edge leads.
+} chord_flow;
+
+// A control surface tilts that line by `flap` of its own angle.
+static chord_flow chord_flow_at(const nd_wing_settings *wing, float angle, float deflection) {
+    angle = nd_wrap_angle(angle + wing->flap * deflection);
+    bool reversed = fabsf(angle) > PI / 2;
+    return (chord_flow){reversed ? angle - copysignf(PI, angle) : angle, reversed};
+}
+
+float nd_separation_at(const nd_wing_settings *wing, float angle, float deflection) {
+    chord_flow flow = chord_flow_at(wing, angle, deflection);
+    float stall_angle = wing->stall_angle * (flow.reversed ? REVERSED_STALL_FRACTION : 1),
+          past_stall = nd_clamp((fabsf(flow.angle) - stall_angle) / STALL_WIDTH, 0, 1);
+    return past_stall * past_stall * (3 - 2 * past_stall);
+}
+
+nd_polar_point nd_polar_at(const nd_wing_settings *wing, float angle, float deflection,
+                           float separation) {
+    chord_flow flow = chord_flow_at(wing, angle, deflection);
+    // A control surface also cambers the wing, which adds lift but brings the stall no nearer. With
+    // the tilt, it acts as sqrt(flap) of its angle.
+    float camber = flow.reversed ? 0 : (sqrtf(wing->flap) - wing->flap) * deflection;
+    nd_polar_point attached = attached_flow(wing, flow.angle + camber);
+    if (separation == 0) {
         return attached;
     }
-    nd_polar_point plate = separated_flow(wing, chord_angle);
-    float separation = past_stall * past_stall * (3 - 2 * past_stall);
+    nd_polar_point plate = separated_flow(wing, flow.angle);
     return (nd_polar_point){lerp(attached.lift, plate.lift, separation),
                             lerp(attached.pressure_drag, plate.pressure_drag, separation),
                             lerp(attached.lift_slope, plate.lift_slope, separation),
-                            lerp(attached.drag_slope, plate.drag_slope, separation), separation};
+                            lerp(attached.drag_slope, plate.drag_slope, separation)};
 }

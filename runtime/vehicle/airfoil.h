@@ -10,13 +10,15 @@ typedef struct nd_polar_point {
     // How fast those two grow with the angle. Where the flow has separated, the lift's slope is an
     // upper bound, which is never negative, and the drag's is taken as 0.
     float lift_slope, drag_slope;
-    float separation; // From 0 to 1.
 } nd_polar_point;
 
 // Returns an angle of any size as one from -pi to pi.
 float nd_wrap_angle(float angle);
 
-// `angle` is the angle of attack. `deflection` replaces the one in the settings.
-nd_polar_point nd_polar_at(const nd_wing_settings *wing, float angle, float deflection);
+// Returns how far the flow has separated, from 0 to 1. In both functions, `angle` is the angle of
+// attack, and `deflection` replaces the one in the settings.
+float nd_separation_at(const nd_wing_settings *wing, float angle, float deflection);
+nd_polar_point nd_polar_at(const nd_wing_settings *wing, float angle, float deflection,
+                           float separation);
 
 #endif

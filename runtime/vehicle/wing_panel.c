@@ -20,20 +20,24 @@ static nd_vec3 chord_direction(const nd_wing_settings *wing) {
     return sine > MIN_SINE ? nd_scale(across, 1 / sine) : nd_perpendicular(wing->normal);
 }
 
-// Fills in a panel whose arm and velocity are set.
-static void find_force(nd_wing_panel *panel, const nd_wing_settings *wing, nd_vec3 forward,
-                       nd_vec3 normal, float deflection, float density) {
+// Sets the axes and the angle of attack of a panel whose velocity is set.
+static void find_airflow(nd_wing_panel *panel, nd_vec3 forward, nd_vec3 normal, float incidence) {
     float ahead = nd_dot(panel->velocity, forward), sink = -nd_dot(panel->velocity, normal),
           speed = sqrtf(ahead * ahead + sink * sink);
     bool moving = speed > MIN_AIRSPEED;
     float cosine = moving ? ahead / speed : 1, sine = moving ? sink / speed : 0;
-    nd_vec3 lift = nd_add_scaled(nd_scale(normal, cosine), forward, sine),
-            flow = nd_add_scaled(nd_scale(forward, cosine), normal, -sine),
-            span = nd_cross(forward, normal);
-    panel->angle_of_attack = nd_wrap_angle((float)nd_atan2(sine, cosine) + wing->incidence);
-    nd_polar_point polar = nd_polar_at(wing, panel->angle_of_attack, deflection);
-    panel->separation = polar.separation;
+    panel->axes[ND_LIFT_AXIS] = nd_add_scaled(nd_scale(normal, cosine), forward, sine);
+    panel->axes[ND_FLOW_AXIS] = nd_add_scaled(nd_scale(forward, cosine), normal, -sine);
+    panel->axes[ND_SPAN_AXIS] = nd_cross(forward, normal);
+    panel->angle_of_attack = nd_wrap_angle((float)nd_atan2(sine, cosine) + incidence);
+}
 
+// Sets a panel's force and damping, from the rest of it.
+static void find_force(nd_wing_panel *panel, const nd_wing_settings *wing, float density) {
+    nd_polar_point polar =
+        nd_polar_at(wing, panel->angle_of_attack, panel->deflection, panel->separation);
+    nd_vec3 lift = panel->axes[ND_LIFT_AXIS], flow = panel->axes[ND_FLOW_AXIS];
+    float speed = nd_max(nd_dot(panel->velocity, flow), 0);
     // Half of the density, times half of the wing's area, times a speed: newtons for each m/s.
     float half_flux = density * wing->area / 4, pressure = half_flux * speed,
           friction = half_flux * nd_length(panel->velocity) * wing->zero_lift_drag;
@@ -41,15 +45,12 @@ static void find_force(nd_wing_panel *panel, const nd_wing_settings *wing, nd_ve
         nd_scale(nd_add_scaled(nd_scale(lift, polar.lift), flow, -polar.pressure_drag), pressure);
     panel->force = nd_add_scaled(nd_scale(per_speed, speed), panel->velocity, -friction);
 
-    panel->axes[ND_LIFT_AXIS] = lift;
-    panel->axes[ND_FLOW_AXIS] = flow;
-    panel->axes[ND_SPAN_AXIS] = span;
     // Rising lowers the angle of attack, and also tilts the lift and the drag.
     panel->damping[ND_LIFT_AXIS] = nd_add_scaled(
         nd_scale(lift, pressure * (polar.lift_slope + polar.pressure_drag) + friction), flow,
         pressure * (polar.lift - polar.drag_slope));
     panel->damping[ND_FLOW_AXIS] = nd_scale(nd_sub(nd_scale(flow, friction), per_speed), 2);
-    panel->damping[ND_SPAN_AXIS] = nd_scale(span, 2 * friction);
+    panel->damping[ND_SPAN_AXIS] = nd_scale(panel->axes[ND_SPAN_AXIS], 2 * friction);
 }
 
 void nd_make_panels(nd_wing_panel panels[2], const nd_wing_settings *wing, nd_vec3 center,
@@ -59,7 +60,7 @@ void nd_make_panels(nd_wing_panel panels[2], const nd_wing_settings *wing, nd_ve
         nd_sin_cos(wing->dihedral, &sine, &cosine);
     }
     nd_vec3 forward = chord_direction(wing), right = nd_cross(forward, wing->normal);
-    float offset = PANEL_OFFSET * sqrtf(wing->area * wing->aspect_ratio);
+    float offset = PANEL_OFFSET * sqrtf(wing->area * wing->aspect_ratio), separation = 0;
     for (int i = 0; i < 2; i++) {
         float side = i == 0 ? -1 : 1;
         nd_vec3 outward =
@@ -69,6 +70,15 @@ void nd_make_panels(nd_wing_panel panels[2], const nd_wing_settings *wing, nd_ve
         nd_wing_panel *panel = &panels[i];
         panel->arm = nd_add_scaled(nd_sub(wing->at, center), outward, offset);
         panel->velocity = nd_add(motion.linear, nd_cross(motion.angular, panel->arm));
-        find_force(panel, wing, forward, normal, wing->deflection - side * wing->aileron, density);
+        panel->deflection = wing->deflection - side * wing->aileron;
+        find_airflow(panel, forward, normal, wing->incidence);
+        separation =
+            nd_max(separation, nd_separation_at(wing, panel->angle_of_attack, panel->deflection));
+    }
+    // A stall on either half spreads to both. If the lower half could stall alone, it would keep
+    // dropping, and most designs would need tuning to come out of a spin.
+    for (int i = 0; i < 2; i++) {
+        panels[i].separation = separation;
+        find_force(&panels[i], wing, density);
     }
 }

@@ -1,7 +1,7 @@
 // The force of the air on each half of a wing, and how that force changes with the half's velocity.
 //
-// Each half feels the air at its own middle. That gives a wing its roll damping, its ailerons, the
-// effect of its dihedral, and a stall that can drop one side first.
+// Each half feels the air at its own middle. That gives a wing its roll damping, its ailerons and
+// the effect of its dihedral.
 #ifndef ND_WING_PANEL_H
 #define ND_WING_PANEL_H
 
@@ -25,7 +25,7 @@ typedef struct nd_wing_panel {
     nd_vec3 axes[ND_PANEL_AXES];
     // How much the force falls for each m/s that the velocity gains along each axis.
     nd_vec3 damping[ND_PANEL_AXES];
-    float angle_of_attack, separation;
+    float angle_of_attack, deflection, separation;
 } nd_wing_panel;
 
 // Fills in a wing's left and right panels. `center` is the body's centre of mass, and `motion` is

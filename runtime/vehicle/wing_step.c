@@ -10,6 +10,8 @@
 #define BODY_GRAIN 16
 // A locked axis keeps this fraction of its mobility, which leaves the matrix positive definite.
 #define LOCKED_MOBILITY 1e-5f
+// A body tumbles if it turns by more than this many radians in a tick.
+#define TUMBLE_TURN 0.1f
 
 static nd_wing_record *next_wing(const nd_wing_store *store, const nd_wing_record *wing) {
     return wing->header.next == ND_NONE ? NULL : nd_wing_at(store, wing->header.next);
@@ -74,7 +76,29 @@ static void report(nd_wing_state *state, const nd_wing_panel panels[2], nd_quat 
     state->airspeed = nd_length(velocity);
     state->angle_of_attack = nd_wrap_angle(
         left->angle_of_attack + nd_wrap_angle(right->angle_of_attack - left->angle_of_attack) / 2);
-    state->stall = (left->separation + right->separation) / 2;
+    state->stall = left->separation;
+}
+
+static bool is_tumbling(const nd_scene *scene, nd_vec3 spin) {
+    return nd_length(spin) * scene->dt > TUMBLE_TURN;
+}
+
+// Turns a change of velocity, in the body's frame, into a job's results. An angular acceleration
+// keeps its direction in the world, so it would meet other axes of a tumbling body than it was
+// meant for, and could add energy. That body's spin is changed at once.
+static void set_results(nd_wing_job *job, const nd_scene *scene, const nd_rigid_body *body,
+                        nd_quat frame, nd_velocity change) {
+    nd_vec3 spin = body->velocity.angular,
+            at_start = nd_rotate(body->pose.rotation, change.angular);
+    job->acceleration.linear = nd_scale(nd_rotate(frame, change.linear), 1 / scene->dt);
+    if (is_tumbling(scene, spin) || is_tumbling(scene, nd_add(spin, at_start))) {
+        job->spin_change = at_start;
+    } else {
+        // The solver itself turns the angular velocity of a slow body with that body.
+        bool fast = nd_length(spin) * scene->dt > ND_FAST_ROTATION;
+        job->acceleration.angular =
+            nd_scale(fast ? nd_rotate(frame, change.angular) : at_start, 1 / scene->dt);
+    }
 }
 
 // The forces are found and applied at the rotation that the body has half-way through the tick.
@@ -85,7 +109,8 @@ static void run_job(const nd_scene *scene, const nd_wing_store *store, nd_wing_j
     nd_air_problem problem = {
         .panels = job->panels,
         .dt = scene->dt,
-        .substep = scene->substep,
+        .turn_time = is_tumbling(scene, body->velocity.angular) ? scene->dt
+                                                                : (scene->dt + scene->substep) / 2,
         .inverse_mass = body->inverse_mass,
         .motion = {nd_unrotate(frame, nd_sub(body->velocity.linear, store->air.wind)),
                    nd_unrotate(start, body->velocity.angular)},
@@ -101,12 +126,7 @@ static void run_job(const nd_scene *scene, const nd_wing_store *store, nd_wing_j
     }
     if (nd_is_dynamic(body)) {
         set_mobility(&problem, body, frame);
-        nd_velocity change = nd_solve_air_response(&problem);
-        // The solver itself turns the angular velocity of a slow body with that body.
-        bool fast = nd_length(body->velocity.angular) * scene->dt > ND_FAST_ROTATION;
-        job->acceleration =
-            (nd_velocity){nd_scale(nd_rotate(frame, change.linear), 1 / scene->dt),
-                          nd_scale(nd_rotate(fast ? frame : start, change.angular), 1 / scene->dt)};
+        set_results(job, scene, body, frame, nd_solve_air_response(&problem));
     }
     const nd_wing_panel *panels = job->panels;
     for (nd_wing_record *wing = job->first_wing; wing; wing = next_wing(store, wing), panels += 2) {
@@ -131,6 +151,7 @@ static void apply_job(nd_scene *scene, const nd_wing_job *job) {
     nd_rigid_body *body = &scene->bodies.items[wing->header.body];
     float rest_time = body->rest_time; // A parked plane may sleep, even in a wind.
     nd_accelerate(scene, wing->header.body, job->acceleration, false);
+    nd_accelerate(scene, wing->header.body, (nd_velocity){.angular = job->spin_change}, true);
     body->rest_time = rest_time;
     nd_vec3 spin = nd_add_scaled(body->velocity.angular, body->acceleration.angular, scene->dt);
     wing->free_velocity =

@@ -8,8 +8,10 @@
 // The working data of one awake body that has wings.
 typedef struct nd_wing_job {
     nd_wing_record *first_wing;
-    nd_wing_panel *panels;    // Two for each wing.
-    nd_velocity acceleration; // The result, in world axes.
+    nd_wing_panel *panels; // Two for each wing.
+    // The results, in world axes: an acceleration, and a change of spin to make at once.
+    nd_velocity acceleration;
+    nd_vec3 spin_change;
 } nd_wing_job;
 
 // Adds the air's forces. Fails only for lack of memory. If a later phase fails and the tick is

@@ -123,7 +123,8 @@ bool nd_wing_get_coefficients(const nd_world *world, nd_wing wing, float angle_o
         return false;
     }
     const nd_wing_settings *settings = &record->settings;
-    nd_polar_point point = nd_polar_at(settings, angle_of_attack, settings->deflection);
+    float separation = nd_separation_at(settings, angle_of_attack, settings->deflection);
+    nd_polar_point point = nd_polar_at(settings, angle_of_attack, settings->deflection, separation);
     *coefficients =
         (nd_wing_coefficients){point.lift, point.pressure_drag + settings->zero_lift_drag};
     return true;

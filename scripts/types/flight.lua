@@ -5,8 +5,8 @@
 ---@class (exact) nadir.FlightFields
 ---@field name string? A name for `world:find`.
 ---The thrusters to control. `body:flight` requires a list of thrusters, or of the fields for new
----ones. A vehicle class can list keys of its `thrusters`, and by default uses those on its hull that
----no hover rig has.
+---ones. A vehicle class can list keys of its `thrusters`, and by default uses those on its hull
+---that no hover rig has.
 ---@field thrusters (nadir.Thruster|nadir.ThrusterFields|integer|string)[]?
 ---@field enabled boolean? If false, the thrusters are off; true by default.
 

@@ -13,8 +13,8 @@
 ---@field max_force number?
 ---@field throttle number? The fraction of `max_force` to use, from 0 to 1; 0 by default.
 ---@field health number? Scales the force to model damage, from 0 to 1; 1 by default.
----A rotor's reaction torque on the body, about `direction`, in N·m for each N of thrust. Its sign is
----opposite for rotors that turn opposite ways, and the default is 0.
+---A rotor's reaction torque on the body, about `direction`, in N·m for each N of thrust. Its sign
+---is opposite for rotors that turn opposite ways, and the default is 0.
 ---@field torque_ratio number?
 
 ---A thruster, made by `body:thruster`. In each tick it pushes its body with a force of

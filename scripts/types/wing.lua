@@ -1,8 +1,8 @@
 ---@meta
 -- Wings.
 
----The argument of `body:wing`. It describes a whole wing, from tip to tip. Vectors are in the body's
----local space, and angles are in radians.
+---The argument of `body:wing`. It describes a whole wing, from tip to tip. Vectors are in the
+---body's local space, and angles are in radians.
 ---@class (exact) nadir.WingFields
 ---@field name string? A name for `world:find`.
 ---Where the lift acts: the middle of the span, a quarter of the chord behind the leading edge.
@@ -12,8 +12,8 @@
 ---The way that positive lift points; { 0, 1, 0 } by default. A fin has { 1, 0, 0 }.
 ---@field normal nadir.Vector?
 ---@field forward nadir.Vector? The way that the leading edge faces; { 0, 0, -1 } by default.
----The square of the span, over the area; 6 by default. A longer wing gives more lift for each degree,
----and has less induced drag.
+---The square of the span, over the area; 6 by default. A longer wing gives more lift for each
+---degree, and has less induced drag.
 ---@field aspect_ratio number?
 ---@field incidence number? How far the leading edge is raised; 0 by default.
 ---@field dihedral number? How far each tip is raised, which levels a sideslip; 0 by default.
@@ -28,9 +28,9 @@
 ---half's. Positive rolls to the right.
 ---@field aileron number?
 
----A wing, made by `body:wing`. The air pushes on it in each tick, and it is destroyed with its body.
----What it reports is from the last tick in which that body was awake. A property is read-only unless
----it says that it can be set.
+---A wing, made by `body:wing`. The air pushes on it in each tick, and it is destroyed with its
+---body. What it reports is from the last tick in which that body was awake. A property is read-only
+---unless it says that it can be set.
 ---@class nadir.Wing
 ---@field valid boolean False once the wing or its body is destroyed.
 ---@field world nadir.World The world that the wing is in.

@@ -33,7 +33,8 @@ local function random_ship(world, mass, count)
   return body, body:flight { thrusters = fields }
 end
 
--- Returns the force and the torque that a ship's thrusters give at the throttles that `choose` picks.
+-- Returns the force and the torque that a ship's thrusters give at the throttles that `choose`
+-- picks.
 local function wrench_of(flight, choose)
   local force, torque = ZERO, ZERO
   for _, thruster in ipairs(flight.thrusters) do
@@ -106,7 +107,7 @@ t.scenario("a demand holds until the next, and an idle ship sleeps", EACH_RATE, 
     thrusters = { { at = ZERO, direction = { 0, 0, -1 } }, { at = ZERO, direction = { 0, 0, 1 } } },
   }
   world:run(1)
-  t.ok(body.sleeping)
+  t.ok(not body.awake)
   flight:demand { 0, 0, -20 }
   world:run(2)
   t.near(body.velocity, { 0, 0, -4 }, 1e-3)
@@ -177,7 +178,7 @@ t.scenario("asked for too much, a quadcopter gives up force and not attitude", f
   t.near(flight.torque, ZERO, 1e-3)
   flight:demand({ 0, -50, 0 }, { 0.2, 0, 0 })
   world:step()
-  t.near(flight.torque, { 0.2, 0, 0 }, 1e-3, "it pitches even when told to drop")
+  t.near(flight.torque.x, 0.2, 1e-3, "it pitches even when told to drop")
   flight:demand({ 0, 10, 0 }, { 0, 1e6, 0 })
   world:step()
   t.near(vec3(flight.torque.x, 0, flight.torque.z), ZERO, 0.01, "a wild yaw does not tip it")

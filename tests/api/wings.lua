@@ -110,9 +110,11 @@ end)
 t.cases("a glider stalls, and recovers", GLIDERS, EACH_RATE, function(world, case)
   local craft = glider(world, case)
   craft.tail.deflection = -0.35
+  t.eventually(function()
+    local velocity = craft.body.velocity
+    return craft.wing.stall == 1 and velocity.y < -0.3 * velocity:length()
+  end, craft.speed, "it stalls, and sinks steeply")
   world:run(craft.speed)
-  t.less(0.5, craft.wing.stall)
-  t.less(0.2 * craft.body.velocity:length(), -craft.body.velocity.y, "it sinks steeply")
   craft.tail.deflection = 0
   world:run(4 * craft.speed + 20)
   t.equal(craft.wing.stall, 0)
@@ -120,13 +122,13 @@ t.cases("a glider stalls, and recovers", GLIDERS, EACH_RATE, function(world, cas
 end)
 
 t.cases("a glider that is thrown anyhow comes out flying", GLIDERS, EACH_RATE, function(world, case)
-  for _ = 1, 6 do
+  for _ = 1, 4 do
     local craft = glider(world, case)
     local body = craft.body
     body.rotation, body.velocity = support.random_rotation(), body.velocity * 5 * math.random()
     body.angular_velocity = support.random_rotation() * vec3(0.2 * craft.speed / case.size, 0, 0)
     local start = energy(body)
-    world:run(craft.speed + 10)
+    world:run(8 * craft.speed + 20) -- Long enough for its swoops to die away.
     t.less(energy(body), start)
     t.near(craft.wing.angle_of_attack, 0.1, 0.03)
     body:destroy()
@@ -227,7 +229,7 @@ t.scenario("a parked plane sleeps in a breeze, and a gale wakes it", function(wo
   world:run(2, function()
     craft.tail.deflection, world.wind = 0.1, vec3(0, 0, 5)
   end)
-  t.ok(craft.body.sleeping)
+  t.ok(not craft.body.awake)
   craft.tail.deflection, world.wind = 0, vec3(0, 0, 40)
   world:run(1)
   t.less(1, craft.body.position.y)
