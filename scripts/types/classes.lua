@@ -19,12 +19,12 @@
 ---@field hover (nadir.HoverFields|boolean)?
 ---The fields of a flight controller, which are inherited as `hover` is. It controls the thrusters
 ---that the hover rig does not, unless its `thrusters` field lists their keys.
----@field flight (table|boolean)?
+---@field flight (nadir.FlightFields|boolean)?
 ---@field wheels table<integer|string, table|false>? The fields of `body:wheel`, and `part`.
 ---The fields of a drivetrain, which are inherited as `hover` is. It drives every wheel of its body,
 ---unless its `wheels` field lists their keys.
 ---@field drivetrain (table|boolean)?
----@field wings table<integer|string, table|false>? The fields of `body:wing`, and `part`.
+---@field wings table<integer|string, nadir.WingFields|nadir.OnPart|false>? The wings.
 ---Further fields of `drive`. Each is a name in the list, or a table or a default under its name.
 ---@field controls table<integer|string, string|nadir.ControlFields|number|boolean>?
 ---@field seats table<integer|string, nadir.SeatFields|false>? The one named `driver` drives it.
@@ -96,6 +96,10 @@ function Seat:destroy() end
 ---@field point nadir.Vec3 The point of contact, in world space.
 ---@field normal nadir.Vec3 The contact normal, which points out of `other`.
 ---@field impulse number The total impulse along the normal, in N·s.
+---@field surface nadir.Surface? The surface of `other` at the point, if it has one.
+---@field triangle integer? Which triangle of `other` was hit, if it is a mesh or a heightfield.
+---@field part integer? Which part of the shape of `other` was hit, if that is a compound.
+---@field own_part integer? Which part of the shape of `body` was hit, if that is a compound.
 
 ---A class that `nadir.vehicle` returns, and that `world:spawn` makes instances of.
 ---@class nadir.VehicleClass
@@ -138,10 +142,10 @@ function Seat:destroy() end
 ---@field world nadir.World The world that the vehicle is in.
 ---@field thrusters table<integer|string, nadir.Thruster> The thrusters, under the class's keys.
 ---@field hover nadir.Hover The hover rig, or nil if the class has none.
----@field flight any The flight controller, or nil if the class has none.
+---@field flight nadir.Flight The flight controller, or nil if the class has none.
 ---@field wheels table<integer|string, any> The wheels, or nil if the class has none.
 ---@field drivetrain any The drivetrain, or nil if the class has none.
----@field wings table<integer|string, any> The wings, or nil if the class has none.
+---@field wings table<integer|string, nadir.Wing> The wings, or nil if the class has none.
 ---@field parts table<integer|string, nadir.Body> Its further bodies, or nil if the class has none.
 ---@field joints table<integer|string, nadir.Joint> The joints, or nil if the class has none.
 ---@field seats table<integer|string, nadir.Seat> The seats, or nil if the class has none.

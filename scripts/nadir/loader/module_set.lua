@@ -32,6 +32,8 @@ local system = require "nadir.system"
 ---@field tunables table<string|false, nadir.internal.Tunable>
 ---@field tunable_names string[] in the order that they were declared
 ---@field commands table<string|false, nadir.internal.ConsoleCommand>
+---@field surfaces table<string, nadir.internal.DeclaredSurface[]> by name, or "" for none
+---@field earlier_surfaces table? in a reload, the `surfaces` of the set that this one replaces
 ---@field required table<string, any> results of `require`, by the caller's folder and the name
 local ModuleSet = {}
 ModuleSet.__index = ModuleSet
@@ -67,6 +69,7 @@ function module_set.new(entry)
     tunables = {},
     tunable_names = {},
     commands = {},
+    surfaces = {},
     required = {},
   }, ModuleSet)
 end

@@ -58,8 +58,9 @@ return function(play, edits, overrides)
     update_jobs(play, old, saved.play.declared)
   end
 
-  local random = play.random
-  local ok, message = build(play, old:successor(edits, overrides), steps)
+  local random, modules = play.random, old:successor(edits, overrides)
+  modules.earlier_surfaces = old.surfaces
+  local ok, message = build(play, modules, steps)
   if ok then
     play.random = random
     tunables.inherit(play.modules, old)

@@ -122,6 +122,10 @@ body_data.declare_character = with_data(native.declare_character, function(chara
   return character.body
 end)
 
+body_data.declare_surface = with_data(native.declare_surface, function(surface)
+  return surface
+end)
+
 ---The data of one instance: its own copy of its class's, with the `data` of `spawn` over that.
 ---@param class_data any
 ---@param own any

@@ -65,12 +65,18 @@ end
 ---@param event table
 local function report(body, other, normal, event)
   if is_wanted(body, other, event) then
+    -- An event's fields for its body `b` have a prefix.
+    local others, own = other == event.a and "" or "b_", other == event.a and "b_" or ""
     body.owner:impact {
       body = body,
       other = other,
       point = event.point,
       normal = normal,
       impulse = event.impulse,
+      surface = event[others .. "surface"],
+      triangle = event[others .. "triangle"],
+      part = event[others .. "part"],
+      own_part = event[own .. "part"],
     }
   end
 end
