@@ -8,6 +8,24 @@ local quat = nadir.quat
 local GROUND = { layers = "ground" }
 local FAR_BEHIND = 0.17 -- the sine of a lag of 10 degrees
 
+---The camera takes this as up, so that it follows a vehicle round a loop.
+---@param target any
+---@return nadir.Vec3? normal of the ground under a vehicle's hover rig or wheels, of any length
+local function ground_normal(target)
+  if nadir.type(target) ~= "vehicle" then
+    return nil
+  elseif target.hover and target.hover.valid then
+    return target.hover.ground_normal
+  end
+  local sum = nil
+  for _, wheel in pairs(nadir.type(target.wheels) == "table" and target.wheels or {}) do
+    if nadir.type(wheel) == "wheel" and wheel.valid and wheel.grounded then
+      sum = wheel.contact_normal + (sum or { 0, 0, 0 })
+    end
+  end
+  return sum
+end
+
 local Chase = nadir.camera {
   settings = {
     distance = 8, -- m behind the target
@@ -27,10 +45,7 @@ local Chase = nadir.camera {
     -- Exponential smoothing, which behaves the same at any frame rate.
     local blend = 1 - math.exp(-settings.stiffness * dt)
 
-    -- For a hovering vehicle, up is the ground's normal, so the camera follows it round a loop.
-    local hover = nadir.type(target) == "vehicle" and target.hover
-    local wanted_up = hover and hover.valid and hover.ground_normal or -target.gravity
-    wanted_up = wanted_up:normalized(target.up)
+    local wanted_up = (ground_normal(target) or -target.gravity):normalized(target.up)
     local old_up = nadir.vec3(self.up or wanted_up)
     -- A lag of over a radian turns the camera no faster, so a flip of gravity is a steady swing.
     local lag = math.atan(old_up:cross(wanted_up):length(), old_up:dot(wanted_up))

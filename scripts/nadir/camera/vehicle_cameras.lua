@@ -35,8 +35,7 @@ end
 ---@return nadir.Vehicle? vehicle the one that a character sits on, if that names a camera
 function vehicle_cameras.ridden_by(target)
   local body = native.type(target) == "character"
-    and debug.getmetatable(target).members.seat
-    and target.seat
+ and target.seat
   local owner = native.type(body) == "body" and body.owner
   return vehicle_cameras.of(owner) and owner.valid and owner or nil
 end

@@ -8,7 +8,8 @@ local shipped = require "nadir.loader.shipped"
 local debug_views = {}
 
 -- In the order of their keys, from Alt+1.
-debug_views.NAMES = { "colliders", "contacts", "sleep", "probes", "thrusters", "fields", "joints" }
+debug_views.NAMES =
+  { "colliders", "contacts", "sleep", "probes", "thrusters", "fields", "joints", "wheels", "wings" }
 
 -- These limits keep a large level readable and quick to draw. Distances are in metres.
 local MAX_DISTANCE = 80
@@ -19,6 +20,8 @@ local MAX_FIELDS = 24
 
 -- In m/s². Forces are drawn in proportion to the body's weight under this gravity.
 local STANDARD_GRAVITY = 9.81
+-- A wheel carries only a share of the weight, so its arrows are this many times as long.
+local WHEEL_FORCE_SCALE = 3
 
 local COLOR_OF_BODY_TYPE = { static = "#20d060", kinematic = "#30c8ff", dynamic = "#ffffff" }
 local COLORS = {
@@ -30,11 +33,17 @@ local COLORS = {
   ray_miss = "#808890",
   thrust = "#ff9020",
   joint = "#ff50ff",
+  load = "#30c8ff",
+  grip = "#ffe030",
+  lift = "#30ffb0",
+  stall = "#ff3030",
+  demand = "#ffffff",
   status_text = "#ffe030",
 }
 
 -- The lines of these views show through bodies.
-local IS_SEE_THROUGH = { contacts = true, probes = true, thrusters = true, joints = true }
+local IS_SEE_THROUGH =
+  { contacts = true, probes = true, thrusters = true, joints = true, wheels = true, wings = true }
 
 -- Probes and fields are drawn by shipped scripts. Those are loaded here, apart from any level.
 local gizmo_modules = module_set.new()
@@ -161,18 +170,84 @@ local function draw_hover_ray(draw, thruster, mount)
   draw_cross(draw, ray_end, has_hit and 0.1 or 0, COLORS.ray_hit)
 end
 
--- A force equal to the body's weight is an arrow 2 m long.
+---Draws a force as an arrow, which is 2 m long if it equals the body's weight.
+---@param draw nadir.Draw
+---@param body nadir.Body
+---@param point nadir.Vec3
+---@param force nadir.Vec3
+---@param color nadir.Color
+local function draw_force(draw, body, point, force, color)
+  if body.mass > 0 then
+    draw:arrow(point, point + force * (2 / (body.mass * STANDARD_GRAVITY)), color)
+  end
+end
+
+---@generic Component
+---@param components Component[] each has a `body`
+---@param eye nadir.Vec3 the camera's position
+---@return Component[] near those on the bodies near the camera
+local function nearby_components(components, eye)
+  local function position_of(component)
+    return component.body.position
+  end
+  local near = {}
+  for _, component in ipairs(components) do
+    near[#near + 1] = position_of(component):distance(eye) < MAX_DISTANCE and component or nil
+  end
+  return near
+end
+
 function views.thrusters(draw, world, _, eye)
-  for _, thruster in ipairs(world:thrusters()) do
+  for _, thruster in ipairs(nearby_components(world:thrusters(), eye)) do
     local body = thruster.body
     local mount = body:to_world(thruster.at)
-    local is_near = mount:distance(eye) < MAX_DISTANCE
-    if is_near and thruster.hover then
+    if thruster.hover then
       draw_hover_ray(draw, thruster, mount)
     end
-    if is_near and body.mass > 0 then
-      local length = 2 * thruster.force / (body.mass * STANDARD_GRAVITY)
-      draw:arrow(mount, mount + body.rotation * thruster.direction * length, COLORS.thrust)
+    draw_force(
+      draw,
+      body,
+      mount,
+      body.rotation * thruster.direction * thruster.force,
+      COLORS.thrust
+    )
+  end
+  for _, flight in ipairs(nearby_components(world:flights(), eye)) do
+    local body = flight.body
+    local center = body:to_world(body.center_of_mass)
+    draw_force(draw, body, center, body.rotation * flight.demanded_force, COLORS.demand)
+  end
+end
+
+-- Each wheel has its suspension's travel, its load, and its tyre's force along the ground.
+function views.wheels(draw, world, _, eye)
+  for _, wheel in ipairs(nearby_components(world:wheels(), eye)) do
+    local body = wheel.body
+    local droop = body:to_world(wheel.at)
+    local hub = droop + body.up * wheel.compression
+    draw:line(droop, droop + body.up * wheel.travel, COLORS.ray_miss)
+    draw_cross(draw, hub, 0.1, wheel.grounded and COLORS.ray_hit or COLORS.ray_miss)
+    if wheel.grounded then
+      -- The wheel reports its last tick, and the body is drawn between two ticks.
+      local point, normal = hub + (wheel.contact_point - wheel.position), wheel.contact_normal
+      local load = normal * wheel.force:dot(normal)
+      draw_force(draw, body, point, load * WHEEL_FORCE_SCALE, COLORS.load)
+      draw_force(draw, body, point, (wheel.force - load) * WHEEL_FORCE_SCALE, COLORS.grip)
+    end
+  end
+end
+
+-- Each wing has its span and its force, which turn red when it stalls.
+function views.wings(draw, world, _, eye)
+  for _, wing in ipairs(nearby_components(world:wings(), eye)) do
+    local body = wing.body
+    local center, color = body:to_world(wing.at), wing.stall > 0.5 and COLORS.stall or COLORS.lift
+    local across = body.rotation * wing.forward:cross(wing.normal):normalized { 1, 0, 0 }
+    local half_span = across * (math.sqrt(wing.area * wing.aspect_ratio) / 2)
+    draw:line(center - half_span, center + half_span, color)
+    draw_force(draw, body, center, wing.force, color)
+    if center:distance(eye) < MAX_LABEL_DISTANCE and wing.airspeed > 1 then
+      draw:label(("%.1f°"):format(math.deg(wing.angle_of_attack)), center + half_span, color)
     end
   end
 end
