@@ -13,4 +13,6 @@ return {
   },
   -- `nadir gym` runs this script to check a sheet of character metrics.
   sheet_trials = "gym/measure.lua",
+  -- It runs this one to measure a class of vehicle.
+  vehicle_trials = "proving_ground/measure.lua",
 }

@@ -146,4 +146,29 @@ assert r["version"] == 1 and m["ok"] is True and abs(m["measured"] - 2.25) < 0.0
     holds err 'sheet.lua: a sheet must return a table'
 }
 
+test_the_gym_measures_a_vehicle_class() {
+    mkdir vehicles
+    echo 'local nadir = require "nadir"
+return nadir.vehicle { extends = "vehicles.hauler", settings = { top_speed = nadir.tune("top", 20) } }' >vehicles/van.lua
+    local name
+    for name in van vehicles.van vehicles/van.lua; do
+        nadir 0 gym "$name" --filter 'top speed' --set top=15 --rate 30
+        holds out '^top speed +15.00 m/s +54 km/h$'
+    done
+    nadir 1 gym van --filter jump
+    holds err "no trial's name contains"
+    nadir 2 gym lorry
+    holds err 'no such file or vehicle class'
+
+    # The JSON has the sample's fields and units, and a null where the sample has one.
+    nadir 0 gym hauler --json
+    python3 -c 'import json, sys
+def form(value):
+    if isinstance(value, dict):
+        return {key: item if key in ("unit", "version") else form(item) for key, item in value.items()}
+    return "number" if isinstance(value, (int, float)) else type(value)
+assert form(json.load(open("out"))) == form(json.load(open(sys.argv[1])))' \
+        "$ROOT/tests/samples/proving-ground-1.json" || fail "the JSON differs from version 1"
+}
+
 run_tests

@@ -8,6 +8,7 @@ local system = require "nadir.system"
 ---@class nadir.internal.Catalog
 ---@field levels { name: string, description: string }[] for the picker. The first is the default
 ---@field sheet_trials string? the file that measures a character's sheet, for `nadir gym`
+---@field vehicle_trials string? the file that measures a vehicle class, for `nadir gym`
 
 ---@return nadir.internal.Catalog
 return function()

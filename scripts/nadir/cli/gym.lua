@@ -1,7 +1,9 @@
 -- nadir gym: runs each character model through the gym's trials, and prints what it measured beside
 -- what the sheet implies. A sheet is a table of a character's metrics, such as its jump height.
+-- Given a vehicle class, it prints the figures that the proving ground measures instead.
 
 local STATUS = require "nadir.app.status"
+local class = require "nadir.sim.class"
 local core = require "nadir.core"
 local format_error = require "nadir.util.format_error"
 local host = require "nadir.host"
@@ -15,12 +17,29 @@ local system = require "nadir.system"
 local trust = require "nadir.sandbox.trust"
 
 local JSON_VERSION = 1
+local VEHICLE_JSON_VERSION = 1
 
 ---@param modules nadir.internal.ModuleSet
----@param path string a file that returns a table of metrics, or a character class
+---@param name string? a path from the examples' catalog
+---@return table
+local function load_trials(modules, name)
+  if not name then
+    error("nadir: the gym is one of the shipped examples, which are not installed", 0)
+  end
+  return modules:load(shipped.path_of(name))
+end
+
+---@param rows table[] the results of the trials that ran
+local function check_any_ran(rows)
+  if #rows == 0 then
+    error("nadir: no trial's name contains the filter", 0)
+  end
+end
+
+---@param path string
+---@param sheet any what that file returned: a table of metrics, or a character class
 ---@return nadir.Metrics
-local function load_sheet(modules, path)
-  local sheet = modules:load(path)
+local function read_sheet(path, sheet)
   if type(sheet) ~= "table" then
     error(path .. ": a sheet must return a table of metrics, as in: return { run_speed = 8 }", 0)
   end
@@ -122,26 +141,18 @@ local function count_results(rows)
   return totals
 end
 
----Runs the trials and prints their results. Raises if the sheet or the filter is wrong.
+---Runs the character trials and prints their results.
 ---@param modules nadir.internal.ModuleSet
----@param sheet_path string? with none, the default metrics are measured
----@param filter string? runs only the trials whose names contain this text
----@param as_json boolean
+---@param metrics nadir.Metrics
+---@param options nadir.internal.Options
 ---@return integer status the program's exit status
-local function run_trials(modules, sheet_path, filter, as_json)
-  local metrics = sheet_path and host.guard(load_sheet, modules, sheet_path) or core.metrics()
-  local trials_name = read_catalog().sheet_trials
-  if not trials_name then
-    error("nadir: the gym is one of the shipped examples, which are not installed", 0)
-  end
-  local trials = modules:load(shipped.path_of(trials_name))
-  local rows = host.limit(0, trials.run, metrics, { filter = filter }) -- 0 means no time limit.
-  if #rows == 0 then
-    error("nadir: no trial's name contains the filter", 0)
-  end
+local function measure_characters(modules, metrics, options)
+  local trials = load_trials(modules, read_catalog().sheet_trials)
+  local rows = host.limit(0, trials.run, metrics, { filter = options.filter }) -- 0 is no limit.
+  check_any_ran(rows)
   local totals = count_results(rows)
   local rate = core.world().rate
-  if as_json then
+  if options.json then
     print(json {
       version = JSON_VERSION,
       rate = rate,
@@ -156,18 +167,79 @@ local function run_trials(modules, sheet_path, filter, as_json)
   return totals.failed == 0 and STATUS.OK or STATUS.FAILED
 end
 
+---Runs the proving ground's trials and prints their figures.
+---@param modules nadir.internal.ModuleSet
+---@param vehicle_class table
+---@param options nadir.internal.Options
+---@return integer status the program's exit status
+local function measure_vehicle(modules, vehicle_class, options)
+  local trials = load_trials(modules, read_catalog().vehicle_trials)
+  local figures, surface = nil, nil
+  host.limit(0, function()
+    figures, surface = trials.run(vehicle_class, { filter = options.filter })
+  end)
+  ---@cast figures proving_ground.Figure[]
+  check_any_ran(figures)
+  local name, rate = options.paths[1], core.world().rate
+  local lines, by_key = { { "Trial", "Result", "Note" } }, {}
+  for _, figure in ipairs(figures) do
+    local result = figure.value and format_value(figure.value, figure.unit) or "does not apply"
+    table.insert(lines, { figure.name, result, figure.note })
+    by_key[figure.name:gsub("%W", "_")] =
+      { value = figure.value or 0 / 0, unit = figure.unit, note = figure.note } -- NaN is null.
+  end
+  if options.json then
+    print(json {
+      version = VEHICLE_JSON_VERSION,
+      vehicle = name,
+      rate = rate,
+      surface = surface,
+      figures = by_key,
+    })
+  else
+    print_columns(lines)
+    print(("%s on %s, at %g Hz"):format(name, surface, rate))
+  end
+  return STATUS.OK
+end
+
+---Raises if the file or the filter is wrong.
+---@param modules nadir.internal.ModuleSet
+---@param path string? with none, the default metrics are measured
+---@param options nadir.internal.Options
+---@return integer status the program's exit status
+local function run_trials(modules, path, options)
+  local subject = path and host.guard(modules.load, modules, path)
+  if class.kind_of(subject) == "vehicle" then
+    return measure_vehicle(modules, subject, options)
+  end
+  local metrics = path and host.guard(read_sheet, path, subject) or core.metrics()
+  return measure_characters(modules, metrics, options)
+end
+
+---@param name string a path, a module's name, or a name in a "vehicles" folder
+---@return string? path
+local function find_file(name)
+  if system.is_file(name) then
+    return name
+  end
+  local modules = module_set.new()
+  return not name:find "%.lua$" and (modules:locate("vehicles." .. name) or modules:locate(name))
+    or nil
+end
+
 ---@param options nadir.internal.Options
 ---@return integer status the program's exit status
 return function(options)
-  local path = options.paths[1]
-  if path and not system.is_file(path) then
-    io.stderr:write(("nadir: no sheet '%s': there is no such file\n"):format(path))
+  local name = options.paths[1]
+  local path = name and find_file(name)
+  if name and not path then
+    io.stderr:write(("nadir: no sheet '%s': there is no such file or vehicle class\n"):format(name))
     return STATUS.USAGE
   end
   trust.add_project(path)
   local modules = module_set.new(path)
-  local ok, result, traceback =
-    scope.run(modules, native.try, run_trials, modules, path, options.filter, options.json)
+  local ok, result, traceback = scope.run(modules, native.try, run_trials, modules, path, options)
   if not ok then
     io.stderr:write(format_error(result, traceback), "\n")
     return STATUS.FAILED

@@ -7,6 +7,7 @@ Usage: nadir run [LEVEL] [options]    play a level: a path, or a shipped level's
        nadir sweep FILE [CSV...]      rank values of tunables by a scenario's score
        nadir new FOLDER [options]     start a project
        nadir gym [SHEET] [options]    measure the three character models against a sheet
+       nadir gym VEHICLE [options]    measure a vehicle class on the proving ground
        nadir                          pick a shipped level in a window
 
 For run and replay:

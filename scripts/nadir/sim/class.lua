@@ -42,6 +42,12 @@ function class.is_class(value)
   return kinds[value] ~= nil
 end
 
+---@param value any
+---@return string? kind "vehicle", "character" or "camera", or nil if the value is no class
+function class.kind_of(value)
+  return kinds[value]
+end
+
 ---Makes a class. Fields that it leaves out come from the class that it extends, or else from
 ---`root`.
 ---@param modules nadir.internal.ModuleSet
