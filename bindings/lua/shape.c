@@ -34,8 +34,9 @@ int script_adopt_shape(lua_State *L, nd_shape *shape, const nd_error *error) {
     lua_rawsetp(L, -2, nd_shape_describe(shape).first_form);
     lua_pop(L, 1);
     // All versions of a heightfield have the same surfaces, so their list is made only once.
-    if (lua_getiuservalue(L, -1, SHAPE_SURFACES) == LUA_TNIL) {
-        script_push_surface_list(L, NULL, value->shape);
+    if (lua_getiuservalue(L, -1, SHAPE_SURFACES) == LUA_TNIL && script_has_surfaces(value->shape)) {
+        lua_newtable(L);
+        script_list_surfaces(L, NULL, value->shape);
         lua_setiuservalue(L, -3, SHAPE_SURFACES);
     }
     lua_pop(L, 1);

@@ -144,22 +144,18 @@ void script_set_subshape_fields(lua_State *L, const nd_world *world, nd_body bod
     }
 }
 
-// Allocating the list can run a finalizer that frees the shape, so the shape is held meanwhile. If
-// memory runs out, that reference is lost.
-void script_push_surface_list(lua_State *L, const nd_surface *own, const nd_shape *shape) {
+bool script_has_surfaces(const nd_shape *shape) {
+    nd_surface *const *surfaces;
+    return nd_shape_surfaces(shape, &surfaces) > 0;
+}
+
+void script_list_surfaces(lua_State *L, const nd_surface *own, const nd_shape *shape) {
     nd_surface *const *surfaces;
     uint32_t count = nd_shape_surfaces(shape, &surfaces);
-    if (!own && count == 0) {
-        lua_pushnil(L);
-        return;
-    }
-    nd_shape *held = nd_shape_retain((nd_shape *)shape);
-    lua_createtable(L, (int)count + (own != NULL), 0);
-    for (uint32_t i = 0; i < count + (own != NULL); i++) {
+    for (uint32_t i = 0; i <= count; i++) {
         script_push_surface(L, i < count ? surfaces[i] : own);
         lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
     }
-    nd_shape_release(held);
 }
 
 uint64_t script_identify_surfaces(lua_State *L, const nd_surface *own, const nd_shape *shape) {
@@ -199,11 +195,19 @@ void script_attach_surfaces(lua_State *L, int body) {
     body = lua_absindex(L, body);
     const script_body *value = lua_touserdata(L, body);
     nd_body_settings settings;
-    if (nd_body_get_settings(value->owner->world, value->handle, &settings, NULL)) {
-        script_push_surface_list(L, settings.surface, settings.shape);
-        lua_setiuservalue(L, body, BODY_SURFACES);
-        each_surface_of(L, body, tell_world);
+    const nd_world *world = value->owner->world;
+    lua_pushnil(L);
+    if (nd_body_get_settings(world, value->handle, &settings, NULL) &&
+        (settings.surface || script_has_surfaces(settings.shape))) {
+        // Making the list can run a finalizer that changes the body, so the body is read again.
+        lua_newtable(L);
+        lua_replace(L, -2);
+        if (nd_body_get_settings(world, value->handle, &settings, NULL)) {
+            script_list_surfaces(L, settings.surface, settings.shape);
+        }
     }
+    lua_setiuservalue(L, body, BODY_SURFACES);
+    each_surface_of(L, body, tell_world);
 }
 
 static void ask_world(lua_State *L, nd_world *world, script_surface *value) {
@@ -306,11 +310,14 @@ static int surface_new(lua_State *L) {
 static void update(lua_State *L, script_surface *live, const nd_surface_settings *before,
                    const nd_surface_settings *now) {
     nd_surface_settings settings = live->settings;
+    bool is_edited = false;
     for (int row = 0; row < ROW_COUNT; row++) {
-        script_apply_edit(field_of(&settings, row), field_of(before, row), field_of(now, row),
-                          rows[row].size);
+        is_edited |= script_apply_edit(field_of(&settings, row), field_of(before, row),
+                                       field_of(now, row), rows[row].size);
     }
-    change(L, live, &settings);
+    if (is_edited) {
+        change(L, live, &settings);
+    }
     live->is_placeholder = settings.disabled;
 }
 

@@ -34,9 +34,11 @@ void script_push_surface_at(lua_State *L, int world, nd_body body, uint32_t subs
 void script_set_subshape_fields(lua_State *L, const nd_world *world, nd_body body,
                                 uint32_t subshape, const char *prefix);
 
-// Pushes a list of `own`, which may be NULL, and the surfaces of a shape. Pushes nil if there are
-// none.
-void script_push_surface_list(lua_State *L, const nd_surface *own, const nd_shape *shape);
+bool script_has_surfaces(const nd_shape *shape);
+
+// Appends a shape's surfaces, and `own` unless it is NULL, to the list on top of the stack. It runs
+// no finalizer.
+void script_list_surfaces(lua_State *L, const nd_surface *own, const nd_shape *shape);
 
 // Returns a hash that tells `own` and the surfaces of `shape` from any others, whatever their
 // settings. Either may be NULL, and no surfaces at all give 0.

@@ -34,17 +34,22 @@ bool nd_world_set_surface(nd_world *world, nd_surface *surface, const nd_surface
     if (!nd_surface_check(settings, error)) {
         return false;
     }
-    if (same_settings(settings, nd_settings_of_surface(scene, surface))) {
+    nd_surface_settings old = *nd_settings_of_surface(scene, surface);
+    if (same_settings(settings, &old)) {
         return true;
     }
     if (!nd_reserve_more(&scene->surface_overrides, 1) || !nd_bitset_list(&scene->surfaced, list)) {
         return nd_out_of_memory(error);
     }
     store_override(scene, surface, settings);
+    bool changes_rolling = (settings->rolling_resistance > 0) != (old.rolling_resistance > 0) ||
+                           settings->disabled != old.disabled;
     for (uint32_t i = 0; i < list->count; i++) {
         nd_rigid_body *body = &scene->bodies.items[list->items[i]];
         if (nd_uses_surface(body, surface)) {
-            nd_count_surfaces(scene, body);
+            if (changes_rolling) {
+                nd_count_surfaces(scene, body);
+            }
             nd_wake_neighbours(scene, list->items[i]);
             nd_activate_body(scene, list->items[i]);
         }

@@ -95,6 +95,7 @@
 ---@field gravity nadir.Vec3 The gravity on the body in m/s², including `gravity_scale`. Read-only.
 ---@field field nadir.Field? The gravity field that acts on the body, if any. Read-only.
 ---@field planet nadir.Planet? The planet whose ground this body is part of.
+---@field submerged number The fraction of its volume that is under water, from 0 to 1. Read-only.
 ---@field awake boolean False while the body sleeps. Set it to true to wake the body.
 ---@field mass number The mass in kg. It reads as 0 unless the body is dynamic.
 ---@field density number The density in kg/m³.

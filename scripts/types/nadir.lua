@@ -69,7 +69,7 @@ function nadir.compound(parts) end
 ---The surface of each cell, or false for that of the body. There are `columns - 1` by `rows - 1`
 ---cells. Give a list in the order of `heights`, or a function of each cell's centre.
 ---@field surfaces ((nadir.Surface|false)[]|fun(x: number, z: number): nadir.Surface|false|nil)?
----Whether each cell is a hole, which has no triangles. Give a list or a function, as for `surfaces`.
+---Whether each cell is a hole, which has no triangles. It has the same forms as `surfaces`.
 ---@field holes (boolean[]|fun(x: number, z: number): boolean?)?
 
 ---Makes terrain from a grid of heights that is centred on the origin. Only a static or kinematic

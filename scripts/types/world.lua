@@ -62,6 +62,8 @@
 ---that it can be set.
 ---@class nadir.World
 ---@field gravity nadir.Vector The gravity outside every field. Can be set, which wakes every body.
+---@field wind nadir.Vector The air's velocity in m/s, which only wings feel. Can be set.
+---@field air_density number The air's density in kg/m³; 1.225 by default. Can be set.
 ---@field bounds nadir.Bounds A copy of the world's bounds. Can be set, but only as a whole table.
 ---@field time number The seconds that have been simulated so far.
 ---@field tick integer The number of ticks that have been taken so far.
@@ -218,6 +220,11 @@ function World:flights() end
 ---@return nadir.Water
 function World:water(fields) end
 
+---Returns the water at a point, or nil if the point is dry.
+---@param point nadir.Vector
+---@return nadir.WaterSample?
+function World:water_at(point) end
+
 ---Returns every volume of water, oldest first.
 ---@return nadir.Water[]
 function World:waters() end
@@ -307,8 +314,9 @@ function World:task(fn, options) end
 ---@return string
 function World:hash() end
 
----Saves the physical state, including names, joints, fields, contacts and heightfields' heights. It
----does not save your scripts' tables, handlers, timers or tasks, or the state of `math.random`.
+---Saves the physical state, including names, joints, fields, contacts, the settings of the
+---surfaces in use and heightfields' heights.
+---It does not save your scripts' tables, handlers, timers or tasks, or the state of `math.random`.
 ---@return nadir.Snapshot
 function World:snapshot() end
 
