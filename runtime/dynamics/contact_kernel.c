@@ -164,12 +164,11 @@ ND_INLINE nd_lane load_mass(const nd_contact_job *job, const uint32_t *slots, nd
 ND_INLINE nd_lane load_bodies(const nd_contact_job *job, const nd_batch *batch,
                               float *const *manifolds, normal_constraint *c) {
     uint32_t unused = ((1u << ND_LANES) - 1) & ~((1u << batch->used) - 1), read_only = unused,
-             slots = 0, turning = 0, conveyors = 0;
+             slots = 0, turning = 0;
     for (int i = 0; i < ND_LANES; i++) {
         const nd_manifold *manifold = (const nd_manifold *)manifolds[i];
         c->slot_a[i] = nd_slot_a(job, manifold);
         turning |= manifold->turning;
-        conveyors |= manifold->on_conveyor;
         slots |= c->slot_a[i];
         c->slot_b[i] = job->slots[manifold->b];
         read_only |= (uint32_t)(job->masses[c->slot_a[i]].mass == 0) << i;
@@ -181,7 +180,10 @@ ND_INLINE nd_lane load_bodies(const nd_contact_job *job, const nd_batch *batch,
         c->turning_together |= (uint16_t)((kind == ND_TURNING_TOGETHER) << i);
     }
     c->a_at_rest = slots == 0;
-    c->on_conveyor = conveyors != 0;
+    c->on_conveyor = false;
+    for (int i = 0; job->manifold_surfaces && i < ND_LANES; i++) {
+        c->on_conveyor |= ((const nd_manifold *)manifolds[i])->on_conveyor;
+    }
     c->read_only_a = read_only;
     c->read_only_b = unused;
     nd_lane mass_a = load_mass(job, c->slot_a, &c->mass_a, &c->inertia_a);

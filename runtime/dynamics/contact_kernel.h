@@ -93,7 +93,7 @@ typedef struct nd_contact_job {
     const nd_batch *batches;
     const uint32_t *sorted; // The indices of the awake manifolds, sorted by group.
     nd_manifold *manifolds;
-    const nd_manifold_surfaces *manifold_surfaces; // Read only for manifolds on conveyors.
+    const nd_manifold_surfaces *manifold_surfaces; // NULL if no body has had a surface.
     const uint32_t *slots;                         // Each body's index in the next four arrays.
     nd_spatial_vector *velocities, *displacements;
     nd_inverse_mass *masses;
