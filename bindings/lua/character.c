@@ -7,6 +7,7 @@
 #include "quat.h"
 #include "rebuilding.h"
 #include "registration.h"
+#include "surface.h"
 
 static const script_body *writable_self(lua_State *L) {
     script_require_writable(L);
@@ -28,14 +29,24 @@ static nd_character_state state_of(lua_State *L) {
     return state;
 }
 
-// Pushes a body of the world that the character at stack position 1 is in, or nil for a zeroed
-// handle.
-static void push_body(lua_State *L, nd_body handle) {
+// Pushes the world that the character at stack position 1 is in, and returns its position.
+static int push_world(lua_State *L) {
     lua_getiuservalue(L, 1, CHARACTER_BODY);
     lua_getiuservalue(L, -1, OBJECT_WORLD);
-    script_push_body(L, lua_gettop(L), handle);
-    lua_replace(L, -3);
-    lua_pop(L, 1);
+    lua_replace(L, -2);
+    return lua_gettop(L);
+}
+
+// Pushes a body of the character's world, or nil for a zeroed handle.
+static void push_body(lua_State *L, nd_body handle) {
+    script_push_body(L, push_world(L), handle);
+    lua_replace(L, -2);
+}
+
+// Pushes the surface that the character touches at a point, or nil if there is none.
+static void push_surface(lua_State *L, nd_surface_touch touch) {
+    script_push_surface_at(L, push_world(L), touch.body, touch.subshape);
+    lua_replace(L, -2);
 }
 
 // The tags of the properties that come from nd_character_state.
@@ -47,6 +58,7 @@ enum {
     GROUND,
     GROUND_NORMAL,
     GROUND_POINT,
+    GROUND_SURFACE,
     GROUND_VELOCITY,
     CROUCHING,
     FLYING,
@@ -79,6 +91,9 @@ static void get_state(lua_State *L, int tag) {
     case SEAT:
         push_body(L, tag == SEAT ? state.seat : state.ground.body);
         break;
+    case GROUND_SURFACE:
+        push_surface(L, state.ground);
+        break;
     case GROUND_POINT:
         if (grounded) {
             script_push_vec3(L, state.ground.point);
@@ -105,13 +120,15 @@ static void get_walls(lua_State *L, int tag) {
     nd_character_state state = state_of(L);
     lua_createtable(L, state.wall_count, 0);
     for (int i = 0; i < state.wall_count; i++) {
-        lua_createtable(L, 0, 3);
+        lua_createtable(L, 0, 4);
         push_body(L, state.walls[i].body);
         lua_setfield(L, -2, "body");
         script_push_vec3(L, state.walls[i].point);
         lua_setfield(L, -2, "point");
         script_push_vec3(L, script_widen(state.walls[i].normal));
         lua_setfield(L, -2, "normal");
+        push_surface(L, state.walls[i]);
+        lua_setfield(L, -2, "surface");
         lua_rawseti(L, -2, i + 1);
     }
 }
@@ -296,6 +313,7 @@ void script_open_character(lua_State *L) {
         {"ground", get_state, NULL, GROUND},
         {"ground_normal", get_state, NULL, GROUND_NORMAL},
         {"ground_point", get_state, NULL, GROUND_POINT},
+        {"ground_surface", get_state, NULL, GROUND_SURFACE},
         {"ground_velocity", get_state, NULL, GROUND_VELOCITY},
         {"crouching", get_state, NULL, CROUCHING},
         {"flying", get_state, NULL, FLYING},
@@ -323,7 +341,8 @@ void script_open_character(lua_State *L) {
         {"destroy", character_destroy},
         {0},
     };
-    static const char *const overridable[] = {"jump", "scripted", "sit", "stand", "seat", NULL};
+    static const char *const overridable[] = {"jump", "scripted",       "sit", "stand",
+                                              "seat", "ground_surface", NULL};
     script_define_class(L, SCRIPT_CHARACTER,
                         &(script_class){"character", methods,
                                         (luaL_Reg[]){{"__tostring", character_tostring}, {0}},

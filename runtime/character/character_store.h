@@ -14,10 +14,11 @@
 
 // A point at which a character touches a body.
 typedef struct nd_character_contact {
-    nd_body body;   // All zeros for no contact.
-    nd_vec3 normal; // Points out of the body.
-    nd_vec3 offset; // From the character's foot to the point.
-    bool on_edge;   // Whether the point is on an edge or a corner, and not within a face.
+    nd_body body;      // All zeros for no contact.
+    nd_vec3 normal;    // Points out of the body.
+    nd_vec3 offset;    // From the character's foot to the point.
+    bool on_edge;      // Whether the point is on an edge or a corner, and not within a face.
+    uint32_t subshape; // The triangle or the part of the body's shape that the point is on.
 } nd_character_contact;
 
 // Values that are derived from a character's settings whenever those change.

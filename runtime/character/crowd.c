@@ -75,8 +75,9 @@ static void measure_gap(const nd_move_state *state, const nd_character *other,
     nd_vec3 normal = distance > ND_SKIN ? nd_scale(apart, 1 / distance)
                                         : nd_scale(nd_perpendicular(state->character.vertical),
                                                    other->body < state->character.body ? 1 : -1);
-    member->contact = (nd_character_contact){nd_handle_of(state->scene, other->body), normal,
-                                             nd_add_scaled(on_own, normal, -own.radius), false};
+    member->contact =
+        (nd_character_contact){nd_handle_of(state->scene, other->body), normal,
+                               nd_add_scaled(on_own, normal, -own.radius), .on_edge = false};
     member->gap = distance - own.radius - other->settings.metrics.radius;
 }
 

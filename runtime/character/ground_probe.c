@@ -20,7 +20,7 @@
 #define MAX_STEEP_HITS 8
 
 typedef struct sphere_hit {
-    uint32_t body;
+    uint32_t body, subshape;
     nd_vec3 normal, point;
     nd_vec3 surface; // The flatter of the contact's normal and the normals of the faces there.
     bool on_edge;
@@ -57,6 +57,7 @@ static nd_drop_result cast_at_subshape(const sphere_cast *cast, uint32_t body,
     if (drop == ND_DROP_HIT) {
         nd_vec3 face = nd_subshape_flattest_normal(subshape, &nearest, up);
         *hit = (sphere_hit){body,
+                            subshape->index,
                             nearest.normal,
                             nearest.point,
                             nd_dot(face, up) >= nd_dot(nearest.normal, up) ? face : nearest.normal,
@@ -239,7 +240,7 @@ bool nd_probe_ground(const nd_move_state *state, const nd_ground_probe *probe,
     try_steps(&cast);
     if (cast.found) {
         *result = (nd_ground_hit){{nd_handle_of(state->scene, cast.best.body), cast.best.surface,
-                                   cast.best.point, cast.best.on_edge},
+                                   cast.best.point, cast.best.on_edge, cast.best.subshape},
                                   cast.best.rise};
     }
     return cast.found;

@@ -1,6 +1,7 @@
 // Keeps a character's moving frame matched to its ground, as that ground moves, turns or changes.
 #include "moving_ground.h"
 
+#include "ground_surface.h"
 #include "joint_graph.h"
 #include "neighbours.h"
 
@@ -38,8 +39,11 @@ void nd_update_support(nd_move_state *state) {
 // measured at the foot.
 nd_vec3 nd_ground_velocity(const nd_move_state *state, nd_character_contact contact) {
     uint32_t body = contact.body.index;
-    return nd_predicted_velocity(state, body,
-                                 nd_is_light_ground(state, body) ? contact.offset : ND_ZERO);
+    nd_vec3 velocity = nd_predicted_velocity(
+        state, body, nd_is_light_ground(state, body) ? contact.offset : ND_ZERO);
+    return nd_may_have_surface(state->scene, &contact)
+               ? nd_add(velocity, nd_conveyor_velocity(state->scene, &contact))
+               : velocity;
 }
 
 void nd_match_ground_velocity(nd_move_state *state, float duration) {
@@ -61,6 +65,10 @@ void nd_match_ground_velocity(nd_move_state *state, float duration) {
                       state->scene->bodies.items[ground.index].settings.shape->outer_radius <
                           character->settings.metrics.radius;
         change = nd_limit_length(change, kicked ? 0 : ND_LIGHT_GROUND_ACCELERATION * duration);
+    } else if (!nd_is_zero(change) && nd_traction(state) < FLT_MAX) {
+        // Slippery ground moves away under the character, which catches up as it walks.
+        state->velocity =
+            nd_sub(state->velocity, nd_project_on_plane(change, character->ground.normal));
     } else if (character->settings.model == ND_CHARACTER_FORCE) {
         // The force model slides by whatever its ground acceleration cannot match.
         nd_vec3 along = nd_project_on_plane(change, character->ground.normal),
@@ -91,7 +99,9 @@ void nd_ride_ground(nd_move_state *state, float duration) {
         travel = nd_add(travel, nd_sub(rotation_offset(arm, turn), nd_cross(turn, arm)));
         nd_vec3 up = nd_capsule_axis(state);
         state->rotation = nd_quat_add_rotation(state->rotation, nd_scale(up, nd_dot(turn, up)));
-        state->velocity = nd_add(state->velocity, rotation_offset(state->velocity, turn));
+        if (nd_traction(state) == FLT_MAX) {
+            state->velocity = nd_add(state->velocity, rotation_offset(state->velocity, turn));
+        }
     }
     state->foot = nd_offset(state->foot, travel);
     state->frame_travel = nd_add(state->frame_travel, travel);
@@ -99,10 +109,22 @@ void nd_ride_ground(nd_move_state *state, float duration) {
     nd_match_ground_velocity(state, duration);
 }
 
+// Whether a contact is on another body than the character's ground, or on another of its conveyors.
+static bool is_new_ground(const nd_move_state *state, const nd_character_contact *contact) {
+    const nd_character_contact *ground = &state->character.ground;
+    if (contact->body.generation != ground->body.generation) {
+        return true;
+    }
+    const nd_rigid_body *body = &state->scene->bodies.items[ground->body.index];
+    return contact->subshape != ground->subshape &&
+           !nd_is_zero(nd_sub(nd_surface_at(state->scene, body, contact->subshape).velocity,
+                              nd_surface_at(state->scene, body, ground->subshape).velocity));
+}
+
 void nd_set_ground(nd_move_state *state, nd_character_contact contact) {
     nd_character *character = &state->character;
     float speed = nd_length(state->velocity);
-    if (contact.body.generation != character->ground.body.generation) {
+    if (is_new_ground(state, &contact)) {
         nd_vec3 frame = nd_is_light_ground(state, contact.body.index)
                             ? character->frame_velocity
                             : nd_ground_velocity(state, contact),

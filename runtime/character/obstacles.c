@@ -89,12 +89,12 @@ static void collect_subshape(void *context, uint32_t body, const nd_subshape *su
         nd_is_walkable(&state->character, nearest.normal) &&
         nd_dot(nd_subshape_flattest_normal(subshape, &nearest, state->character.vertical),
                nearest.normal) < ND_SAME_FACE_COSINE;
-    add_obstacle(
-        state, search->found,
-        (nd_obstacle){{nd_handle_of(state->scene, body), nearest.normal, nearest.point, on_edge},
-                      nearest.gap,
-                      nd_mass_class_of(state, body),
-                      false});
+    add_obstacle(state, search->found,
+                 (nd_obstacle){{nd_handle_of(state->scene, body), nearest.normal, nearest.point,
+                                on_edge, subshape->index},
+                               nearest.gap,
+                               nd_mass_class_of(state, body),
+                               false});
 }
 
 void nd_find_obstacles(const nd_move_state *state, nd_obstacles *found) {

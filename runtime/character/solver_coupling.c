@@ -5,6 +5,7 @@
 // they resist only other pushes.
 #include "solver_coupling.h"
 
+#include "ground_surface.h"
 #include "neighbours.h"
 
 // A tiny gap, in metres, that keeps a supporting contact rigid: the solver treats an overlap as a
@@ -303,6 +304,10 @@ static void follow_dynamic_ground(nd_move_plan *plan, nd_vec3 *change) {
         nd_vec3 direction = nd_normalize_or(*change, ND_ZERO),
                 ground_velocity = nd_point_velocity(
                     &state->scene->bodies.items[character->ground.body.index], state->foot);
+        if (nd_may_have_surface(state->scene, &character->ground)) {
+            ground_velocity =
+                nd_add(ground_velocity, nd_conveyor_velocity(state->scene, &character->ground));
+        }
         float lag = nd_dot(nd_sub(ground_velocity, character->frame_velocity), direction);
         error = nd_project_on_plane(error, direction);
         if (!nd_is_light_ground(state, character->ground.body.index) ||

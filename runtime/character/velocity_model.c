@@ -2,6 +2,8 @@
 // tick rate.
 #include "velocity_model.h"
 
+#include "ground_surface.h"
+
 // A move input fades out when its horizontal part is less than this, so that one which is almost
 // straight up or down gives no direction. A wall counts as a slope once its normal rises by this
 // much.
@@ -79,6 +81,17 @@ static float push_limit(const nd_move_state *state, nd_vec3 change) {
     return FLT_MAX;
 }
 
+// The feet must both make a `change` of velocity and hold the character on the slope. If that takes
+// more than `traction` m/s^2, they slip, and this sets `change` to what happens instead.
+static bool slips(const nd_move_state *state, float traction, float duration, nd_vec3 *change) {
+    const nd_character *character = &state->character;
+    nd_vec3 downhill = nd_scale(nd_project_on_plane(character->vertical, character->ground.normal),
+                                -nd_length(state->gravity) * duration),
+            push = nd_sub(*change, downhill);
+    *change = nd_add(nd_limit_length(push, traction * duration), downhill);
+    return nd_length(push) > traction * duration;
+}
+
 static nd_vec3 walk(nd_move_state *state, nd_vec3 acceleration, float duration) {
     const nd_character *character = &state->character;
     nd_vec3 target =
@@ -88,8 +101,17 @@ static nd_vec3 walk(nd_move_state *state, nd_vec3 acceleration, float duration) 
                         push_limit(state, nd_sub(target, state->velocity)));
     state->velocity = nd_add_scaled(
         state->velocity, nd_project_on_plane(acceleration, character->ground.normal), duration);
-    return move_toward(state, &state->velocity, nd_sub(target, state->velocity),
-                       rate * control_fraction(character, duration), duration);
+    rate *= control_fraction(character, duration);
+    nd_vec3 change = nd_sub(target, state->velocity);
+    float traction = nd_traction(state);
+    if (traction < FLT_MAX) {
+        nd_vec3 slip = nd_limit_length(change, rate * duration);
+        if (slips(state, traction, duration, &slip)) {
+            change = slip;
+            rate = nd_length(slip) / duration;
+        }
+    }
+    return move_toward(state, &state->velocity, change, rate, duration);
 }
 
 static nd_vec3 fly(nd_move_state *state, nd_vec3 acceleration, float duration) {

@@ -148,14 +148,15 @@ bool nd_character_get_state(const nd_world *world, nd_body character, float blen
         .controls = record->controls,
         .seat = world->state.scene.bodies.items[record->body].seat};
     if (nd_body_is_valid(world, record->ground.body)) {
-        state->ground = (nd_surface_touch){
-            record->ground.body, nd_offset(foot, record->ground.offset), record->ground.normal};
+        state->ground =
+            (nd_surface_touch){record->ground.body, nd_offset(foot, record->ground.offset),
+                               record->ground.normal, record->ground.subshape};
     }
     for (const nd_character_contact *wall = record->walls;
          wall < record->walls + record->wall_count; wall++) {
         if (nd_body_is_valid(world, wall->body) && !nd_is_walkable(record, wall->normal)) {
-            state->walls[state->wall_count++] =
-                (nd_surface_touch){wall->body, nd_offset(foot, wall->offset), wall->normal};
+            state->walls[state->wall_count++] = (nd_surface_touch){
+                wall->body, nd_offset(foot, wall->offset), wall->normal, wall->subshape};
         }
     }
     return true;

@@ -112,6 +112,7 @@
 ---@field body nadir.Body The body that the wall is part of.
 ---@field point nadir.Vec3 The point of contact, in world space.
 ---@field normal nadir.Vec3 The normal, which points out of the wall.
+---@field surface nadir.Surface? The surface at that point, if there is one.
 
 ---An upright capsule that walks and jumps, made by `world:character` or `world:spawn`. A property
 ---is read-only unless it says that it can be set.
@@ -134,6 +135,7 @@
 ---@field ground nadir.Body? The body that the character stands on, or nil in the air.
 ---@field ground_normal nadir.Vec3 The ground's normal. In the air, it points against gravity.
 ---@field ground_point nadir.Vec3? Where the character touches the ground, or nil in the air.
+---@field ground_surface nadir.Surface? The surface underfoot, or nil if there is none.
 ---@field ground_velocity nadir.Vec3 The velocity of the ground underfoot, or of the last ground.
 ---@field walls nadir.Wall[] Up to four surfaces within 1 cm that are too steep to stand on.
 ---@field can_jump boolean Whether the character is on the ground, or within its `coyote_time`.

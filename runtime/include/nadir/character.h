@@ -95,7 +95,8 @@ typedef struct nd_character_controls {
 typedef struct nd_surface_touch {
     nd_body body;
     nd_point point;
-    nd_vec3 normal; // Points out of the body.
+    nd_vec3 normal;    // Points out of the body.
+    uint32_t subshape; // The triangle or the part that is touched, as in nd_hit.
 } nd_surface_touch;
 
 typedef struct nd_character_state {
