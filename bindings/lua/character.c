@@ -66,7 +66,8 @@ enum {
     JUMP_SPEED,
     HEIGHT,
     STEP_OFFSET,
-    SEAT
+    SEAT,
+    SWIMMING
 };
 
 static void get_state(lua_State *L, int tag) {
@@ -80,6 +81,9 @@ static void get_state(lua_State *L, int tag) {
     case CROUCHING:
     case FLYING:
         lua_pushboolean(L, tag == FLYING ? state.controls.fly : state.crouching);
+        break;
+    case SWIMMING:
+        lua_pushboolean(L, state.swimming);
         break;
     case ROTATION:
         script_push_quat(L, state.pose.rotation);
@@ -317,6 +321,7 @@ void script_open_character(lua_State *L) {
         {"ground_velocity", get_state, NULL, GROUND_VELOCITY},
         {"crouching", get_state, NULL, CROUCHING},
         {"flying", get_state, NULL, FLYING},
+        {"swimming", get_state, NULL, SWIMMING},
         {"can_jump", get_state, NULL, CAN_JUMP},
         {"jump_speed", get_state, NULL, JUMP_SPEED},
         {"height", get_state, NULL, HEIGHT},
@@ -341,8 +346,8 @@ void script_open_character(lua_State *L) {
         {"destroy", character_destroy},
         {0},
     };
-    static const char *const overridable[] = {"jump", "scripted",       "sit", "stand",
-                                              "seat", "ground_surface", NULL};
+    static const char *const overridable[] = {"jump", "scripted",       "sit",      "stand",
+                                              "seat", "ground_surface", "swimming", NULL};
     script_define_class(L, SCRIPT_CHARACTER,
                         &(script_class){"character", methods,
                                         (luaL_Reg[]){{"__tostring", character_tostring}, {0}},

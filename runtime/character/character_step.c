@@ -8,6 +8,7 @@
 #include "moving_ground.h"
 #include "rigid_body.h"
 #include "solver_coupling.h"
+#include "water_store.h"
 
 // Characters in each block of a parallel loop.
 #define CHARACTER_GRAIN 16
@@ -20,6 +21,7 @@
 typedef struct planning_job {
     const nd_scene *scene;
     const nd_field_store *field_store;
+    const nd_water_store *water_store;
     nd_character_store *store;
 } planning_job;
 
@@ -28,6 +30,7 @@ static void plan_block(void *context, nd_block block) {
     float offset_decay = nd_step_offset_decay(job->scene->dt);
     for (uint32_t i = block.begin; i < block.end; i++) {
         job->store->plans.items[i].state.stored = job->store->characters.items;
+        job->store->plans.items[i].state.water_store = job->water_store;
         nd_plan_tick(job->scene, job->field_store, &job->store->characters.items[i], offset_decay,
                      &job->store->plans.items[i]);
     }
@@ -58,7 +61,9 @@ bool nd_plan_characters(void *subsystem_state, const nd_step *step) {
         !nd_refit_dirty_bodies(step->tick)) {
         return false;
     }
-    planning_job job = {scene, nd_read_state(step, &nd_gravity_subsystem), store};
+    const nd_water_store *water_store = nd_read_state(step, &nd_water_subsystem);
+    planning_job job = {scene, nd_read_state(step, &nd_gravity_subsystem),
+                        water_store->waters.used > 0 ? water_store : NULL, store};
     nd_pool_run(step->tick.work->pool, count, CHARACTER_GRAIN, plan_block, &job);
     store->plans_submitted = true;
     store->any_supported = false;

@@ -72,6 +72,7 @@ typedef struct nd_character {
     bool jumping;     // Whether it is rising from its own jump, which releasing jump cuts short.
     bool orbiting;    // Whether it falls toward a field's centre with no ground below it.
     bool crouching;
+    bool swimming; // Whether the water holds it up. It is then not on the ground.
 } nd_character;
 
 // A body's part in seating: where it sits, and who sits on it. See seat.h.

@@ -74,6 +74,9 @@ static uint64_t hash(const void *state, uint64_t digest) {
             const double requests[] = {character->settings.scripted, character->requested_jump};
             digest = nd_hash_numbers(digest, requests, sizeof requests / sizeof *requests);
         }
+        if (character->swimming) {
+            digest = nd_hash_number(digest, character->settings.metrics.swim_speed);
+        }
     }
     return hash_seats(store, digest);
 }
@@ -111,7 +114,7 @@ static void teleport_body(void *state, nd_scene *scene, uint32_t body, nd_pose o
     character->frame_velocity = ND_ZERO;
     character->wall_count = 0;
     character->coyote_time = character->step_offset = character->previous_step_offset = 0;
-    character->wedged = character->jumping = false;
+    character->wedged = character->jumping = character->swimming = false;
 }
 
 static uint32_t max_events(const void *state, const nd_scene *scene) {

@@ -36,6 +36,7 @@ const nd_metric nd_metric_table[ND_METRIC_COUNT] = {
     METRIC(extra_gravity, 20, 0, 1e4f),
     METRIC(drag, 0.35f, 0, 100),
     METRIC(jump_cooldown, 0.2f, 0, 100),
+    METRIC(swim_speed, 3, 0, 1000),
 };
 
 nd_metrics nd_metrics_defaults(void) {

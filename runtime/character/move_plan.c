@@ -8,6 +8,7 @@
 #include "neighbours.h"
 #include "placement.h"
 #include "posture.h"
+#include "swimming.h"
 #include "velocity_model.h"
 
 // Thrown upward faster than this, in m/s, a character leaves the ground.
@@ -18,6 +19,8 @@
 // A character that walks along the slope limit goes this many metres downhill for each metre,
 // because the limit may curve that way.
 #define CONTOUR_BIAS 0.05f
+// A swimmer that jumps at a bank lifts its feet this fraction of its jump height above the water.
+#define BANK_JUMP_FRACTION 0.7f
 // `step_offset` decays at this rate, in 1/s.
 #define STEP_SMOOTHING 14.0
 
@@ -58,8 +61,28 @@ static void jump_to_height(nd_move_state *state, float height) {
     state->velocity =
         nd_add_scaled(nd_project_on_plane(state->velocity, up), up, nd_jump_speed(state, height));
     character->jump_buffer = 0;
+    character->swimming = false;
     character->jumping = false; // Releasing the button does not cut this jump short.
     state->jumped = true;
+}
+
+// Returns the height of a swimmer's jump from the surface, or 0 if it makes none. An ordinary jump
+// hardly clears the water, so one at a bank is higher. Holding jump is enough there, since a
+// swimmer that has come up from below has been holding it already.
+static float swimmer_jump_height(const nd_move_state *state) {
+    const nd_character *character = &state->character;
+    float height = character->settings.metrics.jump_height;
+    bool pressed = character->jump_buffer > 0;
+    if (!nd_is_at_surface(state) || height == 0) {
+        return 0;
+    }
+    for (int i = 0; i < character->wall_count; i++) {
+        if (pressed || (character->controls.jump &&
+                        nd_dot(character->controls.move, character->walls[i].normal) < 0)) {
+            return state->immersion.depth + BANK_JUMP_FRACTION * height;
+        }
+    }
+    return pressed ? height : 0;
 }
 
 // The press happened at some unknown time within the last tick, so the jump buffer gets half a tick
@@ -74,13 +97,16 @@ static void try_jump(nd_move_state *state) {
         character->jump_buffer =
             character->settings.metrics.jump_buffer_time + state->scene->dt / 2;
     }
+    if (character->swimming && height == 0) {
+        height = swimmer_jump_height(state);
+    }
     if (nd_moves_freely(character)) {
         character->jump_buffer = character->coyote_time = 0;
         character->jumping = character->jumping && !character->settings.scripted;
     } else if (height > 0 && nd_rise_gravity(state) > 0) {
         jump_to_height(state, height);
     } else if (character->jump_buffer > 0 && character->constants.jump_speed > 0 &&
-               (nd_is_grounded(character) || character->coyote_time > 0)) {
+               !character->swimming && (nd_is_grounded(character) || character->coyote_time > 0)) {
         nd_start_jump(state);
         nd_leave_ground(state, 0);
         character->jump_buffer = 0;
@@ -151,6 +177,7 @@ static void begin_plan(const nd_scene *scene, const nd_field_store *field_store,
         state->velocity = nd_add(state->velocity, state->character.frame_velocity);
         state->character.frame_velocity = ND_ZERO;
     }
+    nd_update_swimming(state, scene->dt);
 }
 
 // Takes a step. Returns false if it ends on ground that is too steep for the gravity there,
@@ -194,8 +221,9 @@ static void take_move_steps(nd_move_plan *plan, nd_vec3 acceleration) {
     float dt = state->scene->dt;
     bool jumping = state->character.jumping;
     nd_vec3 start_velocity = state->velocity, travel = nd_advance_velocity(state, acceleration, dt);
-    int steps =
-        count_move_steps(state, nd_max_relative_speed(state, nd_scale(travel, 1 / dt), dt) * dt);
+    float distance = nd_max_relative_speed(state, nd_scale(travel, 1 / dt), dt) * dt;
+    int steps = count_move_steps(
+        state, nd_max(distance, nd_distance_in_water(state, start_velocity, travel)));
     float duration = dt / (float)steps;
     nd_crowd crowd;
     nd_find_crowd(state, nd_length(travel), &crowd);
@@ -205,6 +233,9 @@ static void take_move_steps(nd_move_plan *plan, nd_vec3 acceleration) {
         state->character.jumping = jumping;
     }
     for (int i = 0; i < steps; i++) {
+        if (i > 0) {
+            nd_update_swimming(state, duration);
+        }
         if (steps > 1) {
             start_velocity = state->velocity;
             travel = nd_advance_velocity(state, acceleration, duration);
@@ -254,8 +285,9 @@ void nd_plan_tick(const nd_scene *scene, const nd_field_store *field_store,
     if (state->jumped || character->controls.fly ||
         (before->just_placed && plan->start_ground.generation == 0)) {
         character->flight_time = FLT_MAX;
-    } else if (character->settings.scripted && state->hit_count > 0) {
-        character->flight_time = 0; // Being let go while it slides on a floor is not a landing.
+    } else if (character->swimming || (character->settings.scripted && state->hit_count > 0)) {
+        // Neither wading ashore, nor being let go while it slides on a floor, is a landing.
+        character->flight_time = 0;
     } else if (!nd_is_grounded(character) && character->wall_count == 0) {
         character->flight_time += scene->dt;
     }

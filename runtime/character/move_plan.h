@@ -30,7 +30,7 @@ typedef struct nd_move_plan {
 float nd_step_offset_decay(float dt);
 
 // Plans one tick. This and nd_correct_plan only read the scene, so threads may call them for
-// different characters at once.
+// different characters at once. The caller sets the `stored` and `water_store` of the plan's state.
 void nd_plan_tick(const nd_scene *scene, const nd_field_store *field_store,
                   const nd_character *before, float offset_decay, nd_move_plan *plan);
 

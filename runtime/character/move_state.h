@@ -41,9 +41,16 @@ typedef struct nd_hit {
 
 #define ND_MAX_HITS 3
 
+// How deep a character is in water. Both are in metres, and are 0 if it is dry.
+typedef struct nd_immersion {
+    float depth; // From the surface to the bottom of the capsule.
+    float draft; // The depth at which it floats. In a thin liquid, that is more than its height.
+} nd_immersion;
+
 typedef struct nd_move_state {
     const nd_scene *scene;
     const nd_field_store *field_store;
+    const struct nd_water_store *water_store; // NULL if the world has no water.
     const nd_character *stored; // All the characters, as they were at the start of the tick.
     nd_character character;     // A working copy, which replaces the stored one when the tick ends.
     nd_point foot;              // The centre of the capsule's lower hemisphere.
@@ -51,6 +58,7 @@ typedef struct nd_move_state {
     nd_vec3 velocity; // Relative to `character.frame_velocity`.
     nd_gravity_sample gravity_sample;
     nd_vec3 gravity; // The sample's acceleration, times the body's `gravity_scale`.
+    nd_immersion immersion;
     float time; // Seconds since the start of the tick, which is when the poses in the scene apply.
     nd_vec3 frame_travel; // How far the ground has carried the character in that time.
 

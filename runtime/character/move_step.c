@@ -8,6 +8,7 @@
 #include "hits.h"
 #include "moving_ground.h"
 #include "obstacles.h"
+#include "swimming.h"
 
 // The most alternations of the ground probe and depenetration in one step.
 #define MAX_ITERATIONS 6
@@ -162,6 +163,22 @@ static nd_ground_probe air_probe(const nd_character *character, float drop) {
                              .lowest_point = -FLT_MAX};
 }
 
+// Looks for ground that a step in the air or the water has run into. A swimmer's legs hang under
+// it, so it also steps onto a stair as a walker does.
+static bool find_landing(const nd_move_state *state, const move_attempt *attempt,
+                         nd_ground_hit *hit) {
+    const nd_character *character = &state->character;
+    nd_ground_probe probe = air_probe(character, 0);
+    if (character->swimming) {
+        probe.lift += character->settings.metrics.step_height;
+        probe.lowest_point = -character->settings.metrics.radius;
+        probe.climb_steps = true;
+        probe.travel = attempt->travel;
+    }
+    return nd_probe_ground(state, &probe, hit) &&
+           (character->swimming || may_land(state, hit->contact));
+}
+
 // Resolves a step of a character that is in the air. Returns true if it landed on ground that the
 // probe found. It may also land in a wedge, and then returns false.
 static bool resolve_in_air(nd_move_state *state, move_attempt *attempt, bool may_find_ground,
@@ -175,10 +192,8 @@ static bool resolve_in_air(nd_move_state *state, move_attempt *attempt, bool may
     for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         character->ledge_reach =
             nd_max(reach - nd_dot(nd_displacement(start, state->foot), character->vertical), 0);
-        nd_ground_probe probe = air_probe(character, 0);
         nd_ground_hit hit;
-        if (may_find_ground && nd_probe_ground(state, &probe, &hit) &&
-            may_land(state, hit.contact)) {
+        if (may_find_ground && find_landing(state, attempt, &hit)) {
             land(state, attempt, hit);
             return true;
         }
@@ -224,8 +239,9 @@ static void move_and_resolve(nd_move_state *state, const nd_move_state *before,
     }
     float no_lift = 0;
     nd_move_state falling = *state;
-    if (resolve_in_air(state, attempt, !nd_moves_freely(character) && character->jump_cooldown == 0,
-                       was_wedged) &&
+    bool may_find_ground =
+        !nd_moves_freely(character) && character->jump_cooldown == 0 && !nd_is_out_of_depth(state);
+    if (resolve_in_air(state, attempt, may_find_ground, was_wedged) &&
         (depenetrate(state, attempt, &no_lift) || !attempt->clear) &&
         !resolve_on_ground(state, attempt, nd_offset(state->foot, character->ground.offset))) {
         attempt->pushed = ND_ZERO;

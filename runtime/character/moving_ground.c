@@ -25,7 +25,7 @@ void nd_update_support(nd_move_state *state) {
     const nd_rigid_body *body = &state->scene->bodies.items[support.index];
     bool holds =
         nd_is_dynamic(body) && body->generation == support.generation && support.generation != 0 &&
-        body->character == ND_NONE && !nd_moves_freely(character) &&
+        body->character == ND_NONE && !nd_moves_freely(character) && !character->swimming &&
         (nd_is_grounded(character) ||
          nd_length(nd_displacement(nd_predicted_pose(state, support.index).position, state->foot)) <
              body->settings.shape->outer_radius + metrics->height + metrics->jump_height);
@@ -136,7 +136,7 @@ void nd_set_ground(nd_move_state *state, nd_character_contact contact) {
         }
     }
     character->ground = contact;
-    character->jumping = false;
+    character->jumping = character->swimming = false;
     state->velocity =
         nd_project_to_length(state->velocity, contact.normal, character->vertical, speed);
 }

@@ -152,7 +152,8 @@ static void align(nd_move_state *state, float duration) {
     character->orbiting = false;
     bool grounded = nd_is_grounded(character),
          falling =
-             !grounded && !nd_moves_freely(character) && !nd_is_zero(state->gravity) &&
+             !grounded && !nd_moves_freely(character) && !character->swimming &&
+             !nd_is_zero(state->gravity) &&
              (state->gravity_sample.field.generation != 0 || character->settings.stick_to_surface);
     nd_vec3 up = nd_capsule_axis(state),
             wanted = falling ? prepare_landing(state, up) : character->vertical;
@@ -213,7 +214,7 @@ void nd_turn_body(nd_move_state *state, float duration) {
 
 void nd_crouch_or_stand(nd_move_state *state) {
     nd_character *character = &state->character;
-    bool wanted = character->controls.crouch && !character->controls.fly;
+    bool wanted = character->controls.crouch && !character->controls.fly && !character->swimming;
     if (character->crouching && !wanted) {
         nd_capsule headroom = nd_current_capsule(state);
         character->crouching = false;

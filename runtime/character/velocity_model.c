@@ -1,5 +1,5 @@
-// Integrates walking, flying and falling in closed form, so that a jump has the same arc at any
-// tick rate.
+// Integrates walking, flying, swimming and falling in closed form, so that a jump has the same arc
+// at any tick rate.
 #include "velocity_model.h"
 
 #include "ground_surface.h"
@@ -14,6 +14,19 @@
 // A character brakes only if it moves against the change that it wants at more than this many m/s.
 // At rest, or sliding along a wall, rounding would otherwise decide.
 #define MIN_BRAKING_SPEED 1e-3f
+// A swimmer's velocity closes on the one that it wants with these time constants, in seconds.
+#define LEVEL_SWIM_TIME 0.3
+#define VERTICAL_SWIM_TIME 0.1
+// A swimmer wants to return to its draft at this rate, in 1/s. A quarter of the inverse of
+// VERTICAL_SWIM_TIME is the quickest that does not overshoot.
+#define FLOATING_RATE 2.5f
+// An idle swimmer rises at this Froude number: a speed over the root of gravity times its height.
+#define RISING_FROUDE_NUMBER 0.4f
+// Quadratic drag in water divides a character's speed by e in this fraction of its draft.
+#define DRAG_LENGTH_FRACTION 0.7f
+// A swimmer's move input dives or rises only if its vertical part is more than this. A direction to
+// some far place on a small planet points a little downward, and must not sink it.
+#define LEVEL_SWIM_INPUT 0.5f
 
 float nd_rise_gravity(const nd_move_state *state) {
     return state->character.constants.rise_gravity *
@@ -81,6 +94,34 @@ static float push_limit(const nd_move_state *state, nd_vec3 change) {
     return FLT_MAX;
 }
 
+static float sprint_factor(const nd_character *character) {
+    const nd_metrics *metrics = &character->settings.metrics;
+    return character->controls.sprint && metrics->run_speed > 0
+               ? metrics->sprint_speed / metrics->run_speed
+               : 1;
+}
+
+static float swim_speed(const nd_character *character) {
+    return character->settings.metrics.swim_speed * sprint_factor(character) *
+           character->settings.speed_multiplier;
+}
+
+// Returns how much of the water that would float the character is around it, from 0 to 1. The
+// character must not be dry.
+static float wet_fraction(const nd_move_state *state) {
+    return nd_min(nd_min(state->immersion.depth, state->character.settings.metrics.height) /
+                      state->immersion.draft,
+                  1);
+}
+
+// Returns the speed of a full move input on foot. Wading slows it toward the speed of swimming.
+static float walking_speed(const nd_move_state *state) {
+    float speed = nd_top_speed(&state->character);
+    return state->immersion.depth > 0
+               ? speed - nd_max(speed - swim_speed(&state->character), 0) * wet_fraction(state)
+               : speed;
+}
+
 // The feet must both make a `change` of velocity and hold the character on the slope. If that takes
 // more than `traction` m/s^2, they slip, and this sets `change` to what happens instead.
 static bool slips(const nd_move_state *state, float traction, float duration, nd_vec3 *change) {
@@ -95,7 +136,7 @@ static bool slips(const nd_move_state *state, float traction, float duration, nd
 static nd_vec3 walk(nd_move_state *state, nd_vec3 acceleration, float duration) {
     const nd_character *character = &state->character;
     nd_vec3 target =
-        nd_scale(input_on_plane(character, character->ground.normal), nd_top_speed(character));
+        nd_scale(input_on_plane(character, character->ground.normal), walking_speed(state));
     float rate = nd_min(control_acceleration(character, state->velocity, target,
                                              character->settings.metrics.run_speed),
                         push_limit(state, nd_sub(target, state->velocity)));
@@ -120,15 +161,68 @@ static nd_vec3 fly(nd_move_state *state, nd_vec3 acceleration, float duration) {
     nd_vec3 input =
         nd_add_scaled(character->controls.move, character->vertical,
                       (float)character->controls.jump - (float)character->controls.crouch);
-    float sprint_factor = character->controls.sprint && metrics->run_speed > 0
-                              ? metrics->sprint_speed / metrics->run_speed
-                              : 1;
-    nd_vec3 target = nd_scale(nd_limit_length(input, 1), metrics->fly_speed * sprint_factor *
-                                                             character->settings.speed_multiplier);
+    nd_vec3 target =
+        nd_scale(nd_limit_length(input, 1), metrics->fly_speed * sprint_factor(character) *
+                                                character->settings.speed_multiplier);
     float rate = control_acceleration(character, state->velocity, target, metrics->fly_speed);
     state->velocity = nd_add_scaled(state->velocity, acceleration, duration);
     return move_toward(state, &state->velocity, nd_sub(target, state->velocity),
                        rate * control_fraction(character, duration), duration);
+}
+
+// Returns the fraction of a speed through water that quadratic drag leaves after `duration`. If
+// v' = -v^2 / L, then v(t) = v / (1 + v t / L).
+static float drag_scale(const nd_move_state *state, float speed, float duration) {
+    float length = DRAG_LENGTH_FRACTION *
+                   nd_min(state->immersion.draft, state->character.settings.metrics.height);
+    return 1 / (1 + wet_fraction(state) * speed * duration / length);
+}
+
+// Returns the velocity through the water that a swimmer's controls and buoyancy ask for.
+static nd_vec3 swimming_target(const nd_move_state *state, float duration) {
+    const nd_character *character = &state->character;
+    nd_vec3 up = character->vertical;
+    float slant = nd_dot(character->controls.move, up),
+          steep = (slant - nd_clamp(slant, -LEVEL_SWIM_INPUT, LEVEL_SWIM_INPUT)) /
+                  (1 - LEVEL_SWIM_INPUT),
+          climb = nd_clamp(
+              steep + (float)character->controls.jump - (float)character->controls.crouch, -1, 1),
+          speed = swim_speed(character) * control_fraction(character, duration),
+          buoyant_speed = RISING_FROUDE_NUMBER *
+                          sqrtf(nd_length(state->gravity) * character->settings.metrics.height),
+          rise = buoyant_speed +
+                 climb * (climb > 0 ? nd_max(speed - buoyant_speed, 0) : speed + buoyant_speed);
+    rise = nd_min(rise, FLOATING_RATE * (state->immersion.depth - state->immersion.draft));
+    return nd_add_scaled(nd_scale(input_on_plane(character, up), speed), up, rise);
+}
+
+// Lets the part of the velocity that is `*excess` decay with a time constant, and returns the
+// distance that it covers meanwhile.
+static nd_vec3 decay_excess(nd_vec3 *excess, double time_constant, float duration) {
+    double left = nd_exp(-duration / time_constant);
+    nd_vec3 travel = nd_scale(*excess, (float)(time_constant * (1 - left)));
+    *excess = nd_scale(*excess, (float)left);
+    return travel;
+}
+
+static nd_vec3 swim(nd_move_state *state, nd_vec3 acceleration, float duration) {
+    nd_vec3 target = swimming_target(state, duration),
+            excess = nd_sub(nd_add_scaled(state->velocity, acceleration, duration), target);
+    excess = nd_scale(excess, drag_scale(state, nd_length(excess), duration));
+    nd_vec3 level = nd_project_on_plane(excess, state->character.vertical),
+            vertical = nd_sub(excess, level),
+            travel = decay_excess(&level, LEVEL_SWIM_TIME, duration);
+    travel = nd_add(travel, decay_excess(&vertical, VERTICAL_SWIM_TIME, duration));
+    state->velocity = nd_add(target, nd_add(level, vertical));
+    return nd_add_scaled(travel, target, duration);
+}
+
+// Slows a fall through water that is not yet deep enough to swim in.
+static void break_fall(nd_move_state *state, float duration) {
+    nd_vec3 up = state->character.vertical;
+    float speed = nd_max(-nd_dot(state->velocity, up), 0);
+    state->velocity =
+        nd_add_scaled(state->velocity, up, speed * (1 - drag_scale(state, speed, duration)));
 }
 
 // Steering into a steep slope would hold the character on it, so that part of `change` is removed.
@@ -244,6 +338,12 @@ nd_vec3 nd_advance_velocity(nd_move_state *state, nd_vec3 acceleration, float du
     }
     if (character->controls.fly && !character->settings.scripted) {
         return fly(state, acceleration, duration);
+    }
+    if (character->swimming) {
+        return swim(state, acceleration, duration);
+    }
+    if (state->immersion.depth > 0 && !character->settings.scripted) {
+        break_fall(state, duration);
     }
     // Outside forces act half before the fall and half after. A character that is scripted or has
     // no gravity coasts, with no steering and no drag.

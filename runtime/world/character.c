@@ -146,7 +146,8 @@ bool nd_character_get_state(const nd_world *world, nd_body character, float blen
         .crouching = record->crouching,
         .can_jump = nd_is_grounded(record) || record->coyote_time > 0,
         .controls = record->controls,
-        .seat = world->state.scene.bodies.items[record->body].seat};
+        .seat = world->state.scene.bodies.items[record->body].seat,
+        .swimming = record->swimming};
     if (nd_body_is_valid(world, record->ground.body)) {
         state->ground =
             (nd_surface_touch){record->ground.body, nd_offset(foot, record->ground.offset),

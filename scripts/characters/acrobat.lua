@@ -38,7 +38,7 @@ end
 ---@param input nadir.Input
 function Acrobat.jump_again(self, input)
   local wall = self.walls[1]
-  if self.can_jump then -- `drive` makes the ordinary jump, so only refill the air jumps.
+  if self.can_jump or self.swimming then -- `drive` makes these jumps, so only refill the others.
     self.air_jumps = self.settings.air_jumps
   elseif input:pressed "jump" and wall then
     local away = (wall.normal - self.up * wall.normal:dot(self.up)):normalized(-self.forward)

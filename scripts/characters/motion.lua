@@ -32,7 +32,7 @@ end
 ---@param self nadir.Character
 ---@return boolean
 function motion.is_airborne(self)
-  return not self.grounded and self.gravity:length() > 0
+  return not self.grounded and not self.swimming and self.gravity:length() > 0
 end
 
 ---Whether there is a floor just under the feet. A scripted character is never `grounded`.

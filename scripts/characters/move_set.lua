@@ -11,6 +11,7 @@ local steering = require "characters.steering"
 ---@field name string
 ---@field settings table<string, number>? added to the class's settings
 ---@field interruptible boolean? whether another move may start while this one runs
+---@field in_water boolean? whether the move also works when the character is waist-deep or more
 ---Returns true to begin. `memory` is a table of the move's own, for each character.
 ---@field start fun(self: nadir.Character, tick: characters.Tick, memory: table): boolean?
 ---Runs in each tick, from the one in which the move starts. Returns true to go on.
@@ -30,6 +31,7 @@ local steering = require "characters.steering"
 local move_set = {}
 
 local MAX_SPEED_MULTIPLIER = 1000 -- The most that a character accepts.
+local WAIST_DEEP = 0.5 -- the fraction of the character that is under water
 
 ---Makes `tick.speed` the character's top speed or, if that is nil, puts back the usual one.
 ---@param self nadir.Character
@@ -68,15 +70,17 @@ end
 ---@param tick characters.Tick
 ---@return characters.Move?
 local function choose(self, moves, tick)
+  local is_dry = self.body.submerged < WAIST_DEEP
   local running
   for _, move in ipairs(moves) do
-    running = move.name == self.move and move or running
+    running = move.name == self.move and (is_dry or move.in_water) and move or running
   end
   if running and not running.interruptible then
     return running
   end
   for _, move in ipairs(moves) do
-    if move ~= running and move.start(self, tick, memory_of(self, move)) then
+    local may_start = move ~= running and (is_dry or move.in_water)
+    if may_start and move.start(self, tick, memory_of(self, move)) then
       move_set.stop(self)
       self.move, self.move_age = move.name, 0
       return move

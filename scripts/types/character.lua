@@ -11,6 +11,7 @@
 ---@field sprint_speed number The speed when sprinting; 9 m/s by default.
 ---@field crouch_speed number The speed when crouching; 2.5 m/s by default.
 ---@field fly_speed number The speed when flying; 10 m/s by default.
+---@field swim_speed number The speed through the water when swimming; 3 m/s by default.
 ---@field step_height number The highest step that the character walks up; 0.35 m by default.
 ---@field max_slope_deg number The steepest slope that counts as ground; 45° by default.
 ---@field turn_speed_deg number How fast the character's heading turns; 720°/s by default.
@@ -92,9 +93,9 @@
 ---over 1 counts as 1.
 ---@field move nadir.Vector?
 ---@field face nadir.Vector? The direction to turn toward; by default, that of `move`.
----@field jump boolean? Whether the jump button is down. While flying, it makes the character rise.
+---@field jump boolean? Whether the jump button is down. Flying or swimming, the character rises.
 ---@field sprint boolean? Whether to move at `sprint_speed`.
----@field crouch boolean? Whether to crouch. While flying, it makes the character descend.
+---@field crouch boolean? Whether to crouch. Flying or swimming, the character descends instead.
 ---@field fly boolean? Whether to fly, free of gravity.
 
 ---Where a character sits, in the frame of the body that it sits on.
@@ -136,12 +137,16 @@
 ---@field ground_normal nadir.Vec3 The ground's normal. In the air, it points against gravity.
 ---@field ground_point nadir.Vec3? Where the character touches the ground, or nil in the air.
 ---@field ground_surface nadir.Surface? The surface underfoot, or nil if there is none.
----@field ground_velocity nadir.Vec3 The velocity of the ground underfoot, or of the last ground.
+---The velocity of the ground underfoot, of the seat, or of the water while swimming. In the air,
+---it is that of whichever the character left.
+---@field ground_velocity nadir.Vec3
 ---@field walls nadir.Wall[] Up to four surfaces within 1 cm that are too steep to stand on.
----@field can_jump boolean Whether the character is on the ground, or within its `coyote_time`.
+---Whether the character is on the ground, swims at the surface, or is within its `coyote_time`.
+---@field can_jump boolean
 ---@field jump_speed number The upward speed at the start of a jump, in m/s.
 ---@field crouching boolean Whether the character is crouching. It stands up only where it has room.
 ---@field flying boolean Whether the character is flying.
+---@field swimming boolean Whether the character is afloat in water, or diving.
 ---@field seat nadir.Body? The body that the character sits on, or nil.
 ---@field height number The present height of the capsule in metres, standing or crouching.
 ---@field step_offset number Add this many metres to a camera's height to smooth the jolt of a step.

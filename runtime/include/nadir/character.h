@@ -1,4 +1,5 @@
-// Characters: upright capsules that walk, jump, crouch and fly, as a set of metrics describes.
+// Characters: upright capsules that walk, jump, crouch, swim and fly, as a set of metrics
+// describes.
 //
 // A character is identified by its body's handle, and is destroyed with that body. The body's
 // origin is the centre of the capsule, but the positions in this header are at the bottom of the
@@ -39,6 +40,7 @@ typedef struct nd_metrics {
     float time_to_apex, fall_gravity_multiplier, jump_cut_gravity_multiplier, terminal_fall_speed;
     // These five metrics are for ND_CHARACTER_FORCE.
     float ground_acceleration, air_acceleration, extra_gravity, drag, jump_cooldown;
+    float swim_speed; // Through the water, for every model.
 } nd_metrics;
 
 // Describes one field of nd_metrics, for code that loops over all of them.
@@ -64,7 +66,8 @@ typedef struct nd_character_settings {
     nd_character_model model;
     nd_metrics metrics;
     float mass;
-    float speed_multiplier; // Multiplies the speeds of running, sprinting, crouching and flying.
+    float speed_multiplier; // Multiplies the speeds of running, sprinting, crouching, swimming and
+                            // flying.
     uint32_t ground_layers; // Bit n is set if layer n can be stood on.
     // Whether, on the ground, the character takes the surface's normal for up, and gravity pulls it
     // into that surface.
@@ -113,9 +116,12 @@ typedef struct nd_character_state {
     float step_offset;
     float jump_speed; // The upward speed at the start of a jump.
     bool crouching;
-    bool can_jump; // Whether the character is on the ground, or within its coyote time.
+    bool can_jump; // Whether the character is on the ground, afloat, or in its coyote time.
     nd_character_controls controls;
     nd_body seat; // The body that the character sits on, or all zeros.
+    // Whether the character is in water too deep to stand in. `ground_velocity` is then the
+    // water's, `crouch` dives, and `jump` rises.
+    bool swimming;
 } nd_character_state;
 
 nd_character_def nd_character_defaults(void);

@@ -13,6 +13,7 @@ local HOP_HEIGHT, HOP_SPEED = 0.3, 3 -- m and m/s, over the top
 
 local ladder = {
   name = "ladder",
+  in_water = true,
   settings = {
     ladder_speed = 3, -- m/s
     ladder_reach = 0.25, -- m ahead of the capsule

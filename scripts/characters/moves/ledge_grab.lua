@@ -1,5 +1,6 @@
--- Ledge grab and mantle: steer at a ledge while falling past it, and the character hangs from it.
--- Jump, or keep steering at it, to climb up. Crouch, or steer away, to drop.
+-- Ledge grab and mantle: steer at a ledge while falling past it or
+-- swimming, and the character hangs from it. Jump, or keep steering at it, to climb up.
+-- Crouch, or steer away, to drop.
 
 local motion = require "characters.motion"
 local nadir = require "nadir"
@@ -11,6 +12,7 @@ local SETTLE_SPEED = 6 -- m/s into the hanging position
 
 local ledge_grab = {
   name = "ledge_grab",
+  in_water = true,
   settings = {
     ledge_reach = 0.25, -- m that the hands reach, both ahead of the capsule and above it
     ledge_pause = 0.3, -- s of hanging before steering at the ledge climbs it
@@ -50,8 +52,8 @@ end
 ---@param memory table
 ---@return boolean?
 function ledge_grab.start(self, tick, memory)
-  local is_ready = motion.is_airborne(self)
-    and motion.own_velocity(self):dot(tick.up) <= 0
+  local is_falling = motion.is_airborne(self) and motion.own_velocity(self):dot(tick.up) <= 0
+  local is_ready = (is_falling or self.swimming and self.can_jump)
     and tick.stick:length() > FIRM
     and self.world.time - (memory.held_at or -math.huge) > REGRAB_TIME
   local edge = is_ready and find_edge(self, tick.stick:normalized(), tick.up)
