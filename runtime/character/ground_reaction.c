@@ -2,6 +2,7 @@
 // vessel. Every wrench here is about the character's foot.
 #include "ground_reaction.h"
 
+#include "ground_surface.h"
 #include "moving_ground.h"
 #include "neighbours.h"
 
@@ -170,7 +171,8 @@ void nd_settle_reaction(nd_scene *scene, const float *total_impulses, nd_move_pl
     if (nd_is_zero(rest)) {
         return;
     }
-    bool rides = nd_is_grounded(character) && nd_has_dynamic_body(character);
+    bool rides = nd_is_grounded(character) && nd_has_dynamic_body(character) &&
+                 nd_traction(state) == FLT_MAX;
     nd_vessel_mass mass =
         nd_weigh_vessel(scene, &sharers, state->foot, rides ? character->settings.mass : 0);
     // The impulse acts at the height of the centre of mass, so that it does not rock the vessel.

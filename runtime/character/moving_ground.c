@@ -96,12 +96,19 @@ void nd_ride_ground(nd_move_state *state, float duration) {
         !nd_is_zero(state->scene->bodies.items[index].velocity.angular)) {
         nd_vec3 turn = nd_scale(state->scene->bodies.items[index].velocity.angular, duration),
                 arm = nd_displacement(nd_predicted_pose(state, index).position, state->foot);
-        travel = nd_add(travel, nd_sub(rotation_offset(arm, turn), nd_cross(turn, arm)));
-        nd_vec3 up = nd_capsule_axis(state);
-        state->rotation = nd_quat_add_rotation(state->rotation, nd_scale(up, nd_dot(turn, up)));
-        if (nd_traction(state) == FLT_MAX) {
+        // Slippery ground bends the character's path, and turns its velocity, only by friction.
+        float traction = nd_traction(state);
+        nd_vec3 bend = nd_sub(rotation_offset(arm, turn), nd_cross(turn, arm));
+        if (traction < FLT_MAX) {
+            nd_vec3 along = nd_project_on_plane(bend, character->ground.normal);
+            bend = nd_add(nd_sub(bend, along),
+                          nd_limit_length(along, traction * duration * duration / 2));
+        } else {
             state->velocity = nd_add(state->velocity, rotation_offset(state->velocity, turn));
         }
+        travel = nd_add(travel, bend);
+        nd_vec3 up = nd_capsule_axis(state);
+        state->rotation = nd_quat_add_rotation(state->rotation, nd_scale(up, nd_dot(turn, up)));
     }
     state->foot = nd_offset(state->foot, travel);
     state->frame_travel = nd_add(state->frame_travel, travel);

@@ -253,6 +253,7 @@ void nd_couple_plan(nd_scene *scene, nd_move_plan *plan) {
                                           nd_group_points(scene->groups.items[i]), other,
                                           link % 2 ? 1.0f : -1.0f};
             contact.manifold->friction = 0;
+            contact.manifold->on_conveyor = false; // The plan has the conveyor in it already.
             plan->coupled = plan->coupled || (loose && nd_has_dynamic_body(character));
             if (loose && (!underfoot || record->generation == character->crusher.generation)) {
                 couple_loose_body(plan, &contact);

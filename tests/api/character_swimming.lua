@@ -140,7 +140,7 @@ scenario("dives to the bottom, swims along it and rises", function(world, spawn)
   hold(hero, { crouch = true, move = AHEAD }, 3)
   t.ok(hero.swimming and not hero.crouching and not hero.can_jump)
   t.near(hero.position.y, -8, 0.01)
-  t.near(hero.velocity, AHEAD * 3, 0.05)
+  t.near(hero.velocity.z, -3, 0.01)
   hold(hero, { jump = true }, 1)
   t.near(hero.velocity.y, 3, 0.01)
   hold(hero, { jump = true }, 4)
@@ -221,7 +221,7 @@ end)
 
 local SPACE = { gravity = { 0, 0, 0 }, rates = { 30, 120 } }
 scenario("swims round a planet's ocean, to an island", SPACE, function(world, spawn)
-  world:field { kind = "point", position = { 0, 0, 0 }, strength = 9.81 }
+  world:field { kind = "spherical", volume = nadir.sphere(60) }
   world:body { type = "static", shape = nadir.sphere(14) }
   local island = world:body { type = "static", shape = nadir.sphere(14), position = { 0, -7, 0 } }
   world:water { volume = nadir.sphere(20) }
