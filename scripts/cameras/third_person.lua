@@ -40,7 +40,10 @@ local ThirdPerson = nadir.camera {
 ---@return number
 function ThirdPerson.room_behind(self, target, pivot, back)
   local distance = self.settings.distance
-  local hits = self.world:shapecast_all(CAMERA_SPHERE, pivot, back, distance, { ignore = target })
+  local seat = nadir.type(target) == "character" and target.seat
+  -- A query that ignores a body also ignores the characters that sit on it.
+  local filter = { ignore = nadir.type(seat) == "body" and seat or target }
+  local hits = self.world:shapecast_all(CAMERA_SPHERE, pivot, back, distance, filter)
   for _, hit in ipairs(hits) do
     if hit.body.type ~= "dynamic" or hit.body.shape.volume > 2 then
       return hit.distance

@@ -146,15 +146,14 @@ local function take_over(state, machine)
   local player = state.player
   if state.machine == "car" then
     car.drive(state.car, 0, 0, 1, 0)
-    state.seat:destroy()
-    player.position = place_of(state, STATIONS[#STATIONS])
+    player:stand { position = { -2, -0.6, 0 } }
   elseif state.machine == "crane" then
     crane.operate(state.crane, 0, 0, 0, 0)
   end
   state.machine, player.player = machine, not machine
   player:drive {}
   if machine == "car" then
-    state.seat = car.seat(state.car, player)
+    car.seat(state.car, player)
   end
 end
 

@@ -65,12 +65,8 @@ end
 ---Puts a character in the car.
 ---@param self workshop.Car
 ---@param driver nadir.Character
----@return nadir.Joint seat destroy this to let the driver out
 function car.seat(self, driver)
-  local chassis = self.chassis
-  driver.position, driver.velocity = chassis:to_world(SEAT), chassis.velocity
-  driver.rotation = chassis.rotation
-  return chassis.world:joint { type = "fixed", a = chassis, b = driver }
+  driver:sit(self.chassis, { position = SEAT })
 end
 
 ---@param self workshop.Car

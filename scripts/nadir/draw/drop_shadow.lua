@@ -16,6 +16,8 @@ local SPREAD = 0.7 -- The shadow's radius, as a fraction of the player's width.
 return function(world, player)
   local kind = native.type(player)
   local body = (kind == "vehicle" or kind == "character") and player.body or player
+  body = kind == "character" and player.valid and native.type(player.seat) == "body" and player.seat
+    or body
   if native.type(body) ~= "body" or not body.valid or body.world ~= world then
     return nil
   end
