@@ -6,6 +6,7 @@
 #include "functions.h"
 #include "layers.h"
 #include "registration.h"
+#include "surface.h"
 #include "thruster.h"
 #include "vec3.h"
 
@@ -142,6 +143,7 @@ enum {
     GROUND,
     GROUND_NORMAL,
     GROUND_VELOCITY,
+    GROUND_SURFACE,
     BODY
 };
 
@@ -152,6 +154,9 @@ static void get_state(lua_State *L, int which) {
         lua_pushnumber(L, state.gap);
     } else if (which == GROUNDED) {
         lua_pushboolean(L, state.ground.generation != 0);
+    } else if (which == GROUND_SURFACE) {
+        lua_getiuservalue(L, 1, OBJECT_WORLD);
+        script_push_surface_at(L, lua_gettop(L), state.ground, state.ground_subshape);
     } else if (which == GROUND || which == BODY) {
         lua_getiuservalue(L, 1, OBJECT_WORLD);
         script_push_body(L, lua_gettop(L), which == GROUND ? state.ground : state.body);
@@ -290,6 +295,7 @@ void script_open_hover(lua_State *L) {
         {"ground", get_state, NULL, GROUND},
         {"ground_normal", get_state, NULL, GROUND_NORMAL},
         {"ground_velocity", get_state, NULL, GROUND_VELOCITY},
+        {"ground_surface", get_state, NULL, GROUND_SURFACE},
         {"body", get_state, NULL, BODY},
         {0},
     };

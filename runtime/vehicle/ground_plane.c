@@ -6,6 +6,7 @@
 
 #include "morph.h"
 #include "raycast.h"
+#include "surface.h"
 
 // The corner rays start this fraction of the way from the hull's middle to its corners.
 #define CORNER_FRACTION 0.9f
@@ -32,9 +33,10 @@
 typedef struct ray_reading {
     uint32_t body;    // The body that was hit, or ND_NONE.
     float gap, rate;  // The distance to the ground in metres, and how fast it is growing in m/s.
-    nd_vec3 velocity; // The velocity of the ground at the hit.
+    nd_vec3 velocity; // The velocity of the ground at the hit, with that of a conveyor.
     nd_vec3 slope;    // The slopes of the gap along X and Z that the surface's normal implies.
     float facing; // The cosine of the surface's tilt from the hull. The normal is `slope` times it.
+    uint32_t subshape;
 } ray_reading;
 
 // The running sums for a least-squares fit of the gap and its rate, over x and z.
@@ -72,14 +74,17 @@ static ray_reading read_ground(const nd_scene *scene, const nd_nearby_bodies *ne
     const nd_rigid_body *ground = &scene->bodies.items[hit.body];
     nd_point point = nd_offset(mount, nd_scale(up, -gap));
     nd_vec3 morph = nd_morph_velocity(scene, ground, point),
-            ground_velocity = nd_add(nd_point_velocity(ground, point), morph);
+            ground_velocity = nd_add(nd_point_velocity(ground, point), morph),
+            conveyor = nd_surface_at(scene, ground, hit.subshape).velocity;
     return (ray_reading){
         hit.body,
         gap + nd_dot(morph, hit.normal) / facing * scene->dt,
         nd_dot(nd_sub(nd_point_velocity(body, point), ground_velocity), hit.normal) / facing,
-        ground_velocity,
+        nd_is_zero(conveyor) ? ground_velocity
+                             : nd_add(ground_velocity, nd_project_on_plane(conveyor, hit.normal)),
         nd_scale(nd_unrotate(body->pose.rotation, hit.normal), 1 / facing),
-        facing};
+        facing,
+        hit.subshape};
 }
 
 // Adds a reading to the sums. `offset` is from the middle of the mounts. A mount that is higher
@@ -207,6 +212,7 @@ nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_thruster_store *store,
 
     nd_hover_state *state = &rig->state;
     state->ground = nd_handle_of(scene, sums.nearest.body);
+    state->ground_subshape = sums.nearest.subshape;
     plane.found = sums.count > 0;
     if (!plane.found) {
         state->gap = INFINITY;

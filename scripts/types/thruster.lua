@@ -95,7 +95,9 @@ function Thruster:destroy() end
 ---rays' hits. It is math.huge in the air.
 ---@field gap number
 ---@field ground_normal nadir.Vec3 The fitted plane's normal. In the air, it points against gravity.
----@field ground_velocity nadir.Vec3 The velocity of the ground below, or of the last ground.
+---The velocity of the ground below, or of the last ground. It includes that of a conveyor.
+---@field ground_velocity nadir.Vec3
+---@field ground_surface nadir.Surface? The surface at the nearest hit, if it has one.
 ---@field name string? The name for `world:find`. Can be set.
 ---@field thrusters nadir.Thruster[] The thrusters that the rig controls. Can be set.
 ---@field mode nadir.HoverMode How the rig controls its thrusters. Can be set.

@@ -404,3 +404,27 @@ t.scenario(
     t.equal({ second.valid, hover.thrusters, car.thrusters.engine.hover }, { false, { first } })
   end
 )
+
+t.scenario(
+  "a rig reports the surface under it, and a conveyor carries a hovercraft",
+  function(world)
+    local belt = nadir.surface { name = "belt", velocity = { 3, 1, 0 } }
+    local slab = nadir.box(40, 1, 40)
+    world:body {
+      type = "static",
+      shape = nadir.compound {
+        { shape = slab, surface = belt },
+        { shape = slab, position = { 40, 0, 0 } },
+      },
+    }
+    local racer = world:spawn("vehicles.racer", { position = { 0, 1.75, 0 } })
+    world:run(3)
+    t.equal(racer.hover.ground_surface, belt)
+    t.near(racer.hover.ground_velocity, { 3, 0, 0 }, 1e-5, "only the part along the belt")
+    t.near(racer.velocity, { 3, 0, 0 }, 0.01)
+    world:run(8)
+    racer.position = vec3(40, 1.75, 0)
+    world:step()
+    t.equal({ racer.hover.ground_velocity, racer.hover.ground_surface }, { vec3(0, 0, 0) })
+  end
+)

@@ -91,8 +91,9 @@ typedef struct nd_hover_state {
     // The distance from the middle of the mounts to a plane fitted through the hits, or infinity if
     // no ray hit.
     float gap;
-    nd_vec3 ground_normal;   // The normal of that plane. If no ray hit, it points against gravity.
-    nd_vec3 ground_velocity; // The velocity of the ground that the rays last hit.
+    nd_vec3 ground_normal;    // The plane's normal. If no ray hit, it points against gravity.
+    nd_vec3 ground_velocity;  // The velocity of the ground, or conveyor, that the rays last hit.
+    uint32_t ground_subshape; // The triangle or the part of `ground` that the nearest ray hit.
 } nd_hover_state;
 
 nd_hover_settings nd_hover_defaults(void);
