@@ -40,17 +40,18 @@ local Drone = nadir.vehicle {
     clearance = 1, -- m: it rises to this height when it is asked to move along
     response = 2, -- 1/s: how quickly it reaches the velocity that is asked for
     tilt_deg = 35, -- the most that it leans
-    tilt_response = 6, -- 1/s: how quickly it reaches a lean
+    tilt_response = 5, -- 1/s: how quickly it reaches a lean
     turn_rate = 1.6, -- rad/s at full steering
-    turn_acceleration = 2.5, -- rad/s^2: more would take thrust that it needs for lift
+    -- These are in rad/s^2. Any more would take thrust that the rotors need for lift.
+    tilt_acceleration = 10,
+    turn_acceleration = 2,
   },
 
   step = function(self, dt)
     local controls, settings = self.controls, self.settings
-    local idle = controls.lift <= 0 and controls.throttle == 0 and controls.strafe == 0
     if not self.flight.valid then
       return
-    elseif idle and flying.has_landed(self) then
+    elseif flying.is_parked(self) then
       return self.flight:demand()
     end
     -- Rotors push only along the hull's up, so the hull must lean toward the thrust that it needs.
@@ -62,11 +63,12 @@ local Drone = nadir.vehicle {
     local spin = axis * settings.tilt_response + UP * (-controls.steer * settings.turn_rate)
     local turn = (spin - to_hull * self.angular_velocity)
       * math.min(3 * settings.tilt_response, 1 / dt)
+    local tilt = flying.limit(vec3(turn.x, 0, turn.z), settings.tilt_acceleration)
     local yaw = flying.limit(UP * turn.y, settings.turn_acceleration)
     -- At any lean, the upward part of the rotors' push is the lift that is wanted.
     local upright = self.up:dot(up)
     local push = upright > 0 and thrust:dot(up) / math.max(upright, 0.5) or 0
-    flying.accelerate(self, UP * push, vec3(turn.x, 0, turn.z) + yaw)
+    flying.accelerate(self, UP * push, tilt + yaw)
   end,
 }
 
@@ -81,15 +83,7 @@ function Drone.wanted_thrust(self, up)
   local move = flying.limit(ahead * controls.throttle + ahead:cross(up) * controls.strafe, 1)
   local speed = settings.top_speed * (1 + (settings.boost - 1) * controls.boost)
   local wanted = move * speed * (1 - controls.brake)
-
-  local gap, climb = flying.ground_gap(self, 15), controls.lift * settings.climb_speed
-  if climb < 0 then
-    climb = math.max(climb, -settings.landing_speed - gap / 3)
-  elseif move:length() > 0 then
-    climb = math.max(climb, (settings.clearance - gap) * settings.response)
-  end
-
-  local change = (wanted + up * climb - self.velocity) * settings.response
+  local change = (wanted + up * flying.wanted_climb(self) - self.velocity) * settings.response
   local rise = change:dot(up)
   local lift = gravity + math.max(math.min(rise, gravity), -gravity / 2)
   return up * lift + flying.limit(change - up * rise, lift * math.tan(math.rad(settings.tilt_deg)))

@@ -46,7 +46,9 @@ return nadir.vehicle {
     acceleration = 20, -- m/s^2 at full throttle
     top_speed = 80, -- m/s: the throttle fades out at this speed
     boost = 2, -- multiplies both of those
-    side_speed = 12, -- m/s at full `strafe` or `lift`
+    side_speed = 12, -- m/s at full `strafe`
+    climb_speed = 12, -- m/s at full `lift`
+    clearance = 1, -- m: it rises to this height when it is asked to move along
     landing_speed = 1, -- m/s: a descent slows to this at the ground
     response = 3, -- 1/s: how quickly a drift dies away
     turn_rate = 1, -- rad/s at full `pitch` or `steer`
@@ -56,10 +58,9 @@ return nadir.vehicle {
 
   step = function(self, dt)
     local controls, settings = self.controls, self.settings
-    local idle = controls.lift <= 0 and controls.throttle == 0 and controls.strafe == 0
     if not self.flight.valid then
       return
-    elseif idle and flying.has_landed(self) then
+    elseif flying.is_parked(self) then
       return self.flight:demand()
     end
     local to_hull = self.rotation:inverse()
@@ -72,10 +73,7 @@ return nadir.vehicle {
     local surge = -controls.throttle * push * (1 - controls.brake)
       - velocity.z * settings.response * controls.brake
 
-    local rise = controls.lift * settings.side_speed
-    if rise < 0 then
-      rise = math.max(rise, -settings.landing_speed - flying.ground_gap(self, 30) / 2)
-    end
+    local rise = flying.wanted_climb(self)
     local drift = vec3(velocity.x - controls.strafe * settings.side_speed, velocity.y - rise, 0)
 
     local wanted_spin = vec3(
