@@ -45,7 +45,7 @@ static bool add_holes(nd_heightfield *field, const bool *holes, uint32_t cells, 
             field->cell_digest = nd_hash_word(field->cell_digest, i);
         }
     }
-    if (field->hole_count == 0) {
+    if (!holes || field->hole_count == 0) {
         return true;
     }
     if (field->hole_count == cells) {

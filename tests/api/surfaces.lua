@@ -402,6 +402,26 @@ t.cases("a class's impact reports what it hit", GROUNDS, function(world, make)
   t.equal(seen, { vehicle = ice, character = ice })
 end)
 
+t.scenario("a character's impact reports the part that it ran into", function(world)
+  local padding, seen = nadir.surface {}, nil
+  world:body {
+    type = "static",
+    shape = nadir.compound {
+      { shape = nadir.box(20, 1, 20), position = { 0, -0.5, 0 } },
+      { shape = nadir.box(1, 4, 20), position = { 3, 2, 0 }, surface = padding },
+    },
+  }
+  local runner = world:spawn(nadir.character {
+    impact = function(_, impact)
+      seen = { impact.surface, impact.part }
+    end,
+  })
+  world:run(2, function()
+    runner:drive { move = { 1, 0, 0 } }
+  end)
+  t.equal(seen, { padding, 2 })
+end)
+
 -- Holes.
 
 local function add_holed_ground(world)
@@ -499,6 +519,18 @@ t.scenario("bad surfaces and holes are refused", function(world)
     { "surfaces%[1%] must be a surface or false", mesh, { 0.5 } },
     { "which is 2 cells, got 1", heightfield, { surfaces = { false } } },
     { "holes%[2%] must be", heightfield, { holes = { true, 1 } } },
+    {
+      "at most 65535 different surfaces",
+      nadir.heightfield,
+      {
+        columns = 258,
+        rows = 258,
+        heights = flat,
+        surfaces = function()
+          return nadir.surface {}
+        end,
+      },
+    },
     { "a cell that is not a hole", heightfield, { holes = { true, true } } },
   } do
     t.raises(function()
