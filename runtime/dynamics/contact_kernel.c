@@ -526,6 +526,27 @@ ND_INLINE void save(const nd_contact_job *job, const nd_batch *batch, const norm
                           twist_impulse_of(f, points)});
 }
 
+// Few batches are on moving ground, so their pass is kept out of the loop over the others.
+__attribute__((noinline)) static void relax_on_moving_ground(const nd_contact_job *job,
+                                                             const nd_batch *batch) {
+    normal_constraint *c = constraint_of(job, batch);
+    friction_constraint *f = friction_of(job, batch);
+    switch (batch->points) {
+    case 1:
+        relax(job, batch, c, f, 1, true);
+        break;
+    case 2:
+        relax(job, batch, c, f, 2, true);
+        break;
+    case 3:
+        relax(job, batch, c, f, 3, true);
+        break;
+    default:
+        relax(job, batch, c, f, 4, true);
+        break;
+    }
+}
+
 // `points` is a constant at each call, so that the loops over points unroll.
 ND_INLINE void run_batch(nd_contact_job *job, const nd_batch *batch, int points) {
     normal_constraint *c = constraint_of(job, batch);
@@ -541,7 +562,7 @@ ND_INLINE void run_batch(nd_contact_job *job, const nd_batch *batch, int points)
     case ND_STAGE_RELAX:
     case ND_STAGE_FINISH:
         if (c->turning | c->on_conveyor) {
-            relax(job, batch, c, f, points, true);
+            relax_on_moving_ground(job, batch);
         } else {
             relax(job, batch, c, f, points, false);
         }
