@@ -1,4 +1,5 @@
-// Defines the water type, `world:water`, `world:water_at` and `body.submerged`.
+// Defines the water type, `world:water`, `world:water_at`, and a body's `submerged` and
+// `water_forces`.
 #include "nadir/water.h"
 #include "arguments.h"
 #include "color.h"
@@ -71,6 +72,11 @@ static const script_component_class component_class = {
     .always_apply_custom = true,
 };
 
+static void set_vector(lua_State *L, const char *key, nd_point value) {
+    script_push_vec3(L, value);
+    lua_setfield(L, -2, key);
+}
+
 static int world_water_at(lua_State *L) {
     const script_world *world = script_check_world(L, 1);
     script_limit_arguments(L, 2);
@@ -89,10 +95,8 @@ static int world_water_at(lua_State *L) {
     lua_setfield(L, -2, "depth");
     lua_pushnumber(L, script_float_as_decimal(sample.density));
     lua_setfield(L, -2, "density");
-    script_push_vec3(L, script_widen(sample.velocity));
-    lua_setfield(L, -2, "velocity");
-    script_push_vec3(L, script_add_scaled(point, script_widen(sample.up), sample.depth));
-    lua_setfield(L, -2, "surface");
+    set_vector(L, "velocity", script_widen(sample.velocity));
+    set_vector(L, "surface", script_add_scaled(point, script_widen(sample.up), sample.depth));
     return 1;
 }
 
@@ -106,7 +110,27 @@ static void get_submerged(lua_State *L, int tag) {
     lua_pushnumber(L, fraction);
 }
 
+static int body_water_forces(lua_State *L) {
+    const script_body *body = script_check_body(L, 1, "self");
+    script_limit_arguments(L, 1);
+    nd_water_forces forces;
+    nd_error error;
+    script_check_ok(L, nd_body_get_water_forces(body->owner->world, body->handle, &forces, &error),
+                    &error);
+    if (forces.displaced_mass == 0) {
+        lua_pushnil(L);
+        return 1;
+    }
+    lua_createtable(L, 0, 4);
+    set_vector(L, "center", forces.center);
+    set_vector(L, "buoyancy", script_widen(forces.buoyancy));
+    set_vector(L, "drag", script_widen(forces.drag));
+    set_vector(L, "torque", script_widen(forces.torque));
+    return 1;
+}
+
 void script_open_water(lua_State *L) {
+    script_add_methods(L, SCRIPT_BODY, (luaL_Reg[]){{"water_forces", body_water_forces}, {0}});
     script_define_component_class(L, &component_class);
     script_add_methods(L, SCRIPT_WORLD, (luaL_Reg[]){{"water_at", world_water_at}, {0}});
     script_add_property(L, SCRIPT_BODY, (script_property){"submerged", get_submerged, NULL, 0});

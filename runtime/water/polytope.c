@@ -3,6 +3,8 @@
 
 // Round shapes are divided at multiples of 15 degrees, of which there are this many in a turn.
 #define STEPS 24
+// Rounding moves a corner off its plane by less than this fraction of its coordinates.
+#define ROUNDING (8 * FLT_EPSILON)
 
 static float step_cosine(int step) {
     static const float quarter[] = {1, 0.96592583f, 0.8660254f, 0.70710678f, 0.5f, 0.25881905f, 0};
@@ -42,7 +44,8 @@ static profile profile_of(const nd_convex *convex) {
     }
     int ring_steps = half_length > 0 ? 2 : 1;
     profile p = {.sector_steps = half_length > 0 ? 2 : 3};
-    // Chords of the angle a lie a^2 / 12 of the radius inside their circle, on average.
+    // Chords of the angle a lie a^2 / 12 of the radius inside their circle, on average. The rings
+    // are moved out by as much, apart from those that bound a capsule's straight side.
     float angle = (float)ring_steps * 2 * (float)ND_PI / STEPS,
           radius = convex->radius * (1 + angle * angle / 12);
     for (int side = 0; side < 2; side++) {
@@ -50,7 +53,8 @@ static profile profile_of(const nd_convex *convex) {
         for (int step = side * (STEPS / 4 + (half_length == 0)); step <= (side + 1) * STEPS / 4;
              step += ring_steps) {
             p.heights[p.count] = (side ? half_length : -half_length) - radius * step_cosine(step);
-            p.radii[p.count++] = radius * step_sine(step);
+            bool is_side = half_length > 0 && step == STEPS / 4;
+            p.radii[p.count++] = is_side ? convex->radius : radius * step_sine(step);
         }
     }
     return p;
@@ -169,14 +173,17 @@ static void add_cap(nd_polytope *polytope, const nd_vec3 *points, int count, nd_
 // Clips each facet by the method of Sutherland and Hodgman.
 const nd_polytope *nd_clip_polytope(const nd_polytope *from, nd_plane plane, nd_facet_kind kind,
                                     nd_polytope *to) {
-    float lowest = FLT_MAX, highest = -FLT_MAX;
+    float lowest = FLT_MAX, highest = -FLT_MAX, tolerance = 0;
     for (int i = 0; i < from->corner_count; i++) {
         float distance = nd_plane_distance(plane, from->corners[i]);
         lowest = nd_min(lowest, distance);
         highest = nd_max(highest, distance);
+        tolerance =
+            nd_max(tolerance, ROUNDING * nd_dot(nd_abs(plane.normal), nd_abs(from->corners[i])));
     }
-    if (lowest >= 0 || highest <= 0) {
-        return lowest >= 0 ? NULL : from;
+    // Without the tolerance, a second cut along an earlier one would tear that cut's facet.
+    if (lowest >= -tolerance || highest <= tolerance) {
+        return lowest >= -tolerance ? NULL : from;
     }
     nd_vec3 cap[ND_MAX_POLYTOPE_FACES];
     int cap_count = 0;

@@ -12,14 +12,16 @@
 
 // The coefficient of skin friction. A smooth hull's is about 0.003, and this is a rough one's.
 #define SKIN_FRICTION 0.008f
-// The speed below which drag is mostly linear, in m/s. A crate loses a third of a slow drift in
-// each second.
+// The speed below which drag is mostly linear, in m/s.
 #define LINEAR_DRAG_SPEED 0.75f
 // The damping ratio of a floating body as it bobs.
 #define BOB_DAMPING 0.4f
-// Spin dies away at this speed in m/s over the body's radius, as it would if the body were made of
-// the water that it displaces. Without it, a ball or a log would roll for minutes.
-#define SPIN_DAMPING_SPEED 0.5f
+// A ball that spins, or a plank that glides, pushes almost no water aside and would go on for
+// minutes. So the displaced water also loses its motion at this rate, in 1/s for a body whose
+// radius is 1 m. As with anything that floats, times grow with the square root of the size.
+#define SETTLING_RATE 0.6f
+// The settling force levels off above this speed, in m/s, so that it hardly slows a boat.
+#define SETTLING_SPEED 0.2f
 
 // A force of stiffness k and damping c, held for the time t, is stable on the mass m while
 // (k t^2 + 2 c t) / m < 4. These factors keep that under 4 even if a push at one corner both moves
@@ -54,9 +56,9 @@ typedef struct load_sum {
     nd_quat rotation;
     nd_vec3 gravity;
     float gravity_strength;
-    float linear_speed;   // Takes the place of LINEAR_DRAG_SPEED.
-    float dragged_mass;   // The displaced mass, with each piece scaled by its water's `drag`.
-    nd_vec3 dragged_spin; // The sum of that times the piece's spin relative to its water.
+    float linear_speed;  // Takes the place of LINEAR_DRAG_SPEED.
+    float dragged_mass;  // The displaced mass, with each piece scaled by its water's `drag`.
+    nd_velocity dragged; // The sum of that times the body's velocity through the piece's water.
     resistance damping;
     waterplane waterplane;
     nd_water_load load;
@@ -222,22 +224,38 @@ static void add_piece(void *context, const nd_wet_piece *piece) {
     float mass = water->density * piece->volume;
     // Real waves break before their water accelerates at half of gravity.
     nd_vec3 acceleration = nd_limit_length(piece->acceleration, sum->gravity_strength / 2);
-    add_force(&sum->load, nd_scale(nd_sub(acceleration, sum->gravity), mass), piece->centroid);
-    sum->load.displaced_mass += mass;
-    sum->load.in_current |= !nd_is_within(piece->velocity.linear, STILL_WATER_SPEED);
-    sum->dragged_mass += mass * water->drag;
-    sum->dragged_spin = nd_add_scaled(sum->dragged_spin,
-                                      nd_sub(sum->body->velocity.angular, piece->velocity.angular),
-                                      mass * water->drag);
+    nd_vec3 buoyancy = nd_scale(nd_sub(acceleration, sum->gravity), mass);
+    nd_water_load *load = &sum->load;
+    add_force(load, buoyancy, piece->centroid);
+    load->buoyancy = nd_add(load->buoyancy, buoyancy);
+    load->displaced_mass += mass;
+    load->center =
+        nd_lerp(load->center, piece->centroid, mass / nd_max(load->displaced_mass, FLT_MIN));
+    load->in_current |= !nd_is_within(piece->velocity.linear, STILL_WATER_SPEED);
+    float dragged = mass * water->drag;
+    nd_vec3 spin = nd_sub(sum->body->velocity.angular, piece->velocity.angular);
+    sum->dragged_mass += dragged;
+    sum->dragged = (nd_velocity){
+        nd_add_scaled(sum->dragged.linear, relative_velocity(sum, piece, ND_ZERO), dragged),
+        nd_add_scaled(sum->dragged.angular, spin, dragged)};
     add_facets(sum, piece);
 }
 
-static void damp_spin(load_sum *sum) {
+// The mass that a light body is given for stability must settle too, or it would glide on.
+static void add_settling(load_sum *sum) {
     const nd_shape *shape = sum->body->settings.shape;
-    nd_sym3 damper = nd_sym_scale(nd_sym_rotate(&shape->inertia.tensor, sum->rotation),
-                                  SPIN_DAMPING_SPEED / shape->outer_radius);
-    sum->load.torque = nd_sub(sum->load.torque, nd_sym_apply(&damper, sum->dragged_spin));
-    sum->damping.angular = sym_add_scaled(sum->damping.angular, damper, sum->dragged_mass);
+    float added = nd_max(sum->load.stable_mass - sum->body->mass, 0), mass = sum->dragged_mass,
+          rate =
+              SETTLING_RATE * (1 / sqrtf(shape->outer_radius) + added / sum->load.displaced_mass);
+    nd_sym3 damper = nd_sym_scale(nd_sym_rotate(&shape->inertia.tensor, sum->rotation), rate);
+    sum->load.torque = nd_sub(sum->load.torque, nd_sym_apply(&damper, sum->dragged.angular));
+    sum->damping.angular = sym_add_scaled(sum->damping.angular, damper, mass);
+
+    float speed = nd_length(nd_scale(sum->dragged.linear, 1 / nd_max(mass, FLT_MIN)));
+    rate /= 1 + speed / SETTLING_SPEED;
+    sum->load.force = nd_add_scaled(sum->load.force, sum->dragged.linear, -rate);
+    sum->damping.linear =
+        sym_add_scaled(sum->damping.linear, (nd_sym3){.xx = 1, .yy = 1, .zz = 1}, rate * mass);
 }
 
 // Damps bobbing and rocking, with dampers spread over the waterplane.
@@ -295,8 +313,9 @@ nd_water_load nd_find_water_load(const nd_water_store *store, const nd_scene *sc
                                         pose.rotation, add_piece, &sum);
     sum.load.in_waves = in_waves;
     if (sum.load.displaced_mass > 0) {
-        damp_spin(&sum);
         damp_bobbing(&sum, dt);
+        find_stable_mass(&sum, dt);
+        add_settling(&sum);
         find_stable_mass(&sum, dt);
     }
     return sum.load;

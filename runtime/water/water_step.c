@@ -103,7 +103,6 @@ typedef struct body_loop {
 } body_loop;
 
 // Each call writes only the mass and the acceleration of its own bodies, and no other reads those.
-// A character's controller does its own swimming.
 static void apply_block(void *context, nd_block block) {
     const body_loop *loop = context;
     nd_scene *scene = loop->tick.scene;
@@ -112,7 +111,7 @@ static void apply_block(void *context, nd_block block) {
         nd_rigid_body *body = &scene->bodies.items[index];
         nd_wet_body *wet = &loop->store->wet_bodies.items[i];
         wet->floats = wet->in_waves = wet->has_added_mass = false;
-        if (!nd_is_dynamic(body) || body->character != ND_NONE) {
+        if (!nd_feels_water(body)) {
             continue;
         }
         nd_water_load load = nd_find_water_load(loop->store, scene, index);

@@ -1,6 +1,7 @@
 // The public API of water.
 #include "component_checks.h"
 #include "submersion.h"
+#include "water_forces.h"
 #include "water_query.h"
 
 static const nd_component_kind kind = {"water", "waters", ND_MAX_WATERS, 0};
@@ -115,6 +116,23 @@ bool nd_body_get_submerged(const nd_world *world, nd_body body, float *fraction,
     }
     *fraction = nd_submerged_fraction(&world->state.water_store, &world->state.scene, body.index,
                                       up_from(gravity));
+    return true;
+}
+
+bool nd_body_get_water_forces(const nd_world *world, nd_body body, nd_water_forces *forces,
+                              nd_error *error) {
+    const nd_rigid_body *record = nd_find_body(world, body, error);
+    *forces = (nd_water_forces){0};
+    if (!record || !nd_feels_water(record)) {
+        return record != NULL;
+    }
+    nd_water_load load =
+        nd_find_water_load(&world->state.water_store, &world->state.scene, body.index);
+    if (load.displaced_mass > 0) {
+        *forces =
+            (nd_water_forces){load.displaced_mass, nd_offset(record->pose.position, load.center),
+                              load.buoyancy, nd_sub(load.force, load.buoyancy), load.torque};
+    }
     return true;
 }
 

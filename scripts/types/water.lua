@@ -54,3 +54,10 @@ function Water:destroy() end
 ---@field surface nadir.Vec3 The point of the surface that is straight above.
 ---@field velocity nadir.Vec3 The water's velocity, from its flow, its waves and its body.
 ---@field density number The water's density, in kg/m³.
+
+---What the water does to a body, as `body:water_forces` returns it. All are in world axes.
+---@class nadir.WaterForces
+---@field center nadir.Vec3 The centre of buoyancy.
+---@field buoyancy nadir.Vec3 The buoyant force, in N.
+---@field drag nadir.Vec3 The sum of the drag forces, in N.
+---@field torque nadir.Vec3 The torque of both about the centre of mass, in N·m.

@@ -70,6 +70,18 @@ bool nd_world_water_at(const nd_world *world, nd_point point, nd_water_sample *s
 // type. A mesh or a heightfield has no volume, and gives 0.
 bool nd_body_get_submerged(const nd_world *world, nd_body body, float *fraction, nd_error *error);
 
+// What the water does to a body in its present pose and motion, in world axes.
+typedef struct nd_water_forces {
+    float displaced_mass; // kg. If this is 0, so is the rest.
+    nd_point center;      // The centre of buoyancy.
+    nd_vec3 buoyancy, drag;
+    nd_vec3 torque; // That of both forces, about the centre of mass.
+} nd_water_forces;
+
+// Water acts only on dynamic bodies that are not characters. Any other gives all zeros.
+bool nd_body_get_water_forces(const nd_world *world, nd_body body, nd_water_forces *forces,
+                              nd_error *error);
+
 // One sine wave. It raises the surface at x by amplitude * cos(dot(wavenumber, x) + phase).
 typedef struct nd_wave {
     nd_vec3 wavenumber; // Points where the wave travels. Its length is 2 pi over the wavelength.
