@@ -15,8 +15,6 @@ uniform vec3 drop_up; // From the blob shadow's centre to its caster.
 
 out vec4 pixel;
 
-const float FOG_DISTANCE = 600.0; // The distance in metres at which the fog is 55% opaque.
-
 // Returns how much of the pixel a grid line covers, from 0 to 1. The axis that the surface mostly
 // faces has no lines. Lines are antialiased, and fade out where a pixel spans a quarter of a metre.
 float grid_coverage() {
@@ -71,9 +69,5 @@ void main() {
     vec3 lit = color * (1.0 - 0.28 * grid_coverage()) * (ambient + sun) + specular * sun;
     lit *= 1.0 - 0.65 * drop_shadow(n);
 
-    // The fog thickens with the square of the distance nearby, and linearly far away.
-    float optical_depth =
-        view_distance * view_distance / (FOG_DISTANCE * (FOG_DISTANCE / 4.0 + view_distance));
-    float fog = stars ? 0.0 : 1.0 - exp(-optical_depth);
-    pixel = vec4(to_srgb(mix(lit, sky_color(view_direction), fog)), 1.0);
+    pixel = vec4(to_srgb(mix(lit, sky_color(view_direction), fog_at(view_distance))), 1.0);
 }

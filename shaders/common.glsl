@@ -1,5 +1,5 @@
 #version 330 core
-// This file is put before every shader. It holds the light, the sky and colour conversion.
+// This file is put before every shader. It holds the light, the sky, fog, waves and colours.
 // Positions are relative to the camera, in world axes. Lighting is computed in linear colour.
 
 uniform vec3 toward_sun; // The direction from any point to the sun.
@@ -26,4 +26,41 @@ vec3 sky_color(vec3 direction) {
     }
     float height = max(direction.y, 0.0);
     return mix(HORIZON, ZENITH, 1.35 * height / (0.35 + height));
+}
+
+const float FOG_DISTANCE = 600.0; // The distance in metres at which the fog is 55% opaque.
+
+// Returns how opaque the fog is in front of something, from 0 to 1. It thickens with the square of
+// the distance nearby, and linearly far away.
+float fog_at(float view_distance) {
+    float optical_depth =
+        view_distance * view_distance / (FOG_DISTANCE * (FOG_DISTANCE / 4.0 + view_distance));
+    return stars ? 0.0 : 1.0 - exp(-optical_depth);
+}
+
+// The rest is for the shaders of water.
+
+const int TRAIN_COUNT = 3, WAVE_COUNT = 7; // The real waves come first, and then the ripples.
+uniform vec4 waves[WAVE_COUNT]; // Each wave's wavenumber in xyz, and its phase at the camera in w.
+uniform float amplitudes[WAVE_COUNT];
+uniform vec3 water_color; // In sRGB.
+uniform float water_size; // No line through the water is longer than this.
+uniform vec2 clip_planes; // The distances of the near and the far one.
+
+// Returns the height of the first `count` waves in w, and its gradient in xyz. Waves that are too
+// short to be sampled every `spacing` metres fade out.
+vec4 sample_waves(vec3 at, float spacing, int count) {
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < count; i++) {
+        float phase = dot(waves[i].xyz, at) + waves[i].w;
+        float amplitude =
+            amplitudes[i] * (1.0 - smoothstep(1.0, 2.2, length(waves[i].xyz) * spacing));
+        sum += amplitude * vec4(-sin(phase) * waves[i].xyz, cos(phase));
+    }
+    return sum;
+}
+
+// Converts a value of the depth buffer to a distance along the camera's axis.
+float linear_depth(float depth) {
+    return clip_planes.x * clip_planes.y / mix(clip_planes.y, clip_planes.x, depth);
 }

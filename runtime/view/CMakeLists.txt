@@ -30,7 +30,7 @@ target_compile_options(nadir_glad PRIVATE -w)
 
 add_library(nadir_view STATIC
     controls.c font.c gamepads.c mesh_batch.c offscreen.c overlay_renderer.c renderer.c
-    resource_file.c shader_program.c view.c window.c world_instances.c)
+    resource_file.c shader_program.c view.c water_mesh.c water_renderer.c window.c world_instances.c)
 target_include_directories(nadir_view PRIVATE ../base ../os)
 target_include_directories(nadir_view SYSTEM PUBLIC ${WINDOWING_INCLUDE_DIRS})
 target_compile_definitions(nadir_view PRIVATE ND_FONT_FILE="${NADIR_FONT}")

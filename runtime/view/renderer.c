@@ -46,6 +46,8 @@ bool nd_renderer_load_shaders(nd_renderer *renderer, const char *folder, nd_erro
         [ND_SHADOW_PROGRAM] = {"body.vert", "shadow.frag"},
         [ND_SKY_PROGRAM] = {"sky.vert", "sky.frag"},
         [ND_FLAME_PROGRAM] = {"body.vert", "flame.frag"},
+        [ND_WATER_PROGRAM] = {"water.vert", "water.frag"},
+        [ND_UNDERWATER_PROGRAM] = {"sky.vert", "underwater.frag"},
         [ND_OVERLAY_PROGRAM] = {"overlay.vert", "overlay.frag"},
     };
     GLuint built[ND_PROGRAM_COUNT] = {0};
@@ -64,6 +66,7 @@ bool nd_renderer_load_shaders(nd_renderer *renderer, const char *folder, nd_erro
 void nd_renderer_free(nd_renderer *renderer) {
     nd_batches_free(&renderer->bodies);
     nd_batches_free(&renderer->flames);
+    nd_water_renderer_free(&renderer->water);
     nd_overlay_renderer_destroy(renderer->overlay_renderer);
 }
 
@@ -144,6 +147,7 @@ bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, nd_v
     compute_shadow_matrix(frame->camera.position, forward, to_sun);
     if (!nd_collect_bodies(&renderer->bodies, frame, to_clip, to_sun) ||
         !nd_collect_flames(&renderer->flames, frame) ||
+        !nd_water_renderer_prepare(&renderer->water, frame, to_clip) ||
         !nd_overlay_renderer_prepare(renderer->overlay_renderer, frame, to_clip, viewport)) {
         return false;
     }
@@ -166,6 +170,15 @@ bool nd_render(nd_renderer *renderer, const nd_frame *frame, GLuint target, nd_v
     glBindVertexArray(renderer->empty_vertex_array);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     draw_flames(renderer, frame, to_clip);
+    if (renderer->water.waters.count > 0) {
+        bool underwater = renderer->water.at_camera.water.generation != 0;
+        GLuint program = renderer->programs[underwater ? ND_UNDERWATER_PROGRAM : ND_WATER_PROGRAM];
+        use_program(frame, program, "to_clip", to_clip);
+        set_matrix(program, "from_clip", from_clip);
+        glUniform2f(glGetUniformLocation(program, "clip_planes"), NEAR_PLANE, FAR_PLANE);
+        renderer->draw_calls +=
+            nd_water_renderer_draw(&renderer->water, program, target, width, height);
+    }
     glDisable(GL_CULL_FACE);
 
     renderer->draw_calls += nd_overlay_renderer_draw(

@@ -1,9 +1,11 @@
-// Draws one frame, in passes: the sun's shadow map, lit bodies, the sky, flames and the overlay.
+// Draws one frame, in passes: the sun's shadow map, lit bodies, the sky, flames, water and the
+// overlay.
 #ifndef ND_RENDERER_H
 #define ND_RENDERER_H
 
 #include "mesh_batch.h"
 #include "overlay_renderer.h"
+#include "water_renderer.h"
 
 // The shader programs.
 enum {
@@ -11,6 +13,8 @@ enum {
     ND_SHADOW_PROGRAM,
     ND_SKY_PROGRAM,
     ND_FLAME_PROGRAM,
+    ND_WATER_PROGRAM,
+    ND_UNDERWATER_PROGRAM,
     ND_OVERLAY_PROGRAM,
     ND_PROGRAM_COUNT
 };
@@ -22,6 +26,7 @@ typedef struct nd_renderer {
     GLuint shadow_map, shadow_framebuffer;
     GLuint empty_vertex_array; // For the sky, whose shader makes its own vertices.
     nd_mesh_batches bodies, flames;
+    nd_water_renderer water;
     nd_overlay_renderer *overlay_renderer;
     int draw_calls;         // The number of draw calls in the last frame.
     double prepare_seconds; // The time spent on the last frame before its first draw call.

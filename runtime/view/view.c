@@ -45,7 +45,8 @@ static bool resize_target(render_target *target, int samples, const nd_view *vie
     }
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     recreate_renderbuffer(&target->color, GL_COLOR_ATTACHMENT0, GL_RGBA8, samples, view);
-    recreate_renderbuffer(&target->depth, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples, view);
+    recreate_renderbuffer(&target->depth, GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8, samples,
+                          view);
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
