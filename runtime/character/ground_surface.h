@@ -7,20 +7,22 @@
 #include "surface.h"
 
 // Returns the velocity of any conveyor at a contact, along the ground and relative to its body.
-static inline nd_vec3 nd_conveyor_velocity(const nd_scene *scene,
-                                           const nd_character_contact *contact) {
-    const nd_rigid_body *body = &scene->bodies.items[contact->body.index];
-    return nd_project_on_plane(nd_surface_at(scene, body, contact->subshape).velocity,
-                               contact->normal);
-}
+nd_vec3 nd_conveyor_velocity(const nd_scene *scene, const nd_character_contact *contact);
 
 // Whether the body at a contact has a surface anywhere. It must not have been destroyed.
 static inline bool nd_may_have_surface(const nd_scene *scene, const nd_character_contact *contact) {
-    return nd_has_surfaces(&scene->bodies.items[contact->body.index].settings);
+    return scene->totals.surfaced > 0 &&
+           nd_has_surfaces(&scene->bodies.items[contact->body.index].settings);
 }
+
+// The same as nd_traction, for ground that may have a surface.
+float nd_surface_traction(const nd_move_state *state);
 
 // Returns the most that the ground's friction can accelerate a character that stands on it, in
 // m/s^2. That is FLT_MAX unless the ground is slippery.
-float nd_traction(const nd_move_state *state);
+static inline float nd_traction(const nd_move_state *state) {
+    return nd_may_have_surface(state->scene, &state->character.ground) ? nd_surface_traction(state)
+                                                                       : FLT_MAX;
+}
 
 #endif

@@ -158,6 +158,7 @@ static void begin_plan(const nd_scene *scene, const nd_field_store *field_store,
     state->gravity_sample = nd_current_gravity(field_store, scene, character->body);
     state->time = state->landing_speed = state->impact_speed = 0;
     state->frame_travel = ND_ZERO;
+    state->immersion = (nd_immersion){0};
     state->nearby = nearby;
     state->crowd = NULL;
     state->ground_cache = &plan->ground_cache;
@@ -177,7 +178,9 @@ static void begin_plan(const nd_scene *scene, const nd_field_store *field_store,
         state->velocity = nd_add(state->velocity, state->character.frame_velocity);
         state->character.frame_velocity = ND_ZERO;
     }
-    nd_update_swimming(state, scene->dt);
+    if (state->water_store || character->swimming) {
+        nd_update_swimming(state, scene->dt);
+    }
 }
 
 // Takes a step. Returns false if it ends on ground that is too steep for the gravity there,
@@ -222,8 +225,10 @@ static void take_move_steps(nd_move_plan *plan, nd_vec3 acceleration) {
     bool jumping = state->character.jumping;
     nd_vec3 start_velocity = state->velocity, travel = nd_advance_velocity(state, acceleration, dt);
     float distance = nd_max_relative_speed(state, nd_scale(travel, 1 / dt), dt) * dt;
-    int steps = count_move_steps(
-        state, nd_max(distance, nd_distance_in_water(state, start_velocity, travel)));
+    if (state->water_store) {
+        distance = nd_max(distance, nd_distance_in_water(state, start_velocity, travel));
+    }
+    int steps = count_move_steps(state, distance);
     float duration = dt / (float)steps;
     nd_crowd crowd;
     nd_find_crowd(state, nd_length(travel), &crowd);
@@ -233,7 +238,7 @@ static void take_move_steps(nd_move_plan *plan, nd_vec3 acceleration) {
         state->character.jumping = jumping;
     }
     for (int i = 0; i < steps; i++) {
-        if (i > 0) {
+        if (i > 0 && state->water_store) {
             nd_update_swimming(state, duration);
         }
         if (steps > 1) {

@@ -123,7 +123,7 @@ static bool is_new_ground(const nd_move_state *state, const nd_character_contact
         return true;
     }
     const nd_rigid_body *body = &state->scene->bodies.items[ground->body.index];
-    return contact->subshape != ground->subshape &&
+    return contact->subshape != ground->subshape && nd_may_have_surface(state->scene, ground) &&
            !nd_is_zero(nd_sub(nd_surface_at(state->scene, body, contact->subshape).velocity,
                               nd_surface_at(state->scene, body, ground->subshape).velocity));
 }

@@ -16,6 +16,8 @@
 #define SEARCH_HEIGHTS 2.0f
 // How many times the distance between the best sphere and the one before it is halved.
 #define REFINEMENTS 5
+// A line leads into a surface if its cosine with the surface's normal is under minus this.
+#define INWARD_COSINE 1e-3f
 
 // A ring of directions: their level and upward parts, and what a metre along them costs. A place
 // beside the seat is preferred to one above it, and that to one below it.
@@ -43,13 +45,17 @@ typedef struct sight_line {
 static void clip_at_scenery(void *context, uint32_t body, const nd_subshape *subshape) {
     sight_line *line = context;
     const nd_rigid_body *record = &line->search->state.scene->bodies.items[body];
+    if (nd_is_dynamic(record) || record->character != ND_NONE ||
+        (body == line->search->seat && subshape->convex)) {
+        return;
+    }
     float distance = line->length;
     nd_closest_point hit;
-    if (!nd_is_dynamic(record) && record->character == ND_NONE &&
-        (body != line->search->seat || !subshape->convex) &&
-        nd_subshape_drop_sphere(subshape, ND_ZERO, ND_SKIN, nd_negate(line->direction), &distance,
-                                &hit) == ND_DROP_HIT) {
-        line->length = distance;
+    nd_drop_result result = nd_subshape_drop_sphere(subshape, ND_ZERO, ND_SKIN,
+                                                    nd_negate(line->direction), &distance, &hit);
+    // A line that starts inside scenery may lead out of it, but not deeper in.
+    if (result != ND_DROP_MISS && nd_dot(hit.normal, line->direction) < -INWARD_COSINE) {
+        line->length = result == ND_DROP_HIT ? distance : 0;
     }
 }
 
@@ -113,6 +119,10 @@ static void start_beside_seat(exit_search *search) {
         local = nd_vec3_min(nd_vec3_max(local, box.low), box.high);
     }
     nd_point inside = nd_offset(origin.position, nd_rotate(origin.rotation, local));
+    if (nd_is_dynamic(seat)) { // The corners of a tilted hull's box may be under the ground too.
+        inside = nd_offset(inside, nd_limit_length(nd_displacement(inside, seat->pose.position),
+                                                   nd_character_height(&search->state.character)));
+    }
     search->state.foot = inside;
     float fraction = clear_fraction(search, foot);
     search->state.foot =

@@ -94,7 +94,7 @@ void nd_update_swimming(nd_move_state *state, float duration) {
 float nd_distance_in_water(const nd_move_state *state, nd_vec3 velocity, nd_vec3 travel) {
     const nd_character *character = &state->character;
     nd_water_sample water;
-    if (!state->water_store || nd_is_grounded(character) || nd_moves_freely(character)) {
+    if (nd_is_grounded(character) || nd_moves_freely(character)) {
         return 0;
     }
     return state->immersion.depth > 0 || sample_water(state, travel, &water)

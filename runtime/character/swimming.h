@@ -12,7 +12,7 @@
 void nd_update_swimming(nd_move_state *state, float duration);
 
 // Returns how far the character may go through water in this tick, in metres, if it starts with
-// `velocity` and is expected to move by `travel`.
+// `velocity` and is expected to move by `travel`. The world must have water.
 float nd_distance_in_water(const nd_move_state *state, nd_vec3 velocity, nd_vec3 travel);
 
 // Whether the character swims too deep to stand up on any ground that it touches.

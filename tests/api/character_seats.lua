@@ -213,6 +213,23 @@ scenario("climbs out of an overturned car, above a mesh", ONE_RATE, function(wor
   t.near(car.position, { 0, 0.5, 0 }, 0.01)
 end)
 
+scenario(
+  "never leaves a rolling ball on the far side of the ground",
+  ONE_RATE,
+  function(world, spawn)
+    world:body { type = "static", shape = support.terrain(8, 5) }
+    local ball, hero =
+      world:body { shape = nadir.sphere(2), position = { 0, 2, 0 } }, spawn { 9, 0, 0 }
+    for turn = 0, 15 do
+      ball.rotation = quat.axis_angle({ 1, 0, 0.2 }, turn * math.pi / 8)
+      hero:sit(ball, { position = { 2, 2, 2 } })
+      t.ok(hero:stand())
+      check_free(hero)
+      t.less(-0.001, hero.position.y)
+    end
+  end
+)
+
 t.cases("rights itself to gravity", { { 9, 0, 0 }, { 0, 3, -4 }, { 0, 20, 0 } }, function(world, g)
   world.gravity = g
   local body, hero = hull(world, { rotation = quat.axis_angle({ 1, 2, 3 }, 2) }), world:character {}

@@ -53,6 +53,18 @@ scenario("starts and stops on ice as Coulomb's law says", function(world, spawn)
   t.equal(hero.velocity, { 0, 0, 0 })
 end)
 
+t.cases("grips better as friction nears the default", {
+  { name = "0.2", friction = 0.2, grip = 0.2 },
+  { name = "0.3", friction = 0.3, grip = 0.32 },
+  { name = "0.4", friction = 0.4, grip = 0.5 },
+  { name = "0.5", friction = 0.5, grip = 0.97 },
+}, function(world, case)
+  floor(world, { surface = nadir.surface { friction = case.friction } })
+  local hero = world:character {}
+  hold(hero, { move = EAST }, 0.5)
+  t.near(hero.velocity.x / (G * 0.5), case.grip, 0.005)
+end)
+
 scenario("turns on ice no faster than its grip allows", function(world, spawn)
   floor(world, { surface = ICE })
   local hero = spawn({ 0, 0, 0 }, { velocity = { 6, 0, 0 } })

@@ -108,6 +108,7 @@ t.scenario("has a fall broken within 4 m, alike at every rate", function()
       local world = nadir.world { rate = rate }
       sea(world)
       local hero = world:character { model = model, position = { 0, 100, 0 } }
+      hero.velocity = { 0, -85, 0 } -- The force model's terminal speed, which is the highest.
       depths[i] = 0
       hold(hero, {}, 8, function()
         depths[i] = math.max(depths[i], -hero.position.y)
