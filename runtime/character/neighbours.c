@@ -104,21 +104,30 @@ void nd_visit_neighbours(const nd_move_state *state, nd_capsule capsule, const f
 typedef struct room_search {
     const nd_move_state *state;
     nd_capsule capsule;
-    bool free;
+    bool light_bodies_count, free;
 } room_search;
 
 static void check_room(void *context, uint32_t body, const nd_subshape *subshape) {
     room_search *search = context;
     nd_closest_point nearest;
     search->free =
-        search->free && (nd_mass_class_of(search->state, body) == ND_MASS_LIGHT ||
-                         !nd_subshape_closest_point(subshape, search->capsule, -ND_SKIN, &nearest));
+        search->free &&
+        ((!search->light_bodies_count && nd_mass_class_of(search->state, body) == ND_MASS_LIGHT) ||
+         !nd_subshape_closest_point(subshape, search->capsule, -ND_SKIN, &nearest));
+}
+
+static bool find_room(const nd_move_state *state, nd_capsule capsule, bool light_bodies_count) {
+    room_search search = {state, capsule, light_bodies_count, true};
+    nd_visit_neighbours(state, capsule, NULL, check_room, &search);
+    return search.free;
 }
 
 bool nd_has_room(const nd_move_state *state, nd_capsule capsule) {
-    room_search search = {state, capsule, true};
-    nd_visit_neighbours(state, capsule, NULL, check_room, &search);
-    return search.free;
+    return find_room(state, capsule, false);
+}
+
+bool nd_overlaps_nothing(const nd_move_state *state) {
+    return find_room(state, nd_current_capsule(state), true);
 }
 
 float nd_max_relative_speed(const nd_move_state *state, nd_vec3 velocity, float duration) {

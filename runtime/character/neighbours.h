@@ -50,6 +50,9 @@ void nd_visit_neighbours(const nd_move_state *state, nd_capsule capsule, const f
 // Whether `capsule`, which is relative to the foot, overlaps no bodies but light ones.
 bool nd_has_room(const nd_move_state *state, nd_capsule capsule);
 
+// Whether the character's capsule overlaps no body at all: not a light one, nor another character.
+bool nd_overlaps_nothing(const nd_move_state *state);
+
 // Returns the character's highest speed, in m/s, relative to any body that it could meet within
 // `duration` at `velocity`, which is in its moving frame. Returns 0 if there is no such body.
 float nd_max_relative_speed(const nd_move_state *state, nd_vec3 velocity, float duration);

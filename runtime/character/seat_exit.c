@@ -72,33 +72,13 @@ static float clear_fraction(const exit_search *search, nd_point point) {
     return line.length / length;
 }
 
-typedef struct overlap_test {
-    const nd_move_state *state;
-    uint32_t seat;
-    bool overlaps;
-} overlap_test;
-
-// Unlike nd_has_room, this counts other characters and light bodies, since a vehicle may be light.
-static void test_overlap(void *context, uint32_t body, const nd_subshape *subshape) {
-    overlap_test *test = context;
-    nd_closest_point nearest;
-    test->overlaps =
-        test->overlaps ||
-        ((body == test->seat || !nd_is_debris(test->state, body)) &&
-         nd_subshape_closest_point(subshape, nd_current_capsule(test->state), -ND_SKIN, &nearest));
-}
-
 // Whether the character can stand with its foot at `*foot`. Scenery may first push that place a
 // little, so that a sloping floor or a low ceiling does not rule it out.
 static bool try_place(const exit_search *search, nd_point *foot) {
     nd_move_state trial = search->state;
     trial.foot = *foot;
-    if (!nd_push_clear(&trial, nd_character_height(&trial.character) / 2)) {
-        return false;
-    }
-    overlap_test test = {&trial, search->seat, false};
-    nd_visit_neighbours(&trial, nd_current_capsule(&trial), NULL, test_overlap, &test);
-    if (test.overlaps || clear_fraction(search, trial.foot) < 1) {
+    if (!nd_push_clear(&trial, nd_character_height(&trial.character) / 2) ||
+        !nd_overlaps_nothing(&trial) || clear_fraction(search, trial.foot) < 1) {
         return false;
     }
     *foot = trial.foot;

@@ -372,6 +372,22 @@ t.scenario("stays seated through a reload and a rewind", function()
   t.equal(hero.seat, nil)
 end)
 
+t.cases("leaves the player's input alone while seated", { "player", "acrobat" }, function(_, name)
+  local play = t.load {
+    build = function(world, state)
+      state.seat = support.floor(world)
+      state.hero = world:spawn("characters." .. name, { player = true })
+      state.hero:sit(state.seat, { position = { 0, 0.5, 0 } })
+    end,
+  }
+  play:perform { { tick = 1, press = { fly = 1, jump = 1, dash = 1 } } }
+  play:run(0.05)
+  play.state.hero:stand()
+  play:run(0.5)
+  t.ok(play.state.hero.grounded and not play.state.hero.flying)
+  t.near(play.state.hero.position, { 0, 0, 0 }, 1e-3)
+end)
+
 t.scenario("a class keeps fields of its own that have these names", function(world)
   local hero = world:spawn(nadir.character {})
   hero.seat, hero.stand = 2, "by"
