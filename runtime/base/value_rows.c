@@ -82,6 +82,15 @@ bool nd_check_values(const nd_value_row *rows, void *values, nd_error *error) {
     return true;
 }
 
+bool nd_same_values(const nd_value_row *rows, const void *a, const void *b) {
+    for (const nd_value_row *row = rows; row->name; row++) {
+        if (memcmp(nd_value_field(a, row), nd_value_field(b, row), row->size) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static uint64_t hash_value(uint64_t digest, const nd_value_row *row, const void *field) {
     switch (row->kind) {
     case ND_VALUE_NUMBER:

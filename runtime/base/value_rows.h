@@ -10,6 +10,9 @@
 // nothing.
 bool nd_check_values(const nd_value_row *rows, void *values, nd_error *error);
 
+// Whether every field has the same bits in both structs.
+bool nd_same_values(const nd_value_row *rows, const void *a, const void *b);
+
 // Returns `digest` with each field mixed in, other than bodies and custom values.
 uint64_t nd_hash_values(uint64_t digest, const nd_value_row *rows, const void *values);
 

@@ -40,6 +40,10 @@ bool nd_fit_bounds(nd_scene *scene, uint32_t body) {
     // The box is in floats. The last term covers their rounding far from the origin.
     nd_vec3 origin = nd_to_vec3(nd_origin_pose(record, record->pose).position);
     nd_bounds local = nd_shape_bounds(shape, record->pose.rotation);
+    if (record->wheel_reach > 0) {
+        local = nd_bounds_union(
+            local, (nd_bounds){nd_splat(-record->wheel_reach), nd_splat(record->wheel_reach)});
+    }
     float margin = scene->contact_margin / 2 + next.rotation_distance + record->ground_rise +
                    4 * FLT_EPSILON * nd_max_component(nd_abs(origin));
     nd_bounds tight = nd_bounds_grow(nd_bounds_shift(local, origin), margin);

@@ -6,10 +6,6 @@
 
 #define SLEEP_CHECKS_PER_SECOND 5
 
-// An island's flag, beside the ND_FLAG_ bits: the island touches a body that is not awake, or is
-// jointed to one or to the world.
-#define SUPPORTED 128
-
 // Marks a body as awake, and pushes it on the stack of bodies to visit, which `next` links.
 static void mark_awake(nd_scene *scene, uint32_t body, uint32_t *to_visit) {
     nd_bitset_add(&scene->awake, body);
@@ -42,7 +38,7 @@ void nd_wake(nd_scene *scene, uint32_t body) {
             nd_bitset_add(&scene->awake_pairs, link / 2);
             uint32_t manifold = scene->pairs.items[link / 2].first_manifold,
                      other = nd_link_other(scene, link);
-            wake_neighbour(scene, manifold != ND_NONE ? other : ND_NONE, &to_visit);
+            wake_neighbour(scene, nd_is_supporting(scene, link / 2) ? other : ND_NONE, &to_visit);
             for (; manifold != ND_NONE; manifold = scene->manifolds.items[manifold].next) {
                 nd_bitset_add(&scene->awake_manifolds, manifold);
             }
@@ -71,21 +67,32 @@ static void put_to_sleep(nd_scene *scene, uint32_t body) {
 
 // The union of union-find. The flags of a root stand for its whole island. A moving kinematic body
 // never has ND_FLAG_RESTED, so whatever it touches stays awake. One that has stopped has slot 0, as
-// static bodies do.
-static void merge_islands(nd_tick tick, uint32_t body_a, uint32_t body_b, bool has_running_motor) {
+// static bodies do. A running motor or conveyor drives the bodies, and keeps them awake too.
+static void merge_islands(nd_tick tick, uint32_t body_a, uint32_t body_b, bool is_driven) {
     uint32_t *parents = tick.work->islands.items;
     uint8_t *body_flags = tick.work->body_flags.items;
     uint32_t a = nd_find_root(parents, nd_slot_of(tick.scene, body_a)),
              b = nd_find_root(parents, nd_slot_of(tick.scene, body_b));
     uint32_t root = a != 0 ? a : b;
     if (a == 0 || b == 0) {
-        body_flags[root] |= SUPPORTED;
+        body_flags[root] |= ND_FLAG_SUPPORTED;
     } else {
         parents[b] = a;
         body_flags[a] = (uint8_t)((body_flags[a] & body_flags[b]) |
-                                  ((body_flags[a] | body_flags[b]) & SUPPORTED));
+                                  ((body_flags[a] | body_flags[b]) & ND_FLAG_SUPPORTED));
     }
-    body_flags[root] = has_running_motor ? 0 : body_flags[root];
+    body_flags[root] = is_driven ? 0 : body_flags[root];
+}
+
+// Joins a body's island to that of each body that its wheels are on.
+static void merge_wheel_ground(nd_tick tick, uint32_t body) {
+    const nd_scene *scene = tick.scene;
+    for (uint32_t link = scene->bodies.items[body].first_link; link != ND_NONE;
+         link = scene->links.items[link].next) {
+        if (scene->touches.items[link / 2].wheel_contact[link % 2]) {
+            merge_islands(tick, nd_link_other(scene, link), body, false);
+        }
+    }
 }
 
 static void build_islands(nd_tick tick) {
@@ -94,7 +101,13 @@ static void build_islands(nd_tick tick) {
     }
     for (uint32_t i = 0; i < tick.work->manifolds.count; i++) {
         const nd_manifold *manifold = &tick.scene->manifolds.items[tick.work->manifolds.items[i]];
-        merge_islands(tick, manifold->a, manifold->b, false);
+        merge_islands(tick, manifold->a, manifold->b, manifold->on_conveyor);
+    }
+    for (uint32_t i = 0; i < tick.work->awake.count; i++) {
+        const nd_rigid_body *body = &tick.scene->bodies.items[tick.work->awake.items[i]];
+        if (body->wheel_reach > 0 && nd_is_dynamic(body)) {
+            merge_wheel_ground(tick, tick.work->awake.items[i]);
+        }
     }
     for (uint32_t i = 0; i < tick.work->joints.awake.count; i++) {
         const nd_joint_record *joint =
@@ -133,7 +146,7 @@ void nd_sleep_islands(nd_tick tick) {
     build_islands(tick);
     for (uint32_t slot = first_rested; slot < slots; slot++) {
         uint8_t island = body_flags[nd_find_root(tick.work->islands.items, slot)];
-        if ((island & ND_FLAG_RESTED) && (island & (SUPPORTED | ND_FLAG_STILL))) {
+        if ((island & ND_FLAG_RESTED) && (island & (ND_FLAG_SUPPORTED | ND_FLAG_STILL))) {
             put_to_sleep(tick.scene, tick.work->awake.items[slot - 1]);
         }
     }

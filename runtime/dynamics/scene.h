@@ -60,6 +60,10 @@ typedef struct nd_rigid_body {
     float rest_time;          // Seconds for which the body has been slow enough to sleep.
     float rotation_radius;    // The shape's value of the same name, but about `local_center`.
     float ground_rise; // The most that a morphing heightfield rises in the coming tick, in metres.
+    // The radius of a sphere about the body's origin that holds all that its wheels can touch, or
+    // 0. The body's box covers that sphere, so the body has a pair with any ground under its
+    // wheels.
+    float wheel_reach;
     nd_drag drag, angular_drag;
 
     nd_pose previous_pose; // What `pose` was before the last tick.
@@ -116,6 +120,9 @@ typedef struct nd_touch_state {
     // The impulse so far of an impact that will be reported in the next tick.
     float pending_impulse;
     bool touching;
+    // For body A, and for body B: whether one of its wheels is on the other. That joins their
+    // islands, as a manifold does. Events take no notice of it.
+    bool wheel_contact[2];
 } nd_touch_state;
 
 // A node in a body's doubly linked list of pairs. Pair p has link 2p in the list of its body A, and

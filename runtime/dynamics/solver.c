@@ -202,6 +202,7 @@ static nd_contact_job make_job(const nd_body_loop *loop) {
         .batches = work->batches.items,
         .sorted = work->manifolds.items,
         .manifolds = loop->scene->manifolds.items,
+        .manifold_surfaces = loop->scene->manifold_surfaces.items,
         .slots = loop->scene->slots.items,
         .velocities = work->velocities.items,
         .displacements = work->displacements.items,
@@ -234,7 +235,7 @@ static void scale_impulses(nd_tick tick, const nd_substep_level *level, float sc
 
 // Takes one level's bodies through the tick. The slots after those of level 0 are of things that
 // move by themselves, which every level may touch, and so moves afresh.
-static void take_substeps(nd_tick tick, int number) {
+static void take_substeps(nd_tick tick, int number, nd_substep_hook hook) {
     nd_workspace *work = tick.work;
     const nd_substep_level *level = &work->levels[number];
     nd_body_loop bodies = loop_from(tick, level->first_body, number),
@@ -254,11 +255,13 @@ static void take_substeps(nd_tick tick, int number) {
     job.total_impulses = work->events_enabled || work->impulses_wanted || may_bounce
                              ? work->total_impulses.items
                              : NULL;
-    for (int substep = 0, count = tick.scene->substeps << number; substep < count; substep++) {
+    int count = tick.scene->substeps << number;
+    for (int substep = 0; substep < count; substep++) {
         if (substep > 0) {
             run_on_bodies(&bodies, level->end_body, nd_integrate_velocities);
             run_on_bodies(&shared, work->awake.count, nd_integrate_velocities);
         }
+        hook.call(hook.context, (nd_substep){number, substep, count, bodies.substep});
         nd_solve_joints(&joints);
         run_stage(work, level, &job, ND_STAGE_SOLVE);
         nd_solve_struck_joints(&joints);
@@ -268,6 +271,7 @@ static void take_substeps(nd_tick tick, int number) {
         nd_relax_joints(&joints);
         run_stage(work, level, &job, substep + 1 < count ? ND_STAGE_RELAX : ND_STAGE_FINISH);
     }
+    hook.call(hook.context, (nd_substep){number, count, count, bodies.substep});
     if (may_bounce) {
         run_on_bodies(&bodies, level->end_body, nd_recall_velocities);
         run_on_bodies(&shared, work->awake.count, nd_recall_velocities);
@@ -281,13 +285,13 @@ static void take_substeps(nd_tick tick, int number) {
 
 // Level 0 goes last, and even if it is empty, so that the kinematic bodies that follow it have the
 // same displacements as in a world with no other level.
-static void solve_levels(nd_tick tick) {
+static void solve_levels(nd_tick tick, nd_substep_hook hook) {
     nd_workspace *work = tick.work;
     nd_body_loop kinematic = loop_from(tick, work->levels[0].end_body, 0);
     nd_load_morphs(tick);
     for (int level = work->top_level; level >= 0; level--) {
         if (level == 0 || work->levels[level].end_body > work->levels[level].first_body) {
-            take_substeps(tick, level);
+            take_substeps(tick, level, hook);
         }
     }
     run_on_bodies(&kinematic, work->awake.count, nd_store_bodies);
@@ -326,8 +330,8 @@ bool nd_prepare_solver(nd_tick tick) {
            nd_clear_and_resize(&work->total_impulses, tick.scene->manifolds.count);
 }
 
-void nd_solve(nd_tick tick) {
-    solve_levels(tick);
+void nd_solve(nd_tick tick, nd_substep_hook hook) {
+    solve_levels(tick, hook);
     apply_body_flags(tick);
     nd_remove_broken_joints(tick);
 }

@@ -7,6 +7,13 @@
 // Sorts the contacts into batches, and reserves all that nd_solve needs. Fails only for lack of
 // memory, and changes no body.
 bool nd_prepare_solver(nd_tick tick);
-void nd_solve(nd_tick tick);
+
+// A function that the solver calls in each substep, before it solves joints and contacts.
+typedef struct nd_substep_hook {
+    void (*call)(void *context, nd_substep substep);
+    void *context;
+} nd_substep_hook;
+
+void nd_solve(nd_tick tick, nd_substep_hook hook);
 
 #endif

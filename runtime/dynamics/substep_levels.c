@@ -2,6 +2,7 @@
 // level.
 #include "substep_levels.h"
 
+#include "island.h"
 #include "turning_ground.h"
 
 // A body that is thinner than this, in metres, asks for level 1.
@@ -43,7 +44,7 @@ static void visit(nd_tick tick, uint32_t body) {
 static void visit_touching(nd_tick tick, const nd_rigid_body *body) {
     const nd_scene *scene = tick.scene;
     for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
-        if (scene->pairs.items[link / 2].first_manifold != ND_NONE) {
+        if (nd_is_supporting(scene, link / 2)) {
             visit(tick, nd_link_other(scene, link));
         }
     }

@@ -8,12 +8,14 @@
 
 #include "workspace.h"
 
-// The phases of a tick that come before collision detection, in order. They may allocate, and so
-// may fail. They may change velocities and forces, but must not move a body.
+// The phases of a tick that come before the solver, in order. They may allocate, and so may fail.
+// All but the last come before collision detection, and may change velocities and forces. None may
+// move a body.
 typedef enum nd_prepare_phase {
-    ND_APPLY_GRAVITY, // Set each body's gravity.
-    ND_APPLY_FORCES,  // Add forces, which may depend on gravity.
-    ND_PLAN_MOTION,   // Decide how controlled bodies will move, given those forces.
+    ND_APPLY_GRAVITY,    // Set each body's gravity.
+    ND_APPLY_FORCES,     // Add forces, which may depend on gravity.
+    ND_PLAN_MOTION,      // Decide how controlled bodies will move, given those forces.
+    ND_FIND_CONSTRAINTS, // Find what `substep` will solve. The pairs are up to date.
     ND_PREPARE_PHASE_COUNT
 } nd_prepare_phase;
 
@@ -73,6 +75,8 @@ struct nd_subsystem {
     bool (*prepare[ND_PREPARE_PHASE_COUNT])(void *state, const nd_step *step);
     // Undoes `prepare` when the tick is given up, whether or not this subsystem's turn had come.
     void (*cancel)(void *state, const nd_step *step);
+    // Applies impulses to the solver's velocities, before the joints and the contacts are solved.
+    void (*substep)(void *state, const nd_step *step, nd_substep substep);
     void (*advance[ND_ADVANCE_PHASE_COUNT])(void *state, const nd_step *step);
 };
 

@@ -17,6 +17,9 @@ enum {
     ND_FLAG_STILL = 4,      // The body is so slow that it may sleep even with no support.
     ND_FLAG_KINEMATIC = 8,
     ND_FLAG_FAST = 16, // The body moved far enough that it may have tunnelled through something.
+    // Water holds the body up. For an island, also that it touches a body that is not awake, or is
+    // jointed to one or to the world.
+    ND_FLAG_SUPPORTED = 128,
 };
 
 // The islands that take the same substeps. At level n, each of the world's substeps is split in
@@ -27,6 +30,13 @@ typedef struct nd_substep_level {
     uint64_t colors;                    // Bit n is set if colour n has any batches.
     uint32_t color_ends[ND_COLORS + 1]; // For each of those colours, where its batches end.
 } nd_substep_level;
+
+// One substep of a level. After the last has moved the bodies, subsystems are called once more with
+// `index` equal to `count`.
+typedef struct nd_substep {
+    int level, index, count;
+    float length; // In seconds.
+} nd_substep;
 
 // An entry in the list of the bodies that one body touches.
 typedef struct nd_touching_body {

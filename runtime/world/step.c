@@ -42,15 +42,27 @@ static bool prepare(nd_world *world, const nd_step *step) {
            timed(world, ND_PHASE_CHARACTERS, nd_state_prepare(state, ND_PLAN_MOTION, step)) &&
            timed(world, ND_PHASE_PAIRS, nd_find_pairs(step->tick)) &&
            timed(world, ND_PHASE_CONTACTS, nd_update_contacts(step->tick)) &&
+           timed(world, ND_PHASE_THRUSTERS, nd_state_prepare(state, ND_FIND_CONSTRAINTS, step)) &&
            nd_prepare_events(step->tick, nd_state_max_events(state)) &&
            nd_prepare_solver(step->tick);
+}
+
+// What the solver passes back to the subsystems in each substep.
+typedef struct substep_context {
+    nd_world_state *state;
+    const nd_step *step;
+} substep_context;
+
+static void take_substep(void *context, nd_substep substep) {
+    const substep_context *given = context;
+    nd_state_substep(given->state, given->step, substep);
 }
 
 // The second half of a tick moves the bodies. It cannot fail.
 static void advance(nd_world *world, const nd_step *step) {
     nd_world_state *state = &world->state;
     nd_state_advance(state, ND_BEFORE_SOLVER, step);
-    nd_solve(step->tick);
+    nd_solve(step->tick, (nd_substep_hook){take_substep, &(substep_context){state, step}});
     end_phase(world, ND_PHASE_SOLVER);
 
     nd_state_advance(state, ND_AFTER_SOLVER, step);

@@ -116,6 +116,14 @@ void nd_state_cancel(nd_world_state *state, const nd_step *step) {
     }
 }
 
+void nd_state_substep(nd_world_state *state, const nd_step *step, nd_substep substep) {
+    for (size_t i = 0; i < SUBSYSTEM_COUNT; i++) {
+        if (entries[i].subsystem->substep) {
+            entries[i].subsystem->substep(state_of(state, i), step, substep);
+        }
+    }
+}
+
 void nd_state_advance(nd_world_state *state, nd_advance_phase phase, const nd_step *step) {
     for (size_t i = 0; i < SUBSYSTEM_COUNT; i++) {
         if (entries[i].subsystem->advance[phase]) {

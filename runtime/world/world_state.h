@@ -48,6 +48,7 @@ nd_step nd_state_begin_step(nd_world_state *state, nd_workspace *work, uint32_t 
 uint32_t nd_state_max_events(const nd_world_state *state);
 bool nd_state_prepare(nd_world_state *state, nd_prepare_phase phase, const nd_step *step);
 void nd_state_cancel(nd_world_state *state, const nd_step *step);
+void nd_state_substep(nd_world_state *state, const nd_step *step, nd_substep substep);
 void nd_state_advance(nd_world_state *state, nd_advance_phase phase, const nd_step *step);
 
 #endif

@@ -376,6 +376,15 @@ function native.check_water_fields(fields) end
 ---@param fields table
 function native.check_body_fields(fields) end
 
+---Creates or updates a surface.
+---@param world nil a surface belongs to no world
+---@param fields nadir.SurfaceFields
+---@param surface nadir.Surface?
+---@param declaration userdata?
+---@return nadir.Surface surface
+---@return userdata declaration
+function native.declare_surface(world, fields, surface, declaration) end
+
 ---Raises if a table has a key that `body:thruster` does not take. The values are not checked.
 ---@param fields table
 function native.check_thruster_fields(fields) end

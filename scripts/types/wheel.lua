@@ -1,0 +1,148 @@
+---@meta
+-- Wheels and drivetrains.
+
+---The argument of `body:wheel`, and each of a vehicle class's `wheels`.
+---@class (exact) nadir.WheelFields
+---@field name string? A name for `world:find`.
+---The hub at full droop, in the body's local space. Required, unless a vehicle class inherits it.
+---@field at nadir.Vector?
+---Turns the strut. By default it compresses toward +Y, and the wheel rolls toward -Z.
+---@field mount_rotation nadir.Quat?
+---@field radius number? 0.35 m by default.
+---@field width number? 0.7 × `radius` by default.
+---@field travel number? From full droop to the bump stop; 0.3 m by default.
+---@field frequency number? The natural frequency of the body on its wheels; 1.5 Hz by default.
+---@field damping number? The damping ratio; 0.7 by default. 1 is critical damping.
+---The stiffness of an anti-roll bar to the wheel opposite, as a multiple of the spring's; 0 by
+---default.
+---@field anti_roll number?
+---The peak coefficient of friction on default ground; 1 by default. On other ground it is in
+---proportion to that ground's friction.
+---@field grip number?
+---@field sliding_grip number? The fraction of the peak that is left in a full skid; 0.8 by default.
+---@field peak_slip_ratio number? The slip ratio at which the grip peaks; 0.12 by default.
+---@field peak_slip_angle number? The slip angle at which the grip peaks; 0.12 radians by default.
+---The resisting force over the load; 0 by default. The ground's counts instead if it is more.
+---@field rolling_resistance number?
+---About the axle, in kg·m². By default, that of a ring with 2% of the mass that the wheel carries.
+---@field inertia number?
+---@field steer number? In radians, positive to the right; 0 by default.
+---@field torque number? In N·m, positive forward; 0 by default. A drivetrain's is added to it.
+---@field brake number? The most torque with which the brake resists turning, in N·m; 0 by default.
+---@field abs boolean? Whether the brake eases off before the wheel locks; false by default.
+---Whether the drive torque eases off so that the wheel does not spin; false by default.
+---@field traction_control boolean?
+---The layers that the wheel touches. By default, all that its body collides with.
+---@field ground_layers (string|string[])?
+---@field visible boolean? Whether the wheel is drawn; true by default.
+
+---A wheel, made by `body:wheel`: a suspension strut and a tyre. It is destroyed with its body. Each
+---of the [fields](#wheelfields) that it is made from is also a property that can be set. The others
+---are read-only, and describe the last tick.
+---@class nadir.Wheel
+---@field valid boolean False once the wheel or its body is destroyed.
+---@field world nadir.World The world that the wheel is in.
+---@field body nadir.Body The body that the wheel is on.
+---@field drivetrain nadir.Drivetrain? The drivetrain that turns the wheel, if any.
+---@field grounded boolean Whether the wheel touches the ground.
+---@field ground nadir.Body? The body that the wheel is on.
+---@field ground_surface nadir.Surface? The surface that the wheel is on, if that ground has one.
+---@field load number The ground's push on the wheel along its normal, in N.
+---@field force nadir.Vec3 The ground's whole force on the wheel, in N.
+---@field compression number From 0 at full droop to `travel`, in metres.
+---@field spin number In rad/s, positive forward.
+---The tread's speed less the ground's, over the larger of the two. It is -1 for a locked wheel that
+---moves forward, and up to 1 in wheelspin.
+---@field slip_ratio number
+---@field slip_angle number In radians, positive if the wheel slides to its right.
+---@field contact_point nadir.Vec3 Where the wheel touches the ground. In the air, its bottom.
+---@field contact_normal nadir.Vec3 The ground's normal. In the air, the direction of the strut.
+---@field position nadir.Vec3 The hub, in world space.
+---@field rotation nadir.Quat The wheel's rotation in world space, steered and rolled about its X.
+---@field name string? The name for `world:find`. Can be set.
+---@field at nadir.Vec3 The hub at full droop, in the body's local space. Can be set.
+---@field mount_rotation nadir.Quat The strut's rotation, in the body's local space. Can be set.
+---@field radius number In metres. Can be set.
+---@field width number? In metres, or nil for the default. Can be set.
+---@field travel number In metres. Can be set.
+---@field frequency number In Hz. Can be set.
+---@field damping number The damping ratio. Can be set.
+---@field anti_roll number As a multiple of the spring's stiffness. Can be set.
+---@field grip number The peak coefficient of friction on default ground. Can be set.
+---@field sliding_grip number A fraction of `grip`. Can be set.
+---@field peak_slip_ratio number Where the grip peaks. Can be set.
+---@field peak_slip_angle number Where the grip peaks, in radians. Can be set.
+---@field rolling_resistance number The resisting force over the load. Can be set.
+---@field inertia number? In kg·m², or nil for the default. Can be set.
+---@field steer number In radians, positive to the right. Can be set.
+---@field torque number In N·m, positive forward. Can be set.
+---@field brake number In N·m. Can be set.
+---@field abs boolean Whether the brake is anti-lock. Can be set.
+---@field traction_control boolean Whether wheelspin is prevented. Can be set.
+---@field ground_layers string[]? The layers that the wheel touches, or nil for all. Can be set.
+---@field visible boolean Whether the wheel is drawn. Can be set.
+local Wheel = {}
+
+---Removes the wheel from its body.
+function Wheel:destroy() end
+
+---How a drivetrain shares its torque among its wheels.
+---@alias nadir.Differential
+---| "open" # Every wheel gets the same torque, so one that slips spins away.
+---| "limited" # Up to `locking` of each wheel's torque moves from the faster wheels to the slower.
+---| "locked" # Every wheel has the same spin.
+
+---The argument of `body:drivetrain`, and the `drivetrain` field of a vehicle class.
+---@class (exact) nadir.DrivetrainFields
+---@field name string? A name for `world:find`.
+---The wheels to turn. `body:drivetrain` requires a list of the body's wheels. A vehicle class can
+---list keys of its `wheels`, and by default uses all that are on its hull.
+---@field wheels (nadir.Wheel|integer|string)[]?
+---The engine's peak torque, in N·m. By default, enough for 0.75 g in the default first gear.
+---@field max_torque number?
+---Up to 16 fractions of `max_torque`, at evenly spaced engine speeds from 0 to `max_rpm`;
+---{ 0.6, 0.8, 0.95, 1, 0.95, 0.8 } by default.
+---@field curve number[]?
+---@field idle_rpm number? Below this, the clutch slips; 900 by default.
+---@field max_rpm number? Where the limiter cuts the torque; 6500 by default.
+---The fraction of `max_torque` that resists at `max_rpm`, with no throttle; 0.15 by default.
+---@field engine_braking number?
+---@field gears number[]? Up to 16 forward ratios; { 3.5, 2.2, 1.5, 1.1, 0.85 } by default.
+---@field reverse_gear number? The ratio of reverse; 3.5 by default.
+---@field final_drive number? Multiplies the ratio of every gear; 3.7 by default.
+---Whether the gearbox sets `gear`, and takes a negative throttle as reverse; true by default.
+---@field automatic boolean?
+---@field shift_time number? How long a change of forward gear cuts the torque; 0.15 s by default.
+---@field differential nadir.Differential? The default is "open".
+---@field locking number? For a limited differential, from 0 to 1; 0.5 by default.
+---@field throttle number? From -1 to 1; 0 by default. A manual gearbox ignores its sign.
+---@field gear integer? -1 is reverse, and 0 is neutral; 1 by default.
+
+---A drivetrain, made by `body:drivetrain`: an engine, a gearbox and a differential. It is destroyed
+---with its body. A property is read-only unless it says that it can be set.
+---@class nadir.Drivetrain
+---@field valid boolean False once the drivetrain or its body is destroyed.
+---@field world nadir.World The world that the drivetrain is in.
+---@field body nadir.Body The body that the drivetrain is on.
+---@field rpm number The engine's speed.
+---@field torque number The total torque to the wheels in the last tick, in N·m, positive forward.
+---@field name string? The name for `world:find`. Can be set.
+---@field wheels nadir.Wheel[] The wheels that it turns, oldest first. Can be set.
+---@field throttle number From -1 to 1. Can be set.
+---@field gear integer -1 is reverse, 0 is neutral, and 1 is first. Can be set.
+---@field max_torque number? In N·m, or nil for the default. Can be set.
+---@field curve number[] A copy of the engine's curve. Can be set.
+---@field idle_rpm number Below this, the clutch slips. Can be set.
+---@field max_rpm number Where the limiter cuts the torque. Can be set.
+---@field engine_braking number A fraction of `max_torque`. Can be set.
+---@field gears number[] A copy of the forward ratios. Can be set.
+---@field reverse_gear number The ratio of reverse. Can be set.
+---@field final_drive number Multiplies the ratio of every gear. Can be set.
+---@field automatic boolean Whether the gearbox sets `gear`. Can be set.
+---@field shift_time number In seconds. Can be set.
+---@field differential nadir.Differential How the torque is shared. Can be set.
+---@field locking number For a limited differential, from 0 to 1. Can be set.
+local Drivetrain = {}
+
+---Removes the drivetrain from its body. Its wheels remain, and roll freely.
+function Drivetrain:destroy() end
