@@ -107,3 +107,76 @@ t.scenario(
     end
   end
 )
+
+t.scenario("the plane parks, takes off, turns round, lands and stops", EACH_RATE, function(world)
+  local plane = spawn(world, "plane", 1.35)
+  t.always(function()
+    t.less(1, plane.position.y, "only its wheels touch")
+    t.less(0.5, plane.up.y)
+  end)
+  world:run(3)
+  t.ok(not plane.body.awake)
+  hold(plane, 30, { throttle = 1 })
+  t.less(20, plane.position.y)
+  t.near(plane.position.x, 0, 0.5)
+
+  plane:drive { throttle = 0.7, steer = 1 }
+  for _ = 1, 30 * world.rate do
+    world:step()
+    if plane.forward.x < 0 and plane.forward.z > 0 then
+      break
+    end
+  end
+  t.less(100, plane.position.x, "it has turned right")
+  t.less(0.9, plane.forward.z)
+
+  -- A pilot who comes down at 3 m/s, and flares to 0.7 m/s.
+  local touchdown
+  world:run(90, function()
+    local sink = math.min(0.7 + (plane.position.y - 1.35) / 5, 3)
+    touchdown = touchdown or plane.wheels.left.grounded and plane.velocity
+    plane:drive { brake = 1, pitch = not touchdown and (-sink - plane.velocity.y) * 0.15 or 0 }
+  end)
+  t.less(-2, touchdown.y)
+  t.ok(not plane.body.awake)
+end)
+
+t.scenario("the plane taxis round to the right", function(world)
+  local plane = spawn(world, "plane", 1.35)
+  hold(plane, 6, { throttle = 0.2, steer = 1 })
+  t.less(0.5, plane.forward.x)
+  t.less(0.99, plane.up.y)
+end)
+
+t.scenario("the plane loops, stalls, and levels itself", EACH_RATE, function(world)
+  local plane = spawn(world, "plane", 1000)
+  plane.velocity = vec3(0, 0, -65)
+  t.eventually(function()
+    return plane.up.y < -0.99
+  end, 6, "it goes over the top")
+  hold(plane, 8, { throttle = 1, boost = true, pitch = 1 })
+  hold(plane, 20, {})
+  t.eventually(function()
+    return plane.wings.main.stall > 0.2
+  end, 15, "it stalls")
+  hold(plane, 15, { pitch = 1 })
+  hold(plane, 1, { roll = 1 })
+  hold(plane, 40, {})
+  t.equal(plane.wings.main.stall, 0)
+  t.near(plane.right.y, 0, 0.01)
+  t.less(-plane.velocity.y, plane.velocity:length() / 7)
+end)
+
+t.cases("survives losing its parts", { "plane", "drone", "spaceship" }, function(world, name)
+  local craft = spawn(world, name, 500)
+  hold(craft, 1, { throttle = 1, steer = 1 })
+  for _, list in ipairs { world:thrusters(), world:wings(), world:wheels(), world:flights() } do
+    for _, part in ipairs(list) do
+      part:destroy()
+      world:step()
+    end
+  end
+  local before = craft.velocity
+  world:run(1)
+  t.near(craft.velocity - before, craft.gravity, 1e-3, "it falls freely")
+end)
