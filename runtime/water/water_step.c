@@ -2,8 +2,8 @@
 //
 // The load is fixed through a tick, and would fling a body that is much lighter than the water that
 // it stirs. Such a body is given added mass while the solver runs, as a real one has from the water
-// that moves with it. The forces themselves are never reduced, so drafts, top speeds and the pull
-// on a mooring are the same at every rate, whatever the body carries or is joined to.
+// that moves with it. The forces themselves are never reduced, so a body floats at the same
+// level at every rate, whatever it carries or is joined to.
 #include "water_step.h"
 
 #include "rigid_body.h"

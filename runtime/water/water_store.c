@@ -14,6 +14,7 @@
 
 #define ROW(field) ND_VALUE(nd_water_settings, field)
 const nd_value_row nd_water_setting_rows[] = {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the field is the pointer itself.
     {ROW(volume), .kind = ND_VALUE_CUSTOM, .required = "nadir.box(20, 4, 20)"},
     {ROW(body), .kind = ND_VALUE_CUSTOM},
     {ROW(position), .kind = ND_VALUE_POINT},

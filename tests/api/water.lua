@@ -246,7 +246,7 @@ t.scenario("wakes when the water changes, or when it is struck", function(world)
   sleeps(box, 5)
   water.color, water.density = "#ff0000", 1000
   t.ok(not box.awake, "nothing that it feels has changed")
-  world:body { shape = nadir.sphere(0.05), mass = 0.01, position = { 0, 1, 0 } }
+  world:body { shape = nadir.box(0.1, 0.1, 0.1), mass = 0.01, position = { 0, 1, 0 } }
   world:run(1)
   t.near(box.position.y, 0, 1e-3, "it is held up in the tick in which it is woken")
   sleeps(box, 10)
