@@ -153,7 +153,7 @@ void nd_finish_water(nd_water_store *store, nd_tick tick, const nd_field_store *
             body->rest_time = 0;
             *flags &= (uint8_t)~ND_FLAG_RESTED;
         } else if (wet->floats) {
-            *flags |= ND_FLAG_STILL;
+            *flags |= ND_FLAG_SUPPORTED;
         }
     }
     for (uint32_t i = 0; i < store->moving.count; i++) {

@@ -11,7 +11,8 @@ local RATES = { rates = { 30, 60, 120, 240 } }
 ---@return nadir.Water sea
 local function launch(world)
   local sea = world:water { volume = nadir.box(4000, 40, 4000), position = { 0, -20, 0 } }
-  return world:spawn("vehicles.boat", { position = { 0, 0.3, 0 } }), sea
+  local boat = world:spawn("vehicles.boat", { position = { 0, 0.3, 0 } }) --[[@as nadir.Vehicle]]
+  return boat, sea
 end
 
 t.scenario("floats level, displaces its own mass, and sleeps", RATES, function(world)
