@@ -20,10 +20,10 @@
 ---The fields of a flight controller, which are inherited as `hover` is. It controls the thrusters
 ---that the hover rig does not, unless its `thrusters` field lists their keys.
 ---@field flight (nadir.FlightFields|boolean)?
----@field wheels table<integer|string, table|false>? The fields of `body:wheel`, and `part`.
+---@field wheels table<integer|string, nadir.WheelFields|nadir.OnPart|false>? The wheels.
 ---The fields of a drivetrain, which are inherited as `hover` is. It drives every wheel of its body,
 ---unless its `wheels` field lists their keys.
----@field drivetrain (table|boolean)?
+---@field drivetrain (nadir.DrivetrainFields|boolean)?
 ---@field wings table<integer|string, nadir.WingFields|nadir.OnPart|false>? The wings.
 ---Further fields of `drive`. Each is a name in the list, or a table or a default under its name.
 ---@field controls table<integer|string, string|nadir.ControlFields|number|boolean>?
@@ -143,8 +143,8 @@ function Seat:destroy() end
 ---@field thrusters table<integer|string, nadir.Thruster> The thrusters, under the class's keys.
 ---@field hover nadir.Hover The hover rig, or nil if the class has none.
 ---@field flight nadir.Flight The flight controller, or nil if the class has none.
----@field wheels table<integer|string, any> The wheels, or nil if the class has none.
----@field drivetrain any The drivetrain, or nil if the class has none.
+---@field wheels table<integer|string, nadir.Wheel> The wheels, or nil if the class has none.
+---@field drivetrain nadir.Drivetrain The drivetrain, or nil if the class has none.
 ---@field wings table<integer|string, nadir.Wing> The wings, or nil if the class has none.
 ---@field parts table<integer|string, nadir.Body> Its further bodies, or nil if the class has none.
 ---@field joints table<integer|string, nadir.Joint> The joints, or nil if the class has none.

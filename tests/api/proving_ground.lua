@@ -53,6 +53,41 @@ t.cases(
   end
 )
 
+t.scenario("measures a wheeled vehicle as its tyres and its geometry predict", function()
+  local wheels, wheelbase, lock, push = {}, 3, 0.3, 4
+  for i = 0, 3 do
+    wheels[i + 1] =
+      { at = { i % 2 * 2 - 1, 0, (i // 2 - 0.5) * wheelbase }, abs = true, inertia = 0.1 }
+  end
+  local figures = figures_of(nadir.vehicle {
+    body = {
+      shape = nadir.box(2, 0.1, 4),
+      mass = 1000,
+      drag = 0.1,
+      center_of_mass = { 0, -0.1, 0 },
+    },
+    wheels = wheels,
+    step = function(self)
+      for i, wheel in ipairs(self.wheels) do
+        wheel.torque = self.controls.throttle * push * 1000 / 4 * wheel.radius
+        wheel.brake = self.controls.brake * 3000
+        -- Ackermann's geometry points both front axles at one centre.
+        local tangent = math.tan(i <= 2 and self.controls.steer * lock or 0)
+        wheel.steer = math.atan(tangent / (1 - tangent * wheel.at.x / wheelbase))
+      end
+    end,
+  })
+  local hundred = 100 / 3.6
+  local stop = hundred / 0.1 - G / 0.1 ^ 2 * math.log(1 + 0.1 * hundred / G)
+  -- The middle of the hull is half a wheelbase ahead of the axle that it turns about.
+  local radius = math.sqrt((wheelbase / math.tan(lock)) ^ 2 + (wheelbase / 2) ^ 2)
+  t.near(figures["top speed"].value, push / 0.1, 0.4)
+  t.near(figures["braking distance"].value, 1.05 * stop, 0.05 * stop)
+  t.near(figures["turning circle"].value, 2 * radius, 0.06 * radius)
+  t.near(figures["cornering grip"].value, 0.925, 0.075)
+  t.near(figures["steepest slope"].value, math.deg(math.asin(push / G)), 0.3)
+end)
+
 t.scenario("a figure that does not apply says why", function()
   local function note_of(settings, name)
     local figure = figures_of(

@@ -20,11 +20,7 @@ local function depth_of(class)
       depth = math.max(depth, -body:to_world(corner).y)
     end
   end
-  for _, wheel in
-    ipairs(pcall(function()
-      return world.wheels
-    end) and world:wheels() or {})
-  do
+  for _, wheel in ipairs(world:wheels()) do
     depth = math.max(depth, wheel.radius - wheel.body:to_world(wheel.at).y)
   end
   world:destroy()

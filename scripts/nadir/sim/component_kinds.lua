@@ -23,7 +23,6 @@ local component_kinds = {
 
 for _, kind in ipairs(component_kinds) do
   component_kinds[kind.name] = kind
-  kind.list = require("nadir.native")["declare_" .. kind.name] and kind.list
 end
 
 return component_kinds

@@ -12,6 +12,7 @@ local vehicle_parts = require "nadir.sim.vehicle_parts"
 ---@class nadir.internal.Seat: nadir.Seat
 ---@field record nadir.internal.ClassRecord the vehicle's
 ---@field rider nadir.Character? the character that last took it
+---@field rider_has_class boolean?
 ---@field is_dropped boolean? whether it has been destroyed, or a reload has removed it
 local Seat = { __name = "seat" }
 
@@ -40,18 +41,19 @@ function Seat.__tostring(seat)
 end
 
 ---@param character nadir.Character
----@return any player
-local function player_of(character)
-  return character.player
+---@return boolean whether it was spawned from a class. Reading `player` from any other is an error
+local function has_class(character)
+  return (pcall(function()
+    return character.player
+  end))
 end
 
 ---Gives a vehicle the player of its driver, or its own back once the driver has gone.
 ---@param record nadir.internal.ClassRecord
 function seats.lend_player(record)
   local instance, driver = record.instance, record.driver_seat and occupant_of(record.driver_seat)
-  -- A character that has no class has no field `player` either.
-  local has_player, player = pcall(player_of, driver)
-  if has_player and player then
+  local player = driver and record.driver_seat.rider_has_class and driver.player
+  if player then
     record.own_player = record.own_player or { instance.player }
     instance.player = player
   elseif record.own_player then
@@ -102,7 +104,7 @@ methods.enter = native.api_function(function(seat, character)
   for _, other in pairs(seat.record.seats) do
     other.rider = other.rider ~= character and other.rider or nil
   end
-  seat.rider = character
+  seat.rider, seat.rider_has_class = character, has_class(character)
   seats.lend_player(seat.record)
 end)
 

@@ -1,5 +1,6 @@
 -- A vehicle's parts, which are its bodies other than the hull, and the joints between them all.
 
+local assembly = require "nadir.sim.assembly"
 local body_data = require "nadir.sim.body_data"
 local check = require "nadir.util.check"
 local core = require "nadir.core"
@@ -146,7 +147,9 @@ end
 ---@return boolean whether a part is new, or has a new place
 local function declare_parts(record, written, hull_fields)
   local instance, before, now, has_moved = record.instance, record.made.parts, {}, false
-  local origin, rotation = hull_fields.position or ZERO, hull_fields.rotation or IDENTITY
+  local origin = assembly.check_vector("body", "position", hull_fields.position or ZERO)
+  local rotation = hull_fields.rotation or IDENTITY
+  check.type("body", "rotation", rotation, "quat")
   record.made.parts = check.merge(before) -- If a part fails, the new ones can then be destroyed.
   for key, own in pairs(written) do
     local old = before and before[key]

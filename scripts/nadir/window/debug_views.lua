@@ -8,8 +8,17 @@ local shipped = require "nadir.loader.shipped"
 local debug_views = {}
 
 -- In the order of their keys, from Alt+1.
-debug_views.NAMES =
-  { "colliders", "contacts", "sleep", "probes", "thrusters", "fields", "joints", "wheels", "wings" }
+debug_views.NAMES = {
+  "colliders",
+  "contacts",
+  "sleep",
+  "probes",
+  "thrusters",
+  "fields",
+  "joints",
+  "wheels",
+  "fluids",
+}
 
 -- These limits keep a large level readable and quick to draw. Distances are in metres.
 local MAX_DISTANCE = 80
@@ -43,7 +52,7 @@ local COLORS = {
 
 -- The lines of these views show through bodies.
 local IS_SEE_THROUGH =
-  { contacts = true, probes = true, thrusters = true, joints = true, wheels = true, wings = true }
+  { contacts = true, probes = true, thrusters = true, joints = true, wheels = true, fluids = true }
 
 -- Probes and fields are drawn by shipped scripts. Those are loaded here, apart from any level.
 local gizmo_modules = module_set.new()
@@ -223,22 +232,29 @@ end
 function views.wheels(draw, world, _, eye)
   for _, wheel in ipairs(nearby_components(world:wheels(), eye)) do
     local body = wheel.body
-    local droop = body:to_world(wheel.at)
-    local hub = droop + body.up * wheel.compression
-    draw:line(droop, droop + body.up * wheel.travel, COLORS.ray_miss)
+    local droop, strut = body:to_world(wheel.at), body.rotation * wheel.mount_rotation * { 0, 1, 0 }
+    local hub = droop + strut * wheel.compression
+    draw:line(droop, droop + strut * wheel.travel, COLORS.ray_miss)
     draw_cross(draw, hub, 0.1, wheel.grounded and COLORS.ray_hit or COLORS.ray_miss)
     if wheel.grounded then
-      -- The wheel reports its last tick, and the body is drawn between two ticks.
-      local point, normal = hub + (wheel.contact_point - wheel.position), wheel.contact_normal
-      local load = normal * wheel.force:dot(normal)
+      -- `contact_point` is of the last tick, and would lag a body that is drawn between two ticks.
+      local normal = wheel.contact_normal
+      local point, load = hub - normal * wheel.radius, normal * wheel.load
       draw_force(draw, body, point, load * WHEEL_FORCE_SCALE, COLORS.load)
       draw_force(draw, body, point, (wheel.force - load) * WHEEL_FORCE_SCALE, COLORS.grip)
     end
   end
 end
 
--- Each wing has its span and its force, which turn red when it stalls.
-function views.wings(draw, world, _, eye)
+-- A body in water has its buoyancy and drag. A wing has its span and force, in red if it stalls.
+function views.fluids(draw, world, bodies, eye)
+  for _, body in ipairs(bodies) do
+    local forces = body:water_forces()
+    if forces then
+      draw_force(draw, body, forces.center, forces.buoyancy, COLORS.load)
+      draw_force(draw, body, forces.center, forces.drag, COLORS.grip)
+    end
+  end
   for _, wing in ipairs(nearby_components(world:wings(), eye)) do
     local body = wing.body
     local center, color = body:to_world(wing.at), wing.stall > 0.5 and COLORS.stall or COLORS.lift
