@@ -65,7 +65,7 @@ function flying.accelerate(vehicle, linear, angular)
   local body = vehicle.body
   local axes, inertia = body.inertia_rotation, body.inertia
   -- Euler's equations, about the principal axes. The cross product cancels the gyroscopic torque.
-  local spin = (body.rotation * axes):inverse() * body.angular_velocity
+  local spin = (body.rotation * axes):inverse() * body.angular_velocity --[[@as nadir.Vec3]]
   local torque = inertia * (axes:inverse() * angular) + spin:cross(inertia * spin)
   vehicle.flight:demand(linear * body.mass, axes * torque)
 end

@@ -43,9 +43,9 @@ local Plane = nadir.vehicle {
   },
   thrusters = { engine = { at = { 0, 0, -2.4 }, direction = { 0, 0, -1 }, max_force = 5400 } },
   wheels = {
-    nose = { at = { 0, -1.1, -1.8 }, radius = 0.25, frequency = 2 },
-    left = { at = { -1.4, -1.1, 0.45 }, radius = 0.25, frequency = 2 },
-    right = { at = { 1.4, -1.1, 0.45 }, radius = 0.25, frequency = 2 },
+    nose = { at = { 0, -1.1, -1.8 }, radius = 0.25, rolling_resistance = 0.02 },
+    left = { at = { -1.4, -1.1, 0.45 }, radius = 0.25, rolling_resistance = 0.02 },
+    right = { at = { 1.4, -1.1, 0.45 }, radius = 0.25, rolling_resistance = 0.02 },
   },
   controls = { "pitch", "roll" },
   seats = { driver = { at = { 0, -0.5, -0.3 }, exit = { -1.5, -1.2, -1.5 } } },
@@ -61,7 +61,9 @@ local Plane = nadir.vehicle {
     bank_deg = 45, -- the bank at full `steer`
     levelling = 2, -- how much stick it applies for each radian away from that bank
     pitch_damping = 0.8, -- how much stick it applies against each radian of climb or dive
+    cruise_speed = 55, -- m/s: below this, the throttle also pulls the stick back
     wheel_steering = 0.5, -- rad at full `steer`, at a standstill
+    tracking = 2, -- rad of steering against each rad/s of swerve, as in a crosswind
     wheel_brake = 450, -- N m on each main wheel
   },
 
@@ -73,7 +75,7 @@ local Plane = nadir.vehicle {
       local bite = math.max(1 - airspeed / settings.propeller_speed, 0)
       engine.throttle = math.max(controls.throttle, 0) * power * bite
     end
-    self:fly(self:taxi(airspeed))
+    self:fly(airspeed, self:taxi())
   end,
 }
 
@@ -87,45 +89,72 @@ local function set(part, property, value)
   end
 end
 
+---@param value number
+---@param most number
+---@return number value clamped to within `most` of 0
+local function limit(value, most)
+  return math.max(math.min(value, most), -most)
+end
+
+---Adds an assist to a control, as far as the pilot is not using that control.
+---@param pilot number
+---@param assist number
+---@return number
+local function assisted(pilot, assist)
+  return pilot + (1 - math.abs(pilot)) * limit(assist, 1)
+end
+
 ---Steers and brakes the wheels. With the throttle closed at a crawl, it sets the parking brake.
 ---@param self nadir.Vehicle
----@param airspeed number
 ---@return boolean grounded
-function Plane.taxi(self, airspeed)
+function Plane.taxi(self)
   local controls, settings, wheels = self.controls, self.settings, self.wheels
-  local grounded = false
+  local grounded, speed = false, 0.0
   for _, wheel in ipairs { wheels.left, wheels.right } do
-    if wheel.valid then
-      local parked = controls.throttle <= 0 and math.abs(wheel.spin) * wheel.radius < 1
-      wheel.brake = (parked and wheel.grounded and 1 or controls.brake) * settings.wheel_brake
-      grounded = grounded or wheel.grounded
+    if wheel.valid and wheel.grounded then
+      grounded, speed = true, math.abs(wheel.spin) * wheel.radius
     end
   end
-  set(wheels.nose, "steer", controls.steer * settings.wheel_steering / (1 + (airspeed / 6) ^ 2))
+  local parked = grounded and controls.throttle <= 0 and speed < 1
+  set(wheels.left, "brake", (parked and 1 or controls.brake) * settings.wheel_brake)
+  set(wheels.right, "brake", (parked and 1 or controls.brake) * settings.wheel_brake)
+  local swerve = speed > 1 and self.angular_velocity:dot(self.up) * (1 - math.abs(controls.steer))
+    or 0
+  local steer = controls.steer * settings.wheel_steering / (1 + (speed / 6) ^ 2)
+  set(wheels.nose, "steer", steer + limit(swerve * settings.tracking, 0.1))
   return grounded
 end
 
----Moves the control surfaces. Whatever part of the stick the pilot is not using steadies the plane.
+---Moves the control surfaces.
 ---@param self nadir.Vehicle
+---@param airspeed number
 ---@param grounded boolean
-function Plane.fly(self, grounded)
+function Plane.fly(self, airspeed, grounded)
   local controls, settings, wings = self.controls, self.settings, self.wings
-  local up = (-self.gravity):normalized(self.up)
-  local bank, climb = math.atan(-self.right:dot(up), self.up:dot(up)), self.forward:dot(up)
-  local function stick(pilot, assist)
-    return pilot + (1 - math.abs(pilot)) * math.max(math.min(assist, 1), -1)
+  local roll, pitch = 0.0, 0.0
+  if not grounded then
+    local up = (-self.gravity):normalized(self.up)
+    local bank = math.atan(-self.right:dot(up), self.up:dot(up))
+    -- The wings are not levelled while the pilot pulls or pushes, so that the plane can loop.
+    roll = (controls.steer * math.rad(settings.bank_deg) - bank)
+      * settings.levelling
+      * math.max(1 - math.abs(controls.pitch), math.abs(controls.steer))
+    -- A bank tilts the lift, so it takes more of that to hold the height. The flaps add lift.
+    pitch = 0.3 * math.sin(bank) ^ 2
+      - 0.1 * controls.brake
+      - self.forward:dot(up) * settings.pitch_damping
   end
-  -- The wings are not levelled while the pilot pulls or pushes, so that the plane can loop.
-  local wanted_bank = grounded and 0 or controls.steer * math.rad(settings.bank_deg)
-  local roll = (wanted_bank - bank)
-    * settings.levelling
-    * math.max(1 - math.abs(controls.pitch), math.abs(controls.steer))
-  -- A bank tilts the lift, so it takes more of that to hold the height. The flaps add lift.
-  local pitch = 0.3 * math.sin(bank) ^ 2 - 0.1 * controls.brake - climb * settings.pitch_damping
-  set(wings.main, "aileron", stick(controls.roll, roll) * settings.ailerons)
+  pitch = pitch
+    + 0.9 * math.max(controls.throttle, 0) * math.max(1 - airspeed / settings.cruise_speed, 0)
+  set(wings.main, "aileron", assisted(controls.roll, roll) * settings.ailerons)
   set(wings.main, "deflection", controls.brake * settings.flaps)
-  set(wings.tail, "deflection", -stick(controls.pitch, pitch) * settings.elevator)
-  set(wings.fin, "deflection", -controls.steer * settings.rudder)
+  set(wings.tail, "deflection", -assisted(controls.pitch, pitch) * settings.elevator)
+  -- On the runway, the rudder keeps a crosswind from swinging the nose into it.
+  local rudder = controls.steer * settings.rudder
+  if grounded and airspeed > 15 and wings.fin.valid then
+    rudder = rudder + limit(1.5 * wings.fin.angle_of_attack, 0.5)
+  end
+  set(wings.fin, "deflection", -limit(rudder, 1))
 end
 
 return Plane

@@ -141,6 +141,18 @@ t.scenario("the plane parks, takes off, turns round, lands and stops", EACH_RATE
   t.ok(not plane.body.awake)
 end)
 
+t.scenario("the plane sleeps in a crosswind, and takes off within 400 m", EACH_RATE, function(world)
+  local plane = spawn(world, "plane", 1.35)
+  world.wind = vec3(5, 0, 0)
+  world:run(4)
+  t.ok(not plane.body.awake)
+  t.always(function()
+    t.ok(plane.position.y > 3 or plane.position.z > -400 and plane.forward.z < -0.9)
+  end)
+  hold(plane, 30, { throttle = 1 })
+  t.less(30, plane.position.y)
+end)
+
 t.scenario("the plane taxis round to the right", function(world)
   local plane = spawn(world, "plane", 1.35)
   hold(plane, 6, { throttle = 0.2, steer = 1 })
