@@ -24,6 +24,7 @@ static const nd_value_row state_rows[] = {
     {STATE(load), .kind = ND_VALUE_NUMBER},
     {STATE(compression), .kind = ND_VALUE_NUMBER},
     {STATE(spin), .kind = ND_VALUE_NUMBER},
+    {STATE(speed), .kind = ND_VALUE_NUMBER},
     {STATE(slip_ratio), .kind = ND_VALUE_NUMBER},
     {STATE(slip_angle), .kind = ND_VALUE_NUMBER},
     {0},

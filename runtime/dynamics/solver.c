@@ -261,8 +261,11 @@ static void take_substeps(nd_tick tick, int number, nd_substep_hook hook) {
             run_on_bodies(&bodies, level->end_body, nd_integrate_velocities);
             run_on_bodies(&shared, work->awake.count, nd_integrate_velocities);
         }
-        hook.call(hook.context, (nd_substep){number, substep, count, bodies.substep});
+        hook.call(hook.context,
+                  (nd_substep){ND_BEFORE_JOINTS, number, substep, count, bodies.substep});
         nd_solve_joints(&joints);
+        hook.call(hook.context,
+                  (nd_substep){ND_BEFORE_CONTACTS, number, substep, count, bodies.substep});
         run_stage(work, level, &job, ND_STAGE_SOLVE);
         nd_solve_struck_joints(&joints);
         run_on_bodies(&bodies, level->end_body, nd_integrate_positions);
@@ -271,7 +274,7 @@ static void take_substeps(nd_tick tick, int number, nd_substep_hook hook) {
         nd_relax_joints(&joints);
         run_stage(work, level, &job, substep + 1 < count ? ND_STAGE_RELAX : ND_STAGE_FINISH);
     }
-    hook.call(hook.context, (nd_substep){number, count, count, bodies.substep});
+    hook.call(hook.context, (nd_substep){ND_AFTER_SUBSTEPS, number, count, count, bodies.substep});
     if (may_bounce) {
         run_on_bodies(&bodies, level->end_body, nd_recall_velocities);
         run_on_bodies(&shared, work->awake.count, nd_recall_velocities);

@@ -8,7 +8,7 @@
 // memory, and changes no body.
 bool nd_prepare_solver(nd_tick tick);
 
-// A function that the solver calls in each substep, before it solves joints and contacts.
+// A function that the solver calls at each nd_substep_stage.
 typedef struct nd_substep_hook {
     void (*call)(void *context, nd_substep substep);
     void *context;

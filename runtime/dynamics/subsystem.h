@@ -75,7 +75,7 @@ struct nd_subsystem {
     bool (*prepare[ND_PREPARE_PHASE_COUNT])(void *state, const nd_step *step);
     // Undoes `prepare` when the tick is given up, whether or not this subsystem's turn had come.
     void (*cancel)(void *state, const nd_step *step);
-    // Applies impulses to the solver's velocities, before the joints and the contacts are solved.
+    // Is called at each nd_substep_stage, and may apply impulses to the solver's velocities.
     void (*substep)(void *state, const nd_step *step, nd_substep substep);
     void (*advance[ND_ADVANCE_PHASE_COUNT])(void *state, const nd_step *step);
 };

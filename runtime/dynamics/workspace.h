@@ -31,9 +31,16 @@ typedef struct nd_substep_level {
     uint32_t color_ends[ND_COLORS + 1]; // For each of those colours, where its batches end.
 } nd_substep_level;
 
-// One substep of a level. After the last has moved the bodies, subsystems are called once more with
-// `index` equal to `count`.
+// The moments in the solver at which subsystems are called.
+typedef enum nd_substep_stage {
+    ND_BEFORE_JOINTS,   // Gravity and forces have been added to the velocities.
+    ND_BEFORE_CONTACTS, // The joints have been solved.
+    ND_AFTER_SUBSTEPS,  // The last substep has moved the bodies.
+} nd_substep_stage;
+
+// One substep of a level.
 typedef struct nd_substep {
+    nd_substep_stage stage;
     int level, index, count;
     float length; // In seconds.
 } nd_substep;

@@ -173,6 +173,10 @@ bool nd_batches_add_sphere(nd_mesh_batches *batches, nd_instance instance) {
     return add_instance(batches, SPHERE_KEY, NULL, &instance, true);
 }
 
+bool nd_batches_add_cylinder(nd_mesh_batches *batches, nd_instance instance) {
+    return add_instance(batches, CYLINDER_KEY, NULL, &instance, true);
+}
+
 bool nd_batches_add_shape(nd_mesh_batches *batches, const nd_shape *shape, nd_instance instance,
                           bool visible) {
     nd_shape_info info = nd_shape_describe(shape);

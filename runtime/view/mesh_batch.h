@@ -40,8 +40,10 @@ void nd_batches_clear(nd_mesh_batches *batches);
 bool nd_batches_add_shape(nd_mesh_batches *batches, const nd_shape *shape, nd_instance instance,
                           bool visible);
 
-// Adds an instance of a sphere of radius 1. Returns false if there is no memory.
+// Each of these adds an instance of a shape that reaches from -1 to 1 on each axis. The cylinder's
+// axis is Y. They return false if there is no memory.
 bool nd_batches_add_sphere(nd_mesh_batches *batches, nd_instance instance);
+bool nd_batches_add_cylinder(nd_mesh_batches *batches, nd_instance instance);
 
 // Sends the frame's instances to the GPU, and deletes the meshes that are not in use.
 void nd_batches_upload(nd_mesh_batches *batches);

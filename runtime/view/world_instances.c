@@ -1,7 +1,9 @@
-// Reads bodies and thrusters from a world, and makes instances of them relative to the camera.
+// Reads bodies, wheels and thrusters from a world, and makes instances of them relative to the
+// camera.
 #include "world_instances.h"
 
 #include "nadir/thruster.h"
+#include "nadir/wheel.h"
 
 #include <cglm/cglm.h>
 
@@ -80,6 +82,36 @@ static bool add_body(nd_mesh_batches *batches, drawn_body *body, bool visible) {
     return ok;
 }
 
+// Adds a wheel: a tyre, and a hub in the body's colour. The hub is oval, to show the wheel turning.
+static bool add_wheel(nd_mesh_batches *batches, const nd_frame *frame, nd_wheel wheel) {
+    nd_wheel_settings settings;
+    nd_wheel_state state;
+    nd_body_settings body;
+    nd_pose pose;
+    if (!nd_wheel_get(frame->world, wheel, &settings, &state, NULL) ||
+        !nd_body_get_settings(frame->world, state.body, &body, NULL) ||
+        !nd_wheel_get_pose(frame->world, wheel, frame->blend, &pose, NULL)) {
+        return false;
+    }
+    // A quarter turn about Z puts the cylinder's axis on the axle.
+    nd_quat q = pose.rotation;
+    versor rotation;
+    glm_quat_mul((versor){q.x, q.y, q.z, q.w}, (versor){0, 0, GLM_SQRT1_2f, GLM_SQRT1_2f},
+                 rotation);
+    nd_point at = pose.position, camera = frame->camera.position;
+    float radius = settings.radius, half_width = nd_wheel_width(&settings) / 2;
+    nd_instance tyre = {{(float)(at.x - camera.x), (float)(at.y - camera.y),
+                         (float)(at.z - camera.z)},
+                        {rotation[0], rotation[1], rotation[2], rotation[3]},
+                        {radius, half_width, radius},
+                        .color = {0.16f, 0.16f, 0.18f}},
+                hub = tyre;
+    hub.scale = (nd_vec3){0.65f * radius, 1.05f * half_width, 0.4f * radius};
+    hub.color = body.color;
+    return !settings.visible || body.hidden ||
+           (nd_batches_add_cylinder(batches, tyre) && nd_batches_add_cylinder(batches, hub));
+}
+
 bool nd_collect_bodies(nd_mesh_batches *batches, const nd_frame *frame, mat4 to_clip, mat4 to_sun) {
     vec4 view[6], sun[6];
     glm_frustum_planes(to_clip, view);
@@ -92,6 +124,11 @@ bool nd_collect_bodies(nd_mesh_batches *batches, const nd_frame *frame, mat4 to_
         }
         bool shown = !body.settings.hidden && (!body.settings.sensor || body.settings.visual);
         if (shown && !add_body(batches, &body, in_frustum(view, &body) || in_frustum(sun, &body))) {
+            return false;
+        }
+    }
+    for (nd_wheel wheel = {0}; nd_wheel_next(frame->world, &wheel);) {
+        if (!add_wheel(batches, frame, wheel)) {
             return false;
         }
     }

@@ -127,6 +127,7 @@ ND_INLINE void nd_solve_tyre(nd_wheel_contact *contact, float along, float acros
     if (contact->reaction > 0) {
         stiffness = nd_stable_stiffness(contact, stiffness, damper, substep);
     }
+    contact->carcass = stiffness;
     float give = 1 / (damper + substep * stiffness);
 
     float peak = contact->friction * contact->load,

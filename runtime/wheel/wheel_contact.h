@@ -12,6 +12,7 @@ typedef struct nd_hull {
     uint32_t body;
     uint32_t count; // The number of wheels.
     struct nd_wheel_contact *contacts;
+    bool has_joints;
     bool on_dynamic_ground; // If so, the hull is not solved in parallel with others.
     bool stays_awake;       // Whether a wheel is turning, or is about to.
 } nd_hull;
@@ -45,7 +46,8 @@ typedef struct nd_wheel_contact {
     nd_vec3 normal, forward, right;
     nd_vec3 arm, ground_arm; // From each body's centre to the contact point.
     float cosine;            // Between the normal and the strut.
-    float separation;        // The two bodies' displacement along the normal, before the substep.
+    nd_vec3 displacement;    // Of the contact point over the ground, before the substep.
+    float carcass;           // The stiffness of the tyre, or 0 if it has no grip.
     // The change in the contact point's velocity for a unit impulse, along the normal; and along,
     // across, and from one to the other of the tyre's two directions.
     float normal_response, tyre_response[3];

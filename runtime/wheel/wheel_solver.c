@@ -74,10 +74,9 @@ ND_INLINE nd_vec3 contact_velocity(const hull_motion *hull, const nd_wheel_conta
                            hull->work->velocities.items);
 }
 
-ND_INLINE float separation_of(const hull_motion *hull, const nd_wheel_contact *contact) {
-    return nd_dot(contact->normal,
-                  relative_motion(hull, contact, hull->displacement.linear,
-                                  hull->displacement.angular, hull->work->displacements.items));
+ND_INLINE nd_vec3 contact_displacement(const hull_motion *hull, const nd_wheel_contact *contact) {
+    return relative_motion(hull, contact, hull->displacement.linear, hull->displacement.angular,
+                           hull->work->displacements.items);
 }
 
 static nd_spatial_vector ground_response(const hull_motion *hull, const nd_wheel_contact *contact,
@@ -94,6 +93,14 @@ ND_INLINE void apply_impulses(hull_motion *hull) {
     hull->angular =
         nd_add(hull->angular, nd_sym_apply(&hull->inverse_inertia, hull->angular_impulse));
     hull->impulse = hull->angular_impulse = ND_ZERO;
+}
+
+ND_INLINE void store_hull(hull_motion *motion, const nd_hull *hull) {
+    uint32_t slot = motion->slots[hull->body];
+    const nd_spatial_vector *before = &motion->work->velocities.items[slot];
+    apply_impulses(motion);
+    change_velocity(motion->work, slot, nd_sub(motion->linear, before->linear),
+                    nd_sub(motion->angular, before->angular));
 }
 
 // Dynamic ground feels the impulse at once, and the hull at the next apply_impulses.
@@ -137,11 +144,21 @@ static void measure_responses(const hull_motion *hull, nd_wheel_contact *contact
     contact->tyre_response[2] = nd_dot(forward, contact->right);
 }
 
-// Compresses a strut by as much as the bodies closed in the last substep.
-ND_INLINE void compress(const hull_motion *hull, const nd_wheel_contact *contact, float substep) {
-    contact->wheel->compression +=
-        (contact->separation - separation_of(hull, contact) + contact->rise * substep) /
-        contact->cosine;
+// Compresses a strut by as much as the bodies closed in the last substep. Where a contact or a
+// joint moved the tyre otherwise than its own solve expected, the carcass takes up the difference,
+// so that a parked wheel cannot creep.
+ND_INLINE void follow_motion(const hull_motion *hull, const nd_wheel_contact *contact,
+                             float substep) {
+    nd_wheel_record *wheel = contact->wheel;
+    nd_vec3 moved = nd_sub(contact_displacement(hull, contact), contact->displacement);
+    wheel->compression +=
+        (contact->rise * substep - nd_dot(moved, contact->normal)) / contact->cosine;
+    nd_tyre *tyre = &wheel->tyre;
+    moved = nd_add_scaled(moved, contact->belt_velocity, -substep);
+    tyre->spring[0] +=
+        contact->carcass * (nd_dot(moved, contact->forward) - tyre->speed[0] * substep);
+    tyre->spring[1] +=
+        contact->carcass * (nd_dot(moved, contact->right) - tyre->speed[1] * substep);
 }
 
 static nd_vec3 turn_by(nd_vec3 vector, nd_vec3 rotation) {
@@ -178,7 +195,7 @@ ND_INLINE void place_contact(const hull_motion *hull, const nd_mat3 *axes, nd_ve
                                 wheel->compression);
     contact->arm = nd_sub(hub, nd_contact_to_hub(&shape, normal));
     contact->ground_arm = nd_add(from_ground, contact->arm);
-    contact->separation = separation_of(hull, contact);
+    contact->displacement = contact_displacement(hull, contact);
 }
 
 ND_INLINE nd_vec3 tyre_impulse(const nd_wheel_contact *contact, float along, float across) {
@@ -200,12 +217,12 @@ static void begin_tick(nd_wheel_contact *contact) {
     contact->load = 0;
 }
 
-// Places the contacts for a substep, and warm-starts them.
-ND_INLINE void begin_substep(hull_motion *motion, const nd_rigid_body *body, const nd_hull *hull,
-                             nd_substep substep) {
+void nd_warm_start_wheels(nd_tick tick, const nd_hull *hull, nd_substep substep) {
+    const nd_rigid_body *body = &tick.scene->bodies.items[hull->body];
+    hull_motion motion = load_hull(tick, hull);
     nd_mat3 axes = nd_matrix(nd_quat_add_rotation(
         body->pose.rotation,
-        nd_add_scaled(motion->displacement.angular, motion->angular, substep.length / 2)));
+        nd_add_scaled(motion.displacement.angular, motion.angular, substep.length / 2)));
     for (nd_wheel_contact *contact = hull->contacts; contact < hull->contacts + hull->count;
          contact++) {
         const nd_wheel_record *wheel = contact->wheel;
@@ -218,18 +235,18 @@ ND_INLINE void begin_substep(hull_motion *motion, const nd_rigid_body *body, con
             continue;
         }
         if (substep.index > 0) {
-            compress(motion, contact, substep.length);
+            follow_motion(&motion, contact, substep.length);
         }
-        place_contact(motion, &axes, body->local_center, contact, substep);
+        place_contact(&motion, &axes, body->local_center, contact, substep);
         if (substep.index == 0) {
-            measure_responses(motion, contact);
+            measure_responses(&motion, contact);
         }
         contact->load = wheel->last_load * substep.length;
         contact->impulse[0] = wheel->tyre.force[0] * substep.length;
         contact->impulse[1] = wheel->tyre.force[1] * substep.length;
-        add_impulse(motion, contact, whole_impulse(contact));
+        add_impulse(&motion, contact, whole_impulse(contact));
     }
-    apply_impulses(motion);
+    store_hull(&motion, hull);
 }
 
 ND_INLINE void solve_strut(hull_motion *hull, nd_wheel_contact *contact, float substep) {
@@ -253,7 +270,7 @@ static void spin_freely(nd_wheel_contact *contact, float brake, float substep) {
         spin = nd_clamp(spin, -limit, limit);
     }
     wheel->tyre = (nd_tyre){.spin = spin - nd_clamp(spin, -slowing, slowing)};
-    contact->impulse[0] = contact->impulse[1] = 0;
+    contact->impulse[0] = contact->impulse[1] = contact->carcass = 0;
 }
 
 ND_INLINE void solve_wheel(hull_motion *hull, nd_wheel_contact *contact, float brake,
@@ -288,8 +305,6 @@ void nd_solve_wheels(const nd_wheel_store *store, nd_tick tick, const nd_hull *h
     const nd_rigid_body *body = &tick.scene->bodies.items[hull->body];
     nd_wheel_contact *end = hull->contacts + hull->count;
     hull_motion motion = load_hull(tick, hull);
-    nd_vec3 linear = motion.linear, angular = motion.angular;
-    begin_substep(&motion, body, hull, substep);
     for (nd_wheel_contact *contact = hull->contacts; contact < end; contact++) {
         if (contact->ground != ND_NONE) {
             solve_strut(&motion, contact, substep.length);
@@ -307,10 +322,8 @@ void nd_solve_wheels(const nd_wheel_store *store, nd_tick tick, const nd_hull *h
         wheel->angle += wheel->tyre.spin * substep.length;
         wheel->last_load = contact->load / substep.length;
     }
-    apply_impulses(&motion);
     nd_solve_differentials(store, hull, substep.length);
-    change_velocity(tick.work, motion.slots[hull->body], nd_sub(motion.linear, linear),
-                    nd_sub(motion.angular, angular));
+    store_hull(&motion, hull);
 }
 
 void nd_finish_wheels(nd_tick tick, nd_hull *hull, float substep) {
@@ -327,7 +340,7 @@ void nd_finish_wheels(nd_tick tick, nd_hull *hull, float substep) {
         if (contact->ground == ND_NONE) {
             wheel->compression = contact->end_compression;
         } else {
-            compress(&motion, contact, substep);
+            follow_motion(&motion, contact, substep);
             if (contact->ground_turns) {
                 uint32_t slot = motion.slots[contact->ground];
                 wheel->normal =

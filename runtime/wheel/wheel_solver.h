@@ -4,7 +4,10 @@
 
 #include "wheel_contact.h"
 
-// Applies the wheels' impulses for one substep, to the hull and to any dynamic ground.
+// Places the wheels for a substep, and applies the last substep's forces again.
+void nd_warm_start_wheels(nd_tick tick, const nd_hull *hull, nd_substep substep);
+
+// Corrects those forces, on the hull and on any dynamic ground.
 void nd_solve_wheels(const nd_wheel_store *store, nd_tick tick, const nd_hull *hull,
                      nd_substep substep);
 

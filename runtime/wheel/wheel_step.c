@@ -119,7 +119,8 @@ static bool list_hulls(nd_tick tick, nd_wheel_store *store) {
             !nd_is_dynamic(&tick.scene->bodies.items[body])) {
             continue;
         }
-        nd_hull hull = {body, .contacts = store->contacts.items + store->contacts.count};
+        nd_hull hull = {body, .has_joints = tick.scene->bodies.items[body].first_joint != ND_NONE,
+                        .contacts = store->contacts.items + store->contacts.count};
         ND_EACH_WHEEL (index, store, body) {
             hull.contacts[hull.count++].wheel = nd_wheel_at(store, index);
         }
@@ -174,6 +175,26 @@ static void notice_velocity_jump(const nd_scene *scene, const nd_hull *hull) {
     }
 }
 
+// A joint must feel the wheels' forces before it is solved, and the wheels must feel the joint's.
+// A hull with no joint near it takes both of its steps at once, while its data are in the cache.
+static void solve_hull(const hull_loop *loop, nd_hull *hull) {
+    nd_substep substep = loop->substep;
+    if (substep.stage == ND_AFTER_SUBSTEPS) {
+        nd_finish_wheels(loop->tick, hull, substep.length);
+        return;
+    }
+    if (substep.stage ==
+        (hull->has_joints || hull->on_dynamic_ground ? ND_BEFORE_JOINTS : ND_BEFORE_CONTACTS)) {
+        if (substep.index == 0) {
+            notice_velocity_jump(loop->tick.scene, hull);
+        }
+        nd_warm_start_wheels(loop->tick, hull, substep);
+    }
+    if (substep.stage == ND_BEFORE_CONTACTS) {
+        nd_solve_wheels(loop->store, loop->tick, hull, substep);
+    }
+}
+
 static void solve_block(void *context, nd_block block) {
     const hull_loop *loop = context;
     for (uint32_t i = block.begin; i < block.end; i++) {
@@ -182,14 +203,7 @@ static void solve_block(void *context, nd_block block) {
             nd_level_of(loop->tick.work, hull->body) != loop->substep.level) {
             continue;
         }
-        if (loop->substep.index == 0) {
-            notice_velocity_jump(loop->tick.scene, hull);
-        }
-        if (loop->substep.index < loop->substep.count) {
-            nd_solve_wheels(loop->store, loop->tick, hull, loop->substep);
-        } else {
-            nd_finish_wheels(loop->tick, hull, loop->substep.length);
-        }
+        solve_hull(loop, hull);
     }
 }
 

@@ -63,6 +63,7 @@ static void describe_contact(const nd_rigid_body *hull, const nd_wheel_record *w
     state->contact_point = nd_offset(hull->pose.position,
                                      nd_sub(hub, nd_contact_to_hub(&shape, state->contact_normal)));
     if (!state->grounded) {
+        state->speed = state->spin * settings->radius;
         return;
     }
     state->ground_subshape = wheel->ground_subshape;
@@ -71,6 +72,7 @@ static void describe_contact(const nd_rigid_body *hull, const nd_wheel_record *w
     const float *speed = wheel->tyre.speed;
     float tread = wheel->tyre.spin * settings->radius,
           ground_speed = nd_max(fabsf(speed[0]), MIN_REPORTED_SPEED);
+    state->speed = speed[0];
     state->slip_ratio = nd_clamp((tread - speed[0]) / nd_max(ground_speed, fabsf(tread)), -1, 1);
     state->slip_angle = (float)nd_atan2(speed[1], ground_speed);
 }

@@ -212,6 +212,10 @@ function Body:wing(fields) end
 ---@return nadir.Flight
 function Body:flight(fields) end
 
+---Returns what the water does to the body in its present pose and motion, or nil if it is dry.
+---@return nadir.WaterForces?
+function Body:water_forces() end
+
 ---Removes the body from the world, with its joints, its attached fields, and its thrusters, hover
 ---rigs, wheels, drivetrains, wings and flight controllers.
 function Body:destroy() end

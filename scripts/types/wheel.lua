@@ -51,6 +51,7 @@
 ---@field force nadir.Vec3 The ground's whole force on the wheel, in N.
 ---@field compression number From 0 at full droop to `travel`, in metres.
 ---@field spin number In rad/s, positive forward.
+---@field speed number In m/s over the ground, along the wheel. In the air, the tread's speed.
 ---The tread's speed less the ground's, over the larger of the two. It is -1 for a locked wheel that
 ---moves forward, and up to 1 in wheelspin.
 ---@field slip_ratio number

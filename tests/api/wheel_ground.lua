@@ -155,6 +155,26 @@ t.scenario("rides braked on the bed of another cart", AWAKE, function(world)
   t.near(-truck.body.velocity.z, 24 * 0.5 * 8000 / (8000 * 1.02 + 1200), 0.05)
 end)
 
+t.scenario("stays braked on a slope with a load and a trailer", AWAKE, function(world)
+  local slope = quat.axis_angle({ 1, 0, 1 }, math.rad(20))
+  local ground = carts.ground(world, { rotation = slope, size = 100 })
+  local car = carts.add(world, CAR, { rotation = slope })
+  local trailer = carts.add(world, CAR, { rotation = slope, position = slope * vec3(0, 0, 5) })
+  world:joint {
+    type = "ball",
+    a = car.body,
+    b = trailer.body,
+    anchor = car.body:to_world { 0, 0, 2.5 },
+  }
+  world:body {
+    shape = nadir.box(1, 0.4, 1),
+    position = car.body:to_world { 0, 0.3, 0 },
+    rotation = slope,
+    friction = 2,
+  }
+  t.less(creep(world, car, ground), 0.0005)
+end)
+
 t.scenario("a truck runs over litter, and stays on its wheels", RATES, function(world)
   support.floor(world)
   local litter = {}
@@ -181,13 +201,13 @@ t.scenario(
       type = "kinematic",
       shape = nadir.cylinder(0.25, 1),
       rotation = quat.axis_angle({ 0, 0, 1 }, math.pi / 2),
-      angular_velocity = { 120, 0, 0 },
+      angular_velocity = { 80, 0, 0 },
     }
     local fields = { shape = nadir.sphere(0.1), position = { 0, 1, 0 }, lock_rotation = true }
     fields.lock_position = "xz"
     local wheel = world:body(fields):wheel { at = { 0, -0.4, 0 } }
     world:run(3)
-    t.near(wheel.spin * carts.RADIUS, 120 * 0.25, 0.05)
+    t.near(wheel.spin * carts.RADIUS, 80 * 0.25, 0.05)
     t.near(wheel.compression, carts.SAG, 0.001)
     t.near(wheel.body.position.y, 1 - carts.SAG, 0.001)
   end

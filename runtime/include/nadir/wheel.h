@@ -68,6 +68,7 @@ typedef struct nd_wheel_state {
     float load;               // The part of that force that is along the normal, in newtons.
     float compression;        // From 0 at full droop to `travel`, in metres.
     float spin;               // In rad/s, positive forward.
+    float speed;              // Over the ground, along the wheel. In the air, the tread's speed.
     // The tread's speed less the ground's, over the larger of the two: -1 for a locked wheel that
     // moves forward, and up to 1 in wheelspin.
     float slip_ratio;
