@@ -92,11 +92,9 @@ static double time_hover(bench_run *run) {
     if (run->engine != &bench_nadir) {
         return time_ticks(run);
     }
-    char line[sizeof run->quality], *quality;
-    run->sound = bench_run_script("hover.lua", run->threads, run->lanes, line, sizeof line);
-    double per_tick = strtod(line, &quality);
-    snprintf(run->quality, sizeof run->quality, "%s", quality + (*quality == ' '));
-    run->quality[strcspn(run->quality, "\n")] = '\0';
+    double per_tick;
+    run->sound = bench_time_script("hover.lua", run->threads, run->lanes, &per_tick, run->quality,
+                                   sizeof run->quality);
     return per_tick;
 }
 

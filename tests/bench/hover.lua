@@ -6,39 +6,11 @@
 
 local nadir = require "nadir"
 local system = require "nadir.system"
+local terrain = require "terrain"
 
 local TICKS = 500
-local TERRAIN_CELLS = 128 -- Along each side. A cell is 1 m wide.
 local GC_TICKS = 120 -- How many more ticks are run to measure the garbage collector's pauses.
 local MAX_GC_PAUSE_MS = 1000 / 60 / 4 -- A quarter of a frame at 60 Hz.
-
-local function terrain_height(x, z)
-  return 2 * math.sin(0.2 * x) * math.cos(0.2 * z)
-end
-
--- The terrain's normal by central differences. It is not normalised.
-local function terrain_normal(x, z)
-  local across_x = terrain_height(x - 1, z) - terrain_height(x + 1, z)
-  local across_z = terrain_height(x, z - 1) - terrain_height(x, z + 1)
-  return nadir.vec3(across_x, 2, across_z)
-end
-
-local function terrain_mesh()
-  local vertices, triangles = {}, {}
-  for row = 0, TERRAIN_CELLS do
-    for column = 0, TERRAIN_CELLS do
-      local x, z = column - TERRAIN_CELLS / 2, row - TERRAIN_CELLS / 2
-      table.insert(vertices, { x, terrain_height(x, z), z })
-      if column < TERRAIN_CELLS and row < TERRAIN_CELLS then
-        local here = #vertices
-        local below = here + TERRAIN_CELLS + 1 -- The vertex of the same column, in the next row.
-        local cell = { here, below, here + 1, here + 1, below, below + 1 }
-        table.move(cell, 1, #cell, #triangles + 1, triangles)
-      end
-    end
-  end
-  return nadir.mesh { vertices = vertices, triangles = triangles }
-end
 
 -- Spawns the racers in a grid of 40 by 25, each level with the ground and steering in a circle.
 local function spawn_racers(world)
@@ -46,8 +18,8 @@ local function spawn_racers(world)
   for i = 0, 999 do
     local x, z = 2.5 * (i % 40 - 19.5), 3 * (i // 40 - 12)
     local racer = world:spawn("vehicles.racer", {
-      position = { x, terrain_height(x, z) + 1.3, z },
-      rotation = nadir.quat.between({ 0, 1, 0 }, terrain_normal(x, z)),
+      position = { x, terrain.height(x, z) + 1.3, z },
+      rotation = nadir.quat.between({ 0, 1, 0 }, terrain.normal(x, z)),
     })
     racer:drive { throttle = 0.2, steer = 1 }
     table.insert(racers, racer)
@@ -77,7 +49,7 @@ end
 return {
   build = function()
     local world = nadir.world { sleep = false }
-    world:body { type = "static", shape = terrain_mesh() }
+    world:body { type = "static", shape = terrain.mesh() }
     -- The racers overlap in their grid, so they must pass through each other.
     world:set_collision("default", "default", false)
     local racers = spawn_racers(world)

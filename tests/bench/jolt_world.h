@@ -23,12 +23,12 @@ namespace bench {
 
 using namespace JPH;
 
-// A ghost collides with nothing.
-constexpr ObjectLayer ground = 0, moving = 1, ghost = 2;
+// A ghost collides with nothing, and a phantom only with the ground.
+constexpr ObjectLayer ground = 0, moving = 1, ghost = 2, phantom = 3;
 
 struct Layers final : BroadPhaseLayerInterface {
     uint GetNumBroadPhaseLayers() const override {
-        return 3;
+        return 4;
     }
     BroadPhaseLayer GetBroadPhaseLayer(ObjectLayer layer) const override {
         return BroadPhaseLayer(static_cast<uint8>(layer));
@@ -37,6 +37,9 @@ struct Layers final : BroadPhaseLayerInterface {
 
 struct PairFilter final : ObjectLayerPairFilter {
     bool ShouldCollide(ObjectLayer a, ObjectLayer b) const override {
+        if (a == phantom || b == phantom) {
+            return a == ground || b == ground;
+        }
         return (a == moving || b == moving) && a != ghost && b != ghost;
     }
 };

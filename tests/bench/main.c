@@ -1,5 +1,6 @@
 // Runs each scene alternately in Nadir and in Jolt, and prints the median times, their ratio, and
 // the quality of the same runs that were timed. Exits with 1 if Nadir misses a target.
+#include "cars.h"
 #include "cases.h"
 #include "drawing.h"
 #include "fields.h"
@@ -17,7 +18,8 @@
 static const char usage[] =
     "usage: nadir-bench [SCENE...] [--rounds N] [--threads N] [--simd 4|8|16] [--no-peer]\n"
     "Scenes: pyramid, pile, terrain, kinematic, dynamic, rays, snapshot, hover, joint_grid,\n"
-    "ragdolls; and with no peer, memory, scale, idle, threads, scripts, language, startup, fields, "
+    "ragdolls, cars; and with no peer, memory, scale, idle, threads, scripts, language, startup, "
+    "fields, "
     "draw, live.\n"
     "By default: all, 3 rounds, on 1 and 2 threads.\n";
 
@@ -35,11 +37,12 @@ enum {
     LIVE,
     JOINT_GRID,
     RAGDOLLS,
+    CARS,
     SCENES
 };
-static const char *const other_names[] = {"memory",  "scale",    "idle",       "threads",
-                                          "scripts", "language", "startup",    "fields",
-                                          "draw",    "live",     "joint_grid", "ragdolls"};
+static const char *const other_names[] = {"memory",     "scale",    "idle",   "threads", "scripts",
+                                          "language",   "startup",  "fields", "draw",    "live",
+                                          "joint_grid", "ragdolls", "cars"};
 
 typedef struct options {
     unsigned scenes; // A bit for each of bench_cases, then one for each scene in the enum above.
@@ -131,6 +134,8 @@ int main(int argc, char **argv) {
             bench_joints(i == JOINT_GRID ? &bench_joint_grid : &bench_ragdolls, chosen.rounds,
                          chosen.threads, chosen.lanes, chosen.no_peer ? NULL : &bench_jolt_joints);
     }
+    met &=
+        !(scenes >> CARS & 1) || bench_cars(chosen.rounds, threads, chosen.lanes, chosen.no_peer);
     met &= !(scenes >> IDLE & 1) || bench_idle(threads, chosen.lanes);
     met &= !(scenes >> THREADS & 1) || bench_threads(chosen.lanes);
     met &=

@@ -137,6 +137,29 @@ void bench_build_rigid_walkers(bench_scene *scene) {
     add_walkers(scene, BENCH_RIGID_WALKER);
 }
 
+void bench_build_cars(bench_scene *scene) {
+    add_terrain(scene);
+    for (int i = 0; i < 40 * 25; i++) {
+        int column = i % 40, row = i / 40;
+        float x = 2.5f * ((float)column - 19.5f) - 6, z = 3.5f * ((float)row - 12);
+        scene->bodies[scene->body_count++] =
+            (bench_body){.position = {x, (float)terrain_height(x, z), z}};
+    }
+}
+
+// A car's `grounded` is whether it has a wheel on the ground.
+bool bench_judge_cars(const bench_scene *scene, const bench_outcome *outcomes, char *text,
+                      int size) {
+    int driving = 0;
+    double speed = 0;
+    for (int i = 0; i < scene->body_count; i++) {
+        driving += outcomes[i].grounded;
+        speed += outcomes[i].speed / scene->body_count;
+    }
+    snprintf(text, (size_t)size, "%d on their wheels, at a mean of %.1f m/s", driving, speed);
+    return driving >= 0.99 * scene->body_count && speed > 3;
+}
+
 // All walkers move in the same direction at once, so they never meet.
 void bench_heading(int tick, float direction[2]) {
     float angle = BENCH_WALKER_SPEED * (float)tick / BENCH_RATE;

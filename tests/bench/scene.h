@@ -74,6 +74,10 @@ typedef void bench_builder(bench_scene *scene);
 bench_builder bench_build_pyramid, bench_build_pile, bench_build_terrain,
     bench_build_kinematic_walkers, bench_build_rigid_walkers;
 
+// The cars' scene uses only each body's position, which is on the ground.
+bench_builder bench_build_cars;
+bench_judge bench_judge_cars;
+
 // Returns a pseudo-random offset in [-0.2, 0.2] m, and advances `*state`.
 float bench_jitter(uint64_t *state);
 

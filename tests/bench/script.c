@@ -3,6 +3,8 @@
 
 #include <limits.h>
 #include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,5 +40,15 @@ bool bench_run_script(const char *name, int threads, int lanes, char *text, size
     if (output) {
         fclose(output);
     }
+    return met;
+}
+
+bool bench_time_script(const char *name, int threads, int lanes, double *time, char *quality,
+                       size_t size) {
+    char line[256], *rest;
+    bool met = bench_run_script(name, threads, lanes, line, sizeof line);
+    *time = strtod(line, &rest);
+    snprintf(quality, size, "%s", rest + (*rest == ' '));
+    quality[strcspn(quality, "\n")] = '\0';
     return met;
 }

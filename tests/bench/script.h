@@ -13,4 +13,9 @@ bool bench_run_program(char **arguments, FILE *output);
 // output if `text` is NULL.
 bool bench_run_script(const char *name, int threads, int lanes, char *text, size_t size);
 
+// Runs a level that prints one line: a time, and then its quality. Returns as bench_run_script
+// does.
+bool bench_time_script(const char *name, int threads, int lanes, double *time, char *quality,
+                       size_t size);
+
 #endif

@@ -1,0 +1,36 @@
+// The `cars` benchmark: 1,000 cars drive in circles on the terrain, and pass through each other.
+#ifndef BENCH_CARS_H
+#define BENCH_CARS_H
+
+#include "engine.h"
+
+// The car, in metres and kilograms. Its rear wheels are driven, through an automatic gearbox.
+#define BENCH_CAR_WIDTH 1.6f
+#define BENCH_CAR_HEIGHT 0.5f
+#define BENCH_CAR_LENGTH 4.0f
+#define BENCH_CAR_MASS 1300.0f
+#define BENCH_CAR_TORQUE 260.0f
+#define BENCH_CAR_START 1.5f // How far above the ground it starts.
+// The hub of the front right wheel at full droop is at (X, -DROP, -Z).
+#define BENCH_WHEEL_X 0.82f
+#define BENCH_WHEEL_DROP 0.4f
+#define BENCH_WHEEL_Z 1.35f
+#define BENCH_WHEEL_RADIUS 0.35f
+#define BENCH_WHEEL_WIDTH 0.245f
+#define BENCH_WHEEL_TRAVEL 0.3f
+#define BENCH_CAR_STEER 0.4f // In radians.
+
+// Returns the throttle with which each driver holds about 5 m/s.
+static inline float bench_car_throttle(float speed) {
+    return speed > 6 ? 0 : speed < 4 ? 1 : (6 - speed) / 2;
+}
+
+// These have only `create`, `step`, `read` and `destroy`. Jolt finds the ground by casting each
+// wheel's cylinder, or else a ray.
+extern const bench_engine bench_nadir_cars, bench_jolt_cylinder_cars, bench_jolt_ray_cars;
+
+// Runs the scene in each engine, and with the shipped Lua class. Returns whether Nadir met its
+// targets.
+bool bench_cars(int rounds, int threads, int lanes, bool no_peer);
+
+#endif
