@@ -120,5 +120,5 @@ t.scenario("a boat is tested on water", function()
 end)
 
 t.scenario("a hovercraft's top speed is that of its settings", function()
-  t.near(figures_of("vehicles.hauler", { filter = "top speed" })[1].value, 26, 0.26)
+  t.near(figures_of(require "vehicles.hauler", { filter = "top speed" })[1].value, 26, 0.26)
 end)

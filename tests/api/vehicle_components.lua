@@ -122,6 +122,19 @@ t.scenario("a reload edits components in place, and keeps destroyed ones destroy
   t.equal({ #play.world:wheels(), #play.world:flights(), rig.flight, rig.wings }, { 5, 0 })
 end)
 
+t.scenario("a truck that spawns at speed, in a turned world, rolls on with no jolt", function(world)
+  local tilt = nadir.quat.axis_angle({ 1, 2, 3 }, 2)
+  local floor = support.floor(world)
+  floor.position, floor.rotation, world.gravity = tilt * floor.position, tilt, tilt * world.gravity
+  local truck = world:spawn(
+    "vehicles.truck",
+    { position = tilt * { 0, 0.9, 0 }, rotation = tilt, velocity = tilt * { 0, 0, -20 } }
+  )
+  world:run(0.5)
+  t.near(truck.parts.trailer.velocity, tilt * { 0, 0, -20 }, 0.5)
+  t.near(truck.parts.trailer.forward, truck.forward, 0.02)
+end)
+
 t.scenario("a rewind past a teleport and a destroy plays out the same again", function()
   local _ <close>, play, rig = start { rewind = 10 }
   play:console "state.rig:drive { throttle = 1 }"

@@ -12,7 +12,7 @@ local trials = require "proving_ground.trials"
 local measure = {}
 
 ---Runs the trials whose names contain `options.filter`.
----@param class nadir.VehicleClass|string
+---@param class nadir.VehicleClass
 ---@param options { rate: number?, filter: string? }
 ---@return proving_ground.Figure[] figures
 ---@return "ground"|"water" surface

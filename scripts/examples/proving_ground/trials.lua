@@ -30,6 +30,7 @@ local CIRCLE_SPEED = 3 -- m/s: slow enough that a car's tyres barely slip
 local FASTEST_CORNER = 40 -- m/s
 local STEERING_TIME = 20 -- s from straight to full lock, which is slow enough to stay steady
 local SLOPE_TIME, SLOPE_PRECISION = 12, math.rad(0.1)
+local ROLLBACK = 2 -- m: after more than this, a vehicle might swing round and climb by its momentum
 
 ---@param sprint proving_ground.Sprint
 ---@param speed number
@@ -184,7 +185,8 @@ end)
 local function climbs(site, slope)
   local run <close> = Run.new(site, slope)
   local function climb()
-    return not run:mishap() and { throttle = 1, steer = -2 * run.vehicle.forward.x } or nil
+    local has_failed = run:mishap() or run.vehicle.position:dot(run.ahead) < -ROLLBACK
+    return not has_failed and { throttle = 1, steer = -2 * run.vehicle.forward.x } or nil
   end
   run:hold(SLOPE_TIME - 2, climb)
   local from = run.vehicle.position

@@ -34,9 +34,9 @@ end
 ---@param target any
 ---@return nadir.Vehicle? vehicle the one that a character sits on, if that names a camera
 function vehicle_cameras.ridden_by(target)
-  local body = native.type(target) == "character"
- and target.seat
-  local owner = native.type(body) == "body" and body.owner
+  ---@type any A script's own field may hide the character's `seat`.
+  local body = native.type(target) == "character" and target.seat
+  local owner = native.type(body) == "body" and body.owner --[[@as any]]
   return vehicle_cameras.of(owner) and owner.valid and owner or nil
 end
 

@@ -186,7 +186,7 @@ local function measure_vehicle(modules, vehicle_class, options)
     local result = figure.value and format_value(figure.value, figure.unit) or "does not apply"
     table.insert(lines, { figure.name, result, figure.note })
     by_key[figure.name:gsub("%W", "_")] =
-      { value = figure.value or 0 / 0, unit = figure.unit, note = figure.note } -- NaN is null.
+      { value = figure.value or (0 / 0), unit = figure.unit, note = figure.note } -- NaN is null.
   end
   if options.json then
     print(json {
