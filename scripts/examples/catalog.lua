@@ -10,6 +10,7 @@ return {
     { name = "race", description = "Race five hover classes through a loop" },
     { name = "parkour", description = "Try nine moves, from a ledge grab to a rail grind" },
     { name = "workshop", description = "Push ragdolls, cross a rope bridge, and work a crane" },
+    { name = "playground", description = "Drive, sail and fly eight kinds of vehicle" },
   },
   -- `nadir gym` runs this script to check a sheet of character metrics.
   sheet_trials = "gym/measure.lua",

@@ -135,9 +135,9 @@ test_the_picker_opens_a_level_and_can_be_gone_back_to() {
     WINDOW=$(xdotool search --name '^Levels')
     eventually highlights 1
     xdotool windowfocus --sync "$WINDOW" key Up
-    eventually highlights 7
+    eventually highlights 8
     xdotool key Return
-    eventually has_title Workshop
+    eventually has_title Playground
     xdotool key F4
     eventually has_title Levels
     xdotool key Return

@@ -80,9 +80,9 @@ test_f3_shows_the_profiler_and_f1_shows_the_keys() {
     xdotool key F3
     eventually shows 150x22+325+48 'r > 0.8 && b < 0.4' '> 0.01'
     xdotool key F3 F1
-    eventually shows 150x22+10+45 'r > 0.8 && b < 0.4' '> 0.01'
+    eventually shows 150x22+10+22 'r > 0.8 && b < 0.4' '> 0.01'
     xdotool key Escape
-    eventually shows 150x22+10+45 'r > 0.8 && b < 0.4' '== 0'
+    eventually shows 150x22+10+22 'r > 0.8 && b < 0.4' '== 0'
 }
 
 test_the_free_camera_takes_the_keys_and_gives_them_back() {
@@ -114,6 +114,35 @@ test_a_click_inspects_a_body_and_a_drag_moves_it_and_is_recorded() {
     mv out expected
     nadir 0 replay a.rec --headless --hash
     cmp out expected || fail "the drag was not replayed"
+}
+
+test_the_views_of_wheels_and_fluids_draw_their_forces() {
+    cat >level.lua <<'END'
+local nadir = require "nadir"
+return {
+  camera = { mode = "static", position = { 0, 3, 12 }, pivot = { 0, 1, 0 } },
+  sky = "stars",
+  build = function(world)
+    world:body { type = "static", shape = nadir.box(8, 1, 8), position = { -5, -0.5, 0 }, color = "#404040" }
+    world:spawn("vehicles.car", { position = { -4, 0.6, 0 } })
+    world:water { volume = nadir.box(4, 2, 4), position = { 4, -1, 0 }, color = "#202020" }
+    world:body { shape = nadir.box(1, 1, 1), density = 500, position = { 4, 0, 0 }, color = "#404040" }
+  end,
+  step = function(world) print(world.tick) end,
+}
+END
+    start run level.lua --size 640x480
+    focus
+    eventually last_line "\$1 > 60"
+    local number region blue='b > 0.9 && g > 0.7 && r < 0.3'
+    while read -r number region; do
+        shows "$region" "$blue" '== 0' || fail "view $number is there before its key"
+        xdotool key "alt+$number"
+        eventually shows "$region" "$blue" '> 0'
+    done <<'END'
+8 300x300+0+100
+9 300x300+340+100
+END
 }
 
 run_tests
