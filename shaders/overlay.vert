@@ -3,7 +3,8 @@
 
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec2 vertex_atlas;
-layout(location = 2) in vec4 vertex_color;
+layout(location = 2) in vec4 vertex_color; // Its w is the transparency.
+layout(location = 3) in float vertex_alpha;
 
 uniform mat4 to_clip;
 
@@ -12,6 +13,6 @@ out vec4 color;
 
 void main() {
     atlas_position = vertex_atlas;
-    color = vertex_color;
+    color = vec4(vertex_color.rgb, (1.0 - vertex_color.w) * vertex_alpha);
     gl_Position = to_clip * vec4(vertex_position, 1.0);
 }

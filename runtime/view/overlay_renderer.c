@@ -58,7 +58,7 @@ nd_overlay_renderer *nd_overlay_renderer_create(nd_error *error) {
     glGenBuffers(1, &renderer->buffer);
     glBindVertexArray(renderer->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, renderer->buffer);
-    nd_set_vertex_attributes(0, 3, (int[]){3, 2, 4}, 0);
+    nd_set_vertex_attributes(0, 3, (int[]){3, 2, 4, 1}, 0);
     return renderer;
 }
 

@@ -75,7 +75,8 @@ static bool check_option(const nd_body_property *property, unsigned value, nd_er
 static bool check_color(const nd_body_property *property, nd_color color, nd_error *error) {
     return nd_check_range("color's red", color.red, property->min, property->max, error) &&
            nd_check_range("color's green", color.green, property->min, property->max, error) &&
-           nd_check_range("color's blue", color.blue, property->min, property->max, error);
+           nd_check_range("color's blue", color.blue, property->min, property->max, error) &&
+           nd_check_range("color's transparency", color.transparency, 0, 1, error);
 }
 
 static bool check_property(const nd_world *world, const nd_body_property *property,
