@@ -35,8 +35,8 @@ static bool offer(const nd_wheel_shape *wheel, float distance, nd_vec3 normal, n
 
 // Returns how far a wheel moves to touch a plane that is `height` below its hub, and sets `*point`
 // to where it does.
-static float drop_on_plane(const nd_wheel_shape *wheel, nd_vec3 normal, float height,
-                           nd_vec3 *point) {
+ND_INLINE float drop_on_plane(const nd_wheel_shape *wheel, nd_vec3 normal, float height,
+                              nd_vec3 *point) {
     nd_vec3 to_hub = nd_contact_to_hub(wheel, normal);
     float distance = (height - nd_dot(to_hub, normal)) / nd_dot(normal, wheel->strut);
     *point = nd_negate(nd_add_scaled(to_hub, wheel->strut, distance));

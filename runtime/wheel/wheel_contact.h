@@ -59,12 +59,4 @@ typedef struct nd_wheel_contact {
     float impulse[2]; // The tyre's impulse.
 } nd_wheel_contact;
 
-// Marks every pair of a hull as having none of its wheels on the other body.
-static inline void nd_clear_wheel_contacts(nd_scene *scene, uint32_t hull) {
-    for (uint32_t link = scene->bodies.items[hull].first_link; link != ND_NONE;
-         link = scene->links.items[link].next) {
-        scene->touches.items[link / 2].wheel_contact[link % 2] = false;
-    }
-}
-
 #endif

@@ -172,8 +172,8 @@ static void use_probe(const nd_scene *scene, const nd_rigid_body *hull, const nd
 // Whether a hull's wheels can stand on a body. A wheel does not run over a character.
 static bool is_ground(const nd_scene *scene, uint32_t hull, uint32_t other) {
     const nd_rigid_body *body = &scene->bodies.items[other];
-    return !body->settings.sensor && body->character == ND_NONE &&
-           nd_should_collide(scene, hull, other);
+    return nd_should_collide(scene, hull, other) && !body->settings.sensor &&
+           body->character == ND_NONE;
 }
 
 void nd_find_wheel_ground(nd_scene *scene, nd_hull *hull) {
@@ -184,8 +184,8 @@ void nd_find_wheel_ground(nd_scene *scene, nd_hull *hull) {
         probes[i].link = ND_NONE;
         probes[i].compression = -hull->contacts[i].wheel->settings.radius;
     }
-    nd_clear_wheel_contacts(scene, hull->body);
     for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
+        scene->touches.items[link / 2].wheel_contact[link % 2] = false;
         if (is_ground(scene, hull->body, nd_link_other(scene, link))) {
             probe_body(scene, hull, &axes, link, probes);
         }

@@ -112,7 +112,10 @@ void nd_remove_wheel(nd_wheel_store *store, nd_scene *scene, uint32_t index) {
     nd_components_remove(&store->wheels, index);
     lay_out(store, scene, hull);
     nd_clear_transfers(store, hull);
-    nd_clear_wheel_contacts(scene, hull);
+    for (uint32_t link = scene->bodies.items[hull].first_link; link != ND_NONE;
+         link = scene->links.items[link].next) {
+        scene->touches.items[link / 2].wheel_contact[link % 2] = false;
+    }
     nd_wake_hull(scene, hull);
 }
 

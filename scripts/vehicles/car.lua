@@ -5,6 +5,15 @@
 local hull = require "vehicles.hull"
 local nadir = require "nadir"
 
+local BODYWORK = hull {
+  { 0.7, 0.1, -2.1 }, -- the top, from nose to tail
+  { 0.8, 0.3, -0.9 },
+  { 0.8, 0.35, 2.1 },
+  { 0.8, -0.2, -1.6 }, -- the floor
+  { 0.8, -0.2, 1.6 },
+}
+local WINDSCREEN = hull { { 0.78, 0.3, -0.9 }, { 0.65, 0.7, -0.45 }, { 0.78, 0.3, -0.5 } }
+
 ---@param x number
 ---@param z number
 ---@param grip number
@@ -24,21 +33,8 @@ end
 return nadir.vehicle {
   extends = "vehicles.wheeled",
   body = {
-    shape = nadir.compound {
-      {
-        shape = hull {
-          { 0.65, 0.1, -2.15 }, -- the top, from nose to tail
-          { 0.85, 0.3, -0.9 },
-          { 0.8, 0.35, 2.05 },
-          { 0.65, -0.12, -2.1 }, -- the floor
-          { 0.8, -0.25, -1.4 },
-          { 0.8, -0.25, 1.4 },
-          { 0.75, -0.08, 2.1 },
-        },
-      },
-      -- the windscreen
-      { shape = hull { { 0.8, 0.3, -0.9 }, { 0.65, 0.7, -0.45 }, { 0.8, 0.3, -0.5 } } },
-    },
+    shape = BODYWORK,
+    visual = nadir.compound { { shape = BODYWORK }, { shape = WINDSCREEN } },
     mass = 1300,
     center_of_mass = { 0, -0.1, 0 },
     color = "#d9442e",

@@ -48,16 +48,19 @@ function Wheeled.pedals(self)
     self.drivetrain.throttle = throttle * (1 - brake)
   end
   -- Braking takes load off the tail, so it eases as the tail nears the end of its grip in a bend.
-  local tail = self.wheels[#self.wheels]
-  if brake > 0 and speed > 5 and tail.valid then
+  local tail = brake > 0 and speed > 5 and self.wheels[#self.wheels]
+  if tail and tail.valid then
     brake =
       math.min(brake, math.max(1.2 - 2 * math.abs(tail.slip_angle) / tail.peak_slip_angle, 0.2))
   end
-  local settings = self.settings
-  for i, wheel in ipairs(self.wheels) do
-    if wheel.valid then
-      local share = i > settings.steered_wheels and settings.rear_brake or 1
-      wheel.brake = brake * share * settings.brake_torque
+  if brake ~= self.braking then
+    self.braking = brake
+    local settings = self.settings
+    for i, wheel in ipairs(self.wheels) do
+      if wheel.valid then
+        local share = i > settings.steered_wheels and settings.rear_brake or 1
+        wheel.brake = brake * share * settings.brake_torque
+      end
     end
   end
 end
@@ -74,6 +77,10 @@ end
 ---@param self nadir.Vehicle
 ---@param curvature number one over the radius of the turn, positive to the right
 function Wheeled.turn(self, curvature)
+  if curvature == self.curvature then
+    return
+  end
+  self.curvature = curvature
   for i = 1, self.settings.steered_wheels do
     local wheel = self.wheels[i]
     if wheel.valid then
