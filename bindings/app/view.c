@@ -124,23 +124,66 @@ static float number_field(lua_State *L, int table, const char *name) {
     return script_check_float(L, -1, name);
 }
 
+// Reads a camera, with its drop shadow and its viewer, from the table at the stack index `table`.
+static nd_frame_viewport read_camera(lua_State *L, int table) {
+    int top = lua_gettop(L);
+    nd_frame_viewport read = {.camera.position = vector_field(L, table, "position"),
+                              .fov_deg = number_field(L, table, "fov_deg")};
+    lua_getfield(L, table, "rotation");
+    read.camera.rotation = script_check_quat(L, -1, "rotation");
+    if (script_get_field(L, table, "shadow")) {
+        int shadow = lua_gettop(L);
+        read.shadow = (nd_drop_shadow){vector_field(L, shadow, "spot"),
+                                       script_narrow(vector_field(L, shadow, "up")),
+                                       number_field(L, shadow, "radius")};
+    }
+    if (script_get_field(L, table, "viewer")) {
+        read.viewer = ((script_body *)script_check_object(L, -1, SCRIPT_BODY, "viewer"))->handle;
+    }
+    lua_settop(L, top);
+    return read;
+}
+
+// Reads the list in the field "viewports" of the table at `table`, and returns its length.
+static uint32_t read_viewports(lua_State *L, int table, nd_frame_viewport *viewports) {
+    if (!script_get_field(L, table, "viewports")) {
+        return 0;
+    }
+    int list = lua_gettop(L);
+    script_limit_list(L, list, "viewports", ND_MAX_VIEWPORTS);
+    uint32_t count = (uint32_t)script_check_list(L, list, "viewports");
+    for (uint32_t i = 0; i < count; i++) {
+        lua_rawgeti(L, list, i + 1);
+        int entry = list + 1;
+        luaL_checktype(L, entry, LUA_TTABLE);
+        nd_frame_viewport *viewport = &viewports[i];
+        *viewport = read_camera(L, entry);
+        viewport->x = number_field(L, entry, "x");
+        viewport->y = number_field(L, entry, "y");
+        viewport->width = number_field(L, entry, "width");
+        viewport->height = number_field(L, entry, "height");
+        if (script_get_field(L, entry, "draw")) {
+            viewport->overlay = script_check_draw(L, lua_gettop(L));
+        }
+        lua_settop(L, list);
+    }
+    return count;
+}
+
 static int view_draw(lua_State *L) {
     luaL_checktype(L, 3, LUA_TTABLE);
-    nd_frame frame = {.blend = number_field(L, 3, "blend"),
-                      .camera.position = vector_field(L, 3, "position"),
-                      .fov_deg = number_field(L, 3, "fov_deg")};
-    lua_getfield(L, 3, "rotation");
-    frame.camera.rotation = script_check_quat(L, -1, "rotation");
-    lua_getfield(L, 3, "stars");
-    frame.stars = lua_toboolean(L, -1);
-    if (script_get_field(L, 3, "shadow")) {
-        int shadow = lua_gettop(L);
-        frame.shadow = (nd_drop_shadow){vector_field(L, shadow, "spot"),
-                                        script_narrow(vector_field(L, shadow, "up")),
-                                        number_field(L, shadow, "radius")};
-    }
+    nd_frame_viewport whole = read_camera(L, 3), viewports[ND_MAX_VIEWPORTS];
+    nd_frame frame = {.camera = whole.camera,
+                      .fov_deg = whole.fov_deg,
+                      .shadow = whole.shadow,
+                      .viewer = whole.viewer,
+                      .viewports = viewports};
     frame.world = ((script_world *)script_check_object(L, 2, SCRIPT_WORLD, "world"))->world;
     frame.overlay = script_check_draw(L, 4);
+    frame.blend = number_field(L, 3, "blend");
+    lua_getfield(L, 3, "stars");
+    frame.stars = lua_toboolean(L, -1);
+    frame.viewport_count = read_viewports(L, 3, viewports);
     nd_error error;
     return return_result(L, nd_view_draw(check_open_view(L), &frame, &error), &error);
 }

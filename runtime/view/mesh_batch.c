@@ -119,7 +119,7 @@ static bool create_batch(nd_mesh_batch *batch, const nd_shape *shape, nd_vec3 sc
                      GL_STATIC_DRAW);
         nd_set_vertex_attributes(0, 3, (int[]){3, 3, 1}, 0);
         glBindBuffer(GL_ARRAY_BUFFER, batch->buffers[1]);
-        nd_set_vertex_attributes(3, 4, (int[]){3, 4, 4, 3}, 1);
+        nd_set_vertex_attributes(3, 4, (int[]){3, 4, 4, 4}, 1);
     }
     nd_free(&vertices);
     return ok;

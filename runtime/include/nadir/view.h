@@ -7,13 +7,18 @@
 #ifndef NADIR_VIEW_H
 #define NADIR_VIEW_H
 
+#include "nadir/body.h"
 #include "nadir/world.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
+// The most viewports that a frame can be split into.
+#define ND_MAX_VIEWPORTS 4
+
 typedef struct nd_view nd_view;
+typedef struct nd_model nd_model; // See nadir/model.h.
 
 // Lines and text to draw over one frame.
 typedef struct nd_overlay nd_overlay;
@@ -33,6 +38,34 @@ typedef struct nd_drop_shadow {
     float radius;  // In metres. 0 turns the shadow off.
 } nd_drop_shadow;
 
+// One copy of a model in a frame. A point of a node is transformed by the node's matrix, then by
+// `scale`, and then by `pose`.
+typedef struct nd_model_instance {
+    const nd_model *model;
+    nd_pose pose;
+    nd_vec3 scale;
+    // Multiplies the colour of every material. With any transparency, only the instance's nearest
+    // surface is drawn, so that its insides do not show.
+    nd_color tint;
+    // For each of the model's nodes, 16 floats: the column-major matrix from the node's space to
+    // the model's, with its parents' included. NULL gives the rest pose.
+    const float *node_matrices;
+    // The weights of all the model's morph targets. NULL gives the model's own.
+    const float *morph_weights;
+    nd_body body;   // The body whose shape is not drawn, as this takes its place. May be all zeros.
+    bool no_shadow; // Whether the sun shines through the instance.
+} nd_model_instance;
+
+// One player's part of a split screen. The other fields are as in nd_frame.
+typedef struct nd_frame_viewport {
+    float x, y, width, height; // As fractions of the view's size, from its top left corner.
+    nd_pose camera;
+    float fov_deg;
+    const nd_overlay *overlay; // Its positions are from the viewport's own top left corner.
+    nd_drop_shadow shadow;
+    nd_body viewer;
+} nd_frame_viewport;
+
 // Everything that is needed to draw one frame.
 typedef struct nd_frame {
     const nd_world *world;
@@ -42,6 +75,15 @@ typedef struct nd_frame {
     const nd_overlay *overlay; // May be NULL.
     bool stars;                // Draws a starry sky with no fog, in place of the daytime sky.
     nd_drop_shadow shadow;
+    const nd_model_instance *models;
+    uint32_t model_count;
+    // A body that a first-person camera is inside, or all zeros. Its model casts only a shadow.
+    nd_body viewer;
+    // With any viewports, the world is drawn once in each, and what they leave uncovered is black.
+    // `camera`, `fov_deg`, `shadow` and `viewer` are then unused. The lines in the world of
+    // `overlay` appear in every viewport, and the rest of it is drawn over the whole view.
+    const nd_frame_viewport *viewports;
+    uint32_t viewport_count; // At most ND_MAX_VIEWPORTS.
 } nd_frame;
 
 typedef struct nd_view_info {

@@ -18,6 +18,19 @@
 ---@field control string? the button or axis that has moved
 ---@field value number given with `control`
 
+---One player's part of a split screen. A render state may list up to four, as `viewports`.
+---@class nadir.internal.Viewport
+---@field x number the left edge, as a fraction of the view's width
+---@field y number the top edge, as a fraction of the view's height
+---@field width number as a fraction of the view's width
+---@field height number as a fraction of the view's height
+---@field position nadir.Vec3 the camera's position
+---@field rotation nadir.Quat the camera's rotation
+---@field fov_deg number the camera's vertical field of view
+---@field shadow nadir.internal.DropShadow? the player's drop shadow
+---@field viewer nadir.Body? the body that a first-person camera is inside, whose model is not drawn
+---@field draw nadir.Draw? the player's own overlay, positioned from the viewport's top left corner
+
 ---A view is closed by a `<close>` variable, or else by the garbage collector.
 ---@class nadir.internal.View
 local View = {}
