@@ -50,10 +50,13 @@ typedef struct nd_model_instance {
     // For each of the model's nodes, 16 floats: the column-major matrix from the node's space to
     // the model's, with its parents' included. NULL gives the rest pose.
     const float *node_matrices;
-    // The weights of all the model's morph targets. NULL gives the model's own.
+    // As many numbers as nd_model.weights has, in the same order. NULL gives those.
     const float *morph_weights;
     nd_body body;   // The body whose shape is not drawn, as this takes its place. May be all zeros.
     bool no_shadow; // Whether the sun shines through the instance.
+    // The range of nodes to draw. A count of 0 means all from `first_node` on. Whatever the range,
+    // `node_matrices` and `morph_weights` are laid out for the whole model.
+    uint32_t first_node, node_count;
 } nd_model_instance;
 
 // One player's part of a split screen. The other fields are as in nd_frame.
