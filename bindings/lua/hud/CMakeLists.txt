@@ -1,0 +1,1 @@
+# What scripts draw on the screen: text, rectangles and images.
