@@ -12,3 +12,4 @@ add_library(nadir_bindings STATIC
     world.c)
 target_include_directories(nadir_bindings PUBLIC .)
 target_link_libraries(nadir_bindings PUBLIC libnadir nadir_assets nadir_overlay nadir_lua)
+add_subdirectory(hud)

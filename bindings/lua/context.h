@@ -29,6 +29,7 @@ typedef enum script_type {
     SCRIPT_PID,
     SCRIPT_SNAPSHOT,
     SCRIPT_DRAW,
+    SCRIPT_IMAGE,
 
     // The components: see component.h.
     SCRIPT_FIELD,
