@@ -157,6 +157,9 @@ return nadir.vehicle { extends = "vehicles.hauler", settings = { top_speed = nad
     done
     nadir 1 gym van --filter jump
     holds err "no trial's name contains"
+    echo 'return require("nadir").vehicle { extends = "vehicles.van", init = function() while true do end end }' >stuck.lua
+    nadir 1 gym stuck.lua --time-limit 0.2
+    holds err '^stuck.lua:1: stopped after'
     nadir 2 gym lorry
     holds err 'no such file or vehicle class'
 

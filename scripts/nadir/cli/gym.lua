@@ -174,6 +174,10 @@ end
 ---@return integer status the program's exit status
 local function measure_vehicle(modules, vehicle_class, options)
   local trials = load_trials(modules, read_catalog().vehicle_trials)
+  -- The trials have no time limit, so the class's `init` is first tried under one.
+  host.guard(function()
+    core.world():spawn(vehicle_class)
+  end)
   local figures, surface = nil, nil
   host.limit(0, function()
     figures, surface = trials.run(vehicle_class, { filter = options.filter })
