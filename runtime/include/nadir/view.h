@@ -57,6 +57,9 @@ typedef struct nd_model_instance {
     // The range of nodes to draw. A count of 0 means all from `first_node` on. Whatever the range,
     // `node_matrices` and `morph_weights` are laid out for the whole model.
     uint32_t first_node, node_count;
+    // One more than the index of the only material that `tint` colours, or 0 for all of them. The
+    // tint's transparency applies to all either way.
+    uint32_t tinted_material;
 } nd_model_instance;
 
 // One player's part of a split screen. The other fields are as in nd_frame.
