@@ -944,6 +944,7 @@ namespace Nadir
         public float Red;
         public float Green;
         public float Blue;
+        public float Transparency;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -41,6 +41,8 @@ local function destroy_one(objects)
     "nadir.Character",
     "nadir.Planet",
     "nadir.Thruster",
+    "nadir.Wheel",
+    "nadir.Water",
   }])
   if object.valid then
     object:destroy()
@@ -65,6 +67,9 @@ local function step_and_check_finite(world)
   end
   for _, joint in ipairs(world:joints()) do
     t.less(math.abs(joint.position + joint.speed + joint.force + joint.torque), math.huge)
+  end
+  for _, wheel in ipairs(world:wheels()) do
+    t.less(math.abs(wheel.load + wheel.spin + wheel.compression + wheel.slip_ratio), math.huge)
   end
   for _, thruster in ipairs(world:thrusters()) do
     t.less(math.abs(thruster.force), math.huge)
@@ -241,6 +246,8 @@ local CLASSES = {
   "nadir", "nadir.QuatLibrary", "nadir.Vec3", "nadir.Quat", "nadir.Shape", "nadir.World", "nadir.Body",
   "nadir.Character", "nadir.Vehicle", "nadir.Joint", "nadir.Field", "nadir.Planet", "nadir.Thruster",
   "nadir.Hover", "nadir.Pid", "nadir.Subscription", "nadir.Draw", "nadir.Input", "nadir.Play",
+  "nadir.Wheel", "nadir.Drivetrain", "nadir.Wing", "nadir.Flight", "nadir.Water", "nadir.Surface",
+  "nadir.Seat",
 }
 
 t.cases(

@@ -33,6 +33,8 @@ t.scenario("each type has the members that its definition lists, and no others",
   local ball, play = nadir.sphere(1), t.load { build = type }
   local body, character = world:body { shape = ball }, world:character {}
   local hover = body:hover { thrusters = { { at = { 0, 0, 0 } } } }
+  local at = { 0, 0, 0 }
+  local wheel = body:wheel { at = at }
   local real = {
     nadir = names_of(nadir),
     ["nadir.test"] = names_of(t),
@@ -48,6 +50,12 @@ t.scenario("each type has the members that its definition lists, and no others",
     ["nadir.Planet"] = names_of(world:planet()),
     ["nadir.Thruster"] = names_of(hover.thrusters[1]),
     ["nadir.Hover"] = names_of(hover),
+    ["nadir.Wheel"] = names_of(wheel),
+    ["nadir.Drivetrain"] = names_of(body:drivetrain { wheels = { wheel } }),
+    ["nadir.Wing"] = names_of(body:wing { at = at, area = 1 }),
+    ["nadir.Flight"] = names_of(body:flight { thrusters = { { at = at } } }),
+    ["nadir.Water"] = names_of(world:water { volume = ball }),
+    ["nadir.Surface"] = names_of(nadir.surface {}),
     ["nadir.Pid"] = names_of(nadir.pid {}),
     ["nadir.Draw"] = names_of(native.new_draw()),
     ["nadir.Metrics"] = names_of(nadir.metrics()),

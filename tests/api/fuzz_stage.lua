@@ -14,8 +14,12 @@ local SHAPES = {
   nadir.stairs { width = 1, steps = 2 },
   nadir.torus { radius = 2, tube = 0.5, segments = 4, sides = 3 },
 }
-local CART =
-  nadir.vehicle { body = { shape = SHAPES[2] }, thrusters = { { at = { 0, 0, 0 } } }, hover = true }
+local CART = nadir.vehicle {
+  body = { shape = SHAPES[2] },
+  thrusters = { { at = { 0, 0, 0 } } },
+  hover = true,
+  seats = { driver = { at = { 0, 0.5, 0 } } },
+}
 local WALKER = nadir.character {}
 local STATIC_CAMERA = nadir.camera { update = type }
 
@@ -57,6 +61,14 @@ function stage.new()
     built["nadir.Vehicle"] = { cart }
     built["nadir.Hover"] = { cart.hover }
     built["nadir.Thruster"] = { cart.thrusters[1], crate:thruster { at = { 0, 0, 0 } } }
+    local wheel = crate:wheel { at = { 0.5, -0.7, 0 } }
+    built["nadir.Wheel"] = { wheel, crate:wheel { at = { -0.5, -0.7, 0 } } }
+    built["nadir.Drivetrain"] = { crate:drivetrain { wheels = { wheel }, throttle = 1 } }
+    built["nadir.Wing"] = { crate:wing { at = { 0, 0, 0 }, area = 2 } }
+    built["nadir.Flight"] = { crate:flight { thrusters = { { at = { 0, 0, 1 } } } } }
+    built["nadir.Water"] = { world:water { volume = SHAPES[2], position = { 0, 0.2, 0 } } }
+    built["nadir.Surface"] = { nadir.surface { friction = 0.1 } }
+    built["nadir.Seat"] = { cart.seats.driver }
     built["nadir.Character"] = { world:character { position = { 0, 0, -1 } } }
     built["nadir.Joint"] = {
       world:joint { type = "hinge", a = ball, b = crate, axis = { 1, 0, 0 } },

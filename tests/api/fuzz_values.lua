@@ -36,7 +36,7 @@ local HINTS = {
 }
 
 -- These fields are always generated. They are optional only in a class that inherits them.
-local REQUIRED = { shape = true, at = true, thrusters = true }
+local REQUIRED = { shape = true, at = true, thrusters = true, wheels = true, area = true }
 
 local function pick(list)
   return list[math.random(#list)]
@@ -176,6 +176,7 @@ local WORLD_OBJECTS = {
   ["nadir.Field"] = "field",
   ["nadir.Planet"] = "planet",
   ["nadir.Thruster"] = "thruster",
+  ["nadir.Wheel"] = "wheel",
 }
 
 -- Whether a value is of the primitive type or class called `name`. A number must be finite, and an

@@ -283,3 +283,66 @@ t.scenario("a bad wheel raises an error that names the cause", function(world)
   t.equal(wheel.valid, false)
   t.equal(#world:wheels(), 0)
 end)
+
+-- Each setting is at one end of its range, or is left at its default.
+local EXTREMES = {
+  radius = { 0.001, 1000 },
+  width = { 0.001, 1000 },
+  travel = { 0, 1000 },
+  frequency = { 0.01, 30 },
+  damping = { 0, 10 },
+  anti_roll = { 0, 10 },
+  grip = { 0, 100 },
+  sliding_grip = { 0, 1 },
+  peak_slip_ratio = { 0.01, 1 },
+  peak_slip_angle = { 0.01, 1 },
+  rolling_resistance = { 0, 1 },
+  inertia = { 1e-15, 1e20 },
+  steer = { -6, math.pi / 2 },
+  torque = { -1e30, 1e30 },
+  brake = { 1e-30, 1e30 },
+  abs = { true, true },
+  traction_control = { true, true },
+}
+
+t.scenario("stays finite with any settings", function()
+  for _ = 1, 300 do
+    local world = nadir.world { rate = ({ 10, 60, 1000 })[math.random(3)] }
+    support.floor(world)
+    local shapes = support.shapes(3)
+    world:body {
+      shape = shapes[math.random(6)],
+      position = { 0, 1.5, 0 },
+      mass = 10 ^ math.random(-6, 12),
+    }
+    local body = world:body {
+      shape = shapes[math.random(6)],
+      position = { math.random(0, 5), 4.6, 0 },
+      mass = 10 ^ math.random(-8, 14),
+    }
+    local wheels = {}
+    for i = 1, math.random(6) do
+      local fields = { at = { math.random(-1, 1), math.random(-5, -1), math.random(-1, 1) } }
+      for name, ends in pairs(EXTREMES) do
+        fields[name] = ends[math.random(8)]
+      end
+      wheels[i] = body:wheel(fields)
+    end
+    local differential = ({ "open", "limited", "locked" })[math.random(3)]
+    local max_torque = ({ 1e-15, 1e30 })[math.random(3)]
+    body:drivetrain {
+      wheels = wheels,
+      throttle = 1,
+      differential = differential,
+      max_torque = max_torque,
+    }
+    world:step(30)
+    for _, each in ipairs(world:bodies()) do
+      t.less(each.velocity:length() + each.position:length() + each.up.y, math.huge)
+    end
+    for _, wheel in ipairs(wheels) do
+      t.less(math.abs(wheel.spin + wheel.load + wheel.compression), math.huge)
+    end
+    world:destroy()
+  end
+end)

@@ -10,6 +10,7 @@
 // ND_SIMULATION_REVISION.
 #define GOLDEN_HASH 0x1426c8ed1019ea8au
 #define GOLDEN_JOINTS_HASH 0x5cfb60e549b1512eu
+#define GOLDEN_VEHICLES_HASH 0x1u
 
 // The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
 extern const nd_contact_kernel portable_kernel_16;
@@ -208,6 +209,77 @@ static void every_lane_width_and_thread_count_agrees_on_joints(void **state) {
     }
 }
 
+// Gives a body four wheels and a drivetrain, a wing, and a flight controller with two thrusters.
+static void add_vehicle_parts(nd_world *world, nd_body body, int number) {
+    nd_wheel wheels[4];
+    for (int i = 0; i < 4; i++) {
+        nd_wheel_settings wheel = nd_wheel_defaults();
+        wheel.at = (nd_vec3){i % 2 ? 0.6f : -0.6f, -0.3f, i < 2 ? -0.8f : 0.8f};
+        wheel.steer = i < 2 ? random_between(-0.5f, 0.5f) : 0;
+        wheel.brake = number % 5 == 0 ? 400 : 0;
+        wheel.anti_roll = 0.5f;
+        wheel.abs = wheel.traction_control = number % 2;
+        assert_true(nd_wheel_create(world, body, &wheel, &wheels[i], NULL));
+    }
+    nd_drivetrain_settings engine = nd_drivetrain_defaults();
+    engine.throttle = random_between(-1, 1);
+    engine.differential = (nd_differential)(number % 3);
+    nd_wing_settings wing = nd_wing_defaults();
+    wing.area = 4;
+    nd_thruster_settings thrust = nd_thruster_defaults();
+    nd_flight_settings flight_settings = nd_flight_defaults();
+    nd_drivetrain drivetrain;
+    nd_flight flight;
+    nd_thruster thrusters[2];
+    for (int i = 0; i < 2; i++) {
+        thrust.at = random_vector(0.5f);
+        assert_true(nd_thruster_create(world, body, &thrust, &thrusters[i], NULL));
+    }
+    assert_true(nd_drivetrain_create(world, body, &engine, &drivetrain, NULL) &&
+                nd_drivetrain_set_wheels(world, drivetrain, wheels, 4, NULL) &&
+                nd_wing_create(world, body, &wing, &(nd_wing){0}, NULL) &&
+                nd_flight_create(world, body, &flight_settings, &flight, NULL) &&
+                nd_flight_set_thrusters(world, flight, thrusters, 2, NULL) &&
+                nd_flight_demand(world, flight, (nd_vec3){0, 900, 0}, random_vector(90), NULL));
+}
+
+// Drops 100 vehicles on the mixed world's hills, slab and paddle. Half of the hills are flooded.
+static nd_world *make_vehicle_world(int threads, int lanes) {
+    nd_world *world = make_mixed_world(threads, lanes, 0);
+    for (int i = 0; i < 100; i++) {
+        int column = i % 10, row = i / 10;
+        add_vehicle_parts(world,
+                          add_body(world, ND_BODY_DYNAMIC,
+                                   nd_box_create((nd_vec3){1, 0.3f, 2}, NULL),
+                                   (nd_point){3.0 * column - 14, 2.5, 3.0 * row - 14}),
+                          i);
+    }
+    nd_water_settings water = nd_water_defaults();
+    water.volume = nd_box_create((nd_vec3){24, 6, 48}, NULL);
+    water.position = (nd_point){-12, -2, 0};
+    water.wave_height = 0.5f;
+    assert_true(nd_water_create(world, &water, &(nd_water){0}, NULL) &&
+                nd_world_set_air(world, (nd_air){{8, 0, 3}, 1.2f}, NULL));
+    nd_shape_release(water.volume);
+    return world;
+}
+
+static void every_thread_count_and_a_snapshot_agree_on_vehicles(void **state) {
+    (void)state;
+    for (int lanes = 4, threads = 1; threads <= 3; threads++, lanes *= 2) {
+        nd_world *world = make_vehicle_world(threads, lanes <= nd_widest_lanes() ? lanes : 0);
+        step_world(world, TICKS / 2);
+        assert_true(world->state.wheel_store.any_dynamic_ground);
+        nd_snapshot *snapshot = nd_world_snapshot(world, NULL);
+        step_world(world, threads);
+        assert_true(nd_world_restore(world, snapshot, NULL));
+        step_world(world, TICKS / 2);
+        assert_int_equal(nd_world_hash(world), GOLDEN_VEHICLES_HASH);
+        nd_snapshot_destroy(snapshot);
+        nd_world_destroy(world);
+    }
+}
+
 // An optional argument is a pattern that selects the tests to run.
 int main(int argc, char **argv) {
     cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
@@ -219,6 +291,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_thread_count_agrees_on_a_world_that_outgrows_the_cache),
         cmocka_unit_test(every_lane_width_agrees_on_rolling_resistance_and_inertia),
         cmocka_unit_test(every_lane_width_and_thread_count_agrees_on_joints),
+        cmocka_unit_test(every_thread_count_and_a_snapshot_agree_on_vehicles),
         cmocka_unit_test(a_snapshot_replays_exactly_and_disturbs_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -128,6 +128,34 @@ static void make_shapes(call_run *run, nd_shape *shapes[SHAPE_COUNT]) {
 #endif
 }
 
+static void add_vehicle_parts(call_run *run, nd_body body, nd_shape *pool, double z) {
+    nd_world *world = run->world;
+    nd_error *error = &run->error;
+    nd_wheel_settings wheel_settings = nd_wheel_defaults();
+    nd_drivetrain_settings engine = nd_drivetrain_defaults();
+    nd_wing_settings wing = nd_wing_defaults();
+    nd_flight_settings flight_settings = nd_flight_defaults();
+    nd_thruster_settings thrust = nd_thruster_defaults();
+    nd_water_settings water = nd_water_defaults();
+    nd_wheel wheel;
+    nd_drivetrain drivetrain;
+    nd_flight flight;
+    nd_thruster thruster;
+    wheel_settings.at.y = -0.4f;
+    engine.throttle = wing.area = 1;
+    water.volume = pool;
+    water.position = (nd_point){-4, 0.3, z};
+    RETRY(run, nd_wheel_create(world, body, &wheel_settings, &wheel, error))
+    RETRY(run, nd_drivetrain_create(world, body, &engine, &drivetrain, error))
+    RETRY(run, nd_drivetrain_set_wheels(world, drivetrain, &wheel, 1, error))
+    RETRY(run, nd_wing_create(world, body, &wing, &(nd_wing){0}, error))
+    RETRY(run, nd_thruster_create(world, body, &thrust, &thruster, error))
+    RETRY(run, nd_flight_create(world, body, &flight_settings, &flight, error))
+    RETRY(run, nd_flight_set_thrusters(world, flight, &thruster, 1, error))
+    RETRY(run, nd_flight_demand(world, flight, (nd_vec3){0, 100, 0}, ND_ZERO, error))
+    RETRY(run, nd_water_create(world, &water, &(nd_water){0}, error))
+}
+
 static void populate(call_run *run, nd_shape *shapes[SHAPE_COUNT], int count, double z) {
     nd_world *world = run->world;
     nd_error *error = &run->error;
@@ -151,6 +179,8 @@ static void populate(call_run *run, nd_shape *shapes[SHAPE_COUNT], int count, do
     RETRY(run, nd_hover_create(world, body, &rig, &hover, error))
     RETRY(run, nd_thruster_create(world, body, &thrust, &thruster, error))
     assert_true(nd_hover_set_thrusters(world, hover, &thruster, 1, NULL));
+
+    add_vehicle_parts(run, body, shapes[BOX], z);
 
     nd_field_def field_def = nd_field_defaults();
     nd_field field;
