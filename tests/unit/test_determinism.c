@@ -10,7 +10,7 @@
 // ND_SIMULATION_REVISION.
 #define GOLDEN_HASH 0x1426c8ed1019ea8au
 #define GOLDEN_JOINTS_HASH 0x5cfb60e549b1512eu
-#define GOLDEN_VEHICLES_HASH 0x1u
+#define GOLDEN_VEHICLES_HASH 0xb6d7fc0690c48dbu
 
 // The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
 extern const nd_contact_kernel portable_kernel_16;
