@@ -183,7 +183,7 @@ static bool add_node(importer *state, const struct aiNode *source, const transfo
         struct aiColor4D color;
         if (i == 0 && mesh->mMaterialIndex < state->scene->mNumMaterials &&
             nd_material_base_color(state->scene->mMaterials[mesh->mMaterialIndex], &color)) {
-            node->color = (nd_color){to_srgb(color.r), to_srgb(color.g), to_srgb(color.b)};
+            node->color = (nd_color){to_srgb(color.r), to_srgb(color.g), to_srgb(color.b), 0};
             node->has_color = true;
         }
         ok = add_mesh(state, t, mesh, node);
