@@ -57,8 +57,9 @@ foreach(part ${layer_targets} ${kernels})
 endforeach()
 target_link_libraries(libnadir PUBLIC nadir_api PRIVATE Threads::Threads PkgConfig::QHULL m)
 
-# These two are not part of the simulation, and only use its public API.
+# These are not part of the simulation, and only use its public API.
 if(NADIR_SCRIPTS)
     add_subdirectory(assets)
+    add_subdirectory(audio)
     add_subdirectory(view)
 endif()

@@ -79,6 +79,10 @@ if(NADIR_VIEW)
     add_c_test(unit gamepad nadir_view)
     target_include_directories(test_gamepad PRIVATE ../runtime/view)
     add_library(mock_gamepads MODULE window/mock_gamepads.c)
+    add_library(mock_portaudio MODULE window/mock_portaudio.c)
+    set_target_properties(mock_portaudio PROPERTIES OUTPUT_NAME portaudio SUFFIX .so.2
+        LIBRARY_OUTPUT_DIRECTORY mock_sound)
+    target_link_libraries(mock_portaudio PRIVATE Threads::Threads)
 endif()
 
 set(run_scenarios nadir test --jobs 1 --timeout 900)
@@ -86,7 +90,7 @@ add_test(NAME scenarios.shipped
     COMMAND ${run_scenarios} ${PROJECT_SOURCE_DIR}/scripts/examples/scenarios)
 set_tests_properties(scenarios.shipped PROPERTIES LABELS quick)
 
-set(api_helpers "^(carts|containers|definition_reader|edited_project|floors|fuzz_stage|fuzz_values|hovering|mesh_files|random_scenes|script_generator|support|type_definitions|walking|write_reference)$")
+set(api_helpers "^(carts|containers|definition_reader|edited_project|floors|fuzz_stage|fuzz_values|hovering|mesh_files|random_scenes|script_generator|sound_waves|support|type_definitions|walking|write_reference|write_sounds)$")
 set(slow_api_files "^(arguments|character_(crowds|laws|rafts)|coasting|energy_law|extremes|joint_loads|live|moving_walls|planets|random_scripts)$")
 file(GLOB api_files CONFIGURE_DEPENDS api/*.lua)
 foreach(path ${api_files})

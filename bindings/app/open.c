@@ -28,6 +28,7 @@ int host_open(lua_State *L) {
     host_open_limits(L, &(host_limits_def){"--time-limit", "--memory-limit", end_process});
     host_open_console(L);
     host_open_workers(L);
+    host_open_mixer(L);
     host_open_view(L);
     lua_setfield(L, -2, "nadir.host");
     return 0;

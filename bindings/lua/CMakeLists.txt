@@ -13,3 +13,4 @@ add_library(nadir_bindings STATIC
 target_include_directories(nadir_bindings PUBLIC .)
 target_link_libraries(nadir_bindings PUBLIC libnadir nadir_assets nadir_overlay nadir_lua)
 add_subdirectory(hud)
+add_subdirectory(sound)

@@ -18,7 +18,7 @@ typedef enum script_callback {
     SCRIPT_CALLBACK_GET_PLANET_CAMERA, // Gives the settings as the script wrote them.
     SCRIPT_CALLBACK_PLOT,              // Implements draw:plot.
     SCRIPT_CALLBACK_TRAIL,             // Implements draw:trail.
-    SCRIPT_CALLBACK_MAKE_JOB,          // Implements world:after, every, tween and task.
+    SCRIPT_CALLBACK_MAKE_JOB,          // Implements world:after, every, tween, task and sound.
     SCRIPT_CALLBACK_FIND_SCRIPTED, // Finds what is made in Lua, such as a timer, for world:find.
     SCRIPT_CALLBACK_COUNT,
 } script_callback;

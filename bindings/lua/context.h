@@ -27,6 +27,7 @@ typedef enum script_type {
     SCRIPT_CHARACTER,
     SCRIPT_METRICS,
     SCRIPT_PID,
+    SCRIPT_SOUND,
     SCRIPT_SNAPSHOT,
     SCRIPT_DRAW,
     SCRIPT_IMAGE,

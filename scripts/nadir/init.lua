@@ -32,6 +32,7 @@ local JOB_MODULES = {
   every = "nadir.time.timers",
   tween = "nadir.time.tweens",
   task = "nadir.time.tasks",
+  sound = "nadir.sound.sources",
 }
 
 native.set_callbacks {
@@ -66,6 +67,9 @@ native.set_callbacks {
 -- The level helpers and the waits load on first use, which keeps start-up quick.
 ---@type table<string, fun(): function>
 local HELPER_LOADERS = {
+  load_sound = function()
+    return scope.bind(require("nadir.sound.sound_files").load_sound)
+  end,
   perlin = function()
     return (require "nadir.scenery.noise")
   end,

@@ -120,6 +120,11 @@ function nadir.load_mesh(path, options) end
 ---@return nadir.Shape
 function nadir.load_hull(path, options) end
 
+---Loads a WAV or an Ogg Vorbis file, for `world:sound`. Saving the file reloads it.
+---@param path string
+---@return nadir.Sound
+function nadir.load_sound(path) end
+
 ---The options of `nadir.load_scene`.
 ---@class (exact) nadir.SceneOptions
 ---@field scale (number|nadir.Vector)? Scales the scene; 1 by default. A negative factor mirrors it.

@@ -309,6 +309,12 @@ function World:tween(fields) end
 ---@return nadir.Task
 function World:task(fn, options) end
 
+---Starts to play a sound. It changes nothing in the simulation.
+---@param sound nadir.Sound
+---@param options nadir.SoundOptions?
+---@return nadir.SoundSource
+function World:sound(sound, options) end
+
 ---Returns a hash of the physical state, as sixteen hexadecimal digits. Compare hashes to check that
 ---two runs gave the same result.
 ---@return string

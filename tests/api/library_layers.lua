@@ -7,7 +7,7 @@ local t = require "nadir.test"
 -- What is directly under scripts/nadir, lowest first, with the modules that C provides. A file may
 -- require only what is in its own place or an earlier one. docs/architecture.md describes each.
 local SCRIPT_RUNTIME = "core native system "
-  .. "util loader input tuning sim time scenery camera draw level reload replay init play"
+  .. "util loader input tuning sim time sound scenery camera draw level reload replay init play"
 -- libnadir-play and the program each give Lua a module "nadir.host".
 local HOSTS = "host sandbox bridge embed remote app window testing test cli"
 local FROM_C = { core = true, native = true, system = true, host = true, bridge = true }

@@ -9,6 +9,7 @@ NADIR=$(realpath "$1")
 ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 WORK=$(mktemp -d)
 export NADIR ROOT
+export NADIR_MUTE=1 # No test plays on the real sound device.
 trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$WORK"' EXIT
 unset DISPLAY WAYLAND_DISPLAY
 

@@ -15,6 +15,8 @@ For run and replay:
   --seconds S        stop after S simulated seconds
   --screenshot F.png run headless, then write a picture; needs no display
   --frames FOLDER    run headless, and write a picture after each tick
+  --wav F.wav        run headless, and write the sound to a file
+  --mute             open no sound device
   --size WxH         of the window or the pictures (default: 1280x720)
   --ui-scale S       the size of text and panels (default: the display's)
   --shaders FOLDER   draw with a copy of the shipped shaders

@@ -26,6 +26,8 @@ local FLAGS = {
   seconds = { commands = "run replay", parse = number(0, MAX_SECONDS) },
   screenshot = { commands = "run replay", parse = text },
   frames = { commands = "run replay", parse = text },
+  wav = { commands = "run replay", parse = text },
+  mute = { commands = "run replay test" },
   size = { commands = "run replay test", parse = flag_values.size },
   ["ui-scale"] = { commands = "run replay test", parse = number(0.5, 8) },
   shaders = { commands = "run replay", parse = text },
@@ -122,7 +124,7 @@ end
 ---Takes the command from the front of `options.paths`, and checks the flags and paths against it.
 ---@param options nadir.internal.Options
 local function read_command(options)
-  if options.screenshot or options.frames or options.update then
+  if options.screenshot or options.frames or options.wav or options.update then
     options.headless = true
   end
   options.picker = not options.paths[1] and not options.headless
@@ -149,6 +151,8 @@ local function read_command(options)
     usage_error("'nadir %s' takes one %s, got '%s' as well", name, command.takes_one, paths[2])
   elseif options.frames and options.watch then
     usage_error "--frames cannot keep up with real time: leave out --watch"
+  elseif options.wav and options.watch then
+    usage_error "--wav does not run in real time: leave out --watch"
   end
   options.command = name
 end

@@ -169,6 +169,20 @@ function ModuleSet:find(relatives)
   return nil, tried
 end
 
+---Finds a file of data, such as a sound, in the folders where `require` looks, or raises.
+---@param where string the name of the function that the script called
+---@param name any
+---@return string path
+function ModuleSet:find_file(where, name)
+  check.type(where, "the path", name, "string")
+  local path, tried = self:find { name }
+  for _, missing in ipairs(path and {} or tried) do
+    self:add_dependency(missing, false)
+  end
+  local format = "%s: there is no such file; tried:\n  %s"
+  return path or check.fail(where, format, name, table.concat(tried, "\n  "))
+end
+
 ---Runs a file, unless this set already has, and gives what the file returned.
 ---@param path string
 ---@param name string? the module's name, which the file gets as `...`

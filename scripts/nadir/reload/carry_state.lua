@@ -5,8 +5,14 @@ local environment = require "nadir.loader.environment"
 local native = require "nadir.native"
 
 -- The library's things that are tables, and that last only as long as their world.
-local ENDS_WITH_WORLD =
-  { vehicle = true, subscription = true, timer = true, tween = true, task = true }
+local ENDS_WITH_WORLD = {
+  vehicle = true,
+  subscription = true,
+  timer = true,
+  tween = true,
+  task = true,
+  sound_source = true,
+}
 
 ---@param value any
 ---@return any

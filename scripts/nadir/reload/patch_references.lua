@@ -11,7 +11,7 @@ local next = native.unordered_next
 local NOTHING = {}
 
 local CAN_BE_DESTROYED = {}
-for kind in ("body vehicle character joint seat timer tween task"):gmatch "%a+" do
+for kind in ("body vehicle character joint seat timer tween task sound_source"):gmatch "%S+" do
   CAN_BE_DESTROYED[kind] = true
 end
 for _, kind in ipairs(component_kinds) do

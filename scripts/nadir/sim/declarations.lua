@@ -334,10 +334,10 @@ function declarations.instance(world, kind, name, create, update)
   return record
 end
 
----Creates a timer, a tween or a task or, if `build` declared the same one last time, updates that.
+---Creates a job, such as a timer, or, if `build` declared the same one last time, updates that.
 ---One that has ended needs no placeholder, since it is safe to use.
 ---@param world nadir.World
----@param kind nadir.internal.JobKind
+---@param kind string
 ---@param name string?
 ---@param create fun(is_declared: boolean): nadir.internal.Job
 ---@param update fun(job: nadir.internal.Job)
@@ -347,7 +347,7 @@ function declarations.job(world, kind, name, create, update)
     return create(false)
   end
   local self = running[world] --[[@as nadir.internal.Build]]
-  local key, old = self:match(kind.name, name)
+  local key, old = self:match(kind, name)
   if old then
     update(old.object)
   end

@@ -1,5 +1,5 @@
--- A world's jobs: its timers, tweens and tasks. This file keeps their lifetimes, and decides when
--- each one runs. What each kind does is in the files under time/.
+-- A world's jobs: its timers, tweens, tasks and sound sources. This file keeps their lifetimes, and
+-- decides when each one runs. What each kind does is in the files under time/ and sound/.
 --
 -- A tick gives jobs two turns. Before the physics, while the tick's input can still be read, those
 -- that need every tick are polled. After the physics and its events, those that are due are woken.
@@ -29,7 +29,7 @@ local world_storage = require "nadir.sim.world_storage"
 
 ---What a kind of job does.
 ---@class nadir.internal.JobKind
----@field name string "after", "every", "tween" or "task"
+---@field name string "after", "every", "tween", "task" or "sound"
 ---@field metatable table
 ---@field start fun(job: any) called once, but not before a `build` that made the job has returned
 ---@field wake fun(job: any) called when the job is due. It is then no longer in the queue

@@ -1,4 +1,4 @@
--- What making a timer, a tween and a task have in common: their options, and matching on a reload.
+-- What making any job, such as a timer, has in common: its options, and matching on a reload.
 
 local check = require "nadir.util.check"
 local declarations = require "nadir.sim.declarations"
@@ -38,8 +38,9 @@ end
 ---@param options any the script's `name` and `owner`
 ---@param fields table the job's other fields
 ---@param update fun(job: any, fields: table) is called even if the old job has ended
+---@param variety string? a reload matches two jobs of one kind only if this is the same too
 ---@return nadir.internal.Job
-function jobs.make(world, kind, options, fields, update)
+function jobs.make(world, kind, options, fields, update, variety)
   options = options == nil and {} or options
   check.fields(kind.name, options, jobs.OPTIONS)
   local name, owner = options.name, options.owner
@@ -47,7 +48,7 @@ function jobs.make(world, kind, options, fields, update)
     local format = "owner must be a body, an instance or another thing that has .valid, got %s"
     check.fail(kind.name, format, native.type(owner))
   end
-  return declarations.job(world, kind, name, function(is_declared)
+  return declarations.job(world, kind.name .. (variety or ""), name, function(is_declared)
     fields.name, fields.owner = name, owner
     world_scripts.enable(world)
     return scheduler.add(world, kind, fields, is_declared)

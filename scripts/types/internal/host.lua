@@ -5,6 +5,7 @@
 ---@class nadir.internal.host
 ---@field version string the release, such as "0.1.0"
 ---@field shader_folder string the real path of the shipped shaders
+---@field max_voices integer the most voices that a mixer plays at once
 local host = {}
 
 ---@param descriptor integer 1 for standard output, or 2 for standard error
@@ -87,5 +88,8 @@ function host.read_task(descriptor) end
 ---@return nadir.internal.View?
 ---@return string? failure
 function host.open_view(width, height, title, shaders, scale) end
+
+---@return nadir.internal.Mixer
+function host.new_mixer() end
 
 return host

@@ -519,4 +519,10 @@ function native.float_quat(x, y, z, w) end
 ---@param world nadir.World
 function native.restart_events(world) end
 
+---Reads a sound file's header. The samples are decoded only if a mixer needs them.
+---@param contents string
+---@return nadir.Sound?
+---@return string? failure
+function native.open_sound(contents) end
+
 return native
