@@ -3,9 +3,10 @@
 #include "arguments.h"
 #include "functions.h"
 #include "lua_memory.h"
-#include "nadir/assets.h"
+#include "nadir/model.h"
 #include "registration.h"
 #include "shape.h"
+#include "surface.h"
 #include "vec3.h"
 
 #include <stdlib.h>
@@ -33,8 +34,8 @@ static int call_reader(lua_State *L) {
 }
 
 // The importer's nd_file_reader, which calls the Lua function at stack position 3. That function
-// must keep the string that it returns alive. assimp is on the C stack here, so no Lua error may
-// escape.
+// must keep the string that it returns alive. The importer is on the C stack here, so no Lua error
+// may escape.
 static nd_file_bytes read_file(void *context, const char *path) {
     lua_State *L = context;
     nd_file_bytes bytes = {0};
@@ -53,17 +54,84 @@ static void set_vector(lua_State *L, const char *name, nd_point value) {
     lua_setfield(L, -2, name);
 }
 
+static void set_flag(lua_State *L, const char *name, bool value) {
+    lua_pushboolean(L, value);
+    lua_setfield(L, -2, name);
+}
+
+// Pushes a custom property as a plain Lua value. A null is nil.
+static void push_property(lua_State *L, const nd_model_property *property) {
+    luaL_checkstack(L, 3, "custom properties are nested too deeply");
+    lua_Integer whole;
+    if (!property || property->kind == ND_PROPERTY_NULL) {
+        lua_pushnil(L);
+    } else if (property->kind == ND_PROPERTY_BOOLEAN) {
+        lua_pushboolean(L, property->number != 0);
+    } else if (property->kind == ND_PROPERTY_STRING) {
+        lua_pushstring(L, property->string);
+    } else if (property->kind != ND_PROPERTY_NUMBER) {
+        lua_newtable(L);
+        for (uint32_t i = 0; i < property->count; i++) {
+            push_property(L, &property->items[i]);
+            if (property->kind == ND_PROPERTY_OBJECT) {
+                lua_setfield(L, -2, property->items[i].key);
+            } else {
+                lua_rawseti(L, -2, (lua_Integer)i + 1);
+            }
+        }
+    } else if (lua_numbertointeger(property->number, &whole) && (double)whole == property->number) {
+        lua_pushinteger(L, whole);
+    } else {
+        lua_pushnumber(L, property->number);
+    }
+}
+
+// Pushes a table with a name, which is left out if it is empty, and custom properties.
+static void push_named(lua_State *L, const char *name, const nd_model_property *extras) {
+    lua_newtable(L);
+    lua_pushstring(L, name[0] ? name : NULL);
+    lua_setfield(L, -2, "name");
+    push_property(L, extras);
+    lua_setfield(L, -2, "extras");
+}
+
+// Pushes a list of a node's triangles by material. The list of materials is at stack position 2.
+static void push_parts(lua_State *L, const nd_model *model, const nd_model_mesh *mesh,
+                       const nd_asset_node *node) {
+    const nd_vec3 *corners = node->corners;
+    lua_newtable(L);
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        const nd_model_primitive *primitive = &model->primitives[mesh->first_primitive + i];
+        lua_newtable(L);
+        lua_pushlstring(L, (const char *)corners, 3 * sizeof *corners * primitive->triangle_count);
+        lua_setfield(L, -2, "corners");
+        lua_rawgeti(L, 2, (lua_Integer)primitive->material + 1);
+        lua_setfield(L, -2, "material");
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+        corners += 3 * (size_t)primitive->triangle_count;
+    }
+}
+
 // Takes an nd_asset as a light userdata, and returns a list of tables that describe its nodes.
 static int list_nodes(lua_State *L) {
     const nd_asset *asset = lua_touserdata(L, 1);
+    const nd_model *model = asset->model;
     lua_newtable(L);
-    for (uint32_t i = 0; i < asset->count; i++) {
+    for (uint32_t i = 0; i < model->material_count; i++) {
+        const nd_model_material *material = &model->materials[i];
+        push_named(L, material->name, material->extras);
+        set_flag(L, "double_sided", material->double_sided);
+        set_flag(L, "is_default", material->is_default);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_newtable(L);
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const nd_model_node *source = &model->nodes[i];
         const nd_asset_node *node = &asset->nodes[i];
-        lua_newtable(L);
-        lua_pushstring(L, node->name[0] ? node->name : NULL);
-        lua_setfield(L, -2, "name");
-        lua_pushinteger(L, node->descendants);
+        push_named(L, source->name, source->extras);
+        lua_pushinteger(L, source->descendants);
         lua_setfield(L, -2, "descendants");
+        set_flag(L, "is_empty", !node->corners && !source->is_joint && !source->is_camera_or_light);
         set_vector(L, "position", node->position);
         set_vector(L, "up", script_widen(node->up));
         set_vector(L, "back", script_widen(node->back));
@@ -71,10 +139,9 @@ static int list_nodes(lua_State *L) {
             set_vector(L, "color",
                        (nd_point){node->color.red, node->color.green, node->color.blue});
         }
-        if (node->corners) {
-            lua_pushlstring(L, (const char *)node->corners,
-                            3 * sizeof(nd_vec3) * node->triangle_count);
-            lua_setfield(L, -2, "corners");
+        if (node->triangle_count > 0) {
+            push_parts(L, model, &model->meshes[source->mesh], node);
+            lua_setfield(L, -2, "parts");
         }
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
@@ -98,41 +165,86 @@ static int import_nodes(lua_State *L) {
     return ok ? 1 : lua_error(L);
 }
 
-// Returns the number of triangle corners in the list of nodes at stack position 1. It writes up to
-// `capacity` of them to `corners`, relative to `origin` and scaled.
-static size_t gather_corners(lua_State *L, nd_point origin, nd_point scale, nd_vec3 *corners,
-                             size_t capacity) {
-    size_t count = 0;
+// The triangles of a shape that is being made. While they are only counted, `capacity` is 0.
+typedef struct triangle_soup {
+    nd_point origin, scale; // Each corner is made relative to `origin`, and then scaled.
+    nd_vec3 *corners;
+    nd_surface **surfaces; // NULL, or a surface array that is just below each piece on the stack.
+    size_t count, capacity;
+} triangle_soup;
+
+// Appends the triangles of the piece at stack position `piece`, or their back sides.
+static void add_piece(lua_State *L, int piece, bool is_back, triangle_soup *soup) {
     int top = lua_gettop(L);
-    for (lua_Integer i = 1; lua_rawgeti(L, 1, i) == LUA_TTABLE; i++, lua_settop(L, top)) {
-        lua_getfield(L, -1, "position");
-        lua_getfield(L, -2, "corners");
-        nd_point offset = script_add_scaled(script_check_vec3(L, -2, "position"), origin, -1);
-        nd_file_bytes bytes = check_bytes(L, -1);
-        for (size_t k = 0; k < bytes.size / sizeof(nd_vec3); k++, count++) {
-            nd_vec3 v;
-            memcpy(&v, bytes.start + k * sizeof v, sizeof v);
-            if (count < capacity) {
-                corners[count] =
-                    script_narrow((nd_point){scale.x * (offset.x + v.x), scale.y * (offset.y + v.y),
-                                             scale.z * (offset.z + v.z)});
-            }
+    lua_getfield(L, piece, "position");
+    lua_getfield(L, piece, "corners");
+    lua_getfield(L, piece, "surface");
+    nd_point scale = soup->scale,
+             offset =
+                 script_add_scaled(script_check_vec3(L, top + 1, "position"), soup->origin, -1);
+    nd_file_bytes bytes = check_bytes(L, top + 2);
+    size_t first = soup->count;
+    soup->count += bytes.size / sizeof(nd_vec3[3]);
+    if (soup->count > soup->capacity || soup->count == first) {
+        lua_settop(L, top);
+        return;
+    }
+    for (size_t k = 0; k < 3 * (soup->count - first); k++) {
+        nd_vec3 v;
+        memcpy(&v, bytes.start + (is_back ? k - k % 3 + 2 - k % 3 : k) * sizeof v, sizeof v);
+        soup->corners[3 * first + k] = script_narrow((nd_point){
+            scale.x * (offset.x + v.x), scale.y * (offset.y + v.y), scale.z * (offset.z + v.z)});
+    }
+    if (soup->surfaces) {
+        lua_pushvalue(L, piece - 1);
+        lua_pushvalue(L, top + 3);
+        script_store_surface(L, (uint32_t)first);
+        for (size_t i = first + 1; i < soup->count; i++) {
+            soup->surfaces[i] = soup->surfaces[first];
         }
     }
     lua_settop(L, top);
-    return count;
 }
 
-// Takes (nodes, origin, scale, convex). Returns a hull or a mesh, and the number of triangles that
+// Appends the triangles of every piece in the list at stack position 1. Returns whether any piece
+// has a surface.
+static bool add_pieces(lua_State *L, triangle_soup *soup) {
+    int piece = lua_gettop(L) + 1;
+    bool has_surfaces = false;
+    for (lua_Integer i = 1; lua_rawgeti(L, 1, i) == LUA_TTABLE; i++, lua_settop(L, piece - 1)) {
+        has_surfaces |= lua_getfield(L, piece, "surface") != LUA_TNIL;
+        add_piece(L, piece, false, soup);
+        if (lua_getfield(L, piece, "both_sides") != LUA_TNIL && lua_toboolean(L, -1)) {
+            add_piece(L, piece, true, soup);
+        }
+    }
+    lua_settop(L, piece - 1);
+    return has_surfaces;
+}
+
+// Takes (pieces, origin, scale, convex). Returns a hull or a mesh, and the number of triangles that
 // were dropped for having no area.
-static int shape_from_nodes(lua_State *L) {
+static int shape_from_pieces(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
-    nd_point origin = script_check_vec3(L, 2, "origin"), scale = script_check_vec3(L, 3, "scale");
-    bool convex = lua_toboolean(L, 4), mirrored = scale.x * scale.y * scale.z < 0;
-    uint32_t count = (uint32_t)gather_corners(L, origin, scale, NULL, 0);
-    nd_vec3 *corners = lua_newuserdatauv(L, count * sizeof *corners, 0);
+    triangle_soup soup = {script_check_vec3(L, 2, "origin"), script_check_vec3(L, 3, "scale"),
+                          .count = 0};
+    bool convex = lua_toboolean(L, 4), mirrored = soup.scale.x * soup.scale.y * soup.scale.z < 0,
+         has_surfaces = add_pieces(L, &soup);
+    if (soup.count > ND_MAX_MESH_TRIANGLES) {
+        lua_pushnil(L);
+        lua_pushfstring(L, "it has more than %d triangles", ND_MAX_MESH_TRIANGLES);
+        return 2;
+    }
+    uint32_t count = 3 * (uint32_t)soup.count;
+    soup.corners = lua_newuserdatauv(L, count * sizeof *soup.corners, 0);
     uint32_t *indices = lua_newuserdatauv(L, count * sizeof *indices, 0);
-    gather_corners(L, origin, scale, corners, count);
+    soup.surfaces = has_surfaces ? script_new_surface_array(L, count / 3) : NULL;
+    soup.capacity = soup.count;
+    soup.count = 0;
+    add_pieces(L, &soup);
+    if (soup.count != soup.capacity) {
+        script_fail(L, "the pieces changed while they were read");
+    }
     for (uint32_t i = 0; i < count; i++) {
         // A mirroring scale turns the triangles inside out, so reverse the order of each one's
         // corners.
@@ -141,8 +253,9 @@ static int shape_from_nodes(lua_State *L) {
     script_report_memory(L, (size_t)count / 3 * SCRIPT_TRIANGLE_BYTES);
     script_new_shape(L);
     nd_error error;
-    nd_shape *shape = convex ? nd_hull_create(corners, count, &error)
-                             : nd_mesh_create(corners, count, indices, count / 3, &error);
+    nd_shape *shape = convex ? nd_hull_create(soup.corners, count, &error)
+                             : nd_mesh_create_with_surfaces(soup.corners, count, indices,
+                                                            soup.surfaces, count / 3, &error);
     if (!shape) {
         return return_failure(L, &error);
     }
@@ -175,8 +288,8 @@ static int import_heightfield(lua_State *L) {
 }
 
 void script_open_import(lua_State *L) {
-    script_set_functions(
-        L,
-        (luaL_Reg[]){{"import_nodes", import_nodes}, {"shape_from_nodes", shape_from_nodes}, {0}});
+    script_set_functions(L, (luaL_Reg[]){{"import_nodes", import_nodes},
+                                         {"shape_from_pieces", shape_from_pieces},
+                                         {0}});
     script_set_native_function(L, "import_heightfield", "load_heightfield", import_heightfield);
 }

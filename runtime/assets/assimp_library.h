@@ -3,28 +3,25 @@
 #ifndef ND_ASSIMP_LIBRARY_H
 #define ND_ASSIMP_LIBRARY_H
 
-#include "nadir/assets.h"
+#include "model_builder.h"
 
 #include <assimp/scene.h>
 
-// assimp never sees the real path. The main file is given to it as this prefix and an extension, so
-// it asks for any other file, such as a glTF's buffer, by a relative name.
-#define ND_MAIN_FILE_PREFIX "nadir-import."
+// The name by which the main file can refer to one other file in memory.
+#define ND_COMPANION_FILE "nadir-companion"
 
-typedef struct nd_scene_source {
-    const char *path;      // The main file's real path.
-    const char *extension; // In lower case, with no dot.
-    nd_file_bytes file;    // The main file's contents.
-    nd_file_reader *read;  // Reads the files that the main file refers to.
-    void *context;         // Passed to `read`.
-} nd_scene_source;
+// Reads `main` as a file with that extension. The builder owns the scene, until the next is read.
+const struct aiScene *nd_read_scene(nd_model_builder *builder, const char *extension,
+                                    nd_file_bytes main, nd_file_bytes companion);
+void nd_release_scene(nd_model_builder *builder);
 
-// Returns NULL on failure. Release the scene with nd_release_scene(), which also accepts NULL.
-const struct aiScene *nd_read_scene(const nd_scene_source *source, nd_error *error);
-void nd_release_scene(const struct aiScene *scene);
-
-// Gets a material's base colour, in linear RGB. Returns false if the material has none, or has pure
-// white, which is glTF's default.
-bool nd_material_base_color(const struct aiMaterial *material, struct aiColor4D *color);
+// These get a material's property. An AI_MATKEY_ macro stands for `key`, `type` and `index`. If the
+// property is absent, `values` is left as it is, and the others return 0 and "".
+void nd_material_floats(const struct aiMaterial *material, const char *key, unsigned type,
+                        unsigned index, float *values, unsigned count);
+int nd_material_integer(const struct aiMaterial *material, const char *key, unsigned type,
+                        unsigned index);
+struct aiString nd_material_string(const struct aiMaterial *material, const char *key,
+                                   unsigned type, unsigned index);
 
 #endif

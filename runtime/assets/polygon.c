@@ -23,12 +23,13 @@ static bool same_point(nd_vec3 a, nd_vec3 b) {
 
 // Whether the corner `tip` is an ear. Another corner on the triangle's edge counts as inside it, so
 // that the polygon that remains never touches itself.
-static bool is_ear(const nd_vec3 *polygon, uint32_t count, uint32_t tip, nd_point normal) {
-    nd_vec3 a = polygon[(tip + count - 1) % count], b = polygon[tip],
-            c = polygon[(tip + 1) % count];
+static bool is_ear(const nd_vec3 *vertices, const uint32_t *polygon, uint32_t count, uint32_t tip,
+                   nd_point normal) {
+    nd_vec3 a = vertices[polygon[(tip + count - 1) % count]], b = vertices[polygon[tip]],
+            c = vertices[polygon[(tip + 1) % count]];
     double area = signed_area(a, b, c, normal), threshold = -EDGE_TOLERANCE * area;
     for (uint32_t i = 0; area > 0 && i < count; i++) {
-        nd_vec3 p = polygon[i];
+        nd_vec3 p = vertices[polygon[i]];
         if (signed_area(c, a, p, normal) >= threshold &&
             signed_area(a, b, p, normal) >= threshold &&
             signed_area(b, c, p, normal) >= threshold && !same_point(p, a) && !same_point(p, b) &&
@@ -39,20 +40,23 @@ static bool is_ear(const nd_vec3 *polygon, uint32_t count, uint32_t tip, nd_poin
     return area > 0;
 }
 
-void nd_triangulate(nd_vec3 *polygon, uint32_t count, nd_vec3 *triangles) {
+void nd_triangulate(const nd_vec3 *vertices, uint32_t *polygon, uint32_t count,
+                    uint32_t *triangles) {
     // The polygon's normal is the sum of the area vectors of a fan of triangles.
     nd_point normal = {0, 0, 0};
     for (uint32_t i = 2; count > 3 && i < count; i++) {
-        normal.x += signed_area(polygon[0], polygon[i - 1], polygon[i], (nd_point){1, 0, 0});
-        normal.y += signed_area(polygon[0], polygon[i - 1], polygon[i], (nd_point){0, 1, 0});
-        normal.z += signed_area(polygon[0], polygon[i - 1], polygon[i], (nd_point){0, 0, 1});
+        nd_vec3 a = vertices[polygon[0]], b = vertices[polygon[i - 1]], c = vertices[polygon[i]];
+        normal.x += signed_area(a, b, c, (nd_point){1, 0, 0});
+        normal.y += signed_area(a, b, c, (nd_point){0, 1, 0});
+        normal.z += signed_area(a, b, c, (nd_point){0, 0, 1});
     }
     // A self-intersecting polygon may have no ear. The rest of it is then cut into a fan, with no
     // more searching.
     bool has_ears = true;
     for (uint32_t tip = 1; count >= 3; tip %= count) {
         uint32_t tried = 0;
-        for (; has_ears && count > 3 && tried < count && !is_ear(polygon, count, tip, normal);
+        for (; has_ears && count > 3 && tried < count &&
+               !is_ear(vertices, polygon, count, tip, normal);
              tried++) {
             tip = (tip + 1) % count;
         }

@@ -5,8 +5,9 @@
 
 #include "nadir/values.h"
 
-// Writes `count` - 2 triangles, as three corners each, with the same winding as the polygon. The
-// contents of `polygon` are overwritten.
-void nd_triangulate(nd_vec3 *polygon, uint32_t count, nd_vec3 *triangles);
+// `polygon` holds `count` indices into `vertices`, and is overwritten. Writes `count` - 2
+// triangles, as three indices each, with the same winding as the polygon.
+void nd_triangulate(const nd_vec3 *vertices, uint32_t *polygon, uint32_t count,
+                    uint32_t *triangles);
 
 #endif

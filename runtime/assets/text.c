@@ -73,3 +73,8 @@ const char *nd_find_bytes(const char *start, const char *end, const char *patter
     }
     return NULL;
 }
+
+uint32_t nd_uint32_at(const char *bytes) {
+    const unsigned char *b = (const unsigned char *)bytes;
+    return b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
+}

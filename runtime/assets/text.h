@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 // Bytes that grow as they are appended to. Start with a zeroed buffer, and free() its `bytes`.
 typedef struct nd_text_buffer {
@@ -26,5 +27,8 @@ bool nd_equal_ignoring_case(const char *a, const char *b);
 // Finds the first occurrence of `pattern` between `start` and `end`, or returns NULL. Both may
 // contain zero bytes. `length` is the pattern's, and must be at least 1.
 const char *nd_find_bytes(const char *start, const char *end, const char *pattern, size_t length);
+
+// Reads a little-endian 32-bit number from a binary file.
+uint32_t nd_uint32_at(const char *bytes);
 
 #endif

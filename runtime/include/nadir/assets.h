@@ -25,28 +25,31 @@ typedef struct nd_file_bytes {
 // until the import returns.
 typedef nd_file_bytes nd_file_reader(void *context, const char *path);
 
-// A node of an imported scene. It is either a mesh, or an empty: a named node with no geometry.
+struct nd_model; // See nadir/model.h.
+
+// A node of an imported scene, as geometry to collide with.
 typedef struct nd_asset_node {
-    char *name;        // "" if the file gives the node no name.
     nd_point position; // The node's origin, in the scene's coordinates.
     nd_vec3 up, back;  // The node's Y and Z axes, as unit vectors in the scene's coordinates.
     // Three corners for each triangle, counter-clockwise as seen from outside. They are relative to
-    // `position`, with the node's rotation and scale already applied. NULL for an empty.
+    // `position`, with the node's rotation, scale, skin and morph weights already applied. They are
+    // in the order of the mesh's primitives. NULL if the node has no mesh.
     nd_vec3 *corners;
     uint32_t triangle_count;
-    uint32_t descendants; // The number of nodes under this one. They come next in the list.
-    nd_color color;       // The sRGB base colour of the node's first material, if `has_color`.
+    nd_color color; // The sRGB base colour of the node's first material, if `has_color`.
     bool has_color;
 } nd_asset_node;
 
-// An imported scene, as a list of its nodes in depth-first order.
 typedef struct nd_asset {
-    nd_asset_node *nodes;
-    uint32_t count;
+    // The file's hierarchy, names, materials and custom properties. It has no images or clips, and
+    // its vertices have no normals, texture coordinates or colours.
+    struct nd_model *model;
+    nd_asset_node *nodes; // One for each of the model's nodes.
 } nd_asset;
 
 // Imports a glTF, GLB, OBJ or STL file whose contents are `file`. The extension of `path` chooses
-// the format, in upper or lower case. `context` is passed to `read`. The first call loads assimp.
+// the format, in upper or lower case. `context` is passed to `read`. No texture is read, and of the
+// limits in nadir/model.h only those on nodes and memory apply.
 bool nd_import_asset(const char *path, nd_file_bytes file, nd_file_reader *read, void *context,
                      nd_asset *asset, nd_error *error);
 void nd_asset_free(nd_asset *asset);

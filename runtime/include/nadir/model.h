@@ -21,6 +21,7 @@ extern "C" {
 #define ND_MAX_TEXTURE_SIDE 8192      // Pixels along each side of an image.
 #define ND_MAX_MODEL_PIXELS 268435456 // Pixels in all of a model's images: 1 GiB once decoded.
 #define ND_MAX_SKIN_JOINTS 256        // Joints (bones) in a skin.
+#define ND_MAX_MODEL_BYTES 2000000000 // Memory that a model's arrays take.
 #define ND_MAX_MORPH_TARGETS 64       // Morph targets in a mesh.
 
 #define ND_MODEL_NONE UINT32_MAX // An index that refers to nothing.
@@ -30,6 +31,25 @@ extern "C" {
 typedef struct nd_model_matrix {
     float m[16];
 } nd_model_matrix;
+
+typedef enum nd_property_kind {
+    ND_PROPERTY_NULL,
+    ND_PROPERTY_BOOLEAN,
+    ND_PROPERTY_NUMBER,
+    ND_PROPERTY_STRING,
+    ND_PROPERTY_LIST,
+    ND_PROPERTY_OBJECT,
+} nd_property_kind;
+
+// A custom property, from glTF's "extras". It is a JSON value.
+typedef struct nd_model_property {
+    nd_property_kind kind;
+    const char *key;                       // Its name in its object, or NULL in a list.
+    double number;                         // A number's value, or 0 or 1 for a boolean.
+    const char *string;                    // A string's value.
+    const struct nd_model_property *items; // The contents of a list or an object.
+    uint32_t count;
+} nd_model_property;
 
 typedef struct nd_model_node {
     const char *name;     // "" if the file gives the node no name. Names need not be unique.
@@ -51,9 +71,9 @@ typedef struct nd_model_node {
     // The bounding box of this node's own mesh in the model, at rest, with its skin and morph
     // weights applied. `low` is above `high` if the node has no triangles.
     nd_vec3 low, high;
-    bool is_joint;           // Whether a skin uses this node as a bone.
-    bool is_camera_or_light; // Nadir reads nothing else of either.
-    const char *extras;      // Custom properties, as the text of a JSON object, or NULL.
+    bool is_joint;                   // Whether a skin uses this node as a bone.
+    bool is_camera_or_light;         // Nadir reads nothing else of either.
+    const nd_model_property *extras; // An object of custom properties, or NULL.
 } nd_model_node;
 
 // What a morph target adds to each vertex at a weight of 1. Either array may be NULL.
@@ -112,9 +132,9 @@ typedef struct nd_model_material {
     nd_alpha_mode alpha_mode;
     float alpha_cutoff;
     bool double_sided;
-    bool unlit;         // Whether the colour is shown as it is, with no lighting.
-    bool is_default;    // Whether the importer added it, for triangles that have no material.
-    const char *extras; // Custom properties, as the text of a JSON object, or NULL.
+    bool unlit;      // Whether the colour is shown as it is, with no lighting.
+    bool is_default; // Whether the importer added it, for triangles that have no material.
+    const nd_model_property *extras; // An object of custom properties, or NULL.
 } nd_model_material;
 
 // A PNG or JPEG file, still encoded. Only its header has been read.

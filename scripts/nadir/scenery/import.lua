@@ -1,140 +1,37 @@
--- Shapes and scenery from files. A file is found, watched and recorded as a module is.
+-- Shapes and scenery from files: meshes, hulls, heightfields and scenes.
 
-local body_data = require "nadir.sim.body_data"
+local MeshFile = require "nadir.scenery.mesh_file"
+local asset_files = require "nadir.scenery.asset_files"
 local check = require "nadir.util.check"
 local core = require "nadir.core"
-local environment = require "nadir.loader.environment"
 local native = require "nadir.native"
-local output = require "nadir.util.output"
-
-local vec3, quat = core.vec3, core.quat
-
----@class nadir.internal.Node
----@field name string?
----@field descendants integer how many of the following nodes are its descendants
----@field position nadir.Vec3
----@field up nadir.Vec3 its Y axis
----@field back nadir.Vec3 its Z axis
----@field color nadir.Vec3?
----@field corners string? triangle corners, packed as in nadir/assets.h; nil for an empty node
-
----A cached import. A reload reuses it while the file's text is the same.
----@class nadir.internal.Imported
----@field texts table<string, string> by path: the file's text, and that of each file it refers to
----@field nodes nadir.internal.Node[]
----@field shapes table<string, any[]> the results of `native.shape_from_nodes`, by its arguments
----@field scales table<string, true> the scales that those shapes have
----@field warned boolean? whether degenerate triangles have been reported
 
 local import = {}
 
-local ORIGIN, MOST_SCALES = vec3(0, 0, 0), 8
+local HULL_OPTIONS = { scale = MeshFile.SCALE, node = "string" }
+local MESH_OPTIONS = { scale = MeshFile.SCALE, node = "string", double_sided = "boolean or string" }
 
----@type table<string, nadir.internal.Imported> by path
-local cache = {}
-
----Finds a file as `require` would, or raises.
----@param modules nadir.internal.ModuleSet
+---Lists the nodes that have triangles: all of them, or those at and under the nodes of one name.
+---@param file nadir.internal.MeshFile
 ---@param where string
----@param name any
----@return string path
-local function locate(modules, where, name)
-  check.type(where, "the path", name, "string")
-  local path, tried = modules:find { name }
-  for _, missing in ipairs(path and {} or tried) do
-    modules:add_dependency(missing, false)
-  end
-  return path
-    or check.fail(
-      where,
-      "%s: there is no such file; tried:\n  %s",
-      name,
-      table.concat(tried, "\n  ")
-    )
-end
-
----Imports a file, unless the cache has it with the same text.
----@param modules nadir.internal.ModuleSet
----@param where string
----@param name any
----@return nadir.internal.Imported
----@return string path
-local function read_nodes(modules, where, name)
-  local path = locate(modules, where, name)
-  local cached = cache[path] ---@type nadir.internal.Imported?
-  for each, text in pairs(cached and cached.texts or {}) do
-    cached = modules:has(each) and modules:read(each) == text and cached or nil
-  end
-  if not cached then
-    local texts, refused = { [path] = modules:read(path) }, nil
-    local nodes, failure = native.import_nodes(path, texts[path], function(other)
-      modules:add_dependency(other, false)
-      refused = refused
-        or modules:has(other) and not environment.permissions.allows(other, "load") and other
-      texts[other] = modules:has(other) and modules:read(other) or nil
-      return texts[other]
-    end)
-    if refused then -- Raised only now, since an error must not unwind through the importer.
-      environment.permissions.check(refused, "load")
+---@param name string?
+---@return nadir.internal.Node[] nodes
+---@return nadir.Vec3 origin
+local function choose_nodes(file, where, name)
+  local nodes, names, last, origin = {}, {}, name and 0 or #file.nodes, nil
+  for i, node in ipairs(file.nodes) do
+    names[#names + 1] = node.name
+    if name and node.name == name then
+      last, origin = math.max(last, i + node.descendants), origin or node.position
     end
-    cached = {
-      texts = texts,
-      shapes = {},
-      scales = {},
-      nodes = nodes or check.fail(where, "%s: %s", path, failure),
-    }
-    cache[path] = cached
+    nodes[#nodes + 1] = i <= last and node.parts and node or nil
   end
-  return cached, path
-end
-
-local SCALE = "number or vec3 or table"
-
----@param where string
----@param scale any
----@return nadir.Vec3
-local function read_scale(where, scale)
-  local is_vector, vector =
-    pcall(vec3, type(scale) == "number" and { scale, scale, scale } or scale)
-  if not is_vector or vector.x == 0 or vector.y == 0 or vector.z == 0 then
-    check.fail(where, "scale must be a number or {x, y, z}, with no 0")
+  if not nodes[1] then
+    local is_unknown = name and not origin and names[1]
+    local cause = is_unknown and native.unknown_name_message("node", name, names)
+    check.fail(where, "%s: %s", file.path, cause or "it has no triangles")
   end
-  return vector
-end
-
----@param cached nadir.internal.Imported
----@param key string
----@param nodes nadir.internal.Node[]
----@param origin nadir.Vec3
----@param scale nadir.Vec3
----@param convex boolean?
----@return nadir.Shape? shape
----@return any dropped the number of degenerate triangles, or why there is no shape
-local function weld(cached, key, nodes, origin, scale, convex)
-  local size = ("%a %a %a"):format(scale:unpack())
-  -- A slider on the scale would fill the cache without end.
-  if not cached.scales[size] and #check.names(cached.scales) >= MOST_SCALES then
-    cached.shapes, cached.scales = {}, {}
-  end
-  key, cached.scales[size] = ("%s %s %s"):format(size, convex, key), true
-  cached.shapes[key] = cached.shapes[key]
-    or { native.shape_from_nodes(nodes, origin, scale, convex) }
-  return cached.shapes[key][1], cached.shapes[key][2]
-end
-
----@param cached nadir.internal.Imported
----@param path string
----@param dropped integer
-local function warn(cached, path, dropped)
-  if dropped > 0 and not cached.warned then
-    cached.warned = true
-    output.say(
-      "warning: %s: dropped %d degenerate triangle%s",
-      path,
-      dropped,
-      dropped == 1 and "" or "s"
-    )
-  end
+  return nodes, origin or core.vec3(0, 0, 0)
 end
 
 ---@param modules nadir.internal.ModuleSet
@@ -145,42 +42,22 @@ end
 ---@return nadir.Shape
 local function load_shape(modules, where, name, options, convex)
   options = options == nil and {} or options
-  check.fields(where, options, { scale = SCALE, node = "string" })
-  local scale, cached, path =
-    read_scale(where, options.scale or 1), read_nodes(modules, where, name)
-  local nodes, names, last, origin = {}, {}, options.node and 0 or #cached.nodes, nil
-  for i, node in ipairs(cached.nodes) do
-    names[#names + 1] = node.name
-    if options.node and node.name == options.node then
-      last, origin = math.max(last, i + node.descendants), origin or node.position
-    end
-    nodes[#nodes + 1] = i <= last and node.corners and node.corners ~= "" and node or nil
-  end
-  if not nodes[1] then
-    check.fail(
-      where,
-      "%s: %s",
-      path,
-      options.node
-          and not origin
-          and names[1]
-          and native.unknown_name_message("node", options.node, names)
-        or "it has no triangles"
-    )
-  end
-
-  local shape, dropped = weld(
-    cached,
-    options.node and "node " .. options.node or "all",
-    nodes,
-    origin or ORIGIN,
-    scale,
-    convex
-  )
+  check.fields(where, options, convex and HULL_OPTIONS or MESH_OPTIONS)
+  local scale = MeshFile.read_scale(where, options.scale or 1)
+  local file = MeshFile.load(modules, where, name)
+  local nodes, origin = choose_nodes(file, where, options.node)
+  local shape, dropped = file:shape {
+    key = options.node and "node " .. options.node or "all",
+    nodes = nodes,
+    origin = origin,
+    scale = scale,
+    convex = convex,
+    double_sided = MeshFile.read_sides(where, options.double_sided),
+  }
   if not shape then
-    check.fail(where, "%s: %s", path, dropped)
+    check.fail(where, "%s: %s", file.path, dropped)
   end
-  warn(cached, path, dropped)
+  file:warn(dropped)
   return shape --[[@as nadir.Shape]]
 end
 
@@ -208,7 +85,7 @@ function import.load_heightfield(modules, name, options)
   local where = "load_heightfield"
   options = options == nil and {} or options
   check.fields(where, options, { cell = "number", low = "number", high = "number" })
-  local path = locate(modules, where, name)
+  local path = asset_files.locate(modules, where, name)
   local shape, failure = native.import_heightfield(
     modules:read(path),
     options.cell or 1,
@@ -223,11 +100,13 @@ end
 ---@return nadir.Quat
 local function rotation_of(node, scale)
   local forward, up = -node.back * scale, node.up * scale
-  return forward:cross(up):length() > 0 and quat.look(forward, up) or quat.identity
+  return forward:cross(up):length() > 0 and core.quat.look(forward, up) or core.quat.identity
 end
 
+local vec3, quat, ORIGIN = core.vec3, core.quat, core.vec3(0, 0, 0)
+local body_data = require "nadir.sim.body_data"
 local SCENE_OPTIONS =
-  { scale = SCALE, position = "vec3 or table", rotation = "quat", body = "table" }
+  { scale = MeshFile.SCALE, position = "vec3 or table", rotation = "quat", body = "table" }
 
 ---@param modules nadir.internal.ModuleSet
 ---@param world any
@@ -245,32 +124,33 @@ function import.load_scene(modules, world, name, options)
       check.fail(where, "body takes no %s, as each node has its own", field)
     end
   end
-  local scale, cached, path =
-    read_scale(where, options.scale or 1), read_nodes(modules, where, name)
+  local scale, cached =
+    MeshFile.read_scale(where, options.scale or 1), MeshFile.load(modules, where, name)
   local origin, turn = vec3(options.position or ORIGIN), options.rotation or quat.identity
   local scene, bodies, all_dropped = { bodies = {}, spawns = {} }, {}, 0
   for i, node in ipairs(cached.nodes) do
     local position = origin + turn * (node.position * scale)
-    if node.corners and node.corners ~= "" then
-      local shape, dropped = weld(cached, tostring(i), { node }, node.position, scale)
+    if node.parts then
+      local shape, dropped =
+        cached:shape { key = tostring(i), nodes = { node }, origin = node.position, scale = scale }
       if not shape and not dropped:find "has any area" then
-        check.fail(where, "%s: %s: %s", path, node.name or "a node", dropped)
+        check.fail(where, "%s: %s: %s", cached.path, node.name or "a node", dropped)
       end
-      all_dropped = all_dropped + (shape and dropped or #node.corners // 36)
+      all_dropped = all_dropped + (shape and dropped or #node.parts[1].corners // 36)
       local fields = { type = "static", name = node.name, color = node.color }
       bodies[#bodies + 1] = shape
         and check.merge(
           check.merge(fields, options.body),
           { shape = shape, position = position, rotation = turn }
         )
-    elseif not node.corners and node.name then
+    elseif node.is_empty and node.name then
       local spawn =
         { name = node.name, position = position, rotation = turn * rotation_of(node, scale) }
       scene.spawns[#scene.spawns + 1], scene.spawns[node.name] =
         spawn, scene.spawns[node.name] or spawn
     end
   end
-  warn(cached, path, all_dropped)
+  cached:warn(all_dropped)
   for i, fields in ipairs(bodies) do
     fields.data = body_data.merge(fields.data) -- Each body gets its own copy.
     scene.bodies[i] = world:body(fields)
