@@ -39,9 +39,8 @@ static void ignore_jack_error(const char *message) {
 
 // PortAudio tries every ALSA device and JACK as it starts, and those libraries print dozens of
 // lines about the ones that are missing. If PortAudio links them, this replaces their handlers.
-static void silence_back_ends(void) {
+static void silence_back_ends(nd_shared_library *library) {
     nd_load_error error;
-    nd_shared_library *library = nd_shared_library_open(ND_PORTAUDIO_LIBRARY, &error);
     nd_any_function *set = nd_shared_library_find(library, "snd_lib_error_set_handler", &error);
     if (set) {
         ((int (*)(__typeof__(&ignore_alsa_error)))set)(ignore_alsa_error);
@@ -50,6 +49,22 @@ static void silence_back_ends(void) {
     if (set) {
         ((void (*)(__typeof__(&ignore_jack_error)))set)(ignore_jack_error);
     }
+}
+
+// PortAudio 19.6 fails an assertion, which ends the process, if ALSA's configuration defines no
+// devices at all. An empty configuration is a common way to turn sound off.
+static bool has_empty_alsa_configuration(nd_shared_library *library) {
+    nd_load_error error;
+    nd_any_function *load = nd_shared_library_find(library, "snd_config_update_ref", &error),
+                    *search = nd_shared_library_find(library, "snd_config_search", &error),
+                    *release = nd_shared_library_find(library, "snd_config_unref", &error);
+    void *top, *devices;
+    if (!load || !search || !release || ((int (*)(void **))load)(&top) < 0) {
+        return false;
+    }
+    bool is_empty = ((int (*)(void *, const char *, void **))search)(top, "pcm", &devices) < 0;
+    ((void (*)(void *))release)(top);
+    return is_empty;
 }
 
 static int fill_buffer(const void *input, void *output, unsigned long frames,
@@ -83,15 +98,22 @@ static bool start_stream(nd_audio_device *device, nd_error *error) {
            check_result(portaudio.Pa_StartStream(device->stream), error);
 }
 
-nd_audio_device *nd_audio_device_open(nd_mixer *mixer, nd_error *error) {
+static bool start_library(nd_error *error) {
     nd_load_error load_error;
-    if (!load_portaudio(ND_PORTAUDIO_LIBRARY, &load_error)) {
-        nd_set_error(error, ND_ERROR_PLATFORM, "the sound device needs the PortAudio library: %s",
-                     load_error.message);
-        return NULL;
+    nd_shared_library *library = nd_shared_library_open(ND_PORTAUDIO_LIBRARY, &load_error);
+    if (!library || !load_portaudio(ND_PORTAUDIO_LIBRARY, &load_error)) {
+        return nd_fail(error, ND_ERROR_PLATFORM, "the sound device needs the PortAudio library: %s",
+                       load_error.message);
     }
-    silence_back_ends();
-    if (!check_result(portaudio.Pa_Initialize(), error)) {
+    silence_back_ends(library);
+    if (has_empty_alsa_configuration(library)) {
+        return nd_fail(error, ND_ERROR_PLATFORM, "there is no sound device");
+    }
+    return check_result(portaudio.Pa_Initialize(), error);
+}
+
+nd_audio_device *nd_audio_device_open(nd_mixer *mixer, nd_error *error) {
+    if (!start_library(error)) {
         return NULL;
     }
     nd_audio_device *device = nd_allocate(sizeof *device);
