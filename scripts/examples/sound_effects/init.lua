@@ -35,10 +35,13 @@ end
 local function skid_speed(vehicle)
   local worst = 0
   for _, wheel in pairs(vehicle.wheels) do
-    if wheel.valid and wheel.grounded then
+    local ground = wheel.valid and wheel.ground
+    if ground and ground.valid then
       local along = math.abs(wheel.slip_ratio) - wheel.peak_slip_ratio
       local across = math.abs(wheel.slip_angle) - wheel.peak_slip_angle
-      local speed = math.max(math.abs(wheel.speed), math.abs(wheel.spin) * wheel.radius)
+      local point = wheel.contact_point
+      local over_ground = wheel.body:point_velocity(point) - ground:point_velocity(point)
+      local speed = math.max(over_ground:length(), math.abs(wheel.spin) * wheel.radius)
       worst = math.max(worst, math.max(along, across) * speed)
     end
   end
