@@ -18,7 +18,8 @@ END
 
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config liblua5.4-dev libglfw3-dev python3-glad
     libcglm-dev libegl-dev libegl-mesa0 libglx-mesa0 libgl1 libgl1-mesa-dri libqhull-dev libstb-dev
-    libassimp-dev libuv1-dev libsndfile1-dev portaudio19-dev fonts-dejavu-core)
+    libassimp-dev libcjson-dev libb64-dev libuv1-dev libsndfile1-dev portaudio19-dev
+    fonts-dejavu-core)
 PACKAGING_PACKAGES=(dpkg-dev file)
 TEST_PACKAGES=(libcmocka-dev xvfb xdotool x11-utils imagemagick git parallel python3 g++
     libmpfr-dev lua5.4 luajit love mono-mcs python3-numpy "${PACKAGING_PACKAGES[@]}")

@@ -102,7 +102,8 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 # dpkg-shlibdeps finds the libraries that the program links. The packages that it loads on first use
 # are listed by hand. The development files are needed only to link the static libraries.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp${NADIR_ASSIMP_MAJOR}, libsndfile1")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "libassimp${NADIR_ASSIMP_MAJOR}, libcjson1, libb64-0d, libsndfile1")
 if(NADIR_VIEW)
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS
         ", libglfw3, libegl1, libgl1, libgl1-mesa-dri, libportaudio2")
