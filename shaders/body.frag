@@ -1,73 +1,63 @@
-// Lights a surface with the sun and the sky, and draws a one-metre grid on it to show size and
-// speed.
+// Shades a shape, and draws a one-metre grid on it to show size and speed.
 
 in vec3 position;
 in vec3 normal;
 in vec3 local_position;
 in vec3 local_normal;
-flat in vec3 color;
-
-uniform mat4 to_sun; // From a position to the shadow map's clip space.
-uniform sampler2DShadow shadow_map;
-// The blob shadow's centre in xyz, and its radius in w. A radius of 0 turns it off.
-uniform vec4 drop;
-uniform vec3 drop_up; // From the blob shadow's centre to its caster.
+flat in vec4 color;
+flat in float radius; // Of a ball, a capsule or a cylinder's side. It is 0 on a flat face.
 
 out vec4 pixel;
 
-// Returns how much of the pixel a grid line covers, from 0 to 1. The axis that the surface mostly
-// faces has no lines. Lines are antialiased, and fade out where a pixel spans a quarter of a metre.
-float grid_coverage() {
+const float QUARTER_TURN = 1.5707963;
+
+// Returns how much of the pixel each of three lines covers, given the distance to it and the
+// pixel's size across it, in metres. Lines fade out where a pixel spans a quarter of a metre.
+vec3 line_coverage(vec3 line_distance, vec3 pixel_size) {
+    return clamp((0.012 - line_distance) / (pixel_size + 1e-5) + 0.75, 0.0, 1.0) *
+           clamp(1.0 - 4.0 * pixel_size, 0.0, 1.0);
+}
+
+// The lines where the planes at whole metres along each axis cut the surface.
+vec3 plane_lines() {
+    return line_coverage(abs(fract(local_position + 0.5) - 0.5), fwidth(local_position));
+}
+
+// A flat face has no lines for the axis that it mostly faces.
+vec3 flat_grid(vec3 planes) {
     vec3 facing = abs(local_normal);
-    vec3 has_lines = step(facing, vec3(max(facing.x, max(facing.y, facing.z)) - 1e-4));
-    vec3 pixel_size = fwidth(local_position) + 1e-5;
-    vec3 line_distance = abs(fract(local_position + 0.5) - 0.5);
-    vec3 line = has_lines * clamp((0.012 - line_distance) / pixel_size + 0.75, 0.0, 1.0) *
-                clamp(1.0 - 4.0 * pixel_size, 0.0, 1.0);
-    return max(line.x, max(line.y, line.z));
+    return planes * step(facing, vec3(max(facing.x, max(facing.y, facing.z)) - 1e-4));
 }
 
-// Returns how much sunlight reaches this point, from 0 to 1, by four samples of the shadow map
-// (percentage-closer filtering). The lookup is moved 7 cm along the normal `n`, to prevent shadow
-// acne. Shadows fade out towards the edge of the map.
-float sun_visibility(vec3 n) {
-    vec3 at = (to_sun * vec4(position + 0.07 * n, 1.0)).xyz;
-    float edge_fade = smoothstep(0.85, 1.0, max(abs(at.x), max(abs(at.y), abs(at.z))));
-    // From clip space to texture coordinates, with a depth bias of 3 cm.
-    at = at * 0.5 + vec3(0.5, 0.5, 0.49995);
-    float texel = 0.5 / float(textureSize(shadow_map, 0).x);
-    float lit = texture(shadow_map, at + vec3(texel, 0.4 * texel, 0.0)) +
-                texture(shadow_map, at - vec3(texel, 0.4 * texel, 0.0)) +
-                texture(shadow_map, at + vec3(-0.4 * texel, texel, 0.0)) +
-                texture(shadow_map, at - vec3(-0.4 * texel, texel, 0.0));
-    return mix(lit / 4.0, 1.0, edge_fade);
+// Returns the normal of the grid's plane that is nearest to the direction `n`, among the planes
+// that fan out from the axis `major` towards the axis `minor`, `cells` to a quarter turn.
+vec3 nearest_fan_plane(vec3 n, vec3 major, vec3 minor, float cells) {
+    float cell = round(atan(dot(n, minor), dot(n, major)) * cells / QUARTER_TURN);
+    float angle = cell * QUARTER_TURN / max(cells, 1.0);
+    return cos(angle) * minor - sin(angle) * major;
 }
 
-// Returns the strength of the blob shadow, from 0 to 1. The shadow falls only on surfaces that face
-// the caster, lie below it, and are near the height of the shadow's centre.
-float drop_shadow(vec3 n) {
-    if (drop.w <= 0.0) {
-        return 0.0;
+// A round surface has the grid of an equiangular cube map, whose lines meet along the cube's edges.
+// A straight side keeps the lines that run along it, and has a ring at each metre.
+vec3 round_grid(vec3 planes, vec3 step_x, vec3 step_y) {
+    vec3 n = local_normal, facing = abs(n);
+    vec3 major = facing.y > max(facing.x, facing.z) ? vec3(0.0, 1.0, 0.0)
+                 : facing.x > facing.z              ? vec3(1.0, 0.0, 0.0)
+                                                    : vec3(0.0, 0.0, 1.0);
+    float cells = 2.0 * round(radius * QUARTER_TURN / 2.0); // Even, to put a line on each edge.
+    vec3 outward = major * sign(n);
+    mat3 fans = mat3(nearest_fan_plane(n, outward, major.zxy, cells),
+                     nearest_fan_plane(n, outward, major.yzx, cells), vec3(0.0));
+    vec3 lines = line_coverage(abs(n * fans) * radius, abs(step_x * fans) + abs(step_y * fans));
+    if (facing.y < 1e-6) {
+        return vec3(major.x > 0.0 ? lines.y : lines.x, planes.y, 0.0);
     }
-    vec3 up = normalize(drop_up), offset = position - drop.xyz;
-    float height = dot(offset, up), radial_distance = length(offset - height * up);
-    return (1.0 - smoothstep(0.45 * drop.w, drop.w, radial_distance)) *
-           (1.0 - smoothstep(drop.w, 2.0 * drop.w, abs(height))) * step(height, length(drop_up)) *
-           smoothstep(0.0, 0.3, dot(n, up));
+    return vec3(lines.xy, 0.0);
 }
 
 void main() {
-    vec3 n = normalize(normal);
-    float view_distance = length(position);
-    vec3 view_direction = position / view_distance;
-
-    vec3 sun = SUN * max(dot(n, toward_sun), 0.0) * sun_visibility(n);
-    vec3 ambient = mix(vec3(0.20, 0.18, 0.16), vec3(0.28, 0.34, 0.44), n.y * 0.5 + 0.5);
-    ambient = stars ? vec3(0.20, 0.23, 0.34) * (0.7 - 0.4 * dot(n, view_direction)) : ambient;
-    // A Blinn-Phong highlight.
-    float specular = 0.12 * pow(max(dot(n, normalize(toward_sun - view_direction)), 0.0), 48.0);
-    vec3 lit = color * (1.0 - 0.28 * grid_coverage()) * (ambient + sun) + specular * sun;
-    lit *= 1.0 - 0.65 * drop_shadow(n);
-
-    pixel = vec4(to_srgb(mix(lit, sky_color(view_direction), fog_at(view_distance))), 1.0);
+    vec3 planes = plane_lines(), step_x = dFdx(local_position), step_y = dFdy(local_position);
+    vec3 lines = radius > 0.0 ? round_grid(planes, step_x, step_y) : flat_grid(planes);
+    vec3 painted = color.rgb * (1.0 - 0.28 * max(lines.x, max(lines.y, lines.z)));
+    pixel = finish_pixel(position, reflected_light(position, normalize(normal), painted), color.a);
 }

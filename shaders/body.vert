@@ -3,11 +3,11 @@
 
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal;
-layout(location = 2) in float vertex_side; // 1 or -1 on a sphere's upper or lower half, else 0.
+layout(location = 2) in float vertex_radius; // 0 if flat. Negative on a sphere's lower half.
 layout(location = 3) in vec3 body_position; // Relative to the camera.
 layout(location = 4) in vec4 body_rotation; // A unit quaternion.
 layout(location = 5) in vec4 body_scale; // w moves a sphere's halves apart, to make a capsule.
-layout(location = 6) in vec3 body_color; // In sRGB.
+layout(location = 6) in vec4 body_color; // In sRGB, with the transparency in w.
 
 uniform mat4 to_clip;
 
@@ -15,7 +15,8 @@ out vec3 position;
 out vec3 normal;
 out vec3 local_position;
 out vec3 local_normal;
-flat out vec3 color;
+flat out vec4 color;
+flat out float radius;
 
 // Rotates `v` by the unit quaternion `q`.
 vec3 rotate(vec4 q, vec3 v) {
@@ -23,10 +24,12 @@ vec3 rotate(vec4 q, vec3 v) {
 }
 
 void main() {
-    local_position = vertex_position * body_scale.xyz + vec3(0.0, vertex_side * body_scale.w, 0.0);
-    local_normal = vertex_normal;
+    local_position = vertex_position * body_scale.xyz + vec3(0.0, vertex_radius * body_scale.w, 0.0);
+    // Only a faceted ball has a radius above 1. Its grid follows a sphere, and not its facets.
+    local_normal = vertex_radius > 1.0 ? vertex_position / vertex_radius : vertex_normal;
     position = body_position + rotate(body_rotation, local_position);
     normal = rotate(body_rotation, vertex_normal);
-    color = from_srgb(body_color);
+    color = vec4(from_srgb(body_color.rgb), 1.0 - body_color.w);
+    radius = abs(vertex_radius) * body_scale.x;
     gl_Position = to_clip * vec4(position, 1.0);
 }

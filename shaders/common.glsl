@@ -43,9 +43,21 @@ float fog_at(float view_distance) {
 const int TRAIN_COUNT = 3, WAVE_COUNT = 7; // The real waves come first, and then the ripples.
 uniform vec4 waves[WAVE_COUNT]; // Each wave's wavenumber in xyz, and its phase at the camera in w.
 uniform float amplitudes[WAVE_COUNT];
-uniform vec3 water_color; // In sRGB.
+uniform vec4 water_color; // In sRGB, with alpha.
 uniform float water_size; // No line through the water is longer than this.
 uniform vec2 clip_planes; // The distances of the near and the far one.
+// For a camera in water: the direction of up in xyz, and the camera's depth in w.
+uniform vec4 water_surface;
+
+// Each returns the fraction of light that comes through `path` metres of water: to a camera that is
+// outside the water, and to one that is in it.
+float surface_transmittance(float path) {
+    return 0.55 * exp(-path / 4.0);
+}
+
+float underwater_transmittance(float path) {
+    return 0.75 * exp(-path / 12.0);
+}
 
 // Returns the height of the first `count` waves in w, and its gradient in xyz. Waves that are too
 // short to be sampled every `spacing` metres fade out.

@@ -210,6 +210,8 @@ static int view_describe(lua_State *L) {
         lua_pushnumber(L, numbers[i]);
         lua_setfield(L, -2, names[i]);
     }
+    lua_pushstring(L, info.warning);
+    lua_setfield(L, -2, "warning");
     return 1;
 }
 

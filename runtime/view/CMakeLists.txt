@@ -31,8 +31,10 @@ target_compile_options(nadir_glad PRIVATE -w)
 add_library(nadir_view STATIC
     controls.c font.c gamepads.c mesh_batch.c offscreen.c overlay_renderer.c renderer.c
     resource_file.c shader_program.c view.c water_mesh.c water_renderer.c window.c world_instances.c)
+target_sources(nadir_view PRIVATE
+    camera_matrices.c model_cache.c model_draws.c model_renderer.c translucency.c)
 target_include_directories(nadir_view PRIVATE ../base ../os)
 target_include_directories(nadir_view SYSTEM PUBLIC ${WINDOWING_INCLUDE_DIRS})
 target_compile_definitions(nadir_view PRIVATE ND_FONT_FILE="${NADIR_FONT}")
-target_link_libraries(nadir_view PUBLIC nadir_overlay PRIVATE nadir_glad PkgConfig::VIEW
+target_link_libraries(nadir_view PUBLIC nadir_overlay PRIVATE nadir_assets nadir_glad PkgConfig::VIEW
     nadir_shared_library m)

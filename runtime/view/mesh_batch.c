@@ -1,6 +1,8 @@
 // Builds a mesh for each shape that is drawn, and keeps the list of instances of each mesh.
 #include "mesh_batch.h"
 
+#include "camera_matrices.h"
+#include "maths.h"
 #include "shader_program.h"
 
 #include <cglm/cglm.h>
@@ -21,9 +23,17 @@
 #define LARGE_SPHERE_RADIUS 1.5f
 #define LARGE_SPHERE_BANDS 48
 
+// A hull or a mesh is a ball, such as an asteroid, if its nearest vertex is at least this fraction
+// as far from its origin as its farthest one, which a cube's is not,
+#define BALL_MIN_ROUNDNESS 0.62f
+// and if no edge is longer than this fraction of its radius, so that it has no large flat faces.
+#define BALL_MAX_EDGE 0.4f
+
 typedef struct vertex {
     vec3 position, normal;
-    float hemisphere; // 1 on a sphere's upper half, -1 on its lower half, and 0 on other shapes.
+    // The radius for the round grid of body.frag, before scaling, or 0 on a flat face. It is
+    // negative on a sphere's lower half.
+    float radius;
 } vertex;
 
 typedef ND_ARRAY(vertex) vertex_list;
@@ -71,9 +81,28 @@ static bool make_cylinder(vertex_list *vertices) {
         bool side = i % 12 >= 3 && i % 12 < 9;
         nd_push(vertices, ((vertex){{x * (float)corner[2], y, z * (float)corner[2]},
                                     {side ? x : 0, side ? 0 : y, side ? z : 0},
-                                    0}));
+                                    side ? 1 : 0}));
     }
     return true;
+}
+
+// Returns the mean radius of triangles that form a large ball, or 0 if they form anything else.
+static float ball_radius(const vertex_list *vertices) {
+    float nearest = FLT_MAX, farthest = 0, longest_edge = 0;
+    vec3 low = {0}, high = {0};
+    for (uint32_t i = 0; i < vertices->count; i++) {
+        float *at = vertices->items[i].position,
+              *next = vertices->items[i - i % 3 + (i + 1) % 3].position;
+        nearest = glm_min(nearest, glm_vec3_norm(at));
+        farthest = glm_max(farthest, glm_vec3_norm(at));
+        longest_edge = glm_max(longest_edge, glm_vec3_distance(at, next));
+        glm_vec3_minv(low, at, low);
+        glm_vec3_maxv(high, at, high);
+    }
+    float least_reach = glm_min(-glm_vec3_max(low), glm_vec3_min(high)); // Along the six axes.
+    bool is_ball = glm_min(nearest, least_reach) >= BALL_MIN_ROUNDNESS * farthest &&
+                   longest_edge <= BALL_MAX_EDGE * farthest && nearest >= LARGE_SPHERE_RADIUS;
+    return is_ball ? (nearest + farthest) / 2 : 0;
 }
 
 // Builds a mesh from a shape's own triangles, divided by `size`. It is flat shaded, so that what is
@@ -97,6 +126,10 @@ static bool make_flat_shaded(const nd_shape *shape, nd_vec3 size, vertex_list *v
         for (size_t k = 0; k < 3; k++) {
             glm_vec3_crossn(edge1, edge2, v[k].normal);
         }
+    }
+    float radius = ok ? ball_radius(vertices) : 0;
+    for (uint32_t i = 0; radius > 0 && i < vertices->count; i++) {
+        vertices->items[i].radius = radius;
     }
     nd_deallocate(corners);
     return ok;
@@ -129,6 +162,7 @@ static void destroy_batch(nd_mesh_batch *batch) {
     glDeleteVertexArrays(1, &batch->vertex_array);
     glDeleteBuffers(2, batch->buffers);
     nd_free(&batch->instances);
+    nd_free(&batch->translucent);
 }
 
 // Finds the batch for a key by binary search, or creates it. Returns NULL if there is no memory.
@@ -156,25 +190,42 @@ static nd_mesh_batch *find_or_create_batch(nd_mesh_batches *batches, uint64_t ke
     return &batches->items[low];
 }
 
+static bool push_instance(nd_mesh_batch *batch, const nd_instance *instance) {
+    if (!nd_reserve_more(&batch->instances, 1)) {
+        return false;
+    }
+    nd_push(&batch->instances, *instance);
+    return true;
+}
+
+// `center` is that of the shape's bounds, in the shape's own frame.
 static bool add_instance(nd_mesh_batches *batches, uint64_t key, const nd_shape *shape,
-                         const nd_instance *instance, bool visible) {
+                         nd_vec3 center, const nd_instance *instance, bool visible) {
     nd_mesh_batch *batch = find_or_create_batch(batches, key, shape, instance->scale);
-    if (!batch || !nd_reserve_more(&batch->instances, 1)) {
+    if (!batch) {
         return false;
     }
     batch->in_use = true;
-    if (visible) {
-        nd_push(&batch->instances, *instance);
+    if (!visible || instance->color.transparency == 1) {
+        return true;
     }
+    if (instance->color.transparency == 0) {
+        return push_instance(batch, instance);
+    }
+    float distance = nd_length(nd_add(instance->position, nd_rotate(instance->rotation, center)));
+    if (!nd_reserve_more(&batch->translucent, 1)) {
+        return false;
+    }
+    nd_push(&batch->translucent, ((nd_translucent_instance){*instance, distance}));
     return true;
 }
 
 bool nd_batches_add_sphere(nd_mesh_batches *batches, nd_instance instance) {
-    return add_instance(batches, SPHERE_KEY, NULL, &instance, true);
+    return add_instance(batches, SPHERE_KEY, NULL, (nd_vec3){0}, &instance, true);
 }
 
 bool nd_batches_add_cylinder(nd_mesh_batches *batches, nd_instance instance) {
-    return add_instance(batches, CYLINDER_KEY, NULL, &instance, true);
+    return add_instance(batches, CYLINDER_KEY, NULL, (nd_vec3){0}, &instance, true);
 }
 
 bool nd_batches_add_shape(nd_mesh_batches *batches, const nd_shape *shape, nd_instance instance,
@@ -190,44 +241,81 @@ bool nd_batches_add_shape(nd_mesh_batches *batches, const nd_shape *shape, nd_in
         instance.scale = (nd_vec3){info.high.x, info.high.x, info.high.x};
         instance.capsule_half_length = info.high.y - info.high.x;
     }
-    return add_instance(batches, key, shape, &instance, visible);
+    return add_instance(batches, key, shape, nd_lerp(info.low, info.high, 0.5f), &instance,
+                        visible);
 }
 
 void nd_batches_clear(nd_mesh_batches *batches) {
     for (uint32_t i = 0; i < batches->count; i++) {
-        batches->items[i].instances.count = 0;
+        batches->items[i].instances.count = batches->items[i].translucent.count = 0;
         batches->items[i].in_use = false;
     }
 }
 
-void nd_batches_upload(nd_mesh_batches *batches) {
+static void upload_instances(const nd_mesh_batch *batch, const nd_instance *instances,
+                             uint32_t count) {
+    glBindBuffer(GL_ARRAY_BUFFER, batch->buffers[1]);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *instances), instances,
+                 GL_STREAM_DRAW);
+}
+
+static bool append_translucent_casters(nd_mesh_batch *batch) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < batch->translucent.count; i++) {
+        const nd_instance *instance = &batch->translucent.items[i].instance;
+        ok = 1 - instance->color.transparency < ND_SHADOW_ALPHA || push_instance(batch, instance);
+    }
+    return ok;
+}
+
+bool nd_batches_upload(nd_mesh_batches *batches) {
     uint32_t kept = 0;
+    bool ok = true;
     for (uint32_t i = 0; i < batches->count; i++) {
         nd_mesh_batch batch = batches->items[i];
         if (!batch.in_use) {
             destroy_batch(&batch);
             continue;
         }
-        glBindBuffer(GL_ARRAY_BUFFER, batch.buffers[1]);
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch.instances.count * sizeof(nd_instance)),
-                     batch.instances.items, GL_STREAM_DRAW);
+        batch.opaque_count = batch.instances.count;
+        ok &= append_translucent_casters(&batch);
+        upload_instances(&batch, batch.instances.items, batch.instances.count);
         batches->items[kept++] = batch;
     }
     batches->count = kept;
+    return ok;
 }
 
-int nd_batches_draw(const nd_mesh_batches *batches) {
+// Draws the first `count` uploaded instances, and returns the number of draw calls.
+static int draw_uploaded(const nd_mesh_batch *batch, uint32_t count) {
+    if (count == 0) {
+        return 0;
+    }
+    glBindVertexArray(batch->vertex_array);
+    glDrawArraysInstanced(GL_TRIANGLES, 0, batch->vertex_count, (GLsizei)count);
+    return 1;
+}
+
+int nd_batches_draw_shadows(const nd_mesh_batches *batches) {
     int calls = 0;
     for (uint32_t i = 0; i < batches->count; i++) {
-        const nd_mesh_batch *batch = &batches->items[i];
-        if (batch->instances.count > 0) {
-            glBindVertexArray(batch->vertex_array);
-            glDrawArraysInstanced(GL_TRIANGLES, 0, batch->vertex_count,
-                                  (GLsizei)batch->instances.count);
-            calls++;
-        }
+        calls += draw_uploaded(&batches->items[i], batches->items[i].instances.count);
     }
     return calls;
+}
+
+int nd_batches_draw_opaque(const nd_mesh_batches *batches) {
+    int calls = 0;
+    for (uint32_t i = 0; i < batches->count; i++) {
+        calls += draw_uploaded(&batches->items[i], batches->items[i].opaque_count);
+    }
+    return calls;
+}
+
+void nd_batch_draw_instances(const nd_mesh_batch *batch, const nd_instance *instances,
+                             uint32_t count) {
+    upload_instances(batch, instances, count);
+    draw_uploaded(batch, count);
 }
 
 void nd_batches_free(nd_mesh_batches *batches) {

@@ -20,13 +20,21 @@ typedef struct nd_instance {
     nd_color color;
 } nd_instance;
 
+typedef struct nd_translucent_instance {
+    nd_instance instance;
+    float distance; // From the camera to the centre of the shape's bounds, in metres.
+} nd_translucent_instance;
+
 typedef struct nd_mesh_batch {
     uint64_t key; // Identifies the mesh: a shape's digest, or a constant for a shared mesh.
     GLuint vertex_array;
     GLuint buffers[2]; // The vertex buffer, then the instance buffer.
     GLsizei vertex_count;
     bool in_use; // Whether anything in this frame has this mesh, even if it was culled.
+    // The opaque instances. Uploading appends the translucent ones that cast shadows.
     ND_ARRAY(nd_instance) instances;
+    uint32_t opaque_count;
+    ND_ARRAY(nd_translucent_instance) translucent;
 } nd_mesh_batch;
 
 typedef ND_ARRAY(nd_mesh_batch) nd_mesh_batches; // Sorted by key.
@@ -45,11 +53,17 @@ bool nd_batches_add_shape(nd_mesh_batches *batches, const nd_shape *shape, nd_in
 bool nd_batches_add_sphere(nd_mesh_batches *batches, nd_instance instance);
 bool nd_batches_add_cylinder(nd_mesh_batches *batches, nd_instance instance);
 
-// Sends the frame's instances to the GPU, and deletes the meshes that are not in use.
-void nd_batches_upload(nd_mesh_batches *batches);
+// Sends the frame's instances to the GPU, and deletes the meshes that are not in use. Returns
+// false if there is no memory.
+bool nd_batches_upload(nd_mesh_batches *batches);
 
-// Draws each batch with the current shader program. Returns the number of draw calls.
-int nd_batches_draw(const nd_mesh_batches *batches);
+// Each draws with the current shader program, and returns the number of draw calls.
+int nd_batches_draw_shadows(const nd_mesh_batches *batches);
+int nd_batches_draw_opaque(const nd_mesh_batches *batches);
+
+// Draws other instances of a batch's mesh. They replace the uploaded ones on the GPU.
+void nd_batch_draw_instances(const nd_mesh_batch *batch, const nd_instance *instances,
+                             uint32_t count);
 
 void nd_batches_free(nd_mesh_batches *batches);
 

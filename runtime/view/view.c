@@ -127,7 +127,9 @@ nd_view_info nd_view_describe(const nd_view *view) {
                           view->window ? nd_window_refresh_rate(view->window) : 0,
                           view->renderer.draw_calls,
                           view->renderer.prepare_seconds,
-                          nd_overlay_renderer_alert_height(view->renderer.overlay_renderer)};
+                          nd_overlay_renderer_alert_height(view->renderer.overlay_renderer),
+                          nd_model_cache_warning(&view->renderer.models.cache),
+                          (int)view->renderer.models.cache.textures.count};
 }
 
 bool nd_view_poll(nd_view *view, nd_control_handler *handler, void *context) {
@@ -177,21 +179,53 @@ static void blit(const nd_view *view, GLuint from, GLuint to) {
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
+static bool check_viewport(const nd_frame_viewport *viewport, nd_error *error) {
+    return nd_check_range("a viewport's x", viewport->x, 0, 1, error) &&
+           nd_check_range("a viewport's y", viewport->y, 0, 1, error) &&
+           nd_check_range("a viewport's width", viewport->width, 0, 1, error) &&
+           nd_check_range("a viewport's height", viewport->height, 0, 1, error) &&
+           nd_check_range("fov_deg", viewport->fov_deg, 1, 179, error);
+}
+
+static bool check_instance(const nd_model_instance *instance, nd_error *error) {
+    if (!instance->model) {
+        return nd_fail(error, ND_ERROR_ARGUMENT, "a model instance has no model");
+    }
+    uint32_t nodes = instance->model->node_count;
+    return nd_check_range("first_node", instance->first_node, 0, nodes, error) &&
+           nd_check_range("node_count", instance->node_count, 0, nodes - instance->first_node,
+                          error) &&
+           nd_check_range("tint's transparency", instance->tint.transparency, 0, 1, error);
+}
+
+static bool check_frame(const nd_frame *frame, nd_error *error) {
+    bool ok =
+        nd_check_range("blend", frame->blend, 0, 1, error) &&
+        nd_check_range("viewport_count", frame->viewport_count, 0, ND_MAX_VIEWPORTS, error) &&
+        (frame->viewport_count > 0 || nd_check_range("fov_deg", frame->fov_deg, 1, 179, error));
+    for (uint32_t i = 0; ok && i < frame->viewport_count; i++) {
+        ok = check_viewport(&frame->viewports[i], error);
+    }
+    for (uint32_t i = 0; ok && i < frame->model_count; i++) {
+        ok = check_instance(&frame->models[i], error);
+    }
+    return ok;
+}
+
 bool nd_view_draw(nd_view *view, const nd_frame *frame, nd_error *error) {
     nd_viewport viewport = current_viewport(view);
     int width = viewport.width, height = viewport.height;
     if (width == 0 || height == 0) {
         return true;
     }
-    if (!nd_check_range("blend", frame->blend, 0, 1, error) ||
-        !nd_check_range("fov_deg", frame->fov_deg, 1, 179, error) ||
+    if (!check_frame(frame, error) ||
         ((width != view->width || height != view->height) && !resize(view, width, height, error))) {
         return false;
     }
     if (!nd_render(&view->renderer, frame,
-                   (view->samples > 0 ? view->multisampled : view->resolved).framebuffer,
-                   viewport)) {
-        return nd_out_of_memory(error);
+                   (view->samples > 0 ? view->multisampled : view->resolved).framebuffer, viewport,
+                   error)) {
+        return false;
     }
     if (view->samples > 0) {
         blit(view, view->multisampled.framebuffer, view->resolved.framebuffer);

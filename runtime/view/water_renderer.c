@@ -89,31 +89,38 @@ bool nd_water_renderer_prepare(nd_water_renderer *renderer, const nd_frame *fram
     return ok;
 }
 
-// Binds the vertex array and the depth texture, after making or resizing them if need be.
+static void resize_depth_copy(nd_depth_copy *copy, int width, int height) {
+    if (!copy->texture) {
+        copy->texture = nd_create_plain_texture();
+        glGenFramebuffers(1, &copy->framebuffer);
+    }
+    glBindTexture(GL_TEXTURE_2D, copy->texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH24_STENCIL8, width, height, 0, GL_DEPTH_STENCIL,
+                 GL_UNSIGNED_INT_24_8, NULL);
+    glBindFramebuffer(GL_FRAMEBUFFER, copy->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_TEXTURE_2D,
+                           copy->texture, 0);
+    glDrawBuffers(1, (GLenum[]){GL_NONE});
+    glReadBuffer(GL_NONE);
+}
+
+// Binds the vertex array and the depth textures, after making or resizing them if need be.
 static void bind_objects(nd_water_renderer *renderer, int width, int height) {
     if (!renderer->vertex_array) {
         glGenVertexArrays(1, &renderer->vertex_array);
         glGenBuffers(1, &renderer->vertex_buffer);
-        glGenTextures(1, &renderer->depth_texture);
-        glGenFramebuffers(1, &renderer->depth_framebuffer);
     }
     glBindVertexArray(renderer->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, renderer->vertex_buffer);
     nd_set_vertex_attributes(0, 3, (int[]){3, 3, 3}, 0);
-    glBindTexture(GL_TEXTURE_2D, renderer->depth_texture);
-    if (width == renderer->width && height == renderer->height) {
-        return;
+    if (width != renderer->width || height != renderer->height) {
+        renderer->width = width;
+        renderer->height = height;
+        resize_depth_copy(&renderer->scene_depth, width, height);
+        resize_depth_copy(&renderer->water_depth, width, height);
     }
-    renderer->width = width;
-    renderer->height = height;
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH24_STENCIL8, width, height, 0, GL_DEPTH_STENCIL,
-                 GL_UNSIGNED_INT_24_8, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->depth_framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_TEXTURE_2D,
-                           renderer->depth_texture, 0);
-    glDrawBuffer(GL_NONE);
-    glReadBuffer(GL_NONE);
+    glBindTexture(GL_TEXTURE_2D, renderer->scene_depth.texture);
+    nd_bind_texture(ND_WATER_DEPTH_UNIT, renderer->water_depth.texture);
 }
 
 static void copy_depth(const nd_water_renderer *renderer, GLuint from, GLuint to) {
@@ -125,7 +132,8 @@ static void copy_depth(const nd_water_renderer *renderer, GLuint from, GLuint to
 
 static void set_uniforms(GLuint program, const nd_drawn_water *water) {
     nd_color color = water->color;
-    glUniform3f(glGetUniformLocation(program, "water_color"), color.red, color.green, color.blue);
+    glUniform4f(glGetUniformLocation(program, "water_color"), color.red, color.green, color.blue,
+                1 - color.transparency);
     glUniform1f(glGetUniformLocation(program, "water_size"), water->size);
     glUniform4fv(glGetUniformLocation(program, "waves"), ND_DRAWN_WAVES, water->waves[0]);
     glUniform1fv(glGetUniformLocation(program, "amplitudes"), ND_DRAWN_WAVES, water->amplitudes);
@@ -160,10 +168,7 @@ static void draw_surfaces(const nd_water_renderer *renderer, GLuint program) {
 
 // sky.vert makes its own vertices, so the attributes are turned off.
 static void draw_underwater(const nd_water_renderer *renderer, GLuint program) {
-    nd_vec3 up = renderer->at_camera.up;
     set_uniforms(program, renderer->waters.items);
-    glUniform4f(glGetUniformLocation(program, "surface"), up.x, up.y, up.z,
-                renderer->at_camera.depth);
     for (GLuint i = 0; i < 3; i++) {
         glDisableVertexAttribArray(i);
     }
@@ -176,7 +181,7 @@ int nd_water_renderer_draw(nd_water_renderer *renderer, GLuint program, GLuint t
                            int height) {
     bool underwater = renderer->at_camera.water.generation != 0;
     bind_objects(renderer, width, height);
-    copy_depth(renderer, target, renderer->depth_framebuffer);
+    copy_depth(renderer, target, renderer->scene_depth.framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
@@ -184,8 +189,9 @@ int nd_water_renderer_draw(nd_water_renderer *renderer, GLuint program, GLuint t
         draw_underwater(renderer, program);
     } else {
         draw_surfaces(renderer, program);
-        // Debug lines are drawn later, and should show through the water.
-        copy_depth(renderer, renderer->depth_framebuffer, target);
+        copy_depth(renderer, target, renderer->water_depth.framebuffer);
+        // Translucent things and debug lines are drawn later, and should show through the water.
+        copy_depth(renderer, renderer->scene_depth.framebuffer, target);
         glBindFramebuffer(GL_FRAMEBUFFER, target);
     }
     glDisable(GL_BLEND);

@@ -1,4 +1,4 @@
-// Draws a world's waters over the finished scene, which they tint by how much water the eye looks
+// Draws a world's waters over the opaque scene, which they tint by how much water the eye looks
 // through.
 #ifndef ND_WATER_RENDERER_H
 #define ND_WATER_RENDERER_H
@@ -20,11 +20,17 @@ typedef struct nd_drawn_water {
     float amplitudes[ND_DRAWN_WAVES];
 } nd_drawn_water;
 
+// A copy of the depth buffer that shaders can read.
+typedef struct nd_depth_copy {
+    GLuint texture, framebuffer;
+} nd_depth_copy;
+
 // It must start zeroed. Its OpenGL objects are made when first needed, and go with the context.
 typedef struct nd_water_renderer {
     GLuint vertex_array, vertex_buffer;
-    GLuint depth_texture, depth_framebuffer; // A copy of the scene's depth.
-    int width, height;                       // The size of that copy.
+    nd_depth_copy scene_depth; // Of the opaque scene.
+    nd_depth_copy water_depth; // Of that and the water, for the translucent things drawn later.
+    int width, height;         // The size of those copies.
     nd_water_vertices vertices;
     ND_ARRAY(nd_drawn_water) waters;
     // The water at the camera. If there is any, it is the only one in `waters`, and has no
@@ -35,9 +41,9 @@ typedef struct nd_water_renderer {
 // Collects the waters in the camera's frustum. Fails only if there is no memory.
 bool nd_water_renderer_prepare(nd_water_renderer *renderer, const nd_frame *frame, mat4 to_clip);
 
-// Draws into the framebuffer `target`, and leaves its depth as it was. `program` must be current:
-// the underwater one if the camera is in water, and otherwise that of the surface. Returns the
-// number of draw calls.
+// Draws into the framebuffer `target`, whose whole size is given, and leaves its depth as it was.
+// `program` must be current: the underwater one if the camera is in water, and otherwise that of
+// the surface. Returns the number of draw calls.
 int nd_water_renderer_draw(nd_water_renderer *renderer, GLuint program, GLuint target, int width,
                            int height);
 

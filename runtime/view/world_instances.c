@@ -55,16 +55,6 @@ static nd_instance make_instance(drawn_body *body, vec3 local_position, versor l
                          .color = color};
 }
 
-// Whether the body's bounding sphere may overlap the frustum with these planes.
-static bool in_frustum(vec4 planes[6], drawn_body *body) {
-    bool inside = true;
-    for (int i = 0; i < 6; i++) {
-        inside &=
-            !(glm_vec3_dot(planes[i], body->position) + planes[i][3] < -body->bounding_radius);
-    }
-    return inside;
-}
-
 // Adds an instance for each part of a compound, or one instance for any other shape.
 static bool add_body(nd_mesh_batches *batches, drawn_body *body, bool visible) {
     const nd_part whole = {body->shape, .rotation.w = 1}, *parts;
@@ -104,7 +94,7 @@ static bool add_wheel(nd_mesh_batches *batches, const nd_frame *frame, nd_wheel 
                          (float)(at.z - camera.z)},
                         {rotation[0], rotation[1], rotation[2], rotation[3]},
                         {radius, half_width, radius},
-                        .color = {0.16f, 0.16f, 0.18f}},
+                        .color = {0.16f, 0.16f, 0.18f, body.color.transparency}},
                 hub = tyre;
     hub.scale = (nd_vec3){0.65f * radius, 1.05f * half_width, 0.4f * radius};
     hub.color = body.color;
@@ -112,18 +102,43 @@ static bool add_wheel(nd_mesh_batches *batches, const nd_frame *frame, nd_wheel 
            (nd_batches_add_cylinder(batches, tyre) && nd_batches_add_cylinder(batches, hub));
 }
 
-bool nd_collect_bodies(nd_mesh_batches *batches, const nd_frame *frame, mat4 to_clip, mat4 to_sun) {
-    vec4 view[6], sun[6];
-    glm_frustum_planes(to_clip, view);
-    glm_frustum_planes(to_sun, sun);
+// Fills `generations`, by body index, with the generation of each body that is drawn as a model.
+static bool find_modelled_bodies(const nd_frame *frame, nd_indices *generations) {
+    generations->count = 0;
+    for (uint32_t i = 0; i < frame->model_count; i++) {
+        nd_body body = frame->models[i].body;
+        if (!nd_body_is_valid(frame->world, body)) {
+            continue;
+        }
+        if (!nd_reserve(generations, (size_t)body.index + 1)) {
+            return false;
+        }
+        while (generations->count <= body.index) {
+            nd_push(generations, 0);
+        }
+        generations->items[body.index] = body.generation;
+    }
+    return true;
+}
+
+bool nd_collect_bodies(nd_mesh_batches *batches, const nd_frame *frame,
+                       const nd_camera_matrices *camera, nd_indices *modelled) {
     nd_batches_clear(batches);
+    if (!find_modelled_bodies(frame, modelled)) {
+        return false;
+    }
     for (nd_body handle = {0}; nd_body_next(frame->world, &handle);) {
+        if (handle.index < modelled->count && modelled->items[handle.index] == handle.generation) {
+            continue;
+        }
         drawn_body body;
         if (!read_body(frame, handle, &body)) {
             return false;
         }
         bool shown = !body.settings.hidden && (!body.settings.sensor || body.settings.visual);
-        if (shown && !add_body(batches, &body, in_frustum(view, &body) || in_frustum(sun, &body))) {
+        bool visible = nd_sphere_in_frustum(&camera->view, body.position, body.bounding_radius) ||
+                       nd_sphere_in_frustum(&camera->sun, body.position, body.bounding_radius);
+        if (shown && !add_body(batches, &body, visible)) {
             return false;
         }
     }
@@ -132,8 +147,7 @@ bool nd_collect_bodies(nd_mesh_batches *batches, const nd_frame *frame, mat4 to_
             return false;
         }
     }
-    nd_batches_upload(batches);
-    return true;
+    return nd_batches_upload(batches);
 }
 
 // Adds a flame: a stretched sphere that trails from the thruster. `throttle` is the fraction of
@@ -148,7 +162,8 @@ static bool add_flame(nd_mesh_batches *batches, drawn_body *body,
     versor rotation;
     glm_quat_from_vecs(GLM_YUP, direction, rotation);
     glm_vec3_muladds(direction, radius - length, at);
-    nd_color color = {1 - 0.75f * health, 0.15f + 0.6f * health, health * health};
+    // The transparency only gets the flame sorted, with no shadow: flame.frag decides its alpha.
+    nd_color color = {1 - 0.75f * health, 0.15f + 0.6f * health, health * health, 0.5f};
     nd_instance flame = make_instance(body, at, rotation, color);
     flame.scale = (nd_vec3){radius, length, radius};
     return radius <= 0 || body->settings.hidden || nd_batches_add_sphere(batches, flame);
@@ -167,6 +182,5 @@ bool nd_collect_flames(nd_mesh_batches *batches, const nd_frame *frame) {
             return false;
         }
     }
-    nd_batches_upload(batches);
-    return true;
+    return nd_batches_upload(batches);
 }

@@ -96,8 +96,11 @@ typedef struct nd_view_info {
     float width, height; // The view's size in UI units, or 0 while the window is minimised.
     double refresh_rate; // The fastest display's refresh rate in Hz, or 0 if it is unknown.
     int draw_calls;      // The number of draw calls in the last frame.
-    double own_seconds;  // The time spent preparing the last frame, before its first draw call.
+    double own_seconds;  // The time spent preparing the last frame, outside its render passes.
     float alert_height;  // The height that alerts covered in the last frame, in UI units.
+    // Why a model's texture is drawn in magenta, or NULL. The text lasts until the next frame.
+    const char *warning;
+    int textures; // The number of models' textures that are on the GPU.
 } nd_view_info;
 
 // Receives one input event. `control` is one of the names from nd_control_name. The value of a key,
