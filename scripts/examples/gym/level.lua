@@ -4,6 +4,7 @@
 local add_commands = require "console.player"
 local nadir = require "nadir"
 local probe_view = require "characters.probe_view"
+local sound_effects = require "sound_effects"
 local stations = require "gym.stations"
 
 local FirstPerson, ThirdPerson = require "cameras.first_person", require "cameras.third_person"
@@ -103,6 +104,7 @@ return function(sheet)
         { name = "player", position = start, metrics = sheet, player = true }
       )
       add_commands(state.player, start)
+      sound_effects.add(world)
     end,
     step = step,
     draw = draw_level,

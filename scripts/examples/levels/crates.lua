@@ -3,6 +3,7 @@
 
 local add_commands = require "console.player"
 local nadir = require "nadir"
+local sound_effects = require "sound_effects"
 
 local vec3, quat = nadir.vec3, nadir.quat
 local UP = vec3(0, 1, 0)
@@ -127,6 +128,7 @@ function level.build(world, state)
   state.player =
     world:spawn("vehicles.hover_car", { name = "player", position = START, player = true })
   add_commands(state.player, START)
+  sound_effects.add(world, { state.player })
 end
 
 ---@param state table

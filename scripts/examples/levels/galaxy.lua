@@ -5,6 +5,7 @@ local add_commands = require "console.player"
 local gizmo = require "planets.gizmo"
 local nadir = require "nadir"
 local respawn = require "planets.respawn"
+local sound_effects = require "sound_effects"
 
 local vec3, quat = nadir.vec3, nadir.quat
 local UP, START = vec3(0, 1, 0), vec3(0, 10, 0)
@@ -165,6 +166,7 @@ function level.build(world, state)
     metrics = { jump_height = nadir.tune("jump_height", 1.5, { min = 0.5, max = 4 }) },
   })
   add_commands(state.player, START)
+  sound_effects.add(world)
   -- These survive a reload: the index of the current stop, the player's respawn points, and
   -- whether the fields are drawn.
   state.stop, state.havens, state.gizmos =

@@ -3,6 +3,7 @@
 local move_set = require "characters.move_set"
 local nadir = require "nadir"
 local props = require "parkour.props"
+local sound_effects = require "sound_effects"
 local stations = require "parkour.stations"
 
 local vec3 = nadir.vec3
@@ -71,6 +72,7 @@ function level.build(world, state)
   end
   state.player = world:spawn(Hero, { name = "player", player = true })
   state.reached = state.reached or {}
+  sound_effects.add(world)
 
   world:on("enter", function(event)
     local move = event.sensor.data.goal_of

@@ -3,6 +3,7 @@
 
 local grounds = require "playground.grounds"
 local nadir = require "nadir"
+local sound_effects = require "sound_effects"
 
 local vec3 = nadir.vec3
 
@@ -51,6 +52,7 @@ function level.build(world, state)
       vehicle:drive { brake = 1 }
     end
   end
+  sound_effects.add(world, state.vehicles)
   state.player =
     world:spawn("characters.player", { name = "player", position = { -6, 0, 16 }, player = true })
 end

@@ -7,6 +7,7 @@ local circuit = require "race.circuit"
 local drive = require "race.driver"
 local marshal = require "race.marshal"
 local nadir = require "nadir"
+local sound_effects = require "sound_effects"
 
 local Chase, Cockpit = require "cameras.chase", require "cameras.cockpit"
 
@@ -65,6 +66,7 @@ function level.build(world, state)
       add_commands(vehicle, start, mark.rotation)
     end
   end
+  sound_effects.add(world, state.vehicles)
   -- If an edit has shortened RIVALS, remove the entries that are left over.
   for i = #state.entries, #RIVALS + 2, -1 do
     state.entries[i] = nil

@@ -4,6 +4,7 @@
 local car = require "workshop.car"
 local crane = require "workshop.crane"
 local nadir = require "nadir"
+local sound_effects = require "sound_effects"
 local structures = require "workshop.structures"
 
 local vec3 = nadir.vec3
@@ -129,6 +130,7 @@ end
 ---@param state table
 function level.build(world, state)
   build_yard(world)
+  sound_effects.add(world)
   for i = 1, #DOLL_COLORS do
     add_doll(world, i)
   end
