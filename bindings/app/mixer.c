@@ -11,6 +11,8 @@
 #define MIXER_TYPE (SCRIPT_FIRST_HOST_TYPE + 1) // The first is the view's.
 
 #define BLOCK_FRAMES 256 // How many frames `render` mixes at a time.
+// The most that a voice's number can be. Below it, none of the mixer's floats can overflow.
+#define MAX_AMOUNT 1e15
 
 typedef struct host_mixer {
     nd_mixer *mixer;         // NULL once it has been closed.
@@ -59,7 +61,7 @@ static int mixer_prepare(lua_State *L) {
 // Reads a field of the voice at stack position `voice`, and leaves it on the stack.
 static double get_amount(lua_State *L, int voice, const char *name) {
     lua_getfield(L, voice, name);
-    return fmax(script_check_number(L, -1, name), 0);
+    return fmin(fmax(script_check_number(L, -1, name), 0), MAX_AMOUNT);
 }
 
 static bool get_flag(lua_State *L, int voice, const char *name) {

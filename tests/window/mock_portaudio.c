@@ -17,14 +17,14 @@ static struct {
     FILE *file;
     pthread_t thread;
     atomic_bool is_closing;
-} device;
+} output;
 
 static void *play(void *unused) {
-    while (!device.is_closing) {
+    while (!output.is_closing) {
         float block[2 * BLOCK_FRAMES];
-        device.fill(NULL, block, BLOCK_FRAMES, NULL, 0, device.context);
-        fwrite(block, sizeof block, 1, device.file);
-        fflush(device.file);
+        output.fill(NULL, block, BLOCK_FRAMES, NULL, 0, output.context);
+        fwrite(block, sizeof block, 1, output.file);
+        fflush(output.file);
         nanosleep(&(struct timespec){.tv_nsec = 1000000000L * BLOCK_FRAMES / RATE}, NULL);
     }
     return unused;
@@ -46,9 +46,9 @@ PaDeviceIndex Pa_GetDefaultOutputDevice(void) {
     return getenv("MOCK_SOUND") ? 0 : paNoDevice;
 }
 
-const PaDeviceInfo *Pa_GetDeviceInfo(PaDeviceIndex index) {
+const PaDeviceInfo *Pa_GetDeviceInfo(PaDeviceIndex device) {
     static const PaDeviceInfo info = {.maxOutputChannels = 2, .defaultSampleRate = RATE};
-    return index == 0 ? &info : NULL;
+    return device == 0 ? &info : NULL;
 }
 
 PaError Pa_OpenStream(PaStream **stream, const PaStreamParameters *inputParameters,
@@ -61,20 +61,20 @@ PaError Pa_OpenStream(PaStream **stream, const PaStreamParameters *inputParamete
         outputParameters->sampleFormat != paFloat32 || sampleRate != RATE) {
         return paInternalError;
     }
-    device.fill = streamCallback;
-    device.context = userData;
-    device.file = fopen(path, "wb");
-    *stream = &device;
-    return device.file ? paNoError : paDeviceUnavailable;
+    output.fill = streamCallback;
+    output.context = userData;
+    output.file = fopen(path, "wb");
+    *stream = &output;
+    return output.file ? paNoError : paDeviceUnavailable;
 }
 
 PaError Pa_StartStream(PaStream *stream) {
-    return pthread_create(&device.thread, NULL, play, stream) == 0 ? paNoError : paInternalError;
+    return pthread_create(&output.thread, NULL, play, stream) == 0 ? paNoError : paInternalError;
 }
 
 PaError Pa_CloseStream(PaStream *stream) {
     (void)stream;
-    device.is_closing = true;
-    pthread_join(device.thread, NULL);
-    return fclose(device.file) == 0 ? paNoError : paInternalError;
+    output.is_closing = true;
+    pthread_join(output.thread, NULL);
+    return fclose(output.file) == 0 ? paNoError : paInternalError;
 }
