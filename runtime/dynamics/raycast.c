@@ -1,4 +1,4 @@
-// Tests a ray against a list of nearby bodies, or against both of a scene's trees.
+// Tests a ray against both of a scene's trees.
 #include "raycast.h"
 
 #include "shape_ray.h"
@@ -6,8 +6,7 @@
 ND_INLINE void cast_at_body(const nd_scene *scene, const nd_ray *ray, uint32_t index,
                             nd_ray_hit *hit) {
     const nd_rigid_body *body = &scene->bodies.items[index];
-    if (index == ray->ignored || !(ray->layers >> body->settings.layer & 1) ||
-        body->settings.sensor || body->settings.intangible || nd_is_seated(body)) {
+    if (index == ray->ignored || !nd_stops_rays(body, ray->layers)) {
         return;
     }
     nd_pose pose = nd_origin_pose(body, body->pose);
@@ -17,15 +16,9 @@ ND_INLINE void cast_at_body(const nd_scene *scene, const nd_ray *ray, uint32_t i
     }
 }
 
-nd_ray_hit nd_cast_ray_nearby(const nd_scene *scene, const nd_nearby_bodies *nearby, nd_ray ray) {
+nd_ray_hit nd_cast_ray(const nd_scene *scene, nd_ray ray) {
     nd_ray_hit hit = {ND_NONE, ND_ZERO, ray.distance, 0};
-    nd_body_search listed;
-    nd_body_search_begin(&listed, scene, nearby,
-                         nd_ray_bounds(ray.origin, ray.direction, ray.distance));
-    for (uint32_t index; listed.nearby && nd_body_search_next(&listed, &index);) {
-        cast_at_body(scene, &ray, index, &hit);
-    }
-    for (int moving = 0; moving < 2 && !listed.nearby; moving++) {
+    for (int moving = 0; moving < 2; moving++) {
         nd_ray_search search;
         nd_ray_search_begin(&search, moving ? &scene->moving_tree : &scene->static_tree,
                             nd_to_vec3(ray.origin), ray.direction, 0);

@@ -20,12 +20,13 @@ typedef struct nd_ray_hit {
     uint32_t subshape; // The triangle or the part that was hit: see nd_surface_at.
 } nd_ray_hit;
 
-// Returns the nearest hit. If there is none, the hit's body is ND_NONE. `nearby` only makes the
-// search faster, and may be NULL.
-nd_ray_hit nd_cast_ray_nearby(const nd_scene *scene, const nd_nearby_bodies *nearby, nd_ray ray);
-
-static inline nd_ray_hit nd_cast_ray(const nd_scene *scene, nd_ray ray) {
-    return nd_cast_ray_nearby(scene, NULL, ray);
+// Whether a ray that admits `layers` can hit a body.
+static inline bool nd_stops_rays(const nd_rigid_body *body, uint32_t layers) {
+    return (layers >> body->settings.layer & 1) && !body->settings.sensor &&
+           !body->settings.intangible && !nd_is_seated(body);
 }
+
+// Returns the nearest hit. If there is none, the hit's body is ND_NONE.
+nd_ray_hit nd_cast_ray(const nd_scene *scene, nd_ray ray);
 
 #endif

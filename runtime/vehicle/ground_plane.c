@@ -5,7 +5,7 @@
 #include "ground_plane.h"
 
 #include "morph.h"
-#include "raycast.h"
+#include "ray_bundle.h"
 #include "surface.h"
 
 // The corner rays start this fraction of the way from the hull's middle to its corners.
@@ -48,23 +48,11 @@ typedef struct fit_sums {
     ray_reading nearest;
 } fit_sums;
 
-// Lists the bodies that the rays could hit, for mounts that are within the hull's box.
-static void find_nearby(nd_nearby_bodies *nearby, const nd_scene *scene, const nd_hover_rig *rig,
-                        nd_vec3 up) {
-    nd_bounds hull = nd_bounds_grow(scene->proxies.items[rig->body].bounds, 2 * RAY_START_HEIGHT);
-    nd_find_nearby_bodies(nearby, scene, nd_bounds_sweep(hull, nd_scale(up, -rig->settings.range)),
-                          rig->settings.ground_layers, rig->body);
-}
-
-static ray_reading read_ground(const nd_scene *scene, const nd_nearby_bodies *nearby,
-                               const nd_hover_rig *rig, nd_vec3 at, nd_vec3 up) {
-    const nd_rigid_body *body = &scene->bodies.items[rig->body];
+// Interprets the hit of a ray from the point `at` of the hull.
+static ray_reading read_ground(const nd_scene *scene, const nd_rigid_body *body, nd_vec3 at,
+                               nd_vec3 up, nd_ray_hit hit) {
     nd_point mount = nd_offset(body->pose.position,
                                nd_rotate(body->pose.rotation, nd_sub(at, body->local_center)));
-    nd_ray_hit hit = nd_cast_ray_nearby(
-        scene, nearby,
-        (nd_ray){nd_offset(mount, nd_scale(up, RAY_START_HEIGHT)), nd_negate(up),
-                 rig->settings.range + RAY_START_HEIGHT, rig->settings.ground_layers, rig->body});
     float facing = nd_dot(hit.normal, up), gap = (float)hit.distance - RAY_START_HEIGHT;
     if (hit.body == ND_NONE || facing < MIN_GROUND_COSINE) {
         return (ray_reading){ND_NONE, .gap = INFINITY};
@@ -182,6 +170,40 @@ static void measure_curve(nd_ground_plane *plane, const nd_rigid_body *body,
     plane->bend = sqrtf(nd_length_squared(across) + nd_length_squared(along)) / 4;
 }
 
+// Casts a rig's rays a bundle at a time: one from each thruster, and then one from each corner.
+typedef struct rig_rays {
+    const nd_scene *scene;
+    const nd_thruster_record *thrusters;
+    const nd_rigid_body *body;
+    uint32_t next_thruster; // The first thruster whose ray has not been cast, or ND_NONE.
+    int next_corner;        // Likewise, from 0 to 4.
+    float corner_height;
+    nd_ray_bundle bundle;
+    uint32_t next_hit; // The first of the bundle's hits that has not been read.
+    nd_ray_hit hits[ND_MAX_BUNDLE_RAYS];
+} rig_rays;
+
+static nd_ray_hit next_hit(rig_rays *rays) {
+    nd_ray_bundle *bundle = &rays->bundle;
+    if (rays->next_hit == bundle->count) {
+        for (bundle->count = 0; bundle->count < ND_MAX_BUNDLE_RAYS && rays->next_corner < 4;) {
+            nd_vec3 at;
+            if (rays->next_thruster != ND_NONE) {
+                at = rays->thrusters[rays->next_thruster].settings.at;
+                rays->next_thruster = rays->thrusters[rays->next_thruster].next;
+            } else {
+                at = corner_of(rays->body->settings.shape->bounds, rays->next_corner++,
+                               rays->corner_height);
+            }
+            at.y += RAY_START_HEIGHT;
+            bundle->starts[bundle->count++] = nd_sub(at, rays->body->local_center);
+        }
+        nd_cast_ray_bundle(rays->scene, bundle, rays->hits);
+        rays->next_hit = 0;
+    }
+    return rays->hits[rays->next_hit++];
+}
+
 nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_thruster_store *store, nd_hover_rig *rig,
                                 float *gap_rates) {
     const nd_rigid_body *body = &scene->bodies.items[rig->body];
@@ -192,11 +214,17 @@ nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_thruster_store *store,
         plane.middle =
             nd_add_scaled(plane.middle, thrusters[i].settings.at, 1 / (float)rig->thruster_count);
     }
-    nd_nearby_bodies nearby;
-    find_nearby(&nearby, scene, rig, up);
+    rig_rays rays = {scene,
+                     thrusters,
+                     body,
+                     rig->first_thruster,
+                     .corner_height = plane.middle.y,
+                     .bundle = {body->pose, rig->settings.range + RAY_START_HEIGHT,
+                                rig->settings.ground_layers, .ignored = rig->body}};
     fit_sums sums = {.slopes = ND_EMPTY_BOUNDS, .nearest = {ND_NONE, .gap = INFINITY}};
     for (uint32_t i = rig->first_thruster; i != ND_NONE; i = thrusters[i].next) {
-        ray_reading reading = read_ground(scene, &nearby, rig, thrusters[i].settings.at, up);
+        ray_reading reading =
+            read_ground(scene, body, thrusters[i].settings.at, up, next_hit(&rays));
         add_reading(&sums, nd_sub(thrusters[i].settings.at, plane.middle), reading);
         thrusters[i].gap = reading.gap;
         thrusters[i].ground = reading.body;
@@ -206,7 +234,7 @@ nd_ground_plane nd_sense_ground(const nd_scene *scene, nd_thruster_store *store,
     ray_reading corners[4];
     for (int corner = 0; corner < 4; corner++) {
         nd_vec3 at = corner_of(hull, corner, plane.middle.y);
-        corners[corner] = read_ground(scene, &nearby, rig, at, up);
+        corners[corner] = read_ground(scene, body, at, up, next_hit(&rays));
         add_reading(&sums, nd_sub(at, plane.middle), corners[corner]);
     }
 
