@@ -2,15 +2,18 @@
 #include "arguments.h"
 
 #include "name_suggestions.h"
+#include "quick_reads.h"
 
 #include <math.h>
 #include <string.h>
 
 double script_check_number(lua_State *L, int index, const char *name) {
-    if (lua_type(L, index) != LUA_TNUMBER) {
+    const vm_value *value = vm_value_at(L, index);
+    if (!value || (value->tag & VM_TYPE_BITS) != LUA_TNUMBER) {
         script_fail_type(L, index, name, "a number");
     }
-    double number = lua_tonumber(L, index);
+    double number =
+        value->tag == VM_FLOAT_TAG ? value->payload.number : (double)value->payload.integer;
     if (!isfinite(number)) {
         script_fail(L, "%s must be finite, got %s", name, isnan(number) ? "NaN" : "infinity");
     }

@@ -90,6 +90,7 @@ typedef struct script_context {
     struct {
         const char *name;
         int metatable; // A reference into the registry.
+        void *metatable_address;
     } types[SCRIPT_TYPE_COUNT];
 } script_context;
 

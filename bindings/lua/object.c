@@ -10,9 +10,14 @@
 // name to a method, or to a userdata that is its script_property. SCRIPT_FIELDS is the
 // `script_fields` of the script_class, and OVERRIDABLE has its `overridable` names as keys, or is
 // nil.
-#define MEMBERS lua_upvalueindex(2)
-#define SCRIPT_FIELDS lua_upvalueindex(3)
-#define OVERRIDABLE lua_upvalueindex(4)
+enum {
+    MEMBERS_UPVALUE = 2,
+    SCRIPT_FIELDS_UPVALUE,
+    OVERRIDABLE_UPVALUE
+};
+#define MEMBERS lua_upvalueindex(MEMBERS_UPVALUE)
+#define SCRIPT_FIELDS lua_upvalueindex(SCRIPT_FIELDS_UPVALUE)
+#define OVERRIDABLE lua_upvalueindex(OVERRIDABLE_UPVALUE)
 
 __attribute__((noreturn)) static void fail_unknown_member(lua_State *L) {
     size_t capacity = 0, count = 0;
@@ -59,14 +64,38 @@ static bool find_member(lua_State *L, bool setting) {
     return false;
 }
 
+// The usual case of find_member, with no call into Lua: the key is the name of a member that no
+// script field can hide. Returns that member's entry, or NULL for any other case.
+static inline const vm_node *find_plain_member(lua_State *L) {
+    const vm_value *key = vm_value_at(L, 2), *overridable = vm_own_upvalue(L, OVERRIDABLE_UPVALUE);
+    if (!key || key->tag != VM_SHORT_STRING_TAG ||
+        (!vm_is_nil(overridable->tag) &&
+         vm_find_short_key(overridable->payload.pointer, key->payload.pointer))) {
+        return NULL;
+    }
+    return vm_find_short_key(vm_own_upvalue(L, MEMBERS_UPVALUE)->payload.pointer,
+                             key->payload.pointer);
+}
+
+// Returns the property that a member is, or NULL for a method.
+static inline const script_property *property_of(vm_payload member, uint8_t tag) {
+    return tag == LUA_TLIGHTUSERDATA ? member.pointer
+           : tag == VM_USERDATA_TAG  ? vm_memory_of(member.pointer)
+                                     : NULL;
+}
+
 // Implements __index.
 static int get_member(lua_State *L) {
-    if (!find_member(L, false)) {
+    const vm_node *member = find_plain_member(L);
+    if (member) {
+        vm_push(L, member->value, member->value_tag);
+    } else if (!find_member(L, false)) {
         lua_pushvalue(L, 2);
         lua_gettable(L, -2);
         return 1;
     }
-    const script_property *property = lua_touserdata(L, -1);
+    const vm_value *found = vm_value_at(L, -1);
+    const script_property *property = property_of(found->payload, found->tag);
     if (property) {
         property->get(L, property->tag);
     }
@@ -75,6 +104,12 @@ static int get_member(lua_State *L) {
 
 // Implements __newindex.
 static int set_member(lua_State *L) {
+    const vm_node *member = find_plain_member(L);
+    const script_property *plain = member ? property_of(member->value, member->value_tag) : NULL;
+    if (plain && plain->set && lua_gettop(L) == 3) {
+        plain->set(L, plain->tag);
+        return 0;
+    }
     if (!find_member(L, true)) {
         lua_pushvalue(L, 2);
         lua_pushvalue(L, 3);
@@ -138,6 +173,7 @@ void script_define_class(lua_State *L, script_type type, const script_class *cla
 
     script_context *context = script_context_of(L);
     context->types[type].name = class->name;
+    context->types[type].metatable_address = vm_table_at(L, -1);
     context->types[type].metatable = luaL_ref(L, LUA_REGISTRYINDEX);
 }
 
@@ -167,8 +203,15 @@ void *script_new_object(lua_State *L, script_type type, size_t size, int user_va
     const void *tag = &script_context_of(L)->types[type];
     char *object = lua_newuserdatauv(L, size + sizeof tag, user_values);
     memcpy(object + size, &tag, sizeof tag);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].metatable);
-    lua_setmetatable(L, -2);
+    if (type == SCRIPT_VEC3 || type == SCRIPT_QUAT) {
+        // These have no finalizer, and the registry keeps their metatables alive, so there is
+        // nothing for lua_setmetatable to tell the collector.
+        ((vm_userdata *)vm_value_at(L, -1)->payload.pointer)->metatable =
+            script_context_of(L)->types[type].metatable_address;
+    } else {
+        lua_rawgeti(L, LUA_REGISTRYINDEX, script_context_of(L)->types[type].metatable);
+        lua_setmetatable(L, -2);
+    }
     return object;
 }
 
@@ -181,12 +224,8 @@ void *script_check_object(lua_State *L, int index, script_type type, const char 
     return object;
 }
 
-void *script_check_self(lua_State *L, script_type type) {
-    void *object = script_to_object(L, 1, type);
-    if (!object) {
-        const char *name = script_context_of(L)->types[type].name;
-        script_fail(L, "must be called on a %s, with a colon (%s:%s(...)), got %s", name, name,
-                    lua_tostring(L, lua_upvalueindex(1)), script_type_name(L, 1));
-    }
-    return object;
+void script_fail_self(lua_State *L, script_type type) {
+    const char *name = script_context_of(L)->types[type].name;
+    script_fail(L, "must be called on a %s, with a colon (%s:%s(...)), got %s", name, name,
+                lua_tostring(L, lua_upvalueindex(1)), script_type_name(L, 1));
 }

@@ -3,6 +3,7 @@
 #ifndef SCRIPT_OBJECT_H
 #define SCRIPT_OBJECT_H
 
+#include "quick_reads.h"
 #include "script_error.h"
 
 #include <string.h>
@@ -49,10 +50,14 @@ void *script_new_object(lua_State *L, script_type type, size_t size, int user_va
 // objects, the result matches no type.
 static inline const void *script_get_type_tag(lua_State *L, int index, void **object) {
     const void *tag = NULL;
-    *object = lua_touserdata(L, index);
-    size_t size = *object ? lua_rawlen(L, index) : 0;
-    if (size >= sizeof tag) {
-        memcpy(&tag, (char *)*object + size - sizeof tag, sizeof tag);
+    const vm_value *value = vm_value_at(L, index);
+    *object = NULL;
+    if (value && value->tag == VM_USERDATA_TAG) {
+        vm_userdata *userdata = value->payload.pointer;
+        *object = vm_memory_of(userdata);
+        if (userdata->size >= sizeof tag) {
+            memcpy(&tag, (char *)*object + userdata->size - sizeof tag, sizeof tag);
+        }
     }
     return tag;
 }
@@ -68,8 +73,17 @@ static inline void *script_to_object(lua_State *L, int index, script_type type) 
 // calls the value.
 void *script_check_object(lua_State *L, int index, script_type type, const char *name);
 
+// Raises the error of script_check_self.
+__attribute__((noreturn)) void script_fail_self(lua_State *L, script_type type);
+
 // Returns the object that a method was called on. If the first argument is of another type, the
 // error reminds the user to call the method with a colon.
-void *script_check_self(lua_State *L, script_type type);
+static inline void *script_check_self(lua_State *L, script_type type) {
+    void *object = script_to_object(L, 1, type);
+    if (!object) {
+        script_fail_self(L, type);
+    }
+    return object;
+}
 
 #endif

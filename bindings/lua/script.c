@@ -1,9 +1,11 @@
 // Opens each part of the bindings in a Lua state, and makes the two modules.
 #include "script.h"
 
+#include "layout.h"
 #include "registration.h"
 
 void script_open(lua_State *L, script_context *context) {
+    vm_check_layout(L);
     *(script_context **)lua_getextraspace(L) = context;
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
 

@@ -411,7 +411,6 @@ static int capture_state(lua_State *L) {
 }
 
 void script_open_state_capture(lua_State *L) {
-    vm_check_layout(L);
     lua_getglobal(L, LUA_STRLIBNAME);
     lua_getfield(L, -1, "gmatch");
     lua_remove(L, -2);

@@ -70,8 +70,7 @@ nd_point script_normalize(lua_State *L, nd_point value, const char *name) {
 }
 
 static nd_point self(lua_State *L) {
-    const nd_point *vector = script_to_object(L, 1, SCRIPT_VEC3);
-    return vector ? *vector : *(nd_point *)script_check_self(L, SCRIPT_VEC3);
+    return *(const nd_point *)script_check_self(L, SCRIPT_VEC3);
 }
 
 static int return_vec3(lua_State *L, nd_point value) {
@@ -159,7 +158,8 @@ static int vec3_negate(lua_State *L) {
 
 // Reads an operand of * or /: a vector, or a number that stands for all three components.
 static nd_point read_factor(lua_State *L, int index, const char *name) {
-    if (lua_type(L, index) != LUA_TNUMBER) {
+    const vm_value *value = vm_value_at(L, index);
+    if (!value || (value->tag & VM_TYPE_BITS) != LUA_TNUMBER) {
         return script_check_vec3(L, index, name);
     }
     double number = script_check_number(L, index, name);

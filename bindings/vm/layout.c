@@ -1,6 +1,5 @@
-// Tests layout.h against the Lua that is linked, by making a table and a coroutine whose insides
-// are known.
-#include "layout.h"
+// Tests layout.h against the Lua that is linked, by making objects whose insides are known.
+#include "quick_reads.h"
 
 #include <lauxlib.h>
 
@@ -27,6 +26,26 @@ static bool table_is_as_described(lua_State *L) {
     return table->metatable == table && vm_array_size(table) == 3 && vm_node_count(table) == 1 &&
            table->array[2].payload.integer == 7 && table->nodes->value.function == yield_all &&
            table->nodes->key_tag == (LUA_TSTRING | VM_COLLECTABLE) && table->nodes->next == 0;
+}
+
+// Reads that table from the top of the stack, and leaves the stack as it was.
+static bool small_objects_are_as_described(lua_State *L) {
+    const vm_table *table = vm_table_at(L, -1);
+    bool same = true;
+    for (int user_values = 0; user_values <= 2; user_values++, lua_pop(L, 1)) {
+        const void *memory = lua_newuserdatauv(L, 5, user_values);
+        vm_userdata *userdata = vm_value_at(L, -1)->payload.pointer;
+        same &= vm_memory_of(userdata) == memory && userdata->size == 5 && !userdata->metatable;
+    }
+    lua_pushnumber(L, 0.5);
+    lua_pushcclosure(L, yield_all, 1);
+    const vm_c_closure *closure = lua_topointer(L, -1);
+    lua_pushliteral(L, "__close");
+    const vm_string *key = vm_value_at(L, -1)->payload.pointer;
+    same &= closure->function == yield_all && closure->upvalues[0].tag == VM_FLOAT_TAG &&
+            key->short_length == 7 && vm_find_short_key(table, key) == table->nodes;
+    lua_pop(L, 2);
+    return same;
 }
 
 // Takes that table from the top of the stack.
@@ -60,9 +79,10 @@ static bool coroutine_is_as_described(lua_State *L) {
 
 void vm_check_layout(lua_State *L) {
     int top = lua_gettop(L);
-    if (!table_is_as_described(L) || !coroutine_is_as_described(L)) {
+    if (!table_is_as_described(L) || !small_objects_are_as_described(L) ||
+        !coroutine_is_as_described(L)) {
         luaL_error(L,
-                   "Nadir cannot make checkpoints in this build of %s: it needs a standard "
+                   "Nadir cannot run in this build of %s: it needs a standard "
                    "build of Lua 5.4.3 or a later 5.4",
                    LUA_RELEASE);
     }

@@ -1,8 +1,9 @@
-// How Lua 5.4 lays out its tables and coroutines in memory, from release 5.4.3 on.
+// How Lua 5.4 lays out its objects in memory, from release 5.4.3 on.
 //
 // Lua's API cannot copy a coroutine, or copy a table so that `#` gives the same answer for a list
-// with holes. A checkpoint must do both, so it reads these structures. Lua's own headers for them
-// are not installed with the library. vm_check_layout tests them against the Lua that is linked.
+// with holes. A checkpoint must do both, so it reads these structures, as quick_reads.h does for
+// speed. Lua's own headers for them are not installed with the library. vm_check_layout tests them
+// against the Lua that is linked.
 #ifndef VM_LAYOUT_H
 #define VM_LAYOUT_H
 
@@ -15,6 +16,9 @@
 #define VM_TYPE_BITS 0x0f
 #define VM_COLLECTABLE 0x40 // Set if the payload points to an object of the garbage collector.
 #define VM_UPVALUE_TAG (LUA_NUMTYPES | VM_COLLECTABLE)
+#define VM_SHORT_STRING_TAG (LUA_TSTRING | VM_COLLECTABLE)
+#define VM_USERDATA_TAG (LUA_TUSERDATA | VM_COLLECTABLE)
+#define VM_FLOAT_TAG (LUA_TNUMBER | 0x10)
 #define VM_DEAD_KEY_TAG (LUA_NUMTYPES + 2) // A removed entry's key, whose object may be gone.
 
 typedef union vm_payload {
@@ -60,6 +64,40 @@ typedef struct vm_table {
     vm_node *last_free; // Every free node is before this one. NULL if there is no hash part.
     struct vm_table *metatable;
 } vm_table;
+
+// The start of a string. Short strings with the same text are one object.
+typedef struct vm_string {
+    VM_OBJECT_HEADER;
+    uint8_t extra, short_length;
+    unsigned hash;
+} vm_string;
+
+// A full userdata that has user values. Its memory follows them.
+typedef struct vm_userdata {
+    VM_OBJECT_HEADER;
+    unsigned short user_value_count;
+    size_t size;
+    vm_table *metatable;
+    void *gray_link;
+    vm_value user_values[];
+} vm_userdata;
+
+// A full userdata that has none.
+typedef struct vm_bare_userdata {
+    VM_OBJECT_HEADER;
+    unsigned short user_value_count;
+    size_t size;
+    vm_table *metatable;
+    vm_payload memory;
+} vm_bare_userdata;
+
+typedef struct vm_c_closure {
+    VM_OBJECT_HEADER;
+    uint8_t upvalue_count;
+    void *gray_link;
+    lua_CFunction function;
+    vm_value upvalues[];
+} vm_c_closure;
 
 // A local variable that closures share. While its block is running it is open, and lives on the
 // stack. When the block ends, it is closed: the value moves into this struct.

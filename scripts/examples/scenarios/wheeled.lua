@@ -14,7 +14,7 @@ local CLASSES = { "car", "truck", "motorbike", "tank" }
 ---@return nadir.Vehicle
 local function start(world, class, ground)
   ground = ground or {}
-  local rotation = ground.rotation or quat.identity
+  local rotation = ground.rotation or quat.identity --[[@as nadir.Quat]]
   world:body {
     type = "kinematic",
     shape = nadir.box(3000, 1, 3000),
