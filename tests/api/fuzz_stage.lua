@@ -68,6 +68,9 @@ function stage.new()
     built["nadir.Flight"] = { crate:flight { thrusters = { { at = { 0, 0, 1 } } } } }
     built["nadir.Water"] = { world:water { volume = SHAPES[2], position = { 0, 0.2, 0 } } }
     built["nadir.Surface"] = { nadir.surface { friction = 0.1 } }
+    local sound = nadir.load_sound "sound_effects/jump.wav"
+    built["nadir.Sound"] = { sound }
+    built["nadir.SoundSource"] = { world:sound(sound, { body = ball, loop = true }) }
     built["nadir.Seat"] = { cart.seats.driver }
     built["nadir.Character"] = { world:character { position = { 0, 0, -1 } } }
     built["nadir.Joint"] = {

@@ -20,7 +20,7 @@ local EDGE_STRINGS = { "", "1", "%s%n%", "force\0", "x\0y", "\xff\xfe", ("long")
 -- almost never be accepted.
 local HINTS = {
   target = { {} },
-  path = { "wedge.obj" },
+  path = { "wedge.obj", "sound_effects/jump.wav" },
   color = { "#ff8800" },
   lock_position = { "xz" },
   lock_rotation = { "y" },
