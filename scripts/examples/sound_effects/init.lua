@@ -94,7 +94,7 @@ local function mass_of(body)
 end
 
 ---@param world nadir.World
----@param vehicles nadir.Vehicle[]?
+---@param vehicles any[]? the vehicles that are to be heard
 function sound_effects.add(world, vehicles)
   -- The files are loaded after the first tick, so that the level starts sooner.
   world:after(0, function()
