@@ -1,8 +1,6 @@
-// The `cars` benchmark: 1,000 cars drive in circles on the terrain, and pass through each other.
+// The car and the driver of the `cars` scene, which are the same in every engine.
 #ifndef BENCH_CARS_H
 #define BENCH_CARS_H
-
-#include "engine.h"
 
 // The car, in metres and kilograms. Its rear wheels are driven, through an automatic gearbox.
 #define BENCH_CAR_WIDTH 1.6f
@@ -24,13 +22,5 @@
 static inline float bench_car_throttle(float speed) {
     return speed > 6 ? 0 : speed < 4 ? 1 : (6 - speed) / 2;
 }
-
-// These have only `create`, `step`, `read` and `destroy`. Jolt finds the ground by casting each
-// wheel's cylinder, or else a ray.
-extern const bench_engine bench_nadir_cars, bench_jolt_cylinder_cars, bench_jolt_ray_cars;
-
-// Runs the scene in each engine, and with the shipped Lua class. Returns whether Nadir met its
-// targets.
-bool bench_cars(int rounds, int threads, int lanes, bool no_peer);
 
 #endif

@@ -1,131 +1,42 @@
-// The timed part of each comparison with Jolt, and the memory benchmark.
+// The table of cases.
 #include "cases.h"
 
-#include "script.h"
-#include "timing.h"
-
-#include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#define RAYS 1000000
-#define SNAPSHOTS 15
-#define TICKS_AFTER_RESTORE 20
-#define MAX_MEGABYTES 40
-
-static bench_outcome outcomes[BENCH_MAX_BODIES];
-
-static void take_ticks(const bench_run *run, void *simulation, int ticks) {
-    for (int tick = 0; tick < ticks; tick++) {
-        run->engine->step(simulation);
-    }
-}
-
-static double time_ticks(bench_run *run) {
-    void *simulation = run->engine->create(run->scene, run->threads, run->lanes);
-    double start = bench_milliseconds();
-    take_ticks(run, simulation, BENCH_TICKS);
-    double per_tick = (bench_milliseconds() - start) / BENCH_TICKS;
-    run->engine->read(simulation, outcomes);
-    run->engine->destroy(simulation);
-    run->sound = run->test->judge(run->scene, outcomes, run->quality, sizeof run->quality);
-    return per_tick;
-}
-
-static double time_rays(bench_run *run) {
-    static bench_ray rays[RAYS];
-    bench_make_rays(rays, RAYS);
-    void *simulation = run->engine->create(run->scene, run->threads, run->lanes);
-    take_ticks(run, simulation, BENCH_TICKS);
-    int misses = 0;
-    double cosine_sum = 0, start = bench_milliseconds();
-    for (int i = 0; i < RAYS; i++) {
-        float cosine = run->engine->cast(simulation, &rays[i]);
-        misses += cosine == 0;
-        cosine_sum += cosine;
-    }
-    double total = bench_milliseconds() - start;
-    run->engine->destroy(simulation);
-    snprintf(run->quality, sizeof run->quality, "%d missed, mean cosine to the normal %.3f", misses,
-             cosine_sum / RAYS);
-    run->sound = misses == 0;
-    return total;
-}
-
-static double time_snapshots(bench_run *run) {
-    static bench_outcome expected[BENCH_MAX_BODIES];
-    const bench_engine *engine = run->engine;
-    void *simulation = engine->create(run->scene, run->threads, run->lanes);
-    take_ticks(run, simulation, BENCH_TICKS);
-    double times[SNAPSHOTS];
-    for (int i = 0; i < SNAPSHOTS; i++) {
-        take_ticks(run, simulation, 1);
-        double start = bench_milliseconds();
-        engine->save(simulation);
-        engine->restore(simulation);
-        times[i] = bench_milliseconds() - start;
-    }
-    engine->save(simulation);
-    take_ticks(run, simulation, TICKS_AFTER_RESTORE);
-    engine->read(simulation, expected);
-    engine->restore(simulation);
-    take_ticks(run, simulation, TICKS_AFTER_RESTORE);
-    engine->read(simulation, outcomes);
-    engine->destroy(simulation);
-    int different = 0;
-    for (int i = 0; i < run->scene->body_count; i++) {
-        const double *a = outcomes[i].position, *b = expected[i].position;
-        different +=
-            a[0] != b[0] || a[1] != b[1] || a[2] != b[2] || outcomes[i].speed != expected[i].speed;
-    }
-    snprintf(run->quality, sizeof run->quality, "%d bodies differ %d ticks after a restore",
-             different, TICKS_AFTER_RESTORE);
-    run->sound = different == 0;
-    return bench_median(times, SNAPSHOTS);
-}
-
-// Nadir runs a level, because its hovercraft are Lua classes. Jolt runs its kinematic characters
-// for comparison.
-static double time_hover(bench_run *run) {
-    if (run->engine != &bench_nadir) {
-        return time_ticks(run);
-    }
-    double per_tick;
-    run->sound = bench_time_script("hover.lua", run->threads, run->lanes, &per_tick, run->quality,
-                                   sizeof run->quality);
-    return per_tick;
-}
 
 const bench_case bench_cases[BENCH_CASES] = {
-    {"pyramid", 5, bench_build_pyramid, time_ticks, "a tick", bench_judge_pyramid, false},
-    {"pile", 5, bench_build_pile, time_ticks, "a tick", bench_judge_pile, false},
-    {"terrain", 3, bench_build_terrain, time_ticks, "a tick", bench_judge_terrain, false},
-    {"kinematic", 2, bench_build_kinematic_walkers, time_ticks, "a tick", bench_judge_walkers,
-     false},
-    {"dynamic", 2, bench_build_rigid_walkers, time_ticks, "a tick", bench_judge_walkers, false},
-    {"rays", 2, bench_build_terrain, time_rays, "a million", NULL, true},
-    {"snapshot", 3, bench_build_pile, time_snapshots, "for both", NULL, true},
-    {"hover", 1, bench_build_kinematic_walkers, time_hover, "a tick", bench_judge_walkers, false},
+    {"pyramid", bench_build_pyramid, BENCH_TICKS, bench_judge_pyramid, .target = 1},
+    {"large_pyramid", bench_build_large_pyramid, 150, bench_judge_large_pyramid, .target = 1},
+    {"pile", bench_build_pile, BENCH_TICKS, bench_judge_pile, .target = 1},
+    {"snapshot", bench_build_pile, BENCH_TICKS, .calls = bench_time_snapshots, .target = 1},
+    {"cylinders", bench_build_cylinders, 300, bench_judge_cylinders, .target = 7},
+    {"convex_pile", bench_build_convex_pile, 300, bench_judge_convex_pile, .target = 3},
+    {"washer", bench_build_washer, 300, bench_judge_washer, .target = 2},
+    {"trees", bench_build_trees, 400, bench_judge_trees, bench_penetrations, .target = 8},
+    {"terrain", bench_build_terrain, BENCH_TICKS, bench_judge_lost, .target = 1},
+    {"rays", bench_build_terrain, BENCH_TICKS, .calls = bench_time_rays, .target = 1.3,
+     .jolt_target = 2},
+    {"casts", bench_build_terrain, BENCH_TICKS, .calls = bench_time_casts, .target = 1.8},
+    {"overlaps", bench_build_terrain, BENCH_TICKS, .calls = bench_time_overlaps, .target = 2},
+    {"overlap_counts", bench_build_terrain, BENCH_TICKS, .calls = bench_time_overlap_counts,
+     .target = 2},
+    {"joint_grid", bench_build_joint_grid, 100, bench_judge_joint_grid, bench_joint_gaps,
+     .target = 10, .two_thread_target = 1.6},
+    {"ragdolls", bench_build_ragdolls, 300, bench_judge_ragdolls, bench_joint_gaps, .target = 5,
+     .two_thread_target = 1.6},
+    {"kinematic", bench_build_kinematic_walkers, BENCH_TICKS, bench_judge_walkers, .target = 1},
+    {"dynamic", bench_build_rigid_walkers, BENCH_TICKS, bench_judge_walkers, .target = 1},
+    {"cars", bench_build_cars, BENCH_TICKS, bench_judge_cars, .jolt_target = 2},
+    {"ray_cars", bench_build_ray_cars, BENCH_TICKS, bench_judge_cars, .is_jolt_only = true},
+    {"lua_cars", .level = "cars.lua", .jolt_case = "cars", .jolt_target = 1},
+    {"hover", .level = "hover.lua", .jolt_case = "kinematic", .target = 2},
+    {"gym", .level = "gym.lua", .is_serial = true, .target = 2},
 };
 
-bool bench_memory(int lanes) {
-    fflush(stdout);
-    pid_t child = fork();
-    if (child == 0) {
-        static bench_scene scene;
-        bench_build_pile(&scene);
-        bench_run run = {&bench_cases[1], &scene, &bench_nadir, 1, .lanes = lanes};
-        time_ticks(&run);
-        _exit(!run.sound);
+const bench_case *bench_find_case(const char *name) {
+    for (int i = 0; i < BENCH_CASES; i++) {
+        if (strcmp(name, bench_cases[i].name) == 0) {
+            return &bench_cases[i];
+        }
     }
-    int status = 1;
-    struct rusage usage = {0};
-    bool passed = child > 0 && wait4(child, &status, 0, &usage) == child && status == 0;
-    double megabytes = (double)usage.ru_maxrss / 1024;
-    passed &= megabytes < MAX_MEGABYTES;
-    printf("memory\n  the pile's process peaks at %.1f MB; target %d MB: %s\n", megabytes,
-           MAX_MEGABYTES, passed ? "met" : "MISSED");
-    return passed;
+    return NULL;
 }

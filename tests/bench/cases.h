@@ -1,36 +1,35 @@
-// The benchmarks that compare Nadir with Jolt: what each builds, what it times, and its target.
+// The cases that are timed in more than one engine or commit: what each runs, and its targets.
 #ifndef BENCH_CASES_H
 #define BENCH_CASES_H
 
-#include "engine.h"
+#include "calls.h"
+#include "errors.h"
+#include "judges.h"
 
-typedef struct bench_case bench_case;
+// The commit that `target` is measured against.
+#define BENCH_BASELINE "02a7e09"
 
-// One timed run of one case in one engine.
-typedef struct bench_run {
-    const bench_case *test;
-    const bench_scene *scene;
-    const bench_engine *engine;
-    int threads, lanes;
-    char quality[128]; // Output: a description of the run's quality.
-    bool sound;        // Output: whether that quality is good enough.
-} bench_run;
-
-struct bench_case {
+typedef struct bench_case {
     const char *name;
-    double target; // How many times faster than Jolt Nadir must be.
+    // A case in C has a scene. Either its ticks are timed and judged, or `calls` are timed after
+    // them. Cases with the same scene are neighbours in the table, and can share one run.
     bench_builder *build;
-    double (*measure)(bench_run *run); // Returns milliseconds per `unit`.
-    const char *unit;
+    int ticks;
     bench_judge *judge;
-    bool serial; // Whether the timed work uses only one thread, however many there are.
-};
+    bench_gauge *watch; // If set, it is measured after every tick, and the worst value is kept.
+    bench_calls *calls;
+    // A case in Lua has a level in this folder, and may name a case that Jolt runs beside it.
+    const char *level, *jolt_case;
+    bool is_jolt_only;
+    bool is_serial; // Whether a second thread has nothing to do.
+    // Speed-ups, or 0 for no target: over BENCH_BASELINE, over Jolt, and on two threads over one.
+    double target, jolt_target, two_thread_target;
+} bench_case;
 
-#define BENCH_CASES 8
+#define BENCH_CASES 22
 extern const bench_case bench_cases[BENCH_CASES];
 
-// Prints the peak memory of a process that runs the pile, and returns whether it meets the target.
-// The figure includes what this process already holds, so call this first.
-bool bench_memory(int lanes);
+// Returns the case of that name, or NULL.
+const bench_case *bench_find_case(const char *name);
 
 #endif

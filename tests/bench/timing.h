@@ -1,4 +1,4 @@
-// Timing helpers: a clock, a median, and printing a figure beside its target.
+// Timing helpers: clocks, a median, and printing a figure beside its target.
 #ifndef BENCH_TIMING_H
 #define BENCH_TIMING_H
 
@@ -9,10 +9,19 @@
 
 #define BENCH_MAX_ROUNDS 15
 
-static inline double bench_milliseconds(void) {
+static inline double bench_read_clock(clockid_t clock) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return 1e3 * (double)time.tv_sec + 1e-6 * (double)time.tv_nsec;
+}
+
+static inline double bench_milliseconds(void) {
+    return bench_read_clock(CLOCK_MONOTONIC);
+}
+
+// The processor time that all of this process's threads have used.
+static inline double bench_processor_milliseconds(void) {
+    return bench_read_clock(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 static inline int bench_by_value(const void *a, const void *b) {
