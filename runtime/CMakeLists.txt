@@ -60,6 +60,7 @@ target_link_libraries(libnadir PUBLIC nadir_api PRIVATE Threads::Threads PkgConf
 # These are not part of the simulation, and only use its public API.
 if(NADIR_SCRIPTS)
     add_subdirectory(assets)
+    add_subdirectory(animation)
     add_subdirectory(audio)
     add_subdirectory(view)
 endif()

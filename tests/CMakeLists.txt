@@ -90,7 +90,7 @@ add_test(NAME scenarios.shipped
     COMMAND ${run_scenarios} ${PROJECT_SOURCE_DIR}/scripts/examples/scenarios)
 set_tests_properties(scenarios.shipped PROPERTIES LABELS quick)
 
-set(api_helpers "^(carts|containers|definition_reader|edited_project|floors|fuzz_stage|fuzz_values|hovering|mesh_files|random_scenes|script_generator|sound_waves|support|type_definitions|walking|write_reference|write_sounds)$")
+set(api_helpers "^(carts|containers|definition_reader|edited_project|floors|fuzz_stage|fuzz_values|glb|hovering|mesh_files|model_files|random_scenes|script_generator|sound_waves|support|type_definitions|walking|write_hero|write_reference|write_sounds)$")
 set(slow_api_files "^(arguments|character_(crowds|laws|rafts)|coasting|energy_law|extremes|joint_loads|live|moving_walls|planets|random_scripts)$")
 file(GLOB api_files CONFIGURE_DEPENDS api/*.lua)
 foreach(path ${api_files})

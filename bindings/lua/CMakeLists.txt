@@ -11,6 +11,8 @@ add_library(nadir_bindings STATIC
     stable_sort.c state_capture.c state_restore.c surface.c thruster.c vec3.c water.c wheel.c wing.c
     world.c)
 target_include_directories(nadir_bindings PUBLIC .)
-target_link_libraries(nadir_bindings PUBLIC libnadir nadir_assets nadir_overlay nadir_lua)
+target_link_libraries(nadir_bindings PUBLIC libnadir nadir_animation nadir_assets nadir_overlay
+    nadir_lua)
 add_subdirectory(hud)
 add_subdirectory(sound)
+add_subdirectory(models)

@@ -30,6 +30,9 @@ typedef enum script_type {
     SCRIPT_SOUND,
     SCRIPT_SNAPSHOT,
     SCRIPT_DRAW,
+    SCRIPT_MODEL_FILE,
+    SCRIPT_MODEL,
+    SCRIPT_CAPTURED_POSE,
     SCRIPT_IMAGE,
 
     // The components: see component.h.

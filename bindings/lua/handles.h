@@ -26,8 +26,9 @@ typedef struct script_world {
     double profile[ND_PHASE_COUNT]; // Seconds spent in each phase since the profile was last read.
     bool listening;                 // Whether any script wants the world's events.
     bool destroyed;
-    bool stepping; // Whether the world's step functions or event handlers are running.
-    bool stopped;  // Whether its level has ended or quit. It then takes no more ticks.
+    bool stepping;          // Whether the world's step functions or event handlers are running.
+    bool is_before_physics; // Whether the running tick has yet to move the bodies.
+    bool stopped;           // Whether its level has ended or quit. It then takes no more ticks.
     bool paused;
     script_tick_kind tick_kind;
     double time_scale; // How fast a host runs the ticks. The simulation does not use it.
@@ -58,6 +59,8 @@ enum {
     // The bodies that were destroyed since events were last delivered, by generation. The next
     // events may still refer to them.
     WORLD_DESTROYED_BODIES,
+    // The animator of each body that has a model, by its handle's index plus one.
+    WORLD_MODELS,
     // The Lua library's list of vehicles, scripted characters and platforms.
     WORLD_INSTANCES,
     // Per-world state of the Lua library's modules. C never looks inside.

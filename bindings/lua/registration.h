@@ -49,6 +49,7 @@ void script_open_state_capture(lua_State *L);
 void script_open_noise(lua_State *L);
 void script_open_sound(lua_State *L);
 void script_open_import(lua_State *L);
+void script_open_models(lua_State *L);
 void script_open_rebuilding(lua_State *L);
 void script_open_callbacks(lua_State *L);
 void script_open_native_calls(lua_State *L);

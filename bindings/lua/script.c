@@ -55,6 +55,7 @@ void script_open(lua_State *L, script_context *context) {
     script_open_noise(L);
     script_open_sound(L);
     script_open_import(L);
+    script_open_models(L);
     script_open_rebuilding(L);
     script_open_callbacks(L);
     script_open_native_calls(L);

@@ -142,7 +142,9 @@ static void simulate(lua_State *L, script_world *world) {
     bool has_stepped = true;
     world->stepping = true;
     world->tick_kind = TICK_UNDECIDED;
+    world->is_before_physics = true;
     bool ok = call_in_tick(L, WORLD_BEFORE_TICK);
+    world->is_before_physics = false;
     if (ok && script_tick_advances(world)) {
         has_stepped = nd_world_step(world->world, &error);
         ok = !has_stepped || ((!world->listening || script_deliver_events(L)) &&

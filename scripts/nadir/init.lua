@@ -70,6 +70,9 @@ local HELPER_LOADERS = {
   load_sound = function()
     return scope.bind(require("nadir.sound.sound_files").load_sound)
   end,
+  load_model = function()
+    return scope.bind(require("nadir.scenery.model").load)
+  end,
   perlin = function()
     return (require "nadir.scenery.noise")
   end,

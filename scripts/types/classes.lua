@@ -116,6 +116,7 @@ function Seat:destroy() end
 ---@field velocity nadir.Vector? The starting velocity, in m/s.
 ---@field angular_velocity nadir.Vector? The starting angular velocity, in rad/s.
 ---@field color nadir.Color? The colour that the body is drawn in.
+---@field visual (nadir.Model|nadir.Shape)? What is drawn in place of the body's shape.
 ---@field data table? Your own values for `vehicle.body.data`, which are merged over the class's.
 ---@field player boolean|integer? The player who drives it, from 1 to 4. `true` is player 1.
 ---@field settings table? Values that replace some of the class's settings, for this instance.
@@ -137,7 +138,7 @@ function Seat:destroy() end
 ---@field [string] number The controls that the class declares.
 
 ---An instance of a vehicle class, made by `world:spawn`.
----@class nadir.Vehicle
+---@class nadir.Vehicle: nadir.Animated
 ---@field body nadir.Body The vehicle's body.
 ---@field world nadir.World The world that the vehicle is in.
 ---@field thrusters table<integer|string, nadir.Thruster> The thrusters, under the class's keys.
@@ -154,6 +155,7 @@ function Seat:destroy() end
 ---@field player boolean|integer The player who drives it, or false. `true` is player 1. Can be set.
 ---@field valid boolean The same as `body.valid`.
 ---@field name string? The same as `body.name`.
+---@field visual (nadir.Model|nadir.Shape)? The same as `body.visual`.
 ---@field position nadir.Vector The same as `body.position`. Setting it moves the parts too.
 ---@field rotation nadir.Quat The same as `body.rotation`. Setting it turns the parts too.
 ---@field velocity nadir.Vector The same as `body.velocity`. Setting it changes the parts' too.

@@ -1,7 +1,7 @@
 ---@meta
 -- Ragdolls and ropes, which are made of ordinary bodies and joints.
 
----@class nadir.Assemblies
+---@class nadir.Assemblies: nadir.Models
 local nadir = {}
 
 ---The angles of a ragdoll's joints. A joint that is left out is as it is when the ragdoll stands
@@ -33,8 +33,12 @@ local nadir = {}
 ---@field pose nadir.RagdollPose? A pose to hold from the start, as `hold` does.
 ---@field strength number? As for `hold`. The default is 1 with a `pose`, and otherwise 0.
 ---A character that goes limp. The ragdoll takes its place, velocity, height, mass, colour and
----layer. The character is hidden, touches nothing and follows the pelvis until `get_up`.
+---layer. The character touches nothing and follows the pelvis until `get_up`. The ragdoll drives
+---the bones of its model, and without one it is hidden.
 ---@field character nadir.Character?
+---@field visual nadir.Model? A model whose bones the ragdoll drives, drawn in place of its bodies.
+---The model's node for each of the ragdoll's bodies, where the usual names do not find it.
+---@field bones table<string, string>?
 
 ---Creates a human figure of eleven bodies on ten joints, which have limits and friction.
 ---@param world nadir.World

@@ -17,7 +17,8 @@ include(exports.cmake)
 # cannot clash with a host's.
 function(link_script_runtime output exports)
     set(parts nadir_script_runtime nadir_limits nadir_thread_settings nadir_bindings nadir_lua
-        nadir_assets nadir_audio nadir_overlay nadir_file_system nadir_shared_library libnadir)
+        nadir_animation nadir_assets nadir_audio nadir_overlay nadir_file_system
+        nadir_shared_library libnadir)
     list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
     set(object_libraries nadir_play_objects ${ARGN})
     list(TRANSFORM object_libraries REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)

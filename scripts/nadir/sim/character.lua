@@ -20,11 +20,12 @@ character.OPTIONS = {
   layer = "string",
   color = true,
   data = "table",
+  visual = "model or shape",
 }
 
 -- Scripts from before these fields may use their names for values and methods of their own. So each
 -- counts only if it was given to `nadir.character`, for the class or one that it extends.
----@type table<table, { scripted: boolean?, data: table?, impact: function? }> by class
+---@type table<table, { scripted: boolean?, data: table?, visual: any, impact: function? }> by class
 local defined = setmetatable({}, { __mode = "k" })
 
 ---Implements nadir.character.
@@ -43,9 +44,10 @@ function character.define(modules, definition)
   defined[new_class] = check.merge(inherited, {
     scripted = definition.scripted,
     data = body_data.merge(inherited.data, definition.data),
+    visual = definition.visual,
     impact = definition.impact,
   })
-  new_class.scripted, new_class.data = nil, nil
+  new_class.scripted, new_class.data, new_class.visual = nil, nil, nil
   return new_class
 end
 
@@ -58,13 +60,14 @@ end
 function character.apply_class(world, record, character_class, fields)
   local given = defined[character_class]
   for name in pairs(character.OPTIONS) do
-    if fields[name] == nil and name ~= "scripted" and name ~= "data" then
+    if fields[name] == nil and name ~= "scripted" and name ~= "data" and name ~= "visual" then
       fields[name] = character_class[name]
     end
   end
   if fields.scripted == nil then
     fields.scripted = given.scripted
   end
+  fields.visual = fields.visual or given.visual
   fields.data = body_data.merge(given.data, fields.data)
   fields.metrics = check.merge(character_class.metrics, fields.metrics)
   record.instance, record.declaration =

@@ -77,6 +77,18 @@ root.destroy = native.api_function(function(self)
   instances.destroy(check_usable(self, "destroy"))
 end)
 
+for _, name in ipairs { "animate", "animation", "pose_node", "release_node", "node_pose" } do
+  root[name] = native.api_function(function(self, ...)
+    if not record_of[self] then
+      check_usable(self, name)
+    end
+    return self.body[name](self.body, ...)
+  end)
+end
+
+-- Scripts may keep other values of their own in `visual`, so only these types go to the body.
+local VISUAL_TYPES = { model = true, shape = true, ["nil"] = true }
+
 ---Implements nadir.vehicle.
 ---@param modules nadir.internal.ModuleSet
 ---@param definition any
@@ -94,7 +106,7 @@ end
 local function set_field(instance, name, value)
   if MOTION[name] and record_of[instance].made.parts then
     vehicle_parts.move(record_of[instance], name, value)
-  elseif BODY_PROPERTIES[name] then
+  elseif BODY_PROPERTIES[name] or name == "visual" and VISUAL_TYPES[native.type(value)] then
     instance.body[name] = value
   else
     rawset(instance, name, value)
@@ -108,7 +120,7 @@ local function describe(instance)
 end
 
 -- The options of `spawn` that only vehicles take.
-vehicle.OPTIONS = { angular_velocity = true, data = "table" }
+vehicle.OPTIONS = { angular_velocity = true, data = "table", visual = "model or shape" }
 
 ---Creates a record's vehicle or, after a reload, changes it to match its new class. The fields that
 ---scripts have set on the instance stay.
@@ -144,7 +156,7 @@ function vehicle.apply_class(world, record, vehicle_class, fields)
   end
 
   local function get_field(_, name)
-    if BODY_PROPERTIES[name] then
+    if BODY_PROPERTIES[name] or name == "visual" and vehicle_class.visual == nil then
       return instance.body[name]
     end
     return vehicle_class[name]

@@ -525,4 +525,45 @@ function native.restart_events(world) end
 ---@return string? failure
 function native.open_sound(contents) end
 
+-- Models: models/
+
+---Imports a model's file. The arguments are as for `import_nodes`.
+---@param path string
+---@param contents string
+---@param read fun(path: string): string?
+---@return userdata? file nil if the file is bad
+---@return string? failure
+function native.import_model(path, contents, read) end
+
+---Makes a model from a file. Besides the options of `nadir.load_model`, `node` may be an index from
+---1, and `children = false` leaves out the nodes under it.
+---@param file userdata
+---@param options table
+---@return nadir.Model
+function native.place_model(file, options) end
+
+---@param world nadir.World
+---@return nadir.Body[] bodies in no particular order
+function native.bodies_with_models(world) end
+
+---A node of a model at rest, in the local space of a body that shows it.
+---@class nadir.internal.RestNode
+---@field name string
+---@field parent nadir.internal.RestNode?
+---@field position nadir.Vec3
+---@field center nadir.Vec3 the mean of the vertices that it moves, or else its position
+
+---@param model nadir.Model
+---@return nadir.internal.RestNode[] nodes all those of the model's file, parents first
+function native.rest_pose(model) end
+
+---@param body nadir.Body
+---@return userdata? pose its model as it is now, or nil if it shows none
+function native.capture_pose(body) end
+
+---Has the next frame, and only that one, draw some captured poses.
+---@param poses userdata[]
+---@param color nadir.Color
+function native.show_ghosts(poses, color) end
+
 return native
