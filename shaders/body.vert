@@ -7,7 +7,7 @@ layout(location = 2) in float vertex_radius; // 0 if flat. Negative on a sphere'
 layout(location = 3) in vec3 body_position; // Relative to the camera.
 layout(location = 4) in vec4 body_rotation; // A unit quaternion.
 layout(location = 5) in vec4 body_scale; // w moves a sphere's halves apart, to make a capsule.
-layout(location = 6) in vec4 body_color; // In sRGB, with the transparency in w.
+layout(location = 6) in vec4 body_color; // In sRGB, with alpha.
 
 uniform mat4 to_clip;
 
@@ -29,7 +29,7 @@ void main() {
     local_normal = vertex_radius > 1.0 ? vertex_position / vertex_radius : vertex_normal;
     position = body_position + rotate(body_rotation, local_position);
     normal = rotate(body_rotation, vertex_normal);
-    color = vec4(from_srgb(body_color.rgb), 1.0 - body_color.w);
+    color = vec4(from_srgb(body_color.rgb), body_color.a);
     radius = abs(vertex_radius) * body_scale.x;
     gl_Position = to_clip * vec4(position, 1.0);
 }

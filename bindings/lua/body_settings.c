@@ -12,7 +12,11 @@
 #include "surface.h"
 #include "vec3.h"
 
+#include <math.h>
 #include <string.h>
+
+// Alpha reads back to six decimals, which hides the rounding of storing 1 minus it in a float.
+#define ALPHA_STEPS 1e6
 
 // Reads true, false or a string such as "xz", and returns a bit for each of X, Y and Z.
 static uint8_t check_axes(lua_State *L, int index, const char *name) {
@@ -82,7 +86,10 @@ void script_read_body_setting(lua_State *L, int index, const script_world *world
         *(uint8_t *)field = check_axes(L, index, name);
         break;
     case ND_PROPERTY_COLOR:
-        *(nd_color *)field = script_check_color(L, index, name);
+        script_read_color(L, index, name, field, &settings->transparency);
+        break;
+    case ND_PROPERTY_ALPHA:
+        *(float *)field = 1 - script_check_float(L, index, name);
         break;
     case ND_PROPERTY_SHAPE:
         *(nd_shape **)field = script_check_shape(L, index, name);
@@ -163,6 +170,9 @@ void script_push_body_setting(lua_State *L, const nd_body_property *property,
                          script_vec3_as_decimal((nd_vec3){color->red, color->green, color->blue}));
         break;
     }
+    case ND_PROPERTY_ALPHA:
+        lua_pushnumber(L, round((1.0 - *(const float *)field) * ALPHA_STEPS) / ALPHA_STEPS);
+        break;
     case ND_PROPERTY_SHAPE: {
         nd_shape *shape = *(nd_shape *const *)field;
         if (shape) {

@@ -16,7 +16,7 @@ static bool has_alpha(lua_State *L, int index) {
     return is_named || lua_rawlen(L, index) > 3;
 }
 
-nd_color script_check_color(lua_State *L, int index, const char *name) {
+nd_rgba script_check_rgba(lua_State *L, int index, const char *name) {
     double channels[4] = {0, 0, 0, 1};
     const nd_point *vector = script_to_object(L, index, SCRIPT_VEC3);
     if (vector) {
@@ -42,6 +42,19 @@ nd_color script_check_color(lua_State *L, int index, const char *name) {
             script_fail(L, "each part of %s must be from 0 to 1, got %g", name, channels[i]);
         }
     }
-    return (nd_color){(float)channels[0], (float)channels[1], (float)channels[2],
-                      (float)(1 - channels[3])};
+    return (nd_rgba){(float)channels[0], (float)channels[1], (float)channels[2],
+                     (float)channels[3]};
+}
+
+void script_read_color(lua_State *L, int index, const char *name, nd_color *color,
+                       float *transparency) {
+    nd_rgba read = script_check_rgba(L, index, name);
+    *color = (nd_color){.red = read.red, .green = read.green, .blue = read.blue};
+    *transparency = 1 - read.alpha;
+}
+
+nd_color script_check_color(lua_State *L, int index, const char *name) {
+    nd_color color;
+    script_read_color(L, index, name, &color, &(float){0});
+    return color;
 }

@@ -60,6 +60,8 @@ const nd_body_property nd_body_properties[] = {
     {FIELD(inertia_rotation), ND_PROPERTY_ROTATION, ND_EFFECT_WAKE, .optional = true},
     {NAMED_FIELD("collidable", intangible), ND_PROPERTY_INVERTED_FLAG, .effect = ND_EFFECT_WAKE},
     {FIELD(surface), ND_PROPERTY_SURFACE, ND_EFFECT_WAKE, .optional = true},
+    // This comes after `color`, so that it overrides the alpha of a script's colour.
+    {NAMED_FIELD("alpha", transparency), ND_PROPERTY_ALPHA, ND_EFFECT_NONE, .max = 1},
 };
 // NOLINTEND(bugprone-sizeof-expression)
 

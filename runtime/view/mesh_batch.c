@@ -206,10 +206,10 @@ static bool add_instance(nd_mesh_batches *batches, uint64_t key, const nd_shape 
         return false;
     }
     batch->in_use = true;
-    if (!visible || instance->color.transparency == 1) {
+    if (!visible || instance->color.alpha == 0) {
         return true;
     }
-    if (instance->color.transparency == 0) {
+    if (instance->color.alpha == 1) {
         return push_instance(batch, instance);
     }
     float distance = nd_length(nd_add(instance->position, nd_rotate(instance->rotation, center)));
@@ -263,7 +263,7 @@ static bool append_translucent_casters(nd_mesh_batch *batch) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < batch->translucent.count; i++) {
         const nd_instance *instance = &batch->translucent.items[i].instance;
-        ok = 1 - instance->color.transparency < ND_SHADOW_ALPHA || push_instance(batch, instance);
+        ok = instance->color.alpha < ND_SHADOW_ALPHA || push_instance(batch, instance);
     }
     return ok;
 }

@@ -17,7 +17,7 @@ typedef struct nd_instance {
     nd_quat rotation;
     nd_vec3 scale;
     float capsule_half_length; // How far each half of a sphere moves along Y, to make a capsule.
-    nd_color color;
+    nd_rgba color;
 } nd_instance;
 
 typedef struct nd_translucent_instance {

@@ -199,7 +199,7 @@ static sphere pose_draw(collector *from, uint32_t node_index, morph_range morphs
     uint32_t skin = instance->model->nodes[node_index].skin;
     bool is_tinted = instance->tinted_material == 0 ||
                      instance->tinted_material == draw->primitive->material + 1;
-    nd_color tint = is_tinted ? instance->tint : (nd_color){1, 1, 1, 0};
+    nd_rgba tint = is_tinted ? instance->tint : (nd_rgba){1, 1, 1, 1};
     nd_pose_record *record = &draw->record;
     record->tint = (nd_texel){{tint.red, tint.green, tint.blue, from->alpha}};
     record->links = (nd_texel){{-1, (float)morphs.first, (float)morphs.count}};
@@ -263,7 +263,7 @@ static bool add_instance(collector *from, const nd_frame *frame,
     nd_model_draws *out = from->out;
     from->instance = instance;
     from->cached = nd_cache_model(from->cache, model);
-    from->alpha = 1 - instance->tint.transparency;
+    from->alpha = instance->tint.alpha;
     from->is_seen =
         frame->viewer.generation == 0 || frame->viewer.generation != instance->body.generation;
     from->casts_shadow = !instance->no_shadow;

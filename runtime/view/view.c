@@ -195,7 +195,7 @@ static bool check_instance(const nd_model_instance *instance, nd_error *error) {
     return nd_check_range("first_node", instance->first_node, 0, nodes, error) &&
            nd_check_range("node_count", instance->node_count, 0, nodes - instance->first_node,
                           error) &&
-           nd_check_range("tint's transparency", instance->tint.transparency, 0, 1, error);
+           nd_check_range("tint's alpha", instance->tint.alpha, 0, 1, error);
 }
 
 static bool check_frame(const nd_frame *frame, nd_error *error) {

@@ -43,7 +43,8 @@ static bool add_water(nd_water_renderer *renderer, const nd_frame *frame, nd_wat
         return true; // The camera is outside the world.
     }
     nd_shape_info info = nd_shape_describe(water.volume);
-    nd_drawn_water drawn = {renderer->vertices.count, .color = water.color,
+    nd_drawn_water drawn = {renderer->vertices.count,
+                            .color = {water.color.red, water.color.green, water.color.blue, 1},
                             .size = nd_length(nd_sub(info.high, info.low)) + water.wave_height};
     nd_vec3 center = nd_add(nd_displacement(frame->camera.position, placement.pose.position),
                             nd_rotate(placement.pose.rotation, nd_lerp(info.low, info.high, 0.5f)));
@@ -131,9 +132,9 @@ static void copy_depth(const nd_water_renderer *renderer, GLuint from, GLuint to
 }
 
 static void set_uniforms(GLuint program, const nd_drawn_water *water) {
-    nd_color color = water->color;
+    nd_rgba color = water->color;
     glUniform4f(glGetUniformLocation(program, "water_color"), color.red, color.green, color.blue,
-                1 - color.transparency);
+                color.alpha);
     glUniform1f(glGetUniformLocation(program, "water_size"), water->size);
     glUniform4fv(glGetUniformLocation(program, "waves"), ND_DRAWN_WAVES, water->waves[0]);
     glUniform1fv(glGetUniformLocation(program, "amplitudes"), ND_DRAWN_WAVES, water->amplitudes);

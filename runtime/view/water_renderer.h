@@ -14,7 +14,7 @@
 // The vertices and the uniforms of one water.
 typedef struct nd_drawn_water {
     uint32_t first_vertex, vertex_count;
-    nd_color color;
+    nd_rgba color;
     float size;                 // No line through the water is longer than this.
     vec4 waves[ND_DRAWN_WAVES]; // The wavenumber, and then the phase at the camera.
     float amplitudes[ND_DRAWN_WAVES];

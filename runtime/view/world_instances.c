@@ -42,9 +42,14 @@ static bool read_body(const nd_frame *frame, nd_body body, drawn_body *out) {
     return true;
 }
 
+static nd_rgba color_of(const nd_body_settings *settings) {
+    nd_color color = settings->color;
+    return (nd_rgba){color.red, color.green, color.blue, 1 - settings->transparency};
+}
+
 // Makes an instance for something that has the given position and rotation in the body's space.
 static nd_instance make_instance(drawn_body *body, vec3 local_position, versor local_rotation,
-                                 nd_color color) {
+                                 nd_rgba color) {
     vec3 position;
     versor rotation;
     glm_quat_rotatev(body->rotation, local_position, position);
@@ -66,7 +71,8 @@ static bool add_body(nd_mesh_batches *batches, drawn_body *body, bool visible) {
         nd_quat q = part.rotation;
         ok = nd_batches_add_shape(batches, part.shape,
                                   make_instance(body, (vec3){at.x, at.y, at.z},
-                                                (versor){q.x, q.y, q.z, q.w}, body->settings.color),
+                                                (versor){q.x, q.y, q.z, q.w},
+                                                color_of(&body->settings)),
                                   visible);
     }
     return ok;
@@ -94,10 +100,10 @@ static bool add_wheel(nd_mesh_batches *batches, const nd_frame *frame, nd_wheel 
                          (float)(at.z - camera.z)},
                         {rotation[0], rotation[1], rotation[2], rotation[3]},
                         {radius, half_width, radius},
-                        .color = {0.16f, 0.16f, 0.18f, body.color.transparency}},
+                        .color = {0.16f, 0.16f, 0.18f, 1 - body.transparency}},
                 hub = tyre;
     hub.scale = (nd_vec3){0.65f * radius, 1.05f * half_width, 0.4f * radius};
-    hub.color = body.color;
+    hub.color = color_of(&body);
     return !settings.visible || body.hidden ||
            (nd_batches_add_cylinder(batches, tyre) && nd_batches_add_cylinder(batches, hub));
 }
@@ -162,8 +168,8 @@ static bool add_flame(nd_mesh_batches *batches, drawn_body *body,
     versor rotation;
     glm_quat_from_vecs(GLM_YUP, direction, rotation);
     glm_vec3_muladds(direction, radius - length, at);
-    // The transparency only gets the flame sorted, with no shadow: flame.frag decides its alpha.
-    nd_color color = {1 - 0.75f * health, 0.15f + 0.6f * health, health * health, 0.5f};
+    // This alpha only gets the flame sorted as translucent. flame.frag decides the real one.
+    nd_rgba color = {1 - 0.75f * health, 0.15f + 0.6f * health, health * health, 0.5f};
     nd_instance flame = make_instance(body, at, rotation, color);
     flame.scale = (nd_vec3){radius, length, radius};
     return radius <= 0 || body->settings.hidden || nd_batches_add_sphere(batches, flame);

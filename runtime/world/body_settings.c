@@ -75,8 +75,7 @@ static bool check_option(const nd_body_property *property, unsigned value, nd_er
 static bool check_color(const nd_body_property *property, nd_color color, nd_error *error) {
     return nd_check_range("color's red", color.red, property->min, property->max, error) &&
            nd_check_range("color's green", color.green, property->min, property->max, error) &&
-           nd_check_range("color's blue", color.blue, property->min, property->max, error) &&
-           nd_check_range("color's transparency", color.transparency, 0, 1, error);
+           nd_check_range("color's blue", color.blue, property->min, property->max, error);
 }
 
 static bool check_property(const nd_world *world, const nd_body_property *property,
@@ -97,6 +96,8 @@ static bool check_property(const nd_world *world, const nd_body_property *proper
         return nd_check_range("each lock", *(const uint8_t *)field, 0, ND_ALL_AXES, error);
     case ND_PROPERTY_COLOR:
         return check_color(property, *(const nd_color *)field, error);
+    case ND_PROPERTY_ALPHA:
+        return nd_check_range(property->name, 1.0 - *number, property->min, property->max, error);
     case ND_PROPERTY_LAYER:
         return nd_check_range(property->name, *(const int *)field, 0, world->layer_count - 1,
                               error);

@@ -22,7 +22,7 @@ bool bench_drawing(void) {
         bench_nadir_world(simulation), 0.5f, {{0, 14, 70}, {0, 0, 0, 1}}, 60, .overlay = overlay};
     double times[FRAMES];
     bool ok = view && overlay &&
-              nd_overlay_print(overlay, "A line of text, as a level has", (nd_color){1, 1, 1, 0});
+              nd_overlay_print(overlay, "A line of text, as a level has", (nd_color){1, 1, 1});
     for (int i = 0; ok && i < FRAMES; i++) {
         bench_nadir.step(simulation);
         ok = nd_view_draw(view, &frame, &error) && nd_view_save(view, "/dev/null", &error);

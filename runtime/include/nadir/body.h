@@ -70,6 +70,7 @@ typedef struct nd_body_settings {
     bool intangible;
     // Covers the body wherever its shape has no surface, or is NULL. The body holds a reference.
     nd_surface *surface;
+    float transparency; // 1 minus the alpha that the body is drawn with, so 0 is opaque.
 } nd_body_settings;
 
 typedef struct nd_velocity {

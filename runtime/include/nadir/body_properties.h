@@ -38,6 +38,7 @@ typedef enum nd_property_kind {
     ND_PROPERTY_INERTIA,  // An nd_vec3 of positive moments, in proportion to the body's mass.
     ND_PROPERTY_ROTATION, // An nd_quat, which need not be normalised.
     ND_PROPERTY_SURFACE,  // An nd_surface pointer.
+    ND_PROPERTY_ALPHA,    // A float that holds 1 minus the property's value, which is from 0 to 1.
 } nd_property_kind;
 
 // What the simulation must do when a property of a live body changes. Weakest first.

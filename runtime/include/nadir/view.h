@@ -20,6 +20,11 @@ extern "C" {
 typedef struct nd_view nd_view;
 typedef struct nd_model nd_model; // See nadir/model.h.
 
+// An sRGB colour with an opacity. Each part is from 0 to 1.
+typedef struct nd_rgba {
+    float red, green, blue, alpha;
+} nd_rgba;
+
 // Lines and text to draw over one frame.
 typedef struct nd_overlay nd_overlay;
 
@@ -44,9 +49,9 @@ typedef struct nd_model_instance {
     const nd_model *model;
     nd_pose pose;
     nd_vec3 scale;
-    // Multiplies the colour of every material. With any transparency, only the instance's nearest
+    // Multiplies the colour of every material. With an alpha below 1, only the instance's nearest
     // surface is drawn, so that its insides do not show.
-    nd_color tint;
+    nd_rgba tint;
     // For each of the model's nodes, 16 floats: the column-major matrix from the node's space to
     // the model's, with its parents' included. NULL gives the rest pose.
     const float *node_matrices;
@@ -58,7 +63,7 @@ typedef struct nd_model_instance {
     // `node_matrices` and `morph_weights` are laid out for the whole model.
     uint32_t first_node, node_count;
     // One more than the index of the only material that `tint` colours, or 0 for all of them. The
-    // tint's transparency applies to all either way.
+    // tint's alpha applies to all either way.
     uint32_t tinted_material;
 } nd_model_instance;
 
