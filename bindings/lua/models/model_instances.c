@@ -7,7 +7,7 @@
 #include "functions.h"
 #include "quat.h"
 
-#define WHITE ((nd_color){1, 1, 1, 0})
+#define WHITE ((nd_color){.red = 1, .green = 1, .blue = 1})
 
 // A model as it was at one instant. Its user value is an animator that depends on no world.
 typedef struct captured_pose {
@@ -67,8 +67,8 @@ static void add_body(instance_list *list, const script_animator *animator,
     nd_pose frame;
     if (nd_body_get_settings(instant->world, animator->state->body, &settings, NULL) &&
         !settings.hidden && nd_animator_frame(animator->state, instant, &frame)) {
-        nd_color tint = animator->model->is_tinted ? settings.color : WHITE;
-        tint.transparency = settings.color.transparency;
+        nd_color color = animator->model->is_tinted ? settings.color : WHITE;
+        nd_rgba tint = {color.red, color.green, color.blue, 1 - settings.transparency};
         add_instance(list, animator, instant, frame,
                      (nd_model_instance){.tint = tint,
                                          .tinted_material = animator->model->tinted_material,
@@ -91,7 +91,7 @@ static void visit_models(lua_State *L, int models, const nd_instant *instant, in
         return;
     }
     lua_rawgeti(L, models + 1, 0);
-    nd_model_instance ghost = {.tint = *(const nd_color *)lua_touserdata(L, -1), .no_shadow = true};
+    nd_model_instance ghost = {.tint = *(const nd_rgba *)lua_touserdata(L, -1), .no_shadow = true};
     for (lua_Integer i = 1; lua_rawgeti(L, models + 1, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
         const captured_pose *captured = lua_touserdata(L, -1);
         if (list->instances) {
@@ -156,9 +156,9 @@ static int capture_pose(lua_State *L) {
 // Takes a list of captured poses, and the colour in which the next frame is to draw them.
 static int show_ghosts(lua_State *L) {
     lua_Integer count = script_check_list(L, 1, "poses");
-    nd_color color = script_check_color(L, 2, "color");
+    nd_rgba color = script_check_rgba(L, 2, "color");
     lua_newtable(L);
-    *(nd_color *)lua_newuserdatauv(L, sizeof color, 0) = color;
+    *(nd_rgba *)lua_newuserdatauv(L, sizeof color, 0) = color;
     lua_rawseti(L, -2, 0);
     for (lua_Integer i = 1; i <= count; i++) {
         lua_rawgeti(L, 1, i);
