@@ -72,6 +72,59 @@ test_an_interrupted_sweep_resumes_to_the_same_file() {
     done
 }
 
+# save_again PYTHON-ARGUMENTS DIGITS: writes whole.csv to again.csv as a spreadsheet would. The scores
+# are rounded, the rows are sorted by score, and an empty row follows them.
+save_again() {
+    python3 - <<END
+import csv
+header, *rows = csv.reader(open("whole.csv"))
+for row in rows:
+    row[4] = "%.$2G" % float(row[4])
+with open("again.csv", "w", newline="", encoding="utf-8-sig") as file:
+    csv.writer(file, $1).writerows([header, *sorted(rows, key=lambda row: row[4]), [""] * len(header)])
+END
+}
+
+test_results_that_a_spreadsheet_saved_again_resume() {
+    write_throw
+    nadir 0 sweep throw.lua --out whole.csv
+    local digits options
+    while read -r digits options; do
+        save_again "$options" "$digits"
+        nadir 0 sweep throw.lua --out again.csv
+        holds err '^nadir: 0 trials are left'
+        cmp <(cut -d, -f1-4,6- again.csv) <(cut -d, -f1-4,6- whole.csv) || fail "the rows differ"
+    done <<'END'
+15 quoting=csv.QUOTE_MINIMAL
+17 quoting=csv.QUOTE_ALL
+6 lineterminator="\r"
+END
+    head -c -1 whole.csv >again.csv
+    nadir 0 sweep throw.lua --out again.csv
+    holds err '^nadir: 0 trials are left'
+
+    # Two digits cannot rank the trials, so they are run again.
+    save_again '' 2
+    nadir 0 sweep throw.lua --out again.csv
+    holds err 'no longer give'
+}
+
+test_results_with_another_separator_are_refused_by_name_and_left() {
+    write_throw
+    nadir 0 sweep throw.lua --out whole.csv
+    local separator
+    for separator in 'semicolon ;' 'tab \t'; do
+        save_again "delimiter='${separator#* }'" 15
+        cp again.csv before
+        nadir 1 sweep throw.lua --out again.csv
+        holds err "again.csv has a ${separator% *}.* as its separator"
+        cmp again.csv before || fail "the file was changed"
+    done
+    sed -E '2s/,([0-9]+)\.([0-9]+),/,"\1,\2",/' whole.csv >again.csv
+    nadir 1 sweep throw.lua --out again.csv
+    holds err 'again.csv:2: the score .*decimal point'
+}
+
 test_results_of_other_scripts_are_set_aside_and_other_files_are_left() {
     write_throw
     nadir 0 sweep throw.lua

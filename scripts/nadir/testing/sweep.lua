@@ -98,7 +98,7 @@ function Sweep:classify(rows)
     end, digest))
     if not outcome.matches_stored then
       return "unrelated"
-    elseif outcome.score ~= row.score then
+    elseif not results.has_score(row, outcome.score) then
       state = "outdated"
     end
   end
@@ -186,7 +186,7 @@ function Sweep:run(jobs, shard)
     end
     if not unknown_tunable then
       self.rows[trial], done = results.row(self.plan, trial, outcome), done + 1
-      assert(file:write(self.rows[trial].line))
+      assert(file:write(results.line(self.plan, self.rows[trial])))
       assert(file:flush())
     end
   end
