@@ -95,10 +95,12 @@ static void push_named(lua_State *L, const char *name, const nd_model_property *
     lua_setfield(L, -2, "extras");
 }
 
-// Pushes a list of a node's triangles by material. The list of materials is at stack position 2.
-static void push_parts(lua_State *L, const nd_model *model, const nd_model_mesh *mesh,
-                       const nd_asset_node *node) {
+// Gives the node's table, on top of the stack, a list of its triangles by material. The list of
+// materials is at stack position 2.
+static void set_parts(lua_State *L, const nd_model *model, const nd_model_mesh *mesh,
+                      const nd_asset_node *node) {
     const nd_vec3 *corners = node->corners;
+    bool has_look = false;
     lua_newtable(L);
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         const nd_model_primitive *primitive = &model->primitives[mesh->first_primitive + i];
@@ -109,7 +111,10 @@ static void push_parts(lua_State *L, const nd_model *model, const nd_model_mesh 
         lua_setfield(L, -2, "material");
         lua_rawseti(L, -2, (lua_Integer)i + 1);
         corners += 3 * (size_t)primitive->triangle_count;
+        has_look |= primitive->has_colors || !model->materials[primitive->material].is_default;
     }
+    lua_setfield(L, -2, "parts");
+    set_flag(L, "has_look", has_look);
 }
 
 // Takes an nd_asset as a light userdata, and returns a list of tables that describe its nodes.
@@ -140,8 +145,7 @@ static int list_nodes(lua_State *L) {
                        (nd_point){node->color.red, node->color.green, node->color.blue});
         }
         if (node->triangle_count > 0) {
-            push_parts(L, model, &model->meshes[source->mesh], node);
-            lua_setfield(L, -2, "parts");
+            set_parts(L, model, &model->meshes[source->mesh], node);
         }
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }

@@ -193,6 +193,7 @@ static void add_primitive(converter *c, const struct aiMesh *mesh) {
         primitive.normals = copy_vectors(builder, has_every_normal(mesh) ? mesh->mNormals : NULL,
                                          mesh->mNumVertices);
         primitive.uvs = copy_uvs(builder, mesh, material->mtl);
+        primitive.has_colors = builder->text.has_colors;
         primitive.colors = copy_colors(builder, mesh);
     } else {
         primitive.material = nd_default_material(builder);

@@ -14,6 +14,9 @@ static const char *const attribute_names[] = {"POSITION",   "NORMAL",   "TEXCOOR
                                               "WEIGHTS_0",  "JOINTS_1", "WEIGHTS_1"};
 #define MAX_ATTRIBUTES (sizeof attribute_names / sizeof *attribute_names)
 
+// assimp 5.2 loses Draco indices of 32 bits, so it is asked for 16.
+#define MAX_VERTICES 65536
+
 typedef struct compressed_attribute {
     nd_gltf_object *accessor;
     nd_accessor_layout layout;
@@ -40,7 +43,7 @@ static void write_document(nd_text_buffer *text, const compressed_attribute *att
                      "\"buffers\":[{\"uri\":\"" ND_COMPANION_FILE "\",\"byteLength\":%zu}],"
                      "\"bufferViews\":[{\"buffer\":0,\"byteLength\":%zu}],"
                      "\"accessors\":[{\"type\":\"SCALAR\",\"componentType\":%d,\"count\":%u}",
-                     byte_count, byte_count, ND_GLTF_UINT32, index_count);
+                     byte_count, byte_count, ND_GLTF_UINT16, index_count);
     for (uint32_t i = 0; i < count; i++) {
         nd_accessor_layout layout = attributes[i].layout;
         nd_append_format(text, ",{\"type\":\"%s\",\"componentType\":%u,\"count\":%u}", layout.type,
@@ -96,6 +99,8 @@ static uint32_t find_attributes(nd_gltf *gltf, const cJSON *json, const cJSON *e
 void nd_decode_draco(nd_gltf *gltf, const cJSON *json, const cJSON *extension,
                      nd_model_primitive *primitive) {
     nd_model_builder *builder = gltf->builder;
+    nd_check_limit(builder, primitive->vertex_count, MAX_VERTICES,
+                   "vertices in one Draco primitive");
     compressed_attribute attributes[MAX_ATTRIBUTES] = {0};
     uint32_t count = find_attributes(gltf, json, extension, primitive->vertex_count, attributes),
              index_count =

@@ -177,6 +177,7 @@ static void add_primitive(nd_gltf *gltf, const cJSON *json, uint32_t target_coun
     nd_gltf_object *material = nd_gltf_find(gltf, ND_GLTF_MATERIALS, json, "material");
     primitive.material = nd_gltf_material(gltf, material);
     primitive.positions = read_vectors(gltf, attributes, "POSITION", count);
+    primitive.has_colors = nd_json_member(attributes, "COLOR_0");
     primitive.targets = read_targets(gltf, json, target_count, count);
     if (find_numbered(gltf, attributes, "JOINTS", 0)) {
         read_influences(gltf, attributes, &primitive);

@@ -41,6 +41,7 @@ typedef struct nd_filtered_text {
     ND_ARRAY(const char *) object_names; // In `main`, an object's name is its index here.
     ND_ARRAY(nd_mtl_material) materials;
     uint64_t triangle_count; // How many the file has, to compare with assimp's result.
+    bool has_colors;         // Whether any vertex has a colour.
 } nd_filtered_text;
 
 typedef struct nd_model_builder {

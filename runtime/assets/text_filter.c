@@ -222,15 +222,15 @@ typedef struct obj_totals {
 // fourth number is a weight for curves, which assimp would divide the position by.
 static void copy_vertex(scanner *s) {
     copy_numbers(s, "v", 3, 3, "a vertex");
-    if (!s->builder->geometry_only) {
-        double color[3];
-        int count = 0;
-        while (count < 3 && next_number(s, "a vertex", &color[count])) {
-            count++;
-        }
-        for (int i = 0; i < 3; i++) {
-            nd_append_format(s->copy, " %.9g", count == 3 ? color[i] : 1);
-        }
+    bool has_look = !s->builder->geometry_only;
+    double color[3] = {0};
+    int count = 0;
+    while (count < 3 && (has_look ? next_number(s, "a vertex", &color[count]) : next_word(s))) {
+        count++;
+    }
+    s->builder->text.has_colors |= count == 3;
+    for (int i = 0; has_look && i < 3; i++) {
+        nd_append_format(s->copy, " %.9g", count == 3 ? color[i] : 1);
     }
 }
 

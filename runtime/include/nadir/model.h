@@ -95,6 +95,7 @@ typedef struct nd_model_primitive {
     const uint32_t *indices;
     const nd_morph_target *targets; // As many as the mesh's `target_count`.
     uint32_t material;              // Always valid: the importer adds a default material.
+    bool has_colors; // Whether the file has vertex colours, which an nd_asset's model leaves out.
 } nd_model_primitive;
 
 typedef struct nd_model_mesh {

@@ -12,26 +12,6 @@ local output = require "nadir.util.output"
 
 local asset_files = {}
 
----Finds a file as `require` would, or raises.
----@param modules nadir.internal.ModuleSet
----@param where string
----@param name any
----@return string path
-function asset_files.locate(modules, where, name)
-  check.type(where, "the path", name, "string")
-  local path, tried = modules:find { name }
-  for _, missing in ipairs(path and {} or tried) do
-    modules:add_dependency(missing, false)
-  end
-  return path
-    or check.fail(
-      where,
-      "%s: there is no such file; tried:\n  %s",
-      name,
-      table.concat(tried, "\n  ")
-    )
-end
-
 ---Returns a file's text, or false if it is absent or the sandbox forbids it.
 ---@param modules nadir.internal.ModuleSet
 ---@param path string
@@ -57,15 +37,13 @@ end
 ---Imports a file, unless `cache` has it and its files have not changed. Raises for a bad file.
 ---@param modules nadir.internal.ModuleSet
 ---@param where string
----@param name any
+---@param path string
 ---@param cache table<string, nadir.internal.CachedImport> by path
 ---@param import function takes (path, text, reader), and returns a result, or nil and a message
 ---@return any result what `import` returned
----@return string path
-function asset_files.import(modules, where, name, cache, import)
-  local path = asset_files.locate(modules, where, name)
+function asset_files.import_path(modules, where, path, cache, import)
   if is_current(modules, cache[path]) then
-    return cache[path].result, path
+    return cache[path].result
   end
   local texts, unread = { [path] = modules:read(path) }, {}
   local result, failure = import(path, texts[path], function(other)
@@ -82,7 +60,20 @@ function asset_files.import(modules, where, name, cache, import)
     end
   end
   cache[path] = { texts = texts, result = result or check.fail(where, "%s: %s", path, failure) }
-  return result, path
+  return result
+end
+
+---Finds a file as `require` would, and imports it as `import_path` does.
+---@param modules nadir.internal.ModuleSet
+---@param where string
+---@param name any
+---@param cache table<string, nadir.internal.CachedImport>
+---@param import function
+---@return any result
+---@return string path
+function asset_files.import(modules, where, name, cache, import)
+  local path = modules:find_file(where, name)
+  return asset_files.import_path(modules, where, path, cache, import), path
 end
 
 return asset_files

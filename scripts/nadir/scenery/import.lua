@@ -1,7 +1,6 @@
 -- Shapes and scenery from files: meshes, hulls, heightfields and scenes.
 
 local MeshFile = require "nadir.scenery.mesh_file"
-local asset_files = require "nadir.scenery.asset_files"
 local check = require "nadir.util.check"
 local core = require "nadir.core"
 local native = require "nadir.native"
@@ -85,7 +84,7 @@ function import.load_heightfield(modules, name, options)
   local where = "load_heightfield"
   options = options == nil and {} or options
   check.fields(where, options, { cell = "number", low = "number", high = "number" })
-  local path = asset_files.locate(modules, where, name)
+  local path = modules:find_file(where, name)
   local shape, failure = native.import_heightfield(
     modules:read(path),
     options.cell or 1,

@@ -22,6 +22,7 @@ local output = require "nadir.util.output"
 ---@field extras table? its custom properties
 ---@field descendants integer how many of the following nodes are its descendants
 ---@field is_empty boolean whether it is not a mesh, a bone, a camera or a light
+---@field has_look boolean? whether it has a material or vertex colours
 ---@field position nadir.Vec3
 ---@field up nadir.Vec3 its Y axis
 ---@field back nadir.Vec3 its Z axis

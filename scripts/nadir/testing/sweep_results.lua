@@ -131,9 +131,8 @@ local function refuse_header(path, text)
   if text:gsub("[\0\254\255]", ""):find '^"?nadir_sweep' and text:find "\0" then
     cause = "is in UTF-16: save it as CSV in UTF-8"
   elseif separator and separator ~= "," then
-    cause = ("has %s as its separator: save it with commas between columns, and decimal points"):format(
-      SEPARATORS[separator] or "'" .. separator .. "'"
-    )
+    local format = "has %s as its separator: save it with commas, and with decimal points"
+    cause = format:format(SEPARATORS[separator] or "'" .. separator .. "'")
   end
   error(path .. " " .. cause, 0)
 end
