@@ -1,15 +1,26 @@
 // The Lua type for a window or an off-screen image. See scripts/types/internal/view.lua.
 #include "arguments.h"
+#include "clock.h"
 #include "draw.h"
 #include "handles.h"
 #include "host.h"
+#include "models/model_instances.h"
 #include "quat.h"
 
 #define VIEW_TYPE SCRIPT_FIRST_HOST_TYPE
 
+typedef struct script_view {
+    nd_view *view;       // NULL once it has been closed.
+    double pose_seconds; // The time that posing the last frame's models took.
+} script_view;
+
+static script_view *self(lua_State *L) {
+    return script_check_self(L, VIEW_TYPE);
+}
+
 // Returns the view that a method was called on. Raises if it has been closed.
 static nd_view *check_open_view(lua_State *L) {
-    nd_view *view = *(nd_view **)script_check_self(L, VIEW_TYPE);
+    nd_view *view = self(L)->view;
     if (!view) {
         script_fail(L, "the view has been closed");
     }
@@ -88,20 +99,19 @@ static int open_view(lua_State *L) {
     nd_view_def def = {(int)script_check_integer(L, 1, "width", 1, INT16_MAX),
                        (int)script_check_integer(L, 2, "height", 1, INT16_MAX), lua_tostring(L, 3),
                        script_check_string(L, 4, "shaders"), script_check_float(L, 5, "scale")};
-    nd_view **slot = script_new_object(L, VIEW_TYPE, sizeof(nd_view *), 0);
+    script_view *made = script_new_object(L, VIEW_TYPE, sizeof *made, 0);
     nd_error error;
-    *slot = nd_view_open(&def, &error);
-    if (!*slot) {
+    *made = (script_view){.view = nd_view_open(&def, &error)};
+    if (!made->view) {
         return return_result(L, false, &error);
     }
-    nd_view_set_gamepad_handler(*slot, on_gamepad);
+    nd_view_set_gamepad_handler(made->view, on_gamepad);
     return 1;
 }
 
 static int view_close(lua_State *L) {
-    nd_view **slot = script_check_self(L, VIEW_TYPE);
-    nd_view_close(*slot);
-    *slot = NULL;
+    nd_view_close(self(L)->view);
+    self(L)->view = NULL;
     return 0;
 }
 
@@ -184,6 +194,9 @@ static int view_draw(lua_State *L) {
     lua_getfield(L, 3, "stars");
     frame.stars = lua_toboolean(L, -1);
     frame.viewport_count = read_viewports(L, 3, viewports);
+    double start = nd_clock_seconds();
+    script_list_models(L, 2, &frame);
+    self(L)->pose_seconds = nd_clock_seconds() - start;
     nd_error error;
     return return_result(L, nd_view_draw(check_open_view(L), &frame, &error), &error);
 }
@@ -201,10 +214,12 @@ static int view_reload_shaders(lua_State *L) {
 
 static int view_describe(lua_State *L) {
     nd_view_info info = nd_view_describe(check_open_view(L));
-    const char *names[] = {"width",      "height",      "refresh_rate",
-                           "draw_calls", "own_seconds", "alert_height"};
+    info.own_seconds += self(L)->pose_seconds;
+    const char *names[] = {"width",       "height",       "refresh_rate", "draw_calls",
+                           "own_seconds", "alert_height", "textures"};
     const double numbers[] = {info.width,      info.height,      info.refresh_rate,
-                              info.draw_calls, info.own_seconds, info.alert_height};
+                              info.draw_calls, info.own_seconds, info.alert_height,
+                              info.textures};
     lua_newtable(L);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         lua_pushnumber(L, numbers[i]);

@@ -6,8 +6,9 @@
 ---@field height number in UI units, or 0 while the window is minimised
 ---@field refresh_rate number the fastest display's refresh rate in Hz, or 0 if it is unknown
 ---@field draw_calls number how many draw calls the last frame made
----@field own_seconds number the time spent preparing the last frame, outside its render passes
+---@field own_seconds number the time spent posing and preparing the last frame, outside its passes
 ---@field alert_height number the height that error messages covered in the last frame, in UI units
+---@field textures number how many textures of models are on the GPU
 ---@field warning string? why a model's texture is drawn in magenta
 
 ---A change in one gamepad. With neither a `guid` nor a `control`, it has been disconnected.
