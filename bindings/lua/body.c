@@ -4,6 +4,7 @@
 #include "body_def.h"
 #include "body_settings.h"
 #include "decimal.h"
+#include "models/visual.h"
 #include "pose.h"
 #include "quat.h"
 #include "rebuilding.h"
@@ -133,6 +134,19 @@ static void set_setting(lua_State *L, int row) {
     }
 }
 
+static void get_visual(lua_State *L, int row) {
+    self(L);
+    if (!script_push_body_model(L, 1)) {
+        get_setting(L, row);
+    }
+}
+
+static void set_visual(lua_State *L, int row) {
+    (void)row;
+    writable_self(L);
+    script_set_visual(L, 1, 3);
+}
+
 static void get_valid(lua_State *L, int tag) {
     (void)tag;
     lua_pushboolean(L, script_body_is_valid(script_check_self(L, SCRIPT_BODY)));
@@ -245,8 +259,11 @@ void script_open_body(lua_State *L) {
     for (int row = 0; row < nd_body_property_count; row++) {
         const nd_body_property *property = &nd_body_properties[row];
         bool is_mass = property->kind == ND_PROPERTY_MASS;
-        script_add_property(
-            L, SCRIPT_BODY,
-            (script_property){property->name, is_mass ? get_mass : get_setting, set_setting, row});
+        script_add_property(L, SCRIPT_BODY,
+                            script_is_visual_row(property)
+                                ? (script_property){property->name, get_visual, set_visual, row}
+                                : (script_property){property->name,
+                                                    is_mass ? get_mass : get_setting, set_setting,
+                                                    row});
     }
 }

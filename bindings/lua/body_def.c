@@ -6,6 +6,7 @@
 #include "callbacks.h"
 #include "declaration.h"
 #include "functions.h"
+#include "models/visual.h"
 #include "pose.h"
 #include "rebuilding.h"
 #include "registration.h"
@@ -34,7 +35,7 @@ static nd_shape **shape_field(const nd_body_settings *settings, const nd_body_pr
 }
 
 // Reads the table of fields at stack position 2. The values stay on the stack, which keeps the
-// shapes alive, and the data and then the name (or nil for each) end up on top.
+// shapes alive, and the model, the data and the name (or nil for each) end up on top.
 static nd_body_def read_def(lua_State *L, const script_world *world) {
     check_field_names(L, 2);
     nd_body_def def = nd_body_defaults(ND_BODY_DYNAMIC);
@@ -43,13 +44,20 @@ static nd_body_def read_def(lua_State *L, const script_world *world) {
         const nd_body_property *property;
         int index; // The value's position on the stack.
     } shapes[ND_MAX_BODY_PROPERTIES];
-    int shape_count = 0;
+    int shape_count = 0, model = 0;
     for (int row = 0; row < nd_body_property_count; row++) {
         const nd_body_property *property = &nd_body_properties[row];
         if (!script_get_field(L, 2, property->name)) {
             continue;
         }
         int index = lua_gettop(L);
+        if (script_is_visual_row(property)) {
+            script_check_visual(L, index);
+            if (script_to_object(L, index, SCRIPT_MODEL)) {
+                model = index;
+                continue;
+            }
+        }
         script_read_body_setting(L, index, world, property, &def.settings);
         if (row == 0) { // The first row is the type, which the other defaults depend on.
             def = nd_body_defaults(def.settings.type);
@@ -74,6 +82,9 @@ static nd_body_def read_def(lua_State *L, const script_world *world) {
     if (script_get_field(L, 2, "angular_velocity")) {
         def.velocity.angular = script_narrow(script_check_vec3(L, -1, "angular_velocity"));
     }
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_pushnil(L);
+    lua_copy(L, model ? model : -1, -1);
     script_push_data_field(L, 2);
     script_push_name_field(L, 2);
 
@@ -99,8 +110,8 @@ void script_push_data_field(lua_State *L, int table) {
     script_check_body_data(L, lua_gettop(L));
 }
 
-// Creates a body and pushes its Lua value. The world is at stack position 1, and the data and the
-// name are on top.
+// Creates a body and pushes its Lua value. The world is at stack position 1, and the model, the
+// data and the name are on top.
 static void create(lua_State *L, script_world *world, const nd_body_def *def) {
     script_body *body = script_new_object(L, SCRIPT_BODY, sizeof *body, BODY_USER_VALUES);
     *body = (script_body){.owner = world};
@@ -110,6 +121,9 @@ static void create(lua_State *L, script_world *world, const nd_body_def *def) {
     script_check_ok(L, nd_body_create(world->world, def, &body->handle, &error), &error);
     script_register_body(L);
     script_attach_surfaces(L, -1);
+    if (!lua_isnil(L, -4)) {
+        script_set_visual(L, -1, -4);
+    }
 }
 
 static int world_body(lua_State *L) {
@@ -124,7 +138,8 @@ static int world_body(lua_State *L) {
 }
 
 // The userdata of a body's declaration. A script makes new shapes each time that it runs, so they
-// are compared by their hashes, and the shape pointers in `def` are NULL.
+// are compared by their hashes, and the shape pointers in `def` are NULL. Its one user value is
+// its model, or nil.
 typedef struct declaration {
     nd_body_def def;
     uint64_t surface_hash;   // Stands for the surface in `def`, which may have been freed since.
@@ -153,7 +168,7 @@ static void push_declaration(lua_State *L, const nd_body_def *def, const uint64_
                              size_t shape_count) {
     size_t hashes_size = shape_count * sizeof *shape_hashes;
     declaration *declared =
-        script_new_object(L, SCRIPT_BODY_DECLARATION, sizeof *declared + hashes_size, 0);
+        script_new_object(L, SCRIPT_BODY_DECLARATION, sizeof *declared + hashes_size, 1);
     declared->def = *def;
     declared->surface_hash = script_identify_surfaces(L, def->settings.surface, NULL);
     memcpy(declared->shape_hashes, shape_hashes, hashes_size);
@@ -250,12 +265,28 @@ static void update(lua_State *L, const script_body *body, const declaration *bef
     }
 }
 
+// Applies an edit of `visual` that involves a model. The body is at stack position 3, its previous
+// declaration at 4, and its new model or nil at `model`. An edited shape has been applied already.
+static void update_model(lua_State *L, int model) {
+    const script_body *body = lua_touserdata(L, 3);
+    nd_body_settings live = {0};
+    nd_body_get_settings(body->owner->world, body->handle, &live, NULL);
+    lua_getiuservalue(L, 4, 1);
+    if (lua_isnil(L, model) && live.visual) {
+        script_push_shape(L, live.visual);
+        script_set_visual(L, 3, -1);
+    } else if (!script_is_same_visual(L, -1, model)) {
+        script_set_visual(L, 3, model);
+    }
+}
+
 // Takes (world, fields [, body, declaration, keep_motion]), and returns a body and a declaration.
 static int declare_body(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     lua_settop(L, 5);
     nd_body_def now = read_def(L, world);
+    int model = lua_gettop(L) - 2;
     uint64_t shape_hashes[ND_MAX_BODY_PROPERTIES];
     size_t shape_count = hash_shapes(L, &now.settings, shape_hashes);
     if (lua_isnil(L, 3)) {
@@ -265,10 +296,13 @@ static int declare_body(lua_State *L) {
             script_check_object(L, 4, SCRIPT_BODY_DECLARATION, "declaration");
         update(L, script_check_body(L, 3, "body"), before, &now, lua_toboolean(L, 5));
         script_attach_surfaces(L, 3);
+        update_model(L, model);
         script_set_declared_pose(L, lua_touserdata(L, 3), false, &now.pose);
         lua_pushvalue(L, 3);
     }
     push_declaration(L, &now, shape_hashes, shape_count);
+    lua_pushvalue(L, model);
+    lua_setiuservalue(L, -2, 1);
     return 2;
 }
 

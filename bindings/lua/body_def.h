@@ -3,6 +3,14 @@
 #define SCRIPT_BODY_DEF_H
 
 #include "context.h"
+#include "nadir/body_properties.h"
+
+#include <stddef.h>
+
+// Whether a row of nd_body_properties is `visual`, which in Lua may also be a model.
+static inline bool script_is_visual_row(const nd_body_property *property) {
+    return property->offset == offsetof(nd_body_settings, visual);
+}
 
 // If the value at stack position `index` is a body's declaration, sets `*pose` to the pose that the
 // body was declared with, and returns true. Otherwise it leaves `*pose` unchanged.

@@ -185,13 +185,21 @@ static void set_setting(lua_State *L, int which) {
     script_set_character_settings(L, character, &settings);
 }
 
-// Scripts from before this property may keep a value of their own under its name. So on an instance
-// of a class, a value that is not a boolean is stored as a script field.
+// Scripts from before a property may keep a value of their own under its name. So on an instance of
+// a class, a value of a type that the property does not take is stored as a script field. Returns
+// whether that was done.
+static bool set_script_field(lua_State *L) {
+    if (lua_isnil(L, 3) || lua_getiuservalue(L, 1, CHARACTER_SCRIPT_FIELDS) != LUA_TTABLE) {
+        lua_settop(L, 3);
+        return false;
+    }
+    lua_insert(L, 2);
+    lua_rawset(L, 2);
+    return true;
+}
+
 static void set_scripted(lua_State *L, int which) {
-    if (!lua_isboolean(L, 3) && !lua_isnil(L, 3) &&
-        lua_getiuservalue(L, 1, CHARACTER_SCRIPT_FIELDS) == LUA_TTABLE) {
-        lua_insert(L, 2);
-        lua_rawset(L, 2);
+    if (!lua_isboolean(L, 3) && set_script_field(L)) {
         return;
     }
     if (lua_isnil(L, 3)) {
@@ -223,6 +231,13 @@ static void set_body_property(lua_State *L, int tag) {
     get_body(L, tag);
     lua_insert(L, 2);
     lua_settable(L, 2);
+}
+
+static void set_visual(lua_State *L, int tag) {
+    if (script_to_object(L, 3, SCRIPT_MODEL) || script_to_object(L, 3, SCRIPT_SHAPE) ||
+        !set_script_field(L)) {
+        set_body_property(L, tag);
+    }
 }
 
 // read_button and read_direction read an optional field of the controls at stack position 2.
@@ -312,6 +327,7 @@ void script_open_character(lua_State *L) {
         {"right", get_body_property, NULL, false},
         {"layer", get_body_property, set_body_property, false},
         {"color", get_body_property, set_body_property, false},
+        {"visual", get_body_property, set_visual, false},
         {"position", get_state, set_pose, POSITION},
         {"grounded", get_state, NULL, GROUNDED},
         {"ground", get_state, NULL, GROUND},
@@ -346,8 +362,10 @@ void script_open_character(lua_State *L) {
         {"destroy", character_destroy},
         {0},
     };
-    static const char *const overridable[] = {"jump", "scripted",       "sit",      "stand",
-                                              "seat", "ground_surface", "swimming", NULL};
+    static const char *const overridable[] = {
+        "jump",           "scripted",     "sit",       "stand",   "seat",
+        "ground_surface", "swimming",     "visual",    "animate", "animation",
+        "pose_node",      "release_node", "node_pose", NULL};
     script_define_class(L, SCRIPT_CHARACTER,
                         &(script_class){"character", methods,
                                         (luaL_Reg[]){{"__tostring", character_tostring}, {0}},

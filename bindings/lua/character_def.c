@@ -9,13 +9,14 @@
 #include "declaration.h"
 #include "functions.h"
 #include "layers.h"
+#include "models/visual.h"
 #include "pose.h"
 #include "rebuilding.h"
 #include "registration.h"
 #include "vec3.h"
 
-// Reads the table of fields at stack position 2. The values stay on the stack, and the data and
-// then the name (or nil for each) end up on top.
+// Reads the table of fields at stack position 2. The values stay on the stack, and the visual,
+// the data and the name (or nil for each) end up on top.
 static nd_character_def read_def(lua_State *L, const script_world *world) {
     script_check_fields(L, 2, script_character_fields);
     nd_character_def def = nd_character_defaults();
@@ -34,13 +35,17 @@ static nd_character_def read_def(lua_State *L, const script_world *world) {
     if (script_get_field(L, 2, "velocity")) {
         def.velocity = script_narrow(script_check_vec3(L, -1, "velocity"));
     }
+    if (!script_get_field(L, 2, "visual")) {
+        lua_pushnil(L);
+    }
+    script_check_visual(L, lua_gettop(L));
     script_push_data_field(L, 2);
     script_push_name_field(L, 2);
     return def;
 }
 
 // Creates a character and its body, and pushes the character's Lua value. The world is at stack
-// position 1, and the data and the name are on top.
+// position 1, and the visual, the data and the name are on top.
 static void create(lua_State *L, script_world *world, const nd_character_def *def) {
     int name = lua_gettop(L);
     script_body *character =
@@ -59,6 +64,9 @@ static void create(lua_State *L, script_world *world, const nd_character_def *de
     script_check_ok(L, nd_character_create(world->world, def, &body->handle, &error), &error);
     *character = *body;
     script_register_body(L);
+    if (!lua_isnil(L, name - 2)) {
+        script_set_visual(L, -1, name - 2);
+    }
     lua_settop(L, name + 1);
 }
 
@@ -102,22 +110,30 @@ static void update(lua_State *L, const script_body *character, nd_character_def 
 }
 
 // Takes (world, fields [, character, declaration]), and returns a character and a declaration. The
-// declaration's userdata is an nd_character_def.
+// declaration's userdata is an nd_character_def, and its one user value is the visual.
 static int declare_character(lua_State *L) {
     script_world *world = script_check_world(L, 1);
     script_require_writable(L);
     lua_settop(L, 4);
     nd_character_def now = read_def(L, world);
+    int visual = lua_gettop(L) - 2;
     if (lua_isnil(L, 3)) {
         create(L, world, &now);
     } else {
         const nd_character_def *before =
             script_check_object(L, 4, SCRIPT_CHARACTER_DECLARATION, "declaration");
         update(L, script_check_character(L, 3), *before, now);
+        lua_getiuservalue(L, 4, 1);
+        if (!script_is_same_visual(L, lua_gettop(L), visual)) {
+            lua_getiuservalue(L, 3, CHARACTER_BODY);
+            script_set_visual(L, -1, visual);
+        }
         script_set_declared_pose(L, lua_touserdata(L, 3), true, &now.pose);
         lua_pushvalue(L, 3);
     }
-    *(nd_character_def *)script_new_object(L, SCRIPT_CHARACTER_DECLARATION, sizeof now, 0) = now;
+    *(nd_character_def *)script_new_object(L, SCRIPT_CHARACTER_DECLARATION, sizeof now, 1) = now;
+    lua_pushvalue(L, visual);
+    lua_setiuservalue(L, -2, 1);
     return 2;
 }
 

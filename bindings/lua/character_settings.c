@@ -9,9 +9,14 @@
 static const char *const model_names[] = {"dynamic", "force", "kinematic", NULL};
 
 const char *const script_character_fields[] = {
-    "model",    "metrics", "mass",     "speed_multiplier", "ground_layers", "stick_to_surface",
-    "scripted", "name",    "position", "rotation",         "velocity",      "layer",
-    "color",    "data",    NULL,
+    "model",         "metrics",
+    "mass",          "speed_multiplier",
+    "ground_layers", "stick_to_surface",
+    "scripted",      "name",
+    "position",      "rotation",
+    "velocity",      "layer",
+    "color",         "data",
+    "visual",        NULL,
 };
 
 void script_read_character_setting(lua_State *L, int index, nd_world *world,

@@ -3,6 +3,7 @@
 #include "arguments.h"
 #include "functions.h"
 #include "lua_memory.h"
+#include "models/file_reader.h"
 #include "nadir/model.h"
 #include "registration.h"
 #include "shape.h"
@@ -16,37 +17,6 @@ static int return_failure(lua_State *L, const nd_error *error) {
     lua_pushnil(L);
     lua_pushstring(L, error->message);
     return 2;
-}
-
-static nd_file_bytes check_bytes(lua_State *L, int index) {
-    nd_file_bytes bytes;
-    bytes.start = luaL_checklstring(L, index, &bytes.size);
-    return bytes;
-}
-
-// Takes the reader function, and a path as a light userdata. Making the path's string can raise, so
-// it is done here, inside the protected call.
-static int call_reader(lua_State *L) {
-    lua_pushstring(L, lua_touserdata(L, 2));
-    lua_replace(L, 2);
-    lua_call(L, 1, 1);
-    return 1;
-}
-
-// The importer's nd_file_reader, which calls the Lua function at stack position 3. That function
-// must keep the string that it returns alive. The importer is on the C stack here, so no Lua error
-// may escape.
-static nd_file_bytes read_file(void *context, const char *path) {
-    lua_State *L = context;
-    nd_file_bytes bytes = {0};
-    lua_pushcfunction(L, call_reader);
-    lua_pushvalue(L, 3);
-    lua_pushlightuserdata(L, (void *)path);
-    if (lua_pcall(L, 2, 1, 0) == LUA_OK && lua_type(L, -1) == LUA_TSTRING) {
-        bytes.start = lua_tolstring(L, -1, &bytes.size);
-    }
-    lua_pop(L, 1);
-    return bytes;
 }
 
 static void set_vector(lua_State *L, const char *name, nd_point value) {
@@ -158,7 +128,8 @@ static int import_nodes(lua_State *L) {
     nd_asset asset;
     nd_error error;
     luaL_checktype(L, 3, LUA_TFUNCTION);
-    if (!nd_import_asset(path, check_bytes(L, 2), read_file, L, &asset, &error)) {
+    if (!nd_import_asset(path, script_check_file_bytes(L, 2), script_read_file, L, &asset,
+                         &error)) {
         return return_failure(L, &error);
     }
     // The call is protected so that the asset is freed even if Lua runs out of memory.
@@ -186,7 +157,7 @@ static void add_piece(lua_State *L, int piece, bool is_back, triangle_soup *soup
     nd_point scale = soup->scale,
              offset =
                  script_add_scaled(script_check_vec3(L, top + 1, "position"), soup->origin, -1);
-    nd_file_bytes bytes = check_bytes(L, top + 2);
+    nd_file_bytes bytes = script_check_file_bytes(L, top + 2);
     size_t first = soup->count;
     soup->count += bytes.size / sizeof(nd_vec3[3]);
     if (soup->count > soup->capacity || soup->count == first) {
@@ -272,7 +243,7 @@ static int shape_from_pieces(lua_State *L) {
 static int import_heightfield(lua_State *L) {
     float cell = script_check_float(L, 2, "cell");
     double low = script_check_float(L, 3, "low"), high = script_check_float(L, 4, "high");
-    nd_file_bytes file = check_bytes(L, 1);
+    nd_file_bytes file = script_check_file_bytes(L, 1);
     script_new_shape(L);
     nd_image image;
     nd_error error = {ND_ERROR_MEMORY, "out of memory"};

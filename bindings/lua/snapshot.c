@@ -5,6 +5,7 @@
 #include "functions.h"
 #include "handles.h"
 #include "lua_memory.h"
+#include "models/body_model.h"
 #include "registration.h"
 #include "shape.h"
 #include "surface.h"
@@ -15,6 +16,7 @@
 // The userdata of a snapshot.
 typedef struct script_snapshot {
     nd_snapshot *simulation; // NULL once it has been freed.
+    size_t animator_bytes;   // The memory of the animators that no earlier snapshot has.
     bool paused;
     double time_scale;
 } script_snapshot;
@@ -89,6 +91,7 @@ static int world_snapshot(lua_State *L) {
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, 2, SNAPSHOT_WORLD);
     copy_tables(L, 1);
+    holder->animator_bytes = script_share_animators(L, 1);
     store_tables(L, 2);
     for (int which = SNAPSHOT_NAMES; which <= SNAPSHOT_SURFACES; which++) {
         lua_newtable(L);
@@ -105,9 +108,10 @@ static int world_snapshot(lua_State *L) {
 static int snapshot_size(lua_State *L) {
     script_snapshot *holder = script_check_self(L, SCRIPT_SNAPSHOT);
     lua_getiuservalue(L, 1, WORLD_BODIES);
-    lua_pushinteger(L, holder->simulation ? (lua_Integer)(nd_snapshot_size(holder->simulation) +
-                                                          lua_rawlen(L, -1) * BODY_BYTES)
-                                          : 0);
+    size_t lua_bytes = lua_rawlen(L, -1) * BODY_BYTES + holder->animator_bytes;
+    lua_pushinteger(L, holder->simulation
+                           ? (lua_Integer)(nd_snapshot_size(holder->simulation) + lua_bytes)
+                           : 0);
     return 1;
 }
 

@@ -2,8 +2,10 @@
 -- local Hero = nadir.character(move_set.combine { "characters.moves.ledge_grab", MyDash })
 --
 -- One move runs at a time, and `hero.move` is its name. While none runs, the character walks and
--- jumps as usual, and each move in turn is asked whether it starts.
+-- jumps as usual, and each move in turn is asked whether it starts. If the character's model has a
+-- clip with the move's name, that plays during the move.
 
+local animator = require "characters.animator"
 local motion = require "characters.motion"
 local steering = require "characters.steering"
 
@@ -161,6 +163,9 @@ function move_set.combine(list, fields)
       step(self, moves, dt, input)
     elseif self.valid then
       move_set.stop(self)
+    end
+    if self.valid then
+      animator.step(self, self.move)
     end
   end
   return class

@@ -61,8 +61,8 @@
 ---unless you give one.
 ---@field layer string?
 ---@field color nadir.Color? The colour that the body is drawn in.
----A shape to draw in place of `shape`, even for a sensor. It can be any shape but a heightfield.
----@field visual nadir.Shape?
+---A model or a shape to draw in place of `shape`, even for a sensor. It cannot be a heightfield.
+---@field visual (nadir.Model|nadir.Shape)?
 ---@field visible boolean? Whether the body is drawn; true by default.
 ---@field planet nadir.Planet? The planet whose ground this body is part of.
 ---@field data table? A table of your own values, which becomes `body.data`.
@@ -70,7 +70,7 @@
 ---A rigid body, made by `world:body`. Each of the fields that create a body is also a property that
 ---you can set. A change to how a body moves wakes it. In a camera or in `draw`, the position and
 ---rotation are the ones being drawn, which are interpolated between two ticks.
----@class nadir.Body
+---@class nadir.Body: nadir.Animated
 ---False once the body is destroyed. Using anything else but `name`, `world`, `data` and `owner` is
 ---then an error.
 ---@field valid boolean
@@ -119,7 +119,7 @@
 ---@field bullet boolean Whether the body, when fast, is also swept against dynamic bodies.
 ---@field layer string The name of the collision layer.
 ---@field color nadir.Color The colour that the body is drawn in.
----@field visual nadir.Shape? The shape that is drawn in place of `shape`, if any.
+---@field visual (nadir.Model|nadir.Shape)? What is drawn in place of `shape`, if any.
 ---@field collidable boolean Whether anything can touch, sense or find the body.
 ---@field visible boolean Whether the body is drawn.
 local Body = {}

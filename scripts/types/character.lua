@@ -80,6 +80,8 @@
 ---@field data table? Your own values for `character.body.data`. Each instance copies its class's.
 ---@field layer string? The name of the character's collision layer, which is "default" by default.
 ---@field color nadir.Color? The colour that the capsule is drawn in.
+---Drawn in place of the capsule. A model stands at the feet, and a shape is centred on the capsule.
+---@field visual (nadir.Model|nadir.Shape)?
 
 ---The argument of `world:character`.
 ---@class (exact) nadir.CharacterFields: nadir.CharacterTraits
@@ -117,7 +119,7 @@
 
 ---An upright capsule that walks and jumps, made by `world:character` or `world:spawn`. A property
 ---is read-only unless it says that it can be set.
----@class nadir.Character
+---@class nadir.Character: nadir.Animated
 ---@field body nadir.Body The character's body, whose origin is the middle of the capsule.
 ---@field world nadir.World The world that the character is in.
 ---@field valid boolean False once the character is destroyed.
@@ -162,6 +164,7 @@
 ---@field scripted boolean
 ---@field layer string The name of the collision layer. Can be set.
 ---@field color nadir.Color The colour that the capsule is drawn in. Can be set.
+---@field visual (nadir.Model|nadir.Shape)? What is drawn in place of the capsule. Can be set.
 ---@field settings table For an instance of a class: its own copy of the class's settings.
 ---For an instance of a class: the `player` option of `spawn`. Can be set.
 ---@field player boolean|integer

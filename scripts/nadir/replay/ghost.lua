@@ -2,10 +2,12 @@
 -- input would take with the present code and tuning.
 --
 -- The new path is simulated in the play's own world, a slice at a time. The play is restored after
--- each slice. Each path ends where its level does.
+-- each slice. Each path ends where its level does. A thing that has a model also leaves its pose in
+-- each tick, and those poses are played as a translucent copy of it.
 
 local checkpoint = require "nadir.reload.checkpoint"
 local input = require "nadir.input.input"
+local native = require "nadir.native"
 local system = require "nadir.system"
 local tracking = require "nadir.replay.tracking"
 
@@ -17,11 +19,16 @@ local tracking = require "nadir.replay.tracking"
 ---@field world nadir.World the world that the paths are in
 ---@field old nadir.internal.Paths
 ---@field new nadir.internal.Paths
+---@field poses userdata[][] for each tick of the new paths, the poses of the tracked models
+---@field shown_since number? the real time at which the poses began to play
 ---@field tick integer how far the new paths have been simulated
 ---@field progress nadir.internal.Checkpoint? the play at that tick
 ---@field done boolean
 local Ghost = {}
 Ghost.__index = Ghost
+
+local MODEL_COLOR = "#7dffe080"
+local MODEL_SECONDS = 20 -- The poses cover this much of the path, which bounds their memory.
 
 ---@param paths nadir.internal.Paths
 ---@param tracked any[]
@@ -64,6 +71,7 @@ function Ghost.create(history)
     world = history.play.world,
     old = old,
     new = {},
+    poses = {},
     tick = history.now,
     done = history.now >= history.last,
   }, Ghost)
@@ -75,6 +83,37 @@ function Ghost:has_ended()
   return self.tick == self.history.last or play.world ~= self.world or play.has_quit
 end
 
+---Adds the present poses of the tracked things' models, and of those of a vehicle's parts.
+---@param tracked any[]
+function Ghost:capture_poses(tracked)
+  if #self.poses >= MODEL_SECONDS * self.world.rate then
+    return
+  end
+  local poses = {}
+  local function capture(body)
+    poses[#poses + 1] = native.type(body) == "body" and body.valid and native.capture_pose(body)
+      or nil
+  end
+  for _, thing in ipairs(tracked) do
+    capture(native.type(thing) == "body" and thing or thing.body)
+    local parts = native.type(thing) == "vehicle" and rawget(thing, "parts")
+    for _, part in pairs(type(parts) == "table" and parts or {}) do
+      capture(part)
+    end
+  end
+  self.poses[#self.poses + 1] = poses
+end
+
+---Has the next frame draw the models, which run along the new paths again and again.
+---@param clock number the real time, in seconds
+function Ghost:show_models(clock)
+  local tick = math.floor((clock - (self.shown_since or clock)) * self.world.rate) + 1
+  if not self.shown_since or tick > #self.poses then
+    self.shown_since, tick = clock, 1
+  end
+  native.show_ghosts(self.poses[tick] or {}, MODEL_COLOR)
+end
+
 ---@param deadline number
 function Ghost:run(deadline)
   local history = self.history
@@ -84,7 +123,9 @@ function Ghost:run(deadline)
   repeat
     history:resimulate(history.ticks[self.tick], false)
     if history.play.world == self.world then
-      extend(self.new, history:tracked_positions())
+      local tracked, positions = history:tracked_positions()
+      extend(self.new, tracked, positions)
+      self:capture_poses(tracked)
     end
     self.tick = self.tick + 1
   until self:has_ended() or system.clock() >= deadline

@@ -1,6 +1,6 @@
 -- Hands a character's motion over to a ragdoll, and back.
 --
--- The character stays in the world, hidden and touching nothing. It follows the pelvis, so that a
+-- The character stays in the world, touching nothing. It follows the pelvis, so that a
 -- camera, or a script that reads its position, needs no special case.
 
 local core = require "nadir.core"
@@ -37,11 +37,12 @@ end
 
 ---@param ragdoll nadir.internal.Ragdoll
 ---@param character nadir.Character
-function limp.begin(ragdoll, character)
+---@param keeps_model boolean whether the character's model stays in view, for the ragdoll to drive
+function limp.begin(ragdoll, character, keeps_model)
   local body = character.body
   local before = { visible = body.visible, scripted = character.scripted }
   ragdoll.character, ragdoll.before_limp = character, before
-  body.collidable, body.visible, character.scripted = false, false, true
+  body.collidable, body.visible, character.scripted = false, keeps_model and body.visible, true
   local follower = { body = ragdoll.bodies.pelvis, character = character, step = follow }
   world_scripts.enable(ragdoll.world)
   instances.add(ragdoll.world, { kind = "follower", instance = follower })

@@ -5,6 +5,7 @@ local check = require "nadir.util.check"
 local core = require "nadir.core"
 local limp = require "nadir.scenery.limp"
 local native = require "nadir.native"
+local ragdoll_rig = require "nadir.scenery.ragdoll_rig"
 local skeleton = require "nadir.scenery.skeleton"
 
 local vec3, quat = core.vec3, core.quat
@@ -21,6 +22,8 @@ local FIELDS = {
   pose = "table",
   strength = "number",
   character = "character",
+  visual = "model",
+  bones = "table",
 }
 
 local UP, EARTH_GRAVITY = vec3(0, 1, 0), 9.81
@@ -32,6 +35,8 @@ local ROLLING_RESISTANCE = 0.25 -- Flesh gives way, so a limb does not roll like
 local GIVE = 0.03 -- rad: how far a joint of strength 1 yields under its `load`
 local POSE_TIME = 0.1 -- s: the time constant with which a joint closes on its target
 local MOST_STRENGTH = 100
+-- The seconds that a character's model takes to go from its clip to the ragdoll's pose, and back.
+local FALL_FADE, GET_UP_FADE = 0.15, 0.4
 
 ---@type table<string, nadir.internal.BoneJoint>
 local JOINTS = {}
@@ -81,6 +86,7 @@ end
 
 ---@class nadir.internal.Ragdoll: nadir.Ragdoll
 ---@field before_limp { visible: boolean, scripted: boolean } how its character was
+---@field package rig nadir.internal.RigBone[]? the bones of the model that it drives, if any
 ---@field package load_scale number its joints' loads, over those of the standard skeleton
 ---@field package placement nadir.internal.RagdollPlacement
 local Ragdoll = {}
@@ -128,6 +134,9 @@ end
 
 function Ragdoll:destroy()
   limp.finish(self)
+  if self.rig and self.valid and self.character and self.character.valid then
+    ragdoll_rig.release(self.rig, self.character.body, GET_UP_FADE)
+  end
   assembly.destroy(self --[[@as nadir.internal.Assembly]])
 end
 
@@ -194,6 +203,8 @@ local function add_parts(self, fields)
       rolling_resistance = ROLLING_RESISTANCE,
       color = fields.color,
       layer = fields.layer,
+      visible = not self.rig or fields.visual ~= nil and not bone.joint,
+      visual = not bone.joint and fields.visual or nil,
     })
     self.bodies[bone.name] = body
     local joint = bone.joint
@@ -226,6 +237,22 @@ local function fields_of(world, character)
   }
 end
 
+---@param fields table
+---@return nadir.internal.RigBone[]? rig nil if there is no model that the ragdoll can drive
+local function find_rig(fields)
+  local model = fields.visual or fields.character and fields.character.body.visual
+  local rig = native.type(model) == "model" and ragdoll_rig.find(model, fields.bones) or nil
+  if not rig and (fields.visual or fields.bones) then
+    check.fail(
+      "ragdoll",
+      native.type(model) == "model"
+          and "the model's bones were not found: name its pelvis and thighs in 'bones'"
+        or "bones needs a model, as its visual or its character's"
+    )
+  end
+  return rig
+end
+
 return native.api_function(function(world, given)
   check.type("ragdoll", "the first argument", world, "world")
   given = given == nil and {} or given
@@ -236,6 +263,7 @@ return native.api_function(function(world, given)
   fields.mass = check.range("ragdoll", "mass", fields.mass or 70, 0.001, 1e9)
   fields.pose, fields.strength = fields.pose or {}, fields.strength or fields.pose and 1 or 0
   check_drive("ragdoll", fields.pose, fields.strength)
+  local rig = find_rig(fields)
 
   local position = given.position ~= nil
     and assembly.check_vector("ragdoll", "position", given.position)
@@ -249,9 +277,15 @@ return native.api_function(function(world, given)
     if is_new or self.is_rearranged then
       self.placement = find_placement(world, fields)
     end
+    self.rig = rig
     add_parts(self, fields)
     if is_new and character then
-      limp.begin(self, character)
+      limp.begin(self, character, rig ~= nil and not fields.visual)
+    end
+    if rig and fields.visual then
+      ragdoll_rig.attach(rig, self.bodies.pelvis, self, fields.height / skeleton.HEIGHT, 0)
+    elseif rig and not character.body.collidable then -- It may have got up before a reload.
+      ragdoll_rig.attach(rig, character.body, self, fields.height / skeleton.HEIGHT, FALL_FADE)
     end
   end)
 end)

@@ -31,6 +31,9 @@ local vec3, quat = core.vec3, core.quat
 
 local skeleton = { HEIGHT = 1.8, MASS = 70 }
 
+-- The point between the hip joints, from the centre of the pelvis.
+skeleton.HIPS = vec3(0, -0.07, 0)
+
 local UP, DOWN, RIGHT = vec3(0, 1, 0), vec3(0, -1, 0), vec3(1, 0, 0)
 local FOOT_SIZE = vec3(0.1, 0.07, 0.26)
 local INERTIA_FACTOR = 2
