@@ -3,8 +3,7 @@
 
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec2 vertex_atlas;
-layout(location = 2) in vec4 vertex_color; // Its w is the transparency.
-layout(location = 3) in float vertex_alpha;
+layout(location = 2) in vec4 vertex_color;
 
 uniform mat4 to_clip;
 
@@ -13,6 +12,6 @@ out vec4 color;
 
 void main() {
     atlas_position = vertex_atlas;
-    color = vec4(vertex_color.rgb, (1.0 - vertex_color.w) * vertex_alpha);
+    color = vertex_color;
     gl_Position = to_clip * vec4(vertex_position, 1.0);
 }

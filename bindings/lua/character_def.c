@@ -29,7 +29,7 @@ static nd_character_def read_def(lua_State *L, const script_world *world) {
         def.layer = script_check_layer(L, -1, "layer", world->world);
     }
     if (script_get_field(L, 2, "color")) {
-        def.color = script_check_color(L, -1, "color");
+        script_read_color(L, -1, "color", &def.color, &def.transparency);
     }
     script_read_pose(L, 2, &def.pose);
     if (script_get_field(L, 2, "velocity")) {
@@ -106,6 +106,7 @@ static void update(lua_State *L, const script_body *character, nd_character_def 
     script_check_ok(L, nd_body_get_settings(world, character->handle, &body, &error), &error);
     APPLY_EDIT(body.layer, layer);
     APPLY_EDIT(body.color, color);
+    APPLY_EDIT(body.transparency, transparency);
     script_check_ok(L, nd_body_set_settings(world, character->handle, &body, &error), &error);
 }
 

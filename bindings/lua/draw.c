@@ -20,7 +20,7 @@
 // Text further than this many pixels from the corner is off any screen, so it is skipped.
 #define MAX_TEXT_OFFSET 1e6
 
-#define BAR_COLOR ((nd_color){0.2f, 0.55f, 0.85f, 0})
+#define BAR_COLOR ((nd_color){0.2f, 0.55f, 0.85f})
 
 static nd_overlay *self(lua_State *L) {
     nd_overlay *overlay = *(nd_overlay **)script_check_self(L, SCRIPT_DRAW);
@@ -33,8 +33,7 @@ static nd_overlay *self(lua_State *L) {
 // Reads a colour that is the method's last argument. The default is white.
 static nd_color read_optional_color(lua_State *L, int index) {
     script_limit_arguments(L, index);
-    return lua_isnoneornil(L, index) ? (nd_color){1, 1, 1, 0}
-                                     : script_check_color(L, index, "color");
+    return lua_isnoneornil(L, index) ? (nd_color){1, 1, 1} : script_check_color(L, index, "color");
 }
 
 // Takes the result of an overlay function, which can fail only by running out of memory.
@@ -121,8 +120,8 @@ static int draw_shape(lua_State *L) {
     nd_pose pose = {.rotation.w = 1};
     script_read_pose(L, 3, &pose);
     double scale = script_get_field(L, 3, "scale") ? script_check_number(L, -1, "scale") : 1;
-    nd_color color = script_get_field(L, 3, "color") ? script_check_color(L, -1, "color")
-                                                     : (nd_color){1, 1, 1, 0};
+    nd_color color =
+        script_get_field(L, 3, "color") ? script_check_color(L, -1, "color") : (nd_color){1, 1, 1};
     script_draw_outline(L, self(L), script_check_shape(L, 2, "the first argument"), pose, scale,
                         color);
     return 0;

@@ -39,7 +39,7 @@ static void read_custom(lua_State *L, int index, const nd_value_row *row, void *
     } else if (is_row(row, offsetof(nd_water_settings, body))) {
         settings->body = read_body(L, index);
     } else {
-        settings->color = script_check_color(L, index, row->name);
+        script_read_color(L, index, row->name, &settings->color, &settings->transparency);
     }
 }
 

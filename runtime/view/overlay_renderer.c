@@ -58,7 +58,7 @@ nd_overlay_renderer *nd_overlay_renderer_create(nd_error *error) {
     glGenBuffers(1, &renderer->buffer);
     glBindVertexArray(renderer->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, renderer->buffer);
-    nd_set_vertex_attributes(0, 3, (int[]){3, 2, 4, 1}, 0);
+    nd_set_vertex_attributes(0, 3, (int[]){3, 2, 4}, 0);
     return renderer;
 }
 
@@ -185,11 +185,11 @@ static bool project_tag(nd_overlay_renderer *renderer, const nd_frame *frame, ma
 // Adds a bar's background and fill, and sets the label's position and colour for the text on it.
 static void add_bar(nd_overlay_renderer *renderer, nd_label *bar) {
     float corners[4] = {bar->x, bar->y, bar->x + BAR_WIDTH, bar->y + LINE_HEIGHT - 2};
-    add_panel(renderer, corners, (nd_color){0, 0, 0, 0}, 0.45f);
+    add_panel(renderer, corners, (nd_color){0, 0, 0}, 0.45f);
     corners[2] = bar->x + BAR_WIDTH * glm_clamp_zo(bar->fill);
     add_panel(renderer, corners, bar->color, 1);
     bar->x += BAR_INSET;
-    bar->color = (nd_color){1, 1, 1, 0};
+    bar->color = (nd_color){1, 1, 1};
 }
 
 // Adds the strokes, from index `next`, that are drawn under the label with index `label`. Returns
@@ -225,7 +225,7 @@ static void add_labels(nd_overlay_renderer *renderer, const nd_frame *frame, mat
                       lay_out_text(renderer, text, MARGIN, right, 0, label.color, 0) + 2 * MARGIN,
                   top = glm_max(alert_bottom - height, 0);
             add_panel(renderer, (float[]){0, top, screen_size[0], alert_bottom},
-                      (nd_color){0.55f, 0.07f, 0.07f, 0}, 0.92f);
+                      (nd_color){0.55f, 0.07f, 0.07f}, 0.92f);
             alert_bottom = top;
             label.x = MARGIN;
             label.y = top + MARGIN;
@@ -234,7 +234,7 @@ static void add_labels(nd_overlay_renderer *renderer, const nd_frame *frame, mat
             continue;
         }
         // A dark copy, offset by one unit, keeps the text readable on any background.
-        lay_out_text(renderer, text, label.x + 1, right + 1, label.y + 1, (nd_color){0, 0, 0, 0},
+        lay_out_text(renderer, text, label.x + 1, right + 1, label.y + 1, (nd_color){0, 0, 0},
                      0.7f);
         float bottom = lay_out_text(renderer, text, label.x, right, label.y, label.color, 1);
         stack_top = stacked ? bottom : stack_top;

@@ -43,9 +43,10 @@ static bool add_water(nd_water_renderer *renderer, const nd_frame *frame, nd_wat
         return true; // The camera is outside the world.
     }
     nd_shape_info info = nd_shape_describe(water.volume);
-    nd_drawn_water drawn = {renderer->vertices.count,
-                            .color = {water.color.red, water.color.green, water.color.blue, 1},
-                            .size = nd_length(nd_sub(info.high, info.low)) + water.wave_height};
+    nd_drawn_water drawn = {
+        renderer->vertices.count,
+        .color = {water.color.red, water.color.green, water.color.blue, 1 - water.transparency},
+        .size = nd_length(nd_sub(info.high, info.low)) + water.wave_height};
     nd_vec3 center = nd_add(nd_displacement(frame->camera.position, placement.pose.position),
                             nd_rotate(placement.pose.rotation, nd_lerp(info.low, info.high, 0.5f)));
     if (renderer->at_camera.water.generation == 0) {

@@ -26,7 +26,9 @@ const nd_value_row nd_water_setting_rows[] = {
     {ROW(wave_length), .kind = ND_VALUE_NUMBER, .min = 0.1, .max = 1e5},
     {ROW(wave_direction), .kind = ND_VALUE_DIRECTION},
     {ROW(wave_chop), .kind = ND_VALUE_NUMBER, .max = 1},
-    {ROW(color), .kind = ND_VALUE_CUSTOM},
+    // To scripts, the colour and the transparency after it are one value.
+    {"color", offsetof(nd_water_settings, color), sizeof(nd_color) + sizeof(float),
+     .kind = ND_VALUE_CUSTOM},
     {0},
 };
 

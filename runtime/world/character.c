@@ -59,6 +59,7 @@ bool nd_character_create(nd_world *world, const nd_character_def *def, nd_body *
     body.settings.type = nd_character_body_type(&def->settings, NULL);
     body.settings.layer = def->layer;
     body.settings.color = def->color;
+    body.settings.transparency = def->transparency;
     body.pose = offset_along_up(body.pose, def->settings.metrics.height / 2);
     body.velocity.linear = def->velocity;
     if (!nd_body_create(world, &body, character, error)) {

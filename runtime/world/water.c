@@ -31,7 +31,7 @@ static bool check_settings(const nd_world *world, nd_water_settings *settings, n
            nd_check_range("color", color.red, 0, 1, error) &&
            nd_check_range("color", color.green, 0, 1, error) &&
            nd_check_range("color", color.blue, 0, 1, error) &&
-           nd_check_range("color's transparency", color.transparency, 0, 1, error) &&
+           nd_check_range("transparency", settings->transparency, 0, 1, error) &&
            nd_check_values(nd_water_setting_rows, settings, error);
 }
 

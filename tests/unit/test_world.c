@@ -246,6 +246,7 @@ static bool set_out_of_range(const nd_body_property *property, nd_body_settings 
     case ND_PROPERTY_MASS:
     case ND_PROPERTY_DENSITY:
     case ND_PROPERTY_COLOR:
+    case ND_PROPERTY_ALPHA:
     case ND_PROPERTY_CENTER_OF_MASS:
         *(float *)field = nextafterf((float)property->max, INFINITY);
         return true;

@@ -162,7 +162,7 @@ static uint64_t hash_scenery(uint64_t hash, const nd_play_body *body) {
         uint64_t hash, shape_id;
         nd_pose pose;
         nd_color color;
-        uint64_t generation; // Widened, so that the struct has no padding.
+        uint32_t generation;
     } look = {hash, body->shape_id, body->pose, body->color, body->body.generation};
     return script_digest_source((const char *)&look, sizeof look);
 }

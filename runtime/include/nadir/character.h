@@ -85,6 +85,7 @@ typedef struct nd_character_def {
     nd_vec3 velocity;
     int layer;
     nd_color color;
+    float transparency; // As in nd_body_settings.
 } nd_character_def;
 
 // A character's input. It stays in effect until the next call of nd_character_drive.

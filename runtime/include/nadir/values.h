@@ -57,10 +57,9 @@ typedef struct nd_region {
     nd_point low, high;
 } nd_region;
 
-// Red, green and blue in sRGB, and a transparency. Each is from 0 to 1.
+// Red, green and blue in sRGB, each from 0 to 1.
 typedef struct nd_color {
     float red, green, blue;
-    float transparency; // 1 minus alpha, so a colour that is given as three numbers is opaque.
 } nd_color;
 
 // Sine and cosine, arctangent and exponential. Unlike the C library's functions, these give the

@@ -36,6 +36,7 @@ typedef struct nd_water_settings {
     nd_vec3 wave_direction; // Where the waves travel. Only its level part counts.
     float wave_chop;        // The share of the height that is in shorter waves which cross those.
     nd_color color;
+    float transparency; // From 0 to 1: how much of the water's usual opacity is taken away.
 } nd_water_settings;
 
 typedef struct nd_water_state {
