@@ -61,6 +61,7 @@
 ---unless you give one.
 ---@field layer string?
 ---@field color nadir.Color? The colour that the body is drawn in.
+---@field alpha number? How opaque the body is drawn, from 0 to 1. It replaces the alpha of `color`.
 ---A model or a shape to draw in place of `shape`, even for a sensor. It cannot be a heightfield.
 ---@field visual (nadir.Model|nadir.Shape)?
 ---@field visible boolean? Whether the body is drawn; true by default.
@@ -118,7 +119,10 @@
 ---@field sensor boolean Whether the body detects overlaps instead of colliding.
 ---@field bullet boolean Whether the body, when fast, is also swept against dynamic bodies.
 ---@field layer string The name of the collision layer.
----@field color nadir.Color The colour that the body is drawn in.
+---The colour that the body is drawn in. It reads back as a vec3, without `alpha`. Setting it sets
+---`alpha` too, which is 1 if the colour has none.
+---@field color nadir.Color
+---@field alpha number How opaque the body is drawn, from 0 to 1.
 ---@field visual (nadir.Model|nadir.Shape)? What is drawn in place of `shape`, if any.
 ---@field collidable boolean Whether anything can touch, sense or find the body.
 ---@field visible boolean Whether the body is drawn.

@@ -5,8 +5,9 @@
 ---A vec3, or a table of three numbers such as `{ 1, 2, 3 }`.
 ---@alias nadir.Vector nadir.Vec3|number[]|{ x: number, y: number, z: number }
 
----Red, green and blue from 0 to 1, or a string such as "#ff8800".
----@alias nadir.Color nadir.Vector|string
+---Red, green and blue from 0 to 1, or a string such as "#ff8800". A fourth number is alpha, as in
+---`{ 1, 0.5, 0, 0.5 }` or "#ff880080": 0 is invisible, and 1, the default, is opaque.
+---@alias nadir.Color nadir.Vector|{ r: number, g: number, b: number, a: number? }|string
 
 ---A vector of three finite numbers, made by `nadir.vec3`. Between two vectors, `*` and `/` work on
 ---each component separately.

@@ -7,8 +7,8 @@ local vec3 = core.vec3
 
 local interpolation = {}
 
--- The ways in which a plain table can hold a vector or a colour.
-local TUPLE_KEYS = { { 1, 2, 3 }, { "x", "y", "z" }, { "r", "g", "b" } }
+-- The ways in which a plain table can hold a vector or a colour. A fourth key is alpha's.
+local TUPLE_KEYS = { { 1, 2, 3, 4 }, { "x", "y", "z" }, { "r", "g", "b", "a" } }
 
 ---@param value any
 ---@return boolean
@@ -17,14 +17,20 @@ local function is_finite(value)
 end
 
 ---@param value table
----@return any[]? keys nil unless the table holds three numbers and nothing else
+---@return any[]? keys nil unless the table holds three numbers, perhaps an alpha, and nothing else
 local function keys_of(value)
   local count = 0
   for _, part in native.unordered_next, value do
     count = count + (is_finite(part) and 1 or math.huge)
   end
-  for _, keys in ipairs(count == 3 and TUPLE_KEYS or {}) do
-    if rawget(value, keys[1]) and rawget(value, keys[2]) and rawget(value, keys[3]) then
+  for _, keys in ipairs(TUPLE_KEYS) do
+    local size = keys[4] and rawget(value, keys[4]) and 4 or 3
+    if
+      count == size
+      and rawget(value, keys[1])
+      and rawget(value, keys[2])
+      and rawget(value, keys[3])
+    then
       return keys
     end
   end
@@ -33,16 +39,20 @@ end
 ---Reads a value in any form that scripts write it in.
 ---@param value any
 ---@return number|nadir.Vec3|nadir.Quat|nil plain nil if it cannot be interpolated
+---@return number? alpha that of a colour that has one
 function interpolation.read(value)
   local kind = native.type(value)
   if is_finite(value) or kind == "vec3" or kind == "quat" then
     return value
-  elseif kind == "string" and value:find "^#%x%x%x%x%x%x$" then
-    local packed = tonumber(value:sub(2), 16)
-    return vec3((packed >> 16) / 255, (packed >> 8 & 255) / 255, (packed & 255) / 255)
+  elseif kind == "string" and (#value == 7 or #value == 9) and value:find "^#%x+$" then
+    local packed, alpha = tonumber(value:sub(2, 7), 16), tonumber(value:sub(8), 16)
+    local color = vec3((packed >> 16) / 255, (packed >> 8 & 255) / 255, (packed & 255) / 255)
+    return color, alpha and alpha / 255
   end
   local keys = kind == "table" and keys_of(value)
-  return keys and vec3(value[keys[1]], value[keys[2]], value[keys[3]]) or nil
+  if keys then
+    return vec3(value[keys[1]], value[keys[2]], value[keys[3]]), keys[4] and rawget(value, keys[4])
+  end
 end
 
 ---@param from any a result of `read`
@@ -74,13 +84,24 @@ end
 ---The inverse of `read`: gives a value the form that another has.
 ---@param plain any
 ---@param example any
+---@param alpha number? for a colour. A vec3 cannot hold one, so it becomes a list
 ---@return any
-function interpolation.write(plain, example)
+function interpolation.write(plain, example, alpha)
   if type(example) == "string" then
     local red, green, blue = (interpolation.clamp_color(plain) * 255):unpack()
-    return ("#%02x%02x%02x"):format((red + 0.5) // 1, (green + 0.5) // 1, (blue + 0.5) // 1)
+    local text = ("#%02x%02x%02x"):format((red + 0.5) // 1, (green + 0.5) // 1, (blue + 0.5) // 1)
+    return alpha and ("%s%02x"):format(text, (clamp(alpha) * 255 + 0.5) // 1) or text
   end
   local keys = type(example) == "table" and keys_of(example)
+  if alpha then
+    keys = keys and keys[4] and keys or TUPLE_KEYS[1]
+    return {
+      [keys[1]] = plain.x,
+      [keys[2]] = plain.y,
+      [keys[3]] = plain.z,
+      [keys[4]] = clamp(alpha),
+    }
+  end
   return keys and { [keys[1]] = plain.x, [keys[2]] = plain.y, [keys[3]] = plain.z } or plain
 end
 

@@ -17,6 +17,8 @@ local world_storage = require "nadir.sim.world_storage"
 ---@field form any the field's first value, whose form it keeps, such as "#ff8800" for a colour
 ---@field from any
 ---@field to any
+---@field from_alpha number? for a colour that has an alpha
+---@field to_alpha number? without one, a colour keeps the alpha that it has
 
 ---@class nadir.internal.Tween: nadir.internal.Job
 ---@field target any
@@ -53,11 +55,25 @@ end)
 
 ---@param target any
 ---@param field any
+---@return any plain see `interpolation.read`
+---@return number? alpha
+local function read_field(target, field)
+  local plain, alpha = interpolation.read(target[field])
+  local kind = native.type(target)
+  if field == "color" and (kind == "body" or kind == "character") then
+    alpha = (kind == "body" and target or target.body).alpha
+  end
+  return plain, alpha
+end
+
+---@param target any
+---@param field any
 ---@param goal any
 ---@return nadir.internal.Track
 local function read_track(target, field, goal)
   local form, label = target[field], tostring(field)
-  local from, to = interpolation.read(form), interpolation.read(goal)
+  local from, from_alpha = read_field(target, field)
+  local to, to_alpha = interpolation.read(goal)
   if form == nil then
     check.fail("tween", "the target has no field '%s' to start from", label)
   elseif from == nil then
@@ -68,7 +84,14 @@ local function read_track(target, field, goal)
     local format = "to.%s must be a %s, as the target's is, got %s"
     check.fail("tween", format, label, native.type(from), native.type(goal))
   end
-  return { field = field, form = form, from = from, to = to }
+  return {
+    field = field,
+    form = form,
+    from = from,
+    to = to,
+    from_alpha = from_alpha,
+    to_alpha = to_alpha,
+  }
 end
 
 ---@param tween nadir.internal.Tween
@@ -80,7 +103,13 @@ local function value_of(tween, track, fraction)
   if tween.subject and track.field == "color" and native.type(value) == "vec3" then
     value = interpolation.clamp_color(value)
   end
-  return interpolation.write(value, track.form)
+  local alpha = nil
+  if track.to_alpha then
+    alpha = interpolation.between(track.from_alpha or 1, track.to_alpha, fraction)
+  elseif track.from_alpha then -- Another tween may be changing the alpha.
+    alpha = select(2, read_field(tween.target, track.field))
+  end
+  return interpolation.write(value, track.form, alpha)
 end
 
 ---@param target any
@@ -165,7 +194,8 @@ end
 ---@param tween nadir.internal.Tween
 function TWEEN.start(tween)
   for _, track in ipairs(tween.tracks) do -- A `build` may have changed the target since.
-    track.from = interpolation.read(tween.target[track.field]) or track.from
+    local from, from_alpha = read_field(tween.target, track.field)
+    track.from, track.from_alpha = from or track.from, from_alpha
   end
   tween.began = scheduler.now(tween)
   attach(tween)
@@ -193,11 +223,13 @@ local function update(tween, fields)
   end
   local starts = {}
   for _, track in ipairs(tween.target == fields.target and tween.tracks or {}) do
-    starts[track.field] = track.from
+    starts[track.field] = track
   end
   for _, track in ipairs(fields.tracks) do
-    local from = starts[track.field]
-    track.from = native.type(from) == native.type(track.to) and from or track.from
+    local start = starts[track.field]
+    if start and native.type(start.from) == native.type(track.to) then
+      track.from, track.from_alpha = start.from, start.from_alpha
+    end
   end
   TWEEN.release(tween)
   tween.target, tween.subject, tween.tracks = fields.target, fields.subject, fields.tracks
