@@ -28,6 +28,7 @@ typedef struct script_surface {
 typedef enum setting_kind {
     NUMBER,
     VECTOR,
+    FLAG,
     COMBINE_MODE
 } setting_kind;
 
@@ -46,6 +47,7 @@ static const struct {
     SETTING(velocity, VECTOR),
     SETTING(friction_combine, COMBINE_MODE),
     SETTING(restitution_combine, COMBINE_MODE),
+    SETTING(label_only, FLAG),
 };
 
 #define ROW_COUNT ((int)(sizeof rows / sizeof *rows))
@@ -249,6 +251,8 @@ static void read_setting(lua_State *L, int index, int row, nd_surface_settings *
         *(float *)field = script_check_float(L, index, name);
     } else if (rows[row].kind == VECTOR) {
         *(nd_vec3 *)field = script_narrow(script_check_vec3(L, index, name));
+    } else if (rows[row].kind == FLAG) {
+        *(bool *)field = script_check_boolean(L, index, name);
     } else {
         *(nd_combine *)field =
             lua_isnil(L, index)
@@ -349,6 +353,8 @@ static void get_setting(lua_State *L, int row) {
         lua_pushnumber(L, script_float_as_decimal(*(const float *)field));
     } else if (rows[row].kind == VECTOR) {
         script_push_vec3(L, script_vec3_as_decimal(*(const nd_vec3 *)field));
+    } else if (rows[row].kind == FLAG) {
+        lua_pushboolean(L, *(const bool *)field);
     } else {
         nd_combine mode = *(const nd_combine *)field;
         lua_pushstring(L, mode == ND_COMBINE_DEFAULT ? NULL
@@ -359,6 +365,7 @@ static void get_setting(lua_State *L, int row) {
 static void set_setting(lua_State *L, int row) {
     script_require_writable(L);
     nd_surface_settings settings = self(L)->settings;
+    settings.label_only = false; // A script that sets a label's friction means it to be felt.
     read_setting(L, 3, row, &settings);
     change(L, self(L), &settings);
 }

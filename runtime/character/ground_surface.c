@@ -13,8 +13,8 @@ nd_vec3 nd_conveyor_velocity(const nd_scene *scene, const nd_character_contact *
 float nd_surface_traction(const nd_move_state *state) {
     const nd_character_contact *ground = &state->character.ground;
     const nd_rigid_body *body = &state->scene->bodies.items[ground->body.index];
-    if (!nd_showing_surface(state->scene, body,
-                            nd_surface_entry(body->settings.shape, ground->subshape))) {
+    if (!nd_felt_surface(state->scene, body,
+                         nd_surface_entry(body->settings.shape, ground->subshape))) {
         return FLT_MAX;
     }
     float friction = nd_surface_at(state->scene, body, ground->subshape).friction,

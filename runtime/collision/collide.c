@@ -121,10 +121,11 @@ ND_INLINE void add_contact(const collector *c, const nd_subshape_pair *pair,
             found->points[i].position =
                 nd_add(pair->offset, nd_apply(&pair->to_world, found->points[i].position));
         }
-        merge_patch(
-            c->collision, found,
-            (nd_surface_entries){nd_surface_entry(c->query->shape_a, nd_subshape_of_a(pair)),
-                                 nd_surface_entry(c->query->shape_b, pair->part_b)});
+        const nd_collision_query *query = c->query;
+        nd_surface_entries surfaces = {
+            query->is_uniform_a ? 0 : nd_surface_entry(query->shape_a, nd_subshape_of_a(pair)),
+            query->is_uniform_b ? 0 : nd_surface_entry(query->shape_b, pair->part_b)};
+        merge_patch(c->collision, found, surfaces);
     }
 }
 

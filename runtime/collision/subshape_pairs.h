@@ -31,6 +31,8 @@ typedef struct nd_collision_query {
     nd_vec3 previous_normal;
     float previous_depth;
     const nd_neighbours *neighbours; // A's neighbours, or NULL if it is taken alone.
+    // Whether a shape feels the same all over, so that its surfaces need not be kept apart.
+    bool is_uniform_a, is_uniform_b;
 } nd_collision_query;
 
 // One subshape of each shape. B's subshape is the fixed shape of `convexes` and A's is the moving

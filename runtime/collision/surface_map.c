@@ -63,5 +63,9 @@ void nd_surface_map_free(nd_surface_map *map) {
 }
 
 uint64_t nd_surface_map_hash(const nd_surface_map *map, uint64_t digest) {
-    return map->entries ? nd_hash_word(digest, map->digest) : digest;
+    bool is_felt = false;
+    for (uint32_t i = 0; i < map->palette.count; i++) {
+        is_felt |= !map->palette.items[i]->settings.label_only;
+    }
+    return is_felt ? nd_hash_word(digest, map->digest) : digest;
 }

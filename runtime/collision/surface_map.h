@@ -27,7 +27,7 @@ bool nd_surface_map_build(nd_surface_map *map, nd_surface *const *surfaces, cons
                           uint32_t count, nd_error *error);
 void nd_surface_map_free(nd_surface_map *map);
 
-// Mixes a map into a shape's digest. An empty map leaves the digest as it is.
+// Mixes a map into a shape's digest. A map that is empty, or has only labels, leaves it as it is.
 uint64_t nd_surface_map_hash(const nd_surface_map *map, uint64_t digest);
 
 // Returns the surface for one of a map's entries, or NULL.

@@ -166,7 +166,9 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
                                 nd_scale(nd_sub(travel, wall_travel), nd_contact_horizon(scene)),
                                 scene->contact_margin + next_a.rotation_distance +
                                     next_b.rotation_distance,
-                                .ground_rise = a->ground_rise};
+                                .ground_rise = a->ground_rise,
+                                .is_uniform_a = a->has_only_labels,
+                                .is_uniform_b = b->has_only_labels};
     if (nd_is_triangle_shape(query.shape_a)) {
         add_previous_contact(scene, pair, &query);
     }

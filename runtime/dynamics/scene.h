@@ -83,6 +83,7 @@ typedef struct nd_rigid_body {
 
     bool has_own_inertia;   // Whether `own_inertia` replaces the shape's: see nd_inertia_of.
     bool resists_rolling;   // Whether the body or any of its surfaces has a rolling resistance.
+    bool has_only_labels;   // Whether every surface of the body's shape is a label.
     uint32_t first_ignored; // Starts the list of the body's ignored pairs.
     nd_inertia own_inertia;
 } nd_rigid_body;

@@ -25,20 +25,31 @@ const nd_surface_settings *nd_settings_of_surface(const nd_scene *scene,
                : &surface->settings;
 }
 
-nd_surface *nd_showing_surface(const nd_scene *scene, const nd_rigid_body *body, uint32_t entry) {
+static nd_surface *top_surface(const nd_scene *scene, const nd_rigid_body *body, uint32_t entry,
+                               bool counts_labels) {
     nd_surface *layers[] = {nd_surface_of_entry(&body->settings.shape->surfaces, entry),
                             body->settings.surface};
     for (int i = 0; i < 2; i++) {
-        if (layers[i] && !nd_settings_of_surface(scene, layers[i])->disabled) {
+        const nd_surface_settings *settings =
+            layers[i] ? nd_settings_of_surface(scene, layers[i]) : NULL;
+        if (settings && !settings->disabled && (counts_labels || !settings->label_only)) {
             return layers[i];
         }
     }
     return NULL;
 }
 
+nd_surface *nd_showing_surface(const nd_scene *scene, const nd_rigid_body *body, uint32_t entry) {
+    return top_surface(scene, body, entry, true);
+}
+
+nd_surface *nd_felt_surface(const nd_scene *scene, const nd_rigid_body *body, uint32_t entry) {
+    return top_surface(scene, body, entry, false);
+}
+
 nd_surface_settings nd_surface_at_entry(const nd_scene *scene, const nd_rigid_body *body,
                                         uint32_t entry) {
-    const nd_surface *surface = nd_showing_surface(scene, body, entry);
+    const nd_surface *surface = nd_felt_surface(scene, body, entry);
     if (!surface) {
         return nd_bare_surface(&body->settings);
     }
@@ -72,11 +83,14 @@ void nd_count_surfaces(nd_scene *scene, nd_rigid_body *body) {
     scene->totals.rolling_resistant -= body->resists_rolling;
     nd_bitset_remove(&scene->surfaced, index);
     body->resists_rolling = body->settings.rolling_resistance > 0;
+    body->has_only_labels = true;
     if (body->settings.shape && nd_has_surfaces(&body->settings)) {
         nd_bitset_add(&scene->surfaced, index);
         scene->totals.surfaced++;
         for (uint32_t entry = 0; entry < entry_count(body); entry++) {
             body->resists_rolling |= nd_surface_at_entry(scene, body, entry).rolling_resistance > 0;
+            const nd_surface *own = nd_surface_of_entry(&body->settings.shape->surfaces, entry);
+            body->has_only_labels &= !own || nd_settings_of_surface(scene, own)->label_only;
         }
     }
     scene->totals.rolling_resistant += body->resists_rolling;
@@ -85,7 +99,7 @@ void nd_count_surfaces(nd_scene *scene, nd_rigid_body *body) {
 uint64_t nd_hash_surfaces(const nd_scene *scene, const nd_rigid_body *body, uint64_t digest) {
     for (uint32_t entry = 0; nd_has_surfaces(&body->settings) && entry < entry_count(body);
          entry++) {
-        const nd_surface *surface = nd_showing_surface(scene, body, entry);
+        const nd_surface *surface = nd_felt_surface(scene, body, entry);
         if (surface) {
             const nd_surface_settings *s = nd_settings_of_surface(scene, surface);
             const double numbers[] = {entry,

@@ -17,6 +17,9 @@ const nd_surface_settings *nd_settings_of_surface(const nd_scene *scene, const n
 // Returns the surface that shows at an entry of a body's map of surfaces, or NULL if none does.
 nd_surface *nd_showing_surface(const nd_scene *scene, const nd_rigid_body *body, uint32_t entry);
 
+// The same, but passes over labels, to return the surface that contacts feel.
+nd_surface *nd_felt_surface(const nd_scene *scene, const nd_rigid_body *body, uint32_t entry);
+
 // Returns a body's own settings, as if they were a surface's.
 static inline nd_surface_settings nd_bare_surface(const nd_body_settings *body) {
     return (nd_surface_settings){body->friction, body->restitution, body->rolling_resistance,

@@ -10,7 +10,8 @@ static bool same_settings(const nd_surface_settings *a, const nd_surface_setting
            a->rolling_resistance == b->rolling_resistance &&
            nd_is_zero(nd_sub(a->velocity, b->velocity)) &&
            a->friction_combine == b->friction_combine &&
-           a->restitution_combine == b->restitution_combine && a->disabled == b->disabled;
+           a->restitution_combine == b->restitution_combine && a->disabled == b->disabled &&
+           a->label_only == b->label_only;
 }
 
 // Stores a surface's settings in a scene, which must have room for one more override.
@@ -42,12 +43,13 @@ bool nd_world_set_surface(nd_world *world, nd_surface *surface, const nd_surface
         return nd_out_of_memory(error);
     }
     store_override(scene, surface, settings);
-    bool changes_rolling = (settings->rolling_resistance > 0) != (old.rolling_resistance > 0) ||
-                           settings->disabled != old.disabled;
+    bool changes_counts = (settings->rolling_resistance > 0) != (old.rolling_resistance > 0) ||
+                          settings->disabled != old.disabled ||
+                          settings->label_only != old.label_only;
     for (uint32_t i = 0; i < list->count; i++) {
         nd_rigid_body *body = &scene->bodies.items[list->items[i]];
         if (nd_uses_surface(body, surface)) {
-            if (changes_rolling) {
+            if (changes_counts) {
                 nd_count_surfaces(scene, body);
             }
             nd_wake_neighbours(scene, list->items[i]);

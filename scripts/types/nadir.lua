@@ -107,10 +107,16 @@ function nadir.surface(fields) end
 ---Loads only the node or OBJ object of this name and its children, relative to that node's origin.
 ---@field node string?
 
+---The options of `nadir.load_mesh`.
+---@class (exact) nadir.MeshOptions: nadir.ImportOptions
+---Whether triangles also collide from behind: all of them, or with "material", those whose material
+---is double-sided. The default is false.
+---@field double_sided (boolean|"material")?
+
 ---Loads a triangle mesh from a glTF, GLB, OBJ or STL file. Use it as the `shape` of a static or
 ---kinematic body, or as the `visual` of any body. The file is looked for where modules are.
 ---@param path string
----@param options nadir.ImportOptions?
+---@param options nadir.MeshOptions?
 ---@return nadir.Shape
 function nadir.load_mesh(path, options) end
 
@@ -132,21 +138,25 @@ function nadir.load_sound(path) end
 ---@field rotation nadir.Quat? Rotates the scene about its origin.
 ---More fields for every body, except `shape`, `position` and `rotation`.
 ---@field body nadir.BodyFields?
+---@field double_sided (boolean|"material")? Whether meshes collide from behind, as for `load_mesh`.
 
----A named node with no mesh (an "empty" in Blender), which marks a place in a scene.
+---A named node that is not a mesh, bone, camera or light (an "empty" in Blender). It marks a place.
 ---@class nadir.Spawn
 ---@field name string The node's name.
 ---@field position nadir.Vec3 The node's position, in world space.
 ---@field rotation nadir.Quat The node's rotation, in world space.
+---@field data table The node's custom properties.
 
 ---The result of `nadir.load_scene`. Each of its tables is a list, and can also be indexed by a
 ---node's name. If several nodes share a name, the name gives the first.
 ---@class nadir.Scene
 ---@field bodies table<integer|string, nadir.Body> The bodies that were created.
----@field spawns table<integer|string, nadir.Spawn> The named nodes that have no mesh.
+---@field spawns table<integer|string, nadir.Spawn> The named empties.
+---@field surfaces table<integer|string, nadir.Surface> One for each material, by its name.
 
 ---Loads a scene from a mesh file. Each node that has triangles becomes a static body, with the
----node's name and base colour.
+---node's name and look, and its custom properties as `data`. The custom properties `sensor`,
+---`hull`, `dynamic` and `visual_only` change what kind of body it is.
 ---@param world nadir.World
 ---@param path string
 ---@param options nadir.SceneOptions?

@@ -13,6 +13,8 @@
 ---@field velocity nadir.Vector?
 ---@field friction_combine nadir.Combine? The rule for friction; by default, that of the body.
 ---@field restitution_combine nadir.Combine? The rule for restitution; by default, that of the body.
+---A label is reported by hits and contacts, but is not felt: the body's own settings apply.
+---@field label_only boolean?
 ---@field data table? A table of your own values, which becomes `surface.data`.
 
 ---A surface, made by `nadir.surface`. Any number of bodies and shapes can share it, in any worlds.
@@ -29,6 +31,8 @@
 ---@field velocity nadir.Vector The velocity of a conveyor, in m/s in its body's local space.
 ---@field friction_combine nadir.Combine? The rule for friction, or nil for that of the body.
 ---@field restitution_combine nadir.Combine? The rule for restitution, or nil for that of the body.
+---Whether the surface is reported but not felt. Setting any other property makes this false.
+---@field label_only boolean
 local Surface = {}
 
 ---Takes the surface off everything that has it, which uncovers those bodies' own settings.

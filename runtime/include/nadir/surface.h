@@ -39,6 +39,8 @@ typedef struct nd_surface_settings {
     nd_vec3 velocity;
     nd_combine friction_combine, restitution_combine; // ND_COMBINE_DEFAULT keeps the body's mode.
     bool disabled; // A disabled surface is neither felt nor reported, as if it were not there.
+    // A label is reported as any surface is, but is not felt: what is under it applies instead.
+    bool label_only;
 } nd_surface_settings;
 
 nd_surface_settings nd_surface_defaults(void);
