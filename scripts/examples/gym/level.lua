@@ -99,10 +99,15 @@ return function(sheet)
       state.lanes = stations.build(world, sheet, stations.ALL)
       state.lane, state.probe = state.lane or 5, state.probe or false
       local start = state.lanes[5].origin + { 0, 0, 8 }
-      state.player = world:spawn(
-        "characters.player",
-        { name = "player", position = start, metrics = sheet, player = true }
-      )
+      local look = { scale = nadir.metrics(sheet).height / 1.8, tint = "suit" }
+      state.player = world:spawn("characters.player", {
+        name = "player",
+        position = start,
+        metrics = sheet,
+        player = true,
+        visual = nadir.load_model("characters/hero.glb", look),
+        color = "#e5432e",
+      })
       add_commands(state.player, start)
       sound_effects.add(world)
     end,

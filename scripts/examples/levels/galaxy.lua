@@ -161,6 +161,8 @@ function level.build(world, state)
   state.player = world:spawn("characters.player", {
     name = "player",
     position = START,
+    visual = nadir.load_model("characters/hero.glb", { tint = "suit" }),
+    color = "#e5432e",
     stick_to_surface = true,
     player = true,
     metrics = { jump_height = nadir.tune("jump_height", 1.5, { min = 0.5, max = 4 }) },

@@ -14,6 +14,7 @@ local GOAL_COLOR, REACHED_COLOR = "#35c46a", "#ffffff"
 -- The athlete, with a ground pound that breaks things.
 local Hero = nadir.character {
   extends = "characters.athlete",
+  visual = nadir.load_model("characters/hero.glb", { tint = "suit" }),
   color = "#e5432e",
   impact = function(self, impact)
     if self.move == "ground_pound" and impact.other.data.breakable then

@@ -53,8 +53,13 @@ function level.build(world, state)
     end
   end
   sound_effects.add(world, state.vehicles)
-  state.player =
-    world:spawn("characters.player", { name = "player", position = { -6, 0, 16 }, player = true })
+  state.player = world:spawn("characters.player", {
+    name = "player",
+    position = { -6, 0, 16 },
+    player = true,
+    visual = nadir.load_model("characters/hero.glb", { tint = "suit" }),
+    color = "#e5432e",
+  })
 end
 
 ---@param state table

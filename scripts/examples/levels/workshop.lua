@@ -137,8 +137,13 @@ function level.build(world, state)
   state.planks = structures.bridge(world, WEST + vec3(2, 0, 0), EAST - vec3(2, 0, 0))
   state.ball, state.latch, state.bricks = structures.wrecking_ball(world, GANTRY)
   state.crane, state.car = crane.build(world, CRANE), car.build(world, GARAGE)
-  state.player =
-    world:spawn("characters.player", { name = "player", position = { 0, 0, 8 }, player = true })
+  state.player = world:spawn("characters.player", {
+    name = "player",
+    position = { 0, 0, 8 },
+    player = true,
+    visual = nadir.load_model("characters/hero.glb", { tint = "suit" }),
+    color = "#e5432e",
+  })
 end
 
 ---Gives the player's input to a machine or, with nil, back to the character.

@@ -8,6 +8,7 @@ local checkpoint = require "nadir.reload.checkpoint"
 local console_commands = require "nadir.level.console_commands"
 local core = require "nadir.core"
 local duplicate_names = require "nadir.reload.duplicate_names"
+local native = require "nadir.native"
 local patch_references = require "nadir.reload.patch_references"
 local spawn = require "nadir.sim.spawn"
 local tunables = require "nadir.tuning.tunables"
@@ -55,6 +56,9 @@ return function(play, edits, overrides)
       declared[entry.record or entry] = true
     end
     spawn.update_classes(play.world, old_classes, declared)
+    if native.bodies_with_models(play.world)[1] then
+      require("nadir.scenery.model").refresh(play.modules, play.world)
+    end
     update_jobs(play, old, saved.play.declared)
   end
 

@@ -12,6 +12,7 @@ local MOVES = {
 }
 
 local Hero = nadir.character(move_set.combine(MOVES, {
+  visual = nadir.load_model("characters/hero.glb", { tint = "suit" }), -- or a file of your own
   color = "#e5432e",
   metrics = {
     run_speed = nadir.tune("run_speed", 6, { min = 2, max = 12 }), -- m/s
