@@ -1,6 +1,6 @@
 # The nadir program. nadir_host is all of it but main(), so that the fuzzer can link it too.
 
-add_library(nadir_host STATIC console.c data_folder.c mixer.c open.c workers.c)
+add_library(nadir_host STATIC console.c data_folder.c mixer.c open.c profiler.c workers.c)
 target_include_directories(nadir_host PUBLIC .)
 target_link_libraries(nadir_host PUBLIC nadir_script_runtime nadir_limits nadir_process
     nadir_audio_device)

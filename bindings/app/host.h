@@ -23,6 +23,7 @@ int host_open(lua_State *L);
 // Each of these sets its part of "nadir.host" in the table on top of the stack.
 void host_open_console(lua_State *L);
 void host_open_mixer(lua_State *L);
+void host_open_profiler(lua_State *L);
 void host_open_view(lua_State *L);
 void host_open_workers(lua_State *L);
 

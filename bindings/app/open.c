@@ -29,6 +29,7 @@ int host_open(lua_State *L) {
     host_open_console(L);
     host_open_workers(L);
     host_open_mixer(L);
+    host_open_profiler(L);
     host_open_view(L);
     lua_setfield(L, -2, "nadir.host");
     return 0;

@@ -108,6 +108,11 @@ void host_check_time(lua_State *L) {
 
 static void hook(lua_State *L, lua_Debug *event);
 
+// The mutex must be held.
+static void use_idle_hook(const host_watchdog *watchdog, lua_State *coroutine) {
+    lua_sethook(coroutine, watchdog->idle_hook, LUA_MASKCALL | LUA_MASKRET, 0);
+}
+
 // The same hook, under another address. A coroutine has this one from when the hook starts until it
 // returns, so a coroutine that has it may have hooks disabled. If the hook raises, this one stays
 // set, and so a script that catches a time limit's error meets the error again at once.
@@ -135,7 +140,7 @@ static void hook(lua_State *L, lua_Debug *event) {
     watchdog->extra_check(L);
 
     nd_mutex_lock(&watchdog->mutex);
-    lua_sethook(L, NULL, 0, 0);
+    use_idle_hook(watchdog, L);
     nd_mutex_unlock(&watchdog->mutex);
 }
 
@@ -150,13 +155,23 @@ static void set_hook(lua_State *coroutine, int events) {
 static void set_hook_for_beat(host_watchdog *watchdog) {
     lua_State *running = watchdog->running;
     lua_Hook current = lua_gethook(running);
-    if (current && current != hook && current != unfinished_hook) {
+    if (current && current != hook && current != unfinished_hook &&
+        current != watchdog->idle_hook) {
         watchdog->limits.unguarded.beats = 0;
         if (!host_exceeded_limit(&watchdog->limits, 0)) {
             return;
         }
     }
     set_hook(running, LUA_MASKCOUNT);
+}
+
+void host_set_idle_hook(host_watchdog *watchdog, lua_State *L, lua_Hook idle_hook) {
+    nd_mutex_lock(&watchdog->mutex);
+    watchdog->idle_hook = idle_hook;
+    if (lua_gethook(L) != hook && lua_gethook(L) != unfinished_hook) {
+        use_idle_hook(watchdog, L);
+    }
+    nd_mutex_unlock(&watchdog->mutex);
 }
 
 void host_request_check(host_watchdog *watchdog) {
@@ -253,6 +268,9 @@ lua_State *host_watchdog_enter(host_watchdog *watchdog, lua_State *L, lua_State 
         if (watchdog->stopped_at.text[0] && !host_exceeded_limit(&watchdog->limits, 0)) {
             watchdog->stopped_at.text[0] = '\0';
         }
+    }
+    if (watchdog->idle_hook && coroutine != L) {
+        host_set_idle_hook(watchdog, coroutine, watchdog->idle_hook);
     }
     return atomic_exchange(&watchdog->running, coroutine);
 }

@@ -36,6 +36,7 @@ typedef struct host_watchdog {
     // Guards the fields below, and every change to a hook.
     nd_mutex mutex;
     bool is_stopping;
+    lua_Hook idle_hook;          // See host_set_idle_hook. Only the Lua thread changes it.
     host_location hook_location; // The script line at which the hook last ran.
 } host_watchdog;
 
@@ -53,6 +54,11 @@ void host_watchdog_destroy(host_watchdog *watchdog);
 lua_State *host_watchdog_enter(host_watchdog *watchdog, lua_State *L, lua_State *coroutine,
                                host_time_limit *limit);
 void host_watchdog_leave(host_watchdog *watchdog, lua_State *outer, host_time_limit *limit);
+
+// Hooks the calls and returns of L, and of each coroutine that is entered, whenever the watchdog
+// has no hook of its own there. The hook must pass a safepoint, and must not raise. NULL ends this,
+// and a coroutine that still has the hook must then call this too.
+void host_set_idle_hook(host_watchdog *watchdog, lua_State *L, lua_Hook idle_hook);
 
 // Has the hook check the limits before the next Lua instruction.
 void host_request_check(host_watchdog *watchdog);

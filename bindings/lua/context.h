@@ -71,6 +71,11 @@ typedef struct script_context {
     // a long run.
     void (*check_time)(lua_State *L);
 
+    // While the host profiles scripts: its data, and its function to call before each tick's
+    // physics. Otherwise both are NULL.
+    void *profile;
+    void (*before_physics)(lua_State *L);
+
     // The script_world whose `build` is running again after a reload, or NULL. See rebuilding.h.
     const void *rebuilding_world;
 

@@ -146,6 +146,9 @@ static void simulate(lua_State *L, script_world *world) {
     bool ok = call_in_tick(L, WORLD_BEFORE_TICK);
     world->is_before_physics = false;
     if (ok && script_tick_advances(world)) {
+        if (script_context_of(L)->before_physics) {
+            script_context_of(L)->before_physics(L);
+        }
         has_stepped = nd_world_step(world->world, &error);
         ok = !has_stepped || ((!world->listening || script_deliver_events(L)) &&
                               call_in_tick(L, WORLD_AFTER_PHYSICS));

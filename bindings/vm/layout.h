@@ -18,6 +18,7 @@
 #define VM_UPVALUE_TAG (LUA_NUMTYPES | VM_COLLECTABLE)
 #define VM_SHORT_STRING_TAG (LUA_TSTRING | VM_COLLECTABLE)
 #define VM_USERDATA_TAG (LUA_TUSERDATA | VM_COLLECTABLE)
+#define VM_LUA_CLOSURE_TAG (LUA_TFUNCTION | VM_COLLECTABLE)
 #define VM_FLOAT_TAG (LUA_TNUMBER | 0x10)
 #define VM_DEAD_KEY_TAG (LUA_NUMTYPES + 2) // A removed entry's key, whose object may be gone.
 
@@ -90,6 +91,13 @@ typedef struct vm_bare_userdata {
     vm_table *metatable;
     vm_payload memory;
 } vm_bare_userdata;
+
+typedef struct vm_lua_closure {
+    VM_OBJECT_HEADER;
+    uint8_t upvalue_count;
+    void *gray_link;
+    const void *prototype; // The code, which all closures of one `function` share.
+} vm_lua_closure;
 
 typedef struct vm_c_closure {
     VM_OBJECT_HEADER;

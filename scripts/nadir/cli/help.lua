@@ -23,6 +23,7 @@ For run and replay:
   --hash             print the world's hash as the last line
 For run:
   --watch            headless: run in real time and reload on save, as a window does
+  --profile          print the scripts' slowest functions at the end
   --record FILE      write a recording
 For replay:
   --update           record it again with this engine and these scripts; keeps FILE.orig

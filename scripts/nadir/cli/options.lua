@@ -32,6 +32,7 @@ local FLAGS = {
   ["ui-scale"] = { commands = "run replay test", parse = number(0.5, 8) },
   shaders = { commands = "run replay", parse = text },
   hash = { commands = "run replay" },
+  profile = { commands = "run" },
   watch = { commands = "run test" },
   record = { commands = "run", parse = text },
   tolerance = { commands = "replay", parse = number(0, 1e9) },

@@ -67,7 +67,15 @@ return function(options)
   end
 
   local default_seconds = live and math.huge or DEFAULT_HEADLESS_SECONDS
+  local profile = options.profile and require "nadir.app.script_profile"
+  if profile then
+    profile.start()
+  end
   local status = loop.run(session, options, options.seconds or default_seconds)
+  if profile then
+    local play = session.play
+    profile.report(play.history and play.history.now or play.world.tick)
+  end
   if status ~= STATUS.OK then
     return status
   end

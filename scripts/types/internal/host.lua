@@ -18,6 +18,19 @@ function host.catch_interrupt() end
 ---@return boolean
 function host.is_interrupted() end
 
+---@class nadir.internal.FunctionTimes
+---@field name string what its first caller called it, or ""
+---@field place string its file and line
+---@field seconds number its own time, without that of the script functions that it calls
+---@field calls integer
+
+---Starts the script profiler afresh.
+---@param lists_library boolean? whether the library's functions are listed, or charged to callers
+function host.start_profile(lists_library) end
+
+---@return nadir.internal.FunctionTimes[] functions those that ran since `start_profile`
+function host.stop_profile() end
+
 ---Calls `fn` under the limit on a call into a level, which is --time-limit.
 ---@param fn function
 ---@param ... any
