@@ -2,14 +2,17 @@
 #include "window.h"
 
 #include "array.h"
+#include "clock.h"
 #include "controls.h"
 #include "errors.h"
 #include "gamepads.h"
 #include "shared_library.h"
 
 #include <glad/gl.h>
+#include <math.h>
 
 #define GLFW_LIBRARY "libglfw.so.3"
+#define DEFAULT_REFRESH_RATE 60 // In Hz, for when the display's rate is unknown.
 
 // clang-format off
 #define EACH_FUNCTION(apply) \
@@ -41,6 +44,8 @@ struct nd_window {
     float ui_scale;       // Pixels per UI unit, or 0 to use the display's scale.
     double pixel_ratio;   // Pixels per unit of GLFW's screen coordinates.
     int refresh_rate;
+    bool paced_by_clock;       // Whether a swap waits for the clock, in place of vsync.
+    double next_swap;          // The clock's time at which the next such swap may return.
     double cursor_x, cursor_y; // The cursor's last position, in GLFW's screen coordinates.
     int x, y, width, height;   // The rectangle to restore when leaving full screen.
 };
@@ -137,6 +142,15 @@ static int fastest_refresh_rate(void) {
     return fastest;
 }
 
+// GLFW has this function only if it was built for Wayland, and it returns NULL under X11.
+static bool runs_on_wayland(void) {
+    nd_load_error ignored;
+    nd_shared_library *library = nd_shared_library_open(GLFW_LIBRARY, &ignored);
+    nd_any_function *get_display =
+        library ? nd_shared_library_find(library, "glfwGetWaylandDisplay", &ignored) : NULL;
+    return get_display && ((void *(*)(void))get_display)();
+}
+
 static GLFWwindow *create_glfw_window(const nd_view_def *def) {
     if (!glfw.glfwInit()) {
         return NULL;
@@ -179,7 +193,11 @@ nd_window *nd_window_open(const nd_view_def *def, nd_error *error) {
     }
     window->ui_scale = def->ui_scale;
     window->refresh_rate = fastest_refresh_rate();
-    glfw.glfwSwapInterval(1);
+    // Under Wayland, Mesa implements vsync by waiting for the compositor's frame callback, with no
+    // timeout. A hidden window gets no callback, so its swap would block until it is shown again.
+    // A compositor shows only whole frames, so nothing tears without vsync.
+    window->paced_by_clock = runs_on_wayland();
+    glfw.glfwSwapInterval(window->paced_by_clock ? 0 : 1);
     glfw.glfwSetWindowUserPointer(window->handle, window);
     glfw.glfwSetKeyCallback(window->handle, on_key);
     glfw.glfwSetCharCallback(window->handle, on_character);
@@ -265,4 +283,10 @@ double nd_window_refresh_rate(const nd_window *window) {
 
 void nd_window_swap(nd_window *window) {
     glfw.glfwSwapBuffers(window->handle);
+    if (window->paced_by_clock) {
+        double now = nd_clock_seconds(),
+               rate = window->refresh_rate > 0 ? window->refresh_rate : DEFAULT_REFRESH_RATE;
+        nd_sleep(window->next_swap - now);
+        window->next_swap = fmax(window->next_swap, now) + 1 / rate;
+    }
 }
