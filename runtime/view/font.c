@@ -3,97 +3,73 @@
 #include "font.h"
 
 #include "array.h"
-#include "errors.h"
-#include "resource_file.h"
+#include "typeface.h"
 
-#include <glad/gl.h>
-#include <stb_truetype.h>
+#include <math.h>
 
-#define ATLAS_SIZE 2048    // The atlas's width and height, in pixels.
-#define MAX_GLYPH_SIZE 256 // A glyph wider or taller than this, in pixels, is left blank.
-#define TABLE_SIZE 4096    // The size of the glyph hash table, which is at most half full.
-#define REPLACEMENT_CHARACTER 0xfffd
+#define ATLAS_SIZE 2048 // The atlas's width and height, in pixels.
+#define TABLE_BITS 13 // The hash table of glyphs has 2^TABLE_BITS slots, and is at most half full.
+#define TABLE_SIZE (1 << TABLE_BITS)
+#define SIZE_STEPS 4 // Sizes are rounded to this many steps in a pixel, so that near ones share.
+#define CODE_BITS 21 // Enough for any code point.
+// A glyph wider or taller than this, in pixels, is left blank.
+#define MAX_GLYPH_SIZE (2 * ND_MAX_RASTER_SIZE)
+
+typedef struct cached_glyph {
+    uint64_t key; // The size in steps, and then the code point. 0 marks a free slot.
+    nd_glyph glyph;
+} cached_glyph;
 
 struct nd_font {
-    char *file; // The font file's contents, which `info` points into.
-    stbtt_fontinfo info;
+    stbtt_fontinfo typeface;
     GLuint atlas;
-    float scale;    // The pixels per UI unit that the cached glyphs were rasterised at.
-    int x, y;       // Where in the atlas the next glyph goes.
-    int row_height; // The height of the tallest glyph in the atlas's current row.
-    int count;      // The number of glyphs in the hash table.
-    bool full;      // The atlas or the table is full, and is emptied at the next frame.
-    // A hash table by code point, with linear probing. A code of 0 marks a free slot.
-    nd_glyph glyphs[TABLE_SIZE];
+    int x, y;                       // Where in the atlas the next glyph goes.
+    int row_height;                 // The height of the tallest glyph in the atlas's current row.
+    int count;                      // The number of glyphs in the hash table.
+    bool full;                      // Whether a glyph has not fitted into the atlas or the table.
+    cached_glyph table[TABLE_SIZE]; // With linear probing.
     unsigned char pixels[MAX_GLYPH_SIZE * MAX_GLYPH_SIZE]; // Scratch space for one glyph.
 };
 
-nd_font *nd_font_open(nd_error *error) {
+nd_font *nd_font_open(void) {
     nd_font *font = nd_allocate(sizeof *font);
-    if (!font) {
-        nd_out_of_memory(error);
-        return NULL;
+    if (font) {
+        nd_typeface_open(&font->typeface);
+        glGenTextures(1, &font->atlas);
+        glBindTexture(GL_TEXTURE_2D, font->atlas);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, ATLAS_SIZE, ATLAS_SIZE, 0, GL_RED, GL_UNSIGNED_BYTE,
+                     NULL);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
     }
-    font->file = nd_read_resource_file(ND_FONT_FILE, error);
-    if (!font->file ||
-        !(stbtt_InitFont(&font->info, (unsigned char *)font->file, 0) ||
-          nd_fail(error, ND_ERROR_PLATFORM, "%s is not a TrueType font", ND_FONT_FILE))) {
-        nd_font_close(font);
-        return NULL;
-    }
-    glGenTextures(1, &font->atlas);
-    nd_font_bind(font);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, ATLAS_SIZE, ATLAS_SIZE, 0, GL_RED, GL_UNSIGNED_BYTE,
-                 NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     return font;
 }
 
 void nd_font_close(nd_font *font) {
-    if (font) {
-        nd_deallocate(font->file);
-        nd_deallocate(font);
-    }
+    nd_deallocate(font);
 }
 
-void nd_font_bind(const nd_font *font) {
-    glBindTexture(GL_TEXTURE_2D, font->atlas);
+GLuint nd_font_atlas(const nd_font *font) {
+    return font->atlas;
 }
 
-void nd_font_begin_frame(nd_font *font, float scale) {
-    if (font->full || scale != font->scale) {
-        memset(font->glyphs, 0, sizeof font->glyphs);
-        font->x = font->y = font->row_height = font->count = 0;
-        font->full = false;
-        font->scale = scale;
+bool nd_font_empty_if_full(nd_font *font) {
+    if (!font->full) {
+        return false;
     }
-}
-
-// Decodes one UTF-8 character and advances `text`. A control character becomes a space.
-static unsigned decode_utf8(const char **text) {
-    unsigned code = (unsigned char)*(*text)++;
-    if (code < 0x80) {
-        return code < ' ' ? ' ' : code;
-    }
-    int continuation_bytes = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : code >= 0xc2 ? 1 : -1;
-    code &= continuation_bytes > 0 ? 0x3fu >> continuation_bytes : 0;
-    for (; continuation_bytes > 0 && (**text & 0xc0) == 0x80; continuation_bytes--) {
-        code = code << 6 | (*(*text)++ & 0x3f);
-    }
-    return continuation_bytes == 0 && code >= 0x80 ? code : REPLACEMENT_CHARACTER;
+    memset(font->table, 0, sizeof font->table);
+    font->x = font->y = font->row_height = font->count = 0;
+    font->full = false;
+    return true;
 }
 
 // Rasterises a glyph into the atlas, with a blank border of one pixel so that its edge never
-// samples a neighbour. A glyph that does not fit is returned with its advance and no rectangle.
-static nd_glyph rasterize_glyph(nd_font *font, unsigned code) {
-    float to_units = stbtt_ScaleForPixelHeight(&font->info, ND_FONT_SIZE),
-          to_pixels = to_units * font->scale;
-    int index = stbtt_FindGlyphIndex(&font->info, (int)code), advance, box[4];
-    stbtt_GetGlyphHMetrics(&font->info, index, &advance, NULL);
-    stbtt_GetGlyphBitmapBox(&font->info, index, to_pixels, to_pixels, box, box + 1, box + 2,
-                            box + 3);
-    nd_glyph glyph = {code, .advance = to_units * (float)advance};
+// samples a neighbour.
+static nd_glyph rasterize_glyph(nd_font *font, unsigned code, float size) {
+    float scale = stbtt_ScaleForPixelHeight(&font->typeface, size);
+    int index = stbtt_FindGlyphIndex(&font->typeface, (int)code), box[4];
+    stbtt_GetGlyphBitmapBox(&font->typeface, index, scale, scale, box, box + 1, box + 2, box + 3);
+    nd_glyph glyph = {0};
     int width = box[2] - box[0] + 2, height = box[3] - box[1] + 2;
     if (font->x + width > ATLAS_SIZE) {
         font->y += font->row_height;
@@ -104,9 +80,9 @@ static nd_glyph rasterize_glyph(nd_font *font, unsigned code) {
         return glyph;
     }
     memset(font->pixels, 0, (size_t)width * (size_t)height);
-    stbtt_MakeGlyphBitmap(&font->info, font->pixels + width + 1, width - 2, height - 2, width,
-                          to_pixels, to_pixels, index);
-    nd_font_bind(font);
+    stbtt_MakeGlyphBitmap(&font->typeface, font->pixels + width + 1, width - 2, height - 2, width,
+                          scale, scale, index);
+    glBindTexture(GL_TEXTURE_2D, font->atlas);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTexSubImage2D(GL_TEXTURE_2D, 0, font->x, font->y, width, height, GL_RED, GL_UNSIGNED_BYTE,
                     font->pixels);
@@ -120,17 +96,20 @@ static nd_glyph rasterize_glyph(nd_font *font, unsigned code) {
     return glyph;
 }
 
-nd_glyph nd_font_next_glyph(nd_font *font, const char **text) {
-    unsigned code = decode_utf8(text), slot = code % TABLE_SIZE;
-    while (font->glyphs[slot].code != code && font->glyphs[slot].code != 0) {
+nd_glyph nd_font_glyph(nd_font *font, unsigned code, float size) {
+    float steps = fmaxf(roundf(size * SIZE_STEPS), 1);
+    uint64_t key = (uint64_t)steps << CODE_BITS | code;
+    // Fibonacci hashing: the top bits of the product with 2^64 over the golden ratio.
+    size_t slot = (size_t)(key * 0x9e3779b97f4a7c15u >> (64 - TABLE_BITS));
+    while (font->table[slot].key != key && font->table[slot].key != 0) {
         slot = (slot + 1) % TABLE_SIZE;
     }
-    if (font->glyphs[slot].code == code) {
-        return font->glyphs[slot];
+    if (font->table[slot].key == key) {
+        return font->table[slot].glyph;
     }
-    nd_glyph glyph = rasterize_glyph(font, code);
+    nd_glyph glyph = rasterize_glyph(font, code, steps / SIZE_STEPS);
     if (!font->full) {
-        font->glyphs[slot] = glyph;
+        font->table[slot] = (cached_glyph){key, glyph};
         font->count++;
     }
     return glyph;

@@ -1,4 +1,4 @@
-// Reads the files that the renderer needs: its shaders and its font.
+// Reads the files that the renderer needs, which are its shaders.
 #ifndef ND_RESOURCE_FILE_H
 #define ND_RESOURCE_FILE_H
 
