@@ -33,6 +33,11 @@
 ---@field after_step fun(world: nadir.World, state: table, dt: number)?
 ---Runs in each frame, to draw lines and text. It can read the world, but not change it.
 ---@field draw fun(world: nadir.World, state: table, draw: nadir.Draw)?
+---Gives each of `state.players`, a list of up to four targets, a camera and a part of the screen.
+---`draw` then runs once for each. Two players get "rows", as with `true`, or "columns".
+---@field split_screen boolean|"rows"|"columns"|nil
+---With `split_screen`: runs once in each frame after `draw`, to draw over the whole screen.
+---@field draw_screen fun(world: nadir.World, state: table, draw: nadir.Draw)?
 
 ---A player's input, as named actions. An action that nothing has bound or set has the value 0. A
 ---level and a camera are given player 1's. A class's `step` is given that of the instance's player.
@@ -70,9 +75,21 @@ function Input:motion(action) end
 
 ---Returns the camera's rotation in the last frame, for controls that are relative to the screen. It
 ---is nil before the first frame. A headless run has no frames, unless it calls
----`play:update_camera`.
+---`play:update_camera`. In a split screen, each player has the rotation of their own camera.
 ---@return nadir.Quat?
 function Input:view() end
+
+---Returns the whole screen's size in UI units. It is recorded, so a replay gives the size that was
+---played at. With no window it is 1280 by 720.
+---@return number width
+---@return number height
+function Input:screen() end
+
+---Returns the mouse pointer's position in UI units, from the top left corner of the whole screen.
+---It is recorded. It is nil with no window, and while the mouse is captured.
+---@return number? x
+---@return number? y
+function Input:pointer() end
 
 ---Holds an action at a value until it is set again. Scenarios use this in place of a player.
 ---@param action string
@@ -104,8 +121,92 @@ function Input:send(control, value) end
 ---@field seconds number? How much simulated time the trail covers; 5 s by default.
 ---@field color nadir.Color? The default is white.
 
+---A point of a rectangle: a corner, the middle of a side, or the centre.
+---@alias nadir.Anchor
+---| "top_left"
+---| "top"
+---| "top_right"
+---| "left"
+---| "center"
+---| "right"
+---| "bottom_left"
+---| "bottom"
+---| "bottom_right"
+
+---Where something goes on the screen, in UI units from the top left corner.
+---@class (exact) nadir.ScreenFields
+---@field anchor nadir.Anchor? Which of its own points is put at `x`, `y`; "top_left" by default.
+---@field x number? By default, that of the same anchor of the screen.
+---@field y number? By default, that of the same anchor of the screen.
+---@field margin number? How far those defaults are from the screen's edges; 0 by default.
+---@field color nadir.Color? It may have an alpha. The default is white.
+
+---The options of `draw:text` and `draw:measure`. Several lines are aligned as the anchor is.
+---@class (exact) nadir.TextFields: nadir.ScreenFields
+---@field size number? The height of a line's letters, up to 2000; 19 by default.
+---@field wrap number? The width at which lines are broken; by default they are not.
+---@field background nadir.Color? The colour of a rounded panel behind the text.
+---@field shadow boolean? Whether the text has a drop shadow; true if it has no background.
+
+---The options of `draw:rect`.
+---@class (exact) nadir.RectFields: nadir.ScreenFields
+---@field width number? By default, the screen's width less the margins.
+---@field height number? By default, the screen's height less the margins.
+---@field radius number? The radius of its corners; 0 by default.
+
+---The options of `draw:image`, whose `color` multiplies the image's. With only one of `width` and
+---`height`, the image keeps its proportions. With neither, each of its pixels takes one UI unit.
+---@class (exact) nadir.ImageFields: nadir.ScreenFields
+---@field width number?
+---@field height number?
+
+---A picture for `draw:image`, which `nadir.load_image` returns.
+---@class nadir.Image
+---@field width integer In pixels. Read-only.
+---@field height integer In pixels. Read-only.
+
+---A row of a menu.
+---@class (exact) nadir.MenuItem
+---@field text string What the row says, and what `menu:update` returns when it is chosen.
+---@field choices any[]? Values that the row steps through. `true` and `false` show as On and Off.
+---@field value any The present one of `choices`, at first the first. Without those, any value.
+---@field note string? Dimmer text beside a row that has no `choices`.
+
+---The fields of `nadir.menu`.
+---@class (exact) nadir.MenuFields
+---@field items (string|nadir.MenuItem)[] Its rows. A string is an item with only that `text`.
+---@field title string?
+---@field selected integer? The row that is selected at first; 1 by default.
+---@field back string? What `menu:update` returns for the action "menu_back", a gamepad's B.
+---@field player integer|boolean|nil Only this player works it, with no mouse. By default, all do.
+---@field anchor nadir.Anchor? Where it lies on the screen; "center" by default.
+---@field width number? In UI units; 320 by default.
+---@field color nadir.Color? The colour of the selected row.
+
+---A menu that keys, the mouse and gamepads all work. Keep it in the level's state while it is open.
+---@class nadir.Menu
+---@field items nadir.MenuItem[] Its rows, which a script may change.
+---@field selected integer The index of the selected row.
+---@field title string?
+local Menu = {}
+
+---Reads one tick's input. Call it from the level's `step`, which runs even while the world is
+---paused.
+---@param input nadir.Input
+---@param dt number
+---@return string? text The item that has just been chosen or changed, if any.
+---@return any value That item's value.
+function Menu:update(input, dt) end
+
+---Draws the menu. On a small screen it shrinks, and then scrolls.
+---@param draw nadir.Draw
+function Menu:draw(draw) end
+
 ---The argument of a level's `draw` function. Whatever it draws lasts for one frame.
 ---@class nadir.Draw
+---@field width number The width of the screen, or of this viewport, in UI units. Read-only.
+---@field height number Its height. Read-only.
+---@field player integer? In a split screen, whose viewport this is. Read-only.
 local Draw = {}
 
 ---Draws a line between two points in world space.
@@ -142,11 +243,34 @@ function Draw:trail(subject, options) end
 
 ---Adds a line of text to the column at the top left of the window. With `x` and `y`, it draws the
 ---text that many pixels from the top left corner instead. Those pixels grow with the display's
----scale, as the text does.
+---scale, as the text does. With a table of fields, the text can have any size and anchor.
 ---@param text string|number
 ---@param color nadir.Color?
 ---@overload fun(self: nadir.Draw, text: string|number, x: number, y: number, color: nadir.Color?)
+---@overload fun(self: nadir.Draw, text: string|number, fields: nadir.TextFields)
 function Draw:text(text, color) end
+
+---Returns the size that `draw:text` would cover with these fields, its background included.
+---@param text string|number
+---@param fields nadir.TextFields?
+---@return number width
+---@return number height
+function Draw:measure(text, fields) end
+
+---Draws a filled rectangle on the screen.
+---@param fields nadir.RectFields
+function Draw:rect(fields) end
+
+---Draws an image on the screen.
+---@param image nadir.Image
+---@param fields nadir.ImageFields?
+function Draw:image(image, fields) end
+
+---Returns the mouse pointer's position, or nil if it is not over this screen or viewport. This is
+---for drawing only: what decides play must use `input:pointer`.
+---@return number? x
+---@return number? y
+function Draw:pointer() end
 
 ---Draws text at a point in world space, in front of everything.
 ---@param text string|number
