@@ -3,6 +3,7 @@
 
 #include "arguments.h"
 #include "callbacks.h"
+#include "color.h"
 #include "functions.h"
 #include "hud/draw_target.h"
 #include "hud/image.h"
@@ -34,8 +35,8 @@ static nd_overlay *self(lua_State *L) {
 
 // Reads a colour, and gives its alpha to what is drawn next. The default is white.
 static nd_color use_color(lua_State *L, int index) {
-    nd_rgba color = lua_isnoneornil(L, index) ? (nd_rgba){1, 1, 1, 1}
-                                              : script_check_draw_color(L, index, "color");
+    nd_rgba color =
+        lua_isnoneornil(L, index) ? (nd_rgba){1, 1, 1, 1} : script_check_rgba(L, index, "color");
     nd_overlay_set_alpha(self(L), color.alpha);
     return (nd_color){.red = color.red, .green = color.green, .blue = color.blue};
 }
@@ -172,7 +173,7 @@ static int draw_screen_line(lua_State *L) {
     script_check_overlay_memory(
         L, nd_overlay_stroke(overlay, ends, script_check_float(L, 6, "width"), use_color(L, 7),
                              script_check_float(L, 8, "alpha") *
-                                 script_check_draw_color(L, 7, "color").alpha));
+                                 script_check_rgba(L, 7, "color").alpha));
     return 0;
 }
 

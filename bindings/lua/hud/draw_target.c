@@ -2,7 +2,6 @@
 #include "draw_target.h"
 
 #include "arguments.h"
-#include "color.h"
 #include "functions.h"
 #include "object.h"
 
@@ -12,11 +11,6 @@ script_draw *script_draw_self(lua_State *L) {
         script_fail(L, "can only be called while a draw function runs");
     }
     return draw;
-}
-
-nd_rgba script_check_draw_color(lua_State *L, int index, const char *name) {
-    nd_color color = script_check_color(L, index, name);
-    return (nd_rgba){color.red, color.green, color.blue, 1 - color.transparency};
 }
 
 void script_check_overlay_memory(lua_State *L, bool ok) {

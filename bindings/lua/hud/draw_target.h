@@ -18,9 +18,6 @@ typedef struct script_draw {
 // Returns the draw object that a method was called on. Raises unless a draw function is running.
 script_draw *script_draw_self(lua_State *L);
 
-// Reads a colour, which may have an alpha. `name` is what an error message calls the value.
-nd_rgba script_check_draw_color(lua_State *L, int index, const char *name);
-
 // Takes the result of an overlay function, which can fail only by running out of memory.
 void script_check_overlay_memory(lua_State *L, bool ok);
 

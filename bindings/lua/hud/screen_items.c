@@ -2,6 +2,7 @@
 #include "screen_items.h"
 
 #include "arguments.h"
+#include "color.h"
 #include "draw_target.h"
 #include "image.h"
 #include "object.h"
@@ -56,7 +57,7 @@ static float read_length(lua_State *L, int fields, const char *name, float other
 }
 
 static nd_rgba read_color(lua_State *L, int fields) {
-    return script_get_field(L, fields, "color") ? script_check_draw_color(L, -1, "color")
+    return script_get_field(L, fields, "color") ? script_check_rgba(L, -1, "color")
                                                 : (nd_rgba){1, 1, 1, 1};
 }
 
@@ -116,9 +117,8 @@ int script_draw_styled_text(lua_State *L) {
     nd_screen_box outer =
         place(L, draw, 3, (nd_screen_box){0, 0, box.width + 2 * padding, box.height + padding});
     if (script_get_field(L, 3, "background")) {
-        script_check_overlay_memory(L,
-                                    nd_overlay_rect(draw->overlay, outer, padding,
-                                                    script_check_draw_color(L, -1, "background")));
+        script_check_overlay_memory(L, nd_overlay_rect(draw->overlay, outer, padding,
+                                                       script_check_rgba(L, -1, "background")));
     }
     box.x = outer.x + padding;
     box.y = outer.y + padding / 2;
