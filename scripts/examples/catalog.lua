@@ -10,6 +10,7 @@ return {
     { name = "race", description = "Race five hover classes through a loop" },
     { name = "parkour", description = "Try nine moves, from a ledge grab to a rail grind" },
     { name = "workshop", description = "Push ragdolls, cross a rope bridge, and work a crane" },
+    { name = "sumo", description = "Push up to three friends off a disc, in split screen" },
     { name = "playground", description = "Drive, sail and fly eight kinds of vehicle" },
   },
   -- `nadir gym` runs this script to check a sheet of character metrics.

@@ -73,6 +73,12 @@ local HELPER_LOADERS = {
   load_model = function()
     return scope.bind(require("nadir.scenery.model").load)
   end,
+  load_image = function()
+    return scope.bind(require "nadir.draw.images")
+  end,
+  menu = function()
+    return require("nadir.draw.menu").new
+  end,
   perlin = function()
     return (require "nadir.scenery.noise")
   end,

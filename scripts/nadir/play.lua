@@ -63,6 +63,8 @@ local world_scripts = require "nadir.sim.world_scripts"
 ---@field cues nadir.internal.Cues?
 ---@field newest { edits: table, overrides: table }? the latest files and tuning, kept in a rewind
 ---@field shadow nadir.internal.DropShadow? the player's, in the last frame that was drawn
+---@field viewer nadir.Body? the body that the camera was inside, in that frame
+---@field viewports nadir.internal.Viewport[]? those of that frame, if it was split
 local Play = {}
 Play.__index = Play
 Play.__name = "play"
@@ -132,6 +134,7 @@ local function create_world(self, options)
   self.world = nadir.world(options)
   self.camera = camera.new(self.world)
   self.camera_blend = CameraBlend.new(self.camera)
+  self.cameras = { self.camera }
   driver.attach(self.world, {
     play = self,
     before_tick = function()

@@ -26,6 +26,17 @@ function nadir.vec3(x, y, z) end
 ---@overload fun(size: nadir.Vector): nadir.Shape
 function nadir.box(x, y, z) end
 
+---Loads a PNG or JPEG file for `draw:image`. It is found as a module is, and saving it reloads the
+---level. Each side can have up to 4096 pixels.
+---@param path string
+---@return nadir.Image
+function nadir.load_image(path) end
+
+---Makes a menu.
+---@param fields nadir.MenuFields
+---@return nadir.Menu
+function nadir.menu(fields) end
+
 ---Makes a sphere that is centred on its origin.
 ---@param radius number
 ---@return nadir.Shape

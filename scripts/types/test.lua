@@ -109,6 +109,7 @@ function t.load(level, options) end
 ---@field state table The `state` table that the level's functions are given.
 ---@field input nadir.Input The level's input. Use its `set` method in place of a player.
 ---@field camera nadir.Camera The camera, which changes only when `update_camera` is called.
+---@field cameras nadir.Camera[] Each player's camera in a split screen. The first is `camera`.
 ---@field level_changes integer How many times it has changed level or restarted.
 ---@field has_quit boolean Whether a script has called `nadir.quit`. It then takes no more ticks.
 local Play = {}

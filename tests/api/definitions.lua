@@ -66,7 +66,16 @@ t.scenario("each type has the members that its definition lists, and no others",
   -- These fields are in no member table, so each is looked up on a sample object: the list's first
   -- item.
   for class, fields in pairs {
-    ["nadir.Play"] = { play, "world", "state", "input", "camera", "level_changes", "has_quit" },
+    ["nadir.Play"] = {
+      play,
+      "world",
+      "state",
+      "input",
+      "camera",
+      "cameras",
+      "level_changes",
+      "has_quit",
+    },
     ["nadir.Vec3"] = { body.position, "x", "y", "z" },
     ["nadir.Character"] = { world:spawn "characters.player", "player", "settings" },
   } do

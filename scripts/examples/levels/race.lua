@@ -1,10 +1,11 @@
 -- A race against a computer driver of each hover class, on a banked circuit with a loop and a jump.
 -- Play it with `nadir run race`, and add `--set players=2` for a second player, who takes over the
--- rival racer. The circuit, the rules and the driver are in race/.
+-- rival racer. The circuit, the rules, the driver and the HUD are in race/.
 
 local add_commands = require "console.player"
 local circuit = require "race.circuit"
 local drive = require "race.driver"
+local hud = require "race.hud"
 local marshal = require "race.marshal"
 local nadir = require "nadir"
 local sound_effects = require "sound_effects"
@@ -14,8 +15,12 @@ local Chase, Cockpit = require "cameras.chase", require "cameras.cockpit"
 local PLAYER_CLASS = "racer"
 local RIVALS = { "bike", "trike", "hauler", "racer", "pod" }
 local HAS_SECOND_PLAYER = nadir.tune("players", 1, { choices = { 1, 2 } }) == 2
+local KEYS = {
+  "W A S D: drive    Space: brake    Shift: boost    V: cockpit    R: last checkpoint",
+  "Arrows: drive    Right Ctrl: brake    Right Shift: boost    .: cockpit    /: last checkpoint",
+}
 
-local level = { title = "Race", actions = { view = "v", reset = "r" } }
+local level = { title = "Race", split_screen = true, actions = { view = "v", reset = "r" } }
 
 if HAS_SECOND_PLAYER then
   level.actions[2] = {
@@ -24,6 +29,7 @@ if HAS_SECOND_PLAYER then
     brake = "right_control",
     boost = "right_shift",
     reset = "slash",
+    view = "period",
   }
 end
 
@@ -41,7 +47,7 @@ level.camera = nadir.camera {
 ---@param state table
 function level.build(world, state)
   state.line, state.entries = circuit.build(world), state.entries or {}
-  state.vehicles = {}
+  state.vehicles, state.players = {}, {}
   marshal.build(world, state.line, state.entries)
   -- The rivals and then the player line up side by side, four waypoints before the finish line.
   for i = 1, #RIVALS + 1 do
@@ -62,6 +68,9 @@ function level.build(world, state)
     entry.vehicle, entry.lane = vehicle, lane
     entry.magnetic = require("vehicles." .. class).hover.magnetic or false
     state.entries[i], state.vehicles[i], state.player = entry, vehicle, vehicle
+    if vehicle.player then
+      state.players[is_player and 1 or 2] = vehicle
+    end
     if is_player then
       add_commands(vehicle, start, mark.rotation)
     end
@@ -85,34 +94,17 @@ function level.step(_, state, dt, input)
       marshal.rescue(state.line, entry)
     end
   end
-  state.player.in_cockpit = input:pressed "view" ~= (state.player.in_cockpit or false)
+  for number, vehicle in ipairs(state.players) do
+    vehicle.in_cockpit = input:player(number):pressed "view" ~= (vehicle.in_cockpit or false)
+  end
 end
 
 ---@param world nadir.World
 ---@param state table
 ---@param draw nadir.Draw
 function level.draw(world, state, draw)
-  draw:text "W A S D: drive    Space: brake    Shift: boost    V: cockpit    R: last checkpoint"
-  if HAS_SECOND_PLAYER then
-    draw:text "Player 2    Arrows: drive    Right Ctrl: brake    Right Shift: boost    /: reset"
-  end
-  for _, entry in ipairs(state.entries) do
-    local best = entry.laps[1] and ("    best %.2f"):format(math.min(table.unpack(entry.laps)))
-      or ""
-    local running = entry.lap_start and world.time - entry.lap_start or 0
-    local text = ("%s: lap %d, %.1f s%s"):format(entry.vehicle.name, #entry.laps + 1, running, best)
-    draw:text(text, entry.vehicle.body.color)
-    if entry.vehicle ~= state.player then
-      local above = entry.vehicle.position + entry.vehicle.up * 1.5
-      draw:label(entry.vehicle.name, above, entry.vehicle.body.color)
-    end
-  end
-  local speed = state.player.velocity:length()
-  draw:bar(("%.0f km/h"):format(speed * 3.6), speed / 60)
-  for i, thruster in ipairs(state.player.thrusters) do
-    local health = thruster.valid and thruster.health or 0
-    draw:bar("Thruster " .. i, health, health > 0.5 and "#3a9a52" or "#d9532c")
-  end
+  local number = draw.player or 1
+  hud.draw(draw, world, state.line, state.entries, state.players[number], KEYS[number])
 end
 
 return level

@@ -20,6 +20,8 @@ local recorded_commands = require "nadir.replay.recorded_commands"
 ---@field blend number where the frame falls between the last two ticks, from 0 to 1
 ---@field stars boolean? whether the sky is the starry one
 ---@field shadow nadir.internal.DropShadow? the player's drop shadow
+---@field viewer nadir.Body? the body that the camera is inside
+---@field viewports nadir.internal.Viewport[]? in a split screen
 
 ---@class nadir.internal.SessionOptions
 ---@field live boolean? run in real time, keep a history and, except in a replay, reload on save
@@ -231,7 +233,10 @@ function Session:frame(dt, blend, draw)
   local render_state, play_camera = self.render_state, self.play.camera
   render_state.blend = (self.run_error or self.play.world.paused) and 1 or blend
   native.clear_draw(draw)
-  local view_before = self.play.input.view_numbers
+  for _, viewport in ipairs(self.play.viewports or {}) do
+    native.clear_draw(viewport.draw)
+  end
+  local views_before = self.options.display_only and input.save_views(self.play.input)
   if not (self.run_error or self.frame_error) then
     local failure = attempt(play.frame, self.play, math.max(dt, MIN_FRAME_TIME), blend, draw)
     if not failure then
@@ -245,11 +250,12 @@ function Session:frame(dt, blend, draw)
     end
   end
   -- A frame changes `input:view`, but a scenario must go the same way with or without a window.
-  if self.options.display_only then
-    input.adopt_view(self.play.input, view_before)
+  if views_before then
+    input.restore_views(self.play.input, views_before)
   end
   render_state.stars = self.play.level.script.sky == "stars"
-  render_state.shadow = self.play.shadow
+  render_state.shadow, render_state.viewer = self.play.shadow, self.play.viewer
+  render_state.viewports = self.play.viewports
   return render_state
 end
 

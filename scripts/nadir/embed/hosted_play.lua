@@ -19,7 +19,7 @@ local recorder = require "nadir.replay.recorder"
 ---@field checkpoints table<integer, nadir.Checkpoint> by the host's number
 ---@field furthest_tick integer the most ticks that the play has had
 ---@field accumulator number simulated time that is due but has not been run yet, in ticks
----@field has_own_view boolean? whether the host sets player 1's view, and the camera does not
+---@field own_views table<integer, number[]> by player: the views that the host has set
 ---@field watcher nadir.internal.Watcher
 ---@field newest_edits table? the edits that the last reload gave the play
 local HostedPlay = {}
@@ -38,6 +38,7 @@ function HostedPlay.new(play, undoes_errors)
     checkpoints = {},
     furthest_tick = 0,
     accumulator = 0,
+    own_views = {},
     watcher = Watcher.new(),
   }, HostedPlay)
 end

@@ -155,9 +155,7 @@ function methods.set_view(player, rotation)
   else
     input.adopt_view(own, nil)
   end
-  if player == 1 then
-    opened().has_own_view = rotation ~= nil
-  end
+  opened().own_views[player] = own.view_numbers
 end
 
 function methods.step()
@@ -191,10 +189,9 @@ function methods.update_camera(dt, blend)
   if dt - dt ~= 0 or dt < 0 then
     check.fail("read_frame", "dt must be finite, and 0 or more, got %g", dt)
   elseif dt > 0 then
-    local view = running.input.view_numbers
     play.frame(running, dt, blend)
-    if self.has_own_view then
-      input.adopt_view(running.input, view)
+    for player, view in pairs(self.own_views) do
+      input.adopt_view(input.player(running.input, player), view)
     end
   end
   return running.camera.position, running.camera.rotation, running.camera.fov_deg

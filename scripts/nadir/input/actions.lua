@@ -38,7 +38,23 @@ local DEFAULTS = {
   sprint = { "left_shift", "right_shift", "pad_right_trigger" },
   crouch = { "c", "left_control", "pad_b" },
   fly = { "f", "pad_y" },
+
+  menu_x = {
+    positive = { "right", "d", "pad_right", "pad_left_x" },
+    negative = { "left", "a", "pad_left" },
+  },
+  menu_y = {
+    positive = { "up", "w", "pad_up", "pad_left_y", "mouse_wheel" },
+    negative = { "down", "s", "pad_down" },
+  },
+  menu_accept = { "enter", "space", "pad_a" },
+  menu_back = "pad_b",
+  menu_click = "mouse_left",
 }
+
+-- The actions that only a menu reads. They keep their keys whichever player has those.
+actions.IS_FOR_MENUS =
+  { menu_x = true, menu_y = true, menu_accept = true, menu_back = true, menu_click = true }
 
 local NAMES = native.control_names()
 local IS_CONTROL = {}
@@ -136,7 +152,7 @@ local function merge_bindings(shared, own)
     bindings[name] = bindings[name] or {}
     for control, sign in pairs(binding) do
       local is_kept = not own[name] or keeps_gamepad and actions.is_gamepad(control)
-      if is_kept and not named[control] then
+      if is_kept and (actions.IS_FOR_MENUS[name] or not named[control]) then
         bindings[name][control] = sign
       end
     end

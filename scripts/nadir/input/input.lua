@@ -13,6 +13,7 @@ local player_input = require "nadir.input.player_input"
 ---@field in_level boolean? whether the level's own scripts are running
 ---@field tick_reads table<string, true> "view" and "motion", once a tick has asked for them
 ---@field reads_mouse boolean? whether a script has asked for the mouse's movement
+---@field menu_is_open boolean? set by a menu that takes the mouse, and cleared by the host
 ---@field is_idle boolean? whether this is `input.idle`
 
 local input = {
@@ -26,6 +27,12 @@ local Input = player_input.Input
 
 local NO_LAYOUT = actions.new_layout()
 local ONLY_FIRST = { 1 }
+
+-- The screen's size and the pointer are held as actions of player 1, so they are recorded, rewound
+-- and replayed as any action is. With no window, the screen has the default size.
+local SCREEN_WIDTH, SCREEN_HEIGHT = "screen.width", "screen.height"
+local POINTER_X, POINTER_Y = "pointer.x", "pointer.y"
+local DEFAULT_WIDTH, DEFAULT_HEIGHT = 1280, 720
 
 -- The sample of a player who does nothing.
 input.IDLE_SAMPLE = { values = {} }
@@ -88,6 +95,62 @@ Input.send = native.api_function(function(self, control, value)
   end
 end)
 
+Input.screen = native.api_function(function(self)
+  player_input.check_self(self, "screen")
+  local width, height = self.first:value(SCREEN_WIDTH), self.first:value(SCREEN_HEIGHT)
+  return width > 0 and width or DEFAULT_WIDTH, height > 0 and height or DEFAULT_HEIGHT
+end)
+
+Input.pointer = native.api_function(function(self)
+  player_input.check_self(self, "pointer")
+  local x, y = self.first:value(POINTER_X), self.first:value(POINTER_Y)
+  if x == 0 and y == 0 then
+    return nil
+  end
+  return x, y
+end)
+
+---@param self nadir.internal.Input
+---@param width number in UI units
+---@param height number
+function input.set_screen(self, width, height)
+  player_input.hold(self, SCREEN_WIDTH, width)
+  player_input.hold(self, SCREEN_HEIGHT, height)
+end
+
+---The pointer is put in the middle of a UI unit, so it is never at 0, 0, which stands for none.
+---@param self nadir.internal.Input
+---@param x number?
+---@param y number?
+function input.set_pointer(self, x, y)
+  player_input.hold(self, POINTER_X, x and math.floor(x) + 0.5)
+  player_input.hold(self, POINTER_Y, y and math.floor(y) + 0.5)
+end
+
+---@param self nadir.internal.Input
+---@return boolean whether a script has ever asked for the pointer
+function input.reads_pointer(self)
+  return self.asked[POINTER_X] ~= nil
+end
+
+---@param self nadir.internal.Input
+---@return table views what `view` gives each player, for `input.restore_views`
+function input.save_views(self)
+  local views = {}
+  for number, player in ipairs(self.players) do
+    views[number] = player.view_numbers
+  end
+  return views
+end
+
+---@param self nadir.internal.Input
+---@param views table
+function input.restore_views(self, views)
+  for number, player in ipairs(self.players) do
+    player_input.adopt_view(player, views[number])
+  end
+end
+
 ---Takes a control's new value from the host. A key goes to the players whom the level has given it
 ---to, and anything else to player 1. For the mouse, the value is a movement.
 ---@param self nadir.internal.Input
@@ -132,13 +195,13 @@ function input.release_keys(self)
   self.key_holders = {}
 end
 
----Whether any player's action has this control.
+---Whether any player's action has this control. A menu's actions count only while one is open.
 ---@param self nadir.internal.Input
 ---@param control string
 ---@return boolean
 function input.binds(self, control)
-  for _, binding in native.unordered_next, self.bindings do
-    if binding[control] then
+  for action, binding in native.unordered_next, self.bindings do
+    if binding[control] and (self.menu_is_open or not actions.IS_FOR_MENUS[action]) then
       return true
     end
   end

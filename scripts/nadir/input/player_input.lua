@@ -226,11 +226,33 @@ Input.pressed = native.api_function(function(self, action)
   return false
 end, "cached_pressed")
 
+---Reads an action in a tick, without showing that the level has this player.
+---@param self nadir.internal.PlayerInput
+---@param action string
+---@return number value
+---@return boolean pressed
+function player_input.peek(self, action)
+  local press, value = self.presses[false][action], live_value(self, action)
+  self.asked[action] = true
+  return value == 0 and press or value, press ~= nil
+end
+
+---Holds an action at a value on the host's behalf. Unlike `set`, this never counts as a press.
+---@param self nadir.internal.PlayerInput
+---@param action string
+---@param value number?
+function player_input.hold(self, action, value)
+  if self.set_by_host[action] ~= value then
+    self.set_by_host[action], self.sampled = value, nil
+    clear_cached(self, action)
+  end
+end
+
 Input.view = native.api_function(function(self)
   player_input.check_self(self, "view")
   local first = self.first
   first.tick_reads.view = first.tick_reads.view or not native.is_read_only() or nil
-  return self.last_view or first.last_view -- The players share one screen.
+  return self.last_view or first.last_view -- Only a split screen has several views.
 end)
 
 Input.motion = native.api_function(function(self, action)

@@ -470,6 +470,29 @@ function native.draw_alert(draw, text) end
 ---@param alpha number from 0 for invisible to 1 for opaque
 function native.draw_screen_line(draw, x1, y1, x2, y2, width, color, alpha) end
 
+-- The HUD: hud/
+
+---Sets what a draw object knows of its screen, in UI units.
+---@param draw nadir.Draw
+---@param width number
+---@param height number
+---@param pointer_x number?
+---@param pointer_y number?
+---@param player integer? whose viewport it is, in a split screen
+function native.set_draw_screen(draw, width, height, pointer_x, pointer_y, player) end
+
+---Returns whether a draw object's size or pointer has been read since the last call.
+---@param draw nadir.Draw
+---@return boolean
+function native.take_screen_reads(draw) end
+
+---Makes an image from a file's contents, without decoding its pixels.
+---@param path string
+---@param bytes string
+---@return nadir.Image? image
+---@return string? failure
+function native.new_image(path, bytes) end
+
 -- Scenery: import.c and noise.c
 
 ---Parses a glTF, GLB, OBJ or STL file.
