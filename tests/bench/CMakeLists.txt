@@ -27,3 +27,40 @@ if(EXISTS "${NADIR_BENCH_EARLIER}/build/runtime/libnadir.a")
     target_link_libraries(earlier-scene PRIVATE ${NADIR_BENCH_EARLIER}/build/runtime/libnadir.a
         Threads::Threads PkgConfig::QHULL m ${CMAKE_DL_LIBS})
 endif()
+
+add_library(bench_script STATIC script.c)
+target_compile_definitions(bench_script PUBLIC NADIR_PROGRAM="$<TARGET_FILE:nadir>"
+    BENCH_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+
+add_executable(hosting-scene hosting.c)
+target_link_libraries(hosting-scene PRIVATE bench_script nadir_play)
+
+add_executable(nadir-bench comparison.c contender.c drawing.c fields.c heap.c main.c memory.c
+    scaling.c startup.c threads.c)
+target_compile_definitions(nadir-bench PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:nadir-scene>"
+    SHADER_FOLDER="${PROJECT_SOURCE_DIR}/shaders")
+add_dependencies(nadir-bench nadir nadir-scene hosting-scene)
+target_link_libraries(nadir-bench PRIVATE bench_scenes bench_script nadir_view)
+
+enable_language(CXX)
+find_package(Jolt CONFIG QUIET)
+if(NOT Jolt_FOUND)
+    return()
+endif()
+
+# In a Release build, Jolt's package asks for a debug renderer and a profiler that conda-forge's
+# library does not have, and the link fails.
+get_target_property(jolt_definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+string(REGEX REPLACE "JPH_DEBUG_RENDERER|JPH_PROFILE_ENABLED" "" jolt_definitions "${jolt_definitions}")
+set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${jolt_definitions}")
+
+# A target of its own, so that Jolt's instruction set flags reach nothing else.
+add_library(bench_jolt STATIC jolt_cars.cpp jolt_engine.cpp jolt_joints.cpp jolt_shapes.cpp
+    jolt_walkers.cpp)
+set_target_properties(bench_jolt PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+target_compile_options(bench_jolt PRIVATE -fno-rtti)
+target_link_libraries(bench_jolt PRIVATE Jolt::Jolt bench_scenes)
+
+add_executable(jolt-scene scene_main.c)
+target_compile_definitions(jolt-scene PRIVATE BENCH_ENGINE=bench_jolt)
+target_link_libraries(jolt-scene PRIVATE bench_jolt bench_scenes)

@@ -1,11 +1,9 @@
--- The `cars` benchmark with the shipped class: 1,000 of `vehicles.car` drive in circles on the
+-- The `lua_cars` benchmark: 1,000 of `vehicles.car` drive in circles on the
 -- terrain. Each runs its class's `step`, and a driver that calls `drive` in every tick.
---
--- nadir-bench runs this file as a level, and reads the milliseconds per tick from the start of the
--- line that it prints.
+-- nadir-bench runs this file as a level.
 
+local case = require "case"
 local nadir = require "nadir"
-local system = require "nadir.system"
 local terrain = require "terrain"
 
 local TICKS, COUNT = 500, 1000
@@ -20,21 +18,19 @@ return {
       local x, z = 2.5 * (i % 40 - 19.5) - 6, 3.5 * (i // 40 - 12)
       cars[i + 1] = world:spawn("vehicles.car", { position = { x, terrain.height(x, z) + 1.5, z } })
     end
-    collectgarbage()
-
-    local start = system.clock()
-    for _ = 1, TICKS do
+    local ms_per_tick = case.time_ticks(TICKS, function()
       for _, car in ipairs(cars) do
         car:drive { throttle = math.max((6 - car.speed) / 2, 0), steer = 0.6 }
       end
       world:step()
-    end
-    local ms_per_tick = 1000 * (system.clock() - start) / TICKS
+    end)
     local driving, speed = 0, 0
     for _, car in ipairs(cars) do
       driving, speed = driving + (car.up.y > 0.5 and 1 or 0), speed + car.velocity:length() / COUNT
     end
-    print(("%f %d on their wheels, at a mean of %.1f m/s"):format(ms_per_tick, driving, speed))
-    assert(driving >= 0.99 * COUNT and speed > 3, "the cars did not drive")
+    case.report("lua_cars", ms_per_tick, {
+      case.figure(driving >= 0.99 * COUNT, "%d on their wheels", driving),
+      case.figure(speed > 3, "mean speed %.1f m/s", speed),
+    })
   end,
 }

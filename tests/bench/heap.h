@@ -1,22 +1,11 @@
-// Helpers that add the benchmark's bodies to a Nadir world, and build piles of any size.
+// Builds Nadir worlds that hold a pile of any size, for the figures on scaling.
 #ifndef BENCH_HEAP_H
 #define BENCH_HEAP_H
 
-#include "nadir/nadir.h"
+#include "nadir_bodies.h"
 
-// Pass `bench_error` to each API call, and the call's result to bench_require, which prints the
-// error and exits if the call failed.
-extern nd_error bench_error;
-void bench_require(bool ok);
-
-// Adds a body with the benchmark's friction, density and drag.
-nd_body bench_add_body(nd_world *world, nd_body_type type, nd_shape *shape, nd_point position);
-
-// Adds a static body, and releases the caller's reference to `shape`.
-void bench_add_ground(nd_world *world, nd_shape *shape, nd_point position);
-
-// Creates the sphere, cube and capsule, indexed by bench_shape.
-void bench_make_mix(nd_shape *shapes[3]);
+// Adds a static box.
+void bench_add_static_box(nd_world *world, nd_vec3 size, nd_point position);
 
 // Creates a world in which `count` bodies fall into a bin, in `layers` layers, spaced as in the
 // `pile` scene.

@@ -1,11 +1,9 @@
 -- The `hover` benchmark: 1,000 shipped racers drive in circles on the benchmark's terrain, each
 -- running its class's Lua `step`.
---
--- nadir-bench runs this file as a level, and reads the milliseconds per tick from the start of the
--- line that it prints.
+-- nadir-bench runs this file as a level.
 
+local case = require "case"
 local nadir = require "nadir"
-local system = require "nadir.system"
 local terrain = require "terrain"
 
 local TICKS = 500
@@ -30,20 +28,17 @@ end
 -- Returns an upper bound on the garbage collector's longest pause, in milliseconds.
 --
 -- The collector runs inside the `step` calls that allocate, so no pause is longer than the longest
--- call. Each call is timed by two clocks, and the lower time is used: wall time also counts other
--- processes, and processor time also counts the worker threads.
+-- call.
 local function longest_gc_pause(world, racers)
   local longest, step = 0, racers[1].step
   local function timed_step(...)
-    local wall, processor = system.clock(), os.clock()
-    step(...)
-    longest = math.max(longest, math.min(system.clock() - wall, os.clock() - processor))
+    longest = math.max(longest, case.milliseconds_of(step, ...))
   end
   for _, racer in ipairs(racers) do
     racer.step = timed_step
   end
   world:step(GC_TICKS)
-  return 1000 * longest
+  return longest
 end
 
 return {
@@ -57,17 +52,13 @@ return {
     world:on("contact", function()
       contacts = contacts + 1
     end)
-    collectgarbage()
-
-    local start = system.clock()
-    for _ = 1, TICKS do
+    local ms_per_tick = case.time_ticks(TICKS, function()
       world:step()
-    end
-    local ms_per_tick = 1000 * (system.clock() - start) / TICKS
+    end)
     local pause_ms = longest_gc_pause(world, racers)
-    local format = "%f %d hull contacts; the collector pauses it for %.2f ms at most"
-    print(format:format(ms_per_tick, contacts, pause_ms))
-    assert(contacts == 0, "a hull touched the ground")
-    assert(pause_ms < MAX_GC_PAUSE_MS, "the collector paused it for over a quarter of a frame")
+    case.report("hover", ms_per_tick, {
+      case.figure(contacts == 0, "%d hull contacts", contacts),
+      case.figure(pause_ms < MAX_GC_PAUSE_MS, "the collector's longest pause %.2f ms", pause_ms),
+    })
   end,
 }

@@ -3,180 +3,198 @@ extern "C" {
 #include "engine.h"
 }
 
-#include "jolt_world.h"
+#include "jolt_simulation.h"
 
-#include <Jolt/Physics/Character/Character.h>
-#include <Jolt/Physics/Character/CharacterVirtual.h>
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollideShape.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/RayCast.h>
-#include <Jolt/Physics/Collision/Shape/BoxShape.h>
-#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
-#include <Jolt/Physics/Collision/Shape/SphereShape.h>
-#include <Jolt/Physics/StateRecorderImpl.h>
+#include <Jolt/Physics/Collision/ShapeCast.h>
+#include <Jolt/RegisterTypes.h>
 
-#include <memory>
-#include <vector>
+#include <cstdio>
+#include <cstdlib>
 
 namespace {
 
 using namespace bench;
 
-struct Simulation : World {
-    Simulation(int threads, uint body_count) : World(threads, body_count) {
-        for (int i = 0; i < threads; i++) {
-            walker_scratch.push_back(std::make_unique<TempAllocatorImpl>(1 << 20));
-        }
+Simulation &simulation_of(void *opaque) {
+    return *static_cast<Simulation *>(opaque);
+}
+
+BodyCreationSettings body_settings(const Simulation &simulation, const bench_body &body,
+                                   ObjectLayer layer) {
+    EMotionType motion = body.motion == BENCH_DYNAMIC     ? EMotionType::Dynamic
+                         : body.motion == BENCH_KINEMATIC ? EMotionType::Kinematic
+                                                          : EMotionType::Static;
+    BodyCreationSettings settings(simulation.shapes[static_cast<size_t>(body.shape)],
+                                  vec3(body.position), quat(body.rotation), motion, layer);
+    settings.mLinearVelocity = vec3(body.velocity);
+    settings.mAngularVelocity = vec3(body.angular_velocity);
+    settings.mFriction = BENCH_FRICTION;
+    settings.mLinearDamping = settings.mAngularDamping = BENCH_DRAG;
+    settings.mAllowSleeping = false;
+    if (body.mass > 0) {
+        settings.mOverrideMassProperties = EOverrideMassProperties::CalculateInertia;
+        settings.mMassPropertiesOverride.mMass = body.mass;
     }
+    return settings;
+}
 
-    std::vector<BodyID> bodies;
-    std::vector<Ref<CharacterVirtual>> kinematic_walkers;
-    std::vector<Ref<Character>> rigid_walkers;
-    std::vector<std::unique_ptr<TempAllocatorImpl>> walker_scratch; // One for each thread.
-    StateRecorderImpl saved;
-    int tick = 0;
-};
+Body *add_body(Simulation &simulation, const BodyCreationSettings &settings) {
+    BodyInterface &bodies = simulation.system.GetBodyInterface();
+    Body *body = bodies.CreateBody(settings);
+    bodies.AddBody(body->GetID(),
+                   body->IsStatic() ? EActivation::DontActivate : EActivation::Activate);
+    return body;
+}
 
-void add_walker(Simulation *simulation, const bench_body *walker) {
-    RVec3 middle(walker->position[0], walker->position[1] + BENCH_WALKER_HEIGHT / 2,
-                 walker->position[2]);
-    Ref<Shape> capsule =
-        new CapsuleShape(BENCH_WALKER_HEIGHT / 2 - BENCH_WALKER_RADIUS, BENCH_WALKER_RADIUS);
-    if (walker->shape == BENCH_KINEMATIC_WALKER) {
-        CharacterVirtualSettings settings;
-        settings.mShape = capsule;
-        simulation->kinematic_walkers.emplace_back(
-            new CharacterVirtual(&settings, middle, Quat::sIdentity(), &simulation->system));
-    } else {
-        CharacterSettings settings;
-        settings.mShape = capsule;
-        settings.mLayer = moving;
-        simulation->rigid_walkers.emplace_back(
-            new Character(&settings, middle, Quat::sIdentity(), 0, &simulation->system));
-        simulation->rigid_walkers.back()->AddToPhysicsSystem();
+void spawn(void *opaque) {
+    Simulation &s = simulation_of(opaque);
+    const bench_scene &scene = s.scene;
+    for (; s.body_count < scene.body_count && scene.bodies[s.body_count].tick <= s.tick;
+         s.body_count++) {
+        BodyCreationSettings settings = body_settings(s, scene.bodies[s.body_count],
+                                                      scene.bodies_pass_through ? phantom : moving);
+        settings.mCollisionGroup = CollisionGroup(s.joined, 0, static_cast<uint32>(s.body_count));
+        s.bodies.push_back(add_body(s, settings));
+    }
+    while (s.joint_count < scene.joint_count &&
+           scene.joints[s.joint_count].bodies[1] < s.body_count) {
+        add_joint(s, scene.joints[s.joint_count++]);
     }
 }
 
-// Jolt leaves updating characters to its caller, so this spreads them over Jolt's threads.
-template <typename Walker, typename Work>
-void for_each(Simulation *simulation, const std::vector<Walker> &walkers, Work work) {
-    size_t parts = walkers.empty() ? 0 : simulation->walker_scratch.size();
-    JobSystem::Barrier *barrier = simulation->jobs.CreateBarrier();
-    for (size_t part = 0; part < parts; part++) {
-        barrier->AddJob(simulation->jobs.CreateJob("walk", Color::sGreen, [&, part] {
-            for (size_t i = walkers.size() * part / parts; i < walkers.size() * (part + 1) / parts;
-                 i++) {
-                work(*walkers[i], *simulation->walker_scratch[part]);
-            }
-        }));
-    }
-    simulation->jobs.WaitForJobs(barrier);
-    simulation->jobs.DestroyBarrier(barrier);
-}
-
-// Jolt's default density for a shape is 1000, which equals BENCH_DENSITY.
 void *create(const bench_scene *scene, int threads, int /*lanes*/) {
-    start_jolt();
-    auto count = static_cast<uint>(scene->body_count);
-    auto *simulation = new Simulation(threads, count);
-    for (const bench_wall *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
-        Ref<Shape> box = new BoxShape(Vec3(wall->size[0], wall->size[1], wall->size[2]) / 2);
-        simulation->add(body_settings(box, wall->position, false));
+    if (!Factory::sInstance) {
+        RegisterDefaultAllocator();
+        Factory::sInstance = new Factory();
+        RegisterTypes();
     }
-    if (scene->triangle_count > 0) {
-        const float origin[3] = {};
-        Ref<Shape> terrain = mesh_shape(scene->vertices, scene->vertex_count, scene->triangles,
-                                        scene->triangle_count);
-        simulation->add(body_settings(terrain, origin, false));
+    auto *s = new Simulation(*scene, threads);
+    s->shapes = make_shapes(*scene);
+    for (int i = 0; i < scene->ground_count; i++) {
+        BodyCreationSettings settings = body_settings(*s, scene->grounds[i], ground);
+        // The friction of a tyre on the ground is the geometric mean of the two.
+        settings.mFriction = bench_has_cars(scene) ? 1 : BENCH_FRICTION;
+        add_body(*s, settings);
     }
-    Ref<Shape> shapes[3];
-    shapes[BENCH_SPHERE] = new SphereShape(BENCH_SPHERE_RADIUS);
-    shapes[BENCH_CUBE] = new BoxShape(Vec3::sReplicate(BENCH_CUBE_SIZE / 2));
-    shapes[BENCH_CAPSULE] =
-        new CapsuleShape(BENCH_CAPSULE_HEIGHT / 2 - BENCH_CAPSULE_RADIUS, BENCH_CAPSULE_RADIUS);
-    for (const bench_body *body = scene->bodies; body < scene->bodies + count; body++) {
-        if (body->shape >= BENCH_KINEMATIC_WALKER) {
-            add_walker(simulation, body);
-        } else {
-            simulation->bodies.push_back(
-                simulation->add(body_settings(shapes[body->shape], body->position, true)));
-        }
+    if (scene->joint_count > 0) {
+        s->joined = new GroupFilterTable(static_cast<uint>(scene->body_count));
     }
-    simulation->system.OptimizeBroadPhase();
-    return simulation;
+    if (bench_has_walkers(scene)) {
+        s->controller = add_walkers(*s);
+        s->body_count = scene->body_count;
+    } else {
+        spawn(s);
+        s->controller = bench_has_cars(scene) ? add_cars(*s) : std::make_unique<Controller>();
+    }
+    s->system.OptimizeBroadPhase();
+    return s;
 }
 
 void step(void *opaque) {
-    auto *simulation = static_cast<Simulation *>(opaque);
-    float direction[2];
-    bench_heading(simulation->tick++, direction);
-    const Vec3 walk = Vec3(direction[0], 0, direction[1]) * BENCH_WALKER_SPEED,
-               gravity(0, -BENCH_GRAVITY, 0);
-    for_each(simulation, simulation->kinematic_walkers,
-             [&](CharacterVirtual &walker, TempAllocator &scratch) {
-                 float fall = walker.IsSupported() ? 0 : walker.GetLinearVelocity().GetY();
-                 walker.SetLinearVelocity(walk + Vec3(0, fall, 0) + gravity / BENCH_RATE);
-                 walker.ExtendedUpdate(1.0f / BENCH_RATE, gravity, {}, {}, {}, {}, {}, scratch);
-             });
-    for (const Ref<Character> &walker : simulation->rigid_walkers) {
-        walker->SetLinearVelocity(walk + Vec3(0, walker->GetLinearVelocity(false).GetY(), 0),
-                                  false);
+    Simulation &s = simulation_of(opaque);
+    s.controller->before_update(s.tick++);
+    if (s.system.Update(1.0f / BENCH_RATE, 1, &s.scratch, &s.jobs) != EPhysicsUpdateError::None) {
+        std::fputs("bench: Jolt ran out of room and dropped contacts\n", stderr);
+        std::exit(2);
     }
-    simulation->update();
-    for_each(simulation, simulation->rigid_walkers,
-             [](Character &walker, TempAllocator &) { walker.PostSimulation(0.05f, false); });
+    s.controller->after_update();
 }
 
-float cast(void *opaque, const bench_ray *ray) {
-    const PhysicsSystem &system = static_cast<Simulation *>(opaque)->system;
-    const float *o = ray->origin, *d = ray->direction;
-    Vec3 direction(d[0], d[1], d[2]);
-    RRayCast line(RVec3(o[0], o[1], o[2]), direction * BENCH_RAY_LENGTH);
+bool cast_ray(const PhysicsSystem &system, const bench_query &query, Vec3 &normal) {
+    RRayCast line(vec3(query.origin), vec3(query.direction) * BENCH_CAST_LENGTH);
     RayCastResult hit;
     if (!system.GetNarrowPhaseQueryNoLock().CastRay(line, hit)) {
-        return 0;
+        return false;
     }
     const Body *body = system.GetBodyLockInterfaceNoLock().TryGetBody(hit.mBodyID);
-    return -body->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, line.GetPointOnRay(hit.mFraction))
-                .Dot(direction);
+    normal = body->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, line.GetPointOnRay(hit.mFraction));
+    return true;
+}
+
+// A query's shape is one of the mix, whose centres of mass are at their origins.
+RMat44 pose_of(const bench_query &query) {
+    return RMat44::sRotationTranslation(quat(query.rotation), vec3(query.origin));
+}
+
+bool cast_shape(const Simulation &s, const bench_query &query, Vec3 &normal) {
+    RShapeCast path(s.shapes[static_cast<size_t>(query.shape)], Vec3::sOne(), pose_of(query),
+                    vec3(query.direction) * BENCH_CAST_LENGTH);
+    ClosestHitCollisionCollector<CastShapeCollector> nearest;
+    s.system.GetNarrowPhaseQueryNoLock().CastShape(path, {}, vec3(query.origin), nearest);
+    if (nearest.HadHit()) {
+        normal = -nearest.mHit.mPenetrationAxis.NormalizedOr(Vec3::sZero());
+    }
+    return nearest.HadHit();
+}
+
+bool cast(void *opaque, const bench_query *query, bench_vec3 *normal) {
+    const Simulation &s = simulation_of(opaque);
+    Vec3 found = Vec3::sZero();
+    bool hit = query->shape == BENCH_RAY ? cast_ray(s.system, *query, found)
+                                         : cast_shape(s, *query, found);
+    *normal = {found.GetX(), found.GetY(), found.GetZ()};
+    return hit;
+}
+
+// Counts the bodies that a shape overlaps, and leaves each body at its first hit.
+struct BodyCounter final : CollideShapeCollector {
+    void AddHit(const CollideShapeResult & /*hit*/) override {
+        is_hit = true;
+        ForceEarlyOut();
+    }
+    void OnBodyEnd() override {
+        count += is_hit;
+        is_hit = false;
+        ResetEarlyOutFraction();
+    }
+    int count = 0;
+    bool is_hit = false;
+};
+
+int overlap(void *opaque, const bench_query *query, bool find_depths) {
+    const Simulation &s = simulation_of(opaque);
+    ClosestHitPerBodyCollisionCollector<CollideShapeCollector> deepest;
+    BodyCounter counter;
+    s.system.GetNarrowPhaseQueryNoLock().CollideShape(
+        s.shapes[static_cast<size_t>(query->shape)], Vec3::sOne(), pose_of(*query), {},
+        vec3(query->origin), find_depths ? static_cast<CollideShapeCollector &>(deepest) : counter);
+    return find_depths ? static_cast<int>(deepest.mHits.size()) : counter.count;
 }
 
 void save(void *opaque) {
-    auto *simulation = static_cast<Simulation *>(opaque);
-    simulation->saved.Clear();
-    simulation->system.SaveState(simulation->saved);
+    Simulation &s = simulation_of(opaque);
+    s.saved.Clear();
+    s.system.SaveState(s.saved);
 }
 
 void restore(void *opaque) {
-    auto *simulation = static_cast<Simulation *>(opaque);
-    simulation->saved.Rewind();
-    simulation->system.RestoreState(simulation->saved);
+    Simulation &s = simulation_of(opaque);
+    s.saved.Rewind();
+    s.system.RestoreState(s.saved);
 }
 
-void read_outcomes(void *opaque, bench_outcome *outcomes) {
-    auto *simulation = static_cast<Simulation *>(opaque);
-    const BodyInterface &bodies = simulation->system.GetBodyInterface();
-    auto add = [&](RVec3 at, Vec3 velocity, bool grounded) {
-        *outcomes++ = {{at.GetX(), at.GetY(), at.GetZ()}, velocity.Length(), grounded};
-    };
-    for (BodyID body : simulation->bodies) {
-        add(bodies.GetPosition(body), bodies.GetLinearVelocity(body), false);
+int read_outcomes(void *opaque, bench_outcome *outcomes) {
+    const Simulation &s = simulation_of(opaque);
+    for (size_t i = 0; i < s.bodies.size(); i++) {
+        const Body &body = *s.bodies[i];
+        outcomes[i] =
+            outcome(body.GetPosition(), body.GetRotation(), body.GetLinearVelocity(), false);
     }
-    for (const Ref<CharacterVirtual> &walker : simulation->kinematic_walkers) {
-        add(walker->GetPosition(), walker->GetLinearVelocity(), walker->IsSupported());
-    }
-    for (const Ref<Character> &walker : simulation->rigid_walkers) {
-        add(walker->GetPosition(), walker->GetLinearVelocity(), walker->IsSupported());
-    }
+    s.controller->read(outcomes);
+    return s.body_count;
 }
 
 void destroy(void *opaque) {
-    auto *simulation = static_cast<Simulation *>(opaque);
-    for (const Ref<Character> &walker : simulation->rigid_walkers) {
-        walker->RemoveFromPhysicsSystem();
-    }
-    delete simulation;
+    delete &simulation_of(opaque);
 }
 
 } // namespace
 
-const bench_engine bench_jolt = {"Jolt", create, step, cast, save, restore, read_outcomes, destroy};
+const bench_engine bench_jolt = {create, spawn,   step,          cast,   overlap,
+                                 save,   restore, read_outcomes, destroy};

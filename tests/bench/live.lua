@@ -4,6 +4,7 @@
 local Session = require "nadir.app.session"
 local files = require "nadir.util.files"
 local output = require "nadir.util.output"
+local ratios = require "ratios"
 local system = require "nadir.system"
 local t = require "nadir.test"
 
@@ -24,8 +25,7 @@ local function median_milliseconds(prepare, timed)
     timed(round)
     times[round] = 1000 * (system.clock() - start)
   end
-  table.sort(times)
-  return times[ROUNDS // 2 + 1]
+  return ratios.median(times)
 end
 
 -- Prints one result, and returns whether it meets its target.

@@ -6,10 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool has_walkers(const bench_scene *scene) {
-    return scene->controller == BENCH_KINEMATIC_WALKERS || scene->controller == BENCH_RIGID_WALKERS;
-}
-
 static nd_body add_walker(const bench_simulation *s, const bench_body *walker) {
     nd_character_def def = nd_character_defaults();
     def.settings.model =
@@ -62,7 +58,7 @@ static void spawn(void *opaque) {
     while (s->body_count < scene->body_count && scene->bodies[s->body_count].tick <= next_tick(s)) {
         const bench_body *body = &scene->bodies[s->body_count];
         s->bodies[s->body_count++] =
-            has_walkers(scene) ? add_walker(s, body) : add_body(s, body, ND_LAYER_DEFAULT);
+            bench_has_walkers(scene) ? add_walker(s, body) : add_body(s, body, ND_LAYER_DEFAULT);
     }
     while (s->joint_count < scene->joint_count &&
            scene->joints[s->joint_count].bodies[1] < s->body_count) {
@@ -85,7 +81,7 @@ static void *create(const bench_scene *scene, int threads, int lanes) {
         add_body(s, &scene->grounds[i], ND_LAYER_GROUND);
     }
     spawn(s);
-    if (scene->controller == BENCH_CARS || scene->controller == BENCH_RAY_CARS) {
+    if (bench_has_cars(scene)) {
         bench_add_cars(s);
     }
     return s;
@@ -99,7 +95,7 @@ static void step(void *opaque) {
     const bench_simulation *s = opaque;
     if (s->cars) {
         bench_drive_cars(s);
-    } else if (has_walkers(s->scene)) {
+    } else if (bench_has_walkers(s->scene)) {
         nd_character_controls controls = {.move = bench_nd_vec3(bench_heading(next_tick(s)))};
         for (int i = 0; i < s->body_count; i++) {
             bench_require(nd_character_drive(s->world, s->bodies[i], controls, &bench_error));
@@ -146,7 +142,7 @@ static int read_outcomes(void *opaque, bench_outcome *outcomes) {
         nd_body_state state = bench_body_state(s->world, s->bodies[i]);
         nd_vec3 v = state.velocity.linear;
         bool grounded = s->cars && bench_car_is_grounded(s, i);
-        if (has_walkers(s->scene)) {
+        if (bench_has_walkers(s->scene)) {
             nd_character_state walker;
             bench_require(nd_character_get_state(s->world, s->bodies[i], 1, &walker, &bench_error));
             v = walker.velocity;

@@ -7,7 +7,7 @@ local ROUNDS = 7
 -- which is 13 times at these sizes before any cache miss.
 local MAX_SCALING = 15
 
-local function median(values)
+function ratios.median(values)
   table.sort(values)
   return values[#values // 2 + 1]
 end
@@ -24,7 +24,7 @@ function ratios.report(description, target, measure)
   for round = 1, ROUNDS do
     values[round] = measure()
   end
-  local value = median(values)
+  local value = ratios.median(values)
   local format = "  %7.2f %s; target %g: %s"
   print(format:format(value, description, target, value <= target and "met" or "MISSED"))
   return value <= target

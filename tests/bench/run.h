@@ -6,6 +6,7 @@
 
 // A figure that is not good enough is followed by this.
 #define BENCH_MISSED " (MISSED)"
+#define BENCH_QUALITY_SIZE 256
 
 typedef struct bench_run {
     const bench_scene *scene;
@@ -18,7 +19,7 @@ typedef struct bench_run {
     bench_outcome outcomes[BENCH_MAX_BODIES];
     void *ruler;  // A Nadir simulation of the same scene, in which penetration is measured.
     double worst; // The largest value of the case's `watch` after any tick.
-    char quality[256];
+    char quality[BENCH_QUALITY_SIZE];
 } bench_run;
 
 // Returns a time in milliseconds. On one thread it is processor time, which other processes

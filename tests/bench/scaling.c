@@ -95,12 +95,12 @@ bool bench_scale(int threads, int lanes) {
 // Adds idle cubes around the bin, on ground of their own, and steps until they are asleep.
 static void add_idle_bodies(nd_world *world, nd_body_type type) {
     nd_shape *cube = nd_box_create((nd_vec3){1, 1, 1}, &bench_error);
-    bench_add_ground(world, nd_box_create((nd_vec3){700, 1, 700}, &bench_error),
-                     (nd_point){0, -3, 0});
+    bench_require(cube);
+    bench_add_static_box(world, (nd_vec3){700, 1, 700}, (nd_point){0, -3, 0});
     for (int i = 0, added = 0; added < MANY_BODIES; i++) {
         int x = i % 320 - 160, z = i / 320 - 160;
         if (abs(x) > 5 || abs(z) > 5) {
-            bench_add_body(world, type, cube, (nd_point){2 * x, -2, 2 * z});
+            bench_create_body(world, bench_body_def(type, cube, (nd_point){2 * x, -2, 2 * z}));
             added++;
         }
     }
@@ -114,8 +114,7 @@ static void add_idle_bodies(nd_world *world, nd_body_type type) {
 static void drop_again(nd_world *world, const nd_pose *poses) {
     nd_body body = {0};
     for (int i = 0; i < ACTIVE_BODIES && nd_body_next(world, &body);) {
-        nd_body_state state;
-        bench_require(nd_body_get_state(world, body, &state, &bench_error));
+        nd_body_state state = bench_body_state(world, body);
         if (state.mass > 0) {
             bench_require(nd_body_set_pose(world, body, poses[i++], &bench_error) &&
                           nd_body_set_velocity(world, body, (nd_velocity){0}, &bench_error));
@@ -125,8 +124,7 @@ static void drop_again(nd_world *world, const nd_pose *poses) {
 
 static void save_poses(const nd_world *world, nd_pose *poses) {
     for (nd_body body = {0}; nd_body_next(world, &body);) {
-        nd_body_state state;
-        bench_require(nd_body_get_state(world, body, &state, &bench_error));
+        nd_body_state state = bench_body_state(world, body);
         if (state.mass > 0) {
             *poses++ = state.pose;
         }

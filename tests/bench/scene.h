@@ -105,6 +105,14 @@ typedef struct bench_scene {
     uint32_t corners[3 * BENCH_MAX_TRIANGLES];
 } bench_scene;
 
+static inline bool bench_has_walkers(const bench_scene *scene) {
+    return scene->controller == BENCH_KINEMATIC_WALKERS || scene->controller == BENCH_RIGID_WALKERS;
+}
+
+static inline bool bench_has_cars(const bench_scene *scene) {
+    return scene->controller == BENCH_CARS || scene->controller == BENCH_RAY_CARS;
+}
+
 // The state of a body during a run.
 typedef struct bench_outcome {
     double position[3], speed;

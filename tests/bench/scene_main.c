@@ -9,8 +9,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#define MAX_TICKS 100000
-
 typedef struct options {
     bool chosen[BENCH_CASES];
     int ticks, threads, lanes;
@@ -60,12 +58,10 @@ static bool parse(char **words, options *given) {
             any = given->chosen[test - bench_cases] = true;
         } else if (strcmp(*words, "--no-quality") == 0) {
             given->no_quality = true;
-        } else if (bench_read_flag(words, "--ticks", 0, MAX_TICKS, &given->ticks) ||
-                   bench_read_flag(words, "--threads", 1, 64, &given->threads) ||
-                   bench_read_flag(words, "--simd", 0, 16, &given->lanes)) {
+        } else if (bench_read_run_flag(words, &given->ticks, &given->threads, &given->lanes)) {
             words++;
         } else {
-            fprintf(stderr, "bench: \"%s\" is not a scene, or a flag with a valid value\n", *words);
+            bench_refuse_word(*words);
             return false;
         }
     }
@@ -108,7 +104,7 @@ int main(int argc, char **argv) {
             bench_read(&run);
             test->judge(&run);
         }
-        printf("%s: %.4f ms; %s\n", test->name, time, run.quality);
+        printf("%s: %.6f ms; %s\n", test->name, time, run.quality);
         fflush(stdout);
     }
     end_run();

@@ -3,8 +3,6 @@
 
 #include <limits.h>
 #include <spawn.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -23,32 +21,12 @@ bool bench_run_program(char **arguments, FILE *output) {
     return succeeded;
 }
 
-bool bench_run_script(const char *name, int threads, int lanes, char *text, size_t size) {
+bool bench_run_level(const char *program, const char *name, int threads, int lanes, FILE *output) {
     char path[PATH_MAX], threads_flag[32], lanes_flag[32];
     snprintf(path, sizeof path, BENCH_FOLDER "/%s", name);
     snprintf(threads_flag, sizeof threads_flag, "--threads=%d", threads);
     snprintf(lanes_flag, sizeof lanes_flag, lanes ? "--simd=%d" : "--simd=auto", lanes);
-    char *arguments[] = {NADIR_PROGRAM,    "run",       path,         "--headless", "--seconds=0",
+    char *arguments[] = {(char *)program,  "run",       path,         "--headless", "--seconds=0",
                          "--time-limit=0", "--trusted", threads_flag, lanes_flag,   NULL};
-
-    FILE *output = text ? tmpfile() : NULL;
-    bool met = bench_run_program(arguments, output);
-    if (text) {
-        text[output && fseek(output, 0, SEEK_SET) == 0 ? fread(text, 1, size - 1, output) : 0] =
-            '\0';
-    }
-    if (output) {
-        fclose(output);
-    }
-    return met;
-}
-
-bool bench_time_script(const char *name, int threads, int lanes, double *time, char *quality,
-                       size_t size) {
-    char line[256], *rest;
-    bool met = bench_run_script(name, threads, lanes, line, sizeof line);
-    *time = strtod(line, &rest);
-    snprintf(quality, size, "%s", rest + (*rest == ' '));
-    quality[strcspn(quality, "\n")] = '\0';
-    return met;
+    return bench_run_program(arguments, output);
 }

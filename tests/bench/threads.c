@@ -52,10 +52,6 @@ static pid_t start_load(void) {
     return child;
 }
 
-static double processor_milliseconds(void) {
-    return 1e3 * (double)clock() / CLOCKS_PER_SEC;
-}
-
 static bool measure_pile(int lanes) {
     int cores = (int)sysconf(_SC_NPROCESSORS_ONLN);
     cores = cores < ND_MAX_THREADS / 4 ? cores : ND_MAX_THREADS / 4;
@@ -74,9 +70,9 @@ static bool measure_pile(int lanes) {
     kill(load, SIGKILL);
     waitpid(load, NULL, 0);
 
-    double start = bench_milliseconds(), used = processor_milliseconds();
+    double start = bench_milliseconds(), used = bench_processor_milliseconds();
     nanosleep(&(struct timespec){.tv_sec = 1}, NULL);
-    double idle_fraction = (processor_milliseconds() - used) / (bench_milliseconds() - start);
+    double idle_fraction = (bench_processor_milliseconds() - used) / (bench_milliseconds() - start);
     for (int config = 0; config < CONFIG_COUNT; config++) {
         nd_world_destroy(worlds[config]);
     }
