@@ -11,7 +11,7 @@ cmake_dependent_option(NADIR_VIEW "Build the window and the renderer, which need
 
 option(NADIR_TESTS "Build the tests, if cmocka is installed" ON)
 option(NADIR_WERROR "Treat warnings as errors" OFF)
-option(NADIR_BENCH "Build the benchmark, which needs Jolt" OFF)
+option(NADIR_BENCH "Build the benchmark, with Jolt as its peer if Jolt is installed" OFF)
 option(NADIR_FUZZ "Build the fuzzer, which needs clang" OFF)
 set(NADIR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

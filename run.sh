@@ -11,7 +11,7 @@ Usage: ./run.sh                 build, and play the first level
        ./run.sh quick [ARGS]    run the quick tests, which take under a minute
        ./run.sh lint            run the linters, the type checker, and tests under sanitizers
        ./run.sh fuzz [ARGS]     fuzz the recording reader for five minutes; ARGS go to libFuzzer
-       ./run.sh bench [ARGS]    measure Nadir against Jolt; ARGS go to nadir-bench
+       ./run.sh bench [ARGS]    measure Nadir against Jolt, or --against an earlier commit
        ./run.sh package         write a .deb and a .tar.gz into build/
 END
 }
@@ -83,9 +83,8 @@ build() {
     cmake --build "$1" --target "$2" --parallel "$JOBS"
 }
 
-build_with_jolt() {
+install_jolt() {
     conda_package jolt-physics 5.5.0
-    build build-bench "$1" -DNADIR_BENCH=ON -DNADIR_WERROR=ON -DCMAKE_PREFIX_PATH="$PWD/.cache/jolt-physics"
 }
 
 play() {
@@ -146,7 +145,8 @@ lint() {
     gendarme --quiet --config tests/languages/gendarme.xml --severity high+ .cache/csharp/all.exe
 
     say "warnings as errors, and clang-tidy"
-    build_with_jolt all
+    install_jolt
+    build build-bench all -DNADIR_BENCH=ON -DNADIR_WERROR=ON -DCMAKE_PREFIX_PATH="$PWD/.cache/jolt-physics"
     printf '%s\n' "${sources[@]}" | grep -v -e '\.h$' -e '^runtime/os/windows' | tidy -p build-bench
     printf '%s\n' runtime/os/windows*.c | tidy -- --target=x86_64-w64-mingw32 --sysroot=/usr -std=c17 -Wall -Wextra
 
@@ -222,13 +222,9 @@ fuzz)
     fuzz_recordings -max_total_time=300 "${@:2}"
     ;;
 bench)
-    install_packages "${BUILD_PACKAGES[@]}" g++ lua5.4
-    if [ "${2:-}" = hosting ]; then
-        build build nadir-bench-hosting
-        exec build/nadir-bench-hosting
-    fi
-    build_with_jolt nadir-bench
-    build-bench/nadir-bench "${@:2}"
+    install_packages "${BUILD_PACKAGES[@]}" g++ git lua5.4
+    [[ " $* " == *" --no-peer "* ]] || install_jolt
+    exec tests/bench/bench.sh "${@:2}"
     ;;
 package)
     install_packages "${BUILD_PACKAGES[@]}" "${PACKAGING_PACKAGES[@]}"

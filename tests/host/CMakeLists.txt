@@ -30,12 +30,3 @@ add_host_program(record_in_host nadir_play_static)
 add_executable(sample_drive ../samples/drive.c)
 set_target_properties(sample_drive PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(sample_drive PRIVATE nadir_play)
-
-# The benchmark's scene `hosting`. It needs no peer, so it can be built without the rest.
-if(NADIR_PROGRAM)
-    add_executable(nadir-bench-hosting ../bench/hosting.c ../bench/script.c)
-    target_compile_definitions(nadir-bench-hosting PRIVATE
-        NADIR_PROGRAM="$<TARGET_FILE:nadir>" BENCH_FOLDER="${PROJECT_SOURCE_DIR}/tests/bench")
-    add_dependencies(nadir-bench-hosting nadir)
-    target_link_libraries(nadir-bench-hosting PRIVATE nadir_play)
-endif()
