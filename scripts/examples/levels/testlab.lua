@@ -16,7 +16,7 @@ local AXES = { { "x and z", 1, 1 }, { "x", 1, 0 }, { "z", 0, 1 } }
 
 local level = {
   title = "Test lab",
-  camera = { mode = "static", position = { -7, 33, 47 }, pivot = { -7, 0, 1 }, fov_deg = 42 },
+  camera = { mode = "static", position = { 3, 30, 45 }, pivot = { 3, 0, 3 }, fov_deg = 40 },
   actions = {
     row = "tab",
     reset = "r",
@@ -174,10 +174,12 @@ end
 function level.draw(_, state, draw)
   local lab = state.lab
   draw:text(("Tab: plots of the %s    R: reset"):format(ROWS[lab.row]))
-  draw:text(("Platform.  1 2: %g rad/s    P: pause"):format(lab.platform_speed))
-  local format = "Terrain.  X: along %s    3 4: %g m/s    5 6: %g m deep    7 8: %g m wide"
-  draw:text(format:format(AXES[lab.axis][1], lab.speed, lab.depth, lab.scale))
-  draw:text(("9 0: %g samples a metre    T: pause"):format(lab.resolution))
+  draw:text(("Platform    P: pause    1 2: %g rad/s"):format(lab.platform_speed))
+  draw:text(
+    ("Terrain    T: pause    X: along %s    3 4: %g m/s"):format(AXES[lab.axis][1], lab.speed)
+  )
+  local format = "5 6: %g m deep    7 8: %g m wide    9 0: %g samples a metre"
+  draw:text(format:format(lab.depth, lab.scale, lab.resolution))
   for column, setup in ipairs(SETUPS) do
     local gap, tilt = measure(state.crafts[lab.row][column].body)
     draw:plot(setup.name, gap, { chart = "Height, m", color = setup.color, min = 0, max = 2 })

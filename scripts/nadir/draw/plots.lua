@@ -1,6 +1,7 @@
 -- Scrolling plots: what `draw:plot` remembers between frames, and drawing that as charts.
 
 local check = require "nadir.util.check"
+local fit_text = require "nadir.draw.fit_text"
 local native = require "nadir.native"
 
 ---@class nadir.internal.Series
@@ -26,7 +27,12 @@ local native = require "nadir.native"
 local plots = {}
 
 local SECONDS, SAMPLES = 8, 240 -- What a chart spans, and the most points in a series.
-local LEFT, TOP, WIDTH, HEIGHT, LEGEND, LINE = 14, 128, 300, 138, 190, 21 -- Pixels.
+-- In UI units, at full size. A chart's width includes its legend, which is on its right.
+local WIDTH, HEIGHT, LEGEND_WIDTH, LINE, TEXT_SIZE, PADDING, GAP = 490, 132, 170, 19, 16, 8, 6
+local MIN_WIDTH = 300 -- Charts are narrowed to this before they start another row.
+local FULL_SIZE_HEIGHT = 520 -- On a lower screen, charts shrink.
+local MAX_SCREEN_SHARE = 0.6 -- They also shrink if they would cover more of its height than this.
+local BACKGROUND = "#101418c8"
 local COLORS = { "#ffd24d", "#5ec8ff", "#ff7a6b", "#7be08a", "#d79bff", "#ffffff" }
 local OPTIONS = { chart = "string", color = true, min = "number", max = "number" }
 
@@ -111,46 +117,71 @@ end
 
 ---@param draw nadir.Draw
 ---@param chart nadir.internal.Chart
----@param top number
+---@param box { x: number, y: number, width: number, height: number }
+---@param scale number
 ---@param now number
----@return number bottom
-local function draw_chart(draw, chart, top, now)
+local function draw_chart(draw, chart, box, scale, now)
   local low, high = range_of(chart)
-  local height = math.max(HEIGHT, LINE * (#chart.series + 1) + 12)
-  local middle, baseline, span = top + height / 2, top + height - 8, height - LINE - 16
-  native.draw_screen_line(
-    draw,
-    LEFT,
-    middle,
-    LEFT + WIDTH + LEGEND,
-    middle,
-    height,
-    "#101418",
-    0.72
-  )
-  draw:text(("%s    %.3g to %.3g"):format(chart.title, low, high), LEFT + 8, top + 3)
+  local padding, line = PADDING * scale, LINE * scale
+  local left, top, legend_width =
+    box.x + padding, box.y + padding / 2, box.width * LEGEND_WIDTH / WIDTH
+  local width = box.width - legend_width - 2 * padding
+  local baseline, span = box.y + box.height - padding, box.height - line - 2 * padding
+  draw:rect(check.merge(box, { color = BACKGROUND, radius = GAP * scale }))
+  local title = ("%s    %.3g to %.3g"):format(chart.title, low, high)
+  fit_text(draw, title, box.width - 2 * padding, { x = left, y = top, size = TEXT_SIZE * scale })
   for row, series in ipairs(chart.series) do
     local x, y, value
     for i, time in ipairs(series.times) do
       local age = now - time
       local last_x, last_y = x, y
-      value, x = series.values[i], LEFT + 8 + (WIDTH - 16) * (1 - age / SECONDS)
+      value, x = series.values[i], left + width * (1 - age / SECONDS)
       local fraction = math.min(math.max((value - low) / (high - low), 0), 1)
       y = age <= SECONDS and value - value == 0 and baseline - span * fraction or nil
       if y and last_y then
         native.draw_screen_line(draw, last_x, last_y, x, y, 1.6, series.color, 1)
       end
     end
-    local label = series.name == chart.title and "" or "  " .. series.name
-    draw:text(("%.2f%s"):format(value, label), LEFT + WIDTH, top + 3 + LINE * row, series.color)
+    local label = ("%.2f%s"):format(value, series.name == chart.title and "" or "  " .. series.name)
+    local fields = { x = left + width + padding, y = top + line * row, color = series.color }
+    fields.size = TEXT_SIZE * scale
+    fit_text(draw, label, legend_width - padding, fields)
   end
-  return top + height
+end
+
+---Draws charts in rows along the bottom of the screen, where they hide the least.
+---@param draw nadir.Draw
+---@param charts nadir.internal.Chart[]
+---@param now number
+local function draw_charts(draw, charts, now)
+  local height, screen_width, screen_height = HEIGHT, draw.width, draw.height
+  for _, chart in ipairs(charts) do
+    height = math.max(height, LINE * (#chart.series + 1) + PADDING)
+  end
+  local scale, columns, rows = math.min(screen_height / FULL_SIZE_HEIGHT, 1), 1, 1
+  while scale > 0 do
+    columns = math.max(math.min(math.floor(screen_width / scale / (MIN_WIDTH + GAP)), #charts), 1)
+    rows = math.ceil(#charts / columns)
+    if rows * (height + GAP) * scale <= MAX_SCREEN_SHARE * screen_height then
+      break
+    end
+    scale = scale * 0.9
+  end
+  local gap = GAP * scale
+  local box = { height = height * scale }
+  box.width = math.max(math.min((screen_width - gap) / columns - gap, WIDTH * scale), 0)
+  local left = (screen_width - columns * (box.width + gap) + gap) / 2
+  for i, chart in ipairs(charts) do
+    box.x = left + (i - 1) % columns * (box.width + gap)
+    box.y = screen_height - (rows - (i - 1) // columns) * (box.height + gap)
+    draw_chart(draw, chart, box, scale, now)
+  end
 end
 
 ---Draws the charts that this frame has named, and forgets whatever it has not.
 ---@param draw nadir.Draw
 function plots.finish(draw)
-  local state, top = states[draw], TOP
+  local state = states[draw]
   state.charts = {}
   for _, chart in ipairs(state.shown) do
     local kept = {}
@@ -160,7 +191,9 @@ function plots.finish(draw)
       end
     end
     state.charts[chart.title], chart.series = chart, kept
-    top = draw_chart(draw, chart, top, state.time) + 6
+  end
+  if state.shown[1] then
+    draw_charts(draw, state.shown, state.time)
   end
 end
 

@@ -16,7 +16,9 @@ Console.__index = Console
 
 local MAX_LOG_ROWS = 200
 local MAX_VISIBLE_ROWS = 11
+local MAX_SCREEN_SHARE = 0.6 -- The most of the screen's height that the log takes.
 local MIN_COLUMNS = 20
+local BACKGROUND = "#101418f5"
 -- For wrapping long lines, in UI units. It is a little more than the font's mean character width.
 local CHARACTER_WIDTH = 10
 
@@ -48,14 +50,21 @@ local function bytes_that_fit(line, columns)
   return utf8.offset(line, columns + 1) - 1
 end
 
+---@return integer columns about how many characters fit across the screen
+function Console:columns()
+  local screen = self.tools.screen
+  return math.max(math.floor(screen.width / panel.scale(screen) / CHARACTER_WIDTH), MIN_COLUMNS)
+end
+
 ---Adds text to the log, wrapped to the width of the screen.
 ---@param text string
 ---@param color nadir.Color?
 function Console:write(text, color)
-  local columns = math.max(math.floor(self.tools.screen.width / CHARACTER_WIDTH), MIN_COLUMNS)
+  local columns = self:columns()
   for line in text:sub(1, MAX_LOG_ROWS * columns):gmatch "[^\n]+" do
     repeat
       local length = bytes_that_fit(line, columns)
+      length = length < #line and line:sub(1, length):match "^.*%S() " or length -- At a space.
       table.insert(self.log, { text = line:sub(1, length), color = color or "#ffffff" })
       line = line:sub(length + 1)
     until line == ""
@@ -159,20 +168,26 @@ end
 ---@param draw nadir.Draw
 function Console:draw(draw)
   local screen, editor = self.tools.screen, self.editor
-  local rows_that_fit = math.max(math.floor(screen.height / panel.ROW_HEIGHT) - 2, 0)
-  local rows = math.min(MAX_VISIBLE_ROWS, rows_that_fit)
-  panel.box(draw, 0, 0, screen.width, (rows + 1) * panel.ROW_HEIGHT + 2 * panel.PADDING, nil, 0.94)
+  local scale = panel.scale(screen)
+  local row_height, padding = panel.ROW_HEIGHT * scale, panel.PADDING * scale
+  local rows = math.min(math.floor(MAX_SCREEN_SHARE * screen.height / row_height), MAX_VISIBLE_ROWS)
+  local function add_row(row, text, color)
+    local fields = { x = panel.MARGIN * scale, y = padding + (row - 1) * row_height, color = color }
+    fields.size = panel.TEXT_SIZE * scale
+    panel.text(draw, text, screen.width - 2 * fields.x, fields)
+  end
+  panel.box(draw, 0, 0, screen.width, (rows + 1) * row_height + 2 * padding, BACKGROUND)
   for row = 1, rows do
     local entry = self.log[#self.log - rows + row]
     if entry then
-      draw:text(entry.text, panel.MARGIN, panel.PADDING + (row - 1) * panel.ROW_HEIGHT, entry.color)
+      add_row(row, entry.text, entry.color)
     end
   end
   -- A long line scrolls sideways, to keep the cursor on the screen.
-  local columns = math.floor(0.9 * screen.width / CHARACTER_WIDTH) + 1
-  local first_byte = utf8.offset(editor.before_cursor, -columns) or 1
-  local prompt = "> " .. editor.before_cursor:sub(first_byte) .. "¦" .. editor.after_cursor
-  draw:text(prompt, panel.MARGIN, panel.PADDING + rows * panel.ROW_HEIGHT)
+  local columns = math.floor(0.9 * self:columns())
+  local before = editor.before_cursor:sub(utf8.offset(editor.before_cursor, -columns) or 1)
+  local line = "> " .. before .. "¦" .. editor.after_cursor
+  add_row(rows + 1, line:sub(1, bytes_that_fit(line, self:columns())))
 end
 
 return Console

@@ -47,7 +47,6 @@ local COLORS = {
   lift = "#30ffb0",
   stall = "#ff3030",
   demand = "#ffffff",
-  status_text = "#ffe030",
 }
 
 -- The lines of these views show through bodies.
@@ -293,26 +292,31 @@ function views.joints(draw, world, _, eye)
   end
 end
 
----Draws the views that are turned on, and a line of text that names them.
+---Draws the views that are turned on.
 ---@param draw nadir.Draw
 ---@param world nadir.World
 ---@param eye nadir.Vec3 the camera's position
 ---@param visible table<string, boolean> whether each view is turned on, by name
 function debug_views.draw(draw, world, eye, visible)
   local bodies = nil
-  local names = {}
   for _, name in ipairs(debug_views.NAMES) do
     if visible[name] then
       bodies = bodies or nearby_bodies(world, eye)
       native.set_see_through(draw, IS_SEE_THROUGH[name])
       views[name](draw, world, bodies, eye)
-      table.insert(names, name)
     end
   end
   native.set_see_through(draw, false)
-  if #names > 0 then
-    draw:text("Showing " .. table.concat(names, ", "), COLORS.status_text)
+end
+
+---@param visible table<string, boolean>
+---@return string? text a line that names the views that are turned on, if any are
+function debug_views.status_text(visible)
+  local names = {}
+  for _, name in ipairs(debug_views.NAMES) do
+    names[#names + 1] = visible[name] and name or nil
   end
+  return names[1] and "Showing " .. table.concat(names, ", ")
 end
 
 return debug_views

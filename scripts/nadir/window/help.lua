@@ -25,6 +25,7 @@ end
 
 local COLUMN_WIDTHS = { 120, 300 }
 local TABLE_GAP = 4
+local MOST_ROWS = #WINDOW_KEYS -- More of a level's actions than this go on in another table.
 
 ---@param binding nadir.internal.Binding
 ---@param player nadir.internal.PlayerInput whose binding it is
@@ -50,7 +51,8 @@ local function action_rows(play_input)
   local rows = {}
   for number, player in ipairs(play_input.players) do
     for action, binding in pairs(player.bindings) do
-      local keys = player.asked_in_level[action] and describe_binding(binding, player)
+      local is_listed = player.asked_in_level[action] and not actions.IS_FOR_MENUS[action]
+      local keys = is_listed and describe_binding(binding, player)
       if keys and number == 1 then
         table.insert(rows, { action, keys })
       elseif keys and keys ~= "" then
@@ -61,26 +63,34 @@ local function action_rows(play_input)
   return rows
 end
 
----Draws the panel if it is open, and otherwise only a few lines of hints.
+---Draws the panel, as tables side by side in the middle of the screen.
 ---@param draw nadir.Draw
 ---@param tools nadir.internal.ToolPanels
 function help.draw(draw, tools)
-  local play, screen = tools.session.play, tools.screen
-  local rows = action_rows(play.input)
-  if tools.visible.help then
-    local width = panel.table_width(COLUMN_WIDTHS)
-    local left = math.max(screen.width / 2 - width, 0)
-    local top = math.max((screen.height - panel.table_height(WINDOW_KEYS)) / 2, 0)
-    local level_keys = { { "The level" }, table.unpack(rows) }
-    panel.table(draw, left, top, COLUMN_WIDTHS, WINDOW_KEYS)
-    panel.table(draw, left + width + TABLE_GAP, top, COLUMN_WIDTHS, level_keys)
-  elseif not play.level.script.draw then -- A level with a `draw` is left to explain its own keys.
-    for _, row in ipairs(rows) do
+  local tables = { WINDOW_KEYS, { { "The level" } } }
+  for _, row in ipairs(action_rows(tools.session.play.input)) do
+    tables[#tables + 1] = #tables[#tables] == MOST_ROWS and {} or nil
+    table.insert(tables[#tables], row)
+  end
+  local width, height = panel.table_size(COLUMN_WIDTHS, WINDOW_KEYS)
+  local whole_width, bottom = #tables * (width + TABLE_GAP) - TABLE_GAP, tools:usable_bottom()
+  local scale =
+    math.min(1, draw.width / (whole_width + 2 * panel.MARGIN), bottom / (height + 2 * panel.MARGIN))
+  for i, rows in ipairs(tables) do
+    local left = (draw.width - whole_width * scale) / 2 + (i - 1) * (width + TABLE_GAP) * scale
+    panel.table(draw, left, (bottom - height * scale) / 2, scale, COLUMN_WIDTHS, rows)
+  end
+end
+
+---While the panel is closed, lists the keys of a level that has no `draw` to explain them.
+---@param draw nadir.Draw
+---@param tools nadir.internal.ToolPanels
+function help.draw_hints(draw, tools)
+  local play = tools.session.play
+  if not (tools.visible.help or play.level.script.draw) then
+    for _, row in ipairs(action_rows(play.input)) do
       draw:text(row[1] .. ": " .. row[2])
     end
-  end
-  if not tools.visible.sliders then -- The sliders use the same corner.
-    draw:text("F1: keys", screen.width - 86, panel.MARGIN)
   end
 end
 

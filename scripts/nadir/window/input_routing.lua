@@ -97,7 +97,13 @@ local function on_control(tools, control, value)
   elseif tools.held[control] then
     handled = on_key_down(tools, control)
   end
+  if control == "mouse_x" then -- It is reported only while the mouse is captured.
+    tools.pointer.is_shown = false
+  end
   if not handled and tools:can_change_play() then
+    if value == 1 and control:find "^mouse_" and not IS_MOTION[control] then
+      tools.pointer:note_click()
+    end
     input.receive(tools.session.play.input, control, value)
   end
 end
@@ -132,11 +138,11 @@ return function(tools, events)
     elseif control == "gamepad" then
       on_gamepad(tools, value)
     elseif control == "pointer_x" then
-      on_pointer_moved(tools, value - tools.pointer_x, 0)
-      tools.pointer_x = value
+      on_pointer_moved(tools, value - tools.pointer.x, 0)
+      tools.pointer.x, tools.pointer.is_shown = value, true
     elseif control == "pointer_y" then
-      on_pointer_moved(tools, 0, value - tools.pointer_y)
-      tools.pointer_y = value
+      on_pointer_moved(tools, 0, value - tools.pointer.y)
+      tools.pointer.y = value
     else
       on_control(tools, control, value)
     end

@@ -18,6 +18,7 @@ local vehicle = require "nadir.sim.vehicle"
 ---@class nadir.internal.Inspector
 ---@field tools nadir.internal.ToolPanels
 ---@field body nadir.Body? the body that was last clicked. Read it through `selected_body`
+---@field viewport integer? in a split screen, the viewport that was last clicked
 ---@field grab nadir.internal.Grab? nil unless the mouse button is still held
 local Inspector = {}
 Inspector.__index = Inspector
@@ -26,6 +27,7 @@ local MAX_PICK_DISTANCE = 4000 -- In metres.
 -- In metres. A smaller move is skipped, so that a still cursor adds no command in each frame.
 local MIN_PLACE_DISTANCE = 1e-4
 local COLUMN_WIDTHS = { 130, 250 }
+local WHOLE_SCREEN = { x = 0, y = 0, width = 1, height = 1 }
 
 ---@param tools nadir.internal.ToolPanels
 ---@return nadir.internal.Inspector
@@ -47,18 +49,26 @@ end
 ---@return nadir.Vec3 direction not normalised: it reaches 1 m in front of the camera
 function Inspector:pointer_ray()
   local tools = self.tools
-  local camera = tools.free_camera or tools.session.render_state
-  local screen = tools.screen
+  local render_state, screen = tools.session.render_state, tools.screen
+  local viewport = not tools.free_camera and (render_state.viewports or {})[self.viewport]
+  local camera, part = tools.free_camera or viewport or render_state, viewport or WHOLE_SCREEN
   -- The size of one UI unit on a plane 1 m in front of the camera, in metres.
-  local scale = 2 * math.tan(math.rad(camera.fov_deg) / 2) / math.max(screen.height, 1)
-  local x = tools.pointer_x - screen.width / 2
-  local y = screen.height / 2 - tools.pointer_y
+  local scale = 2
+    * math.tan(math.rad(camera.fov_deg) / 2)
+    / math.max(part.height * screen.height, 1)
+  local x = tools.pointer.x - (part.x + part.width / 2) * screen.width
+  local y = (part.y + part.height / 2) * screen.height - tools.pointer.y
   return camera.position, camera.rotation * core.vec3(x * scale, y * scale, -1)
 end
 
 ---Selects and grabs the nearest visible body under the cursor, or clears the selection.
 function Inspector:select_at_pointer()
-  local world = self.tools.session.play.world
+  local tools, world = self.tools, self.tools.session.play.world
+  local x, y = tools.pointer.x / tools.screen.width, tools.pointer.y / tools.screen.height
+  -- Viewports go in reading order, so the last one that starts before the cursor holds it.
+  for number, viewport in ipairs(tools.session.render_state.viewports or {}) do
+    self.viewport = x >= viewport.x and y >= viewport.y and number or self.viewport
+  end
   local origin, direction = self:pointer_ray()
   self.body, self.grab = nil, nil
   for _, hit in ipairs(world:raycast_all(origin, direction, MAX_PICK_DISTANCE)) do
@@ -93,7 +103,7 @@ end
 ---@param vector nadir.Vec3
 ---@return string
 local function format_vector(vector)
-  return ("%.2f   %.2f   %.2f"):format(vector:unpack())
+  return (("%.2f   %.2f   %.2f"):format(vector:unpack()):gsub("%-0%.00", "0.00"))
 end
 
 ---@param body nadir.Body
@@ -136,10 +146,8 @@ end
 function Inspector:draw(draw)
   local body = self:selected_body()
   if body then
-    local rows = describe(body)
-    local top = panel.align_bottom(self.tools:usable_bottom(), rows)
     debug_views.outline(draw, body, panel.BRIGHT)
-    panel.table(draw, panel.MARGIN, top, COLUMN_WIDTHS, rows)
+    panel.corner_table(draw, "left", self.tools:usable_bottom(), COLUMN_WIDTHS, describe(body))
   end
 end
 

@@ -10,7 +10,6 @@ local trust = require "nadir.sandbox.trust"
 ---@field name string
 ---@field description string
 ---@field path string
----@field is_own boolean?
 
 ---No file is run to be listed, so a level is described by the comment that it opens with.
 ---@param text string
@@ -30,7 +29,7 @@ return function()
     if name and system.is_file(path) and trust.allows(path, "load") then
       local description = describe(files.read(path) or "")
       path = files.relative("", path)
-      table.insert(levels, { name = name, description = description, path = path, is_own = true })
+      table.insert(levels, { name = name, description = description, path = path })
     end
   end
   for _, entry in ipairs(read_catalog().levels) do

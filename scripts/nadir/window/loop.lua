@@ -15,6 +15,7 @@ local system = require "nadir.system"
 ---@field options nadir.internal.Options
 ---@field view nadir.internal.View? the window or off-screen picture, if anything is to be drawn
 ---@field tools nadir.internal.ToolPanels? the window's tools, if there is a window
+---@field speakers nadir.internal.Speakers? if there is a window, and it is not muted
 ---@field draw nadir.Draw collects the lines and text of each frame
 ---@field seconds_left number how much simulated time remains until the run ends
 ---@field frame_start number the clock's time when this frame began
@@ -22,6 +23,7 @@ local system = require "nadir.system"
 ---@field simulated_dt number `real_dt` after time scales, pausing and single steps are applied
 ---@field accumulator number simulated time that is due but has not been run yet, in ticks
 ---@field time_scale number the level's, when the accumulator was last added to
+---@field view_warning string? what was wrong with a model's texture in the last frame
 ---@field is_closed boolean? whether the user has closed the window or pressed Ctrl-C
 local Loop = {}
 Loop.__index = Loop
@@ -61,7 +63,7 @@ local function draw_overlay(self, render_state)
   if tools then
     tools:draw(self.draw, render_state)
   end
-  local alert = self.session:alert() or (tools and tools.alert)
+  local alert = self.session:alert() or (tools and tools.alert) or self.view_warning
   if alert then
     native.draw_alert(self.draw, alert)
   end
@@ -72,10 +74,20 @@ end
 ---@param blend number where the frame falls between the last two ticks, from 0 to 1
 ---@param should_render boolean whether to render the picture as well
 function Loop:frame(dt, blend, should_render)
+  local tools = self.tools
+  if tools then
+    local screen = tools.screen
+    native.set_draw_screen(self.draw, screen.width, screen.height, tools.pointer:position())
+  end
   local render_state = self.session:frame(dt, blend, self.draw)
   if should_render and self.view then
     native.call_read_only(render_state.blend, draw_overlay, self, render_state)
     require_ok(self.view:draw(self.session.play.world, render_state, self.draw))
+    local warning = self.view:describe().warning
+    if warning and warning ~= self.view_warning then
+      output.say("%s", warning)
+    end
+    self.view_warning = warning
   end
 end
 
@@ -89,12 +101,16 @@ end
 ---the pose of a smoothed camera depends on all the frames before.
 function Loop:run_at_full_speed()
   local session, folder = self.session, self.options.frames
+  local wav <close> = self.options.wav and require("nadir.window.wav_writer").open(self.options.wav)
   local total_seconds, ticks = self.seconds_left, 0
   while self:should_continue() and session:tick() do
     ticks = ticks + 1
     self.seconds_left = total_seconds - session.play.time
     if self.view then
       self:frame(session.play.world.dt, 1, folder ~= nil)
+    end
+    if wav then
+      wav:add_tick(session.play, self.view ~= nil)
     end
     if self.view and folder then
       local made, cause = system.make_folder(folder)
@@ -159,6 +175,15 @@ function Loop:end_frame()
   system.sleep(self.frame_start + 1 / frame_rate - system.clock())
 end
 
+---Brings the sound up to date with the last tick, and with any pause or change of speed.
+function Loop:play_sound()
+  local tools = self.tools
+  if tools and self.speakers then
+    local is_stopped = tools.time_control.paused or tools.scrubber.is_scrubbing
+    self.speakers:update(self.session, is_stopped and 0 or tools.time_control.speed)
+  end
+end
+
 ---Shows frames until the next tick is due.
 ---@return boolean is_due false if the user has closed the window or pressed Ctrl-C
 function Loop:await_tick()
@@ -172,11 +197,13 @@ function Loop:await_tick()
   end
   while self.accumulator < 1 - TICK_TOLERANCE do
     self:end_frame()
+    self:play_sound()
     if not self:begin_frame() or host.is_interrupted() then
       self.is_closed = true
       return false
     end
   end
+  self:play_sound()
   self.accumulator = self.accumulator - 1
   return true
 end
@@ -210,8 +237,9 @@ function Loop:run(seconds)
   end
 end
 
----Closing a loop closes its view.
+---Closing a loop closes its view and its speakers.
 function Loop:__close()
+  local _ <close> = self.speakers
   local _ <close> = self.view
 end
 
@@ -231,10 +259,14 @@ function Loop:open_view()
     return failure
   end
   self.view = view
+  local screen = view:describe()
+  native.set_draw_screen(self.draw, screen.width, screen.height)
   if has_window then
     -- The tools are loaded here so that a headless run starts sooner.
     local ToolPanels = require "nadir.window.tool_panels"
     self.tools = ToolPanels.new(self.session, view, options, shader_folder)
+    local is_muted = options.mute or (os.getenv "NADIR_MUTE" or "") ~= ""
+    self.speakers = not is_muted and require("nadir.window.speakers").new() or nil
   end
 end
 

@@ -103,9 +103,7 @@ function Profiler:draw(draw, tools)
     self.rows = self:summarise(tools)
     self:start_period()
   end
-  local left = tools.screen.width - panel.MARGIN - panel.table_width(COLUMN_WIDTHS)
-  local top = panel.align_bottom(tools:usable_bottom(), self.rows)
-  panel.table(draw, left, top, COLUMN_WIDTHS, self.rows)
+  panel.corner_table(draw, "right", tools:usable_bottom(), COLUMN_WIDTHS, self.rows)
 end
 
 return Profiler

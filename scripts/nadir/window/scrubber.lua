@@ -170,9 +170,11 @@ end
 function Scrubber:draw_timeline(draw)
   local history, screen = self:history(), self.tools.screen
   local first = history:first()
-  local width = math.min(MAX_TIMELINE_WIDTH, screen.width - 2 * panel.MARGIN)
+  local scale = panel.scale(screen)
+  local padding, size = panel.PADDING * scale, panel.TEXT_SIZE * scale
+  local width = math.min(MAX_TIMELINE_WIDTH, screen.width - 2 * (panel.MARGIN * scale + padding))
   local left = (screen.width - width) / 2
-  local top = self.tools:usable_bottom() - 92
+  local top = self.tools:usable_bottom() - 92 * scale
   local function width_until(tick)
     return width * (tick - first) / (history.last - first)
   end
@@ -184,12 +186,14 @@ function Scrubber:draw_timeline(draw)
     caption = caption .. " (all that a level this heavy can keep)"
   end
   local ghost_tick = self.ghost and self.ghost.tick or 0
-  panel.box(draw, left - 10, top - 8, width + 20, 84)
-  draw:text(caption, left, top)
-  panel.box(draw, left, top + 27, width, 10, OLD_PATH_COLOR, 1)
-  panel.box(draw, left, top + 27, width_until(ghost_tick), 10, NEW_PATH_COLOR, 1)
-  panel.box(draw, left, top + 27, width_until(history.now), 10, panel.DIM, 1)
-  draw:text("Save or tune: ghost    Enter: same input    F6: take over", left, top + 45, panel.DIM)
+  local bar_top, hint =
+    top + 27 * scale, "Save or tune: ghost    Enter: same input    F6: take over"
+  panel.box(draw, left - padding, top - 8 * scale, width + 2 * padding, 84 * scale)
+  panel.text(draw, caption, width, { x = left, y = top, size = size })
+  panel.box(draw, left, bar_top, width, padding, OLD_PATH_COLOR)
+  panel.box(draw, left, bar_top, width_until(ghost_tick), padding, NEW_PATH_COLOR)
+  panel.box(draw, left, bar_top, width_until(history.now), padding, panel.DIM)
+  panel.text(draw, hint, width, { x = left, y = top + 45 * scale, size = size, color = panel.DIM })
 end
 
 ---Draws the timeline and the ghost's paths, if the play has been rewound.

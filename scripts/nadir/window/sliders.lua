@@ -16,7 +16,8 @@ local tuning_file = require "nadir.tuning.tuning_file"
 local Sliders = {}
 Sliders.__index = Sliders
 
-local WIDTH, ROW_HEIGHT = 340, 28 -- In UI units.
+local WIDTH, ROW_HEIGHT = 340, 28 -- In UI units, at full size.
+local INSET, VALUE_WIDTH = 6, 84 -- From a slider's ends to its text, and the room for its value.
 local TRACK_COLOR = "#2a3140"
 local DEFAULT_VALUE_COLOR = "#35608f"
 local CHANGED_VALUE_COLOR = "#9a6a1c"
@@ -92,13 +93,16 @@ end
 ---Fits the panel to the screen, and keeps the scroll position in range.
 ---@return number left the x of the sliders' left edge
 ---@return integer rows how many sliders are in view
+---@return number scale
 function Sliders:layout()
   local tools = self.tools
   local count = #tools.session.play.modules.tunable_names
-  local rows_that_fit = math.floor((tools:usable_bottom() - 2 * panel.MARGIN) / ROW_HEIGHT) - 2
+  local scale = panel.scale(tools.screen)
+  local rows_that_fit = math.floor((tools:usable_bottom() / scale - 2 * panel.MARGIN) / ROW_HEIGHT)
+    - 2
   local rows = math.min(count, math.max(rows_that_fit, 1))
   self.scroll = math.min(math.max(self.scroll, 0), count - rows)
-  return tools.screen.width - panel.MARGIN - WIDTH, rows
+  return tools.screen.width - (panel.MARGIN + WIDTH) * scale, rows, scale
 end
 
 ---Saves the tunables that have been changed.
@@ -120,9 +124,10 @@ end
 ---@return boolean handled false if the cursor is not over the panel
 function Sliders:press(control, value)
   local tools = self.tools
-  local left, rows = self:layout()
-  local row = math.floor((tools.pointer_y - panel.MARGIN) / ROW_HEIGHT)
-  if tools.pointer_x < left or tools.pointer_x > left + WIDTH or row < 0 or row > rows + 1 then
+  local left, rows, scale = self:layout()
+  local x = (tools.pointer.x - left) / scale
+  local row = math.floor((tools.pointer.y / scale - panel.MARGIN) / ROW_HEIGHT)
+  if x < 0 or x > WIDTH or row < 0 or row > rows + 1 then
     return false
   end
   if control == "mouse_wheel" then
@@ -145,8 +150,8 @@ function Sliders:update()
   local tools = self.tools
   local tunable = self.dragged_name and tools.session.play.modules.tunables[self.dragged_name]
   if tunable and tools:can_change_play() then
-    local left = self:layout()
-    local value = value_at(tunable, clamp((tools.pointer_x - left) / WIDTH, 0, 1))
+    local left, _, scale = self:layout()
+    local value = value_at(tunable, clamp((tools.pointer.x - left) / (WIDTH * scale), 0, 1))
     if value ~= self.dragged_value then
       self.dragged_value = value
       tools.session:edit("tune", tunable.name, value)
@@ -165,29 +170,56 @@ end
 ---@param value nadir.internal.TuningValue
 ---@param left number
 ---@param top number
-local function draw_slider(draw, tunable, value, left, top)
-  local height = ROW_HEIGHT - 3
+---@param scale number
+local function draw_slider(draw, tunable, value, left, top, scale)
+  local width, height, inset = WIDTH * scale, (ROW_HEIGHT - 3) * scale, INSET * scale
+  local y, size, value_width = top + height / 2, panel.TEXT_SIZE * scale, VALUE_WIDTH * scale
   local color = value == tunable.default and DEFAULT_VALUE_COLOR or CHANGED_VALUE_COLOR
   local value_text = type(value) == "number" and ("%g"):format(value) or tostring(value)
-  panel.box(draw, left, top, WIDTH, height, TRACK_COLOR, 1)
-  panel.box(draw, left, top, WIDTH * fraction_at(tunable, value), height, color, 1)
-  draw:text(tunable.name, left + 6, top + 2)
-  draw:text(value_text, left + WIDTH - 84, top + 2)
+  panel.box(draw, left, top, width, height, TRACK_COLOR)
+  panel.box(draw, left, top, width * fraction_at(tunable, value), height, color)
+  local name_fields = { x = left + inset, y = y, anchor = "left", size = size }
+  local value_fields = { x = left + width - inset, y = y, anchor = "right", size = size }
+  panel.text(draw, tunable.name, width - value_width - 3 * inset, name_fields)
+  panel.text(draw, value_text, value_width, value_fields)
 end
 
 ---@param draw nadir.Draw
 function Sliders:draw(draw)
   local modules = self.tools.session.play.modules
-  local left, rows = self:layout()
-  local top = panel.MARGIN
-  panel.box(draw, left - 6, top - 4, WIDTH + 12, (rows + 2) * ROW_HEIGHT + 6)
-  draw:text("Drag: tune    Right click: default", left + 6, top + 2, panel.DIM)
+  local left, rows, scale = self:layout()
+  local top, inset, row_height = panel.MARGIN * scale, INSET * scale, ROW_HEIGHT * scale
+  local function add_line(row, text, color)
+    local fields = { x = left + inset, y = top + row * row_height + 2 * scale, color = color }
+    fields.size = panel.TEXT_SIZE * scale
+    panel.text(draw, text, WIDTH * scale - 2 * inset, fields)
+  end
+  panel.box(
+    draw,
+    left - inset,
+    top - inset,
+    WIDTH * scale + 2 * inset,
+    (rows + 2) * row_height + inset
+  )
+  add_line(0, "Drag: tune    Right click: default", panel.DIM)
   for row = 1, rows do
     local tunable = modules.tunables[modules.tunable_names[self.scroll + row]]
-    draw_slider(draw, tunable, tunables.value(modules, tunable), left, top + row * ROW_HEIGHT)
+    draw_slider(
+      draw,
+      tunable,
+      tunables.value(modules, tunable),
+      left,
+      top + row * row_height,
+      scale
+    )
   end
+  local hidden = #modules.tunable_names - rows
   local footer = rows > 0 and "Click here to save" or "No script has called nadir.tune"
-  draw:text(footer, left + 6, top + (rows + 1) * ROW_HEIGHT + 2, panel.BRIGHT)
+  add_line(
+    rows + 1,
+    hidden > 0 and ("%s    Wheel: %d more"):format(footer, hidden) or footer,
+    panel.BRIGHT
+  )
 end
 
 return Sliders

@@ -6,6 +6,7 @@ local FreeCamera = require "nadir.window.free_camera"
 local GamepadMappings = require "nadir.window.gamepad_mappings"
 local Gamepads = require "nadir.input.gamepads"
 local Inspector = require "nadir.window.inspector"
+local Pointer = require "nadir.window.pointer"
 local Profiler = require "nadir.window.profile"
 local ScenarioExport = require "nadir.window.scenario_export"
 local Scrubber = require "nadir.window.scrubber"
@@ -30,8 +31,7 @@ local watch_shaders = require "nadir.window.shaders"
 ---@field held table<string, boolean> whether each key and mouse button is held down
 ---@field tapped table<string, true> the keys pressed in this frame that were not a tool's shortcut
 ---@field visible table<string, boolean> whether each panel and debug view is turned on, by name
----@field pointer_x number the cursor's position, in UI units from the top left corner
----@field pointer_y number
+---@field pointer nadir.internal.Pointer
 ---@field gamepads nadir.internal.Gamepads
 ---@field gamepad_mappings nadir.internal.GamepadMappings
 ---@field time_control nadir.internal.TimeControl
@@ -67,8 +67,7 @@ function ToolPanels.new(session, view, options, shader_folder)
     held = {},
     tapped = {},
     visible = {},
-    pointer_x = 0,
-    pointer_y = 0,
+    pointer = Pointer.new(),
     gamepads = Gamepads.new(),
     time_control = TimeControl.new(),
     poll_shaders = watch_shaders(view, shader_folder),
@@ -284,35 +283,41 @@ function ToolPanels:tick()
   if not self:is_world_still() then
     self.inspector:move_body "drag"
   end
+  local play_input = self.session.play.input
+  if self:can_change_play() then
+    self.pointer:deliver(play_input, self.screen)
+  end
+  play_input.menu_is_open = false
   if self.profiler then
     self.profiler:time_tick(self.session)
   else
     self.session:tick()
   end
-  self.gamepads:count_players(self.session.play.input)
+  self.gamepads:count_players(play_input)
 end
 
 ---Draws a line of text for each mode that is on, such as a pause, and the last message.
 ---@param draw nadir.Draw
 function ToolPanels:draw_status(draw)
   local session, export, message = self.session, self.export, self.message
-  local time_status = self.time_control:status_text()
-  if time_status then
-    draw:text(time_status, panel.BRIGHT)
-  end
+  local lines = { self.time_control:status_text() }
   -- A scenario's failure is shown as an alert instead.
-  if session.scenario_result and not session.scenario_failed then
-    draw:text(session.scenario_result, panel.BRIGHT)
-  end
-  if self.free_camera then
-    draw:text(FreeCamera.HELP, panel.BRIGHT)
-  end
+  lines[#lines + 1] = not session.scenario_failed and session.scenario_result or nil
+  lines[#lines + 1] = self.free_camera and FreeCamera.HELP
+  lines[#lines + 1] = debug_views.status_text(self.visible)
   if export then
     local percent = 100 * export.ticks_done / math.max(export.tick_count, 1)
-    draw:text(("Making a scenario: %.0f%%"):format(percent), panel.BRIGHT)
+    lines[#lines + 1] = ("Making a scenario: %.0f%%"):format(percent)
   end
   if message and system.clock() < message.expires_at then
-    draw:text(message.text, panel.BRIGHT)
+    lines[#lines + 1] = message.text
+  end
+  if lines[1] then
+    panel.notice(draw, table.concat(lines, "\n"), "top", panel.BRIGHT)
+  elseif
+    not (self.visible.sliders or self.visible.help or self.visible.console or self.profiler)
+  then
+    panel.notice(draw, "F1: keys", "top_right")
   end
 end
 
@@ -325,21 +330,27 @@ function ToolPanels:draw(draw, render_state)
     render_state.position = free_camera.position
     render_state.rotation = free_camera.rotation
     render_state.fov_deg = free_camera.fov_deg
+    render_state.viewports, render_state.viewer = nil, nil
   end
-  self:draw_status(draw)
-  debug_views.draw(draw, self.session.play.world, render_state.position, self.visible)
+  for _, view in ipairs(render_state.viewports or { render_state }) do
+    debug_views.draw(view.draw or draw, self.session.play.world, view.position, self.visible)
+  end
+  help.draw_hints(draw, self)
   self.inspector:draw(draw)
   self.scrubber:draw(draw)
   if self.profiler then
     self.profiler:draw(draw, self)
   end
-  help.draw(draw, self)
   if self.visible.console then
     self.console:draw(draw)
   end
   if self.visible.sliders then
     self.sliders:draw(draw)
   end
+  if self.visible.help then
+    help.draw(draw, self)
+  end
+  self:draw_status(draw)
 end
 
 ---Makes the window's title and mouse capture follow the level, and saves a screenshot if one was
@@ -350,9 +361,9 @@ function ToolPanels:end_frame()
     self.title = session:title()
     self.view:set_title(self.title)
   end
-  -- An error or a pause releases the mouse, so that the user can reach their editor.
+  -- An error, a pause or a menu releases the mouse, so that the user can point with it.
   local level_uses_mouse = session.play.input.reads_mouse
-    and not (session.run_error or session.play.world.paused)
+    and not (session.run_error or session.play.world.paused or session.play.input.menu_is_open)
   self.view:want_mouse(level_uses_mouse and self:can_change_play() and not self:needs_mouse())
   if self.wants_screenshot then
     local path = files.numbered("screenshot", ".png")
