@@ -33,17 +33,17 @@ static void set_flag(lua_State *L, const char *name, bool value) {
 static void push_property(lua_State *L, const nd_model_property *property) {
     luaL_checkstack(L, 3, "custom properties are nested too deeply");
     lua_Integer whole;
-    if (!property || property->kind == ND_PROPERTY_NULL) {
+    if (!property || property->kind == ND_JSON_NULL) {
         lua_pushnil(L);
-    } else if (property->kind == ND_PROPERTY_BOOLEAN) {
+    } else if (property->kind == ND_JSON_BOOLEAN) {
         lua_pushboolean(L, property->number != 0);
-    } else if (property->kind == ND_PROPERTY_STRING) {
+    } else if (property->kind == ND_JSON_STRING) {
         lua_pushstring(L, property->string);
-    } else if (property->kind != ND_PROPERTY_NUMBER) {
+    } else if (property->kind != ND_JSON_NUMBER) {
         lua_newtable(L);
         for (uint32_t i = 0; i < property->count; i++) {
             push_property(L, &property->items[i]);
-            if (property->kind == ND_PROPERTY_OBJECT) {
+            if (property->kind == ND_JSON_OBJECT) {
                 lua_setfield(L, -2, property->items[i].key);
             } else {
                 lua_rawseti(L, -2, (lua_Integer)i + 1);

@@ -127,16 +127,16 @@ bool nd_json_floats(nd_model_builder *builder, const cJSON *object, const char *
 static void copy_property(nd_model_builder *builder, const cJSON *value, nd_model_property *copy) {
     copy->key = value->string ? nd_keep_string(builder, value->string) : NULL;
     if (value->type == cJSON_True || value->type == cJSON_False) {
-        copy->kind = ND_PROPERTY_BOOLEAN;
+        copy->kind = ND_JSON_BOOLEAN;
         copy->number = value->type == cJSON_True;
     } else if (value->type == cJSON_Number && isfinite(value->valuedouble)) {
-        copy->kind = ND_PROPERTY_NUMBER;
+        copy->kind = ND_JSON_NUMBER;
         copy->number = value->valuedouble;
     } else if (value->type == cJSON_String) {
-        copy->kind = ND_PROPERTY_STRING;
+        copy->kind = ND_JSON_STRING;
         copy->string = nd_keep_string(builder, value->valuestring);
     } else if (value->type == cJSON_Array || value->type == cJSON_Object) {
-        copy->kind = value->type == cJSON_Array ? ND_PROPERTY_LIST : ND_PROPERTY_OBJECT;
+        copy->kind = value->type == cJSON_Array ? ND_JSON_LIST : ND_JSON_OBJECT;
         copy->count = nd_json_count(value->child);
         nd_model_property *items = nd_keep(builder, copy->count, sizeof *items);
         copy->items = items;

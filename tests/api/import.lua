@@ -59,6 +59,7 @@ t.cases("a cube loads as a mesh and as a hull", {
     "a.obj",
     (OBJ:gsub("\nv ([^\n]*)", "\n \tv\t%1 0.5 0.5 0.5 # red")),
   },
+  ["obj with a weight after each vertex"] = { "a.obj", (OBJ:gsub("\nv [^\n]*", "%0 2")) },
   ["obj with relative indices"] = {
     "a.obj",
     (OBJ:gsub("(%d)/1/1", function(index)
@@ -106,6 +107,7 @@ t.cases("the error for a bad file gives its path and the cause", {
   ["obj, UTF-16"] = { "a.obj", "\255\254" .. OBJ:gsub(".", "%0\0"), "UTF-16" },
   ["stl, NaN"] = { "a.stl", STL:gsub("vertex 1.0+e%+00", "vertex NaN", 1), "not a finite number" },
   ["stl, commas"] = { "a.stl", STL:gsub("%.", ","), "decimal comma" },
+  ["stl, quad"] = { "a.stl", STL:gsub("endloop", "vertex 0 0 0 endloop", 1), "has 4 vertices" },
   ["stl, cut"] = { "a.stl", STL:match "^.*endfacet\n", "cut off" },
   ["binary stl, NaN"] = { "a.stl", overwrite(BINARY_STL, 100, NAN), "NaN" },
   ["binary stl, cut"] = { "a.stl", BINARY_STL:sub(1, -51), "cut off" },

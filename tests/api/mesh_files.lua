@@ -99,4 +99,34 @@ function mesh_files.glb(document, buffer)
     .. buffer
 end
 
+local COMPONENT_TYPES = { b = 5120, B = 5121, h = 5122, H = 5123, I4 = 5125, f = 5126 }
+local WIDTHS = { SCALAR = 1, VEC2 = 2, VEC3 = 3, VEC4 = 4, MAT4 = 16 }
+
+-- Returns a GLB file with any contents. Each of `arrays` is { format, type, numbers }, where the
+-- format is that of `string.pack`. It becomes an accessor and a buffer view of the same index, and
+-- its named fields are added to the accessor. The scene's roots are `document.roots`, or node 0.
+function mesh_files.custom(document, arrays)
+  local buffer, fields = "", { asset = { version = "2.0" }, accessors = {}, bufferViews = {} }
+  for i, array in ipairs(arrays) do
+    local bytes = ("<" .. array[1]:rep(#array[3])):pack(table.unpack(array[3]))
+    local accessor = { bufferView = i - 1, componentType = COMPONENT_TYPES[array[1]] }
+    accessor.type, accessor.count = array[2], #array[3] // WIDTHS[array[2]]
+    for key, value in pairs(array) do
+      accessor[key] = type(key) == "string" and value or nil
+    end
+    fields.accessors[i] = accessor
+    fields.bufferViews[i] = { buffer = 0, byteOffset = #buffer, byteLength = #bytes }
+    buffer = buffer .. bytes .. ("\0"):rep(-#bytes % 4)
+  end
+  fields.buffers, fields.scenes =
+    { { byteLength = #buffer } }, { { nodes = document.roots or { 0 } } }
+  for key, value in pairs(document) do
+    fields[key] = value
+  end
+  return mesh_files.glb(json(fields), buffer)
+end
+
+-- A square of 2 m in the plane y = 0 that faces up, as the positions of two triangles.
+mesh_files.SQUARE = { "f", "VEC3", { -1, 0, -1, -1, 0, 1, 1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0, -1 } }
+
 return mesh_files

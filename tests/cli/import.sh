@@ -70,14 +70,18 @@ END
     cmp out expected || fail "the replay's output differs from the run's"
 }
 
-test_assimp_is_loaded_only_when_it_is_needed() {
+test_the_parsers_are_loaded_only_when_they_are_needed() {
     write_ground 1
     cat >level.lua <<'END'
-local function is_loaded() return io.open("/proc/self/maps"):read("a"):find "libassimp" ~= nil end
-return { build = function() io.write(tostring(is_loaded()), " ") require("nadir").load_mesh "ground.obj" print(is_loaded()) end }
+local function has(name) return tostring(io.open("/proc/self/maps"):read("a"):find(name) ~= nil) end
+return { build = function()
+  io.write(has "libassimp", " ")
+  require("nadir").load_mesh "ground.obj"
+  io.write(has "libassimp", " ", has "libcjson", " ", has "libb64", "\n")
+end }
 END
     nadir 0 run level.lua --headless --seconds 0 --trusted
-    holds out '^false true$'
+    holds out '^false true false false$'
 }
 
 run_tests

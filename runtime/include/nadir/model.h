@@ -32,18 +32,18 @@ typedef struct nd_model_matrix {
     float m[16];
 } nd_model_matrix;
 
-typedef enum nd_property_kind {
-    ND_PROPERTY_NULL,
-    ND_PROPERTY_BOOLEAN,
-    ND_PROPERTY_NUMBER,
-    ND_PROPERTY_STRING,
-    ND_PROPERTY_LIST,
-    ND_PROPERTY_OBJECT,
-} nd_property_kind;
+typedef enum nd_json_kind {
+    ND_JSON_NULL,
+    ND_JSON_BOOLEAN,
+    ND_JSON_NUMBER,
+    ND_JSON_STRING,
+    ND_JSON_LIST,
+    ND_JSON_OBJECT,
+} nd_json_kind;
 
 // A custom property, from glTF's "extras". It is a JSON value.
 typedef struct nd_model_property {
-    nd_property_kind kind;
+    nd_json_kind kind;
     const char *key;                       // Its name in its object, or NULL in a list.
     double number;                         // A number's value, or 0 or 1 for a boolean.
     const char *string;                    // A string's value.

@@ -94,68 +94,6 @@ function import.load_heightfield(modules, name, options)
   return shape or check.fail(where, "%s: %s", path, failure)
 end
 
----@param node nadir.internal.Node
----@param scale nadir.Vec3
----@return nadir.Quat
-local function rotation_of(node, scale)
-  local forward, up = -node.back * scale, node.up * scale
-  return forward:cross(up):length() > 0 and core.quat.look(forward, up) or core.quat.identity
-end
-
-local vec3, quat, ORIGIN = core.vec3, core.quat, core.vec3(0, 0, 0)
-local body_data = require "nadir.sim.body_data"
-local SCENE_OPTIONS =
-  { scale = MeshFile.SCALE, position = "vec3 or table", rotation = "quat", body = "table" }
-
----@param modules nadir.internal.ModuleSet
----@param world any
----@param name any
----@param options any
----@return table scene
-function import.load_scene(modules, world, name, options)
-  local where = "load_scene"
-  check.type(where, "the first argument", world, "world")
-  options = options == nil and {} or options
-  check.fields(where, options, SCENE_OPTIONS)
-  native.check_body_fields(options.body or {})
-  for _, field in ipairs { "shape", "position", "rotation" } do
-    if options.body and options.body[field] ~= nil then
-      check.fail(where, "body takes no %s, as each node has its own", field)
-    end
-  end
-  local scale, cached =
-    MeshFile.read_scale(where, options.scale or 1), MeshFile.load(modules, where, name)
-  local origin, turn = vec3(options.position or ORIGIN), options.rotation or quat.identity
-  local scene, bodies, all_dropped = { bodies = {}, spawns = {} }, {}, 0
-  for i, node in ipairs(cached.nodes) do
-    local position = origin + turn * (node.position * scale)
-    if node.parts then
-      local shape, dropped =
-        cached:shape { key = tostring(i), nodes = { node }, origin = node.position, scale = scale }
-      if not shape and not dropped:find "has any area" then
-        check.fail(where, "%s: %s: %s", cached.path, node.name or "a node", dropped)
-      end
-      all_dropped = all_dropped + (shape and dropped or #node.parts[1].corners // 36)
-      local fields = { type = "static", name = node.name, color = node.color }
-      bodies[#bodies + 1] = shape
-        and check.merge(
-          check.merge(fields, options.body),
-          { shape = shape, position = position, rotation = turn }
-        )
-    elseif node.is_empty and node.name then
-      local spawn =
-        { name = node.name, position = position, rotation = turn * rotation_of(node, scale) }
-      scene.spawns[#scene.spawns + 1], scene.spawns[node.name] =
-        spawn, scene.spawns[node.name] or spawn
-    end
-  end
-  cached:warn(all_dropped)
-  for i, fields in ipairs(bodies) do
-    fields.data = body_data.merge(fields.data) -- Each body gets its own copy.
-    scene.bodies[i] = world:body(fields)
-    scene.bodies[fields.name or i] = scene.bodies[fields.name or i] or scene.bodies[i]
-  end
-  return scene
-end
+import.load_scene = require "nadir.scenery.scene"
 
 return import
