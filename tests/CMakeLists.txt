@@ -53,6 +53,7 @@ if(NOT NADIR_SCRIPTS)
     return()
 endif()
 
+add_c_test(unit model nadir_assets)
 target_link_libraries(test_memory PRIVATE nadir_assets)
 target_compile_definitions(test_memory PRIVATE TEST_IMPORT)
 pkg_check_modules(MPFR IMPORTED_TARGET mpfr)
