@@ -107,7 +107,8 @@ bool nd_is_playing(const nd_playback *playback, const nd_motion *motion) {
     }
     const nd_motion *newest = &playback->stack[playback->count - 1].motion;
     bool same = has_same_clips(newest, motion) && newest->speed == motion->speed &&
-                newest->ground_speed == motion->ground_speed && newest->loop == motion->loop;
+                newest->ground_speed == motion->ground_speed && newest->loop == motion->loop &&
+                newest->is_fallback == motion->is_fallback;
     for (uint32_t i = 0; same && i < motion->point_count; i++) {
         same = newest->points[i].ground_speed == motion->points[i].ground_speed;
     }
@@ -150,11 +151,13 @@ void nd_play_motion(nd_playback *playback, const nd_model *model, const nd_motio
         return;
     }
     make_room(playback, now);
+    // A model starts in its first fallback, and not in a fade from the rest pose.
+    float fade = motion->is_fallback && !newest ? 0 : motion->fade;
     bool from_end = motion->speed < 0 && !motion->loop && motion->point_count > 0;
     playback->stack[playback->count++] = (nd_playing){
         .motion = *motion,
         .fade_start = now,
-        .fade = motion->fade,
+        .fade = fade,
         .change_time = now,
         .clip_time = from_end ? duration_of(motion, model, 0) : 0,
         .phase = from_end,
@@ -198,6 +201,14 @@ nd_playback_status nd_describe_playback(const nd_playback *playback, const nd_mo
     // A clip's times are floats, so its end is reached once the time rounds to it.
     bool at_end = motion->speed < 0 ? time <= 0 : (float)time >= duration_of(motion, model, point);
     return (nd_playback_status){motion->points[point].clip, time, at_end && !motion->loop};
+}
+
+bool nd_fallback_must_wait(const nd_playback *playback, const nd_model *model, double now) {
+    if (playback->count == 0 || playback->stack[playback->count - 1].motion.is_fallback) {
+        return false;
+    }
+    nd_playback_status status = nd_describe_playback(playback, model, now);
+    return status.clip != ND_MODEL_NONE && !status.finished;
 }
 
 static void sample_point(const nd_playing *playing, const nd_model *model, uint32_t point,

@@ -27,6 +27,7 @@ typedef struct nd_motion {
     float ground_speed; // For a blend, in m/s.
     float fade;         // How long the motion takes to fade in, or to follow a new ground speed.
     bool loop;
+    bool is_fallback; // Whether it waits for any other motion to finish, or to be stopped.
 } nd_motion;
 
 // A motion that has been started.
@@ -63,6 +64,9 @@ void nd_seek_motion(nd_playback *playback, const nd_model *model, double clip_ti
 
 // Whether nd_play_motion would change nothing.
 bool nd_is_playing(const nd_playback *playback, const nd_motion *motion);
+
+// Whether a fallback must wait, since the newest motion is not one and has not finished.
+bool nd_fallback_must_wait(const nd_playback *playback, const nd_model *model, double now);
 
 nd_playback_status nd_describe_playback(const nd_playback *playback, const nd_model *model,
                                         double now);

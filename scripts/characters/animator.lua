@@ -1,5 +1,5 @@
 -- Picks a character's clips from its state: idle, walk, run, jump, fall, crouch, swim and sit.
--- In each tick: animator.update(memory, character). The shipped classes do that themselves.
+-- In each tick: animator.update(character). The shipped classes do that themselves.
 
 local clip_names = require "characters.clip_names"
 local nadir = require "nadir"
@@ -9,11 +9,6 @@ local nadir = require "nadir"
 ---@field speeds table<string, number>? the speed in m/s at which a role's feet do not slide
 ---@field fade number? the seconds that a change of clip takes
 
----What is kept for each character from tick to tick. It starts as an empty table.
----@class characters.AnimatorMemory
----@field airborne string? the role that is playing, while the character is in the air
----@field playing string? the clip that this module last left playing
-
 ---What is worked out once from a model and the options.
 ---@class characters.AnimatorSetup
 ---@field model nadir.Model
@@ -21,7 +16,7 @@ local nadir = require "nadir"
 ---@field clips table<string, string|false> by role, and also by each clip's own name
 ---@field speeds table<string, number> by role
 ---@field blends table<string, table<string, number>|false> by posture
----@field call nadir.AnimateOptions reused in each tick
+---@field call nadir.AnimateOptions reused in each tick, so that no garbage is made
 
 local animator = {}
 
@@ -91,89 +86,68 @@ local function prepare(character, model, options)
     clips = clips,
     speeds = speeds,
     blends = blends,
-    call = {},
+    call = { fade = options.fade or FADE, fallback = true },
   }
 end
 
----Returns the role to play if the character is in the air, and otherwise nil.
+---Returns the role to play while the character is in the air, if any.
 ---@param character nadir.Character
 ---@param clips table<string, string|false>
----@param before string? the result in the last tick
 ---@return string?
-local function choose_in_air(character, clips, before)
-  if character.grounded or character.swimming == true then
-    return nil
-  end
+local function choose_in_air(character, clips)
   local rise = (character.velocity - character.ground_velocity):dot(character.up)
   if character.flying or rise < -AIR_SPEED then
     return clips.fall and "fall" or "jump"
   elseif rise > AIR_SPEED then
     return clips.jump and "jump" or "fall"
   end
-  return before
+  local playing = character.body:animation()
+  return playing == clips.jump and "jump" or playing == clips.fall and "fall" or nil
 end
 
----Returns what to play, and how fast.
+---Returns what to play, and its role if it is one clip.
 ---@param character nadir.Character
 ---@param setup characters.AnimatorSetup
----@param role string? what to play in place of the posture's blend, if the model has it
+---@param action string?
 ---@return string|table<string, number>|false|nil motion
----@return number pace
-local function choose(character, setup, role)
-  local clips, blends = setup.clips, setup.blends
-  if nadir.type(character.seat) == "body" then
-    return clips.sit or clips.idle, 1
-  elseif role and clips[role] then
-    local speed = setup.speeds[role]
-    return clips[role],
-      speed and (character.velocity - character.ground_velocity):length() / speed or 1
+---@return string? role
+local function choose(character, setup, action)
+  local clips, blends, is_grounded = setup.clips, setup.blends, character.grounded
+  if not is_grounded and nadir.type(character.seat) == "body" then
+    return clips.sit or clips.idle, "sit"
+  elseif action and clips[action] then
+    return clips[action], action
+  elseif not is_grounded and character.swimming == true then
+    return blends.swimming or blends.standing
   end
-  local blend = character.swimming == true and blends.swimming
-    or character.crouching and blends.crouching
-    or blends.standing
-  return blend, 1
+  local role = not is_grounded and choose_in_air(character, clips)
+  if role and clips[role] then
+    return clips[role], role
+  end
+  return character.crouching and blends.crouching or blends.standing
 end
 
 ---Plays the clip that suits the character's state. It does nothing if the character has no model.
 ---If a script has started a clip of its own, this waits until that ends or is stopped.
----@param memory characters.AnimatorMemory
 ---@param character nadir.Character
 ---@param options characters.AnimatorOptions?
 ---@param action string? a role or a clip to play in place of the usual, if the model has it
-function animator.update(memory, character, options, action)
-  local body = character.body
+function animator.update(character, options, action)
+  local body, setup = character.body, setups[character]
   local model = body.visual --[[@as nadir.Model]]
-  if nadir.type(model) ~= "model" then
-    return
-  end
-  local playing, _, finished = body:animation()
-  if playing and playing ~= memory.playing and not finished then
-    return
-  end
-  local setup = setups[character]
   options = options or NO_OPTIONS
   if not setup or setup.model ~= model or setup.options ~= options then
+    if nadir.type(model) ~= "model" then
+      return
+    end
     setup = prepare(character, model, options)
     setups[character] = setup
   end
-
-  local clips, call = setup.clips, setup.call
-  memory.airborne = choose_in_air(character, clips, memory.airborne)
-  local motion, pace = choose(character, setup, clips[action] and action or memory.airborne)
-  call.speed, call.loop = pace, motion ~= clips.jump
-  call.fade = (playing or memory.playing) and (options.fade or FADE) or 0
+  local motion, role = choose(character, setup, action)
+  local call, clip_speed = setup.call, setup.speeds[role]
+  call.speed = clip_speed and (character.velocity - character.ground_velocity):length() / clip_speed
+  call.loop = role ~= "jump"
   body:animate(motion or nil, call)
-  memory.playing = body:animation()
-end
-
----Calls `update` for an instance of a class, with the options in its `animations`, if any.
----@param self nadir.Character
----@param action string?
-function animator.step(self, action)
-  if self.body.visual then
-    self.animator_memory = self.animator_memory or {}
-    animator.update(self.animator_memory, self, self.animations, action)
-  end
 end
 
 return animator

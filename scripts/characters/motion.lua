@@ -75,4 +75,17 @@ function motion.hold(self, tick, velocity)
   tick.controls.move, tick.speed = velocity:normalized(self.forward), velocity:length()
 end
 
+local animator ---@type table? loaded only once a character has a visual, which keeps start-up quick
+
+---Plays the clip that suits the character's state, if it has a model. A class or an instance may
+---give the animator's options as `animations`.
+---@param self nadir.Character
+---@param move string? the name of the running move
+function motion.animate(self, move)
+  if self.body.visual then
+    animator = animator or require "characters.animator"
+    animator.update(self, self.animations, move)
+  end
+end
+
 return motion

@@ -5,7 +5,6 @@
 -- jumps as usual, and each move in turn is asked whether it starts. If the character's model has a
 -- clip with the move's name, that plays during the move.
 
-local animator = require "characters.animator"
 local motion = require "characters.motion"
 local steering = require "characters.steering"
 
@@ -165,7 +164,7 @@ function move_set.combine(list, fields)
       move_set.stop(self)
     end
     if self.valid then
-      animator.step(self, self.move)
+      motion.animate(self, self.move)
     end
   end
   return class

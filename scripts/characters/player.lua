@@ -1,7 +1,6 @@
 -- A character that the player moves with the default actions, relative to the camera.
 -- In `build`: state.player = world:spawn("characters.player", { player = true })
 
-local animator = require "characters.animator"
 local motion = require "characters.motion"
 local nadir = require "nadir"
 local steering = require "characters.steering"
@@ -16,7 +15,7 @@ local Player = nadir.character {
   end,
 
   step = function(self, dt, input)
-    animator.step(self)
+    motion.animate(self)
     if not self.player or motion.is_seated(self) then
       return
     end

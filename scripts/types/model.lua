@@ -42,6 +42,8 @@ function nadir.load_model(path, options) end
 ---For a blend: the speed in m/s that picks its clips. By default, the body's present speed or, for
 ---a character, its speed over the ground.
 ---@field ground_speed number?
+---With true, the call does nothing while a clip that was started without this is still playing.
+---@field fallback boolean?
 
 ---The fields of `pose_node`. A rotation turns a node away from its rest pose, in the body's axes.
 ---@class (exact) nadir.NodePoseFields

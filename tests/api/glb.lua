@@ -20,7 +20,8 @@ function Writer:add(list, entry)
   return #self.document[list] - 1
 end
 
--- Stores a flat list of numbers, and returns the accessor's index. `format` is "f" by default.
+-- Stores a flat list of numbers, unless the file has it already, and returns the accessor's index.
+-- `format` is "f" by default.
 function Writer:accessor(kind, numbers, format, is_normalized)
   format = format or "f"
   local width, packed, low, high = WIDTHS[kind], {}, {}, {}
@@ -31,11 +32,15 @@ function Writer:accessor(kind, numbers, format, is_normalized)
     high[axis] = math.max(high[axis] or stored, stored)
   end
   local bytes = table.concat(packed)
+  local key = kind .. format .. bytes
+  if self.accessors[key] then
+    return self.accessors[key]
+  end
   local view =
     self:add("bufferViews", { buffer = 0, byteOffset = #self.bytes, byteLength = #bytes })
   self.bytes = self.bytes .. pad(bytes, "\0")
   local needs_range = format == "f" and width <= 3 -- glTF asks for it of positions and times.
-  return self:add("accessors", {
+  self.accessors[key] = self:add("accessors", {
     bufferView = view,
     componentType = COMPONENT_TYPES[format],
     normalized = is_normalized,
@@ -44,6 +49,7 @@ function Writer:accessor(kind, numbers, format, is_normalized)
     min = needs_range and low or nil,
     max = needs_range and high or nil,
   })
+  return self.accessors[key]
 end
 
 -- Adds a clip. Each channel is { node, path, times, values, interpolation }, where `times` is a
@@ -77,5 +83,5 @@ end
 -- Returns a writer for a new file.
 return function()
   local document = { asset = { version = "2.0", generator = "Nadir" }, scene = 0 }
-  return setmetatable({ document = document, bytes = "" }, Writer)
+  return setmetatable({ document = document, bytes = "", accessors = {} }, Writer)
 end

@@ -18,7 +18,7 @@ end
 
 -- Returns a world, a character on its floor, and a function that plays for some seconds.
 local function make_walker(model, options, rate)
-  local world, memory = nadir.world { rate = rate }, {}
+  local world = nadir.world { rate = rate }
   support.floor(world)
   local hero = world:character { visual = model or nadir.load_model "characters/hero.glb" }
   return world,
@@ -26,7 +26,7 @@ local function make_walker(model, options, rate)
     function(seconds, controls, each)
       hero:drive(controls or {})
       world:run(seconds, function()
-        animator.update(memory, hero, options)
+        animator.update(hero, options)
         return each and each()
       end)
       return (hero:animation())
@@ -44,7 +44,9 @@ t.cases("the helper follows the character's state", { 30, 240 }, function(_, rat
   local world, hero, run = make_walker(nil, nil, rate)
   local ahead = vec3(0, 0, -1)
   t.equal(run(0.5), "idle")
+  local snapshot = world:snapshot()
   t.equal(run(0.5, { move = ahead * 0.25 }), "walk")
+  world:restore(snapshot)
   t.equal(run(0.5, { move = ahead }), "run")
   t.equal(run(0.5, { move = ahead, sprint = true }), "sprint")
   t.equal(run(0.5, { move = ahead, crouch = true }), "crouch_walk")

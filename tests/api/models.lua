@@ -191,7 +191,7 @@ t.scenario("saving a model reloads it, and its clips and poses carry on by name"
   play:run(0.5)
   check_hands(play.state, 0.75, 3)
   play:rewind(0.65)
-  check_hands(play.state, 0.1, 1)
+  check_hands(play.state, 0.1, 3) -- A rewind keeps the newest files.
 end)
 
 t.scenario("a broken save names the file and loses nothing", function()

@@ -84,8 +84,11 @@ static nd_motion read_motion(lua_State *L, const script_body *body, bool is_char
     }
     if (!lua_isnil(L, OPTIONS)) {
         script_check_fields(
-            L, OPTIONS, (const char *[]){"speed", "loop", "fade", "time", "ground_speed", NULL});
+            L, OPTIONS,
+            (const char *[]){"speed", "loop", "fade", "time", "ground_speed", "fallback", NULL});
         motion.loop = !script_get_field(L, OPTIONS, "loop") || script_check_boolean(L, -1, "loop");
+        motion.is_fallback =
+            script_get_field(L, OPTIONS, "fallback") && script_check_boolean(L, -1, "fallback");
     }
     read_option(L, "speed", -MAX_OPTION, &motion.speed);
     read_option(L, "fade", 0, &motion.fade);
@@ -114,8 +117,12 @@ static int animate(lua_State *L) {
     if (!seeks && nd_is_playing(&current->playback, &motion)) {
         return 0;
     }
-    nd_animator *animator = script_edit_animator(L, ANIMATOR, 0);
     double now = nd_instant_of(body->owner->world, 1).time;
+    if (motion.is_fallback &&
+        nd_fallback_must_wait(&current->playback, current->placed.model, now)) {
+        return 0;
+    }
+    nd_animator *animator = script_edit_animator(L, ANIMATOR, 0);
     nd_play_motion(&animator->playback, animator->placed.model, &motion, now);
     if (seeks) {
         nd_seek_motion(&animator->playback, animator->placed.model, time, now);

@@ -20,36 +20,37 @@ local function to_byte(fraction)
   return math.floor(255 * fraction + 0.5)
 end
 
+-- `skin(point)` gives two bones, and the weight of the second.
+local function add_vertex(arrays, look, point, normal, skin)
+  local bone, other, weight = skin(point)
+  local share = to_byte(weight or 0)
+  append(arrays.positions, point:unpack())
+  append(arrays.normals, normal:unpack())
+  append(arrays.joints, share < 255 and bone.index or 0, share > 0 and other.index or 0, 0, 0)
+  append(arrays.weights, 255 - share, share, 0, 0)
+  for channel = 1, look.color and 4 or 0 do
+    append(arrays.colors, to_byte(look.color[channel] or 1))
+  end
+end
+
 -- Adds a closed surface. `rings` lists loops of points from the bottom up, each counter-clockwise
--- as seen from above. `skin(point)` gives two bones, and the weight of the second.
+-- as seen from above. The first and the last loop have shrunk to a point.
 local function add_surface(look, rings, skin)
   local arrays = primitives[look.material]
     or { positions = {}, normals = {}, colors = {}, joints = {}, weights = {}, indices = {} }
   primitives[look.material] = arrays
-  local first, sides = #arrays.positions // 3, #rings[1]
-  for row, ring in ipairs(rings) do
-    local below, above = rings[row - 1] or ring, rings[row + 1] or ring
+  local bottom, sides = #arrays.positions // 3, #rings[1]
+  add_vertex(arrays, look, rings[1][1], vec3(0, -1, 0), skin)
+  add_vertex(arrays, look, rings[#rings][1], vec3(0, 1, 0), skin)
+  for row = 2, #rings - 1 do
+    local ring, first = rings[row], #arrays.positions // 3
     for i, point in ipairs(ring) do
       local along = ring[i % sides + 1] - ring[(i - 2) % sides + 1]
-      local is_pole = row == 1 or row == #rings
-      local normal = is_pole and vec3(0, row == 1 and -1 or 1, 0)
-        or along:cross(above[i] - below[i]):normalized()
-      local bone, other, weight = skin(point)
-      local share = to_byte(weight or 0)
-      append(arrays.positions, point:unpack())
-      append(arrays.normals, normal:unpack())
-      append(arrays.joints, share < 255 and bone.index or 0, share > 0 and other.index or 0, 0, 0)
-      append(arrays.weights, 255 - share, share, 0, 0)
-      for channel = 1, look.color and 4 or 0 do
-        append(arrays.colors, to_byte(look.color[channel] or 1))
-      end
-      local a, b = first + (row - 1) * sides + i - 1, first + (row - 1) * sides + i % sides
-      if row > 1 and row < #rings then
-        append(arrays.indices, a, b, b + sides, a, b - sides, b)
-      end
-      if row > 1 and row < #rings - 1 then
-        append(arrays.indices, a, b + sides, a + sides)
-      end
+      local normal = along:cross(rings[row + 1][i] - rings[row - 1][i]):normalized()
+      add_vertex(arrays, look, point, normal, skin)
+      local a, b, is_last = first + i - 1, first + i % sides, row == #rings - 1
+      append(arrays.indices, a, row == 2 and bottom or a - sides, b)
+      append(arrays.indices, a, b, is_last and bottom + 1 or b + sides)
     end
   end
 end
