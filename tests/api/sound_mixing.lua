@@ -1,6 +1,5 @@
 -- What is heard: sound is rendered as --wav renders it, and measured.
 
-local Listener = require "nadir.sound.listener"
 local nadir = require "nadir"
 local t = require "nadir.test"
 local waves = require "sound_waves"
@@ -92,22 +91,33 @@ t.scenario("a sound moves with its body, at its offset, and stops with it", func
   t.equal(amplitude(right, 1.02), 0)
 end)
 
-t.scenario("with two cameras, a sound is heard from the nearer, and no louder for two", function()
-  local play = waves.play()
-  local source = play.world:sound(tone, { position = { 3, 0, 0 }, loop = true })
-  local cameras = {
-    { position = vec3(0, 0, 0), rotation = quat.identity },
-    { position = vec3(1000, 0, 0), rotation = quat.identity },
+t.scenario("in split screen, a sound is heard from the nearer camera, and only once", function()
+  local play = t.load {
+    world = { gravity = { 0, 0, 0 } },
+    split_screen = true,
+    camera = nadir.camera {
+      update = function(self, target)
+        self.position, self.rotation = target.position, quat.identity
+      end,
+    },
+    build = function(world, state)
+      state.players = {}
+      for i = 1, 2 do
+        state.players[i] = world:body { shape = nadir.sphere(0.01), position = { i * 1000, 0, 0 } }
+      end
+    end,
   }
-  local function gains()
-    local voice = Listener.new(1):voices(play, cameras, 1)[1]
-    return vec3(voice.left, voice.right, 0)
+  local source = play.world:sound(tone, { position = { 1003, 0, 0 }, loop = true })
+  local function check(expected_left, expected_right)
+    local left, right = waves.listen(play, 0.1)
+    t.near(amplitude(left, 0.05), expected_left, TOLERANCE, "the left")
+    t.near(amplitude(right, 0.05), expected_right, TOLERANCE, "the right")
   end
-  t.near(gains(), vec3(0, 1, 0), 1e-3)
-  source.position = { 990, 0, 0 }
-  t.near(gains(), vec3(0.5, 0, 0), 1e-3)
-  cameras[1] = cameras[2]
-  t.near(gains(), vec3(0.5, 0, 0), 1e-3)
+  check(0, 0.5)
+  source.position = { 1990, 0, 0 }
+  check(0.25, 0)
+  play.state.players[1].position = { 2000, 0.05, 0 }
+  check(0.25, 0)
 end)
 
 for _, rate in ipairs { 30, 60, 240 } do

@@ -36,7 +36,7 @@ local function play_voices(self, session, speed)
   local is_stopped = play.world.paused or session.run_error or session.scenario_result
   speed = is_stopped and 0 or speed * play.world.time_scale
   -- With one camera, the picture's is used, since that may be the free camera.
-  local cameras = play.cameras and play.cameras[2] and play.cameras or { session.render_state }
+  local cameras = play.cameras[2] and play.cameras or { session.render_state }
   self.mixer:set_voices(self.listener:voices(play, cameras, speed))
 end
 

@@ -73,7 +73,7 @@ function WavWriter:add_tick(play, has_frame)
     check_written(self.path, false, "a WAV file holds at most 6 hours")
   end
   local frames = math.floor(self.seconds * RATE + 0.5)
-  self.mixer:set_voices(self.listener:voices(play, play.cameras or { play.camera }, speed))
+  self.mixer:set_voices(self.listener:voices(play, play.cameras, speed))
   check_written(self.path, self.file:write(self.mixer:render(frames - self.frames, RATE)))
   self.frames = frames
 end
