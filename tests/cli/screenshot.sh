@@ -273,4 +273,27 @@ test_frames_writes_one_picture_of_the_given_size_for_each_tick() {
     done
 }
 
+# The ball's radius of 5.093 m makes a quarter turn 8 m long, so a line lies every 11.25 degrees. One
+# is at 45 degrees, where the surface turns from facing +Z to facing +X. A grid that broke there would
+# have none. The camera looks straight at that line, which is 24 mm or 12 pixels wide.
+test_the_grid_on_a_ball_has_a_line_every_metre_around_it() {
+    local degrees
+    for degrees in 33.75 45 56.25; do
+        cat >level.lua <<END
+local nadir = require "nadir"
+local angle = math.rad($degrees)
+local out = nadir.vec3(math.sin(angle), 0.1, math.cos(angle)):normalized()
+return {
+  camera = { mode = "static", position = 5.293 * out, rotation = nadir.quat.look(-out), fov_deg = 90 },
+  build = function(world)
+    world:body { type = "static", shape = nadir.sphere(5.093), color = "#ffffff" }
+  end,
+}
+END
+        nadir 0 run level.lua --screenshot shot.png --seconds 0 --size 200x200
+        [ "$(convert shot.png -format '%[fx:p{100,100}.r < 0.9 * min(p{85,100}.r, p{115,100}.r)]' info:)" = 1 ] ||
+            fail "no line at $degrees degrees"
+    done
+}
+
 run_tests
