@@ -20,6 +20,7 @@ typedef struct collector {
     bool is_seen, casts_shadow; // Whether the instance may appear in the picture, or in shadows.
     // The skin whose joints were last put in the table, or ND_MODEL_NONE, and their first texel.
     uint32_t skin, first_joint;
+    nd_texel least[3], most[3]; // The range of each element over those joints' matrices.
 } collector;
 
 // A node's morph targets that have any weight, as a range of the table.
@@ -35,9 +36,9 @@ static void load_node_matrix(const nd_model_instance *instance, uint32_t node, m
 }
 
 static void store_rows(mat4 matrix, nd_texel rows[3]) {
-    for (int i = 0; i < 3; i++) {
-        rows[i] = (nd_texel){{matrix[0][i], matrix[1][i], matrix[2][i], matrix[3][i]}};
-    }
+    mat4 transposed;
+    glm_mat4_transpose_to(matrix, transposed);
+    memcpy(rows, transposed, 3 * sizeof *rows);
 }
 
 static bool is_mirrored(nd_texel rows[3]) {
@@ -59,20 +60,22 @@ static sphere transform_sphere(nd_texel rows[3], sphere bounds) {
                     bounds.radius * sqrtf(squared_stretch)};
 }
 
-// A skinned vertex is a weighted mean of the places where its joints would put it, so it stays
-// within the box around all the joints' copies of the bounds.
-static sphere skin_sphere(nd_texel *joints, uint32_t joint_count, sphere bounds) {
-    vec3 box[2];
-    glm_aabb_invalidate(box);
-    for (size_t i = 0; i < joint_count; i++) {
-        sphere moved = transform_sphere(joints + 3 * i, bounds);
-        for (int axis = 0; axis < 3; axis++) {
-            box[0][axis] = glm_min(box[0][axis], moved.center[axis] - moved.radius);
-            box[1][axis] = glm_max(box[1][axis], moved.center[axis] + moved.radius);
-        }
+// Returns a sphere that holds `bounds` after skinning, by interval arithmetic. A vertex's matrix is
+// a weighted mean of the joints', so each of its elements is within their range. The sphere is
+// generous, but costs the same for any number of joints.
+static sphere skin_sphere(collector *from, sphere bounds) {
+    vec4 reach = {0, 0, 0, 1}, range;
+    glm_vec3_abs(bounds.center, reach);
+    glm_vec3_adds(reach, bounds.radius, reach);
+    nd_texel middle[3];
+    vec3 spread;
+    for (int i = 0; i < 3; i++) {
+        glm_vec4_lerp(from->least[i].values, from->most[i].values, 0.5f, middle[i].values);
+        glm_vec4_sub(from->most[i].values, from->least[i].values, range);
+        spread[i] = glm_vec4_dot(range, reach) / 2;
     }
-    glm_aabb_center(box, bounds.center);
-    bounds.radius = glm_aabb_radius(box);
+    bounds = transform_sphere(middle, bounds);
+    bounds.radius += glm_vec3_norm(spread);
     return bounds;
 }
 
@@ -88,13 +91,22 @@ static bool add_joints(collector *from, uint32_t skin_index) {
     }
     from->skin = skin_index;
     from->first_joint = out->table.count;
+    for (int row = 0; row < 3; row++) {
+        glm_vec4_broadcast(FLT_MAX, from->least[row].values);
+        glm_vec4_broadcast(-FLT_MAX, from->most[row].values);
+    }
     for (uint32_t i = 0; i < skin->joint_count; i++) {
         mat4 joint, inverse_bind;
         load_node_matrix(from->instance, skin->joints[i], joint);
         memcpy(inverse_bind, skin->inverse_binds[i].m, sizeof inverse_bind);
         glm_mul(joint, inverse_bind, joint);
-        store_rows(joint, out->table.items + out->table.count);
+        nd_texel *rows = out->table.items + out->table.count;
+        store_rows(joint, rows);
         out->table.count += 3;
+        for (int row = 0; row < 3; row++) {
+            glm_vec4_minv(from->least[row].values, rows[row].values, from->least[row].values);
+            glm_vec4_maxv(from->most[row].values, rows[row].values, from->most[row].values);
+        }
     }
     return true;
 }
@@ -206,7 +218,7 @@ static sphere pose_draw(collector *from, uint32_t node_index, morph_range morphs
     sphere bounds = morph_sphere(from->out, draw->cached, morphs);
     if (skin != ND_MODEL_NONE && draw->primitive->joints) {
         nd_texel *joints = from->out->table.items + from->first_joint;
-        bounds = skin_sphere(joints, instance->model->skins[skin].joint_count, bounds);
+        bounds = skin_sphere(from, bounds);
         record->links.values[0] = (float)from->first_joint;
         store_rows(from->to_camera, record->rows);
         draw->mirrored = is_mirrored(record->rows) !=

@@ -11,7 +11,7 @@
 #define ND_SOLID_ALPHA 0.99f
 
 typedef struct nd_texel {
-    float values[4];
+    _Alignas(16) float values[4];
 } nd_texel;
 
 // What model.vert needs for one primitive of one instance. In the table, a joint is three rows of

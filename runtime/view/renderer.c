@@ -83,6 +83,7 @@ void nd_renderer_free(nd_renderer *renderer) {
     nd_model_renderer_free(&renderer->models);
     nd_free(&renderer->translucent);
     nd_free(&renderer->translucent_run);
+    nd_free(&renderer->tags);
     nd_water_renderer_free(&renderer->water);
     nd_overlay_renderer_destroy(renderer->overlay_renderer);
 }
@@ -279,13 +280,31 @@ static picture make_viewport_picture(const picture *whole, const nd_frame_viewpo
     return part;
 }
 
+// Divides an overlay into what it has in the world, and what it has on the screen. Both borrow its
+// memory. `on_screen` keeps the tags, which are not drawn where there is no camera.
+static bool divide_overlay(nd_renderer *renderer, const nd_overlay *overlay, nd_overlay *in_world,
+                           nd_overlay *on_screen) {
+    renderer->tags.count = 0;
+    if (!nd_reserve(&renderer->tags, overlay->items.count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < overlay->items.count; i++) {
+        if (overlay->items.items[i].kind == ND_ITEM_TAG) {
+            nd_push(&renderer->tags, overlay->items.items[i]);
+        }
+    }
+    *in_world = *on_screen = *overlay;
+    in_world->items.items = renderer->tags.items;
+    in_world->items.count = renderer->tags.count;
+    on_screen->lines.count = 0;
+    return true;
+}
+
 static bool draw_split_screen(picture *whole, nd_error *error) {
     const nd_frame *frame = &whole->frame;
     nd_overlay in_world = {0}, on_screen = {0};
-    if (frame->overlay) {
-        on_screen = *frame->overlay;
-        on_screen.lines.count = 0;
-        in_world.lines = frame->overlay->lines;
+    if (frame->overlay && !divide_overlay(whole->renderer, frame->overlay, &in_world, &on_screen)) {
+        return nd_out_of_memory(error);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, whole->target);
     glClear(GL_COLOR_BUFFER_BIT);

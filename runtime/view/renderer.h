@@ -34,6 +34,7 @@ typedef struct nd_renderer {
     nd_model_renderer models;
     nd_translucent_items translucent;
     ND_ARRAY(nd_instance) translucent_run; // The instances of one draw call.
+    ND_ARRAY(nd_item) tags;                // Those that every viewport of a split screen shows.
     nd_water_renderer water;
     nd_overlay_renderer *overlay_renderer;
     int draw_calls;         // The number of draw calls in the last frame.

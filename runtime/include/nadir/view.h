@@ -91,7 +91,7 @@ typedef struct nd_frame {
     // A body that a first-person camera is inside, or all zeros. Its model casts only a shadow.
     nd_body viewer;
     // With any viewports, the world is drawn once in each, and what they leave uncovered is black.
-    // `camera`, `fov_deg`, `shadow` and `viewer` are then unused. The lines in the world of
+    // `camera`, `fov_deg`, `shadow` and `viewer` are then unused. The lines and the tags of
     // `overlay` appear in every viewport, and the rest of it is drawn over the whole view.
     const nd_frame_viewport *viewports;
     uint32_t viewport_count; // At most ND_MAX_VIEWPORTS.
