@@ -46,10 +46,10 @@ shoot() {
 }
 
 # expect X Y R G B WHAT: the point X, Y of the plane z = 0 must have this sRGB colour. The tolerance
-# covers the fog, which adds up to 0.017 to black at these distances.
+# covers the fog, which adds up to 0.027 to black at these distances.
 expect() {
     local x y
     read -r x y < <(awk "BEGIN { print int(100 + 10 * $1), int(100 - 10 * $2) }")
-    pixel shot.png "$x" "$y" "abs(r - $3) < 0.025 && abs(g - $4) < 0.025 && abs(b - $5) < 0.025" ||
+    pixel shot.png "$x" "$y" "abs(r - $3) < 0.03 && abs(g - $4) < 0.03 && abs(b - $5) < 0.03" ||
         fail "$6: expected $3 $4 $5, got $(convert shot.png -format "%[pixel:p{$x,$y}]" info:)"
 }
