@@ -364,7 +364,7 @@ void script_open_character(lua_State *L) {
     };
     static const char *const overridable[] = {
         "jump",           "scripted",     "sit",       "stand",   "seat",
-        "ground_surface", "swimming",     "visual",    "animate", "animation",
+        "ground_surface", "swimming",     "visual",    "animate", "current_clip",
         "pose_node",      "release_node", "node_pose", NULL};
     script_define_class(L, SCRIPT_CHARACTER,
                         &(script_class){"character", methods,

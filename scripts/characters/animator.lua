@@ -101,7 +101,7 @@ local function choose_in_air(character, clips)
   elseif rise > AIR_SPEED then
     return clips.jump and "jump" or "fall"
   end
-  local playing = character.body:animation()
+  local playing = character.body:current_clip()
   return playing == clips.jump and "jump" or playing == clips.fall and "fall" or nil
 end
 

@@ -72,7 +72,7 @@ function Animated:animate(clip, options) end
 ---@return string? clip
 ---@return number time The seconds into the clip.
 ---@return boolean finished Whether the clip does not loop, and has reached its end.
-function Animated:animation() end
+function Animated:current_clip() end
 
 ---Poses a node and those under it, until the next call for that node. The pose moves with the body.
 ---@param node string

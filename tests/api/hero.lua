@@ -29,7 +29,7 @@ local function make_walker(model, options, rate)
         animator.update(hero, options)
         return each and each()
       end)
-      return (hero:animation())
+      return (hero:current_clip())
     end
 end
 
@@ -143,7 +143,7 @@ t.scenario("the shipped classes animate a model, with the same hash as without o
     play:run(1)
     play.input:set("crouch", 1)
     play:run(0.2)
-    return play.world:hash(), play.state.player:animation(), play.state.other:animation()
+    return play.world:hash(), play.state.player:current_clip(), play.state.other:current_clip()
   end
   local hash, move, idle = play_through(nadir.load_model "characters/hero.glb")
   t.equal(hash, (play_through()))

@@ -78,10 +78,10 @@ t.scenario("a visual can change between a model, a shape and nothing", function(
   } do
     t.equal(thing.visual, model)
     thing:animate "bend"
-    t.equal(thing:animation(), "bend")
+    t.equal(thing:current_clip(), "bend")
     thing.visual = shape
     t.equal(thing.visual, shape)
-    t.equal(thing:animation(), nil)
+    t.equal(thing:current_clip(), nil)
     thing.visual = model
     t.equal(thing.visual, model)
     thing.visual = nil
@@ -93,9 +93,9 @@ t.scenario("a class may keep values of its own under the new names", function()
   local world = nadir.world()
   for _, class in ipairs { nadir.character {}, nadir.vehicle { body = { shape = nadir.sphere(1) } } } do
     local instance = world:spawn(class)
-    instance.visual, instance.animation, instance.animate = { 1 }, "run", true
+    instance.visual, instance.current_clip, instance.animate = { 1 }, "run", true
     t.equal(instance.visual[1], 1)
-    t.equal(instance.animation, "run")
+    t.equal(instance.current_clip, "run")
     t.equal(instance.animate, true)
     t.equal(instance.body.visual, nil)
   end

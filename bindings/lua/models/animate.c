@@ -1,4 +1,4 @@
-// Implements `body:animate` and `body:animation`.
+// Implements `body:animate` and `body:current_clip`.
 #include "animate.h"
 
 #include "arguments.h"
@@ -130,7 +130,7 @@ static int animate(lua_State *L) {
     return 0;
 }
 
-static int animation(lua_State *L) {
+static int current_clip(lua_State *L) {
     const script_body *body = script_check_shown_body(L);
     script_limit_arguments(L, 1);
     const script_animator *animator = script_push_animator(L, 1);
@@ -151,7 +151,7 @@ static int animation(lua_State *L) {
 }
 
 void script_open_animate(lua_State *L) {
-    static const luaL_Reg methods[] = {{"animate", animate}, {"animation", animation}, {0}};
+    static const luaL_Reg methods[] = {{"animate", animate}, {"current_clip", current_clip}, {0}};
     script_add_methods(L, SCRIPT_BODY, methods);
     script_add_methods(L, SCRIPT_CHARACTER, methods);
 }
