@@ -247,7 +247,7 @@ local CLASSES = {
   "nadir.Character", "nadir.Vehicle", "nadir.Joint", "nadir.Field", "nadir.Planet", "nadir.Thruster",
   "nadir.Hover", "nadir.Pid", "nadir.Subscription", "nadir.Draw", "nadir.Input", "nadir.Play",
   "nadir.Wheel", "nadir.Drivetrain", "nadir.Wing", "nadir.Flight", "nadir.Water", "nadir.Surface",
-  "nadir.Seat", "nadir.Sound", "nadir.SoundSource",
+  "nadir.Seat", "nadir.Model", "nadir.Sound", "nadir.SoundSource",
 }
 
 t.cases(

@@ -20,6 +20,7 @@ local CART = nadir.vehicle {
   hover = true,
   seats = { driver = { at = { 0, 0.5, 0 } } },
 }
+local HERO = nadir.load_model "characters/hero.glb"
 local WALKER = nadir.character {}
 local STATIC_CAMERA = nadir.camera { update = type }
 
@@ -73,6 +74,8 @@ function stage.new()
     built["nadir.SoundSource"] = { world:sound(sound, { body = ball, loop = true }) }
     built["nadir.Seat"] = { cart.seats.driver }
     built["nadir.Character"] = { world:character { position = { 0, 0, -1 } } }
+    built["nadir.Model"] = { HERO }
+    crate.visual, cart.visual, built["nadir.Character"][1].visual = HERO, HERO, HERO
     built["nadir.Joint"] = {
       world:joint { type = "hinge", a = ball, b = crate, axis = { 1, 0, 0 } },
       world:joint { type = "distance", a = crate, anchor = { 1, 3, 0 }, max = 4 },

@@ -77,7 +77,7 @@ root.destroy = native.api_function(function(self)
   instances.destroy(check_usable(self, "destroy"))
 end)
 
-for _, name in ipairs { "animate", "animation", "pose_node", "release_node", "node_pose" } do
+for _, name in ipairs { "animate", "current_clip", "pose_node", "release_node", "node_pose" } do
   root[name] = native.api_function(function(self, ...)
     if not record_of[self] then
       check_usable(self, name)

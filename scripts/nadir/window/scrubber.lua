@@ -209,6 +209,9 @@ function Scrubber:draw(draw)
     draw_paths(draw, self.ghost.old, OLD_PATH_COLOR, rate)
     draw_paths(draw, self.ghost.new, NEW_PATH_COLOR, rate)
     native.set_see_through(draw, false)
+    if self.tools.time_control.paused then
+      self.ghost:show_models(system.clock())
+    end
   end
 end
 
