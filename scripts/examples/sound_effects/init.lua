@@ -5,7 +5,6 @@ local nadir = require "nadir"
 
 local sound_effects = {}
 
-local NAMES = { "engine", "impact", "jump", "land", "skid", "thruster" }
 local UPDATE_PERIOD = 1 / 30 -- s between changes to a vehicle's sounds
 local RECORDED_RPM = 3000 -- The engine speed of engine.wav.
 local VEHICLE_RADIUS = 8 -- m: about as far as a chase camera is
@@ -15,6 +14,7 @@ local LOUDEST_SKID = 6 -- m/s of sliding
 ---@type table<string, nadir.Sound>
 local loaded = {}
 
+---Loads a file when it is first played, so that the level starts no later for it.
 ---@param name string
 ---@return nadir.Sound
 local function sound(name)
@@ -96,12 +96,6 @@ end
 ---@param world nadir.World
 ---@param vehicles any[]? the vehicles that are to be heard
 function sound_effects.add(world, vehicles)
-  -- The files are loaded after the first tick, so that the level starts sooner.
-  world:after(0, function()
-    for _, name in ipairs(NAMES) do
-      sound(name)
-    end
-  end, { name = "load sounds" })
   for _, vehicle in ipairs(vehicles or {}) do
     add_vehicle(world, vehicle)
   end
