@@ -23,13 +23,14 @@ typedef enum solo {
     SCRIPTS,
     LANGUAGE,
     DRAW,
+    ANIMATED,
     LIVE,
     HOSTING,
     SOLOS
 } solo;
-static const char *const solo_names[SOLOS] = {"memory",  "scale",  "startup", "idle",
-                                              "threads", "fields", "scripts", "language",
-                                              "draw",    "live",   "hosting"};
+static const char *const solo_names[SOLOS] = {"memory",  "scale",    "startup", "idle",
+                                              "threads", "fields",   "scripts", "language",
+                                              "draw",    "animated", "live",    "hosting"};
 
 typedef struct choice {
     bool any, cases[BENCH_CASES], solos[SOLOS];
@@ -56,6 +57,8 @@ static bool run_solo(solo scene, const bench_options *options) {
         return bench_run_level(NADIR_PROGRAM, "language.lua", threads, lanes, NULL);
     case DRAW:
         return bench_drawing();
+    case ANIMATED:
+        return bench_run_level(NADIR_PROGRAM, "animated.lua", threads, lanes, NULL);
     case LIVE:
         return bench_run_level(NADIR_PROGRAM, "live.lua", threads, lanes, NULL);
     default:
