@@ -160,7 +160,7 @@ static void add_piece(lua_State *L, int piece, bool is_back, triangle_soup *soup
     nd_file_bytes bytes = script_check_file_bytes(L, top + 2);
     size_t first = soup->count;
     soup->count += bytes.size / sizeof(nd_vec3[3]);
-    if (soup->count > soup->capacity || soup->count == first) {
+    if (!soup->corners || soup->count > soup->capacity || soup->count == first) {
         lua_settop(L, top);
         return;
     }

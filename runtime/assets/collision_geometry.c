@@ -16,7 +16,9 @@ static float gamma_encode(double x) {
 
 // The sRGB transfer function, clamped to the range from 0 to 1.
 static float to_srgb(float linear) {
-    linear = linear > 0 ? fminf(linear, 1) : 0;
+    if (linear <= 0 || linear >= 1) {
+        return linear > 0;
+    }
     return linear < 0.0031308f ? 12.92f * linear : fminf(1.055f * gamma_encode(linear) - 0.055f, 1);
 }
 

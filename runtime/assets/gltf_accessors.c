@@ -83,9 +83,14 @@ static double number_at(const elements *from, size_t i, uint32_t k) {
 // Copies element `i` to place `to` of `floats`, or of `indices` if `floats` is NULL.
 static void copy_element(const elements *from, size_t i, size_t to, float *floats,
                          uint32_t *indices) {
-    for (uint32_t k = 0; k < from->layout.width; k++) {
+    size_t width = from->layout.width;
+    if (floats && from->layout.component_type == ND_GLTF_FLOAT) {
+        memcpy(&floats[to * width], from->start + i * from->stride, width * sizeof *floats);
+        return;
+    }
+    for (uint32_t k = 0; k < width; k++) {
         if (floats) {
-            floats[to * from->layout.width + k] = (float)number_at(from, i, k);
+            floats[to * width + k] = (float)number_at(from, i, k);
         } else {
             indices[to] = (uint32_t)number_at(from, i, k);
         }

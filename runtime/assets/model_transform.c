@@ -83,6 +83,13 @@ static nd_point apply_linear(const nd_affine *transform, nd_point v) {
                       rows[2][0] * v.x + rows[2][1] * v.y + rows[2][2] * v.z};
 }
 
+static nd_point apply_matrix(const nd_model_matrix *matrix, nd_point v) {
+    const float *m = matrix->m;
+    return (nd_point){m[0] * v.x + m[4] * v.y + m[8] * v.z + m[12],
+                      m[1] * v.x + m[5] * v.y + m[9] * v.z + m[13],
+                      m[2] * v.x + m[6] * v.y + m[10] * v.z + m[14]};
+}
+
 nd_point nd_rest_vertex(const nd_model *model, const nd_affine *transforms, uint32_t node,
                         const nd_model_primitive *primitive, uint32_t vertex) {
     const nd_model_node *owner = &model->nodes[node];
@@ -104,12 +111,11 @@ nd_point nd_rest_vertex(const nd_model *model, const nd_affine *transforms, uint
         uint32_t joint = primitive->joints[k];
         double weight = primitive->weights[k];
         if (weight > 0) {
-            nd_affine bone =
-                multiply(&transforms[skin->joints[joint]], &skin->inverse_binds[joint]);
-            nd_point moved = apply_linear(&bone, morphed);
-            sum.x += weight * (moved.x + (bone.rows[0][3] - origin[0][3]));
-            sum.y += weight * (moved.y + (bone.rows[1][3] - origin[1][3]));
-            sum.z += weight * (moved.z + (bone.rows[2][3] - origin[2][3]));
+            const nd_affine *bone = &transforms[skin->joints[joint]];
+            nd_point moved = apply_linear(bone, apply_matrix(&skin->inverse_binds[joint], morphed));
+            sum.x += weight * (moved.x + (bone->rows[0][3] - origin[0][3]));
+            sum.y += weight * (moved.y + (bone->rows[1][3] - origin[1][3]));
+            sum.z += weight * (moved.z + (bone->rows[2][3] - origin[2][3]));
         }
     }
     return sum;

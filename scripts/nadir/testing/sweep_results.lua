@@ -182,7 +182,8 @@ function results.read(path)
   for line, ending in text:gmatch "([^\n]*)(\n?)" do
     number = number + 1
     local cells = split(line)
-    local has_text = line:find '[^%s,"]' -- A spreadsheet writes an empty row as commas.
+    -- A spreadsheet writes an empty row as commas, and may name its separator on the first line.
+    local has_text = line:find '[^%s,"]' and line ~= "sep=,"
     local header = find_columns(cells)
     if header then
       places = header
