@@ -41,7 +41,7 @@ local setups = setmetatable({}, { __mode = "k" })
 local clips_by_model = setmetatable({}, { __mode = "k" })
 
 ---@param model nadir.Model
----@return table<string, string> clips by role, and also by each clip's own name
+---@return table<string, string|false> clips by role, and also by each clip's own name
 local function find_clips(model)
   local clips = clips_by_model[model] or clip_names.match(model.clips)
   for _, name in ipairs(clips_by_model[model] and {} or model.clips) do
