@@ -57,6 +57,7 @@ bool nd_renderer_load_shaders(nd_renderer *renderer, const char *folder, nd_erro
         [ND_FLAME_PROGRAM] = {"body.vert", "flame.frag", "lighting.glsl"},
         [ND_WATER_PROGRAM] = {"water.vert", "water.frag"},
         [ND_UNDERWATER_PROGRAM] = {"sky.vert", "underwater.frag"},
+        [ND_RESTORE_DEPTH_PROGRAM] = {"sky.vert", "restore_depth.frag"},
         [ND_OVERLAY_PROGRAM] = {"overlay.vert", "overlay.frag"},
     };
     GLuint built[ND_PROGRAM_COUNT] = {0};
@@ -149,6 +150,14 @@ static void draw_shadow_map(picture *drawn) {
     renderer->draw_calls += nd_draw_model_shadows(&renderer->models);
 }
 
+// Draws one triangle over the whole picture, with a program that is built on sky.vert.
+static void cover_picture(picture *drawn, int which) {
+    use_program(drawn, which);
+    glBindVertexArray(drawn->renderer->empty_vertex_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    drawn->renderer->draw_calls++;
+}
+
 static void draw_opaque(picture *drawn) {
     nd_renderer *renderer = drawn->renderer;
     use_program(drawn, ND_BODY_PROGRAM);
@@ -156,10 +165,17 @@ static void draw_opaque(picture *drawn) {
     use_program(drawn, ND_MODEL_PROGRAM);
     renderer->draw_calls += nd_draw_opaque_models(&renderer->models);
 
-    use_program(drawn, ND_SKY_PROGRAM);
-    glBindVertexArray(renderer->empty_vertex_array);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    renderer->draw_calls++;
+    cover_picture(drawn, ND_SKY_PROGRAM);
+}
+
+// Takes the water out of the depth buffer, so that translucent things and debug lines, which are
+// drawn later, show through it.
+static void restore_scene_depth(picture *drawn) {
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    glDepthFunc(GL_ALWAYS);
+    cover_picture(drawn, ND_RESTORE_DEPTH_PROGRAM);
+    glDepthFunc(GL_LEQUAL);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
 static void draw_water(picture *drawn) {
@@ -170,6 +186,9 @@ static void draw_water(picture *drawn) {
         renderer->draw_calls += nd_water_renderer_draw(&renderer->water, program, drawn->target,
                                                        drawn->whole.width, drawn->whole.height);
         drawn->water_view = underwater ? IN_WATER : OUTSIDE_WATER;
+    }
+    if (drawn->water_view == OUTSIDE_WATER) {
+        restore_scene_depth(drawn);
     }
 }
 

@@ -192,8 +192,6 @@ int nd_water_renderer_draw(nd_water_renderer *renderer, GLuint program, GLuint t
     } else {
         draw_surfaces(renderer, program);
         copy_depth(renderer, target, renderer->water_depth.framebuffer);
-        // Translucent things and debug lines are drawn later, and should show through the water.
-        copy_depth(renderer, renderer->scene_depth.framebuffer, target);
         glBindFramebuffer(GL_FRAMEBUFFER, target);
     }
     glDisable(GL_BLEND);

@@ -41,9 +41,10 @@ typedef struct nd_water_renderer {
 // Collects the waters in the camera's frustum. Fails only if there is no memory.
 bool nd_water_renderer_prepare(nd_water_renderer *renderer, const nd_frame *frame, mat4 to_clip);
 
-// Draws into the framebuffer `target`, whose whole size is given, and leaves its depth as it was.
-// `program` must be current: the underwater one if the camera is in water, and otherwise that of
-// the surface. Returns the number of draw calls.
+// Draws into the framebuffer `target`, whose whole size is given. `program` must be current: the
+// underwater one if the camera is in water, and otherwise that of the surface. A surface writes its
+// depth, and the depth from before is left bound to texture unit 0. Returns the number of draw
+// calls.
 int nd_water_renderer_draw(nd_water_renderer *renderer, GLuint program, GLuint target, int width,
                            int height);
 

@@ -26,6 +26,11 @@ t.scenario("a colour with no alpha is opaque", function(world)
   end
 end)
 
+t.scenario("a character's body takes its alpha, and `alpha` overrides a colour's", function(world)
+  t.equal(world:character({ color = { 1, 1, 1, 0.3 } }).body.alpha, 0.3)
+  t.equal(world:body({ shape = nadir.sphere(1), color = "#ffffff00", alpha = 0.7 }).alpha, 0.7)
+end)
+
 t.scenario("a bad alpha is refused", function(world)
   local function refuses(color, message)
     t.raises(function()
@@ -37,6 +42,9 @@ t.scenario("a bad alpha is refused", function(world)
   refuses({ 1, 0, 0, 1.5 }, "must be from 0 to 1")
   refuses({ 1, 0, 0, "half" }, "color's a")
   refuses({ 1, 0, 0, 1, 1 }, "must have 4 numbers")
+  t.raises(function()
+    ball(world).alpha = 2
+  end, "alpha must be")
 end)
 
 t.scenario("alpha is not in the hash, and comes back with a snapshot", function(world)
