@@ -6,11 +6,11 @@
 #include "object.h"
 
 nd_hud_image *script_check_image(lua_State *L, int index, const char *name) {
-    nd_hud_image *image = *(nd_hud_image **)script_check_object(L, index, SCRIPT_IMAGE, name);
-    if (!image) {
-        script_fail(L, "the image has been freed");
+    nd_hud_image **holder = script_to_object(L, index, SCRIPT_IMAGE);
+    if (!holder || !*holder) {
+        script_fail_type(L, index, name, "an image from nadir.load_image");
     }
-    return image;
+    return *holder;
 }
 
 // `tag` is 0 for the width and 1 for the height.

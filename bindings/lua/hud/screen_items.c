@@ -85,56 +85,59 @@ static nd_screen_box place(lua_State *L, const script_draw *draw, int fields, nd
     return box;
 }
 
-static nd_text_style read_text_style(lua_State *L, int fields) {
-    check_optional_fields(L, fields, TEXT_FIELDS);
-    nd_text_style style = {.size = ND_DEFAULT_TEXT_SIZE,
-                           .wrap_width = read_length(L, fields, "wrap", 0),
-                           .align = read_anchor(L, fields).x,
-                           .color = read_color(L, fields)};
-    if (script_get_field(L, fields, "size")) {
-        style.size = script_check_float(L, -1, "size");
-    }
-    if (style.size < 0 || style.size > ND_MAX_TEXT_SIZE) {
-        script_fail(L, "size must be from 0 to %d, got %g", ND_MAX_TEXT_SIZE, (double)style.size);
-    }
-    style.shadow = script_get_field(L, fields, "shadow")
-                       ? script_check_boolean(L, -1, "shadow")
-                       : !script_get_field(L, fields, "background");
-    return style;
-}
+// Text that has been read and placed.
+typedef struct placed_text {
+    const char *text;
+    nd_text_style style;
+    nd_screen_box box;   // Of the text itself.
+    nd_screen_box outer; // Of its background, or the same as `box` if it has none.
+    nd_rgba background;
+} placed_text;
 
-// Returns the padding at each side of the text, which is 0 if it has no background.
-static float read_padding(lua_State *L, int fields, const nd_text_style *style) {
-    return script_get_field(L, fields, "background") ? BACKGROUND_PADDING * style->size : 0;
+// Reads the arguments of draw:text and draw:measure.
+static placed_text read_text(lua_State *L, const script_draw *draw) {
+    placed_text read = {.text = script_check_draw_text(L)};
+    check_optional_fields(L, 3, TEXT_FIELDS);
+    float size =
+        script_get_field(L, 3, "size") ? script_check_float(L, -1, "size") : ND_DEFAULT_TEXT_SIZE;
+    if (size < 0 || size > ND_MAX_TEXT_SIZE) {
+        script_fail(L, "size must be from 0 to %d, got %g", ND_MAX_TEXT_SIZE, (double)size);
+    }
+    float padding = 0;
+    if (script_get_field(L, 3, "background")) {
+        read.background = script_check_rgba(L, -1, "background");
+        padding = BACKGROUND_PADDING * size;
+    }
+    read.style = (nd_text_style){
+        size, read_length(L, 3, "wrap", 0), read_anchor(L, 3).x, read_color(L, 3),
+        script_get_field(L, 3, "shadow") ? script_check_boolean(L, -1, "shadow") : padding == 0};
+    read.box = nd_overlay_measure_text(draw->overlay, read.text, &read.style);
+    read.outer = place(
+        L, draw, 3, (nd_screen_box){0, 0, read.box.width + 2 * padding, read.box.height + padding});
+    read.box.x = read.outer.x + padding;
+    read.box.y = read.outer.y + padding / 2;
+    return read;
 }
 
 int script_draw_styled_text(lua_State *L) {
     script_draw *draw = script_draw_self(L);
-    const char *text = script_check_draw_text(L);
-    nd_text_style style = read_text_style(L, 3);
-    nd_screen_box box = nd_overlay_measure_text(draw->overlay, text, &style);
-    float padding = read_padding(L, 3, &style);
-    nd_screen_box outer =
-        place(L, draw, 3, (nd_screen_box){0, 0, box.width + 2 * padding, box.height + padding});
-    if (script_get_field(L, 3, "background")) {
-        script_check_overlay_memory(L, nd_overlay_rect(draw->overlay, outer, padding,
-                                                       script_check_rgba(L, -1, "background")));
+    placed_text read = read_text(L, draw);
+    if (read.background.alpha > 0) {
+        float radius = BACKGROUND_PADDING * read.style.size;
+        script_check_overlay_memory(
+            L, nd_overlay_rect(draw->overlay, read.outer, radius, read.background));
     }
-    box.x = outer.x + padding;
-    box.y = outer.y + padding / 2;
-    script_check_overlay_memory(L, style.size == 0 ||
-                                       nd_overlay_styled_text(draw->overlay, text, box, &style));
+    if (read.style.size > 0) {
+        script_check_overlay_memory(
+            L, nd_overlay_styled_text(draw->overlay, read.text, read.box, &read.style));
+    }
     return 0;
 }
 
 static int draw_measure(lua_State *L) {
-    script_draw *draw = script_draw_self(L);
-    const char *text = script_check_draw_text(L);
-    nd_text_style style = read_text_style(L, 3);
-    nd_screen_box box = nd_overlay_measure_text(draw->overlay, text, &style);
-    float padding = read_padding(L, 3, &style);
-    lua_pushnumber(L, box.width + 2 * padding);
-    lua_pushnumber(L, box.height + padding);
+    nd_screen_box box = read_text(L, script_draw_self(L)).outer;
+    lua_pushnumber(L, box.width);
+    lua_pushnumber(L, box.height);
     return 2;
 }
 
