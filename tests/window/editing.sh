@@ -197,13 +197,13 @@ test_an_error_does_not_cover_the_rewind_bar() {
     start_gym
     xdotool key --delay 0 BackSpace
     local pale='abs(r - 0.667) + abs(g - 0.698) + abs(b - 0.784) < 0.01'
-    eventually shows 4x10+15+295 "$pale" '== 1'
+    eventually shows 4x10+25+295 "$pale" '== 1'
     echo 'this is not Lua, and so the save is refused' >>level.lua
     eventually shows 8x8+470+350 'r > 0.4 && g < 0.2' '== 1'
-    eventually shows 4x200+15+90 "$pale" '> 0.045'
+    eventually shows 4x200+25+90 "$pale" '> 0.045'
 }
 
-# The plot's line is at y = 258. The present time is at x = 306, and a second is 35.5 pixels wide.
+# The plot's line is at y = 389. The present time is at x = 305, and a second is 37 pixels wide.
 test_a_rewind_takes_back_only_the_end_of_a_plot() {
     cat >level.lua <<'END'
 return {
@@ -218,8 +218,8 @@ END
     focus
     eventually last_line "$tick > 300"
     rewind_to 270
-    eventually shows 25x10+278+253 'r - g > 0.25' '> 0.1'
-    shows 40x10+310+253 'r - g > 0.25' '== 0' || fail "what was undone is still there"
+    eventually shows 25x10+278+384 'r - g > 0.25' '> 0.1'
+    shows 40x10+308+384 'r - g > 0.25' '== 0' || fail "what was undone is still there"
 }
 
 run_tests

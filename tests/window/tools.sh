@@ -80,9 +80,9 @@ test_f3_shows_the_profiler_and_f1_shows_the_keys() {
     xdotool key F3
     eventually shows 150x22+325+48 'r > 0.8 && b < 0.4' '> 0.01'
     xdotool key F3 F1
-    eventually shows 150x22+10+22 'r > 0.8 && b < 0.4' '> 0.01'
+    eventually shows 150x22+10+75 'r > 0.8 && b < 0.4' '> 0.01'
     xdotool key Escape
-    eventually shows 150x22+10+22 'r > 0.8 && b < 0.4' '== 0'
+    eventually shows 150x22+10+75 'r > 0.8 && b < 0.4' '== 0'
 }
 
 test_the_free_camera_takes_the_keys_and_gives_them_back() {
@@ -102,7 +102,7 @@ test_the_free_camera_takes_the_keys_and_gives_them_back() {
 # The box's face is 9 m away, where 80 pixels are 3 m.
 test_a_click_inspects_a_body_and_a_drag_moves_it_and_is_recorded() {
     start_level --record a.rec --hash
-    local heading=(100x22+24+226 'r > 0.8 && b < 0.4')
+    local heading=(100x22+20+290 'r > 0.8 && b < 0.4')
     xdotool mousemove --window "$WINDOW" 320 240 mousedown 1
     eventually shows "${heading[@]}" '> 0.01'
     xdotool mousemove --window "$WINDOW" 400 240
