@@ -80,6 +80,7 @@ if(NADIR_VIEW)
     add_c_test(unit gamepad nadir_view)
     target_include_directories(test_gamepad PRIVATE ../runtime/view)
     add_library(mock_gamepads MODULE window/mock_gamepads.c)
+    add_library(mock_wayland MODULE window/mock_wayland.c)
     add_library(mock_portaudio MODULE window/mock_portaudio.c)
     set_target_properties(mock_portaudio PROPERTIES OUTPUT_NAME portaudio SUFFIX .so.2
         LIBRARY_OUTPUT_DIRECTORY mock_sound)

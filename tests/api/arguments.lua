@@ -204,9 +204,9 @@ local function try_call(play, values, class, member, mutate)
   return ok, problem and label .. " " .. problem
 end
 
--- No call of `load_heightfield` can succeed, because this folder has no image for it to load.
+-- No call of `load_heightfield` or `load_image` can succeed, because this folder has no image.
 -- The others succeed only in a level's own code, or in a task. Their own tests give them bad input.
-local NEVER_SUCCEEDS = { load_heightfield = true }
+local NEVER_SUCCEEDS = { load_heightfield = true, load_image = true }
 for name in ("load_level restart quit wait wait_until wait_for"):gmatch "%S+" do
   NEVER_SUCCEEDS[name] = true
 end
@@ -247,7 +247,7 @@ local CLASSES = {
   "nadir.Character", "nadir.Vehicle", "nadir.Joint", "nadir.Field", "nadir.Planet", "nadir.Thruster",
   "nadir.Hover", "nadir.Pid", "nadir.Subscription", "nadir.Draw", "nadir.Input", "nadir.Play",
   "nadir.Wheel", "nadir.Drivetrain", "nadir.Wing", "nadir.Flight", "nadir.Water", "nadir.Surface",
-  "nadir.Seat", "nadir.Model", "nadir.Sound", "nadir.SoundSource",
+  "nadir.Seat", "nadir.Model", "nadir.Sound", "nadir.SoundSource", "nadir.Image", "nadir.Menu",
 }
 
 t.cases(

@@ -94,6 +94,9 @@ function stage.new()
   objects["nadir.Snapshot"] = { play.world:snapshot() }
   objects["nadir.Checkpoint"] = { play:checkpoint() }
   objects["nadir.Pid"] = { nadir.pid { p = 1, i = 1, d = 1 } }
+  objects["nadir.Image"] = { (native.new_image("dot.pgm", "P5 1 1 255 x")) }
+  objects["nadir.Menu"] =
+    { nadir.menu { items = { "Play", { text = "Laps", choices = { 1, 3 } } } } }
   objects["nadir.Draw"] = { native.new_draw() }
   objects["nadir.Vec3"] = { nadir.vec3(1, 2, 3), nadir.vec3(0, -1, 0) }
   objects["nadir.Quat"] = { nadir.quat.identity, nadir.quat.axis_angle({ 1, 2, 3 }, 2) }

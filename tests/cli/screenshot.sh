@@ -68,16 +68,16 @@ return {
 }
 END
     nadir 0 run level.lua --seconds 8 --screenshot shot.png
-    # The chart's lines are at y = 258 and y = 157. The box's near face is 36 pixels from the middle.
+    # The chart's lines are at y = 706 and y = 609. The box's near face is 36 pixels from the middle.
     local region wanted
     while read -r region wanted; do
         [ "$(convert shot.png -crop "$region" -fx 'r - g > 0.25' -format '%[fx:mean > 0.02]' info:)" = "$wanted" ] ||
             fail "expected $wanted for red in $region"
     done <<'END'
-100x10+40+253 1
-100x10+190+152 1
-100x10+40+152 0
-100x10+190+253 0
+100x10+420+701 1
+100x10+580+604 1
+100x10+420+604 0
+100x10+580+701 0
 4x40+674+340 1
 40x40+620+340 0
 END
