@@ -45,7 +45,8 @@ function asset_files.import_path(modules, where, path, cache, import)
   if is_current(modules, cache[path]) then
     return cache[path].result
   end
-  local texts, unread = { [path] = modules:read(path) }, {}
+  local texts, unread = {}, {} ---@type table<string, string|false>, string[]
+  texts[path] = modules:read(path)
   local result, failure = import(path, texts[path], function(other)
     texts[other] = read_if_allowed(modules, other)
     unread[#unread + 1] = not texts[other] and other or nil

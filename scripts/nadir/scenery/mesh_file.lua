@@ -121,7 +121,8 @@ function MeshFile:shape(request)
   end
   self.scales[size] = true
   local key = ("%s %s %s %s"):format(size, request.convex, request.double_sided, request.key)
-  local pieces, cached = list_pieces(request), self.shapes[key]
+  local pieces = list_pieces(request)
+  local cached = self.shapes[key] ---@type table?
   for i, piece in ipairs(pieces) do
     cached = cached and rawequal(cached.pieces[i].surface, piece.surface) and cached or nil
   end

@@ -132,7 +132,7 @@ local function refuse_header(path, text)
     cause = "is in UTF-16: save it as CSV in UTF-8"
   elseif separator and separator ~= "," then
     local format = "has %s as its separator: save it with commas, and with decimal points"
-    cause = format:format(SEPARATORS[separator] or "'" .. separator .. "'")
+    cause = format:format(SEPARATORS[separator] or ("'%s'"):format(separator))
   end
   error(path .. " " .. cause, 0)
 end
@@ -192,7 +192,7 @@ function results.read(path)
       if ending ~= "" or line:sub(1, #start) ~= start:sub(1, #line) then
         refuse_header(path, text)
       end
-    elseif has_text then
+    elseif places and has_text then
       local row, cause = read_row(cells, places)
       if ending == "" then -- The line is whole if it has a score and reaches the last column.
         rows[#rows + 1] = row and row.score and #cells >= places.error and row or nil
