@@ -506,14 +506,14 @@ function native.new_image(path, bytes) end
 ---@return string? failure why the file is bad
 function native.import_nodes(path, contents, read) end
 
----Makes one shape from the triangles of some imported nodes.
----@param nodes nadir.internal.Node[] each must have `corners`
+---Makes one shape from imported triangles.
+---@param pieces table[] each has `position` and `corners`, and may have `surface` and `both_sides`
 ---@param origin nadir.Vec3 the point of the imported scene that becomes the shape's origin
 ---@param scale nadir.Vec3
 ---@param convex boolean? whether to make a convex hull instead of a mesh
 ---@return nadir.Shape? shape nil if no shape can be made
 ---@return integer|string result how many triangles had no area, or why there is no shape
-function native.shape_from_nodes(nodes, origin, scale, convex) end
+function native.shape_from_pieces(pieces, origin, scale, convex) end
 
 ---Makes a heightfield from a PNG image, with one sample for each pixel.
 ---@param contents string
