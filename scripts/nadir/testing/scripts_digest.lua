@@ -28,9 +28,11 @@ end
 function scripts_digest.of(paths, substitutes)
   local digests = {}
   for path in pairs(paths) do
-    if system.is_file(path) then
-      local substitute = substitutes and substitutes[shipped.name_of(path) or ""]
-      digests[#digests + 1] = substitute or system.digest(files.read(path) or "")
+    local name = substitutes and system.is_file(path) and shipped.name_of(path)
+    if substitutes and name then
+      digests[#digests + 1] = substitutes[name] -- A file that the release lacked is left out.
+    elseif system.is_file(path) then
+      digests[#digests + 1] = system.digest(files.read(path) or "")
     end
   end
   table.sort(digests)
