@@ -115,10 +115,11 @@ void nd_overlay_mesh_image(nd_overlay_mesh *mesh, nd_screen_box box, GLuint text
     float edges[4];
     snap_edges(mesh, box, edges);
     add_quad(mesh, edges, (float[]){0, 0, 1, 1}, tint);
-    nd_image_run *last =
-        mesh->image_runs.count > 0 ? &mesh->image_runs.items[mesh->image_runs.count - 1] : NULL;
-    if (last && last->texture == texture && last->first + last->count == first) {
-        last->count = mesh->vertices.count - last->first;
+    nd_image_run *runs = mesh->image_runs.items;
+    uint32_t last = mesh->image_runs.count - 1;
+    if (mesh->image_runs.count > 0 && runs[last].texture == texture &&
+        runs[last].first + runs[last].count == first) {
+        runs[last].count = mesh->vertices.count - runs[last].first;
     } else {
         nd_push(&mesh->image_runs, ((nd_image_run){first, mesh->vertices.count - first, texture}));
     }

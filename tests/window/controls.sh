@@ -71,7 +71,8 @@ test_losing_focus_lets_go_of_keys_and_the_mouse() {
     xdotool click 1 keydown w
     eventually last_line "$throttle == 1"
     xdotool windowfocus "$(xdotool search --maxdepth 0 --name '')"
-    eventually last_line "$throttle == 0"
+    # X soon repeats the held key to the window under the pointer, so any later line will do.
+    eventually awk "$throttle == 1 { held = 1 } held && $throttle == 0 { freed = 1 } END { exit !freed }" out
     xdotool keyup w mousemove_relative 9 9
     wait_for_input
     last_line "$x == 0" || fail "the mouse is still taken"
@@ -146,10 +147,10 @@ test_the_picker_opens_a_level_and_can_be_gone_back_to() {
     wait "$PID" || fail "it did not end with status 0"
 }
 
-# highlights N: whether row N of the picker is drawn in yellow.
+# highlights N: whether the Nth of the eight rows that the picker has in view is yellow.
 highlights() {
     import -window "$WINDOW" row.png &&
-        [ "$(convert row.png -crop "40x22+60+$((92 + 32 * $1))" -fx 'r - b > 0.3' -format '%[fx:mean > 0.03]' info:)" = 1 ]
+        [ "$(convert row.png -crop "20x10+570+$((67 + 33 * $1))" -fx 'r - b > 0.3' -format '%[fx:mean == 1]' info:)" = 1 ]
 }
 
 # expect_screenshot NUMBER SIZE: presses F12, which must save a picture of that number and size.
