@@ -29,23 +29,14 @@ typedef struct polygon {
 static int support_face(const nd_convex *convex, nd_vec3 direction) {
     int best = 0;
     float best_alignment = -FLT_MAX;
-    if (convex->is_box || convex->face_count <= 2) {
-        for (int face = 0; face < convex->face_count; face++) {
-            float alignment = nd_dot(convex->planes[face].normal, direction);
-            best = alignment > best_alignment ? face : best;
-            best_alignment = nd_max(best_alignment, alignment);
-        }
-        return best;
-    }
-    int support_vertex = nd_support_index(convex, direction);
-    for (const nd_edge *edge = convex->edges; edge < convex->edges + convex->edge_count; edge++) {
-        for (int side = 0;
-             side < 2 && (edge->ends[0] == support_vertex || edge->ends[1] == support_vertex);
-             side++) {
-            float alignment = nd_dot(convex->planes[edge->faces[side]].normal, direction);
-            best = alignment > best_alignment ? edge->faces[side] : best;
-            best_alignment = nd_max(best_alignment, alignment);
-        }
+    const uint16_t *faces = convex->vertex_faces;
+    int vertex = faces ? nd_support_index(convex, direction) : 0;
+    for (int i = faces ? faces[vertex] : 0, end = faces ? faces[vertex + 1] : convex->face_count;
+         i < end; i++) {
+        int face = faces ? faces[i] : i;
+        float alignment = nd_dot(convex->planes[face].normal, direction);
+        best = alignment > best_alignment ? face : best;
+        best_alignment = nd_max(best_alignment, alignment);
     }
     return best;
 }
@@ -207,11 +198,12 @@ static int support_edge(const nd_convex *convex, nd_vec3 direction) {
     float min_slope = FLT_MAX;
     for (int i = 0; i < convex->edge_count; i++) {
         const uint8_t *ends = convex->edges[i].ends;
+        if (ends[0] != support_vertex && ends[1] != support_vertex) {
+            continue;
+        }
         nd_vec3 edge_direction = nd_normalize_or(
             nd_sub(convex->vertices[ends[1]], convex->vertices[ends[0]]), direction);
-        float slope = ends[0] == support_vertex || ends[1] == support_vertex
-                          ? fabsf(nd_dot(edge_direction, direction))
-                          : FLT_MAX;
+        float slope = fabsf(nd_dot(edge_direction, direction));
         best = slope < min_slope ? i : best;
         min_slope = nd_min(min_slope, slope);
     }
@@ -231,7 +223,9 @@ static void find_cylinder_points(const nd_convex *a, const nd_convex *b, nd_axis
         b = nd_cylinder_support_feature(b, nd_negate(axis.normal), &features[1]);
         axis.on_b = nd_add_scaled(axis.on_b, axis.normal, b->radius);
     }
-    axis.edge_a = support_edge(a, axis.normal);
+    if (axis.kind == ND_AXIS_POINTS && a->edge_count > 0 && b->face_count == 0) {
+        axis.edge_a = support_edge(a, axis.normal);
+    }
     if (a->face_count > 0 || b->face_count == 0) {
         nd_find_contact_points(a, b, &axis, margin, patch);
         return;

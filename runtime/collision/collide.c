@@ -149,6 +149,10 @@ static bool collide_pair(void *context, nd_subshape_pair *pair) {
     }
     if (nd_is_convex(query->shape_a) && nd_is_convex(query->shape_b)) {
         c->collision->clearance = pair->convexes.initial_gap;
+        if (found->count == 0) {
+            c->collision->clearance_normal =
+                nd_apply(&pair->to_world, nd_normal_into_fixed(&pair->convexes));
+        }
     }
     add_contact(c, pair, found);
     return true;

@@ -26,6 +26,7 @@ typedef struct nd_collision {
     // If there are no patches, a lower bound on the current distance between the shapes. The bound
     // is 0 unless both shapes are convex.
     float clearance;
+    nd_vec3 clearance_normal; // If `clearance` is over 0, a direction that separates A from B.
     // Whether B is about to cross a seam onto a face that it has no contact with yet. The slightest
     // motion can then change the result.
     bool nears_seam;

@@ -1,4 +1,4 @@
-// The constant topology of boxes and triangles, and transforming a convex shape.
+// The constant topology of boxes and triangles, and the loops over a convex shape's arrays.
 #include "convex.h"
 
 // Bits 0, 1 and 2 of a box vertex's index say whether its x, y and z are positive.
@@ -34,19 +34,47 @@ nd_convex nd_convex_box(nd_vec3 half_size, nd_vec3 vertices[8], nd_plane planes[
                        8,        6,      12,        .is_box = true,    .half_size = half_size};
 }
 
+static void store_planes(nd_plane *planes, nd_vec3x4 normals, nd_float4 offsets) {
+    nd_float4 rows[4] = {normals.x, normals.y, normals.z, offsets};
+    nd_float4_transpose(rows);
+    memcpy(planes, rows, sizeof rows);
+}
+
+// A polyhedron has at least four vertices and four faces, so both can be taken in packs.
+static void transform_polyhedron(nd_transformed_convex *transformed, const nd_convex *source,
+                                 nd_mat3 rotation, nd_vec3 position) {
+    const nd_vec3 *vertices = source->vertices;
+    const nd_plane *planes = source->planes;
+    for (int i = 0, count = source->vertex_count; i < count; i += 4) {
+        int first = nd_pack_start(i, count);
+        nd_vec3x4_store(transformed->vertices + first,
+                        nd_vec3x4_add(nd_vec3x4_apply(&rotation, nd_vec3x4_load(vertices + first)),
+                                      nd_vec3x4_of(position)));
+    }
+    for (int i = 0, count = source->face_count; i < count; i += 4) {
+        int first = nd_pack_start(i, count);
+        nd_plane4 pack = nd_plane4_load(planes + first);
+        nd_vec3x4 normals = nd_vec3x4_apply(&rotation, pack.normal);
+        store_planes(transformed->planes + first, normals,
+                     pack.offset + nd_vec3x4_dot(normals, nd_vec3x4_of(position)));
+    }
+}
+
 void nd_transform_convex(nd_transformed_convex *transformed, const nd_convex *source,
                          const nd_mat3 *rotation, nd_vec3 position) {
     transformed->convex = *source;
     transformed->convex.vertices = transformed->vertices;
     transformed->convex.planes = transformed->planes;
     transformed->convex.center = position;
+    if (source->vertex_faces) {
+        transformed->convex.center = nd_add(position, nd_apply(rotation, source->center));
+    }
+    if (source->face_count > 0) {
+        transform_polyhedron(transformed, source, *rotation, position);
+        return;
+    }
     for (int i = 0; i < source->vertex_count; i++) {
         transformed->vertices[i] = nd_add(nd_apply(rotation, source->vertices[i]), position);
-    }
-    for (int i = 0; i < source->face_count; i++) {
-        nd_vec3 normal = nd_apply(rotation, source->planes[i].normal);
-        transformed->planes[i] =
-            (nd_plane){normal, source->planes[i].offset + nd_dot(normal, position)};
     }
 }
 
@@ -72,16 +100,39 @@ void nd_translate_convex(nd_transformed_convex *transformed, nd_vec3 by) {
     }
 }
 
-bool nd_is_over_face(const nd_convex *convex, int face, nd_vec3 point) {
+bool nd_is_well_over_face(const nd_convex *convex, int face, nd_vec3 point, float inset) {
     const uint8_t *corners = convex->face_vertices + convex->faces[face].first;
     int count = convex->faces[face].count;
     nd_vec3 normal = convex->planes[face].normal, from = convex->vertices[corners[count - 1]];
     for (int i = 0; i < count; i++) {
-        nd_vec3 to = convex->vertices[corners[i]];
-        if (nd_dot(nd_cross(nd_sub(to, from), normal), nd_sub(point, from)) > 0) {
+        nd_vec3 to = convex->vertices[corners[i]], edge = nd_sub(to, from);
+        float outside = nd_dot(nd_cross(edge, normal), nd_sub(point, from));
+        if (outside > 0 ||
+            (inset > 0 && outside * outside < inset * inset * nd_length_squared(edge))) {
             return false;
         }
         from = to;
     }
     return true;
+}
+
+float nd_polyhedron_support_distance(const nd_convex *convex, nd_vec3 direction) {
+    nd_float4 farthest = nd_float4_of(-FLT_MAX);
+    for (int i = 0; i < convex->vertex_count; i += 4) {
+        nd_vec3x4 pack = nd_vec3x4_load(convex->vertices + nd_pack_start(i, convex->vertex_count));
+        farthest = nd_float4_max(farthest, nd_vec3x4_dot(nd_vec3x4_of(direction), pack));
+    }
+    return nd_float4_largest(farthest)[0];
+}
+
+int nd_polyhedron_support_index(const nd_convex *convex, nd_vec3 direction) {
+    nd_maximum farthest = ND_NO_MAXIMUM;
+    for (int i = 0; i < convex->vertex_count; i += 4) {
+        int first = nd_pack_start(i, convex->vertex_count);
+        nd_maximum_add(
+            &farthest,
+            nd_vec3x4_dot(nd_vec3x4_of(direction), nd_vec3x4_load(convex->vertices + first)),
+            first);
+    }
+    return nd_maximum_index(farthest);
 }

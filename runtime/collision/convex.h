@@ -45,10 +45,13 @@ typedef struct nd_convex {
     float radius; // How far the core is inflated. Non-zero for spheres and capsules.
     // Non-zero only for a cylinder, whose two vertices are the centres of its caps.
     float cylinder_radius;
-    // A box also gives its centre and half extents, for faster tests. Its faces are in the order
-    // +x, -x, +y, -y, +z, -z.
+    // A box also gives its half extents, for faster tests. Its faces are in the order +x, -x, +y,
+    // -y, +z, -z.
     bool is_box;
-    nd_vec3 center, half_size;
+    nd_vec3 center, half_size; // A triangle has no centre.
+    // For a hull, the faces at each vertex. Those at vertex v are in this same array, from index
+    // vertex_faces[v] up to, but not including, vertex_faces[v + 1].
+    const uint16_t *vertex_faces;
 } nd_convex;
 
 // A convex shape that has been transformed into another shape's space, with storage for the
@@ -82,8 +85,40 @@ ND_INLINE void nd_set_triangle(nd_transformed_convex *transformed, const nd_vec3
 
 void nd_translate_convex(nd_transformed_convex *transformed, nd_vec3 by);
 
-// Whether `point`, projected along the face's normal, lies within the face.
-bool nd_is_over_face(const nd_convex *convex, int face, nd_vec3 point);
+// Whether `point`, projected along the face's normal, lies within the face, and at least `inset`
+// metres from its edges.
+bool nd_is_well_over_face(const nd_convex *convex, int face, nd_vec3 point, float inset);
+
+static inline bool nd_is_over_face(const nd_convex *convex, int face, nd_vec3 point) {
+    return nd_is_well_over_face(convex, face, point, 0);
+}
+
+// nd_support_distance and nd_support_index, for a polyhedron. They take four vertices at a time.
+float nd_polyhedron_support_distance(const nd_convex *convex, nd_vec3 direction);
+int nd_polyhedron_support_index(const nd_convex *convex, nd_vec3 direction);
+
+// Four planes, as a structure of arrays.
+typedef struct nd_plane4 {
+    nd_vec3x4 normal;
+    nd_float4 offset;
+} nd_plane4;
+
+ND_INLINE nd_plane4 nd_plane4_gather(const nd_plane *a, const nd_plane *b, const nd_plane *c,
+                                     const nd_plane *d) {
+    nd_float4 rows[4] = {nd_float4_load(a), nd_float4_load(b), nd_float4_load(c),
+                         nd_float4_load(d)};
+    nd_float4_transpose(rows);
+    return (nd_plane4){{rows[0], rows[1], rows[2]}, rows[3]};
+}
+
+// Loads four consecutive planes.
+ND_INLINE nd_plane4 nd_plane4_load(const nd_plane *planes) {
+    return nd_plane4_gather(planes, planes + 1, planes + 2, planes + 3);
+}
+
+ND_INLINE nd_float4 nd_plane4_distance(nd_plane4 planes, nd_vec3 point) {
+    return nd_vec3x4_dot(planes.normal, nd_vec3x4_of(point)) - planes.offset;
+}
 
 // The signed distance from the plane to `point`, positive in front.
 ND_INLINE float nd_plane_distance(nd_plane plane, nd_vec3 point) {
@@ -103,6 +138,9 @@ ND_INLINE float nd_support_distance(const nd_convex *convex, nd_vec3 direction) 
                          nd_dot(direction, convex->planes[2].normal),
                          nd_dot(direction, convex->planes[4].normal)};
         return nd_dot(direction, convex->center) + nd_dot(nd_abs(local), convex->half_size);
+    }
+    if (convex->vertex_count > 3) {
+        return nd_polyhedron_support_distance(convex, direction);
     }
     float distance = nd_dot(direction, convex->vertices[0]);
     for (int i = 1; i < convex->vertex_count; i++) {
@@ -132,9 +170,12 @@ ND_INLINE void nd_convex_project4(const nd_convex *convex, nd_vec3x4 directions,
         *low = nd_float4_min(*low, projection);
         *high = nd_float4_max(*high, projection);
     }
-    for (int lane = 0; convex->cylinder_radius > 0 && lane < 4; lane++) {
-        half_extent[lane] = convex->cylinder_radius *
-                            nd_length(nd_radial_part(convex, nd_vec3x4_lane(&directions, lane)));
+    if (convex->cylinder_radius > 0) {
+        nd_vec3 axis = nd_sub(convex->vertices[1], convex->vertices[0]);
+        nd_vec3x4 radial = nd_vec3x4_add_scaled(directions, nd_vec3x4_of(axis),
+                                                -nd_vec3x4_dot(directions, nd_vec3x4_of(axis)) /
+                                                    nd_length_squared(axis));
+        half_extent = convex->cylinder_radius * nd_float4_sqrt(nd_vec3x4_dot(radial, radial));
     }
     *low -= half_extent;
     *high += half_extent;
@@ -142,6 +183,9 @@ ND_INLINE void nd_convex_project4(const nd_convex *convex, nd_vec3x4 directions,
 
 // The index of the vertex that is farthest along `direction`.
 ND_INLINE int nd_support_index(const nd_convex *convex, nd_vec3 direction) {
+    if (convex->vertex_count > 3) {
+        return nd_polyhedron_support_index(convex, direction);
+    }
     int best = 0;
     float best_projection = nd_dot(direction, convex->vertices[0]);
     for (int i = 1; i < convex->vertex_count; i++) {

@@ -1,5 +1,5 @@
-// Finds the separating axis of any two convex cores by iteration (GJK). Only cylinders need this:
-// the other shapes have exact tests.
+// Finds the separating axis of any two convex cores by iteration (GJK). This is the last
+// resort for a cylinder, when none of the axes in cylinder_axis.c is confirmed.
 #ifndef ND_GJK_H
 #define ND_GJK_H
 

@@ -231,13 +231,33 @@ static const void *append(unsigned char **next, const void *items, size_t size) 
     return copy;
 }
 
+// Fills in the table that nd_convex calls `vertex_faces`, and returns its size in bytes.
+static size_t list_vertex_faces(const hull_builder *builder, uint16_t *table) {
+    int size = builder->vertex_count + 1;
+    for (int vertex = 0; vertex < builder->vertex_count; vertex++) {
+        table[vertex] = (uint16_t)size;
+        // Each face at a vertex has exactly one edge that leaves the vertex counter-clockwise.
+        for (const nd_edge *edge = builder->edges; edge < builder->edges + builder->edge_count;
+             edge++) {
+            if (edge->ends[0] == vertex || edge->ends[1] == vertex) {
+                table[size++] = edge->faces[edge->ends[1] == vertex];
+            }
+        }
+    }
+    table[builder->vertex_count] = (uint16_t)size;
+    return (size_t)size * sizeof *table;
+}
+
 static nd_shape *create_shape(const hull_builder *builder, nd_error *error) {
     size_t vertices = builder->vertex_count * sizeof(nd_vec3),
            planes = builder->face_count * sizeof(nd_plane);
     size_t edges = builder->edge_count * sizeof(nd_edge),
            faces = builder->face_count * sizeof(nd_face);
+    uint16_t table[ND_MAX_HULL_VERTICES + 1 + 2 * ND_MAX_HULL_EDGES];
+    size_t vertex_faces = list_vertex_faces(builder, table);
     nd_shape *shape = nd_shape_allocate(
-        ND_SHAPE_HULL, vertices + planes + edges + faces + builder->face_vertex_count, error);
+        ND_SHAPE_HULL,
+        vertices + planes + edges + faces + vertex_faces + builder->face_vertex_count, error);
     if (!shape) {
         return NULL;
     }
@@ -247,11 +267,13 @@ static nd_shape *create_shape(const hull_builder *builder, nd_error *error) {
     convex->planes = append(&next, builder->planes, planes);
     convex->edges = append(&next, builder->edges, edges);
     convex->faces = append(&next, builder->faces, faces);
+    convex->vertex_faces = append(&next, table, vertex_faces);
     convex->face_vertices = append(&next, builder->face_vertices, builder->face_vertex_count);
     convex->vertex_count = builder->vertex_count;
     convex->face_count = builder->face_count;
     convex->edge_count = builder->edge_count;
     compute_mass_properties(shape);
+    convex->center = shape->center;
     nd_shape_finish_convex(shape);
     return shape;
 }

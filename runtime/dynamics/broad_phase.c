@@ -17,6 +17,10 @@
 // Bodies in each block of the parallel search.
 #define SEARCH_GRAIN 64
 
+// The size of a pair_filter in 64-bit words, and the most pairs for which one is worth filling.
+#define FILTER_WORDS 8
+#define MAX_FILTERED_PAIRS 64
+
 static nd_tree *tree_of(nd_scene *scene, uint32_t body) {
     return scene->bodies.items[body].settings.type == ND_BODY_STATIC ? &scene->static_tree
                                                                      : &scene->moving_tree;
@@ -78,9 +82,31 @@ void nd_remove_proxy(nd_scene *scene, uint32_t body) {
     nd_bitset_remove(&scene->moved_proxies, body);
 }
 
+// A Bloom filter of the bodies that one body has pairs with. A box that moves through a heap meets
+// several new ones at once, and the filter saves a walk through the body's pairs for each.
+typedef struct pair_filter {
+    uint64_t bits[FILTER_WORDS];
+    bool is_filled;
+} pair_filter;
+
+static bool has_pair(const nd_scene *scene, uint32_t body, uint32_t other, pair_filter *filter) {
+    const nd_rigid_body *record = &scene->bodies.items[body];
+    if (!filter->is_filled && record->pair_count <= MAX_FILTERED_PAIRS) {
+        filter->is_filled = true;
+        for (uint32_t link = record->first_link; link != ND_NONE;
+             link = scene->links.items[link].next) {
+            uint32_t paired = nd_link_other(scene, link);
+            filter->bits[paired / 64 % FILTER_WORDS] |= (uint64_t)1 << paired % 64;
+        }
+    }
+    return (!filter->is_filled || filter->bits[other / 64 % FILTER_WORDS] >> other % 64 & 1) &&
+           nd_find_link(scene, body, other) != ND_NONE;
+}
+
 static void search_tree(const nd_tick *tick, const nd_tree *tree, uint32_t body, nd_block block) {
     const nd_scene *scene = tick->scene;
     nd_proxy proxy = scene->proxies.items[body];
+    pair_filter filter = {0};
     nd_box_search search;
     nd_box_search_begin(&search, tree, proxy.bounds);
     for (uint32_t other; nd_box_search_advance(&search, &other, true);) {
@@ -91,7 +117,7 @@ static void search_tree(const nd_tick *tick, const nd_tree *tree, uint32_t body,
             continue;
         }
         if (nd_can_pair(&scene->bodies.items[body], &scene->bodies.items[other]) &&
-            nd_find_link(scene, body, other) == ND_NONE) {
+            !has_pair(scene, body, other, &filter)) {
             uint32_t found[2] = {body, other};
             nd_results_write(&tick->work->results, block, found, sizeof found);
         }

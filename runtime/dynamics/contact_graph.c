@@ -2,6 +2,7 @@
 #include "contact_graph.h"
 
 #include "ignored_pairs.h"
+#include "turning_wall.h"
 
 static void insert_link(nd_scene *scene, uint32_t body_index, uint32_t link) {
     nd_rigid_body *body = &scene->bodies.items[body_index];
@@ -11,6 +12,10 @@ static void insert_link(nd_scene *scene, uint32_t body_index, uint32_t link) {
     }
     body->first_link = link;
     body->pair_count++;
+    if (scene->pairs.items[link / 2].has_wall) {
+        body->wall_pair_count++;
+        body->wall_links ^= link;
+    }
 }
 
 static void remove_link(nd_scene *scene, uint32_t body_index, uint32_t link) {
@@ -25,6 +30,10 @@ static void remove_link(nd_scene *scene, uint32_t body_index, uint32_t link) {
         body->first_link = old.next;
     }
     body->pair_count--;
+    if (scene->pairs.items[link / 2].has_wall) {
+        body->wall_pair_count--;
+        body->wall_links ^= link;
+    }
 }
 
 // Whether `body` should be B in a pair with `other`: see nd_pair.
@@ -40,7 +49,9 @@ static bool should_be_body_b(const nd_rigid_body *body, const nd_rigid_body *oth
 // Fills in a pair that has no manifolds, puts it in both bodies' lists, and wakes it.
 static void link_pair(nd_scene *scene, uint32_t index, uint32_t first, uint32_t second) {
     bool swap = should_be_body_b(&scene->bodies.items[first], &scene->bodies.items[second]);
-    nd_pair pair = {swap ? second : first, swap ? first : second, ND_NONE, 0};
+    nd_pair pair = {swap ? second : first, swap ? first : second, .first_manifold = ND_NONE};
+    const nd_rigid_body *a = &scene->bodies.items[pair.a], *b = &scene->bodies.items[pair.b];
+    pair.has_wall = !nd_is_dynamic(a) || nd_is_much_wider(a, b) || nd_is_much_wider(b, a);
     scene->pairs.items[index] = pair;
     insert_link(scene, pair.a, 2 * index);
     insert_link(scene, pair.b, 2 * index + 1);

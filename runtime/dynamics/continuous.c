@@ -91,8 +91,8 @@ static nd_swept_path likely_path(const nd_tick *tick, uint32_t index) {
     const nd_swept_path straight = path_of(tick, index);
     nd_swept_path best = straight;
     float least = RIDING_FRACTION * nd_length(scene->motions.items[index].last.travel);
-    for (uint32_t link = best.body->first_link; link != ND_NONE;
-         link = scene->links.items[link].next) {
+    for (uint32_t link = nd_first_wall_link(straight.body); link != ND_NONE;
+         link = nd_next_wall_link(scene, straight.body, link)) {
         uint32_t other = nd_link_other(scene, link);
         if (scene->pairs.items[link / 2].first_manifold == ND_NONE ||
             !nd_bitset_has(&scene->awake, other) ||
@@ -163,8 +163,10 @@ static bool find_first_impact(impact_search *search) {
         }
     }
     // The tree has the boxes for the next tick, so it misses an obstacle that has gone past.
-    for (uint32_t link = search->path.body->first_link; link != ND_NONE;
-         link = scene->links.items[link].next) {
+    const nd_rigid_body *body = search->path.body;
+    bool is_bullet = body->settings.bullet;
+    for (uint32_t link = is_bullet ? body->first_link : nd_first_wall_link(body); link != ND_NONE;
+         link = is_bullet ? scene->links.items[link].next : nd_next_wall_link(scene, body, link)) {
         uint32_t other = nd_link_other(scene, link);
         if (nd_bitset_has(&scene->moved_proxies, other) &&
             !nd_bounds_overlap(box, scene->proxies.items[other].bounds)) {
@@ -311,7 +313,8 @@ static bool is_too_deep(const nd_scene *scene, uint32_t manifold, const nd_rigid
 
 // Whether a body has sunk too far into any wall.
 static bool has_sunk(const nd_scene *scene, const nd_rigid_body *body) {
-    for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
+    for (uint32_t link = nd_first_wall_link(body); link != ND_NONE;
+         link = nd_next_wall_link(scene, body, link)) {
         for (uint32_t m = scene->pairs.items[link / 2].first_manifold; m != ND_NONE;
              m = scene->manifolds.items[m].next) {
             if (is_too_deep(scene, m, body) &&
@@ -348,7 +351,7 @@ static void flag_pressed_bodies(const nd_tick *tick) {
 // may have run into, or ND_NONE. A character is left out, because its plan keeps it clear of walls.
 static uint32_t next_in_the_way(const nd_tick *tick, uint32_t wall, uint32_t link) {
     const nd_scene *scene = tick->scene;
-    for (; link != ND_NONE; link = scene->links.items[link].next) {
+    for (; link != ND_NONE; link = nd_next_wall_link(scene, &scene->bodies.items[wall], link)) {
         uint32_t index = nd_link_other(scene, link);
         const nd_rigid_body *body = &scene->bodies.items[index];
         if (nd_is_dynamic(body) && is_wall_to(&scene->bodies.items[wall], body) &&
@@ -367,8 +370,9 @@ static uint32_t next_in_the_way(const nd_tick *tick, uint32_t wall, uint32_t lin
 // asleep has no flags, and is swept at once.
 static void flag_bodies_in_the_way(const nd_tick *tick, uint32_t wall) {
     nd_scene *scene = tick->scene;
-    for (uint32_t link = next_in_the_way(tick, wall, scene->bodies.items[wall].first_link);
-         link != ND_NONE; link = next_in_the_way(tick, wall, scene->links.items[link].next)) {
+    const nd_rigid_body *body = &scene->bodies.items[wall];
+    for (uint32_t link = next_in_the_way(tick, wall, nd_first_wall_link(body)); link != ND_NONE;
+         link = next_in_the_way(tick, wall, nd_next_wall_link(scene, body, link))) {
         uint32_t index = nd_link_other(scene, link), slot = scene->slots.items[index];
         if (slot != 0) {
             tick->work->body_flags.items[slot] |= ND_FLAG_FAST;
@@ -399,7 +403,7 @@ static void sweep_block(void *context, nd_block block) {
         *flags &= (uint8_t)~ND_FLAG_FAST;
         if (round->is_first && nd_is_dynamic(body) &&
             (sweeps || body->settings.shape->kind == ND_SHAPE_COMPOUND) &&
-            next_in_the_way(tick, index, body->first_link) != ND_NONE) {
+            next_in_the_way(tick, index, nd_first_wall_link(body)) != ND_NONE) {
             *flags |= MOVING_WALL;
         }
     }

@@ -10,6 +10,7 @@
 #include "contact_graph.h"
 #include "island.h"
 #include "scenery.h"
+#include "separated_pair.h"
 #include "surface.h"
 #include "turning_ground.h"
 #include "turning_wall.h"
@@ -142,7 +143,7 @@ static void add_previous_contact(const nd_scene *scene, const nd_pair *pair,
 
 // Runs collision detection on a pair, and sets its new motion budget. Returns how many manifolds it
 // wrote to `found`.
-static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold *found,
+static int collide_pair(const nd_scene *scene, nd_pair *pair, new_manifold *found,
                         float *motion_budget) {
     const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
     if (nd_either_is_sensor(a, b) || !nd_can_pair(a, b) ||
@@ -182,6 +183,9 @@ static int collide_pair(const nd_scene *scene, const nd_pair *pair, new_manifold
                          : nd_min(REUSE_DISTANCE, REUSE_FRACTION * query.shape_b->inner_radius);
     if (collision.count == 0) {
         *motion_budget += nd_max(collision.clearance - scene->contact_margin, 0);
+        if (collision.clearance > 0) {
+            nd_remember_direction(scene, pair, collision.clearance_normal);
+        }
         return 0;
     }
     nd_vec3 offset = nd_displacement(a->pose.position, b->pose.position);
@@ -243,6 +247,11 @@ static void refresh_pair(const nd_tick *tick, uint32_t index, nd_block block) {
     if (!nd_bounds_overlap(scene->proxies.items[pair->a].bounds,
                            scene->proxies.items[pair->b].bounds)) {
         nd_results_write(&tick->work->results, block, &change, sizeof change);
+        return;
+    }
+    float gap = pair->first_manifold == ND_NONE ? nd_lasting_gap(scene, pair) : 0;
+    if (gap > 0) {
+        pair->motion_budget = gap - scene->contact_margin;
         return;
     }
     new_manifold found[ND_MAX_PATCHES];

@@ -4,8 +4,10 @@
 #include "nadir/body_properties.h"
 #include "turning_ground.h"
 
-// The minimum coefficient of a cylinder, where it has one.
+// The minimum coefficient of a cylinder, where it has one, and of one that has it against two or
+// more bodies at once.
 #define CYLINDER_RESISTANCE 0.02f
+#define WEDGED_RESISTANCE 0.07f
 // A cylinder is on its side if the cosine between its axis and the normal is under the first of
 // these, and on its cap if it is over the second. In between, it is on its rim.
 #define SIDE_COSINE 0.1f
@@ -29,19 +31,13 @@ static bool is_loose_cylinder(const nd_rigid_body *body) {
            body->first_joint == ND_NONE;
 }
 
-// Returns the minimum coefficient that a manifold has for one of its bodies. On the ground, only a
-// cylinder's rim has one. A contact with no friction has none.
-static float minimum_coefficient(const nd_scene *scene, const nd_manifold *manifold,
-                                 const nd_rigid_body *body) {
-    if (!is_loose_cylinder(body)) {
-        return 0;
-    }
-    float cosine = fabsf(nd_dot(manifold->normal, nd_rotate(body->pose.rotation, ND_UP)));
-    bool on_ground =
-        nd_is_ground_for(&scene->bodies.items[manifold->a], &scene->bodies.items[manifold->b]);
-    return !on_ground || (cosine > SIDE_COSINE && cosine < CAP_COSINE)
-               ? nd_min(CYLINDER_RESISTANCE, manifold->friction)
-               : 0;
+// Whether a manifold has a minimum coefficient for a loose cylinder with this axis. On the ground,
+// only a rim has one.
+static bool has_minimum(const nd_scene *scene, const nd_manifold *manifold, nd_vec3 axis) {
+    float cosine = fabsf(nd_dot(manifold->normal, axis));
+    return !nd_is_ground_for(&scene->bodies.items[manifold->a],
+                             &scene->bodies.items[manifold->b]) ||
+           (cosine > SIDE_COSINE && cosine < CAP_COSINE);
 }
 
 // Returns the radius of a sphere, a capsule or a cylinder, or `otherwise` for any other shape.
@@ -89,13 +85,19 @@ static nd_rolling_contact find_contact(const nd_scene *scene, const nd_contact_j
                                        uint32_t index, nd_rolling *rolling) {
     const nd_rigid_body *body = &scene->bodies.items[index];
     nd_rolling_contact contact = {index, job->slots[index], .first_load = rolling->loads.count};
-    float largest = -1;
+    bool is_cylinder = is_loose_cylinder(body);
+    nd_vec3 axis = is_cylinder ? nd_rotate(body->pose.rotation, ND_UP) : ND_ZERO;
+    float largest = -1, wedged_impulse = 0;
+    uint32_t wedging_bodies = 0, last_wedging_link = ND_NONE;
     for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
         for (uint32_t i = scene->pairs.items[link / 2].first_manifold; i != ND_NONE;
              i = scene->manifolds.items[i].next) {
             const nd_manifold *manifold = &scene->manifolds.items[i];
-            float minimum = minimum_coefficient(scene, manifold, body),
-                  given = given_coefficient(scene, i, index);
+            // A contact with no friction has no minimum.
+            float minimum = is_cylinder && has_minimum(scene, manifold, axis)
+                                ? nd_min(CYLINDER_RESISTANCE, manifold->friction)
+                                : 0,
+                  given = job->impulse_locations ? given_coefficient(scene, i, index) : 0;
             if (minimum == 0 && given == 0) {
                 continue;
             }
@@ -112,12 +114,19 @@ static nd_rolling_contact find_contact(const nd_scene *scene, const nd_contact_j
             } else {
                 contact.base_impulse += limit;
             }
+            if (minimum > 0 && load > 0) {
+                float wedged = nd_min(WEDGED_RESISTANCE, manifold->friction);
+                wedged_impulse += nd_max(wedged - nd_max(minimum, given), 0) * load * radius;
+                wedging_bodies += link != last_wedging_link;
+                last_wedging_link = link;
+            }
             if (limit > largest) {
                 largest = limit;
                 contact.other_slot = other_slot;
             }
         }
     }
+    contact.base_impulse += wedging_bodies >= 2 ? wedged_impulse : 0;
     contact.end_load = rolling->loads.count;
     return contact;
 }
@@ -135,13 +144,13 @@ static float max_impulse(const nd_rolling *rolling, const nd_rolling_contact *co
 }
 
 // Returns the change in a slot's angular velocity for an angular impulse.
-static nd_vec3 spin_for(const nd_contact_job *job, uint32_t slot, nd_vec3 impulse) {
+ND_INLINE nd_vec3 spin_for(const nd_contact_job *job, uint32_t slot, nd_vec3 impulse) {
     return nd_velocity_change(&job->masses[slot], ND_ZERO, impulse).angular;
 }
 
 // Changes a constraint's accumulated impulse to `total`, or as near as `limit` allows.
-static void set_impulse(const nd_contact_job *job, nd_rolling_contact *contact, nd_vec3 total,
-                        float limit) {
+ND_INLINE void set_impulse(const nd_contact_job *job, nd_rolling_contact *contact, nd_vec3 total,
+                           float limit) {
     total = nd_limit_length(total, limit);
     nd_vec3 change = nd_sub(total, contact->impulse),
             *own = &job->velocities[contact->slot].angular,

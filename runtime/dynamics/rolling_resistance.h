@@ -6,7 +6,8 @@
 // A cylinder on a rim, or on other loose bodies, has a coefficient of at least 2%. Such a cylinder
 // often hangs between two points, and swings about the line through them with nothing sliding.
 // Friction cannot slow that, so a pile of cylinders would never come to rest. A cylinder that rolls
-// on its side along the ground has no such minimum, and nor does a wheel on a joint.
+// on its side along the ground has no such minimum, and nor does a wheel on a joint. One that is
+// wedged, with that minimum against two or more bodies, has 7%, which stops a pile's slow creep.
 #ifndef ND_ROLLING_RESISTANCE_H
 #define ND_ROLLING_RESISTANCE_H
 

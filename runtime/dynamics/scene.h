@@ -47,6 +47,8 @@ typedef struct nd_rigid_body {
     uint32_t next;       // The next free record, or the next body to visit while an island wakes.
     uint32_t first_link; // Starts the list of the body's pairs: see nd_link.
     uint32_t pair_count;
+    // Number of the body's pairs that have `has_wall` set, and the exclusive or of their links.
+    uint32_t wall_pair_count, wall_links;
     uint32_t first_joint; // Starts the list of the body's joints: see nd_next_joint.
     uint32_t colors;      // Bit n is set while one of the body's manifolds has colour n.
     uint32_t character;   // The body's index in the character store, or ND_NONE.
@@ -114,6 +116,11 @@ typedef struct nd_pair {
     // How much farther the bodies may move relative to each other, in metres, before the narrow
     // phase must collide them again. Setting this to 0 forces a new test.
     float motion_budget;
+    // If the bodies are convex and were apart when last collided, the direction from A to B in
+    // which they were, in A's space. Otherwise zero. See separated_pair.h.
+    int apart_x : 10, apart_y : 10, apart_z : 10;
+    // Whether one body could be a wall to the other: A is not dynamic, or either is much the wider.
+    unsigned has_wall : 1;
 } nd_pair;
 
 // What the events so far have said about a pair.
@@ -350,6 +357,18 @@ static inline nd_vec3 nd_point_velocity(const nd_rigid_body *body, nd_point at) 
 static inline uint32_t nd_link_other(const nd_scene *scene, uint32_t link) {
     const nd_pair *pair = &scene->pairs.items[link / 2];
     return link % 2 ? pair->a : pair->b;
+}
+
+// Iterate over some of a body's links, which include all those of pairs that have `has_wall` set. A
+// body in a heap has many pairs, but seldom more than one of those, which is found at once.
+static inline uint32_t nd_first_wall_link(const nd_rigid_body *body) {
+    return body->wall_pair_count == 0   ? ND_NONE
+           : body->wall_pair_count == 1 ? body->wall_links
+                                        : body->first_link;
+}
+static inline uint32_t nd_next_wall_link(const nd_scene *scene, const nd_rigid_body *body,
+                                         uint32_t link) {
+    return body->wall_pair_count == 1 ? ND_NONE : scene->links.items[link].next;
 }
 
 // A body's joints form a linked list of joint ends, which starts at its `first_joint`. Joint j has

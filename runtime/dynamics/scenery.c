@@ -40,8 +40,9 @@ static bool collides_with_b(const nd_scene *scene, uint32_t other, const void *p
 const nd_neighbours *nd_pair_neighbours(nd_scenery *scenery, const nd_scene *scene,
                                         const nd_pair *pair) {
     bool found = false;
-    for (uint32_t link = scene->bodies.items[pair->b].first_link; link != ND_NONE && !found;
-         link = scene->links.items[link].next) {
+    const nd_rigid_body *b = &scene->bodies.items[pair->b];
+    for (uint32_t link = nd_first_wall_link(b); link != ND_NONE && !found;
+         link = nd_next_wall_link(scene, b, link)) {
         // Scenery is always the A of its pairs, which saves reading half of the other bodies.
         uint32_t other = nd_link_other(scene, link);
         found = link % 2 == 1 && other != pair->a && is_scenery(&scene->bodies.items[other]);

@@ -118,6 +118,88 @@ static void a_box_and_a_triangle_separate_along_their_least_overlap(void **state
     assert_in_range(by_edges, 20, 3000);
 }
 
+// A shape for the tests of axes: a triangle, or else a convex shape at a pose.
+typedef struct placed_shape {
+    nd_transformed_convex placed;
+    reference reference;
+} placed_shape;
+
+static void place_shape(placed_shape *out, const nd_shape *shape, nd_pose pose) {
+    nd_mat3 rotation = nd_matrix(pose.rotation);
+    if (shape) {
+        out->reference = reference_of(shape, pose);
+        nd_transform_convex(&out->placed, &shape->convex, &rotation, nd_to_vec3(pose.position));
+        return;
+    }
+    out->reference = (reference){{nd_apply(&rotation, (nd_vec3){-0.6f, 0, -0.4f}),
+                                  nd_apply(&rotation, (nd_vec3){-0.6f, 0, 0.7f}),
+                                  nd_apply(&rotation, (nd_vec3){random_between(0.1f, 1), 0, 0})},
+                                 .count = 3};
+    nd_init_triangle(&out->placed);
+    nd_set_triangle(&out->placed, out->reference.corners, rotation.y);
+}
+
+// Coins and rods as well as drums.
+static nd_shape *random_solid(nd_shape_kind kind) {
+    return kind == ND_SHAPE_CYLINDER
+               ? nd_cylinder_create(random_between(0.05f, 0.7f), random_between(0.05f, 1.5f), NULL)
+               : random_convex(kind);
+}
+
+// No turn or a quarter turn, and then a tilt of anything from a radian down to rounding error.
+static nd_quat nearly_square_rotation(void) {
+    nd_quat square = nd_quat_add_rotation(
+        ND_IDENTITY, (nd_vec3){(float)random_below(2) * (float)ND_PI / 2, 0, 0});
+    return nd_quat_add_rotation(square, random_vector(1 / (float)(1u << random_below(25))));
+}
+
+// Shapes are slid together until their gap is a few millimetres either way, as in a pile.
+static void shapes_that_nearly_touch_get_the_widest_gap_and_its_points(void **state) {
+    (void)state;
+    int by_points = 0;
+    for (int trial = 0; trial < 3000; trial++) {
+        nd_shape_kind kind_a = (nd_shape_kind)(trial % 6),
+                      kind_b = (nd_shape_kind)(kind_a < ND_SHAPE_BOX || kind_a == ND_SHAPE_CYLINDER
+                                                   ? ND_SHAPE_CYLINDER
+                                                   : ND_SHAPE_BOX + trial / 6 % 3);
+        nd_shape *shape_a = kind_a == ND_SHAPE_COMPOUND ? NULL : random_solid(kind_a),
+                 *shape_b = random_solid(kind_b);
+        placed_shape a, b;
+        nd_pose pose = random_pose(0);
+        place_shape(&a, shape_a, pose);
+        pose.rotation = trial / 18 % 2 ? random_rotation()
+                                       : nd_quat_multiply(pose.rotation, nearly_square_rotation());
+        nd_vec3 away = nd_normalize_or(random_vector(1), ND_UP);
+        pose.position = nd_offset(pose.position, nd_scale(away, 3));
+        float wanted = random_between(-0.004f, 0.004f);
+        nd_axis axis;
+        for (int step = 0; step < 8; step++) {
+            place_shape(&b, shape_b, pose);
+            axis = nd_find_separating_axis(&a.placed.convex, &b.placed.convex, 10);
+            nd_vec3 direction = step < 3 ? away : axis.normal;
+            pose.position = nd_offset(pose.position, nd_scale(direction, wanted - axis.gap));
+        }
+        assert_near(nd_length(axis.normal), 1, 1e-5);
+        assert_near(reference_gap_along(&a.reference, &b.reference, axis.normal), axis.gap, 3e-5);
+        float gap = reference_gap(&a.reference, &b.reference);
+        bool has_cylinder = kind_b == ND_SHAPE_CYLINDER;
+        // Between polyhedra that are apart, the reference tries axes that are not faces of their
+        // Minkowski difference.
+        if (has_cylinder || gap < 0) {
+            assert_near(nd_min(axis.gap, gap), gap, TOLERANCE);
+        }
+        if (shape_a && kind_a >= ND_SHAPE_BOX &&
+            (has_cylinder || (gap < 0 && axis.kind == ND_AXIS_POINTS))) {
+            assert_near(reference_distance(&a.reference, axis.on_a), 0, TOLERANCE);
+            assert_near(reference_distance(&b.reference, axis.on_b), 0, TOLERANCE);
+            by_points++;
+        }
+        nd_shape_release(shape_a);
+        nd_shape_release(shape_b);
+    }
+    assert_in_range(by_points, 800, 3000);
+}
+
 typedef struct nearest_subshape {
     nd_capsule capsule;
     float gap;
@@ -449,6 +531,7 @@ int main(void) {
         cmocka_unit_test(convex_contacts_have_the_least_overlap_and_lie_on_both_shapes),
         cmocka_unit_test(sweeps_stop_where_shapes_touch_and_contacts_hold_them_there),
         cmocka_unit_test(a_box_and_a_triangle_separate_along_their_least_overlap),
+        cmocka_unit_test(shapes_that_nearly_touch_get_the_widest_gap_and_its_points),
         cmocka_unit_test(a_capsule_finds_the_nearest_triangle_with_or_without_a_cache),
         cmocka_unit_test(a_dropped_sphere_visits_few_triangles_and_finds_its_first_hit),
         cmocka_unit_test(rays_hit_where_brute_force_does),
