@@ -37,7 +37,7 @@ local level = {
 ---@return nadir.Quat rotation
 local function start_of(number, count)
   local rotation = quat.axis_angle({ 0, 1, 0 }, 2 * math.pi * (number - 1) / count)
-  return rotation * { 0, 1.5, 0.6 * RADIUS }, rotation
+  return rotation * nadir.vec3(0, 1.5, 0.6 * RADIUS), rotation
 end
 
 ---@param world nadir.World

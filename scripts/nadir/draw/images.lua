@@ -12,15 +12,7 @@ local images = {}
 ---@param name any
 ---@return nadir.Image
 return function(modules, name)
-  check.type("load_image", "the path", name, "string")
-  local path, tried = modules:find { name }
-  if not path then
-    for _, missing in ipairs(tried) do
-      modules:add_dependency(missing, false)
-    end
-    local places = table.concat(tried, "\n  ")
-    return check.fail("load_image", "%s: there is no such file; tried:\n  %s", name, places)
-  end
+  local path = modules:find_file("load_image", name)
   local bytes = modules:read(path)
   if contents[path] ~= bytes then
     local image, failure = native.new_image(path, bytes)

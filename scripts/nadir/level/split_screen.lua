@@ -6,19 +6,6 @@ local camera = require "nadir.camera.camera"
 local check = require "nadir.util.check"
 local native = require "nadir.native"
 
----One player's part of the screen. Its rectangle is in fractions of the screen, from the top left.
----@class nadir.internal.Viewport
----@field x number
----@field y number
----@field width number
----@field height number
----@field position nadir.Vec3 the camera's
----@field rotation nadir.Quat
----@field fov_deg number
----@field shadow nadir.internal.DropShadow?
----@field viewer nadir.Body? the body that the camera is inside
----@field draw nadir.Draw?
-
 local split_screen = {}
 
 local LAYOUTS = { "rows", "columns" }

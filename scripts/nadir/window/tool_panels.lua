@@ -51,6 +51,7 @@ local ToolPanels = {}
 ToolPanels.__index = ToolPanels
 
 local MESSAGE_TIME = 4 -- How long a message stays on the screen, in seconds.
+local CROWDED_WIDTH = 1100 -- In UI units. On a narrower screen, the sliders reach the middle.
 local EXPORT_TIME_PER_FRAME = 0.01 -- In seconds. The export is spread out to keep play smooth.
 
 ---@param session nadir.internal.Session
@@ -313,7 +314,8 @@ function ToolPanels:draw_status(draw)
     lines[#lines + 1] = message.text
   end
   if lines[1] then
-    panel.notice(draw, table.concat(lines, "\n"), "top", panel.BRIGHT)
+    local is_crowded = self.visible.sliders and self.screen.width < CROWDED_WIDTH
+    panel.notice(draw, table.concat(lines, "\n"), is_crowded and "top_left" or "top", panel.BRIGHT)
   elseif
     not (self.visible.sliders or self.visible.help or self.visible.console or self.profiler)
   then
