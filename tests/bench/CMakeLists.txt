@@ -22,6 +22,8 @@ if(EXISTS "${NADIR_BENCH_EARLIER}/build/runtime/libnadir.a")
     endif()
     pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
     add_executable(earlier-scene EXCLUDE_FROM_ALL scene_main.c ${scene_sources} ${cars})
+    # Otherwise clang-tidy would check these files twice, and once against the old headers.
+    set_target_properties(earlier-scene PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     target_compile_definitions(earlier-scene PRIVATE BENCH_ENGINE=bench_nadir)
     target_include_directories(earlier-scene PRIVATE ${headers})
     target_link_libraries(earlier-scene PRIVATE ${NADIR_BENCH_EARLIER}/build/runtime/libnadir.a

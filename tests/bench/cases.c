@@ -1,8 +1,6 @@
 // The table of cases.
 #include "cases.h"
 
-#include <string.h>
-
 const bench_case bench_cases[BENCH_CASES] = {
     {"pyramid", bench_build_pyramid, BENCH_TICKS, bench_judge_pyramid, .target = 1},
     {"large_pyramid", bench_build_large_pyramid, 150, bench_judge_large_pyramid, .target = 1},
@@ -31,12 +29,3 @@ const bench_case bench_cases[BENCH_CASES] = {
     {"hover", .level = "hover.lua", .jolt_case = "kinematic", .target = 2},
     {"gym", .level = "gym.lua", .is_serial = true, .target = 2},
 };
-
-const bench_case *bench_find_case(const char *name) {
-    for (int i = 0; i < BENCH_CASES; i++) {
-        if (strcmp(name, bench_cases[i].name) == 0) {
-            return &bench_cases[i];
-        }
-    }
-    return NULL;
-}

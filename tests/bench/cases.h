@@ -29,7 +29,4 @@ typedef struct bench_case {
 #define BENCH_CASES 22
 extern const bench_case bench_cases[BENCH_CASES];
 
-// Returns the case of that name, or NULL.
-const bench_case *bench_find_case(const char *name);
-
 #endif

@@ -66,17 +66,21 @@ static bool run_solo(solo scene, const bench_options *options) {
     }
 }
 
+// Chooses the scene of that name, or one of the two sets. Returns whether the name is known.
 static bool choose(const char *name, choice *chosen) {
-    const bench_case *test = bench_find_case(name);
-    if (test) {
-        return chosen->any = chosen->cases[test - bench_cases] = true;
-    }
-    for (int i = 0; i < SOLOS; i++) {
-        if (strcmp(name, solo_names[i]) == 0) {
-            return chosen->any = chosen->solos[i] = true;
+    bool is_known = false;
+    for (int i = 0; i < BENCH_CASES; i++) {
+        if (strcmp(name, bench_cases[i].name) == 0 || strcmp(name, "compared") == 0) {
+            is_known = chosen->cases[i] = true;
         }
     }
-    return false;
+    for (int i = 0; i < SOLOS; i++) {
+        if (strcmp(name, solo_names[i]) == 0 || strcmp(name, "solo") == 0) {
+            is_known = chosen->solos[i] = true;
+        }
+    }
+    chosen->any |= is_known;
+    return is_known;
 }
 
 static bool parse(char **words, bench_options *options, choice *chosen) {
@@ -100,12 +104,12 @@ static bool parse(char **words, bench_options *options, choice *chosen) {
 static void print_usage(void) {
     fputs("usage: ./run.sh bench [SCENE...] [--against COMMIT] [--no-peer] [--rounds 1..15]\n"
           "                      [--threads N] [--simd 4|8|16] [--ticks N]\n"
-          "Scenes that are compared:",
+          "`compared` is these scenes:",
           stderr);
     for (int i = 0; i < BENCH_CASES; i++) {
         fprintf(stderr, " %s", bench_cases[i].name);
     }
-    fputs("\nScenes of Nadir alone:", stderr);
+    fputs("\n`solo` is these:", stderr);
     for (int i = 0; i < SOLOS; i++) {
         fprintf(stderr, " %s", solo_names[i]);
     }
@@ -119,14 +123,15 @@ int main(int argc, char **argv) {
         print_usage();
         return 2;
     }
-    for (int i = 0; i < BENCH_CASES; i++) {
-        chosen.cases[i] |= !chosen.any;
+    if (!chosen.any) {
+        choose("compared", &chosen);
+        choose("solo", &chosen);
     }
     // `memory` must start the first child process.
-    bool met = (chosen.any && !chosen.solos[MEMORY]) || run_solo(MEMORY, &options);
+    bool met = !chosen.solos[MEMORY] || run_solo(MEMORY, &options);
     met &= bench_compare(chosen.cases, &options);
     for (int i = MEMORY + 1; i < SOLOS; i++) {
-        met &= (chosen.any && !chosen.solos[i]) || run_solo((solo)i, &options);
+        met &= !chosen.solos[i] || run_solo((solo)i, &options);
     }
     return met ? 0 : 1;
 }

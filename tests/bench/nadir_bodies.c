@@ -1,17 +1,7 @@
 // Turns the benchmark's shapes and bodies into Nadir's.
 #include "nadir_bodies.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 nd_error bench_error;
-
-void bench_require(bool ok) {
-    if (!ok) {
-        fprintf(stderr, "bench: %s\n", bench_error.message);
-        exit(2);
-    }
-}
 
 // `made` is where this shape will go, just after its parts.
 static nd_shape *make_compound(const bench_shape *shape, nd_shape *const *made) {

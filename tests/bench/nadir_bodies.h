@@ -5,10 +5,19 @@
 #include "nadir/nadir.h"
 #include "scene.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 // Pass `bench_error` to each API call, and the call's result to bench_require, which prints the
 // error and exits if the call failed.
 extern nd_error bench_error;
-void bench_require(bool ok);
+
+static inline void bench_require(bool ok) {
+    if (!ok) {
+        fprintf(stderr, "bench: %s\n", bench_error.message);
+        exit(2);
+    }
+}
 
 static inline nd_vec3 bench_nd_vec3(bench_vec3 v) {
     return (nd_vec3){v.x, v.y, v.z};

@@ -50,10 +50,19 @@ static double start_run(const bench_case *test, const options *given) {
     return total / ticks;
 }
 
+static const bench_case *find_case(const char *name) {
+    for (int i = 0; i < BENCH_CASES; i++) {
+        if (strcmp(name, bench_cases[i].name) == 0) {
+            return &bench_cases[i];
+        }
+    }
+    return NULL;
+}
+
 static bool parse(char **words, options *given) {
     bool any = false;
     for (; *words; words++) {
-        const bench_case *test = bench_find_case(*words);
+        const bench_case *test = find_case(*words);
         if (test && test->build) {
             any = given->chosen[test - bench_cases] = true;
         } else if (strcmp(*words, "--no-quality") == 0) {
