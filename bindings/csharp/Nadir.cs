@@ -944,7 +944,6 @@ namespace Nadir
         public float Red;
         public float Green;
         public float Blue;
-        public float Transparency;
     }
 
     [StructLayout(LayoutKind.Sequential)]

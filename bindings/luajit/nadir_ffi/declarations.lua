@@ -128,7 +128,6 @@ struct nd_color {
     float red;
     float green;
     float blue;
-    float transparency;
 };
 typedef struct nd_play_body nd_play_body;
 struct nd_play_body {

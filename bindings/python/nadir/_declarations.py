@@ -182,11 +182,7 @@ nd_point._fields_ = [("x", ctypes.c_double), ("y", ctypes.c_double), ("z", ctype
 nd_pose._fields_ = [("position", nd_point), ("rotation", nd_quat)]
 nd_vec3._fields_ = [("x", ctypes.c_float), ("y", ctypes.c_float), ("z", ctypes.c_float)]
 nd_velocity._fields_ = [("linear", nd_vec3), ("angular", nd_vec3)]
-nd_color._fields_ = [
-    ("red", ctypes.c_float),
-    ("green", ctypes.c_float),
-    ("blue", ctypes.c_float),
-    ("transparency", ctypes.c_float)]
+nd_color._fields_ = [("red", ctypes.c_float), ("green", ctypes.c_float), ("blue", ctypes.c_float)]
 nd_play_body._fields_ = [
     ("body", nd_body),
     ("user_data", ctypes.c_void_p),

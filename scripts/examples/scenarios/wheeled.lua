@@ -10,11 +10,11 @@ local CLASSES = { "car", "truck", "motorbike", "tank" }
 ---Adds a vehicle on a wide slab, whose top passes through the origin.
 ---@param world nadir.World
 ---@param class string
----@param ground { rotation: nadir.Quat?, velocity: nadir.Vec3? }?
+---@param ground table? its `rotation` and its `velocity`
 ---@return nadir.Vehicle
 local function start(world, class, ground)
   ground = ground or {}
-  local rotation = ground.rotation or quat.identity --[[@as nadir.Quat]]
+  local rotation = ground.rotation or quat.identity
   world:body {
     type = "kinematic",
     shape = nadir.box(3000, 1, 3000),

@@ -1,8 +1,9 @@
 -- The profiler panel. It shows the time of each phase of a tick, averaged over half a second, with
--- the frame rate and Lua's memory.
+-- the scripts' slowest functions, the frame rate and Lua's memory.
 
 local native = require "nadir.native"
 local panel = require "nadir.window.panel"
+local script_profile = require "nadir.app.script_profile"
 local system = require "nadir.system"
 
 ---The counts and times are totals for the current sampling period.
@@ -12,6 +13,8 @@ local system = require "nadir.system"
 ---@field frames integer
 ---@field tick_seconds number the time spent in ticks, scripts included
 ---@field phase_seconds number[] the time spent in each phase of the physics
+---@field is_measuring_scripts boolean whether the next tick is timed by function, and not by phase
+---@field functions nadir.internal.FunctionTimes[] those of the last such tick, the slowest first
 ---@field rows string[][] the table on the screen, which describes the previous period
 local Profiler = {}
 Profiler.__index = Profiler
@@ -29,11 +32,12 @@ local PHASE_NAMES = {
   "sleep",
 }
 local SAMPLING_PERIOD = 0.5 -- In seconds.
+local SHOWN_FUNCTIONS = 4
 local COLUMN_WIDTHS = { 130, 160 }
 
 ---@return nadir.internal.Profiler
 function Profiler.new()
-  local self = setmetatable({ rows = { { "Measuring" } } }, Profiler)
+  local self = setmetatable({ rows = { { "Measuring" } }, functions = {} }, Profiler)
   self:start_period()
   return self
 end
@@ -44,11 +48,20 @@ function Profiler:start_period()
   self.frames = 0
   self.tick_seconds = 0
   self.phase_seconds = {}
+  self.is_measuring_scripts = not script_profile.is_running()
 end
 
----Takes one tick of the session, and adds its times to the totals.
+---Takes one tick of the session, and adds its times to the totals. Timing functions slows them, so
+---only one tick of each period does that, and it is left out of the totals.
 ---@param session nadir.internal.Session
 function Profiler:time_tick(session)
+  if self.is_measuring_scripts and self.ticks > 0 then
+    self.is_measuring_scripts = false
+    script_profile.start()
+    session:tick()
+    self.functions = script_profile.stop()
+    return
+  end
   local world = session.play.world
   native.profile(world, true)
   local start = system.clock()
@@ -85,6 +98,12 @@ function Profiler:summarise(tools)
   local _, bodies, awake, manifolds = native.profile(tools.session.play.world, false)
   local frame_rate = self.frames / (system.clock() - self.period_start)
   table.insert(rows, { "Lua", milliseconds(lua_seconds / ticks) })
+  local total = script_profile.total(self.functions)
+  for i = 1, math.min(#self.functions, SHOWN_FUNCTIONS) do
+    local entry = self.functions[i]
+    local label = ("  %.0f%%  %s"):format(100 * entry.seconds / total, script_profile.label(entry))
+    table.insert(rows, { label })
+  end
   table.insert(rows, { "Lua's memory", ("%.1f MB"):format(collectgarbage "count" / 1024) })
   table.insert(rows, { "bodies", ("%d, %d awake"):format(bodies, awake) })
   table.insert(rows, { "manifolds", tostring(manifolds) })
