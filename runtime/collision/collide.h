@@ -5,8 +5,10 @@
 #include "subshape_pairs.h"
 
 // Two convex shapes touch in one patch. A compound, mesh or heightfield can give several, one for
-// each distinct contact normal and pair of surfaces.
-#define ND_MAX_PATCHES 12
+// each distinct contact normal and pair of surfaces. A compound B may need more than a convex one,
+// since each of its parts may be about to hit something.
+#define ND_MAX_CONVEX_PATCHES 12
+#define ND_MAX_PATCHES 28
 
 // The entries of two subshapes in their shapes' maps of surfaces.
 typedef struct nd_surface_entries {

@@ -128,6 +128,13 @@ nd_triangle nd_heightfield_triangle(const nd_heightfield *field, uint32_t index)
     return triangle;
 }
 
+// A cell's first triangle borders the cells before it along x and z, and its second those after.
+bool nd_heightfield_has_open_edge(const nd_heightfield *field, uint32_t index) {
+    uint32_t width = field->columns - 1, cell = index / 2, step = index % 2 ? 1 : UINT32_MAX;
+    return cell % width + step >= width || cell / width + step >= field->rows - 1 ||
+           nd_is_hole(field, cell + step) || nd_is_hole(field, cell + step * width);
+}
+
 bool nd_heightfield_next_at_vertex(const nd_heightfield *field, uint32_t vertex, uint32_t *cursor,
                                    uint32_t corners[3]) {
     // The six triangles around a vertex: how many cells back along x, how many back along z, and

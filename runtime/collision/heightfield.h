@@ -12,6 +12,9 @@ ND_INLINE bool nd_is_hole(const nd_heightfield *field, uint32_t cell) {
     return field->holes && field->holes[cell];
 }
 
+// The heightfield's version of nd_has_open_edge.
+bool nd_heightfield_has_open_edge(const nd_heightfield *field, uint32_t index);
+
 // The heightfield's version of nd_next_triangle_at_vertex.
 bool nd_heightfield_next_at_vertex(const nd_heightfield *field, uint32_t vertex, uint32_t *cursor,
                                    uint32_t corners[3]);

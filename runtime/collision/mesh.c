@@ -121,14 +121,17 @@ static nd_vec3 find_neighbour(const nd_shape *shape, uint32_t start, uint32_t en
 
 static bool build_adjacency(nd_shape *shape) {
     nd_mesh *mesh = &shape->mesh;
-    if (!nd_clear_and_resize(&mesh->adjacency, mesh->triangles.count)) {
+    if (!nd_clear_and_resize(&mesh->adjacency, mesh->triangles.count) ||
+        !nd_clear_and_resize(&mesh->open_triangles, mesh->triangles.count / 32 + 1)) {
         return false;
     }
+    memset(mesh->open_triangles.items, 0, nd_bytes(&mesh->open_triangles));
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         const uint32_t *corners = mesh->triangles.items[i].corners;
         for (int k = 0; k < 3; k++) {
-            mesh->adjacency.items[i].to_opposite[k] =
+            nd_vec3 to_opposite = mesh->adjacency.items[i].to_opposite[k] =
                 find_neighbour(shape, corners[k], corners[(k + 1) % 3], corners[(k + 2) % 3]);
+            mesh->open_triangles.items[i / 32] |= (uint32_t)nd_is_zero(to_opposite) << i % 32;
         }
     }
     return true;

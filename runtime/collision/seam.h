@@ -16,11 +16,8 @@ static inline bool nd_may_have_seam(const nd_collision_query *query, const nd_su
                                              convexes->axis.gap < -convexes->graze_depth))) {
         return true;
     }
-    if (a->kind != ND_SHAPE_MESH) {
-        return a->kind == ND_SHAPE_COMPOUND;
-    }
-    const nd_vec3 *to_opposite = a->mesh.adjacency.items[pair->triangle].to_opposite;
-    return nd_is_zero(to_opposite[0]) || nd_is_zero(to_opposite[1]) || nd_is_zero(to_opposite[2]);
+    return a->kind == ND_SHAPE_MESH ? nd_is_open_triangle(&a->mesh, pair->triangle)
+                                    : a->kind == ND_SHAPE_COMPOUND;
 }
 
 // `patch` is the pair's contact, from nd_find_speculative_points. If that contact is with a seam,

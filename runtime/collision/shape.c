@@ -35,6 +35,7 @@ void nd_shape_release(nd_shape *shape) {
         nd_free(&shape->mesh.vertex_triangle_starts);
         nd_free(&shape->mesh.vertex_triangles);
         nd_free(&shape->mesh.adjacency);
+        nd_free(&shape->mesh.open_triangles);
         nd_free(&shape->mesh.packs);
         nd_tree_free(&shape->mesh.tree);
     } else if (shape->kind == ND_SHAPE_HEIGHTFIELD) {

@@ -51,9 +51,14 @@ typedef struct nd_mesh {
     // vertex_triangle_starts[v] up to, but not including, vertex_triangle_starts[v + 1].
     nd_indices vertex_triangle_starts, vertex_triangles;
     ND_ARRAY(nd_triangle_adjacency) adjacency; // One entry for each triangle.
+    nd_indices open_triangles; // A bit for each triangle, set if any of its entries is zero.
     ND_ARRAY(nd_triangle_pack) packs;
     nd_tree tree; // Each leaf is the index of a pack.
 } nd_mesh;
+
+static inline bool nd_is_open_triangle(const nd_mesh *mesh, uint32_t triangle) {
+    return mesh->open_triangles.items[triangle / 32] >> triangle % 32 & 1;
+}
 
 // A grid of heights. Each cell is two triangles, split by the diagonal from the cell's +x corner to
 // its +z corner.
@@ -149,6 +154,18 @@ void nd_shape_finish_triangles(nd_shape *shape);
 
 // A bounding box of the rotated shape, relative to the shape's origin.
 nd_bounds nd_shape_bounds(const nd_shape *shape, nd_quat rotation);
+
+// An upper bound on how far a small rotation about `pivot` moves a shape's surface, in metres. The
+// rotation vector `turn` is in the shape's space, and `radius` is its rotation radius about the
+// pivot. The shape's box gives a far lower bound for a long shape that rolls about its length.
+static inline float nd_turn_distance(const nd_shape *shape, nd_vec3 pivot, float radius,
+                                     nd_vec3 turn) {
+    nd_vec3 arm = nd_vec3_max(nd_sub(shape->bounds.high, pivot), nd_sub(pivot, shape->bounds.low)),
+            size = nd_abs(turn),
+            most = {size.y * arm.z + size.z * arm.y, size.z * arm.x + size.x * arm.z,
+                    size.x * arm.y + size.y * arm.x};
+    return sqrtf(nd_min(nd_length_squared(most), nd_length_squared(turn) * radius * radius));
+}
 
 // Checks that every coordinate of every point is finite and within ND_MAX_SIZE. The error message
 // calls a point `name`.

@@ -223,9 +223,14 @@ bool nd_shape_raycast_subshape(const nd_shape *shape, const nd_pose *pose, nd_po
     double reach =
         2 * nd_max_component(nd_vec3_max(nd_abs(shape->bounds.low), nd_abs(shape->bounds.high)));
     double skip = nd_dot(nd_displacement(origin, pose->position), direction) * (1 - 1e-6) - reach;
-    skip = skip > 0 ? (double)(int64_t)skip : 0;
-    nd_point start = {origin.x + skip * direction.x, origin.y + skip * direction.y,
-                      origin.z + skip * direction.z};
+    nd_point start = origin;
+    if (skip >= 1) {
+        skip = (double)(int64_t)skip;
+        start = (nd_point){origin.x + skip * direction.x, origin.y + skip * direction.y,
+                           origin.z + skip * direction.z};
+    } else {
+        skip = 0;
+    }
     local_ray ray = {nd_displacement(pose->position, start), direction,
                      .distance = (float)(*distance - skip)};
     bool rotated = !nd_quat_is_identity(pose->rotation) && shape->kind != ND_SHAPE_SPHERE;

@@ -95,31 +95,13 @@ ND_INLINE nd_float4 min_drop_distances(const nd_triangle_batch *batch,
                             nd_float4_select(above_plane, to_plane + past_plane, zero), never);
 }
 
-typedef struct drop_pack {
-    nd_vec3x4 corners[3], normal;
-    nd_float4 distances; // From min_drop_distances, or FLT_MAX once visited.
-    nd_mask4 indices;
-} drop_pack;
-
 // Visits the packs' triangles, nearest first, until the rest are all beyond the cast's distance.
-static void visit_in_order(const nd_subshape_search *search, drop_pack *packs, int count,
+static void visit_in_order(const nd_subshape_search *search, nd_ranked_pack *packs, int count,
                            nd_subshape *subshape) {
-    for (;;) {
-        nd_float4 lowest = nd_float4_of(FLT_MAX);
-        for (int i = 0; i < count; i++) {
-            lowest = nd_float4_min(lowest, packs[i].distances);
-        }
-        float nearest = nd_min(nd_min(lowest[0], lowest[1]), nd_min(lowest[2], lowest[3]));
-        unsigned found = 0;
-        for (int i = 0; i < count; i++) {
-            found |= nd_mask4_bits(packs[i].distances == nearest) << 4 * i;
-        }
-        if (!(nearest <= *search->drop_distance) || nearest == FLT_MAX) {
-            return;
-        }
-        drop_pack *pack = &packs[__builtin_ctz(found) / 4];
-        int lane = __builtin_ctz(found) % 4;
-        pack->distances[lane] = FLT_MAX;
+    int lane;
+    float distance;
+    for (const nd_ranked_pack *pack;
+         (pack = nd_take_lowest(packs, count, *search->drop_distance, &lane, &distance));) {
         visit_lane(search, pack->corners, &pack->normal, pack->indices, lane, subshape);
     }
 }
@@ -128,7 +110,7 @@ static void visit_in_order(const nd_subshape_search *search, drop_pack *packs, i
 static void visit_triangles(const nd_shape *shape, const nd_mat3 *axes, nd_point local_origin,
                             nd_bounds box, const nd_subshape_search *search) {
     nd_subshape subshape = {0};
-    drop_pack packs[SORTED_PACKS];
+    nd_ranked_pack packs[SORTED_PACKS];
     int count = 0;
     nd_triangle_batch batch;
     nd_triangle_batch_begin(&batch, shape, axes, local_origin, box, search->cache);
@@ -141,10 +123,10 @@ static void visit_triangles(const nd_shape *shape, const nd_mat3 *axes, nd_point
             }
             continue;
         }
-        packs[count] = (drop_pack){{batch.corners[0], batch.corners[1], batch.corners[2]},
-                                   batch.normal,
-                                   min_drop_distances(&batch, search),
-                                   batch.pack->indices};
+        packs[count] = (nd_ranked_pack){{batch.corners[0], batch.corners[1], batch.corners[2]},
+                                        batch.normal,
+                                        min_drop_distances(&batch, search),
+                                        batch.pack->indices};
         if (++count == SORTED_PACKS) {
             visit_in_order(search, packs, count, &subshape);
             count = 0;

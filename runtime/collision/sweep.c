@@ -13,19 +13,37 @@
 // Limits the work of a very long sweep, whose stages get longer instead.
 #define MAX_STAGES 4096
 
+// A neighbour that is farther than this from B, in metres, cannot make a seam under it.
+#define SEAM_DISTANCE 0.01f
+// A triangle is tried only if it may beat the best so far by this, in metres. The triangles round a
+// vertex that is hit are all equally near, but for rounding.
+#define MIN_GAIN 3e-5f
+
 typedef struct search {
     const nd_collision_query *query;
     float depth;
+    float limit; // A pair must have a time, or a gap, that is no more than this to be the best.
     bool found;
     nd_shape_hit best;
 } search;
 
+// Whether any of A's neighbours may continue its surface where the pair has met.
+static bool has_near_neighbours(const nd_collision_query *query, const nd_subshape_pair *pair) {
+    const nd_shape *b = nd_is_convex(query->shape_b)
+                            ? query->shape_b
+                            : query->shape_b->compound.parts[pair->part_b].shape;
+    // A shape that has pierced a thin solid may be pushed toward a side that is far away.
+    return (!pair->triangle_shape && pair->convexes.axis.gap < -pair->convexes.graze_depth) ||
+           query->neighbours->any_near(
+               query->neighbours,
+               nd_offset(query->pose_b.position,
+                         nd_add(pair->offset, nd_apply(&pair->to_world, pair->center))),
+               b->outer_radius + nd_max(pair->convexes.axis.gap, 0) + SEAM_DISTANCE);
+}
+
 // Whether the pair has met at an internal edge or a seam. If so, sets `*normal` to that of the
 // surface there.
 static bool meets_hidden_edge(const search *s, const nd_subshape_pair *pair, nd_vec3 *normal) {
-    nd_subshape_pair at_rest = *pair;
-    at_rest.convexes.travel = ND_ZERO;
-    at_rest.convexes.margin = nd_max(pair->convexes.axis.gap, 0) + ND_TOUCHING_DEPTH;
     bool internal = pair->triangle_shape && nd_is_internal_feature(pair);
     if (internal) {
         *normal = pair->convexes.moving->planes[nd_is_behind_triangle(pair)].normal;
@@ -37,6 +55,15 @@ static bool meets_hidden_edge(const search *s, const nd_subshape_pair *pair, nd_
     nd_collision_query advanced = *s->query;
     advanced.pose_b.position =
         nd_offset(advanced.pose_b.position, nd_scale(advanced.travel, pair->convexes.time));
+    if (advanced.neighbours && !has_near_neighbours(&advanced, pair)) {
+        advanced.neighbours = NULL;
+        if (!nd_may_have_seam(&advanced, pair)) {
+            return internal;
+        }
+    }
+    nd_subshape_pair at_rest = *pair;
+    at_rest.convexes.travel = ND_ZERO;
+    at_rest.convexes.margin = nd_max(pair->convexes.axis.gap, 0) + ND_TOUCHING_DEPTH;
     nd_contact_patch patch;
     nd_find_speculative_points(&at_rest.convexes, &patch);
     // An internal edge stands for its triangle's face, which may be the buried side of a piece.
@@ -91,12 +118,24 @@ static void record_hit(search *s, nd_subshape_pair *pair, nd_vec3 normal) {
                              nd_subshape_of_a(pair)};
 }
 
+// Like nd_advance_to_impact, but starts from the pair's bound on the time.
+static bool advance_from_bound(nd_subshape_pair *pair, float depth, float max_time) {
+    nd_moving_pair *convexes = &pair->convexes;
+    float start = nd_max(pair->bound, 0);
+    if (start > 0) {
+        nd_translate_convex(convexes->moving, nd_scale(convexes->travel, start));
+    }
+    bool hits = nd_advance_to_impact(convexes, depth, max_time - start);
+    convexes->time += start;
+    return hits;
+}
+
 static bool sweep_pair(void *context, nd_subshape_pair *pair) {
     search *s = context;
     nd_moving_pair *convexes = &pair->convexes;
     if (nd_is_behind_triangle(pair) ||
         (s->depth == 0 && pair->triangle_shape && skims_triangle(pair)) ||
-        !nd_advance_to_impact(convexes, s->depth, s->found ? s->best.time : 1) ||
+        !advance_from_bound(pair, s->depth, s->found ? s->best.time : 1) ||
         (s->found && convexes->time >= s->best.time && convexes->axis.gap >= s->best.gap)) {
         return true;
     }
@@ -105,6 +144,9 @@ static bool sweep_pair(void *context, nd_subshape_pair *pair) {
         convexes->axis.gap + s->depth < -ND_TOUCHING_DEPTH ||
         (moves_into(convexes, normal) && sinks_in(*convexes, s->depth))) {
         record_hit(s, pair, normal);
+        // Of the triangles that B overlaps from the start, the deepest is wanted.
+        float closing = nd_max(nd_closing_distance(convexes), MIN_GAIN);
+        s->limit = nd_max(convexes->time - MIN_GAIN / closing, 0);
     }
     return true;
 }
@@ -129,8 +171,9 @@ bool nd_sweep(nd_collision_query query, float depth, nd_shape_hit *hit) {
         query.pose_b.position = (nd_point){origin.x + from * travel.x, origin.y + from * travel.y,
                                            origin.z + from * travel.z};
         query.travel = nd_scale(travel, (float)fraction);
-        search s = {.query = &query, .depth = depth};
-        nd_visit_subshape_pairs(&query, sweep_pair, &s);
+        search s = {.query = &query, .depth = depth, .limit = 1};
+        nd_search_subshape_pairs(
+            &query, &(nd_pair_search){ND_EARLIEST_FIRST, sweep_pair, &s, &s.limit, depth});
         if (s.found) {
             *hit = s.best;
             hit->time = (float)(from + fraction * s.best.time);
@@ -140,23 +183,47 @@ bool nd_sweep(nd_collision_query query, float depth, nd_shape_hit *hit) {
     return false;
 }
 
+// Sets the pair's axis where the shapes are, and returns whether their gap is under `max_gap`.
+static bool is_nearer_than(nd_moving_pair *convexes, float max_gap) {
+    convexes->time = 0;
+    nd_update_axis(convexes, convexes->margin);
+    return convexes->axis.gap < max_gap;
+}
+
 static bool measure_pair(void *context, nd_subshape_pair *pair) {
     search *s = context;
-    if (nd_advance_to_contact(&pair->convexes) &&
-        pair->convexes.axis.gap < (s->found ? s->best.gap : s->query->margin)) {
+    if (is_nearer_than(&pair->convexes, s->found ? s->best.gap : s->query->margin)) {
         nd_vec3 normal = nd_normal_into_fixed(&pair->convexes);
         meets_hidden_edge(s, pair, &normal);
         record_hit(s, pair, normal);
+        s->limit = s->best.gap - MIN_GAIN;
     }
     return true;
 }
 
 bool nd_find_nearest(nd_collision_query query, nd_shape_hit *nearest) {
     query.travel = ND_ZERO;
-    search s = {.query = &query};
-    nd_visit_subshape_pairs(&query, measure_pair, &s);
+    search s = {.query = &query, .limit = query.margin};
+    nd_search_subshape_pairs(&query,
+                             &(nd_pair_search){ND_NEAREST_FIRST, measure_pair, &s, &s.limit, 0});
     *nearest = s.best;
     return s.found;
+}
+
+static bool stop_at_overlap(void *context, nd_subshape_pair *pair) {
+    bool *overlaps = context;
+    // Only a cylinder's bound can show an overlap that is not there.
+    *overlaps = (pair->triangle_shape && pair->bound < -ND_TOUCHING_DEPTH &&
+                 pair->convexes.fixed->cylinder_radius == 0) ||
+                is_nearer_than(&pair->convexes, 0);
+    return !*overlaps;
+}
+
+bool nd_shapes_overlap(const nd_collision_query *query) {
+    bool overlaps = false;
+    nd_search_subshape_pairs(
+        query, &(nd_pair_search){ND_OVERLAP_ORDER, stop_at_overlap, &overlaps, NULL, 0});
+    return overlaps;
 }
 
 // No single subshape knows the way out, so each contact between the whole shapes is tried. The
@@ -172,8 +239,7 @@ void nd_find_way_out(nd_collision_query query, nd_shape_hit *hit) {
         const nd_contact_patch *patch = &collision.patches[i];
         float gap = nd_patch_min_gap(patch);
         query.pose_b.position = nd_offset(start, nd_scale(patch->normal, ND_TOUCHING_DEPTH - gap));
-        nd_shape_hit remaining;
-        bool frees = collision.count == 1 || !nd_find_nearest(query, &remaining);
+        bool frees = collision.count == 1 || !nd_shapes_overlap(&query);
         if (i == 0 || (frees == best_frees ? frees == (gap > hit->gap) : frees)) {
             best_frees = frees;
             hit->normal = patch->normal;

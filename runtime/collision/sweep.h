@@ -21,6 +21,10 @@ bool nd_sweep(nd_collision_query query, float depth, nd_shape_hit *hit);
 // under the query's margin. Both sides of a triangle count, and the query's travel is ignored.
 bool nd_find_nearest(nd_collision_query query, nd_shape_hit *nearest);
 
+// Whether the shapes overlap, as nd_find_nearest would say, but stopping at the first subshape that
+// does. The query must have no travel and no margin.
+bool nd_shapes_overlap(const nd_collision_query *query);
+
 // Given the `hit` of shapes that overlap, sets its normal and gap to those of the way out of A's
 // surface as a whole. If B is behind all the triangles that it overlaps, `hit` is left as it is.
 void nd_find_way_out(nd_collision_query query, nd_shape_hit *hit);

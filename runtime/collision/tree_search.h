@@ -5,12 +5,16 @@
 
 #include "tree.h"
 
+// nd_box_search_spread goes breadth first until it has listed this many nodes.
+#define ND_SEARCH_BREADTH 48
+
 // An iterator over the leaves that overlap a box.
 typedef struct nd_box_search {
     const nd_tree_node *nodes;
     nd_bounds box;
     uint32_t count; // Number of entries on the stack.
-    uint32_t stack[ND_TREE_STACK];
+    uint32_t first; // nd_box_search_spread has taken the entries before this one.
+    uint32_t stack[ND_TREE_STACK + ND_SEARCH_BREADTH];
 } nd_box_search;
 
 ND_INLINE void nd_box_search_begin(nd_box_search *search, const nd_tree *tree, nd_bounds box) {
@@ -18,6 +22,7 @@ ND_INLINE void nd_box_search_begin(nd_box_search *search, const nd_tree *tree, n
     search->box = box;
     search->stack[0] = tree->root;
     search->count = tree->root != ND_NONE;
+    search->first = 0;
 }
 
 // Returns a bit for each child whose box overlaps `box`.
@@ -30,11 +35,13 @@ ND_INLINE unsigned nd_overlapping_children(const nd_tree_node *node, nd_bounds b
 // Appends the children whose bits are set to `list`, without branching, and returns how many there
 // are. It always writes four entries, so `list` needs room for four.
 ND_INLINE uint32_t nd_append_children(uint32_t *list, const nd_tree_node *node, unsigned bits) {
-    // For each combination of bits: how many are set, and then their slots.
+    // For each combination of bits: how many are set, and then their slots. The last slot is
+    // repeated, so that a caller may prefetch all four entries.
     static const uint8_t slots_by_bits[16][5] = {
-        {0},       {1, 0},       {1, 1},       {2, 0, 1},      {1, 2},    {2, 0, 2},
-        {2, 1, 2}, {3, 0, 1, 2}, {1, 3},       {2, 0, 3},      {2, 1, 3}, {3, 0, 1, 3},
-        {2, 2, 3}, {3, 0, 2, 3}, {3, 1, 2, 3}, {4, 0, 1, 2, 3}};
+        {0, 0, 0, 0, 0}, {1, 0, 0, 0, 0}, {1, 1, 1, 1, 1}, {2, 0, 1, 1, 1},
+        {1, 2, 2, 2, 2}, {2, 0, 2, 2, 2}, {2, 1, 2, 2, 2}, {3, 0, 1, 2, 2},
+        {1, 3, 3, 3, 3}, {2, 0, 3, 3, 3}, {2, 1, 3, 3, 3}, {3, 0, 1, 3, 3},
+        {2, 2, 3, 3, 3}, {3, 0, 2, 3, 3}, {3, 1, 2, 3, 3}, {4, 0, 1, 2, 3}};
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
         list[i] = node->child[slots_by_bits[bits][i + 1]];
@@ -84,6 +91,36 @@ ND_INLINE uint32_t nd_box_search_gather(nd_box_search *search, uint32_t *leaves,
         count += nd_append_children(&search->stack[count], node, overlapping & ~is_leaf);
         found += nd_append_children(&leaves[found], node, overlapping & is_leaf);
     }
+    search->count = count;
+    for (uint32_t i = 0; i < found; i++) {
+        leaves[i] &= ~ND_TREE_LEAF;
+    }
+    return found;
+}
+
+// The same as nd_box_search_gather, but breadth first, so that the nodes of one level are fetched
+// from memory together. The order of the leaves depends on the box.
+ND_INLINE uint32_t nd_box_search_spread(nd_box_search *search, uint32_t *leaves,
+                                        uint32_t capacity) {
+    uint32_t first = search->first, count = search->count, found = 0;
+    while (first < count && found + 4 <= capacity) {
+        const nd_tree_node *node =
+            &search->nodes[search->stack[count < ND_SEARCH_BREADTH ? first++ : --count]];
+        unsigned overlapping = nd_overlapping_children(node, search->box),
+                 is_leaf = nd_mask4_bits(*(const nd_mask4 *)node->child < 0);
+        if (is_leaf != 15) {
+            uint32_t *added = &search->stack[count];
+            count += nd_append_children(added, node, overlapping & ~is_leaf);
+#pragma GCC unroll 4
+            for (int i = 0; i < 4; i++) {
+                nd_prefetch(&search->nodes[added[i] & ND_TREE_LEAF ? 0 : added[i]], sizeof *node);
+            }
+        }
+        if (is_leaf != 0) {
+            found += nd_append_children(&leaves[found], node, overlapping & is_leaf);
+        }
+    }
+    search->first = first;
     search->count = count;
     for (uint32_t i = 0; i < found; i++) {
         leaves[i] &= ~ND_TREE_LEAF;

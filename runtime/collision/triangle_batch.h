@@ -21,6 +21,9 @@ typedef struct nd_triangle_batch {
     // The target space's origin, as the sum of two floats to keep a double's precision.
     nd_vec3 origin, remainder;
     nd_bounds box;
+    // Whether a mesh's packs come in one order whatever the box, and with or without a cache. It
+    // starts true, and a caller with no cache may clear it for a quicker search.
+    bool keeps_order;
     uint32_t found[ND_PREFETCHED_PACKS], found_count, next_found; // A mesh's prefetched packs.
     nd_triangle_pack heightfield_pack; // Storage for a heightfield's current pack.
     union {
@@ -40,6 +43,7 @@ ND_INLINE void nd_triangle_batch_begin(nd_triangle_batch *batch, const nd_shape 
     batch->origin = nd_to_vec3(origin);
     batch->remainder = nd_displacement(nd_offset((nd_point){0, 0, 0}, batch->origin), origin);
     batch->box = box;
+    batch->keeps_order = true;
     batch->found_count = batch->next_found = 0;
     if (shape->kind == ND_SHAPE_MESH) {
         nd_mesh_search_begin(&batch->mesh_search, shape, box, cache);
@@ -68,7 +72,9 @@ ND_INLINE const nd_triangle_pack *nd_triangle_batch_next_pack(nd_triangle_batch 
     if (batch->next_found == batch->found_count) {
         batch->next_found = 0;
         batch->found_count =
-            nd_box_search_gather(&batch->mesh_search, batch->found, ND_PREFETCHED_PACKS);
+            batch->keeps_order
+                ? nd_box_search_gather(&batch->mesh_search, batch->found, ND_PREFETCHED_PACKS)
+                : nd_box_search_spread(&batch->mesh_search, batch->found, ND_PREFETCHED_PACKS);
         for (uint32_t i = 0; i < batch->found_count; i++) {
             nd_prefetch(&shape->mesh.packs.items[batch->found[i]], sizeof(nd_triangle_pack));
         }
@@ -79,16 +85,21 @@ ND_INLINE const nd_triangle_pack *nd_triangle_batch_next_pack(nd_triangle_batch 
 
 // Loads the next four triangles into the batch. Returns false if there are no more.
 ND_INLINE bool nd_triangle_batch_next(nd_triangle_batch *batch) {
-    const nd_triangle_pack *pack = batch->pack = nd_triangle_batch_next_pack(batch);
-    if (!pack) {
-        return false;
-    }
-    const nd_vec3x4 *c = pack->corners;
-    nd_vec3 low = batch->box.low, high = batch->box.high;
-    batch->lanes = nd_mask4_bits((pack->indices >= 0) &
-                                 nd_triangles_overlap_range(c[0].x, c[1].x, c[2].x, low.x, high.x) &
-                                 nd_triangles_overlap_range(c[0].y, c[1].y, c[2].y, low.y, high.y) &
-                                 nd_triangles_overlap_range(c[0].z, c[1].z, c[2].z, low.z, high.z));
+    const nd_triangle_pack *pack;
+    const nd_vec3x4 *c;
+    do {
+        pack = batch->pack = nd_triangle_batch_next_pack(batch);
+        if (!pack) {
+            return false;
+        }
+        c = pack->corners;
+        nd_vec3 low = batch->box.low, high = batch->box.high;
+        batch->lanes =
+            nd_mask4_bits((pack->indices >= 0) &
+                          nd_triangles_overlap_range(c[0].x, c[1].x, c[2].x, low.x, high.x) &
+                          nd_triangles_overlap_range(c[0].y, c[1].y, c[2].y, low.y, high.y) &
+                          nd_triangles_overlap_range(c[0].z, c[1].z, c[2].z, low.z, high.z));
+    } while (batch->lanes == 0);
     batch->normal = batch->rotation ? nd_vec3x4_apply(batch->rotation, pack->normal) : pack->normal;
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
@@ -104,6 +115,44 @@ ND_INLINE bool nd_triangle_batch_next(nd_triangle_batch *batch) {
 ND_INLINE nd_vec3x4 nd_triangle_batch_outward(const nd_triangle_batch *batch, int k) {
     return nd_vec3x4_cross(nd_vec3x4_sub(batch->corners[(k + 1) % 3], batch->corners[k]),
                            batch->normal);
+}
+
+// Four triangles that wait to be visited, those with the lowest ranks first.
+typedef struct nd_ranked_pack {
+    nd_vec3x4 corners[3], normal;
+    nd_float4 ranks; // FLT_MAX for a triangle that is not wanted, or has been taken.
+    nd_mask4 indices;
+} nd_ranked_pack;
+
+// Copies the batch's current triangles. Only those in its `lanes` are wanted.
+ND_INLINE nd_ranked_pack nd_rank_pack(const nd_triangle_batch *batch, nd_float4 ranks) {
+    nd_mask4 wanted = ((nd_mask4){1, 2, 4, 8} & (int)batch->lanes) != 0;
+    return (nd_ranked_pack){{batch->corners[0], batch->corners[1], batch->corners[2]},
+                            batch->normal,
+                            nd_float4_select(wanted, ranks, nd_float4_of(FLT_MAX)),
+                            batch->pack->indices};
+}
+
+// Takes the triangle with the lowest rank from up to eight packs. Returns its pack, and sets its
+// lane and rank. Returns NULL if none is left whose rank is within `limit`.
+ND_INLINE const nd_ranked_pack *nd_take_lowest(nd_ranked_pack *packs, int count, float limit,
+                                               int *lane, float *rank) {
+    nd_float4 lowest = nd_float4_of(FLT_MAX);
+    for (int i = 0; i < count; i++) {
+        lowest = nd_float4_min(packs[i].ranks, lowest);
+    }
+    *rank = nd_min(nd_min(lowest[0], lowest[1]), nd_min(lowest[2], lowest[3]));
+    unsigned found = 0;
+    for (int i = 0; i < count; i++) {
+        found |= nd_mask4_bits(packs[i].ranks == *rank) << 4 * i;
+    }
+    if (!(*rank <= limit) || *rank == FLT_MAX) {
+        return NULL;
+    }
+    nd_ranked_pack *pack = &packs[__builtin_ctz(found) / 4];
+    *lane = __builtin_ctz(found) % 4;
+    pack->ranks[*lane] = FLT_MAX;
+    return pack;
 }
 
 #endif

@@ -15,6 +15,12 @@ ND_INLINE nd_vec3 nd_get_vertex(const nd_shape *shape, uint32_t vertex) {
                                         : nd_heightfield_vertex(&shape->heightfield, vertex);
 }
 
+// Whether a triangle is at a rim: it has an edge that it does not share with one other triangle.
+ND_INLINE bool nd_has_open_edge(const nd_shape *shape, uint32_t index) {
+    return shape->kind == ND_SHAPE_MESH ? nd_is_open_triangle(&shape->mesh, index)
+                                        : nd_heightfield_has_open_edge(&shape->heightfield, index);
+}
+
 // Iterates over the triangles that use `vertex`. Start `*cursor` at 0. Each call writes one
 // triangle's vertex indices to `corners`, or returns false if there are no more.
 ND_INLINE bool nd_next_triangle_at_vertex(const nd_shape *shape, uint32_t vertex, uint32_t *cursor,

@@ -2,6 +2,7 @@
 #include "continuous.h"
 
 #include "broad_phase.h"
+#include "compound_overlap.h"
 #include "contact_graph.h"
 #include "island.h"
 #include "joint_layout.h"
@@ -383,6 +384,21 @@ static void flag_bodies_in_the_way(const nd_tick *tick, uint32_t wall) {
     }
 }
 
+// Returns true if a body is a compound that has turned into the ground, and leaves the pose that it
+// should have in `target`.
+static bool find_lifted_pose(nd_scene *scene, uint32_t index) {
+    nd_rigid_body *body = &scene->bodies.items[index];
+    if (body->settings.shape->kind != ND_SHAPE_COMPOUND || !nd_is_dynamic(body)) {
+        return false;
+    }
+    nd_vec3 lift = nd_find_compound_lift(scene, index);
+    if (nd_is_zero(lift)) {
+        return false;
+    }
+    body->target = (nd_pose){nd_offset(body->pose.position, lift), body->pose.rotation};
+    return true;
+}
+
 typedef struct sweep_round {
     nd_tick tick;
     bool is_first;
@@ -396,7 +412,8 @@ static void sweep_block(void *context, nd_block block) {
         uint32_t index = tick->work->awake.items[slot - 1];
         const nd_rigid_body *body = &tick->scene->bodies.items[index];
         bool sweeps = *flags & ND_FLAG_FAST;
-        if (sweeps && find_final_pose(tick, index)) {
+        if ((sweeps && find_final_pose(tick, index)) ||
+            (round->is_first && find_lifted_pose(tick->scene, index))) {
             *flags |= ND_FLAG_FAST | MOVING_WALL;
             continue;
         }

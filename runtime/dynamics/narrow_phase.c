@@ -32,6 +32,10 @@
 // allows for the rounding of a velocity that is along the normal.
 #define MIN_CONVEYOR_SPEED 1e-4f
 
+// The parts of a compound that turns by less than this in a tick, in radians, are taken to move in
+// straight lines.
+#define MAX_STRAIGHT_TURN 0.1f
+
 // Pairs in each block of the parallel loop.
 #define PAIR_GRAIN 128
 // How many pairs ahead to prefetch the bodies' motions, and the rest of what a stale pair needs.
@@ -141,6 +145,20 @@ static void add_previous_contact(const nd_scene *scene, const nd_pair *pair,
     query->previous_depth = nd_max(-deepest, 0) + scene->contact_margin;
 }
 
+// Gives each part of a compound B the travel that B's rotation adds at that part. Otherwise the
+// margin must cover the fastest part's motion, at every part and in every direction.
+static void add_turn(const nd_scene *scene, const nd_pair *pair, nd_collision_query *query) {
+    const nd_rigid_body *b = &scene->bodies.items[pair->b];
+    nd_vec3 spin = nd_add_scaled(b->velocity.angular, b->acceleration.angular, scene->dt),
+            turn = nd_scale(spin, scene->dt * nd_contact_horizon(scene));
+    if (nd_length_squared(turn) < MAX_STRAIGHT_TURN * MAX_STRAIGHT_TURN) {
+        query->turn = turn;
+        query->pivot = b->local_center;
+        query->margin =
+            scene->contact_margin + scene->motions.items[pair->a].next.rotation_distance;
+    }
+}
+
 // Runs collision detection on a pair, and sets its new motion budget. Returns how many manifolds it
 // wrote to `found`.
 static int collide_pair(const nd_scene *scene, nd_pair *pair, new_manifold *found,
@@ -172,6 +190,9 @@ static int collide_pair(const nd_scene *scene, nd_pair *pair, new_manifold *foun
                                 .is_uniform_b = b->has_only_labels};
     if (nd_is_triangle_shape(query.shape_a)) {
         add_previous_contact(scene, pair, &query);
+    }
+    if (!nd_is_convex(query.shape_b) && turning != ND_TURNING_TOGETHER) {
+        add_turn(scene, pair, &query);
     }
     nd_scenery scenery;
     query.neighbours = nd_is_dynamic(a) ? NULL : nd_pair_neighbours(&scenery, scene, pair);

@@ -341,6 +341,10 @@ static inline float nd_rotation_distance(const nd_rigid_body *body, nd_vec3 turn
         return 0;
     }
     nd_shape_kind kind = body->settings.shape->kind;
+    if (kind == ND_SHAPE_COMPOUND) {
+        return nd_turn_distance(body->settings.shape, body->local_center, body->rotation_radius,
+                                nd_unrotate(body->pose.rotation, turn));
+    }
     if ((kind == ND_SHAPE_CAPSULE || kind == ND_SHAPE_CYLINDER) && !body->settings.custom_center) {
         turn = nd_cross(turn, nd_rotate(body->pose.rotation, (nd_vec3){0, 1, 0}));
     }

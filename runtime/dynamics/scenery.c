@@ -28,8 +28,22 @@ static bool cast_at_neighbours(const nd_neighbours *neighbours, nd_point origin,
     return found;
 }
 
+static bool any_neighbour_near(const nd_neighbours *neighbours, nd_point center, float radius) {
+    const nd_scenery *scenery = (const nd_scenery *)neighbours;
+    nd_body_search search;
+    nd_body_search_begin(&search, scenery->scene, NULL,
+                         nd_bounds_grow(nd_ray_bounds(center, ND_ZERO, 0), radius));
+    for (uint32_t index; nd_body_search_next(&search, &index);) {
+        if (index != scenery->body && is_scenery(&scenery->scene->bodies.items[index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const nd_neighbours *nd_scenery_neighbours(nd_scenery *scenery) {
     scenery->neighbours.raycast = cast_at_neighbours;
+    scenery->neighbours.any_near = any_neighbour_near;
     return is_scenery(&scenery->scene->bodies.items[scenery->body]) ? &scenery->neighbours : NULL;
 }
 
