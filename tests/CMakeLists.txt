@@ -27,7 +27,7 @@ endfunction()
 
 # The simulation.
 
-foreach(name base character collision control determinism limits memory pool tree world)
+foreach(name base character collision control determinism limits memory pool tree triangles world)
     add_c_test(unit ${name})
 endforeach()
 add_c_test(unit os nadir_shared_library)

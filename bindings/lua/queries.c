@@ -143,43 +143,49 @@ static int cast_nearest(lua_State *L, cast_form form) {
     return 1;
 }
 
-// Sorts hits by their bodies, oldest first. A later body always has a higher generation.
+// Sorts bodies, oldest first. A later body always has a higher generation.
 static int compare_age(const void *a, const void *b) {
-    uint32_t first = ((const nd_hit *)a)->body.generation,
-             second = ((const nd_hit *)b)->body.generation;
+    uint32_t first = ((const nd_body *)a)->generation, second = ((const nd_body *)b)->generation;
     return (first > second) - (first < second);
 }
 
 static int compare_distance(const void *a, const void *b) {
-    double first = ((const nd_hit *)a)->distance, second = ((const nd_hit *)b)->distance;
-    return first == second ? compare_age(a, b) : first > second ? 1 : -1;
+    const nd_hit *first = a, *second = b;
+    return first->distance == second->distance  ? compare_age(&first->body, &second->body)
+           : first->distance > second->distance ? 1
+                                                : -1;
 }
 
 // Runs a query and pushes a list: of a cast's hits, nearest first, or of an overlap's bodies,
 // oldest first. If there are more results than fit, the query is run again with a larger buffer.
 static int list_all(lua_State *L, const query *q, bool overlap) {
-    nd_hit inline_hits[INLINE_HITS], *hits = inline_hits;
+    union {
+        nd_hit hits[INLINE_HITS];
+        nd_body bodies[INLINE_HITS];
+    } first_buffer;
+    void *results = &first_buffer;
+    size_t size = overlap ? sizeof(nd_body) : sizeof(nd_hit);
     uint32_t capacity = INLINE_HITS, count;
-    for (nd_error error;; capacity = count, hits = lua_newuserdatauv(L, count * sizeof *hits, 0)) {
+    for (nd_error error;; capacity = count, results = lua_newuserdatauv(L, count * size, 0)) {
         const nd_world *world = q->world->world;
-        script_check_ok(
-            L,
-            overlap ? nd_world_overlap(world, q->cast.shape,
-                                       (nd_pose){q->cast.origin, q->cast.rotation}, &q->filter,
-                                       hits, capacity, &count, &error)
-                    : nd_world_cast_all(world, q->cast, &q->filter, hits, capacity, &count, &error),
-            &error);
+        nd_pose pose = {q->cast.origin, q->cast.rotation};
+        script_check_ok(L,
+                        overlap ? nd_world_overlap_bodies(world, q->cast.shape, pose, &q->filter,
+                                                          results, capacity, &count, &error)
+                                : nd_world_cast_all(world, q->cast, &q->filter, results, capacity,
+                                                    &count, &error),
+                        &error);
         if (count <= capacity) {
             break;
         }
     }
-    qsort(hits, count, sizeof *hits, overlap ? compare_age : compare_distance);
+    qsort(results, count, size, overlap ? compare_age : compare_distance);
     lua_createtable(L, (int)count, 0);
     for (uint32_t i = 0; i < count; i++) {
         if (overlap) {
-            script_push_body(L, 1, hits[i].body);
+            script_push_body(L, 1, ((const nd_body *)results)[i]);
         } else {
-            push_hit(L, &hits[i]);
+            push_hit(L, (const nd_hit *)results + i);
         }
         lua_rawseti(L, -2, i + 1);
     }

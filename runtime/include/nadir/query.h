@@ -62,6 +62,11 @@ bool nd_world_overlap(const nd_world *world, const nd_shape *shape, nd_pose pose
                       const nd_filter *filter, nd_hit *hits, uint32_t capacity, uint32_t *count,
                       nd_error *error);
 
+// Lists the same bodies as nd_world_overlap, more quickly, since it does not measure the overlaps.
+bool nd_world_overlap_bodies(const nd_world *world, const nd_shape *shape, nd_pose pose,
+                             const nd_filter *filter, nd_body *bodies, uint32_t capacity,
+                             uint32_t *count, nd_error *error);
+
 typedef struct nd_body_contact {
     nd_body other;
     nd_point point;
