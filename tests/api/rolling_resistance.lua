@@ -132,6 +132,44 @@ t.scenario("a cylinder's own 2% on a light plank is not added to it", RATES, fun
   t.near(drum.velocity.x, 2 - 2 * 0.06 * G / 1.5, 0.03)
 end)
 
+t.scenario(
+  "a cylinder that rolls slowly along two light rails is not wedged",
+  RATES,
+  function(world)
+    support.floor(world, 5)
+    for _, z in ipairs { -0.3, 0.3 } do
+      world:body {
+        shape = nadir.box(20, 0.2, 0.3),
+        position = { 0, 0.1, z },
+        mass = 400,
+        friction = 1,
+      }
+    end
+    local drum = roll(world, ROLLERS.cylinder, 0, 0.4)
+    drum.position = { 0, 0.5, 0 }
+    world:run(1)
+    t.near(drum.velocity.x, 0.4 - 0.02 * G / 1.5, 0.02)
+  end
+)
+
+-- On a bar of radius R, a drum of radius r that is offset by x is on a slope whose sine is
+-- x / (R + r). The gradients here are 0.17, and 1.13, which friction cannot hold.
+t.scenario("a drum stays on a loose bar only near its top", RATES, function(world)
+  for z, offset in ipairs { 0.1, 0.45 } do
+    local bar = world:body {
+      shape = ROLLERS.cylinder.shape,
+      position = { 0, 0, 3 * z },
+      rotation = ON_ITS_SIDE,
+      lock_position = true,
+      lock_rotation = true,
+    }
+    local drum = roll(world, ROLLERS.cylinder, 0, 0)
+    drum.position = bar.position + vec3(offset, math.sqrt(0.6 ^ 2 - offset ^ 2), 0)
+    world:run(2)
+    t.equal(drum.position.y > 0.5, z == 1)
+  end
+end)
+
 t.scenario("slows a cart by way of its wheels", RATES, function(world)
   support.floor(world)
   local cart = world:body { shape = nadir.box(2, 0.2, 1), position = { 0, 0.3, 0 }, mass = 80 }
