@@ -28,6 +28,9 @@
 // A body with a joint may turn on by up to this many radians after it hits something.
 #define MAX_KEPT_TURN 0.6f
 
+// A wall that moves more than this fraction of a body's inner radius in a tick is always swept.
+#define MAX_CLEAR_FRACTION 1.0f
+
 // Moving a container makes its contents need a sweep. This limits the depth of such nesting.
 #define MAX_ROUNDS 4
 // A flag beside the ND_FLAG_ bits, set only during this pass: the body may have run into others.
@@ -83,6 +86,31 @@ static bool can_block(const nd_scene *scene, uint32_t index, uint32_t other) {
     const nd_rigid_body *body = &scene->bodies.items[index], *blocker = &scene->bodies.items[other];
     return (is_wall_to(blocker, body) || (body->settings.bullet && other != index)) &&
            !nd_either_is_sensor(body, blocker) && nd_should_collide(scene, other, index);
+}
+
+// Whether the narrow phase has already shown that an awake body stayed clear of a wall: it found no
+// contact along the motions that it predicted, and they came true.
+static bool stayed_clear(const nd_scene *scene, uint32_t link) {
+    const nd_pair *pair = &scene->pairs.items[link / 2];
+    const nd_rigid_body *wall = &scene->bodies.items[pair->a],
+                        *body = &scene->bodies.items[pair->b];
+    if (pair->first_manifold != ND_NONE || nd_is_dynamic(wall) || !body->moved_as_predicted ||
+        body->settings.bullet || !nd_bitset_has(&scene->awake, pair->b) ||
+        nd_is_triangle_shape(wall->settings.shape)) {
+        return false;
+    }
+    nd_motion motion = scene->motions.items[pair->a].last;
+    return !nd_bitset_has(&scene->awake, pair->a) ||
+           (wall->moved_as_predicted && wall->character == ND_NONE &&
+            nd_length(motion.travel) + motion.rotation_distance <
+                MAX_CLEAR_FRACTION * body->settings.shape->inner_radius);
+}
+
+// Whether a fast body stayed clear of the only wall that it is near.
+static bool needs_no_sweep(const nd_scene *scene, const nd_rigid_body *body) {
+    return body->wall_pair_count == 1
+               ? stayed_clear(scene, body->wall_links)
+               : body->wall_pair_count == 0 && body->moved_as_predicted && !body->settings.bullet;
 }
 
 // Returns a body's path through the tick. It is straight in the world, unless the body rides a
@@ -293,6 +321,7 @@ static void move_to_target(const nd_tick *tick, uint32_t index) {
             body->target.rotation, nd_unrotate(body->pose.rotation, body->velocity.angular));
     }
     body->pose = body->target;
+    body->moved_as_predicted = false;
     uint32_t slot = scene->slots.items[index];
     if (slot != 0) {
         tick->work->displacements.items[slot].angular =
@@ -356,7 +385,8 @@ static uint32_t next_in_the_way(const nd_tick *tick, uint32_t wall, uint32_t lin
         uint32_t index = nd_link_other(scene, link);
         const nd_rigid_body *body = &scene->bodies.items[index];
         if (nd_is_dynamic(body) && is_wall_to(&scene->bodies.items[wall], body) &&
-            body->character == ND_NONE && can_block(scene, index, wall)) {
+            body->character == ND_NONE && !stayed_clear(scene, link) &&
+            can_block(scene, index, wall)) {
             nd_swept_path path = path_of(tick, index);
             nd_obstacle obstacle = obstacle_of(tick, wall);
             if (nd_path_moves_in(&path, &obstacle.frame) || has_sunk(scene, body)) {
@@ -412,7 +442,7 @@ static void sweep_block(void *context, nd_block block) {
         uint32_t index = tick->work->awake.items[slot - 1];
         const nd_rigid_body *body = &tick->scene->bodies.items[index];
         bool sweeps = *flags & ND_FLAG_FAST;
-        if ((sweeps && find_final_pose(tick, index)) ||
+        if ((sweeps && !needs_no_sweep(tick->scene, body) && find_final_pose(tick, index)) ||
             (round->is_first && find_lifted_pose(tick->scene, index))) {
             *flags |= ND_FLAG_FAST | MOVING_WALL;
             continue;

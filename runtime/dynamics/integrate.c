@@ -23,6 +23,13 @@
 // in a tick.
 #define FAST_FRACTION 0.75f
 
+// A convex dynamic body moves as predicted if it strays by less than the first of these fractions
+// of its inner radius, and travels less than the second.
+#define MAX_STRAY_FRACTION 0.2f
+#define MAX_PREDICTED_FRACTION 1.5f
+// A kinematic body does so if it strays by less than this, in metres.
+#define MAX_KINEMATIC_STRAY 1e-3f
+
 // A smaller change in a kinematic body's velocity, in m/s or rad/s, is taken for rounding.
 #define MIN_VELOCITY_STEP 1e-4f
 
@@ -238,6 +245,17 @@ static uint8_t update_rest_time(const nd_scene *scene, nd_rigid_body *body, nd_m
            (speed < STILL_SPEED ? ND_FLAG_STILL : 0);
 }
 
+static bool is_as_predicted(const nd_rigid_body *body, nd_motion predicted, nd_motion actual) {
+    float stray = nd_length(nd_sub(actual.travel, predicted.travel)) +
+                  nd_max(actual.rotation_distance - predicted.rotation_distance, 0),
+          radius = body->settings.shape->inner_radius;
+    return nd_is_dynamic(body)
+               ? nd_is_convex(body->settings.shape) && stray < MAX_STRAY_FRACTION * radius &&
+                     nd_length(actual.travel) + actual.rotation_distance <
+                         MAX_PREDICTED_FRACTION * radius
+               : stray < MAX_KINEMATIC_STRAY;
+}
+
 void nd_store_bodies(void *context, nd_block block) {
     const nd_body_loop *loop = context;
     nd_scene *scene = loop->scene;
@@ -283,6 +301,8 @@ void nd_store_bodies(void *context, nd_block block) {
             (nd_motion){travel, nd_rotation_distance(body, turn)};
         bool fast = nd_is_dynamic(body) && nd_length(travel) + last.rotation_distance >
                                                FAST_FRACTION * body->settings.shape->inner_radius;
+        body->moved_as_predicted = (fast || body->wall_pair_count > 0) &&
+                                   is_as_predicted(body, scene->motions.items[index].next, last);
         // A character's box is fitted once its plan has moved it.
         bool new_bounds = body->character == ND_NONE && nd_fit_bounds(scene, index);
         work->body_flags.items[slot] = update_rest_time(scene, body, last) |

@@ -178,6 +178,8 @@ static int collide_pair(const nd_scene *scene, nd_pair *pair, new_manifold *foun
     }
     nd_vec3 wall_travel =
         turning == ND_TURNING_TOGETHER ? ND_ZERO : nd_wall_rotation_travel(scene, pair);
+    next_a.rotation_distance = nd_wall_rotation_margin(
+        scene, pair, turning == ND_TURNING_TOGETHER || !nd_is_zero(wall_travel), travel);
     nd_collision_query query = {a->settings.shape,
                                 b->settings.shape,
                                 nd_origin_pose(a, a->pose),

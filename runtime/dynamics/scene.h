@@ -83,6 +83,10 @@ typedef struct nd_rigid_body {
     // Whether the coming tick moves the surface from `previous_shape` to the new shape.
     bool morphing;
 
+    // Whether the body's motion in its last tick was moderate, and much as the narrow phase had
+    // assumed. Its pairs that had no manifold then need no sweep.
+    bool moved_as_predicted;
+
     bool has_own_inertia;   // Whether `own_inertia` replaces the shape's: see nd_inertia_of.
     bool resists_rolling;   // Whether the body or any of its surfaces has a rolling resistance.
     bool has_only_labels;   // Whether every surface of the body's shape is a label.

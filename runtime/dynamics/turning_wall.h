@@ -30,4 +30,23 @@ static inline nd_vec3 nd_wall_rotation_travel(const nd_scene *scene, const nd_pa
     return nd_cross(nd_scale(spin, scene->dt), nd_displacement(a->pose.position, b->pose.position));
 }
 
+// Up to this many radians in a tick, a wall's rotation is close to a straight travel at each place.
+#define ND_MAX_GENTLE_TURN 0.02f
+
+// Returns how much of the rotation of a pair's A the contact margin must cover, in metres.
+// `travel` is B's relative to A, and `is_in_travel` is whether that allows for A's rotation at B's
+// centre. If so, and A turns gently, only the difference across B is left.
+static inline float nd_wall_rotation_margin(const nd_scene *scene, const nd_pair *pair,
+                                            bool is_in_travel, nd_vec3 travel) {
+    const nd_rigid_body *a = &scene->bodies.items[pair->a], *b = &scene->bodies.items[pair->b];
+    float whole = scene->motions.items[pair->a].next.rotation_distance;
+    if (!is_in_travel || nd_is_dynamic(a) || whole < scene->contact_margin ||
+        b->character != ND_NONE) {
+        return whole;
+    }
+    float angle = nd_length(a->velocity.angular) * scene->dt,
+          reach = b->settings.shape->outer_radius + b->rotation_radius + nd_length(travel) + whole;
+    return angle < ND_MAX_GENTLE_TURN ? nd_min(2 * angle * reach, whole) : whole;
+}
+
 #endif
