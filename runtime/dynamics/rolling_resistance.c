@@ -4,10 +4,12 @@
 #include "nadir/body_properties.h"
 #include "turning_ground.h"
 
-// The minimum coefficient of a cylinder, where it has one, and of one that has it against two or
-// more bodies at once.
+// The minimum coefficient of a cylinder, where it has one.
 #define CYLINDER_RESISTANCE 0.02f
-#define WEDGED_RESISTANCE 0.07f
+// That of a wedged cylinder at rest, which is about that of a prism of nine sides. It fades away as
+// the cylinder's angular speed rises to the second value, in rad/s, so a heap still packs closely.
+#define WEDGED_RESISTANCE 0.35f
+#define WEDGED_SPIN 2.5f
 // A cylinder is on its side if the cosine between its axis and the normal is under the first of
 // these, and on its cap if it is over the second. In between, it is on its rim.
 #define SIDE_COSINE 0.1f
@@ -31,13 +33,25 @@ static bool is_loose_cylinder(const nd_rigid_body *body) {
            body->first_joint == ND_NONE;
 }
 
-// Whether a manifold has a minimum coefficient for a loose cylinder with this axis. On the ground,
-// only a rim has one.
-static bool has_minimum(const nd_scene *scene, const nd_manifold *manifold, nd_vec3 axis) {
-    float cosine = fabsf(nd_dot(manifold->normal, axis));
+// Whether a manifold has a minimum coefficient for a loose cylinder, given the cosine between its
+// normal and the axis. On the ground, only a rim has one.
+static bool has_minimum(const nd_scene *scene, const nd_manifold *manifold, float cosine) {
     return !nd_is_ground_for(&scene->bodies.items[manifold->a],
                              &scene->bodies.items[manifold->b]) ||
            (cosine > SIDE_COSINE && cosine < CAP_COSINE);
+}
+
+// The loaded contacts at which a cylinder has a minimum coefficient, other than with a flat cap.
+typedef struct wedge {
+    uint32_t bodies, last_link; // Number of bodies that they are with, and the last one's link.
+    bool is_off_side;           // Whether any of them is on a rim.
+    bool has_cylinder;          // Whether any of them is with another loose cylinder.
+    float impulse;              // What the wedged coefficient would add to the constraint's limit.
+} wedge;
+
+// A cylinder that lies across two bodies, as on rails, can roll along them, and is not wedged.
+static bool is_wedged(const wedge *w) {
+    return w->has_cylinder || w->bodies >= (w->is_off_side ? 2 : 3);
 }
 
 // Returns the radius of a sphere, a capsule or a cylinder, or `otherwise` for any other shape.
@@ -87,14 +101,16 @@ static nd_rolling_contact find_contact(const nd_scene *scene, const nd_contact_j
     nd_rolling_contact contact = {index, job->slots[index], .first_load = rolling->loads.count};
     bool is_cylinder = is_loose_cylinder(body);
     nd_vec3 axis = is_cylinder ? nd_rotate(body->pose.rotation, ND_UP) : ND_ZERO;
-    float largest = -1, wedged_impulse = 0;
-    uint32_t wedging_bodies = 0, last_wedging_link = ND_NONE;
+    float largest = -1,
+          wedged = WEDGED_RESISTANCE * (1 - nd_length(body->velocity.angular) / WEDGED_SPIN);
+    wedge w = {.last_link = ND_NONE};
     for (uint32_t link = body->first_link; link != ND_NONE; link = scene->links.items[link].next) {
         for (uint32_t i = scene->pairs.items[link / 2].first_manifold; i != ND_NONE;
              i = scene->manifolds.items[i].next) {
             const nd_manifold *manifold = &scene->manifolds.items[i];
+            float cosine = fabsf(nd_dot(manifold->normal, axis));
             // A contact with no friction has no minimum.
-            float minimum = is_cylinder && has_minimum(scene, manifold, axis)
+            float minimum = is_cylinder && has_minimum(scene, manifold, cosine)
                                 ? nd_min(CYLINDER_RESISTANCE, manifold->friction)
                                 : 0,
                   given = job->impulse_locations ? given_coefficient(scene, i, index) : 0;
@@ -102,7 +118,7 @@ static nd_rolling_contact find_contact(const nd_scene *scene, const nd_contact_j
                 continue;
             }
             int points = nd_group_points(scene->groups.items[i]);
-            uint32_t other_slot = job->slots[nd_link_other(scene, link)];
+            uint32_t other = nd_link_other(scene, link);
             float load = 0, radius = rolling_radius(scene, manifold, index);
             for (int k = 0; k < points; k++) {
                 load += manifold->impulses[k];
@@ -114,19 +130,20 @@ static nd_rolling_contact find_contact(const nd_scene *scene, const nd_contact_j
             } else {
                 contact.base_impulse += limit;
             }
-            if (minimum > 0 && load > 0) {
-                float wedged = nd_min(WEDGED_RESISTANCE, manifold->friction);
-                wedged_impulse += nd_max(wedged - nd_max(minimum, given), 0) * load * radius;
-                wedging_bodies += link != last_wedging_link;
-                last_wedging_link = link;
+            if (minimum > 0 && load > 0 && cosine < CAP_COSINE) {
+                float extra = nd_min(wedged, manifold->friction) - nd_max(minimum, given);
+                w = (wedge){w.bodies + (link != w.last_link), link,
+                            w.is_off_side || cosine > SIDE_COSINE,
+                            w.has_cylinder || is_loose_cylinder(&scene->bodies.items[other]),
+                            w.impulse + nd_max(extra, 0) * load * radius};
             }
             if (limit > largest) {
                 largest = limit;
-                contact.other_slot = other_slot;
+                contact.other_slot = job->slots[other];
             }
         }
     }
-    contact.base_impulse += wedging_bodies >= 2 ? wedged_impulse : 0;
+    contact.base_impulse += is_wedged(&w) ? w.impulse : 0;
     contact.end_load = rolling->loads.count;
     return contact;
 }

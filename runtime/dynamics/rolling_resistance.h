@@ -6,8 +6,11 @@
 // A cylinder on a rim, or on other loose bodies, has a coefficient of at least 2%. Such a cylinder
 // often hangs between two points, and swings about the line through them with nothing sliding.
 // Friction cannot slow that, so a pile of cylinders would never come to rest. A cylinder that rolls
-// on its side along the ground has no such minimum, and nor does a wheel on a joint. One that is
-// wedged, with that minimum against two or more bodies, has 7%, which stops a pile's slow creep.
+// on its side along the ground has no such minimum, and nor does a wheel on a joint.
+//
+// A cylinder that is wedged, between several such contacts or against another loose cylinder, has a
+// much higher coefficient while it turns slowly. Otherwise it may creep for seconds, and then bring
+// down part of the pile.
 #ifndef ND_ROLLING_RESISTANCE_H
 #define ND_ROLLING_RESISTANCE_H
 
