@@ -58,6 +58,7 @@ typedef struct edge_pack {
 } edge_pack;
 
 ND_INLINE edge_pack pack_edges(const nd_convex *polyhedron, const uint16_t indices[4]) {
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript)
     const nd_edge *a = &polyhedron->edges[indices[0]], *b = &polyhedron->edges[indices[1]],
                   *c = &polyhedron->edges[indices[2]], *d = &polyhedron->edges[indices[3]];
     const nd_plane *p = polyhedron->planes;
