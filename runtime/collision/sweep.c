@@ -157,9 +157,13 @@ bool nd_sweep(nd_collision_query query, float depth, nd_shape_hit *hit) {
           exit = 1;
     nd_vec3 start = nd_to_vec3(nd_to_local(&query.pose_a, query.pose_b.position)),
             travel = query.travel;
-    nd_bounds_clip_ray(
-        nd_bounds_grow(query.shape_a->bounds, 1.01f * reach + 1e-6f * nd_length(start)), start,
-        nd_unrotate(query.pose_a.rotation, travel), &entry, &exit);
+    nd_vec3 local_travel = nd_unrotate(query.pose_a.rotation, travel);
+    nd_bounds box = nd_bounds_grow(query.shape_a->bounds,
+                                   1.01f * reach + 2e-6f * nd_max_component(nd_abs(start)));
+    if (!nd_bounds_overlap(box, nd_bounds_sweep((nd_bounds){start, start}, local_travel))) {
+        return false;
+    }
+    nd_bounds_clip_ray(box, start, local_travel, &entry, &exit);
     float length = nd_length(travel) * (exit - entry);
     int stages =
         entry > exit ? 0 : 1 + (int)nd_min(length / nd_max(2 * reach, STAGE_LENGTH), MAX_STAGES);

@@ -128,11 +128,15 @@ ND_INLINE uint32_t nd_box_search_spread(nd_box_search *search, uint32_t *leaves,
     return found;
 }
 
+// The distance at which a ray leaves a box is multiplied by this, to allow for rounding.
+#define ND_RAY_STRETCH (1 + 8 * FLT_EPSILON)
+
 // An iterator over the leaves whose boxes a ray crosses, by the slab method.
 typedef struct nd_ray_search {
     const nd_tree_node *nodes;
     // For each axis, the ray's origin, shifted to inflate the boxes, and 1 / direction.
     nd_float4 entry_origin[3], exit_origin[3], inverse[3];
+    nd_float4 exit_inverse[3]; // `inverse` times ND_RAY_STRETCH.
     // For each axis, the byte offset within a node of the row (`low` or `high`) by which the ray
     // enters a box, and of the row by which it leaves.
     size_t entry_row[3], exit_row[3];
@@ -169,6 +173,7 @@ ND_INLINE void nd_ray_search_begin(nd_ray_search *search, const nd_tree *tree, n
     for (int axis = 0; axis < 3; axis++) {
         size_t flip = (backward >> axis & 1) * offsetof(nd_tree_node, high);
         search->inverse[axis] = nd_float4_of(inverse[axis]);
+        search->exit_inverse[axis] = search->inverse[axis] * ND_RAY_STRETCH;
         search->entry_origin[axis] = nd_float4_of(entry[axis]);
         search->exit_origin[axis] = nd_float4_of(exit[axis]);
         search->entry_row[axis] = (size_t)axis * sizeof(nd_float4) + flip;
@@ -188,21 +193,24 @@ ND_INLINE void nd_ray_search_prefetch_leaves(nd_ray_search *search, const void *
     search->leaf_size = leaf_size;
 }
 
-// A ray cast waits on memory more than it computes, so all four children are prefetched before one
-// is chosen. An unused slot gives a meaningless address, which is harmless to prefetch.
+// A ray cast waits on memory, so all four children are prefetched before one is chosen. Nearly
+// every node has only leaves or only nodes, and a wrong address is harmless to prefetch.
 ND_INLINE void nd_prefetch_children(const nd_ray_search *search, const nd_tree_node *node) {
+    // NOLINTBEGIN(performance-no-int-to-ptr)
+    if (node->child[0] & ND_TREE_LEAF) {
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            uintptr_t offset = (node->child[i] & ~ND_TREE_LEAF) * search->leaf_size;
+            nd_prefetch((const void *)(search->leaves + offset), (size_t)3 * ND_CACHE_LINE);
+        }
+        return;
+    }
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        uintptr_t index = node->child[i] & ~ND_TREE_LEAF,
-                  leaf_mask = -(uintptr_t)(node->child[i] >> 31),
-                  address = ((search->leaves + index * search->leaf_size) & leaf_mask) |
-                            (((uintptr_t)search->nodes + index * sizeof *node) & ~leaf_mask);
-        // NOLINTBEGIN(performance-no-int-to-ptr)
-        __builtin_prefetch((const void *)address);
-        __builtin_prefetch((const void *)(address + ND_CACHE_LINE));
-        __builtin_prefetch((const void *)(address + (leaf_mask & (ND_CACHE_LINE + ND_CACHE_LINE))));
-        // NOLINTEND(performance-no-int-to-ptr)
+        uint32_t offset = node->child[i] * (uint32_t)sizeof *node; // The overflow drops the flag.
+        nd_prefetch((const void *)((uintptr_t)search->nodes + offset), sizeof *node);
     }
+    // NOLINTEND(performance-no-int-to-ptr)
 }
 
 // Returns the row of a node's `low` or `high` that is `offset` bytes into the node.
@@ -214,19 +222,20 @@ ND_INLINE nd_float4 nd_node_row(const nd_tree_node *node, size_t offset) {
 // it enters are pushed on the stack, with the nearest on top.
 ND_INLINE uint32_t nd_ray_search_descend(nd_ray_search *search, int *count,
                                          const nd_tree_node *node, float limit) {
-    nd_prefetch_children(search, node);
-    nd_float4 entry = {0, 0, 0, 0}, exit = nd_float4_of(limit);
+    nd_float4 entries[3], exits[3];
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        nd_float4 inverse = search->inverse[axis];
-        entry = nd_float4_max(
-            (nd_node_row(node, search->entry_row[axis]) - search->entry_origin[axis]) * inverse,
-            entry);
-        exit = nd_float4_min(
-            (nd_node_row(node, search->exit_row[axis]) - search->exit_origin[axis]) * inverse,
-            exit);
+        entries[axis] = (nd_node_row(node, search->entry_row[axis]) - search->entry_origin[axis]) *
+                        search->inverse[axis];
+        exits[axis] = (nd_node_row(node, search->exit_row[axis]) - search->exit_origin[axis]) *
+                      search->exit_inverse[axis];
     }
-    unsigned hits = nd_mask4_bits(entry <= exit * (1 + 8 * FLT_EPSILON));
+    nd_float4 entry = nd_float4_max(nd_float4_max(entries[0], entries[1]),
+                                    nd_float4_max(entries[2], nd_float4_of(0))),
+              exit = nd_float4_min(nd_float4_min(exits[0], exits[1]),
+                                   nd_float4_min(exits[2], nd_float4_of(limit * ND_RAY_STRETCH)));
+    unsigned hits = nd_mask4_bits(entry <= exit);
+    nd_prefetch_children(search, node);
     // One hit and two hits are the common cases, and need no sort.
     if ((hits & (hits - 1)) == 0) {
         return hits == 0 ? ND_NONE : node->child[__builtin_ctz(hits)];
@@ -258,9 +267,8 @@ ND_INLINE bool nd_ray_search_next(nd_ray_search *search, float limit, uint32_t *
     uint32_t top = ND_NONE;
     while (top == ND_NONE && count > 0) {
         count--;
-        top = search->stack[count].entry > limit * (1 + 8 * FLT_EPSILON)
-                  ? ND_NONE
-                  : search->stack[count].child;
+        top = search->stack[count].entry > limit * ND_RAY_STRETCH ? ND_NONE
+                                                                  : search->stack[count].child;
         while (!(top & ND_TREE_LEAF)) {
             top = nd_ray_search_descend(search, &count, &search->nodes[top], limit);
         }

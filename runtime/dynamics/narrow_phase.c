@@ -20,6 +20,9 @@
 // new point can come to matter in the meantime.
 #define REUSE_DISTANCE 0.004f
 #define REUSE_FRACTION 0.02f
+// A compound's manifolds are reused this many times as far. Its inner radius is only that of its
+// thinnest part, and the result is still within half of the contact margin.
+#define COMPOUND_REUSE_FACTOR 1.8f
 
 // A pair that cannot collide is checked again after this many metres, to see if its boxes have
 // separated.
@@ -204,6 +207,7 @@ static int collide_pair(const nd_scene *scene, nd_pair *pair, new_manifold *foun
     *motion_budget = collision.nears_seam
                          ? 0
                          : nd_min(REUSE_DISTANCE, REUSE_FRACTION * query.shape_b->inner_radius);
+    *motion_budget *= nd_is_convex(query.shape_b) ? 1 : COMPOUND_REUSE_FACTOR;
     if (collision.count == 0) {
         *motion_budget += nd_max(collision.clearance - scene->contact_margin, 0);
         if (collision.clearance > 0) {

@@ -184,7 +184,28 @@ static float overlap_over(nd_collision_query query, float least) {
     return nd_sweep(query, least, &hit) ? -hit.gap : 0;
 }
 
-static void add_cores(obstacle_sweep *sweep, nd_pose start) {
+// Whether a core stays clear of the obstacle's box all along the path. Only a path that is straight
+// in `frame` is judged. An arm's end strays from a straight line by its length times angle^2 / 8.
+static bool core_passes_wide(const obstacle_sweep *sweep, const nd_swept_path *path,
+                             const nd_moving_frame *frame, nd_vec3 arm) {
+    if (!nd_is_zero(frame->turn) || !nd_is_zero(path->frame.turn) ||
+        sweep->body->settings.lock_rotation != 0) {
+        return false;
+    }
+    nd_bounds box = ND_EMPTY_BOUNDS;
+    for (int end = 0; end < 2; end++) {
+        nd_pose pose = pose_in(path, frame, (float)end);
+        nd_point center = nd_offset(pose.position, nd_rotate(pose.rotation, arm));
+        box = nd_bounds_include(box, nd_to_vec3(nd_to_local(&sweep->query.pose_a, center)));
+    }
+    float reach = 2 * sweep->core.outer_radius +
+                  nd_length(arm) * nd_length_squared(path->turn) / 8 +
+                  4 * FLT_EPSILON * sweep->query.shape_a->outer_radius;
+    return !nd_bounds_overlap(nd_bounds_grow(box, reach), sweep->query.shape_a->bounds);
+}
+
+static void add_cores(obstacle_sweep *sweep, const nd_swept_path *path,
+                      const nd_moving_frame *frame, nd_pose start) {
     static const nd_vec3 origin = {0};
     const nd_shape *shape = sweep->query.shape_b;
     float radius = CORE_FRACTION * shape->inner_radius;
@@ -195,6 +216,9 @@ static void add_cores(obstacle_sweep *sweep, nd_pose start) {
              count = parts < MAX_CORES ? parts : MAX_CORES;
     for (uint32_t i = 0; i < count; i++) {
         nd_vec3 arm = nd_sub(core_center(shape, i, count), sweep->body->local_center);
+        if (count > 1 && core_passes_wide(sweep, path, frame, arm)) {
+            continue;
+        }
         float depth = overlap_over(core_query(sweep, arm, start), radius / 2);
         // A centre that was inside the obstacle already is left to find its way out.
         if (depth < radius) {
@@ -206,7 +230,8 @@ static void add_cores(obstacle_sweep *sweep, nd_pose start) {
 
 // Sets the depths from the overlap at the start of the tick. `moves` is whether the body moves far
 // enough for its whole shape to need a sweep.
-static void set_depths(obstacle_sweep *sweep, const nd_moving_frame *frame, bool moves) {
+static void set_depths(obstacle_sweep *sweep, const nd_swept_path *path,
+                       const nd_moving_frame *frame, bool moves) {
     const nd_rigid_body *body = sweep->body;
     nd_pose start = carry_pose(frame, body->previous_pose, 0, 1);
     float radius = body->settings.shape->inner_radius, allowed = ND_PENETRATION_FRACTION * radius;
@@ -219,7 +244,7 @@ static void set_depths(obstacle_sweep *sweep, const nd_moving_frame *frame, bool
     // That limit keeps the centre out, unless it is too deep or a turn can move the centre.
     if (!moves || sweep->max_depth + ND_TOUCHING_DEPTH >= (1 - SLACK_FRACTION) * radius ||
         !nd_is_convex(body->settings.shape) || body->settings.custom_center) {
-        add_cores(sweep, start);
+        add_cores(sweep, path, frame, start);
     }
 }
 
@@ -293,7 +318,7 @@ bool nd_path_hits(const nd_swept_path *path, const nd_obstacle *obstacle, nd_pat
     const nd_moving_frame *frame =
         moves_as_one(path, &obstacle->frame) ? &path->frame : &obstacle->frame;
     int segments = count_segments(path, frame);
-    set_depths(&sweep, frame, segments > 1 || nd_path_moves_in(path, frame));
+    set_depths(&sweep, path, frame, segments > 1 || nd_path_moves_in(path, frame));
     float segment_time = (1 - path->start_time) / (float)segments;
     nd_pose from = pose_in(path, frame, 0);
     for (int segment = 0; segment < segments; segment++) {

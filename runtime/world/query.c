@@ -169,7 +169,8 @@ ND_INLINE bool cast_through(const nd_scene *scene, nd_cast cast, const nd_filter
     for (int tree = 0; tree < 2; tree++, nd_ray_search_restart(&search, &scene->moving_tree)) {
         for (uint32_t index; nd_ray_search_next(&search, (float)cast.distance, &index);) {
             const nd_rigid_body *body = &scene->bodies.items[index];
-            if (passes_wide(body, &cast, radius) || !passes_filter(filter, scene, index)) {
+            if ((cast.shape && passes_wide(body, &cast, radius)) ||
+                !passes_filter(filter, scene, index)) {
                 continue;
             }
             nd_hit hit = {.body = {index, body->generation}};
