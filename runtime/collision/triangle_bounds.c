@@ -181,6 +181,7 @@ ND_INLINE void try_hull_edges(axis_test *test, const nd_convex *hull, const face
         count += ((rises[faces[0]] ^ rises[faces[1]]) & test->lanes) != 0;
     }
     for (int i = 0; i < count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
         const face_heights *left = &heights[listed[i][0]], *right = &heights[listed[i][1]];
         nd_float4 left_rise = left->corners[end] - left->corners[k],
                   right_rise = right->corners[end] - right->corners[k],
