@@ -120,6 +120,7 @@ for _, back in ipairs { 1, 1.25 } do
 end
 
 t.scenario("a change between ticks that was not recorded is named", function()
+  local _ <close> = support.freeze_clock()
   local folder <close> = support.folder()
   local path = folder.write("level.lua", level_with("", "", "1"))
   local play, said <close> = t.load(path, { rewind = 30 }), listen()

@@ -1,6 +1,7 @@
 -- Shapes, checks and temporary files that the scenarios in this folder share.
 
 local nadir = require "nadir"
+local system = require "nadir.system"
 local t = require "nadir.test"
 
 local support = {}
@@ -111,6 +112,20 @@ function support.folder()
   return setmetatable(folder, {
     __close = function()
       os.execute(("rm -r '%s'"):format(folder.path))
+    end,
+  })
+end
+
+-- Freezes the library's clock until the result is closed. A history saves fewer keyframes and
+-- hashes when saving is slow, so with a real clock its contents depend on how busy the machine is.
+function support.freeze_clock()
+  local clock = system.clock
+  function system.clock()
+    return 0
+  end
+  return setmetatable({}, {
+    __close = function()
+      system.clock = clock
     end,
   })
 end

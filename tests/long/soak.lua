@@ -4,9 +4,11 @@
 -- random controls are pressed. The environment variable MINUTES sets the simulated length, and
 -- turns on printing of the measurements.
 
+package.path = debug.getinfo(1, "S").source:match "^@(.*)long/" .. "api/?.lua;" .. package.path
 local Session = require "nadir.app.session"
 local check = require "nadir.util.check"
 local native = require "nadir.native"
+local support = require "support"
 local system = require "nadir.system"
 local t = require "nadir.test"
 
@@ -30,25 +32,13 @@ local function measure_memory()
 end
 
 ---Presses or releases one of the level's controls. W is held most of the time, to keep moving.
+---A level's menu stays shut, because it can end the play.
 local function send_random_input(input)
   local actions = check.names(input.bindings)
-  local controls = check.names(input.bindings[actions[math.random(#actions)]])
-  input:send(controls[math.random(#controls)], math.random() < 0.25)
+  local action = actions[math.random(#actions)]
+  local controls = check.names(input.bindings[action])
+  input:send(controls[math.random(#controls)], math.random() < 0.25 and action ~= "menu")
   input:send("w", math.random() < 0.8)
-end
-
----Freezes the library's clock until the result is closed. A history saves fewer keyframes when
----saving is slow, so with a real clock its size would depend on how busy the machine is.
-local function freeze_clock()
-  local clock = system.clock
-  function system.clock()
-    return 0
-  end
-  return setmetatable({}, {
-    __close = function()
-      system.clock = clock
-    end,
-  })
 end
 
 ---Plays for one period.
@@ -78,7 +68,7 @@ local function play_period(session, draw)
 end
 
 local function soak(path)
-  local _ <close> = freeze_clock()
+  local _ <close> = support.freeze_clock()
   local session, draw = Session.new { live = true }, native.new_draw()
   t.ok(session:start(path))
   -- A history keeps the input since the start until that fills its share of the budget, which takes
