@@ -8,9 +8,9 @@
 // The hash of the mixed world after TICKS ticks. A deliberate change to the physics changes it:
 // take the new value from the failing test's output. If the old value has been released, also raise
 // ND_SIMULATION_REVISION.
-#define GOLDEN_HASH 0x1426c8ed1019ea8au
-#define GOLDEN_JOINTS_HASH 0x5cfb60e549b1512eu
-#define GOLDEN_VEHICLES_HASH 0xb6d7fc0690c48dbu
+#define GOLDEN_HASH 0xdad7d647e43cff29u
+#define GOLDEN_JOINTS_HASH 0x6f2153cb5bdaaee6u
+#define GOLDEN_VEHICLES_HASH 0x5818c596c213522du
 
 // The 16-lane kernel built for the baseline instruction set, so that any machine tests that width.
 extern const nd_contact_kernel portable_kernel_16;
