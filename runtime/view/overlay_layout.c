@@ -14,10 +14,11 @@
 #define PADDING 5 // From the left edge of a bar or a backing to its text.
 
 // On a screen smaller than this, in UI units, the column and alerts shrink in proportion. They stop
-// at the smallest text that can be read, in pixels.
+// at the smallest text that can be read. That is in UI units too, so a larger scale always enlarges
+// them.
 #define FULL_SIZE_WIDTH 640
 #define FULL_SIZE_HEIGHT 480
-#define MIN_TEXT_PIXELS 11
+#define MIN_ZOOM (11.0f / ND_DEFAULT_TEXT_SIZE)
 
 #define MAX_ALERT_SHARE 0.6f // An alert shrinks until it takes no more of the screen's height.
 #define DARK_TEXT_LUMA 0.25f // Darker text than this gets a light backing.
@@ -33,10 +34,6 @@ typedef struct layout {
     float column_top;   // Where the column's next row goes.
     float alert_bottom; // Where the next alert ends.
 } layout;
-
-static float smallest_zoom(const nd_overlay_mesh *mesh) {
-    return MIN_TEXT_PIXELS / (ND_DEFAULT_TEXT_SIZE * mesh->scale);
-}
 
 // Adds text on a translucent backing. `box` is the text's own.
 static void add_backed_text(layout *self, const char *text, nd_screen_box box, nd_text_style style,
@@ -109,7 +106,7 @@ static void add_alert(layout *self, const char *text) {
         style.wrap_width = fmaxf(mesh->width - 2 * margin, 1);
         height = nd_measure_text(self->typeface, text, &style).height + 2 * margin;
         zoom *= 0.9f;
-    } while (height > MAX_ALERT_SHARE * mesh->height && zoom >= smallest_zoom(mesh));
+    } while (height > MAX_ALERT_SHARE * mesh->height && zoom * mesh->scale >= MIN_ZOOM);
     float top = fmaxf(self->alert_bottom - height, 0);
     nd_overlay_mesh_rect(mesh, (nd_screen_box){0, top, mesh->width, self->alert_bottom - top}, 0,
                          ALERT_PANEL);
@@ -146,7 +143,7 @@ float nd_lay_out_overlay(nd_overlay_mesh *mesh, nd_overlay_textures *textures,
                          const nd_frame *frame, mat4 world_to_clip) {
     const nd_overlay *overlay = frame->overlay;
     float fit = fminf(mesh->width / FULL_SIZE_WIDTH, mesh->height / FULL_SIZE_HEIGHT),
-          zoom = fminf(fmaxf(fit, smallest_zoom(mesh)), 1);
+          zoom = fminf(fmaxf(fit, MIN_ZOOM), 1);
     layout self = {mesh, &overlay->typeface, zoom, MARGIN * zoom, mesh->height};
     for (uint32_t i = 0; i < overlay->items.count; i++) {
         const nd_item *item = &overlay->items.items[i];

@@ -62,6 +62,7 @@ local step = level.step
 function level.step(world, state, dt, input)
   step(world, state, dt, input)
   local player = state.player
+  player.color = "#1040ff" -- Nothing else in the gym is blue.
   print(("%.3f %.3f %.3f %s"):format(player.position.y, player.position.z, player.forward.x, player.model))
 end
 return level
@@ -71,7 +72,7 @@ END
     start run gym.lua
     eventually last_line "$z == 8"
     xdotool mousemove 600 300
-    eventually screen_pixel 640 400 'b > 2 * r'
+    eventually screen_pixel 640 418 'b > 2 * r'
     xdotool key 3 keydown w
     eventually last_line "$z == 0.35 && $model == \"kinematic\""
     xdotool keydown space
@@ -79,7 +80,7 @@ END
     xdotool keyup space keyup w key v keydown Right
     eventually last_line "$heading > 0.5"
     xdotool keyup Right
-    screen_pixel 640 400 'b < 2 * r' || fail "the first-person camera sees its own body"
+    screen_pixel 640 418 'b < 2 * r' || fail "the first-person camera sees its own body"
     xdotool key Escape
     wait "$PID"
 }

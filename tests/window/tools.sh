@@ -78,7 +78,8 @@ END
 test_f3_shows_the_profiler_and_f1_shows_the_keys() {
     start_level
     xdotool key F3
-    eventually shows 150x22+325+48 'r > 0.8 && b < 0.4' '> 0.01'
+    eventually shows 150x22+325+31 'r > 0.8 && b < 0.4' '> 0.01'  # The heading.
+    eventually shows 150x22+380+300 'r > 0.8 && b < 0.4' '> 0.01' # The level's `step` function.
     xdotool key F3 F1
     eventually shows 150x22+10+75 'r > 0.8 && b < 0.4' '> 0.01'
     xdotool key Escape

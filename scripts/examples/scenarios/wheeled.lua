@@ -26,7 +26,7 @@ local function start(world, class, ground)
     position = rotation * vec3(0, 1.1, 0),
     rotation = rotation,
     velocity = ground.velocity,
-  })
+  }) --[[@as nadir.Vehicle]]
 end
 
 t.cases("drives, turns right, stops, reverses and sleeps", CLASSES, RATES, function(world, class)
