@@ -162,6 +162,13 @@ static void add_turn(const nd_scene *scene, const nd_pair *pair, nd_collision_qu
     }
 }
 
+// Returns how far two bodies may move before a collision's patches are out of date, in metres.
+static float reuse_distance(const nd_collision *collision, const nd_shape *shape_b) {
+    float distance =
+        collision->nears_seam ? 0 : nd_min(REUSE_DISTANCE, REUSE_FRACTION * shape_b->inner_radius);
+    return distance * (nd_is_convex(shape_b) ? 1 : COMPOUND_REUSE_FACTOR);
+}
+
 // Runs collision detection on a pair, and sets its new motion budget. Returns how many manifolds it
 // wrote to `found`.
 static int collide_pair(const nd_scene *scene, nd_pair *pair, new_manifold *found,
@@ -204,10 +211,7 @@ static int collide_pair(const nd_scene *scene, nd_pair *pair, new_manifold *foun
     nd_collision collision;
     nd_collide(&query, &collision);
 
-    *motion_budget = collision.nears_seam
-                         ? 0
-                         : nd_min(REUSE_DISTANCE, REUSE_FRACTION * query.shape_b->inner_radius);
-    *motion_budget *= nd_is_convex(query.shape_b) ? 1 : COMPOUND_REUSE_FACTOR;
+    *motion_budget = reuse_distance(&collision, query.shape_b);
     if (collision.count == 0) {
         *motion_budget += nd_max(collision.clearance - scene->contact_margin, 0);
         if (collision.clearance > 0) {

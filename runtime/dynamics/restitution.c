@@ -30,6 +30,9 @@ typedef struct impact_solver {
 } impact_solver;
 
 bool nd_reserve_impacts(nd_impact_arrays *arrays, const nd_scene *scene, uint32_t awake) {
+    if (scene->totals.bouncy == 0) {
+        return true;
+    }
     return nd_clear_and_resize(&arrays->impacts, awake) &&
            nd_clear_and_resize(&arrays->by_manifold, scene->manifolds.count) &&
            nd_clear_and_resize(&arrays->wave, awake) &&

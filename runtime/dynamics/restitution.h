@@ -38,7 +38,8 @@ typedef struct nd_impact_arrays {
     nd_indices wave, next_wave;
 } nd_impact_arrays;
 
-// Makes room for a tick with `awake` awake manifolds.
+// Makes room for a tick with `awake` awake manifolds. That is much memory, so none is set aside
+// while no body bounces, and nd_apply_restitution must then not be called.
 bool nd_reserve_impacts(nd_impact_arrays *arrays, const nd_scene *scene, uint32_t awake);
 void nd_free_impacts(nd_impact_arrays *arrays);
 

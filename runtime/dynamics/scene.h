@@ -89,6 +89,7 @@ typedef struct nd_rigid_body {
 
     bool has_own_inertia;   // Whether `own_inertia` replaces the shape's: see nd_inertia_of.
     bool resists_rolling;   // Whether the body or any of its surfaces has a rolling resistance.
+    bool bounces;           // Whether the body or any of its surfaces has a restitution.
     bool has_only_labels;   // Whether every surface of the body's shape is a label.
     uint32_t first_ignored; // Starts the list of the body's ignored pairs.
     nd_inertia own_inertia;
@@ -216,6 +217,7 @@ typedef struct nd_scene_totals {
     uint32_t joints, heightfields;                            // Numbers in use.
     uint32_t ignored_pairs, free_ignored_pair; // The number in use, and the first free record.
     uint32_t rolling_resistant;                // Number of bodies that have `resists_rolling` set.
+    uint32_t bouncy;                           // Number of bodies that have `bounces` set.
     uint32_t surfaced;                         // Number of bodies that have any surface.
     // Number of pairs that are touching. `events` always has room for the event that ends each.
     uint32_t touching_pairs;

@@ -251,7 +251,7 @@ static void take_substeps(nd_tick tick, int number, nd_substep_hook hook) {
     run_stage(work, level, &job, ND_STAGE_PREPARE);
     nd_prepare_rolling(tick.scene, &job, work->awake.items + level->first_body,
                        level->end_body - level->first_body, &work->rolling);
-    bool may_bounce = atomic_load(&job.any_restitution);
+    bool may_bounce = tick.scene->totals.bouncy > 0 && atomic_load(&job.any_restitution);
     job.total_impulses = work->events_enabled || work->impulses_wanted || may_bounce
                              ? work->total_impulses.items
                              : NULL;

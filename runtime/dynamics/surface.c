@@ -81,19 +81,24 @@ void nd_count_surfaces(nd_scene *scene, nd_rigid_body *body) {
     uint32_t index = (uint32_t)(body - scene->bodies.items);
     scene->totals.surfaced -= nd_bitset_has(&scene->surfaced, index);
     scene->totals.rolling_resistant -= body->resists_rolling;
+    scene->totals.bouncy -= body->bounces;
     nd_bitset_remove(&scene->surfaced, index);
     body->resists_rolling = body->settings.rolling_resistance > 0;
+    body->bounces = body->settings.restitution > 0;
     body->has_only_labels = true;
     if (body->settings.shape && nd_has_surfaces(&body->settings)) {
         nd_bitset_add(&scene->surfaced, index);
         scene->totals.surfaced++;
         for (uint32_t entry = 0; entry < entry_count(body); entry++) {
-            body->resists_rolling |= nd_surface_at_entry(scene, body, entry).rolling_resistance > 0;
+            nd_surface_settings surface = nd_surface_at_entry(scene, body, entry);
+            body->resists_rolling |= surface.rolling_resistance > 0;
+            body->bounces |= surface.restitution > 0;
             const nd_surface *own = nd_surface_of_entry(&body->settings.shape->surfaces, entry);
             body->has_only_labels &= !own || nd_settings_of_surface(scene, own)->label_only;
         }
     }
     scene->totals.rolling_resistant += body->resists_rolling;
+    scene->totals.bouncy += body->bounces;
 }
 
 uint64_t nd_hash_surfaces(const nd_scene *scene, const nd_rigid_body *body, uint64_t digest) {

@@ -58,8 +58,8 @@ static inline float nd_combine_friction(float a, float b, nd_combine mode_a, nd_
 // Whether a body has a surface, on itself or in its shape.
 bool nd_uses_surface(const nd_rigid_body *body, const nd_surface *surface);
 
-// Brings what the scene counts of a body's surfaces and rolling resistance up to date. Call it
-// after changing either, or after freeing the body's shape.
+// Brings what the scene counts of a body's surfaces, restitution and rolling resistance up to
+// date. Call it after changing any of them, or after freeing the body's shape.
 void nd_count_surfaces(nd_scene *scene, nd_rigid_body *body);
 
 // Mixes the settings of all of a body's surfaces into a hash.

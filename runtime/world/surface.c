@@ -44,6 +44,7 @@ bool nd_world_set_surface(nd_world *world, nd_surface *surface, const nd_surface
     }
     store_override(scene, surface, settings);
     bool changes_counts = (settings->rolling_resistance > 0) != (old.rolling_resistance > 0) ||
+                          (settings->restitution > 0) != (old.restitution > 0) ||
                           settings->disabled != old.disabled ||
                           settings->label_only != old.label_only;
     for (uint32_t i = 0; i < list->count; i++) {

@@ -219,3 +219,16 @@ t.scenario("a restart begins with the surfaces as they are written", function()
   project.play:run(0.1)
   t.near(measure_friction(project.play.world, -5), 0.1, 0.005)
 end)
+
+-- A world sets memory aside for bounces only while something in it has a restitution.
+t.scenario("a surface starts and stops bouncing as its restitution changes", function(world)
+  local rubber = nadir.surface {}
+  support.floor(world).surface = rubber
+  for _, restitution in ipairs { 0, 0.5, 0, 0.8 } do
+    rubber.restitution = restitution
+    local ball = world:body { shape = nadir.sphere(0.25), position = { 0, 2.25, 0 } }
+    world:run(0.7) -- It lands after 0.64 s.
+    t.near(ball.position.y - 0.25 + ball.velocity.y ^ 2 / (2 * G), restitution ^ 2 * 2, 0.04)
+    ball:destroy()
+  end
+end)
