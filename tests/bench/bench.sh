@@ -21,4 +21,5 @@ done
 cmake -B build-bench --log-level=WARNING -DNADIR_BENCH=ON -DNADIR_BENCH_EARLIER="$earlier" \
     -DCMAKE_PREFIX_PATH="$PWD/.cache/jolt-physics" >/dev/null
 cmake --build build-bench --target "${targets[@]}" "${peer[@]}" --parallel "$(getconf _NPROCESSORS_ONLN)" >&2
-exec build-bench/nadir-bench "${arguments[@]}"
+# No exec: `memory` reads the peak of the process's children, which would then include the compiler.
+build-bench/nadir-bench "${arguments[@]}"
