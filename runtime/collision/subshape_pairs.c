@@ -126,8 +126,8 @@ ND_INLINE bool is_clear_of(const nd_shape *subshape, nd_vec3 center, float radiu
         nd_vec3_max(nd_sub(center, subshape->bounds.high), nd_sub(subshape->bounds.low, center)),
         ND_ZERO);
     float reach = radius + subshape->outer_radius;
-    return (nd_length_squared(outside) > radius * radius) |
-           (nd_distance_squared(center, subshape->center) > reach * reach);
+    return nd_length_squared(outside) > radius * radius ||
+           nd_distance_squared(center, subshape->center) > reach * reach;
 }
 
 // Visits one convex subshape of A, whose pose in the space of B's subshape is given.
